@@ -1,0 +1,62 @@
+#include "base/secret.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+enum {
+    SECRET_MIN_SIZE = 8
+};
+
+static ndfc_value *secrets;
+
+void secret_add(const char *secret)
+{
+    if (!secret || strlen(secret) < SECRET_MIN_SIZE || ndfc_holds_text(secrets, secret))
+        return;
+    if (!secrets)
+        secrets = ndfc_list();
+    ndfc_push_take(secrets, ndfc_text(secret));
+}
+
+char *secret_redact(const char *text)
+{
+    char *safe = ndfc_strdup(text);
+    for (size_t i = 0; i < ndfc_count(secrets); i++) {
+        const char *secret = ndfc_as_text(ndfc_at(secrets, i));
+        ndfc_buffer out = {0};
+        const char *rest = safe;
+        for (const char *found = strstr(rest, secret); found; found = strstr(rest, secret)) {
+            ndfc_buffer_add(&out, rest, (size_t)(found - rest));
+            ndfc_buffer_add_text(&out, "[secret]");
+            rest = found + strlen(secret);
+        }
+        if (rest == safe)
+            continue;
+        ndfc_buffer_add_text(&out, rest);
+        free(safe);
+        safe = ndfc_buffer_finish(&out);
+    }
+    return safe;
+}
+
+static bool holds_secret(const ndfc_value *value)
+{
+    for (size_t i = 0; ndfc_size(value) >= SECRET_MIN_SIZE && i < ndfc_count(secrets); i++)
+        if (strstr(ndfc_as_text(value), ndfc_as_text(ndfc_at(secrets, i))))
+            return true;
+    for (size_t i = 0; i < ndfc_count(value); i++)
+        if (holds_secret(ndfc_at(value, i)))
+            return true;
+    return false;
+}
+
+ndfc_value *secret_redact_value(const ndfc_value *value)
+{
+    if (!secrets || !holds_secret(value))
+        return ndfc_share(value);
+    if (ndfc_type_of(value) == NDFC_TYPE_TEXT)
+        return ndfc_text_take(secret_redact(ndfc_as_text(value)));
+    return ndfc_transform(value, secret_redact_value);
+}

@@ -1,0 +1,15 @@
+/* The keys and tokens that this process knows, so that they can be blanked wherever text from
+ * outside might quote them. */
+#ifndef HOST_BASE_SECRET_H
+#define HOST_BASE_SECRET_H
+
+#include <ndfc/value.h>
+
+/* Placeholders of under 8 bytes, such as the key "none" that local servers take, are passed over:
+ * blanking those would spoil ordinary words. */
+void secret_add(const char *secret);
+
+char *secret_redact(const char *text);
+ndfc_value *secret_redact_value(const ndfc_value *value); /* every text within it */
+
+#endif

@@ -1,0 +1,53 @@
+/* Every conversation: its inbox, its state machine and its outbox.
+ *
+ * Nothing here blocks or touches a socket. Plugins, the model, time and the database come in
+ * through chat_setup. */
+#ifndef HOST_CHAT_CHAT_H
+#define HOST_CHAT_CHAT_H
+
+#include "base/clock.h"
+#include "config/config.h"
+#include "hook/hooks.h"
+#include "llm/model.h"
+#include "store/store.h"
+
+typedef struct chat chat;
+
+/* All are borrowed, and outlive the chat. */
+typedef struct chat_setup {
+    const config *config;
+    host_clock *clock;
+    store *store;
+    hooks *hooks;
+    model *model;
+    uint64_t seed;
+} chat_setup;
+
+/* Messages are accepted and stored from now on; no turn begins before chat_start. */
+chat *chat_new(const chat_setup *setup);
+
+/* Takes up whatever the last run left unfinished. Call it once the plugins are up. */
+void chat_start(chat *chat);
+
+/* Starts no further turn or delivery, and calls `drained` when none with effects is in flight. */
+void chat_drain(chat *chat, void (*drained)(void *context), void *context);
+
+/* Withdraws every call to plugins and the model, and answers every open request. Unfinished turns
+ * go on at the next start. */
+void chat_free(chat *chat);
+
+/* The old config may be freed when this returns. */
+void chat_reconfigure(chat *chat, const config *config);
+
+/* Runs exactly once, perhaps before chat_ask returns. `error` is NULL if there is an answer. */
+typedef void chat_answered(void *context, const ndfc_value *answer, const char *error);
+
+/* The protocol's methods that concern conversations, with params that passed schema_check. */
+bool chat_has_method(const char *method);
+void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
+              void *context);
+
+/* The `chat` part of `status`. */
+ndfc_value *chat_status(chat *chat);
+
+#endif

@@ -1,0 +1,73 @@
+/* What the rest of the host knows of language models. client.h makes the real one; tests and
+ * replays make their own. */
+#ifndef HOST_LLM_MODEL_H
+#define HOST_LLM_MODEL_H
+
+#include <ndfc/value.h>
+
+typedef struct model model;
+typedef struct model_call model_call;
+
+/* Borrowed for the length of `ask` only; share the values that you keep. */
+typedef struct model_request {
+    const char *task;      /* TASK in [model.TASK] */
+    const char *name;      /* a label for logs */
+    const char *stream_id; /* or NULL */
+
+    /* Chat-completions messages. An item is a map, or text that is its JSON already, which goes
+     * out as it is: an unchanged prefix is never encoded again. */
+    const ndfc_value *messages;
+
+    /* The messages came from a plugin, so the pairing of calls and results must be mended. */
+    bool edited;
+
+    const ndfc_value *tools;   /* chat-completions tools: a list, its JSON as text, or NULL */
+    const ndfc_value *options; /* further body fields, over those of the task; or NULL */
+    int64_t deadline_ms;       /* from now, queue included; 0 leaves it to the task's timeout */
+} model_request;
+
+typedef enum model_outcome {
+    MODEL_ANSWERED, /* possibly with neither text nor calls */
+    MODEL_OVERFLOW, /* the prompt is too long: trim it and ask again */
+    MODEL_FAILED,
+} model_outcome;
+
+/* Borrowed for the length of the callback. */
+typedef struct model_answer {
+    model_outcome outcome;
+    const char *error;        /* for the operator, with secrets blanked; "" if answered */
+    int64_t retry_after_ms;   /* the endpoint's wish, or 0 */
+    const char *model;        /* the name of the model that was asked */
+    const char *text;         /* trimmed, with no reasoning; "" for none */
+    const ndfc_value *calls;  /* the schema's tool_call records, each with id and args; or NULL */
+    const ndfc_value *usage;  /* the schema's usage record, or NULL */
+    const ndfc_value *vendor; /* opaque fields for model_assistant_message, or NULL */
+} model_answer;
+
+typedef void model_answered(void *context, const model_answer *answer);
+
+struct model {
+    /* `answered` runs exactly once, never from inside this call, unless cancelled first. */
+    model_call *(*ask)(model *model, const model_request *request, model_answered *answered,
+                       void *context);
+    void (*cancel)(model *model, model_call *call);
+};
+
+/* The rest is in message.c, which needs no HTTP. */
+
+/* The message that stands for an answer in later requests. Vendor fields, of the message and of
+ * calls whose id is unchanged, are marked with the endpoint that sent them and return only there.
+ */
+ndfc_value *model_assistant_message(const char *text, const ndfc_value *calls,
+                                    const ndfc_value *vendor);
+
+/* Nine letters and digits, which every provider accepts. free() it. */
+char *model_call_id(uint64_t seed);
+
+/* "image/png" and so on, from the bytes; NULL if they are no image that models read. */
+const char *model_image_type(const void *data, size_t size);
+
+/* A content part that holds the image as a data URL. */
+ndfc_value *model_image_part(const void *data, size_t size);
+
+#endif

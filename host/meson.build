@@ -1,0 +1,26 @@
+# The core links no nng, curl or libuv, so that scenario tests run it on a manual clock.
+core_sources = []
+# The rest joins it to the world.
+shell_sources = []
+shell_needs = [curl, libuv]
+
+host_include = include_directories('.')
+
+foreach folder : ['base', 'config', 'store', 'hook', 'chat', 'llm', 'plugin', 'cli']
+  subdir(folder)
+endforeach
+
+core = declare_dependency(
+  link_with: static_library(
+    'ndfc-core',
+    core_sources,
+    dependencies: [proto, inih, sqlite],
+  ),
+  include_directories: host_include,
+  dependencies: proto,
+)
+
+shell = declare_dependency(
+  link_with: static_library('ndfc-shell', shell_sources, dependencies: [core, shell_needs]),
+  dependencies: [core, shell_needs],
+)

@@ -1,0 +1,50 @@
+/* The database: one SQLite file, used from the loop thread.
+ *
+ * Writes gather in one open transaction, which is committed between callbacks: at once if someone
+ * waits for it, else within a moment. So whatever one callback writes is stored whole or not at
+ * all, and conversations share their commits.
+ *
+ * No statement returns an error. The first failure spoils the transaction: it is rolled back,
+ * its waiters are told, and the failure handler runs. Nothing may therefore leave the host on the
+ * strength of a write until store_await has said that it is stored. */
+#ifndef HOST_STORE_STORE_H
+#define HOST_STORE_STORE_H
+
+#include <ndfc/value.h>
+
+#include "base/clock.h"
+
+typedef struct store store;
+typedef struct store_waiter store_waiter;
+
+/* Creates or migrates the file. ":memory:" is a scratch database. */
+store *store_open(const char *path, host_clock *clock, ndfc_error *error);
+
+/* For a second process, beside a running host. Changes nothing. */
+store *store_open_reading(const char *path, host_clock *clock, ndfc_error *error);
+
+/* Commits what is pending. Accepts NULL. */
+void store_close(store *store);
+
+/* Whether a commit also survives a loss of power. */
+void store_set_durability(store *store, bool full);
+
+/* Runs once all that was written so far is stored, or with the reason why it is not; never from
+ * inside store_await. */
+typedef void store_settled(void *context, const char *error);
+store_waiter *store_await(store *store, store_settled *settled, void *context);
+void store_cancel(store *store, store_waiter *waiter);
+
+/* Commits between these callbacks although nobody waits. */
+void store_hurry(store *store);
+
+/* Commits now. For the end of a run, and for a caller that has no callback to return to. */
+void store_commit(store *store);
+
+/* `failed` runs after a rollback and before the waiters: what is in memory is ahead of the file. */
+void store_on_failure(store *store, store_settled *failed, void *context);
+
+/* Why the last write failed, or NULL if it was stored. */
+const char *store_error(const store *store);
+
+#endif

@@ -1,0 +1,20 @@
+# Each folder builds one executable of its own name, on the public SDK, and adds it here.
+bundled_plugins = []
+
+subdir('kit')
+
+foreach name : [
+  'alive',
+  'bypass',
+  'guard',
+  'halo',
+  'irc',
+  'mcp',
+  'onebot',
+  'subagent',
+  'telegram',
+  'wakeword',
+  'web',
+]
+  subdir(name)
+endforeach

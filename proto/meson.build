@@ -1,0 +1,31 @@
+schema_tables = custom_target(
+  input: 'generate_c.py',
+  output: ['schema_ids.h', 'schema_tables.c'],
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  depend_files: ['schema.py', 'schema.toml'],
+)
+
+proto_include = [root_include, include_directories('include')]
+proto_needs = [jansson, libm, msgpack, resolv, utf8proc]
+
+proto_library = static_library(
+  'ndfc-proto',
+  'codec.c',
+  'json.c',
+  'memory.c',
+  'schema.c',
+  'text.c',
+  'value.c',
+  schema_tables,
+  include_directories: proto_include,
+  dependencies: proto_needs,
+)
+
+proto = declare_dependency(
+  sources: schema_tables[0],
+  link_with: proto_library,
+  include_directories: proto_include,
+  dependencies: [libm],
+)
+
+install_subdir('include/ndfc', install_dir: get_option('includedir'))

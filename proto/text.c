@@ -1,0 +1,203 @@
+#include <ndfc/text.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <resolv.h>
+#include <utf8proc.h>
+
+enum {
+    NAME_MAX_SIZE = 63
+};
+
+static void buffer_reserve(ndfc_buffer *buffer, size_t extra)
+{
+    size_t needed = buffer->size + extra + 1;
+    if (buffer->data && needed <= buffer->capacity)
+        return;
+    buffer->capacity = needed > buffer->capacity * 2 ? needed + 128 : buffer->capacity * 2;
+    buffer->data = ndfc_resize(buffer->data, buffer->capacity, 1);
+}
+
+void ndfc_buffer_add(ndfc_buffer *buffer, const void *data, size_t size)
+{
+    buffer_reserve(buffer, size);
+    if (size)
+        memcpy(buffer->data + buffer->size, data, size);
+    buffer->size += size;
+    buffer->data[buffer->size] = '\0';
+}
+
+void ndfc_buffer_add_text(ndfc_buffer *buffer, const char *text)
+{
+    ndfc_buffer_add(buffer, text, strlen(text));
+}
+
+void ndfc_buffer_printf(ndfc_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    ndfc_buffer_add_text(buffer, text);
+    free(text);
+}
+
+void ndfc_buffer_join(ndfc_buffer *buffer, const char *separator, const char *text)
+{
+    if (!*text)
+        return;
+    if (buffer->size)
+        ndfc_buffer_add_text(buffer, separator);
+    ndfc_buffer_add_text(buffer, text);
+}
+
+char *ndfc_buffer_finish(ndfc_buffer *buffer)
+{
+    char *text = buffer->data ? buffer->data : ndfc_alloc(1);
+    *buffer = (ndfc_buffer){0};
+    return text;
+}
+
+/* Reads one code point and returns its size; a broken byte reads as U+FFFD. */
+static size_t next_point(const char *text, int32_t *point)
+{
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text, (ssize_t)strnlen(text, 4), point);
+    if (size > 0)
+        return (size_t)size;
+    *point = 0xFFFD;
+    return 1;
+}
+
+size_t ndfc_text_valid_size(const char *text, size_t size)
+{
+    size_t at = 0;
+    while (at < size) {
+        if ((signed char)text[at] > 0) {
+            at++;
+            continue;
+        }
+        int32_t point = 0;
+        ssize_t step = utf8proc_iterate((const uint8_t *)text + at, (ssize_t)(size - at), &point);
+        if (step <= 0 || point == 0)
+            break;
+        at += (size_t)step;
+    }
+    return at;
+}
+
+char *ndfc_text_repair(const char *text, size_t size)
+{
+    ndfc_buffer repaired = {0};
+    for (size_t at = 0; at < size; at++) {
+        size_t valid = ndfc_text_valid_size(text + at, size - at);
+        ndfc_buffer_add(&repaired, text + at, valid);
+        at += valid;
+        if (at < size)
+            ndfc_buffer_add_text(&repaired, "\uFFFD");
+    }
+    return ndfc_buffer_finish(&repaired);
+}
+
+size_t ndfc_text_length(const char *text)
+{
+    size_t length = 0;
+    int32_t state = 0;
+    int32_t previous = 0;
+    while (*text) {
+        int32_t point = 0;
+        text += next_point(text, &point);
+        if (!length || utf8proc_grapheme_break_stateful(previous, point, &state))
+            length++;
+        previous = point;
+    }
+    return length;
+}
+
+size_t ndfc_text_fit(const char *text, size_t limit)
+{
+    size_t size = strnlen(text, limit);
+    while (size && ((uint8_t)text[size] & 0xC0) == 0x80)
+        size--;
+    return size;
+}
+
+char *ndfc_text_fold(const char *text)
+{
+    char *valid = ndfc_text_repair(text, strlen(text));
+    char *folded = ndfc_must(utf8proc_NFKC_Casefold((const uint8_t *)valid));
+    free(valid);
+    return folded;
+}
+
+static bool is_space(int32_t point)
+{
+    utf8proc_category_t category = utf8proc_category(point);
+    return (point >= '\t' && point <= '\r') || category == UTF8PROC_CATEGORY_ZS ||
+           category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+}
+
+char *ndfc_text_trim(const char *text)
+{
+    const char *start = NULL;
+    const char *end = text;
+    for (const char *at = text; *at;) {
+        int32_t point = 0;
+        size_t size = next_point(at, &point);
+        if (!is_space(point)) {
+            start = start ? start : at;
+            end = at + size;
+        }
+        at += size;
+    }
+    return start ? ndfc_must(strndup(start, (size_t)(end - start))) : ndfc_alloc(1);
+}
+
+char *ndfc_text_join(const ndfc_value *texts, const char *separator)
+{
+    ndfc_buffer joined = {0};
+    for (size_t i = 0; i < ndfc_count(texts); i++)
+        ndfc_buffer_join(&joined, separator, ndfc_as_text(ndfc_at(texts, i)));
+    return ndfc_buffer_finish(&joined);
+}
+
+char *ndfc_base64(const void *data, size_t size)
+{
+    size_t room = (size + 2) / 3 * 4 + 1;
+    char *encoded = ndfc_alloc(room);
+    b64_ntop(data, size, encoded, room);
+    return encoded;
+}
+
+static void add_value(ndfc_buffer *out, const ndfc_value *value)
+{
+    if (ndfc_type_of(value) == NDFC_TYPE_INT)
+        ndfc_buffer_printf(out, "%" PRId64, ndfc_as_int(value));
+    else if (ndfc_type_of(value) == NDFC_TYPE_FLOAT)
+        ndfc_buffer_printf(out, "%g", ndfc_as_float(value));
+    else
+        ndfc_buffer_add_text(out, ndfc_as_text(value));
+}
+
+char *ndfc_render(const char *pattern, const ndfc_value *values)
+{
+    ndfc_buffer out = {0};
+    for (const char *open = strchr(pattern, '{'); open; open = strchr(pattern, '{')) {
+        ndfc_buffer_add(&out, pattern, (size_t)(open - pattern));
+        char name[NAME_MAX_SIZE + 1] = "";
+        size_t size = strcspn(open + 1, "{}");
+        if (open[1 + size] == '}' && size <= NAME_MAX_SIZE)
+            memcpy(name, open + 1, size);
+        if (*name && ndfc_has(values, name)) {
+            add_value(&out, ndfc_get(values, name));
+            pattern = open + size + 2;
+        } else {
+            ndfc_buffer_add(&out, open, 1);
+            pattern = open + 1;
+        }
+    }
+    ndfc_buffer_add_text(&out, pattern);
+    return ndfc_buffer_finish(&out);
+}

@@ -1,0 +1,443 @@
+#include <ndfc/value.h>
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+/* Nearly every key is short, and holding it here saves an allocation for each. */
+typedef struct key {
+    uint32_t size;
+    union {
+        char near[24];
+        char *far;
+    };
+} key;
+
+typedef struct entry {
+    ndfc_value *item;
+    key key;
+} entry;
+
+struct ndfc_value {
+    ndfc_type type;
+    uint32_t references;
+    size_t count; /* bytes of text or bytes; items of a list or map */
+    size_t capacity;
+    union {
+        bool truth;
+        int64_t integer;
+        double real;
+        ndfc_value **items;
+        entry *entries;
+    };
+    char data[];
+};
+
+static const char *key_text(const key *key)
+{
+    return key->size < sizeof key->near ? key->near : key->far;
+}
+
+static void entry_release(entry *entry)
+{
+    if (entry->key.size >= sizeof entry->key.near)
+        free(entry->key.far);
+    ndfc_free(entry->item);
+}
+
+static ndfc_value *value_new(ndfc_type type, size_t data_size)
+{
+    ndfc_value *value = ndfc_must(malloc(sizeof *value + data_size));
+    *value = (ndfc_value){.type = type, .references = 1, .items = NULL};
+    return value;
+}
+
+static ndfc_value *data_new(ndfc_type type, const void *data, size_t size)
+{
+    ndfc_value *value = value_new(type, size + 1);
+    if (size)
+        memcpy(value->data, data, size);
+    value->data[size] = '\0';
+    value->count = size;
+    return value;
+}
+
+ndfc_value *ndfc_bool(bool truth)
+{
+    ndfc_value *value = value_new(NDFC_TYPE_BOOL, 0);
+    value->truth = truth;
+    return value;
+}
+
+ndfc_value *ndfc_int(int64_t number)
+{
+    ndfc_value *value = value_new(NDFC_TYPE_INT, 0);
+    value->integer = number;
+    return value;
+}
+
+ndfc_value *ndfc_float(double number)
+{
+    ndfc_value *value = value_new(NDFC_TYPE_FLOAT, 0);
+    value->real = number;
+    return value;
+}
+
+ndfc_value *ndfc_text_sized(const char *text, size_t size)
+{
+    if (ndfc_text_valid_size(text, size) == size)
+        return data_new(NDFC_TYPE_TEXT, text, size);
+    char *repaired = ndfc_text_repair(text, size);
+    ndfc_value *value = data_new(NDFC_TYPE_TEXT, repaired, strlen(repaired));
+    free(repaired);
+    return value;
+}
+
+ndfc_value *ndfc_text(const char *text)
+{
+    return ndfc_text_sized(text, text ? strlen(text) : 0);
+}
+
+ndfc_value *ndfc_text_take(char *text)
+{
+    ndfc_value *value = ndfc_text(text);
+    free(text);
+    return value;
+}
+
+ndfc_value *ndfc_textf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    return ndfc_text_take(text);
+}
+
+ndfc_value *ndfc_bytes(const void *data, size_t size)
+{
+    return data_new(NDFC_TYPE_BYTES, data, size);
+}
+
+ndfc_value *ndfc_list(void)
+{
+    return value_new(NDFC_TYPE_LIST, 0);
+}
+
+ndfc_value *ndfc_map(void)
+{
+    return value_new(NDFC_TYPE_MAP, 0);
+}
+
+ndfc_value *ndfc_map_take(const ndfc_pair *pairs, size_t count)
+{
+    ndfc_value *map = ndfc_map();
+    for (size_t i = 0; i < count; i++)
+        ndfc_append_take(map, pairs[i].key, strlen(pairs[i].key), pairs[i].value);
+    return map;
+}
+
+ndfc_value *ndfc_list_take(ndfc_value *const *items, size_t count)
+{
+    ndfc_value *list = ndfc_list();
+    for (size_t i = 0; i < count; i++)
+        ndfc_push_take(list, items[i]);
+    return list;
+}
+
+ndfc_value *ndfc_share(const ndfc_value *value)
+{
+    ndfc_value *shared = (ndfc_value *)value;
+    if (shared)
+        shared->references++;
+    return shared;
+}
+
+ndfc_value *ndfc_copy(const ndfc_value *value)
+{
+    return ndfc_transform(value, ndfc_share);
+}
+
+ndfc_value *ndfc_transform(const ndfc_value *value, ndfc_value *(*change)(const ndfc_value *item))
+{
+    ndfc_type type = ndfc_type_of(value);
+    if (type != NDFC_TYPE_LIST && type != NDFC_TYPE_MAP)
+        return ndfc_share(value);
+    ndfc_value *copy = value_new(type, 0);
+    for (size_t i = 0; i < value->count; i++) {
+        if (type == NDFC_TYPE_LIST) {
+            ndfc_push_take(copy, change(value->items[i]));
+        } else {
+            const entry *entry = &value->entries[i];
+            ndfc_append_take(copy, key_text(&entry->key), entry->key.size, change(entry->item));
+        }
+    }
+    return copy;
+}
+
+void ndfc_free(ndfc_value *value)
+{
+    if (!value || --value->references)
+        return;
+    if (value->type == NDFC_TYPE_LIST) {
+        for (size_t i = 0; i < value->count; i++)
+            ndfc_free(value->items[i]);
+        free(value->items);
+    } else if (value->type == NDFC_TYPE_MAP) {
+        for (size_t i = 0; i < value->count; i++)
+            entry_release(&value->entries[i]);
+        free(value->entries);
+    }
+    free(value);
+}
+
+void ndfc_replace_take(ndfc_value **slot, ndfc_value *value)
+{
+    ndfc_free(*slot);
+    *slot = value;
+}
+
+ndfc_type ndfc_type_of(const ndfc_value *value)
+{
+    return value ? value->type : NDFC_TYPE_NIL;
+}
+
+const char *ndfc_type_name(ndfc_type type)
+{
+    static const char *const names[] = {"nil",  "bool",  "int",  "float",
+                                        "text", "bytes", "list", "map"};
+    return names[type];
+}
+
+static bool has_type(const ndfc_value *value, ndfc_type type)
+{
+    return value && value->type == type;
+}
+
+bool ndfc_as_bool(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_BOOL) && value->truth;
+}
+
+int64_t ndfc_as_int(const ndfc_value *value)
+{
+    if (has_type(value, NDFC_TYPE_INT))
+        return value->integer;
+    if (!has_type(value, NDFC_TYPE_FLOAT) || isnan(value->real))
+        return 0;
+    if (fabs(value->real) >= 0x1p63)
+        return value->real > 0 ? INT64_MAX : INT64_MIN;
+    return (int64_t)value->real;
+}
+
+double ndfc_as_float(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_FLOAT) ? value->real : (double)ndfc_as_int(value);
+}
+
+const char *ndfc_as_text(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_TEXT) ? value->data : "";
+}
+
+const void *ndfc_as_bytes(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_BYTES) ? value->data : ndfc_as_text(value);
+}
+
+size_t ndfc_size(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_TEXT) || has_type(value, NDFC_TYPE_BYTES) ? value->count : 0;
+}
+
+size_t ndfc_count(const ndfc_value *value)
+{
+    return has_type(value, NDFC_TYPE_LIST) || has_type(value, NDFC_TYPE_MAP) ? value->count : 0;
+}
+
+const ndfc_value *ndfc_at(const ndfc_value *value, size_t index)
+{
+    if (index >= ndfc_count(value))
+        return NULL;
+    return value->type == NDFC_TYPE_LIST ? value->items[index] : value->entries[index].item;
+}
+
+const ndfc_value *ndfc_last(const ndfc_value *list)
+{
+    return ndfc_count(list) ? ndfc_at(list, list->count - 1) : NULL;
+}
+
+const char *ndfc_key_at(const ndfc_value *map, size_t index)
+{
+    if (!has_type(map, NDFC_TYPE_MAP) || index >= map->count)
+        return "";
+    return key_text(&map->entries[index].key);
+}
+
+bool ndfc_holds_text(const ndfc_value *list, const char *text)
+{
+    for (size_t i = 0; i < ndfc_count(list); i++) {
+        const ndfc_value *item = ndfc_at(list, i);
+        if (has_type(item, NDFC_TYPE_TEXT) && strcmp(item->data, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+static entry *find(const ndfc_value *map, const char *key)
+{
+    if (!has_type(map, NDFC_TYPE_MAP))
+        return NULL;
+    size_t size = strlen(key);
+    for (size_t i = map->count; i-- > 0;) {
+        entry *entry = &map->entries[i];
+        if (entry->key.size == size && memcmp(key_text(&entry->key), key, size) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+bool ndfc_has(const ndfc_value *map, const char *key)
+{
+    return find(map, key) != NULL;
+}
+
+const ndfc_value *ndfc_get(const ndfc_value *map, const char *key)
+{
+    const entry *entry = find(map, key);
+    return entry ? entry->item : NULL;
+}
+
+bool ndfc_get_bool(const ndfc_value *map, const char *key)
+{
+    return ndfc_as_bool(ndfc_get(map, key));
+}
+
+int64_t ndfc_get_int(const ndfc_value *map, const char *key)
+{
+    return ndfc_as_int(ndfc_get(map, key));
+}
+
+double ndfc_get_float(const ndfc_value *map, const char *key)
+{
+    return ndfc_as_float(ndfc_get(map, key));
+}
+
+const char *ndfc_get_text(const ndfc_value *map, const char *key)
+{
+    return ndfc_as_text(ndfc_get(map, key));
+}
+
+bool ndfc_is(const ndfc_value *map, const char *key, const char *text)
+{
+    return strcmp(ndfc_get_text(map, key), text) == 0;
+}
+
+static bool items_equal(const ndfc_value *left, const ndfc_value *right)
+{
+    for (size_t i = 0; i < left->count; i++) {
+        const ndfc_value *other = ndfc_at(right, i);
+        const char *key = ndfc_key_at(left, i);
+        if (strcmp(key, ndfc_key_at(right, i)) != 0) {
+            const entry *moved = find(right, key);
+            if (!moved)
+                return false;
+            other = moved->item;
+        }
+        if (!ndfc_equal(ndfc_at(left, i), other))
+            return false;
+    }
+    return true;
+}
+
+bool ndfc_equal(const ndfc_value *left, const ndfc_value *right)
+{
+    if (left == right || !left || !right)
+        return left == right;
+    switch (left->type) {
+    case NDFC_TYPE_NIL:
+        break;
+    case NDFC_TYPE_BOOL:
+        return right->type == NDFC_TYPE_BOOL && left->truth == right->truth;
+    case NDFC_TYPE_INT:
+    case NDFC_TYPE_FLOAT:
+        return (right->type == NDFC_TYPE_INT || right->type == NDFC_TYPE_FLOAT) &&
+               ndfc_as_int(left) == ndfc_as_int(right) &&
+               ndfc_as_float(left) == ndfc_as_float(right);
+    case NDFC_TYPE_TEXT:
+    case NDFC_TYPE_BYTES:
+        return right->type == left->type && right->count == left->count &&
+               memcmp(left->data, right->data, left->count) == 0;
+    case NDFC_TYPE_LIST:
+    case NDFC_TYPE_MAP:
+        return right->type == left->type && right->count == left->count && items_equal(left, right);
+    }
+    return false;
+}
+
+static void *with_room(ndfc_value *value, void *array, size_t item_size)
+{
+    if (value->count < value->capacity)
+        return array;
+    value->capacity = value->capacity ? value->capacity * 2 : 4;
+    return ndfc_resize(array, value->capacity, item_size);
+}
+
+void ndfc_push(ndfc_value *list, const ndfc_value *item)
+{
+    ndfc_push_take(list, ndfc_share(item));
+}
+
+void ndfc_push_take(ndfc_value *list, ndfc_value *item)
+{
+    assert(has_type(list, NDFC_TYPE_LIST));
+    list->items = with_room(list, list->items, sizeof(ndfc_value *));
+    list->items[list->count++] = item;
+}
+
+void ndfc_append_take(ndfc_value *map, const char *key, size_t key_size, ndfc_value *item)
+{
+    assert(has_type(map, NDFC_TYPE_MAP));
+    /* The key may be one of this map's own, which growing would move: copy it first. */
+    entry added = {.item = item, .key.size = (uint32_t)key_size};
+    char *place = added.key.near;
+    if (key_size >= sizeof added.key.near)
+        place = added.key.far = ndfc_alloc(key_size + 1);
+    if (key_size)
+        memcpy(place, key, key_size);
+    map->entries = with_room(map, map->entries, sizeof(entry));
+    map->entries[map->count++] = added;
+}
+
+void ndfc_set(ndfc_value *map, const char *key, const ndfc_value *item)
+{
+    ndfc_set_take(map, key, ndfc_share(item));
+}
+
+void ndfc_set_take(ndfc_value *map, const char *key, ndfc_value *item)
+{
+    entry *entry = find(map, key);
+    if (entry)
+        ndfc_replace_take(&entry->item, item);
+    else
+        ndfc_append_take(map, key, strlen(key), item);
+}
+
+void ndfc_set_all(ndfc_value *map, const ndfc_value *other)
+{
+    for (size_t i = 0; i < ndfc_count(other); i++)
+        ndfc_set(map, ndfc_key_at(other, i), ndfc_at(other, i));
+}
+
+void ndfc_unset(ndfc_value *map, const char *key)
+{
+    entry *gone = find(map, key);
+    if (!gone)
+        return;
+    entry_release(gone);
+    map->count--;
+    memmove(gone, gone + 1, (size_t)(map->entries + map->count - gone) * sizeof *gone);
+}

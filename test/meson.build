@@ -1,0 +1,3 @@
+subdir('unit')
+subdir('scenario')
+subdir('e2e')
