@@ -336,6 +336,14 @@ bool ndfc_is(const ndfc_value *map, const char *key, const char *text)
     return strcmp(ndfc_get_text(map, key), text) == 0;
 }
 
+const ndfc_value *ndfc_find(const ndfc_value *list, const char *key, const char *text)
+{
+    for (size_t i = 0; i < ndfc_count(list); i++)
+        if (ndfc_is(ndfc_at(list, i), key, text))
+            return ndfc_at(list, i);
+    return NULL;
+}
+
 static bool items_equal(const ndfc_value *left, const ndfc_value *right)
 {
     for (size_t i = 0; i < left->count; i++) {

@@ -27,6 +27,7 @@ typedef struct hook_call {
     ndfc_value *frame;  /* {"event", "params", ...}, ready to send */
     int64_t timeout_ms; /* from when it is sent */
     bool suspect;       /* a process died with it: send it with no other call in flight */
+    bool sent;          /* the transport sets this once the plugin may have got it */
     void *carrier;      /* the transport's own */
 } hook_call;
 

@@ -1,0 +1,13 @@
+core_sources += files(
+  'conversations.c',
+  'listings.c',
+  'messages.c',
+  'migrate.c',
+  'replies.c',
+  'sql.c',
+  'store.c',
+  'sweep.c',
+  'tables.c',
+  'traces.c',
+  'values.c',
+)

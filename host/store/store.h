@@ -44,7 +44,13 @@ void store_commit(store *store);
 /* `failed` runs after a rollback and before the waiters: what is in memory is ahead of the file. */
 void store_on_failure(store *store, store_settled *failed, void *context);
 
+/* Writes a consistent copy to `path`, which must not exist. */
+bool store_backup(store *store, const char *path, ndfc_error *error);
+
 /* Why the last write failed, or NULL if it was stored. */
 const char *store_error(const store *store);
+
+/* Whether a statement has failed since the last commit, so that what was read may be wrong. */
+bool store_is_spoiled(const store *store);
 
 #endif

@@ -84,6 +84,9 @@ const ndfc_value *ndfc_last(const ndfc_value *list);
 const char *ndfc_key_at(const ndfc_value *map, size_t index);
 bool ndfc_holds_text(const ndfc_value *list, const char *text);
 
+/* The first map in `list` whose `key` is this text, or NULL. */
+const ndfc_value *ndfc_find(const ndfc_value *list, const char *key, const char *text);
+
 bool ndfc_has(const ndfc_value *map, const char *key);
 const ndfc_value *ndfc_get(const ndfc_value *map, const char *key);
 bool ndfc_get_bool(const ndfc_value *map, const char *key);

@@ -1,0 +1,165 @@
+#include "hook/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/dice.h"
+#include "proto/codec.h"
+
+enum {
+    DEFAULT_TIMEOUT_MS = 2000,
+    DIRECT_TIMEOUT_MS = 30000,
+    MAX_TIMEOUT_MS = 3600 * 1000,
+    /* What a reply holds is stored, and must be small enough to be read again. */
+    MAX_STATE_SIZE = 256 * 1024,
+    MAX_SET_SIZE = 1024 * 1024,
+};
+
+static const ndfc_value *param(const seam *seam, const char *name)
+{
+    const ndfc_value *own = ndfc_get(seam->params, name);
+    return own ? own : ndfc_get(seam->scope->common, name);
+}
+
+bool frame_is_wanted(const seam *seam, const handler *handler)
+{
+    const ndfc_value *when = ndfc_get(handler->subscription, "when");
+    for (size_t i = 0; i < ndfc_count(when); i++)
+        if (!ndfc_equal(ndfc_at(when, i), param(seam, ndfc_key_at(when, i))))
+            return false;
+    return true;
+}
+
+static ndfc_value *roll(const seam *seam, const handler *handler)
+{
+    uint64_t seed = dice_mix_text(seam->scope->seed, schema_events[seam->event].short_name);
+    seed = dice_mix(seed, seam->scope->opened[seam->event]);
+    return ndfc_float(dice_roll(dice_mix_text(seed, handler->member->name)));
+}
+
+static ndfc_value *build_params(const seam *seam, const handler *handler)
+{
+    const ndfc_value *fields = ndfc_get(handler->subscription, "fields");
+    if (!fields) {
+        ndfc_value *params = ndfc_copy(seam->scope->common);
+        ndfc_set_all(params, seam->params);
+        ndfc_set_take(params, "roll", roll(seam, handler));
+        return params;
+    }
+    ndfc_value *params = NDFC_MAP({"stream_id", ndfc_share(param(seam, "stream_id"))});
+    for (size_t i = 0; i < ndfc_count(fields); i++) {
+        const char *name = ndfc_as_text(ndfc_at(fields, i));
+        ndfc_set_take(params, name,
+                      strcmp(name, "roll") ? ndfc_share(param(seam, name)) : roll(seam, handler));
+    }
+    return params;
+}
+
+static const ndfc_value *state_version(const seam *seam, const handler *handler)
+{
+    return seam->scope->load_state ? ndfc_get(handler->member->manifest, "state_version") : NULL;
+}
+
+ndfc_value *frame_build(const seam *seam, const handler *handler)
+{
+    ndfc_value *frame = NDFC_MAP({"event", ndfc_text(schema_events[seam->event].name)},
+                                 {"params", build_params(seam, handler)});
+    if (handler->subscription)
+        ndfc_set_take(frame, "subscription", ndfc_int((int64_t)handler->index));
+    if (!state_version(seam, handler))
+        return frame;
+    seam_scope *scope = seam->scope;
+    const char *plugin = handler->member->name;
+    const char *sender = ndfc_get_text(scope->common, "sender_id");
+    int64_t version = ndfc_as_int(state_version(seam, handler));
+    ndfc_set_take(frame, "state", scope->load_state(scope, plugin, "", version));
+    if (*sender)
+        ndfc_set_take(frame, "sender_state", scope->load_state(scope, plugin, sender, version));
+    return frame;
+}
+
+int64_t frame_timeout_ms(const seam *seam, const handler *handler)
+{
+    const ndfc_value *tool = NULL;
+    if (seam->event == EVENT_CALL_TOOL)
+        hooks_tool_owner(seam->scope->hooks, ndfc_get_text(seam->params, "name"), &tool);
+    const int64_t wishes[] = {
+        handler->member->settings.timeout_ms,
+        ndfc_get_int(tool, "timeout_ms"),
+        ndfc_get_int(handler->subscription, "timeout_ms"),
+    };
+    for (size_t i = 0; i < NDFC_COUNT(wishes); i++)
+        if (wishes[i] > 0)
+            return wishes[i] < MAX_TIMEOUT_MS ? wishes[i] : MAX_TIMEOUT_MS;
+    return schema_events[seam->event].direct ? DIRECT_TIMEOUT_MS : DEFAULT_TIMEOUT_MS;
+}
+
+/* Roughly its size once encoded, with each item counted as 8 bytes. Images are stored apart. */
+static size_t weigh(const ndfc_value *value, bool with_bytes)
+{
+    size_t size = 8 + (with_bytes || ndfc_type_of(value) == NDFC_TYPE_TEXT ? ndfc_size(value) : 0);
+    for (size_t i = 0; i < ndfc_count(value); i++)
+        size += strlen(ndfc_key_at(value, i)) + weigh(ndfc_at(value, i), with_bytes);
+    return size;
+}
+
+static bool check(const seam *seam, const ndfc_value *reply, ndfc_error *error)
+{
+    if (!schema_check_reply(seam->event, reply, error))
+        return ndfc_fail(error, "gave a reply that is refused: %s", error->text);
+    if (ndfc_get(reply, "error"))
+        return ndfc_fail(error, "failed: %s", ndfc_get_text(reply, "error"));
+    if (weigh(ndfc_get(reply, "state"), true) > MAX_STATE_SIZE ||
+        weigh(ndfc_get(reply, "sender_state"), true) > MAX_STATE_SIZE)
+        return ndfc_fail(error, "gave a reply that is refused: its state is over 256 KiB");
+    /* A request is not stored and a tool's result is cut to fit, so those two may be large. */
+    if (seam->event != EVENT_BEFORE_LLM_REQUEST && seam->event != EVENT_CALL_TOOL &&
+        weigh(ndfc_get(reply, "set"), seam->event != EVENT_ON_MESSAGE_RECEIVED) > MAX_SET_SIZE)
+        return ndfc_fail(error, "gave a reply that is refused: its set is over 1 MiB");
+    return true;
+}
+
+static void keep_states(const seam *seam, const handler *handler, const ndfc_value *reply)
+{
+    if (!state_version(seam, handler))
+        return;
+    seam_scope *scope = seam->scope;
+    const char *plugin = handler->member->name;
+    const char *sender = ndfc_get_text(scope->common, "sender_id");
+    int64_t version = ndfc_as_int(state_version(seam, handler));
+    if (ndfc_has(reply, "state"))
+        scope->keep_state(scope, plugin, "", version, ndfc_get(reply, "state"));
+    if (*sender && ndfc_has(reply, "sender_state"))
+        scope->keep_state(scope, plugin, sender, version, ndfc_get(reply, "sender_state"));
+}
+
+static uint32_t field_bit(event_id event, const char *name)
+{
+    const schema_shape *shape = &schema_events[event];
+    return 1U << (schema_field_of(shape, name) - shape->fields);
+}
+
+bool seam_changed(const seam *seam, const char *field)
+{
+    return seam->changed && (seam->changed & field_bit(seam->event, field));
+}
+
+bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, ndfc_error *error)
+{
+    if (!check(seam, reply, error))
+        return false;
+    keep_states(seam, handler, reply);
+    if (ndfc_is(reply, "decision", "pass"))
+        return true;
+    const ndfc_value *set = ndfc_get(reply, "set");
+    for (size_t i = 0; i < ndfc_count(set); i++)
+        seam->changed |= field_bit(seam->event, ndfc_key_at(set, i));
+    ndfc_set_all(seam->params, set);
+    seam->acted = true;
+    seam->stopped = ndfc_is(reply, "decision", "stop");
+    /* At the gate, a handler that only adds to the prompt has decided nothing. */
+    bool decides = seam->event == EVENT_PREPROCESS ? ndfc_has(set, "proceed") : ndfc_count(set) > 0;
+    if (seam->stopped || decides)
+        ndfc_assign(&seam->decided_by, handler->member->name);
+    return true;
+}

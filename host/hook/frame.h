@@ -1,0 +1,14 @@
+/* What one handler is sent, and what is taken from its reply. */
+#ifndef HOST_HOOK_FRAME_H
+#define HOST_HOOK_FRAME_H
+
+#include "hook/members.h"
+
+bool frame_is_wanted(const seam *seam, const handler *handler); /* its `when` holds */
+ndfc_value *frame_build(const seam *seam, const handler *handler);
+int64_t frame_timeout_ms(const seam *seam, const handler *handler);
+
+/* Applies a reply whole, or says why it is an error and applies none of it. */
+bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, ndfc_error *error);
+
+#endif

@@ -1,0 +1,310 @@
+#include "hook/seam.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "hook/frame.h"
+#include "hook/policy.h"
+
+enum {
+    TRACED_TEXT_SIZE = 4000,
+    TRACED_ITEMS = 100,
+    TRACED_STEPS = 2000
+};
+
+/* One handler's call, with its repeats. Either `call` is out or `pause` is running. */
+typedef struct attempt {
+    hook_call call;
+    seam *seam;
+    const handler *handler;
+    seam_side side;
+    seam_done *done;
+    void *context;
+    policy_tally tally;
+    bool held; /* it has been logged and traced that the turn waits for this plugin */
+    timer *pause;
+    int64_t sent_us;
+} attempt;
+
+static host_clock *clock_of(const seam *seam)
+{
+    return seam->scope->hooks->clock;
+}
+
+void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *params)
+{
+    *seam = (struct seam){.event = event, .params = params, .scope = scope};
+    scope->opened[event]++;
+    if (!schema_events[event].direct) {
+        seam->chain = scope->hooks->chains[event];
+        if (seam->chain)
+            seam->chain->references++;
+        return;
+    }
+    const ndfc_value *tool = NULL;
+    member *owner =
+        event == EVENT_CALL_TOOL
+            ? hooks_tool_owner(scope->hooks, ndfc_get_text(params, "name"), &tool)
+            : hooks_platform_owner(scope->hooks, ndfc_get_text(scope->common, "platform"));
+    if (owner) {
+        seam->chain = chain_of_one(owner, event);
+    } else {
+        seam->stopped = true;
+        seam->failure = SEAM_UNREACHED;
+        seam->problem = ndfc_strdup("no plugin is there for it");
+    }
+}
+
+static void attempt_send(attempt *attempt)
+{
+    const hook_member_settings *settings = &attempt->handler->member->settings;
+    attempt->sent_us = clock_ticks_us(clock_of(attempt->seam));
+    attempt->call.sent = false;
+    settings->transport->send(settings->context, &attempt->call);
+}
+
+bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
+{
+    bool direct = schema_events[seam->event].direct;
+    for (; seam->chain && !seam->stopped && seam->next < seam->chain->count; seam->next++) {
+        const handler *handler = &seam->chain->handlers[seam->next];
+        if (!direct && side == SEAM_ABOVE && handler->weight < 0)
+            break;
+        if (handler->member->left || (!direct && !frame_is_wanted(seam, handler)))
+            continue;
+        seam->attempt = ndfc_alloc(sizeof *seam->attempt);
+        *seam->attempt = (attempt){
+            .call = {seam->event, frame_build(seam, handler), frame_timeout_ms(seam, handler)},
+            .seam = seam,
+            .handler = handler,
+            .side = side,
+            .done = done,
+            .context = context,
+        };
+        attempt_send(seam->attempt);
+        return true;
+    }
+    return false;
+}
+
+static void attempt_free(seam *seam)
+{
+    ndfc_free(seam->attempt->call.frame);
+    free(seam->attempt);
+    seam->attempt = NULL;
+}
+
+static void move_on(seam *seam)
+{
+    attempt ended = *seam->attempt;
+    attempt_free(seam);
+    seam->next++;
+    if (!seam_offer(seam, ended.side, ended.done, ended.context))
+        ended.done(ended.context);
+}
+
+ndfc_value *hook_without_images(const ndfc_value *value)
+{
+    if (ndfc_type_of(value) == NDFC_TYPE_BYTES)
+        return NULL;
+    const char *text = ndfc_as_text(value);
+    if (strncmp(text, "data:", 5) == 0 && strstr(text, ";base64,"))
+        return ndfc_text("[image]");
+    return ndfc_transform(value, hook_without_images);
+}
+
+static ndfc_value *abridge(const ndfc_value *value)
+{
+    if (ndfc_count(value) > TRACED_ITEMS)
+        return ndfc_textf("[%zu items]", ndfc_count(value));
+    if (ndfc_size(value) <= TRACED_TEXT_SIZE)
+        return ndfc_transform(value, abridge);
+    char *safe = secret_redact(ndfc_as_text(value)); /* first, or the cut could halve a secret */
+    ndfc_value *cut = ndfc_textf("%.*s…", (int)ndfc_text_fit(safe, TRACED_TEXT_SIZE), safe);
+    free(safe);
+    return cut;
+}
+
+static void trace(const attempt *attempt, const ndfc_value *reply, const char *failure)
+{
+    const seam_scope *scope = attempt->seam->scope;
+    if (!scope->steps || ndfc_count(scope->steps) >= TRACED_STEPS)
+        return;
+    int64_t now_us = clock_ticks_us(clock_of(attempt->seam));
+    ndfc_value *step = NDFC_MAP({"kind", ndfc_text("handler")},
+                                {"event", ndfc_text(schema_events[attempt->call.event].short_name)},
+                                {"plugin", ndfc_text(attempt->handler->member->name)},
+                                {"at_us", ndfc_int(attempt->sent_us - scope->began_us)},
+                                {"us", ndfc_int(now_us - attempt->sent_us)});
+    ndfc_push_take(scope->steps, step);
+    if (failure) {
+        ndfc_set_take(step, "failure", ndfc_text(failure));
+        return;
+    }
+    ndfc_set(step, "decision", ndfc_get(reply, "decision"));
+    if (*ndfc_get_text(reply, "note"))
+        ndfc_set_take(step, "note", abridge(ndfc_get(reply, "note")));
+    if (ndfc_count(ndfc_get(reply, "set")) && !ndfc_is(reply, "decision", "pass")) {
+        ndfc_value *set = hook_without_images(ndfc_get(reply, "set"));
+        ndfc_set_take(step, "set", abridge(set));
+        ndfc_free(set);
+    }
+}
+
+static void repeat(void *context)
+{
+    attempt *attempt = context;
+    attempt->pause = NULL;
+    if (attempt->handler->member->left)
+        move_on(attempt->seam);
+    else
+        attempt_send(attempt);
+}
+
+static void report(attempt *attempt, const char *cause, policy_action action)
+{
+    static const char *const sequels[] = {
+        [POLICY_SKIP] = "it is skipped",
+        [POLICY_REPEAT] = "the call waits for it",
+        [POLICY_UNREACHED] = "nothing was done",
+        [POLICY_UNCERTAIN] = "it may have acted, so the call is not repeated",
+        [POLICY_UNAVOIDABLE] = "it is required, so the turn is given up",
+    };
+    member *member = attempt->handler->member;
+    const char *event = schema_events[attempt->call.event].name;
+    char *failure = ndfc_format("%s; %s", cause, sequels[action]);
+    log_warning("plugin %s, on %s for %s, %s", member->name, event,
+                ndfc_get_text(attempt->seam->scope->common, "stream_id"), failure);
+    trace(attempt, NULL, failure);
+    free(failure);
+    member->failures++;
+    free(member->last_error);
+    member->last_error = ndfc_format("on %s, %s", event, cause);
+}
+
+static void handle_failure(attempt *attempt, hook_outcome outcome, const char *cause)
+{
+    seam *seam = attempt->seam;
+    const member *member = attempt->handler->member;
+    policy_ruling ruling =
+        policy_decide(seam->event, member->settings.required, outcome, &attempt->tally);
+    if (outcome != HOOK_ABSENT || !attempt->held)
+        report(attempt, cause, ruling.action);
+    switch (ruling.action) {
+    case POLICY_REPEAT:
+        attempt->held = outcome == HOOK_ABSENT;
+        attempt->call.suspect |= outcome == HOOK_CRASHED || outcome == HOOK_KILLED;
+        clock_arm(clock_of(seam), &attempt->pause, ruling.delay_ms, repeat, attempt);
+        return;
+    case POLICY_SKIP:
+        break;
+    case POLICY_UNREACHED:
+        seam->failure = SEAM_UNREACHED;
+        break;
+    case POLICY_UNCERTAIN:
+        seam->failure = SEAM_UNCERTAIN;
+        break;
+    case POLICY_UNAVOIDABLE:
+        seam->failure = SEAM_UNAVOIDABLE;
+        break;
+    }
+    if (seam->failure) {
+        seam->stopped = true;
+        seam->problem = ndfc_format("the plugin %s, on %s, %s", member->name,
+                                    schema_events[seam->event].short_name, cause);
+    }
+    move_on(seam);
+}
+
+static void explain(const hook_call *call, hook_outcome outcome, const char *detail,
+                    ndfc_error *cause)
+{
+    switch (outcome) {
+    case HOOK_ANSWERED:
+        return;
+    case HOOK_ABSENT:
+        ndfc_fail(cause, "could not be reached");
+        break;
+    case HOOK_LATE:
+        ndfc_fail(cause, "timed out after %" PRId64 " ms", call->timeout_ms);
+        return;
+    case HOOK_CRASHED:
+    case HOOK_KILLED:
+        ndfc_fail(cause, "died");
+        break;
+    case HOOK_UNREADABLE:
+        ndfc_fail(cause, "gave a reply that cannot be read");
+        break;
+    }
+    if (detail)
+        ndfc_fail(cause, "%s (%s)", cause->text, detail);
+}
+
+void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *reply,
+                      const char *detail)
+{
+    attempt *attempt = (struct attempt *)call;
+    member *member = attempt->handler->member;
+    member->calls++;
+    member->total_us += clock_ticks_us(clock_of(attempt->seam)) - attempt->sent_us;
+
+    ndfc_error cause;
+    if (outcome == HOOK_ANSWERED && frame_apply(attempt->seam, attempt->handler, reply, &cause)) {
+        trace(attempt, reply, NULL);
+        move_on(attempt->seam);
+        return;
+    }
+    explain(call, outcome, detail, &cause);
+    char *safe = secret_redact(cause.text);
+    handle_failure(attempt, outcome, safe);
+    free(safe);
+}
+
+void seam_fill_take(seam *seam, const char *field, ndfc_value *value)
+{
+    if (seam_changed(seam, field))
+        ndfc_free(value);
+    else
+        ndfc_set_take(seam->params, field, value);
+}
+
+void seam_publish(const seam *seam)
+{
+    const hooks *hooks = seam->scope->hooks;
+    if (!hooks->observer)
+        return;
+    ndfc_value *own = hook_without_images(seam->params);
+    ndfc_value *params = ndfc_copy(seam->scope->common);
+    ndfc_set_all(params, own);
+    ndfc_value *safe = secret_redact_value(params);
+    hooks->observer(hooks->observer_context, schema_events[seam->event].name, safe);
+    ndfc_free(safe);
+    ndfc_free(params);
+    ndfc_free(own);
+}
+
+bool seam_close(seam *seam)
+{
+    bool may_have_arrived = false;
+    attempt *attempt = seam->attempt;
+    if (attempt && attempt->pause) {
+        clock_cancel(clock_of(seam), &attempt->pause);
+    } else if (attempt) {
+        const hook_member_settings *settings = &attempt->handler->member->settings;
+        may_have_arrived = attempt->call.sent;
+        settings->transport->withdraw(settings->context, &attempt->call);
+    }
+    if (attempt)
+        attempt_free(seam);
+    chain_free(seam->chain);
+    ndfc_free(seam->params);
+    free(seam->decided_by);
+    free(seam->problem);
+    *seam = (struct seam){0};
+    return may_have_arrived;
+}

@@ -1,0 +1,93 @@
+/* One event, offered to its handlers. This is the side that chat/ uses.
+ *
+ *     seam_open -> seam_offer(ABOVE) -> the default -> seam_offer(BELOW) -> seam_close
+ *
+ * With no handler, seam_offer returns false at once and nothing has been encoded. */
+#ifndef HOST_HOOK_SEAM_H
+#define HOST_HOOK_SEAM_H
+
+#include "hook/hooks.h"
+
+/* What the seams of one turn share. */
+typedef struct seam_scope seam_scope;
+struct seam_scope {
+    hooks *hooks;
+    ndfc_value *common; /* the fields that every event has, but `roll` */
+    uint64_t seed;
+    uint16_t opened[EVENT_LIMIT]; /* how often, so that each gets other dice */
+    ndfc_value *steps;            /* the trace, or NULL */
+    int64_t began_us;
+
+    /* NULL where calls carry no state. `sender` is "" for the conversation's own. */
+    ndfc_value *(*load_state)(seam_scope *scope, const char *plugin, const char *sender,
+                              int64_t version);
+    void (*keep_state)(seam_scope *scope, const char *plugin, const char *sender, int64_t version,
+                       const ndfc_value *state);
+};
+
+typedef enum seam_failure {
+    SEAM_SOUND,       /* though an optional handler may have been skipped */
+    SEAM_UNREACHED,   /* a direct call never got to its plugin */
+    SEAM_UNCERTAIN,   /* a call with effects failed, and they may have happened */
+    SEAM_UNAVOIDABLE, /* a required plugin fails on this call every time */
+} seam_failure;
+
+typedef void seam_done(void *context);
+
+typedef struct seam {
+    event_id event;     /* EVENT_NONE while closed */
+    ndfc_value *params; /* with the handlers' changes */
+    bool stopped;       /* nothing later runs, the default included; a failure stops too */
+    bool acted;         /* some handler answered other than `pass` */
+    char *decided_by;   /* the last plugin that stopped it or set a field */
+    seam_failure failure;
+    char *problem; /* the failure, in a sentence that names the plugin */
+
+    seam_scope *scope;
+    uint32_t changed; /* a bit for each field */
+    struct chain *chain;
+    size_t next;
+    struct attempt *attempt;
+} seam;
+
+typedef enum seam_side {
+    SEAM_ABOVE, /* the handlers of weight 0 and over */
+    SEAM_BELOW,
+} seam_side;
+
+void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *params);
+
+/* True if a call went out; `done` then runs once, later, when this side is through. A direct
+ * event goes, as its upper side, to the owner of the tool or of the platform. */
+bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context);
+
+bool seam_changed(const seam *seam, const char *field);
+
+/* For a default: sets the field unless a handler has. */
+void seam_fill_take(seam *seam, const char *field, ndfc_value *value);
+
+/* Shows the final values to observers. */
+void seam_publish(const seam *seam);
+
+/* Withdraws a call that is in flight. True if there was one and it may have reached its plugin.
+ * Does nothing to a closed seam. */
+bool seam_close(seam *seam);
+
+/* Whether a handler or an observer would see this field (or with NULL, the event), so that it is
+ * worth building. */
+bool hooks_want(const hooks *hooks, event_id event, const char *field);
+bool hooks_handle(const hooks *hooks, event_id event); /* whether any plugin subscribes */
+
+ndfc_value *hooks_tools(const hooks *hooks); /* every plugin's, by plugin name */
+bool hooks_have_tool(const hooks *hooks, const char *name);
+const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* its manifest */
+
+/* Runs whenever a plugin joins or leaves. `shapes_sessions` is false for one, such as most
+ * adapters, that cannot have changed what a session starts with. */
+void hooks_on_change(hooks *hooks, void (*changed)(void *context, bool shapes_sessions),
+                     void *context);
+
+/* A copy with no bytes and no data URLs, for traces and observers. */
+ndfc_value *hook_without_images(const ndfc_value *value);
+
+#endif

@@ -1,0 +1,110 @@
+#include "store/conversations.h"
+
+#include "store/sql.h"
+
+ndfc_value *store_conversation(store *store, const char *stream)
+{
+    return sql_row(store, "SELECT id, chat_type, time, memory FROM conversations WHERE stream = ?",
+                   WITH(TEXT(stream)));
+}
+
+int64_t store_add_conversation(store *store, const char *stream, const char *chat_type)
+{
+    return sql_insert(store, "INSERT INTO conversations (stream, chat_type, time) VALUES (?, ?, ?)",
+                      WITH(TEXT(stream), TEXT(chat_type), NOW(store)));
+}
+
+void store_set_chat_type(store *store, int64_t conversation, const char *chat_type)
+{
+    sql_write(store, "UPDATE conversations SET chat_type = ? WHERE id = ?",
+              WITH(TEXT(chat_type), NUMBER(conversation)));
+}
+
+void store_save_conversation(store *store, int64_t conversation, bool busy, int64_t kept_from,
+                             const ndfc_value *memory)
+{
+    sql_write(
+        store,
+        "UPDATE conversations SET time = ?, busy = ?, kept_from = ?, memory = ? WHERE id = ?",
+        WITH(NOW(store), NUMBER(busy), NUMBER(kept_from), VALUE(memory), NUMBER(conversation)));
+}
+
+ndfc_value *store_unfinished_streams(store *store)
+{
+    return sql_rows(store,
+                    "SELECT stream FROM conversations WHERE busy OR id IN ("
+                    "  SELECT conversation FROM messages WHERE state IN ('new', 'unread')"
+                    "  UNION SELECT conversation FROM chores)",
+                    NULL);
+}
+
+ndfc_value *store_page(store *store, int64_t conversation)
+{
+    return sql_row(store, "SELECT body FROM pages WHERE conversation = ?",
+                   WITH(NUMBER(conversation)));
+}
+
+void store_set_page(store *store, int64_t conversation, const ndfc_value *page)
+{
+    sql_write(store, "REPLACE INTO pages VALUES (?, ?)", WITH(NUMBER(conversation), VALUE(page)));
+}
+
+ndfc_value *store_chores(store *store, int64_t conversation)
+{
+    return sql_rows(store, "SELECT id, body FROM chores WHERE conversation = ? ORDER BY id",
+                    WITH(NUMBER(conversation)));
+}
+
+int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body)
+{
+    return sql_insert(store, "INSERT INTO chores (conversation, body) VALUES (?, ?)",
+                      WITH(NUMBER(conversation), VALUE(body)));
+}
+
+void store_remove_chore(store *store, int64_t chore)
+{
+    sql_write(store, "DELETE FROM chores WHERE id = ?", WITH(NUMBER(chore)));
+}
+
+ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end)
+{
+    return sql_rows(store,
+                    "SELECT number, role, tokens, json FROM passages"
+                    " WHERE conversation = ? AND number >= ? AND number < ? ORDER BY number",
+                    WITH(NUMBER(conversation), NUMBER(first), NUMBER(end)));
+}
+
+void store_add_passage(store *store, int64_t conversation, const ndfc_value *passage)
+{
+    sql_write(store, "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
+              WITH(NUMBER(conversation), NUMBER(ndfc_get_int(passage, "number")), NOW(store),
+                   NUMBER(ndfc_get_int(passage, "role")), NUMBER(ndfc_get_int(passage, "tokens")),
+                   TEXT(ndfc_get_text(passage, "json"))));
+}
+
+ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,
+                        int64_t version)
+{
+    return sql_row(store,
+                   "SELECT body FROM states"
+                   " WHERE conversation = ? AND plugin = ? AND sender = ? AND version = ?",
+                   WITH(NUMBER(conversation), TEXT(plugin), TEXT(sender), NUMBER(version)));
+}
+
+void store_set_state(store *store, int64_t conversation, const char *plugin, const char *sender,
+                     int64_t version, const ndfc_value *state)
+{
+    sql_write(store, "REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?)",
+              WITH(NUMBER(conversation), TEXT(plugin), TEXT(sender), NUMBER(version), NOW(store),
+                   VALUE(state)));
+}
+
+int64_t store_forget(store *store, const char *plugin, const char *stream, const char *sender)
+{
+    return sql_write(store,
+                     "DELETE FROM states WHERE plugin = coalesce(?1, plugin)"
+                     " AND (?2 IS NULL OR conversation ="
+                     "   (SELECT id FROM conversations WHERE stream = ?2))"
+                     " AND sender = coalesce(?3, sender)",
+                     WITH(TEXT(plugin), TEXT(stream), TEXT(sender)));
+}

@@ -1,0 +1,38 @@
+/* Stored conversations, and what each keeps beside its messages: its page, its chores, the
+ * passages of its context and its plugins' state. Rows come back as maps with the keys shown. */
+#ifndef HOST_STORE_CONVERSATIONS_H
+#define HOST_STORE_CONVERSATIONS_H
+
+#include "store/store.h"
+
+/* {id, chat_type, time, memory}, or NULL. */
+ndfc_value *store_conversation(store *store, const char *stream);
+int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
+void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
+void store_save_conversation(store *store, int64_t conversation, bool busy, int64_t kept_from,
+                             const ndfc_value *memory);
+
+/* The stream ids of those that may have something to do. */
+ndfc_value *store_unfinished_streams(store *store);
+
+ndfc_value *store_page(store *store, int64_t conversation);
+void store_set_page(store *store, int64_t conversation, const ndfc_value *page);
+
+ndfc_value *store_chores(store *store, int64_t conversation); /* [{id, body}] */
+int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body);
+void store_remove_chore(store *store, int64_t chore);
+
+/* [{number, role, tokens, json}], from `first` up to but not including `end`. */
+ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);
+void store_add_passage(store *store, int64_t conversation, const ndfc_value *passage);
+
+/* `sender` is "" for the conversation's own. State of another version reads as nil. */
+ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,
+                        int64_t version);
+void store_set_state(store *store, int64_t conversation, const char *plugin, const char *sender,
+                     int64_t version, const ndfc_value *state);
+
+/* Deletes state, and returns how much. NULL matches any. */
+int64_t store_forget(store *store, const char *plugin, const char *stream, const char *sender);
+
+#endif

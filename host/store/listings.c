@@ -1,0 +1,111 @@
+#include "store/listings.h"
+
+#include "store/sql.h"
+
+int64_t store_count_conversations(store *store, const store_filter *filter)
+{
+    return sql_number(store,
+                      "SELECT count(*) FROM conversations WHERE ?1 IS NULL OR instr(stream, ?1)",
+                      WITH(TEXT(filter->search)));
+}
+
+ndfc_value *store_list_conversations(store *store, const store_filter *filter)
+{
+    return sql_rows(store,
+                    "SELECT stream AS stream_id, chat_type, time / 1000.0 AS time, memory,"
+                    "  (SELECT count(*) FROM messages INDEXED BY messages_open"
+                    "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
+                    "  (SELECT body FROM messages WHERE conversation = c.id AND state != 'recalled'"
+                    "   ORDER BY seq DESC LIMIT 1) AS last_message"
+                    " FROM conversations c WHERE id IN (SELECT id FROM conversations"
+                    "   WHERE ?1 IS NULL OR instr(stream, ?1)"
+                    "   ORDER BY time DESC, id DESC LIMIT ?2 OFFSET ?3)"
+                    " ORDER BY time DESC, id DESC",
+                    WITH(TEXT(filter->search), NUMBER(filter->limit), NUMBER(filter->offset)));
+}
+
+ndfc_value *store_list_messages(store *store, const store_filter *filter)
+{
+    return sql_rows(store,
+                    "SELECT * FROM (SELECT seq, state, body AS message FROM messages"
+                    "  WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
+                    "  AND seq < ? ORDER BY seq DESC LIMIT ?) ORDER BY seq",
+                    WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
+}
+
+#define LIST_REPLIES(condition)                                                               \
+    "SELECT r.id, stream AS stream_id, r.time / 1000.0 AS time, state, attempts, error, body" \
+    " FROM replies r JOIN conversations c ON c.id = conversation WHERE " condition            \
+    " AND (?2 IS NULL OR stream = ?2) AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
+
+#define LIST_RECORDS(condition)                                              \
+    "SELECT r.id, stream AS stream_id, m.id AS message_id, body AS message," \
+    "  r.time / 1000.0 AS time, status, retry_count, error"                  \
+    " FROM records r CROSS JOIN messages m ON seq = r.id"                    \
+    " CROSS JOIN conversations c ON c.id = conversation WHERE " condition    \
+    " AND (?2 IS NULL OR stream = ?2) AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
+
+/* The rare states have an index; for the usual one, or any, the newest rows are soon found. */
+static ndfc_value *list_by_state(store *store, const store_filter *filter, const char *usual,
+                                 const char *rare_sql, const char *usual_sql)
+{
+    bool rare = filter->state && sqlite3_stricmp(filter->state, usual) != 0;
+    return sql_rows(store, rare ? rare_sql : usual_sql,
+                    WITH(TEXT(filter->state), TEXT(filter->stream), NUMBER(filter->before),
+                         NUMBER(filter->limit)));
+}
+
+ndfc_value *store_list_replies(store *store, const store_filter *filter)
+{
+    return list_by_state(store, filter, "sent", LIST_REPLIES("state = ?1 AND state != 'sent'"),
+                         LIST_REPLIES("state = coalesce(?1, state)"));
+}
+
+ndfc_value *store_list_records(store *store, const store_filter *filter)
+{
+    return list_by_state(store, filter, "PASS", LIST_RECORDS("status = ?1 AND status != 'PASS'"),
+                         LIST_RECORDS("status = coalesce(?1, status)"));
+}
+
+ndfc_value *store_list_states(store *store, const store_filter *filter)
+{
+    return sql_rows(store,
+                    "SELECT plugin, stream AS stream_id, sender AS sender_id, version,"
+                    "  s.time / 1000.0 AS time, body AS state"
+                    " FROM conversations c CROSS JOIN states s ON c.id = conversation"
+                    " WHERE plugin = coalesce(?1, plugin) AND (?2 IS NULL OR stream = ?2)"
+                    " AND sender = coalesce(?3, sender) ORDER BY s.time DESC LIMIT ?4",
+                    WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
+                         NUMBER(filter->limit)));
+}
+
+ndfc_value *store_list_activity(store *store, int64_t hours)
+{
+    return sql_rows(store,
+                    "SELECT hour * 3600 AS time, outcome, turns, tokens FROM activity"
+                    " WHERE hour > ? / 3600000 - ? ORDER BY hour",
+                    WITH(NOW(store), NUMBER(hours)));
+}
+
+static ndfc_value *tally(store *store, const char *sql)
+{
+    ndfc_value *rows = sql_rows(store, sql, NULL);
+    ndfc_value *counts = ndfc_map();
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        ndfc_set(counts, ndfc_as_text(ndfc_at(ndfc_at(rows, i), 0)), ndfc_at(ndfc_at(rows, i), 1));
+    ndfc_free(rows);
+    return counts;
+}
+
+ndfc_value *store_totals(store *store)
+{
+    const char *waiting = "SELECT count(*) FROM messages WHERE state IN ('new', 'unread')";
+    const char *replies = "SELECT state, count(*) FROM replies WHERE state != 'sent' GROUP BY 1";
+    const char *records = "SELECT status, count(*) FROM records WHERE status != 'PASS' GROUP BY 1";
+    const char *turns = "SELECT outcome, sum(turns) FROM activity GROUP BY 1";
+    const char *tokens = "SELECT total(tokens) FROM activity";
+    return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
+                    {"replies", tally(store, replies)}, {"records", tally(store, records)},
+                    {"turns", tally(store, turns)},
+                    {"tokens", ndfc_int(sql_number(store, tokens, NULL))});
+}

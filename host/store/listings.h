@@ -1,0 +1,31 @@
+/* What an operator looks through. Times in these rows are Unix seconds, as on the wire. */
+#ifndef HOST_STORE_LISTINGS_H
+#define HOST_STORE_LISTINGS_H
+
+#include "store/store.h"
+
+/* A listing heeds those that concern it. NULL matches any. */
+typedef struct store_filter {
+    const char *stream;
+    const char *search;
+    const char *state; /* of a reply; the status of a record */
+    const char *plugin;
+    const char *sender;
+    int64_t before;
+    int64_t limit;
+    int64_t offset;
+} store_filter;
+
+int64_t store_count_conversations(store *store, const store_filter *filter);
+ndfc_value *store_list_conversations(store *store, const store_filter *filter);
+ndfc_value *store_list_messages(store *store, const store_filter *filter);
+ndfc_value *store_list_replies(store *store, const store_filter *filter);
+ndfc_value *store_list_records(store *store, const store_filter *filter);
+ndfc_value *store_list_states(store *store, const store_filter *filter);
+ndfc_value *store_list_activity(store *store, int64_t hours);
+
+/* {waiting, replies, records, turns, tokens}. Replies that were sent and records that passed are
+ * not counted. */
+ndfc_value *store_totals(store *store);
+
+#endif

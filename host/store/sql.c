@@ -1,0 +1,153 @@
+#include "store/sql.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <uthash.h>
+
+#include "proto/codec.h"
+
+typedef struct statement {
+    const char *sql;
+    sqlite3_stmt *prepared;
+    UT_hash_handle hh;
+} statement;
+
+static sqlite3_stmt *prepare(store *store, const char *sql)
+{
+    statement *known = NULL;
+    HASH_FIND_PTR(store->statements, &sql, known);
+    if (known)
+        return known->prepared;
+    sqlite3_stmt *prepared = NULL;
+    if (sqlite3_prepare_v3(store->database, sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared, NULL)) {
+        store_spoil(store, store_explain(store->database));
+        return NULL;
+    }
+    known = ndfc_alloc(sizeof *known);
+    *known = (statement){.sql = sql, .prepared = prepared};
+    HASH_ADD_PTR(store->statements, sql, known);
+    return prepared;
+}
+
+void sql_forget_statements(store *store)
+{
+    statement *each = store->statements;
+    HASH_CLEAR(hh, store->statements);
+    while (each) {
+        statement *next = each->hh.next;
+        sqlite3_finalize(each->prepared);
+        free(each);
+        each = next;
+    }
+}
+
+static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument *argument)
+{
+    ndfc_buffer packed = {0};
+    switch (argument->kind) {
+    case SQL_NULL:
+        break;
+    case SQL_NUMBER:
+        sqlite3_bind_int64(prepared, place, argument->number);
+        break;
+    case SQL_TEXT:
+        sqlite3_bind_text(prepared, place, argument->text, -1, SQLITE_STATIC);
+        break;
+    case SQL_VALUE:
+        if (!argument->value)
+            break;
+        codec_encode(argument->value, &packed);
+        sqlite3_bind_blob64(prepared, place, packed.data, packed.size, free);
+        break;
+    }
+}
+
+static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
+{
+    ndfc_value *value = NULL;
+    switch (sqlite3_column_type(prepared, column)) {
+    case SQLITE_INTEGER:
+        return ndfc_int(sqlite3_column_int64(prepared, column));
+    case SQLITE_FLOAT:
+        return ndfc_float(sqlite3_column_double(prepared, column));
+    case SQLITE_TEXT:
+        return ndfc_text((const char *)sqlite3_column_text(prepared, column));
+    case SQLITE_BLOB: {
+        const void *data = sqlite3_column_blob(prepared, column);
+        if (!codec_decode(data, (size_t)sqlite3_column_bytes(prepared, column), &value, NULL))
+            store_spoil(store, "a stored value is damaged; restore a backup");
+        return value;
+    }
+    default:
+        return NULL;
+    }
+}
+
+static ndfc_value *read_row(store *store, sqlite3_stmt *prepared)
+{
+    int columns = sqlite3_column_count(prepared);
+    if (columns == 1)
+        return read_column(store, prepared, 0);
+    ndfc_value *row = ndfc_map();
+    for (int column = 0; column < columns; column++) {
+        const char *name = sqlite3_column_name(prepared, column);
+        ndfc_append_take(row, name, strlen(name), read_column(store, prepared, column));
+    }
+    return row;
+}
+
+static bool run(store *store, const char *sql, const sql_argument *arguments, ndfc_value *rows)
+{
+    sqlite3_stmt *prepared = prepare(store, sql);
+    if (!prepared)
+        return false;
+    for (int i = 0; arguments && i < sqlite3_bind_parameter_count(prepared); i++)
+        bind_argument(prepared, i + 1, &arguments[i]);
+    int status = sqlite3_step(prepared);
+    for (; status == SQLITE_ROW; status = sqlite3_step(prepared))
+        if (rows)
+            ndfc_push_take(rows, read_row(store, prepared));
+    if (status != SQLITE_DONE)
+        store_spoil(store, store_explain(store->database));
+    sqlite3_reset(prepared);
+    sqlite3_clear_bindings(prepared);
+    return status == SQLITE_DONE;
+}
+
+int64_t sql_write(store *store, const char *sql, const sql_argument *arguments)
+{
+    store_begin(store);
+    /* SQLite may have rolled back by itself, and would then commit each statement on its own. */
+    if (store->failure || !run(store, sql, arguments, NULL))
+        return 0;
+    return sqlite3_changes64(store->database);
+}
+
+int64_t sql_insert(store *store, const char *sql, const sql_argument *arguments)
+{
+    return sql_write(store, sql, arguments) ? sqlite3_last_insert_rowid(store->database) : 0;
+}
+
+ndfc_value *sql_rows(store *store, const char *sql, const sql_argument *arguments)
+{
+    ndfc_value *rows = ndfc_list();
+    run(store, sql, arguments, rows);
+    return rows;
+}
+
+ndfc_value *sql_row(store *store, const char *sql, const sql_argument *arguments)
+{
+    ndfc_value *rows = sql_rows(store, sql, arguments);
+    ndfc_value *row = ndfc_share(ndfc_at(rows, 0));
+    ndfc_free(rows);
+    return row;
+}
+
+int64_t sql_number(store *store, const char *sql, const sql_argument *arguments)
+{
+    ndfc_value *row = sql_row(store, sql, arguments);
+    int64_t number = ndfc_as_int(row);
+    ndfc_free(row);
+    return number;
+}

@@ -1,0 +1,85 @@
+/* Running SQL, for the files of this folder. A statement is prepared once and found again by the
+ * address of its text, which must be a literal. A BLOB holds one msgpack value. */
+#ifndef HOST_STORE_SQL_H
+#define HOST_STORE_SQL_H
+
+#include <sqlite3.h>
+
+#include "store/store.h"
+
+enum {
+    STORE_CACHE_SLOTS = 32
+};
+
+struct store {
+    sqlite3 *database;
+    char *path;
+    host_clock *clock;
+    struct statement *statements;
+
+    bool in_transaction;
+    timer *commit_timer;
+    bool commit_is_urgent;
+    store_waiter *waiters;  /* for the open transaction */
+    store_waiter *settling; /* being told of the last one */
+
+    char *failure;    /* spoils the open transaction */
+    char *last_error; /* until a write is stored again */
+    store_settled *failed;
+    void *failed_context;
+
+    struct {
+        int64_t id;
+        ndfc_value *value;
+    } cache[STORE_CACHE_SLOTS]; /* of blobs */
+};
+
+typedef struct sql_argument {
+    enum {
+        SQL_NULL,
+        SQL_NUMBER,
+        SQL_TEXT,
+        SQL_VALUE
+    } kind;
+    union {
+        int64_t number;
+        const char *text;        /* NULL is NULL */
+        const ndfc_value *value; /* nil is NULL */
+    };
+} sql_argument;
+
+#define NUMBER(x)                 \
+    {                             \
+        SQL_NUMBER, .number = (x) \
+    }
+#define TEXT(x)               \
+    {                         \
+        SQL_TEXT, .text = (x) \
+    }
+#define VALUE(x)                \
+    {                           \
+        SQL_VALUE, .value = (x) \
+    }
+#define NOW(store) NUMBER(clock_now_ms((store)->clock))
+#define WITH(...) ((const sql_argument[]){__VA_ARGS__}) /* one for each parameter */
+
+/* Writes, and returns how many rows changed. */
+int64_t sql_write(store *store, const char *sql, const sql_argument *arguments);
+
+/* Writes, and returns the new row's id, or 0 if none was added. */
+int64_t sql_insert(store *store, const char *sql, const sql_argument *arguments);
+
+/* A list with an item for each row: a map by column name, or the value of a lone column. */
+ndfc_value *sql_rows(store *store, const char *sql, const sql_argument *arguments);
+ndfc_value *sql_row(store *store, const char *sql, const sql_argument *arguments); /* or NULL */
+int64_t sql_number(store *store, const char *sql, const sql_argument *arguments);  /* or 0 */
+
+void sql_forget_statements(store *store);
+
+/* From store.c */
+void store_begin(store *store);
+void store_spoil(store *store, const char *cause);
+const char *store_explain(sqlite3 *database);
+void store_clear_cache(store *store);
+
+#endif

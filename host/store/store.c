@@ -1,0 +1,242 @@
+#include "store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <utlist.h>
+
+#include "base/log.h"
+#include "store/migrate.h"
+#include "store/sql.h"
+
+enum {
+    LAZY_COMMIT_MS = 50,
+    BUSY_WAIT_MS = 200, /* only a tool of the operator's can hold the write lock */
+};
+
+struct store_waiter {
+    store_settled *settled;
+    void *context;
+    store_waiter **list;
+    store_waiter *prev, *next;
+};
+
+const char *store_explain(sqlite3 *database)
+{
+    switch (sqlite3_errcode(database) & 0xff) {
+    case SQLITE_FULL:
+        return "the disk is full";
+    case SQLITE_READONLY:
+        return "it is read-only; check its permissions and its file system";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return "it is damaged, or is no database; restore a backup, or move it away to start anew";
+    case SQLITE_BUSY:
+        return "another program holds it locked";
+    case SQLITE_IOERR:
+        return "the disk failed, or is full";
+    default:
+        return sqlite3_errmsg(database);
+    }
+}
+
+static bool configure(store *store, bool writing, ndfc_error *error)
+{
+    sqlite3_busy_timeout(store->database, BUSY_WAIT_MS);
+    if (writing && sqlite3_db_readonly(store->database, "main"))
+        return ndfc_fail(error, "it is read-only; check its permissions and its file system");
+    if (!migrate_check(store->database, &store_migrations, writing, error))
+        return false;
+    if (!writing)
+        return true;
+    const char *settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                           "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864";
+    if (sqlite3_exec(store->database, settings, NULL, NULL, NULL))
+        return ndfc_fail(error, "%s", store_explain(store->database));
+    return migrate_apply(store->database, &store_migrations, error);
+}
+
+static store *open_database(const char *path, host_clock *clock, bool writing, ndfc_error *error)
+{
+    store *store = ndfc_alloc(sizeof *store);
+    store->path = ndfc_strdup(path);
+    store->clock = clock;
+    int mode = writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    if (sqlite3_open_v2(path, &store->database, mode | SQLITE_OPEN_NOMUTEX, NULL))
+        ndfc_fail(error, "%s", strerror(sqlite3_system_errno(store->database)));
+    else if (configure(store, writing, error))
+        return store;
+    ndfc_fail(error, "cannot use the database %s: %s", path, error->text);
+    store_close(store);
+    return NULL;
+}
+
+store *store_open(const char *path, host_clock *clock, ndfc_error *error)
+{
+    return open_database(path, clock, true, error);
+}
+
+store *store_open_reading(const char *path, host_clock *clock, ndfc_error *error)
+{
+    return open_database(path, clock, false, error);
+}
+
+void store_clear_cache(store *store)
+{
+    for (size_t i = 0; i < STORE_CACHE_SLOTS; i++) {
+        store->cache[i].id = 0;
+        ndfc_replace_take(&store->cache[i].value, NULL);
+    }
+}
+
+void store_close(store *store)
+{
+    if (!store)
+        return;
+    store_commit(store);
+    clock_cancel(store->clock, &store->commit_timer);
+    store_clear_cache(store);
+    sql_forget_statements(store);
+    sqlite3_close(store->database);
+    free(store->last_error);
+    free(store->failure);
+    free(store->path);
+    free(store);
+}
+
+void store_set_durability(store *store, bool full)
+{
+    store_commit(store); /* SQLite refuses this inside a transaction */
+    sqlite3_exec(store->database,
+                 full ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", NULL, NULL,
+                 NULL);
+}
+
+static void commit_due(void *context)
+{
+    store *store = context;
+    store->commit_timer = NULL;
+    store_commit(store);
+}
+
+void store_hurry(store *store)
+{
+    if (store->commit_is_urgent || !store->clock)
+        return;
+    store->commit_is_urgent = true;
+    clock_arm(store->clock, &store->commit_timer, 0, commit_due, store);
+}
+
+void store_begin(store *store)
+{
+    if (store->in_transaction)
+        return;
+    store->in_transaction = true;
+    sql_write(store, "BEGIN IMMEDIATE", NULL);
+    if (!store->commit_timer)
+        clock_arm(store->clock, &store->commit_timer, LAZY_COMMIT_MS, commit_due, store);
+}
+
+void store_spoil(store *store, const char *cause)
+{
+    if (!store->failure)
+        store->failure = ndfc_format("cannot use the database %s: %s", store->path, cause);
+    store_hurry(store);
+}
+
+static void roll_back(store *store, const char *failure)
+{
+    sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    store_clear_cache(store);
+    /* Emptying the log gives its room back to a full disk. */
+    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    if (!store->last_error || strcmp(store->last_error, failure) != 0)
+        log_error("%s. New messages are refused until it works again.", failure);
+    ndfc_assign(&store->last_error, failure);
+    if (store->failed)
+        store->failed(store->failed_context, failure);
+}
+
+void store_commit(store *store)
+{
+    bool wrote = store->in_transaction;
+    if (wrote)
+        sql_write(store, "COMMIT", NULL);
+    char *failure = store->failure;
+    store->failure = NULL;
+    store->in_transaction = false;
+    store->commit_is_urgent = false;
+    clock_cancel(store->clock, &store->commit_timer);
+
+    /* A waiter may wait again, for the next transaction, or cancel one that is yet to be told. */
+    for (store_waiter *waiter = store->waiters; waiter; waiter = waiter->next)
+        waiter->list = &store->settling;
+    DL_CONCAT(store->settling, store->waiters);
+    store->waiters = NULL;
+
+    if (failure) {
+        roll_back(store, failure);
+    } else if (wrote && store->last_error) {
+        log_info("the database %s works again", store->path);
+        ndfc_assign(&store->last_error, NULL);
+    }
+    while (store->settling) {
+        store_waiter told = *store->settling;
+        store_cancel(store, store->settling);
+        told.settled(told.context, failure);
+    }
+    free(failure);
+}
+
+store_waiter *store_await(store *store, store_settled *settled, void *context)
+{
+    store_waiter *waiter = ndfc_alloc(sizeof *waiter);
+    *waiter = (store_waiter){.settled = settled, .context = context, .list = &store->waiters};
+    DL_APPEND(store->waiters, waiter);
+    store_hurry(store);
+    return waiter;
+}
+
+void store_cancel(store *store, store_waiter *waiter)
+{
+    (void)store;
+    if (!waiter)
+        return;
+    DL_DELETE(*waiter->list, waiter);
+    free(waiter);
+}
+
+void store_on_failure(store *store, store_settled *failed, void *context)
+{
+    store->failed = failed;
+    store->failed_context = context;
+}
+
+const char *store_error(const store *store)
+{
+    return store->failure ? store->failure : store->last_error;
+}
+
+bool store_is_spoiled(const store *store)
+{
+    return store->failure != NULL;
+}
+
+bool store_backup(store *store, const char *path, ndfc_error *error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return ndfc_fail(error, "cannot create %s: %s", path, strerror(errno));
+    close(file);
+    char *sql = ndfc_must(sqlite3_mprintf("VACUUM INTO %Q", path));
+    int status = sqlite3_exec(store->database, sql, NULL, NULL, NULL);
+    sqlite3_free(sql);
+    if (status == SQLITE_OK)
+        return true;
+    unlink(path);
+    return ndfc_fail(error, "cannot copy %s to %s: %s", store->path, path,
+                     store_explain(store->database));
+}

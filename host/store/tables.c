@@ -1,0 +1,76 @@
+/* The tables. A released step is never edited: add another, and a fixture of the version before
+ * it. Times are Unix milliseconds, and every BLOB is one msgpack value. */
+#include "store/migrate.h"
+
+static const char version_1[] =
+    /* The host's own values, under "host:", and those of the method `save`, under "plugin:". */
+    "CREATE TABLE saved (key TEXT PRIMARY KEY, body BLOB) WITHOUT ROWID;"
+
+    /* `memory` is the session, and the turn if one is under way. A `busy` one has that or a
+     * timer. Passages from `kept_from` on are still in use. */
+    "CREATE TABLE conversations (id INTEGER PRIMARY KEY, stream TEXT NOT NULL UNIQUE,"
+    "  chat_type TEXT NOT NULL, time INTEGER NOT NULL, busy INTEGER NOT NULL DEFAULT 0,"
+    "  kept_from INTEGER NOT NULL DEFAULT 0, memory BLOB);"
+    "CREATE TABLE pages (conversation INTEGER PRIMARY KEY, body BLOB);"
+
+    /* Inbox and history. `origin` is live, past or own. `posted` keeps the message as it came, if
+     * a plugin changed it. */
+    "CREATE TABLE messages (seq INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
+    "  id TEXT NOT NULL, state TEXT NOT NULL, origin TEXT NOT NULL, time INTEGER NOT NULL,"
+    "  body BLOB NOT NULL, posted BLOB, UNIQUE (conversation, id));"
+    "CREATE INDEX messages_in_order ON messages (conversation);"
+    "CREATE INDEX messages_open ON messages (conversation, state)"
+    "  WHERE state IN ('new', 'unread');"
+
+    /* Work that waits for a conversation's next pause. */
+    "CREATE TABLE chores (id INTEGER PRIMARY KEY, conversation INTEGER NOT NULL, body BLOB);"
+    "CREATE INDEX chores_in_order ON chores (conversation);"
+
+    /* What the model has read and written, a chat-completions message a row. */
+    "CREATE TABLE passages (conversation INTEGER NOT NULL, number INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, role INTEGER NOT NULL, tokens INTEGER NOT NULL, json TEXT NOT NULL,"
+    "  PRIMARY KEY (conversation, number)) WITHOUT ROWID;"
+
+    /* Images and session briefs, each stored once. `time` is the last use. */
+    "CREATE TABLE blobs (id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, body BLOB NOT NULL);"
+    "CREATE INDEX blobs_by_hash ON blobs (hash);"
+
+    "CREATE TABLE states (conversation INTEGER NOT NULL, plugin TEXT NOT NULL,"
+    "  sender TEXT NOT NULL, version INTEGER NOT NULL, time INTEGER NOT NULL, body BLOB,"
+    "  PRIMARY KEY (conversation, plugin, sender)) WITHOUT ROWID;"
+
+    /* The outbox, a row for each message to send. */
+    "CREATE TABLE replies (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
+    "  state TEXT NOT NULL, time INTEGER NOT NULL, attempts INTEGER NOT NULL DEFAULT 0,"
+    "  error TEXT NOT NULL DEFAULT '', body BLOB NOT NULL);"
+    "CREATE INDEX replies_open ON replies (state, conversation) WHERE state != 'sent';"
+
+    /* What became of the attempt to answer the message with this seq. */
+    "CREATE TABLE records (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, status TEXT NOT NULL,"
+    "  retry_count INTEGER NOT NULL, error TEXT NOT NULL);"
+    "CREATE INDEX records_open ON records (status) WHERE status != 'PASS';"
+
+    "CREATE TABLE traces (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, body BLOB NOT NULL);"
+    "CREATE INDEX traces_in_order ON traces (conversation);"
+    "CREATE TABLE activity (hour INTEGER NOT NULL, outcome TEXT NOT NULL, turns INTEGER NOT NULL,"
+    "  tokens INTEGER NOT NULL, PRIMARY KEY (hour, outcome)) WITHOUT ROWID;"
+
+    /* A counter's total is the sum of its hits, kept by triggers so that reading is cheap. */
+    "CREATE TABLE counters (key TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE hits (key TEXT NOT NULL, expires INTEGER NOT NULL, amount INTEGER NOT NULL,"
+    "  once TEXT);"
+    "CREATE INDEX hits_by_age ON hits (expires);"
+    "CREATE INDEX hits_once ON hits (key, once) WHERE once IS NOT NULL;"
+    "CREATE TRIGGER hit_added AFTER INSERT ON hits BEGIN"
+    "  INSERT INTO counters VALUES (new.key, new.amount)"
+    "    ON CONFLICT DO UPDATE SET total = total + new.amount; END;"
+    "CREATE TRIGGER hit_expired AFTER DELETE ON hits BEGIN"
+    "  INSERT INTO counters VALUES (old.key, -old.amount)"
+    "    ON CONFLICT DO UPDATE SET total = total - old.amount;"
+    "  DELETE FROM counters WHERE key = old.key AND total = 0; END;";
+
+static const char *const steps[] = {version_1};
+
+const migrations store_migrations = {steps, NDFC_COUNT(steps)};

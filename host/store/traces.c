@@ -1,0 +1,39 @@
+#include "store/traces.h"
+
+#include "store/sql.h"
+
+#define SELECT_ROWS                                        \
+    "SELECT t.id, conversation, stream AS stream_id, body" \
+    " FROM traces t JOIN conversations c ON c.id = conversation"
+
+int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace)
+{
+    sql_write(store,
+              "INSERT INTO activity VALUES (?1 / 3600000, ?2, 1, ?3)"
+              " ON CONFLICT DO UPDATE SET turns = turns + 1, tokens = tokens + ?3",
+              WITH(NOW(store), TEXT(ndfc_get_text(trace, "outcome")),
+                   NUMBER(ndfc_get_int(trace, "tokens"))));
+    return sql_insert(store, "INSERT INTO traces (conversation, time, body) VALUES (?, ?, ?)",
+                      WITH(NUMBER(conversation), NOW(store), VALUE(trace)));
+}
+
+ndfc_value *store_trace(store *store, int64_t id)
+{
+    return sql_row(store, SELECT_ROWS " WHERE t.id = ?", WITH(NUMBER(id)));
+}
+
+ndfc_value *store_trace_after(store *store, int64_t conversation, int64_t id)
+{
+    return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND t.id > ? ORDER BY t.id LIMIT 1",
+                   WITH(NUMBER(conversation), NUMBER(id)));
+}
+
+ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit)
+{
+    if (!conversation)
+        return sql_rows(store, SELECT_ROWS " WHERE t.id < ? ORDER BY t.id DESC LIMIT ?",
+                        WITH(NUMBER(before), NUMBER(limit)));
+    return sql_rows(store,
+                    SELECT_ROWS " WHERE conversation = ? AND t.id < ? ORDER BY t.id DESC LIMIT ?",
+                    WITH(NUMBER(conversation), NUMBER(before), NUMBER(limit)));
+}

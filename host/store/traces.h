@@ -1,0 +1,16 @@
+/* Stored traces. A row is {id, conversation, stream_id, body}. */
+#ifndef HOST_STORE_TRACES_H
+#define HOST_STORE_TRACES_H
+
+#include "store/store.h"
+
+/* Also counts its outcome and tokens in the hour's activity. Returns its id. */
+int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace);
+
+ndfc_value *store_trace(store *store, int64_t id);                             /* or NULL */
+ndfc_value *store_trace_after(store *store, int64_t conversation, int64_t id); /* or NULL */
+
+/* Newest first, below the id `before`; of all conversations if `conversation` is 0. */
+ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit);
+
+#endif

@@ -1,0 +1,76 @@
+#include "store/values.h"
+
+#include <stdlib.h>
+
+#include "base/dice.h"
+#include "proto/codec.h"
+#include "store/sql.h"
+
+enum {
+    TOUCH_AFTER_MS = 60 * 60 * 1000
+}; /* a blob's last use need not be exact */
+
+int64_t store_add_blob(store *store, const ndfc_value *value)
+{
+    ndfc_buffer packed = {0};
+    codec_encode(value, &packed);
+    int64_t hash = (int64_t)dice_mix_bytes(0, packed.data, packed.size);
+    free(packed.data);
+
+    ndfc_value *known = sql_row(store, "SELECT id, time FROM blobs WHERE hash = ? AND body = ?",
+                                WITH(NUMBER(hash), VALUE(value)));
+    int64_t id = ndfc_get_int(known, "id");
+    if (!known)
+        id = sql_insert(store, "INSERT INTO blobs (hash, time, body) VALUES (?, ?, ?)",
+                        WITH(NUMBER(hash), NOW(store), VALUE(value)));
+    else if (clock_now_ms(store->clock) - ndfc_get_int(known, "time") > TOUCH_AFTER_MS)
+        sql_write(store, "UPDATE blobs SET time = ? WHERE id = ?", WITH(NOW(store), NUMBER(id)));
+    ndfc_free(known);
+    return id;
+}
+
+ndfc_value *store_blob(store *store, int64_t id)
+{
+    size_t slot = (uint64_t)id % STORE_CACHE_SLOTS;
+    if (store->cache[slot].id == id)
+        return ndfc_share(store->cache[slot].value);
+    ndfc_value *value = sql_row(store, "SELECT body FROM blobs WHERE id = ?", WITH(NUMBER(id)));
+    /* A brief is read for every request and shared by many; an image is large and read once. */
+    if (ndfc_type_of(value) == NDFC_TYPE_MAP) {
+        store->cache[slot].id = id;
+        ndfc_replace_take(&store->cache[slot].value, ndfc_share(value));
+    }
+    return value;
+}
+
+ndfc_value *store_load(store *store, const char *key)
+{
+    return sql_row(store, "SELECT body FROM saved WHERE key = ?", WITH(TEXT(key)));
+}
+
+void store_save(store *store, const char *key, const ndfc_value *value)
+{
+    if (value)
+        sql_write(store, "REPLACE INTO saved VALUES (?, ?)", WITH(TEXT(key), VALUE(value)));
+    else
+        sql_write(store, "DELETE FROM saved WHERE key = ?", WITH(TEXT(key)));
+}
+
+int64_t store_counter(store *store, const char *key)
+{
+    sql_write(store, "DELETE FROM hits WHERE expires <= ?", WITH(NOW(store)));
+    return sql_number(store, "SELECT total FROM counters WHERE key = ?", WITH(TEXT(key)));
+}
+
+bool store_has_hit(store *store, const char *key, const char *once)
+{
+    return sql_number(store, "SELECT 1 FROM hits WHERE key = ? AND once = ?",
+                      WITH(TEXT(key), TEXT(once)));
+}
+
+void store_add_hit(store *store, const char *key, int64_t amount, int64_t window_ms,
+                   const char *once)
+{
+    sql_write(store, "INSERT INTO hits VALUES (?, ? + ?, ?, ?)",
+              WITH(TEXT(key), NOW(store), NUMBER(window_ms), NUMBER(amount), TEXT(once)));
+}

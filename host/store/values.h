@@ -1,0 +1,19 @@
+/* Stored values that belong to no one conversation: blobs, saved values and counters. */
+#ifndef HOST_STORE_VALUES_H
+#define HOST_STORE_VALUES_H
+
+#include "store/store.h"
+
+/* Equal values get the same id. */
+int64_t store_add_blob(store *store, const ndfc_value *value);
+ndfc_value *store_blob(store *store, int64_t id); /* NULL once it is deleted */
+
+ndfc_value *store_load(store *store, const char *key);
+void store_save(store *store, const char *key, const ndfc_value *value); /* nil deletes */
+
+int64_t store_counter(store *store, const char *key); /* the sum of its hits that still count */
+bool store_has_hit(store *store, const char *key, const char *once);
+void store_add_hit(store *store, const char *key, int64_t amount, int64_t window_ms,
+                   const char *once);
+
+#endif
