@@ -28,4 +28,14 @@ proto = declare_dependency(
   dependencies: [libm],
 )
 
+# Apart from the rest, so that the host's core links no nng or libuv.
+wire_library = static_library(
+  'ndfc-wire',
+  'wire.c',
+  'wire_socket.c',
+  dependencies: [proto, nng, libuv, threads],
+)
+
+wire = declare_dependency(link_with: wire_library, dependencies: [proto, libuv, threads])
+
 install_subdir('include/ndfc', install_dir: get_option('includedir'))

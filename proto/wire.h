@@ -46,7 +46,8 @@ size_t wire_peers(const wire *wire);
 typedef enum wire_outcome {
     WIRE_ANSWERED,
     WIRE_UNREADABLE, /* an answer came, but `problem` says why it is not a value */
-    WIRE_LOST,       /* the peer went away */
+    WIRE_LOST,       /* the peer went away; peers_changed follows the last of these */
+    WIRE_REFUSED,    /* never sent: `problem` says which of the wire's bounds the frame breaks */
 } wire_outcome;
 
 typedef void wire_answered(void *context, wire_outcome outcome, const ndfc_value *frame,
@@ -56,7 +57,8 @@ typedef void wire_answered(void *context, wire_outcome outcome, const ndfc_value
 wire_call *wire_send(wire *wire, const ndfc_value *frame, wire_answered *answered, void *context);
 void wire_cancel(wire_call *call);
 
-/* Each request is answered once, now or later, in any order. */
+/* Each request is answered once, now or later, in any order. An answer that breaks the wire's
+ * bounds goes out as {"error"}. */
 void wire_answer(wire_request *request, const ndfc_value *frame);
 
 void wire_publish(wire *wire, const char *event, const ndfc_value *params);

@@ -1,0 +1,499 @@
+/* Each call or request has a slot: an nng context and its two operations. Contexts, unlike a raw
+ * socket, never drop an answer for want of buffer. Slots are reused, and live as long as the wire.
+ *
+ * Functions named on_* run on nng's threads, and touch only what `lock` guards. */
+#include "proto/wire.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <utlist.h>
+#include <uv.h>
+
+#include "proto/codec.h"
+#include "proto/wire_socket.h"
+
+enum {
+    MOST_READ_AHEAD = 256,         /* frames that nng reads while the loop is busy */
+    LINGER_NS = 200 * 1000 * 1000, /* at the close, for answers that are not yet written */
+    KEPT_SCRATCH = 256 * 1024,
+};
+
+/* Something for the loop to handle: a slot that has received, or else a change of peers. */
+typedef struct news {
+    struct slot *slot;
+    size_t peers;
+    struct news *prev, *next;
+} news;
+
+typedef struct slot {
+    wire *wire;
+    nng_ctx exchange;
+    nng_aio *receiving;
+    nng_aio *sending;
+    news news;
+    struct slot *next_idle;
+    struct slot *next;
+
+    /* Of a call. */
+    bool open;      /* its news is still to be handled */
+    bool abandoned; /* `exchange` was closed to end it */
+    char *refusal;
+    wire_answered *answered; /* NULL once cancelled */
+    void *context;
+} slot;
+
+struct wire {
+    uv_async_t wakeup;
+    wire_socket socket;
+    wire_role role;
+    wire_handlers handlers;
+    void *context;
+    ndfc_buffer scratch;
+    bool single; /* it has one peer in its life */
+    bool widowed;
+    news *in_hand;
+    atomic_size_t peers;
+
+    uv_mutex_t lock;
+    uv_cond_t all_written;
+    bool closed;
+    int only_pipe;
+    news *inbox;
+    size_t unhandled;
+    bool paused;
+    size_t unwritten;
+    slot *slots;
+    slot *idle;
+};
+
+static void on_received(void *context);
+
+/* With the lock held. */
+static void tell_loop(wire *wire, news *item)
+{
+    DL_APPEND(wire->inbox, item);
+    if (!wire->closed)
+        uv_async_send(&wire->wakeup);
+}
+
+static void tell_loop_later(wire *wire, news *item)
+{
+    uv_mutex_lock(&wire->lock);
+    tell_loop(wire, item);
+    uv_mutex_unlock(&wire->lock);
+}
+
+static void drop_unsent(slot *slot)
+{
+    if (nng_aio_result(slot->sending) != 0)
+        nng_msg_free(nng_aio_get_msg(slot->sending));
+    nng_aio_set_msg(slot->sending, NULL);
+}
+
+static void on_written(void *context)
+{
+    slot *slot = context;
+    wire *wire = slot->wire;
+    drop_unsent(slot);
+    uv_mutex_lock(&wire->lock);
+    LL_PREPEND2(wire->idle, slot, next_idle);
+    if (--wire->unwritten == 0)
+        uv_cond_signal(&wire->all_written);
+    uv_mutex_unlock(&wire->lock);
+}
+
+/* With the lock held. */
+static slot *take_slot(wire *wire)
+{
+    slot *slot = wire->idle;
+    if (slot) {
+        wire->idle = slot->next_idle;
+        return slot;
+    }
+    slot = ndfc_alloc(sizeof *slot);
+    slot->wire = wire;
+    slot->news.slot = slot;
+    wire_must(nng_aio_alloc(&slot->receiving, on_received, slot));
+    /* A call learns all from its answer, and an operation with no callback wakes no thread. */
+    wire_must(nng_aio_alloc(&slot->sending, wire->role == WIRE_REP ? on_written : NULL, slot));
+    if (wire->role != WIRE_SUB)
+        wire_must(nng_ctx_open(&slot->exchange, wire->socket.nng));
+    LL_PREPEND(wire->slots, slot);
+    return slot;
+}
+
+static void give_back(slot *slot)
+{
+    uv_mutex_lock(&slot->wire->lock);
+    LL_PREPEND2(slot->wire->idle, slot, next_idle);
+    uv_mutex_unlock(&slot->wire->lock);
+}
+
+/* With the lock held. Only one slot receives at a time, which keeps frames in their order. */
+static void receive_next(wire *wire)
+{
+    wire->paused = wire->unhandled >= MOST_READ_AHEAD;
+    if (wire->paused || wire->closed)
+        return;
+    slot *slot = take_slot(wire);
+    if (wire->role == WIRE_SUB)
+        nng_recv_aio(wire->socket.nng, slot->receiving);
+    else
+        nng_ctx_recv(slot->exchange, slot->receiving);
+}
+
+static void on_received(void *context)
+{
+    slot *slot = context;
+    wire *wire = slot->wire;
+    uv_mutex_lock(&wire->lock);
+    tell_loop(wire, &slot->news);
+    if (wire->role != WIRE_REQ) {
+        wire->unhandled++;
+        receive_next(wire);
+    }
+    uv_mutex_unlock(&wire->lock);
+}
+
+/* REM_POST follows every ADD_PRE, even that of a pipe which was turned away. */
+static void on_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
+{
+    wire *wire = context;
+    uv_mutex_lock(&wire->lock);
+    if (!wire->only_pipe)
+        wire->only_pipe = nng_pipe_id(pipe);
+    bool admitted = !wire->single || wire->only_pipe == nng_pipe_id(pipe);
+    if (admitted && event == NNG_PIPE_EV_ADD_PRE)
+        wire->peers++;
+    if (admitted && event == NNG_PIPE_EV_REM_POST)
+        wire->peers--;
+    /* Not at ADD_PRE: what is published then would not yet reach the pipe. */
+    if (admitted &&
+        (event == NNG_PIPE_EV_REM_POST || (event == NNG_PIPE_EV_ADD_POST && wire->peers > 0))) {
+        news *item = ndfc_alloc(sizeof *item);
+        item->peers = wire->peers;
+        tell_loop(wire, item);
+    }
+    uv_mutex_unlock(&wire->lock);
+    if (!admitted && event == NNG_PIPE_EV_ADD_PRE)
+        nng_pipe_close(pipe);
+}
+
+/* Encoding and decoding */
+
+static nng_msg *encode(wire *wire, const char *topic, const ndfc_value *frame, ndfc_error *error)
+{
+    if (codec_depth(frame) > CODEC_MAX_DEPTH) {
+        ndfc_fail(error, "the frame is nested over %d deep", CODEC_MAX_DEPTH);
+        return NULL;
+    }
+    ndfc_buffer *bytes = &wire->scratch;
+    bytes->size = 0;
+    if (topic)
+        ndfc_buffer_add(bytes, topic, strlen(topic) + 1);
+    codec_encode(frame, bytes);
+    nng_msg *message = NULL;
+    if (bytes->size > CODEC_MAX_FRAME) {
+        ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", bytes->size);
+    } else {
+        wire_must(nng_msg_alloc(&message, bytes->size));
+        memcpy(nng_msg_body(message), bytes->data, bytes->size);
+    }
+    if (bytes->capacity > KEPT_SCRATCH)
+        free(ndfc_buffer_finish(bytes));
+    return message;
+}
+
+/* The caller frees it. NULL if the slot received nothing. */
+static nng_msg *take_message(slot *slot)
+{
+    nng_msg *message = nng_aio_result(slot->receiving) ? NULL : nng_aio_get_msg(slot->receiving);
+    nng_aio_set_msg(slot->receiving, NULL);
+    return message;
+}
+
+/* Calls */
+
+/* Closing the context is the one way to end a call that nng 1.5 survives at every stage. */
+static void abandon(slot *slot)
+{
+    if (!slot->abandoned)
+        nng_ctx_close(slot->exchange);
+    slot->abandoned = true;
+}
+
+wire_call *wire_send(wire *wire, const ndfc_value *frame, wire_answered *answered, void *context)
+{
+    uv_mutex_lock(&wire->lock);
+    slot *slot = take_slot(wire);
+    uv_mutex_unlock(&wire->lock);
+    slot->open = true;
+    slot->answered = answered;
+    slot->context = context;
+
+    ndfc_error error;
+    nng_msg *message = wire->widowed ? NULL : encode(wire, NULL, frame, &error);
+    if (message) {
+        nng_aio_set_msg(slot->sending, message);
+        nng_ctx_send(slot->exchange, slot->sending);
+        nng_ctx_recv(slot->exchange, slot->receiving);
+    } else {
+        slot->refusal = wire->widowed ? NULL : ndfc_strdup(error.text);
+        tell_loop_later(wire, &slot->news);
+    }
+    return (wire_call *)slot;
+}
+
+void wire_cancel(wire_call *call)
+{
+    slot *slot = (struct slot *)call;
+    slot->answered = NULL;
+    abandon(slot);
+}
+
+static void finish_call(wire *wire, slot *slot)
+{
+    nng_msg *message = take_message(slot);
+    wire_answered *answered = slot->answered;
+    void *context = slot->context;
+    char *refusal = slot->refusal;
+
+    nng_aio_wait(slot->sending);
+    drop_unsent(slot);
+    if (slot->abandoned)
+        wire_must(nng_ctx_open(&slot->exchange, wire->socket.nng));
+    slot->open = false;
+    slot->abandoned = false;
+    slot->refusal = NULL;
+    give_back(slot);
+
+    ndfc_value *frame = NULL;
+    ndfc_error error;
+    if (answered && refusal)
+        answered(context, WIRE_REFUSED, NULL, refusal);
+    else if (answered && !message)
+        answered(context, WIRE_LOST, NULL, "the connection closed");
+    else if (answered && codec_decode(nng_msg_body(message), nng_msg_len(message), &frame, &error))
+        answered(context, WIRE_ANSWERED, frame, NULL);
+    else if (answered)
+        answered(context, WIRE_UNREADABLE, NULL, error.text);
+    ndfc_free(frame);
+    nng_msg_free(message);
+    free(refusal);
+}
+
+/* nng would keep the calls that it had not yet written for a peer that will never come. */
+static void end_open_calls(wire *wire)
+{
+    slot *slot;
+    LL_FOREACH (wire->slots, slot) {
+        if (!slot->open)
+            continue;
+        abandon(slot);
+        nng_aio_wait(slot->receiving);
+    }
+}
+
+/* Requests */
+
+static void hand_over_request(wire *wire, slot *slot)
+{
+    nng_msg *message = take_message(slot);
+    if (!message || !wire->handlers.requested) {
+        nng_msg_free(message);
+        give_back(slot);
+        return;
+    }
+    ndfc_value *frame;
+    ndfc_error error;
+    bool read = codec_decode(nng_msg_body(message), nng_msg_len(message), &frame, &error);
+    nng_msg_free(message);
+    wire->handlers.requested(wire->context, (wire_request *)slot, frame, read ? NULL : error.text);
+    ndfc_free(frame);
+}
+
+/* A list stands for a batch, and each of its requests is owed an answer. */
+static nng_msg *encode_excuse(wire *wire, const ndfc_value *frame, const char *problem)
+{
+    ndfc_value *excuse = NDFC_MAP({"error", ndfc_textf("the answer cannot be sent: %s", problem)});
+    ndfc_value *excuses = ndfc_list();
+    bool batch = ndfc_type_of(frame) == NDFC_TYPE_LIST;
+    for (size_t i = 0; batch && i < ndfc_count(frame); i++)
+        ndfc_push(excuses, excuse);
+    nng_msg *message = batch ? encode(wire, NULL, excuses, NULL) : NULL;
+    if (!message)
+        message = encode(wire, NULL, excuse, NULL);
+    ndfc_free(excuses);
+    ndfc_free(excuse);
+    return message;
+}
+
+void wire_answer(wire_request *request, const ndfc_value *frame)
+{
+    slot *slot = (struct slot *)request;
+    wire *wire = slot->wire;
+    ndfc_error error;
+    nng_msg *message = encode(wire, NULL, frame, &error);
+    nng_aio_set_msg(slot->sending, message ? message : encode_excuse(wire, frame, error.text));
+    uv_mutex_lock(&wire->lock);
+    wire->unwritten++;
+    uv_mutex_unlock(&wire->lock);
+    nng_ctx_send(slot->exchange, slot->sending);
+}
+
+/* Events */
+
+void wire_publish(wire *wire, const char *event, const ndfc_value *params)
+{
+    nng_msg *message = encode(wire, event, params, NULL);
+    if (message && nng_sendmsg(wire->socket.nng, message, NNG_FLAG_NONBLOCK) != 0)
+        nng_msg_free(message);
+}
+
+static void hand_over_event(wire *wire, slot *slot)
+{
+    nng_msg *message = take_message(slot);
+    give_back(slot);
+    if (!message)
+        return;
+    const char *event = nng_msg_body(message);
+    size_t size = nng_msg_len(message);
+    size_t skip = strnlen(event, size) + 1;
+    ndfc_value *params = NULL;
+    if (wire->handlers.published && skip < size &&
+        codec_decode(event + skip, size - skip, &params, NULL))
+        wire->handlers.published(wire->context, event, params);
+    ndfc_free(params);
+    nng_msg_free(message);
+}
+
+/* The loop's side */
+
+static void hand_over_peers(wire *wire, news *item)
+{
+    if (wire->role == WIRE_REQ && item->peers == 0 && !wire->widowed) {
+        /* To the back of the queue, so that the peer's last answers are heard first. */
+        wire->widowed = true;
+        end_open_calls(wire);
+        tell_loop_later(wire, item);
+        return;
+    }
+    size_t peers = item->peers;
+    free(item);
+    if (wire->handlers.peers_changed)
+        wire->handlers.peers_changed(wire->context, peers);
+}
+
+static void handle_news(uv_async_t *wakeup)
+{
+    wire *wire = (struct wire *)wakeup;
+    uv_mutex_lock(&wire->lock);
+    wire->in_hand = wire->inbox;
+    wire->inbox = NULL;
+    wire->unhandled = 0;
+    if (wire->paused)
+        receive_next(wire);
+    uv_mutex_unlock(&wire->lock);
+
+    while (wire->in_hand && !wire->closed) {
+        news *item = wire->in_hand;
+        DL_DELETE(wire->in_hand, item);
+        if (!item->slot)
+            hand_over_peers(wire, item);
+        else if (wire->role == WIRE_REQ)
+            finish_call(wire, item->slot);
+        else if (wire->role == WIRE_REP)
+            hand_over_request(wire, item->slot);
+        else
+            hand_over_event(wire, item->slot);
+    }
+}
+
+static wire *open_wire(uv_loop_t *loop, wire_role role, bool listening, const char *path,
+                       const wire_handlers *handlers, void *context, ndfc_error *error)
+{
+    wire *wire = ndfc_alloc(sizeof *wire);
+    wire->role = role;
+    wire->single = !listening || role == WIRE_REQ;
+    wire->handlers = handlers ? *handlers : (wire_handlers){0};
+    wire->context = context;
+    uv_mutex_init(&wire->lock);
+    uv_cond_init(&wire->all_written);
+    uv_async_init(loop, &wire->wakeup, handle_news);
+    wire_socket_open(&wire->socket, role);
+    nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_ADD_PRE, on_pipe, wire);
+    nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_ADD_POST, on_pipe, wire);
+    nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_REM_POST, on_pipe, wire);
+    if (!wire_socket_connect(&wire->socket, listening, path, error)) {
+        wire_close(wire);
+        return NULL;
+    }
+    uv_mutex_lock(&wire->lock);
+    if (role == WIRE_REP || role == WIRE_SUB)
+        receive_next(wire);
+    uv_mutex_unlock(&wire->lock);
+    return wire;
+}
+
+wire *wire_listen(uv_loop_t *loop, wire_role role, const char *path, const wire_handlers *handlers,
+                  void *context, ndfc_error *error)
+{
+    return open_wire(loop, role, true, path, handlers, context, error);
+}
+
+wire *wire_dial(uv_loop_t *loop, wire_role role, const char *path, const wire_handlers *handlers,
+                void *context, ndfc_error *error)
+{
+    return open_wire(loop, role, false, path, handlers, context, error);
+}
+
+size_t wire_peers(const wire *wire)
+{
+    return wire->peers;
+}
+
+static void release(uv_handle_t *wakeup)
+{
+    wire *wire = (struct wire *)wakeup;
+    news *item, *next_item;
+    DL_CONCAT(wire->inbox, wire->in_hand);
+    DL_FOREACH_SAFE (wire->inbox, item, next_item) {
+        if (item->slot)
+            nng_msg_free(take_message(item->slot));
+        else
+            free(item);
+    }
+    slot *slot, *next_slot;
+    LL_FOREACH_SAFE (wire->slots, slot, next_slot) {
+        drop_unsent(slot);
+        nng_aio_free(slot->receiving);
+        nng_aio_free(slot->sending);
+        free(slot->refusal);
+        free(slot);
+    }
+    uv_cond_destroy(&wire->all_written);
+    uv_mutex_destroy(&wire->lock);
+    free(wire->scratch.data);
+    free(wire);
+}
+
+void wire_close(wire *wire)
+{
+    if (!wire)
+        return;
+    uv_mutex_lock(&wire->lock);
+    wire->closed = true;
+    if (wire->unwritten > 0)
+        (void)uv_cond_timedwait(&wire->all_written, &wire->lock, LINGER_NS);
+    uv_mutex_unlock(&wire->lock);
+
+    wire_socket_close(&wire->socket);
+    slot *slot;
+    LL_FOREACH (wire->slots, slot) {
+        nng_aio_wait(slot->receiving);
+        nng_aio_wait(slot->sending);
+    }
+    uv_close((uv_handle_t *)&wire->wakeup, release);
+}

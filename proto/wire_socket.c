@@ -1,0 +1,99 @@
+#include "proto/wire_socket.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <nng/protocol/pubsub0/pub.h>
+#include <nng/protocol/pubsub0/sub.h>
+#include <nng/protocol/reqrep0/rep.h>
+#include <nng/protocol/reqrep0/req.h>
+
+#include "proto/codec.h"
+
+enum {
+    LONGEST_PATH = 107, /* what a Unix socket address holds */
+    REQUEST_ID_SIZE = 4,
+    EVENT_BUFFER = 8192, /* messages; the most that nng allows */
+};
+
+void wire_must(int result)
+{
+    if (result == 0)
+        return;
+    fprintf(stderr, "nng: %s\n", nng_strerror(result));
+    abort();
+}
+
+void wire_socket_open(wire_socket *socket, wire_role role)
+{
+    socket->folder = -1;
+    switch (role) {
+    case WIRE_REQ:
+        wire_must(nng_req0_open(&socket->nng));
+        wire_must(nng_socket_set_ms(socket->nng, NNG_OPT_REQ_RESENDTIME, NNG_DURATION_INFINITE));
+        break;
+    case WIRE_REP:
+        wire_must(nng_rep0_open(&socket->nng));
+        break;
+    case WIRE_PUB:
+        wire_must(nng_pub0_open(&socket->nng));
+        wire_must(nng_socket_set_int(socket->nng, NNG_OPT_SENDBUF, EVENT_BUFFER));
+        break;
+    case WIRE_SUB:
+        wire_must(nng_sub0_open(&socket->nng));
+        wire_must(nng_socket_set_int(socket->nng, NNG_OPT_RECVBUF, EVENT_BUFFER));
+        wire_must(nng_socket_set(socket->nng, NNG_OPT_SUB_SUBSCRIBE, "", 0));
+        break;
+    }
+    wire_must(
+        nng_socket_set_size(socket->nng, NNG_OPT_RECVMAXSZ, CODEC_MAX_FRAME + REQUEST_ID_SIZE));
+    /* Redialling cannot be turned off, only put off. wire.c refuses the pipe if it ever comes. */
+    wire_must(nng_socket_set_ms(socket->nng, NNG_OPT_RECONNMINT, INT32_MAX));
+}
+
+/* NULL, with errno set, if a long path's folder cannot be opened. */
+static char *url_of(wire_socket *socket, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (strlen(path) <= LONGEST_PATH || !slash)
+        return ndfc_format("ipc://%s", path);
+    char *folder = ndfc_format("%.*s/", (int)(slash - path), path);
+    socket->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    free(folder);
+    return socket->folder < 0 ? NULL
+                              : ndfc_format("ipc:///proc/self/fd/%d%s", socket->folder, slash);
+}
+
+static int listen_privately(nng_socket socket, const char *url)
+{
+    nng_listener listener;
+    int result = nng_listener_create(&listener, socket, url);
+    if (result != 0)
+        return result;
+    wire_must(nng_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, 0600));
+    return nng_listener_start(listener, 0);
+}
+
+bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, ndfc_error *error)
+{
+    const char *action = listening ? "listen on" : "connect to";
+    char *url = url_of(socket, path);
+    if (!url)
+        return ndfc_fail(error, "cannot %s %s: %s", action, path, strerror(errno));
+    int result =
+        listening ? listen_privately(socket->nng, url) : nng_dial(socket->nng, url, NULL, 0);
+    free(url);
+    return result == 0 || ndfc_fail(error, "cannot %s %s: %s", action, path, nng_strerror(result));
+}
+
+void wire_socket_close(wire_socket *socket)
+{
+    nng_close(socket->nng);
+    /* Only now: a listener removes its file by the path that it was given. */
+    if (socket->folder >= 0)
+        close(socket->folder);
+}

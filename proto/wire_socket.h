@@ -1,0 +1,23 @@
+/* Opening an nng socket with the protocol's options, at a path of any length. Private to wire.c. */
+#ifndef PROTO_WIRE_SOCKET_H
+#define PROTO_WIRE_SOCKET_H
+
+#include <nng/nng.h>
+
+#include "proto/wire.h"
+
+typedef struct wire_socket {
+    nng_socket nng;
+    int folder; /* the descriptor through which a long path is reached, or -1 */
+} wire_socket;
+
+void wire_socket_open(wire_socket *socket, wire_role role);
+bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, ndfc_error *error);
+
+/* Ends every operation that is pending on it. */
+void wire_socket_close(wire_socket *socket);
+
+/* For the nng calls that fail only when memory or threads run out. */
+void wire_must(int result);
+
+#endif
