@@ -2,11 +2,11 @@
 core_sources = []
 # The rest joins it to the world.
 shell_sources = []
-shell_needs = [curl, libuv]
+shell_needs = [curl, libuv, wire]
 
 host_include = include_directories('.')
 
-foreach folder : ['base', 'config', 'store', 'hook', 'chat', 'llm', 'plugin', 'cli']
+foreach folder : ['base', 'config', 'store', 'hook', 'chat', 'llm', 'plugin', 'daemon', 'cli']
   subdir(folder)
 endforeach
 

@@ -1,0 +1,20 @@
+/* The host as a running program: the parts joined to one another and to the operating system. */
+#ifndef HOST_DAEMON_DAEMON_H
+#define HOST_DAEMON_DAEMON_H
+
+#include <ndfc/value.h>
+
+typedef struct daemon_options {
+    const char *config_file;   /* NULL: see paths.h */
+    const char *state_dir;     /* NULL: see paths.h */
+    const ndfc_value *plugins; /* a list of SPECs, or NULL */
+    bool no_default_plugins;   /* leave out [host] plugins */
+    bool has_seed;
+    uint64_t seed;
+    bool watch; /* reload a plugin when its files change */
+} daemon_options;
+
+/* Serves until SIGTERM or SIGINT. Gives the exit code: 0, 1 for a failure, 2 for a wrong config. */
+int daemon_run(const daemon_options *options);
+
+#endif

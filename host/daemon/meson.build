@@ -1,0 +1,14 @@
+paths_library = static_library(
+  'ndfc-paths',
+  'paths.c',
+  c_args: [
+    '-DPATHS_PREFIX="@0@"'.format(get_option('prefix')),
+    '-DPATHS_DATA="@0@"'.format(data_dir),
+    '-DPATHS_PLUGINS="@0@"'.format(plugin_dir),
+    '-DPATHS_SOURCE_DATA="@0@"'.format(meson.project_source_root() / 'conf'),
+  ],
+  include_directories: host_include,
+  dependencies: proto,
+)
+
+shell_needs += declare_dependency(link_with: paths_library)

@@ -1,0 +1,34 @@
+/* Where the host keeps and finds its files. Each path is absolute, and yours to free(). */
+#ifndef HOST_DAEMON_PATHS_H
+#define HOST_DAEMON_PATHS_H
+
+#include <ndfc/memory.h>
+
+/* The files in the state folder. */
+#define PATHS_DATABASE "ndfc.db"
+#define PATHS_LOCK "lock"
+#define PATHS_CONTROL "control.sock"
+#define PATHS_EVENTS "events.sock"
+
+/* `given` (which may be NULL), else $NDFC_STATE_DIR, else $XDG_STATE_HOME/ndfc-host. */
+char *paths_state_dir(const char *given);
+
+/* `given` (which may be NULL), else $NDFC_CONFIG, else the user's file if it exists, else the
+ * shipped one. */
+char *paths_config_file(const char *given);
+char *paths_user_config_file(void);    /* $XDG_CONFIG_HOME/ndfc-host/ndfc.ini */
+char *paths_shipped_config_file(void); /* never to be written */
+
+/* The folder of prompts/ and ndfc.ini: conf/ of the source tree, or share/ndfc-host. */
+char *paths_data_dir(void);
+
+/* The executable of the bundled plugin with this name, or NULL if there is none. */
+char *paths_bundled_plugin(const char *name);
+
+char *paths_executable(void); /* this program */
+char *paths_absolute(const char *path);
+
+/* Makes the folder and those above it. The new ones are private to the user. */
+bool paths_make_folder(const char *path, ndfc_error *error);
+
+#endif
