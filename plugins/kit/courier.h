@@ -1,0 +1,47 @@
+/* Answers `deliver`: sends the pieces of a reply in order, paced, and gives the host the status
+ * that can never make it say something twice.
+ *
+ *   every piece arrived                            sent, with the first piece's id
+ *   none can have arrived                          failed
+ *   one may have, or one did and a later did not   unknown
+ *
+ * A later piece that certainly did not arrive is tried again for as long as the call's deadline
+ * allows. */
+#ifndef KIT_COURIER_H
+#define KIT_COURIER_H
+
+#include <ndfc.h>
+
+#include "plugins/kit/pace.h"
+
+typedef struct kit_courier kit_courier;
+
+typedef struct kit_piece {
+    const ndfc_value *params; /* of the `deliver` call */
+    const char *text;
+    size_t index;  /* from 0: quote and mention on the first only */
+    void *context; /* the courier's */
+} kit_piece;
+
+/* Sends one piece, and now or later calls exactly one of the four functions at the end. */
+typedef void kit_sender(kit_piece *piece);
+
+/* Call it before ndfc_run: it also turns "batch" off and raises "max_in_flight". */
+kit_courier *kit_courier_new(ndfc_plugin *plugin, kit_sender *send, void *context);
+
+/* Answers the calls still open. Pieces that you hold are gone, and count as `unknown`. */
+void kit_courier_free(kit_courier *courier);
+
+/* Return this from the handler of `deliver`. `pieces` is a list of texts, as from kit_cut; blank
+ * ones are left out. Replies with the same `lane` (a chat, an account, "") share one `rate`. */
+ndfc_answer kit_courier_deliver_take(kit_courier *courier, ndfc_call *call, const char *lane,
+                                     kit_rate rate, ndfc_value *pieces);
+
+void kit_piece_sent(kit_piece *piece, const char *message_id); /* the id may be NULL */
+
+/* It did not arrive, and may later. `retry_after_ms` is the platform's wish, or 0. */
+void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reason);
+void kit_piece_rejected(kit_piece *piece, const char *reason); /* it did not, and never will */
+void kit_piece_unknown(kit_piece *piece, const char *reason);  /* it may have arrived */
+
+#endif

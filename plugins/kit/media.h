@@ -1,0 +1,27 @@
+/* Downloads the pictures of a message from addresses that strangers chose: bounded in number, size
+ * and time, http(s) only, and from no private address unless the config allows it. The address
+ * checked is the one connected to, after DNS and after each redirect. */
+#ifndef KIT_MEDIA_H
+#define KIT_MEDIA_H
+
+#include "plugins/kit/poster.h"
+
+typedef struct kit_media kit_media;
+
+/* Declares media_max_kb, media_timeout_ms and media_allow_private. */
+void kit_media_options(ndfc_plugin *plugin);
+
+kit_media *kit_media_new(ndfc_plugin *plugin); /* in the start function */
+void kit_media_free(kit_media *media); /* drops open downloads, leaving their places empty */
+
+/* Downloads `urls`, a list of texts, into the "images" of the message in `params`, then fills
+ * `place` with that `post`. A picture that cannot be had is logged, without its address, and
+ * becomes "[image]" at the end of the text. */
+void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls);
+
+/* The same for files on the server that the operator configured. It may be private, so no redirect
+ * is followed. */
+void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *params,
+                             ndfc_value *urls);
+
+#endif

@@ -1,0 +1,29 @@
+/* Hands messages to the host, in order within each conversation. An answer of "try again: ..." is
+ * retried with back-off and holds up that conversation alone. Any other refusal is logged, and the
+ * message is dropped. */
+#ifndef KIT_POSTER_H
+#define KIT_POSTER_H
+
+#include <ndfc.h>
+
+typedef struct kit_poster kit_poster;
+typedef struct kit_place kit_place;
+
+kit_poster *kit_poster_new(ndfc_plugin *plugin);
+void kit_poster_free(kit_poster *poster); /* in the stop function; its places go with it */
+
+/* `method` is "post" or "recall", as a literal; `params` holds "stream_id". */
+void kit_post_take(kit_poster *poster, const char *method, ndfc_value *params);
+
+/* Keeps a place in line for a message that is not ready, such as one whose pictures are loading.
+ * Fill it once; NULL params give it up. */
+kit_place *kit_poster_reserve(kit_poster *poster, const char *stream_id);
+void kit_place_fill_take(kit_place *place, const char *method, ndfc_value *params);
+
+/* Places that the host has not yet answered. A source that cannot be paused bounds this itself. */
+size_t kit_poster_waiting(const kit_poster *poster);
+
+/* Calls `drained` once, from the loop, when nothing is waiting: the moment to save a position. */
+void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context), void *context);
+
+#endif
