@@ -1,0 +1,93 @@
+#include "llm/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+#include "base/dice.h"
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define ALPHANUMERICS LETTERS "0123456789"
+
+enum {
+    MAX_TOOL_NAME = 64,
+};
+
+ndfc_value *message_tool_name(const char *name)
+{
+    char legal[MAX_TOOL_NAME + 1] = "_";
+    for (size_t i = 0; i < MAX_TOOL_NAME && name[i]; i++)
+        legal[i] = strchr(i ? ALPHANUMERICS "-" : LETTERS, name[i]) ? name[i] : (char)'_';
+    return ndfc_text(legal);
+}
+
+/* A model may invent a name that its own provider refuses to read back. */
+static ndfc_value *wire_call(const ndfc_value *call)
+{
+    const ndfc_value *args = ndfc_get(call, "args");
+    ndfc_value *arguments = ndfc_type_of(args) == NDFC_TYPE_MAP
+                                ? ndfc_text_take(ndfc_json_write(args, NDFC_JSON_COMPACT))
+                                : ndfc_text("{}");
+    ndfc_value *function = NDFC_MAP({"name", message_tool_name(ndfc_get_text(call, "name"))},
+                                    {"arguments", arguments});
+    return NDFC_MAP({"id", ndfc_text(ndfc_get_text(call, "id"))}, {"type", ndfc_text("function")},
+                    {"function", function});
+}
+
+ndfc_value *model_assistant_message(const char *text, const ndfc_value *calls,
+                                    const ndfc_value *vendor)
+{
+    bool has_calls = ndfc_count(calls) > 0;
+    bool has_text = text && *text;
+    ndfc_value *message = NDFC_MAP({"role", ndfc_text("assistant")},
+                                   {"content", has_calls && !has_text ? NULL : ndfc_text(text)});
+    if (has_calls)
+        ndfc_set_take(message, "tool_calls", ndfc_transform(calls, wire_call));
+    if (ndfc_count(vendor))
+        ndfc_set(message, MESSAGE_VENDOR_KEY, vendor);
+    return message;
+}
+
+char *model_call_id(uint64_t seed)
+{
+    char *id = ndfc_alloc(MESSAGE_CALL_ID_SIZE + 1);
+    for (size_t i = 0; i < MESSAGE_CALL_ID_SIZE; i++)
+        id[i] = ALPHANUMERICS[dice_mix(seed, i) % (sizeof ALPHANUMERICS - 1)];
+    return id;
+}
+
+bool message_is_plain_id(const char *id)
+{
+    return strspn(id, ALPHANUMERICS) == MESSAGE_CALL_ID_SIZE && !id[MESSAGE_CALL_ID_SIZE];
+}
+
+static bool holds_at(const char *data, size_t size, size_t offset, const char *magic)
+{
+    return size >= offset + strlen(magic) && memcmp(data + offset, magic, strlen(magic)) == 0;
+}
+
+const char *model_image_type(const void *data, size_t size)
+{
+    if (holds_at(data, size, 0, "\x89PNG\r\n\x1a\n"))
+        return "image/png";
+    if (holds_at(data, size, 0, "\xff\xd8\xff"))
+        return "image/jpeg";
+    if (holds_at(data, size, 0, "GIF87a") || holds_at(data, size, 0, "GIF89a"))
+        return "image/gif";
+    if (holds_at(data, size, 0, "RIFF") && holds_at(data, size, 8, "WEBP"))
+        return "image/webp";
+    return NULL;
+}
+
+ndfc_value *model_image_part(const void *data, size_t size)
+{
+    const char *type = model_image_type(data, size);
+    if (!type)
+        return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text("[unreadable image]")});
+    char *encoded = ndfc_base64(data, size);
+    ndfc_value *url = ndfc_textf("data:%s;base64,%s", type, encoded);
+    free(encoded);
+    return NDFC_MAP({"type", ndfc_text("image_url")}, {"image_url", NDFC_MAP({"url", url})});
+}
