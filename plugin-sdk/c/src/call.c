@@ -1,0 +1,228 @@
+/* Calls from the host: each goes to its handler, and a frame is answered when all its calls are. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <utlist.h>
+
+#include "plugin.h"
+
+struct ndfc_call {
+    struct batch *batch;
+    const ndfc_value *frame;
+    ndfc_value *changes;
+    ndfc_value *reply;
+};
+
+typedef struct batch {
+    ndfc_plugin *plugin;
+    wire_request *request;
+    ndfc_value *frame;
+    size_t count;
+    size_t holds; /* one for each open call, and one while they are handed out */
+    struct batch *prev, *next;
+    ndfc_call calls[];
+} batch;
+
+static const ndfc_answer given = {1};
+
+static void batch_free(batch *batch)
+{
+    DL_DELETE(batch->plugin->batches, batch);
+    for (size_t i = 0; i < batch->count; i++) {
+        ndfc_free(batch->calls[i].changes);
+        ndfc_free(batch->calls[i].reply);
+    }
+    ndfc_free(batch->frame);
+    free(batch);
+}
+
+static void batch_release(batch *batch)
+{
+    if (--batch->holds > 0)
+        return;
+    ndfc_value *replies = ndfc_list();
+    for (size_t i = 0; i < batch->count; i++)
+        ndfc_push(replies, batch->calls[i].reply);
+    bool listed = ndfc_type_of(batch->frame) == NDFC_TYPE_LIST;
+    if (batch->plugin->calls)
+        wire_answer(batch->request, listed ? replies : ndfc_at(replies, 0));
+    ndfc_free(replies);
+    batch_free(batch);
+}
+
+static ndfc_answer finish(ndfc_call *call)
+{
+    batch_release(call->batch);
+    return given;
+}
+
+static void add_routes(ndfc_call *call)
+{
+    const ndfc_plugin *plugin = ndfc_plugin_of(call);
+    ndfc_set_take(call->reply, "subscribe", manifest_declarations(plugin->subscriptions));
+    ndfc_set_take(call->reply, "tools", manifest_declarations(plugin->tools));
+}
+
+static ndfc_answer decide(ndfc_call *call, const char *decision, const ndfc_value *changes)
+{
+    ndfc_set_take(call->reply, "decision", ndfc_text(decision));
+    if (changes)
+        ndfc_set(call->reply, "set", changes);
+    if (ndfc_is(call->frame, "event", "init"))
+        add_routes(call);
+    return finish(call);
+}
+
+/* Finding the handler */
+
+static ndfc_answer greet(ndfc_call *call)
+{
+    ndfc_set_all(call->reply, ndfc_plugin_of(call)->manifest);
+    add_routes(call);
+    return finish(call);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    ndfc_replace_take(&plugin->setup, ndfc_share(ndfc_params(call)));
+    return plugin->start ? plugin->start(call) : ndfc_pass(call);
+}
+
+static ndfc_answer run_tool(ndfc_call *call)
+{
+    const char *name = ndfc_get_text(ndfc_params(call), "name");
+    for (const route *tool = ndfc_plugin_of(call)->tools; tool; tool = tool->next)
+        if (ndfc_is(tool->declaration, "name", name))
+            return tool->handler(call);
+    return ndfc_refuse(call, "there is no tool %s", name);
+}
+
+static ndfc_answer run_subscription(ndfc_call *call)
+{
+    const route *subscription = ndfc_plugin_of(call)->subscriptions;
+    for (int64_t i = ndfc_get_int(call->frame, "subscription"); subscription && i > 0; i--)
+        subscription = subscription->next;
+    return subscription ? subscription->handler(call) : ndfc_pass(call);
+}
+
+static ndfc_handler *handler_of(const ndfc_plugin *plugin, const ndfc_value *frame)
+{
+    if (ndfc_get(frame, "subscription"))
+        return run_subscription;
+    if (ndfc_is(frame, "event", "deliver") && plugin->deliver)
+        return plugin->deliver;
+    if (ndfc_is(frame, "event", "call_tool"))
+        return run_tool;
+    if (ndfc_is(frame, "event", "hello"))
+        return greet;
+    return ndfc_is(frame, "event", "init") ? start : ndfc_pass;
+}
+
+void calls_receive(void *context, wire_request *request, const ndfc_value *frame,
+                   const char *problem)
+{
+    ndfc_plugin *plugin = context;
+    if (problem) {
+        ndfc_value *excuse = NDFC_MAP({"error", ndfc_textf("unreadable call: %s", problem)});
+        wire_answer(request, excuse);
+        ndfc_free(excuse);
+        return;
+    }
+    bool listed = ndfc_type_of(frame) == NDFC_TYPE_LIST;
+    size_t count = listed ? ndfc_count(frame) : 1;
+    batch *batch = ndfc_alloc(sizeof *batch + count * sizeof(ndfc_call));
+    *batch = (struct batch){plugin, request, ndfc_share(frame), count, .holds = count + 1};
+    DL_APPEND(plugin->batches, batch);
+    for (size_t i = 0; i < count; i++) {
+        ndfc_call *call = &batch->calls[i];
+        *call = (ndfc_call){batch, listed ? ndfc_at(frame, i) : frame, .reply = ndfc_map()};
+        handler_of(plugin, call->frame)(call);
+    }
+    batch_release(batch);
+}
+
+void calls_free(ndfc_plugin *plugin)
+{
+    batch *each, *next;
+    DL_FOREACH_SAFE (plugin->batches, each, next)
+        batch_free(each);
+}
+
+/* What a handler sees and does */
+
+ndfc_plugin *ndfc_plugin_of(const ndfc_call *call)
+{
+    return call->batch->plugin;
+}
+
+const ndfc_value *ndfc_params(const ndfc_call *call)
+{
+    return ndfc_get(call->frame, "params");
+}
+
+void ndfc_change_take(ndfc_call *call, const char *field, ndfc_value *value)
+{
+    if (!call->changes)
+        call->changes = ndfc_map();
+    ndfc_set_take(call->changes, field, value);
+}
+
+const ndfc_value *ndfc_state(const ndfc_call *call)
+{
+    return ndfc_get(call->frame, "state");
+}
+
+const ndfc_value *ndfc_sender_state(const ndfc_call *call)
+{
+    return ndfc_get(call->frame, "sender_state");
+}
+
+void ndfc_keep_state_take(ndfc_call *call, ndfc_value *state)
+{
+    ndfc_set_take(call->reply, "state", state);
+}
+
+void ndfc_keep_sender_state_take(ndfc_call *call, ndfc_value *state)
+{
+    ndfc_set_take(call->reply, "sender_state", state);
+}
+
+void ndfc_note(ndfc_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ndfc_set_take(call->reply, "note", ndfc_text_take(ndfc_vformat(format, arguments)));
+    va_end(arguments);
+}
+
+ndfc_answer ndfc_pass(ndfc_call *call)
+{
+    return decide(call, "pass", NULL);
+}
+
+ndfc_answer ndfc_success(ndfc_call *call)
+{
+    return decide(call, "success", call->changes);
+}
+
+ndfc_answer ndfc_stop(ndfc_call *call)
+{
+    return decide(call, "stop", call->changes);
+}
+
+ndfc_answer ndfc_refuse(ndfc_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ndfc_set_take(call->reply, "error", ndfc_text_take(ndfc_vformat(format, arguments)));
+    va_end(arguments);
+    return finish(call);
+}
+
+/* The call may have been answered already, so it is not touched. */
+ndfc_answer ndfc_defer(ndfc_call *call)
+{
+    (void)call;
+    return given;
+}
