@@ -1,0 +1,8 @@
+shell_sources += files(
+  'cli.c',
+  'daemon.c',
+  'display.c',
+  'flags.c',
+  'help.c',
+  'remote.c',
+)

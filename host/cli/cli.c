@@ -1,0 +1,167 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+#include "base/nearest.h"
+#include "cli/display.h"
+#include "cli/flags.h"
+#include "cli/help.h"
+#include "cli/remote.h"
+
+/* In the order of --help. */
+/* clang-format off */
+static const cli_command *const commands[] = {
+    &cli_daemon,
+    NULL,
+};
+/* clang-format on */
+
+const char *cli_argument(const cli_call *call, size_t index)
+{
+    const ndfc_value *argument = ndfc_at(call->arguments, index);
+    return argument ? ndfc_as_text(argument) : NULL;
+}
+
+static void complain(const char *format, va_list arguments) NDFC_PRINTF(1, 0);
+static void complain(const char *format, va_list arguments)
+{
+    char *text = ndfc_vformat(format, arguments);
+    fflush(stdout);
+    display_print(stderr, STYLE_PLAIN, "ndfc-host: %s\n", text);
+    free(text);
+}
+
+cli_exit cli_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return CLI_FAILED;
+}
+
+cli_exit cli_misuse(const cli_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    const char *name = call->command->name;
+    fprintf(stderr, "See `ndfc-host %s%s--help`.\n", name, *name ? " " : "");
+    return CLI_MISUSED;
+}
+
+static const cli_command *find_command(const char *name)
+{
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static bool is_group(const char *name)
+{
+    for (size_t i = 0; commands[i]; i++)
+        if (help_in_group(commands[i], name))
+            return true;
+    return false;
+}
+
+/* Separates the command's name from its words. Only the flags that every command has may stand
+ * before or inside the name, and `help NAME` is `NAME --help`. */
+static char *take_name(int argc, char **argv, ndfc_value *words)
+{
+    ndfc_buffer name = {0};
+    bool open = true;
+    for (int i = 1; i < argc; i++) {
+        const char *word = argv[i];
+        bool place = strcmp(word, "--config") == 0 || strcmp(word, "--state-dir") == 0;
+        if (open && !name.size && strcmp(word, "help") == 0) {
+            ndfc_push_take(words, ndfc_text("--help"));
+        } else if (open && word[0] && word[0] != '-') {
+            ndfc_buffer_join(&name, " ", word);
+            open = is_group(name.data);
+        } else if (open && place && i + 1 < argc) {
+            ndfc_push_take(words, ndfc_textf("%s=%s", word, argv[++i]));
+        } else {
+            open = open && (strstr(word, "--config=") == word || strcmp(word, "--json") == 0 ||
+                            strstr(word, "--state-dir=") == word);
+            ndfc_push_take(words, ndfc_text(word));
+        }
+    }
+    return ndfc_buffer_finish(&name);
+}
+
+static cli_exit unknown_command(const char *name, const ndfc_value *words)
+{
+    if (is_group(name)) {
+        help_group(name, commands);
+        bool asked = ndfc_holds_text(words, "--help") || ndfc_holds_text(words, "-h");
+        return asked ? CLI_OK : CLI_MISUSED;
+    }
+
+    ndfc_value *names = ndfc_list();
+    for (size_t i = 1; commands[i]; i++) {
+        const char *known = commands[i]->name;
+        ndfc_push_take(names, ndfc_text_sized(known, strcspn(known, " ")));
+        ndfc_push_take(names, ndfc_text(known));
+    }
+    const char *near = nearest_name(name, names);
+    const cli_call call = {.command = &cli_daemon};
+    if (near)
+        cli_misuse(&call, "there is no command \"%s\"; did you mean \"%s\"?", name, near);
+    else
+        cli_misuse(&call, "there is no command \"%s\"", name);
+    ndfc_free(names);
+    return CLI_MISUSED;
+}
+
+static cli_exit run_command(cli_call *call, const ndfc_value *words)
+{
+    const cli_command *command = call->command;
+    ndfc_error error;
+    if (!flags_read(call, words, &error))
+        return cli_misuse(call, "%s", error.text);
+    if (ndfc_get_bool(call->flags, "help")) {
+        help_command(command, commands);
+        return CLI_OK;
+    }
+    if (ndfc_count(call->arguments) < command->least)
+        return cli_misuse(call, "%s needs %s", command->name, command->arguments);
+
+    const char *surplus = cli_argument(call, command->most);
+    if (surplus && command == &cli_daemon && find_command(surplus))
+        return cli_misuse(call, "the command comes first: ndfc-host %s [FLAG]...", surplus);
+    if (surplus)
+        return cli_misuse(call, "\"%s\" is one argument too many", surplus);
+    return command->run(call);
+}
+
+int cli_main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (ndfc_text_valid_size(argv[i], strlen(argv[i])) < strlen(argv[i])) {
+            cli_fail("argument %d is not UTF-8", i);
+            return CLI_MISUSED;
+        }
+    }
+
+    ndfc_value *words = ndfc_list();
+    char *name = take_name(argc, argv, words);
+    cli_call call = {.command = find_command(name)};
+    cli_exit status = call.command ? run_command(&call, words) : unknown_command(name, words);
+    if (fflush(stdout) != 0 && errno != EPIPE && status == CLI_OK)
+        status = cli_fail("cannot write the output: %s", strerror(errno));
+
+    remote_close(call.remote);
+    ndfc_free(call.arguments);
+    ndfc_free(call.flags);
+    ndfc_free(words);
+    free(name);
+    return (int)status;
+}

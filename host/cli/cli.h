@@ -1,0 +1,68 @@
+/* The command line. A subcommand is one file that defines a cli_command, a declaration at the end
+ * of this header, and a row in the table in cli.c. Its flags, its --help and the checks on its
+ * arguments all follow from that definition. */
+#ifndef HOST_CLI_CLI_H
+#define HOST_CLI_CLI_H
+
+#include <ndfc/value.h>
+
+typedef enum cli_exit {
+    CLI_OK = 0,
+    CLI_FAILED = 1,
+    CLI_MISUSED = 2, /* a wrong call or config */
+} cli_exit;
+
+typedef enum cli_flag_kind {
+    CLI_SWITCH, /* true */
+    CLI_TEXT,
+    CLI_NUMBER, /* a whole number from 0 */
+    CLI_LIST,   /* may be repeated; a list of texts */
+} cli_flag_kind;
+
+typedef struct cli_flag {
+    const char *name; /* without its dashes */
+    cli_flag_kind kind;
+    const char *placeholder; /* "FILE"; NULL for a switch. "a|b" allows only those. */
+    const char *help;
+} cli_flag;
+
+typedef struct cli_call cli_call;
+
+enum {
+    CLI_ANY = 1000 * 1000
+};
+
+typedef struct cli_command {
+    const char *name;      /* one word or two: "status", "plugin new" */
+    const char *arguments; /* for the usage line: "STREAM [MESSAGE]"; may be NULL */
+    const char *summary;   /* a short line, with no full stop */
+    const char *details;   /* further lines for --help; may be NULL */
+    size_t least;          /* how many arguments */
+    size_t most;
+    const cli_flag *flags; /* ends with {0}; may be NULL. --config and --state-dir need no entry. */
+    bool json;             /* it takes --json */
+    cli_exit (*run)(cli_call *call);
+} cli_command;
+
+struct cli_call {
+    const cli_command *command;
+    ndfc_value *arguments;   /* a list of texts */
+    ndfc_value *flags;       /* those given, by name */
+    const char *config_file; /* as given, or NULL: daemon/paths.h knows the defaults */
+    const char *state_dir;   /* the same */
+    bool json;
+    struct remote *remote; /* see remote.h */
+};
+
+int cli_main(int argc, char **argv);
+
+/* The argument at `index`, or NULL. */
+const char *cli_argument(const cli_call *call, size_t index);
+
+/* Each says what went wrong on stderr and returns its exit code. */
+cli_exit cli_fail(const char *format, ...) NDFC_PRINTF(1, 2);
+cli_exit cli_misuse(const cli_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
+
+extern const cli_command cli_daemon;
+
+#endif

@@ -1,0 +1,43 @@
+/* ndfc-host with no command. */
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "daemon/daemon.h"
+
+static cli_exit run(cli_call *call)
+{
+    if (ndfc_get_bool(call->flags, "version")) {
+        puts("ndfc-host " NDFC_VERSION);
+        return CLI_OK;
+    }
+    const daemon_options options = {
+        .config_file = call->config_file,
+        .state_dir = call->state_dir,
+        .plugins = ndfc_get(call->flags, "plugin"),
+        .no_default_plugins = ndfc_get_bool(call->flags, "no-default-plugins"),
+        .has_seed = ndfc_has(call->flags, "seed"),
+        .seed = (uint64_t)ndfc_get_int(call->flags, "seed"),
+        .watch = ndfc_get_bool(call->flags, "watch"),
+    };
+    return (cli_exit)daemon_run(&options);
+}
+
+static const cli_flag flags[] = {
+    {"plugin", CLI_LIST, "SPEC", "Run this too: a bundled name, a path or a quoted command"},
+    {"no-default-plugins", CLI_SWITCH, NULL, "Leave out the plugins of [host] plugins"},
+    {"seed", CLI_NUMBER, "N", "Make every die repeatable"},
+    {"watch", CLI_SWITCH, NULL, "Reload a plugin when its files change"},
+    {"version", CLI_SWITCH, NULL, "Show the version"},
+    {0},
+};
+
+const cli_command cli_daemon = {
+    .name = "",
+    .arguments = "| COMMAND [FLAG]... [ARGUMENT]...",
+    .summary = "A host for LLM chat bots",
+    .details = "With no command it runs in the foreground and logs on stderr. SIGHUP reads the\n"
+               "config again and SIGTERM stops it. To try it out, run `ndfc-host chat`.\n"
+               "Each command has its own --help.",
+    .flags = flags,
+    .run = run,
+};
