@@ -1,0 +1,14 @@
+/* The methods that only read: conversations, messages, traces, trace, activity, records, replies
+ * and state. They need nothing but a store, so they also work while the host is down. */
+#ifndef HOST_CHAT_REPORT_H
+#define HOST_CHAT_REPORT_H
+
+#include "store/store.h"
+
+bool report_has_method(const char *method);
+
+/* `params` passed schema_check. NULL is failure. */
+ndfc_value *report_ask(store *store, const char *method, const ndfc_value *params,
+                       ndfc_error *error);
+
+#endif
