@@ -42,10 +42,4 @@ void kit_http_send(kit_http *http, const kit_request *request, kit_responded *re
 /* The body as JSON, or NULL. */
 ndfc_value *kit_response_json(const kit_response *response);
 
-/* `text` made safe as one path segment or query value. free() the result. */
-char *kit_url_escape(const char *text);
-
-/* Checks a configured http(s) address, and gives it with no slash at the end, or NULL. */
-char *kit_base_url(const char *text, ndfc_error *error);
-
 #endif

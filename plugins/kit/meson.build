@@ -1,0 +1,21 @@
+# Static, so that a plugin links only what it uses. Only `kit_http` brings libcurl.
+kit_needs = [libndfc, libuv, utf8proc]
+
+kit = declare_dependency(
+  link_with: static_library(
+    'kit',
+    'address.c',
+    'backoff.c',
+    'courier.c',
+    'cut.c',
+    'pace.c',
+    'poster.c',
+    dependencies: kit_needs,
+  ),
+  dependencies: kit_needs,
+)
+
+kit_http = declare_dependency(
+  link_with: static_library('kit-http', 'http.c', 'media.c', 'url.c', dependencies: [kit, curl]),
+  dependencies: [kit, curl],
+)

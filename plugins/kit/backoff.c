@@ -1,0 +1,18 @@
+#include "plugins/kit/backoff.h"
+
+enum {
+    FIRST_MS = 250,
+    LONGEST_MS = 30000,
+};
+
+int64_t kit_backoff_next(kit_backoff *backoff)
+{
+    int64_t next = backoff->last_ms ? 2 * backoff->last_ms : FIRST_MS;
+    backoff->last_ms = next < LONGEST_MS ? next : LONGEST_MS;
+    return backoff->last_ms;
+}
+
+void kit_backoff_reset(kit_backoff *backoff)
+{
+    backoff->last_ms = 0;
+}

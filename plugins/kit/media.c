@@ -1,0 +1,180 @@
+#include "plugins/kit/media.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+#include <uv.h>
+
+#include "plugins/kit/http.h"
+
+enum {
+    MAX_PICTURES = 9,             /* of one message */
+    MAX_MESSAGE_BYTES = 24 << 20, /* so that its `post` fits in a frame */
+    MAX_ACTIVE = 4,               /* messages whose pictures are loading */
+};
+
+/* One message. Its pictures load one after another, under one deadline. */
+typedef struct job {
+    kit_media *media;
+    kit_place *place;
+    ndfc_value *params;
+    ndfc_value *urls;
+    ndfc_value *images;
+    bool is_own_server;
+    size_t tried;
+    size_t bytes;
+    int64_t deadline;
+    struct job *prev, *next;
+} job;
+
+struct kit_media {
+    ndfc_plugin *plugin;
+    kit_http *http;
+    job *active;
+    job *queued;
+    size_t active_count;
+};
+
+void kit_media_options(ndfc_plugin *plugin)
+{
+    ndfc_option_range(ndfc_option_take(plugin, "media_max_kb", ndfc_int(5120),
+                                       "The largest picture to download. 0 downloads none."),
+                      0, 16384);
+    ndfc_option_range(ndfc_option_take(plugin, "media_timeout_ms", ndfc_int(15000),
+                                       "How long the pictures of one message may take."),
+                      1, 300000);
+    ndfc_option_take(plugin, "media_allow_private", ndfc_bool(false),
+                     "Download pictures from this machine and its local network too.");
+}
+
+kit_media *kit_media_new(ndfc_plugin *plugin)
+{
+    kit_media *media = ndfc_alloc(sizeof *media);
+    media->plugin = plugin;
+    media->http = kit_http_new(ndfc_loop(plugin));
+    return media;
+}
+
+static int64_t now(const kit_media *media)
+{
+    return (int64_t)uv_now(ndfc_loop(media->plugin));
+}
+
+static void job_free(job *job)
+{
+    ndfc_free(job->params);
+    ndfc_free(job->urls);
+    ndfc_free(job->images);
+    free(job);
+}
+
+static ndfc_value *completed_post(const job *job)
+{
+    ndfc_value *params = ndfc_copy(job->params);
+    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
+    if (ndfc_count(job->images) > 0)
+        ndfc_set(message, "images", job->images);
+
+    ndfc_buffer text = {0};
+    ndfc_buffer_add_text(&text, ndfc_get_text(message, "text"));
+    for (size_t i = ndfc_count(job->images); i < ndfc_count(job->urls); i++)
+        ndfc_buffer_join(&text, " ", "[image]");
+    ndfc_set_take(message, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
+    ndfc_set_take(params, "message", message);
+    return params;
+}
+
+static kit_responded downloaded;
+
+/* Starts the job's next download, or ends the job. */
+static void advance(job *job)
+{
+    kit_media *media = job->media;
+    const ndfc_value *config = ndfc_config(media->plugin);
+    size_t limit = 1024 * (size_t)ndfc_get_int(config, "media_max_kb");
+    size_t room = MAX_MESSAGE_BYTES - job->bytes;
+    kit_request request = {
+        .url = ndfc_as_text(ndfc_at(job->urls, job->tried)),
+        .timeout_ms = job->deadline - now(media),
+        .max_bytes = limit < room ? limit : room,
+        .follow_redirects = !job->is_own_server,
+        .public_only = !job->is_own_server && !ndfc_get_bool(config, "media_allow_private"),
+    };
+    if (job->tried < ndfc_count(job->urls) && job->tried < MAX_PICTURES && request.max_bytes > 0 &&
+        request.timeout_ms > 0) {
+        job->tried++;
+        kit_http_send(media->http, &request, downloaded, job);
+        return;
+    }
+    kit_place_fill_take(job->place, "post", completed_post(job));
+    DL_DELETE(media->active, job);
+    media->active_count--;
+    job_free(job);
+}
+
+static void start_queued(kit_media *media)
+{
+    while (media->queued && media->active_count < MAX_ACTIVE) {
+        job *job = media->queued;
+        DL_DELETE(media->queued, job);
+        DL_APPEND(media->active, job);
+        media->active_count++;
+        job->deadline = now(media) + ndfc_get_int(ndfc_config(media->plugin), "media_timeout_ms");
+        advance(job);
+    }
+}
+
+static void downloaded(void *context, const kit_response *response)
+{
+    job *job = context;
+    kit_media *media = job->media;
+    const char *stream_id = ndfc_get_text(job->params, "stream_id");
+
+    if (response->status == 200 && response->size > 0) {
+        ndfc_push_take(job->images, NDFC_MAP({"data", ndfc_bytes(response->body, response->size)}));
+        job->bytes += response->size;
+    } else if (response->status) {
+        ndfc_log("left out a picture in %s: HTTP %d with no picture", stream_id, response->status);
+    } else {
+        ndfc_log("left out a picture in %s: %s", stream_id, response->error);
+    }
+    advance(job);
+    start_queued(media);
+}
+
+static void add_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls,
+                     bool is_own_server)
+{
+    if (ndfc_count(urls) == 0) {
+        ndfc_free(urls);
+        kit_place_fill_take(place, "post", params);
+        return;
+    }
+    job *job = ndfc_alloc(sizeof *job);
+    *job = (struct job){media, place, params, urls, ndfc_list(), is_own_server};
+    DL_APPEND(media->queued, job);
+    start_queued(media);
+}
+
+void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls)
+{
+    add_take(media, place, params, urls, false);
+}
+
+void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *params,
+                             ndfc_value *urls)
+{
+    add_take(media, place, params, urls, true);
+}
+
+void kit_media_free(kit_media *media)
+{
+    if (!media)
+        return;
+
+    kit_http_free(media->http);
+    DL_CONCAT(media->active, media->queued);
+    job *job, *next;
+    DL_FOREACH_SAFE (media->active, job, next)
+        job_free(job);
+    free(media);
+}
