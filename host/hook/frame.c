@@ -87,6 +87,8 @@ int64_t frame_timeout_ms(const seam *seam, const handler *handler)
         handler->member->settings.timeout_ms,
         ndfc_get_int(tool, "timeout_ms"),
         ndfc_get_int(handler->subscription, "timeout_ms"),
+        seam->event == EVENT_DELIVER ? ndfc_get_int(handler->member->manifest, "deliver_timeout_ms")
+                                     : 0,
     };
     for (size_t i = 0; i < NDFC_COUNT(wishes); i++)
         if (wishes[i] > 0)
