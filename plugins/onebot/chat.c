@@ -1,0 +1,44 @@
+#include "plugins/onebot/chat.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+ndfc_value *qq_chat_stream(qq_chat chat)
+{
+    return ndfc_textf("onebot:%" PRId64 ":%s:%" PRId64, chat.account,
+                      chat.is_group ? "group" : "private", chat.peer);
+}
+
+const char *qq_number_read(const char *text, int64_t *number)
+{
+    if (!text)
+        return NULL;
+    char *rest = NULL;
+    errno = 0;
+    *number = strtoll(text, &rest, 10);
+    return rest == text || errno ? NULL : rest;
+}
+
+int64_t qq_number(const ndfc_value *value)
+{
+    if (ndfc_type_of(value) != NDFC_TYPE_TEXT)
+        return ndfc_as_int(value);
+    int64_t number = 0;
+    const char *rest = qq_number_read(ndfc_as_text(value), &number);
+    return rest && !*rest ? number : 0;
+}
+
+static const char *after(const char *text, const char *start)
+{
+    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+bool qq_chat_read(const char *stream_id, qq_chat *chat)
+{
+    const char *rest = qq_number_read(after(stream_id, "onebot:"), &chat->account);
+    chat->is_group = after(rest, ":group:") != NULL;
+    rest = qq_number_read(after(rest, chat->is_group ? ":group:" : ":private:"), &chat->peer);
+    return rest && !*rest;
+}

@@ -1,0 +1,31 @@
+/* A WebSocket server on the plugin's own loop: wslay does the framing and libuv the sockets.
+ * Whatever is sent in one pass of the loop leaves in one write. */
+#ifndef ONEBOT_WEBSOCKET_H
+#define ONEBOT_WEBSOCKET_H
+
+#include <uv.h>
+
+#include "plugins/onebot/handshake.h"
+
+typedef struct websocket_server websocket_server;
+typedef struct websocket websocket;
+
+/* None of these runs from inside a function of this header. */
+typedef struct websocket_handlers {
+    /* Returns the socket's owner, for the other two; or NULL, having set an HTTP status. */
+    void *(*admit)(void *context, websocket *socket, const handshake *request, int *refusal);
+    void (*receive)(void *owner, const char *data, size_t size);
+    void (*lose)(void *owner, const char *why); /* the socket is gone */
+} websocket_handlers;
+
+websocket_server *websocket_server_new(uv_loop_t *loop, const struct sockaddr *address,
+                                       const websocket_handlers *handlers, void *context,
+                                       ndfc_error *error);
+void websocket_server_free(websocket_server *server); /* closes every socket, and tells no one */
+
+/* While paused it reads nothing, and TCP holds the senders back. */
+void websocket_server_pause(websocket_server *server, bool is_paused);
+
+void websocket_send(websocket *socket, const char *text);
+
+#endif
