@@ -2,6 +2,7 @@
 bundled_plugins = []
 
 subdir('kit')
+subdir('words')
 
 foreach name : [
   'alive',

@@ -1,0 +1,11 @@
+wakeword_rules = static_library('wakeword-rules', 'follow.c', 'wake.c', dependencies: [words])
+rule_libraries += wakeword_rules
+
+bundled_plugins += executable(
+  'wakeword',
+  'main.c',
+  link_with: wakeword_rules,
+  dependencies: [libndfc, words],
+  install: true,
+  install_dir: plugin_dir,
+)

@@ -1,0 +1,69 @@
+#include "alive/hint.h"
+
+#include <stdlib.h>
+
+#include "words/words.h"
+
+enum {
+    QUOTED_SIZE = 80
+};
+
+static const char *mood_key(double mood)
+{
+    if (mood < 0.3)
+        return "mood_low";
+    return mood > 0.7 ? "mood_high" : "mood_even";
+}
+
+static const char *intimacy_key(double intimacy)
+{
+    if (intimacy < 0.3)
+        return "stranger";
+    if (intimacy < 0.6)
+        return "acquaintance";
+    return intimacy < 0.85 ? "friend" : "close_friend";
+}
+
+static ndfc_value *recollect(const ndfc_value *language, const ndfc_value *impressions)
+{
+    ndfc_buffer facts = {0};
+    for (size_t i = 0; i < ndfc_count(impressions); i++) {
+        const ndfc_value *impression = ndfc_at(impressions, i);
+        ndfc_value *thing = words_quote(ndfc_get_text(impression, "text"), QUOTED_SIZE);
+        char *key = ndfc_format("fact_%s", ndfc_get_text(impression, "kind"));
+        char *fact = words_say_take(language, key, NDFC_MAP({"thing", thing}));
+        ndfc_buffer_join(&facts, ndfc_get_text(language, "between_facts"), fact);
+        free(fact);
+        free(key);
+    }
+    return ndfc_text_take(ndfc_buffer_finish(&facts));
+}
+
+char *hint_state(const ndfc_value *language, const feelings *feelings, const hint_person *person)
+{
+    bool someone = *person->name;
+    const char *keys[] = {
+        person->distressed ? "" : mood_key(feelings->mood),
+        !person->distressed && feelings->energy < 0.3 ? "tired" : "",
+        someone && !person->distressed ? intimacy_key(feelings->intimacy) : "",
+        someone && person->distressed ? "gentle" : "",
+        someone && ndfc_count(person->impressions) ? "remembered" : "",
+        "unspoken",
+    };
+    ndfc_value *values = NDFC_MAP({"sender", words_quote(person->name, QUOTED_SIZE)},
+                                  {"facts", recollect(language, person->impressions)});
+    ndfc_buffer hint = {0};
+    for (size_t i = 0; i < NDFC_COUNT(keys); i++) {
+        char *sentence = ndfc_render(ndfc_get_text(language, keys[i]), values);
+        ndfc_buffer_join(&hint, ndfc_get_text(language, "between_sentences"), sentence);
+        free(sentence);
+    }
+    ndfc_free(values);
+    return ndfc_buffer_finish(&hint);
+}
+
+char *hint_pace(const ndfc_value *language, const char *tool)
+{
+    return words_say_take(language, tool ? "pace_with_tool" : "pace",
+                          NDFC_MAP({"tool", ndfc_text(tool)}));
+}

@@ -1,0 +1,49 @@
+#include "alive/split.h"
+
+#include <math.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "alive/sentences.h"
+#include "words/words.h"
+
+static double typing_ms(const split_rules *rules, const char *text)
+{
+    double columns = 0;
+    while (*text) {
+        int32_t point = 0;
+        text += words_point(text, &point);
+        columns += utf8proc_charwidth(point);
+    }
+    return fmin(rules->max_delay_ms, columns * rules->ms_per_char);
+}
+
+static void add_part(ndfc_value *parts, const split_rules *rules, const char *start, size_t size)
+{
+    ndfc_value *text = ndfc_text_sized(start, size);
+    double delay_ms = ndfc_count(parts) ? typing_ms(rules, ndfc_as_text(text)) : 0;
+    ndfc_push_take(parts, NDFC_MAP({"text", text}, {"delay_ms", ndfc_float(delay_ms)}));
+}
+
+ndfc_value *split_reply(const split_rules *rules, const char *text)
+{
+    ndfc_value *offsets = sentences_find(text, rules->abbreviations);
+    ndfc_value *parts = ndfc_list();
+    size_t count = ndfc_count(offsets);
+    size_t size = strlen(text);
+    size_t start = 0;
+    for (size_t i = 0; i < count && ndfc_count(parts) + 1 < rules->max_parts; i++) {
+        size_t parts_left = rules->max_parts - ndfc_count(parts);
+        size_t cut = (size_t)ndfc_as_int(ndfc_at(offsets, i));
+        size_t next_cut = (size_t)ndfc_as_int(ndfc_at(offsets, i + 1));
+        size_t even_cut = start + (size - start) / parts_left;
+        bool room_for_all = count - i < parts_left;
+        if (room_for_all || (cut + next_cut) / 2 >= even_cut) {
+            add_part(parts, rules, text + start, cut - start);
+            start = cut;
+        }
+    }
+    add_part(parts, rules, text + start, size - start);
+    ndfc_free(offsets);
+    return parts;
+}

@@ -1,0 +1,110 @@
+/* bypass: lets some messages straight through the gate, so that no model is asked about them. */
+#include <stdlib.h>
+
+#include <ndfc.h>
+
+#include "bypass/odds.h"
+#include "words/words.h"
+
+enum {
+    WEIGHT = 100
+};
+
+static const char *const chat_types[] = {"private", "group", "comment"};
+
+typedef struct bypass {
+    odds_weights weights;
+    ndfc_value *names;
+    bool always_on_mention;
+} bypass;
+
+static ndfc_answer let_through_take(ndfc_call *call, ndfc_value *reason)
+{
+    ndfc_change_take(call, "proceed", ndfc_bool(true));
+    ndfc_change_take(call, "reason", reason);
+    return ndfc_stop(call);
+}
+
+static ndfc_answer always(ndfc_call *call)
+{
+    const char *chat_type = ndfc_get_text(ndfc_params(call), "chat_type");
+    return let_through_take(call, ndfc_textf("%s messages always go through", chat_type));
+}
+
+static ndfc_answer by_chance(ndfc_call *call)
+{
+    const bypass *self = ndfc_context(ndfc_plugin_of(call));
+    odds odds = odds_of(&self->weights, self->names, ndfc_get(ndfc_params(call), "unreads"));
+    if (odds.strong && self->always_on_mention)
+        return let_through_take(call, ndfc_text("a mention or a reply always goes through"));
+
+    double roll = ndfc_get_float(ndfc_params(call), "roll");
+    char *sum = odds_explain(&self->weights, &odds);
+    ndfc_value *reason =
+        ndfc_textf("%s: rolled %.3f against %s", roll < odds.chance ? "hit" : "miss", roll, sum);
+    free(sum);
+    if (roll < odds.chance)
+        return let_through_take(call, reason);
+    ndfc_note(call, "%s", ndfc_as_text(reason));
+    ndfc_free(reason);
+    return ndfc_pass(call);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    const ndfc_value *config = ndfc_config(plugin);
+    if (!ndfc_get_bool(config, "enabled"))
+        return ndfc_pass(call);
+    *(bypass *)ndfc_context(plugin) = (bypass){
+        .weights = {.base = ndfc_get_float(config, "base_bypass_probability"),
+                    .strong = ndfc_get_float(config, "name_mention_bonus"),
+                    .weak = ndfc_get_float(config, "alias_mention_bonus"),
+                    .unread = ndfc_get_float(config, "unread_message_bonus")},
+        .names = words_of_bot(ndfc_get(ndfc_setup(plugin), "bot")),
+        .always_on_mention = ndfc_get_bool(config, "always_on_mention"),
+    };
+    for (size_t i = 0; i < NDFC_COUNT(chat_types); i++) {
+        bool sure = ndfc_holds_text(ndfc_get(config, "always_in"), chat_types[i]);
+        ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, sure ? always : by_chance);
+        ndfc_only_fields(gate, sure ? "chat_type" : "unreads roll");
+        ndfc_only_when_take(gate, "chat_type", ndfc_text(chat_types[i]));
+    }
+    return ndfc_pass(call);
+}
+
+static void chance_option(ndfc_plugin *plugin, const char *name, double fallback, const char *help)
+{
+    ndfc_option_range(ndfc_option_take(plugin, name, ndfc_float(fallback), help), 0, 1);
+}
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    ndfc_option_take(plugin, "enabled", ndfc_bool(true),
+                     "Off, every message is left to the sub-agent.");
+    chance_option(plugin, "base_bypass_probability", 0.1, "The chance before any bonus.");
+    chance_option(plugin, "name_mention_bonus", 0.7,
+                  "Added for each unread message that mentions the bot or replies to it.");
+    chance_option(plugin, "alias_mention_bonus", 0.4,
+                  "Added for each other unread message that holds the bot's name or an alias.");
+    chance_option(plugin, "unread_message_bonus", 0.05, "Added for each unread message.");
+    ndfc_value *always_in =
+        ndfc_option_take(plugin, "always_in", NDFC_LIST(ndfc_text("private"), ndfc_text("comment")),
+                         "Kinds of conversation that skip the dice.");
+    ndfc_set_take(always_in, "choices",
+                  NDFC_LIST(ndfc_text("private"), ndfc_text("group"), ndfc_text("comment")));
+    ndfc_option_take(plugin, "always_on_mention", ndfc_bool(false),
+                     "A mention of the bot or a reply to it skips the dice.");
+}
+
+int main(void)
+{
+    bypass self = {0};
+    ndfc_plugin *plugin = ndfc_plugin_new("bypass", &self);
+    ndfc_manifest_take(plugin, "section", ndfc_text("plugin.preprocess_probability_bypass"));
+    declare_options(plugin);
+    ndfc_on_start(plugin, start);
+    int status = ndfc_run(plugin);
+    ndfc_free(self.names);
+    return status;
+}

@@ -1,0 +1,67 @@
+#include "bypass/odds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "words/words.h"
+
+static bool ends_nickname(const char *at)
+{
+    int32_t point = 0;
+    words_point(at, &point);
+    return !point || words_is_space(point) || (point < 0x80 && strchr("@,:;!?", point)) ||
+           strncmp(at, "。", strlen("。")) == 0 || (point == '.' && (!at[1] || at[1] == ' '));
+}
+
+/* Blanks each @nickname but the bot's own: "@Mia_fan" is somebody else. */
+static void blank_other_people(char *text, const ndfc_value *names)
+{
+    for (char *at = strchr(text, '@'); at; at = strchr(at + 1, '@')) {
+        char *end = at + 1;
+        bool ours = false;
+        for (size_t i = 0; i < ndfc_count(names); i++) {
+            const ndfc_value *name = ndfc_at(names, i);
+            ours |= strncmp(end, ndfc_as_text(name), ndfc_size(name)) == 0 &&
+                    ends_nickname(end + ndfc_size(name));
+        }
+        while (!ours && !ends_nickname(end)) {
+            int32_t point = 0;
+            end += words_point(end, &point);
+        }
+        memset(at, ' ', (size_t)(end - at));
+    }
+}
+
+static bool names_the_bot(const ndfc_value *names, const ndfc_value *message)
+{
+    char *text = ndfc_text_fold(ndfc_get_text(message, "text"));
+    blank_other_people(text, names);
+    bool found = words_any(names, text);
+    free(text);
+    return found;
+}
+
+odds odds_of(const odds_weights *weights, const ndfc_value *names, const ndfc_value *unreads)
+{
+    odds odds = {.unread = ndfc_count(unreads)};
+    for (size_t i = 0; i < odds.unread; i++) {
+        const ndfc_value *message = ndfc_at(unreads, i);
+        if (ndfc_get_bool(message, "mentions_bot") || ndfc_get_bool(message, "reply_to_bot"))
+            odds.strong++;
+        else if (names_the_bot(names, message))
+            odds.weak++;
+    }
+    odds.chance =
+        fmin(1, weights->base + (double)odds.strong * weights->strong +
+                    (double)odds.weak * weights->weak + (double)odds.unread * weights->unread);
+    return odds;
+}
+
+char *odds_explain(const odds_weights *weights, const odds *odds)
+{
+    return ndfc_format("chance %g = %g + %zu strong × %g + %zu weak × %g + %zu unread × %g%s",
+                       odds->chance, weights->base, odds->strong, weights->strong, odds->weak,
+                       weights->weak, odds->unread, weights->unread,
+                       odds->chance < 1 ? "" : ", at most 1");
+}

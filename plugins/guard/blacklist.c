@@ -1,0 +1,99 @@
+#include "guard/blacklist.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "words/pattern.h"
+#include "words/words.h"
+
+static const char regex_mark[] = "regex:";
+
+typedef struct entry {
+    char *written;
+    char *folded;
+    pattern *pattern; /* NULL for an id or a name */
+} entry;
+
+struct blacklist {
+    entry *entries;
+    size_t count;
+};
+
+/* A list is parted at its commas, the one in "x{2,5}" too. */
+static bool is_cut_in_braces(const char *regex)
+{
+    const char *open = strrchr(regex, '{');
+    return open && open[1] && !open[1 + strspn(open + 1, "0123456789")];
+}
+
+blacklist *blacklist_new(const ndfc_value *entries, ndfc_error *error)
+{
+    blacklist *list = ndfc_alloc(sizeof *list);
+    list->entries = ndfc_resize(NULL, ndfc_count(entries) + 1, sizeof *list->entries);
+    for (size_t i = 0; i < ndfc_count(entries); i++) {
+        ndfc_buffer written = {0};
+        ndfc_buffer_add_text(&written, ndfc_as_text(ndfc_at(entries, i)));
+        bool is_regex = strncasecmp(written.data, regex_mark, strlen(regex_mark)) == 0;
+        while (is_regex && is_cut_in_braces(written.data) && i + 1 < ndfc_count(entries))
+            ndfc_buffer_join(&written, ",", ndfc_as_text(ndfc_at(entries, ++i)));
+
+        entry *added = &list->entries[list->count++];
+        *added = (entry){.folded = ndfc_text_fold(written.data)};
+        added->written = ndfc_buffer_finish(&written);
+        if (!is_regex)
+            continue;
+        const char *source = added->written + strlen(regex_mark);
+        source += strspn(source, " ");
+        ndfc_fail(error, "the pattern is empty");
+        added->pattern = *source ? pattern_new(source, error) : NULL;
+        if (!added->pattern) {
+            ndfc_fail(error, "the blacklist entry \"%s\" cannot be used: %s", added->written,
+                      error->text);
+            blacklist_free(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+void blacklist_free(blacklist *list)
+{
+    if (!list)
+        return;
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->entries[i].written);
+        free(list->entries[i].folded);
+        pattern_free(list->entries[i].pattern);
+    }
+    free(list->entries);
+    free(list);
+}
+
+/* A name made to exhaust the pattern does not get past it that way. */
+static bool finds(pattern *pattern, const char *text)
+{
+    return *text && pattern_find(pattern, span_of(text), 0) != PATTERN_MISSED;
+}
+
+const char *blacklist_match(const blacklist *list, const char *platform, const ndfc_value *message)
+{
+    if (!list->count)
+        return NULL;
+    const char *id = ndfc_get_text(message, "sender_id");
+    const char *name = ndfc_get_text(message, "sender_name");
+    char *full_id = ndfc_format("%s:%s", platform, id);
+    ndfc_value *forms = ndfc_list();
+    words_add(forms, id);
+    words_add(forms, full_id);
+    words_add(forms, name);
+    free(full_id);
+
+    const char *match = NULL;
+    for (const entry *entry = list->entries; !match && entry < list->entries + list->count; entry++)
+        if (entry->pattern ? finds(entry->pattern, id) || finds(entry->pattern, name)
+                           : ndfc_holds_text(forms, entry->folded))
+            match = entry->written;
+    ndfc_free(forms);
+    return match;
+}

@@ -1,0 +1,218 @@
+/* guard: whom the bot never answers, and how much it may say and spend. */
+#include <stdlib.h>
+
+#include <ndfc.h>
+
+#include "guard/blacklist.h"
+#include "guard/limits.h"
+#include "guard/meter.h"
+#include "guard/thread.h"
+#include "words/words.h"
+
+enum {
+    WEIGHT = 400,
+    AFTER_WAKEWORD = 250
+};
+
+typedef struct guard {
+    blacklist *blacklist;
+    ndfc_value *blocked_words;
+} guard;
+
+static const ndfc_value *config_of(const ndfc_call *call)
+{
+    return ndfc_config(ndfc_plugin_of(call));
+}
+
+/* Sets the field that turns the event down, and lets nobody set it back. */
+static ndfc_answer veto_take(ndfc_call *call, const char *field, ndfc_value *value,
+                             ndfc_value *reason)
+{
+    ndfc_change_take(call, field, value);
+    ndfc_change_take(call, "reason", reason);
+    return ndfc_stop(call);
+}
+
+/* Why the sender of this message gets no answer, or NULL. */
+static ndfc_value *blacklisted(const ndfc_call *call, const ndfc_value *message)
+{
+    const guard *self = ndfc_context(ndfc_plugin_of(call));
+    const char *platform = ndfc_get_text(ndfc_params(call), "platform");
+    const char *entry = blacklist_match(self->blacklist, platform, message);
+    return entry ? ndfc_textf("the sender is on the blacklist, as \"%s\"", entry) : NULL;
+}
+
+static ndfc_answer check_sender(ndfc_call *call)
+{
+    ndfc_value *reason = blacklisted(call, ndfc_get(ndfc_params(call), "message"));
+    return reason ? veto_take(call, "ignore", ndfc_bool(true), reason) : ndfc_pass(call);
+}
+
+static ndfc_answer check_comment(ndfc_call *call)
+{
+    const char *reason = thread_ignores(config_of(call), ndfc_params(call));
+    return reason ? veto_take(call, "ignore", ndfc_bool(true), ndfc_text(reason)) : ndfc_pass(call);
+}
+
+static ndfc_answer turn_counted(ndfc_call *call, const char *refusal)
+{
+    if (refusal)
+        return veto_take(call, "proceed", ndfc_bool(false), ndfc_text(refusal));
+    return ndfc_pass(call);
+}
+
+static ndfc_answer check_turn(ndfc_call *call)
+{
+    const ndfc_value *config = config_of(call);
+    const ndfc_value *params = ndfc_params(call);
+    /* The list may have changed since the message was taken in, or a plugin above overruled it. */
+    ndfc_value *reason = blacklisted(call, ndfc_last(ndfc_get(params, "unreads")));
+    if (!reason && !ndfc_is(params, "chat_type", "private")) {
+        ndfc_value *state = thread_hear(config, ndfc_state(call), params);
+        ndfc_set_take(state, "owed", limits_owed(config, params));
+        reason = thread_refuses(config, state, params);
+        ndfc_keep_state_take(call, state);
+    }
+    if (reason)
+        return veto_take(call, "proceed", ndfc_bool(false), reason);
+    return meter_ask_take(call, limits_at_gate(config, params), turn_counted);
+}
+
+static ndfc_answer reply_counted(ndfc_call *call, const char *refusal)
+{
+    if (refusal)
+        return veto_take(call, "verdict", ndfc_text("drop"), ndfc_text(refusal));
+    if (ndfc_get_bool(ndfc_state(call), "unanswered")) {
+        ndfc_value *state = thread_answer(ndfc_state(call));
+        ndfc_unset(state, "owed");
+        ndfc_keep_state_take(call, state);
+    }
+    return ndfc_pass(call);
+}
+
+static ndfc_answer check_reply(ndfc_call *call)
+{
+    const guard *self = ndfc_context(ndfc_plugin_of(call));
+    char *text = ndfc_text_fold(ndfc_get_text(ndfc_params(call), "text"));
+    const char *word = words_any(self->blocked_words, text);
+    free(text);
+    if (word)
+        return veto_take(call, "verdict", ndfc_text("retry"),
+                         ndfc_textf("the reply holds the blocked word \"%s\"", word));
+    /* What a plugin has the bot say of its own accord answers nobody. */
+    if (!*ndfc_get_text(ndfc_params(call), "sender_id"))
+        return ndfc_pass(call);
+    const ndfc_value *owed = ndfc_get(ndfc_state(call), "owed");
+    return meter_ask_take(call, limits_at_reply(config_of(call), owed), reply_counted);
+}
+
+static ndfc_answer tokens_counted(ndfc_call *call, const char *refusal)
+{
+    (void)refusal; /* what is spent is added with no limit */
+    return ndfc_pass(call);
+}
+
+static ndfc_answer count_tokens(ndfc_call *call)
+{
+    return meter_ask_take(call, limits_spend(config_of(call), ndfc_params(call)), tokens_counted);
+}
+
+static void on_only_in(ndfc_plugin *plugin, const char *chat_type, const char *event, int weight,
+                       ndfc_handler *handler, const char *fields)
+{
+    ndfc_subscription *subscription = ndfc_on(plugin, event, weight, handler);
+    ndfc_only_fields(subscription, fields);
+    if (chat_type)
+        ndfc_only_when_take(subscription, "chat_type", ndfc_text(chat_type));
+}
+
+/* A rule that is off costs no call: with the defaults, a private chat has none. */
+static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
+{
+    bool bans = ndfc_count(ndfc_get(config, "blacklist"));
+    bool blocks = ndfc_count(ndfc_get(config, "blocked_words"));
+    bool hourly = ndfc_get_int(config, "hourly_limit");
+    bool tokens = limits_count_tokens(config);
+    const struct {
+        const char *chat_type;
+        bool follows_replies;
+    } kinds[] = {
+        {"private", false},
+        {"group", hourly || ndfc_get_int(config, "max_group_rounds")},
+        {"comment", ndfc_get_int(config, "max_rounds") > 0},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
+        if (kinds[i].follows_replies || bans || hourly || tokens)
+            on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
+                       "platform chat_type sender_id now unreads");
+        if (kinds[i].follows_replies || blocks)
+            on_only_in(plugin, kinds[i].chat_type, "review_reply", WEIGHT, check_reply,
+                       blocks ? "sender_id text" : "sender_id");
+    }
+    if (bans)
+        on_only_in(plugin, NULL, "on_message_received", WEIGHT, check_sender, "platform message");
+    on_only_in(plugin, "comment", "on_message_received", AFTER_WAKEWORD, check_comment,
+               "message page");
+    if (tokens) {
+        const char *fields = "platform sender_id now roll usage";
+        on_only_in(plugin, NULL, "after_llm_request", WEIGHT, count_tokens, fields);
+        on_only_in(plugin, NULL, "after_complete", WEIGHT, count_tokens, fields);
+    }
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    const ndfc_value *config = ndfc_config(plugin);
+    guard *self = ndfc_context(plugin);
+    ndfc_error error;
+    self->blacklist = blacklist_new(ndfc_get(config, "blacklist"), &error);
+    if (!self->blacklist)
+        return ndfc_refuse(call, "[plugin.guard] %s", error.text);
+    self->blocked_words = words_fold_all(ndfc_get(config, "blocked_words"));
+    subscribe(plugin, config);
+    return ndfc_pass(call);
+}
+
+static void limit_option(ndfc_plugin *plugin, const char *name, int fallback, const char *help)
+{
+    ndfc_value *option = ndfc_option_take(plugin, name, ndfc_int(fallback), help);
+    ndfc_set_take(option, "min", ndfc_int(0));
+}
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    ndfc_option_take(plugin, "blacklist", ndfc_list(),
+                     "Senders who are never answered: an id, platform:id, a name, or regex: and a "
+                     "pattern for either.");
+    ndfc_option_take(plugin, "blocked_words", ndfc_list(),
+                     "A reply that holds one of these is not sent, and is generated again.");
+    ndfc_option_take(plugin, "auto_reply", ndfc_bool(true),
+                     "Off, a comment is answered only if it starts with a wake word.");
+    limit_option(plugin, "max_rounds", 10, "Automatic replies in one comment thread. 0: no limit.");
+    limit_option(plugin, "max_group_rounds", 30,
+                 "Exchanges in a row with one member while no one else speaks. 0: no limit.");
+    ndfc_option_range(ndfc_option_take(plugin, "long_pause_minutes", ndfc_float(10),
+                                       "A pause this long starts max_group_rounds afresh."),
+                      0, 525600);
+    ndfc_option_take(plugin, "exempt_senders", ndfc_list(),
+                     "Ids, or platform:id, to which max_group_rounds does not apply.");
+    limit_option(plugin, "hourly_limit", 0,
+                 "Answers in any hour, over all conversations. 0: no limit.");
+    limit_option(plugin, "daily_tokens", 0, "Tokens in any 24 hours, in all. 0: no limit.");
+    limit_option(plugin, "daily_tokens_per_conversation", 0, "The same for each conversation.");
+    limit_option(plugin, "daily_tokens_per_sender", 0, "The same for each sender.");
+}
+
+int main(void)
+{
+    guard self = {0};
+    ndfc_plugin *plugin = ndfc_plugin_new("guard", &self);
+    ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    declare_options(plugin);
+    ndfc_on_start(plugin, start);
+    int status = ndfc_run(plugin);
+    blacklist_free(self.blacklist);
+    ndfc_free(self.blocked_words);
+    return status;
+}

@@ -1,0 +1,86 @@
+/* wakeword: a message that starts with a persona's word is answered, by that persona. */
+#include <ndfc.h>
+
+#include "wakeword/follow.h"
+#include "wakeword/wake.h"
+
+enum {
+    WEIGHT = 300
+};
+
+typedef struct wakeword {
+    wake_words *words;
+} wakeword;
+
+static ndfc_answer listen_for_word(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    const wakeword *self = ndfc_context(plugin);
+    const ndfc_value *message = ndfc_get(ndfc_params(call), "message");
+    if (ndfc_get_bool(message, "from_bot"))
+        return ndfc_pass(call);
+    ndfc_value *woken = wake_message(self->words, message, ndfc_phrase(plugin, "greeting"));
+    if (!woken)
+        return ndfc_pass(call);
+    ndfc_change_take(call, "message", woken);
+    return ndfc_success(call);
+}
+
+static ndfc_answer choose_persona(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    follow follow = follow_decide(ndfc_state(call), ndfc_params(call),
+                                  ndfc_get_float(ndfc_config(plugin), "follow_minutes"));
+    const ndfc_value *persona =
+        ndfc_find(ndfc_get(ndfc_setup(plugin), "personas"), "id", follow.persona);
+    if (!persona)
+        return ndfc_pass(call);
+
+    const char *name = ndfc_get_text(persona, "name");
+    ndfc_keep_state_take(call, follow_state(&follow, ndfc_get_float(ndfc_params(call), "now")));
+    ndfc_change_take(call, "persona", ndfc_text(follow.persona));
+    if (!follow.woken) {
+        ndfc_note(call, "a follow-up, which stays with %s", name);
+        return ndfc_success(call);
+    }
+    ndfc_change_take(call, "proceed", ndfc_bool(true));
+    ndfc_change_take(
+        call, "reason",
+        ndfc_textf("the wake word \"%s\" woke %s", ndfc_get_text(persona, "wake_word"), name));
+    return ndfc_stop(call);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    wakeword *self = ndfc_context(plugin);
+    if (!ndfc_get_bool(ndfc_config(plugin), "enabled"))
+        return ndfc_pass(call);
+    ndfc_error error;
+    self->words = wake_words_new(ndfc_get(ndfc_setup(plugin), "personas"), &error);
+    if (!self->words)
+        return ndfc_refuse(call, "%s", error.text);
+    if (wake_words_count(self->words)) {
+        ndfc_only_fields(ndfc_on(plugin, "on_message_received", WEIGHT, listen_for_word),
+                         "message");
+        ndfc_only_fields(ndfc_on(plugin, "preprocess", WEIGHT, choose_persona),
+                         "chat_type now unreads");
+    }
+    return ndfc_pass(call);
+}
+
+int main(void)
+{
+    wakeword self = {0};
+    ndfc_plugin *plugin = ndfc_plugin_new("wakeword", &self);
+    ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    ndfc_option_take(plugin, "enabled", ndfc_bool(true), "Off, no word wakes anyone.");
+    ndfc_option_range(ndfc_option_take(plugin, "follow_minutes", ndfc_float(10),
+                                       "A chat stays with a woken persona until a pause this long. "
+                                       "A comment thread stays with it for good."),
+                      0, 525600);
+    ndfc_on_start(plugin, start);
+    int status = ndfc_run(plugin);
+    wake_words_free(self.words);
+    return status;
+}

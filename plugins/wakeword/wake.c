@@ -1,0 +1,177 @@
+#include "wakeword/wake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "words/pattern.h"
+#include "words/words.h"
+
+enum {
+    MAX_OPENINGS = 64,
+    /* Folding shrinks text at most this much: a styled letter of four bytes becomes one. */
+    FOLD_RATIO = 4,
+    LOOKAHEAD = 32,
+};
+
+/* One thing that may stand before the word. */
+static const char opening_source[] =
+    "\\G(?:[\\s\\p{Cf}]++|&nbsp;"                 /* spaces */
+    "|(?m:^)(?:>[^\\n]*+\\n)++"                   /* quoted lines */
+    "|<blockquote\\b(?s:.*?)</blockquote>"        /* a quotation in HTML */
+    "|「[^」]*+」\\s*+(?:[-—]\\s*+){3,}"          /* a quotation above a rule */
+    "|\\[(?:CQ:|reply|quot|回复|引用)[^\\]]*+\\]" /* a segment written out */
+    "|[@＠][^\\s,:，：<]++[,:，：]?"              /* a mention */
+    "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s))";     /* markup */
+
+/* What parts the word from the rest. The full stop of ".5" is none of it. */
+static const char pause_source[] = "\\G(?:[\\s,:;!?，：；！？、。~～…—]|&nbsp;|[.-]++(?!\\S))*+";
+
+static const char nothing_source[] =
+    "\\G(?:[\\s\\p{Cf}*_~`.,!?，。！？]|&nbsp;|</?[a-z][^<>]*+>)*+\\z";
+
+struct wake_words {
+    ndfc_value *personas; /* ids, by folded word */
+    size_t longest;
+    pattern *opening;
+    pattern *pause;
+    pattern *nothing;
+};
+
+wake_words *wake_words_new(const ndfc_value *personas, ndfc_error *error)
+{
+    wake_words *words = ndfc_alloc(sizeof *words);
+    words->personas = ndfc_map();
+    words->opening = ndfc_must(pattern_new(opening_source, NULL));
+    words->pause = ndfc_must(pattern_new(pause_source, NULL));
+    words->nothing = ndfc_must(pattern_new(nothing_source, NULL));
+    for (size_t i = 0; words && i < ndfc_count(personas); i++) {
+        const ndfc_value *persona = ndfc_at(personas, i);
+        ndfc_value *folded = ndfc_list();
+        words_add(folded, ndfc_get_text(persona, "wake_word"));
+        const char *word = ndfc_as_text(ndfc_last(folded));
+        if (ndfc_has(words->personas, word)) {
+            ndfc_fail(error, "[persona.%s] and [persona.%s] have the same wake_word, \"%s\"",
+                      ndfc_get_text(words->personas, word), ndfc_get_text(persona, "id"), word);
+            wake_words_free(words);
+            words = NULL;
+        } else if (*word) {
+            ndfc_set(words->personas, word, ndfc_get(persona, "id"));
+            if (strlen(word) > words->longest)
+                words->longest = strlen(word);
+        }
+        ndfc_free(folded);
+    }
+    return words;
+}
+
+void wake_words_free(wake_words *words)
+{
+    if (!words)
+        return;
+    ndfc_free(words->personas);
+    pattern_free(words->opening);
+    pattern_free(words->pause);
+    pattern_free(words->nothing);
+    free(words);
+}
+
+size_t wake_words_count(const wake_words *words)
+{
+    return ndfc_count(words->personas);
+}
+
+static char *fold_start(const char *text, size_t size)
+{
+    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, size)));
+    char *folded = ndfc_text_fold(start);
+    free(start);
+    return folded;
+}
+
+/* "bot" is no more the word in "bot's" or "bot-like" than it is in "bottle". */
+static bool ends_word(const char *text, const char *at)
+{
+    int32_t joint = 0;
+    int32_t next = 0;
+    words_point(at + words_point(at, &joint), &next);
+    bool joins = joint == '\'' || joint == U'’' || joint == '-' || joint == '_' || joint == '.';
+    return words_is_boundary(text, at) && !(joins && words_is_spaced_letter(next) &&
+                                            words_is_spaced_letter(words_point_before(text, at)));
+}
+
+static const char *longest_word(const wake_words *words, const char *text)
+{
+    char *head = fold_start(text, words->longest * FOLD_RATIO + LOOKAHEAD);
+    const char *best = "";
+    for (size_t i = 0; i < ndfc_count(words->personas); i++) {
+        const char *word = ndfc_key_at(words->personas, i);
+        size_t size = strlen(word);
+        if (size > strlen(best) && strncmp(head, word, size) == 0 && ends_word(head, head + size))
+            best = word;
+    }
+    free(head);
+    return best;
+}
+
+/* How many bytes of `text` fold to `word`, which its folded form starts with. */
+static size_t written_size(const char *text, const char *word)
+{
+    size_t size = 0;
+    for (bool covered = false; !covered && text[size];) {
+        int32_t point = 0;
+        size += words_point(text + size, &point);
+        char *folded = fold_start(text, size);
+        covered = strncmp(folded, word, strlen(word)) == 0;
+        free(folded);
+    }
+    return size;
+}
+
+static size_t skip(pattern *pattern, span text, size_t at)
+{
+    bool found = pattern_find(pattern, text, at) == PATTERN_FOUND;
+    return found ? at + pattern_group(pattern, 0).size : at;
+}
+
+static ndfc_value *without_word(const wake_words *words, span text, size_t start, size_t end,
+                                const char *greeting)
+{
+    /* Emphasis around the word alone goes with it. */
+    while (start && strchr("*_~`", text.start[start - 1]) &&
+           text.start[start - 1] == text.start[end]) {
+        start--;
+        end++;
+    }
+    end = skip(words->pause, text, end);
+    bool bare = pattern_find(words->nothing, text, end) == PATTERN_FOUND;
+    char *joined =
+        ndfc_format("%.*s%s%s", (int)start, text.start, bare ? greeting : "", text.start + end);
+    ndfc_value *rest = ndfc_text_take(ndfc_text_trim(joined));
+    free(joined);
+    return rest;
+}
+
+ndfc_value *wake_message(const wake_words *words, const ndfc_value *message, const char *greeting)
+{
+    span text = span_of(ndfc_get_text(message, "text"));
+    size_t at = 0;
+    const char *word = longest_word(words, text.start);
+    for (int openings = 0; !*word; openings++) {
+        size_t next = skip(words->opening, text, at);
+        if (next == at || openings == MAX_OPENINGS)
+            return NULL;
+        at = next;
+        word = longest_word(words, text.start + at);
+    }
+    size_t end = at + written_size(text.start + at, word);
+    bool shows_something = ndfc_count(ndfc_get(message, "images"));
+
+    ndfc_value *extra = ndfc_map();
+    ndfc_set_all(extra, ndfc_get(message, "extra"));
+    ndfc_set(extra, "woke", ndfc_get(words->personas, word));
+    ndfc_value *woken = ndfc_copy(message);
+    ndfc_set_take(woken, "extra", extra);
+    ndfc_set_take(woken, "text",
+                  without_word(words, text, at, end, shows_something ? "" : greeting));
+    return woken;
+}
