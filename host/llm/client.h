@@ -2,7 +2,7 @@
  * task has no base_url.
  *
  * A request waits in its task's queue while max_in_flight others are out. The client mends what it
- * can at once (a field that the endpoint refuses, a short rate limit, a fallback task) and reports
+ * can at once (a field that the endpoint refuses, a fallback task) and reports
  * any other failure, which the caller may try again later. Nothing of curl or TLS is set up before
  * the first request needs it. */
 #ifndef HOST_LLM_CLIENT_H

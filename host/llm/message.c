@@ -13,7 +13,68 @@
 
 enum {
     MAX_TOOL_NAME = 64,
+    MAX_DEPTH = 20,
 };
+
+ndfc_value *message_open(const ndfc_value *item)
+{
+    bool is_json = ndfc_type_of(item) == NDFC_TYPE_TEXT;
+    ndfc_value *message = is_json ? ndfc_json(ndfc_as_text(item)) : ndfc_share(item);
+    if (ndfc_type_of(message) != NDFC_TYPE_MAP)
+        ndfc_replace_take(&message, NULL);
+    return message;
+}
+
+char *message_text(const ndfc_value *content)
+{
+    ndfc_buffer text = {0};
+    ndfc_buffer_add_text(&text, ndfc_as_text(content));
+    for (size_t i = 0; i < ndfc_count(content); i++) {
+        const ndfc_value *part = ndfc_at(content, i);
+        if (ndfc_is(part, "type", "text") || ndfc_is(part, "type", "output_text"))
+            ndfc_buffer_add_text(&text, ndfc_get_text(part, "text"));
+    }
+    return ndfc_buffer_finish(&text);
+}
+
+static bool fits_depth(const ndfc_value *value, int room)
+{
+    for (size_t i = 0; i < ndfc_count(value); i++)
+        if (!room || !fits_depth(ndfc_at(value, i), room - 1))
+            return false;
+    return true;
+}
+
+bool message_is_shallow(const ndfc_value *value)
+{
+    return fits_depth(value, MAX_DEPTH);
+}
+
+ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error)
+{
+    const char *json = ndfc_as_text(arguments);
+    ndfc_value *args = NULL;
+    if (ndfc_type_of(arguments) != NDFC_TYPE_TEXT)
+        args = ndfc_share(arguments);
+    else if (json[strspn(json, " \t\r\n")] && !ndfc_json_read(json, strlen(json), &args, error))
+        return NULL;
+    if (!args)
+        return ndfc_map();
+    if (ndfc_type_of(args) != NDFC_TYPE_MAP)
+        ndfc_fail(error, "not a JSON object");
+    else if (!message_is_shallow(args))
+        ndfc_fail(error, "nested over %d deep", MAX_DEPTH);
+    else
+        return args;
+    ndfc_free(args);
+    return NULL;
+}
+
+bool message_is_action(const char *name)
+{
+    return strcmp(name, "send_text") == 0 || strcmp(name, "pass_and_wait") == 0 ||
+           strcmp(name, "stop_conversation") == 0;
+}
 
 ndfc_value *message_tool_name(const char *name)
 {

@@ -13,6 +13,21 @@ enum {
     MESSAGE_CALL_ID_SIZE = 9,
 };
 
+/* An item of a request's `messages` as a map; NULL if it is neither a map nor the JSON of one. */
+ndfc_value *message_open(const ndfc_value *item);
+
+/* The text of a message's `content`, be that nil, text or a list of parts. */
+char *message_text(const ndfc_value *content);
+
+/* A call's `arguments` as a map, be they absent, empty, JSON text or a map. NULL if unreadable. */
+ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error);
+
+/* Whether a value from a model leaves room for the frames that will carry it to plugins. */
+bool message_is_shallow(const ndfc_value *value);
+
+/* Whether this is one of the host's own actions, whose results say nothing worth reading. */
+bool message_is_action(const char *name);
+
 /* Whether this is an id such as model_call_id makes. */
 bool message_is_plain_id(const char *id);
 

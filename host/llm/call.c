@@ -1,0 +1,363 @@
+/* A call waits in an endpoint's queue, goes out, and then ends, goes out again in a form that the
+ * endpoint accepts, or moves to the fallback. It tries each quirk and each task at most once.
+ *
+ * Callers are answered only from a timer or from the end of a transfer, and may then ask or cancel
+ * at will. */
+#include "llm/call.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <utlist.h>
+
+#include "base/secret.h"
+#include "llm/rehearsal.h"
+#include "llm/request.h"
+
+enum {
+    MAX_WAITING = 100000,
+    MAX_HELD_MS = 60000, /* the longest pause that is sat out in the queue */
+};
+
+struct model_call {
+    queue_item place;
+    model_call *prev, *next;
+    endpoint *endpoint;
+    model_answered *answered;
+    void *context;
+
+    ndfc_value *messages, *tools, *options;
+    bool edited;
+    timer *deadline;
+
+    /* While it is out. */
+    http_transfer *transfer;
+    timer *timeout;
+    ndfc_value *address;
+
+    unsigned quirks;        /* on trial: the endpoint keeps them only if they help */
+    ndfc_value *failures;   /* by task, why each one that it has left failed */
+    int64_t retry_after_ms; /* until the first of those is worth asking again */
+    char lane[];
+};
+
+static void serve_queue(void *context);
+static void received(void *context, const http_result *result);
+static void timed_out(void *context);
+
+static host_clock *clock_of(const model_call *call)
+{
+    return call->endpoint->client->clock;
+}
+
+static int64_t pause_ms(const endpoint *endpoint)
+{
+    return endpoint_pause_ms(endpoint, clock_ticks_us(endpoint->client->clock));
+}
+
+static model_request request_of(const model_call *call)
+{
+    return (model_request){.messages = call->messages,
+                           .edited = call->edited,
+                           .tools = call->tools,
+                           .options = call->options};
+}
+
+void call_wake_queue(endpoint *endpoint)
+{
+    if (endpoint->waiting.count)
+        clock_arm(endpoint->client->clock, &endpoint->wake, 0, serve_queue, endpoint);
+}
+
+/* Going out */
+
+static void send_call(model_call *call)
+{
+    endpoint *endpoint = call->endpoint;
+    call->quirks |= endpoint->quirks;
+    ndfc_replace_take(&call->address, ndfc_share(endpoint->address));
+    model_request request = request_of(call);
+    request_target target = {
+        .model = ndfc_get_text(call->address, "model"),
+        .origin = ndfc_get_text(call->address, "origin"),
+        .body = endpoint->body,
+        .quirks = call->quirks | (endpoint->tools ? 0 : QUIRK_NO_TOOLS),
+    };
+    ndfc_buffer body = {0};
+    request_write_body(&body, &request, &target);
+    call->transfer = http_post_take(endpoint->client->http, ndfc_get_text(call->address, "url"),
+                                    ndfc_get_text(call->address, "key"), &body, received, call);
+    clock_arm(clock_of(call), &call->timeout, endpoint->timeout_ms, timed_out, call);
+    endpoint->in_flight++;
+}
+
+static void enter(model_call *call, endpoint *endpoint)
+{
+    call->endpoint = endpoint;
+    call->quirks = 0;
+    bool open = !endpoint->rehearsal && !endpoint->retired && !pause_ms(endpoint);
+    bool room = endpoint->in_flight < endpoint->max_in_flight;
+    if (open && room && !endpoint->waiting.count) {
+        send_call(call);
+        return;
+    }
+    queue_push(&endpoint->waiting, call->lane, &call->place);
+    if (!open || room)
+        call_wake_queue(endpoint);
+}
+
+/* Gives up the call's place in the queue or in flight. */
+static void leave(model_call *call)
+{
+    endpoint *endpoint = call->endpoint;
+    if (call->place.lane)
+        queue_remove(&endpoint->waiting, &call->place);
+    if (call->transfer)
+        http_cancel(endpoint->client->http, call->transfer);
+    call->transfer = NULL;
+    clock_cancel(clock_of(call), &call->timeout);
+    if (!call->address)
+        return;
+    ndfc_replace_take(&call->address, NULL);
+    endpoint->in_flight--;
+    call_wake_queue(endpoint);
+}
+
+/* Ending */
+
+void call_cancel(model_call *call)
+{
+    leave(call);
+    clock_cancel(clock_of(call), &call->deadline);
+    DL_DELETE(call->endpoint->client->calls, call);
+    ndfc_free(call->messages);
+    ndfc_free(call->tools);
+    ndfc_free(call->options);
+    ndfc_free(call->failures);
+    free(call);
+}
+
+static void end(model_call *call, model_outcome outcome, const response *read)
+{
+    ndfc_value *address = ndfc_share(call->address ? call->address : call->endpoint->address);
+    char *error = ndfc_text_join(outcome == MODEL_ANSWERED ? NULL : call->failures, "; then ");
+    model_answer answer = {
+        .outcome = outcome,
+        .error = error,
+        .retry_after_ms = outcome == MODEL_FAILED ? call->retry_after_ms : 0,
+        .model = ndfc_get_text(address, "model"),
+        .text = read->text ? read->text : "",
+        .calls = read->calls,
+        .usage = read->usage,
+        .vendor = read->vendor,
+    };
+    model_answered *answered = call->answered;
+    void *context = call->context;
+    call_cancel(call);
+    answered(context, &answer);
+    free(error);
+    ndfc_free(address);
+}
+
+static void note_failure(model_call *call, const char *reason)
+{
+    const endpoint *endpoint = call->endpoint;
+    int64_t pause = pause_ms(endpoint);
+    if (!call->failures || pause < call->retry_after_ms)
+        call->retry_after_ms = pause;
+    call->failures = call->failures ? call->failures : ndfc_map();
+    ndfc_set_take(call->failures, endpoint->task,
+                  ndfc_textf("[model.%s] %s", endpoint->task, reason));
+}
+
+/* Never the rehearsal, whose notice would take an error into the chat. */
+static endpoint *fallback_of(const endpoint *failed)
+{
+    endpoint *next = client_endpoint(failed->client, failed->fallback);
+    return next && next != failed && !next->rehearsal ? next : NULL;
+}
+
+static void fail_over(model_call *call, const response *read)
+{
+    note_failure(call, read->fault.reason.text);
+    endpoint *next = fallback_of(call->endpoint);
+    if (!next || ndfc_has(call->failures, next->task)) {
+        end(call, MODEL_FAILED, read);
+        return;
+    }
+    if (call->address)
+        log_warning("[model.%s] %s; asking [model.%s]", call->endpoint->task,
+                    read->fault.reason.text, next->task);
+    leave(call);
+    enter(call, next);
+}
+
+/* Coming back */
+
+static bool try_quirks(model_call *call, unsigned quirks)
+{
+    /* To describe an image without seeing it would be worse than to fail. */
+    if (strcasecmp(call->endpoint->task, "vision") == 0)
+        quirks &= ~(unsigned)QUIRK_NO_IMAGES;
+    if (!(quirks & ~call->quirks))
+        return false;
+    call->quirks |= quirks;
+    call->endpoint->in_flight--;
+    send_call(call);
+    return true;
+}
+
+static void conclude(model_call *call, const response *read, int64_t wish_seconds)
+{
+    endpoint *endpoint = call->endpoint;
+    bool current = call->address == endpoint->address;
+    if (current && try_quirks(call, read->fault.quirks))
+        return;
+    endpoint_count(endpoint, read);
+    if (read->fault.kind == FAULT_NONE) {
+        endpoint_learn(endpoint, current ? call->quirks : 0);
+        end(call, MODEL_ANSWERED, read);
+    } else if (read->fault.kind == FAULT_OVERFLOW) {
+        note_failure(call, read->fault.reason.text);
+        end(call, MODEL_OVERFLOW, read);
+    } else {
+        if (current)
+            endpoint_back_off(endpoint, read->fault.kind, wish_seconds,
+                              clock_ticks_us(clock_of(call)));
+        fail_over(call, read);
+    }
+}
+
+static void received(void *context, const http_result *result)
+{
+    model_call *call = context;
+    call->transfer = NULL;
+    response read = {.fault.kind = FAULT_OTHER};
+    if (result->error) {
+        char *safe = secret_redact(result->error);
+        ndfc_fail(&read.fault.reason, "%s: %s", ndfc_get_text(call->address, "shown_url"), safe);
+        free(safe);
+    } else {
+        read =
+            response_read(result->status, result->body, result->size,
+                          ndfc_get_text(call->address, "origin"), call->endpoint->client->seed++);
+    }
+    conclude(call, &read, result->retry_after_seconds);
+    response_clear(&read);
+}
+
+static void timed_out(void *context)
+{
+    model_call *call = context;
+    call->timeout = NULL;
+    response read = {.fault.kind = FAULT_OTHER};
+    ndfc_fail(&read.fault.reason, "timed out after %g s (timeout_seconds)",
+              (double)call->endpoint->timeout_ms / 1000);
+    conclude(call, &read, 0);
+}
+
+static void give_up(model_call *call, const char *reason)
+{
+    response read = {.fault.kind = FAULT_OTHER};
+    ndfc_fail(&read.fault.reason, "%s", reason);
+    call->deadline = NULL;
+    endpoint_count(call->endpoint, &read);
+    note_failure(call, reason);
+    end(call, MODEL_FAILED, &read);
+}
+
+static void expired(void *context)
+{
+    model_call *call = context;
+    give_up(call, call->transfer ? "timed out at the caller's deadline"
+                                 : "timed out at the caller's deadline, still in the queue");
+}
+
+static void crowded_out(void *context)
+{
+    give_up(context, "100,000 requests are waiting already");
+}
+
+/* The queue */
+
+static void rehearse(model_call *call)
+{
+    client *client = call->endpoint->client;
+    model_request request = request_of(call);
+    ndfc_value *message = rehearsal_answer(&request, client->language);
+    response read = response_of_message(message, "", client->seed++);
+    endpoint_count(call->endpoint, &read);
+    end(call, MODEL_ANSWERED, &read);
+    response_clear(&read);
+    ndfc_free(message);
+}
+
+static void turn_away(model_call *call, int64_t pause)
+{
+    response read = {.fault.kind = FAULT_OTHER};
+    ndfc_fail(&read.fault.reason, "paused for %" PRId64 " s more, after %s", (pause + 999) / 1000,
+              call->endpoint->last_error);
+    fail_over(call, &read);
+}
+
+/* Returns false if the first in the queue must go on waiting. */
+static bool serve_one(endpoint *endpoint)
+{
+    int64_t pause = pause_ms(endpoint);
+    bool remote = !endpoint->rehearsal && !endpoint->retired;
+    if (remote && !pause && endpoint->in_flight >= endpoint->max_in_flight)
+        return false;
+    if (remote && pause && pause <= MAX_HELD_MS && !endpoint->out_of_quota &&
+        !fallback_of(endpoint)) {
+        clock_arm(endpoint->client->clock, &endpoint->wake, pause, serve_queue, endpoint);
+        return false;
+    }
+    model_call *call = (model_call *)queue_pop(&endpoint->waiting);
+    if (endpoint->retired)
+        enter(call, endpoint->client->actor);
+    else if (endpoint->rehearsal)
+        rehearse(call);
+    else if (pause)
+        turn_away(call, pause);
+    else
+        send_call(call);
+    return true;
+}
+
+static void serve_queue(void *context)
+{
+    endpoint *endpoint = context;
+    endpoint->wake = NULL;
+    /* What the callbacks add meanwhile waits for the next round, so the loop is never starved. */
+    for (size_t left = endpoint->waiting.count; left && endpoint->waiting.count; left--)
+        if (!serve_one(endpoint))
+            break;
+}
+
+model_call *call_begin(endpoint *endpoint, const model_request *request, model_answered *answered,
+                       void *context)
+{
+    const char *lane =
+        request->stream_id && *request->stream_id ? request->stream_id : request->name;
+    size_t lane_size = lane ? strlen(lane) : 0;
+    model_call *call = ndfc_alloc(sizeof *call + lane_size + 1);
+    memcpy(call->lane, lane ? lane : "", lane_size);
+    call->endpoint = endpoint;
+    call->answered = answered;
+    call->context = context;
+    call->messages = ndfc_share(request->messages);
+    call->edited = request->edited;
+    call->tools = ndfc_share(request->tools);
+    call->options = ndfc_share(request->options);
+    DL_APPEND(endpoint->client->calls, call);
+
+    if (endpoint->waiting.count >= MAX_WAITING) {
+        clock_arm(clock_of(call), &call->deadline, 0, crowded_out, call);
+        return call;
+    }
+    if (request->deadline_ms > 0)
+        clock_arm(clock_of(call), &call->deadline, request->deadline_ms, expired, call);
+    enter(call, endpoint);
+    return call;
+}

@@ -1,0 +1,32 @@
+/* What client.c and call.c share. client.c knows which endpoints there are; call.c takes one
+ * request through them. */
+#ifndef HOST_LLM_CALL_H
+#define HOST_LLM_CALL_H
+
+#include "llm/endpoint.h"
+#include "llm/http.h"
+#include "llm/model.h"
+
+typedef struct client {
+    model model;
+    host_clock *clock;
+    http *http;
+    char *language;
+    endpoint *endpoints;
+    endpoint *actor;           /* serves the tasks that have no section */
+    ndfc_value *unknown_tasks; /* those that have been logged */
+    model_call *calls;
+    uint64_t seed; /* of the ids that it makes up */
+} client;
+
+/* NULL if the config has no such task. */
+endpoint *client_endpoint(const client *client, const char *task);
+
+model_call *call_begin(endpoint *endpoint, const model_request *request, model_answered *answered,
+                       void *context);
+void call_cancel(model_call *call);
+
+/* Has the endpoint's queue looked at again, from the loop. */
+void call_wake_queue(endpoint *endpoint);
+
+#endif

@@ -1,0 +1,124 @@
+#include "llm/endpoint.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/dice.h"
+#include "base/secret.h"
+#include "llm/rehearsal.h"
+#include "llm/request.h"
+
+enum {
+    RATE_LIMIT_PAUSE_SECONDS = 1,
+    QUOTA_PAUSE_SECONDS = 60,
+    MAX_PAUSE_SECONDS = 3600,
+};
+
+endpoint *endpoint_new(const char *task)
+{
+    endpoint *endpoint = ndfc_alloc(sizeof *endpoint);
+    endpoint->task = ndfc_strdup(task);
+    return endpoint;
+}
+
+void endpoint_free(endpoint *endpoint)
+{
+    if (!endpoint)
+        return;
+    free(endpoint->task);
+    ndfc_free(endpoint->address);
+    ndfc_free(endpoint->body);
+    free(endpoint->fallback);
+    free(endpoint->last_error);
+    free(endpoint);
+}
+
+static ndfc_value *address_of(const model_config *config)
+{
+    char *url = request_url(config->base_url);
+    char *key = ndfc_text_trim(config->api_key);
+    secret_add(key);
+    /* The origin is stored with the conversation: a hash outlives a restart and gives nothing away.
+     */
+    uint64_t origin = dice_mix_text(dice_mix_text(0, url), config->model);
+    ndfc_value *shown_url = ndfc_text_take(request_public_url(config->base_url));
+    ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
+    return NDFC_MAP({"url", ndfc_text_take(url)}, {"shown_url", shown_url},
+                    {"model", ndfc_text(*config->base_url ? config->model : REHEARSAL_MODEL)},
+                    {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});
+}
+
+void endpoint_configure(endpoint *endpoint, const model_config *config)
+{
+    ndfc_value *address = address_of(config);
+    if (!ndfc_equal(address, endpoint->address)) {
+        ndfc_replace_take(&endpoint->address, ndfc_share(address));
+        endpoint->quirks = 0;
+        endpoint->paused_until_us = 0;
+    }
+    ndfc_free(address);
+    endpoint->retired = false;
+    endpoint->rehearsal = !*config->base_url;
+    endpoint->tools = config->tools;
+    ndfc_replace_take(&endpoint->body, ndfc_share(config->body));
+    ndfc_assign(&endpoint->fallback, config->fallback);
+    endpoint->timeout_ms = (int64_t)(config->timeout_seconds * 1000);
+    endpoint->max_in_flight = config->max_in_flight > 0 ? (size_t)config->max_in_flight : 1;
+}
+
+void endpoint_learn(endpoint *endpoint, unsigned quirks)
+{
+    unsigned fresh = quirks & ~endpoint->quirks;
+    for (unsigned one = 1; one <= fresh; one <<= 1)
+        if (fresh & one)
+            log_warning("[model.%s] %s", endpoint->task, fault_remedy(one));
+    endpoint->quirks |= quirks;
+}
+
+void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t wish_seconds, int64_t now_us)
+{
+    int64_t seconds = wish_seconds < MAX_PAUSE_SECONDS ? wish_seconds : MAX_PAUSE_SECONDS;
+    if (seconds <= 0 && kind == FAULT_RATE_LIMIT)
+        seconds = RATE_LIMIT_PAUSE_SECONDS;
+    if (seconds < QUOTA_PAUSE_SECONDS && kind == FAULT_QUOTA)
+        seconds = QUOTA_PAUSE_SECONDS;
+    if (seconds <= 0 || now_us + seconds * 1000000 <= endpoint->paused_until_us)
+        return;
+    endpoint->paused_until_us = now_us + seconds * 1000000;
+    endpoint->out_of_quota = kind == FAULT_QUOTA;
+}
+
+int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us)
+{
+    bool paused = endpoint->paused_until_us && endpoint->paused_until_us > now_us;
+    return paused ? (endpoint->paused_until_us - now_us + 999) / 1000 : 0;
+}
+
+void endpoint_count(endpoint *endpoint, const response *response)
+{
+    endpoint->calls++;
+    endpoint->prompt_tokens += ndfc_get_int(response->usage, "prompt_tokens");
+    endpoint->completion_tokens += ndfc_get_int(response->usage, "completion_tokens");
+    endpoint->cached_tokens += ndfc_get_int(response->usage, "cached_tokens");
+    if (response->fault.kind == FAULT_NONE)
+        return;
+    endpoint->failures++;
+    ndfc_assign(&endpoint->last_error, response->fault.reason.text);
+}
+
+ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
+{
+    double pause = (double)endpoint_pause_ms(endpoint, now_us) / 1000;
+    return NDFC_MAP(
+        {"task", ndfc_text(endpoint->task)},
+        {"model", ndfc_share(ndfc_get(endpoint->address, "model"))},
+        {"base_url", ndfc_share(ndfc_get(endpoint->address, "shown_url"))},
+        {"rehearsal", ndfc_bool(endpoint->rehearsal)}, {"fallback", ndfc_text(endpoint->fallback)},
+        {"in_flight", ndfc_int((int64_t)endpoint->in_flight)},
+        {"waiting", ndfc_int((int64_t)endpoint->waiting.count)},
+        {"calls", ndfc_int(endpoint->calls)}, {"failures", ndfc_int(endpoint->failures)},
+        {"prompt_tokens", ndfc_int(endpoint->prompt_tokens)},
+        {"completion_tokens", ndfc_int(endpoint->completion_tokens)},
+        {"cached_tokens", ndfc_int(endpoint->cached_tokens)}, {"paused_seconds", ndfc_float(pause)},
+        {"last_error", ndfc_text(endpoint->last_error)});
+}

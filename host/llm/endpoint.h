@@ -1,0 +1,58 @@
+/* One [model.TASK]: its settings, what has been learnt of it, and its counts. */
+#ifndef HOST_LLM_ENDPOINT_H
+#define HOST_LLM_ENDPOINT_H
+
+#include "base/clock.h"
+#include "config/config.h"
+#include "llm/queue.h"
+#include "llm/response.h"
+
+typedef struct endpoint {
+    char *task;
+    bool retired; /* gone from the config; kept for the calls that still point here */
+
+    /* {url, shown_url, model, origin, key}. Replaced, never changed, so that a request can keep the
+     * one that it was sent with. */
+    ndfc_value *address;
+    bool rehearsal;
+    bool tools;
+    ndfc_value *body;
+    char *fallback;
+    int64_t timeout_ms;
+    size_t max_in_flight;
+
+    unsigned quirks;
+    int64_t paused_until_us;
+    bool out_of_quota;
+
+    int64_t calls, failures;
+    int64_t prompt_tokens, completion_tokens, cached_tokens;
+    char *last_error;
+
+    /* The client's own. */
+    struct client *client;
+    queue waiting;
+    size_t in_flight;
+    timer *wake;
+    struct endpoint *next;
+} endpoint;
+
+endpoint *endpoint_new(const char *task);
+void endpoint_free(endpoint *endpoint);
+
+/* A new URL, model or key ends a pause and forgets the quirks. */
+void endpoint_configure(endpoint *endpoint, const model_config *config);
+
+/* Keeps quirks with which a request has succeeded, and logs each new one. */
+void endpoint_learn(endpoint *endpoint, unsigned quirks);
+
+/* Pauses it if this fault or the endpoint's own wish calls for that. */
+void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t wish_seconds, int64_t now_us);
+
+/* What is left of the pause, or 0. */
+int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us);
+
+void endpoint_count(endpoint *endpoint, const response *response);
+ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us);
+
+#endif

@@ -1,0 +1,27 @@
+/* The one reader of endpoints' errors: what went wrong, and what would help. Pure. */
+#ifndef HOST_LLM_FAULT_H
+#define HOST_LLM_FAULT_H
+
+#include <ndfc/value.h>
+
+typedef enum fault_kind {
+    FAULT_NONE,
+    FAULT_OTHER,
+    FAULT_OVERFLOW,
+    FAULT_RATE_LIMIT,
+    FAULT_QUOTA,
+} fault_kind;
+
+typedef struct fault {
+    fault_kind kind;
+    unsigned quirks;   /* those that the endpoint's words point to */
+    ndfc_error reason; /* one line, with secrets blanked */
+} fault;
+
+/* `body` is the response's JSON, or else its text. */
+fault fault_read(long status, const ndfc_value *body);
+
+/* What the client does about one quirk, for the log. */
+const char *fault_remedy(unsigned quirk);
+
+#endif

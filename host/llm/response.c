@@ -1,0 +1,205 @@
+#include "llm/response.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+#include "base/dice.h"
+#include "base/secret.h"
+#include "llm/message.h"
+
+enum {
+    MAX_CALLS = 128,
+    MAX_VENDOR_FIELDS = 32,
+    MAX_TOKENS = 1000000000,
+};
+
+/* The size of the reasoning tag that starts here, or 0. One in backquotes is being talked about. */
+static size_t think_tag(const char *text, const char *at, bool *closes)
+{
+    static const char *const names[] = {"think>", "thinking>", "thought>"};
+    *closes = at[1] == '/';
+    const char *name = at + (*closes ? 2 : 1);
+    for (size_t i = 0; i < NDFC_COUNT(names); i++) {
+        size_t size = strlen(names[i]);
+        if (strncasecmp(name, names[i], size) == 0)
+            return at > text && at[-1] == '`' && name[size] == '`' ? 0 : (size_t)(name - at) + size;
+    }
+    return 0;
+}
+
+/* A chat template may have opened the tag itself, and a token limit may come before its end. */
+static char *without_reasoning(const char *text)
+{
+    ndfc_buffer said = {0};
+    const char *kept = text; /* NULL within reasoning */
+    for (const char *at = strchr(text, '<'); at; at = strchr(at + 1, '<')) {
+        bool closes = false;
+        size_t size = think_tag(text, at, &closes);
+        if (size && kept && !closes)
+            ndfc_buffer_add(&said, kept, (size_t)(at - kept));
+        if (size)
+            kept = closes ? at + size : NULL;
+    }
+    ndfc_buffer_add_text(&said, kept ? kept : "");
+    char *trimmed = ndfc_text_trim(said.data);
+    free(said.data);
+    return trimmed;
+}
+
+static bool is_standard(const char *key)
+{
+    static const char *const keys[] = {
+        "role",          "content", "tool_calls", "refusal",  "annotations", "audio",
+        "function_call", "id",      "type",       "function", "index",       MESSAGE_VENDOR_KEY,
+    };
+    for (size_t i = 0; i < NDFC_COUNT(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Of a message or a call; NULL if it has none. */
+static ndfc_value *vendor_fields(const ndfc_value *map)
+{
+    ndfc_value *fields = NULL;
+    for (size_t i = 0; ndfc_type_of(map) == NDFC_TYPE_MAP && i < ndfc_count(map); i++) {
+        const ndfc_value *field = ndfc_at(map, i);
+        if (!field || is_standard(ndfc_key_at(map, i)) || !message_is_shallow(field))
+            continue;
+        fields = fields ? fields : ndfc_map();
+        if (ndfc_count(fields) < MAX_VENDOR_FIELDS)
+            ndfc_set(fields, ndfc_key_at(map, i), field);
+    }
+    return fields;
+}
+
+static ndfc_value *read_call(const ndfc_value *given, const ndfc_value *earlier, uint64_t seed)
+{
+    const ndfc_value *function = ndfc_get(given, "function");
+    const char *id = ndfc_get_text(given, "id");
+    bool usable = *id && !ndfc_find(earlier, "id", id);
+    ndfc_error error;
+    ndfc_value *args = message_arguments(ndfc_get(function, "arguments"), &error);
+    ndfc_value *call = NDFC_MAP(
+        {"id", usable ? ndfc_text(id) : ndfc_text_take(model_call_id(seed))},
+        {"name", ndfc_text(ndfc_get_text(function, "name"))}, {"args", args ? args : ndfc_map()});
+    if (!args)
+        ndfc_set_take(call, "error", ndfc_textf("the arguments are %s", error.text));
+    return call;
+}
+
+static ndfc_value *read_vendor(const ndfc_value *message, const ndfc_value *calls,
+                               const char *origin)
+{
+    ndfc_value *by_id = NULL;
+    for (size_t i = 0; i < ndfc_count(calls); i++) {
+        ndfc_value *fields = vendor_fields(ndfc_at(ndfc_get(message, "tool_calls"), i));
+        if (!fields)
+            continue;
+        by_id = by_id ? by_id : ndfc_map();
+        ndfc_set_take(by_id, ndfc_get_text(ndfc_at(calls, i), "id"), fields);
+    }
+    ndfc_value *fields = vendor_fields(message);
+    if (!fields && !by_id)
+        return NULL;
+    return NDFC_MAP({"origin", ndfc_text(origin)}, {"fields", fields}, {"calls", by_id});
+}
+
+static void fail(response *read, const char *reason)
+{
+    read->fault.kind = FAULT_OTHER;
+    ndfc_fail(&read->fault.reason, "%s", reason);
+    ndfc_assign(&read->text, NULL);
+}
+
+response response_of_message(const ndfc_value *message, const char *origin, uint64_t seed)
+{
+    response read = {0};
+    const ndfc_value *calls = ndfc_get(message, "tool_calls");
+    size_t count = ndfc_type_of(calls) == NDFC_TYPE_LIST ? ndfc_count(calls) : 0;
+    if (count > MAX_CALLS) {
+        fail(&read, "the answer holds over 128 tool calls");
+        return read;
+    }
+    read.calls = count ? ndfc_list() : NULL;
+    for (size_t i = 0; i < count; i++)
+        ndfc_push_take(read.calls, read_call(ndfc_at(calls, i), read.calls, dice_mix(seed, i)));
+    char *content = message_text(ndfc_get(message, "content"));
+    read.text = without_reasoning(content);
+    free(content);
+    read.vendor = read_vendor(message, read.calls, origin);
+    return read;
+}
+
+static int64_t tokens(const ndfc_value *map, const char *key)
+{
+    int64_t count = ndfc_get_int(map, key);
+    return count > 0 && count <= MAX_TOKENS ? count : 0;
+}
+
+static ndfc_value *read_usage(const ndfc_value *usage)
+{
+    if (ndfc_type_of(usage) != NDFC_TYPE_MAP)
+        return NULL;
+    int64_t prompt = tokens(usage, "prompt_tokens");
+    int64_t completion = tokens(usage, "completion_tokens");
+    int64_t total = tokens(usage, "total_tokens");
+    int64_t cached = tokens(ndfc_get(usage, "prompt_tokens_details"), "cached_tokens");
+    return NDFC_MAP(
+        {"prompt_tokens", ndfc_int(prompt)}, {"completion_tokens", ndfc_int(completion)},
+        {"total_tokens", ndfc_int(total ? total : prompt + completion)},
+        {"cached_tokens", ndfc_int(cached ? cached : tokens(usage, "prompt_cache_hit_tokens"))});
+}
+
+/* An empty answer may be a choice to stay silent. These are the ones that are not. */
+static void explain_empty(response *read, const ndfc_value *choice)
+{
+    if (ndfc_is(choice, "finish_reason", "length"))
+        fail(read, "the model ran out of tokens before it said anything (raise max_tokens)");
+    else if (ndfc_is(choice, "finish_reason", "content_filter"))
+        fail(read, "the provider's content filter withheld the answer");
+    else if (*ndfc_get_text(ndfc_get(choice, "message"), "refusal"))
+        fail(read, "the model refused to answer");
+}
+
+static response read_body(long status, const ndfc_value *body, const char *origin, uint64_t seed)
+{
+    const ndfc_value *choice = ndfc_at(ndfc_get(body, "choices"), 0);
+    const ndfc_value *message = ndfc_get(choice, "message");
+    if (status / 100 != 2 || ndfc_type_of(message) != NDFC_TYPE_MAP ||
+        ndfc_count(ndfc_get(choice, "error")))
+        return (response){.fault = fault_read(status, body)};
+
+    /* Some gateways pass an error off as the model's words, key and all. */
+    ndfc_value *safe = secret_redact_value(message);
+    response read = response_of_message(safe, origin, seed);
+    ndfc_free(safe);
+    read.usage = read_usage(ndfc_get(body, "usage"));
+    if (read.text && !*read.text && !read.calls)
+        explain_empty(&read, choice);
+    return read;
+}
+
+response response_read(long status, const char *body, size_t size, const char *origin,
+                       uint64_t seed)
+{
+    /* Making it text also mends a character that a token limit cut in two. */
+    ndfc_value *text = ndfc_text_sized(size ? body : "", size);
+    ndfc_value *json = ndfc_json(ndfc_as_text(text));
+    response read = read_body(status, json ? json : text, origin, seed);
+    ndfc_free(json);
+    ndfc_free(text);
+    return read;
+}
+
+void response_clear(response *read)
+{
+    free(read->text);
+    ndfc_free(read->calls);
+    ndfc_free(read->usage);
+    ndfc_free(read->vendor);
+    *read = (response){0};
+}
