@@ -28,6 +28,7 @@ typedef struct transfer {
     bool was_too_large;
     bool was_private;
     kit_responded *responded;
+    void (*dropped)(void *context);
     void *context;
     struct transfer *prev, *next;
 } transfer;
@@ -280,8 +281,11 @@ void kit_http_free(kit_http *http)
         return;
 
     transfer *transfer, *next_transfer;
-    DL_FOREACH_SAFE (http->transfers, transfer, next_transfer)
+    DL_FOREACH_SAFE (http->transfers, transfer, next_transfer) {
+        if (transfer->dropped)
+            transfer->dropped(transfer->context);
         transfer_free(http, transfer);
+    }
     if (http->multi) {
         curl_multi_cleanup(http->multi);
         curl_global_cleanup();
@@ -302,6 +306,7 @@ void kit_http_send(kit_http *http, const kit_request *request, kit_responded *re
     transfer->easy = ndfc_must(curl_easy_init());
     transfer->max_bytes = request->max_bytes ? request->max_bytes : DEFAULT_MAX_BYTES;
     transfer->responded = responded;
+    transfer->dropped = request->dropped;
     transfer->context = context;
     prepare(transfer, request);
     DL_APPEND(http->transfers, transfer);

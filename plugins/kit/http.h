@@ -16,7 +16,8 @@ typedef struct kit_request {
     size_t max_bytes;       /* of the answer; default 16 MiB */
     bool repeatable;        /* a POST that does no harm if it arrives twice */
     bool follow_redirects;
-    bool public_only; /* connect to no private address, and through no proxy */
+    bool public_only;               /* connect to no private address, and through no proxy */
+    void (*dropped)(void *context); /* frees the context if kit_http_free drops the request */
 } kit_request;
 
 typedef struct kit_response {
@@ -33,7 +34,7 @@ typedef void kit_responded(void *context, const kit_response *response);
 
 kit_http *kit_http_new(struct uv_loop_s *loop);
 
-/* Drops open requests without calling back. Not for use inside a callback. */
+/* Drops open requests with no response. Not for use inside a callback. */
 void kit_http_free(kit_http *http);
 
 void kit_http_send(kit_http *http, const kit_request *request, kit_responded *responded,

@@ -34,7 +34,7 @@ struct kit_media {
     size_t active_count;
 };
 
-void kit_media_options(ndfc_plugin *plugin)
+void kit_media_limits(ndfc_plugin *plugin)
 {
     ndfc_option_range(ndfc_option_take(plugin, "media_max_kb", ndfc_int(5120),
                                        "The largest picture to download. 0 downloads none."),
@@ -42,6 +42,11 @@ void kit_media_options(ndfc_plugin *plugin)
     ndfc_option_range(ndfc_option_take(plugin, "media_timeout_ms", ndfc_int(15000),
                                        "How long the pictures of one message may take."),
                       1, 300000);
+}
+
+void kit_media_options(ndfc_plugin *plugin)
+{
+    kit_media_limits(plugin);
     ndfc_option_take(plugin, "media_allow_private", ndfc_bool(false),
                      "Download pictures from this machine and its local network too.");
 }
@@ -67,19 +72,30 @@ static void job_free(job *job)
     free(job);
 }
 
+static ndfc_value *with_field_take(const ndfc_value *params, const char *field, ndfc_value *value)
+{
+    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
+    ndfc_set_take(message, field, value);
+    ndfc_value *changed = ndfc_copy(params);
+    ndfc_set_take(changed, "message", message);
+    return changed;
+}
+
+ndfc_value *kit_media_mark_missing(const ndfc_value *params, size_t count)
+{
+    ndfc_buffer text = {0};
+    ndfc_buffer_add_text(&text, ndfc_get_text(ndfc_get(params, "message"), "text"));
+    for (size_t i = 0; i < count; i++)
+        ndfc_buffer_join(&text, " ", "[image]");
+    return with_field_take(params, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
+}
+
 static ndfc_value *completed_post(const job *job)
 {
-    ndfc_value *params = ndfc_copy(job->params);
-    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
-    if (ndfc_count(job->images) > 0)
-        ndfc_set(message, "images", job->images);
-
-    ndfc_buffer text = {0};
-    ndfc_buffer_add_text(&text, ndfc_get_text(message, "text"));
-    for (size_t i = ndfc_count(job->images); i < ndfc_count(job->urls); i++)
-        ndfc_buffer_join(&text, " ", "[image]");
-    ndfc_set_take(message, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
-    ndfc_set_take(params, "message", message);
+    ndfc_value *marked =
+        kit_media_mark_missing(job->params, ndfc_count(job->urls) - ndfc_count(job->images));
+    ndfc_value *params = with_field_take(marked, "images", ndfc_share(job->images));
+    ndfc_free(marked);
     return params;
 }
 

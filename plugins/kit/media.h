@@ -8,8 +8,8 @@
 
 typedef struct kit_media kit_media;
 
-/* Declares media_max_kb, media_timeout_ms and media_allow_private. */
-void kit_media_options(ndfc_plugin *plugin);
+void kit_media_limits(ndfc_plugin *plugin);  /* declares media_max_kb and media_timeout_ms */
+void kit_media_options(ndfc_plugin *plugin); /* those, and media_allow_private */
 
 kit_media *kit_media_new(ndfc_plugin *plugin); /* in the start function */
 void kit_media_free(kit_media *media); /* drops open downloads, leaving their places empty */
@@ -23,5 +23,8 @@ void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params,
  * is followed. */
 void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *params,
                              ndfc_value *urls);
+
+/* A copy of the params of a `post`, with "[image]" added to the text `count` times. */
+ndfc_value *kit_media_mark_missing(const ndfc_value *params, size_t count);
 
 #endif

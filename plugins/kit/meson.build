@@ -11,6 +11,7 @@ kit = declare_dependency(
     'lines.c',
     'pace.c',
     'poster.c',
+    'rounds.c',
     'stream.c',
     dependencies: kit_needs,
   ),

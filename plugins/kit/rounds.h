@@ -1,0 +1,40 @@
+/* The rhythm and health of a poller. Each round ends with kit_rounds_next or kit_rounds_fail. An
+ * outage is reported once, however long it lasts and however its symptoms vary. */
+#ifndef KIT_ROUNDS_H
+#define KIT_ROUNDS_H
+
+#include <ndfc.h>
+
+#include "plugins/kit/backoff.h"
+
+typedef enum kit_health {
+    KIT_STARTING,
+    KIT_OK,
+    KIT_DOWN,
+    KIT_UNAUTHORIZED,
+    KIT_CONTESTED, /* the platform is up, but something else takes its messages */
+} kit_health;
+
+/* Set the first three, and leave the rest zero. */
+typedef struct kit_rounds {
+    ndfc_plugin *plugin;
+    void (*begin)(void *context);
+    void *context;
+    kit_health health;
+    ndfc_error detail;
+    kit_backoff backoff;
+} kit_rounds;
+
+/* Reports `health` if it is new. */
+void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail);
+
+void kit_rounds_next(kit_rounds *rounds, int64_t pause_ms);
+
+/* Begins again after the back-off, or after `retry_after_ms` if that is longer. */
+void kit_rounds_fail(kit_rounds *rounds, int64_t retry_after_ms);
+
+/* Whether a reply should stay in the outbox, with `detail` as the reason. Sent into an outage, it
+ * might end as `unknown`. */
+bool kit_rounds_are_cut_off(const kit_rounds *rounds);
+
+#endif
