@@ -1,0 +1,75 @@
+/* The Telegram adapter: settings and wiring. poll.c takes messages in, send.c sends replies, and
+ * message.c translates both. */
+#include <stdlib.h>
+
+#include "plugins/kit/url.h"
+#include "plugins/telegram/telegram.h"
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    ndfc_option_take(plugin, "token_env", ndfc_text("TELEGRAM_BOT_TOKEN"),
+                     "The variable that holds the token from @BotFather.");
+    ndfc_option_take(plugin, "base_url", ndfc_text("https://api.telegram.org"),
+                     "The Bot API server.");
+    ndfc_option_take(plugin, "allowed_chats", ndfc_list(),
+                     "The ids of the only chats to listen to. Empty allows all.");
+    ndfc_option_take(plugin, "typing", ndfc_bool(true), "Show \"typing\" while the model thinks.");
+    ndfc_option_range(
+        ndfc_option_take(plugin, "poll_seconds", ndfc_int(30), "How long a poll waits for news."),
+        1, 50);
+    ndfc_option_range(ndfc_option_take(plugin, "send_timeout_ms", ndfc_int(20000),
+                                       "After this long with no answer, a reply is `unknown`."),
+                      100, 60000);
+    kit_media_limits(plugin);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    telegram *bot = ndfc_context(plugin);
+    const ndfc_value *config = ndfc_config(plugin);
+
+    ndfc_error error;
+    bot->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
+    if (bot->base_url)
+        bot->token = kit_token(plugin, &error);
+    if (!bot->token)
+        return ndfc_refuse(call, "%s", error.text);
+
+    bot->http = kit_http_new(ndfc_loop(plugin));
+    bot->media = kit_media_new(plugin);
+    bot->poster = kit_poster_new(plugin);
+    if (ndfc_get_bool(config, "typing"))
+        typing_subscribe(plugin);
+
+    bot->rounds = (kit_rounds){.plugin = plugin, .begin = poll_begin, .context = bot};
+    kit_rounds_report(&bot->rounds, KIT_STARTING, "asking Telegram about the bot");
+    kit_rounds_next(&bot->rounds, 0);
+    return ndfc_pass(call);
+}
+
+static void stop(ndfc_plugin *plugin)
+{
+    telegram *bot = ndfc_context(plugin);
+    typing_stop_all(bot);
+    kit_http_free(bot->http);
+    kit_media_free(bot->media);
+    kit_poster_free(bot->poster);
+    kit_courier_free(bot->courier);
+    ndfc_free(bot->me);
+    free(bot->token);
+    free(bot->base_url);
+}
+
+int main(void)
+{
+    telegram bot = {0};
+    bot.plugin = ndfc_plugin_new("telegram", &bot);
+    bot.courier = kit_courier_new(bot.plugin, send_piece, &bot);
+    declare_options(bot.plugin);
+    ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_adapter(bot.plugin, "telegram", send_reply);
+    ndfc_on_start(bot.plugin, start);
+    ndfc_on_stop(bot.plugin, stop);
+    return ndfc_run(bot.plugin);
+}

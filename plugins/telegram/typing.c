@@ -1,0 +1,86 @@
+/* Shows "typing" from when a turn reaches the model until it ends. */
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+#include "plugins/telegram/message.h"
+#include "plugins/telegram/telegram.h"
+
+enum {
+    REFRESH_MS = 4500,  /* Telegram shows it for 5 s */
+    MAX_REFRESHES = 30, /* in case the turn's end never reaches us */
+    MAX_TYPISTS = 16,   /* these calls share the bot's overall limit with its replies */
+};
+
+typedef struct typist {
+    telegram *bot;
+    chat_address address;
+    int refreshes;
+    ndfc_timer *timer;
+    struct typist *next;
+} typist;
+
+static void stop(telegram *bot, typist *typist)
+{
+    LL_DELETE(bot->typists, typist);
+    ndfc_timer_cancel(typist->timer);
+    free(typist);
+}
+
+static void show(void *context)
+{
+    typist *typist = context;
+    telegram *bot = typist->bot;
+    typist->timer = NULL;
+    if (typist->refreshes++ == MAX_REFRESHES || kit_rounds_are_cut_off(&bot->rounds)) {
+        stop(bot, typist);
+        return;
+    }
+
+    ndfc_value *arguments = message_target(typist->address);
+    ndfc_set_take(arguments, "action", ndfc_text("typing"));
+    api_call_take(
+        bot, (api_call){.method = "sendChatAction", .arguments = arguments, .repeatable = true});
+    typist->timer = ndfc_after(bot->plugin, REFRESH_MS, show, typist);
+}
+
+static ndfc_answer follow_turn(ndfc_call *call)
+{
+    telegram *bot = ndfc_context(ndfc_plugin_of(call));
+    chat_address address;
+    if (!message_read_stream(ndfc_get_text(ndfc_params(call), "stream_id"), &address))
+        return ndfc_pass(call);
+
+    size_t others = 0;
+    typist *typist, *next;
+    LL_FOREACH_SAFE (bot->typists, typist, next) {
+        if (memcmp(&typist->address, &address, sizeof address) == 0)
+            stop(bot, typist);
+        else
+            others++;
+    }
+    if (ndfc_is(ndfc_params(call), "to_phase", "MODEL_TURN") && others < MAX_TYPISTS) {
+        typist = ndfc_alloc(sizeof *typist);
+        *typist = (struct typist){.bot = bot, .address = address};
+        LL_PREPEND(bot->typists, typist);
+        show(typist);
+    }
+    return ndfc_pass(call);
+}
+
+void typing_subscribe(ndfc_plugin *plugin)
+{
+    static const char *const phases[] = {"MODEL_TURN", "WAIT_USER"};
+    for (size_t i = 0; i < NDFC_COUNT(phases); i++) {
+        ndfc_subscription *subscription = ndfc_on(plugin, "session_transition", 0, follow_turn);
+        ndfc_only_fields(subscription, "to_phase");
+        ndfc_only_when_take(subscription, "platform", ndfc_text("telegram"));
+        ndfc_only_when_take(subscription, "to_phase", ndfc_text(phases[i]));
+    }
+}
+
+void typing_stop_all(telegram *bot)
+{
+    while (bot->typists)
+        stop(bot, bot->typists);
+}
