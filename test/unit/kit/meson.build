@@ -1,0 +1,16 @@
+test(
+  'kit',
+  executable(
+    'test-kit',
+    'test_address.c',
+    'test_cut.c',
+    'test_halo.c',
+    'test_http.c',
+    'test_pace.c',
+    'test_telegram.c',
+    halo_resources,
+    telegram_messages,
+    dependencies: [criterion, gumbo, kit_http, threads],
+  ),
+  suite: 'unit',
+)

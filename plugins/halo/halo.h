@@ -1,0 +1,45 @@
+/* What the files of the Halo adapter share. */
+#ifndef HALO_HALO_H
+#define HALO_HALO_H
+
+#include "plugins/kit/courier.h"
+#include "plugins/kit/http.h"
+#include "plugins/kit/poster.h"
+#include "plugins/kit/rounds.h"
+
+typedef struct halo {
+    ndfc_plugin *plugin;
+    char *base_url;
+    char *token;
+    kit_http *http;
+    kit_poster *poster;
+    kit_courier *courier;
+    kit_rounds rounds;
+    struct poller *poller;
+} halo;
+
+/* api.c */
+
+#define API_CONTENT "/apis/content.halo.run/v1alpha1/"
+
+char *api_item_path(const char *plural, const char *name);
+
+/* `request` lacks only its URL and token. */
+void api_send_take(const halo *blog, char *path, kit_request request, kit_responded *responded,
+                   void *context);
+
+/* The body of a success if it has `key`, as Halo's answer would. Otherwise NULL, and why. */
+ndfc_value *api_read(const halo *blog, const kit_response *response, const char *key,
+                     ndfc_error *problem);
+
+/* poll.c */
+
+void poll_start(halo *blog);
+void poll_stop(halo *blog);
+
+/* send.c */
+
+ndfc_handler send_reply;
+kit_sender send_piece;
+
+#endif

@@ -1,0 +1,19 @@
+/* Posts new items to the host, oldest first, each with its thread and article. Those are fetched
+ * once in a batch and never kept longer, so a changed switch holds from the next comment. */
+#ifndef HALO_THREAD_H
+#define HALO_THREAD_H
+
+#include "plugins/halo/halo.h"
+
+typedef struct thread_listener {
+    void (*posted)(void *context, const char *name);
+    /* With `failure` NULL, nothing was left for a failed request. */
+    void (*done)(void *context, const kit_response *failure, const char *problem);
+    void *context;
+} thread_listener;
+
+/* An item whose thread or article cannot be had is left out, and holds up no other. `done` may run
+ * before this returns. */
+void thread_post_take(halo *blog, ndfc_value *items, thread_listener listener);
+
+#endif
