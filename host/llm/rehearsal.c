@@ -22,14 +22,16 @@ typedef struct wording {
 
 static const wording english = {
     .echo = "I am not a model, only the offline rehearsal. I read: \"{text}\". To connect a model, "
-            "set base_url and model under [model.actor] in the config.",
+            "set OPENAI_BASE_URL, OPENAI_API_KEY and NDFC_MODEL, or fill in [model.actor] in the "
+            "config.",
     .result = "Rehearsal, not a model. {name} returned: {text}",
     .verdict = "the offline rehearsal is not a model and always says yes",
 };
 
 static const wording chinese = {
     .echo = "我不是模型，只是离线演练。我读到：“{text}”。"
-            "要接入模型，请在配置的 [model.actor] 中填写 base_url 和 model。",
+            "要接入模型，请设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 NDFC_MODEL，"
+            "或填写配置中的 [model.actor]。",
     .result = "离线演练，不是模型。{name} 返回：{text}",
     .verdict = "离线演练不是模型，总是同意回复",
 };
