@@ -17,6 +17,28 @@
 /* clang-format off */
 static const cli_command *const commands[] = {
     &cli_daemon,
+    &cli_chat,
+    &cli_status,
+    &cli_why,
+    &cli_tail,
+    &cli_conversations,
+    &cli_messages,
+    &cli_records,
+    &cli_reply,
+    &cli_send,
+    &cli_drafts,
+    &cli_drafts_edit,
+    &cli_drafts_approve,
+    &cli_drafts_reject,
+    &cli_outbox,
+    &cli_outbox_resend,
+    &cli_outbox_drop,
+    &cli_state,
+    &cli_forget,
+    &cli_backup,
+    &cli_reload,
+    &cli_plugin_add,
+    &cli_plugin_remove,
     NULL,
 };
 /* clang-format on */
@@ -56,6 +78,23 @@ cli_exit cli_misuse(const cli_call *call, const char *format, ...)
     return CLI_MISUSED;
 }
 
+cli_exit cli_done_take(const cli_call *call, ndfc_value *answer, const char *format, ...)
+{
+    if (!answer)
+        return CLI_FAILED;
+    va_list arguments;
+    va_start(arguments, format);
+    char *sentence = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    if (call->json)
+        display_json(answer);
+    else
+        display_print(stdout, STYLE_PLAIN, "%s\n", sentence);
+    free(sentence);
+    ndfc_free(answer);
+    return CLI_OK;
+}
+
 static const cli_command *find_command(const char *name)
 {
     for (size_t i = 0; commands[i]; i++)
@@ -74,20 +113,20 @@ static bool is_group(const char *name)
 
 /* Separates the command's name from its words. Only the flags that every command has may stand
  * before or inside the name, and `help NAME` is `NAME --help`. */
-static char *take_name(int argc, char **argv, ndfc_value *words)
+static char *take_name(const ndfc_value *line, ndfc_value *words)
 {
     ndfc_buffer name = {0};
     bool open = true;
-    for (int i = 1; i < argc; i++) {
-        const char *word = argv[i];
+    for (size_t i = 0; i < ndfc_count(line); i++) {
+        const char *word = ndfc_as_text(ndfc_at(line, i));
         bool place = strcmp(word, "--config") == 0 || strcmp(word, "--state-dir") == 0;
         if (open && !name.size && strcmp(word, "help") == 0) {
             ndfc_push_take(words, ndfc_text("--help"));
         } else if (open && word[0] && word[0] != '-') {
             ndfc_buffer_join(&name, " ", word);
             open = is_group(name.data);
-        } else if (open && place && i + 1 < argc) {
-            ndfc_push_take(words, ndfc_textf("%s=%s", word, argv[++i]));
+        } else if (open && place && i + 1 < ndfc_count(line)) {
+            ndfc_push_take(words, ndfc_textf("%s=%s", word, ndfc_as_text(ndfc_at(line, ++i))));
         } else {
             open = open && (strstr(word, "--config=") == word || strcmp(word, "--json") == 0 ||
                             strstr(word, "--state-dir=") == word);
@@ -142,6 +181,32 @@ static cli_exit run_command(cli_call *call, const ndfc_value *words)
     return command->run(call);
 }
 
+/* Fills in the call, but for its connection, and runs it. */
+static cli_exit run_line(cli_call *call, const ndfc_value *line)
+{
+    ndfc_value *words = ndfc_list();
+    char *name = take_name(line, words);
+    call->command = find_command(name);
+    cli_exit status = call->command ? run_command(call, words) : unknown_command(name, words);
+    ndfc_free(call->arguments);
+    ndfc_free(call->flags);
+    ndfc_free(words);
+    free(name);
+    return status;
+}
+
+cli_exit cli_run_within(cli_call *outer, const ndfc_value *line)
+{
+    cli_call call = {
+        .config_file = outer->config_file,
+        .state_dir = outer->state_dir,
+        .remote = outer->remote,
+    };
+    cli_exit status = run_line(&call, line);
+    outer->remote = call.remote;
+    return status;
+}
+
 int cli_main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
@@ -150,18 +215,15 @@ int cli_main(int argc, char **argv)
             return CLI_MISUSED;
         }
     }
+    ndfc_value *line = ndfc_list();
+    for (int i = 1; i < argc; i++)
+        ndfc_push_take(line, ndfc_text(argv[i]));
 
-    ndfc_value *words = ndfc_list();
-    char *name = take_name(argc, argv, words);
-    cli_call call = {.command = find_command(name)};
-    cli_exit status = call.command ? run_command(&call, words) : unknown_command(name, words);
+    cli_call call = {0};
+    cli_exit status = run_line(&call, line);
     if (fflush(stdout) != 0 && errno != EPIPE && status == CLI_OK)
         status = cli_fail("cannot write the output: %s", strerror(errno));
-
     remote_close(call.remote);
-    ndfc_free(call.arguments);
-    ndfc_free(call.flags);
-    ndfc_free(words);
-    free(name);
+    ndfc_free(line);
     return (int)status;
 }

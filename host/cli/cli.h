@@ -56,6 +56,10 @@ struct cli_call {
 
 int cli_main(int argc, char **argv);
 
+/* Runs a command line (a list of texts, without the program's name) inside another command, with
+ * that one's config, state folder and connection. */
+cli_exit cli_run_within(cli_call *outer, const ndfc_value *line);
+
 /* The argument at `index`, or NULL. */
 const char *cli_argument(const cli_call *call, size_t index);
 
@@ -63,6 +67,33 @@ const char *cli_argument(const cli_call *call, size_t index);
 cli_exit cli_fail(const char *format, ...) NDFC_PRINTF(1, 2);
 cli_exit cli_misuse(const cli_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
 
+/* The end of a command that asked for something: prints the sentence, or with --json the answer.
+ * NULL is a failure that has been reported. */
+cli_exit cli_done_take(const cli_call *call, ndfc_value *answer, const char *format, ...)
+    NDFC_PRINTF(3, 4);
+
+extern const cli_command cli_backup;
+extern const cli_command cli_chat;
+extern const cli_command cli_conversations;
 extern const cli_command cli_daemon;
+extern const cli_command cli_drafts;
+extern const cli_command cli_drafts_approve;
+extern const cli_command cli_drafts_edit;
+extern const cli_command cli_drafts_reject;
+extern const cli_command cli_forget;
+extern const cli_command cli_messages;
+extern const cli_command cli_outbox;
+extern const cli_command cli_outbox_drop;
+extern const cli_command cli_outbox_resend;
+extern const cli_command cli_plugin_add;
+extern const cli_command cli_plugin_remove;
+extern const cli_command cli_records;
+extern const cli_command cli_reload;
+extern const cli_command cli_reply;
+extern const cli_command cli_send;
+extern const cli_command cli_state;
+extern const cli_command cli_status;
+extern const cli_command cli_tail;
+extern const cli_command cli_why;
 
 #endif

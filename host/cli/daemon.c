@@ -1,8 +1,17 @@
 /* ndfc-host with no command. */
+#include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "daemon/daemon.h"
+
+/* In this order, so that a parent that ends at any moment is noticed. */
+static bool follow_parent(int64_t parent)
+{
+    return prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent;
+}
 
 static cli_exit run(cli_call *call)
 {
@@ -10,6 +19,8 @@ static cli_exit run(cli_call *call)
         puts("ndfc-host " NDFC_VERSION);
         return CLI_OK;
     }
+    if (ndfc_has(call->flags, "parent") && !follow_parent(ndfc_get_int(call->flags, "parent")))
+        return cli_fail("the process named by --parent did not start this one, or has ended");
     const daemon_options options = {
         .config_file = call->config_file,
         .state_dir = call->state_dir,
@@ -27,6 +38,7 @@ static const cli_flag flags[] = {
     {"no-default-plugins", CLI_SWITCH, NULL, "Leave out the plugins of [host] plugins"},
     {"seed", CLI_NUMBER, "N", "Make every die repeatable"},
     {"watch", CLI_SWITCH, NULL, "Reload a plugin when its files change"},
+    {"parent", CLI_NUMBER, "PID", "Stop when this process, which starts the host, ends"},
     {"version", CLI_SWITCH, NULL, "Show the version"},
     {0},
 };

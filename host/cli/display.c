@@ -15,6 +15,7 @@ enum {
     USUAL_COLUMNS = 80,
     LEAST_ROOM = 20, /* with less than this beside the indent, the terminal breaks the lines */
     TAB_COLUMNS = 8,
+    NAME_COLUMNS = 32,
 };
 
 static const char *const style_codes[] = {
@@ -154,6 +155,28 @@ void display_paragraph(FILE *out, display_style style, size_t indent, const char
             fprintf(out, "%*s", (int)indent, "");
     }
     free(safe);
+}
+
+const char *display_sender(const ndfc_value *message)
+{
+    const char *name = ndfc_get_text(message, "sender_name");
+    return *name ? name : ndfc_get_text(message, "sender_id");
+}
+
+void display_said(display_style style, size_t indent, const ndfc_value *message)
+{
+    if (!message)
+        return;
+    ndfc_buffer text = {0};
+    for (size_t i = 0; i < ndfc_count(ndfc_get(message, "images")); i++)
+        ndfc_buffer_join(&text, " ", "[image]");
+    ndfc_buffer_join(&text, " ", ndfc_get_text(message, "text"));
+    char *name = display_excerpt(display_sender(message), NAME_COLUMNS);
+    display_print(stdout, style, "%*s%s: ", (int)indent, "", name);
+    display_paragraph(stdout, style == STYLE_FAINT ? style : STYLE_PLAIN,
+                      indent + display_width(name) + 2, text.size ? text.data : "");
+    free(name);
+    free(text.data);
 }
 
 /* What steers a terminal can stand only inside a JSON string, where \u001b means the same. */

@@ -25,6 +25,10 @@ void display_print(FILE *out, display_style style, const char *format, ...) NDFC
  * indented as far, so that they cannot pass for ours. On a terminal, lines break between words. */
 void display_paragraph(FILE *out, display_style style, size_t indent, const char *text);
 
+/* Prints a message on stdout, on a line of its own: its sender in this style, then its text. */
+void display_said(display_style style, size_t indent, const ndfc_value *message);
+const char *display_sender(const ndfc_value *message); /* the name, or else the id */
+
 /* Prints `value` on stdout: indented, or as one line of a stream. */
 void display_json(const ndfc_value *value);
 void display_json_line(const ndfc_value *value);

@@ -120,9 +120,9 @@ static bool read_flag(cli_call *call, const ndfc_value *words, size_t *index, nd
     return keep_flag(call->flags, flag, text, error);
 }
 
-static const char *given(const ndfc_value *flags, const char *name)
+static const char *given(const ndfc_value *flags, const char *name, const char *otherwise)
 {
-    return ndfc_has(flags, name) ? ndfc_get_text(flags, name) : NULL;
+    return ndfc_has(flags, name) ? ndfc_get_text(flags, name) : otherwise;
 }
 
 bool flags_read(cli_call *call, const ndfc_value *words, ndfc_error *error)
@@ -139,8 +139,8 @@ bool flags_read(cli_call *call, const ndfc_value *words, ndfc_error *error)
         else if (!read_flag(call, words, &i, error))
             return false;
     }
-    call->config_file = given(call->flags, "config");
-    call->state_dir = given(call->flags, "state-dir");
+    call->config_file = given(call->flags, "config", call->config_file);
+    call->state_dir = given(call->flags, "state-dir", call->state_dir);
     call->json = ndfc_get_bool(call->flags, "json");
     return true;
 }

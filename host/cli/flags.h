@@ -8,7 +8,7 @@
 /* A command's own flags and then the shared ones, by index; NULL after the last. */
 const cli_flag *flags_at(const cli_command *command, size_t index);
 
-/* `words` is a list of texts. Fills in everything but the call's command, which is given. */
+/* `words` is a list of texts. Fills in the call of the command that it names. */
 bool flags_read(cli_call *call, const ndfc_value *words, ndfc_error *error);
 
 /* Reads a whole number from 0. */

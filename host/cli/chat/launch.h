@@ -1,0 +1,22 @@
+/* A host that a chat starts because none runs. It stops when the chat does, however that ends.
+ * Its log goes to chat.log in the state folder, and its warnings and errors to the console too. */
+#ifndef HOST_CLI_CHAT_LAUNCH_H
+#define HOST_CLI_CHAT_LAUNCH_H
+
+#include "cli/chat/console.h"
+
+typedef struct launch launch;
+
+/* Passes on the call's --config, --state-dir, --plugin, --no-default-plugins, --seed and --watch.
+ */
+launch *launch_new(cli_call *call, console *console, ndfc_error *error);
+
+/* Waits until the host is ready. Otherwise the console has been told why it is not. */
+cli_exit launch_await(launch *launch);
+
+void launch_show_log(launch *launch, bool whole);
+
+/* Stops the host and waits for it. Accepts NULL. */
+void launch_free(launch *launch);
+
+#endif

@@ -1,0 +1,76 @@
+/* One run of `ndfc-host chat`.
+ *
+ * Each chat is the adapter of a platform of its own, so several can run at once: `tty`, or `tty-`
+ * and its name. Its streams are `tty:private`, `tty:group` and `tty:comment`, with a number
+ * added for each fresh start.
+ *
+ * Callbacks only print and leave marks. Whatever asks the host runs in the chat's own flow. */
+#ifndef HOST_CLI_CHAT_SESSION_H
+#define HOST_CLI_CHAT_SESSION_H
+
+#include "cli/chat/console.h"
+#include "cli/chat/launch.h"
+#include "proto/wire.h"
+
+typedef struct session {
+    cli_call *call;
+    console *console;
+    char *platform;
+    char *bot_name;
+    int name_lock; /* held while this chat has its platform */
+
+    /* The host */
+    wire *adapter;  /* NULL while there is no host */
+    launch *launch; /* if this chat started it */
+    int host_lock;  /* held as long as that */
+    bool guest;     /* another chat started it, and takes it along when it ends */
+    ndfc_value *added_plugins;
+    bool whole_log;
+
+    /* The conversation */
+    char *chat_type;
+    char *stream;
+    int64_t next_number; /* for a message's id */
+    int64_t last_turn;   /* reported */
+    wire_call *settling;
+    bool unsettled; /* a message was posted, and the host has not yet come to rest */
+    bool turn_news;
+    bool show_gate;
+    bool unanswered; /* the latest attempt to answer failed */
+    bool failed;     /* some line was not carried out */
+    bool over;
+
+    /* The next message */
+    char *sender;
+    ndfc_value *quoted;
+    ndfc_value *images;
+    ndfc_value *page;
+} session;
+
+/* link.c: the way to the host. Each failure has been reported. */
+
+cli_exit link_claim_platform(session *session, const char *name); /* NULL takes the first free */
+cli_exit link_open(session *session);                             /* starts a host if none runs */
+void link_close(session *session);
+
+/* talk.c: the conversation */
+
+/* Goes to the latest conversation of this type, or starts a fresh one. */
+bool talk_enter(session *session, const char *chat_type, bool fresh);
+
+/* Posts `text` with whatever was quoted and attached. */
+void talk_say(session *session, const char *sender, const char *text);
+
+/* Does what callbacks have left to do: reports turns, and replaces a host that has gone. */
+void talk_attend(void *session);
+
+/* Says what went wrong, and marks the session as failed. */
+void talk_fail(session *session, const char *format, ...) NDFC_PRINTF(2, 3);
+
+/* lines.c: what a line means */
+
+void lines_run(session *session, const char *line);
+ndfc_value *lines_commands(void); /* their names, with the slash */
+bool lines_load_page(session *session, const char *path, ndfc_error *error);
+
+#endif

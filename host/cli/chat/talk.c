@@ -1,0 +1,269 @@
+/* Posting messages, and telling what came of them. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/chat/session.h"
+#include "cli/explain.h"
+#include "cli/remote.h"
+
+enum {
+    RECAP_MESSAGES = 6,
+    TURNS_AT_ONCE = 8,
+    QUOTE_COLUMNS = 24,
+    PAGE = 500,
+};
+
+void talk_fail(session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    console_remark(session->console, STYLE_BAD, "%s", text);
+    session->failed = true;
+    free(text);
+}
+
+static ndfc_value *list_latest(session *session, const char *method, int64_t limit)
+{
+    ndfc_value *params =
+        NDFC_MAP({"stream_id", ndfc_text(session->stream)}, {"limit", ndfc_int(limit)});
+    return remote_try_take(session->call, method, params, NULL);
+}
+
+/* Turns */
+
+static void report_turn(session *session, const ndfc_value *trace)
+{
+    const char *decider = ndfc_get_text(trace, "decided_by");
+    const char *gate_reason = ndfc_get_text(trace, "gate_reason");
+    const char *reason = ndfc_get_text(trace, "reason");
+    bool failure = ndfc_is(trace, "outcome", "retry") || ndfc_is(trace, "outcome", "failed");
+    session->unanswered = failure;
+
+    if (session->show_gate && *decider && !ndfc_is(trace, "outcome", "refused"))
+        console_remark(session->console, STYLE_FAINT, "Gate: %s said yes%s%s", decider,
+                       *gate_reason ? ": " : ".", gate_reason);
+    if (ndfc_is(trace, "outcome", "replied"))
+        return;
+    console_remark(session->console, failure ? explain_style(trace) : STYLE_FAINT, "%s. %s%s",
+                   explain_outcome(trace), reason,
+                   ndfc_is(trace, "outcome", "drafted") ? " See /drafts." : "");
+}
+
+static void report_turns(session *session)
+{
+    ndfc_value *traces = list_latest(session, "traces", TURNS_AT_ONCE);
+    for (size_t i = ndfc_count(traces); i > 0; i--) {
+        const ndfc_value *trace = ndfc_at(traces, i - 1);
+        if (ndfc_get_int(trace, "id") <= session->last_turn)
+            continue;
+        session->last_turn = ndfc_get_int(trace, "id");
+        report_turn(session, trace);
+    }
+    ndfc_free(traces);
+}
+
+static void settled(void *context, wire_outcome outcome, const ndfc_value *frame,
+                    const char *problem)
+{
+    (void)problem;
+    session *session = context;
+    session->settling = NULL;
+    /* A host that is stopping refuses, and the next one is asked again. */
+    session->unsettled = outcome != WIRE_ANSWERED || !ndfc_has(frame, "ok");
+    session->turn_news = true;
+    console_set_busy(session->console, NULL);
+}
+
+static void await_rest(session *session)
+{
+    if (session->settling)
+        wire_cancel(session->settling);
+    session->settling = NULL;
+    session->unsettled = true;
+    wire *control = remote_control(session->call, NULL);
+    if (!control)
+        return;
+    ndfc_value *request = NDFC_MAP({"method", ndfc_text("settle")},
+                                   {"params", NDFC_MAP({"stream_id", ndfc_text(session->stream)})});
+    session->settling = wire_send(control, request, settled, session);
+    ndfc_free(request);
+    char *doing = ndfc_format("%s is thinking", session->bot_name);
+    console_set_busy(session->console, doing);
+    free(doing);
+}
+
+void talk_attend(void *context)
+{
+    session *session = context;
+    if (!session->adapter && session->guest && link_open(session) == CLI_OK && session->unsettled)
+        await_rest(session);
+    while (session->turn_news && session->adapter) {
+        session->turn_news = false;
+        report_turns(session);
+    }
+}
+
+/* Conversations */
+
+/* The highest number among the streams `stem`, `stem-2` and so on; 0 if there is none. */
+static int64_t latest_number(const ndfc_value *conversations, const char *stem)
+{
+    int64_t latest = 0;
+    for (size_t i = 0; i < ndfc_count(conversations); i++) {
+        const char *stream = ndfc_get_text(ndfc_at(conversations, i), "stream_id");
+        if (strstr(stream, stem) != stream)
+            continue;
+        const char *rest = stream + strlen(stem);
+        int64_t number = *rest == '-' ? strtoll(rest + 1, NULL, 10) : !*rest;
+        latest = number > latest && number < INT64_MAX ? number : latest;
+    }
+    return latest;
+}
+
+static bool choose_stream(session *session, const char *chat_type, bool fresh)
+{
+    ndfc_error error;
+    char *stem = ndfc_format("%s:%s", session->platform, chat_type);
+    ndfc_value *params = NDFC_MAP({"search", ndfc_text(stem)}, {"limit", ndfc_int(PAGE)});
+    ndfc_value *found = remote_try_take(session->call, "conversations", params, &error);
+    bool answered = found;
+    if (answered) {
+        int64_t number = latest_number(ndfc_get(found, "items"), stem) + fresh;
+        free(session->stream);
+        session->stream = number > 1 ? ndfc_format("%s-%" PRId64, stem, number) : ndfc_strdup(stem);
+        ndfc_assign(&session->chat_type, chat_type);
+    } else {
+        talk_fail(session, "%s", error.text);
+    }
+    ndfc_free(found);
+    free(stem);
+    return answered;
+}
+
+static void introduce(session *session, const ndfc_value *messages)
+{
+    const char *bot = session->bot_name;
+    if (strcmp(session->chat_type, "private") == 0)
+        console_remark(session->console, STYLE_FAINT, "A private chat with %s (%s).", bot,
+                       session->stream);
+    else
+        console_remark(session->console, STYLE_FAINT,
+                       "A %s with %s (%s). \"Ada: hi\" speaks as Ada, and @bot is a mention.",
+                       strcmp(session->chat_type, "group") == 0 ? "group" : "comment thread", bot,
+                       session->stream);
+    console_begin(session->console);
+    for (size_t i = 0; i < ndfc_count(messages); i++)
+        display_said(STYLE_FAINT, 0, ndfc_get(ndfc_at(messages, i), "message"));
+    console_end(session->console);
+}
+
+bool talk_enter(session *session, const char *chat_type, bool fresh)
+{
+    if (!choose_stream(session, chat_type, fresh))
+        return false;
+    ndfc_replace_take(&session->quoted, NULL);
+    ndfc_value *traces = list_latest(session, "traces", 1);
+    session->last_turn = ndfc_get_int(ndfc_at(traces, 0), "id");
+    ndfc_free(traces);
+
+    /* No number is higher than its message's seq, so ids stay short and are never used twice. */
+    ndfc_value *messages = list_latest(session, "messages", RECAP_MESSAGES);
+    session->next_number = ndfc_get_int(ndfc_last(messages), "seq") + 1;
+    if (console_is_terminal(session->console))
+        introduce(session, messages);
+    if (ndfc_count(messages) > 0)
+        await_rest(session);
+    ndfc_free(messages);
+    return true;
+}
+
+/* Messages */
+
+static bool is_word_byte(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '_';
+}
+
+/* Both are folded. In a spaced script, @bot is no part of @bottle or of me@bot.example. */
+static bool mentions(const char *text, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *at = strchr(text, '@'); at && size > 0; at = strchr(at + 1, '@')) {
+        if (strncmp(at + 1, name, size) != 0 || (at > text && is_word_byte(at[-1])))
+            continue;
+        if (!is_word_byte(name[size - 1]) || !is_word_byte(at[1 + size]))
+            return true;
+    }
+    return false;
+}
+
+static ndfc_value *compose(const session *session, const char *sender, const char *text)
+{
+    char *folded = ndfc_text_fold(text);
+    char *bot = ndfc_text_fold(session->bot_name);
+    ndfc_value *message = NDFC_MAP(
+        {"id", ndfc_textf("m%" PRId64, session->next_number)}, {"sender_id", ndfc_text(sender)},
+        {"sender_name", ndfc_text(sender)}, {"text", ndfc_text(text)},
+        {"mentions_bot", ndfc_bool(mentions(folded, "bot") || mentions(folded, bot))});
+    free(bot);
+    free(folded);
+    if (session->images)
+        ndfc_set(message, "images", session->images);
+    if (session->quoted) {
+        ndfc_set(message, "reply_to", ndfc_get(session->quoted, "id"));
+        ndfc_set_take(message, "reply_to_bot",
+                      ndfc_bool(ndfc_get_bool(session->quoted, "from_bot")));
+    }
+    return message;
+}
+
+static void echo(session *session, const ndfc_value *message)
+{
+    ndfc_value *shown = ndfc_copy(message);
+    if (session->quoted) {
+        char *quote = display_excerpt(ndfc_get_text(session->quoted, "text"), QUOTE_COLUMNS);
+        ndfc_set_take(shown, "text",
+                      ndfc_textf("(to \"%s\") %s", quote, ndfc_get_text(message, "text")));
+        free(quote);
+    }
+    console_begin(session->console);
+    display_said(STYLE_STRONG, 0, shown);
+    console_end(session->console);
+    ndfc_free(shown);
+}
+
+/* A second post of a message is harmless, so a guest, whose host may have gone, tries twice. */
+static bool post(session *session, const ndfc_value *params, ndfc_error *error)
+{
+    ndfc_value *answer = remote_try_take(session->call, "post", ndfc_share(params), error);
+    if (!answer && session->guest && link_open(session) == CLI_OK)
+        answer = remote_try_take(session->call, "post", ndfc_share(params), error);
+    bool stored = answer;
+    ndfc_free(answer);
+    return stored;
+}
+
+void talk_say(session *session, const char *sender, const char *text)
+{
+    ndfc_value *message = compose(session, sender, text);
+    echo(session, message);
+    ndfc_replace_take(&session->images, NULL);
+    ndfc_replace_take(&session->quoted, NULL);
+
+    ndfc_value *params =
+        NDFC_MAP({"stream_id", ndfc_text(session->stream)},
+                 {"chat_type", ndfc_text(session->chat_type)}, {"message", message});
+    if (strcmp(session->chat_type, "comment") == 0)
+        ndfc_set(params, "page", session->page);
+    ndfc_error error;
+    if (post(session, params, &error)) {
+        session->next_number++;
+        await_rest(session);
+    } else {
+        talk_fail(session, "The message was not taken: %s", error.text);
+    }
+    ndfc_free(params);
+}

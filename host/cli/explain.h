@@ -1,0 +1,19 @@
+/* A trace in plain words. */
+#ifndef HOST_CLI_EXPLAIN_H
+#define HOST_CLI_EXPLAIN_H
+
+#include "cli/display.h"
+
+/* What came of the turn, in a few words: "No reply: the gate said no". */
+const char *explain_outcome(const ndfc_value *trace);
+display_style explain_style(const ndfc_value *trace);
+
+/* Prints the turn on stdout: what was read, each step that mattered, what was said. `full` adds
+ * the other steps and cuts nothing. Prompts are printed if the trace holds them. */
+void explain_turn(const ndfc_value *trace, bool full);
+
+/* Prints a line under a heading: a label, and beside it the text. */
+void explain_line(display_style style, const char *label, const char *format, ...)
+    NDFC_PRINTF(3, 4);
+
+#endif

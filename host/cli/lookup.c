@@ -1,0 +1,81 @@
+#include "cli/lookup.h"
+
+#include "base/nearest.h"
+#include "chat/report.h"
+#include "cli/remote.h"
+
+enum {
+    PAGE = 500 /* the most that the host lists at once */
+};
+
+ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params)
+{
+    if (remote_control(call, NULL))
+        return remote_ask_take(call, method, params);
+    store *store = remote_store(call);
+    ndfc_error error;
+    ndfc_value *answer = store ? report_ask(store, method, params, &error) : NULL;
+    if (store && !answer)
+        cli_fail("%s", error.text);
+    ndfc_free(params);
+    return answer;
+}
+
+ndfc_value *lookup_filters(const cli_call *call)
+{
+    static const char *const names[] = {"state", "status", "plugin", "limit", "offset"};
+    ndfc_value *params = ndfc_map();
+    ndfc_set(params, "stream_id", ndfc_get(call->flags, "stream"));
+    for (size_t i = 0; i < NDFC_COUNT(names); i++)
+        if (ndfc_has(call->flags, names[i]))
+            ndfc_set(params, names[i], ndfc_get(call->flags, names[i]));
+    return params;
+}
+
+static ndfc_value *search(cli_call *call, const char *part, int64_t offset)
+{
+    return lookup_take(call, "conversations",
+                       NDFC_MAP({"search", ndfc_text(part)}, {"limit", ndfc_int(PAGE)},
+                                {"offset", ndfc_int(offset)}));
+}
+
+static ndfc_value *stream_of(const ndfc_value *conversation)
+{
+    return ndfc_share(ndfc_get(conversation, "stream_id"));
+}
+
+static void report_unknown(cli_call *call, const char *stream)
+{
+    ndfc_value *latest = search(call, "", 0);
+    ndfc_value *streams = ndfc_transform(ndfc_get(latest, "items"), stream_of);
+    const char *near = nearest_name(stream, streams);
+    if (near)
+        cli_fail("there is no conversation \"%s\"; did you mean \"%s\"?", stream, near);
+    else
+        cli_fail("there is no conversation \"%s\"; `ndfc-host conversations` lists them", stream);
+    ndfc_free(streams);
+    ndfc_free(latest);
+}
+
+ndfc_value *lookup_conversation(cli_call *call, const char *stream)
+{
+    int64_t total = 1;
+    for (int64_t offset = 0; offset < total; offset += PAGE) {
+        ndfc_value *page = search(call, stream, offset);
+        if (!page)
+            return NULL;
+        total = ndfc_get_int(page, "total");
+        const ndfc_value *items = ndfc_get(page, "items");
+        ndfc_value *found =
+            ndfc_share(total == 1 ? ndfc_at(items, 0) : ndfc_find(items, "stream_id", stream));
+        ndfc_free(page);
+        if (found)
+            return found;
+    }
+    if (total > 1)
+        cli_fail("\"%s\" is part of several stream ids; `ndfc-host conversations` lists them",
+                 stream);
+    else
+        report_unknown(call, stream);
+    return NULL;
+}
