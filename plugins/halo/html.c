@@ -1,6 +1,7 @@
+/* libxml2 parses, because gumbo aborts on some markup, and one comment must not stop the rest. */
 #include "plugins/halo/html.h"
 
-#include <gumbo.h>
+#include <libxml/HTMLparser.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,33 +13,15 @@ typedef struct reader {
     int preformatted; /* how many <pre> are open */
 } reader;
 
-static bool is_among(GumboTag tag, const GumboTag *tags, size_t count)
+/* `tags` has a space before and after each name. */
+static bool is_among(const xmlNode *node, const char *tags)
 {
-    for (size_t i = 0; i < count; i++)
-        if (tags[i] == tag)
-            return true;
-    return false;
-}
-
-static bool is_block(GumboTag tag)
-{
-    static const GumboTag blocks[] = {
-        GUMBO_TAG_P,       GUMBO_TAG_DIV,        GUMBO_TAG_BR,         GUMBO_TAG_HR,
-        GUMBO_TAG_LI,      GUMBO_TAG_DT,         GUMBO_TAG_DD,         GUMBO_TAG_TR,
-        GUMBO_TAG_H1,      GUMBO_TAG_H2,         GUMBO_TAG_H3,         GUMBO_TAG_H4,
-        GUMBO_TAG_H5,      GUMBO_TAG_H6,         GUMBO_TAG_PRE,        GUMBO_TAG_SECTION,
-        GUMBO_TAG_SUMMARY, GUMBO_TAG_FIGCAPTION, GUMBO_TAG_BLOCKQUOTE,
-    };
-    return is_among(tag, blocks, NDFC_COUNT(blocks));
-}
-
-static const GumboVector *shown_children(const GumboNode *node)
-{
-    static const GumboTag unseen[] = {GUMBO_TAG_HEAD, GUMBO_TAG_SCRIPT, GUMBO_TAG_STYLE};
-    if (node->type != GUMBO_NODE_ELEMENT ||
-        is_among(node->v.element.tag, unseen, NDFC_COUNT(unseen)))
-        return &kGumboEmptyVector;
-    return &node->v.element.children;
+    if (node->type != XML_ELEMENT_NODE)
+        return false;
+    char *tag = ndfc_format(" %s ", (const char *)node->name);
+    bool is_found = strstr(tags, tag) != NULL;
+    free(tag);
+    return is_found;
 }
 
 static void add_words(reader *reader, const char *text)
@@ -57,50 +40,46 @@ static void add_words(reader *reader, const char *text)
 }
 
 /* Crosses an element's edge, inward (1) or outward (-1). */
-static void cross(reader *reader, const GumboNode *node, int direction)
+static void cross(reader *reader, const xmlNode *node, int direction)
 {
-    if (node->type != GUMBO_NODE_ELEMENT)
-        return;
-
-    GumboTag tag = node->v.element.tag;
-    if (is_block(tag))
+    if (is_among(node, " blockquote br dd div dt figcaption h1 h2 h3 h4 h5 h6 hr li p pre section "
+                       "summary tr "))
         reader->gap = '\n';
-    if (tag == GUMBO_TAG_PRE)
+    if (is_among(node, " pre "))
         reader->preformatted += direction;
-    if (tag == GUMBO_TAG_TD || tag == GUMBO_TAG_TH)
+    if (is_among(node, " td th "))
         add_words(reader, " ");
-    if (tag == GUMBO_TAG_IMG && direction > 0)
+    if (is_among(node, " img ") && direction > 0)
         add_words(reader, " [image] ");
 }
 
 /* The node that follows in reading order, or NULL. No recursion: a visitor chose the depth. */
-static const GumboNode *step(reader *reader, const GumboNode *node, const GumboNode *root)
+static const xmlNode *step(reader *reader, const xmlNode *node)
 {
-    if (shown_children(node)->length > 0)
-        return shown_children(node)->data[0];
+    if (node->type == XML_ELEMENT_NODE && node->children && !is_among(node, " head script style "))
+        return node->children;
 
-    for (; node != root; node = node->parent) {
+    for (; node; node = node->parent) {
         cross(reader, node, -1);
-        const GumboVector *siblings = shown_children(node->parent);
-        if (node->index_within_parent + 1 < siblings->length)
-            return siblings->data[node->index_within_parent + 1];
+        if (node->next)
+            return node->next;
     }
     return NULL;
 }
 
 char *html_to_text(const char *html, size_t max_bytes)
 {
-    GumboOptions options = kGumboDefaultOptions;
-    options.max_errors = 0; /* each error would copy the stack of open tags */
-    GumboOutput *output = gumbo_parse_with_options(&options, html, ndfc_text_fit(html, max_bytes));
-
+    xmlDoc *document =
+        htmlReadMemory(html, (int)ndfc_text_fit(html, max_bytes), NULL, "UTF-8",
+                       HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                           HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC);
     reader reader = {0};
-    for (const GumboNode *node = output->root; node; node = step(&reader, node, output->root)) {
+    for (const xmlNode *node = xmlDocGetRootElement(document); node; node = step(&reader, node)) {
         cross(&reader, node, 1);
-        if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
-            add_words(&reader, node->v.text.text);
+        if (node->type == XML_TEXT_NODE)
+            add_words(&reader, (const char *)node->content);
     }
-    gumbo_destroy_output(&options, output);
+    xmlFreeDoc(document);
     return ndfc_buffer_finish(&reader.text);
 }
 

@@ -1,4 +1,4 @@
-gumbo = dependency('gumbo')
+libxml2 = dependency('libxml-2.0', include_type: 'system')
 halo_resources = files('html.c', 'resource.c')
 
 bundled_plugins += executable(
@@ -9,7 +9,7 @@ bundled_plugins += executable(
   'send.c',
   'thread.c',
   halo_resources,
-  dependencies: [kit_http, gumbo],
+  dependencies: [kit_http, libxml2],
   install: true,
   install_dir: plugin_dir,
 )
