@@ -1,0 +1,36 @@
+/* Checks that free what they are given. */
+#ifndef TEST_UNIT_PROTO_EXPECT_H
+#define TEST_UNIT_PROTO_EXPECT_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <criterion/criterion.h>
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+static inline void expect_text_take(char *text, const char *wanted)
+{
+    cr_expect_str_eq(text, wanted);
+    free(text);
+}
+
+static inline void expect_json_take(ndfc_value *value, const char *wanted)
+{
+    expect_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT), wanted);
+    ndfc_free(value);
+}
+
+static inline void expect_refusal(bool accepted, const ndfc_error *error, const char *part)
+{
+    cr_assert(!accepted, "accepted, though: %s", part);
+    cr_expect(strstr(error->text, part), "\"%s\" lacks \"%s\"", error->text, part);
+}
+
+/* The number 1 inside `depth` lists. */
+static inline ndfc_value *nested(int depth)
+{
+    return depth ? NDFC_LIST(nested(depth - 1)) : ndfc_int(1);
+}
+
+#endif
