@@ -78,3 +78,8 @@ def load(path: Path = SCHEMA_FILE) -> Schema:
         events=shapes("events"),
         methods=shapes("methods"),
     )
+
+
+def type_name(name: str) -> str:
+    """An enum's, record's or event's name as the SDKs spell it."""
+    return name.title().replace("_", "")

@@ -38,3 +38,8 @@ import('pkgconfig').generate(
   description: 'Write a plugin for ndfc-host in C',
   libraries: ['-L${libdir}', '-lndfc'],
 )
+
+libndfc_shared = declare_dependency(
+  link_with: sdk_shared,
+  include_directories: [sdk_include, include_directories('../../proto/include')],
+)

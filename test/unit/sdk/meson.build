@@ -1,0 +1,2 @@
+# Run by test/e2e/test_sdk.py, on the shared library and the public headers alone.
+executable('probe', 'probe.c', dependencies: libndfc_shared)

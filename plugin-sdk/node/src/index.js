@@ -1,0 +1,2 @@
+export { HostError } from "./control.js";
+export { Plugin, Refusal } from "./plugin.js";

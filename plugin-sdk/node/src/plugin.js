@@ -1,0 +1,225 @@
+// What a plugin declares, and which of its functions answers each call. types/index.d.ts says
+// what each public member is for.
+import process from "node:process";
+import { setTimeout } from "node:timers";
+import { types } from "node:util";
+
+import { Call, makeCall } from "./call.js";
+import { makeHost } from "./control.js";
+import { findHost, follow, serve } from "./session.js";
+import { messageOf } from "./wire.js";
+
+/** @typedef {import("./call.js").Values} Values */
+/** @typedef {(call: Call) => unknown} Handler */
+/** @typedef {(args: unknown, call: Call) => unknown} ToolFunction */
+
+const PROTOCOL = 1;
+const ASYNC_IN_FLIGHT = 64;
+const GRACE_MS = 2000; // for the stop functions
+
+export class Refusal extends Error {
+  name = "Refusal";
+}
+
+/** @param {unknown} fallback */
+function optionType(fallback) {
+  if (typeof fallback === "number") return Number.isInteger(fallback) ? "int" : "float";
+  if (typeof fallback === "boolean") return "bool";
+  return Array.isArray(fallback) ? "list" : "text";
+}
+
+export class Plugin {
+  host = makeHost();
+  /** @type {Partial<import("../types/index.js").Init>} */
+  setup = {};
+
+  /** @type {Values} */
+  #manifest;
+  /** @type {Values[]} */
+  #options = [];
+  /** @type {{declaration: Values, handler: Handler}[]} */
+  #subscriptions = [];
+  /** @type {Map<unknown, {declaration: import("../types/index.js").Tool, handler: ToolFunction}>} */
+  #tools = new Map();
+  /** @type {Handler | undefined} */
+  #deliver;
+  /** @type {(() => unknown)[]} */
+  #starts = [];
+  /** @type {(() => unknown)[]} */
+  #stops = [];
+  /** @type {((event: string, params: Values) => unknown)[]} */
+  #watchers = [];
+  #eventsPath = "";
+
+  /**
+   * @param {string} name
+   * @param {Values} manifest
+   */
+  constructor(name, manifest = {}) {
+    this.name = name;
+    this.#manifest = { ...manifest };
+  }
+
+  /**
+   * @param {string} event
+   * @param {[Handler] | [Values, Handler]} rest
+   */
+  on(event, ...rest) {
+    const [wishes, handler] = rest.length === 1 ? [{}, rest[0]] : rest;
+    this.#subscriptions.push({ declaration: { ...wishes, event }, handler });
+  }
+
+  /**
+   * @param {import("../types/index.js").Tool} declaration
+   * @param {ToolFunction} handler
+   */
+  tool(declaration, handler) {
+    this.#tools.set(declaration.name, { declaration, handler });
+  }
+
+  clearTools() {
+    this.#tools.clear();
+  }
+
+  async announceTools() {
+    await this.host.declare({ name: this.name, tools: this.#routes().tools });
+  }
+
+  /**
+   * @param {string} platform
+   * @param {Handler} deliver
+   */
+  adapter(platform, deliver) {
+    this.#manifest.platform = platform;
+    this.#deliver = deliver;
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} fallback
+   * @param {Values} limits
+   */
+  option(name, fallback, help = "", limits = {}) {
+    this.#options.push({ name, type: optionType(fallback), default: fallback, help, ...limits });
+    const read = () => this.config[name] ?? fallback;
+    return {
+      name,
+      get value() {
+        return read();
+      },
+    };
+  }
+
+  /** @param {() => unknown} start */
+  onStart(start) {
+    this.#starts.push(start);
+  }
+
+  /** @param {() => unknown} stop */
+  onStop(stop) {
+    this.#stops.push(stop);
+  }
+
+  /** @param {(event: string, params: Values) => unknown} watcher */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
+  get config() {
+    return this.setup.config ?? {};
+  }
+
+  /** @param {string} name */
+  secret(name) {
+    return String(this.setup.secrets?.[name] ?? "");
+  }
+
+  /** @param {string} key */
+  phrase(key) {
+    const phrases = /** @type {Record<string, Values | undefined>} */ (this.setup.phrases ?? {});
+    return String(phrases[String(this.setup.bot?.language)]?.[key] ?? phrases.en?.[key] ?? "");
+  }
+
+  async run() {
+    try {
+      const paths = await findHost(this.host);
+      this.#eventsPath = paths.events;
+      await serve(paths.socket, (frame) => this.#answer(frame));
+    } catch (error) {
+      console.error(messageOf(error));
+      process.exitCode = 1;
+    }
+    setTimeout(() => process.exit(1), GRACE_MS);
+    for (const stop of this.#stops) await stop();
+    process.exit();
+  }
+
+  #routes() {
+    return {
+      subscribe: this.#subscriptions.map((route) => route.declaration),
+      tools: [...this.#tools.values()].map((route) => route.declaration),
+    };
+  }
+
+  #greet() {
+    const handlers = [...this.#subscriptions, ...this.#tools.values()].map((each) => each.handler);
+    const waits = [...handlers, this.#deliver].some(types.isAsyncFunction);
+    return {
+      name: this.name,
+      protocol: PROTOCOL,
+      batch: !waits,
+      max_in_flight: waits ? ASYNC_IN_FLIGHT : 1,
+      options: this.#options,
+      ...this.#manifest,
+      ...this.#routes(),
+    };
+  }
+
+  /** @param {Values} setup */
+  async #start(setup) {
+    this.setup = setup;
+    for (const start of this.#starts) await start();
+    if (this.#watchers.length > 0) {
+      await follow(this.#eventsPath, (event, params) => {
+        for (const watcher of this.#watchers) {
+          (async () => watcher(event, params))().catch(console.error);
+        }
+      });
+    }
+    return { decision: "pass", ...this.#routes() };
+  }
+
+  /** @param {Call} call */
+  async #runTool(call) {
+    const tool = this.#tools.get(call.params.name);
+    if (!tool) throw new Refusal(`there is no tool ${String(call.params.name)}`);
+    call.change("result", await tool.handler(call.params.args ?? {}, call));
+  }
+
+  /** @param {import("./call.js").Frame} frame */
+  async #dispatch(frame) {
+    if (frame.event === "hello") return this.#greet();
+    if (frame.event === "init") return this.#start(frame.params);
+    const call = makeCall(frame);
+    if (frame.subscription !== undefined) {
+      await this.#subscriptions[frame.subscription]?.handler(call);
+    } else if (frame.event === "deliver" && this.#deliver) {
+      await this.#deliver(call);
+      return Call.reply(call, "success");
+    } else if (frame.event === "call_tool") {
+      await this.#runTool(call);
+    }
+    return Call.reply(call, "pass");
+  }
+
+  /** @param {import("./call.js").Frame} frame */
+  async #answer(frame) {
+    try {
+      return await this.#dispatch(frame);
+    } catch (error) {
+      if (error instanceof Refusal) return { error: error.message };
+      console.error(error);
+      return { error: String(error) };
+    }
+  }
+}

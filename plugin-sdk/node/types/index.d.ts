@@ -1,0 +1,101 @@
+import type { Events, Init, Manifest, Methods, Option, Subscription, Tool } from "./schema.js";
+
+export type * from "./schema.js";
+
+/** A handler that changes a field answers `success`; one that changes none answers `pass`. */
+export interface CallBase<State = unknown, SenderState = unknown> {
+  readonly params: Record<string, unknown>;
+  /** What the host keeps for this conversation; null at first. Needs a `state_version`. */
+  state: State | null;
+  /** The same for this sender in this conversation. */
+  sender_state: SenderState | null;
+  /** Sets a field by its name on the wire, even one that is newer than this SDK. */
+  change(field: string, value: unknown): void;
+  /** The changes hold, and neither a later handler nor the default runs. */
+  stop(): void;
+  /** A line for the trace. */
+  note(text: string): void;
+}
+
+export type Call<E extends keyof Events, State = unknown, SenderState = unknown> = Events[E] &
+  CallBase<State, SenderState>;
+
+export type Handler<C> = (call: C) => void | Promise<void>;
+
+export interface Host extends Methods {
+  /** Any method, by name. Rejects with a HostError. */
+  ask<Answer = unknown>(method: string, params?: object): Promise<Answer>;
+}
+
+export interface Setting<T> {
+  readonly name: string;
+  /** The default, until the plugin starts. */
+  readonly value: T;
+}
+
+/** A whole default makes an `int`; give `type: "float"` to allow fractions all the same. */
+export type Limits = Partial<Omit<Option, "name" | "default" | "help">>;
+
+/** The host refused a request, or could not be reached. */
+export class HostError extends Error {}
+
+/** Fails a call, or the start, with this text and no stack trace. */
+export class Refusal extends Error {}
+
+/**
+ * With no `async` handler, calls come in batches. With any, each call comes alone and 64 may be
+ * open. Give `batch` and `max_in_flight` to choose otherwise.
+ */
+export class Plugin<State = unknown, SenderState = unknown> {
+  constructor(
+    name: string,
+    manifest?: Omit<Manifest, "name" | "protocol" | "subscribe" | "tools" | "options" | "platform">,
+  );
+
+  readonly name: string;
+  readonly host: Host;
+  /** The params of `init`. */
+  readonly setup: Init;
+  readonly config: Record<string, unknown>;
+
+  /** `on` and `tool` also work in a start function, once the settings are known. */
+  on<E extends keyof Events>(event: E, handler: Handler<Call<E, State, SenderState>>): void;
+  on<E extends keyof Events>(
+    event: E,
+    wishes: Omit<Subscription, "event">,
+    handler: Handler<Call<E, State, SenderState>>,
+  ): void;
+
+  /** Offers the model a function, which returns the result. Check `args`: a model wrote them. */
+  tool<Args = Record<string, unknown>>(
+    declaration: Tool,
+    handler: (args: Args, call: Call<"call_tool", State, SenderState>) => unknown,
+  ): void;
+  clearTools(): void;
+  /** Tells the host of changes made after the start. */
+  announceTools(): Promise<void>;
+
+  /** Makes this the platform's adapter. Returning means `sent`, unless `status` was set. */
+  adapter(platform: string, deliver: Handler<Call<"deliver", State, SenderState>>): void;
+
+  /** A setting of the type of its default. */
+  option(name: string, fallback: boolean, help?: string, limits?: Limits): Setting<boolean>;
+  option(name: string, fallback: number, help?: string, limits?: Limits): Setting<number>;
+  option(name: string, fallback: string, help?: string, limits?: Limits): Setting<string>;
+  option(name: string, fallback: string[], help?: string, limits?: Limits): Setting<string[]>;
+
+  /** Runs once the settings are known. Throw a Refusal to say why you cannot start. */
+  onStart(start: () => unknown): void;
+  /** Has two seconds. */
+  onStop(stop: () => unknown): void;
+  /** Follows published events, which are dropped if you fall behind. */
+  watch(watcher: (event: string, params: Record<string, unknown>) => unknown): void;
+
+  /** The value of the variable that the setting NAME_env names, or an empty text. */
+  secret(name: string): string;
+  /** In the bot's language, else in English, else empty. */
+  phrase(key: string): string;
+
+  /** Serves until the host lets go, then exits. Started by hand, it attaches to the host. */
+  run(): Promise<never>;
+}

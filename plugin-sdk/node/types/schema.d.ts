@@ -1,0 +1,806 @@
+// Written by proto/generate.py from proto/schema.toml.
+
+export type ChatType = "private" | "group" | "comment";
+export type Phase = "WAIT_USER" | "MODEL_TURN" | "TOOL_EXEC" | "FOLLOW_UP";
+export type ResultKind = "pass" | "stop" | "duplicate" | "normal";
+export type Verdict = "send" | "draft" | "retry" | "drop";
+export type Delivery = "sent" | "failed" | "unknown";
+export type PromptName = "system" | "user";
+export type Decision = "pass" | "success" | "stop";
+export type OptionType = "bool" | "int" | "float" | "text" | "list";
+export type ReloadMode = "overlap" | "stop-first";
+export type Health = "ok" | "connecting" | "down" | "unauthorized";
+export type ReplyState = "draft" | "approved" | "rejected" | "queued" | "sending" | "sent" | "unknown" | "failed" | "expired";
+export type RecordStatus = "PENDING" | "PASS" | "FAIL";
+export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed";
+
+/** A picture. It is posted with `data`, stored once, and from then on named by `ref`. */
+export interface Image {
+  /** PNG, JPEG, GIF or WebP. */
+  data?: Uint8Array;
+  /** Its number in the store. The method `image` gives the bytes. */
+  ref?: number;
+  /** The media type, read from the bytes. */
+  type?: string;
+  /** What `on_media_recognize` made of it. */
+  description?: string;
+}
+
+/** One chat message. */
+export interface Message {
+  /** Unique within its stream. A second post of it is a duplicate. */
+  id: string;
+  /** The platform's id for the sender. */
+  sender_id: string;
+  /** The name shown. Default: the id. */
+  sender_name?: string;
+  /** Plain text, with no markup. */
+  text?: string;
+  /** When it was written, in Unix seconds. Default: now. */
+  time?: number;
+  /** It holds a real mention of the bot. */
+  mentions_bot?: boolean;
+  /** The id of the message that it quotes or answers. */
+  reply_to?: string;
+  /** That message is the bot's. The host also finds this out from `reply_to`. */
+  reply_to_bot?: boolean;
+  /** The bot's own message. It is history and starts no turn. */
+  from_bot?: boolean;
+  /** Its pictures. */
+  images?: Image[];
+  /** Free for adapters and plugins. */
+  extra?: Record<string, unknown>;
+}
+
+/** The article that a comment thread belongs to. */
+export interface Page {
+  /** Its title. */
+  title?: string;
+  /** Its plain text. */
+  text?: string;
+  /** Whether the bot answers there unasked. Default: true. */
+  enabled?: boolean;
+}
+
+/** A function offered to the model. */
+export interface Tool {
+  /** Matches `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`. */
+  name: string;
+  /** Tells the model when to use it. */
+  description?: string;
+  /** A JSON Schema of its arguments. */
+  parameters?: Record<string, unknown>;
+  /** It does something, and the model need not read the result. */
+  action?: boolean;
+  /** Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone. */
+  senders?: string[];
+  /** The deadline of `call_tool`. Default: 30,000. */
+  timeout_ms?: number;
+}
+
+/** A call that the model made. */
+export interface ToolCall {
+  /** Pairs the call with its result. Made up where missing. */
+  id?: string;
+  /** The tool. */
+  name: string;
+  /** The arguments. */
+  args?: Record<string, unknown>;
+  /** Why the arguments could not be read. Such a call is answered, not run. */
+  error?: string;
+}
+
+/** Tokens used by one model call. */
+export interface Usage {
+  /** Read. */
+  prompt_tokens: number;
+  /** Written. */
+  completion_tokens: number;
+  /** Both. */
+  total_tokens: number;
+  /** Read from the provider's cache. */
+  cached_tokens: number;
+}
+
+/** One message of a reply that is split. */
+export interface Part {
+  /** Its text. */
+  text: string;
+  /** The pause before it, at most 60,000. */
+  delay_ms?: number;
+}
+
+/** A character that the bot can speak as. */
+export interface Persona {
+  /** NAME in `[persona.NAME]`. */
+  id: string;
+  /** The name shown to people. */
+  name: string;
+  /** Empty for none. */
+  wake_word: string;
+}
+
+/** A plugin's wish to be called for an event. */
+export interface Subscription {
+  /** The event's full name. */
+  event: string;
+  /** Higher runs earlier. Below 0 runs after the default. Default: 0. */
+  weight?: number;
+  /** Send only these params, and `stream_id`. */
+  fields?: string[];
+  /** Call only where these params have these values. */
+  when?: Record<string, unknown>;
+  /** The deadline. Default: 2,000. */
+  timeout_ms?: number;
+}
+
+/** A setting in a plugin's section of the config. */
+export interface Option {
+  /** The key. */
+  name: string;
+  /** A `list` is comma-separated text. */
+  type: OptionType;
+  /** Its value where the key is absent. */
+  default?: unknown;
+  /** One or two sentences for the operator. */
+  help?: string;
+  /** The least number allowed. */
+  min?: number;
+  /** The greatest number allowed. */
+  max?: number;
+  /** The only texts allowed. */
+  choices?: string[];
+  /** Other spellings of the key. */
+  aliases?: string[];
+  /** Never show the value. */
+  secret?: boolean;
+}
+
+/** A plugin's answer to `hello`. Its answer to `init` may hold `subscribe` and `tools` again, to replace these once it knows its settings. */
+export interface Manifest {
+  /** Letters, digits, `-` and `_`. */
+  name: string;
+  /** 1. */
+  protocol: number;
+  /** The events that it handles. */
+  subscribe?: Subscription[];
+  /** Makes it the adapter for streams that start with this and a colon. */
+  platform?: string;
+  /** An adapter's promise that sending one `reply_id` twice shows one message. */
+  idempotent?: boolean;
+  /** An adapter's deadline for `deliver`. Default: 30,000. */
+  deliver_timeout_ms?: number;
+  /** Its config section. Default: `plugin.NAME`. */
+  section?: string;
+  /** Its settings. */
+  options?: Option[];
+  /** Tools that `call_tool` runs. */
+  tools?: Tool[];
+  /** Calls carry `state` and `sender_state`, stored under this number. */
+  state_version?: number;
+  /** A frame may be a list of calls. */
+  batch?: boolean;
+  /** Frames that may be unanswered. Default: 1. */
+  max_in_flight?: number;
+  /** `stop-first` for a plugin that holds a port or a poller. Default: `overlap`. */
+  reload?: ReloadMode;
+}
+
+/** The params of `init`. */
+export interface Init {
+  /** The plugin's settings, checked against its options. With no options declared, every value is text. */
+  config: Record<string, unknown>;
+  /** Sections below its own, such as `[plugin.mcp.files]`, by last name. Values are text. */
+  sections: Record<string, unknown>;
+  /** For each key `X_env` of its section, `X` is that variable's value. For a section below, `NAME.X`. */
+  secrets: Record<string, unknown>;
+  /** `name`, `aliases` and `language`. */
+  bot: Record<string, unknown>;
+  /** Every persona. */
+  personas: Persona[];
+  /** By language, the keys of `prompts/LANGUAGE/NAME.ini` with the operator's changes. */
+  phrases: Record<string, unknown>;
+  /** The folder of the files installed with the host. */
+  data_dir: string;
+  /** The host's state folder. */
+  state_dir: string;
+  /** For dice that belong to no call. */
+  seed: number;
+}
+
+/** Every event has these. */
+export interface Common {
+  /** The conversation: the platform, a colon, and anything. */
+  readonly stream_id: string;
+  /** What precedes that colon. */
+  readonly platform: string;
+  /** The kind of conversation. */
+  readonly chat_type: ChatType;
+  /** Whose message is being handled. `sender_state` is theirs, within this conversation. */
+  readonly sender_id?: string | null;
+  /** Their name. */
+  readonly sender_name?: string | null;
+  /** When the turn began, in Unix seconds. Use it, not your clock, and the turn can be replayed. */
+  readonly now: number;
+  /** A fresh die for this call, from 0 up to 1. It follows `--seed`, and a replay repeats it. */
+  readonly roll: number;
+}
+
+export interface Events {
+  /** The gate: should the bot answer what is unread? */
+  preprocess: Common & {
+    /** Oldest first. */
+    readonly unreads: Message[];
+    /** The latest messages before them. */
+    readonly history: Message[];
+    /** The same, a line each. */
+    readonly history_text: string;
+    /** The article, in a comment thread. */
+    readonly page?: Page | null;
+    /** Reads as false until it is set. Refused messages stay unread. */
+    proceed: boolean;
+    /** Why, for the operator. */
+    reason: string;
+    /** Text added to this turn's prompt. Append to what is there. */
+    mutations: string;
+    /** With a refusal: flush the messages and stop for this long. */
+    force_stop_minutes?: number | null;
+    /** Who answers. */
+    persona: string;
+  };
+  /** Collects the messages for this turn. */
+  fetch_unreads: Common & {
+    /** With none, there is no turn. */
+    messages: Message[];
+  };
+  /** Writes one unread message for the prompt. */
+  format_unread_line: Common & {
+    /** The message. */
+    readonly message: Message;
+    /** For `strftime`. */
+    readonly time_format: string;
+    /** The line. */
+    formatted_line: string;
+  };
+  /** Moves this turn's messages into history. */
+  flush_unreads: Common & {
+    /** This turn's messages. */
+    readonly messages: Message[];
+    /** How many to move, oldest first. The rest are shown again next turn. */
+    flushed_count: number;
+  };
+  /** Chooses the model for a session. */
+  create_request: Common & {
+    /** TASK in `[model.TASK]`. Given: `actor_task_name`. */
+    task_name: string;
+    /** A label for logs and traces. */
+    request_name: string;
+    /** Further fields of every request body, such as `temperature`. */
+    request: Record<string, unknown>;
+  };
+  /** Chooses the tools of a session. */
+  inject_usables: Common & {
+    /** The tools offered. */
+    tool_registry: Tool[];
+    /** Offered as well. Run them in `run_tool_call`. */
+    extra_tools: Tool[];
+  };
+  /** Puts the user prompt into the request. */
+  inject_unread_payload: Common & {
+    /** This turn's messages. */
+    readonly unread_msgs: Message[];
+    /** The user prompt. */
+    formatted_text: string;
+    /** Whether their images go into the request. */
+    native_multimodal: boolean;
+    /** Leave the messages out: the model gets the turn's notes alone. */
+    skip: boolean;
+  };
+  /** Writes the history that opens a session. */
+  build_history_text: Common & {
+    /** The latest messages before the session. */
+    readonly history: Message[];
+    /** The lines. */
+    lines: string[];
+  };
+  /** Collects the reminders at the end of the user prompt. */
+  build_negative_extra: Common & {
+    /** The reminders. */
+    fragments: string[];
+  };
+  /** Chooses the message on whose behalf tools run. */
+  pick_trigger_message: Common & {
+    /** This turn's messages. */
+    readonly unreads: Message[];
+    /** The latest messages before them. */
+    readonly history: Message[];
+    /** The choice. */
+    trigger?: Message | null;
+  };
+  /** Tells the model why it was woken. */
+  build_resume_prompt: Common & {
+    /** `timer`, or the source given to `resume`. */
+    readonly source: string;
+    /** The text given to `resume`. */
+    readonly text: string;
+    /** What the model reads. */
+    prompt: string;
+  };
+  /** Decides whether a call repeats an earlier one of this turn. */
+  dedupe_tool_call: Common & {
+    /** The call. */
+    readonly call: ToolCall;
+    /** The calls run so far, each `name:arguments` with sorted keys. */
+    readonly seen_signatures: string[];
+    /** A duplicate is answered, not run. */
+    is_duplicate: boolean;
+  };
+  /** Runs a call. */
+  run_tool_call: Common & {
+    /** One call. */
+    readonly calls: ToolCall[];
+    /** On whose behalf. */
+    readonly trigger_msg?: Message | null;
+    /** One result. The model reads text as it is, and anything else as JSON. */
+    results: unknown[];
+  };
+  /** Writes a call's result for the model. */
+  format_tool_result: Common & {
+    /** The tool. */
+    readonly call_name: string;
+    /** What became of the call. */
+    readonly kind: ResultKind;
+    /** Its arguments. */
+    readonly args: Record<string, unknown>;
+    /** What it gave. */
+    readonly result?: unknown;
+    /** What the model reads. */
+    result_text: string;
+  };
+  /** Sets how long a stopped conversation rests. */
+  compute_cooldown: Common & {
+    /** What was asked for. */
+    readonly minutes: number;
+    /** The rest, at most a week. */
+    cooldown_seconds: number;
+  };
+  /** Sets the chance that a private message or a mention ends the cooldown. */
+  compute_stop_wake: Common & {
+    /** From 0 to 1. */
+    probability: number;
+  };
+  /** The conversation moves to another phase. */
+  session_transition: Common & {
+    /** Where it was. */
+    readonly from_phase: Phase;
+    /** Where it goes. */
+    readonly to_phase: Phase;
+    /** The turn's outcome when it goes back to WAIT_USER, else empty. */
+    readonly turn_result: string;
+  };
+  /** A posted message is taken in. Runs once for each, in order, between turns. */
+  on_message_received: Common & {
+    /** The article, in a comment thread. */
+    readonly page?: Page | null;
+    /** What is stored. Its `id` cannot change. */
+    message: Message;
+    /** Keep it as history and start no turn. */
+    ignore: boolean;
+    /** Why it is ignored, for the operator. */
+    reason: string;
+  };
+  /** Describes an image, where `native_multimodal` is off. */
+  on_media_recognize: Common & {
+    /** With its `data`. */
+    readonly image: Image;
+    /** What the model reads in its place. */
+    description: string;
+  };
+  /** A prompt is about to be filled in: `system` when a session starts, `user` every turn. */
+  on_prompt_build: Common & {
+    /** Which prompt. */
+    readonly name: PromptName;
+    /** Who answers. */
+    readonly persona: string;
+    /** With `{name}` for each value. */
+    template: string;
+    /** `system`: name, persona, theme_guide, page, conduct. `user`: history, unreads, resume, extra. Only this turn sees `extra`, so moods and hints belong there. */
+    values: Record<string, unknown>;
+  };
+  /** A request is about to go to the model. Changes hold for this request alone. */
+  before_llm_request: Common & {
+    /** Its label. */
+    readonly request_name: string;
+    /** Chat-completions messages. */
+    payloads: Record<string, unknown>[];
+    /** Chat-completions tools. */
+    tools: Record<string, unknown>[];
+  };
+  /** The model has answered. */
+  after_llm_request: Common & {
+    /** The request's label. */
+    readonly request_name: string;
+    /** What it cost. */
+    readonly usage: Usage;
+    /** The answer's text, without reasoning. */
+    message: string;
+    /** Its calls. */
+    tool_calls: ToolCall[];
+  };
+  /** A tool is about to run. */
+  before_tool_call: Common & {
+    /** The tool. */
+    readonly name: string;
+    /** On whose behalf. */
+    readonly message?: Message | null;
+    /** Its arguments. */
+    args: Record<string, unknown>;
+    /** True, or the reason as text, keeps it from running. */
+    deny?: unknown;
+  };
+  /** An action is about to run. */
+  before_action_call: Common & {
+    /** The tool. */
+    readonly name: string;
+    /** On whose behalf. */
+    readonly message?: Message | null;
+    /** Its arguments. */
+    args: Record<string, unknown>;
+    /** True, or the reason as text, keeps it from running. */
+    deny?: unknown;
+  };
+  /** A tool has run. */
+  after_tool_call: Common & {
+    /** The tool. */
+    readonly name: string;
+    /** Its arguments. */
+    readonly args: Record<string, unknown>;
+    /** What it gave. */
+    result?: unknown;
+  };
+  /** An action has run. */
+  after_action_call: Common & {
+    /** The tool. */
+    readonly name: string;
+    /** Its arguments. */
+    readonly args: Record<string, unknown>;
+    /** What it gave. */
+    result?: unknown;
+  };
+  /** A turn is about to begin. */
+  on_chatter_step: Common & {
+    /** False skips it. The messages stay unread. */
+    continue: boolean;
+  };
+  /** A turn that reached the model is over. */
+  after_chatter_step: Common & {
+    /** The tools and actions that ran. */
+    readonly used_tools: string[];
+  };
+  /** A reply is about to enter the outbox. */
+  review_reply: Common & {
+    /** Who answers. */
+    readonly persona: string;
+    /** The reply. */
+    text: string;
+    /** If not empty, delivered instead of `text`. */
+    parts: Part[];
+    /** What becomes of it. */
+    verdict: Verdict;
+    /** Why, for the operator. */
+    reason: string;
+  };
+  /** An adapter has sent a message. Runs between turns. */
+  on_message_sent: Common & {
+    /** As given to `deliver`. */
+    readonly reply_id: string;
+    /** What was sent. */
+    readonly text: string;
+    /** Its place in the reply, from 0. */
+    readonly part: number;
+    /** How many parts the reply has. */
+    readonly parts: number;
+  };
+  /** Runs a tool. Goes to its owner, with no subscription. */
+  call_tool: Common & {
+    /** The tool. */
+    readonly name: string;
+    /** Its arguments. */
+    readonly args: Record<string, unknown>;
+    /** The model reads text as it is, and anything else as JSON. */
+    result?: unknown;
+  };
+  /** Sends a message. Goes to the platform's adapter, with no subscription. */
+  deliver: Common & {
+    /** The same on every try. */
+    readonly reply_id: string;
+    /** Plain text. */
+    readonly text: string;
+    /** The id of a message to quote. */
+    readonly reply_to?: string | null;
+    /** The id of a sender to mention. */
+    readonly at?: string | null;
+    /** The name of the persona that speaks, as shown to people. */
+    readonly persona: string;
+    /** The message that led to it, with its `extra`. */
+    readonly trigger?: Message | null;
+    /** `failed` is tried again; `unknown` is shown to the operator. Left unset, `success` and `stop` mean `sent`. */
+    status?: Delivery | null;
+    /** The platform's id for what was sent. */
+    message_id?: string | null;
+    /** What went wrong. */
+    reason: string;
+    /** With `failed`: when to try again. */
+    retry_after_ms?: number | null;
+    /** With `failed`: trying again cannot help. */
+    permanent: boolean;
+  };
+  /** A model call made through `complete` for this conversation has ended. Nothing waits for it, and it carries no state. */
+  after_complete: Common & {
+    /** Its label. */
+    readonly request_name: string;
+    /** What it cost. */
+    readonly usage: Usage;
+  };
+  /** A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no state. */
+  on_turn_end: Common & {
+    /** For the method `trace`. */
+    readonly trace_id: number;
+    /** What came of it. */
+    readonly outcome: Outcome;
+    /** Why. */
+    readonly reason: string;
+    /** The plugin that decided at the gate, or empty. */
+    readonly decided_by: string;
+    /** Its reason. */
+    readonly gate_reason: string;
+    /** All that it used. */
+    readonly tokens: number;
+  };
+}
+
+export interface Methods {
+  /** Hands the host a message. Answered once it is stored; after an error, post it again. Answer: `{duplicate}` */
+  post<Answer = unknown>(params: {
+    /** The platform, a colon, and anything. */
+    stream_id: string;
+    /** The kind of conversation. */
+    chat_type: ChatType;
+    /** The message. */
+    message: Message;
+    /** The article, for a comment. The last one given holds. */
+    page?: Page;
+  }): Promise<Answer>;
+  /** A message was withdrawn. If it is still unread it gets no answer. Answer: `{found}` */
+  recall<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** The message. */
+    message_id: string;
+  }): Promise<Answer>;
+  /** One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage, model}` */
+  complete<Answer = unknown>(params?: {
+    /** Chat-completions messages. */
+    messages?: Record<string, unknown>[];
+    /** One user message. */
+    prompt?: string;
+    /** TASK in `[model.TASK]`. Default: `actor_task_name`. */
+    task?: string;
+    /** A label for logs and traces. */
+    request_name?: string;
+    /** The conversation whose trace records it. */
+    stream_id?: string;
+    /** Overrides the task's. */
+    temperature?: number;
+    /** Overrides the task's. */
+    max_tokens?: number;
+    /** The deadline, time in the queue included. */
+    timeout_ms?: number;
+  }): Promise<Answer>;
+  /** Starts a turn that skips the gate and ends any cooldown. Answer: `{}` */
+  resume<Answer = unknown>(params: {
+    /** An existing conversation. */
+    stream_id: string;
+    /** Who asks. Default: `plugin`. */
+    source?: string;
+    /** What the model is told. */
+    text?: string;
+  }): Promise<Answer>;
+  /** Speaks first. The text goes through `review_reply` and the outbox. Answer: `{}` */
+  send<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** What to say. */
+    text: string;
+    /** For a conversation that does not exist yet. Default: `private`. */
+    chat_type?: ChatType;
+    /** The id of a message to quote. */
+    reply_to?: string;
+    /** The id of a sender to mention. */
+    at?: string;
+    /** Who speaks. */
+    persona?: string;
+  }): Promise<Answer>;
+  /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
+  count<Answer = unknown>(params: {
+    /** Start it with your plugin's name. */
+    key: string;
+    /** How long the addition counts. */
+    window_seconds: number;
+    /** Default: 1. With 0 it only reads, and `allowed` says whether the total is under the limit. */
+    amount?: number;
+    /** Default: none. */
+    limit?: number;
+    /** A second addition with this token is allowed and adds nothing, so a call can be repeated. */
+    once?: string;
+  }): Promise<Answer>;
+  /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. */
+  load<Answer = unknown>(params: {
+    /** Start it with your plugin's name. */
+    key: string;
+  }): Promise<Answer>;
+  /** Stores such a value. Answered once it is stored. Answer: `{}` */
+  save<Answer = unknown>(params: {
+    /** Start it with your plugin's name. */
+    key: string;
+    /** Nil deletes it. */
+    value?: unknown;
+  }): Promise<Answer>;
+  /** Reads a stored image. Answer: `{data}` */
+  image<Answer = unknown>(params: {
+    /** From a message. */
+    ref: number;
+  }): Promise<Answer>;
+  /** Answered when the conversation has nothing left to do before a timer, a message or its adapter comes. Answer: `{}` */
+  settle<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+  }): Promise<Answer>;
+  /** Gives a process started by hand a socket to dial as REP. It takes the place of a running plugin of its name until it leaves. Answer: `{socket, events}`, two paths. */
+  attach<Answer = unknown>(): Promise<Answer>;
+  /** Replaces a running plugin's tools. Answer: `{}` */
+  declare<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** Its tools from now on. */
+    tools: Tool[];
+  }): Promise<Answer>;
+  /** Says how a plugin's link to the outside is doing. `status` shows it, and a change is logged once. Answer: `{}` */
+  report<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** In a word. */
+    health: Health;
+    /** In a sentence. */
+    detail?: string;
+  }): Promise<Answer>;
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. */
+  status<Answer = unknown>(): Promise<Answer>;
+  /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
+  reload<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+  }): Promise<Answer>;
+  /** Starts a plugin. It runs until it is removed or the host stops. Answer: `{name, pid}` */
+  add_plugin<Answer = unknown>(params: {
+    /** As for `--plugin`. */
+    spec: string;
+    /** Where to run it. */
+    directory?: string;
+  }): Promise<Answer>;
+  /** Drains a plugin and stops it. Answer: `{}` */
+  remove_plugin<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+  }): Promise<Answer>;
+  /** Every setting of the host and of the running plugins. Answer: `{file, sections: [{name, options: [option with value and is_set]}]}`. A secret has no value. */
+  settings<Answer = unknown>(): Promise<Answer>;
+  /** Checks changes, writes them into the config file with its comments kept, and applies them. Answer: `{warnings}` */
+  set_settings<Answer = unknown>(params: {
+    /** Each `{section, key, value}`. A nil value removes the key. */
+    changes: Record<string, unknown>[];
+  }): Promise<Answer>;
+  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, last_message}]}` */
+  conversations<Answer = unknown>(params?: {
+    /** Part of the stream id. */
+    search?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** How many to pass over. */
+    offset?: number;
+  }): Promise<Answer>;
+  /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history` or `recalled`. */
+  messages<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a lower `seq`. */
+    before?: number;
+  }): Promise<Answer>;
+  /** The latest traces, newest first. Answer: A list of traces, as `trace` gives them but without prompts. */
+  traces<Answer = unknown>(params?: {
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a lower `id`. */
+    before?: number;
+  }): Promise<Answer>;
+  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}` */
+  trace<Answer = unknown>(params: {
+    /** The trace. */
+    id: number;
+  }): Promise<Answer>;
+  /** Turns and tokens over time. Answer: `[{time, outcome, turns, tokens}]`, a row for each hour and outcome that has any. */
+  activity<Answer = unknown>(params?: {
+    /** How far back. Default: 24. */
+    hours?: number;
+  }): Promise<Answer>;
+  /** What became of each attempt to answer, newest first. Answer: `[{id, stream_id, message_id, message, time, status, retry_count, error}]` */
+  records<Answer = unknown>(params?: {
+    /** Only these. */
+    status?: RecordStatus;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a lower `id`. */
+    before?: number;
+  }): Promise<Answer>;
+  /** Answers a stored message now, however old, without the gate. Answer: `{}` */
+  trigger<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** The message. */
+    message_id: string;
+  }): Promise<Answer>;
+  /** The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts, error, text, persona, trigger, part, parts}]` */
+  replies<Answer = unknown>(params?: {
+    /** Only these. */
+    state?: ReplyState;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a lower `id`. */
+    before?: number;
+  }): Promise<Answer>;
+  /** Changes a draft's text. It stays a draft. Answer: `{}` */
+  edit_draft<Answer = unknown>(params: {
+    /** The draft. */
+    id: number;
+    /** Its new text. */
+    text: string;
+  }): Promise<Answer>;
+  /** Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or none. Answer: `{count}` */
+  approve<Answer = unknown>(params: {
+    /** From `replies`. */
+    ids: number[];
+  }): Promise<Answer>;
+  /** Gives up such drafts or replies. All or none. Answer: `{count}` */
+  reject<Answer = unknown>(params: {
+    /** From `replies`. */
+    ids: number[];
+  }): Promise<Answer>;
+  /** What plugins have stored. Answer: `[{plugin, stream_id, sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`. */
+  state<Answer = unknown>(params?: {
+    /** Only this plugin's. */
+    plugin?: string;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Only this sender's. */
+    sender_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+  }): Promise<Answer>;
+  /** Deletes what plugins have stored about a sender, a conversation, or a sender in a conversation. Answer: `{count}` */
+  forget<Answer = unknown>(params?: {
+    /** Only this plugin's. */
+    plugin?: string;
+    /** The conversation. */
+    stream_id?: string;
+    /** The sender. */
+    sender_id?: string;
+  }): Promise<Answer>;
+}

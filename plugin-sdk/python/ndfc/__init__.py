@@ -1,0 +1,19 @@
+"""Write a plugin for ndfc-host in Python.
+
+from ndfc import Plugin, events
+
+plugin = Plugin("sign")
+
+@plugin.on(events.ReviewReply, weight=100)
+def sign(call: events.ReviewReply) -> None:
+    call.text += " -- the bot"
+
+plugin.run()
+"""
+
+from . import events, records
+from .call import Call
+from .control import HostError
+from .plugin import Option, Plugin, Refusal
+
+__all__ = ["Call", "HostError", "Option", "Plugin", "Refusal", "events", "records"]

@@ -1,0 +1,536 @@
+"""A class for each event. Written by proto/generate.py from proto/schema.toml."""
+
+# fmt: off
+from typing import Any
+
+from . import records as shapes
+from .call import Call, Readable, Writable
+
+
+class Event(Call):
+    """Every event has these."""
+
+    __slots__ = ()
+    stream_id = Readable[str]()
+    """The conversation: the platform, a colon, and anything."""
+    platform = Readable[str]()
+    """What precedes that colon."""
+    chat_type = Readable[shapes.ChatType]()
+    """The kind of conversation."""
+    sender_id = Readable[str | None]()
+    """Whose message is being handled. `sender_state` is theirs, within this conversation."""
+    sender_name = Readable[str | None]()
+    """Their name."""
+    now = Readable[float]()
+    """When the turn began, in Unix seconds. Use it, not your clock, and the turn can be
+    replayed."""
+    roll = Readable[float]()
+    """A fresh die for this call, from 0 up to 1. It follows `--seed`, and a replay repeats it."""
+
+
+class Preprocess(Event):
+    """The gate: should the bot answer what is unread?"""
+
+    __slots__ = ()
+    event = "neo_default_chatter:preprocess"
+    unreads = Readable[list[shapes.Message]]()
+    """Oldest first."""
+    history = Readable[list[shapes.Message]]()
+    """The latest messages before them."""
+    history_text = Readable[str]()
+    """The same, a line each."""
+    page = Readable[shapes.Page | None]()
+    """The article, in a comment thread."""
+    proceed = Writable[bool]()
+    """Reads as false until it is set. Refused messages stay unread."""
+    reason = Writable[str]()
+    """Why, for the operator."""
+    mutations = Writable[str]()
+    """Text added to this turn's prompt. Append to what is there."""
+    force_stop_minutes = Writable[float | None]()
+    """With a refusal: flush the messages and stop for this long."""
+    persona = Writable[str]()
+    """Who answers."""
+
+
+class FetchUnreads(Event):
+    """Collects the messages for this turn."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:fetch_unreads"
+    messages = Writable[list[shapes.Message]]()
+    """With none, there is no turn."""
+
+
+class FormatUnreadLine(Event):
+    """Writes one unread message for the prompt."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:format_unread_line"
+    message = Readable[shapes.Message]()
+    """The message."""
+    time_format = Readable[str]()
+    """For `strftime`."""
+    formatted_line = Writable[str]()
+    """The line."""
+
+
+class FlushUnreads(Event):
+    """Moves this turn's messages into history."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:flush_unreads"
+    messages = Readable[list[shapes.Message]]()
+    """This turn's messages."""
+    flushed_count = Writable[int]()
+    """How many to move, oldest first. The rest are shown again next turn."""
+
+
+class CreateRequest(Event):
+    """Chooses the model for a session."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:create_request"
+    task_name = Writable[str]()
+    """TASK in `[model.TASK]`. Given: `actor_task_name`."""
+    request_name = Writable[str]()
+    """A label for logs and traces."""
+    request = Writable[dict[str, Any]]()
+    """Further fields of every request body, such as `temperature`."""
+
+
+class InjectUsables(Event):
+    """Chooses the tools of a session."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:inject_usables"
+    tool_registry = Writable[list[shapes.Tool]]()
+    """The tools offered."""
+    extra_tools = Writable[list[shapes.Tool]]()
+    """Offered as well. Run them in `run_tool_call`."""
+
+
+class InjectUnreadPayload(Event):
+    """Puts the user prompt into the request."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:inject_unread_payload"
+    unread_msgs = Readable[list[shapes.Message]]()
+    """This turn's messages."""
+    formatted_text = Writable[str]()
+    """The user prompt."""
+    native_multimodal = Writable[bool]()
+    """Whether their images go into the request."""
+    skip = Writable[bool]()
+    """Leave the messages out: the model gets the turn's notes alone."""
+
+
+class BuildHistoryText(Event):
+    """Writes the history that opens a session."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:build_history_text"
+    history = Readable[list[shapes.Message]]()
+    """The latest messages before the session."""
+    lines = Writable[list[str]]()
+    """The lines."""
+
+
+class BuildNegativeExtra(Event):
+    """Collects the reminders at the end of the user prompt."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:build_negative_extra"
+    fragments = Writable[list[str]]()
+    """The reminders."""
+
+
+class PickTriggerMessage(Event):
+    """Chooses the message on whose behalf tools run."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:pick_trigger_message"
+    unreads = Readable[list[shapes.Message]]()
+    """This turn's messages."""
+    history = Readable[list[shapes.Message]]()
+    """The latest messages before them."""
+    trigger = Writable[shapes.Message | None]()
+    """The choice."""
+
+
+class BuildResumePrompt(Event):
+    """Tells the model why it was woken."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:build_resume_prompt"
+    source = Readable[str]()
+    """`timer`, or the source given to `resume`."""
+    text = Readable[str]()
+    """The text given to `resume`."""
+    prompt = Writable[str]()
+    """What the model reads."""
+
+
+class DedupeToolCall(Event):
+    """Decides whether a call repeats an earlier one of this turn."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:dedupe_tool_call"
+    call = Readable[shapes.ToolCall]()
+    """The call."""
+    seen_signatures = Readable[list[str]]()
+    """The calls run so far, each `name:arguments` with sorted keys."""
+    is_duplicate = Writable[bool]()
+    """A duplicate is answered, not run."""
+
+
+class RunToolCall(Event):
+    """Runs a call."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:run_tool_call"
+    calls = Readable[list[shapes.ToolCall]]()
+    """One call."""
+    trigger_msg = Readable[shapes.Message | None]()
+    """On whose behalf."""
+    results = Writable[list[Any]]()
+    """One result. The model reads text as it is, and anything else as JSON."""
+
+
+class FormatToolResult(Event):
+    """Writes a call's result for the model."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:format_tool_result"
+    call_name = Readable[str]()
+    """The tool."""
+    kind = Readable[shapes.ResultKind]()
+    """What became of the call."""
+    args = Readable[dict[str, Any]]()
+    """Its arguments."""
+    result = Readable[Any]()
+    """What it gave."""
+    result_text = Writable[str]()
+    """What the model reads."""
+
+
+class ComputeCooldown(Event):
+    """Sets how long a stopped conversation rests."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:compute_cooldown"
+    minutes = Readable[float]()
+    """What was asked for."""
+    cooldown_seconds = Writable[float]()
+    """The rest, at most a week."""
+
+
+class ComputeStopWake(Event):
+    """Sets the chance that a private message or a mention ends the cooldown."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:compute_stop_wake"
+    probability = Writable[float]()
+    """From 0 to 1."""
+
+
+class SessionTransition(Event):
+    """The conversation moves to another phase."""
+
+    __slots__ = ()
+    event = "neo_default_chatter:session_transition"
+    from_phase = Readable[shapes.Phase]()
+    """Where it was."""
+    to_phase = Readable[shapes.Phase]()
+    """Where it goes."""
+    turn_result = Readable[str]()
+    """The turn's outcome when it goes back to WAIT_USER, else empty."""
+
+
+class OnMessageReceived(Event):
+    """A posted message is taken in. Runs once for each, in order, between turns."""
+
+    __slots__ = ()
+    event = "on_message_received"
+    page = Readable[shapes.Page | None]()
+    """The article, in a comment thread."""
+    message = Writable[shapes.Message]()
+    """What is stored. Its `id` cannot change."""
+    ignore = Writable[bool]()
+    """Keep it as history and start no turn."""
+    reason = Writable[str]()
+    """Why it is ignored, for the operator."""
+
+
+class OnMediaRecognize(Event):
+    """Describes an image, where `native_multimodal` is off."""
+
+    __slots__ = ()
+    event = "on_media_recognize"
+    image = Readable[shapes.Image]()
+    """With its `data`."""
+    description = Writable[str]()
+    """What the model reads in its place."""
+
+
+class OnPromptBuild(Event):
+    """A prompt is about to be filled in: `system` when a session starts, `user` every turn."""
+
+    __slots__ = ()
+    event = "on_prompt_build"
+    name = Readable[shapes.PromptName]()
+    """Which prompt."""
+    persona = Readable[str]()
+    """Who answers."""
+    template = Writable[str]()
+    """With `{name}` for each value."""
+    values = Writable[dict[str, Any]]()
+    """`system`: name, persona, theme_guide, page, conduct. `user`: history, unreads, resume, extra.
+    Only this turn sees `extra`, so moods and hints belong there."""
+
+
+class BeforeLlmRequest(Event):
+    """A request is about to go to the model. Changes hold for this request alone."""
+
+    __slots__ = ()
+    event = "before_llm_request"
+    request_name = Readable[str]()
+    """Its label."""
+    payloads = Writable[list[dict[str, Any]]]()
+    """Chat-completions messages."""
+    tools = Writable[list[dict[str, Any]]]()
+    """Chat-completions tools."""
+
+
+class AfterLlmRequest(Event):
+    """The model has answered."""
+
+    __slots__ = ()
+    event = "after_llm_request"
+    request_name = Readable[str]()
+    """The request's label."""
+    usage = Readable[shapes.Usage]()
+    """What it cost."""
+    message = Writable[str]()
+    """The answer's text, without reasoning."""
+    tool_calls = Writable[list[shapes.ToolCall]]()
+    """Its calls."""
+
+
+class BeforeToolCall(Event):
+    """A tool is about to run."""
+
+    __slots__ = ()
+    event = "before_tool_call"
+    name = Readable[str]()
+    """The tool."""
+    message = Readable[shapes.Message | None]()
+    """On whose behalf."""
+    args = Writable[dict[str, Any]]()
+    """Its arguments."""
+    deny = Writable[Any]()
+    """True, or the reason as text, keeps it from running."""
+
+
+class BeforeActionCall(Event):
+    """An action is about to run."""
+
+    __slots__ = ()
+    event = "before_action_call"
+    name = Readable[str]()
+    """The tool."""
+    message = Readable[shapes.Message | None]()
+    """On whose behalf."""
+    args = Writable[dict[str, Any]]()
+    """Its arguments."""
+    deny = Writable[Any]()
+    """True, or the reason as text, keeps it from running."""
+
+
+class AfterToolCall(Event):
+    """A tool has run."""
+
+    __slots__ = ()
+    event = "after_tool_call"
+    name = Readable[str]()
+    """The tool."""
+    args = Readable[dict[str, Any]]()
+    """Its arguments."""
+    result = Writable[Any]()
+    """What it gave."""
+
+
+class AfterActionCall(Event):
+    """An action has run."""
+
+    __slots__ = ()
+    event = "after_action_call"
+    name = Readable[str]()
+    """The tool."""
+    args = Readable[dict[str, Any]]()
+    """Its arguments."""
+    result = Writable[Any]()
+    """What it gave."""
+
+
+class OnChatterStep(Event):
+    """A turn is about to begin."""
+
+    __slots__ = ()
+    event = "on_chatter_step"
+    continue_ = Writable[bool]()
+    """False skips it. The messages stay unread."""
+
+
+class AfterChatterStep(Event):
+    """A turn that reached the model is over."""
+
+    __slots__ = ()
+    event = "after_chatter_step"
+    used_tools = Readable[list[str]]()
+    """The tools and actions that ran."""
+
+
+class ReviewReply(Event):
+    """A reply is about to enter the outbox."""
+
+    __slots__ = ()
+    event = "review_reply"
+    persona = Readable[str]()
+    """Who answers."""
+    text = Writable[str]()
+    """The reply."""
+    parts = Writable[list[shapes.Part]]()
+    """If not empty, delivered instead of `text`."""
+    verdict = Writable[shapes.Verdict]()
+    """What becomes of it."""
+    reason = Writable[str]()
+    """Why, for the operator."""
+
+
+class OnMessageSent(Event):
+    """An adapter has sent a message. Runs between turns."""
+
+    __slots__ = ()
+    event = "on_message_sent"
+    reply_id = Readable[str]()
+    """As given to `deliver`."""
+    text = Readable[str]()
+    """What was sent."""
+    part = Readable[int]()
+    """Its place in the reply, from 0."""
+    parts = Readable[int]()
+    """How many parts the reply has."""
+
+
+class CallTool(Event):
+    """Runs a tool. Goes to its owner, with no subscription."""
+
+    __slots__ = ()
+    event = "call_tool"
+    name = Readable[str]()
+    """The tool."""
+    args = Readable[dict[str, Any]]()
+    """Its arguments."""
+    result = Writable[Any]()
+    """The model reads text as it is, and anything else as JSON."""
+
+
+class Deliver(Event):
+    """Sends a message. Goes to the platform's adapter, with no subscription."""
+
+    __slots__ = ()
+    event = "deliver"
+    reply_id = Readable[str]()
+    """The same on every try."""
+    text = Readable[str]()
+    """Plain text."""
+    reply_to = Readable[str | None]()
+    """The id of a message to quote."""
+    at = Readable[str | None]()
+    """The id of a sender to mention."""
+    persona = Readable[str]()
+    """The name of the persona that speaks, as shown to people."""
+    trigger = Readable[shapes.Message | None]()
+    """The message that led to it, with its `extra`."""
+    status = Writable[shapes.Delivery | None]()
+    """`failed` is tried again; `unknown` is shown to the operator. Left unset, `success` and `stop`
+    mean `sent`."""
+    message_id = Writable[str | None]()
+    """The platform's id for what was sent."""
+    reason = Writable[str]()
+    """What went wrong."""
+    retry_after_ms = Writable[int | None]()
+    """With `failed`: when to try again."""
+    permanent = Writable[bool]()
+    """With `failed`: trying again cannot help."""
+
+
+class AfterComplete(Event):
+    """A model call made through `complete` for this conversation has ended. Nothing waits for it,
+    and it carries no state."""
+
+    __slots__ = ()
+    event = "after_complete"
+    request_name = Readable[str]()
+    """Its label."""
+    usage = Readable[shapes.Usage]()
+    """What it cost."""
+
+
+class OnTurnEnd(Event):
+    """A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no
+    state."""
+
+    __slots__ = ()
+    event = "on_turn_end"
+    trace_id = Readable[int]()
+    """For the method `trace`."""
+    outcome = Readable[shapes.Outcome]()
+    """What came of it."""
+    reason = Readable[str]()
+    """Why."""
+    decided_by = Readable[str]()
+    """The plugin that decided at the gate, or empty."""
+    gate_reason = Readable[str]()
+    """Its reason."""
+    tokens = Readable[int]()
+    """All that it used."""
+
+
+BY_NAME: dict[str, type[Call]] = {
+    "preprocess": Preprocess,
+    "fetch_unreads": FetchUnreads,
+    "format_unread_line": FormatUnreadLine,
+    "flush_unreads": FlushUnreads,
+    "create_request": CreateRequest,
+    "inject_usables": InjectUsables,
+    "inject_unread_payload": InjectUnreadPayload,
+    "build_history_text": BuildHistoryText,
+    "build_negative_extra": BuildNegativeExtra,
+    "pick_trigger_message": PickTriggerMessage,
+    "build_resume_prompt": BuildResumePrompt,
+    "dedupe_tool_call": DedupeToolCall,
+    "run_tool_call": RunToolCall,
+    "format_tool_result": FormatToolResult,
+    "compute_cooldown": ComputeCooldown,
+    "compute_stop_wake": ComputeStopWake,
+    "session_transition": SessionTransition,
+    "on_message_received": OnMessageReceived,
+    "on_media_recognize": OnMediaRecognize,
+    "on_prompt_build": OnPromptBuild,
+    "before_llm_request": BeforeLlmRequest,
+    "after_llm_request": AfterLlmRequest,
+    "before_tool_call": BeforeToolCall,
+    "before_action_call": BeforeActionCall,
+    "after_tool_call": AfterToolCall,
+    "after_action_call": AfterActionCall,
+    "on_chatter_step": OnChatterStep,
+    "after_chatter_step": AfterChatterStep,
+    "review_reply": ReviewReply,
+    "on_message_sent": OnMessageSent,
+    "call_tool": CallTool,
+    "deliver": Deliver,
+    "after_complete": AfterComplete,
+    "on_turn_end": OnTurnEnd,
+}

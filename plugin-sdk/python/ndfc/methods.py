@@ -1,0 +1,473 @@
+"""The host's methods. Written by proto/generate.py from proto/schema.toml."""
+
+# fmt: off
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from . import records as shapes
+
+Answer = TypeVar("Answer")
+
+
+class Methods(ABC, Generic[Answer]):
+    @abstractmethod
+    def ask(self, method: str, /, **params: Any) -> Answer:
+        """Any method, by name. A refusal raises HostError."""
+
+    def post(
+        self,
+        *,
+        stream_id: str,
+        chat_type: shapes.ChatType,
+        message: shapes.Message,
+        page: shapes.Page | None = None,
+    ) -> Answer:
+        """Hands the host a message. Answered once it is stored; after an error, post it again.
+        Answer: `{duplicate}`"""
+        return self.ask(
+            "post",
+            stream_id=stream_id,
+            chat_type=chat_type,
+            message=message,
+            page=page,
+        )
+
+    def recall(
+        self,
+        *,
+        stream_id: str,
+        message_id: str,
+    ) -> Answer:
+        """A message was withdrawn. If it is still unread it gets no answer. Answer: `{found}`"""
+        return self.ask(
+            "recall",
+            stream_id=stream_id,
+            message_id=message_id,
+        )
+
+    def complete(
+        self,
+        *,
+        messages: list[dict[str, Any]] | None = None,
+        prompt: str | None = None,
+        task: str | None = None,
+        request_name: str | None = None,
+        stream_id: str | None = None,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+        timeout_ms: int | None = None,
+    ) -> Answer:
+        """One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage,
+        model}`"""
+        return self.ask(
+            "complete",
+            messages=messages,
+            prompt=prompt,
+            task=task,
+            request_name=request_name,
+            stream_id=stream_id,
+            temperature=temperature,
+            max_tokens=max_tokens,
+            timeout_ms=timeout_ms,
+        )
+
+    def resume(
+        self,
+        *,
+        stream_id: str,
+        source: str | None = None,
+        text: str | None = None,
+    ) -> Answer:
+        """Starts a turn that skips the gate and ends any cooldown. Answer: `{}`"""
+        return self.ask(
+            "resume",
+            stream_id=stream_id,
+            source=source,
+            text=text,
+        )
+
+    def send(
+        self,
+        *,
+        stream_id: str,
+        text: str,
+        chat_type: shapes.ChatType | None = None,
+        reply_to: str | None = None,
+        at: str | None = None,
+        persona: str | None = None,
+    ) -> Answer:
+        """Speaks first. The text goes through `review_reply` and the outbox. Answer: `{}`"""
+        return self.ask(
+            "send",
+            stream_id=stream_id,
+            text=text,
+            chat_type=chat_type,
+            reply_to=reply_to,
+            at=at,
+            persona=persona,
+        )
+
+    def count(
+        self,
+        *,
+        key: str,
+        window_seconds: float,
+        amount: int | None = None,
+        limit: int | None = None,
+        once: str | None = None,
+    ) -> Answer:
+        """Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic
+        across conversations and plugins. Answer: `{allowed, total}`"""
+        return self.ask(
+            "count",
+            key=key,
+            window_seconds=window_seconds,
+            amount=amount,
+            limit=limit,
+            once=once,
+        )
+
+    def load(
+        self,
+        *,
+        key: str,
+    ) -> Answer:
+        """Reads a value that belongs to no conversation, such as a poller's position. Answer: The
+        value, or nil."""
+        return self.ask(
+            "load",
+            key=key,
+        )
+
+    def save(
+        self,
+        *,
+        key: str,
+        value: Any = None,
+    ) -> Answer:
+        """Stores such a value. Answered once it is stored. Answer: `{}`"""
+        return self.ask(
+            "save",
+            key=key,
+            value=value,
+        )
+
+    def image(
+        self,
+        *,
+        ref: int,
+    ) -> Answer:
+        """Reads a stored image. Answer: `{data}`"""
+        return self.ask(
+            "image",
+            ref=ref,
+        )
+
+    def settle(
+        self,
+        *,
+        stream_id: str,
+    ) -> Answer:
+        """Answered when the conversation has nothing left to do before a timer, a message or its
+        adapter comes. Answer: `{}`"""
+        return self.ask(
+            "settle",
+            stream_id=stream_id,
+        )
+
+    def attach(
+        self,
+    ) -> Answer:
+        """Gives a process started by hand a socket to dial as REP. It takes the place of a running
+        plugin of its name until it leaves. Answer: `{socket, events}`, two paths."""
+        return self.ask(
+            "attach",
+        )
+
+    def declare(
+        self,
+        *,
+        name: str,
+        tools: list[shapes.Tool],
+    ) -> Answer:
+        """Replaces a running plugin's tools. Answer: `{}`"""
+        return self.ask(
+            "declare",
+            name=name,
+            tools=tools,
+        )
+
+    def report(
+        self,
+        *,
+        name: str,
+        health: shapes.Health,
+        detail: str | None = None,
+    ) -> Answer:
+        """Says how a plugin's link to the outside is doing. `status` shows it, and a change is
+        logged once. Answer: `{}`"""
+        return self.ask(
+            "report",
+            name=name,
+            health=health,
+            detail=detail,
+        )
+
+    def status(
+        self,
+    ) -> Answer:
+        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models,
+        chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms,
+        health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
+        store_error}`: `replies`, `records` and `turns` count by state, status and outcome."""
+        return self.ask(
+            "status",
+        )
+
+    def reload(
+        self,
+        *,
+        name: str,
+    ) -> Answer:
+        """Replaces a plugin's process. Answered when the new one serves, or has failed. Answer:
+        `{pid}`"""
+        return self.ask(
+            "reload",
+            name=name,
+        )
+
+    def add_plugin(
+        self,
+        *,
+        spec: str,
+        directory: str | None = None,
+    ) -> Answer:
+        """Starts a plugin. It runs until it is removed or the host stops. Answer: `{name, pid}`"""
+        return self.ask(
+            "add_plugin",
+            spec=spec,
+            directory=directory,
+        )
+
+    def remove_plugin(
+        self,
+        *,
+        name: str,
+    ) -> Answer:
+        """Drains a plugin and stops it. Answer: `{}`"""
+        return self.ask(
+            "remove_plugin",
+            name=name,
+        )
+
+    def settings(
+        self,
+    ) -> Answer:
+        """Every setting of the host and of the running plugins. Answer: `{file, sections: [{name,
+        options: [option with value and is_set]}]}`. A secret has no value."""
+        return self.ask(
+            "settings",
+        )
+
+    def set_settings(
+        self,
+        *,
+        changes: list[dict[str, Any]],
+    ) -> Answer:
+        """Checks changes, writes them into the config file with its comments kept, and applies
+        them. Answer: `{warnings}`"""
+        return self.ask(
+            "set_settings",
+            changes=changes,
+        )
+
+    def conversations(
+        self,
+        *,
+        search: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> Answer:
+        """Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time,
+        phase, unread, cooldown_until, last_message}]}`"""
+        return self.ask(
+            "conversations",
+            search=search,
+            limit=limit,
+            offset=offset,
+        )
+
+    def messages(
+        self,
+        *,
+        stream_id: str,
+        limit: int | None = None,
+        before: int | None = None,
+    ) -> Answer:
+        """A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`.
+        `state` is `new`, `unread`, `history` or `recalled`."""
+        return self.ask(
+            "messages",
+            stream_id=stream_id,
+            limit=limit,
+            before=before,
+        )
+
+    def traces(
+        self,
+        *,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        before: int | None = None,
+    ) -> Answer:
+        """The latest traces, newest first. Answer: A list of traces, as `trace` gives them but
+        without prompts."""
+        return self.ask(
+            "traces",
+            stream_id=stream_id,
+            limit=limit,
+            before=before,
+        )
+
+    def trace(
+        self,
+        *,
+        id: int,
+    ) -> Answer:
+        """One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms,
+        outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`"""
+        return self.ask(
+            "trace",
+            id=id,
+        )
+
+    def activity(
+        self,
+        *,
+        hours: int | None = None,
+    ) -> Answer:
+        """Turns and tokens over time. Answer: `[{time, outcome, turns, tokens}]`, a row for each
+        hour and outcome that has any."""
+        return self.ask(
+            "activity",
+            hours=hours,
+        )
+
+    def records(
+        self,
+        *,
+        status: shapes.RecordStatus | None = None,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        before: int | None = None,
+    ) -> Answer:
+        """What became of each attempt to answer, newest first. Answer: `[{id, stream_id,
+        message_id, message, time, status, retry_count, error}]`"""
+        return self.ask(
+            "records",
+            status=status,
+            stream_id=stream_id,
+            limit=limit,
+            before=before,
+        )
+
+    def trigger(
+        self,
+        *,
+        stream_id: str,
+        message_id: str,
+    ) -> Answer:
+        """Answers a stored message now, however old, without the gate. Answer: `{}`"""
+        return self.ask(
+            "trigger",
+            stream_id=stream_id,
+            message_id=message_id,
+        )
+
+    def replies(
+        self,
+        *,
+        state: shapes.ReplyState | None = None,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        before: int | None = None,
+    ) -> Answer:
+        """The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts,
+        error, text, persona, trigger, part, parts}]`"""
+        return self.ask(
+            "replies",
+            state=state,
+            stream_id=stream_id,
+            limit=limit,
+            before=before,
+        )
+
+    def edit_draft(
+        self,
+        *,
+        id: int,
+        text: str,
+    ) -> Answer:
+        """Changes a draft's text. It stays a draft. Answer: `{}`"""
+        return self.ask(
+            "edit_draft",
+            id=id,
+            text=text,
+        )
+
+    def approve(
+        self,
+        *,
+        ids: list[int],
+    ) -> Answer:
+        """Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or
+        none. Answer: `{count}`"""
+        return self.ask(
+            "approve",
+            ids=ids,
+        )
+
+    def reject(
+        self,
+        *,
+        ids: list[int],
+    ) -> Answer:
+        """Gives up such drafts or replies. All or none. Answer: `{count}`"""
+        return self.ask(
+            "reject",
+            ids=ids,
+        )
+
+    def state(
+        self,
+        *,
+        plugin: str | None = None,
+        stream_id: str | None = None,
+        sender_id: str | None = None,
+        limit: int | None = None,
+    ) -> Answer:
+        """What plugins have stored. Answer: `[{plugin, stream_id, sender_id, version, time,
+        state}]`. A conversation's own state has an empty `sender_id`."""
+        return self.ask(
+            "state",
+            plugin=plugin,
+            stream_id=stream_id,
+            sender_id=sender_id,
+            limit=limit,
+        )
+
+    def forget(
+        self,
+        *,
+        plugin: str | None = None,
+        stream_id: str | None = None,
+        sender_id: str | None = None,
+    ) -> Answer:
+        """Deletes what plugins have stored about a sender, a conversation, or a sender in a
+        conversation. Answer: `{count}`"""
+        return self.ask(
+            "forget",
+            plugin=plugin,
+            stream_id=stream_id,
+            sender_id=sender_id,
+        )

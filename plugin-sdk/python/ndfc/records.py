@@ -1,0 +1,362 @@
+"""The protocol's records. Written by proto/generate.py from proto/schema.toml."""
+
+# fmt: off
+from typing import Any, Literal, NotRequired, TypedDict
+
+ChatType = Literal[
+    "private",
+    "group",
+    "comment",
+]
+Phase = Literal[
+    "WAIT_USER",
+    "MODEL_TURN",
+    "TOOL_EXEC",
+    "FOLLOW_UP",
+]
+ResultKind = Literal[
+    "pass",
+    "stop",
+    "duplicate",
+    "normal",
+]
+Verdict = Literal[
+    "send",
+    "draft",
+    "retry",
+    "drop",
+]
+Delivery = Literal[
+    "sent",
+    "failed",
+    "unknown",
+]
+PromptName = Literal[
+    "system",
+    "user",
+]
+Decision = Literal[
+    "pass",
+    "success",
+    "stop",
+]
+OptionType = Literal[
+    "bool",
+    "int",
+    "float",
+    "text",
+    "list",
+]
+ReloadMode = Literal[
+    "overlap",
+    "stop-first",
+]
+Health = Literal[
+    "ok",
+    "connecting",
+    "down",
+    "unauthorized",
+]
+ReplyState = Literal[
+    "draft",
+    "approved",
+    "rejected",
+    "queued",
+    "sending",
+    "sent",
+    "unknown",
+    "failed",
+    "expired",
+]
+RecordStatus = Literal[
+    "PENDING",
+    "PASS",
+    "FAIL",
+]
+Outcome = Literal[
+    "replied",
+    "drafted",
+    "dropped",
+    "passed",
+    "stopped",
+    "silent",
+    "refused",
+    "ignored",
+    "history",
+    "disabled",
+    "cooldown",
+    "recalled",
+    "retry",
+    "failed",
+]
+
+
+class Image(TypedDict):
+    """A picture. It is posted with `data`, stored once, and from then on named by `ref`."""
+
+    data: NotRequired[bytes]
+    """PNG, JPEG, GIF or WebP."""
+    ref: NotRequired[int]
+    """Its number in the store. The method `image` gives the bytes."""
+    type: NotRequired[str]
+    """The media type, read from the bytes."""
+    description: NotRequired[str]
+    """What `on_media_recognize` made of it."""
+
+
+class Message(TypedDict):
+    """One chat message."""
+
+    id: str
+    """Unique within its stream. A second post of it is a duplicate."""
+    sender_id: str
+    """The platform's id for the sender."""
+    sender_name: NotRequired[str]
+    """The name shown. Default: the id."""
+    text: NotRequired[str]
+    """Plain text, with no markup."""
+    time: NotRequired[float]
+    """When it was written, in Unix seconds. Default: now."""
+    mentions_bot: NotRequired[bool]
+    """It holds a real mention of the bot."""
+    reply_to: NotRequired[str]
+    """The id of the message that it quotes or answers."""
+    reply_to_bot: NotRequired[bool]
+    """That message is the bot's. The host also finds this out from `reply_to`."""
+    from_bot: NotRequired[bool]
+    """The bot's own message. It is history and starts no turn."""
+    images: NotRequired[list[Image]]
+    """Its pictures."""
+    extra: NotRequired[dict[str, Any]]
+    """Free for adapters and plugins."""
+
+
+class Page(TypedDict):
+    """The article that a comment thread belongs to."""
+
+    title: NotRequired[str]
+    """Its title."""
+    text: NotRequired[str]
+    """Its plain text."""
+    enabled: NotRequired[bool]
+    """Whether the bot answers there unasked. Default: true."""
+
+
+class Tool(TypedDict):
+    """A function offered to the model."""
+
+    name: str
+    """Matches `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`."""
+    description: NotRequired[str]
+    """Tells the model when to use it."""
+    parameters: NotRequired[dict[str, Any]]
+    """A JSON Schema of its arguments."""
+    action: NotRequired[bool]
+    """It does something, and the model need not read the result."""
+    senders: NotRequired[list[str]]
+    """Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone."""
+    timeout_ms: NotRequired[int]
+    """The deadline of `call_tool`. Default: 30,000."""
+
+
+class ToolCall(TypedDict):
+    """A call that the model made."""
+
+    id: NotRequired[str]
+    """Pairs the call with its result. Made up where missing."""
+    name: str
+    """The tool."""
+    args: NotRequired[dict[str, Any]]
+    """The arguments."""
+    error: NotRequired[str]
+    """Why the arguments could not be read. Such a call is answered, not run."""
+
+
+class Usage(TypedDict):
+    """Tokens used by one model call."""
+
+    prompt_tokens: int
+    """Read."""
+    completion_tokens: int
+    """Written."""
+    total_tokens: int
+    """Both."""
+    cached_tokens: int
+    """Read from the provider's cache."""
+
+
+class Part(TypedDict):
+    """One message of a reply that is split."""
+
+    text: str
+    """Its text."""
+    delay_ms: NotRequired[float]
+    """The pause before it, at most 60,000."""
+
+
+class Persona(TypedDict):
+    """A character that the bot can speak as."""
+
+    id: str
+    """NAME in `[persona.NAME]`."""
+    name: str
+    """The name shown to people."""
+    wake_word: str
+    """Empty for none."""
+
+
+class Subscription(TypedDict):
+    """A plugin's wish to be called for an event."""
+
+    event: str
+    """The event's full name."""
+    weight: NotRequired[float]
+    """Higher runs earlier. Below 0 runs after the default. Default: 0."""
+    fields: NotRequired[list[str]]
+    """Send only these params, and `stream_id`."""
+    when: NotRequired[dict[str, Any]]
+    """Call only where these params have these values."""
+    timeout_ms: NotRequired[int]
+    """The deadline. Default: 2,000."""
+
+
+class Option(TypedDict):
+    """A setting in a plugin's section of the config."""
+
+    name: str
+    """The key."""
+    type: OptionType
+    """A `list` is comma-separated text."""
+    default: NotRequired[Any]
+    """Its value where the key is absent."""
+    help: NotRequired[str]
+    """One or two sentences for the operator."""
+    min: NotRequired[float]
+    """The least number allowed."""
+    max: NotRequired[float]
+    """The greatest number allowed."""
+    choices: NotRequired[list[str]]
+    """The only texts allowed."""
+    aliases: NotRequired[list[str]]
+    """Other spellings of the key."""
+    secret: NotRequired[bool]
+    """Never show the value."""
+
+
+class Manifest(TypedDict):
+    """A plugin's answer to `hello`. Its answer to `init` may hold `subscribe` and `tools` again, to
+    replace these once it knows its settings."""
+
+    name: str
+    """Letters, digits, `-` and `_`."""
+    protocol: int
+    """1."""
+    subscribe: NotRequired[list[Subscription]]
+    """The events that it handles."""
+    platform: NotRequired[str]
+    """Makes it the adapter for streams that start with this and a colon."""
+    idempotent: NotRequired[bool]
+    """An adapter's promise that sending one `reply_id` twice shows one message."""
+    deliver_timeout_ms: NotRequired[int]
+    """An adapter's deadline for `deliver`. Default: 30,000."""
+    section: NotRequired[str]
+    """Its config section. Default: `plugin.NAME`."""
+    options: NotRequired[list[Option]]
+    """Its settings."""
+    tools: NotRequired[list[Tool]]
+    """Tools that `call_tool` runs."""
+    state_version: NotRequired[int]
+    """Calls carry `state` and `sender_state`, stored under this number."""
+    batch: NotRequired[bool]
+    """A frame may be a list of calls."""
+    max_in_flight: NotRequired[int]
+    """Frames that may be unanswered. Default: 1."""
+    reload: NotRequired[ReloadMode]
+    """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
+
+
+class Init(TypedDict):
+    """The params of `init`."""
+
+    config: dict[str, Any]
+    """The plugin's settings, checked against its options. With no options declared, every value is
+    text."""
+    sections: dict[str, Any]
+    """Sections below its own, such as `[plugin.mcp.files]`, by last name. Values are text."""
+    secrets: dict[str, Any]
+    """For each key `X_env` of its section, `X` is that variable's value. For a section below,
+    `NAME.X`."""
+    bot: dict[str, Any]
+    """`name`, `aliases` and `language`."""
+    personas: list[Persona]
+    """Every persona."""
+    phrases: dict[str, Any]
+    """By language, the keys of `prompts/LANGUAGE/NAME.ini` with the operator's changes."""
+    data_dir: str
+    """The folder of the files installed with the host."""
+    state_dir: str
+    """The host's state folder."""
+    seed: int
+    """For dice that belong to no call."""
+
+
+class ManifestExtras(TypedDict):
+    """What may be added to Manifest."""
+
+    idempotent: NotRequired[bool]
+    """An adapter's promise that sending one `reply_id` twice shows one message."""
+    deliver_timeout_ms: NotRequired[int]
+    """An adapter's deadline for `deliver`. Default: 30,000."""
+    section: NotRequired[str]
+    """Its config section. Default: `plugin.NAME`."""
+    state_version: NotRequired[int]
+    """Calls carry `state` and `sender_state`, stored under this number."""
+    batch: NotRequired[bool]
+    """A frame may be a list of calls."""
+    max_in_flight: NotRequired[int]
+    """Frames that may be unanswered. Default: 1."""
+    reload: NotRequired[ReloadMode]
+    """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
+
+
+class SubscriptionExtras(TypedDict):
+    """What may be added to Subscription."""
+
+    weight: NotRequired[float]
+    """Higher runs earlier. Below 0 runs after the default. Default: 0."""
+    fields: NotRequired[list[str]]
+    """Send only these params, and `stream_id`."""
+    when: NotRequired[dict[str, Any]]
+    """Call only where these params have these values."""
+    timeout_ms: NotRequired[int]
+    """The deadline. Default: 2,000."""
+
+
+class ToolExtras(TypedDict):
+    """What may be added to Tool."""
+
+    description: NotRequired[str]
+    """Tells the model when to use it."""
+    parameters: NotRequired[dict[str, Any]]
+    """A JSON Schema of its arguments."""
+    action: NotRequired[bool]
+    """It does something, and the model need not read the result."""
+    senders: NotRequired[list[str]]
+    """Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone."""
+    timeout_ms: NotRequired[int]
+    """The deadline of `call_tool`. Default: 30,000."""
+
+
+class OptionLimits(TypedDict):
+    """What may be added to Option."""
+
+    min: NotRequired[float]
+    """The least number allowed."""
+    max: NotRequired[float]
+    """The greatest number allowed."""
+    choices: NotRequired[list[str]]
+    """The only texts allowed."""
+    aliases: NotRequired[list[str]]
+    """Other spellings of the key."""
+    secret: NotRequired[bool]
+    """Never show the value."""
