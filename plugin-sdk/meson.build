@@ -1,1 +1,3 @@
 subdir('c')
+
+executable('terse', 'examples/c/terse.c', dependencies: libndfc_shared)
