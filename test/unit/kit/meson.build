@@ -10,7 +10,7 @@ test(
     'test_telegram.c',
     halo_resources,
     telegram_messages,
-    dependencies: [criterion, gumbo, kit_http, threads],
+    dependencies: [criterion, kit_http, libxml2, threads],
   ),
   suite: 'unit',
 )

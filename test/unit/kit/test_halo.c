@@ -20,6 +20,7 @@ Test(html, reads_as_a_visitor_sees_it)
     assert_text("<table><tr><td>a<td>b<tr><td>c</table><img src=x>", "a b\nc\n[image]");
     assert_text("<b>a<p>b</b>c", "a\nbc");
     assert_text("", "");
+    assert_text("<meta charset=latin1><b>字</b> <i>b</i>&nbsp;c", "字 b\u00a0c");
 }
 
 Test(html, survives_the_deepest_nesting_that_fits)
@@ -30,6 +31,13 @@ Test(html, survives_the_deepest_nesting_that_fits)
         ndfc_buffer_add_text(&html, "<q>");
     assert_text(html.data, "a");
     free(html.data);
+}
+
+Test(html, survives_markup_that_no_editor_would_write)
+{
+    char *text = html_to_text("<table><svg><desc><![CDATA[y]]>x<img>", 100);
+    cr_assert(strstr(text, "x [image]"));
+    free(text);
 }
 
 Test(html, text_comes_back_as_it_went)

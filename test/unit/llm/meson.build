@@ -1,0 +1,16 @@
+test(
+  'llm',
+  executable(
+    'test-llm',
+    'test_client.c',
+    'test_fault.c',
+    'test_rehearsal.c',
+    'test_request.c',
+    'test_response.c',
+    'wires.c',
+    model_client_sources,
+    dependencies: [criterion, core],
+  ),
+  suite: 'unit',
+  timeout: 300,
+)
