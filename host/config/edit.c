@@ -1,0 +1,165 @@
+#include "config/edit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <ndfc/text.h>
+
+#include "config/document.h"
+
+enum {
+    MAX_CHANGES = 256
+};
+
+static bool is_name(const char *name, const char *forbidden)
+{
+    char *trimmed = ndfc_text_trim(name);
+    bool plain = *name && !strcmp(trimmed, name) && strlen(name) < DOCUMENT_MAX_NAME;
+    free(trimmed);
+    for (const char *at = name; plain && *at; at++)
+        plain = (unsigned char)*at >= ' ' && !strchr(forbidden, *at);
+    return plain;
+}
+
+static bool check_change(const ndfc_value *change, ndfc_error *error)
+{
+    const ndfc_value *value = ndfc_get(change, "value");
+    if (!is_name(ndfc_get_text(change, "section"), "[]\""))
+        return ndfc_fail(error, "a change needs a section: a name on one line, with no [ ] or \"");
+    if ((value || ndfc_get(change, "key")) && !is_name(ndfc_get_text(change, "key"), "[]\"=:#; "))
+        return ndfc_fail(error, "a change needs a key: one word, with no [ ] \" = : # or ;");
+    return ndfc_type_of(value) != NDFC_TYPE_BYTES || ndfc_fail(error, "a value cannot be bytes");
+}
+
+static const char *newline_of(const char *text)
+{
+    text += strcspn(text, "\r\n");
+    if (*text != '\r')
+        return "\n";
+    return text[1] == '\n' ? "\r\n" : "\r";
+}
+
+static char *replace_span(const char *text, size_t start, size_t end, const char *middle)
+{
+    return ndfc_format("%.*s%s%s", (int)start, text, middle, text + end);
+}
+
+static char *replace_value(const char *text, const ini_entry *entry, const char *spelling)
+{
+    size_t start = entry->value_start;
+    size_t end = start + entry->value.size;
+    /* An empty value touches its `=`, or its comment. */
+    char *spaced = ndfc_format("%s%s%s", start == end && text[start - 1] == '=' ? " " : "",
+                               spelling, text[end] == '#' || text[end] == ';' ? " " : "");
+    char *edited = replace_span(text, start, end, spaced);
+    free(spaced);
+    return edited;
+}
+
+/* Below the section's last key, or its heading, or under a new heading at the end. */
+static char *add_key(const char *text, const ini_section *section, const ndfc_value *change,
+                     const char *spelling)
+{
+    const char *newline = newline_of(text);
+    size_t at = section ? section->heading.end : strlen(text);
+    for (const ini_entry *entry = section ? section->entries : NULL; entry; entry = entry->hh.next)
+        at = entry->place.end;
+    ndfc_buffer lines = {0};
+    if (at && !strchr("\r\n", text[at - 1]))
+        ndfc_buffer_add_text(&lines, newline);
+    if (!section)
+        ndfc_buffer_printf(&lines, "%s[%s]%s", at ? newline : "", ndfc_get_text(change, "section"),
+                           newline);
+    ndfc_buffer_printf(&lines, "%s = %s%s", ndfc_get_text(change, "key"), spelling, newline);
+    char *edited = replace_span(text, at, at, lines.data);
+    free(lines.data);
+    return edited;
+}
+
+/* A later heading of the same name stays, with nothing under it. */
+static char *remove_section(const char *text, const ini_section *section)
+{
+    ndfc_buffer kept = {0};
+    ndfc_buffer_add(&kept, text, section->heading.start);
+    size_t at = section->heading.end;
+    for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
+        ndfc_buffer_add(&kept, text + at, entry->place.start - at);
+        at = entry->place.end;
+    }
+    ndfc_buffer_add_text(&kept, text + at);
+    return ndfc_buffer_finish(&kept);
+}
+
+static char *apply(const char *text, const ini_document *document, const ndfc_value *change)
+{
+    const ini_section *section = document_section(document, ndfc_get_text(change, "section"));
+    const ini_entry *entry = document_entry(section, ndfc_get_text(change, "key"));
+    const ndfc_value *value = ndfc_get(change, "value");
+    if (section && !ndfc_get(change, "key"))
+        return remove_section(text, section);
+    if (!value)
+        return entry ? replace_span(text, entry->place.start, entry->place.end, "")
+                     : ndfc_strdup(text);
+    char *spelling = literal_write(value, newline_of(text));
+    char *edited =
+        entry ? replace_value(text, entry, spelling) : add_key(text, section, change, spelling);
+    free(spelling);
+    return edited;
+}
+
+char *config_edit_text(const char *text, const char *file, const ndfc_value *changes,
+                       ndfc_error *error)
+{
+    if (ndfc_count(changes) > MAX_CHANGES) {
+        ndfc_fail(error, "at most %d settings can be changed at once", MAX_CHANGES);
+        return NULL;
+    }
+    char *current = ndfc_strdup(text);
+    for (size_t i = 0; current && i < ndfc_count(changes); i++) {
+        const ndfc_value *change = ndfc_at(changes, i);
+        ini_document *document =
+            check_change(change, error) ? document_parse(current, file, error) : NULL;
+        char *edited = document ? apply(current, document, change) : NULL;
+        document_free(document);
+        free(current);
+        current = edited;
+    }
+    return current;
+}
+
+char *config_edit(const char *file, const ndfc_value *changes, ndfc_error *error)
+{
+    char *text = document_read_text(file, error);
+    char *edited = text ? config_edit_text(text, file, changes, error) : NULL;
+    free(text);
+    return edited;
+}
+
+static bool write_and_close(int descriptor, const char *text, const char *like)
+{
+    FILE *stream = ndfc_must(fdopen(descriptor, "w"));
+    struct stat old;
+    bool written = (stat(like, &old) != 0 || fchmod(descriptor, old.st_mode & 0777) == 0) &&
+                   fputs(text, stream) >= 0 && fflush(stream) == 0 && fsync(descriptor) == 0;
+    return fclose(stream) == 0 && written;
+}
+
+bool config_save(const char *file, const char *text, ndfc_error *error)
+{
+    char *resolved = realpath(file, NULL);
+    const char *target = resolved ? resolved : file;
+    char *temporary = ndfc_format("%s.XXXXXX", target);
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    bool saved =
+        descriptor >= 0 && write_and_close(descriptor, text, target) && !rename(temporary, target);
+    if (!saved)
+        ndfc_fail(error, "cannot write %s: %s", file, strerror(errno));
+    if (!saved && descriptor >= 0)
+        unlink(temporary);
+    free(temporary);
+    free(resolved);
+    return saved;
+}

@@ -1,0 +1,124 @@
+/* The [model.TASK] sections, and the environment's stand-in for the actor's. */
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+#include "config/source.h"
+
+static bool is_http_url(const char *url)
+{
+    return (!strncasecmp(url, "http://", 7) && url[7]) ||
+           (!strncasecmp(url, "https://", 8) && url[8]);
+}
+
+static const char *variable(config *config, const char *name)
+{
+    const char *value = getenv(name);
+    return ndfc_as_text(
+        source_keep_take(config, ndfc_text_take(ndfc_text_trim(value ? value : ""))));
+}
+
+/* As in OpenAI's own clients, a key with no address is a key to OpenAI. */
+static bool take_from_environment(config *config, model_config *model, bool has_key,
+                                  ndfc_value *warnings, ndfc_error *error)
+{
+    model->base_url = variable(config, "OPENAI_BASE_URL");
+    if (!*model->model)
+        model->model = variable(config, "NDFC_MODEL");
+    if (*model->base_url && !is_http_url(model->base_url))
+        return ndfc_fail(error, "OPENAI_BASE_URL must start with http:// or https://");
+    if (has_key)
+        return true;
+    model->api_key = ndfc_as_text(
+        source_keep_take(config, option_secret(NULL, "", "OPENAI_API_KEY", warnings, error)));
+    if (!*model->base_url && *model->api_key && *model->model)
+        model->base_url = "https://api.openai.com/v1";
+    else if (!*model->base_url && *model->api_key)
+        section_warn(NULL, NULL, warnings,
+                     "OPENAI_API_KEY is set but NDFC_MODEL is not, so no model is used");
+    return true;
+}
+
+static ndfc_value *read_body(const ndfc_value *values, const ini_section *section,
+                             ndfc_error *error)
+{
+    const char *json = ndfc_get_text(values, "extra_body");
+    ndfc_value *body = *json ? ndfc_json(json) : ndfc_map();
+    if (ndfc_type_of(body) != NDFC_TYPE_MAP) {
+        section_fail(section, document_entry(section, "extra_body"), error,
+                     "extra_body must be a JSON object, such as {\"top_p\": 0.9}");
+        ndfc_free(body);
+        return NULL;
+    }
+    const char *const keys[] = {"temperature", "max_tokens"};
+    for (size_t i = 0; i < NDFC_COUNT(keys); i++)
+        if (ndfc_get(values, keys[i]))
+            ndfc_set(body, keys[i], ndfc_get(values, keys[i]));
+    return body;
+}
+
+static bool add_model(config *config, const char *task, const ini_section *section,
+                      ndfc_value *warnings, ndfc_error *error)
+{
+    model_config *model = &config->source->models[config->model_count++];
+    model->task = task;
+    const ndfc_value *values =
+        source_read(config, table_kind("model.TASK"), section, model, warnings, error);
+    if (!values)
+        return false;
+    const char *key_variable = ndfc_get_text(values, "api_key_env");
+    const ndfc_value *key = source_keep_take(
+        config, option_secret(section, "api_key_env", key_variable, warnings, error));
+    model->api_key = ndfc_as_text(key);
+    model->body = key ? source_keep_take(config, read_body(values, section, error)) : NULL;
+    if (!model->body)
+        return false;
+
+    const ini_entry *url = document_entry(section, "base_url");
+    if (url)
+        return !*model->base_url || is_http_url(model->base_url) ||
+               section_fail(section, url, error, "base_url must start with http:// or https://");
+    if (model == config_model(config, config->chatter.actor_task_name) &&
+        !take_from_environment(config, model, *key_variable, warnings, error))
+        return false;
+    if (!*model->base_url && (*model->model || *key_variable))
+        section_warn(section, NULL, warnings,
+                     "the task %s has no base_url, so the offline rehearsal answers for it", task);
+    return true;
+}
+
+static bool check_fallback(const config *config, const ini_section *section, ndfc_error *error)
+{
+    const char *task = document_name_below(section, "model");
+    const model_config *model = task ? config_model(config, task) : NULL;
+    if (!model || !*model->fallback)
+        return true;
+    const model_config *fallback = config_model(config, model->fallback);
+    return (fallback && fallback != model) ||
+           section_fail(section, document_entry(section, "fallback"), error,
+                        "fallback must be the TASK of another [model.TASK], not \"%s\"",
+                        model->fallback);
+}
+
+bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
+{
+    const ini_section *sections = config->source->document->sections;
+    for (const ini_section *section = sections; section; section = section->hh.next) {
+        const char *task = document_name_below(section, "model");
+        if (task && !add_model(config, task, section, warnings, error))
+            return false;
+    }
+    const char *actor = config->chatter.actor_task_name;
+    if (!config_model(config, actor)) {
+        if (!add_model(config, actor, NULL, warnings, error))
+            return false;
+        if (config->model_count > 1 && !*config_model(config, actor)->base_url)
+            section_warn(NULL, NULL, warnings,
+                         "%s has [model.%s] but no [model.%s], so the offline rehearsal holds the "
+                         "conversation",
+                         config->file, config->models[0].task, actor);
+    }
+    for (const ini_section *section = sections; section; section = section->hh.next)
+        if (!check_fallback(config, section, error))
+            return false;
+    return true;
+}

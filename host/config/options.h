@@ -1,0 +1,36 @@
+/* Checks a section against a list of the schema's `option` records, the host's and a plugin's
+ * alike. Two more keys serve the host's own: `numbers` on a list, and `word` on a text that can
+ * hold no space. */
+#ifndef HOST_CONFIG_OPTIONS_H
+#define HOST_CONFIG_OPTIONS_H
+
+#include "config/document.h"
+
+/* A map of every option's value, given or default. `section` may be NULL. */
+ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
+                          ndfc_value *warnings, ndfc_error *error);
+
+/* The line that sets this option, under its name or an alias; or NULL. */
+const ini_entry *option_entry(const ndfc_value *option, const ini_section *section);
+
+/* The value that `text` stands for, or NULL if the option does not allow it. */
+ndfc_value *option_read(const ndfc_value *option, const char *text);
+
+bool option_names_variable(const char *key); /* it ends in _env */
+
+/* The value of the variable that `key` names, "" if it is not set; a secret from then on. */
+ndfc_value *option_secret(const ini_section *section, const char *key, const char *variable,
+                          ndfc_value *warnings, ndfc_error *error);
+
+/* Warns that `entry`, or the section itself where that is NULL, is none of `names`, and says which
+ * of them is nearest. */
+void section_warn_unknown(const ini_section *section, const ini_entry *entry,
+                          const ndfc_value *names, ndfc_value *warnings);
+
+/* Both begin with the file and the line: of `entry`, or of the heading where that is NULL. */
+void section_warn(const ini_section *section, const ini_entry *entry, ndfc_value *warnings,
+                  const char *format, ...) NDFC_PRINTF(4, 5);
+bool section_fail(const ini_section *section, const ini_entry *entry, ndfc_error *error,
+                  const char *format, ...) NDFC_PRINTF(4, 5);
+
+#endif

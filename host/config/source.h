@@ -1,0 +1,40 @@
+/* What a config was made from, for the files of this folder. */
+#ifndef HOST_CONFIG_SOURCE_H
+#define HOST_CONFIG_SOURCE_H
+
+#include "config/config.h"
+#include "config/options.h"
+#include "config/table.h"
+
+struct config_source {
+    ini_document *document;
+    const char *data_dir;
+    ndfc_value *kept; /* every value that the config's fields point into */
+    ndfc_value *secret_variables;
+    model_config *models;
+    persona_config *personas;
+    process_config *processes;
+};
+
+/* Keeps `value`, which may be NULL, for as long as the config lives. */
+const ndfc_value *source_keep_take(config *config, ndfc_value *value);
+
+/* Checks a section of the host's (NULL for its defaults), fills `target` and lends the values. */
+const ndfc_value *source_read(config *config, const section_kind *kind, const ini_section *section,
+                              void *target, ndfc_value *warnings, ndfc_error *error);
+
+/* Reads every [model.TASK], and sees to it that the actor's task is among them. */
+bool models_read(config *config, ndfc_value *warnings, ndfc_error *error);
+
+/* The keys of prompts/LANGUAGE/NAME.ini, as shipped and then as it stands beside the config file.
+ * Either file may be missing. */
+ndfc_value *phrases_read(const config *config, const char *language, const char *name,
+                         ndfc_value *warnings, ndfc_error *error);
+
+/* The name of the section that holds this plugin's settings. */
+char *plugin_section_name(const ndfc_value *manifest);
+
+/* The plugin's options or, where it declares none, one of text for each key of `section`. */
+ndfc_value *plugin_section_options(const ndfc_value *declared, const ini_section *section);
+
+#endif
