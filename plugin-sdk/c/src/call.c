@@ -61,6 +61,8 @@ static void add_routes(ndfc_call *call)
     const ndfc_plugin *plugin = ndfc_plugin_of(call);
     ndfc_set_take(call->reply, "subscribe", manifest_declarations(plugin->subscriptions));
     ndfc_set_take(call->reply, "tools", manifest_declarations(plugin->tools));
+    ndfc_set(call->reply, "batch", ndfc_get(plugin->manifest, "batch"));
+    ndfc_set(call->reply, "max_in_flight", ndfc_get(plugin->manifest, "max_in_flight"));
 }
 
 static ndfc_answer decide(ndfc_call *call, const char *decision, const ndfc_value *changes)
