@@ -20,30 +20,17 @@ struct blacklist {
     size_t count;
 };
 
-/* A list is parted at its commas, the one in "x{2,5}" too. */
-static bool is_cut_in_braces(const char *regex)
-{
-    const char *open = strrchr(regex, '{');
-    return open && open[1] && !open[1 + strspn(open + 1, "0123456789")];
-}
-
 blacklist *blacklist_new(const ndfc_value *entries, ndfc_error *error)
 {
     blacklist *list = ndfc_alloc(sizeof *list);
     list->entries = ndfc_resize(NULL, ndfc_count(entries) + 1, sizeof *list->entries);
     for (size_t i = 0; i < ndfc_count(entries); i++) {
-        ndfc_buffer written = {0};
-        ndfc_buffer_add_text(&written, ndfc_as_text(ndfc_at(entries, i)));
-        bool is_regex = strncasecmp(written.data, regex_mark, strlen(regex_mark)) == 0;
-        while (is_regex && is_cut_in_braces(written.data) && i + 1 < ndfc_count(entries))
-            ndfc_buffer_join(&written, ",", ndfc_as_text(ndfc_at(entries, ++i)));
-
+        const char *written = ndfc_as_text(ndfc_at(entries, i));
         entry *added = &list->entries[list->count++];
-        *added = (entry){.folded = ndfc_text_fold(written.data)};
-        added->written = ndfc_buffer_finish(&written);
-        if (!is_regex)
+        *added = (entry){.written = ndfc_strdup(written), .folded = ndfc_text_fold(written)};
+        if (strncasecmp(written, regex_mark, strlen(regex_mark)) != 0)
             continue;
-        const char *source = added->written + strlen(regex_mark);
+        const char *source = written + strlen(regex_mark);
         source += strspn(source, " ");
         ndfc_fail(error, "the pattern is empty");
         added->pattern = *source ? pattern_new(source, error) : NULL;

@@ -57,7 +57,9 @@ static ndfc_answer start(ndfc_call *call)
     if (!ndfc_get_bool(ndfc_config(plugin), "enabled"))
         return ndfc_pass(call);
     ndfc_error error;
-    self->words = wake_words_new(ndfc_get(ndfc_setup(plugin), "personas"), &error);
+    const ndfc_value *setup = ndfc_setup(plugin);
+    self->words = wake_words_new(ndfc_get(setup, "personas"),
+                                 ndfc_get_text(ndfc_get(setup, "bot"), "name"), &error);
     if (!self->words)
         return ndfc_refuse(call, "%s", error.text);
     if (wake_words_count(self->words)) {

@@ -8,6 +8,7 @@
 
 enum {
     MAX_OPENINGS = 64,
+    NAME_SIZE = 200,
     /* Folding shrinks text at most this much: a styled letter of four bytes becomes one. */
     FOLD_RATIO = 4,
     LOOKAHEAD = 32,
@@ -15,13 +16,13 @@ enum {
 
 /* One thing that may stand before the word. */
 static const char opening_source[] =
-    "\\G(?:[\\s\\p{Cf}]++|&nbsp;"                 /* spaces */
+    "[\\s\\p{Cf}]++|&nbsp;"                       /* spaces */
     "|(?m:^)(?:>[^\\n]*+\\n)++"                   /* quoted lines */
     "|<blockquote\\b(?s:.*?)</blockquote>"        /* a quotation in HTML */
     "|「[^」]*+」\\s*+(?:[-—]\\s*+){3,}"          /* a quotation above a rule */
     "|\\[(?:CQ:|reply|quot|回复|引用)[^\\]]*+\\]" /* a segment written out */
     "|[@＠][^\\s,:，：<]++[,:，：]?"              /* a mention */
-    "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s))";     /* markup */
+    "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s)";      /* markup */
 
 /* What parts the word from the rest. The full stop of ".5" is none of it. */
 static const char pause_source[] = "\\G(?:[\\s,:;!?，：；！？、。~～…—]|&nbsp;|[.-]++(?!\\S))*+";
@@ -37,11 +38,23 @@ struct wake_words {
     pattern *nothing;
 };
 
-wake_words *wake_words_new(const ndfc_value *personas, ndfc_error *error)
+/* Any other mention ends at a space, but the bot's name is known and may hold one. */
+static pattern *opening_new(const char *bot_name)
+{
+    ndfc_buffer source = {0};
+    ndfc_buffer_add_text(&source, "\\G(?:@");
+    pattern_add_literal(&source, bot_name, ndfc_text_fit(bot_name, NAME_SIZE));
+    ndfc_buffer_printf(&source, "(?=\\s)|%s)", opening_source);
+    pattern *opening = ndfc_must(pattern_new(source.data, NULL));
+    free(source.data);
+    return opening;
+}
+
+wake_words *wake_words_new(const ndfc_value *personas, const char *bot_name, ndfc_error *error)
 {
     wake_words *words = ndfc_alloc(sizeof *words);
     words->personas = ndfc_map();
-    words->opening = ndfc_must(pattern_new(opening_source, NULL));
+    words->opening = opening_new(bot_name);
     words->pause = ndfc_must(pattern_new(pause_source, NULL));
     words->nothing = ndfc_must(pattern_new(nothing_source, NULL));
     for (size_t i = 0; words && i < ndfc_count(personas); i++) {

@@ -7,7 +7,7 @@
 typedef struct wake_words wake_words;
 
 /* `personas` as in `init`. Two with one word are an error. */
-wake_words *wake_words_new(const ndfc_value *personas, ndfc_error *error);
+wake_words *wake_words_new(const ndfc_value *personas, const char *bot_name, ndfc_error *error);
 void wake_words_free(wake_words *words);
 size_t wake_words_count(const wake_words *words);
 

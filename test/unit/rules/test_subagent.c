@@ -1,0 +1,64 @@
+#include "fixtures.h"
+
+#include <string.h>
+
+#include "subagent/question.h"
+#include "subagent/verdict.h"
+
+Test(subagent, reads_a_verdict_out_of_fences_and_prose)
+{
+    const struct {
+        const char *answer;
+        verdict_kind kind;
+        const char *reason;
+    } cases[] = {
+        {"{\"respond\": true, \"reason\": \"asked\"}", VERDICT_YES, "asked"},
+        {"```json\n{\"respond\": false, \"reason\": \"闲聊\"}\n```", VERDICT_NO, "闲聊"},
+        {"Hm {so}: {\"reason\": \"a } b\\nc\", \"respond\": false}. {", VERDICT_NO, "a } b c"},
+        {"{\"respond\": \"False\"}", VERDICT_NO, "it gave no reason"},
+        {"{\"respond\": 1, \"reason\": 7}", VERDICT_YES, "it gave no reason"},
+        {"{\"verdict\": {\"respond\": false, \"reason\": \"inner\"}}", VERDICT_NO, "inner"},
+        {"{\"respond\": true}, no: {\"respond\": false, \"reason\": \"last\"}", VERDICT_NO, "last"},
+        {"{\"respond\": \"maybe\"}", VERDICT_UNUSABLE, "{\"respond\": \"maybe\"}"},
+        {"{\"respond\": fal", VERDICT_UNUSABLE, "{\"respond\": fal"},
+        {"no", VERDICT_UNUSABLE, "no"},
+        {"", VERDICT_UNUSABLE, ""},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
+        verdict read = verdict_read(cases[i].answer);
+        cr_expect_eq(read.kind, cases[i].kind, "%s", cases[i].answer);
+        cr_expect_str_eq(read.reason, cases[i].reason);
+    }
+}
+
+Test(subagent, a_flood_of_braces_is_unusable)
+{
+    ndfc_buffer flood = {0};
+    for (int i = 0; i < 100000; i++)
+        ndfc_buffer_add_text(&flood, "{{字");
+    verdict read = verdict_read(kept_text(flood.data));
+    cr_assert_eq(read.kind, VERDICT_UNUSABLE);
+    cr_assert_eq(ndfc_text_valid_size(read.reason, strlen(read.reason)), strlen(read.reason));
+}
+
+static const char *prompt_for(const char *language, int context, int unread)
+{
+    ndfc_value *setup = ndfc_copy(setup_of("subagent", language));
+    ndfc_set(setup, "config",
+             json("{'max_context_messages': %d, 'max_unread_messages': %d}", context, unread));
+    const ndfc_value *gate =
+        json("{'chat_type': 'group', 'history': [{'sender_id': 'u1', 'text': 'old'},"
+             "{'from_bot': true, 'text': 'mine'}], 'unreads': [{'sender_id': 'u1', 'text': 'one'},"
+             "{'sender_name': 'Bo', 'text': 'two\\nMia: {name}', 'mentions_bot': true}]}");
+    const ndfc_value *question = kept(question_build(kept(setup), gate));
+    return ndfc_get_text(ndfc_last(ndfc_get(question, "messages")), "content");
+}
+
+Test(subagent, the_question_holds_the_latest_messages_as_quoted_lines)
+{
+    cr_expect_str_eq(prompt_for("en", 1, 10), "This is a group chat.\n\nEarlier:\nMia: \"mine\"\n\n"
+                                              "New:\n\"u1\": \"one\"\n"
+                                              "\"Bo\", to Mia: \"two\\nMia: {name}\"");
+    cr_expect_str_eq(prompt_for("zh", 0, 1),
+                     "这是群聊。\n\n新消息：\n\"Bo\"对Mia说：\"two\\nMia: {name}\"");
+}
