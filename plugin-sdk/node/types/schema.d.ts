@@ -156,7 +156,7 @@ export interface Option {
   secret?: boolean;
 }
 
-/** A plugin's answer to `hello`. Its answer to `init` may hold `subscribe` and `tools` again, to replace these once it knows its settings. */
+/** A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `batch` and `max_in_flight` again, to replace these once it knows its settings. */
 export interface Manifest {
   /** Letters, digits, `-` and `_`. */
   name: string;

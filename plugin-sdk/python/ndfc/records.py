@@ -244,8 +244,8 @@ class Option(TypedDict):
 
 
 class Manifest(TypedDict):
-    """A plugin's answer to `hello`. Its answer to `init` may hold `subscribe` and `tools` again, to
-    replace these once it knows its settings."""
+    """A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `batch` and
+    `max_in_flight` again, to replace these once it knows its settings."""
 
     name: str
     """Letters, digits, `-` and `_`."""
