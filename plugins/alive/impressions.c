@@ -57,7 +57,7 @@ static void add_form(ndfc_buffer *source, const char *form)
         else if (*at == '\'')
             ndfc_buffer_add_text(source, "['’]?");
         else if (*at == ' ')
-            ndfc_buffer_add_text(source, "\\b\\s*");
+            ndfc_buffer_add_text(source, "(?!(?<=\\w)\\w)\\s*"); /* not within a word */
         else
             pattern_add_literal(source, at, 1);
     }

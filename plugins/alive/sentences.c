@@ -170,7 +170,7 @@ static bool is_abbreviation(const scan *scan, const char *dot)
         start--;
     int32_t before = words_point_before(scan->text, start);
     if (dot - start == 1)
-        return !is_among(before, U"'’") && !words_is_spaced_letter(before);
+        return !before || before == '.' || words_is_space(before);
     char word[ABBREVIATION_SIZE + 1] = "";
     for (size_t i = 0; start + i < dot; i++)
         word[i] = (char)tolower((unsigned char)start[i]);
