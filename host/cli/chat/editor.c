@@ -222,6 +222,14 @@ static unsigned char on_paste(EditLine *line, int key)
     return CC_REFRESH;
 }
 
+static size_t shared_start(const char *one, const char *other)
+{
+    size_t size = 0;
+    while (one[size] && one[size] == other[size])
+        size++;
+    return size;
+}
+
 static unsigned char on_tab(EditLine *line, int key)
 {
     (void)key;
@@ -236,11 +244,7 @@ static unsigned char on_tab(EditLine *line, int key)
         if (!common)
             common = ndfc_format("%s ", word);
         else
-            for (size_t at = 0; common[at]; at++)
-                if (common[at] != word[at]) {
-                    common[at] = 0;
-                    break;
-                }
+            common[shared_start(common, word)] = 0;
     }
     if (common)
         el_insertstr(line, common + typed);
@@ -336,7 +340,7 @@ char *editor_read(editor *editor, const char *prompt)
 
     int size = 0;
     const char *typed = el_gets(editor->line, &size);
-    char *line = editor->entered ? ndfc_strdup(typed ? typed : "") : NULL;
+    char *line = editor->entered ? ndfc_format("%.*s", size, typed ? typed : "") : NULL;
     erase(editor);
     editor->reading = false;
     take_terminal(editor, false);

@@ -1,0 +1,5 @@
+test(
+  'display',
+  executable('display_test', 'display_test.c', dependencies: [shell, utf8proc, criterion]),
+  timeout: 300,
+)
