@@ -7,8 +7,6 @@
 #include "proto/codec.h"
 
 enum {
-    DEFAULT_TIMEOUT_MS = 2000,
-    DIRECT_TIMEOUT_MS = 30000,
     MAX_TIMEOUT_MS = 3600 * 1000,
     /* What a reply holds is stored, and must be small enough to be read again. */
     MAX_STATE_SIZE = 256 * 1024,
@@ -93,7 +91,7 @@ int64_t frame_timeout_ms(const seam *seam, const handler *handler)
     for (size_t i = 0; i < NDFC_COUNT(wishes); i++)
         if (wishes[i] > 0)
             return wishes[i] < MAX_TIMEOUT_MS ? wishes[i] : MAX_TIMEOUT_MS;
-    return schema_events[seam->event].direct ? DIRECT_TIMEOUT_MS : DEFAULT_TIMEOUT_MS;
+    return schema_events[seam->event].direct ? FRAME_DIRECT_TIMEOUT_MS : FRAME_DEFAULT_TIMEOUT_MS;
 }
 
 /* Roughly its size once encoded, with each item counted as 8 bytes. Images are stored apart. */
@@ -105,9 +103,9 @@ static size_t weigh(const ndfc_value *value, bool with_bytes)
     return size;
 }
 
-static bool check(const seam *seam, const ndfc_value *reply, ndfc_error *error)
+bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error)
 {
-    if (!schema_check_reply(seam->event, reply, error))
+    if (!schema_check_reply(event, reply, error))
         return ndfc_fail(error, "gave a reply that is refused: %s", error->text);
     if (ndfc_get(reply, "error"))
         return ndfc_fail(error, "failed: %s", ndfc_get_text(reply, "error"));
@@ -115,8 +113,8 @@ static bool check(const seam *seam, const ndfc_value *reply, ndfc_error *error)
         weigh(ndfc_get(reply, "sender_state"), true) > MAX_STATE_SIZE)
         return ndfc_fail(error, "gave a reply that is refused: its state is over 256 KiB");
     /* A request is not stored and a tool's result is cut to fit, so those two may be large. */
-    if (seam->event != EVENT_BEFORE_LLM_REQUEST && seam->event != EVENT_CALL_TOOL &&
-        weigh(ndfc_get(reply, "set"), seam->event != EVENT_ON_MESSAGE_RECEIVED) > MAX_SET_SIZE)
+    if (event != EVENT_BEFORE_LLM_REQUEST && event != EVENT_CALL_TOOL &&
+        weigh(ndfc_get(reply, "set"), event != EVENT_ON_MESSAGE_RECEIVED) > MAX_SET_SIZE)
         return ndfc_fail(error, "gave a reply that is refused: its set is over 1 MiB");
     return true;
 }
@@ -148,7 +146,7 @@ bool seam_changed(const seam *seam, const char *field)
 
 bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, ndfc_error *error)
 {
-    if (!check(seam, reply, error))
+    if (!frame_check(seam->event, reply, error))
         return false;
     keep_states(seam, handler, reply);
     if (ndfc_is(reply, "decision", "pass"))
