@@ -19,3 +19,5 @@ foreach name : [
 ]
   subdir(name)
 endforeach
+
+alias_target('bundled-plugins', bundled_plugins)
