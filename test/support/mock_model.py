@@ -174,9 +174,10 @@ class Server(ThreadingHTTPServer):
 
 
 class MockModel:
-    """`key`, where given, must come as a bearer token. `vision=False` refuses images."""
+    """`key`, where given, must come as a bearer token. `vision=False` refuses images.
+    `tls` is an ssl.SSLContext to serve HTTPS with."""
 
-    def __init__(self, key=None, vision=True):
+    def __init__(self, key=None, vision=True, tls=None):
         self.key = key
         self.vision = vision
         self.respond = None
@@ -195,7 +196,9 @@ class MockModel:
         self._server = Server(("127.0.0.1", 0), Handler)
         self._server.mock = self
         self.port = self._server.server_port
-        self.url = f"http://127.0.0.1:{self.port}/v1"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
     @property
