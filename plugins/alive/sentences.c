@@ -223,7 +223,9 @@ static bool skip_ending(scan *scan)
     bool leaves_layout = line && memmem(end, (size_t)(line - end), "\n\n", 2);
     if (scan->in_layout || (was_in_layout && !leaves_layout) || is_enclosed(scan))
         return false;
-    if (is_stop(point_at(scan->at)) || is_among(point_at(scan->at), U",:;，：；、)）”’」』…~～"))
+    int32_t next = point_at(scan->at);
+    if (is_stop(next) || is_among(next, U",:;，：；、)）”’」』…~～") ||
+        !utf8proc_grapheme_break(point, next))
         return false;
     return end > mark ? stop_ends(scan, mark, end, scan->at) : line_ends(scan, mark, scan->at);
 }

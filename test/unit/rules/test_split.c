@@ -60,6 +60,7 @@ Test(split, cuts_between_sentences_and_nowhere_else)
         "a line that was\nwrapped\n\n^and a paragraph",
         "Open config.ini or v1.2.3 now",
         "... ! 好。",
+        "a!\n \u0301b",
         "x != y, 好，\n对",
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
