@@ -2,9 +2,10 @@ test(
   'adapters',
   executable(
     'test-adapters',
+    'test_irc.c',
     'test_lines.c',
     'test_onebot.c',
-    dependencies: [criterion, kit, onebot_protocol],
+    dependencies: [criterion, irc_protocol, onebot_protocol],
   ),
   suite: 'unit',
 )

@@ -1,0 +1,23 @@
+/* One line from an IRC server: `@tags :nick!user@host COMMAND param :last param`. */
+#ifndef IRC_LINE_H
+#define IRC_LINE_H
+
+#include <stddef.h>
+
+enum {
+    IRC_MOST_PARAMS = 15,
+};
+
+/* Every text is there, and "" where the line has none. */
+typedef struct irc_line {
+    const char *nick; /* or the server's name */
+    const char *command;
+    const char *params[IRC_MOST_PARAMS];
+    const char *last;
+    size_t count;
+} irc_line;
+
+/* Cuts `text`, which has no line end, into the pieces that the result points to. */
+irc_line irc_line_read(char *text);
+
+#endif

@@ -1,0 +1,60 @@
+/* The adapter for IRC: one server, its channels and private messages. */
+#include "plugins/irc/session.h"
+#include "plugins/irc/speech.h"
+
+typedef struct irc {
+    irc_settings settings;
+    kit_courier *courier;
+    kit_poster *poster;
+    irc_session *session;
+} irc;
+
+static void send_piece(kit_piece *piece)
+{
+    const irc *self = piece->context;
+    irc_session_send(self->session, piece);
+}
+
+static ndfc_answer deliver(ndfc_call *call)
+{
+    const irc *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *params = ndfc_params(call);
+    ndfc_value *lines = speech_lines(ndfc_get_text(params, "text"), ndfc_get_text(params, "at"),
+                                     irc_session_nick(self->session), irc_target_of(params));
+    /* A server's flood limit counts the whole connection, so all chats share one lane. */
+    return kit_courier_deliver_take(self->courier, call, "", self->settings.rate, lines);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    irc *self = ndfc_context(plugin);
+    ndfc_error error;
+    if (!irc_settings_read(&self->settings, plugin, &error))
+        return ndfc_refuse(call, "%s", error.text);
+    self->poster = kit_poster_new(plugin);
+    self->session = irc_session_new(plugin, &self->settings, self->poster);
+    return ndfc_pass(call);
+}
+
+static void stop(ndfc_plugin *plugin)
+{
+    irc *self = ndfc_context(plugin);
+    irc_session_free(self->session);
+    kit_courier_free(self->courier);
+    kit_poster_free(self->poster);
+    irc_settings_clear(&self->settings);
+}
+
+int main(void)
+{
+    irc self = {0};
+    ndfc_plugin *plugin = ndfc_plugin_new("irc", &self);
+    self.courier = kit_courier_new(plugin, send_piece, &self);
+    irc_settings_declare(plugin);
+    ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
+    ndfc_adapter(plugin, "irc", deliver);
+    ndfc_on_start(plugin, start);
+    ndfc_on_stop(plugin, stop);
+    return ndfc_run(plugin);
+}

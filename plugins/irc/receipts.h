@@ -1,0 +1,30 @@
+/* IRC confirms no message, but a server works in order. So each message is followed by a PING: if
+ * its PONG comes with no error before it, the message was passed on. */
+#ifndef IRC_RECEIPTS_H
+#define IRC_RECEIPTS_H
+
+#include "plugins/irc/link.h"
+#include "plugins/kit/courier.h"
+
+/* Start from {0}. */
+typedef struct receipts {
+    struct receipt *open; /* oldest first */
+    int64_t last_number;
+} receipts;
+
+/* With `piece` NULL it only tests the link. */
+void receipts_ask(receipts *all, irc_link *link, kit_piece *piece);
+
+void receipts_hear_pong(receipts *all, const char *token);
+
+/* The server refused something that was meant for the oldest open receipt's target. */
+void receipts_hear_refusal(receipts *all, const char *reason);
+const kit_piece *receipts_oldest(const receipts *all);
+
+/* True if one has been open since the call before. */
+bool receipts_are_overdue(receipts *all);
+
+/* The link is gone. With `why` NULL the pieces are left to the courier. */
+void receipts_abandon(receipts *all, const char *why);
+
+#endif

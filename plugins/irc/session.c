@@ -1,0 +1,343 @@
+#include "plugins/irc/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "plugins/irc/receipts.h"
+#include "plugins/irc/speech.h"
+#include "plugins/kit/backoff.h"
+
+enum {
+    SHORTEST_NICK_LIMIT = 9,
+    MOST_SPARE_NICKS = 9,
+    TICKS_BETWEEN_CLAIMS = 4,
+    MOST_WAITING_POSTS = 20000,
+};
+
+struct irc_session {
+    ndfc_plugin *plugin;
+    const irc_settings *settings;
+    kit_poster *poster;
+    kit_backoff backoff;
+    ndfc_timer *timer; /* the next tick, or with no link the next dial */
+    int64_t last_id;
+    bool is_dropping;
+
+    irc_link *link;
+    char *nick;
+    int spare_nicks;
+    bool is_registered;
+    bool has_heard; /* since the last tick */
+    unsigned ticks;
+    irc_casing casing;
+    ndfc_value *shut_out; /* from a channel that we are not in to the reason */
+    receipts receipts;
+};
+
+static void dial(void *context);
+
+const char *irc_target_of(const ndfc_value *deliver)
+{
+    const char *colon = strchr(ndfc_get_text(deliver, "stream_id"), ':');
+    return colon ? colon + 1 : "";
+}
+
+static void hang_up(irc_session *self, const char *health, const char *why)
+{
+    const irc_endpoint *endpoint = &self->settings->endpoint;
+    ndfc_report(self->plugin, health, "%s port %d: %s", endpoint->host, endpoint->port, why);
+    receipts_abandon(&self->receipts, "the connection ended before the server confirmed the line");
+    irc_link_free(self->link);
+    self->link = NULL;
+    self->is_registered = false;
+    ndfc_timer_cancel(self->timer);
+    self->timer = ndfc_after(self->plugin, kit_backoff_next(&self->backoff), dial, self);
+}
+
+static void report_presence(irc_session *self)
+{
+    ndfc_buffer troubles = {0};
+    for (size_t i = 0; i < ndfc_count(self->shut_out); i++)
+        ndfc_buffer_printf(&troubles, "; not in %s: %s", ndfc_key_at(self->shut_out, i),
+                           ndfc_as_text(ndfc_at(self->shut_out, i)));
+    ndfc_report(self->plugin, "ok", "on %s as %s%s", self->settings->endpoint.host, self->nick,
+                troubles.size ? troubles.data : "");
+    free(troubles.data);
+}
+
+/* Channels */
+
+static void join(irc_session *self, const ndfc_value *channels)
+{
+    for (size_t i = 0; i < ndfc_count(channels); i++) {
+        const char *name = ndfc_key_at(channels, i);
+        const char *key = ndfc_get_text(self->settings->channels, name);
+        irc_link_say(self->link, "JOIN %s%s%s", name, *key ? " " : "", key);
+    }
+}
+
+/* With `reason` NULL we are in. */
+static void note_channel(irc_session *self, const char *name, const char *reason)
+{
+    for (size_t i = 0; i < ndfc_count(self->settings->channels); i++) {
+        const char *configured = ndfc_key_at(self->settings->channels, i);
+        if (!irc_same(configured, name, self->casing))
+            continue;
+        if (reason)
+            ndfc_set_take(self->shut_out, configured, ndfc_text(reason));
+        else
+            ndfc_unset(self->shut_out, configured);
+        report_presence(self);
+    }
+}
+
+/* What the server says */
+
+static bool is_us(const irc_session *self, const char *nick)
+{
+    return irc_same(nick, self->nick, self->casing);
+}
+
+static void on_ping(irc_session *self, const irc_line *line)
+{
+    irc_link_say(self->link, "PONG :%s", line->last);
+}
+
+static void on_pong(irc_session *self, const irc_line *line)
+{
+    receipts_hear_pong(&self->receipts, line->last);
+}
+
+static void on_welcome(irc_session *self, const irc_line *line)
+{
+    if (irc_is_nick(line->params[0]))
+        ndfc_assign(&self->nick, line->params[0]);
+    self->is_registered = true;
+    join(self, self->settings->channels);
+    report_presence(self);
+}
+
+static void on_features(irc_session *self, const irc_line *line)
+{
+    static const char key[] = "CASEMAPPING=";
+    for (size_t i = 1; i < line->count; i++)
+        if (strncmp(line->params[i], key, strlen(key)) == 0)
+            self->casing = irc_casing_named(line->params[i] + strlen(key));
+}
+
+static void on_bad_nick(irc_session *self, const irc_line *line)
+{
+    if (self->is_registered)
+        return;
+    ndfc_error why;
+    ndfc_fail(&why, "the nickname %s was refused: %s", self->nick, line->last);
+    hang_up(self, "down", why.text);
+}
+
+static void on_nick_taken(irc_session *self, const irc_line *line)
+{
+    if (self->is_registered || self->spare_nicks == MOST_SPARE_NICKS) {
+        on_bad_nick(self, line);
+        return;
+    }
+    /* A nickname that may be as long as the server allows gives up a letter for the digit. */
+    const char *wanted = self->settings->nick;
+    size_t size = strlen(wanted);
+    size = size < SHORTEST_NICK_LIMIT ? size : ndfc_text_fit(wanted, size - 1);
+    free(self->nick);
+    self->nick = ndfc_format("%.*s%d", (int)size, wanted, ++self->spare_nicks);
+    irc_link_say(self->link, "NICK %s", self->nick);
+}
+
+static void on_denied(irc_session *self, const irc_line *line)
+{
+    hang_up(self, "unauthorized", line->last);
+}
+
+/* ngIRCd tells of a wrong password only in these last words. */
+static void on_error(irc_session *self, const irc_line *line)
+{
+    bool is_password = !self->is_registered && strcasestr(line->last, "password");
+    hang_up(self, is_password ? "unauthorized" : "down", line->last);
+}
+
+static void on_nick(irc_session *self, const irc_line *line)
+{
+    if (!is_us(self, line->nick) || !irc_is_nick(line->last))
+        return;
+    ndfc_assign(&self->nick, line->last);
+    report_presence(self);
+}
+
+static void on_join(irc_session *self, const irc_line *line)
+{
+    if (is_us(self, line->nick))
+        note_channel(self, line->params[0], NULL);
+}
+
+static void on_kick(irc_session *self, const irc_line *line)
+{
+    if (is_us(self, line->params[1]))
+        note_channel(self, line->params[0], "kicked");
+}
+
+static void on_cannot_join(irc_session *self, const irc_line *line)
+{
+    note_channel(self, line->params[1], line->last);
+}
+
+static void on_cannot_send(irc_session *self, const irc_line *line)
+{
+    const kit_piece *piece = receipts_oldest(&self->receipts);
+    if (piece && irc_same(line->params[1], irc_target_of(piece->params), self->casing))
+        receipts_hear_refusal(&self->receipts, line->last);
+}
+
+/* A message has no id, and no server sends one twice: the time will do, if it never repeats. */
+static void on_message(irc_session *self, const irc_line *line)
+{
+    bool is_full = kit_poster_waiting(self->poster) >= MOST_WAITING_POSTS;
+    if (is_full && !self->is_dropping)
+        ndfc_log("dropping messages: %d already wait for the host", MOST_WAITING_POSTS);
+    self->is_dropping = is_full;
+    if (is_full)
+        return;
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    int64_t milliseconds = now.tv_sec * 1000 + now.tv_usec / 1000;
+    self->last_id = milliseconds > self->last_id ? milliseconds : self->last_id + 1;
+    char *id = ndfc_format("%" PRId64, self->last_id);
+    ndfc_value *params = speech_read(line, self->nick, self->casing, id);
+    if (params)
+        kit_post_take(self->poster, "post", params);
+    free(id);
+}
+
+/* NOTICE is absent on purpose: nothing may answer one. */
+static const struct {
+    const char *commands;
+    void (*handle)(irc_session *self, const irc_line *line);
+} handlers[] = {
+    {" PRIVMSG ", on_message},
+    {" PING ", on_ping},
+    {" PONG ", on_pong},
+    {" 001 ", on_welcome},
+    {" 005 ", on_features},
+    {" 432 ", on_bad_nick},
+    {" 433 436 437 ", on_nick_taken},
+    {" 464 465 ", on_denied},
+    {" ERROR ", on_error},
+    {" NICK ", on_nick},
+    {" JOIN ", on_join},
+    {" KICK ", on_kick},
+    {" 403 405 471 473 474 475 476 477 479 489 ", on_cannot_join},
+    {" 401 403 404 407 442 477 486 531 707 716 ", on_cannot_send},
+};
+
+static void hear(void *context, const char *text)
+{
+    irc_session *self = context;
+    char *pieces = ndfc_strdup(text);
+    irc_line line = irc_line_read(pieces);
+    char *command = ndfc_format(" %s ", line.command);
+    self->has_heard = true;
+    for (size_t i = 0; i < NDFC_COUNT(handlers) && self->link; i++)
+        if (strcasestr(handlers[i].commands, command))
+            handlers[i].handle(self, &line);
+    free(command);
+    free(pieces);
+}
+
+/* Staying connected */
+
+static void tick(void *context)
+{
+    irc_session *self = context;
+    self->timer = ndfc_after(self->plugin, self->settings->timeout_ms, tick, self);
+    if (!self->is_registered || receipts_are_overdue(&self->receipts)) {
+        hang_up(self, "down", "no answer within timeout_ms");
+        return;
+    }
+    /* Only now: a server that welcomes and then drops us must not be redialled at full speed. */
+    kit_backoff_reset(&self->backoff);
+    if (!self->has_heard)
+        receipts_ask(&self->receipts, self->link, NULL);
+    self->has_heard = false;
+
+    if (++self->ticks % TICKS_BETWEEN_CLAIMS != 0)
+        return;
+    join(self, self->shut_out);
+    if (!is_us(self, self->settings->nick))
+        irc_link_say(self->link, "NICK %s", self->settings->nick);
+}
+
+static void introduce(void *context)
+{
+    irc_session *self = context;
+    if (*self->settings->password)
+        irc_link_say(self->link, "PASS :%s", self->settings->password);
+    irc_link_say(self->link, "NICK %s", self->nick);
+    irc_link_say(self->link, "USER ndfc 0 * :%s", self->settings->real_name);
+}
+
+static void lose(void *context, const char *why)
+{
+    hang_up(context, "down", why);
+}
+
+static void dial(void *context)
+{
+    static const irc_link_handlers link_handlers = {introduce, hear, lose};
+    irc_session *self = context;
+    ndfc_assign(&self->nick, self->settings->nick);
+    ndfc_replace_take(&self->shut_out, ndfc_map());
+    self->spare_nicks = 0;
+    self->casing = IRC_RFC1459;
+    self->link =
+        irc_link_new(ndfc_loop(self->plugin), &self->settings->endpoint, &link_handlers, self);
+    self->timer = ndfc_after(self->plugin, self->settings->timeout_ms, tick, self);
+}
+
+irc_session *irc_session_new(ndfc_plugin *plugin, const irc_settings *settings, kit_poster *poster)
+{
+    irc_session *self = ndfc_alloc(sizeof *self);
+    *self = (irc_session){.plugin = plugin, .settings = settings, .poster = poster};
+    ndfc_report(plugin, "connecting", "%s port %d", settings->endpoint.host,
+                settings->endpoint.port);
+    dial(self);
+    return self;
+}
+
+void irc_session_free(irc_session *session)
+{
+    if (!session)
+        return;
+    if (session->is_registered)
+        irc_link_say(session->link, "QUIT");
+    receipts_abandon(&session->receipts, NULL);
+    irc_link_free(session->link);
+    ndfc_timer_cancel(session->timer);
+    ndfc_free(session->shut_out);
+    free(session->nick);
+    free(session);
+}
+
+const char *irc_session_nick(const irc_session *session)
+{
+    return session->nick;
+}
+
+void irc_session_send(irc_session *session, kit_piece *piece)
+{
+    const char *target = irc_target_of(piece->params);
+    if (!irc_is_channel(target) && !irc_is_nick(target)) {
+        kit_piece_rejected(piece, "an IRC stream is irc:#CHANNEL or irc:NICK");
+    } else if (!session->is_registered) {
+        kit_piece_failed(piece, 0, "not connected to the IRC server");
+    } else {
+        irc_link_say(session->link, "PRIVMSG %s :%s", target, piece->text);
+        receipts_ask(&session->receipts, session->link, piece);
+    }
+}

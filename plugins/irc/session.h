@@ -1,0 +1,20 @@
+/* The bot's presence on one server: it registers, joins, stays alive, and redials when it must. */
+#ifndef IRC_SESSION_H
+#define IRC_SESSION_H
+
+#include "plugins/irc/settings.h"
+#include "plugins/kit/courier.h"
+#include "plugins/kit/poster.h"
+
+typedef struct irc_session irc_session;
+
+irc_session *irc_session_new(ndfc_plugin *plugin, const irc_settings *settings, kit_poster *poster);
+void irc_session_free(irc_session *session); /* leaves the open pieces to the courier */
+
+const char *irc_session_nick(const irc_session *session);
+void irc_session_send(irc_session *session, kit_piece *piece);
+
+/* The channel or nickname that the params of `deliver` are for. */
+const char *irc_target_of(const ndfc_value *deliver);
+
+#endif

@@ -1,0 +1,19 @@
+/* What people say on IRC as plain text, and plain text as what may be said there. */
+#ifndef IRC_SPEECH_H
+#define IRC_SPEECH_H
+
+#include <ndfc/value.h>
+
+#include "plugins/irc/line.h"
+#include "plugins/irc/names.h"
+
+/* The params of `post` for a PRIVMSG that reached `own_nick`, or NULL if it is not talk. */
+ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing casing,
+                        const char *id);
+
+/* A list of texts with no control character, each of which fits a PRIVMSG from `own_nick` to
+ * `target` as the server will pass it on. `at` is a nickname to address, or "". */
+ndfc_value *speech_lines(const char *text, const char *at, const char *own_nick,
+                         const char *target);
+
+#endif
