@@ -18,6 +18,7 @@ static const char *const kinds[] = {"retracts", "name", "likes", "dislikes", "wo
 struct impressions {
     pattern *clause;
     pattern *forms[NDFC_COUNT(kinds)];
+    ndfc_value *cues; /* a word of each form: most messages hold none, and need no pattern */
     ndfc_value *doubts;
     ndfc_value *not_things;
 };
@@ -63,6 +64,17 @@ static void add_form(ndfc_buffer *source, const char *form)
     }
 }
 
+static ndfc_value *longest_word(const char *form)
+{
+    span longest = {form, 0};
+    for (const char *at = form; *at; at++) {
+        size_t size = strcspn(at, "*~' ");
+        if (size > longest.size)
+            longest = (span){at, size};
+    }
+    return ndfc_text_sized(longest.start, longest.size);
+}
+
 static pattern *compile(ndfc_buffer *source, const char *key, ndfc_error *error)
 {
     pattern *compiled = pattern_new(source->data, error);
@@ -72,9 +84,9 @@ static pattern *compile(ndfc_buffer *source, const char *key, ndfc_error *error)
     return compiled;
 }
 
-/* Matches a whole clause. Group 1 is the thing. */
+/* Matches a whole clause. Group 1 is the thing. Adds to `cues`. */
 static pattern *compile_forms(const ndfc_value *phrases, const ndfc_value *names, const char *kind,
-                              ndfc_error *error)
+                              ndfc_value *cues, ndfc_error *error)
 {
     char *key = ndfc_format("says_%s", kind);
     ndfc_value *forms = words_of_phrases(phrases, key);
@@ -87,6 +99,7 @@ static pattern *compile_forms(const ndfc_value *phrases, const ndfc_value *names
     for (size_t i = 0; i < ndfc_count(forms); i++) {
         ndfc_buffer_add_text(&source, "|");
         add_form(&source, ndfc_as_text(ndfc_at(forms, i)));
+        ndfc_push_take(cues, longest_word(ndfc_as_text(ndfc_at(forms, i))));
     }
     ndfc_buffer_add_text(&source, ")(?:[\\s\\p{So}\\p{Sk}\\p{M}\\p{Cf}~～]|:-?[()D]|");
     add_list(&source, phrases, "tails");
@@ -116,13 +129,14 @@ static pattern *compile_clause(const ndfc_value *phrases, ndfc_error *error)
 impressions *impressions_new(const ndfc_value *phrases, const ndfc_value *bot, ndfc_error *error)
 {
     impressions *rules = ndfc_alloc(sizeof *rules);
+    rules->cues = ndfc_list();
     rules->doubts = words_of_phrases(phrases, "doubts");
     rules->not_things = words_of_phrases(phrases, "not_things");
     rules->clause = compile_clause(phrases, error);
     bool sound = rules->clause;
     ndfc_value *names = words_of_bot(bot);
     for (size_t i = 0; sound && i < NDFC_COUNT(kinds); i++) {
-        rules->forms[i] = compile_forms(phrases, names, kinds[i], error);
+        rules->forms[i] = compile_forms(phrases, names, kinds[i], rules->cues, error);
         sound = rules->forms[i];
     }
     ndfc_free(names);
@@ -139,6 +153,7 @@ void impressions_free(impressions *rules)
     pattern_free(rules->clause);
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++)
         pattern_free(rules->forms[i]);
+    ndfc_free(rules->cues);
     ndfc_free(rules->doubts);
     ndfc_free(rules->not_things);
     free(rules);
@@ -174,10 +189,12 @@ static bool asks(span marks)
            memmem(marks.start, marks.size, "？", strlen("？"));
 }
 
-ndfc_value *impressions_find(const impressions *rules, const char *message)
+ndfc_value *impressions_find(const impressions *rules, const char *message, const char *folded)
 {
     span text = {message, ndfc_text_fit(message, MESSAGE_SIZE)};
     ndfc_value *found = ndfc_list();
+    if (!words_any(rules->cues, folded))
+        return found;
     for (size_t at = 0; pattern_find(rules->clause, text, at) == PATTERN_FOUND;) {
         span clause = pattern_group(rules->clause, 1);
         span marks = pattern_group(rules->clause, 2);

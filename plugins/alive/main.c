@@ -49,11 +49,11 @@ static ndfc_answer hear(ndfc_call *call)
     ndfc_value *person = feelings_sender_state(&after, ndfc_sender_state(call));
     if (tone_is_distress(self->tone_lists, folded))
         ndfc_set_take(person, "distressed_until", ndfc_float(after.time + DISTRESS_SECONDS));
-    free(folded);
 
-    ndfc_value *found = impressions_find(self->impressions, ndfc_get_text(message, "text"));
+    ndfc_value *found = impressions_find(self->impressions, ndfc_get_text(message, "text"), folded);
     ndfc_set_take(person, "impressions", memory_add(ndfc_get(person, "impressions"), found));
     ndfc_free(found);
+    free(folded);
 
     ndfc_note(call, "mood %.2f, energy %.2f, intimacy %.2f", after.mood, after.energy,
               after.intimacy);

@@ -33,9 +33,23 @@ static void blank_other_people(char *text, const ndfc_value *names)
     }
 }
 
+/* Where a nickname holds spaces, only the adapter knows where it ends. */
+static void blank_mentioned(char *text, const ndfc_value *message)
+{
+    ndfc_value *mentioned = words_fold_all(ndfc_get(ndfc_get(message, "extra"), "mentioned"));
+    char *at = text;
+    for (size_t i = 0; at && i < ndfc_count(mentioned); i++) {
+        at = strstr(at, ndfc_as_text(ndfc_at(mentioned, i)));
+        if (at)
+            memset(at, ' ', ndfc_size(ndfc_at(mentioned, i)));
+    }
+    ndfc_free(mentioned);
+}
+
 static bool names_the_bot(const ndfc_value *names, const ndfc_value *message)
 {
     char *text = ndfc_text_fold(ndfc_get_text(message, "text"));
+    blank_mentioned(text, message);
     blank_other_people(text, names);
     bool found = words_any(names, text);
     free(text);

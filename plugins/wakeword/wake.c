@@ -16,13 +16,13 @@ enum {
 
 /* One thing that may stand before the word. */
 static const char opening_source[] =
-    "[\\s\\p{Cf}]++|&nbsp;"                       /* spaces */
-    "|(?m:^)(?:>[^\\n]*+\\n)++"                   /* quoted lines */
-    "|<blockquote\\b(?s:.*?)</blockquote>"        /* a quotation in HTML */
-    "|「[^」]*+」\\s*+(?:[-—]\\s*+){3,}"          /* a quotation above a rule */
-    "|\\[(?:CQ:|reply|quot|回复|引用)[^\\]]*+\\]" /* a segment written out */
-    "|[@＠][^\\s,:，：<]++[,:，：]?"              /* a mention */
-    "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s)";      /* markup */
+    "[\\s\\p{Cf}]++|&nbsp;"                        /* spaces */
+    "|(?m:^)(?:>[^\\n]*+\\n)++"                    /* quoted lines */
+    "|<blockquote\\b(?s:.*?)(?:</blockquote>|\\z)" /* a quotation in HTML */
+    "|「[^」]*+」\\s*+(?:[-—]\\s*+){3,}"           /* a quotation above a rule */
+    "|\\[(?:CQ:|reply|quot|回复|引用)[^\\]]*+\\]"  /* a segment written out */
+    "|[@＠][^\\s,:，：<]++[,:，：]?"               /* a mention */
+    "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s)";       /* markup */
 
 /* What parts the word from the rest. The full stop of ".5" is none of it. */
 static const char pause_source[] = "\\G(?:[\\s,:;!?，：；！？、。~～…—]|&nbsp;|[.-]++(?!\\S))*+";
@@ -146,6 +146,35 @@ static size_t skip(pattern *pattern, span text, size_t at)
     return found ? at + pattern_group(pattern, 0).size : at;
 }
 
+/* The size of the mention that starts `text`, of those that the adapter has listed. */
+static size_t mention_size(const ndfc_value *message, const char *text)
+{
+    const ndfc_value *mentioned = ndfc_get(ndfc_get(message, "extra"), "mentioned");
+    for (size_t i = 0; i < ndfc_count(mentioned); i++) {
+        const char *mention = ndfc_as_text(ndfc_at(mentioned, i));
+        if (strncmp(text, mention, strlen(mention)) == 0)
+            return strlen(mention);
+    }
+    return 0;
+}
+
+/* Moves *at past what may stand before the word, and gives the word found there, or NULL. */
+static const char *find_word(const wake_words *words, const ndfc_value *message, span text,
+                             size_t *at)
+{
+    for (int openings = 0; openings < MAX_OPENINGS; openings++) {
+        size_t mention = mention_size(message, text.start + *at);
+        const char *word = mention ? "" : longest_word(words, text.start + *at);
+        if (*word)
+            return word;
+        size_t next = mention ? *at + mention : skip(words->opening, text, *at);
+        if (next == *at)
+            break;
+        *at = next;
+    }
+    return NULL;
+}
+
 static ndfc_value *without_word(const wake_words *words, span text, size_t start, size_t end,
                                 const char *greeting)
 {
@@ -168,14 +197,9 @@ ndfc_value *wake_message(const wake_words *words, const ndfc_value *message, con
 {
     span text = span_of(ndfc_get_text(message, "text"));
     size_t at = 0;
-    const char *word = longest_word(words, text.start);
-    for (int openings = 0; !*word; openings++) {
-        size_t next = skip(words->opening, text, at);
-        if (next == at || openings == MAX_OPENINGS)
-            return NULL;
-        at = next;
-        word = longest_word(words, text.start + at);
-    }
+    const char *word = find_word(words, message, text, &at);
+    if (!word)
+        return NULL;
     size_t end = at + written_size(text.start + at, word);
     bool shows_something = ndfc_count(ndfc_get(message, "images"));
 

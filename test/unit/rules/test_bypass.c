@@ -66,3 +66,10 @@ Test(bypass, the_reason_shows_the_sum)
     cr_assert_str_eq(kept_text(odds_explain(&weights, &odds)),
                      "chance 0.6 = 0.1 + 0 strong × 0.7 + 1 weak × 0.4 + 2 unread × 0.05");
 }
+
+Test(bypass, a_nickname_with_spaces_is_known_from_the_adapter)
+{
+    const char *unreads = "[{'text': 'Fan of Mia, %s', 'extra': {'mentioned': ['Fan of Mia']}}]";
+    cr_expect_eq(odds_for(json(unreads, "hi")).weak, 0);
+    cr_expect_eq(odds_for(json(unreads, "ask Mia")).weak, 1);
+}

@@ -22,7 +22,8 @@ TestSuite(impressions, .init = begin, .fini = end);
 
 static const ndfc_value *after(const ndfc_value *memory, const char *message)
 {
-    return kept(memory_add(memory, kept(impressions_find(rules, message))));
+    return kept(memory_add(
+        memory, kept(impressions_find(rules, message, kept_text(ndfc_text_fold(message))))));
 }
 
 static const char *written(const ndfc_value *memory)

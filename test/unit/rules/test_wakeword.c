@@ -119,3 +119,11 @@ Test(wakeword, a_follow_up_stays_with_the_persona)
         cr_expect_eq(follow.woken, cases[i].woken, "case %zu", i);
     }
 }
+
+Test(wakeword, a_mention_that_the_adapter_lists_is_passed_over)
+{
+    const char *message = "{'text': 'Bot Builder %s', 'extra': {'mentioned': ['Bot Builder']}}";
+    cr_expect_null(kept(wake_message(words, json(message, "hi"), "")));
+    cr_expect_str_eq(ndfc_get_text(kept(wake_message(words, json(message, "bot hi"), "")), "text"),
+                     "Bot Builder hi");
+}
