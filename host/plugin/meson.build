@@ -1,0 +1,9 @@
+shell_sources += files(
+  'broadcast.c',
+  'child.c',
+  'control.c',
+  'output.c',
+  'process.c',
+  'site.c',
+  'spec.c',
+)

@@ -1,0 +1,74 @@
+/* One run of a plugin, from its start through the handshake to its end:
+ *
+ *     process_start -> greeted -> process_init -> ready -> calls on process_wire -> ended
+ *
+ * `ended` may come at any point, and comes exactly once. No handler runs from inside any of these
+ * functions. supervisor.h keeps a whole set of plugins running. */
+#ifndef HOST_PLUGIN_PROCESS_H
+#define HOST_PLUGIN_PROCESS_H
+
+#include "base/clock.h"
+#include "proto/wire.h"
+
+/* What the processes of one host share. It outlives them. */
+typedef struct process_site {
+    struct uv_loop_s *loop;
+    host_clock *clock;
+    const ndfc_value *secret_variables; /* names that no process inherits; set it as you like */
+
+    /* Short enough for a socket address, however deep the folder. */
+    char *folder;
+    char *control_path; /* NDFC_CONTROL; listening there is up to you */
+    char *events_path;  /* NDFC_EVENTS; likewise */
+
+    int descriptor;
+    uint64_t sockets_made;
+} process_site;
+
+/* `folder` exists, is private, and will hold the sockets. */
+process_site *process_site_new(struct uv_loop_s *loop, host_clock *clock, const char *folder,
+                               ndfc_error *error);
+void process_site_free(process_site *site);
+
+typedef struct process process;
+
+typedef struct process_end {
+    const char *reason;     /* follows the plugin's name: "exited with status 1" */
+    const char *last_lines; /* that it printed: indented, each after a newline; or "" */
+    bool killed;            /* from outside or by process_kill, and so by no fault of a call */
+    bool clean;             /* it left in time, and well, when process_stop asked */
+} process_end;
+
+typedef struct process_handlers {
+    void (*greeted)(void *context, process *process); /* its manifest is sound: init or stop it */
+    void (*ready)(void *context, process *process);
+    /* Its wire is closed already, and it is freed when this returns. */
+    void (*ended)(void *context, process *process, const process_end *end);
+} process_handlers;
+
+typedef struct process_plan {
+    const char *spec;      /* NULL waits at process_socket for one that is started by hand */
+    const char *directory; /* NULL for ours */
+    int64_t patience_ms;   /* for each step of the handshake, where over the usual */
+    const process_handlers *handlers;
+    void *context;
+} process_plan;
+
+process *process_start(process_site *site, const process_plan *plan, ndfc_error *error);
+void process_init(process *process, const ndfc_value *params);
+
+/* Both close the wire, with every call on it. The first lets the process leave by itself. */
+void process_stop(process *process);
+void process_kill(process *process, const char *reason);
+
+/* Hands it to another owner, who gives the same handlers or others. */
+void process_hand_over(process *process, const process_handlers *handlers, void *context);
+
+/* Once it is ready, with the `subscribe` and `tools` of its answer to init. */
+const ndfc_value *process_manifest(const process *process);
+
+wire *process_wire(const process *process); /* NULL unless it is ready and still connected */
+const char *process_socket(const process *process);
+int process_pid(const process *process); /* 0 for one started by hand */
+
+#endif
