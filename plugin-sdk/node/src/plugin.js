@@ -161,16 +161,22 @@ export class Plugin {
     };
   }
 
-  #greet() {
+  #pace() {
     const handlers = [...this.#subscriptions, ...this.#tools.values()].map((each) => each.handler);
     const waits = [...handlers, this.#deliver].some(types.isAsyncFunction);
     return {
+      batch: this.#manifest.batch ?? !waits,
+      max_in_flight: this.#manifest.max_in_flight ?? (waits ? ASYNC_IN_FLIGHT : 1),
+    };
+  }
+
+  #greet() {
+    return {
       name: this.name,
       protocol: PROTOCOL,
-      batch: !waits,
-      max_in_flight: waits ? ASYNC_IN_FLIGHT : 1,
       options: this.#options,
       ...this.#manifest,
+      ...this.#pace(),
       ...this.#routes(),
     };
   }
@@ -186,7 +192,7 @@ export class Plugin {
         }
       });
     }
-    return { decision: "pass", ...this.#routes() };
+    return { decision: "pass", ...this.#pace(), ...this.#routes() };
   }
 
   /** @param {Call} call */

@@ -199,12 +199,16 @@ class Plugin:
             "tools": [tool.declaration for tool in self._tools.values()],
         }
 
-    def _greet(self) -> dict[str, Any]:
+    def _pace(self) -> dict[str, Any]:
         handlers = [handler for _, _, handler in self._subscriptions]
         functions = [*handlers, *(tool.function for tool in self._tools.values()), self._deliver]
         waits = any(map(inspect.iscoroutinefunction, functions))
         pace = {"batch": not waits, "max_in_flight": ASYNC_IN_FLIGHT if waits else 1}
-        return {"name": self.name, "protocol": PROTOCOL, **pace, **self._manifest, **self._routes()}
+        return {key: self._manifest.get(key, usual) for key, usual in pace.items()}
+
+    def _greet(self) -> dict[str, Any]:
+        identity = {"name": self.name, "protocol": PROTOCOL}
+        return identity | self._manifest | self._pace() | self._routes()
 
     async def _start(self, setup: records.Init) -> dict[str, Any]:
         assert self._session
@@ -217,7 +221,7 @@ class Plugin:
             self._session.watch(self._publish)
         for job in self._jobs:
             self._session.spawn(job())
-        return {"decision": "pass", **self._routes()}
+        return {"decision": "pass"} | self._pace() | self._routes()
 
     async def _publish(self, event: str, params: dict[str, Any]) -> None:
         for watcher in self._watchers:
