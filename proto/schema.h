@@ -48,6 +48,8 @@ event_id schema_event(const char *name); /* with or without its prefix; else EVE
 const schema_shape *schema_method(const char *name);
 const schema_field *schema_field_of(const schema_shape *shape, const char *name);
 
+/* In these checks `error` must not be NULL. */
+
 /* Checks a record or a method's params. Unknown keys are ignored. */
 bool schema_check(const schema_shape *shape, const ndfc_value *value, ndfc_error *error);
 

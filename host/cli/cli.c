@@ -39,6 +39,8 @@ static const cli_command *const commands[] = {
     &cli_reload,
     &cli_plugin_add,
     &cli_plugin_remove,
+    &cli_plugin_new,
+    &cli_plugin_check,
     NULL,
 };
 /* clang-format on */

@@ -86,6 +86,8 @@ extern const cli_command cli_outbox;
 extern const cli_command cli_outbox_drop;
 extern const cli_command cli_outbox_resend;
 extern const cli_command cli_plugin_add;
+extern const cli_command cli_plugin_check;
+extern const cli_command cli_plugin_new;
 extern const cli_command cli_plugin_remove;
 extern const cli_command cli_records;
 extern const cli_command cli_reload;

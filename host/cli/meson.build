@@ -22,6 +22,8 @@ shell_sources += files(
   'input.c',
   'lookup.c',
   'outbox.c',
+  'plugin_check.c',
+  'plugin_new.c',
   'plugins.c',
   'records.c',
   'remote.c',

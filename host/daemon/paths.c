@@ -110,7 +110,26 @@ static char *installed(const char *folder)
 
 char *paths_data_dir(void)
 {
-    return is_in_build_tree() ? ndfc_strdup(PATHS_SOURCE_DATA) : installed(PATHS_DATA);
+    return is_in_build_tree() ? ndfc_strdup(PATHS_SOURCE "/conf") : installed(PATHS_DATA);
+}
+
+char *paths_sdk_dir(void)
+{
+    return is_in_build_tree() ? ndfc_strdup(PATHS_SOURCE "/plugin-sdk")
+                              : installed(PATHS_DATA "/sdk");
+}
+
+char *paths_sdk_library_dir(void)
+{
+    return is_in_build_tree() ? below_root("plugin-sdk/c") : installed(PATHS_LIBRARIES);
+}
+
+ndfc_value *paths_sdk_include_dirs(void)
+{
+    if (!is_in_build_tree())
+        return NDFC_LIST(ndfc_text_take(installed(PATHS_HEADERS)));
+    return NDFC_LIST(ndfc_text(PATHS_SOURCE "/plugin-sdk/c/include"),
+                     ndfc_text(PATHS_SOURCE "/proto/include"));
 }
 
 char *paths_bundled_plugin(const char *name)

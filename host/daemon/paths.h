@@ -2,7 +2,7 @@
 #ifndef HOST_DAEMON_PATHS_H
 #define HOST_DAEMON_PATHS_H
 
-#include <ndfc/memory.h>
+#include <ndfc/value.h>
 
 /* The files in the state folder. */
 #define PATHS_DATABASE "ndfc.db"
@@ -21,6 +21,12 @@ char *paths_shipped_config_file(void); /* never to be written */
 
 /* The folder of prompts/ and ndfc.ini: conf/ of the source tree, or share/ndfc-host. */
 char *paths_data_dir(void);
+
+/* For those who write plugins: the folder of templates/, python/ and node/, that of libndfc, and
+ * a list of those with its headers. */
+char *paths_sdk_dir(void);
+char *paths_sdk_library_dir(void);
+ndfc_value *paths_sdk_include_dirs(void);
 
 /* The executable of the bundled plugin with this name, or NULL if there is none. */
 char *paths_bundled_plugin(const char *name);

@@ -14,6 +14,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("NDFC_BUILD", ROOT / "build")).resolve()
+HOST = BUILD / "host/ndfc-host"
 SDK = ROOT / "plugin-sdk"
 PATIENCE = 60
 REQ, REP, PUB = 0x30, 0x31, 0x20

@@ -1,0 +1,1 @@
+shell_sources += files('check.c', 'sample.c', 'stage.c')
