@@ -1,0 +1,163 @@
+"""`plugin new` and the documents for authors, used as a newcomer would: outside the checkout."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sdk_stage import BUILD, HOST, ROOT, Stage, command_for, lend_msgpack
+
+
+def environment(host, home):
+    path = [host.parent, Path(sys.executable).parent, os.environ["PATH"]]
+    kept = {key: value for key, value in os.environ.items() if key.endswith("SAN_OPTIONS")}
+    # Python must still find msgpack where it was installed for the real user.
+    user_base = os.environ.get("PYTHONUSERBASE", os.path.expanduser("~/.local"))
+    own = {"HOME": str(home), "PATH": ":".join(map(str, path)), "PYTHONUSERBASE": user_base}
+    return kept | own | {"LANG": "C.UTF-8"}
+
+
+def shell(script, folder, host=HOST):
+    process = subprocess.Popen(
+        ["bash", "-c", script],
+        cwd=folder,
+        env=environment(host, folder.parent / "home"),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    )
+    try:
+        output = process.communicate(timeout=180)[0]
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert "Sanitizer" not in output, output
+    return process.returncode, output
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "my plugins").mkdir()
+    return tmp_path / "my plugins"
+
+
+@pytest.fixture(scope="module", params=["built", "installed"])
+def host(request, tmp_path_factory):
+    if request.param == "built":
+        return HOST
+    root = tmp_path_factory.mktemp("installed") / "it's here"
+    install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", root]
+    subprocess.run(install, check=True, timeout=120)
+    return next(root.glob("**/bin/ndfc-host"))
+
+
+@pytest.mark.parametrize("language", ["c", "python", "node"])
+def test_a_new_plugin_runs_by_the_commands_printed(host, folder, language):
+    status, output = shell(f"ndfc-host plugin new --lang {language} json", folder, host)
+    assert status == 0, output
+    prepare, check, chat = [line.strip() for line in output.splitlines() if line.startswith("  ")]
+    if language == "node" and not os.environ.get("NDFC_LONG"):
+        lend_msgpack(folder / "json")
+        prepare = "ln -s ../ndfc json/node_modules/ndfc"
+    elif language == "node":
+        prepare = f"HOME={shlex.quote(os.path.expanduser('~'))} {prepare}"
+    status, output = shell(f"set -e\n{prepare}\n{check}\necho hello | {chat}", folder, host)
+    assert status == 0, output
+    assert "json passes: 0 failures, 0 warnings" in output
+    assert output.rstrip().endswith("-- json")
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        ("taken", 1, "File exists"),
+        ("'two words'", 2, "letters, digits"),
+        ("guard", 2, "bundled plugin"),
+        ("--lang rust mine", 2, "python"),
+        ("absent/mine", 1, "No such file"),
+    ],
+)
+def test_what_cannot_be_made_leaves_nothing_behind(folder, words, status, cause):
+    (folder / "taken").mkdir()
+    result = shell(f"ndfc-host plugin new {words}", folder)
+    assert result[0] == status and cause in result[1]
+    assert [path.name for path in folder.rglob("*")] == ["taken"]
+
+
+def blocks(page):
+    """(the line before it, its language, its text) for each fenced block."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(
+        r"^(.*)\n\n```(\w+)\n((?s:.*?))^```$", text.replace("```\n\n```", "```\n\n\n\n```"), re.M
+    )
+
+
+def test_the_tutorial_as_written(folder):
+    script, shown = [], []
+    for before, language, text in blocks("tutorial.md"):
+        if language == "sh":
+            script.append(text)
+        elif language == "python":
+            path = re.fullmatch(r"Write this in `(.+)`:", before)[1]
+            script.append(f"cat > {path} <<'END'\n{text}END\n")
+        else:
+            script.append("echo ---cut---\n")
+            shown.append(text)
+    status, output = shell("".join(script), folder)
+    assert status == 0 and len(shown) == 4
+    for text, printed in zip(shown, output.split("---cut---")[:-1], strict=True):
+        pieces = [re.escape(piece.strip()) for piece in re.split("[…\n]", text)]
+        assert re.search(".*?".join(filter(None, pieces)), printed, re.S), printed
+
+
+@pytest.mark.parametrize(("language", "suffix"), [("python", ".py"), ("js", ".js")])
+def test_the_handlers_on_the_sdk_page(tmp_path, language, suffix):
+    (source,) = [text for _, kind, text in blocks("sdks.md") if kind == language]
+    assert len(source.splitlines()) < 15
+    (tmp_path / f"sign{suffix}").write_text(source)
+    with contextlib.closing(
+        Stage(command_for(tmp_path / f"sign{suffix}", tmp_path), tmp_path)
+    ) as stage:
+        reply = stage.call("review_reply", {"text": "hi"}, subscription=0)
+    assert reply["set"] == {"text": "hi -- the bot"}
+
+
+def test_the_installed_pkg_config_file_builds_the_c_handler_on_the_sdk_page(host, folder):
+    if host == HOST:
+        pytest.skip("only an installed tree has one")
+    (source,) = [text for _, kind, text in blocks("sdks.md") if kind == "c"]
+    (folder / "sign.c").write_text(source)
+    shutil.copytree(
+        host.parents[1],
+        folder.parent / "prefix",
+        symlinks=True,
+        ignore=shutil.ignore_patterns("*bin", "libexec", "share"),
+    )
+    found = next((folder.parent / "prefix").glob("**/ndfc.pc"))
+    flags = f"$(pkg-config --define-variable=prefix=../prefix --cflags --libs {found})"
+    status, output = shell(f"cc -fsanitize=address,undefined sign.c {flags}", folder)
+    assert (status, output) == (0, "")
+
+
+def test_the_transcript_is_what_a_plugin_really_answers(tmp_path):
+    shout = ROOT.parent / "shared/examples/shout.py"
+    if not shout.exists():
+        pytest.skip("needs the shared examples beside the checkout")
+    (transcript,) = [text for _, kind, text in blocks("protocol.md") if kind == "transcript"]
+    with contextlib.closing(Stage([sys.executable, shout], tmp_path)) as stage:
+        with stage.listeners["calls"].accept()[0] as link, link.makefile("rb") as incoming:
+            link.settimeout(60)
+            for side, digits in re.findall(r"^([<>]) (.*)", transcript, re.M):
+                data = bytes.fromhex(digits)
+                if side == ">":
+                    link.sendall(data)
+                else:
+                    assert incoming.read(len(data)) == data
