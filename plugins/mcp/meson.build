@@ -1,0 +1,17 @@
+# What reads the config and the protocol, with no process in it.
+mcp_protocol = declare_dependency(
+  link_with: static_library('mcp-protocol', 'settings.c', 'tools.c', dependencies: kit),
+  dependencies: kit,
+)
+
+bundled_plugins += executable(
+  'mcp',
+  'child.c',
+  'keeper.c',
+  'main.c',
+  'rpc.c',
+  'server.c',
+  dependencies: mcp_protocol,
+  install: true,
+  install_dir: plugin_dir,
+)

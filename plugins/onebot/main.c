@@ -80,6 +80,9 @@ static ndfc_answer start(ndfc_call *call)
     onebot *self = ndfc_context(ndfc_plugin_of(call));
     self->poster = kit_poster_new(self->plugin);
     self->media = kit_media_new(self->plugin);
+    /* Under load one frame carries many replies, and is answered when the last has gone. */
+    bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
+    ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
     ndfc_error error;
     self->clients = clients_new(self->plugin, hear, self, &error);
     return self->clients ? ndfc_pass(call) : ndfc_refuse(call, "%s", error.text);
@@ -123,8 +126,6 @@ int main(void)
     self.courier = kit_courier_new(self.plugin, send_piece, &self);
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
-    /* Under load one frame carries many replies, at the price of answering them together. */
-    ndfc_manifest_take(self.plugin, "batch", ndfc_bool(true));
     ndfc_adapter(self.plugin, "onebot", deliver);
     ndfc_on_start(self.plugin, start);
     ndfc_on_stop(self.plugin, stop);

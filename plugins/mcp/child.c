@@ -1,0 +1,169 @@
+#include "plugins/mcp/child.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "plugins/kit/lines.h"
+#include "plugins/kit/stream.h"
+#include "plugins/mcp/keeper.h"
+
+enum {
+    LONGEST_LINE = 32 * 1024 * 1024,
+};
+
+/* A freed child lives on until its process has exited and libuv has let go of the handles. */
+struct mcp_child {
+    uv_process_t keeper;
+    uv_pipe_t input;
+    uv_pipe_t output;
+    uv_pipe_t lifeline;
+    int open_handles;
+    const mcp_child_handlers *handlers; /* NULL once freed */
+    void *context;
+    kit_lines lines;
+};
+
+static void on_closed(uv_handle_t *handle)
+{
+    mcp_child *child = handle->data;
+    if (--child->open_handles > 0)
+        return;
+    kit_lines_clear(&child->lines);
+    free(child);
+}
+
+static void release(uv_pipe_t *pipe)
+{
+    if (!uv_is_closing((uv_handle_t *)pipe))
+        uv_close((uv_handle_t *)pipe, on_closed);
+}
+
+void mcp_child_free(mcp_child *child)
+{
+    if (!child)
+        return;
+    child->handlers = NULL;
+    release(&child->input);
+    release(&child->output);
+    release(&child->lifeline);
+}
+
+static void on_keeper_exit(uv_process_t *keeper, int64_t status, int signal)
+{
+    mcp_child *child = keeper->data;
+    uv_close((uv_handle_t *)keeper, on_closed);
+    char *why = signal ? ndfc_format("it was ended by signal %d", signal)
+                       : ndfc_format("it exited with status %d", (int)status);
+    if (child->handlers)
+        child->handlers->lose(child->context, why);
+    free(why);
+}
+
+static bool read_line(void *context, const char *line, size_t size)
+{
+    mcp_child *child = context;
+    if (line)
+        child->handlers->hear(child->context, line, size);
+    else
+        child->handlers->lose(child->context, "it wrote a line over 32 MiB");
+    return child->handlers != NULL;
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *bytes)
+{
+    mcp_child *child = stream->data;
+    if (size >= 0) {
+        kit_lines_add(&child->lines, bytes->base, (size_t)size, read_line, child);
+        return;
+    }
+    /* It can say no more. Its exit follows, with the reason. */
+    uv_read_stop(stream);
+    release(&child->lifeline);
+}
+
+void mcp_child_say(mcp_child *child, const char *line)
+{
+    char *ended = ndfc_format("%s\n", line);
+    kit_stream_write((uv_stream_t *)&child->input, ended, strlen(ended));
+    free(ended);
+}
+
+/* The list's texts, ending in NULL. free() the array alone. */
+static char **text_array(const ndfc_value *texts)
+{
+    char **array = ndfc_alloc((ndfc_count(texts) + 1) * sizeof *array);
+    for (size_t i = 0; i < ndfc_count(texts); i++)
+        array[i] = (char *)ndfc_as_text(ndfc_at(texts, i));
+    return array;
+}
+
+static ndfc_value *environment_for(const mcp_settings *settings)
+{
+    ndfc_value *entries = ndfc_list();
+    for (char **entry = environ; *entry; entry++) {
+        char *name = ndfc_format("%.*s", (int)strcspn(*entry, "="), *entry);
+        if (strncmp(name, "NDFC_", strlen("NDFC_")) != 0 && !ndfc_has(settings->variables, name))
+            ndfc_push_take(entries, ndfc_text(*entry));
+        free(name);
+    }
+    for (size_t i = 0; i < ndfc_count(settings->variables); i++)
+        ndfc_push_take(entries, ndfc_textf("%s=%s", ndfc_key_at(settings->variables, i),
+                                           ndfc_as_text(ndfc_at(settings->variables, i))));
+    return entries;
+}
+
+static int spawn_keeper(uv_loop_t *loop, mcp_child *child, const mcp_settings *settings)
+{
+    ndfc_value *words = NDFC_LIST(ndfc_text("mcp"), ndfc_text(KEEPER_FLAG));
+    for (size_t i = 0; i < ndfc_count(settings->command); i++)
+        ndfc_push(words, ndfc_at(settings->command, i));
+    ndfc_value *environment = environment_for(settings);
+    uv_stdio_container_t descriptors[] = {
+        [STDIN_FILENO] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {(uv_stream_t *)&child->input}},
+        [STDOUT_FILENO] = {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&child->output}},
+        [STDERR_FILENO] = {UV_INHERIT_FD, {.fd = STDERR_FILENO}},
+        [KEEPER_LIFELINE] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {(uv_stream_t *)&child->lifeline}},
+    };
+    uv_process_options_t options = {
+        .exit_cb = on_keeper_exit,
+        .file = "/proc/self/exe",
+        .args = text_array(words),
+        .env = text_array(environment),
+        .cwd = *settings->directory ? settings->directory : NULL,
+        .flags = UV_PROCESS_DETACHED, /* so that it survives a kill of the plugin's group */
+        .stdio_count = NDFC_COUNT(descriptors),
+        .stdio = descriptors,
+    };
+    int status = uv_spawn(loop, &child->keeper, &options);
+    free(options.args);
+    free(options.env);
+    ndfc_free(environment);
+    ndfc_free(words);
+    return status;
+}
+
+mcp_child *mcp_child_new(uv_loop_t *loop, const mcp_settings *settings,
+                         const mcp_child_handlers *handlers, void *context, ndfc_error *error)
+{
+    mcp_child *child = ndfc_alloc(sizeof *child);
+    *child = (mcp_child){.handlers = handlers, .context = context, .lines.limit = LONGEST_LINE};
+    uv_pipe_t *pipes[] = {&child->input, &child->output, &child->lifeline};
+    for (size_t i = 0; i < NDFC_COUNT(pipes); i++) {
+        uv_pipe_init(loop, pipes[i], false);
+        pipes[i]->data = child;
+    }
+    child->keeper.data = child;
+    child->open_handles = NDFC_COUNT(pipes) + 1;
+
+    int status = spawn_keeper(loop, child, settings);
+    if (status == 0) {
+        uv_read_start((uv_stream_t *)&child->output, kit_stream_space, on_read);
+        return child;
+    }
+    ndfc_fail(error, "cannot start it%s%s: %s", *settings->directory ? " in " : "",
+              settings->directory, uv_strerror(status));
+    uv_close((uv_handle_t *)&child->keeper, on_closed);
+    mcp_child_free(child);
+    return NULL;
+}

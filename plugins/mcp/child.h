@@ -1,0 +1,24 @@
+/* One run of a server's command, as lines in and out. Its stderr is the plugin's. */
+#ifndef MCP_CHILD_H
+#define MCP_CHILD_H
+
+#include <uv.h>
+
+#include "plugins/mcp/settings.h"
+
+typedef struct mcp_child mcp_child;
+
+/* These run from the loop, and none after mcp_child_free, which either may call. */
+typedef struct mcp_child_handlers {
+    void (*hear)(void *context, const char *line, size_t size);
+    void (*lose)(void *context, const char *why); /* free the child now */
+} mcp_child_handlers;
+
+mcp_child *mcp_child_new(uv_loop_t *loop, const mcp_settings *settings,
+                         const mcp_child_handlers *handlers, void *context, ndfc_error *error);
+void mcp_child_free(mcp_child *child); /* it is gone within a second */
+
+/* A child that does not read is noticed by its silence. */
+void mcp_child_say(mcp_child *child, const char *line);
+
+#endif

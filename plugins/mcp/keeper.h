@@ -1,0 +1,17 @@
+/* A process that stands between the plugin and a server, so that the server and all that it started
+ * end with the plugin, even if the plugin is killed and the server ignores its closed input.
+ *
+ * It is this program, run as `mcp --keep COMMAND...`, and holds a pipe from the plugin as
+ * descriptor 3. It exits as the server did. */
+#ifndef MCP_KEEPER_H
+#define MCP_KEEPER_H
+
+#define KEEPER_FLAG "--keep"
+
+enum {
+    KEEPER_LIFELINE = 3,
+};
+
+int keeper_run(char *const *command);
+
+#endif

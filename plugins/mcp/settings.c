@@ -1,0 +1,121 @@
+#include "plugins/mcp/settings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wordexp.h>
+
+#include <ndfc/text.h>
+
+static const char variable_suffix[] = "_env";
+
+static bool read_command(mcp_settings *settings, const char *text, ndfc_error *error)
+{
+    wordexp_t words = {0};
+    int problem = wordexp(text, &words, WRDE_NOCMD | WRDE_UNDEF);
+    for (size_t i = 0; !problem && i < words.we_wordc; i++)
+        ndfc_push_take(settings->command, ndfc_text(words.we_wordv[i]));
+    wordfree(&words);
+    if (problem == WRDE_BADVAL)
+        return ndfc_fail(error, "it uses a variable that is not set");
+    if (problem == WRDE_SYNTAX)
+        return ndfc_fail(error, "a quote is not closed");
+    return !problem || ndfc_fail(error, "it runs without a shell, so quote any of |&;<>(){}`");
+}
+
+/* Takes `a, b` and `["a", "b"]`. */
+static ndfc_value *read_list(const char *text)
+{
+    ndfc_value *items = ndfc_list();
+    size_t size = strlen(text);
+    bool has_brackets = *text == '[' && text[size - 1] == ']' && !strchr(text + 1, '[');
+    char *whole = has_brackets ? ndfc_format("%.*s", (int)size - 2, text + 1) : ndfc_strdup(text);
+    for (char *rest = whole; rest;) {
+        char *item = ndfc_text_trim(strsep(&rest, ",\"'\n"));
+        if (*item)
+            ndfc_push_take(items, ndfc_text(item));
+        free(item);
+    }
+    free(whole);
+    return items;
+}
+
+static bool read_timeout(mcp_settings *settings, const char *text, ndfc_error *error)
+{
+    char *rest = NULL;
+    settings->timeout_ms = strtoll(text, &rest, 10);
+    if (*rest || settings->timeout_ms < MCP_SHORTEST_TIMEOUT_MS ||
+        settings->timeout_ms > MCP_LONGEST_TIMEOUT_MS)
+        return ndfc_fail(error, "expected a whole number from %d to %d", MCP_SHORTEST_TIMEOUT_MS,
+                         MCP_LONGEST_TIMEOUT_MS);
+    return true;
+}
+
+/* `api_key_env = X` gives the server API_KEY, with the value of the host's X. */
+static bool read_variable(mcp_settings *settings, const ndfc_value *secrets, const char *key,
+                          ndfc_error *error)
+{
+    char *path =
+        ndfc_format("%s.%.*s", settings->name, (int)(strlen(key) - strlen(variable_suffix)), key);
+    const ndfc_value *secret = ndfc_get(secrets, path);
+    char *name = path + strlen(settings->name) + 1;
+    for (char *at = name; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    ndfc_set(settings->variables, name, secret);
+    free(path);
+    return *ndfc_as_text(secret) || ndfc_fail(error, "the variable it names is empty or not set");
+}
+
+/* An unknown key is an error, since a misspelt `senders` would open the tools to everyone. */
+static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char *key,
+                     const char *text, ndfc_error *error)
+{
+    const char *suffix = strrchr(key, '_');
+    if (suffix && suffix > key && strcmp(suffix, variable_suffix) == 0)
+        return read_variable(settings, ndfc_get(setup, "secrets"), key, error);
+    if (strcmp(key, "command") == 0)
+        return read_command(settings, text, error);
+    if (strcmp(key, "timeout_ms") == 0)
+        return read_timeout(settings, text, error);
+    if (strcmp(key, "directory") == 0) {
+        settings->directory = text;
+        return true;
+    }
+    bool is_senders = strcmp(key, "senders") == 0;
+    if (!is_senders && strcmp(key, "tools") != 0)
+        return ndfc_fail(error, "the keys are command, directory, senders, tools, timeout_ms and "
+                                "VARIABLE_env");
+    ndfc_value **list = is_senders ? &settings->senders : &settings->tools;
+    ndfc_replace_take(list, read_list(text));
+    return ndfc_count(*list) > 0 || ndfc_fail(error, "it is empty; to allow all, remove the key");
+}
+
+bool mcp_settings_read(mcp_settings *settings, const ndfc_value *setup, size_t index,
+                       ndfc_error *error)
+{
+    const ndfc_value *sections = ndfc_get(setup, "sections");
+    const ndfc_value *section = ndfc_at(sections, index);
+    *settings = (mcp_settings){
+        .name = ndfc_key_at(sections, index),
+        .directory = "",
+        .command = ndfc_list(),
+        .variables = ndfc_map(),
+        .timeout_ms = ndfc_get_int(ndfc_get(setup, "config"), "timeout_ms"),
+    };
+    for (size_t i = 0; i < ndfc_count(section); i++) {
+        const char *key = ndfc_key_at(section, i);
+        if (!read_key(settings, setup, key, ndfc_as_text(ndfc_at(section, i)), error))
+            return ndfc_fail(error, "[plugin.mcp.%s] %s: %s", settings->name, key, error->text);
+    }
+    return ndfc_count(settings->command) > 0 ||
+           ndfc_fail(error, "[plugin.mcp.%s] needs a command", settings->name);
+}
+
+void mcp_settings_clear(mcp_settings *settings)
+{
+    ndfc_free(settings->command);
+    ndfc_free(settings->variables);
+    ndfc_free(settings->senders);
+    ndfc_free(settings->tools);
+    *settings = (mcp_settings){0};
+}

@@ -1,0 +1,27 @@
+/* One section [plugin.mcp.NAME]. */
+#ifndef MCP_SETTINGS_H
+#define MCP_SETTINGS_H
+
+#include <ndfc/value.h>
+
+typedef struct mcp_settings {
+    const char *name;      /* lent by `setup` */
+    const char *directory; /* likewise; "" for the host's */
+    ndfc_value *command;   /* its words */
+    ndfc_value *variables; /* a map, for the server's environment */
+    ndfc_value *senders;   /* NULL for anyone */
+    ndfc_value *tools;     /* NULL for all */
+    int64_t timeout_ms;
+} mcp_settings;
+
+enum {
+    MCP_SHORTEST_TIMEOUT_MS = 100,
+    MCP_LONGEST_TIMEOUT_MS = 600 * 1000,
+};
+
+/* Reads section `index` from the params of `init`. */
+bool mcp_settings_read(mcp_settings *settings, const ndfc_value *setup, size_t index,
+                       ndfc_error *error);
+void mcp_settings_clear(mcp_settings *settings); /* also after a failure */
+
+#endif
