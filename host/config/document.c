@@ -27,7 +27,7 @@ static int count_newlines(const char *text, size_t size)
     return count;
 }
 
-static size_t end_of_line(const char *text, size_t offset)
+size_t document_line_end(const char *text, size_t offset)
 {
     offset += strcspn(text + offset, "\r\n");
     offset += text[offset] == '\r';
@@ -93,12 +93,19 @@ static void enter_section(reader *reader, const char *name)
     if (reader->section)
         return;
     ini_section *section = ndfc_alloc(sizeof *section);
-    *section = (ini_section){.name = ndfc_strdup(name),
-                             .id = ndfc_text_fold(name),
-                             .file = reader->document->file,
-                             .heading = reader->place};
+    *section = (ini_section){
+        .name = ndfc_strdup(name), .id = ndfc_text_fold(name), .file = reader->document->file};
     HASH_ADD_STR(reader->document->sections, id, section);
     reader->section = section;
+}
+
+static void claim_place(reader *reader)
+{
+    ini_section *section = reader->section;
+    size_t count = section->place_count++;
+    if ((count & (count + 1)) == 0) /* full at 0, 1, 3, 7... */
+        section->places = ndfc_resize(section->places, 2 * count + 1, sizeof(ini_place));
+    section->places[count] = reader->place;
 }
 
 static bool read_heading(reader *reader, const char *line)
@@ -111,6 +118,7 @@ static bool read_heading(reader *reader, const char *line)
     char *spelling = ndfc_must(strndup(line + 1, size - 1));
     char *name = without(spelling, "\"");
     enter_section(reader, name);
+    claim_place(reader);
     free(name);
     free(spelling);
     return true;
@@ -140,7 +148,7 @@ static char *give_line(char *buffer, int capacity, void *stream)
     size_t start = reader->place.end;
     if (!reader->text[start] || *reader->problem.text)
         return NULL;
-    reader->place = (ini_place){reader->next_line++, start, end_of_line(reader->text, start)};
+    reader->place = (ini_place){reader->next_line++, start, document_line_end(reader->text, start)};
     reader->indent = skip_spaces(reader->text, start) - start;
     reader->buffer = buffer;
     snprintf(buffer, (size_t)capacity, "%.*s", (int)(reader->place.end - start - reader->indent),
@@ -162,7 +170,7 @@ static bool add_entry(reader *reader, const char *key, size_t value_start)
     if (!literal_read(reader->text + value_start, &value, &reader->problem))
         return ndfc_fail(&reader->problem, "in %s, %s", key, reader->problem.text);
     reader->next_line += count_newlines(reader->text + value_start, value.size);
-    reader->place.end = end_of_line(reader->text, value_start + value.size);
+    reader->place.end = document_line_end(reader->text, value_start + value.size);
 
     ini_entry *entry = ndfc_alloc(sizeof *entry);
     *entry = (ini_entry){.key = ndfc_strdup(key),
@@ -172,6 +180,7 @@ static bool add_entry(reader *reader, const char *key, size_t value_start)
                          .value_start = value_start,
                          .place = reader->place};
     HASH_ADD_STR(reader->section->entries, id, entry);
+    claim_place(reader);
     return true;
 }
 
@@ -250,6 +259,7 @@ static void section_free(ini_section *section)
         free(entry);
         entry = next;
     }
+    free(section->places);
     free(section->name);
     free(section->id);
     free(section);

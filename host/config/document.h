@@ -34,7 +34,8 @@ typedef struct ini_section {
     char *name; /* as written; "" for the keys above the first heading */
     char *id;   /* in lower case */
     const char *file;
-    ini_place heading; /* the first, where it stands twice */
+    ini_place *places; /* of its headings, which may be several, and its keys, in order */
+    size_t place_count;
     ini_entry *entries;
     UT_hash_handle hh;
 } ini_section;
@@ -46,6 +47,9 @@ typedef struct ini_document {
 
 /* The text of a file that is UTF-8 and within the size limit. */
 char *document_read_text(const char *file, ndfc_error *error);
+
+/* Where the line after the one at `offset` starts. */
+size_t document_line_end(const char *text, size_t offset);
 
 ini_document *document_parse(const char *text, const char *file, ndfc_error *error);
 void document_free(ini_document *document);

@@ -17,7 +17,8 @@ enum {
 static bool is_name(const char *name, const char *forbidden)
 {
     char *trimmed = ndfc_text_trim(name);
-    bool plain = *name && !strcmp(trimmed, name) && strlen(name) < DOCUMENT_MAX_NAME;
+    bool plain = *name && !strcmp(trimmed, name) && strlen(name) < DOCUMENT_MAX_NAME &&
+                 !strstr(name, "\ufeff");
     free(trimmed);
     for (const char *at = name; plain && *at; at++)
         plain = (unsigned char)*at >= ' ' && !strchr(forbidden, *at);
@@ -59,14 +60,37 @@ static char *replace_value(const char *text, const ini_entry *entry, const char 
     return edited;
 }
 
-/* Below the section's last key, or its heading, or under a new heading at the end. */
+/* The end of a line `#key = ...` among the comments and empty lines from `at` on, or 0. */
+static size_t after_sample(const char *text, size_t at, const char *key)
+{
+    while (text[at] && literal_line_ends(text + at)) {
+        const char *word = text + at + strspn(text + at, "#; \t");
+        if (*word == '[')
+            break;
+        at = document_line_end(text, at);
+        if (!strncasecmp(word, key, strlen(key)) && !strncmp(word + strlen(key), " =", 2))
+            return at;
+    }
+    return 0;
+}
+
+/* Below the comment that shows this key, or else the section's last key, or its heading. */
+static size_t place_for(const char *text, const ini_section *section, const char *key)
+{
+    size_t at = section->places[0].end;
+    size_t sample = after_sample(text, at, key);
+    for (const ini_entry *entry = section->entries; entry && !sample; entry = entry->hh.next) {
+        at = entry->place.end;
+        sample = after_sample(text, at, key);
+    }
+    return sample ? sample : at;
+}
+
 static char *add_key(const char *text, const ini_section *section, const ndfc_value *change,
                      const char *spelling)
 {
     const char *newline = newline_of(text);
-    size_t at = section ? section->heading.end : strlen(text);
-    for (const ini_entry *entry = section ? section->entries : NULL; entry; entry = entry->hh.next)
-        at = entry->place.end;
+    size_t at = section ? place_for(text, section, ndfc_get_text(change, "key")) : strlen(text);
     ndfc_buffer lines = {0};
     if (at && !strchr("\r\n", text[at - 1]))
         ndfc_buffer_add_text(&lines, newline);
@@ -79,15 +103,14 @@ static char *add_key(const char *text, const ini_section *section, const ndfc_va
     return edited;
 }
 
-/* A later heading of the same name stays, with nothing under it. */
+/* Its comments stay, since they may be about what follows. */
 static char *remove_section(const char *text, const ini_section *section)
 {
     ndfc_buffer kept = {0};
-    ndfc_buffer_add(&kept, text, section->heading.start);
-    size_t at = section->heading.end;
-    for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
-        ndfc_buffer_add(&kept, text + at, entry->place.start - at);
-        at = entry->place.end;
+    size_t at = 0;
+    for (size_t i = 0; i < section->place_count; i++) {
+        ndfc_buffer_add(&kept, text + at, section->places[i].start - at);
+        at = section->places[i].end;
     }
     ndfc_buffer_add_text(&kept, text + at);
     return ndfc_buffer_finish(&kept);

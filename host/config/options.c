@@ -23,7 +23,7 @@ static char *locate(const ini_section *section, const ini_entry *entry, const ch
     if (!section)
         return text;
     char *located = ndfc_format("%s:%d: %s", section->file,
-                                (entry ? entry->place : section->heading).line, text);
+                                (entry ? entry->place : section->places[0]).line, text);
     free(text);
     return located;
 }
