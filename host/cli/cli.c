@@ -18,6 +18,7 @@
 static const cli_command *const commands[] = {
     &cli_daemon,
     &cli_chat,
+    &cli_init,
     &cli_status,
     &cli_why,
     &cli_tail,

@@ -76,6 +76,7 @@ extern const cli_command cli_backup;
 extern const cli_command cli_chat;
 extern const cli_command cli_conversations;
 extern const cli_command cli_daemon;
+extern const cli_command cli_init;
 extern const cli_command cli_drafts;
 extern const cli_command cli_drafts_approve;
 extern const cli_command cli_drafts_edit;

@@ -19,6 +19,7 @@ shell_sources += files(
   'flags.c',
   'held.c',
   'help.c',
+  'init.c',
   'input.c',
   'lookup.c',
   'outbox.c',
