@@ -19,6 +19,7 @@ static const cli_command *const commands[] = {
     &cli_daemon,
     &cli_chat,
     &cli_init,
+    &cli_check_config,
     &cli_status,
     &cli_why,
     &cli_tail,

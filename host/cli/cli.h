@@ -77,6 +77,7 @@ extern const cli_command cli_chat;
 extern const cli_command cli_conversations;
 extern const cli_command cli_daemon;
 extern const cli_command cli_init;
+extern const cli_command cli_check_config;
 extern const cli_command cli_drafts;
 extern const cli_command cli_drafts_approve;
 extern const cli_command cli_drafts_edit;

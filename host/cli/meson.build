@@ -9,6 +9,7 @@ shell_sources += files(
   'chat/lines.c',
   'chat/link.c',
   'chat/talk.c',
+  'check_config.c',
   'cli.c',
   'conversations.c',
   'daemon.c',

@@ -141,6 +141,9 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
 /* Warns of each [plugin.NAME] that is near in name to, but not, a section of these manifests. */
 void config_check_sections(const config *config, const ndfc_value *manifests, ndfc_value *warnings);
 
+/* The NAME of each [plugin.NAME] or [plugin.NAME.MORE] that sets a key. */
+ndfc_value *config_plugin_names(const config *config);
+
 /* The variables that any *_env key names, which no plugin may inherit. */
 const ndfc_value *config_secret_variables(const config *config);
 

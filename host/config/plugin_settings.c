@@ -161,3 +161,20 @@ void config_check_sections(const config *config, const ndfc_value *manifests, nd
         if (document_name_below(section, "plugin") && !table_kind(section->name))
             check_section(section, manifests, warnings);
 }
+
+ndfc_value *config_plugin_names(const config *config)
+{
+    ndfc_value *names = ndfc_list();
+    for (const ini_section *section = config->source->document->sections; section;
+         section = section->hh.next) {
+        if (!document_name_below(section, "plugin") || table_kind(section->name) ||
+            !section->entries)
+            continue;
+        const char *below = section->id + strlen("plugin.");
+        ndfc_value *name = ndfc_text_sized(below, strcspn(below, "."));
+        if (!ndfc_holds_text(names, ndfc_as_text(name)))
+            ndfc_push(names, name);
+        ndfc_free(name);
+    }
+    return names;
+}
