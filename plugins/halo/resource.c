@@ -194,7 +194,9 @@ ndfc_value *resource_to_reply(const ndfc_value *delivery, const ndfc_value *comm
     bool is_hidden = ndfc_get_bool(spec_of(comment), "hidden") ||
                      ndfc_get_bool(spec_of(quoted), "hidden") ||
                      ndfc_get_bool(ndfc_get(ndfc_get(delivery, "trigger"), "extra"), "hidden");
-    ndfc_value *html = ndfc_text_take(html_from_text(ndfc_get_text(delivery, "text")));
+    char *text = ndfc_text_trim(ndfc_get_text(delivery, "text"));
+    ndfc_value *html = ndfc_text_take(html_from_text(text));
+    free(text);
     ndfc_value *spec = NDFC_MAP(
         {"commentName", ndfc_text(resource_name(comment))}, {"raw", ndfc_share(html)},
         {"content", html}, {"owner", owner_for(delivery, config)}, {"approved", ndfc_bool(true)},

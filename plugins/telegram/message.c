@@ -85,31 +85,45 @@ static bool is_me(const ndfc_value *user, const ndfc_value *me)
     return user && ndfc_get_int(user, "id") == ndfc_get_int(me, "id");
 }
 
-/* Whether the entity is `@username`, `/command@username` or a linked name, and ours. */
-static bool entity_names_me(const ndfc_value *entity, const char *text, const ndfc_value *me)
+static ndfc_value *words_of(const ndfc_value *entity, const char *text)
+{
+    const char *start = text + kit_span(text, (size_t)ndfc_get_int(entity, "offset"), KIT_UTF16);
+    return ndfc_text_sized(start,
+                           kit_span(start, (size_t)ndfc_get_int(entity, "length"), KIT_UTF16));
+}
+
+/* The entity is a linked name, `@username` or `/command@username`. */
+static bool names_me(const ndfc_value *entity, const char *words, const ndfc_value *me)
 {
     if (ndfc_is(entity, "type", "text_mention"))
         return is_me(ndfc_get(entity, "user"), me);
-    if (!ndfc_is(entity, "type", "mention") && !ndfc_is(entity, "type", "bot_command"))
-        return false;
-
-    const char *start = text + kit_span(text, (size_t)ndfc_get_int(entity, "offset"), KIT_UTF16);
-    const char *end = start + kit_span(start, (size_t)ndfc_get_int(entity, "length"), KIT_UTF16);
-    const char *sign = memchr(start, '@', (size_t)(end - start));
-    const char *username = ndfc_get_text(me, "username");
-    return sign && (size_t)(end - sign - 1) == strlen(username) &&
-           strncasecmp(sign + 1, username, strlen(username)) == 0;
+    const char *sign = strchr(words, '@');
+    return sign && strcasecmp(sign + 1, ndfc_get_text(me, "username")) == 0;
 }
 
-static bool mentions_me(const ndfc_value *message, const ndfc_value *me)
+/* Whether the bot is mentioned. Other people's mentions go into `others` as they are written, so
+ * that a name which holds the bot's is not taken for it. */
+static bool read_mentions(const ndfc_value *message, const ndfc_value *me, ndfc_value *others)
 {
     bool is_caption = !ndfc_get(message, "text");
     const char *text = ndfc_get_text(message, is_caption ? "caption" : "text");
     const ndfc_value *entities = ndfc_get(message, is_caption ? "caption_entities" : "entities");
-    for (size_t i = 0; i < ndfc_count(entities); i++)
-        if (entity_names_me(ndfc_at(entities, i), text, me))
-            return true;
-    return false;
+    bool mentions_me = false;
+    for (size_t i = 0; i < ndfc_count(entities); i++) {
+        const ndfc_value *entity = ndfc_at(entities, i);
+        bool is_command = ndfc_is(entity, "type", "bot_command");
+        if (!is_command && !ndfc_is(entity, "type", "mention") &&
+            !ndfc_is(entity, "type", "text_mention"))
+            continue;
+
+        ndfc_value *words = words_of(entity, text);
+        if (names_me(entity, ndfc_as_text(words), me))
+            mentions_me = true;
+        else if (!is_command)
+            ndfc_push(others, words);
+        ndfc_free(words);
+    }
+    return mentions_me;
 }
 
 /* Its words, after a placeholder for anything that the model cannot be shown. */
@@ -143,15 +157,16 @@ ndfc_value *message_to_post(const ndfc_value *message, const ndfc_value *me)
     }
 
     const ndfc_value *sender = sender_of(message);
+    ndfc_value *mentioned = ndfc_list();
+    bool mentions_me = read_mentions(message, me, mentioned);
+    ndfc_value *extra = NDFC_MAP({"username", ndfc_text(ndfc_get_text(sender, "username"))},
+                                 {"mentioned", mentioned});
     ndfc_value *post =
         NDFC_MAP({"id", id_text(message, "message_id")}, {"sender_id", id_text(sender, "id")},
                  {"sender_name", name_of(sender)}, {"text", ndfc_text_take(text)},
                  {"time", ndfc_float(ndfc_get_float(message, "date"))},
-                 {"mentions_bot", ndfc_bool(mentions_me(message, me))},
-                 {"from_bot", ndfc_bool(is_me(sender, me))});
-    if (ndfc_get(sender, "username"))
-        ndfc_set_take(post, "extra",
-                      NDFC_MAP({"username", ndfc_share(ndfc_get(sender, "username"))}));
+                 {"mentions_bot", ndfc_bool(mentions_me)},
+                 {"from_bot", ndfc_bool(is_me(sender, me))}, {"extra", extra});
 
     /* In a topic, a message that quotes nothing "replies" to the topic's creation. */
     const ndfc_value *quoted = ndfc_get(message, "reply_to_message");
@@ -201,7 +216,8 @@ ndfc_value *message_pieces(const ndfc_value *delivery, chat_address address)
     ndfc_buffer_join(&text, " ", ndfc_get_text(delivery, "text"));
     free(mention);
 
-    char *whole = ndfc_buffer_finish(&text);
+    char *whole = ndfc_text_trim(text.data ? text.data : "");
+    free(text.data);
     ndfc_value *pieces = kit_cut(whole, MAX_MESSAGE_UNITS, KIT_UTF16);
     free(whole);
     return pieces;

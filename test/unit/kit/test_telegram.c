@@ -45,6 +45,14 @@ Test(telegram, a_mention_is_an_entity_counted_in_utf16)
                  NULL, "{'mentions_bot': true, 'text': 'Fox'}");
 }
 
+Test(telegram, field_case_12_other_peoples_mentions_are_listed)
+{
+    assert_posts("{'text': '😀Fox Fan', 'entities': [{'type': 'text_mention', 'offset': 2,"
+                 "'length': 7, 'user': {'id': 8}}]}",
+                 NULL,
+                 "{'mentions_bot': false, 'extra': {'username': '', 'mentioned': ['Fox Fan']}}");
+}
+
 Test(telegram, the_sender_may_be_a_chat_or_missing)
 {
     assert_posts("{'text': 'a'}", NULL, "{'sender_id': '-1002251799813685', 'sender_name': 'Den'}");
