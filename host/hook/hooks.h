@@ -33,7 +33,7 @@ typedef struct hook_call {
 
 typedef struct hook_transport {
     /* Takes the call, and later ends it with hook_call_finish: exactly once, never from inside
-     * any of these functions, and before the member leaves. */
+     * any of these functions. A member that has left may still end the calls that it has. */
     void (*send)(void *context, hook_call *call);
 
     /* The call is wanted no more: forget it, and do not finish it. */

@@ -156,7 +156,7 @@ void process_stop(process *process)
         close_wire(process);
         set_timer(process, 0, finish);
     } else if (process->stage == STAGE_CONNECTING) {
-        kill_for(process, "was stopped before it connected");
+        process_kill(process, "was stopped before it connected");
     } else {
         close_wire(process);
         child_close_stdin(process->child);
@@ -256,7 +256,7 @@ static void on_hello(void *context, wire_outcome outcome, const ndfc_value *fram
 static void on_init(void *context, wire_outcome outcome, const ndfc_value *frame,
                     const char *problem)
 {
-    static const char *const replaceable[] = {"subscribe", "tools"};
+    static const char *const replaceable[] = {"subscribe", "tools", "batch", "max_in_flight"};
     process *process = context;
     ndfc_value *manifest = ndfc_copy(process->manifest);
     for (size_t i = 0; i < NDFC_COUNT(replaceable); i++)

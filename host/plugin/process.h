@@ -64,7 +64,7 @@ void process_kill(process *process, const char *reason);
 /* Hands it to another owner, who gives the same handlers or others. */
 void process_hand_over(process *process, const process_handlers *handlers, void *context);
 
-/* Once it is ready, with the `subscribe` and `tools` of its answer to init. */
+/* Once it is ready, with what its answer to init replaced. */
 const ndfc_value *process_manifest(const process *process);
 
 wire *process_wire(const process *process); /* NULL unless it is ready and still connected */

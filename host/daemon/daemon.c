@@ -1,0 +1,248 @@
+/* The daemon's life: open the parts, serve, stop. */
+#include "daemon/daemon.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "daemon/lock.h"
+#include "daemon/parts.h"
+#include "daemon/paths.h"
+#include "llm/client.h"
+
+enum {
+    EXIT_MISCONFIGURED = 2,
+    DRAIN_MS = 10 * 1000,
+};
+
+static int fail(int exit_code, const char *problem)
+{
+    log_error("%s", problem);
+    return exit_code;
+}
+
+/* Stopping */
+
+static void on_plugins_stopped(void *context)
+{
+    host *host = context;
+    uv_stop(&host->loop);
+}
+
+/* The chat goes first, so that no turn can go on without a plugin that has left. */
+static void stop_now(void *context)
+{
+    host *host = context;
+    host->stop_timer = NULL;
+    host->stage = HOST_STOPPING;
+    chat *chat = host->chat;
+    host->chat = NULL;
+    chat_free(chat);
+    store_commit(host->store);
+    supervisor_stop(host->supervisor, on_plugins_stopped, host);
+}
+
+static void on_drained(void *context)
+{
+    host *host = context;
+    if (host->stage == HOST_DRAINING)
+        clock_arm(host->clock, &host->stop_timer, 0, stop_now, host);
+}
+
+/* Asked a second time, it no longer waits for the chat. */
+static void stop(host *host)
+{
+    if (host->stage >= HOST_DRAINING) {
+        on_drained(host);
+        return;
+    }
+    host->stage = HOST_DRAINING;
+    clock_arm(host->clock, &host->stop_timer, DRAIN_MS, stop_now, host);
+    chat_drain(host->chat, on_drained, host);
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    if (number == SIGHUP) {
+        settings_reload(handle->data);
+        return;
+    }
+    log_info("stopping");
+    stop(handle->data);
+}
+
+/* Starting */
+
+static void on_plugins_ready(void *context)
+{
+    host *host = context;
+    if (host->stage != HOST_STARTING)
+        return;
+    host->stage = HOST_READY;
+    settings_check_sections(host);
+    chat_start(host->chat);
+    fputs("ndfc-host ready\n", stderr);
+}
+
+static void on_misconfigured(void *context, const char *problem)
+{
+    host *host = context;
+    host->exit_code = fail(EXIT_MISCONFIGURED, problem);
+    stop(host);
+}
+
+static void on_config_changed(void *context)
+{
+    settings_reload(context);
+}
+
+static void catch_signals(host *host)
+{
+    static const int numbers[NDFC_COUNT(host->signals)] = {SIGTERM, SIGINT, SIGHUP};
+    /* Each would end the host where an error from write() says the same. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < NDFC_COUNT(numbers); i++) {
+        uv_signal_init(&host->loop, &host->signals[i]);
+        host->signals[i].data = host;
+        uv_signal_start(&host->signals[i], on_signal, numbers[i]);
+    }
+}
+
+/* Each model call in flight has a socket, and the usual soft limit is 1,024. */
+static void allow_many_descriptors(void)
+{
+    const rlim_t plenty = 65536;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= plenty)
+        return;
+    limit.rlim_cur = limit.rlim_max < plenty ? limit.rlim_max : plenty;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static bool open_state(host *host, ndfc_error *error)
+{
+    host->lock = lock_state_dir(host->state_dir, error);
+    if (host->lock < 0)
+        return false;
+    char *database = ndfc_format("%s/" PATHS_DATABASE, host->state_dir);
+    host->store = store_open(database, host->clock, error);
+    free(database);
+    if (host->store)
+        store_set_durability(host->store, host->config->host.full_durability);
+    return host->store != NULL;
+}
+
+static bool open_sockets(host *host, ndfc_error *error)
+{
+    host->site = process_site_new(&host->loop, host->clock, host->state_dir, error);
+    if (host->site)
+        host->broadcast = broadcast_new(&host->loop, host->site->events_path, host->hooks, error);
+    if (host->broadcast)
+        host->control = control_new(&host->loop, host->site->control_path, error);
+    return host->control != NULL;
+}
+
+static uint64_t choose_seed(const daemon_options *options)
+{
+    uint64_t seed = options->seed;
+    if (!options->has_seed)
+        uv_random(NULL, NULL, &seed, sizeof seed, 0, NULL);
+    return seed;
+}
+
+static void start(host *host)
+{
+    const daemon_options *options = host->options;
+    uint64_t seed = choose_seed(options);
+    host->model = model_client_new(&host->loop, host->clock, host->config);
+    host->chat = chat_new(&(chat_setup){
+        .config = host->config,
+        .clock = host->clock,
+        .store = host->store,
+        .hooks = host->hooks,
+        .model = host->model,
+        .seed = seed,
+    });
+    host->supervisor = supervisor_new(&(supervisor_setup){
+        .site = host->site,
+        .hooks = host->hooks,
+        .config = host->config,
+        .state_dir = host->state_dir,
+        .seed = seed,
+        .specs = options->plugins,
+        .no_default_plugins = options->no_default_plugins,
+        .watch = options->watch,
+        .ready = on_plugins_ready,
+        .misconfigured = on_misconfigured,
+        .context = host,
+    });
+    requests_offer(host);
+    if (options->watch) {
+        ndfc_value *files = NDFC_LIST(ndfc_text(host->config_file));
+        host->config_watch = watch_new(&host->loop, host->clock, files, on_config_changed, host);
+        ndfc_free(files);
+    }
+}
+
+static int serve(host *host)
+{
+    ndfc_error error;
+    if (!settings_load(host, &error))
+        return fail(EXIT_MISCONFIGURED, error.text);
+    if (!open_state(host, &error) || !open_sockets(host, &error))
+        return fail(EXIT_FAILURE, error.text);
+    log_info("ndfc-host " NDFC_VERSION " starts, with the config %s and its state in %s",
+             host->config_file, host->state_dir);
+    start(host);
+    uv_run(&host->loop, UV_RUN_DEFAULT);
+    return host->exit_code;
+}
+
+static void close_parts(host *host)
+{
+    watch_free(host->config_watch);
+    supervisor_free(host->supervisor);
+    if (host->model)
+        model_client_free(host->model);
+    control_free(host->control);
+    broadcast_free(host->broadcast);
+    process_site_free(host->site);
+    hooks_free(host->hooks);
+    store_close(host->store);
+    for (size_t i = 0; i < NDFC_COUNT(host->signals); i++)
+        uv_close((uv_handle_t *)&host->signals[i], NULL);
+    uv_run(&host->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&host->loop);
+    loop_clock_free(host->clock);
+    if (host->lock >= 0)
+        close(host->lock);
+    config_free(host->config);
+    free(host->chat_methods);
+    free(host->state_dir);
+    free(host->data_dir);
+    free(host->config_file);
+}
+
+int daemon_run(const daemon_options *options)
+{
+    host host = {
+        .options = options,
+        .config_file = paths_config_file(options->config_file),
+        .data_dir = paths_data_dir(),
+        .state_dir = paths_state_dir(options->state_dir),
+        .lock = -1,
+    };
+    allow_many_descriptors();
+    uv_loop_init(&host.loop);
+    catch_signals(&host);
+    host.clock = loop_clock_new(&host.loop);
+    host.hooks = hooks_new(host.clock);
+    host.began_us = clock_ticks_us(host.clock);
+    int exit_code = serve(&host);
+    close_parts(&host);
+    return exit_code;
+}

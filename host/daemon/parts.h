@@ -1,0 +1,64 @@
+/* The running daemon, for the files of this folder. */
+#ifndef HOST_DAEMON_PARTS_H
+#define HOST_DAEMON_PARTS_H
+
+#include <uv.h>
+
+#include "chat/chat.h"
+#include "daemon/daemon.h"
+#include "plugin/broadcast.h"
+#include "plugin/supervisor.h"
+#include "plugin/watch.h"
+
+typedef enum host_stage {
+    HOST_STARTING,
+    HOST_READY,
+    HOST_DRAINING, /* for calls with effects */
+    HOST_STOPPING, /* for the plugins to leave */
+} host_stage;
+
+/* A method that the chat answers. */
+typedef struct chat_method {
+    struct host *host;
+    const char *name;
+} chat_method;
+
+/* In the order in which they are made. */
+typedef struct host {
+    const daemon_options *options;
+    char *config_file;
+    char *data_dir;
+    char *state_dir;
+    config *config;
+    int lock;
+
+    uv_loop_t loop;
+    uv_signal_t signals[3];
+    host_clock *clock;
+    store *store;
+    hooks *hooks;
+    process_site *site;
+    control *control;
+    broadcast *broadcast;
+    model *model;
+    chat *chat; /* NULL again once the host is stopping */
+    supervisor *supervisor;
+    chat_method *chat_methods;
+    watch *config_watch;
+
+    host_stage stage;
+    timer *stop_timer;
+    int64_t began_us;
+    int exit_code;
+} host;
+
+/* requests.c */
+void requests_offer(host *host);
+
+/* settings.c */
+bool settings_load(host *host, ndfc_error *error);
+void settings_reload(host *host); /* keeps the old ones, and logs why, if the new are bad */
+void settings_check_sections(const host *host);
+void settings_offer(host *host);
+
+#endif

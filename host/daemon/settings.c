@@ -1,0 +1,124 @@
+/* The config of a running host. A new one is checked whole before any of it counts. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "config/edit.h"
+#include "daemon/parts.h"
+#include "daemon/paths.h"
+#include "llm/client.h"
+
+static void log_warnings_take(ndfc_value *warnings)
+{
+    for (size_t i = 0; i < ndfc_count(warnings); i++)
+        log_warning("%s", ndfc_as_text(ndfc_at(warnings, i)));
+    ndfc_free(warnings);
+}
+
+bool settings_load(host *host, ndfc_error *error)
+{
+    ndfc_value *warnings = ndfc_list();
+    host->config = config_load(host->config_file, host->data_dir, warnings, error);
+    if (host->config)
+        log_set_level(host->config->host.log_level);
+    log_warnings_take(warnings);
+    return host->config != NULL;
+}
+
+static void add_section_warnings(const host *host, const config *config, ndfc_value *warnings)
+{
+    ndfc_value *manifests = supervisor_manifests(host->supervisor);
+    config_check_sections(config, manifests, warnings);
+    ndfc_free(manifests);
+}
+
+void settings_check_sections(const host *host)
+{
+    ndfc_value *warnings = ndfc_list();
+    add_section_warnings(host, host->config, warnings);
+    log_warnings_take(warnings);
+}
+
+/* `fresh` is NULL if it could not be read. */
+static bool is_usable(const host *host, const config *fresh, ndfc_value *warnings,
+                      ndfc_error *error)
+{
+    if (host->stage >= HOST_DRAINING)
+        return ndfc_fail(error, "the host is stopping");
+    if (!fresh || !supervisor_check(host->supervisor, fresh, warnings, error))
+        return false;
+    add_section_warnings(host, fresh, warnings);
+    return true;
+}
+
+static void apply_take(host *host, config *fresh)
+{
+    config *old = host->config;
+    host->config = fresh;
+    log_set_level(fresh->host.log_level);
+    store_set_durability(host->store, fresh->host.full_durability);
+    model_client_reconfigure(host->model, fresh);
+    supervisor_reconfigure(host->supervisor, fresh);
+    chat_reconfigure(host->chat, fresh);
+    config_free(old);
+    log_info("the config was read again from %s", host->config_file);
+}
+
+void settings_reload(host *host)
+{
+    ndfc_value *warnings = ndfc_list();
+    ndfc_error error;
+    config *fresh = config_load(host->config_file, host->data_dir, warnings, &error);
+    bool usable = is_usable(host, fresh, warnings, &error);
+    log_warnings_take(warnings);
+    if (usable) {
+        apply_take(host, fresh);
+        return;
+    }
+    log_error("the old config is kept: %s", error.text);
+    config_free(fresh);
+}
+
+static void settings(void *context, control_request *request, const ndfc_value *params)
+{
+    (void)params;
+    const host *host = context;
+    ndfc_value *manifests = supervisor_manifests(host->supervisor);
+    control_answer_take(request, config_describe(host->config, manifests));
+    ndfc_free(manifests);
+}
+
+static bool is_writable(const host *host, ndfc_error *error)
+{
+    char *shipped = paths_shipped_config_file();
+    bool own = strcmp(host->config_file, shipped) != 0;
+    free(shipped);
+    return own || ndfc_fail(error, "the host runs on the shipped config, which is not to be "
+                                   "changed: make your own with `ndfc-host init`, and restart");
+}
+
+static void set_settings(void *context, control_request *request, const ndfc_value *params)
+{
+    host *host = context;
+    const char *file = host->config_file;
+    ndfc_value *warnings = ndfc_list();
+    ndfc_error error;
+    char *text =
+        is_writable(host, &error) ? config_edit(file, ndfc_get(params, "changes"), &error) : NULL;
+    config *fresh = text ? config_parse(text, file, host->data_dir, warnings, &error) : NULL;
+    if (is_usable(host, fresh, warnings, &error) && config_save(file, text, &error)) {
+        apply_take(host, fresh);
+        control_answer_take(request, NDFC_MAP({"warnings", ndfc_share(warnings)}));
+    } else {
+        config_free(fresh);
+        control_refuse(request, "%s", error.text);
+    }
+    ndfc_free(warnings);
+    free(text);
+}
+
+void settings_offer(host *host)
+{
+    control_add(host->control, "settings", settings, host);
+    control_add(host->control, "set_settings", set_settings, host);
+}

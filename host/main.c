@@ -1,0 +1,21 @@
+/* ndfc-host: a daemon that holds conversations for a language model, and its command line.
+ *
+ * A tour, following one message:
+ *
+ *   cli/      reads the arguments and runs a subcommand, or else the daemon.
+ *   daemon/   locks the state folder, opens the parts below and runs the one loop that they share.
+ *   plugin/   starts each plugin and keeps it running. An adapter posts the message to control.c.
+ *   store/    commits it, and only then is the post answered.
+ *   chat/     takes its conversation through WAIT_USER, MODEL_TURN, TOOL_EXEC and FOLLOW_UP.
+ *   hook/     offers each step to the plugins that subscribe, and rules on those that fail;
+ *             plugin/courier.c carries the calls.
+ *   llm/      asks the model.
+ *   chat/     stores the reply in the outbox, and hands it to the adapter.
+ *
+ * config/ turns the ini file into checked values, and base/ has the clock, the dice and the log. */
+#include "cli/cli.h"
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv);
+}

@@ -1,0 +1,213 @@
+/* What plugins and operators ask of the supervisor. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+#include <utlist.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "plugin/plugin.h"
+#include "plugin/spec.h"
+
+enum {
+    MOST_GUESTS = 64
+};
+
+/* The plugin that the request names. With NULL, the request has been refused. */
+static plugin *named_plugin(const supervisor *supervisor, control_request *request,
+                            const ndfc_value *params)
+{
+    plugin *found = supervisor_find(supervisor, ndfc_get_text(params, "name"));
+    if (found)
+        return found;
+    ndfc_buffer names = {0};
+    for (const plugin *each = supervisor->plugins; each; each = each->next)
+        if (!each->leaving)
+            ndfc_buffer_join(&names, ", ", each->name);
+    control_refuse(request, "there is no plugin named %s; the host has %s",
+                   ndfc_get_text(params, "name"), names.size ? names.data : "none");
+    free(names.data);
+    return NULL;
+}
+
+static bool refuse_if_stopping(const supervisor *supervisor, control_request *request)
+{
+    if (supervisor->stopping)
+        control_refuse(request, "the host is stopping");
+    return supervisor->stopping;
+}
+
+static void reload(void *context, control_request *request, const ndfc_value *params)
+{
+    plugin *plugin = named_plugin(context, request, params);
+    if (!plugin)
+        return;
+    if (!plugin->spec || plugin_is_attached(plugin)) {
+        control_refuse(request, "%s was started by hand: restart it the same way", plugin->name);
+        return;
+    }
+    request_list_add(&plugin->waiting, request);
+    plugin_reload(plugin);
+}
+
+static void add_plugin(void *context, control_request *request, const ndfc_value *params)
+{
+    if (refuse_if_stopping(context, request))
+        return;
+    const char *spec = ndfc_get_text(params, "spec");
+    const char *directory = ndfc_get_text(params, "directory");
+    char *name = spec_guess_name(spec);
+    plugin *plugin = plugin_new(context, name);
+    free(name);
+    plugin->on_trial = true;
+    request_list_add(&plugin->waiting, request);
+    plugin_set_command(plugin, spec, *directory ? directory : NULL);
+}
+
+static void remove_plugin(void *context, control_request *request, const ndfc_value *params)
+{
+    plugin *plugin = named_plugin(context, request, params);
+    if (!plugin)
+        return;
+    const process_config *own = plugin_process_config(plugin);
+    if (own && own->required) {
+        control_refuse(request, "%s is required: change [process.%s] in the config first",
+                       plugin->name, own->name);
+        return;
+    }
+    log_info("plugin %s is removed", plugin->name);
+    request_list_add(&plugin->mourning, request);
+    plugin_leave(plugin);
+}
+
+static void on_guest_greeted(void *context, process *guest)
+{
+    supervisor *supervisor = context;
+    const char *name = ndfc_get_text(process_manifest(guest), "name");
+    plugin *plugin = supervisor_find(supervisor, name);
+    process_list_remove(&supervisor->guests, guest);
+    plugin_adopt(plugin ? plugin : plugin_new(supervisor, name), guest);
+}
+
+static void on_guest_ended(void *context, process *guest, const process_end *end)
+{
+    supervisor *supervisor = context;
+    if (!end->clean)
+        log_error("a plugin that was started by hand %s", end->reason);
+    process_list_remove(&supervisor->guests, guest);
+    supervisor_stir(supervisor);
+}
+
+static void attach(void *context, control_request *request, const ndfc_value *params)
+{
+    static const process_handlers handlers = {.greeted = on_guest_greeted, .ended = on_guest_ended};
+    (void)params;
+    supervisor *supervisor = context;
+    if (refuse_if_stopping(supervisor, request))
+        return;
+    int count = 0;
+    const process_list *each;
+    LL_COUNT(supervisor->guests, each, count);
+    ndfc_error error = {"try again: too many sockets are waiting for their plugins"};
+    process_plan plan = {.handlers = &handlers, .context = supervisor};
+    process_site *site = supervisor->setup.site;
+    process *guest = count < MOST_GUESTS ? process_start(site, &plan, &error) : NULL;
+    if (!guest) {
+        control_refuse(request, "%s", error.text);
+        return;
+    }
+    process_list_add(&supervisor->guests, guest);
+    control_answer_take(request, NDFC_MAP({"socket", ndfc_text(process_socket(guest))},
+                                          {"events", ndfc_text(site->events_path)}));
+}
+
+static void declare(void *context, control_request *request, const ndfc_value *params)
+{
+    const supervisor *supervisor = context;
+    plugin *plugin = named_plugin(supervisor, request, params);
+    if (!plugin)
+        return;
+    const ndfc_value *greeted = plugin->candidate ? process_manifest(plugin->candidate) : NULL;
+    const ndfc_value *current = plugin->manifest ? plugin->manifest : greeted;
+    ndfc_value *manifest = current ? ndfc_copy(current) : ndfc_map();
+    ndfc_set(manifest, "tools", ndfc_get(params, "tools"));
+    ndfc_error error;
+    if (!hooks_check_manifest(supervisor->setup.hooks, manifest, &error)) {
+        control_refuse(request, "%s", current ? error.text : "it has yet to answer hello");
+        ndfc_free(manifest);
+        return;
+    }
+    if (greeted)
+        ndfc_replace_take(&plugin->candidate_tools, ndfc_share(ndfc_get(params, "tools")));
+    if (plugin->manifest) {
+        ndfc_replace_take(&plugin->manifest, ndfc_share(manifest));
+        plugin_join(plugin);
+    }
+    ndfc_free(manifest);
+    control_answer_take(request, ndfc_map());
+}
+
+static void report(void *context, control_request *request, const ndfc_value *params)
+{
+    plugin *plugin = named_plugin(context, request, params);
+    if (!plugin)
+        return;
+    const char *health = ndfc_get_text(params, "health");
+    char *detail = secret_redact(ndfc_get_text(params, "detail"));
+    bool well = strcmp(health, "ok") == 0 || strcmp(health, "connecting") == 0;
+    if (!plugin->health || strcmp(health, plugin->health) != 0 ||
+        strcmp(detail, plugin->detail) != 0)
+        log_write(well ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s is %s%s%s", plugin->name,
+                  health, *detail ? ": " : "", detail);
+    ndfc_assign(&plugin->health, health);
+    ndfc_assign(&plugin->detail, detail);
+    free(detail);
+    control_answer_take(request, ndfc_map());
+}
+
+void supervisor_offer(supervisor *supervisor, control *control)
+{
+    control_add(control, "add_plugin", add_plugin, supervisor);
+    control_add(control, "attach", attach, supervisor);
+    control_add(control, "declare", declare, supervisor);
+    control_add(control, "reload", reload, supervisor);
+    control_add(control, "remove_plugin", remove_plugin, supervisor);
+    control_add(control, "report", report, supervisor);
+}
+
+static const char *state_of(const plugin *plugin)
+{
+    if (plugin->leaving)
+        return "stopping";
+    if (plugin->serving)
+        return "ready";
+    if (plugin->back_off || !(plugin->candidate || plugin->wants_process))
+        return "down";
+    return plugin->manifest ? "restarting" : "starting";
+}
+
+static ndfc_value *describe(const plugin *plugin)
+{
+    const process *process = plugin->serving ? plugin->serving : plugin->candidate;
+    const process_config *own = plugin_process_config(plugin);
+    ndfc_value *status = NDFC_MAP(
+        {"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(process ? process_pid(process) : 0)},
+        {"state", ndfc_text(state_of(plugin))}, {"restarts", ndfc_int(plugin->restarts)},
+        {"required", ndfc_bool(own && own->required)},
+        {"attached", ndfc_bool(plugin_is_attached(plugin))},
+        {"platform", ndfc_text(ndfc_get_text(plugin->manifest, "platform"))},
+        {"health", ndfc_text(plugin->health)}, {"detail", ndfc_text(plugin->detail)});
+    hooks_describe(plugin->supervisor->setup.hooks, plugin->name, status);
+    if (plugin->last_error && (!plugin->serving || !*ndfc_get_text(status, "last_error")))
+        ndfc_set_take(status, "last_error", ndfc_text(plugin->last_error));
+    return status;
+}
+
+ndfc_value *supervisor_status(const supervisor *supervisor)
+{
+    ndfc_value *list = ndfc_list();
+    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        ndfc_push_take(list, describe(plugin));
+    return list;
+}

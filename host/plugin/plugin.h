@@ -1,0 +1,103 @@
+/* The records behind supervisor.h, for the files of this folder.
+ *
+ * A plugin outlives its processes. At any time it has at most one that serves, at most one
+ * candidate in its handshake, and any number that retire: they answer their last calls and leave.
+ * Whatever happens only changes these records and calls supervisor_stir; the next steps follow
+ * from the records alone, in plugin_advance. */
+#ifndef HOST_PLUGIN_PLUGIN_H
+#define HOST_PLUGIN_PLUGIN_H
+
+#include "plugin/courier.h"
+#include "plugin/supervisor.h"
+#include "plugin/watch.h"
+
+typedef struct process_list {
+    process *process;
+    struct process_list *next;
+} process_list;
+
+typedef struct request_list {
+    control_request *request;
+    struct request_list *next;
+} request_list;
+
+typedef struct plugin {
+    supervisor *supervisor;
+    char *name;      /* a guess, until it has a manifest */
+    char *spec;      /* NULL for one that is only ever attached */
+    char *directory; /* or NULL */
+    char *section;   /* NAME of the [process.NAME] that starts it, or NULL */
+    char *key;       /* what the config or the command line knows it by; else NULL */
+    courier *courier;
+    watch *watch;
+
+    ndfc_value *manifest; /* of the latest process to serve; with one, it is a member of hooks */
+    ndfc_value *settings; /* what config_for_plugin gave that process */
+    process *serving;
+    int64_t serving_since_us;
+    process_list *retiring;
+
+    process *candidate;
+    bool awaits_init;
+    ndfc_value *candidate_settings;
+    ndfc_value *candidate_tools; /* declared on the heels of its answer to init */
+
+    bool wants_process;
+    bool on_trial; /* added by request: if it fails to start, it is forgotten */
+    bool tried;    /* its first start has come to an end, either way */
+    bool leaving;
+    timer *back_off;
+    int64_t spawned_us;
+    int failures; /* in a row */
+    int64_t restarts;
+    request_list *waiting;  /* for the candidate to serve */
+    request_list *mourning; /* for the plugin to be gone */
+
+    char *last_error;
+    char *health;
+    char *detail;
+    struct plugin *next;
+} plugin;
+
+struct supervisor {
+    supervisor_setup setup;
+    plugin *plugins;
+    process_list *guests; /* attached, and yet to say who they are */
+    timer *stir;
+    bool announced; /* `ready` or `misconfigured` has run */
+    char *problem;  /* for `misconfigured` */
+
+    courier *hold; /* with no process: turns wait in it while a required plugin is missing */
+    char *hold_excuse;
+
+    bool stopping;
+    void (*stopped)(void *context);
+    void *stopped_context;
+};
+
+/* supervisor.c */
+void supervisor_stir(supervisor *supervisor);
+plugin *supervisor_find(const supervisor *supervisor, const char *name); /* not one that leaves */
+bool supervisor_is_starting(const supervisor *supervisor);
+
+/* plugin.c */
+plugin *plugin_new(supervisor *supervisor, const char *name);
+void plugin_set_command(plugin *plugin, const char *spec, const char *directory); /* and start it */
+void plugin_reload(plugin *plugin);
+void plugin_adopt(plugin *plugin, process *guest); /* one that has been greeted */
+void plugin_leave(plugin *plugin);
+void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [process.NAME] */
+const process_config *plugin_process_config(const plugin *plugin);
+bool plugin_is_attached(const plugin *plugin);
+
+/* Frees one that has left. */
+void plugin_advance(plugin *plugin);
+
+void process_list_add(process_list **list, process *process);
+bool process_list_remove(process_list **list, const process *process);
+void request_list_add(request_list **list, control_request *request);
+
+/* roster.c */
+void roster_apply(supervisor *supervisor);
+
+#endif

@@ -1,0 +1,149 @@
+/* Which plugins the config and the command line ask for, and what a new config changes. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "plugin/plugin.h"
+#include "plugin/spec.h"
+
+/* An entry is {key, spec, section?}. The key is the section, else the spec; so a [process.guard]
+ * with a command takes the place of the bundled guard, and a spec given twice runs once. */
+static void add_specs(ndfc_value *roster, const ndfc_value *specs)
+{
+    for (size_t i = 0; i < ndfc_count(specs); i++) {
+        const char *spec = ndfc_as_text(ndfc_at(specs, i));
+        if (!ndfc_find(roster, "key", spec) && !ndfc_find(roster, "spec", spec))
+            ndfc_push_take(roster, NDFC_MAP({"key", ndfc_text(spec)}, {"spec", ndfc_text(spec)}));
+    }
+}
+
+static ndfc_value *roster_of(const supervisor_setup *setup, const config *config)
+{
+    ndfc_value *roster = ndfc_list();
+    for (size_t i = 0; !setup->no_process_commands && i < config->process_count; i++) {
+        const process_config *entry = &config->processes[i];
+        if (*entry->command)
+            ndfc_push_take(roster, NDFC_MAP({"key", ndfc_text(entry->name)},
+                                            {"spec", ndfc_text(entry->command)},
+                                            {"section", ndfc_text(entry->name)}));
+    }
+    if (!setup->no_default_plugins)
+        add_specs(roster, config->host.plugins);
+    add_specs(roster, setup->specs);
+    return roster;
+}
+
+static plugin *find_by_key(const supervisor *supervisor, const char *key)
+{
+    plugin *plugin = supervisor->plugins;
+    while (plugin && (plugin->leaving || !plugin->key || strcmp(plugin->key, key) != 0))
+        plugin = plugin->next;
+    return plugin;
+}
+
+static bool is_dropped(const plugin *plugin, const ndfc_value *roster)
+{
+    return plugin->leaving || (plugin->key && !ndfc_find(roster, "key", plugin->key));
+}
+
+static bool check_entry(const supervisor *supervisor, const config *config, const ndfc_value *entry,
+                        ndfc_error *error)
+{
+    const char *spec = ndfc_get_text(entry, "spec");
+    const plugin *known = find_by_key(supervisor, ndfc_get_text(entry, "key"));
+    if (known && strcmp(known->spec, spec) == 0)
+        return true;
+    ndfc_error cause;
+    ndfc_value *words = spec_command(spec, NULL, &cause);
+    bool found = words != NULL;
+    ndfc_free(words);
+    if (found)
+        return true;
+    if (ndfc_has(entry, "section"))
+        return ndfc_fail(error, "%s: [process.%s] command: %s", config->file,
+                         ndfc_get_text(entry, "section"), cause.text);
+    if (ndfc_holds_text(supervisor->setup.specs, spec))
+        return ndfc_fail(error, "--plugin '%s': %s", spec, cause.text);
+    return ndfc_fail(error, "%s: [host] plugins: %s", config->file, cause.text);
+}
+
+bool supervisor_check(const supervisor *supervisor, const config *config, ndfc_value *warnings,
+                      ndfc_error *error)
+{
+    ndfc_value *roster = roster_of(&supervisor->setup, config);
+    bool sound = true;
+    for (size_t i = 0; sound && i < ndfc_count(roster); i++)
+        sound = check_entry(supervisor, config, ndfc_at(roster, i), error);
+    for (const plugin *plugin = supervisor->plugins; sound && plugin; plugin = plugin->next) {
+        if (!plugin->manifest || is_dropped(plugin, roster))
+            continue;
+        ndfc_value *settings = config_for_plugin(config, plugin->manifest, warnings, error);
+        sound = settings != NULL;
+        ndfc_free(settings);
+    }
+    ndfc_free(roster);
+    return sound;
+}
+
+/* One that was added or attached under this name becomes the config's. */
+static plugin *plugin_for(supervisor *supervisor, const ndfc_value *entry)
+{
+    const char *key = ndfc_get_text(entry, "key");
+    plugin *plugin = find_by_key(supervisor, key);
+    if (plugin)
+        return plugin;
+    char *name = ndfc_has(entry, "section") ? ndfc_strdup(key) : spec_guess_name(key);
+    plugin = supervisor_find(supervisor, name);
+    if (!plugin || plugin->key)
+        plugin = plugin_new(supervisor, name);
+    plugin->key = ndfc_strdup(key);
+    free(name);
+    return plugin;
+}
+
+static void enlist(supervisor *supervisor, const ndfc_value *entry)
+{
+    plugin *plugin = plugin_for(supervisor, entry);
+    const char *spec = ndfc_get_text(entry, "spec");
+    ndfc_assign(&plugin->section, ndfc_has(entry, "section") ? plugin->key : NULL);
+    if (!plugin->spec || strcmp(plugin->spec, spec) != 0)
+        plugin_set_command(plugin, spec, NULL);
+}
+
+static bool settings_differ(const plugin *plugin, const ndfc_value *manifest, const ndfc_value *old)
+{
+    ndfc_value *settings =
+        config_for_plugin(plugin->supervisor->setup.config, manifest, NULL, NULL);
+    bool differ = !ndfc_equal(settings, old);
+    ndfc_free(settings);
+    return differ;
+}
+
+static bool is_outdated(const plugin *plugin)
+{
+    if (!plugin->candidate)
+        return !plugin->serving || settings_differ(plugin, plugin->manifest, plugin->settings);
+    /* One that has yet to say hello will get the new settings. */
+    const ndfc_value *manifest = process_manifest(plugin->candidate);
+    return manifest && settings_differ(plugin, manifest, plugin->candidate_settings);
+}
+
+void roster_apply(supervisor *supervisor)
+{
+    ndfc_value *roster = roster_of(&supervisor->setup, supervisor->setup.config);
+    for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
+        if (plugin->leaving || !is_dropped(plugin, roster))
+            continue;
+        log_info("plugin %s is no longer in the config, and is stopped", plugin->name);
+        plugin_leave(plugin);
+    }
+    for (size_t i = 0; i < ndfc_count(roster); i++)
+        enlist(supervisor, ndfc_at(roster, i));
+    for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
+        if (!plugin->leaving && plugin->manifest)
+            plugin_join(plugin);
+        if (!plugin->leaving && is_outdated(plugin))
+            plugin_reload(plugin);
+    }
+    ndfc_free(roster);
+}

@@ -1,0 +1,190 @@
+/* The set of plugins as a whole: when it is ready, what holds it back, and its end. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+#include <utlist.h>
+
+#include "base/log.h"
+#include "plugin/plugin.h"
+
+/* Not a name that a plugin can have. */
+static const char hold_name[] = "(required)";
+
+plugin *supervisor_find(const supervisor *supervisor, const char *name)
+{
+    plugin *by_guess = NULL;
+    for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
+        bool named = strcmp(plugin->name, name) == 0;
+        if (plugin->leaving)
+            continue;
+        if (named && plugin->manifest)
+            return plugin;
+        if (named || (plugin->section && strcmp(plugin->section, name) == 0))
+            by_guess = plugin;
+    }
+    return by_guess;
+}
+
+bool supervisor_is_starting(const supervisor *supervisor)
+{
+    return !supervisor->announced && !supervisor->problem;
+}
+
+static bool has_served(const supervisor *supervisor, const process_config *entry)
+{
+    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        if (plugin->manifest && !plugin->leaving && plugin_process_config(plugin) == entry)
+            return true;
+    return false;
+}
+
+/* A required plugin that has never served. One that has is a member, and holds its own calls. */
+static const char *missing_plugin(const supervisor *supervisor)
+{
+    const config *config = supervisor->setup.config;
+    for (size_t i = 0; !supervisor->setup.no_process_commands && i < config->process_count; i++)
+        if (config->processes[i].required && !has_served(supervisor, &config->processes[i]))
+            return config->processes[i].name;
+    return NULL;
+}
+
+/* Nobody knows which events such a plugin will handle, so a stand-in holds every turn at its start.
+ */
+static void begin_hold(supervisor *supervisor, const char *missing)
+{
+    log_warning("plugin %s is required and has not started: messages are stored, and get no "
+                "answer until it has",
+                missing);
+    supervisor->hold_excuse = ndfc_format("the required plugin %s has not started", missing);
+    supervisor->hold =
+        courier_new(supervisor->setup.site, supervisor->hold_excuse, &(courier_handlers){0}, NULL);
+    ndfc_value *manifest =
+        NDFC_MAP({"name", ndfc_text(hold_name)},
+                 {"subscribe", NDFC_LIST(NDFC_MAP({"event", ndfc_text("on_message_received")}),
+                                         NDFC_MAP({"event", ndfc_text("on_chatter_step")}))});
+    hook_member_settings settings = {true, 0, &courier_transport, supervisor->hold};
+    hooks_join(supervisor->setup.hooks, manifest, &settings);
+    ndfc_free(manifest);
+}
+
+static void end_hold(supervisor *supervisor)
+{
+    hooks_leave(supervisor->setup.hooks, hold_name);
+    courier_free(supervisor->hold);
+    supervisor->hold = NULL;
+    ndfc_assign(&supervisor->hold_excuse, NULL);
+}
+
+static void review_hold(supervisor *supervisor)
+{
+    const char *missing = supervisor->stopping ? NULL : missing_plugin(supervisor);
+    if (missing && !supervisor->hold)
+        begin_hold(supervisor, missing);
+    else if (!missing && supervisor->hold)
+        end_hold(supervisor);
+}
+
+static bool all_were_tried(const supervisor *supervisor)
+{
+    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        if (plugin->key && !plugin->tried && !plugin->leaving)
+            return false;
+    return true;
+}
+
+static void announce(supervisor *supervisor)
+{
+    const supervisor_setup *setup = &supervisor->setup;
+    if (supervisor->problem) {
+        supervisor->announced = true;
+        setup->misconfigured(setup->context, supervisor->problem);
+        return;
+    }
+    if (!all_were_tried(supervisor))
+        return;
+    review_hold(supervisor);
+    if (supervisor->hold)
+        return;
+    supervisor->announced = true;
+    setup->ready(setup->context);
+}
+
+static void on_stir(void *context)
+{
+    supervisor *supervisor = context;
+    supervisor->stir = NULL;
+    plugin *plugin, *next;
+    LL_FOREACH_SAFE (supervisor->plugins, plugin, next)
+        plugin_advance(plugin);
+    if (!supervisor->announced) {
+        announce(supervisor);
+        return;
+    }
+    review_hold(supervisor);
+    void (*stopped)(void *context) = supervisor->stopped;
+    if (stopped && !supervisor->plugins && !supervisor->guests) {
+        supervisor->stopped = NULL;
+        stopped(supervisor->stopped_context);
+    }
+}
+
+void supervisor_stir(supervisor *supervisor)
+{
+    if (!supervisor->stir)
+        clock_arm(supervisor->setup.site->clock, &supervisor->stir, 0, on_stir, supervisor);
+}
+
+void supervisor_reconfigure(supervisor *supervisor, const config *config)
+{
+    supervisor->setup.config = config;
+    supervisor->setup.site->secret_variables = config_secret_variables(config);
+    roster_apply(supervisor);
+    if (supervisor->announced)
+        review_hold(supervisor);
+    supervisor_stir(supervisor);
+}
+
+supervisor *supervisor_new(const supervisor_setup *setup)
+{
+    supervisor *supervisor = ndfc_alloc(sizeof *supervisor);
+    supervisor->setup = *setup;
+    ndfc_error error;
+    if (supervisor_check(supervisor, setup->config, NULL, &error))
+        supervisor_reconfigure(supervisor, setup->config);
+    else
+        supervisor->problem = ndfc_strdup(error.text);
+    supervisor_stir(supervisor);
+    return supervisor;
+}
+
+ndfc_value *supervisor_manifests(const supervisor *supervisor)
+{
+    ndfc_value *manifests = ndfc_list();
+    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        if (plugin->manifest && !plugin->leaving)
+            ndfc_push(manifests, plugin->manifest);
+    return manifests;
+}
+
+void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), void *context)
+{
+    supervisor->announced = true;
+    supervisor->stopping = true;
+    supervisor->stopped = stopped;
+    supervisor->stopped_context = context;
+    for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        plugin_leave(plugin);
+    for (const process_list *guest = supervisor->guests; guest; guest = guest->next)
+        process_stop(guest->process);
+    supervisor_stir(supervisor);
+}
+
+void supervisor_free(supervisor *supervisor)
+{
+    if (!supervisor)
+        return;
+    clock_cancel(supervisor->setup.site->clock, &supervisor->stir);
+    free(supervisor->problem);
+    free(supervisor);
+}

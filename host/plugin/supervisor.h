@@ -1,0 +1,55 @@
+/* Keeps a set of plugins running and joined to `hooks`: starts, reloads, restarts and stops them.
+ * docs/supervision.md says how they fare. No handler runs from inside these functions. */
+#ifndef HOST_PLUGIN_SUPERVISOR_H
+#define HOST_PLUGIN_SUPERVISOR_H
+
+#include "config/config.h"
+#include "hook/hooks.h"
+#include "plugin/control.h"
+#include "plugin/process.h"
+
+typedef struct supervisor supervisor;
+
+/* Pointers are borrowed, and outlive the supervisor. */
+typedef struct supervisor_setup {
+    process_site *site;
+    hooks *hooks;
+    const config *config;
+    const char *state_dir; /* for init */
+    uint64_t seed;
+    const ndfc_value *specs;  /* to run, beside those of the config; or NULL */
+    bool no_default_plugins;  /* leave out [host] plugins */
+    bool no_process_commands; /* leave out [process.NAME] commands, and wait for none */
+    bool watch;
+
+    /* One of these runs, once. With `ready`, each plugin serves or has failed and is being tried
+     * again, and every required one serves. `misconfigured` is for what trying again cannot mend.
+     */
+    void (*ready)(void *context);
+    void (*misconfigured)(void *context, const char *problem);
+    void *context;
+} supervisor_setup;
+
+supervisor *supervisor_new(const supervisor_setup *setup);
+
+/* Answers attach, declare, report, reload, add_plugin and remove_plugin there. */
+void supervisor_offer(supervisor *supervisor, control *control);
+
+/* Whether this config suits the plugins that it would keep, and names only ones that exist. */
+bool supervisor_check(const supervisor *supervisor, const config *config, ndfc_value *warnings,
+                      ndfc_error *error);
+
+/* Starts, stops and reloads the plugins for which something differs. The old config may be freed
+ * when this returns. */
+void supervisor_reconfigure(supervisor *supervisor, const config *config);
+
+ndfc_value *supervisor_status(const supervisor *supervisor); /* the `plugins` of status */
+ndfc_value *supervisor_manifests(const supervisor *supervisor);
+
+/* Stops every plugin. Withdraw all calls first, or they would go on without their handlers. */
+void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), void *context);
+
+/* Once it has stopped. Accepts NULL. */
+void supervisor_free(supervisor *supervisor);
+
+#endif
