@@ -24,3 +24,7 @@ shell = declare_dependency(
   link_with: static_library('ndfc-shell', shell_sources, dependencies: [core, shell_needs]),
   dependencies: [core, shell_needs],
 )
+
+if import('fs').exists('chat/machine.c')
+  host_program = executable('ndfc-host', 'main.c', dependencies: shell, install: true)
+endif
