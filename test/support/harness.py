@@ -1,9 +1,12 @@
 """Runs the real host for a test. test/e2e/conftest.py offers it as the fixture `start_host`."""
 
+import contextlib
 import itertools
 import os
 import re
+import secrets
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -28,6 +31,15 @@ def wait_until(predicate, timeout=PATIENCE):
         time.sleep(pause)
         pause = min(pause * 1.5, 0.05)
     return value
+
+
+def free_port():
+    """A loopback port below those that the kernel hands out, so no dialler takes it meanwhile."""
+    while True:
+        port = 10000 + secrets.randbelow(22000)
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def is_alive(pid):
