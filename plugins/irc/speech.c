@@ -51,6 +51,18 @@ static ndfc_value *with_address_marked(const char *text, const char *mention, si
     return ndfc_textf("@%.*s %s", (int)size, text, rest + strspn(rest, " "));
 }
 
+/* Marks `bot|away: hello` as a mention of someone else, for plugins that look for the bot's name.
+ */
+static void note_namesake(ndfc_value *message, const char *text, const char *own_nick)
+{
+    size_t size = strcspn(text, ":, ");
+    ndfc_value *first = ndfc_text_sized(text, size);
+    bool is_address = (text[size] == ':' || text[size] == ',') && irc_is_nick(ndfc_as_text(first));
+    if (is_address && strcasestr(ndfc_as_text(first), own_nick))
+        ndfc_set_take(message, "extra", NDFC_MAP({"mentioned", NDFC_LIST(ndfc_share(first))}));
+    ndfc_free(first);
+}
+
 ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing casing,
                         const char *id)
 {
@@ -72,6 +84,8 @@ ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing c
                  {"sender_name", ndfc_text(line->nick)}, {"text", text},
                  {"mentions_bot", ndfc_bool(mention != NULL)},
                  {"from_bot", ndfc_bool(irc_same(line->nick, own_nick, casing))});
+    if (!mention)
+        note_namesake(message, plain, own_nick);
     free(plain);
 
     char *chat = irc_fold(is_private ? line->nick : target, casing);

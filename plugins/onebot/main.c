@@ -1,6 +1,7 @@
 /* The adapter for QQ: a OneBot v11 reverse WebSocket server. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "plugins/kit/cut.h"
 #include "plugins/kit/media.h"
@@ -70,8 +71,10 @@ static ndfc_answer deliver(ndfc_call *call)
     snprintf(account, sizeof account, "%" PRId64, chat.account);
 
     kit_rate rate = {ndfc_get_int(config, "send_interval_ms"), ndfc_get_int(config, "send_burst")};
-    ndfc_value *pieces = kit_cut(ndfc_get_text(ndfc_params(call), "text"),
-                                 (size_t)ndfc_get_int(config, "max_chars"), KIT_CHARACTERS);
+    /* QQ would show the line end that closes a part of a split reply as an empty line. */
+    char *text = ndfc_text_trim(ndfc_get_text(ndfc_params(call), "text"));
+    ndfc_value *pieces = kit_cut(text, (size_t)ndfc_get_int(config, "max_chars"), KIT_CHARACTERS);
+    free(text);
     return kit_courier_deliver_take(self->courier, call, account, rate, pieces);
 }
 

@@ -83,6 +83,14 @@ Test(irc_speech, mentions_the_bot_only_by_its_whole_nickname)
     expect_heard("mo_fan: a demo|away", "mo_fan: a demo|away", false);
 }
 
+Test(irc_speech, says_when_a_namesake_is_addressed)
+{
+    ndfc_value *params = heard(":ada!u@h PRIVMSG #c :Mo|away: hi");
+    expect_json_take(ndfc_share(ndfc_get(ndfc_get(params, "message"), "extra")),
+                     "{'mentioned':['Mo|away']}");
+    ndfc_free(params);
+}
+
 Test(irc_speech, loses_its_formatting)
 {
     expect_heard("\002a\017 \00304,12b\003,c \0031234 \004FF0000d\003", "a b,c 34 d", false);
