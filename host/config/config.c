@@ -38,6 +38,15 @@ static void derive_choices(config *config, const ndfc_value *values)
     config->reply.send_plain_text |= ndfc_is(values, "plain_text", "send");
 }
 
+static bool require(const config *config, const char *heading, const char *key, bool filled,
+                    ndfc_error *error)
+{
+    const ini_section *section = document_section(config->source->document, heading);
+    return filled || section_fail(section, document_entry(section, key), error,
+                                  "[%s] %s must not be empty; remove the line to get the default",
+                                  heading, key);
+}
+
 static bool read_single_sections(config *config, ndfc_value *warnings, ndfc_error *error)
 {
     for (const section_kind *kind = section_kinds; kind->name; kind++) {
@@ -49,10 +58,9 @@ static bool read_single_sections(config *config, ndfc_value *warnings, ndfc_erro
             return false;
         derive_choices(config, values);
     }
-    const ini_section *reply = document_section(config->source->document, "reply");
-    return ndfc_count(config->reply.retry_delays) ||
-           section_fail(reply, document_entry(reply, "retry_delays"), error,
-                        "[reply] retry_delays must hold at least one number of seconds");
+    return require(config, "bot", "name", *config->bot.name, error) &&
+           require(config, "plugin", "actor_task_name", *config->chatter.actor_task_name, error) &&
+           require(config, "reply", "retry_delays", ndfc_count(config->reply.retry_delays), error);
 }
 
 static bool add_persona(config *config, const char *id, const ini_section *section,

@@ -44,8 +44,9 @@ Test(settings, a_bad_value_is_refused_with_what_is_allowed)
     expect_refusal("[bot]\nlanguage = english", "one of en, zh");
     expect_refusal("[bot]\nlanguage = “zh”", "curly quotes");
     expect_refusal("[reply]\nretry_delays = 5, soon", "list, each a number from 0 to 86400");
-    expect_refusal("[reply]\nretry_delays =",
-                   "t.ini:2: [reply] retry_delays must hold at least one");
+    expect_refusal("[reply]\nretry_delays =", "t.ini:2: [reply] retry_delays must not be empty");
+    expect_refusal("[bot]\nname =", "t.ini:2: [bot] name must not be empty");
+    expect_refusal("[plugin]\nactor_task_name = ''", "actor_task_name must not be empty");
     expect_refusal("[bot]\npersona = cat", "t.ini:2: [bot] persona must be the NAME of");
 }
 

@@ -1,0 +1,157 @@
+"""init, check-config and what is installed with the host, none of which needs a running one."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("NDFC_BUILD", ROOT / "build")).resolve()
+HOST = BUILD / "host/ndfc-host"
+SHIPPED = (ROOT / "conf/ndfc.ini").read_text()
+BUNDLED = sorted(path.name for path in BUILD.glob("plugins/*/*") if path.name == path.parent.name)
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a command as a user with an empty home."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("XDG_", "NDFC_", "OPENAI_"))
+    }
+
+    def run(*words, code=0, input=""):
+        done = subprocess.run(
+            [str(word) for word in words],
+            env={**inherited, "HOME": str(tmp_path)},
+            cwd=tmp_path,
+            input=input,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        assert "Sanitizer" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def check(run, tmp_path):
+    def check(text, code=0):
+        (tmp_path / "t.ini").write_text(text)
+        return json.loads(
+            run(HOST, "check-config", "--config", "t.ini", "--json", code=code).stdout
+        )
+
+    return check
+
+
+def test_init_writes_a_private_copy_that_is_then_read(run, tmp_path):
+    run(HOST, "init", "--name", 'A "#1" ; b', "--base-url", "http://127.0.0.1:1/v1", "--model", "m")
+    file = tmp_path / ".config/ndfc-host/ndfc.ini"
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert [line for line in file.read_text().splitlines() if line not in SHIPPED] == [
+        r'name = "A \"#1\" ; b"',
+        'base_url = "http://127.0.0.1:1/v1"',
+        'model = "m"',
+    ]
+    said = run(HOST, "check-config").stdout
+    assert said == f"{file} is valid, with 5 plugins and 0 warnings.\nModel: m\n"
+
+
+def test_init_replaces_nothing_and_writes_nothing_wrong(run, tmp_path):
+    (tmp_path / "mine.ini").write_text("mine")
+    assert "exists already" in run(HOST, "init", "--config", "mine.ini", code=1).stderr
+    assert (tmp_path / "mine.ini").read_text() == "mine"
+    refused = run(HOST, "init", "--config", "new.ini", "--base-url", "localhost", code=2)
+    assert "must start with http://" in refused.stderr
+    assert not (tmp_path / "new.ini").exists()
+
+
+def test_the_original_s_file_suits_the_plugins_too(check):
+    example = ROOT.parent / "shared/examples/ndfc-config.toml"
+    if not example.exists():
+        pytest.skip("the examples are not beside the checkout")
+    found = check(example.read_text())
+    assert (found["valid"], found["warnings"]) == (True, [])
+    assert found["plugins"] == ["guard", "wakeword", "alive", "bypass", "subagent"]
+
+
+def test_every_plugin_s_mistakes_are_listed_at_once(check, tmp_path):
+    found = check(
+        "[plugin.alive]\nsilentChance = 0,2\n[plugin.guard]\nmax_round = 3\n[plugin.bypass]\n"
+        "[plugin.irc]\nnick = a\n[process.gone]\ncommand = no-such-program\n",
+        code=2,
+    )
+    file = tmp_path / "t.ini"
+    assert not found["valid"]
+    gone, chance = found["errors"]
+    assert "no-such-program" in gone
+    assert chance.startswith(f"{file}:2: [plugin.alive] silent_chance must be a number from 0 to 1")
+    key, section, idle = found["warnings"]
+    assert key == f"{file}:4: the unknown key max_round is ignored; the nearest is max_rounds"
+    assert section.endswith("the nearest is plugin.preprocess_probability_bypass")
+    assert "nothing starts irc" in idle
+
+
+def test_a_file_that_cannot_be_read_is_a_wrong_config(run, tmp_path):
+    assert "No such file" in run(HOST, "check-config", "none.ini", code=2).stderr
+    (tmp_path / "wide.ini").write_text(SHIPPED, encoding="utf-16")
+    assert "save the file as UTF-8" in run(HOST, "check-config", "wide.ini", code=2).stderr
+
+
+def test_every_key_that_the_shipped_file_shows_is_one_that_a_plugin_takes(check):
+    text = re.sub(r"^#(?=[a-z[])", "", SHIPPED, flags=re.MULTILINE)
+    found = check(re.sub(r"(?m)^plugins = .*", "plugins = " + ", ".join(BUNDLED), text))
+    assert found["plugins"] == BUNDLED
+    assert [line for line in found["warnings"] if "environment variable" not in line] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("che", ["check-config"]),
+        ("plug", ["plugin"]),
+        ("drafts app", ["approve"]),
+        ("init --l", ["--language"]),
+        ("init --language ", ["en", "zh"]),
+        ("init --config ", []),
+    ],
+)
+def test_bash_completion(run, line, offered):
+    script = (
+        'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1));'
+        '_ndfc_host "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}"'
+    )
+    completion = ROOT / "conf/packaging/completion.bash"
+    said = run("bash", "-c", script, "bash", completion, HOST, *line.split(" "))
+    assert said.stdout.split() == offered
+
+
+def test_an_installed_tree_works_wherever_it_is_put(run, tmp_path):
+    run(shutil.which("meson"), "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "to")
+    prefix = next((tmp_path / "to").rglob("bin/ndfc-host")).parents[1]
+    for pattern in [
+        "include/ndfc.h",
+        "lib*/**/libndfc.so.1",
+        "lib*/**/pkgconfig/ndfc.pc",
+        "share/bash-completion/completions/ndfc-host",
+        "share/zsh/site-functions/_ndfc-host",
+        "share/systemd/user/ndfc-host.service",
+        "share/ndfc-host/prompts/zh/host.ini",
+    ]:
+        assert list(prefix.glob(pattern)), pattern
+    assert sorted(path.name for path in (prefix / "libexec/ndfc-host").iterdir()) == BUNDLED
+    page = (prefix / "share/man/man1/ndfc-host.1").read_text()
+    assert ".SS check\\-config [FILE]" in page and ".B \\-\\-plugin SPEC" in page
+
+    host = prefix / "bin/ndfc-host"
+    assert f"{prefix}/share/ndfc-host/ndfc.ini is valid" in run(host, "check-config").stdout
+    assert 'I read: "hello there"' in run(host, "chat", input="hello there\n").stdout
