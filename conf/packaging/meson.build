@@ -16,3 +16,15 @@ configure_file(
   configuration: {'bindir': get_option('prefix') / get_option('bindir')},
   install_dir: get_option('datadir') / 'systemd/user',
 )
+
+# Its commands and flags come from the program's own --help.
+if is_variable('host_program') and meson.can_run_host_binaries()
+  custom_target(
+    input: ['make_man.py', 'ndfc-host.1.in'],
+    output: 'ndfc-host.1',
+    command: [python, '@INPUT0@', host_program, '@INPUT1@'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif

@@ -1,6 +1,5 @@
 /* ndfc-host check-config */
 #include <stdlib.h>
-#include <strings.h>
 
 #include "check/stage.h"
 #include "cli/cli.h"
@@ -23,19 +22,13 @@ static ndfc_value *fetch_manifest(const config *config, const char *spec, ndfc_e
     return manifest;
 }
 
-/* `expected` is the NAME of its [process.NAME], or NULL. */
-static void check_plugin(const config *config, const char *spec, const char *expected,
-                         findings *found)
+static void check_plugin(const config *config, const char *spec, findings *found)
 {
     ndfc_error error;
     ndfc_value *manifest = fetch_manifest(config, spec, &error);
     const char *name = ndfc_get_text(manifest, "name");
     if (!manifest) {
         ndfc_push_take(found->errors, ndfc_textf("the plugin `%s`: %s", spec, error.text));
-    } else if (expected && strcasecmp(expected, name) != 0) {
-        ndfc_push_take(found->errors,
-                       ndfc_textf("[process.%s] starts a plugin named %s; call it [process.%s]",
-                                  expected, name, name));
     } else if (!ndfc_find(found->manifests, "name", name)) {
         ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
         if (!params)
@@ -62,15 +55,24 @@ static void warn_of_idle_sections(const config *config, findings *found)
     ndfc_free(names);
 }
 
+/* A [process.NAME] with a command takes the place of the bundled plugin NAME. */
+static void check_specs(const config *config, const ndfc_value *specs, findings *found)
+{
+    for (size_t i = 0; i < ndfc_count(specs); i++) {
+        const char *spec = ndfc_as_text(ndfc_at(specs, i));
+        const process_config *process = config_process(config, spec);
+        if (!process || !*process->command)
+            check_plugin(config, spec, found);
+    }
+}
+
 static void check_plugins(const config *config, const ndfc_value *more, findings *found)
 {
-    for (size_t i = 0; i < ndfc_count(more); i++)
-        check_plugin(config, ndfc_as_text(ndfc_at(more, i)), NULL, found);
     for (size_t i = 0; i < config->process_count; i++)
         if (*config->processes[i].command)
-            check_plugin(config, config->processes[i].command, config->processes[i].name, found);
-    for (size_t i = 0; i < ndfc_count(config->host.plugins); i++)
-        check_plugin(config, ndfc_as_text(ndfc_at(config->host.plugins, i)), NULL, found);
+            check_plugin(config, config->processes[i].command, found);
+    check_specs(config, config->host.plugins, found);
+    check_specs(config, more, found);
     config_check_sections(config, found->manifests, found->warnings);
     warn_of_idle_sections(config, found);
 }

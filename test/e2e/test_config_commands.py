@@ -1,34 +1,24 @@
 """init, check-config and what is installed with the host, none of which needs a running one."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from harness import BUILD, HOST, ROOT, SANITIZER_REPORT, environment
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("NDFC_BUILD", ROOT / "build")).resolve()
-HOST = BUILD / "host/ndfc-host"
 SHIPPED = (ROOT / "conf/ndfc.ini").read_text()
 BUNDLED = sorted(path.name for path in BUILD.glob("plugins/*/*") if path.name == path.parent.name)
 
 
 @pytest.fixture
 def run(tmp_path):
-    """Runs a command as a user with an empty home."""
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(("XDG_", "NDFC_", "OPENAI_"))
-    }
+    """Runs a command as a user who has no config yet."""
 
     def run(*words, code=0, input=""):
         done = subprocess.run(
             [str(word) for word in words],
-            env={**inherited, "HOME": str(tmp_path)},
+            env=environment(tmp_path, {}),
             cwd=tmp_path,
             input=input,
             capture_output=True,
@@ -36,7 +26,7 @@ def run(tmp_path):
             timeout=120,
         )
         assert done.returncode == code, done.stdout + done.stderr
-        assert "Sanitizer" not in done.stderr
+        assert not SANITIZER_REPORT.search(done.stderr)
         return done
 
     return run
@@ -55,7 +45,7 @@ def check(run, tmp_path):
 
 def test_init_writes_a_private_copy_that_is_then_read(run, tmp_path):
     run(HOST, "init", "--name", 'A "#1" ; b', "--base-url", "http://127.0.0.1:1/v1", "--model", "m")
-    file = tmp_path / ".config/ndfc-host/ndfc.ini"
+    file = tmp_path / "config/ndfc-host/ndfc.ini"
     assert file.stat().st_mode & 0o777 == 0o600
     assert [line for line in file.read_text().splitlines() if line not in SHIPPED] == [
         r'name = "A \"#1\" ; b"',
@@ -136,7 +126,7 @@ def test_bash_completion(run, line, offered):
 
 
 def test_an_installed_tree_works_wherever_it_is_put(run, tmp_path):
-    run(shutil.which("meson"), "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "to")
+    run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path / "to")
     prefix = next((tmp_path / "to").rglob("bin/ndfc-host")).parents[1]
     for pattern in [
         "include/ndfc.h",
