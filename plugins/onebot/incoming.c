@@ -121,10 +121,6 @@ static incoming read_message(const ndfc_value *event, int64_t account, const cha
         ndfc_set(message, "time", ndfc_get(event, "time"));
     if (from_bot)
         ndfc_set_take(message, "from_bot", ndfc_bool(true));
-    /* A stranger who writes from a group can be answered only by way of that group. */
-    int64_t via = chat.is_group ? 0 : qq_number(ndfc_get(event, "group_id"));
-    if (via && ndfc_is(event, "sub_type", "group"))
-        ndfc_set_take(message, "extra", NDFC_MAP({"via_group", ndfc_int(via)}));
 
     reading content = {.account = account, .bot_name = bot_name, .message = message};
     read_content(&content, ndfc_get(event, "message"));

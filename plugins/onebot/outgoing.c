@@ -27,11 +27,9 @@ ndfc_value *outgoing_action(qq_chat chat, const ndfc_value *deliver, const char 
         add_segment(message, "at", "qq", ndfc_textf("%" PRId64, mentioned));
     add_segment(message, "text", "text", mentioned > 0 ? ndfc_textf(" %s", text) : ndfc_text(text));
 
+    /* Never both ids, not even for a stranger from a group: NapCat may then answer in public. */
     ndfc_value *params = NDFC_MAP({chat.is_group ? "group_id" : "user_id", ndfc_int(chat.peer)},
                                   {"message", message});
-    int64_t via = ndfc_get_int(ndfc_get(ndfc_get(deliver, "trigger"), "extra"), "via_group");
-    if (via && !chat.is_group)
-        ndfc_set_take(params, "group_id", ndfc_int(via));
     return NDFC_MAP({"action", ndfc_text(chat.is_group ? "send_group_msg" : "send_private_msg")},
                     {"params", params});
 }

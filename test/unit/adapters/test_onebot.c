@@ -154,11 +154,10 @@ Test(outgoing, never_mentions_everyone)
     expect_action(true, "{'at':'0'}", true, plain);
 }
 
-Test(outgoing, answers_a_stranger_by_way_of_their_group)
+Test(outgoing, mentions_no_one_in_private)
 {
-    expect_action(
-        false, "{'at':'5','trigger':{'extra':{'via_group':9}}}", true,
-        "{'user_id':5,'group_id':9,'message':[{'type':'text','data':{'text':'[CQ:x]'}}]}");
+    expect_action(false, "{'at':'5'}", true,
+                  "{'user_id':5,'message':[{'type':'text','data':{'text':'[CQ:x]'}}]}");
 }
 
 Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
