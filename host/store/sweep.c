@@ -19,7 +19,7 @@ typedef struct table {
 
 #define NEXT_IF_OLD(table, key)                                                                    \
     "SELECT iif(time < ?2, " key ", 0) FROM " table " WHERE " key " >= ?1 ORDER BY " key " LIMIT " \
-                                                                                         "1"
+    "1"
 #define NEXT(table, key) "SELECT min(" key ") FROM " table " WHERE " key " >= ?1"
 #define REMOVE(table, key) \
     "DELETE FROM " table " WHERE " key " >= ?1 AND " key " < ?2 AND time < ?3"

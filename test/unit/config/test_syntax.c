@@ -4,9 +4,9 @@
 
 TestSuite(syntax, .init = set_up, .fini = tear_down);
 
-static const char *name_from(const char *spelling)
+static const char *text_from(const char *spelling)
 {
-    return parse(keep_text(ndfc_format("[bot]\nname = %s\n", spelling)))->bot.name;
+    return parse(keep_text(ndfc_format("[bot]\ntime_format = %s\n", spelling)))->bot.time_format;
 }
 
 static const ndfc_value *aliases_from(const char *spelling)
@@ -33,27 +33,27 @@ Test(syntax, the_original_s_file_loads_with_its_values_whole)
 
 Test(syntax, quotes_and_escapes)
 {
-    cr_expect_str_eq(name_from("\" a # b \" ; comment"), " a # b ");
-    cr_expect_str_eq(name_from("\"a\\n\\t\\\"\\\\\\u00e9\""), "a\n\t\"\\é");
-    cr_expect_str_eq(name_from("\"\\d+\\b \\u12 \\u0000 \\ud800\""),
+    cr_expect_str_eq(text_from("\" a # b \" ; comment"), " a # b ");
+    cr_expect_str_eq(text_from("\"a\\n\\t\\\"\\\\\\u00e9\""), "a\n\t\"\\é");
+    cr_expect_str_eq(text_from("\"\\d+\\b \\u12 \\u0000 \\ud800\""),
                      "\\d+\\b \\u12 \\u0000 \\ud800");
-    cr_expect_str_eq(name_from("'C:\\new'"), "C:\\new");
-    cr_expect_str_eq(name_from("\"\"\"\r\none\r\n  two \"2\"\"\"\" # c"), "one\n  two \"2\"");
-    cr_expect_str_eq(name_from("'''a\\n\nb'''"), "a\\n\nb");
-    cr_expect_str_eq(name_from("\"/my folder/run\" --flag ' # '"),
+    cr_expect_str_eq(text_from("'C:\\new'"), "C:\\new");
+    cr_expect_str_eq(text_from("\"\"\"\r\none\r\n  two \"2\"\"\"\" # c"), "one\n  two \"2\"");
+    cr_expect_str_eq(text_from("'''a\\n\nb'''"), "a\\n\nb");
+    cr_expect_str_eq(text_from("\"/my folder/run\" --flag ' # '"),
                      "\"/my folder/run\" --flag ' # '");
-    cr_expect_str_eq(name_from("it's a = b: c"), "it's a = b: c");
-    cr_expect_str_eq(name_from("\"\""), "");
+    cr_expect_str_eq(text_from("it's a = b: c"), "it's a = b: c");
+    cr_expect_str_eq(text_from("\"\""), "");
 }
 
 Test(syntax, only_a_hash_and_a_space_cut_unquoted_text)
 {
-    cr_expect_str_eq(name_from("Neo   # the name"), "Neo");
-    cr_expect_str_eq(name_from("# none"), "");
-    cr_expect_str_eq(name_from("C#;F#"), "C#;F#");
+    cr_expect_str_eq(text_from("Neo   # the name"), "Neo");
+    cr_expect_str_eq(text_from("# none"), "");
+    cr_expect_str_eq(text_from("C#;F#"), "C#;F#");
     expect_json(aliases_from("#one, #two # channels"), "[\"#one\", \"#two\"]");
     expect_json(warnings, "[]");
-    cr_expect_str_eq(name_from("listen ; then speak"), "listen ; then speak");
+    cr_expect_str_eq(text_from("listen ; then speak"), "listen ; then speak");
     expect_warning("[bot]\nname = our #1 friend",
                    "t.ini:2: what follows the ; or # in name is kept");
 }
@@ -86,7 +86,7 @@ Test(syntax, lists)
 Test(syntax, long_values_and_headings_are_not_cut)
 {
     const char *value = keep_text(ndfc_format("%0900000dend", 0));
-    cr_expect_str_eq(name_from(value), value);
+    cr_expect_str_eq(text_from(value), value);
     const config *config =
         parse(keep_text(ndfc_format("[persona.%060da]\n[persona.%060db]\nprompt = b\n", 0, 0)));
     cr_assert_eq(config->persona_count, 3);
