@@ -1,1 +1,11 @@
-test('wire', executable('wire_test', 'wire_test.c', dependencies: [wire, criterion]), timeout: 300)
+test(
+  'plugin',
+  executable(
+    'plugin_test',
+    'output_test.c',
+    'spec_test.c',
+    'wire_test.c',
+    dependencies: [shell, criterion],
+  ),
+  timeout: 300,
+)
