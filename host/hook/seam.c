@@ -99,13 +99,18 @@ static void attempt_free(seam *seam)
     seam->attempt = NULL;
 }
 
-static void move_on(seam *seam)
+static void go_to(seam *seam, size_t next)
 {
     attempt ended = *seam->attempt;
     attempt_free(seam);
-    seam->next++;
+    seam->next = next;
     if (!seam_offer(seam, ended.side, ended.done, ended.context))
         ended.done(ended.context);
+}
+
+static void move_on(seam *seam)
+{
+    go_to(seam, seam->next + 1);
 }
 
 ndfc_value *hook_without_images(const ndfc_value *value)
@@ -156,14 +161,28 @@ static void trace(const attempt *attempt, const ndfc_value *reply, const char *f
     }
 }
 
+/* The first handler has left while the call waited for it. Nothing has run yet, so those that have
+ * joined meanwhile still get their turn. */
+static void start_over(seam *seam)
+{
+    chain_free(seam->chain);
+    seam->chain = seam->scope->hooks->chains[seam->event];
+    if (seam->chain)
+        seam->chain->references++;
+    go_to(seam, 0);
+}
+
 static void repeat(void *context)
 {
     attempt *attempt = context;
+    seam *seam = attempt->seam;
     attempt->pause = NULL;
-    if (attempt->handler->member->left)
-        move_on(attempt->seam);
-    else
+    if (!attempt->handler->member->left)
         attempt_send(attempt);
+    else if (seam->next == 0 && attempt->side == SEAM_ABOVE && !schema_events[seam->event].direct)
+        start_over(seam);
+    else
+        move_on(seam);
 }
 
 static void report(attempt *attempt, const char *cause, policy_action action)

@@ -87,7 +87,7 @@ static void on_guest_greeted(void *context, process *guest)
     const char *name = ndfc_get_text(process_manifest(guest), "name");
     plugin *plugin = supervisor_find(supervisor, name);
     process_list_remove(&supervisor->guests, guest);
-    plugin_adopt(plugin ? plugin : plugin_new(supervisor, name), guest);
+    succession_adopt(plugin ? plugin : plugin_new(supervisor, name), guest);
 }
 
 static void on_guest_ended(void *context, process *guest, const process_end *end)

@@ -8,18 +8,9 @@
 #define HOST_PLUGIN_PLUGIN_H
 
 #include "plugin/courier.h"
+#include "plugin/lists.h"
 #include "plugin/supervisor.h"
 #include "plugin/watch.h"
-
-typedef struct process_list {
-    process *process;
-    struct process_list *next;
-} process_list;
-
-typedef struct request_list {
-    control_request *request;
-    struct request_list *next;
-} request_list;
 
 typedef struct plugin {
     supervisor *supervisor;
@@ -84,18 +75,26 @@ bool supervisor_is_starting(const supervisor *supervisor);
 plugin *plugin_new(supervisor *supervisor, const char *name);
 void plugin_set_command(plugin *plugin, const char *spec, const char *directory); /* and start it */
 void plugin_reload(plugin *plugin);
-void plugin_adopt(plugin *plugin, process *guest); /* one that has been greeted */
 void plugin_leave(plugin *plugin);
 void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [process.NAME] */
 const process_config *plugin_process_config(const plugin *plugin);
 bool plugin_is_attached(const plugin *plugin);
+host_clock *plugin_clock(const plugin *plugin);
+void plugin_retire(plugin *plugin,
+                   process **place); /* &serving or &candidate, which may be empty */
 
 /* Frees one that has left. */
 void plugin_advance(plugin *plugin);
 
-void process_list_add(process_list **list, process *process);
-bool process_list_remove(process_list **list, const process *process);
-void request_list_add(request_list **list, control_request *request);
+/* succession.c */
+void succession_spawn(plugin *plugin);
+void succession_adopt(plugin *plugin, process *guest); /* one that has been greeted */
+void succession_init(plugin *plugin);
+
+/* restart.c */
+void restart_reject(plugin *plugin, const char *problem);
+void restart_on_ended(void *context, process *process, const process_end *end);
+void restart_on_stuck(void *context);
 
 /* roster.c */
 void roster_apply(supervisor *supervisor);

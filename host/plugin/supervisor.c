@@ -1,4 +1,5 @@
 /* The set of plugins as a whole: when it is ready, what holds it back, and its end. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@
 
 /* Not a name that a plugin can have. */
 static const char hold_name[] = "(required)";
+static const char *const held_events[] = {"on_message_received", "on_chatter_step", "review_reply"};
 
 plugin *supervisor_find(const supervisor *supervisor, const char *name)
 {
@@ -49,8 +51,8 @@ static const char *missing_plugin(const supervisor *supervisor)
     return NULL;
 }
 
-/* Nobody knows which events such a plugin will handle, so a stand-in holds every turn at its start.
- */
+/* Nobody knows yet which events such a plugin handles. So a stand-in, first in line, holds each
+ * message, each turn and each reply; when it leaves, their events start over. */
 static void begin_hold(supervisor *supervisor, const char *missing)
 {
     log_warning("plugin %s is required and has not started: messages are stored, and get no "
@@ -59,10 +61,11 @@ static void begin_hold(supervisor *supervisor, const char *missing)
     supervisor->hold_excuse = ndfc_format("the required plugin %s has not started", missing);
     supervisor->hold =
         courier_new(supervisor->setup.site, supervisor->hold_excuse, &(courier_handlers){0}, NULL);
-    ndfc_value *manifest =
-        NDFC_MAP({"name", ndfc_text(hold_name)},
-                 {"subscribe", NDFC_LIST(NDFC_MAP({"event", ndfc_text("on_message_received")}),
-                                         NDFC_MAP({"event", ndfc_text("on_chatter_step")}))});
+    ndfc_value *subscriptions = ndfc_list();
+    for (size_t i = 0; i < NDFC_COUNT(held_events); i++)
+        ndfc_push_take(subscriptions, NDFC_MAP({"event", ndfc_text(held_events[i])},
+                                               {"weight", ndfc_float(INFINITY)}));
+    ndfc_value *manifest = NDFC_MAP({"name", ndfc_text(hold_name)}, {"subscribe", subscriptions});
     hook_member_settings settings = {true, 0, &courier_transport, supervisor->hold};
     hooks_join(supervisor->setup.hooks, manifest, &settings);
     ndfc_free(manifest);

@@ -1,0 +1,135 @@
+/* What follows when a process ends, or does not get to serve. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "plugin/plugin.h"
+
+enum {
+    SPAWN_GAP_MS = 50, /* so that even "at once" cannot spin */
+    FIRST_BACK_OFF_MS = 100,
+    LONGEST_BACK_OFF_MS = 30 * 1000,
+    /* Or whoever found a message that crashes a plugin could keep it down. */
+    LONGEST_AFTER_CALL_MS = 1000,
+    STEADY_MS = 10 * 1000, /* a process that served this long has its failures forgiven */
+};
+
+static int64_t ms_since(const plugin *plugin, int64_t ticks_us)
+{
+    return (clock_ticks_us(plugin_clock(plugin)) - ticks_us) / 1000;
+}
+
+static void on_back_off_over(void *context)
+{
+    plugin *plugin = context;
+    plugin->back_off = NULL;
+    supervisor_stir(plugin->supervisor);
+}
+
+static int64_t next_back_off_ms(plugin *plugin, int64_t longest_ms)
+{
+    int earlier = plugin->failures++;
+    int64_t delay_ms =
+        earlier ? (int64_t)FIRST_BACK_OFF_MS << (earlier < 16 ? earlier - 1 : 15) : 0;
+    return delay_ms < longest_ms ? delay_ms : longest_ms;
+}
+
+static void restart_after(plugin *plugin, int64_t delay_ms)
+{
+    if (!plugin->spec)
+        return;
+    int64_t gap_ms = SPAWN_GAP_MS - ms_since(plugin, plugin->spawned_us);
+    plugin->wants_process = true;
+    clock_arm(plugin_clock(plugin), &plugin->back_off, delay_ms > gap_ms ? delay_ms : gap_ms,
+              on_back_off_over, plugin);
+    if (delay_ms >= 1000)
+        log_info("plugin %s starts again in %" PRId64 " s", plugin->name, delay_ms / 1000);
+}
+
+static void note_error(plugin *plugin, const char *reason)
+{
+    free(plugin->last_error);
+    plugin->last_error = secret_redact(reason);
+}
+
+static void fail_to_start(plugin *plugin, const process_end *end)
+{
+    const char *sequel = plugin->serving ? "; the old process serves on" : "";
+    log_error("plugin %s failed to start: it %s%s", plugin->name, end->reason, sequel);
+    note_error(plugin, end->reason);
+    char *problem = ndfc_format("plugin %s failed to start: it %s%s%s%s", plugin->name, end->reason,
+                                sequel, *end->last_lines ? ". It printed:" : "", end->last_lines);
+    request_list_answer_take(&plugin->waiting, NULL, problem);
+    free(problem);
+    plugin->tried = true;
+    if (plugin->on_trial)
+        plugin_leave(plugin);
+    else if (!plugin->serving)
+        restart_after(plugin, next_back_off_ms(plugin, LONGEST_BACK_OFF_MS));
+}
+
+/* For what is wrong with the config or the command line, and not with the plugin. */
+void restart_reject(plugin *plugin, const char *problem)
+{
+    supervisor *supervisor = plugin->supervisor;
+    bool by_hand = plugin->on_trial || plugin_is_attached(plugin);
+    plugin_retire(plugin, &plugin->candidate);
+    if (supervisor_is_starting(supervisor) && !by_hand) {
+        supervisor->problem = ndfc_strdup(problem);
+        return;
+    }
+    char *reason = ndfc_format("cannot be used: %s", problem);
+    fail_to_start(plugin, &(process_end){.reason = reason, .last_lines = ""});
+    free(reason);
+}
+
+static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
+{
+    bool by_hand = !process_pid(plugin->serving);
+    plugin->serving = NULL;
+    ndfc_assign(&plugin->health, NULL);
+    ndfc_assign(&plugin->detail, NULL);
+    if (plugin->leaving)
+        return;
+    log_write(by_hand ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s %s", plugin->name,
+              end->reason);
+    if (!by_hand)
+        note_error(plugin, end->reason);
+    if (ms_since(plugin, plugin->serving_since_us) >= STEADY_MS)
+        plugin->failures = 0;
+    if (plugin->candidate)
+        return;
+    int64_t longest_ms = had_calls ? LONGEST_AFTER_CALL_MS : LONGEST_BACK_OFF_MS;
+    restart_after(plugin, end->killed ? 0 : next_back_off_ms(plugin, longest_ms));
+}
+
+void restart_on_ended(void *context, process *process, const process_end *end)
+{
+    plugin *plugin = context;
+    bool had_calls = courier_needs(plugin->courier, process);
+    if (process == plugin->serving) {
+        lose_serving(plugin, end, had_calls);
+    } else if (process == plugin->candidate) {
+        plugin->candidate = NULL;
+        plugin->awaits_init = false;
+        fail_to_start(plugin, end);
+    } else {
+        process_list_remove(&plugin->retiring, process);
+        if (!end->clean && !end->killed)
+            log_warning("plugin %s: the process that was leaving %s", plugin->name, end->reason);
+    }
+    courier_mourn(plugin->courier, process, end);
+    supervisor_stir(plugin->supervisor);
+}
+
+/* The breaker. One that is run by hand may well be sitting at a breakpoint. */
+void restart_on_stuck(void *context)
+{
+    plugin *plugin = context;
+    if (!process_pid(plugin->serving))
+        return;
+    char *reason = ndfc_format("timed out %d times in a row and was killed", COURIER_STRIKES);
+    process_kill(plugin->serving, reason);
+    free(reason);
+}
