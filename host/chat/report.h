@@ -11,4 +11,7 @@ bool report_has_method(const char *method);
 ndfc_value *report_ask(store *store, const char *method, const ndfc_value *params,
                        ndfc_error *error);
 
+/* A param that narrows a listing: NULL where it is absent or empty. */
+const char *report_filter_text(const ndfc_value *params, const char *key);
+
 #endif

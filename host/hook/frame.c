@@ -15,8 +15,22 @@ enum {
 
 static const ndfc_value *param(const seam *seam, const char *name)
 {
-    const ndfc_value *own = ndfc_get(seam->params, name);
-    return own ? own : ndfc_get(seam->scope->common, name);
+    seam_scope *scope = seam->scope;
+    if (ndfc_has(seam->params, name))
+        return ndfc_get(seam->params, name);
+    if (!scope->supply || !schema_field_of(&schema_events[seam->event], name))
+        return ndfc_get(scope->common, name);
+    ndfc_set_take(seam->params, name, scope->supply(scope, name));
+    return ndfc_get(seam->params, name);
+}
+
+ndfc_value *frame_all_params(const seam *seam)
+{
+    const schema_shape *shape = &schema_events[seam->event];
+    ndfc_value *params = ndfc_copy(seam->scope->common);
+    for (size_t i = 0; i < shape->count; i++)
+        ndfc_set(params, shape->fields[i].name, param(seam, shape->fields[i].name));
+    return params;
 }
 
 bool frame_is_wanted(const seam *seam, const handler *handler)
@@ -39,8 +53,7 @@ static ndfc_value *build_params(const seam *seam, const handler *handler)
 {
     const ndfc_value *fields = ndfc_get(handler->subscription, "fields");
     if (!fields) {
-        ndfc_value *params = ndfc_copy(seam->scope->common);
-        ndfc_set_all(params, seam->params);
+        ndfc_value *params = frame_all_params(seam);
         ndfc_set_take(params, "roll", roll(seam, handler));
         return params;
     }

@@ -175,17 +175,9 @@ bool hooks_handle(const hooks *hooks, event_id event)
     return hooks->chains[event] != NULL;
 }
 
-bool hooks_want(const hooks *hooks, event_id event, const char *field)
+bool hooks_want(const hooks *hooks, event_id event)
 {
-    const chain *chain = hooks->chains[event];
-    for (size_t i = 0; chain && i < chain->count; i++) {
-        const ndfc_value *subscription = chain->handlers[i].subscription;
-        const ndfc_value *fields = ndfc_get(subscription, "fields");
-        if (!field || !fields || ndfc_holds_text(fields, field) ||
-            ndfc_has(ndfc_get(subscription, "when"), field))
-            return true;
-    }
-    return hooks->observer != NULL;
+    return hooks->observer || hooks_handle(hooks, event);
 }
 
 ndfc_value *hooks_tools(const hooks *hooks)

@@ -123,12 +123,12 @@ ndfc_value *hook_without_images(const ndfc_value *value)
     return ndfc_transform(value, hook_without_images);
 }
 
-static ndfc_value *abridge(const ndfc_value *value)
+ndfc_value *hook_abridge(const ndfc_value *value)
 {
     if (ndfc_count(value) > TRACED_ITEMS)
         return ndfc_textf("[%zu items]", ndfc_count(value));
     if (ndfc_size(value) <= TRACED_TEXT_SIZE)
-        return ndfc_transform(value, abridge);
+        return ndfc_transform(value, hook_abridge);
     char *safe = secret_redact(ndfc_as_text(value)); /* first, or the cut could halve a secret */
     ndfc_value *cut = ndfc_textf("%.*s…", (int)ndfc_text_fit(safe, TRACED_TEXT_SIZE), safe);
     free(safe);
@@ -153,10 +153,10 @@ static void trace(const attempt *attempt, const ndfc_value *reply, const char *f
     }
     ndfc_set(step, "decision", ndfc_get(reply, "decision"));
     if (*ndfc_get_text(reply, "note"))
-        ndfc_set_take(step, "note", abridge(ndfc_get(reply, "note")));
+        ndfc_set_take(step, "note", hook_abridge(ndfc_get(reply, "note")));
     if (ndfc_count(ndfc_get(reply, "set")) && !ndfc_is(reply, "decision", "pass")) {
         ndfc_value *set = hook_without_images(ndfc_get(reply, "set"));
-        ndfc_set_take(step, "set", abridge(set));
+        ndfc_set_take(step, "set", hook_abridge(set));
         ndfc_free(set);
     }
 }
@@ -297,14 +297,13 @@ void seam_publish(const seam *seam)
     const hooks *hooks = seam->scope->hooks;
     if (!hooks->observer)
         return;
-    ndfc_value *own = hook_without_images(seam->params);
-    ndfc_value *params = ndfc_copy(seam->scope->common);
-    ndfc_set_all(params, own);
+    ndfc_value *all = frame_all_params(seam);
+    ndfc_value *params = hook_without_images(all);
     ndfc_value *safe = secret_redact_value(params);
     hooks->observer(hooks->observer_context, schema_events[seam->event].name, safe);
     ndfc_free(safe);
     ndfc_free(params);
-    ndfc_free(own);
+    ndfc_free(all);
 }
 
 bool seam_close(seam *seam)

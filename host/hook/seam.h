@@ -18,6 +18,9 @@ struct seam_scope {
     ndfc_value *steps;            /* the trace, or NULL */
     int64_t began_us;
 
+    /* Builds a field that the params leave out, when a handler or an observer first needs it. */
+    ndfc_value *(*supply)(seam_scope *scope, const char *field);
+
     /* NULL where calls carry no state. `sender` is "" for the conversation's own. */
     ndfc_value *(*load_state)(seam_scope *scope, const char *plugin, const char *sender,
                               int64_t version);
@@ -73,9 +76,7 @@ void seam_publish(const seam *seam);
  * Does nothing to a closed seam. */
 bool seam_close(seam *seam);
 
-/* Whether a handler or an observer would see this field (or with NULL, the event), so that it is
- * worth building. */
-bool hooks_want(const hooks *hooks, event_id event, const char *field);
+bool hooks_want(const hooks *hooks, event_id event);   /* whether anyone would see it */
 bool hooks_handle(const hooks *hooks, event_id event); /* whether any plugin subscribes */
 
 ndfc_value *hooks_tools(const hooks *hooks); /* every plugin's, by plugin name */
@@ -89,5 +90,8 @@ void hooks_on_change(hooks *hooks, void (*changed)(void *context, bool shapes_se
 
 /* A copy with no bytes and no data URLs, for traces and observers. */
 ndfc_value *hook_without_images(const ndfc_value *value);
+
+/* A copy with long texts and lists cut short, for traces. */
+ndfc_value *hook_abridge(const ndfc_value *value);
 
 #endif

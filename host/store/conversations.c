@@ -49,10 +49,16 @@ void store_set_page(store *store, int64_t conversation, const ndfc_value *page)
     sql_write(store, "REPLACE INTO pages VALUES (?, ?)", WITH(NUMBER(conversation), VALUE(page)));
 }
 
-ndfc_value *store_chores(store *store, int64_t conversation)
+ndfc_value *store_next_chore(store *store, int64_t conversation)
 {
-    return sql_rows(store, "SELECT id, body FROM chores WHERE conversation = ? ORDER BY id",
-                    WITH(NUMBER(conversation)));
+    return sql_row(store, "SELECT id, body FROM chores WHERE conversation = ? ORDER BY id LIMIT 1",
+                   WITH(NUMBER(conversation)));
+}
+
+int64_t store_count_chores(store *store, int64_t conversation)
+{
+    return sql_number(store, "SELECT count(*) FROM chores WHERE conversation = ?",
+                      WITH(NUMBER(conversation)));
 }
 
 int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body)
@@ -74,12 +80,12 @@ ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, in
                     WITH(NUMBER(conversation), NUMBER(first), NUMBER(end)));
 }
 
-void store_add_passage(store *store, int64_t conversation, const ndfc_value *passage)
+void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
+                       int64_t tokens, const char *json)
 {
     sql_write(store, "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
-              WITH(NUMBER(conversation), NUMBER(ndfc_get_int(passage, "number")), NOW(store),
-                   NUMBER(ndfc_get_int(passage, "role")), NUMBER(ndfc_get_int(passage, "tokens")),
-                   TEXT(ndfc_get_text(passage, "json"))));
+              WITH(NUMBER(conversation), NUMBER(number), NOW(store), NUMBER(role), NUMBER(tokens),
+                   TEXT(json)));
 }
 
 ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,

@@ -18,13 +18,15 @@ ndfc_value *store_unfinished_streams(store *store);
 ndfc_value *store_page(store *store, int64_t conversation);
 void store_set_page(store *store, int64_t conversation, const ndfc_value *page);
 
-ndfc_value *store_chores(store *store, int64_t conversation); /* [{id, body}] */
+ndfc_value *store_next_chore(store *store, int64_t conversation); /* {id, body}, or NULL */
+int64_t store_count_chores(store *store, int64_t conversation);
 int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body);
 void store_remove_chore(store *store, int64_t chore);
 
 /* [{number, role, tokens, json}], from `first` up to but not including `end`. */
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);
-void store_add_passage(store *store, int64_t conversation, const ndfc_value *passage);
+void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
+                       int64_t tokens, const char *json);
 
 /* `sender` is "" for the conversation's own. State of another version reads as nil. */
 ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,

@@ -4,13 +4,17 @@
 
 #define SELECT_ROWS "SELECT seq, state, origin, time, body FROM messages"
 
+/* Some platforms number what is sent apart from what is received, so the two may share an id. */
+#define OWN_ID(id) "char(31) || " id
+
 int64_t store_add_message(store *store, int64_t conversation, message_origin origin,
                           int64_t time_ms, const ndfc_value *message)
 {
     static const char *const origins[] = {"live", "past", "own"};
     return sql_insert(store,
                       "INSERT INTO messages (conversation, id, state, origin, time, body)"
-                      " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                      " VALUES (?1, iif(?4 = 'own', " OWN_ID("?2") ", ?2), ?3, ?4, ?5, ?6)"
+                                                                   " ON CONFLICT DO NOTHING",
                       WITH(NUMBER(conversation), TEXT(ndfc_get_text(message, "id")),
                            TEXT(origin == ORIGIN_LIVE ? "new" : "history"), TEXT(origins[origin]),
                            NUMBER(time_ms), VALUE(message)));
@@ -19,6 +23,12 @@ int64_t store_add_message(store *store, int64_t conversation, message_origin ori
 ndfc_value *store_message(store *store, int64_t conversation, const char *id)
 {
     return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND id = ?",
+                   WITH(NUMBER(conversation), TEXT(id)));
+}
+
+ndfc_value *store_own_message(store *store, int64_t conversation, const char *id)
+{
+    return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND id = " OWN_ID("?"),
                    WITH(NUMBER(conversation), TEXT(id)));
 }
 
@@ -45,13 +55,13 @@ ndfc_value *store_open_messages(store *store, int64_t conversation, const char *
                     WITH(NUMBER(conversation), TEXT(state), NUMBER(limit)));
 }
 
-ndfc_value *store_history(store *store, int64_t conversation, int64_t last, int64_t limit)
+ndfc_value *store_history(store *store, int64_t conversation, int64_t after, int64_t limit)
 {
     ndfc_value *latest = sql_rows(store,
                                   SELECT_ROWS " INDEXED BY messages_in_order"
-                                              " WHERE conversation = ? AND seq <= ?"
+                                              " WHERE conversation = ? AND seq > ?"
                                               " AND state = 'history' ORDER BY seq DESC LIMIT ?",
-                                  WITH(NUMBER(conversation), NUMBER(last), NUMBER(limit)));
+                                  WITH(NUMBER(conversation), NUMBER(after), NUMBER(limit)));
     ndfc_value *rows = ndfc_list();
     for (size_t i = ndfc_count(latest); i-- > 0;)
         ndfc_push(rows, ndfc_at(latest, i));

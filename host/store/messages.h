@@ -15,7 +15,10 @@ typedef enum message_origin {
 int64_t store_add_message(store *store, int64_t conversation, message_origin origin,
                           int64_t time_ms, const ndfc_value *message);
 
-ndfc_value *store_message(store *store, int64_t conversation, const char *id); /* a row, or NULL */
+/* A row, or NULL: of a message that was posted, and of one sent from the outbox. */
+ndfc_value *store_message(store *store, int64_t conversation, const char *id);
+ndfc_value *store_own_message(store *store, int64_t conversation, const char *id);
+
 int64_t store_last_seq(store *store);
 int64_t store_count_new(store *store, int64_t conversation);
 
@@ -23,8 +26,8 @@ int64_t store_count_new(store *store, int64_t conversation);
 ndfc_value *store_open_messages(store *store, int64_t conversation, const char *state,
                                 int64_t limit);
 
-/* The rows of the latest history up to seq `last`, oldest first. */
-ndfc_value *store_history(store *store, int64_t conversation, int64_t last, int64_t limit);
+/* The rows of the latest history with a seq above `after`, oldest first. */
+ndfc_value *store_history(store *store, int64_t conversation, int64_t after, int64_t limit);
 
 /* Moves a new message on. `changed` is what plugins made of it, or NULL. False if it is no longer
  * new, having been recalled. */

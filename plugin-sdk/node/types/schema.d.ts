@@ -296,9 +296,9 @@ export interface Events {
     /** Leave the messages out: the model gets the turn's notes alone. */
     skip: boolean;
   };
-  /** Writes the history that opens a session. */
+  /** Writes the history that opens a session, and later any that the model has not seen. */
   build_history_text: Common & {
-    /** The latest messages before the session. */
+    /** The messages, oldest first. */
     readonly history: Message[];
     /** The lines. */
     lines: string[];

@@ -126,12 +126,12 @@ class InjectUnreadPayload(Event):
 
 
 class BuildHistoryText(Event):
-    """Writes the history that opens a session."""
+    """Writes the history that opens a session, and later any that the model has not seen."""
 
     __slots__ = ()
     event = "neo_default_chatter:build_history_text"
     history = Readable[list[shapes.Message]]()
-    """The latest messages before the session."""
+    """The messages, oldest first."""
     lines = Writable[list[str]]()
     """The lines."""
 

@@ -1,0 +1,50 @@
+#include "chat/images.h"
+
+#include "base/log.h"
+#include "store/values.h"
+
+static ndfc_value *stash(chat *chat, const ndfc_value *image)
+{
+    static const char *const kept[] = {"ref", "type", "description"};
+    ndfc_value *stashed = ndfc_map();
+    for (size_t i = 0; i < NDFC_COUNT(kept); i++)
+        if (ndfc_get(image, kept[i]))
+            ndfc_set(stashed, kept[i], ndfc_get(image, kept[i]));
+
+    const ndfc_value *data = ndfc_get(image, "data");
+    const char *type = data ? model_image_type(ndfc_as_bytes(data), ndfc_size(data)) : NULL;
+    if (type && ndfc_size(data) <= (size_t)chat->config->limits.image_bytes) {
+        ndfc_set_take(stashed, "ref", ndfc_int(store_add_blob(chat->store, data)));
+        ndfc_set_take(stashed, "type", ndfc_text(type));
+    } else if (data) {
+        log_warning("an image of %zu bytes is %s; the model gets its placeholder", ndfc_size(data),
+                    type ? "over [limits] image_bytes" : "not PNG, JPEG, GIF or WebP");
+    }
+    return stashed;
+}
+
+void images_stash(chat *chat, ndfc_value *message)
+{
+    const ndfc_value *images = ndfc_get(message, "images");
+    if (!ndfc_count(images))
+        return;
+    ndfc_value *stashed = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(images); i++)
+        ndfc_push_take(stashed, stash(chat, ndfc_at(images, i)));
+    ndfc_set_take(message, "images", stashed);
+}
+
+ndfc_value *images_part(const chat *chat, int64_t ref)
+{
+    ndfc_value *data = store_blob(chat->store, ref);
+    ndfc_value *part = ndfc_type_of(data) == NDFC_TYPE_BYTES
+                           ? model_image_part(ndfc_as_bytes(data), ndfc_size(data))
+                           : NULL;
+    ndfc_free(data);
+    return part;
+}
+
+ndfc_value *images_text_part(const char *text)
+{
+    return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text(text)});
+}

@@ -1,0 +1,15 @@
+/* Images are stored once and named by `ref`. Their bytes are in memory only for a request. */
+#ifndef HOST_CHAT_IMAGES_H
+#define HOST_CHAT_IMAGES_H
+
+#include "chat/shared.h"
+
+/* Moves the data of each of the message's images into the store. One that is no picture keeps only
+ * its place. */
+void images_stash(chat *chat, ndfc_value *message);
+
+/* Parts of a chat-completions message. An image that is gone gives NULL. */
+ndfc_value *images_part(const chat *chat, int64_t ref);
+ndfc_value *images_text_part(const char *text);
+
+#endif

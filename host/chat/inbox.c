@@ -1,0 +1,256 @@
+/* `post` and `recall`: what is accepted, and what counts as history from the start. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "chat/images.h"
+#include "chat/methods.h"
+#include "chat/outbox.h"
+#include "chat/trace.h"
+#include "proto/codec.h"
+#include "store/conversations.h"
+#include "store/messages.h"
+
+enum {
+    MAX_NAME_SIZE = 512, /* of a stream, a message id, a sender */
+    MAX_EXTRA_DEPTH = 16,
+    MAX_IMAGES = 32,
+    MAX_PAGE_SIZE = 2 * 1024 * 1024,
+    CLOCK_SKEW_MS = 5 * SECOND_MS,
+    ECHO_LOOKBACK = 20,
+};
+
+bool inbox_check_stream(const char *stream, ndfc_error *error)
+{
+    if (strlen(stream) > MAX_NAME_SIZE)
+        return ndfc_fail(error, "stream_id is over the limit of %d bytes", MAX_NAME_SIZE);
+    if (*stream == ':' || !strchr(stream, ':'))
+        return ndfc_fail(error, "stream_id \"%s\" must start with a platform and a colon", stream);
+    return true;
+}
+
+static size_t packed_size(const ndfc_value *value)
+{
+    ndfc_buffer packed = {0};
+    if (value)
+        codec_encode(value, &packed);
+    free(packed.data);
+    return packed.size;
+}
+
+static bool check_images(const config *config, const ndfc_value *images, ndfc_error *error)
+{
+    if (ndfc_count(images) > MAX_IMAGES)
+        return ndfc_fail(error, "message.images is over the limit of %d", MAX_IMAGES);
+    for (size_t i = 0; i < ndfc_count(images); i++) {
+        const ndfc_value *image = ndfc_at(images, i);
+        if (ndfc_size(ndfc_get(image, "data")) > (size_t)config->limits.image_bytes)
+            return ndfc_fail(
+                error, "an image is over the limit of %" PRId64 " bytes ([limits] image_bytes)",
+                config->limits.image_bytes);
+        if (ndfc_size(ndfc_get(image, "description")) > (size_t)config->limits.message_bytes ||
+            ndfc_size(ndfc_get(image, "type")) > MAX_NAME_SIZE)
+            return ndfc_fail(error, "an image's description or type is too long");
+    }
+    return true;
+}
+
+static bool check_post(const config *config, const ndfc_value *params, ndfc_error *error)
+{
+    static const char *const names[] = {"id", "sender_id", "sender_name", "reply_to"};
+    const ndfc_value *message = ndfc_get(params, "message");
+    const ndfc_value *extra = ndfc_get(message, "extra");
+    size_t limit = (size_t)config->limits.message_bytes;
+    if (!*ndfc_get_text(message, "id"))
+        return ndfc_fail(error, "message.id is empty");
+    for (size_t i = 0; i < NDFC_COUNT(names); i++)
+        if (ndfc_size(ndfc_get(message, names[i])) > MAX_NAME_SIZE)
+            return ndfc_fail(error, "message.%s is over the limit of %d bytes", names[i],
+                             MAX_NAME_SIZE);
+    if (ndfc_size(ndfc_get(message, "text")) > limit || packed_size(extra) > limit)
+        return ndfc_fail(error,
+                         "message.%s is over the limit of %zu bytes ([limits] message_bytes)",
+                         packed_size(extra) > limit ? "extra" : "text", limit);
+    if (codec_depth(extra) > MAX_EXTRA_DEPTH)
+        return ndfc_fail(error, "message.extra is nested over %d deep", MAX_EXTRA_DEPTH);
+    if (!isfinite(ndfc_get_float(message, "time")))
+        return ndfc_fail(error, "message.time is not a number of seconds");
+    if (packed_size(ndfc_get(params, "page")) > MAX_PAGE_SIZE)
+        return ndfc_fail(error, "page is over the limit of %d bytes", MAX_PAGE_SIZE);
+    return inbox_check_stream(ndfc_get_text(params, "stream_id"), error) &&
+           check_images(config, ndfc_get(message, "images"), error);
+}
+
+static bool has_room(conversation *conversation, int64_t now_ms, ndfc_error *error)
+{
+    const config *config = conversation->chat->config;
+    if (conversation->rate_second != now_ms / SECOND_MS) {
+        conversation->rate_second = now_ms / SECOND_MS;
+        conversation->rate_posts = 0;
+    }
+    if (conversation->backlog >= config->limits.backlog)
+        return ndfc_fail(error, "try again: %" PRId64 " messages are waiting ([limits] backlog)",
+                         conversation->backlog);
+    if (config->limits.posts_per_second &&
+        ++conversation->rate_posts > config->limits.posts_per_second)
+        return ndfc_fail(error,
+                         "try again: over %" PRId64 " posts a second ([limits] posts_per_second)",
+                         config->limits.posts_per_second);
+    return true;
+}
+
+static bool is_own(const conversation *conversation, const char *id)
+{
+    ndfc_value *row =
+        *id ? store_own_message(conversation->chat->store, conversation->id, id) : NULL;
+    ndfc_free(row);
+    return row != NULL;
+}
+
+static bool answers_bot(const conversation *conversation, const ndfc_value *message)
+{
+    const char *id = ndfc_get_text(message, "reply_to");
+    if (ndfc_get(message, "reply_to_bot") || !*id)
+        return ndfc_get_bool(message, "reply_to_bot") || is_own(conversation, id);
+    ndfc_value *row = store_message(conversation->chat->store, conversation->id, id);
+    bool answers =
+        row ? ndfc_get_bool(ndfc_get(row, "body"), "from_bot") : is_own(conversation, id);
+    ndfc_free(row);
+    return answers;
+}
+
+/* The fields of the schema alone, with the defaults filled in. */
+static ndfc_value *normalise(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+{
+    static const char *const optional[] = {"reply_to", "images", "extra"};
+    const char *name = *ndfc_get_text(posted, "sender_name") ? "sender_name" : "sender_id";
+    double time =
+        ndfc_get(posted, "time") ? ndfc_get_float(posted, "time") : (double)now_ms / SECOND_MS;
+    ndfc_value *message =
+        NDFC_MAP({"id", ndfc_share(ndfc_get(posted, "id"))},
+                 {"sender_id", ndfc_share(ndfc_get(posted, "sender_id"))},
+                 {"sender_name", ndfc_share(ndfc_get(posted, name))},
+                 {"text", ndfc_text(ndfc_get_text(posted, "text"))}, {"time", ndfc_float(time)},
+                 {"mentions_bot", ndfc_bool(ndfc_get_bool(posted, "mentions_bot"))},
+                 {"reply_to_bot", ndfc_bool(answers_bot(conversation, posted))},
+                 {"from_bot", ndfc_bool(ndfc_get_bool(posted, "from_bot"))});
+    for (size_t i = 0; i < NDFC_COUNT(optional); i++)
+        if (ndfc_get(posted, optional[i]))
+            ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
+    images_stash(conversation->chat, message);
+    return message;
+}
+
+/* Whether the platform is showing us a reply that the history holds, or is about to. */
+static bool is_known_echo(const conversation *conversation, const ndfc_value *message)
+{
+    const char *text = ndfc_get_text(message, "text");
+    const char *in_hand = outbox_text_in_hand(conversation);
+    bool known = (in_hand && strcmp(in_hand, text) == 0) ||
+                 is_own(conversation, ndfc_get_text(message, "id"));
+    ndfc_value *rows = store_history(conversation->chat->store, conversation->id, 0, ECHO_LOOKBACK);
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        known = known || (ndfc_is(ndfc_at(rows, i), "origin", "own") &&
+                          ndfc_is(ndfc_get(ndfc_at(rows, i), "body"), "text", text));
+    ndfc_free(rows);
+    return known;
+}
+
+/* Why a message that says when it was written is too old to answer, or NULL. */
+static const char *why_too_old(const chat *chat, const ndfc_value *posted, int64_t now_ms)
+{
+    if (!ndfc_get(posted, "time"))
+        return NULL;
+    double latest_ms = (ndfc_get_float(posted, "time") * SECOND_MS) + CLOCK_SKEW_MS;
+    if (latest_ms < (double)chat->first_start_ms)
+        return "The message was written before the host first started, so it is history.";
+    if (latest_ms < (double)chat->start_ms &&
+        (double)now_ms - latest_ms > chat->config->reply.catch_up_minutes * MINUTE_MS)
+        return "The message was written while the host was down, longer ago than "
+               "[reply] catch_up_minutes, so it is history.";
+    return NULL;
+}
+
+/* False for a duplicate. */
+static bool admit(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+{
+    chat *chat = conversation->chat;
+    bool echo = ndfc_get_bool(posted, "from_bot");
+    if (echo && is_known_echo(conversation, posted))
+        return !is_own(conversation, ndfc_get_text(posted, "id"));
+    const char *too_old = why_too_old(chat, posted, now_ms);
+    bool live = !echo && !too_old && chat->config->chatter.enabled;
+    ndfc_value *message = normalise(conversation, posted, now_ms);
+    bool added = store_add_message(chat->store, conversation->id, live ? ORIGIN_LIVE : ORIGIN_PAST,
+                                   now_ms, message);
+    if (added && live) {
+        if (conversation->backlog++ == 0)
+            conversation->first_post_ms = now_ms;
+        conversation->last_post_ms = now_ms;
+    } else if (added && !echo) {
+        trace_silence(conversation, message, too_old ? "history" : "disabled",
+                      too_old ? too_old : "The bot is switched off: [plugin] enabled is false.");
+    }
+    ndfc_free(message);
+    return added;
+}
+
+static void keep_page(const conversation *conversation, const ndfc_value *page)
+{
+    ndfc_value *kept = NDFC_MAP(
+        {"title", ndfc_text(ndfc_get_text(page, "title"))},
+        {"text", ndfc_text(ndfc_get_text(page, "text"))},
+        {"enabled", ndfc_bool(!ndfc_get(page, "enabled") || ndfc_get_bool(page, "enabled"))});
+    store_set_page(conversation->chat->store, conversation->id, kept);
+    ndfc_free(kept);
+}
+
+void method_post(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    const char *chat_type = ndfc_get_text(params, "chat_type");
+    int64_t now_ms = chat_now_ms(chat);
+    ndfc_error error;
+    conversation *conversation =
+        check_post(chat->config, params, &error)
+            ? conversation_open(chat, ndfc_get_text(params, "stream_id"), chat_type)
+            : NULL;
+    if (!conversation || !has_room(conversation, now_ms, &error)) {
+        request_refuse(request, "%s", error.text);
+        return;
+    }
+    conversation_set_type(conversation, chat_type);
+    if (ndfc_get(params, "page"))
+        keep_page(conversation, ndfc_get(params, "page"));
+    bool added = admit(conversation, ndfc_get(params, "message"), now_ms);
+    request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(!added)}));
+}
+
+void inbox_recall(conversation *conversation, const ndfc_value *row)
+{
+    const ndfc_value *message = ndfc_get(row, "body");
+    const char *id = ndfc_get_text(message, "id");
+    turn *turn = conversation->turn;
+    store_recall_message(conversation->chat->store, ndfc_get_int(row, "seq"));
+    if (ndfc_is(row, "state", "new"))
+        conversation->backlog -= conversation->backlog > 0;
+    if (turn && !turn->question && ndfc_find(turn->unreads, "id", id))
+        turn->stale = true;
+    if (ndfc_is(row, "state", "new") || ndfc_is(row, "state", "unread"))
+        trace_silence(conversation, message, "recalled",
+                      "The message was recalled before it was answered.");
+}
+
+void method_recall(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    conversation *conversation = conversation_open(chat, ndfc_get_text(params, "stream_id"), NULL);
+    ndfc_value *row = conversation ? store_message(chat->store, conversation->id,
+                                                   ndfc_get_text(params, "message_id"))
+                                   : NULL;
+    if (row)
+        inbox_recall(conversation, row);
+    request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row != NULL)}));
+    ndfc_free(row);
+}

@@ -1,0 +1,71 @@
+/* Runs tables of steps. A step is any of these, in this order:
+ *
+ *     begin    gives the params of its event, which the handlers of weight 0 and over then get
+ *     act      does the work; for an event this is its default, unless a handler has stopped it
+ *     inner    is a table that does more of it, on the same terms
+ *              (then the handlers below weight 0 get the event)
+ *     resume   takes the result
+ *
+ * A turn has one pending operation at a time. An `act` that begins one calls machine_wait, and
+ * its completion calls machine_wake. */
+#ifndef HOST_CHAT_MACHINE_H
+#define HOST_CHAT_MACHINE_H
+
+#include "chat/shared.h"
+#include "hook/seam.h"
+
+typedef struct step step;
+
+/* A table ends with a NULL name. */
+struct step {
+    const char *name;
+    bool (*when)(const turn *turn); /* NULL is always */
+    bool repeats;                   /* for as long as `when` holds */
+    event_id event;
+    ndfc_value *(*begin)(turn *turn);
+    void (*act)(turn *turn, seam *seam);
+    const step *inner;
+    void (*resume)(turn *turn, const seam *seam);
+};
+
+typedef enum machine_stage {
+    STAGE_BEGIN,
+    STAGE_ACT,
+    STAGE_INNER,
+    STAGE_BELOW,
+    STAGE_RESUME,
+} machine_stage;
+
+typedef struct machine_frame {
+    const step *step;
+    machine_stage stage;
+    seam seam;
+} machine_frame;
+
+enum {
+    MACHINE_DEPTH = 6
+};
+
+typedef struct machine {
+    machine_frame frames[MACHINE_DEPTH];
+    size_t depth;
+    const step *next_table;
+    bool waiting;
+} machine;
+
+/* Runs until the turn waits, or is over and freed. */
+void machine_run(turn *turn);
+
+/* Once the function that calls this has returned, the turn goes on at the top of `table`. */
+void machine_jump(turn *turn, const step *table);
+
+void machine_wait(turn *turn);
+void machine_wake(void *turn);
+
+/* The innermost open seam of this event, or NULL. */
+seam *machine_seam(turn *turn, event_id event);
+
+/* Closes every seam, and withdraws a call that is in flight. */
+void machine_unwind(turn *turn);
+
+#endif

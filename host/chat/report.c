@@ -1,0 +1,248 @@
+#include "chat/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+
+#include "base/secret.h"
+#include "chat/turn.h"
+#include "store/conversations.h"
+#include "store/listings.h"
+#include "store/traces.h"
+#include "store/values.h"
+
+enum {
+    USUAL_LIMIT = 50,
+    MAX_LIMIT = 500,
+};
+
+typedef struct query {
+    store *store;
+    const ndfc_value *params;
+    store_filter filter;
+    ndfc_error *error;
+} query;
+
+const char *report_filter_text(const ndfc_value *params, const char *key)
+{
+    return *ndfc_get_text(params, key) ? ndfc_get_text(params, key) : NULL;
+}
+
+static ndfc_value *transform_take(ndfc_value *rows, ndfc_value *(*change)(const ndfc_value *row))
+{
+    ndfc_replace_take(&rows, ndfc_transform(rows, change));
+    return rows;
+}
+
+static ndfc_value *show_conversation(const ndfc_value *row)
+{
+    const ndfc_value *memory = ndfc_get(row, "memory");
+    int64_t phase = ndfc_get_int(ndfc_get(memory, "turn"), "phase");
+    int64_t cooldown_ms = ndfc_get_int(ndfc_get(memory, "session"), "cooldown_ms");
+    ndfc_value *shown = ndfc_copy(row);
+    ndfc_unset(shown, "memory");
+    ndfc_set_take(shown, "phase", ndfc_text(phase_names[phase & 3]));
+    ndfc_set_take(shown, "cooldown_until",
+                  cooldown_ms ? ndfc_float((double)cooldown_ms / SECOND_MS) : NULL);
+    return shown;
+}
+
+static ndfc_value *list_conversations(const query *query)
+{
+    ndfc_value *rows = store_list_conversations(query->store, &query->filter);
+    return NDFC_MAP({"total", ndfc_int(store_count_conversations(query->store, &query->filter))},
+                    {"items", transform_take(rows, show_conversation)});
+}
+
+static int64_t conversation_id(const query *query)
+{
+    const char *stream = ndfc_get_text(query->params, "stream_id");
+    ndfc_value *row = store_conversation(query->store, stream);
+    int64_t id = ndfc_get_int(row, "id");
+    ndfc_free(row);
+    if (!id)
+        ndfc_fail(query->error, "there is no conversation %.200s", stream);
+    return id;
+}
+
+static ndfc_value *list_messages(const query *query)
+{
+    return conversation_id(query) ? store_list_messages(query->store, &query->filter) : NULL;
+}
+
+static ndfc_value *without_prompt(const ndfc_value *step)
+{
+    ndfc_value *shown = ndfc_copy(step);
+    ndfc_unset(shown, "prompt");
+    return shown;
+}
+
+static ndfc_value *show_trace(const ndfc_value *row)
+{
+    ndfc_value *trace = NDFC_MAP({"id", ndfc_share(ndfc_get(row, "id"))},
+                                 {"stream_id", ndfc_share(ndfc_get(row, "stream_id"))});
+    ndfc_set_all(trace, ndfc_get(row, "body"));
+    ndfc_set_take(trace, "steps", ndfc_transform(ndfc_get(trace, "steps"), without_prompt));
+    return trace;
+}
+
+static ndfc_value *list_traces(const query *query)
+{
+    int64_t conversation = query->filter.stream ? conversation_id(query) : 0;
+    if (query->filter.stream && !conversation)
+        return ndfc_list();
+    return transform_take(
+        store_traces(query->store, conversation, query->filter.before, query->filter.limit),
+        show_trace);
+}
+
+static void add_passages(ndfc_value *prompt, store *store, int64_t conversation,
+                         const ndfc_value *places, int64_t first, int64_t end)
+{
+    ndfc_value *rows = store_passages(store, conversation, first, end);
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        ndfc_value *message = ndfc_json(ndfc_get_text(ndfc_at(rows, i), "json"));
+        if (message && ndfc_get_int(ndfc_at(rows, i), "number") == ndfc_get_int(places, "question"))
+            ndfc_set(message, "content", ndfc_get(places, "text"));
+        if (message)
+            ndfc_unset(message, "ndfc_origin"); /* the model client's mark, which never goes out */
+        ndfc_push_take(prompt, message);
+    }
+    ndfc_free(rows);
+}
+
+/* Puts the messages in place of model_turn.c's note of where they are. */
+static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
+                           const ndfc_value *places)
+{
+    int64_t head = ndfc_get_int(places, "head");
+    ndfc_value *brief = store_blob(store, ndfc_get_int(places, "brief"));
+    ndfc_value *prompt = brief ? NDFC_LIST(ndfc_json(ndfc_get_text(brief, "system"))) : ndfc_list();
+    add_passages(prompt, store, conversation, places, head, head + 1);
+    add_passages(prompt, store, conversation, places, ndfc_get_int(places, "first"),
+                 ndfc_get_int(places, "end"));
+    ndfc_set_take(step, "prompt", secret_redact_value(prompt));
+    ndfc_set_take(step, "tools", ndfc_json(ndfc_get_text(brief, "tools")));
+    ndfc_set(step, "images", ndfc_get(places, "images"));
+    ndfc_free(prompt);
+    ndfc_free(brief);
+}
+
+static ndfc_value *read_trace(const query *query)
+{
+    int64_t id = ndfc_get_int(query->params, "id");
+    ndfc_value *row = store_trace(query->store, id);
+    if (!row) {
+        ndfc_fail(query->error, "there is no trace %" PRId64, id);
+        return NULL;
+    }
+    const ndfc_value *stored = ndfc_get(ndfc_get(row, "body"), "steps");
+    ndfc_value *steps = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(stored); i++) {
+        const ndfc_value *prompt = ndfc_get(ndfc_at(stored, i), "prompt");
+        ndfc_value *step = ndfc_copy(ndfc_at(stored, i));
+        if (ndfc_type_of(prompt) == NDFC_TYPE_MAP)
+            restore_prompt(step, query->store, ndfc_get_int(row, "conversation"), prompt);
+        ndfc_push_take(steps, step);
+    }
+    ndfc_value *trace = show_trace(row);
+    ndfc_set_take(trace, "steps", steps);
+    ndfc_free(row);
+    return trace;
+}
+
+static ndfc_value *list_activity(const query *query)
+{
+    int64_t hours = ndfc_get_int(query->params, "hours");
+    return store_list_activity(query->store, hours > 0 ? hours : 24);
+}
+
+static ndfc_value *list_records(const query *query)
+{
+    store_filter filter = query->filter;
+    filter.state = report_filter_text(query->params, "status");
+    return store_list_records(query->store, &filter);
+}
+
+static ndfc_value *list_replies(const query *query)
+{
+    static const char *const copied[] = {"text", "persona", "trigger"};
+    ndfc_value *tag = store_load(query->store, "host:tag");
+    ndfc_value *rows = store_list_replies(query->store, &query->filter);
+    ndfc_value *replies = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        const ndfc_value *body = ndfc_get(ndfc_at(rows, i), "body");
+        int64_t parts = ndfc_get_int(body, "part_count");
+        ndfc_value *reply = ndfc_copy(ndfc_at(rows, i));
+        ndfc_unset(reply, "body");
+        for (size_t j = 0; j < NDFC_COUNT(copied); j++)
+            ndfc_set(reply, copied[j], ndfc_get(body, copied[j]));
+        ndfc_set_take(reply, "reply_id",
+                      ndfc_textf("%s-%" PRId64, ndfc_as_text(tag), ndfc_get_int(reply, "id")));
+        ndfc_set_take(reply, "part", ndfc_int(ndfc_get_int(body, "part")));
+        ndfc_set_take(reply, "parts", ndfc_int(parts ? parts : 1));
+        ndfc_push_take(replies, reply);
+    }
+    ndfc_free(rows);
+    ndfc_free(tag);
+    return replies;
+}
+
+static ndfc_value *list_states(const query *query)
+{
+    return store_list_states(query->store, &query->filter);
+}
+
+typedef ndfc_value *report(const query *query);
+
+static report *find(const char *name)
+{
+    static const struct {
+        const char *name;
+        report *read;
+    } reports[] = {
+        {"conversations", list_conversations},
+        {"messages", list_messages},
+        {"traces", list_traces},
+        {"trace", read_trace},
+        {"activity", list_activity},
+        {"records", list_records},
+        {"replies", list_replies},
+        {"state", list_states},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(reports); i++)
+        if (strcmp(reports[i].name, name) == 0)
+            return reports[i].read;
+    return NULL;
+}
+
+bool report_has_method(const char *method)
+{
+    return find(method) != NULL;
+}
+
+ndfc_value *report_ask(store *store, const char *method, const ndfc_value *params,
+                       ndfc_error *error)
+{
+    int64_t limit = ndfc_get_int(params, "limit");
+    query query = {store, params, .error = error};
+    query.filter = (store_filter){
+        .stream = report_filter_text(params, "stream_id"),
+        .search = report_filter_text(params, "search"),
+        .state = report_filter_text(params, "state"),
+        .plugin = report_filter_text(params, "plugin"),
+        .sender = report_filter_text(params, "sender_id"),
+        .before = ndfc_get(params, "before") ? ndfc_get_int(params, "before") : INT64_MAX,
+        .limit = limit > 0 ? limit : USUAL_LIMIT,
+        .offset = ndfc_get_int(params, "offset"),
+    };
+    if (limit > MAX_LIMIT)
+        query.filter.limit = MAX_LIMIT;
+    ndfc_value *answer = find(method)(&query);
+    if (!store_is_spoiled(store))
+        return answer;
+    ndfc_fail(error, "%s", store_error(store));
+    ndfc_free(answer);
+    return NULL;
+}
