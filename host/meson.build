@@ -25,6 +25,4 @@ shell = declare_dependency(
   dependencies: [core, shell_needs],
 )
 
-if import('fs').exists('chat/machine.c')
-  host_program = executable('ndfc-host', 'main.c', dependencies: shell, install: true)
-endif
+host_program = executable('ndfc-host', 'main.c', dependencies: shell, install: true)
