@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -129,7 +130,9 @@ static bool open_state(host *host, ndfc_error *error)
     if (host->lock < 0)
         return false;
     char *database = ndfc_format("%s/" PATHS_DATABASE, host->state_dir);
+    mode_t usual = umask(077); /* for this file alone, since plugins inherit the mask */
     host->store = store_open(database, host->clock, error);
+    umask(usual);
     free(database);
     if (host->store)
         store_set_durability(host->store, host->config->host.full_durability);

@@ -111,6 +111,8 @@ class Host:
         return [int(pid) for pid in lists.read_text().split()]
 
     def _end(self, number):
+        while self._idle:
+            self._idle.pop().close()
         if self.process.poll() is not None:
             return self.process.returncode
         children = self.children()
@@ -119,8 +121,6 @@ class Host:
             self.process.wait(PATIENCE)
         finally:
             self.process.kill()
-            while self._idle:
-                self._idle.pop().close()
         wait_until(lambda: not any(map(is_alive, children)))
         return self.process.returncode
 
