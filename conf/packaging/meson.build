@@ -18,7 +18,7 @@ configure_file(
 )
 
 # Its commands and flags come from the program's own --help.
-if is_variable('host_program') and meson.can_run_host_binaries()
+if meson.can_run_host_binaries()
   custom_target(
     input: ['make_man.py', 'ndfc-host.1.in'],
     output: 'ndfc-host.1',

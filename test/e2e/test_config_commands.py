@@ -104,6 +104,18 @@ def test_every_key_that_the_shipped_file_shows_is_one_that_a_plugin_takes(check)
     assert [line for line in found["warnings"] if "environment variable" not in line] == []
 
 
+def test_every_key_that_a_plugin_takes_is_shown_in_the_shipped_file(check):
+    sections = re.findall(r"(?ms)^(\[plugin\.\w+\])$(.*?)(?=^\[|\Z)", SHIPPED)
+    # A key that is near to none is answered with all that are known.
+    strangers = "".join(f"{heading}\nqqqq = 1\n" for heading, _ in sections)
+    warnings = check(f"[host]\nplugins = {', '.join(BUNDLED)}\n{strangers}")["warnings"]
+    assert len(warnings) == len(BUNDLED) + 1  # and [plugin.theme_guide]
+    for warning in warnings:
+        line, known = re.search(r":(\d+): .* known are (.*)", warning).groups()
+        heading, body = sections[(int(line) - 4) // 2]
+        assert set(known.split(", ")) <= set(re.findall(r"(?m)^#?(\w+) =", body)), heading
+
+
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
