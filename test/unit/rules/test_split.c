@@ -113,25 +113,26 @@ Test(split, loses_and_changes_no_text)
     };
     size_t cuts = 0;
     for (int round = 0; round < rounds(); round++) {
-        ndfc_buffer text = {0};
+        ndfc_buffer buffer = {0};
         for (size_t count = 1 + below(40); count > 0; count--)
-            ndfc_buffer_add_text(&text, pieces[below(below(2) ? 13 : NDFC_COUNT(pieces))]);
+            ndfc_buffer_add_text(&buffer, pieces[below(below(2) ? 13 : NDFC_COUNT(pieces))]);
+        char *text = ndfc_buffer_finish(&buffer);
         rules.max_parts = 1 + below(6);
-        ndfc_value *parts = split_reply(&rules, text.data);
+        ndfc_value *parts = split_reply(&rules, text);
         char *whole = joined(parts, "");
         size_t length = 0;
-        bool sound = strcmp(whole, text.data) == 0 && ndfc_count(parts) <= rules.max_parts;
+        bool sound = strcmp(whole, text) == 0 && ndfc_count(parts) <= rules.max_parts;
         for (size_t i = 0; i < ndfc_count(parts); i++) {
             char *trimmed = ndfc_text_trim(ndfc_get_text(ndfc_at(parts, i), "text"));
             sound &= *trimmed || ndfc_count(parts) == 1;
             length += ndfc_text_length(ndfc_get_text(ndfc_at(parts, i), "text"));
             free(trimmed);
         }
-        if (!sound || length != ndfc_text_length(text.data))
+        if (!sound || length != ndfc_text_length(text))
             cr_assert_fail("%s", as_json(parts));
         cuts += ndfc_count(parts) - 1;
         free(whole);
-        free(text.data);
+        free(text);
         ndfc_free(parts);
     }
     cr_assert_gt(cuts, (size_t)rounds() / 2);
