@@ -1,6 +1,5 @@
 #include "plugins/kit/http.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -10,6 +9,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/address.h"
+#include "plugins/kit/libcurl.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 20 * 1000,
@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct transfer {
-    CURL *easy;
+    CURL *easy; /* NULL if there is no libcurl */
     struct curl_slist *headers;
     ndfc_buffer body;
     size_t max_bytes;
@@ -80,31 +80,31 @@ static curl_socket_t open_if_public(void *context, curlsocktype purpose, struct 
 static void add_header_take(transfer *transfer, char *header)
 {
     header[strcspn(header, "\r\n")] = '\0';
-    transfer->headers = ndfc_must(curl_slist_append(transfer->headers, header));
+    transfer->headers = ndfc_must(libcurl.slist_append(transfer->headers, header));
     free(header);
 }
 
 static void prepare_post(transfer *transfer, const kit_request *request)
 {
     char *body = ndfc_json_write(request->json, NDFC_JSON_COMPACT);
-    curl_easy_setopt(transfer->easy, CURLOPT_COPYPOSTFIELDS, body);
+    libcurl.easy_setopt(transfer->easy, CURLOPT_COPYPOSTFIELDS, body);
     free(body);
     add_header_take(transfer, ndfc_strdup("Content-Type: application/json"));
     add_header_take(transfer, ndfc_strdup("Expect:"));
 
     /* When a kept connection closes with no answer, libcurl silently sends the request again. */
     if (!request->repeatable)
-        curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
+        libcurl.easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
 }
 
 /* A proxy would hide the real address, and a kept connection would skip the check. */
 static void prepare_guard(transfer *transfer)
 {
-    curl_easy_setopt(transfer->easy, CURLOPT_PROXY, "");
-    curl_easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
-    curl_easy_setopt(transfer->easy, CURLOPT_FORBID_REUSE, 1L);
-    curl_easy_setopt(transfer->easy, CURLOPT_OPENSOCKETFUNCTION, open_if_public);
-    curl_easy_setopt(transfer->easy, CURLOPT_OPENSOCKETDATA, transfer);
+    libcurl.easy_setopt(transfer->easy, CURLOPT_PROXY, "");
+    libcurl.easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
+    libcurl.easy_setopt(transfer->easy, CURLOPT_FORBID_REUSE, 1L);
+    libcurl.easy_setopt(transfer->easy, CURLOPT_OPENSOCKETFUNCTION, open_if_public);
+    libcurl.easy_setopt(transfer->easy, CURLOPT_OPENSOCKETDATA, transfer);
 }
 
 static void prepare(transfer *transfer, const kit_request *request)
@@ -112,21 +112,22 @@ static void prepare(transfer *transfer, const kit_request *request)
     CURL *easy = transfer->easy;
     long timeout_ms = request->timeout_ms > 0 ? (long)request->timeout_ms : DEFAULT_TIMEOUT_MS;
 
-    curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
-    curl_easy_setopt(easy, CURLOPT_URL, request->url);
-    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
-    curl_easy_setopt(easy, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, timeout_ms);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    curl_easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->max_bytes);
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* or a timeout waits for a slow DNS lookup */
-    curl_easy_setopt(easy, CURLOPT_USERAGENT, "ndfc-host/" NDFC_VERSION);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
-    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-    curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
+    libcurl.easy_setopt(easy, CURLOPT_PRIVATE, transfer);
+    libcurl.easy_setopt(easy, CURLOPT_URL, request->url);
+    libcurl.easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    libcurl.easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
+    libcurl.easy_setopt(easy, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
+    libcurl.easy_setopt(easy, CURLOPT_TIMEOUT_MS, timeout_ms);
+    libcurl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
+    libcurl.easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->max_bytes);
+    libcurl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(easy, CURLOPT_QUICK_EXIT,
+                        1L); /* or a timeout waits for a slow DNS lookup */
+    libcurl.easy_setopt(easy, CURLOPT_USERAGENT, "ndfc-host/" NDFC_VERSION);
+    libcurl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_bytes);
+    libcurl.easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    libcurl.easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
+    libcurl.easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
 
     if (request->bearer)
         add_header_take(transfer, ndfc_format("Authorization: Bearer %s", request->bearer));
@@ -134,15 +135,17 @@ static void prepare(transfer *transfer, const kit_request *request)
         prepare_post(transfer, request);
     if (request->public_only)
         prepare_guard(transfer);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
+    libcurl.easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
 }
 
 static void transfer_free(kit_http *http, transfer *transfer)
 {
     DL_DELETE(http->transfers, transfer);
-    curl_multi_remove_handle(http->multi, transfer->easy);
-    curl_easy_cleanup(transfer->easy);
-    curl_slist_free_all(transfer->headers);
+    if (transfer->easy) {
+        libcurl.multi_remove_handle(http->multi, transfer->easy);
+        libcurl.easy_cleanup(transfer->easy);
+        libcurl.slist_free_all(transfer->headers);
+    }
     free(transfer->body.data);
     free(transfer);
 }
@@ -150,13 +153,15 @@ static void transfer_free(kit_http *http, transfer *transfer)
 /* Fixed words only: libcurl's detailed messages may quote the URL, and a URL may hold a token. */
 static const char *explain(const transfer *transfer, CURLcode result)
 {
+    if (!transfer->easy)
+        return "libcurl.so.4 cannot be loaded";
     if (transfer->was_too_large || result == CURLE_FILESIZE_EXCEEDED)
         return "the answer is over the size limit";
     if (transfer->was_private && result == CURLE_COULDNT_CONNECT)
         return "the address is private";
     if (result == CURLE_UNSUPPORTED_PROTOCOL)
         return "the address is not http or https";
-    return curl_easy_strerror(result);
+    return libcurl.easy_strerror(result);
 }
 
 static void respond(const transfer *transfer, CURLcode result)
@@ -165,8 +170,8 @@ static void respond(const transfer *transfer, CURLcode result)
     if (result == CURLE_OK) {
         long status = 0;
         curl_off_t seconds = 0;
-        curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-        curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &seconds);
+        libcurl.easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+        libcurl.easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &seconds);
         response.status = (int)status;
         if (seconds > 0 && seconds <= LONGEST_RETRY_AFTER_SECONDS)
             response.retry_after_ms = 1000 * seconds;
@@ -184,10 +189,10 @@ static void respond(const transfer *transfer, CURLcode result)
 static void drive(kit_http *http, curl_socket_t socket, int events)
 {
     int count;
-    curl_multi_socket_action(http->multi, socket, events, &count);
-    for (CURLMsg *done; (done = curl_multi_info_read(http->multi, &count));) {
+    libcurl.multi_socket_action(http->multi, socket, events, &count);
+    for (CURLMsg *done; (done = libcurl.multi_info_read(http->multi, &count));) {
         char *transfer;
-        curl_easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &transfer);
+        libcurl.easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &transfer);
         respond((struct transfer *)transfer, done->data.result);
         transfer_free(http, (struct transfer *)transfer);
     }
@@ -238,7 +243,7 @@ static int watch_socket(CURL *easy, curl_socket_t socket, int wish, void *contex
         watch->http = http;
         watch->socket = socket;
         DL_APPEND(http->watches, watch);
-        curl_multi_assign(http->multi, socket, watch);
+        libcurl.multi_assign(http->multi, socket, watch);
     }
     uv_poll_start(&watch->poll,
                   (wish & CURL_POLL_IN ? UV_READABLE : 0) |
@@ -258,14 +263,24 @@ static int set_timer(CURLM *multi, long milliseconds, void *context)
     return 0;
 }
 
+static void refuse_one(uv_timer_t *timer)
+{
+    kit_http *http = timer->data;
+    transfer *first = http->transfers;
+    respond(first, CURLE_FAILED_INIT);
+    transfer_free(http, first);
+    if (http->transfers)
+        uv_timer_start(timer, refuse_one, 1, 0);
+}
+
 static void start_curl(kit_http *http)
 {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-    http->multi = ndfc_must(curl_multi_init());
-    curl_multi_setopt(http->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
-    curl_multi_setopt(http->multi, CURLMOPT_SOCKETDATA, http);
-    curl_multi_setopt(http->multi, CURLMOPT_TIMERFUNCTION, set_timer);
-    curl_multi_setopt(http->multi, CURLMOPT_TIMERDATA, http);
+    libcurl.global_init(CURL_GLOBAL_DEFAULT);
+    http->multi = ndfc_must(libcurl.multi_init());
+    libcurl.multi_setopt(http->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+    libcurl.multi_setopt(http->multi, CURLMOPT_SOCKETDATA, http);
+    libcurl.multi_setopt(http->multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    libcurl.multi_setopt(http->multi, CURLMOPT_TIMERDATA, http);
 }
 
 kit_http *kit_http_new(struct uv_loop_s *loop)
@@ -288,8 +303,8 @@ void kit_http_free(kit_http *http)
         transfer_free(http, transfer);
     }
     if (http->multi) {
-        curl_multi_cleanup(http->multi);
-        curl_global_cleanup();
+        libcurl.multi_cleanup(http->multi);
+        libcurl.global_cleanup();
     }
     watch *watch, *next_watch;
     DL_FOREACH_SAFE (http->watches, watch, next_watch)
@@ -300,18 +315,22 @@ void kit_http_free(kit_http *http)
 void kit_http_send(kit_http *http, const kit_request *request, kit_responded *responded,
                    void *context)
 {
-    if (!http->multi)
-        start_curl(http);
-
     transfer *transfer = ndfc_alloc(sizeof *transfer);
-    transfer->easy = ndfc_must(curl_easy_init());
     transfer->max_bytes = request->max_bytes ? request->max_bytes : DEFAULT_MAX_BYTES;
     transfer->responded = responded;
     transfer->dropped = request->dropped;
     transfer->context = context;
-    prepare(transfer, request);
     DL_APPEND(http->transfers, transfer);
-    curl_multi_add_handle(http->multi, transfer->easy);
+
+    if (!libcurl_load()) {
+        uv_timer_start(&http->timer, refuse_one, 0, 0);
+        return;
+    }
+    if (!http->multi)
+        start_curl(http);
+    transfer->easy = ndfc_must(libcurl.easy_init());
+    prepare(transfer, request);
+    libcurl.multi_add_handle(http->multi, transfer->easy);
 }
 
 ndfc_value *kit_response_json(const kit_response *response)

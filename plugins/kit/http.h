@@ -1,4 +1,4 @@
-/* An HTTP client on the plugin's loop. It speaks http and https only, and starts libcurl with the
+/* An HTTP client on the plugin's loop. It speaks http and https only, and loads libcurl with the
  * first request. */
 #ifndef KIT_HTTP_H
 #define KIT_HTTP_H

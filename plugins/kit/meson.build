@@ -1,4 +1,4 @@
-# Static, so that a plugin links only what it uses. Only `kit_http` brings libcurl.
+# Static, so that a plugin links only what it uses. Of `kit_http`, only url.c links libcurl.
 kit_needs = [libndfc, libuv, utf8proc]
 
 kit = declare_dependency(
@@ -19,6 +19,13 @@ kit = declare_dependency(
 )
 
 kit_http = declare_dependency(
-  link_with: static_library('kit-http', 'http.c', 'media.c', 'url.c', dependencies: [kit, curl]),
+  link_with: static_library(
+    'kit-http',
+    'http.c',
+    'libcurl.c',
+    'media.c',
+    'url.c',
+    dependencies: [kit, curl, dependency('dl')],
+  ),
   dependencies: [kit, curl],
 )
