@@ -124,6 +124,26 @@ def test_a_backlog_is_paged_in_order_and_strangers_are_left_out(start, telegram)
     host.wait_log("ignoring chat 5")
 
 
+def test_posts_that_the_host_puts_off_are_retried_before_they_are_acknowledged(start, telegram):
+    for number in range(7):
+        telegram.write(f"m{number}", date=1000)
+    host = start("[limits]\nposts_per_second = 3")
+    telegram.wait_acknowledged()
+    assert [message["text"] for message in stored(host, PRIVATE)] == [f"m{n}" for n in range(7)]
+
+
+def test_a_group_is_paced_and_the_excess_waits_in_the_outbox(start, telegram):
+    telegram.write("old", chat=GROUP, date=1000)
+    host = start()
+    telegram.wait_acknowledged()
+    began = time.monotonic()
+    for number in range(6):
+        host.ask("send", stream_id=f"telegram:9:{GROUP}", text=f"r{number}")
+    telegram.wait_sent(6)
+    assert time.monotonic() - began >= 3.9  # load can only make it longer
+    assert telegram.texts == [f"r{number}" for number in range(6)]
+
+
 def test_updates_numbered_afresh_are_not_acknowledged_unseen(start, telegram):
     start("poll_seconds = 1")
     telegram.write("before")
