@@ -106,6 +106,12 @@ static void rebuild(hooks *hooks, bool sessions_differ)
         hooks->changed(hooks->changed_context, sessions_differ);
 }
 
+void hooks_reconnected(hooks *hooks)
+{
+    if (hooks->changed)
+        hooks->changed(hooks->changed_context, false);
+}
+
 static member *find_member(const hooks *hooks, const char *name)
 {
     member *member = hooks->members;

@@ -65,6 +65,9 @@ bool hooks_check_manifest(const hooks *hooks, const ndfc_value *manifest, ndfc_e
 void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_settings *settings);
 void hooks_leave(hooks *hooks, const char *name);
 
+/* An adapter can reach its platform again, so replies need not wait out their back-off. */
+void hooks_reconnected(hooks *hooks);
+
 /* Adds calls, failures, latency_ms (the mean) and last_error to the map `status`. */
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status);
 

@@ -156,13 +156,16 @@ static void report(void *context, control_request *request, const ndfc_value *pa
     const char *health = ndfc_get_text(params, "health");
     char *detail = secret_redact(ndfc_get_text(params, "detail"));
     bool well = strcmp(health, "ok") == 0 || strcmp(health, "connecting") == 0;
-    if (!plugin->health || strcmp(health, plugin->health) != 0 ||
-        strcmp(detail, plugin->detail) != 0)
+    bool is_news = !plugin->health || strcmp(health, plugin->health) != 0 ||
+                   strcmp(detail, plugin->detail) != 0;
+    if (is_news)
         log_write(well ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s is %s%s%s", plugin->name,
                   health, *detail ? ": " : "", detail);
     ndfc_assign(&plugin->health, health);
     ndfc_assign(&plugin->detail, detail);
     free(detail);
+    if (is_news && strcmp(health, "ok") == 0 && ndfc_get(plugin->manifest, "platform"))
+        hooks_reconnected(plugin->supervisor->setup.hooks);
     control_answer_take(request, ndfc_map());
 }
 
