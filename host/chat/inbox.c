@@ -196,6 +196,26 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     return added;
 }
 
+/* The same for a duplicate that may be another message under an id that was used before. */
+static bool admit_namesake(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+{
+    const char *id = ndfc_get_text(posted, "id");
+    ndfc_value *row = store_message(conversation->chat->store, conversation->id, id);
+    const ndfc_value *first = ndfc_get(row, "body");
+    double time = ndfc_get_float(posted, "time");
+    bool is_another = first && ndfc_get(posted, "time") &&
+                      fabs(time - ndfc_get_float(first, "time")) * SECOND_MS > MINUTE_MS &&
+                      !ndfc_is(first, "text", ndfc_get_text(posted, "text"));
+    ndfc_free(row);
+    if (!is_another)
+        return false;
+    ndfc_value *renamed = ndfc_copy(posted);
+    ndfc_set_take(renamed, "id", ndfc_textf("%s@%.0f", id, time));
+    bool added = admit(conversation, renamed, now_ms);
+    ndfc_free(renamed);
+    return added;
+}
+
 static void keep_page(const conversation *conversation, const ndfc_value *page)
 {
     ndfc_value *kept = NDFC_MAP(
@@ -224,6 +244,8 @@ void method_post(request *request, const ndfc_value *params)
     if (ndfc_get(params, "page"))
         keep_page(conversation, ndfc_get(params, "page"));
     bool added = admit(conversation, ndfc_get(params, "message"), now_ms);
+    if (!added && ndfc_get_bool(params, "reuses_ids"))
+        added = admit_namesake(conversation, ndfc_get(params, "message"), now_ms);
     request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(!added)}));
 }
 

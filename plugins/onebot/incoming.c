@@ -124,9 +124,9 @@ static incoming read_message(const ndfc_value *event, int64_t account, const cha
 
     reading content = {.account = account, .bot_name = bot_name, .message = message};
     read_content(&content, ndfc_get(event, "message"));
-    ndfc_value *params =
-        NDFC_MAP({"stream_id", qq_chat_stream(chat)},
-                 {"chat_type", ndfc_share(ndfc_get(event, "message_type"))}, {"message", message});
+    ndfc_value *params = NDFC_MAP({"stream_id", qq_chat_stream(chat)},
+                                  {"chat_type", ndfc_share(ndfc_get(event, "message_type"))},
+                                  {"message", message}, {"reuses_ids", ndfc_bool(true)});
     return (incoming){"post", params, content.image_urls};
 }
 

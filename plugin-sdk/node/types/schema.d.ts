@@ -570,6 +570,8 @@ export interface Methods {
     message: Message;
     /** The article, for a comment. The last one given holds. */
     page?: Page;
+    /** The platform may give an old message's id to a new one. If its text differs and its `time` is over a minute away, it is no duplicate, and is stored as `ID@TIME`. */
+    reuses_ids?: boolean;
   }): Promise<Answer>;
   /** A message was withdrawn. If it is still unread it gets no answer. Answer: `{found}` */
   recall<Answer = unknown>(params: {
@@ -665,7 +667,7 @@ export interface Methods {
     /** Its tools from now on. */
     tools: Tool[];
   }): Promise<Answer>;
-  /** Says how a plugin's link to the outside is doing. `status` shows it, and a change is logged once. Answer: `{}` */
+  /** Says how a plugin's link to the outside is doing. `status` shows it, and a change is logged once. An adapter's change to `ok` sends the waiting replies at once. Answer: `{}` */
   report<Answer = unknown>(params: {
     /** The plugin. */
     name: string;

@@ -21,6 +21,7 @@ class Methods(ABC, Generic[Answer]):
         chat_type: shapes.ChatType,
         message: shapes.Message,
         page: shapes.Page | None = None,
+        reuses_ids: bool | None = None,
     ) -> Answer:
         """Hands the host a message. Answered once it is stored; after an error, post it again.
         Answer: `{duplicate}`"""
@@ -30,6 +31,7 @@ class Methods(ABC, Generic[Answer]):
             chat_type=chat_type,
             message=message,
             page=page,
+            reuses_ids=reuses_ids,
         )
 
     def recall(
@@ -205,7 +207,7 @@ class Methods(ABC, Generic[Answer]):
         detail: str | None = None,
     ) -> Answer:
         """Says how a plugin's link to the outside is doing. `status` shows it, and a change is
-        logged once. Answer: `{}`"""
+        logged once. An adapter's change to `ok` sends the waiting replies at once. Answer: `{}`"""
         return self.ask(
             "report",
             name=name,

@@ -56,11 +56,11 @@ Test(incoming, keeps_wide_and_negative_ids)
         "'user_id':'7','message_id':-2147483648,'message':'hi','anonymous':null,"
         "'sender':{'nickname':'Ada','card':''}}");
     cr_expect_str_eq(news.method, "post");
-    expect_json_take(
-        news.params,
-        "{'stream_id':'onebot:10:group:9007199254740993','chat_type':'group','message':"
-        "{'id':'-2147483648','sender_id':'7','sender_name':'Ada','time':17,"
-        "'text':'hi'}}");
+    expect_json_take(news.params,
+                     "{'reuses_ids':true,'stream_id':'onebot:10:group:9007199254740993','chat_type'"
+                     ":'group','message':"
+                     "{'id':'-2147483648','sender_id':'7','sender_name':'Ada','time':17,"
+                     "'text':'hi'}}");
 }
 
 Test(incoming, reads_both_formats_alike)
@@ -89,9 +89,10 @@ Test(incoming, files_our_own_private_message_under_its_receiver)
 {
     incoming news = read_event("{'post_type':'message_sent','message_type':'private','user_id':10,"
                                "'target_id':7,'message_id':2,'message':'hi'}");
-    expect_json_take(news.params, "{'stream_id':'onebot:10:private:7','chat_type':'private',"
-                                  "'message':{'id':'2','sender_id':'10','from_bot':true,"
-                                  "'text':'hi'}}");
+    expect_json_take(news.params,
+                     "{'reuses_ids':true,'stream_id':'onebot:10:private:7','chat_type':'private',"
+                     "'message':{'id':'2','sender_id':'10','from_bot':true,"
+                     "'text':'hi'}}");
 }
 
 Test(incoming, turns_a_recall_into_one)
