@@ -100,16 +100,15 @@ static void on_change(ndfc_plugin *plugin)
     for (size_t i = 0; i < self->count; i++)
         survey(plugin, i, &detail);
     bool is_starting = is_any(self, MCP_STARTING);
-    const char *health = is_starting ? "connecting" : "ok";
-    ndfc_report(plugin, is_any(self, MCP_DOWN) ? "down" : health, "%s", detail.data);
-    free(detail.data);
-
     if (!self->init) {
         ndfc_announce_tools(plugin);
     } else if (!is_starting) {
         ndfc_timer_cancel(self->init_deadline);
         finish_init(self);
     }
+    const char *health = is_starting ? "connecting" : "ok";
+    ndfc_report(plugin, is_any(self, MCP_DOWN) ? "down" : health, "%s", detail.data);
+    free(detail.data);
 }
 
 static ndfc_answer start(ndfc_call *call)

@@ -1,4 +1,4 @@
-"""Looking at an adapter through the host, for the tests of Telegram and Halo."""
+"""Looking at an adapter through the host."""
 
 import os
 import signal
@@ -24,6 +24,8 @@ def wait_refused_delivery(host):
 
 
 def stored(host, stream_id):
+    if stream_id not in [row["stream_id"] for row in host.ask("conversations", limit=500)["items"]]:
+        return []
     return [row["message"] for row in host.ask("messages", stream_id=stream_id, limit=500)]
 
 

@@ -1,0 +1,157 @@
+"""The MCP plugin in a whole host, against the reference server and a mock."""
+
+import itertools
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import is_alive, wait_until
+from mock_model import call, content_text, say, tool_names
+from poller import kill, wait_health
+
+TESTS = Path(__file__).resolve().parents[1]
+EVERYTHING = TESTS / "node_modules/@modelcontextprotocol/server-everything/dist/index.js"
+STREAMS = itertools.count()
+
+
+class Bot:
+    """A host whose model does as it is told: `use` has it call one tool."""
+
+    def __init__(self, host, model):
+        self.host = host
+        self.model = model
+        self.adapter = host.adapter()
+        wait_until(lambda: host.plugin("mcp").get("health") in ("ok", "down"))
+
+    def use(self, tool, sender="ada", **args):
+        stream = f"test:{next(STREAMS)}"
+        asked = len(self.model.requests)
+        self.model.script(call(tool, **args), say("done"))
+        self.host.post(stream, "go", sender_id=sender)
+        self.adapter.next()
+        self.host.settle(stream)
+        self.offered = tool_names(self.model.requests[asked])
+        results = [m for m in self.model.requests[asked + 1]["messages"] if m["role"] == "tool"]
+        return content_text(results[0])
+
+
+class Journal:
+    def __init__(self, file):
+        self.file = file
+
+    def command(self, *words):
+        return f"command = {sys.executable} {TESTS}/support/mock_mcp.py {self.file} " + " ".join(
+            words
+        )
+
+    def __getitem__(self, key):
+        notes = map(json.loads, self.file.read_text().splitlines())
+        return [note[key] for note in notes if key in note]
+
+
+@pytest.fixture
+def journal(tmp_path):
+    return Journal(tmp_path / "journal")
+
+
+@pytest.fixture
+def start_bot(start_host, model):
+    return lambda config, **more: Bot(start_host(config=config, plugins=["mcp"], **more), model)
+
+
+@pytest.mark.skipif(
+    not (EVERYTHING.exists() and shutil.which("node")), reason="needs `npm install` in test/"
+)
+def test_a_turn_calls_tools_of_the_reference_server(start_bot):
+    bot = start_bot(f"[plugin.mcp.all]\ncommand = node {EVERYTHING} stdio\n")
+    assert "is 42" in bot.use("all__get-sum", a=40, b=2)
+    assert "Echo: 你好\nworld" in bot.use("all__echo", message="你好\nworld")
+    picture = bot.use("all__get-tiny-image")
+    assert "[image: image/png]" in picture and len(picture) < 300
+    assert bot.use("all__get-sum", a="many").startswith("Error: ")
+
+
+def test_every_page_of_tools_is_offered_and_changes_follow(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\n")
+    assert bot.use("m__refuse") == "Error: bad arguments"
+    (odd,) = [name for name in bot.offered if re.fullmatch("m__odd_name_1_[0-9a-f]{8}", name)]
+    assert bot.use(odd, a=[1]) == 'odd.name/1 got {"a": [1]}'
+
+    bot.use("m__grow")
+    bot.host.wait_log("m: 9 tools")
+    assert bot.use("m__grown") == "grown got {}"
+    assert bot.host.log.count("that are not MCP") == 1
+
+
+def test_tools_can_be_limited_to_some_and_to_listed_senders(start_bot, journal):
+    bot = start_bot(
+        f"[plugin.mcp.m]\n{journal.command()}\ntools = echo, ehco\nsenders = irc:eve, test:ada\n"
+    )
+    assert "got" not in bot.use("m__echo", sender="eve")
+    assert journal["called"] == []
+    assert bot.use("m__echo", sender="ada") == "echo got {}"
+    assert [name for name in bot.offered if name.startswith("m__")] == ["m__echo"]
+    assert wait_health(bot.host, "mcp", "ok") == "m: 1 tool, none named ehco"
+
+
+def test_a_secret_reaches_only_its_own_server(start_bot, journal):
+    bot = start_bot(
+        f"[plugin.mcp.a]\n{journal.command()}\napi_key_env = HOST_KEY\n"
+        f"[plugin.mcp.b]\n{journal.command()}\n",
+        env={"HOST_KEY": "key-83d1f0"},
+    )
+    assert bot.use("a__variable", name="API_KEY") == "10 characters"
+    assert bot.use("b__variable", name="API_KEY") == "0 characters"
+    assert bot.use("b__variable", name="HOST_KEY") == "0 characters"
+    assert bot.use("b__variable", name="NDFC_CONTROL") == "0 characters"
+
+
+def test_a_late_call_is_cancelled_and_its_answer_dropped(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\ntimeout_ms = 1000\n")
+    assert "no answer within 1000 ms" in bot.use("m__never")
+    assert "a late answer" not in bot.use("m__echo")
+    wait_until(lambda: journal["called"] == ["never", "echo"])
+    assert journal["cancelled"][0] is True
+
+
+def test_a_server_that_dies_is_restarted_and_the_call_not_repeated(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\n")
+    assert bot.use("m__crash") == "Error: it exited with status 3. The tool may have run."
+    wait_until(lambda: len(journal["pid"]) == 2)
+    wait_health(bot.host, "mcp", "ok")
+    assert bot.use("m__echo") == "echo got {}"
+    assert journal["called"] == ["crash", "echo"]
+
+
+def test_a_server_that_hangs_is_replaced(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\ntimeout_ms = 100\n")
+    assert "no answer" in bot.use("m__freeze")
+    bot.host.wait_log("m: it hangs")
+    wait_until(lambda: len(journal["pid"]) == 2 and not is_alive(journal["pid"][0]))
+
+
+def test_a_server_that_cannot_start_leaves_the_others_working(start_bot, journal, tmp_path):
+    bot = start_bot(
+        f"[plugin.mcp.gone]\ncommand = {tmp_path}/absent\n"
+        f"[plugin.mcp.lost]\ncommand = true\ndirectory = {tmp_path}/absent\n"
+        f"[plugin.mcp.m]\n{journal.command()}\n"
+    )
+    bot.host.wait_log(f"cannot run {tmp_path}/absent: No such file")
+    assert f"lost: cannot start it in {tmp_path}/absent" in wait_health(bot.host, "mcp", "down")
+    assert bot.use("m__echo") == "echo got {}"
+
+
+@pytest.mark.parametrize("end", ["stop", "kill the plugin", "kill the host"])
+def test_not_even_a_stubborn_server_outlives_the_plugin(start_host, journal, end):
+    host = start_host(config=f"[plugin.mcp.m]\n{journal.command('stubborn')}\n", plugins=["mcp"])
+    wait_health(host, "mcp", "ok")
+    family = journal["pid"]
+    assert len(family) == 2 and all(map(is_alive, family))
+    if end == "kill the plugin":
+        kill(host, "mcp")
+    else:
+        host.stop() if end == "stop" else host.kill()
+    wait_until(lambda: not any(map(is_alive, family)))

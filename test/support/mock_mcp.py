@@ -1,0 +1,120 @@
+"""A stdio MCP server that checks its client's manners and has tools for misbehaving.
+
+    mock_mcp.py JOURNAL [stubborn]
+
+It appends what happens to JOURNAL, a line of JSON each. A stubborn one has a child, and both ignore
+SIGTERM and the end of their input.
+"""
+
+import json
+import os
+import signal
+import sys
+
+PAGE = 3
+tools = ["echo", "variable", "never", "freeze", "crash", "grow", "refuse", "odd.name/1"]
+postponed = []
+
+
+def note(**fields):
+    with open(sys.argv[1], "a") as journal:
+        print(json.dumps(fields), file=journal)
+
+
+def send(**message):
+    print(json.dumps({"jsonrpc": "2.0"} | message), flush=True)
+
+
+def said(text):
+    return {"result": {"content": [{"type": "text", "text": text}]}}
+
+
+def list_tools(params):
+    start = int(params.get("cursor", 0))
+    page = [{"name": name, "inputSchema": {"type": "object"}} for name in tools[start:][:PAGE]]
+    more = {"nextCursor": str(start + PAGE)} if start + PAGE < len(tools) else {}
+    return {"result": {"tools": page} | more}
+
+
+def call_tool(request, name, arguments):
+    note(called=name)
+    match name:
+        case "variable":
+            return said(f"{len(os.environ.get(arguments['name'], ''))} characters")
+        case "never":
+            postponed.append(request)
+            return None
+        case "freeze":
+            signal.pause()
+        case "crash":
+            sys.exit(3)
+        case "grow":
+            tools.append("grown")
+            send(method="notifications/tools/list_changed")
+        case "refuse":
+            return {"error": {"code": -32602, "message": "bad arguments"}}
+    while postponed:
+        send(id=postponed.pop(), **said("a late answer"))
+    return said(f"{name} got {json.dumps(arguments)}")
+
+
+def read():
+    line = sys.stdin.readline()
+    message = json.loads(line) if line else None
+    assert message is None or message["jsonrpc"] == "2.0"
+    return message
+
+
+def shake_hands():
+    print("a banner that does not belong on stdout", flush=True)
+    hello = read()
+    assert hello["method"] == "initialize"
+    assert set(hello["params"]) == {"protocolVersion", "capabilities", "clientInfo"}
+    send(id="are you there", method="ping")
+    assert read() == {"jsonrpc": "2.0", "id": "are you there", "result": {}}
+    send(id=hello["id"], method="sampling/createMessage", params={})
+    assert read()["error"]["code"] == -32601
+    result = {
+        "protocolVersion": "2024-11-05",
+        "capabilities": {"tools": {"listChanged": True}},
+        "serverInfo": {"name": "mock", "version": "1"},
+    }
+    send(id=hello["id"], result=result)
+    assert read()["method"] == "notifications/initialized"
+
+
+def serve():
+    while message := read():
+        params = message.get("params", {})
+        answer = None
+        match message["method"]:
+            case "tools/list":
+                answer = list_tools(params)
+            case "tools/call":
+                answer = call_tool(message["id"], params["name"], params["arguments"])
+            case "ping":
+                answer = {"result": {}}
+            case "notifications/cancelled":
+                note(cancelled=params["requestId"] in postponed)
+        if answer:
+            send(id=message["id"], **answer)
+
+
+def main():
+    is_stubborn = "stubborn" in sys.argv[2:]
+    note(pid=os.getpid())
+    if is_stubborn:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        if not (child := os.fork()):
+            signal.alarm(300)
+            signal.pause()
+        note(pid=child)
+    signal.alarm(300)
+    shake_hands()
+    serve()
+    if is_stubborn:
+        signal.pause()
+
+
+if __name__ == "__main__":
+    main()
