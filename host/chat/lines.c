@@ -56,11 +56,15 @@ static void add_mark(ndfc_buffer *out, const chat *chat, const char *phrase, con
 
 static void add_sender(ndfc_buffer *out, const chat *chat, const ndfc_value *message)
 {
+    const char *name = ndfc_get_text(message, "sender_name");
     if (ndfc_get_bool(message, "from_bot")) {
-        ndfc_buffer_add_text(out, chat_phrase(chat, "you"));
+        /* One persona must not take another's words for its own. */
+        bool ambiguous = *name && chat->config->persona_count > 1;
+        char *you = chat_phrase_with(chat, ambiguous ? "you_as" : "you", "name", name);
+        add_text(out, you, " ");
+        free(you);
         return;
     }
-    const char *name = ndfc_get_text(message, "sender_name");
     add_text(out, *name ? name : ndfc_get_text(message, "sender_id"), " ");
     ndfc_buffer_add_text(out, " (#");
     add_text(out, ndfc_get_text(message, "id"), " ");

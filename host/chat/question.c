@@ -51,10 +51,20 @@ static void take_reminders(turn *turn, const seam *seam)
     turn->fragments = ndfc_share(ndfc_get(seam->params, "fragments"));
 }
 
+static char *tell_time(const turn *turn)
+{
+    char *day = line_time("weekday_%u", turn->began_ms);
+    ndfc_value *values = NDFC_MAP({"time", ndfc_text_take(line_time("%F %H:%M", turn->began_ms))},
+                                  {"weekday", ndfc_text(chat_phrase(turn->chat, day))});
+    char *clock = ndfc_render(chat_phrase(turn->chat, "clock"), values);
+    ndfc_free(values);
+    free(day);
+    return clock;
+}
+
 static ndfc_value *write_notes(const turn *turn)
 {
-    char *time = line_time("%F %H:%M (%A)", turn->began_ms);
-    char *clock = chat_phrase_with(turn->chat, "clock", "time", time);
+    char *clock = tell_time(turn);
     char *reminders = ndfc_text_join(turn->fragments, "\n");
     ndfc_buffer notes = {0};
     ndfc_buffer_join(&notes, "\n", clock);
@@ -62,7 +72,6 @@ static ndfc_value *write_notes(const turn *turn)
     ndfc_buffer_join(&notes, "\n", reminders);
     free(reminders);
     free(clock);
-    free(time);
     return ndfc_text_take(ndfc_buffer_finish(&notes));
 }
 
