@@ -24,11 +24,13 @@ static const char *intimacy_key(double intimacy)
     return intimacy < 0.85 ? "friend" : "close_friend";
 }
 
-static ndfc_value *recollect(const ndfc_value *language, const ndfc_value *impressions)
+static ndfc_value *recollect(const ndfc_value *language, const hint_person *person)
 {
     ndfc_buffer facts = {0};
-    for (size_t i = 0; i < ndfc_count(impressions); i++) {
-        const ndfc_value *impression = ndfc_at(impressions, i);
+    for (size_t i = 0; i < ndfc_count(person->impressions); i++) {
+        const ndfc_value *impression = ndfc_at(person->impressions, i);
+        if (ndfc_is(impression, "kind", "name") && ndfc_is(impression, "text", person->name))
+            continue;
         ndfc_value *thing = words_quote(ndfc_get_text(impression, "text"), QUOTED_SIZE);
         char *key = ndfc_format("fact_%s", ndfc_get_text(impression, "kind"));
         char *fact = words_say_take(language, key, NDFC_MAP({"thing", thing}));
@@ -42,16 +44,17 @@ static ndfc_value *recollect(const ndfc_value *language, const ndfc_value *impre
 char *hint_state(const ndfc_value *language, const feelings *feelings, const hint_person *person)
 {
     bool someone = *person->name;
+    ndfc_value *facts = recollect(language, person);
     const char *keys[] = {
         person->distressed ? "" : mood_key(feelings->mood),
         !person->distressed && feelings->energy < 0.3 ? "tired" : "",
         someone && !person->distressed ? intimacy_key(feelings->intimacy) : "",
         someone && person->distressed ? "gentle" : "",
-        someone && ndfc_count(person->impressions) ? "remembered" : "",
+        someone && ndfc_size(facts) ? "remembered" : "",
         "unspoken",
     };
-    ndfc_value *values = NDFC_MAP({"sender", words_quote(person->name, QUOTED_SIZE)},
-                                  {"facts", recollect(language, person->impressions)});
+    ndfc_value *values =
+        NDFC_MAP({"sender", words_quote(person->name, QUOTED_SIZE)}, {"facts", facts});
     ndfc_buffer hint = {0};
     for (size_t i = 0; i < NDFC_COUNT(keys); i++) {
         char *sentence = ndfc_render(ndfc_get_text(language, keys[i]), values);

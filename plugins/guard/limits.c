@@ -60,8 +60,7 @@ static bool is_small_talk(const ndfc_value *params)
     const ndfc_value *unreads = ndfc_get(params, "unreads");
     for (size_t i = 0; i < ndfc_count(unreads); i++) {
         const ndfc_value *message = ndfc_at(unreads, i);
-        if (ndfc_get_bool(message, "mentions_bot") || ndfc_get_bool(message, "reply_to_bot") ||
-            ndfc_has(ndfc_get(message, "extra"), "woke"))
+        if (ndfc_get_bool(message, "mentions_bot") || ndfc_get_bool(message, "reply_to_bot"))
             return false;
     }
     return ndfc_is(params, "chat_type", "group");

@@ -52,14 +52,14 @@ static void add_latest(ndfc_buffer *prompt, const wording *wording, const char *
 
 static char *instructions(const ndfc_value *language, const ndfc_value *bot)
 {
-    ndfc_buffer names = {0};
-    char *aliases = ndfc_text_join(ndfc_get(bot, "aliases"), " / ");
-    ndfc_buffer_join(&names, "", ndfc_get_text(bot, "name"));
-    ndfc_buffer_join(&names, " / ", aliases);
+    const char *name = ndfc_get_text(bot, "name");
+    char *aliases = ndfc_text_join(ndfc_get(bot, "aliases"), ", ");
+    ndfc_value *values = NDFC_MAP({"name", ndfc_text(name)}, {"aliases", ndfc_text(aliases)});
+    char *names =
+        ndfc_render(*aliases ? ndfc_get_text(language, "with_aliases") : "{name}", values);
+    ndfc_set_take(values, "names", ndfc_text_take(names));
     free(aliases);
-    return words_say_take(language, "instructions",
-                          NDFC_MAP({"name", ndfc_text(ndfc_get_text(bot, "name"))},
-                                   {"names", ndfc_text_take(ndfc_buffer_finish(&names))}));
+    return words_say_take(language, "instructions", values);
 }
 
 static ndfc_value *said_by_take(const char *role, char *content)

@@ -1,6 +1,16 @@
 #include "wakeword/follow.h"
 
-follow follow_decide(const ndfc_value *state, const ndfc_value *gate, double minutes)
+static const ndfc_value *persona_replied_to(const ndfc_value *personas, const ndfc_value *gate)
+{
+    const char *id = ndfc_get_text(ndfc_last(ndfc_get(gate, "unreads")), "reply_to");
+    const ndfc_value *quoted = *id ? ndfc_find(ndfc_get(gate, "history"), "id", id) : NULL;
+    if (!ndfc_get_bool(quoted, "from_bot"))
+        return NULL;
+    return ndfc_find(personas, "name", ndfc_get_text(quoted, "sender_name"));
+}
+
+follow follow_decide(const ndfc_value *personas, const ndfc_value *state, const ndfc_value *gate,
+                     double minutes)
 {
     const ndfc_value *unreads = ndfc_get(gate, "unreads");
     for (size_t i = ndfc_count(unreads); i > 0; i--) {
@@ -10,12 +20,15 @@ follow follow_decide(const ndfc_value *state, const ndfc_value *gate, double min
             return (follow){persona, ndfc_get_text(message, "sender_id"), true};
     }
 
-    const ndfc_value *last = ndfc_last(unreads);
+    const char *sender = ndfc_get_text(ndfc_last(unreads), "sender_id");
+    const ndfc_value *addressed = persona_replied_to(personas, gate);
+    if (addressed)
+        return (follow){ndfc_get_text(addressed, "id"), sender};
+
     bool recent = ndfc_get_float(gate, "now") - ndfc_get_float(state, "time") < minutes * 60;
-    bool same_talk = ndfc_is(gate, "chat_type", "private") || ndfc_get_bool(last, "reply_to_bot") ||
-                     ndfc_is(last, "sender_id", ndfc_get_text(state, "sender"));
+    bool same_talk = ndfc_is(gate, "chat_type", "private") || ndfc_is(state, "sender", sender);
     bool stays = ndfc_is(gate, "chat_type", "comment") || (recent && same_talk);
-    return (follow){stays ? ndfc_get_text(state, "persona") : "", ndfc_get_text(last, "sender_id")};
+    return (follow){stays ? ndfc_get_text(state, "persona") : "", sender};
 }
 
 ndfc_value *follow_state(const follow *follow, double now)

@@ -12,8 +12,9 @@ typedef struct follow {
 
 /* `gate` is the params of `preprocess`, and `state` what follow_state last gave, or NULL. A comment
  * thread stays with its persona for good. A chat does so until a pause of `minutes`, and in a
- * group only for the person it is talking to and for replies to the bot. */
-follow follow_decide(const ndfc_value *state, const ndfc_value *gate, double minutes);
+ * group only for the person it is talking to. A reply to a persona goes to that persona. */
+follow follow_decide(const ndfc_value *personas, const ndfc_value *state, const ndfc_value *gate,
+                     double minutes);
 
 ndfc_value *follow_state(const follow *follow, double now);
 

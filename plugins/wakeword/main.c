@@ -29,10 +29,10 @@ static ndfc_answer listen_for_word(ndfc_call *call)
 static ndfc_answer choose_persona(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
-    follow follow = follow_decide(ndfc_state(call), ndfc_params(call),
+    const ndfc_value *personas = ndfc_get(ndfc_setup(plugin), "personas");
+    follow follow = follow_decide(personas, ndfc_state(call), ndfc_params(call),
                                   ndfc_get_float(ndfc_config(plugin), "follow_minutes"));
-    const ndfc_value *persona =
-        ndfc_find(ndfc_get(ndfc_setup(plugin), "personas"), "id", follow.persona);
+    const ndfc_value *persona = ndfc_find(personas, "id", follow.persona);
     if (!persona)
         return ndfc_pass(call);
 
@@ -50,6 +50,21 @@ static ndfc_answer choose_persona(ndfc_call *call)
     return ndfc_stop(call);
 }
 
+static void subscribe(ndfc_plugin *plugin)
+{
+    ndfc_only_fields(ndfc_on(plugin, "on_message_received", WEIGHT, listen_for_word), "message");
+    const char *const fields[][2] = {
+        {"private", "chat_type now unreads"},
+        {"group", "chat_type now unreads history"},
+        {"comment", "chat_type now unreads history"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(fields); i++) {
+        ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, choose_persona);
+        ndfc_only_when_take(gate, "chat_type", ndfc_text(fields[i][0]));
+        ndfc_only_fields(gate, fields[i][1]);
+    }
+}
+
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
@@ -62,12 +77,8 @@ static ndfc_answer start(ndfc_call *call)
                                  ndfc_get_text(ndfc_get(setup, "bot"), "name"), &error);
     if (!self->words)
         return ndfc_refuse(call, "%s", error.text);
-    if (wake_words_count(self->words)) {
-        ndfc_only_fields(ndfc_on(plugin, "on_message_received", WEIGHT, listen_for_word),
-                         "message");
-        ndfc_only_fields(ndfc_on(plugin, "preprocess", WEIGHT, choose_persona),
-                         "chat_type now unreads");
-    }
+    if (wake_words_count(self->words))
+        subscribe(plugin);
     return ndfc_pass(call);
 }
 

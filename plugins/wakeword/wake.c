@@ -208,6 +208,7 @@ ndfc_value *wake_message(const wake_words *words, const ndfc_value *message, con
     ndfc_set(extra, "woke", ndfc_get(words->personas, word));
     ndfc_value *woken = ndfc_copy(message);
     ndfc_set_take(woken, "extra", extra);
+    ndfc_set_take(woken, "mentions_bot", ndfc_bool(true));
     ndfc_set_take(woken, "text",
                   without_word(words, text, at, end, shows_something ? "" : greeting));
     return woken;

@@ -57,6 +57,18 @@ def test_a_thread_stays_with_its_persona_for_ten_rounds(start_host, model):
     assert len(model.requests) == 10
 
 
+def test_in_a_group_each_persona_answers_the_replies_to_it(start_host, model):
+    stage = Stage(start_host, model, "[bot]\nname = Mia\n" + PERSONAS + ALWAYS)
+    stage.say("group", "小回小回你好")
+    assert "mentions you): 你好" in stage.prompt
+    stage.say("group", "hello", sender="bo")
+    assert "You, as hui: echo: 你好" in stage.prompt
+    stage.say("group", "go on", sender="cy", reply_to="sent-2")
+    stage.say("group", "and you?", sender="cy", reply_to="sent-1")
+    personas = [delivery["persona"] for delivery in stage.adapter.delivered]
+    assert personas == ["hui", "Mia", "Mia", "hui"]
+
+
 def test_with_auto_reply_off_only_a_wake_word_is_answered(start_host, model):
     stage = Stage(start_host, model, PERSONAS + "[plugin.guard]\nauto_reply = false\n")
     assert "auto_reply is off" in stage.say("comment", "你好")["reason"]

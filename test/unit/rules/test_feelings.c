@@ -134,6 +134,17 @@ Test(hint, an_impression_keeps_its_sense_and_a_name_stays_text)
         strstr(kept_text(hint_state(ndfc_get(phrases(), "zh"), &first, &person)), "讨厌\"香菜\""));
 }
 
+Test(hint, a_name_that_is_shown_anyway_is_not_repeated)
+{
+    const ndfc_value *language =
+        json("{'remembered': '{sender} {facts}', 'fact_name': 'is {thing}'}");
+    const ndfc_value *known = json("[{'kind': 'name', 'text': 'Bo'}]");
+    cr_expect_str_eq(kept_text(hint_state(language, &(feelings){0}, &(hint_person){"Bo", known})),
+                     "");
+    cr_expect_str_eq(kept_text(hint_state(language, &(feelings){0}, &(hint_person){"u7", known})),
+                     "\"u7\" is \"Bo\"");
+}
+
 Test(hint, both_languages_have_the_same_phrases)
 {
     const char *const plugins[] = {"alive", "subagent", "wakeword"};

@@ -80,9 +80,9 @@ Test(wakeword, wakes_only_whole_and_at_the_start)
 Test(wakeword, keeps_the_rest_of_the_message_and_greets_no_picture)
 {
     const ndfc_value *message = json("{'text': 'bot', 'images': [{'ref': 1}], 'extra': {'a': 1}}");
-    cr_assert(
-        ndfc_equal(kept(wake_message(words, message, "Hello!")),
-                   json("{'text': '', 'images': [{'ref': 1}], 'extra': {'a': 1, 'woke': 'bot'}}")));
+    cr_assert(ndfc_equal(kept(wake_message(words, message, "Hello!")),
+                         json("{'text': '', 'mentions_bot': true, 'images': [{'ref': 1}], 'extra': "
+                              "{'a': 1, 'woke': 'bot'}}")));
 }
 
 Test(wakeword, two_personas_cannot_share_a_word)
@@ -107,14 +107,22 @@ Test(wakeword, a_follow_up_stays_with_the_persona)
         {"private", 600, "{'sender_id': 'ada'}", ""},
         {"group", 60, "{'sender_id': 'ada'}", "hui"},
         {"group", 60, "{'sender_id': 'bo'}", ""},
-        {"group", 60, "{'sender_id': 'bo', 'reply_to_bot': true}", "hui"},
+        {"group", 9999, "{'sender_id': 'bo', 'reply_to': 'by Hui'}", "hui"},
+        {"group", 60, "{'sender_id': 'ada', 'reply_to': 'by Mia'}", "default"},
+        {"group", 60, "{'sender_id': 'bo', 'reply_to': 'by a namesake'}", ""},
         {"comment", 60, "{'extra': {'woke': 'ask'}}, {'extra': {'woke': 'bot'}}, {}", "bot", true},
     };
+    const ndfc_value *personas =
+        json("[{'id': 'hui', 'name': 'Hui'}, {'id': 'default', 'name': 'Mia'}]");
+    const char *history = "[{'id': 'by Hui', 'from_bot': true, 'sender_name': 'Hui'},"
+                          "{'id': 'by Mia', 'from_bot': true, 'sender_name': 'Mia'},"
+                          "{'id': 'by a namesake', 'sender_name': 'Hui'}]";
     const ndfc_value *state = kept(follow_state(&(follow){"hui", "ada"}, 0));
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
-        const ndfc_value *gate = json("{'chat_type': '%s', 'now': %d, 'unreads': [%s]}",
-                                      cases[i].chat_type, cases[i].now, cases[i].unreads);
-        follow follow = follow_decide(state, gate, 10);
+        const ndfc_value *gate =
+            json("{'chat_type': '%s', 'now': %d, 'unreads': [%s], 'history': %s}",
+                 cases[i].chat_type, cases[i].now, cases[i].unreads, history);
+        follow follow = follow_decide(personas, state, gate, 10);
         cr_expect_str_eq(follow.persona, cases[i].persona, "case %zu", i);
         cr_expect_eq(follow.woken, cases[i].woken, "case %zu", i);
     }
