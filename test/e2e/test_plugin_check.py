@@ -7,7 +7,8 @@ import subprocess
 import sys
 
 import pytest
-from sdk_stage import BUILD, HOST, ROOT, command_for
+from harness import BUILD, HOST, ROOT
+from sdk_stage import command_for
 
 SHOUT = ROOT.parent / "shared/examples/shout.py"
 

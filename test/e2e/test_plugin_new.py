@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from sdk_stage import BUILD, HOST, ROOT, Stage, command_for, lend_msgpack
+from harness import BUILD, HOST, ROOT
+from sdk_stage import Stage, command_for, lend_msgpack
 
 
 def environment(host, home):

@@ -10,7 +10,8 @@ import threading
 
 import msgpack
 import pytest
-from sdk_stage import BUILD, PATIENCE, ROOT, Stage, command_for
+from harness import BUILD, PATIENCE, ROOT
+from sdk_stage import Stage, command_for
 
 PROBES = {
     "c": BUILD / "test/unit/sdk/probe",

@@ -7,16 +7,12 @@ import struct
 import subprocess
 import sys
 from concurrent.futures import Future
-from pathlib import Path
 
 import msgpack
 import pytest
+from harness import PATIENCE, ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("NDFC_BUILD", ROOT / "build")).resolve()
-HOST = BUILD / "host/ndfc-host"
 SDK = ROOT / "plugin-sdk"
-PATIENCE = 60
 REQ, REP, PUB = 0x30, 0x31, 0x20
 
 
