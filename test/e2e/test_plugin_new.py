@@ -50,10 +50,13 @@ def folder(tmp_path):
     return tmp_path / "my plugins"
 
 
-@pytest.fixture(scope="module", params=["built", "installed"])
-def host(request, tmp_path_factory):
-    if request.param == "built":
-        return HOST
+@pytest.fixture(params=["built", "installed"])
+def host(request):
+    return HOST if request.param == "built" else request.getfixturevalue("installed")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
     root = tmp_path_factory.mktemp("installed") / "it's here"
     install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", root]
     subprocess.run(install, check=True, timeout=120)
@@ -69,8 +72,11 @@ def test_a_new_plugin_runs_by_the_commands_printed(host, folder, language):
         lend_msgpack(folder / "json")
         prepare = "ln -s ../ndfc json/node_modules/ndfc"
     elif language == "node":
-        prepare = f"HOME={shlex.quote(os.path.expanduser('~'))} {prepare}"
-    status, output = shell(f"set -e\n{prepare}\n{check}\necho hello | {chat}", folder, host)
+        # With the user's whole environment, which says how the registry is reached.
+        subprocess.run(shlex.split(prepare), cwd=folder, check=True, timeout=300)
+        prepare = ""
+    script = f"set -e\n{prepare}\n{check}\necho hello | {chat} --no-default-plugins"
+    status, output = shell(script, folder, host)
     assert status == 0, output
     assert "json passes: 0 failures, 0 warnings" in output
     assert output.rstrip().endswith("-- json")
@@ -131,13 +137,11 @@ def test_the_handlers_on_the_sdk_page(tmp_path, language, suffix):
     assert reply["set"] == {"text": "hi -- the bot"}
 
 
-def test_the_installed_pkg_config_file_builds_the_c_handler_on_the_sdk_page(host, folder):
-    if host == HOST:
-        pytest.skip("only an installed tree has one")
+def test_the_installed_pkg_config_file_builds_the_c_handler_on_the_sdk_page(installed, folder):
     (source,) = [text for _, kind, text in blocks("sdks.md") if kind == "c"]
     (folder / "sign.c").write_text(source)
     shutil.copytree(
-        host.parents[1],
+        installed.parents[1],
         folder.parent / "prefix",
         symlinks=True,
         ignore=shutil.ignore_patterns("*bin", "libexec", "share"),
