@@ -49,9 +49,7 @@ static ndfc_answer start(ndfc_call *call)
 
     ndfc_error error;
     blog->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
-    if (blog->base_url)
-        blog->token = kit_token(plugin, &error);
-    if (!blog->token)
+    if (!blog->base_url)
         return ndfc_refuse(call, "%s", error.text);
     if (strlen(ndfc_get_text(config, "email")) > MAX_EMAIL_SIZE)
         return ndfc_refuse(call, "email is longer than Halo's limit of %d", MAX_EMAIL_SIZE);

@@ -247,8 +247,7 @@ void poll_start(halo *blog)
     blog->poller = ndfc_alloc(sizeof *blog->poller);
     blog->poller->blog = blog;
     blog->rounds = (kit_rounds){.plugin = blog->plugin, .begin = begin, .context = blog->poller};
-    kit_rounds_report(&blog->rounds, KIT_STARTING, "reading the latest comments");
-    kit_rounds_next(&blog->rounds, 0);
+    blog->token = kit_rounds_start(&blog->rounds, "reading the latest comments");
 }
 
 void poll_stop(halo *blog)

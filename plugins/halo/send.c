@@ -152,8 +152,13 @@ static void on_own(void *context, const kit_response *response)
 
 void send_piece(kit_piece *piece)
 {
+    halo *blog = piece->context;
+    if (!blog->token) {
+        kit_piece_failed(piece, 0, blog->rounds.detail.text);
+        return;
+    }
     errand *errand = ndfc_alloc(sizeof *errand);
-    errand->blog = piece->context;
+    errand->blog = blog;
     errand->piece = piece;
     errand->name = resource_reply_name(piece->params);
     get(errand, "replies", errand->name, on_own);

@@ -1,5 +1,39 @@
 #include "plugins/kit/rounds.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+/* An environment file may leave spaces or a CR around it. It goes into a path or a header. */
+static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
+{
+    static const char legal[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:._-=";
+    const char *variable = ndfc_get_text(ndfc_config(plugin), "token_env");
+    char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
+    if (!token[0])
+        ndfc_fail(error, "there is no token: set %s in the host's environment", variable);
+    else if (token[strspn(token, legal)])
+        ndfc_fail(error, "%s holds a space, a quote or another character that no token has",
+                  variable);
+    else
+        return token;
+    free(token);
+    return NULL;
+}
+
+char *kit_rounds_start(kit_rounds *rounds, const char *detail)
+{
+    ndfc_error error;
+    char *token = read_token(rounds->plugin, &error);
+    if (!token) {
+        kit_rounds_report(rounds, KIT_UNAUTHORIZED, error.text);
+        return NULL;
+    }
+    kit_rounds_report(rounds, KIT_STARTING, detail);
+    kit_rounds_next(rounds, 0);
+    return token;
+}
+
 void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail)
 {
     static const char *const words[] = {

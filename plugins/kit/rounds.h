@@ -25,6 +25,10 @@ typedef struct kit_rounds {
     kit_backoff backoff;
 } kit_rounds;
 
+/* Gives the token that `token_env` names, to free(), and schedules the first round. With no usable
+ * token it says so and gives NULL: the plugin then idles, since a restart could not help. */
+char *kit_rounds_start(kit_rounds *rounds, const char *detail);
+
 /* Reports `health` if it is new. */
 void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail);
 

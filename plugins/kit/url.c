@@ -1,7 +1,6 @@
 #include "plugins/kit/url.h"
 
 #include <curl/curl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -35,21 +34,4 @@ char *kit_base_url(const char *text, ndfc_error *error)
     for (size_t size = strlen(url); url[size - 1] == '/'; size--)
         url[size - 1] = '\0';
     return url;
-}
-
-char *kit_token(const ndfc_plugin *plugin, ndfc_error *error)
-{
-    static const char legal[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:._-=";
-    const char *variable = ndfc_get_text(ndfc_config(plugin), "token_env");
-    char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
-    if (!token[0])
-        ndfc_fail(error, "there is no token: set %s in the host's environment", variable);
-    else if (token[strspn(token, legal)])
-        ndfc_fail(error, "%s holds a space, a quote or another character that no token has",
-                  variable);
-    else
-        return token;
-    free(token);
-    return NULL;
 }

@@ -31,9 +31,7 @@ static ndfc_answer start(ndfc_call *call)
 
     ndfc_error error;
     bot->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
-    if (bot->base_url)
-        bot->token = kit_token(plugin, &error);
-    if (!bot->token)
+    if (!bot->base_url)
         return ndfc_refuse(call, "%s", error.text);
 
     bot->http = kit_http_new(ndfc_loop(plugin));
@@ -43,8 +41,7 @@ static ndfc_answer start(ndfc_call *call)
         typing_subscribe(plugin);
 
     bot->rounds = (kit_rounds){.plugin = plugin, .begin = poll_begin, .context = bot};
-    kit_rounds_report(&bot->rounds, KIT_STARTING, "asking Telegram about the bot");
-    kit_rounds_next(&bot->rounds, 0);
+    bot->token = kit_rounds_start(&bot->rounds, "asking Telegram about the bot");
     return ndfc_pass(call);
 }
 

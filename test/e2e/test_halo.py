@@ -23,7 +23,7 @@ def halo():
 
 @pytest.fixture
 def start(halo, start_host):
-    def start(settings="", plugins=(), up=True):
+    def start(settings="", plugins=(), up=True, token=TOKEN):
         if up:
             halo.open()
         config = f"""
@@ -38,7 +38,7 @@ base_url = {halo.url}/
 poll_seconds = 0.1
 {settings}
 """
-        return start_host(config, plugins=["halo", *plugins], env={"HALO_TOKEN": TOKEN})
+        return start_host(config, plugins=["halo", *plugins], env={"HALO_TOKEN": token})
 
     return start
 
@@ -214,6 +214,14 @@ def test_one_broken_article_holds_up_no_other(start, halo):
     assert "HTTP 500" in wait_health(host, "halo", "down")
     del halo.always["article"]
     assert halo.wait_created(2)[1]["commentName"] == stuck
+
+
+def test_with_no_token_replies_wait_and_nothing_is_asked(start, halo):
+    host = start(token="")
+    assert "set HALO_TOKEN" in wait_health(host, "halo", "unauthorized")
+    host.ask("send", stream_id="halo:c", chat_type="comment", text="waits")
+    wait_refused_delivery(host)
+    assert not halo.requests
 
 
 def test_an_outage_and_a_wrong_token_are_a_line_each_and_replies_wait(start, halo):

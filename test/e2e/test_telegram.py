@@ -244,6 +244,15 @@ def test_a_wrong_token_is_one_line_and_a_state(start, telegram):
     assert host.log.count("refuses the token") == 1
 
 
+@pytest.mark.parametrize(("token", "cause"), [("", "there is no token"), (f'"{TOKEN}"', "a quote")])
+def test_an_unusable_token_is_named_once_and_never_sent(start, telegram, token, cause):
+    host = start(token=token)
+    assert cause in wait_health(host, "telegram", "unauthorized")
+    host.ask("send", stream_id=PRIVATE, text="waits")
+    wait_refused_delivery(host)
+    assert (host.log.count(cause), SECRET in host.log, telegram.requests) == (1, False, {})
+
+
 def test_an_outage_is_one_line_and_replies_wait_for_its_end(start, telegram):
     telegram.write("old", date=1000)
     telegram.once("getMe", fail(404, {"ok": False, "description": f"no route /bot{TOKEN}/getMe"}))
