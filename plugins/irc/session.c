@@ -28,6 +28,7 @@ struct irc_session {
     irc_link *link;
     char *nick;
     int spare_nicks;
+    bool is_open;
     bool is_registered;
     bool has_heard; /* since the last tick */
     unsigned ticks;
@@ -257,7 +258,10 @@ static void tick(void *context)
     irc_session *self = context;
     self->timer = ndfc_after(self->plugin, self->settings->timeout_ms, tick, self);
     if (!self->is_registered || receipts_are_overdue(&self->receipts)) {
-        hang_up(self, "down", "no answer within timeout_ms");
+        hang_up(self, "down",
+                self->is_registered || self->has_heard
+                    ? "no answer within timeout_ms"
+                    : "no answer within timeout_ms; check server, port and tls");
         return;
     }
     /* Only now: a server that welcomes and then drops us must not be redialled at full speed. */
@@ -276,6 +280,7 @@ static void tick(void *context)
 static void introduce(void *context)
 {
     irc_session *self = context;
+    self->is_open = true;
     if (*self->settings->password)
         irc_link_say(self->link, "PASS :%s", self->settings->password);
     irc_link_say(self->link, "NICK %s", self->nick);
@@ -284,7 +289,12 @@ static void introduce(void *context)
 
 static void lose(void *context, const char *why)
 {
-    hang_up(context, "down", why);
+    irc_session *self = context;
+    bool may_want_tls = self->is_open && !self->is_registered && !self->has_heard &&
+                        !self->settings->endpoint.trust;
+    char *advised = ndfc_format("%s%s", why, may_want_tls ? "; does this port need TLS?" : "");
+    hang_up(self, "down", advised);
+    free(advised);
 }
 
 static void dial(void *context)
@@ -294,6 +304,8 @@ static void dial(void *context)
     ndfc_assign(&self->nick, self->settings->nick);
     ndfc_replace_take(&self->shut_out, ndfc_map());
     self->spare_nicks = 0;
+    self->is_open = false;
+    self->has_heard = false;
     self->casing = IRC_RFC1459;
     self->link =
         irc_link_new(ndfc_loop(self->plugin), &self->settings->endpoint, &link_handlers, self);

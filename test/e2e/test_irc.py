@@ -130,6 +130,10 @@ def test_a_certificate_is_checked(server, start_bot, tmp_path, fault):
     assert ("mismatch" in detail) == (fault == "other name")
 
 
+def test_plain_text_on_a_tls_port_gets_advice(server, start_bot):
+    assert "does this port need TLS?" in wait_health(start_bot(server.tls_port), "irc", "down")
+
+
 def test_a_taken_nickname_a_locked_channel_and_a_kick_show_in_status(server, log_in, start_bot):
     rival = log_in(server, "mo")
     for channel in ["#locked", "#keyed"]:

@@ -200,6 +200,15 @@ def test_a_wrong_client_is_refused_and_the_reason_logged_once(stage):
     assert host.log.count("its token is wrong") == 1
 
 
+@pytest.mark.parametrize(
+    ("setting", "complaint"),
+    [("listen = 0.0.0.0:{port}", "needs a token"), ("token_env = ABSENT", "empty or not set")],
+)
+def test_it_does_not_listen_without_a_token_that_it_should_have(start_host, setting, complaint):
+    config = "[plugin.onebot]\n" + setting.format(port=free_port())
+    start_host(config=config, plugins=["onebot"], wait=False).wait_log(complaint)
+
+
 def test_nonsense_harms_no_later_message(stage):
     host = stage.start()
     idle = [socket.create_connection(("127.0.0.1", stage.port)) for _ in range(140)]
@@ -239,6 +248,15 @@ def test_a_reply_waits_for_its_account_and_a_redelivery_gets_none(stage, model):
     client.say("again")
     assert text_of(client.next()) == "echo: again"
     assert [m["text"] for m in stored(host, PRIVATE)].count("hi") == 1
+
+
+def test_a_change_elsewhere_in_the_config_keeps_the_connection(stage):
+    host = stage.start()
+    client = stage.dial()
+    assert host.reconfigure(host.config_file.read_text() + "\n[reply]\nmax_retries = 1\n")
+    client.say("hi")
+    assert text_of(client.next()) == "echo: hi"
+    assert host.plugin("onebot")["restarts"] == 0
 
 
 def test_a_new_message_under_an_old_id_is_answered_once(stage):
