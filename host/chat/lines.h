@@ -17,4 +17,8 @@ char *line_time(const char *format, int64_t time_ms);
 /* The last `limit` items of a list. */
 ndfc_value *lines_latest(const ndfc_value *list, int64_t limit);
 
+/* Small models carry on the transcript that they read. Of an answer that starts as a chat line
+ * does, this keeps what that first line says, and none of the lines made up after it. */
+char *line_own_words(const char *text);
+
 #endif

@@ -134,7 +134,7 @@ static void answered(void *context, const model_answer *answer)
     if (answer->outcome == MODEL_ANSWERED) {
         ndfc_replace_take(
             &turn->answer,
-            NDFC_MAP({"message", ndfc_text(answer->text)},
+            NDFC_MAP({"message", ndfc_text_take(line_own_words(answer->text))},
                      {"tool_calls", answer->calls ? ndfc_share(answer->calls) : ndfc_list()},
                      {"usage", ndfc_share(answer->usage)}, {"vendor", ndfc_share(answer->vendor)}));
     } else if (answer->outcome == MODEL_OVERFLOW && turn->overflows++ < MAX_OVERFLOWS &&

@@ -75,6 +75,15 @@ def test_an_answer_of_nothing_but_thought_is_retried_and_recorded(start_host, mo
     assert (record["status"], record["retry_count"]) == ("PASS", 1)
 
 
+def test_a_copied_line_header_is_not_part_of_the_reply(start_host, model):
+    host = start_host()
+    adapter = host.adapter()
+    carried_on = text("[12:03] Ada (#m1): Paris.\nOf course.\n\n[12:04] Ada (#m2): Thanks!")
+    model.script(carried_on, text("[1] See\nthe fix (#12): done"))
+    assert reply_to(host, adapter, "one") == "Paris.\nOf course."
+    assert reply_to(host, adapter, "two") == "[1] See\nthe fix (#12): done"
+
+
 def test_a_quoted_key_reaches_neither_chat_nor_log_nor_trace(start_host, model):
     model.key = KEY
     model.respond = lambda body: error(401, f"Incorrect API key provided: {KEY}")
