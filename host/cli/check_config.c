@@ -12,31 +12,31 @@ typedef struct findings {
     ndfc_value *manifests;
 } findings;
 
-/* A plugin gets `hello` and no `init`, so it opens no port and reaches no service. */
-static ndfc_value *fetch_manifest(const config *config, const char *spec, ndfc_error *error)
+/* A plugin gets no `init`, so that it opens no port and reaches no service, unless it promises
+ * that its `init` only reads the settings. */
+static void check_settings(const config *config, stage *stage, findings *found)
 {
-    stage *stage = stage_new(config, error);
-    bool greeted = stage && stage_hello(stage, spec, error);
-    ndfc_value *manifest = greeted ? ndfc_share(stage_manifest(stage)) : NULL;
-    stage_free(stage);
-    return manifest;
+    const ndfc_value *manifest = stage_manifest(stage);
+    ndfc_push(found->manifests, manifest);
+    ndfc_error error;
+    ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
+    if (!params)
+        ndfc_push_take(found->errors, ndfc_text(error.text));
+    else if (ndfc_get_bool(manifest, "pure_init") && !stage_init(stage, NULL, &error))
+        ndfc_push_take(found->errors, ndfc_textf("the plugin %s: %s",
+                                                 ndfc_get_text(manifest, "name"), error.text));
+    ndfc_free(params);
 }
 
 static void check_plugin(const config *config, const char *spec, findings *found)
 {
     ndfc_error error;
-    ndfc_value *manifest = fetch_manifest(config, spec, &error);
-    const char *name = ndfc_get_text(manifest, "name");
-    if (!manifest) {
+    stage *stage = stage_new(config, &error);
+    if (!stage || !stage_hello(stage, spec, &error))
         ndfc_push_take(found->errors, ndfc_textf("the plugin `%s`: %s", spec, error.text));
-    } else if (!ndfc_find(found->manifests, "name", name)) {
-        ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
-        if (!params)
-            ndfc_push_take(found->errors, ndfc_text(error.text));
-        ndfc_free(params);
-        ndfc_push(found->manifests, manifest);
-    }
-    ndfc_free(manifest);
+    else if (!ndfc_find(found->manifests, "name", ndfc_get_text(stage_manifest(stage), "name")))
+        check_settings(config, stage, found);
+    stage_free(stage);
 }
 
 static void warn_of_idle_sections(const config *config, findings *found)
@@ -136,7 +136,7 @@ const cli_command cli_check_config = {
     .name = "check-config",
     .arguments = "[FILE]",
     .summary = "Check the config, and each plugin's section of it",
-    .details = "Each plugin is started only to be asked for its options, so this is safe beside a\n"
+    .details = "Each plugin is started only to check its settings, so this is safe beside a\n"
                "running host. The exit code is 2 for an error; warnings alone leave it 0.",
     .most = 1,
     .flags =

@@ -186,6 +186,7 @@ int main(void)
     alive self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("alive", &self);
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     options_declare(plugin);
     ndfc_on_start(plugin, start);
     int status = ndfc_run(plugin);

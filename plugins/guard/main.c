@@ -209,6 +209,7 @@ int main(void)
     guard self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("guard", &self);
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     declare_options(plugin);
     ndfc_on_start(plugin, start);
     int status = ndfc_run(plugin);

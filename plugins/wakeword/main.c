@@ -87,6 +87,7 @@ int main(void)
     wakeword self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("wakeword", &self);
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     ndfc_option_take(plugin, "enabled", ndfc_bool(true), "Off, no word wakes anyone.");
     ndfc_option_range(ndfc_option_take(plugin, "follow_minutes", ndfc_float(10),
                                        "A chat stays with a woken persona until a pause this long. "

@@ -3,8 +3,8 @@
 import sys
 
 import pytest
-from harness import ROOT, Refused
-from mock_model import call, content_text, say, tool_names
+from harness import ROOT, Refused, wait_until
+from mock_model import call, content_text, error, say, tool_names
 from rules_stage import Stage
 
 ALWAYS = "[plugin.preprocess_probability_bypass]\nalways_in = private, group, comment\n"
@@ -64,6 +64,24 @@ def test_the_state_follows_events_and_survives_a_restart(start_host, model):
     assert stage.state("private")["mood"] == pytest.approx(0.25)
     assert stage.state("private", "ada")["intimacy"] == pytest.approx(0.25)
     assert stage.prompt.count("You feel") == stage.prompt.count("You feel a little down") == 1
+
+
+def test_a_retry_and_a_draft_survive_a_restart_and_count_once(start_host, model):
+    config = "[reply]\nauto_publish = false\nretry_delays = 1\nmax_retries = 10\n"
+    stage = Stage(start_host, model, config + "[plugin.alive]\nrecovery_minutes = 0\n")
+    assert stage.say("comment", "first")["outcome"] == "drafted"
+    model.respond = lambda body: error(400, "not now")
+    assert stage.say("private", "second")["outcome"] == "retry"
+    stage.host.stop()
+    model.respond = None
+    stage.restart()
+
+    wait_until(lambda: len(stage.host.ask("replies", state="draft")) == 2)
+    stage.host.ask("approve", ids=[each["id"] for each in stage.host.ask("replies", state="draft")])
+    assert {stage.adapter.next()["text"] for _ in range(2)} == {"echo: first", "echo: second"}
+    for stream in ("comment", "private"):
+        state = stage.state(stream)
+        assert (state["mood"], state["energy"]) == pytest.approx((0.52, 0.77))
 
 
 def test_impressions_belong_to_one_person_in_one_conversation(start_host, model):

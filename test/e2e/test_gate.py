@@ -4,7 +4,7 @@ import math
 import os
 
 import pytest
-from harness import ROOT
+from harness import ROOT, wait_until
 from mock_model import Gate, error, prompt_text, say, text
 from rules_stage import Stage, is_verdict_request, verdict
 
@@ -101,20 +101,21 @@ def test_the_sub_agent_reads_the_latest_messages_and_decides(start_host, model):
     assert 'Mia: "echo: anyone?"' in question
 
 
+def test_a_sub_agent_that_is_late_lets_the_turn_proceed(start_host, model):
+    model.respond = lambda body: Gate().hold() if is_verdict_request(body) else None
+    config = NO_DICE + "[plugin.preprocess_sub_agent]\ntimeout_seconds = 0.1\n"
+    trace = Stage(start_host, model, config).say("group", "hi")
+    assert (trace["outcome"], trace["decided_by"]) == ("replied", "subagent")
+    assert "the sub-agent failed" in trace["gate_reason"]
+
+
 def test_a_sub_agent_that_fails_lets_the_turn_proceed(start_host, model):
-    stage = Stage(start_host, model, NO_DICE + "[plugin.preprocess_sub_agent]\ntimeout_seconds = 1")
-    model.script(Gate().hold())
-    assert "the sub-agent failed" in stage.say("group", "one")["gate_reason"]
-    stage.host.ask(
-        "set_settings",
-        changes=[{"section": "plugin.preprocess_sub_agent", "key": "timeout_seconds", "value": 60}],
-    )
-    stage.host.ask("reload", name="subagent")
+    stage = Stage(start_host, model, NO_DICE)
     model.script(error(400, "no such model"))
     assert "no such model" in stage.say("group", "two")["gate_reason"]
     model.script(text("I would rather not say"))
     assert "unusable" in stage.say("group", "three")["gate_reason"]
-    assert stage.sent == ["echo: one", "echo: two", "echo: three"]
+    assert stage.sent == ["echo: two", "echo: three"]
     plugin = next(each for each in stage.host.status()["plugins"] if each["name"] == "subagent")
     assert "1 failed, 1 unusable" in plugin["detail"]
 
@@ -132,7 +133,9 @@ def test_many_verdicts_wait_at_once(start_host, model):
     config = NO_DICE + "[plugin.preprocess_sub_agent]\ntimeout_seconds = 600\n"
     stage = Stage(start_host, model, config)
     streams = post_to_many(stage, "wait", count, "hi")
-    model.wait_requests(256)
+    wait_until(
+        lambda: sum(m["in_flight"] + m["waiting"] for m in stage.host.status()["models"]) == count
+    )
     gate.open()
     for stream in streams:
         stage.settle(stream)

@@ -152,3 +152,14 @@ def test_a_reply_with_a_blocked_word_is_generated_again(start_host, model):
     model.script(say("有内部价"), say("ＡＳＳ!"), say("a classic"))
     stage.post("private", "hello")
     assert stage.adapter.next()["text"] == "a classic"
+
+
+def test_check_config_finds_a_bad_pattern_and_a_shared_wake_word(start_host, tmp_path):
+    config = tmp_path / "bad.ini"
+    config.write_text(
+        PERSONAS + "[persona.x]\nwake_word = 小回\n[plugin.guard]\nblacklist = regex:("
+    )
+    checked = start_host().cli("check-config", config)
+    assert checked.returncode == 2
+    assert 'the blacklist entry "regex:(" cannot be used' in checked.stderr
+    assert "[persona.other] and [persona.x] have the same wake_word" in checked.stderr

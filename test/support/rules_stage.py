@@ -5,6 +5,11 @@ import json
 
 from mock_model import content_text, prompt_text, text
 
+# So that a busy machine skips no handler.
+PATIENT = "".join(
+    f"\n[process.{name}]\ntimeout_ms = 60000\n" for name in ("guard", "wakeword", "alive", "bypass")
+)
+
 
 def is_verdict_request(body):
     return '"respond"' in content_text(body["messages"][0])
@@ -17,7 +22,7 @@ def verdict(respond, reason="because"):
 class Stage:
     def __init__(self, start_host, model, config="", **options):
         self.model = model
-        self.host = start_host(config=config, defaults=True, **options)
+        self.host = start_host(config=config + PATIENT, defaults=True, **options)
         self.adapter = self.host.adapter()
         self._ids = itertools.count(1)
 

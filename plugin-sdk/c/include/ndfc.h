@@ -66,9 +66,9 @@ ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *
 void ndfc_option_range(ndfc_value *option, double least, double greatest);
 
 /* Any other key of the manifest: "section", "state_version", "batch", "max_in_flight", "reload",
- * "idempotent". "batch" starts true; a frame is answered when all its calls are, so turn it off,
- * and raise "max_in_flight", if you defer calls for long. Those two also work in the start
- * function. */
+ * "idempotent", "pure_init". "batch" starts true; a frame is answered when all its calls are, so
+ * turn it off, and raise "max_in_flight", if you defer calls for long. Those two also work in the
+ * start function. */
 void ndfc_manifest_take(ndfc_plugin *plugin, const char *key, ndfc_value *value);
 
 /* Runs for `init`. Answer with ndfc_pass, or with ndfc_refuse to say why you cannot start. */

@@ -182,6 +182,8 @@ export interface Manifest {
   batch?: boolean;
   /** Frames that may be unanswered. Default: 1. */
   max_in_flight?: number;
+  /** Its `init` only reads the settings, so `check-config` runs it too and reports a refusal. */
+  pure_init?: boolean;
   /** `stop-first` for a plugin that holds a port or a poller. Default: `overlap`. */
   reload?: ReloadMode;
 }

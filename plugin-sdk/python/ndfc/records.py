@@ -271,6 +271,8 @@ class Manifest(TypedDict):
     """A frame may be a list of calls."""
     max_in_flight: NotRequired[int]
     """Frames that may be unanswered. Default: 1."""
+    pure_init: NotRequired[bool]
+    """Its `init` only reads the settings, so `check-config` runs it too and reports a refusal."""
     reload: NotRequired[ReloadMode]
     """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
 
@@ -315,6 +317,8 @@ class ManifestExtras(TypedDict):
     """A frame may be a list of calls."""
     max_in_flight: NotRequired[int]
     """Frames that may be unanswered. Default: 1."""
+    pure_init: NotRequired[bool]
+    """Its `init` only reads the settings, so `check-config` runs it too and reports a refusal."""
     reload: NotRequired[ReloadMode]
     """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
 
