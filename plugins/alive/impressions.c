@@ -21,6 +21,7 @@ struct impressions {
     ndfc_value *cues; /* a word of each form: most messages hold none, and need no pattern */
     ndfc_value *doubts;
     ndfc_value *not_things;
+    ndfc_value *question_tags;
 };
 
 /* Adds (?:one|another), which for an empty list matches nothing. */
@@ -132,6 +133,7 @@ impressions *impressions_new(const ndfc_value *phrases, const ndfc_value *bot, n
     rules->cues = ndfc_list();
     rules->doubts = words_of_phrases(phrases, "doubts");
     rules->not_things = words_of_phrases(phrases, "not_things");
+    rules->question_tags = words_of_phrases(phrases, "question_tags");
     rules->clause = compile_clause(phrases, error);
     bool sound = rules->clause;
     ndfc_value *names = words_of_bot(bot);
@@ -156,6 +158,7 @@ void impressions_free(impressions *rules)
     ndfc_free(rules->cues);
     ndfc_free(rules->doubts);
     ndfc_free(rules->not_things);
+    ndfc_free(rules->question_tags);
     free(rules);
 }
 
@@ -183,10 +186,19 @@ static ndfc_value *read_clause(const impressions *rules, span clause)
     return NULL;
 }
 
-static bool asks(span marks)
+/* By the marks that end a clause, or by a tag after them: "I like cats, don't I?" */
+static bool asks(const impressions *rules, span marks)
 {
-    return memchr(marks.start, '?', marks.size) ||
-           memmem(marks.start, marks.size, "？", strlen("？"));
+    if (memchr(marks.start, '?', marks.size) || memmem(marks.start, marks.size, "？", strlen("？")))
+        return true;
+    const char *rest = marks.start + marks.size;
+    rest += strspn(rest, " ");
+    ndfc_value *start = ndfc_text_sized(rest, ndfc_text_fit(rest, THING_SIZE));
+    char *folded = ndfc_text_fold(ndfc_as_text(start));
+    bool tagged = words_starting(rules->question_tags, folded);
+    free(folded);
+    ndfc_free(start);
+    return tagged;
 }
 
 ndfc_value *impressions_find(const impressions *rules, const char *message, const char *folded)
@@ -200,8 +212,9 @@ ndfc_value *impressions_find(const impressions *rules, const char *message, cons
         span marks = pattern_group(rules->clause, 2);
         at = (size_t)(marks.start - message) + marks.size;
         bool whole = at < text.size || !message[at];
-        ndfc_value *impression =
-            whole && clause.size <= CLAUSE_SIZE && !asks(marks) ? read_clause(rules, clause) : NULL;
+        ndfc_value *impression = whole && clause.size <= CLAUSE_SIZE && !asks(rules, marks)
+                                     ? read_clause(rules, clause)
+                                     : NULL;
         if (impression)
             ndfc_push_take(found, impression);
     }
