@@ -13,9 +13,21 @@
  *   chat/     stores the reply in the outbox, and hands it to the adapter.
  *
  * config/ turns the ini file into checked values, and base/ has the clock, the dice and the log. */
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "cli/cli.h"
+
+/* Were one closed, a socket or the database would get its number, and libuv aborts on that. */
+static void fill_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
 
 int main(int argc, char **argv)
 {
+    fill_standard_descriptors();
     return cli_main(argc, argv);
 }

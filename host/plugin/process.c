@@ -68,6 +68,10 @@ static char *explain_end(const process *process)
     if (process->signal)
         return ndfc_format("was killed by signal %d (%s)%s", process->signal,
                            strsignal(process->signal), moment);
+    /* nng does not tell why it closed a pipe, and a plugin takes that as its cue to leave. */
+    if (process->status == 0 && process->stage == STAGE_READY && !process->dismissed)
+        return ndfc_strdup("exited with status 0, by itself or because it sent what is no frame of "
+                           "up to 32 MiB");
     return ndfc_format("exited with status %d%s", process->status, moment);
 }
 

@@ -55,6 +55,13 @@ def test_the_folder_and_all_in_it_are_private(start_host, tmp_path):
     assert not [name for name, mode in modes.items() if mode & 0o077]
 
 
+def test_it_runs_with_stdin_and_stdout_closed(start_host):
+    host = start_host(plugins=["guard"])
+    host.stop()
+    host.start(wrapper=["sh", "-c", 'exec "$@" <&- >&-', "sh"])
+    assert host.plugin("guard")["state"] == "ready"
+
+
 def test_a_second_host_is_turned_away_and_harms_nothing(start_host):
     first = start_host()
     second = start_host(state_dir=first.state_dir, wait=False)

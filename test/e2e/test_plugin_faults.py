@@ -14,7 +14,7 @@ LONG = bool(os.environ.get("NDFC_LONG"))
 SCHEMA = tomllib.loads((ROOT / "proto/schema.toml").read_text())["events"]
 PIXEL = b"GIF89a\1\0\1\0\0\0\0;"
 TIMEOUTS = {"hang": "timed out", "late": "timed out"}
-DEATHS = {"exit": "exited with status 1", "oversize": "died", "no frame": "died"}
+DEATHS = {"exit": "exited with status 1", "oversize": "32 MiB", "no frame": "no frame"}
 BAD_REPLIES = {
     "garbage": "cannot be read",
     "wrong type": "refused: set",

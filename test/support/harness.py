@@ -90,12 +90,13 @@ class Host:
 
         wait_until(is_there)
 
-    def start(self, wait=True):
+    def start(self, wait=True, wrapper=()):
+        """`wrapper` holds the words of a command that execs the rest."""
         places = ["--config", self.config_file, "--state-dir", self.state_dir]
         with self._log_file.open("ab") as log:
             starts = self.log.count(READY)
             self.process = subprocess.Popen(
-                [HOST, *places, *self.args],
+                [*wrapper, HOST, *places, *self.args],
                 env=self.env,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
