@@ -47,6 +47,7 @@ static void prepare(turn *turn, seam *seam)
     const ndfc_value *tool = ndfc_find(ndfc_get(turn->brief, "registry"), "name", call_name(turn));
     ndfc_free(turn->call.args);
     ndfc_free(turn->call.result);
+    ndfc_free(turn->call.returned);
     turn->call = (turn_call){
         .tool = tool,
         .args = ndfc_share(ndfc_get(call, "args")),
@@ -159,21 +160,35 @@ void call_answer(turn *turn, const char *text)
     turn->running = false;
 }
 
-static void take_text(turn *turn, const seam *seam)
+static void trace_call(turn *turn, const ndfc_value *text)
 {
     const turn_call *call = &turn->call;
-    ndfc_value *texts = NDFC_LIST(ndfc_share(ndfc_get(seam->params, "result_text")));
-    ndfc_value *fitted = context_fit_texts(texts, turn->chat->config, result_share);
-
     ndfc_value *step = trace_step(turn, "tool");
     ndfc_set_take(step, "at_us", ndfc_int(call->began_us - turn->scope.began_us));
     ndfc_set_take(step, "us", ndfc_int(clock_ticks_us(turn->chat->clock) - call->began_us));
     ndfc_set_take(step, "name", ndfc_text(call_name(turn)));
     ndfc_set_take(step, "args", hook_abridge(call->args));
-    ndfc_set(step, "result", ndfc_at(fitted, 0));
+    ndfc_set(step, "result", text);
     ndfc_set_take(step, "result_kind", ndfc_text(call->kind));
-    ndfc_set(step, "call_id", ndfc_get(call_in_hand(turn), "id"));
+    if (actions_have(call_name(turn)) && !call->replaced)
+        return;
 
+    /* For a replay, which does not run it. */
+    ndfc_set(step, "call_id", ndfc_get(call_in_hand(turn), "id"));
+    ndfc_set_take(step, "must_read", ndfc_bool(call->must_read));
+    ndfc_set_take(step, "replaced", ndfc_bool(call->replaced));
+    ndfc_value *returned = trace_bounded(call->returned);
+    if ((returned || !call->returned) && !ndfc_equal(returned, text))
+        ndfc_set(step, "returned", returned);
+    ndfc_free(returned);
+}
+
+static void take_text(turn *turn, const seam *seam)
+{
+    const turn_call *call = &turn->call;
+    ndfc_value *texts = NDFC_LIST(ndfc_share(ndfc_get(seam->params, "result_text")));
+    ndfc_value *fitted = context_fit_texts(texts, turn->chat->config, result_share);
+    trace_call(turn, ndfc_at(fitted, 0));
     if (!call->repeatable)
         ndfc_push_take(turn->signatures, ndfc_text_take(signature(turn)));
     turn->must_read |= call->must_read;

@@ -82,7 +82,7 @@ void method_complete(request *request, const ndfc_value *params)
     };
     if (asked.stream_id) {
         ndfc_value *step = ndfc_map();
-        trace_describe_request(step, &asked, trace_inline_prompt(messages));
+        trace_describe_request(step, &asked, trace_bounded(messages));
         request->kept = NDFC_MAP({"stream_id", ndfc_text(asked.stream_id)}, {"step", step});
     }
     request->began_us = clock_ticks_us(chat->clock);

@@ -91,7 +91,7 @@ static void ask_vision(turn *turn, seam *seam)
     ndfc_value *content = NDFC_LIST(images_text_part(chat_phrase(chat, "vision")), image);
     ndfc_value *messages = NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")}, {"content", content}));
     model_request request = {"vision", "vision", turn->conversation->stream, messages};
-    trace_request(turn, "complete", &request, trace_inline_prompt(messages));
+    trace_request(turn, "complete", &request, trace_bounded(messages));
     turn->asking = chat->model->ask(chat->model, &request, described, turn);
     machine_wait(turn);
     ndfc_free(messages);

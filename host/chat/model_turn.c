@@ -165,8 +165,7 @@ static void ask(turn *turn, seam *seam)
         .tools = ndfc_get(ndfc_has(turn->edits, "tools") ? turn->edits : brief, "tools"),
         .options = ndfc_get(brief, "request"),
     };
-    trace_request(turn, "model", &request,
-                  edited ? trace_inline_prompt(edited) : locate_prompt(turn));
+    trace_request(turn, "model", &request, edited ? trace_bounded(edited) : locate_prompt(turn));
     turn->asking = turn->chat->model->ask(turn->chat->model, &request, answered, turn);
     machine_wait(turn);
     ndfc_replace_take(&turn->edits, NULL);

@@ -7,6 +7,7 @@
 
 #include "base/secret.h"
 #include "chat/turn.h"
+#include "llm/message.h"
 #include "store/conversations.h"
 #include "store/listings.h"
 #include "store/traces.h"
@@ -106,7 +107,7 @@ static void add_passages(ndfc_value *prompt, store *store, int64_t conversation,
         if (message && ndfc_get_int(ndfc_at(rows, i), "number") == ndfc_get_int(places, "question"))
             ndfc_set(message, "content", ndfc_get(places, "text"));
         if (message)
-            ndfc_unset(message, "ndfc_origin"); /* the model client's mark, which never goes out */
+            ndfc_unset(message, MESSAGE_VENDOR_KEY); /* reasoning is never shown */
         ndfc_push_take(prompt, message);
     }
     ndfc_free(rows);

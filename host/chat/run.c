@@ -39,7 +39,7 @@ static void check_known(turn *turn, seam *seam)
     const struct seam *run = machine_seam(turn, EVENT_RUN_TOOL_CALL);
     const char *name = call_name(turn);
     bool runnable =
-        actions_have(name) || hooks_have_tool(turn->chat->hooks, name) || turn->chat->recall_result;
+        actions_have(name) || hooks_have_tool(turn->chat->hooks, name) || turn->chat->director;
     turn->call.settled = run && seam_changed(run, "results");
     if (!turn->call.settled && (!turn->call.tool || !runnable)) {
         call_settle(turn, "result_unknown", NULL);
@@ -91,15 +91,26 @@ static bool is_built_in(const turn *turn)
 
 static bool is_replayed(const turn *turn)
 {
-    return call_is_open(turn) && turn->chat->recall_result;
+    return call_is_open(turn) && turn->chat->director;
+}
+
+static const ndfc_value *recorded_step(const turn *turn, bool needed)
+{
+    return turn->chat->director->recall(turn->chat->director, call_in_hand(turn), needed);
 }
 
 static void recall_result(turn *turn, seam *seam)
 {
     (void)seam;
-    turn->call.result = turn->chat->recall_result(turn->chat->recall_context, call_in_hand(turn));
+    const ndfc_value *step = recorded_step(turn, true);
+    if (!step) {
+        call_settle(turn, "result_failed", "The recording has no result for this call.");
+        return;
+    }
+    turn->call.result =
+        ndfc_share(ndfc_get(step, ndfc_has(step, "returned") ? "returned" : "result"));
+    turn->call.must_read = ndfc_get_bool(step, "must_read");
     turn->call.settled = true;
-    turn->call.ran = false; /* what was recorded has been through the after event */
 }
 
 static ndfc_value *address_owner(turn *turn)
@@ -116,6 +127,7 @@ static void take_owner_result(turn *turn, const seam *seam)
     else if (seam->failure)
         call_settle(turn, "result_failed", seam->problem);
     turn->call.must_read |= seam->failure != SEAM_SOUND;
+    turn->call.returned = ndfc_share(turn->call.result);
 }
 
 static bool ran_action(const turn *turn)
@@ -170,12 +182,12 @@ static const step default_steps[] = {
 
 static bool is_live(const turn *turn)
 {
-    return !turn->chat->recall_result;
+    return !turn->chat->director;
 }
 
-static bool is_not_live(const turn *turn)
+static bool was_replaced(const turn *turn)
 {
-    return !is_live(turn);
+    return !is_live(turn) && ndfc_get_bool(recorded_step(turn, false), "replaced");
 }
 
 static bool has_live_handler(const turn *turn)
@@ -192,20 +204,23 @@ static ndfc_value *propose_run(turn *turn)
 static void take_results(turn *turn, const seam *seam)
 {
     bool by_default = turn->call.settled || turn->call.ran;
-    if (seam->failure && !by_default) {
+    turn->call.replaced = !turn->call.ran && (seam->acted || seam->failure);
+    if (seam->failure && !by_default)
         call_settle_uncertain(turn, seam->problem);
-        return;
-    }
-    if (seam->acted && !turn->call.ran)
+    else
+        ndfc_replace_take(&turn->call.result,
+                          ndfc_share(ndfc_at(ndfc_get(seam->params, "results"), 0)));
+    if (turn->call.replaced) {
         count_use(turn);
-    ndfc_replace_take(&turn->call.result,
-                      ndfc_share(ndfc_at(ndfc_get(seam->params, "results"), 0)));
+        turn->call.returned = ndfc_share(turn->call.result);
+    }
 }
 
 const step run_steps[] = {
     {"mark it as running", has_live_handler, .act = mark_running},
     {"run it", is_live, .event = EVENT_RUN_TOOL_CALL, propose_run, .inner = default_steps,
      take_results},
-    {"or, in a replay, only the default", is_not_live, .inner = default_steps},
+    {"or, in a replay, recall what a handler gave", was_replaced, .act = recall_result},
+    {"or replay the default", is_replayed, .inner = default_steps},
     {0},
 };

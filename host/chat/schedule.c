@@ -70,6 +70,8 @@ static void rest(conversation *conversation)
 static void look(conversation *conversation, int64_t now_ms)
 {
     chat *chat = conversation->chat;
+    if (chat->director && !conversation->turn && !conversation->notices)
+        chat->director->at_rest(chat->director);
     if (!chat->running)
         return;
     outbox_advance(conversation);

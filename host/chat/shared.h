@@ -8,6 +8,16 @@
 typedef struct conversation conversation;
 typedef struct turn turn;
 
+/* In a replay the chat is never started. Its director begins each pass, nothing is delivered, and
+ * a call with effects gets its recorded result. */
+typedef struct chat_director chat_director;
+struct chat_director {
+    void (*at_rest)(chat_director *director);
+
+    /* The `tool` step that recorded this call, or NULL. */
+    const ndfc_value *(*recall)(chat_director *director, const ndfc_value *call, bool needed);
+};
+
 struct chat {
     const config *config;
     host_clock *clock;
@@ -16,9 +26,7 @@ struct chat {
     model *model;
     uint64_t seed;
 
-    /* Set by a replay, in which nothing with effects may run: gives a call's recorded result. */
-    ndfc_value *(*recall_result)(void *context, const ndfc_value *call);
-    void *recall_context;
+    chat_director *director; /* in a replay; else NULL */
 
     conversation *conversations; /* those in memory, by stream id */
     conversation *stirred;       /* those to look at on the next pass of the loop */

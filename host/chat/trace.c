@@ -8,8 +8,8 @@
 #include "store/traces.h"
 
 enum {
-    INLINE_PROMPT_SIZE = 512 * 1024,
-    INLINE_PROMPT_DEPTH = 16,
+    MAX_KEPT_SIZE = 512 * 1024,
+    MAX_KEPT_DEPTH = 16,
 };
 
 static int64_t elapsed_us(const turn *turn)
@@ -33,15 +33,15 @@ void trace_note(turn *turn, const char *format, ...)
     ndfc_set_take(trace_step(turn, "note"), "text", text);
 }
 
-ndfc_value *trace_inline_prompt(const ndfc_value *messages)
+ndfc_value *trace_bounded(const ndfc_value *value)
 {
-    ndfc_value *prompt = hook_without_images(messages);
+    ndfc_value *kept = hook_without_images(value);
     ndfc_buffer packed = {0};
-    codec_encode(prompt, &packed);
-    if (packed.size > INLINE_PROMPT_SIZE || codec_depth(prompt) > INLINE_PROMPT_DEPTH)
-        ndfc_replace_take(&prompt, NULL);
+    codec_encode(kept, &packed);
+    if (packed.size > MAX_KEPT_SIZE || codec_depth(kept) > MAX_KEPT_DEPTH)
+        ndfc_replace_take(&kept, NULL);
     free(packed.data);
-    return prompt;
+    return kept;
 }
 
 void trace_describe_request(ndfc_value *step, const model_request *request, ndfc_value *prompt)
@@ -117,6 +117,7 @@ void trace_write(turn *turn)
                        {"persona", ndfc_text(turn->persona)},
                        {"messages", messages ? ndfc_transform(messages, cite) : ndfc_list()},
                        {"replies", ndfc_share(turn->spoken)}, {"steps", ndfc_share(turn->steps)},
+                       {"pass", ndfc_int(turn->conversation->session.passes)},
                        {"seed", ndfc_int(turn->seed)}, {"horizon", ndfc_int(turn->horizon)},
                        {"errand", ndfc_share(turn->errand)},
                        {"refreshed", ndfc_bool(turn->refreshed)}));

@@ -16,7 +16,8 @@ void trace_answer(turn *turn, const model_answer *answer);
 void trace_describe_request(ndfc_value *step, const model_request *request, ndfc_value *prompt);
 int64_t trace_describe_answer(ndfc_value *step, const model_answer *answer); /* gives its tokens */
 
-ndfc_value *trace_inline_prompt(const ndfc_value *messages);
+/* A copy without images, or NULL if even that is too large to keep. */
+ndfc_value *trace_bounded(const ndfc_value *value);
 
 /* Stores the turn's trace, and tells plugins. */
 void trace_write(turn *turn);

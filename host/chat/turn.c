@@ -56,29 +56,14 @@ static const packed_field stored_fields[] = {
 
 /* The rest of what it owns. */
 static const packed_field passing_fields[] = {
-    PACKED(turn, scope.common),
-    PACKED(turn, replies),
-    PACKED(turn, arrivals),
-    PACKED(turn, arrival),
-    PACKED(turn, ignored),
-    PACKED(turn, received),
-    PACKED(turn, lines),
-    PACKED(turn, mutations),
-    PACKED(turn, resume_text),
-    PACKED(turn, fragments),
-    PACKED(turn, brief),
-    PACKED(turn, history),
-    PACKED(turn, edits),
-    PACKED(turn, model_step),
-    PACKED(turn, answer),
-    PACKED(turn, call.args),
-    PACKED(turn, call.result),
-    PACKED(turn, reply),
-    PACKED(turn, reason),
-    PACKED(turn, failure),
-    PACKED(turn, notes),
-    PACKED(turn, lasting),
-    {0},
+    PACKED(turn, scope.common), PACKED(turn, replies),       PACKED(turn, arrivals),
+    PACKED(turn, arrival),      PACKED(turn, ignored),       PACKED(turn, received),
+    PACKED(turn, lines),        PACKED(turn, mutations),     PACKED(turn, resume_text),
+    PACKED(turn, fragments),    PACKED(turn, brief),         PACKED(turn, history),
+    PACKED(turn, edits),        PACKED(turn, model_step),    PACKED(turn, answer),
+    PACKED(turn, call.args),    PACKED(turn, call.result),   PACKED(turn, reply),
+    PACKED(turn, reason),       PACKED(turn, call.returned), PACKED(turn, failure),
+    PACKED(turn, notes),        PACKED(turn, lasting),       {0},
 };
 
 static const step *steps_of(phase phase)

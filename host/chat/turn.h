@@ -27,6 +27,8 @@ typedef struct turn_call {
     bool settled;     /* it has its result, and nothing more is to run */
     const char *kind; /* the schema's result_kind */
     bool ran;
+    bool replaced;        /* by a handler of run_tool_call */
+    ndfc_value *returned; /* by the plugin that ran it, before any other saw it */
     bool must_read;
     bool repeatable; /* it may be made again in this turn */
     int64_t began_us;

@@ -1,19 +1,17 @@
 #include "check/stage.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <uv.h>
 
+#include "base/scratch.h"
 #include "check/sample.h"
 #include "plugin/process.h"
 
 enum {
     MOST_BAD_REQUESTS = 20,
-    OPEN_FOLDERS = 16,
 };
 
 struct stage {
@@ -213,14 +211,9 @@ static bool open_sockets(stage *stage, ndfc_error *error)
 
 stage *stage_new(const config *config, ndfc_error *error)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *folder =
-        ndfc_format("%s/ndfc-check-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder)) {
-        ndfc_fail(error, "cannot make the folder %s: %s", folder, strerror(errno));
-        free(folder);
+    char *folder = scratch_new(error);
+    if (!folder)
         return NULL;
-    }
     stage *stage = ndfc_alloc(sizeof *stage);
     uv_loop_init(&stage->loop);
     stage->config = config;
@@ -231,14 +224,6 @@ stage *stage_new(const config *config, ndfc_error *error)
         return stage;
     stage_free(stage);
     return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts;
-    (void)kind;
-    (void)place;
-    return remove(path);
 }
 
 void stage_free(stage *stage)
@@ -252,9 +237,8 @@ void stage_free(stage *stage)
     loop_clock_free(stage->clock);
     uv_run(&stage->loop, UV_RUN_DEFAULT);
     uv_loop_close(&stage->loop);
-    nftw(stage->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     ndfc_free(stage->bad_requests);
     ndfc_free(stage->manifest);
-    free(stage->folder);
+    scratch_free(stage->folder);
     free(stage);
 }

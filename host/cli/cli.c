@@ -22,6 +22,7 @@ static const cli_command *const commands[] = {
     &cli_check_config,
     &cli_status,
     &cli_why,
+    &cli_replay,
     &cli_tail,
     &cli_conversations,
     &cli_messages,

@@ -93,6 +93,7 @@ extern const cli_command cli_plugin_new;
 extern const cli_command cli_plugin_remove;
 extern const cli_command cli_records;
 extern const cli_command cli_reload;
+extern const cli_command cli_replay;
 extern const cli_command cli_reply;
 extern const cli_command cli_send;
 extern const cli_command cli_state;

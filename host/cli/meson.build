@@ -29,6 +29,7 @@ shell_sources += files(
   'plugins.c',
   'records.c',
   'remote.c',
+  'replay.c',
   'speak.c',
   'state.c',
   'status.c',

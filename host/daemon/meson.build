@@ -14,4 +14,4 @@ paths_library = static_library(
 )
 
 shell_needs += declare_dependency(link_with: paths_library)
-shell_sources += files('daemon.c', 'lock.c', 'requests.c', 'settings.c')
+shell_sources += files('chat_methods.c', 'daemon.c', 'lock.c', 'requests.c', 'settings.c')

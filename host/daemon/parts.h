@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#include "chat/chat.h"
+#include "daemon/chat_methods.h"
 #include "daemon/daemon.h"
 #include "plugin/broadcast.h"
 #include "plugin/supervisor.h"
@@ -16,12 +16,6 @@ typedef enum host_stage {
     HOST_DRAINING, /* for calls with effects */
     HOST_STOPPING, /* for the plugins to leave */
 } host_stage;
-
-/* A method that the chat answers. */
-typedef struct chat_method {
-    struct host *host;
-    const char *name;
-} chat_method;
 
 /* In the order in which they are made. */
 typedef struct host {
@@ -43,7 +37,7 @@ typedef struct host {
     model *model;
     chat *chat; /* NULL again once the host is stopping */
     supervisor *supervisor;
-    chat_method *chat_methods;
+    chat_methods *chat_methods;
     watch *config_watch;
 
     host_stage stage;

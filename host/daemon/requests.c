@@ -4,23 +4,6 @@
 #include "daemon/parts.h"
 #include "llm/client.h"
 
-static void on_chat_answer(void *context, const ndfc_value *answer, const char *error)
-{
-    if (error)
-        control_refuse(context, "%s", error);
-    else
-        control_answer_take(context, ndfc_share(answer));
-}
-
-static void ask_chat(void *context, control_request *request, const ndfc_value *params)
-{
-    const chat_method *method = context;
-    if (method->host->chat)
-        chat_ask(method->host->chat, method->name, params, on_chat_answer, request);
-    else
-        control_refuse(request, "try again: the host is stopping");
-}
-
 static void status(void *context, control_request *request, const ndfc_value *params)
 {
     (void)params;
@@ -39,15 +22,7 @@ static void status(void *context, control_request *request, const ndfc_value *pa
 
 void requests_offer(host *host)
 {
-    size_t count = 0;
-    while (schema_methods[count].name)
-        count++;
-    host->chat_methods = ndfc_resize(NULL, count, sizeof(chat_method));
-    for (size_t i = 0; i < count; i++) {
-        host->chat_methods[i] = (chat_method){host, schema_methods[i].name};
-        if (chat_has_method(schema_methods[i].name))
-            control_add(host->control, schema_methods[i].name, ask_chat, &host->chat_methods[i]);
-    }
+    host->chat_methods = chat_methods_offer(host->control, &host->chat);
     supervisor_offer(host->supervisor, host->control);
     settings_offer(host);
     control_add(host->control, "status", status, host);

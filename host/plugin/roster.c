@@ -20,7 +20,7 @@ static void add_specs(ndfc_value *roster, const ndfc_value *specs)
 static ndfc_value *roster_of(const supervisor_setup *setup, const config *config)
 {
     ndfc_value *roster = ndfc_list();
-    for (size_t i = 0; !setup->no_process_commands && i < config->process_count; i++) {
+    for (size_t i = 0; i < config->process_count; i++) {
         const process_config *entry = &config->processes[i];
         if (*entry->command)
             ndfc_push_take(roster, NDFC_MAP({"key", ndfc_text(entry->name)},

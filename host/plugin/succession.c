@@ -32,6 +32,11 @@ static void on_greeted(void *context, process *process)
         return;
     supervisor_stir(plugin->supervisor);
     const ndfc_value *manifest = process_manifest(process);
+    if (plugin->supervisor->setup.sealed &&
+        (*ndfc_get_text(manifest, "platform") || ndfc_is(manifest, "reload", "stop-first"))) {
+        plugin_leave(plugin);
+        return;
+    }
     ndfc_value *warnings = ndfc_list();
     ndfc_value *settings = NULL;
     ndfc_error error;

@@ -45,7 +45,7 @@ static bool has_served(const supervisor *supervisor, const process_config *entry
 static const char *missing_plugin(const supervisor *supervisor)
 {
     const config *config = supervisor->setup.config;
-    for (size_t i = 0; !supervisor->setup.no_process_commands && i < config->process_count; i++)
+    for (size_t i = 0; !supervisor->setup.sealed && i < config->process_count; i++)
         if (config->processes[i].required && !has_served(supervisor, &config->processes[i]))
             return config->processes[i].name;
     return NULL;

@@ -17,9 +17,9 @@ typedef struct supervisor_setup {
     const config *config;
     const char *state_dir; /* for init */
     uint64_t seed;
-    const ndfc_value *specs;  /* to run, beside those of the config; or NULL */
-    bool no_default_plugins;  /* leave out [host] plugins */
-    bool no_process_commands; /* leave out [process.NAME] commands, and wait for none */
+    const ndfc_value *specs; /* to run, beside those of the config; or NULL */
+    bool no_default_plugins; /* leave out [host] plugins */
+    bool sealed; /* for a replay: an adapter, or a plugin that holds a port, gets no `init` */
     bool watch;
 
     /* One of these runs, once. With `ready`, each plugin serves or has failed and is being tried

@@ -1,0 +1,45 @@
+#include "daemon/chat_methods.h"
+
+#include <stdlib.h>
+
+/* An array, with an item for each method of the schema. */
+struct chat_methods {
+    chat *const *chat;
+    const char *name;
+};
+
+static void on_answer(void *context, const ndfc_value *answer, const char *error)
+{
+    if (error)
+        control_refuse(context, "%s", error);
+    else
+        control_answer_take(context, ndfc_share(answer));
+}
+
+static void ask(void *context, control_request *request, const ndfc_value *params)
+{
+    const chat_methods *method = context;
+    if (*method->chat)
+        chat_ask(*method->chat, method->name, params, on_answer, request);
+    else
+        control_refuse(request, "try again: the host is stopping");
+}
+
+chat_methods *chat_methods_offer(control *control, chat *const *chat)
+{
+    size_t count = 0;
+    while (schema_methods[count].name)
+        count++;
+    chat_methods *methods = ndfc_resize(NULL, count, sizeof *methods);
+    for (size_t i = 0; i < count; i++) {
+        methods[i] = (chat_methods){chat, schema_methods[i].name};
+        if (chat_has_method(methods[i].name))
+            control_add(control, methods[i].name, ask, &methods[i]);
+    }
+    return methods;
+}
+
+void chat_methods_free(chat_methods *methods)
+{
+    free(methods);
+}

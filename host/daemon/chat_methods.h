@@ -1,0 +1,14 @@
+/* Hands the methods that concern conversations from the control socket to the chat. */
+#ifndef HOST_DAEMON_CHAT_METHODS_H
+#define HOST_DAEMON_CHAT_METHODS_H
+
+#include "chat/chat.h"
+#include "plugin/control.h"
+
+typedef struct chat_methods chat_methods;
+
+/* Once *chat is NULL they are refused. */
+chat_methods *chat_methods_offer(control *control, chat *const *chat);
+void chat_methods_free(chat_methods *methods); /* after the control socket */
+
+#endif

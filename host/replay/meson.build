@@ -1,0 +1,1 @@
+shell_sources += files('compare.c', 'recording.c', 'replay.c', 'rerun.c')
