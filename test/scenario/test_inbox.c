@@ -1,0 +1,189 @@
+/* What is accepted, what is history, and what is refused. */
+#include "world.h"
+
+TestSuite(inbox, .fini = world_close);
+
+static void post_written(const char *text, int seconds_from_start)
+{
+    post_with(PRIVATE, text,
+              ndfc_as_text(keep(ndfc_textf("{'time': %d}", START_SECONDS + seconds_from_start))));
+}
+
+static const char *refused_post(const char *stream, const char *text)
+{
+    const ndfc_value *params = posting(stream, text, NULL);
+    return refusal("post",
+                   ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(params, NDFC_JSON_COMPACT)))));
+}
+
+Test(inbox, field_case_4_an_id_is_answered_once_even_after_a_restart)
+{
+    world_open("");
+    const ndfc_value *params = posting(PRIVATE, "hello", NULL);
+    cr_assert_not(ndfc_get_bool(ask_value("post", params), "duplicate"));
+    world_restart(DAY);
+    cr_assert(ndfc_get_bool(ask_value("post", params), "duplicate"));
+    assert_said("ok");
+}
+
+Test(inbox, field_case_2_an_echo_is_history_only)
+{
+    world_open("");
+    plugin("preprocess", "{'decision': 'pass'}");
+    post(GROUP, "hello");
+    post_with(GROUP, "ok", "{'from_bot': true, 'mentions_bot': true}");
+    post_with(GROUP, "said elsewhere", "{'from_bot': true}");
+    assert_requests(1);
+    post(GROUP, "again");
+    const ndfc_value *gate = ndfc_last(calls_of("preprocess"));
+    cr_assert_eq(ndfc_count(ndfc_get(gate, "unreads")), 1);
+    cr_assert_str_eq(ndfc_get_text(gate, "history_text"),
+                     "[08:00] Ada (#m1): hello\n[08:00] You: ok\n[08:00] You: said elsewhere");
+}
+
+Test(inbox, a_sent_message_may_share_its_id_with_a_later_one)
+{
+    world_open("");
+    plugin_with("{'name': 'adapter', 'platform': 't'}",
+                "{'decision': 'success', 'set': {'message_id': 'm2'}}", false);
+    post(GROUP, "one");
+    post_with(GROUP, "quoting", "{'id': 'q', 'reply_to': 'm2'}");
+    assert_has(last_question(), "(#q, replies to you)");
+    post_with(GROUP, "two", "{'id': 'm2'}");
+    assert_said("ok|ok|ok");
+}
+
+Test(inbox, what_was_written_before_the_first_start_is_history)
+{
+    world_open("");
+    post_written("old", -6);
+    assert_outcome("history");
+    post_written("skewed", -4);
+    assert_has(last_question(), "old\n\nNew:");
+}
+
+Test(inbox, downtime_is_caught_up_for_ten_minutes)
+{
+    world_open("");
+    world_restart(60 * MINUTE);
+    post_written("too old", 49 * 60);
+    assert_outcome("history");
+    post_written("recent", 51 * 60);
+    assert_outcome("replied");
+    world_configure("[reply]\ncatch_up_minutes = 0");
+    post_written("a minute before the start", 59 * 60);
+    assert_outcome("history");
+}
+
+Test(inbox, an_old_message_can_be_answered_by_hand)
+{
+    world_open("");
+    plugin("preprocess", "{'decision': 'stop', 'set': {'proceed': false}}");
+    post_written("old", -1000);
+    ask("trigger", "{'stream_id': 't:private', 'message_id': 'm1'}");
+    assert_said("ok");
+    assert_lacks(last_question(), "Earlier");
+    assert_has(refusal("trigger", "{'stream_id': 't:private', 'message_id': 'x'}"), "no message");
+}
+
+Test(inbox, a_disabled_bot_stores_and_starts_no_turn)
+{
+    world_open("[plugin]\nenabled = false");
+    post(PRIVATE, "unheard");
+    assert_outcome("disabled");
+    world_configure("");
+    pass_time(MINUTE);
+    assert_requests(0);
+    post(PRIVATE, "hello");
+    assert_has(last_question(), "unheard\n\nNew:");
+}
+
+Test(inbox, a_message_recalled_while_it_waits_gets_no_answer)
+{
+    world_open("[reply]\ndebounce_ms = 100");
+    post(PRIVATE, "oops");
+    cr_assert(
+        ndfc_get_bool(ask("recall", "{'stream_id': 't:private', 'message_id': 'm1'}"), "found"));
+    pass_time(MINUTE);
+    assert_requests(0);
+    assert_outcome("recalled");
+}
+
+Test(inbox, a_message_recalled_at_the_gate_is_left_out)
+{
+    world_open("[reply]\ndebounce_ms = 100");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 1000}");
+    post(PRIVATE, "kept");
+    post(PRIVATE, "oops");
+    pass_time(500);
+    ask("recall", "{'stream_id': 't:private', 'message_id': 'm2'}");
+    pass_time(MINUTE);
+    assert_requests(1);
+    assert_has(last_prompt(), "kept");
+    assert_lacks(last_prompt(), "oops");
+}
+
+Test(inbox, a_backlog_is_bounded_and_all_that_was_accepted_is_shown)
+{
+    world_open("[limits]\nbacklog = 10\n[context]\nmax_unread = 4");
+    model_will("{'text': 'slow', 'delay_ms': 1000}");
+    for (int i = 0; i < 11; i++)
+        post(GROUP, "flood");
+    assert_has(refused_post(GROUP, "one more"), "try again: 10 messages are waiting");
+    post(PRIVATE, "another conversation");
+    assert_said("ok");
+    pass_time(SECOND);
+    assert_said("ok|slow|ok|ok|ok");
+    assert_has(last_question(), "(#m11)");
+}
+
+Test(inbox, refused_messages_age_into_history)
+{
+    world_open("[context]\nmax_unread = 3");
+    plugin("preprocess", "{'decision': 'stop', 'set': {'proceed': false}}");
+    for (int i = 0; i < 10; i++)
+        post(GROUP, "chatter");
+    cr_assert_eq(ndfc_count(ndfc_get(ndfc_last(calls_of("preprocess")), "unreads")), 3);
+    cr_assert_eq(ndfc_count(ndfc_get(ndfc_last(calls_of("preprocess")), "history")), 7);
+}
+
+Test(inbox, limits_name_themselves)
+{
+    world_open("[limits]\nmessage_bytes = 1024\nposts_per_second = 2");
+    char text[1026] = "";
+    memset(text, 'x', 1025);
+    assert_has(refused_post(GROUP, text), "message_bytes");
+    assert_has(refused_post(":group", "hello"), "platform");
+    post(GROUP, text + 1);
+    post(GROUP, "two");
+    assert_has(refused_post(GROUP, "three"), "try again: over 2 posts a second");
+    pass_time(SECOND);
+    post(GROUP, "four");
+}
+
+Test(inbox, a_counter_slides_and_counts_a_token_once)
+{
+    world_open("");
+    const char *first = "{'key': 'k', 'window_seconds': 60, 'limit': 1, 'once': 'a'}";
+    const char *second = "{'key': 'k', 'window_seconds': 60, 'limit': 1, 'once': 'b'}";
+    cr_assert(ndfc_get_bool(ask("count", first), "allowed"));
+    cr_assert(ndfc_get_bool(ask("count", first), "allowed"));
+    world_restart(MINUTE - 1);
+    cr_assert_not(ndfc_get_bool(ask("count", second), "allowed"));
+    pass_time(1);
+    cr_assert(ndfc_get_bool(ask("count", second), "allowed"));
+}
+
+Test(inbox, old_records_go_and_the_conversation_goes_on)
+{
+    world_open("[host]\nkeep_days = 2");
+    post(PRIVATE, "long ago");
+    pass_time(DAY);
+    cr_assert_not_null(last_trace());
+    pass_time((int64_t)3 * DAY);
+    cr_assert_null(last_trace());
+    cr_assert_eq(ndfc_count(ask("records", "{}")) + ndfc_count(ask("replies", "{}")), 0);
+    cr_assert_eq(ndfc_count(ask("messages", "{'stream_id': 't:private'}")), 2);
+    post(PRIVATE, "today");
+    assert_has(last_question(), "[2027-01-15 08:00] Ada (#m1): long ago");
+}

@@ -1,0 +1,181 @@
+#include "world.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+world_state world;
+static int posted;
+
+const ndfc_value *keep(ndfc_value *value)
+{
+    ndfc_push_take(world.kept, value);
+    return value;
+}
+
+const ndfc_value *json(const char *text)
+{
+    char *proper = ndfc_strdup(text);
+    for (char *quote = strchr(proper, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    ndfc_value *value = ndfc_json(proper);
+    free(proper);
+    cr_assert_not_null(value, "not JSON: %s", text);
+    return keep(value);
+}
+
+static void note_log(log_level level, const char *line)
+{
+    (void)level;
+    ndfc_push_take(world.log, ndfc_text(line));
+}
+
+static config *parse_config(const char *text)
+{
+    ndfc_error error;
+    config *config = config_parse(text, "test.ini", SOURCE_DIR "/conf", NULL, &error);
+    cr_assert_not_null(config, "%s", error.text);
+    return config;
+}
+
+static void start_chat(void)
+{
+    world.chat = chat_new(
+        &(chat_setup){world.config, world.clock, world.store, world.hooks, world_model(), 1});
+    chat_start(world.chat);
+    pass_time(0);
+}
+
+void world_open(const char *config_text)
+{
+    setenv("TZ", "UTC", 1);
+    tzset();
+    ndfc_error error;
+    world = (world_state){
+        .config = parse_config(config_text),
+        .clock = manual_clock_new((int64_t)START_SECONDS * SECOND),
+        .requests = ndfc_list(),
+        .calls = ndfc_list(),
+        .delivered = ndfc_list(),
+        .log = ndfc_list(),
+        .kept = ndfc_list(),
+    };
+    posted = 0;
+    log_set_sink(note_log);
+    world.store = store_open(":memory:", world.clock, &error);
+    world.hooks = hooks_new(world.clock);
+    plugin_with("{'name': 'adapter', 'platform': 't'}", "{'decision': 'success'}", false);
+    start_chat();
+}
+
+void world_close(void)
+{
+    chat_free(world.chat);
+    plugins_close();
+    model_forget_script();
+    hooks_free(world.hooks);
+    store_close(world.store);
+    manual_clock_free(world.clock);
+    config_free(world.config);
+    log_set_sink(NULL);
+    ndfc_value *lists[] = {world.requests, world.calls, world.delivered, world.log, world.kept};
+    for (size_t i = 0; i < NDFC_COUNT(lists); i++)
+        ndfc_free(lists[i]);
+    world = (world_state){0};
+}
+
+void world_configure(const char *config_text)
+{
+    config *old = world.config;
+    world.config = parse_config(config_text);
+    chat_reconfigure(world.chat, world.config);
+    config_free(old);
+}
+
+void world_restart(int64_t down_ms)
+{
+    chat_free(world.chat);
+    pass_time(down_ms);
+    start_chat();
+}
+
+void pass_time(int64_t milliseconds)
+{
+    manual_clock_advance(world.clock, milliseconds);
+}
+
+static void note_answer(void *context, const ndfc_value *answer, const char *error)
+{
+    ndfc_set_take(context, error ? "error" : "ok", error ? ndfc_text(error) : ndfc_share(answer));
+}
+
+static const ndfc_value *exchange(const char *method, const ndfc_value *params)
+{
+    ndfc_error error;
+    cr_assert(schema_check(schema_method(method), params, &error), "%s", error.text);
+    ndfc_value *answer = ndfc_map();
+    chat_ask(world.chat, method, params, note_answer, answer);
+    pass_time(0);
+    return keep(answer);
+}
+
+const ndfc_value *ask_value(const char *method, const ndfc_value *params)
+{
+    const ndfc_value *answer = exchange(method, params);
+    cr_assert(ndfc_has(answer, "ok"), "%s: %s", method, ndfc_get_text(answer, "error"));
+    return ndfc_get(answer, "ok");
+}
+
+const ndfc_value *ask(const char *method, const char *params)
+{
+    return ask_value(method, json(params));
+}
+
+const char *refusal(const char *method, const char *params)
+{
+    const ndfc_value *answer = exchange(method, json(params));
+    cr_assert(ndfc_has(answer, "error"), "%s was not refused", method);
+    return ndfc_get_text(answer, "error");
+}
+
+const ndfc_value *posting(const char *stream, const char *text, const char *fields)
+{
+    ndfc_value *message =
+        NDFC_MAP({"id", ndfc_textf("m%d", ++posted)}, {"text", ndfc_text(text)},
+                 {"sender_id", ndfc_text("u1")}, {"sender_name", ndfc_text("Ada")});
+    ndfc_set_all(message, fields ? json(fields) : NULL);
+    return keep(NDFC_MAP({"stream_id", ndfc_text(stream)},
+                         {"chat_type", ndfc_text(strchr(stream, ':') + 1)}, {"message", message}));
+}
+
+void post_with(const char *stream, const char *text, const char *fields)
+{
+    ask_value("post", posting(stream, text, fields));
+}
+
+void post(const char *stream, const char *text)
+{
+    post_with(stream, text, NULL);
+}
+
+const ndfc_value *last_trace(void)
+{
+    return ndfc_at(ask("traces", "{'limit': 1}"), 0);
+}
+
+static const char *join_field(const ndfc_value *items, const char *key, const char *separator)
+{
+    ndfc_buffer text = {0};
+    for (size_t i = 0; i < ndfc_count(items); i++)
+        ndfc_buffer_join(&text, separator, ndfc_get_text(ndfc_at(items, i), key));
+    return ndfc_as_text(keep(ndfc_text_take(ndfc_buffer_finish(&text))));
+}
+
+const char *said(void)
+{
+    return join_field(world.delivered, "text", "|");
+}
+
+const char *moves(void)
+{
+    return join_field(ndfc_get(last_trace(), "steps"), "to", " ");
+}

@@ -1,0 +1,90 @@
+/* The core on a manual clock, with a scripted model, scripted plugins and an adapter for `t:`.
+ * JSON in a test is written with ' for ". Nothing happens but inside post, ask and pass_time. */
+#ifndef TEST_SCENARIO_WORLD_H
+#define TEST_SCENARIO_WORLD_H
+
+#include <string.h>
+
+#include <criterion/criterion.h>
+
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+#include "chat/chat.h"
+
+#define PRIVATE "t:private"
+#define GROUP "t:group"
+#define COMMENT "t:comment"
+#define START_SECONDS 1800000000 /* 2027-01-15 08:00 UTC */
+
+enum {
+    SECOND = 1000,
+    MINUTE = 60 * SECOND,
+    DAY = 24 * 60 * MINUTE,
+};
+
+typedef struct world_state {
+    config *config;
+    host_clock *clock;
+    store *store;
+    hooks *hooks;
+    chat *chat;
+    ndfc_value *requests;  /* to the model: {task, name, messages, tools, options} */
+    ndfc_value *calls;     /* to plugins, the adapter too: whole frames */
+    ndfc_value *delivered; /* the params of each `deliver` */
+    ndfc_value *log;
+    ndfc_value *kept; /* what was lent to the test */
+} world_state;
+
+extern world_state world;
+
+void world_open(const char *config_text);
+void world_close(void);
+void world_configure(const char *config_text);
+void world_restart(int64_t down_ms); /* nothing is drained first, as in a crash */
+void pass_time(int64_t milliseconds);
+
+const ndfc_value *keep(ndfc_value *value); /* until the world closes */
+const ndfc_value *json(const char *text);
+
+const ndfc_value *ask(const char *method, const char *params); /* must succeed */
+const ndfc_value *ask_value(const char *method, const ndfc_value *params);
+const char *refusal(const char *method, const char *params); /* must fail */
+
+/* Messages are numbered m1, m2 and so on, and are Ada's. `fields` may be NULL. */
+const ndfc_value *posting(const char *stream, const char *text, const char *fields);
+void post(const char *stream, const char *text);
+void post_with(const char *stream, const char *text, const char *fields);
+
+const ndfc_value *last_trace(void);
+const char *said(void);  /* all that was delivered, joined by | */
+const char *moves(void); /* the phases of the last trace, joined by spaces */
+
+/* The model gives scripted answers in order, and then says "ok". An answer is
+ * {text, calls, vendor, error, overflow, retry_after_ms, delay_ms}. */
+model *world_model(void);
+void model_forget_script(void);
+void model_will(const char *answer);
+void model_will_say(const char *text);
+void model_will_call(const char *name, const char *args);
+const ndfc_value *last_messages(void);
+const char *last_question(void); /* the text of the last user message */
+const char *last_prompt(void);   /* all the messages, as JSON */
+
+/* A plugin that always gives this reply; a list gives its items in turn, and then the last again.
+ * A reply may also hold `delay_ms`, or `fault`: "crash", "late" or "absent". */
+void plugin_with(const char *manifest, const char *replies, bool required);
+void plugin(const char *event, const char *replies); /* at weight 100, named as the event */
+void plugins_close(void);
+const ndfc_value *calls_of(const char *event); /* their params */
+
+#define assert_has(text, piece) cr_assert(strstr(text, piece), "no \"%s\" in: %s", piece, text)
+#define assert_lacks(text, piece) cr_assert(!strstr(text, piece), "\"%s\" in: %s", piece, text)
+#define assert_said(expected) cr_assert_str_eq(said(), expected, "it said \"%s\"", said())
+#define assert_outcome(expected)                                               \
+    cr_assert(ndfc_is(last_trace(), "outcome", expected), "the outcome is %s", \
+              ndfc_get_text(last_trace(), "outcome"))
+#define assert_requests(expected) \
+    cr_assert_eq(ndfc_count(world.requests), expected, "%zu requests", ndfc_count(world.requests))
+
+#endif

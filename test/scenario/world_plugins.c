@@ -1,0 +1,108 @@
+/* Scripted plugins, behind the transport that real ones are behind. */
+#include <stdlib.h>
+
+#include "world.h"
+
+typedef struct scripted {
+    const ndfc_value *replies;
+    size_t used;
+} scripted;
+
+typedef struct parcel {
+    hook_call *call;
+    const ndfc_value *reply;
+    timer *timer;
+} parcel;
+
+static scripted plugins[64];
+static size_t plugin_count;
+
+static hook_outcome outcome_of(const ndfc_value *reply)
+{
+    if (ndfc_is(reply, "fault", "crash"))
+        return HOOK_CRASHED;
+    if (ndfc_is(reply, "fault", "late"))
+        return HOOK_LATE;
+    return ndfc_is(reply, "fault", "absent") ? HOOK_ABSENT : HOOK_ANSWERED;
+}
+
+static void finish(void *context)
+{
+    parcel done = *(parcel *)context;
+    free(context);
+    hook_call_finish(done.call, outcome_of(done.reply), done.reply, NULL);
+}
+
+/* Every call must be as the schema describes it. */
+static void check_call(const hook_call *call)
+{
+    ndfc_error error;
+    const ndfc_value *params = ndfc_get(call->frame, "params");
+    cr_assert(schema_check(&schema_events[call->event], params, &error) &&
+                  schema_check(&schema_common, params, &error),
+              "%s: %s", schema_events[call->event].name, error.text);
+}
+
+static void send_call(void *context, hook_call *call)
+{
+    scripted *plugin = context;
+    const ndfc_value *reply = plugin->replies;
+    if (ndfc_type_of(reply) == NDFC_TYPE_LIST)
+        reply =
+            plugin->used < ndfc_count(reply) ? ndfc_at(reply, plugin->used++) : ndfc_last(reply);
+    check_call(call);
+    call->sent = outcome_of(reply) != HOOK_ABSENT;
+    if (call->sent)
+        ndfc_push(world.calls, call->frame);
+    if (call->sent && call->event == EVENT_DELIVER)
+        ndfc_push(world.delivered, ndfc_get(call->frame, "params"));
+
+    bool waits_out = outcome_of(reply) == HOOK_ABSENT || outcome_of(reply) == HOOK_LATE;
+    parcel *parcel = ndfc_alloc(sizeof *parcel);
+    *parcel = (struct parcel){call, reply};
+    call->carrier = parcel;
+    clock_arm(world.clock, &parcel->timer,
+              waits_out ? call->timeout_ms : ndfc_get_int(reply, "delay_ms"), finish, parcel);
+}
+
+static void withdraw(void *context, hook_call *call)
+{
+    (void)context;
+    clock_cancel(world.clock, &((parcel *)call->carrier)->timer);
+    free(call->carrier);
+}
+
+void plugin_with(const char *manifest_text, const char *replies, bool required)
+{
+    static const hook_transport transport = {send_call, withdraw};
+    ndfc_value *manifest = ndfc_copy(json(manifest_text));
+    ndfc_set_take(manifest, "protocol", ndfc_int(1));
+    ndfc_error error;
+    cr_assert(hooks_check_manifest(world.hooks, keep(manifest), &error), "%s", error.text);
+    cr_assert_lt(plugin_count, NDFC_COUNT(plugins));
+    plugins[plugin_count] = (scripted){json(replies)};
+    hooks_join(world.hooks, manifest,
+               &(hook_member_settings){required, 0, &transport, &plugins[plugin_count++]});
+}
+
+void plugin(const char *event, const char *replies)
+{
+    const ndfc_value *manifest =
+        keep(ndfc_textf("{'name': '%s', 'subscribe': [{'event': '%s', 'weight': 100}]}", event,
+                        schema_events[schema_event(event)].name));
+    plugin_with(ndfc_as_text(manifest), replies, false);
+}
+
+void plugins_close(void)
+{
+    plugin_count = 0;
+}
+
+const ndfc_value *calls_of(const char *event)
+{
+    ndfc_value *params = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(world.calls); i++)
+        if (ndfc_is(ndfc_at(world.calls, i), "event", schema_events[schema_event(event)].name))
+            ndfc_push(params, ndfc_get(ndfc_at(world.calls, i), "params"));
+    return keep(params);
+}
