@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "base/secret.h"
 #include "chat/steps.h"
 #include "chat/trace.h"
 #include "store/replies.h"
@@ -26,8 +27,10 @@ void turn_decide(turn *turn, const char *outcome, const char *format, ...)
 
 static void set_record(const turn *turn, const char *status, const char *error)
 {
+    char *safe = secret_redact(error);
     if (turn->record)
-        store_set_record(turn->chat->store, turn->record, status, turn->retries, error);
+        store_set_record(turn->chat->store, turn->record, status, turn->retries, safe);
+    free(safe);
 }
 
 /* Leaves the context fit for the next question: no call open, and the last word the model's. */
