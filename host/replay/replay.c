@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include <ndfc/text.h>
 #include <uv.h>
 
 #include "base/scratch.h"
@@ -49,30 +50,38 @@ static void stop(void *context)
     supervisor_stop(theatre->supervisor, on_stopped, theatre);
 }
 
-static ndfc_value *write_notes(const theatre *theatre)
+static void note_others(ndfc_value *notes, const char *lead, const ndfc_value *names,
+                        const ndfc_value *known)
+{
+    ndfc_buffer others = {0};
+    for (size_t i = 0; i < ndfc_count(names); i++)
+        if (!ndfc_holds_text(known, ndfc_as_text(ndfc_at(names, i))))
+            ndfc_buffer_join(&others, ", ", ndfc_as_text(ndfc_at(names, i)));
+    if (others.size)
+        ndfc_push_take(notes, ndfc_textf("%s: %s.", lead, others.data));
+    free(others.data);
+}
+
+static ndfc_value *write_notes(const rerun *rerun)
 {
     ndfc_value *notes = ndfc_list();
-    ndfc_value *running = supervisor_manifests(theatre->supervisor);
-    for (size_t i = 0; i < ndfc_count(theatre->rerun.plugins); i++) {
-        const char *name = ndfc_as_text(ndfc_at(theatre->rerun.plugins, i));
-        if (!ndfc_find(running, "name", name))
-            ndfc_push_take(notes, ndfc_textf("The plugin %s took part in the recording, and not in "
-                                             "the replay.",
-                                             name));
-    }
-    if (theatre->rerun.lacks_start)
+    note_others(notes, "Plugins that took part only in the recording", rerun->recorded_plugins,
+                rerun->replayed_plugins);
+    note_others(notes, "Plugins that took part only in the replay", rerun->replayed_plugins,
+                rerun->recorded_plugins);
+    if (rerun->lacks_start)
         ndfc_push_take(notes, ndfc_text("The first turns have been deleted, so the context and the "
                                         "plugins' state start later than they did."));
-    ndfc_free(running);
     return notes;
 }
 
 static void on_done(void *context)
 {
     theatre *theatre = context;
-    theatre->result = NDFC_MAP(
-        {"stream_id", ndfc_text(theatre->plan->stream)}, {"turns", ndfc_int(theatre->rerun.turns)},
-        {"differences", ndfc_share(theatre->rerun.differences)}, {"notes", write_notes(theatre)});
+    theatre->result = NDFC_MAP({"stream_id", ndfc_text(theatre->plan->stream)},
+                               {"turns", ndfc_int(theatre->rerun.turns)},
+                               {"differences", ndfc_share(theatre->rerun.differences)},
+                               {"notes", write_notes(&theatre->rerun)});
     clock_arm(theatre->clock, &theatre->ending, 0, stop, theatre);
 }
 

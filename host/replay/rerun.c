@@ -74,13 +74,13 @@ static void recall_message(rerun *rerun)
     ndfc_free(row);
 }
 
-static void note_plugins(rerun *rerun)
+static void note_plugins(ndfc_value *names, const ndfc_value *trace)
 {
-    const ndfc_value *steps = ndfc_get(rerun->trace, "steps");
+    const ndfc_value *steps = ndfc_get(trace, "steps");
     for (size_t i = 0; i < ndfc_count(steps); i++) {
         const ndfc_value *plugin = ndfc_get(ndfc_at(steps, i), "plugin");
-        if (plugin && !ndfc_holds_text(rerun->plugins, ndfc_as_text(plugin)))
-            ndfc_push(rerun->plugins, plugin);
+        if (plugin && !ndfc_holds_text(names, ndfc_as_text(plugin)))
+            ndfc_push(names, plugin);
     }
 }
 
@@ -100,7 +100,6 @@ static bool prepare_pass(rerun *rerun)
             break;
     }
     rerun->lacks_start |= !rerun->turns && ndfc_get_int(rerun->trace, "pass") > 2;
-    note_plugins(rerun);
     feed(rerun, ndfc_get_int(rerun->trace, "horizon"));
     if (!ndfc_is(rerun->trace, "cause", "retry")) /* the recording went on to something else */
         ndfc_replace_take(&rerun->conversation->parked_turn, NULL);
@@ -129,6 +128,8 @@ static void judge_pass(rerun *rerun)
                                                 &rerun->scratch_trace));
     while (replayed && !ndfc_has(replayed, "seed"));
     compare_turns(rerun->trace, replayed, rerun->recording->missing, rerun->differences);
+    note_plugins(rerun->recorded_plugins, rerun->trace);
+    note_plugins(rerun->replayed_plugins, replayed);
     ndfc_free(replayed);
     ndfc_replace_take(&rerun->trace, NULL);
     rerun->playing = false;
@@ -165,7 +166,8 @@ void rerun_start(rerun *rerun, chat *chat)
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
     rerun->director = (chat_director){at_rest, recall};
     rerun->differences = ndfc_list();
-    rerun->plugins = ndfc_list();
+    rerun->recorded_plugins = ndfc_list();
+    rerun->replayed_plugins = ndfc_list();
     rerun->source_id = ndfc_get_int(row, "id");
     rerun->conversation = conversation_open(chat, rerun->stream, ndfc_get_text(row, "chat_type"));
     chat->director = &rerun->director;
@@ -178,6 +180,7 @@ void rerun_start(rerun *rerun, chat *chat)
 void rerun_close(rerun *rerun)
 {
     ndfc_free(rerun->differences);
-    ndfc_free(rerun->plugins);
+    ndfc_free(rerun->recorded_plugins);
+    ndfc_free(rerun->replayed_plugins);
     ndfc_free(rerun->trace);
 }

@@ -18,8 +18,9 @@ typedef struct rerun {
     /* What it has found */
     int64_t turns;
     ndfc_value *differences;
-    ndfc_value *plugins; /* the names of those that handled anything in the recording */
-    bool lacks_start;    /* retention has deleted the first turns */
+    ndfc_value *recorded_plugins; /* the names of those that handled anything */
+    ndfc_value *replayed_plugins;
+    bool lacks_start; /* retention has deleted the first turns */
 
     conversation *conversation;
     int64_t source_id;

@@ -108,7 +108,8 @@ def test_a_tool_is_not_run_again(start_host, model, tmp_path):
     model.script(call("clock"), say("It is seven"))
     talk(host, "test:p", "what time is it")
 
-    assert replay(host, "test:p")["differences"] == []
+    assert replay(host, "test:p", "--no-default-plugins")["differences"] == []
+    assert "only in the replay: " in replay(host, "test:p")["notes"][0]
     assert (host.folder / "runs").read_text() == "x"
 
 
