@@ -79,7 +79,9 @@ static void note_plugins(ndfc_value *names, const ndfc_value *trace)
     const ndfc_value *steps = ndfc_get(trace, "steps");
     for (size_t i = 0; i < ndfc_count(steps); i++) {
         const ndfc_value *plugin = ndfc_get(ndfc_at(steps, i), "plugin");
-        if (plugin && !ndfc_holds_text(names, ndfc_as_text(plugin)))
+        event_id event = schema_event(ndfc_get_text(ndfc_at(steps, i), "event"));
+        if (plugin && !schema_events[event].effects &&
+            !ndfc_holds_text(names, ndfc_as_text(plugin)))
             ndfc_push(names, plugin);
     }
 }

@@ -139,8 +139,9 @@ const char *refusal(const char *method, const char *params)
 
 const ndfc_value *posting(const char *stream, const char *text, const char *fields)
 {
+    posted++;
     ndfc_value *message =
-        NDFC_MAP({"id", ndfc_textf("m%d", ++posted)}, {"text", ndfc_text(text)},
+        NDFC_MAP({"id", ndfc_textf("m%d", posted)}, {"text", ndfc_text(text)},
                  {"sender_id", ndfc_text("u1")}, {"sender_name", ndfc_text("Ada")});
     ndfc_set_all(message, fields ? json(fields) : NULL);
     return keep(NDFC_MAP({"stream_id", ndfc_text(stream)},
