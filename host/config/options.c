@@ -242,6 +242,8 @@ static void warn_of_unknown_keys(const ndfc_value *options, const ini_section *s
 ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
                           ndfc_value *warnings, ndfc_error *error)
 {
+    if (section && warnings)
+        warn_of_unknown_keys(options, section, warnings);
     ndfc_value *values = ndfc_map();
     for (size_t i = 0; i < ndfc_count(options); i++) {
         const ndfc_value *option = ndfc_at(options, i);
@@ -255,8 +257,6 @@ ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
         const char *name = ndfc_get_text(option, "name");
         ndfc_append_take(values, name, strlen(name), value);
     }
-    if (section && warnings)
-        warn_of_unknown_keys(options, section, warnings);
     return values;
 }
 

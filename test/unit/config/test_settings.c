@@ -64,6 +64,14 @@ Test(settings, what_is_unknown_gets_the_nearest_name)
     expect_warning("name = Neo", "t.ini:1: name stands under no [heading]");
 }
 
+Test(settings, an_error_does_not_hide_the_warnings_of_its_section)
+{
+    warnings = ndfc_list();
+    cr_expect_null(
+        config_parse("[reply]\nmax_retrys = 1\nmax_sends = 0", "", NULL, warnings, NULL));
+    cr_expect_not_null(strstr(ndfc_as_text(ndfc_at(warnings, 0)), "the nearest is max_retries"));
+}
+
 Test(settings, personas_and_processes)
 {
     const config *config = parse("[bot]\npersona = ÉVE\n[persona.Éve]\nwake_word = eve\n"
