@@ -20,7 +20,7 @@ CLOCK = """
 import pathlib, ndfc
 plugin = ndfc.Plugin("clock")
 @plugin.tool
-def clock(call):
+def clock():
     with pathlib.Path("runs").open("a") as runs:
         runs.write("x")
     return {"hour": 7}
