@@ -217,7 +217,9 @@ static void handle_failure(attempt *attempt, hook_outcome outcome, const char *c
     switch (ruling.action) {
     case POLICY_REPEAT:
         attempt->held = outcome == HOOK_ABSENT;
-        attempt->call.suspect |= outcome == HOOK_CRASHED || outcome == HOOK_KILLED;
+        /* One kill blames no call; hundreds of slow ones would otherwise go in single file. */
+        attempt->call.suspect |=
+            outcome == HOOK_CRASHED || (outcome == HOOK_KILLED && attempt->tally.failures > 1);
         clock_arm(clock_of(seam), &attempt->pause, ruling.delay_ms, repeat, attempt);
         return;
     case POLICY_SKIP:

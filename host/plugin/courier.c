@@ -254,7 +254,7 @@ static void fill(courier *courier, flight *flight, ndfc_value *frames)
     }
 }
 
-static void launch(courier *courier)
+static void launch(courier *courier, wire *wire)
 {
     const hook_call *first = courier->queue->call;
     flight *flight = ndfc_alloc(sizeof *flight);
@@ -263,8 +263,7 @@ static void launch(courier *courier)
     flight->sent_us = now_us(courier);
     ndfc_value *frames = ndfc_list();
     fill(courier, flight, frames);
-    flight->call = wire_send(process_wire(courier->process),
-                             flight->count > 1 ? frames : first->frame, on_answer, flight);
+    flight->call = wire_send(wire, flight->count > 1 ? frames : first->frame, on_answer, flight);
     ndfc_free(frames);
     clock_arm(courier->clock, &flight->deadline, first->timeout_ms, on_deadline, flight);
     DL_APPEND(courier->flights, flight);
@@ -272,10 +271,8 @@ static void launch(courier *courier)
     courier->exclusive = first->suspect;
 }
 
-static bool may_send(const courier *courier)
+static bool has_room(const courier *courier)
 {
-    if (!courier->queue || !courier->process || !process_wire(courier->process))
-        return false;
     bool alone = courier->exclusive || courier->queue->call->suspect;
     return courier->in_flight < (alone ? 1 : courier->window);
 }
@@ -284,9 +281,11 @@ static void pump(uv_idle_t *handle)
 {
     courier *courier = (struct courier *)handle;
     uv_update_time(handle->loop); /* deadlines count from now, however long this pass has been */
-    while (may_send(courier)) {
+    /* Asked once: the peer may go at any moment, and what is sent after that is lost with it. */
+    wire *wire = courier->process ? process_wire(courier->process) : NULL;
+    while (wire && courier->queue && has_room(courier)) {
         if (parcel_address(courier->queue, process_manifest(courier->process)))
-            launch(courier);
+            launch(courier, wire);
         else
             parcel_pass(courier->queue);
     }

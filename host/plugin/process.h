@@ -67,7 +67,9 @@ void process_hand_over(process *process, const process_handlers *handlers, void 
 /* Once it is ready, with what its answer to init replaced. */
 const ndfc_value *process_manifest(const process *process);
 
-wire *process_wire(const process *process); /* NULL unless it is ready and still connected */
+/* NULL unless it is ready and still connected, which another thread may end between two looks. */
+wire *process_wire(const process *process);
+
 const char *process_socket(const process *process);
 int process_pid(const process *process); /* 0 for one started by hand */
 
