@@ -22,7 +22,7 @@ typedef struct wording {
 static const wording outcomes[] = {
     {"replied", "Replied", STYLE_GOOD},
     {"drafted", "No reply yet: it is held as a draft", STYLE_WARNING},
-    {"dropped", "No reply: it was dropped in review", STYLE_WARNING},
+    {"dropped", "No reply: what was written was dropped", STYLE_WARNING},
     {"passed", "No reply: the model chose to pass", STYLE_STRONG},
     {"stopped", "No reply: the conversation was stopped", STYLE_STRONG},
     {"silent", "No reply: the model sent nothing", STYLE_STRONG},

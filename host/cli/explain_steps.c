@@ -41,8 +41,10 @@ static void add_change(ndfc_buffer *sentence, const char *field, const ndfc_valu
     } else if (!full && strcmp(field, "parts") == 0) {
         ndfc_buffer_printf(sentence, "split the reply into %zu", ndfc_count(value));
     } else if (!full && strcmp(field, "values") == 0 && *ndfc_get_text(value, "extra")) {
-        ndfc_buffer_add_text(sentence, "set values, with extra ");
-        add_value(sentence, ndfc_get(value, "extra"), full);
+        /* Plugins append to it, so a cut would lose just what this one did. */
+        char *extra = display_excerpt(ndfc_get_text(value, "extra"), SIZE_MAX);
+        ndfc_buffer_printf(sentence, "set values, with extra \"%s\"", extra);
+        free(extra);
     } else {
         ndfc_buffer_printf(sentence, "set %s to ", field);
         add_value(sentence, value, full);
@@ -65,7 +67,7 @@ static void explain_handler(const ndfc_value *step, bool full)
     if (!sentence.size && ndfc_is(step, "decision", "stop"))
         ndfc_buffer_add_text(&sentence, "let nothing run after it");
     if (!sentence.size && (full || *note || *reason))
-        ndfc_buffer_add_text(&sentence, "passed");
+        ndfc_buffer_add_text(&sentence, *note || *reason ? "noted" : "passed");
     ndfc_buffer_join(&sentence, ": ", reason);
     if (!strstr(reason, note))
         ndfc_buffer_join(&sentence, *reason ? "; " : ": ", note);
@@ -113,8 +115,12 @@ static void add_answer(ndfc_buffer *sentence, const ndfc_value *step, bool full)
     }
     for (size_t i = 0; i < ndfc_count(calls); i++) {
         const char *first = wrote ? " and called " : "called ";
-        ndfc_buffer_printf(sentence, "%s%s", i ? ", " : first,
-                           ndfc_get_text(ndfc_at(calls, i), "name"));
+        const ndfc_value *call = ndfc_at(calls, i);
+        ndfc_buffer_printf(sentence, "%s%s", i ? ", " : first, ndfc_get_text(call, "name"));
+        if (ndfc_count(ndfc_get(call, "args")) > 0) {
+            ndfc_buffer_add_text(sentence, " ");
+            add_value(sentence, ndfc_get(call, "args"), full);
+        }
     }
     if (!wrote && ndfc_count(calls) == 0)
         ndfc_buffer_add_text(sentence, "gave an empty answer");
@@ -132,8 +138,7 @@ static void explain_model(const ndfc_value *step, bool full)
     const char *error = ndfc_get_text(step, "error");
     ndfc_buffer sentence = {0};
     if (ndfc_is(step, "kind", "complete"))
-        ndfc_buffer_printf(&sentence, "asked for %s, ",
-                           *ndfc_get_text(step, "name") ? ndfc_get_text(step, "name") : "a plugin");
+        ndfc_buffer_add_text(&sentence, "asked by a plugin, ");
     if (*error)
         ndfc_buffer_printf(&sentence, "failed: %s", error);
     else
@@ -141,6 +146,8 @@ static void explain_model(const ndfc_value *step, bool full)
 
     const ndfc_value *usage = ndfc_get(step, "usage");
     ndfc_buffer cost = {0};
+    if (full)
+        ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "name"));
     ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "model"));
     ndfc_buffer_join(&cost, ", ", duration(step).text);
     if (ndfc_get_int(usage, "total_tokens") > 0) {
@@ -164,8 +171,11 @@ static void explain_tool(const ndfc_value *step, bool full)
 {
     bool duplicate = ndfc_is(step, "result_kind", "duplicate");
     ndfc_buffer sentence = {0};
-    ndfc_buffer_printf(&sentence, "%s ", ndfc_get_text(step, "name"));
-    add_value(&sentence, ndfc_get(step, "args"), full);
+    ndfc_buffer_add_text(&sentence, ndfc_get_text(step, "name"));
+    if (full) {
+        ndfc_buffer_add_text(&sentence, " ");
+        add_value(&sentence, ndfc_get(step, "args"), full);
+    }
     if (duplicate) {
         ndfc_buffer_add_text(&sentence, " was a duplicate, and not run");
     } else if (ndfc_get(step, "result")) {

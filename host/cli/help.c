@@ -51,10 +51,11 @@ static void print_flags(const cli_command *command)
 
 void help_command(const cli_command *command, const cli_command *const *commands)
 {
-    const char *parts[] = {command->name, "[FLAG]...", command->arguments};
+    const char *parts[] = {command->name, "[FLAG]...",
+                           command->arguments ? command->arguments : ""};
     printf("Usage: ndfc-host");
     for (size_t i = 0; i < NDFC_COUNT(parts); i++)
-        if (parts[i] && *parts[i])
+        if (*parts[i])
             printf(" %s", parts[i]);
     printf("\n\n%s.\n", command->summary);
     if (command->details)

@@ -55,7 +55,7 @@ char *input_text(const char *path, ndfc_error *error)
 {
     ndfc_buffer bytes = {0};
     bool read = input_bytes(path, LONGEST_TEXT, &bytes, error);
-    char *text = read ? input_clean(bytes.data, bytes.size, error) : NULL;
+    char *text = read ? input_clean(bytes.size ? bytes.data : "", bytes.size, error) : NULL;
     free(bytes.data);
     return text;
 }

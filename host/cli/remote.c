@@ -12,6 +12,7 @@
 struct remote {
     uv_loop_t loop;
     wire *control;
+    bool gone;
     host_clock *clock;
     store *store;
 
@@ -52,20 +53,23 @@ wire *remote_dial(cli_call *call, wire_role role, const char *socket, const wire
     return dialled;
 }
 
-/* Every call on the wire has ended by now. */
 static void peers_changed(void *context, size_t peers)
 {
     remote *host = context;
-    if (peers > 0)
-        return;
-    wire_close(host->control);
-    host->control = NULL;
+    host->gone = peers == 0;
 }
 
 wire *remote_control(cli_call *call, ndfc_error *error)
 {
     static const wire_handlers handlers = {.peers_changed = peers_changed};
     remote *host = remote_of(call);
+    if (host->gone) {
+        /* Calls made as the host went are told so in this pass; closing would tell nobody. */
+        uv_run(&host->loop, UV_RUN_NOWAIT);
+        wire_close(host->control);
+        host->control = NULL;
+        host->gone = false;
+    }
     if (!host->control)
         host->control = remote_dial(call, WIRE_REQ, PATHS_CONTROL, &handlers, host, error);
     return host->control;

@@ -28,7 +28,7 @@ void remote_close(remote *remote); /* accepts NULL */
 
 struct uv_loop_s *remote_loop(cli_call *call);
 
-/* The control socket; dialled anew if its host has gone. */
+/* The control socket; dialled anew if its host has gone. Not for callbacks either. */
 wire *remote_control(cli_call *call, ndfc_error *error);
 
 /* Dials `socket` (from daemon/paths.h) in the call's state folder. */

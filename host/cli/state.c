@@ -1,5 +1,6 @@
 /* ndfc-host state and forget: what plugins remember. */
 #include <stdlib.h>
+#include <string.h>
 
 #include <ndfc/json.h>
 #include <ndfc/text.h>
@@ -46,7 +47,8 @@ static char *plainly(const ndfc_value *value)
 static void print_field(const char *name, const ndfc_value *value)
 {
     char *label = display_excerpt(name, SIZE_MAX);
-    char *text = plainly(value);
+    bool is_time = strcmp(name, "time") == 0 && ndfc_as_float(value) > 0;
+    char *text = is_time ? ndfc_strdup(display_time(ndfc_as_float(value)).text) : plainly(value);
     printf("%*s%s: ", INDENT, "", label);
     display_paragraph(stdout, STYLE_PLAIN, INDENT + display_width(label) + 2, text);
     free(text);

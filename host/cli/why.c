@@ -114,14 +114,15 @@ static void print_replies(const char *label, const ndfc_value *replies)
         explain_line(STYLE_WARNING, label, "And %zu more.", count - MOST_REPLIES);
 }
 
-static void print_retries(const ndfc_value *records)
+static void print_open_turn(const ndfc_value *conversation, const ndfc_value *record)
 {
-    for (size_t i = 0; i < ndfc_count(records); i++) {
-        const ndfc_value *record = ndfc_at(records, i);
-        if (*ndfc_get_text(record, "error"))
-            explain_line(STYLE_WARNING, "retry", "Message %s waits for retry %" PRId64 ".",
-                         ndfc_get_text(record, "message_id"), ndfc_get_int(record, "retry_count"));
-    }
+    if (*ndfc_get_text(record, "error"))
+        explain_line(STYLE_WARNING, "retry",
+                     "Message %s waits for retry %" PRId64 ", and later ones wait behind it.",
+                     ndfc_get_text(record, "message_id"), ndfc_get_int(record, "retry_count"));
+    else if (!ndfc_is(conversation, "phase", "WAIT_USER"))
+        explain_line(STYLE_PLAIN, "turn", "One is under way, in %s.",
+                     ndfc_get_text(conversation, "phase"));
 }
 
 static void print_absent_plugins(const ndfc_value *plugins)
@@ -149,10 +150,7 @@ static void print_present(const ndfc_value *report)
     if (left > 0)
         explain_line(STYLE_WARNING, "cooldown", "Messages wait until %s, %s from now.",
                      display_time(until).text, display_span(left).text);
-    if (!ndfc_is(conversation, "phase", "WAIT_USER"))
-        explain_line(STYLE_PLAIN, "turn", "One is under way, in %s.",
-                     ndfc_get_text(conversation, "phase"));
-    print_retries(ndfc_get(report, "pending"));
+    print_open_turn(conversation, ndfc_at(ndfc_get(report, "pending"), 0));
     print_replies("draft", ndfc_get(report, "drafts"));
     print_replies("outbox", ndfc_get(report, "outbox"));
 

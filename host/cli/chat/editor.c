@@ -252,32 +252,33 @@ static unsigned char on_tab(EditLine *line, int key)
     return CC_REFRESH;
 }
 
+/* In wide characters, since el_set never frees its copy of a function's name. */
 static void bind_keys(EditLine *line)
 {
     static const struct {
-        const char *name;
+        const wchar_t *name;
         unsigned char (*act)(EditLine *line, int key);
-        const char *keys[2];
+        const wchar_t *keys[2];
     } bindings[] = {
-        {"chat-enter", on_enter, {"^M", "^J"}},
-        {"chat-end", on_end, {"^D"}},
-        {"chat-clear-screen", on_clear_screen, {"^L"}},
-        {"chat-new-row", on_new_row, {"\\e^M", "\\e^J"}},
-        {"chat-paste", on_paste, {"\\e[200~"}},
-        {"chat-complete", on_tab, {"^I"}},
-        {"em-kill-line", NULL, {"^U"}},
-        {"ed-delete-prev-word", NULL, {"^W"}},
-        {"ed-delete-next-char", NULL, {"\\e[3~"}},
-        {"ed-move-to-beg", NULL, {"\\e[1~"}},
-        {"ed-move-to-end", NULL, {"\\e[4~"}},
-        {"em-next-word", NULL, {"\\e[1;5C"}},
-        {"ed-prev-word", NULL, {"\\e[1;5D"}},
+        {L"chat-enter", on_enter, {L"^M", L"^J"}},
+        {L"chat-end", on_end, {L"^D"}},
+        {L"chat-clear-screen", on_clear_screen, {L"^L"}},
+        {L"chat-new-row", on_new_row, {L"\\e^M", L"\\e^J"}},
+        {L"chat-paste", on_paste, {L"\\e[200~"}},
+        {L"chat-complete", on_tab, {L"^I"}},
+        {L"em-kill-line", NULL, {L"^U"}},
+        {L"ed-delete-prev-word", NULL, {L"^W"}},
+        {L"ed-delete-next-char", NULL, {L"\\e[3~"}},
+        {L"ed-move-to-beg", NULL, {L"\\e[1~"}},
+        {L"ed-move-to-end", NULL, {L"\\e[4~"}},
+        {L"em-next-word", NULL, {L"\\e[1;5C"}},
+        {L"ed-prev-word", NULL, {L"\\e[1;5D"}},
     };
     for (size_t i = 0; i < NDFC_COUNT(bindings); i++) {
         if (bindings[i].act)
-            el_set(line, EL_ADDFN, bindings[i].name, "", bindings[i].act);
+            el_wset(line, EL_ADDFN, bindings[i].name, L"", bindings[i].act);
         for (size_t key = 0; key < 2 && bindings[i].keys[key]; key++)
-            el_set(line, EL_BIND, bindings[i].keys[key], bindings[i].name, NULL);
+            el_wset(line, EL_BIND, bindings[i].keys[key], bindings[i].name, NULL);
     }
 }
 

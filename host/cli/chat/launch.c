@@ -12,6 +12,7 @@
 
 struct launch {
     console *console;
+    const char *platform;
     uv_process_t process;
     uv_pipe_t output;
     int open_handles;
@@ -34,9 +35,24 @@ static const char *log_entry(const char *line)
     return strptime(line, "%Y-%m-%d %H:%M:%S ", &unused);
 }
 
+/* The chat reports its own failed turns, whoever started the host. */
+static bool is_told_by_chat(const launch *launch, const char *entry)
+{
+    static const char *const openings[] = {"warning: ", "error: no answer in "};
+    bool told = false;
+    for (size_t i = 0; i < NDFC_COUNT(openings) && !told; i++) {
+        char *opening = ndfc_format("%s%s:", openings[i], launch->platform);
+        told = strstr(entry, opening) == entry;
+        free(opening);
+    }
+    return told;
+}
+
 static void show_line(launch *launch, const char *line)
 {
     const char *entry = log_entry(line);
+    if (entry && is_told_by_chat(launch, entry))
+        return;
     if (strcmp(line, "ndfc-host ready") == 0)
         launch->ready = true;
     else if (!entry || strstr(entry, "error: ") == entry)
@@ -143,10 +159,11 @@ static int spawn(launch *launch, cli_call *call)
     return result;
 }
 
-launch *launch_new(cli_call *call, console *console, ndfc_error *error)
+launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_error *error)
 {
     launch *launch = ndfc_alloc(sizeof *launch);
     launch->console = console;
+    launch->platform = platform;
     launch->open_handles = 2;
     launch->process.data = launch;
     launch->output.data = launch;

@@ -8,8 +8,8 @@
 typedef struct launch launch;
 
 /* Passes on the call's --config, --state-dir, --plugin, --no-default-plugins, --seed and --watch.
- */
-launch *launch_new(cli_call *call, console *console, ndfc_error *error);
+ * `platform` is the chat's, and outlives the launch. */
+launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_error *error);
 
 /* Waits until the host is ready. Otherwise the console has been told why it is not. */
 cli_exit launch_await(launch *launch);

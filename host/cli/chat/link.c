@@ -100,7 +100,9 @@ static ndfc_value *deliver(session *session, const ndfc_value *params)
         ndfc_buffer_printf(&text, "(to #%s) ", quoted);
     if (*at)
         ndfc_buffer_printf(&text, "@%s ", at);
-    ndfc_buffer_add_text(&text, ndfc_get_text(params, "text"));
+    char *words = ndfc_text_trim(ndfc_get_text(params, "text"));
+    ndfc_buffer_add_text(&text, words);
+    free(words);
     ndfc_value *message =
         NDFC_MAP({"sender_name", ndfc_text(*persona ? persona : session->bot_name)},
                  {"text", ndfc_text_take(ndfc_buffer_finish(&text))});
@@ -198,7 +200,7 @@ static bool attach(session *session, ndfc_error *error)
 static cli_exit start_host(session *session)
 {
     ndfc_error error;
-    session->launch = launch_new(session->call, session->console, &error);
+    session->launch = launch_new(session->call, session->console, session->platform, &error);
     if (!session->launch)
         return cli_fail("%s", error.text);
     launch_show_log(session->launch, session->whole_log);
@@ -246,6 +248,7 @@ static cli_exit join_host(session *session)
 cli_exit link_open(session *session)
 {
     ndfc_error error = {"interrupted"};
+    bool was_guest = session->guest;
     /* A guest tries again, since the chat whose host it found may just be ending. */
     for (int tries = 0; tries < GUEST_TRIES && !console_is_stopped(session->console); tries++) {
         link_close(session);
@@ -254,7 +257,8 @@ cli_exit link_open(session *session)
             return status;
         if (attach(session, &error))
             return session->launch ? CLI_OK : join_host(session);
-        if (!session->guest)
+        was_guest = was_guest || session->guest;
+        if (!was_guest || session->launch)
             break;
         console_pause(session->console);
     }

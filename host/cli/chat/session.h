@@ -33,7 +33,8 @@ typedef struct session {
     int64_t next_number; /* for a message's id */
     int64_t last_turn;   /* reported */
     wire_call *settling;
-    bool unsettled; /* a message was posted, and the host has not yet come to rest */
+    bool unsettled;   /* a message was posted, and the host has not yet come to rest */
+    bool unexplained; /* no turn has ended since */
     bool turn_news;
     bool show_gate;
     bool unanswered; /* the latest attempt to answer failed */

@@ -34,22 +34,33 @@ static ndfc_value *list_latest(session *session, const char *method, int64_t lim
 
 /* Turns */
 
+/* What each handler at the gate had to say, but for the words that the outcome repeats. */
+static void report_gate(session *session, const ndfc_value *trace)
+{
+    const ndfc_value *steps = ndfc_get(trace, "steps");
+    for (size_t i = 0; i < ndfc_count(steps); i++) {
+        const ndfc_value *step = ndfc_at(steps, i);
+        const char *words = ndfc_get_text(ndfc_get(step, "set"), "reason");
+        if (!*words)
+            words = ndfc_get_text(step, "note");
+        if (ndfc_is(step, "event", "preprocess") && !strstr(ndfc_get_text(trace, "reason"), words))
+            console_remark(session->console, STYLE_FAINT, "Gate (%s): %s",
+                           ndfc_get_text(step, "plugin"), words);
+    }
+}
+
 static void report_turn(session *session, const ndfc_value *trace)
 {
-    const char *decider = ndfc_get_text(trace, "decided_by");
-    const char *gate_reason = ndfc_get_text(trace, "gate_reason");
-    const char *reason = ndfc_get_text(trace, "reason");
-    bool failure = ndfc_is(trace, "outcome", "retry") || ndfc_is(trace, "outcome", "failed");
-    session->unanswered = failure;
-
-    if (session->show_gate && *decider && !ndfc_is(trace, "outcome", "refused"))
-        console_remark(session->console, STYLE_FAINT, "Gate: %s said yes%s%s", decider,
-                       *gate_reason ? ": " : ".", gate_reason);
-    if (ndfc_is(trace, "outcome", "replied"))
-        return;
-    console_remark(session->console, failure ? explain_style(trace) : STYLE_FAINT, "%s. %s%s",
-                   explain_outcome(trace), reason,
-                   ndfc_is(trace, "outcome", "drafted") ? " See /drafts." : "");
+    bool retry = ndfc_is(trace, "outcome", "retry");
+    bool drafted = ndfc_is(trace, "outcome", "drafted");
+    session->unanswered = retry || ndfc_is(trace, "outcome", "failed");
+    session->unexplained = false;
+    if (session->show_gate)
+        report_gate(session, trace);
+    if (!ndfc_is(trace, "outcome", "replied"))
+        console_remark(session->console, session->unanswered ? explain_style(trace) : STYLE_FAINT,
+                       "No reply%s: %s%s", retry || drafted ? " yet" : "",
+                       ndfc_get_text(trace, "reason"), drafted ? " See /drafts." : "");
 }
 
 static void report_turns(session *session)
@@ -98,11 +109,18 @@ static void await_rest(session *session)
 void talk_attend(void *context)
 {
     session *session = context;
-    if (!session->adapter && session->guest && link_open(session) == CLI_OK && session->unsettled)
-        await_rest(session);
-    while (session->turn_news && session->adapter) {
-        session->turn_news = false;
-        report_turns(session);
+    /* Each of these runs the loop, and so may leave the other to be done. */
+    while (session->adapter ? session->turn_news : session->guest) {
+        session->turn_news = !session->adapter;
+        if (session->adapter)
+            report_turns(session);
+        else if (link_open(session) == CLI_OK && session->unsettled)
+            await_rest(session);
+    }
+    if (session->unexplained && !session->unsettled && session->adapter) {
+        session->unexplained = false;
+        console_remark(session->console, STYLE_FAINT,
+                       "No reply yet: the message waits behind an earlier turn. See /why.");
     }
 }
 
@@ -261,6 +279,7 @@ void talk_say(session *session, const char *sender, const char *text)
     ndfc_error error;
     if (post(session, params, &error)) {
         session->next_number++;
+        session->unexplained = true;
         await_rest(session);
     } else {
         talk_fail(session, "The message was not taken: %s", error.text);
