@@ -47,6 +47,7 @@ subdir('plugin-sdk')
 subdir('host')
 subdir('plugins')
 subdir('conf')
+subdir('test/bench')
 
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
