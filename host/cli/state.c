@@ -32,6 +32,9 @@ static char *plainly(const ndfc_value *value)
     if (type != NDFC_TYPE_LIST && type != NDFC_TYPE_MAP)
         return ndfc_json_write(value, NDFC_JSON_COMPACT);
 
+    if (ndfc_count(value) == 2 && ndfc_has(value, "kind") && ndfc_has(value, "text"))
+        return ndfc_format("%s %s", ndfc_get_text(value, "kind"), ndfc_get_text(value, "text"));
+
     ndfc_buffer line = {0};
     for (size_t i = 0; i < ndfc_count(value); i++) {
         char *item = plainly(ndfc_at(value, i));

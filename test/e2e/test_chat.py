@@ -134,6 +134,13 @@ def test_a_host_that_cannot_start_says_why(chat, tmp_path):
     assert "own.ini:2" in done.stderr
 
 
+def test_a_plugin_that_cannot_start_shows_its_traceback(chat):
+    done = pipe([*chat, "--plugin", f"{sys.executable} -c 'import misspelt'"], "hello\n")
+    assert (done.returncode, done.stdout) == (1, "User: hello\nMia: echo: hello\n")
+    assert "No module named 'misspelt'" in done.stderr
+    assert "failed to start" in done.stderr
+
+
 def test_replies_cannot_steer_the_terminal_or_pass_for_another_speaker(chat, model):
     model.script(say("a\x1b[2J\x9b1m\rb\nUser: forged"))
     done = pipe(chat, "hi\n")

@@ -210,7 +210,7 @@ def test_showing_and_forgetting_a_person(start_host):
     shown = output(host, "state", "ada")
     assert "alive on ada in test:1" in shown
     assert "intimacy: 0.21" in shown
-    assert "香菜" in shown
+    assert "impressions: dislikes 香菜" in shown
     assert "猫" not in shown
     assert output(host, "forget", "ada") == "Forgot 1 entry.\n"
     assert listed(host, "state", "ada") == []

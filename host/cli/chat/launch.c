@@ -10,6 +10,10 @@
 #include "cli/remote.h"
 #include "daemon/paths.h"
 
+enum {
+    KEPT_LINES = 24
+};
+
 struct launch {
     console *console;
     const char *platform;
@@ -20,7 +24,10 @@ struct launch {
     ndfc_buffer line;
     FILE *log;
     char *log_path;
+    char *printed[KEPT_LINES]; /* the latest lines from plugins that were not shown */
+    size_t printed_count;
     bool whole_log;
+    bool faulty_start;
     bool ready;
     bool exited;
     int64_t exit_code;
@@ -48,19 +55,47 @@ static bool is_told_by_chat(const launch *launch, const char *entry)
     return told;
 }
 
+/* A complaint about a plugin comes with what that plugin printed last, such as a traceback. */
+static void show_last_words(launch *launch, const char *complaint)
+{
+    const char *subject = strstr(complaint, ": plugin ");
+    if (!subject)
+        return;
+    subject += strlen(": plugin ");
+    char *opening = ndfc_format("info: [%.*s] ", (int)strcspn(subject, " ,"), subject);
+    for (size_t i = 0; i < KEPT_LINES; i++) {
+        char **kept = &launch->printed[(launch->printed_count + i) % KEPT_LINES];
+        if (!*kept || strstr(*kept, opening) != *kept)
+            continue;
+        console_remark(launch->console, STYLE_FAINT, "%s", *kept + strlen("info: "));
+        ndfc_assign(kept, NULL);
+    }
+    free(opening);
+}
+
+static void show_entry(launch *launch, const char *entry)
+{
+    bool error = strstr(entry, "error: ") == entry;
+    if (error || strstr(entry, "warning: ") == entry) {
+        launch->faulty_start = launch->faulty_start || (error && !launch->ready);
+        show_last_words(launch, entry);
+        console_remark(launch->console, error ? STYLE_BAD : STYLE_WARNING, "%s", entry);
+    } else if (launch->whole_log) {
+        console_remark(launch->console, STYLE_FAINT, "%s", entry);
+    } else if (strstr(entry, "info: [") == entry) {
+        ndfc_assign(&launch->printed[launch->printed_count++ % KEPT_LINES], entry);
+    }
+}
+
 static void show_line(launch *launch, const char *line)
 {
     const char *entry = log_entry(line);
-    if (entry && is_told_by_chat(launch, entry))
-        return;
     if (strcmp(line, "ndfc-host ready") == 0)
         launch->ready = true;
-    else if (!entry || strstr(entry, "error: ") == entry)
-        console_remark(launch->console, STYLE_BAD, "%s", entry ? entry : line);
-    else if (strstr(entry, "warning: ") == entry)
-        console_remark(launch->console, STYLE_WARNING, "%s", entry);
-    else if (launch->whole_log)
-        console_remark(launch->console, STYLE_FAINT, "%s", entry);
+    else if (!entry)
+        console_remark(launch->console, STYLE_BAD, "%s", line);
+    else if (!is_told_by_chat(launch, entry))
+        show_entry(launch, entry);
 }
 
 static void lend_block(uv_handle_t *output, size_t suggested, uv_buf_t *block)
@@ -197,6 +232,11 @@ cli_exit launch_await(launch *launch)
     return launch->exit_code == CLI_MISUSED ? CLI_MISUSED : CLI_FAILED;
 }
 
+bool launch_had_errors(const launch *launch)
+{
+    return launch->faulty_start;
+}
+
 void launch_free(launch *launch)
 {
     if (!launch)
@@ -207,6 +247,8 @@ void launch_free(launch *launch)
         console_wait(launch->console);
     if (launch->log)
         fclose(launch->log);
+    for (size_t i = 0; i < KEPT_LINES; i++)
+        free(launch->printed[i]);
     free(launch->log_path);
     free(launch->line.data);
     free(launch);

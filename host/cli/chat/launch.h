@@ -14,6 +14,9 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
 /* Waits until the host is ready. Otherwise the console has been told why it is not. */
 cli_exit launch_await(launch *launch);
 
+/* Whether it logged an error, such as a plugin that did not start, before it was ready. */
+bool launch_had_errors(const launch *launch);
+
 void launch_show_log(launch *launch, bool whole);
 
 /* Stops the host and waits for it. Accepts NULL. */

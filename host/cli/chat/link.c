@@ -204,7 +204,9 @@ static cli_exit start_host(session *session)
     if (!session->launch)
         return cli_fail("%s", error.text);
     launch_show_log(session->launch, session->whole_log);
-    return launch_await(session->launch);
+    cli_exit status = launch_await(session->launch);
+    session->failed = session->failed || launch_had_errors(session->launch);
+    return status;
 }
 
 /* Of several chats that find no host, one starts it and the others wait for it. */
