@@ -41,15 +41,31 @@ char *secret_redact(const char *text)
     return safe;
 }
 
-static bool holds_secret(const ndfc_value *value)
+static bool quotes_secret(const char *text)
 {
-    for (size_t i = 0; ndfc_size(value) >= SECRET_MIN_SIZE && i < ndfc_count(secrets); i++)
-        if (strstr(ndfc_as_text(value), ndfc_as_text(ndfc_at(secrets, i))))
-            return true;
-    for (size_t i = 0; i < ndfc_count(value); i++)
-        if (holds_secret(ndfc_at(value, i)))
+    for (size_t i = 0; *text && i < ndfc_count(secrets); i++)
+        if (strstr(text, ndfc_as_text(ndfc_at(secrets, i))))
             return true;
     return false;
+}
+
+static bool holds_secret(const ndfc_value *value)
+{
+    for (size_t i = 0; i < ndfc_count(value); i++)
+        if (quotes_secret(ndfc_key_at(value, i)) || holds_secret(ndfc_at(value, i)))
+            return true;
+    return ndfc_size(value) >= SECRET_MIN_SIZE && quotes_secret(ndfc_as_text(value));
+}
+
+static ndfc_value *redact_map(const ndfc_value *map)
+{
+    ndfc_value *safe = ndfc_map();
+    for (size_t i = 0; i < ndfc_count(map); i++) {
+        char *key = secret_redact(ndfc_key_at(map, i));
+        ndfc_append_take(safe, key, strlen(key), secret_redact_value(ndfc_at(map, i)));
+        free(key);
+    }
+    return safe;
 }
 
 ndfc_value *secret_redact_value(const ndfc_value *value)
@@ -58,5 +74,7 @@ ndfc_value *secret_redact_value(const ndfc_value *value)
         return ndfc_share(value);
     if (ndfc_type_of(value) == NDFC_TYPE_TEXT)
         return ndfc_text_take(secret_redact(ndfc_as_text(value)));
+    if (ndfc_type_of(value) == NDFC_TYPE_MAP)
+        return redact_map(value);
     return ndfc_transform(value, secret_redact_value);
 }

@@ -10,6 +10,6 @@
 void secret_add(const char *secret);
 
 char *secret_redact(const char *text);
-ndfc_value *secret_redact_value(const ndfc_value *value); /* every text within it */
+ndfc_value *secret_redact_value(const ndfc_value *value); /* every text and key within it */
 
 #endif

@@ -177,6 +177,8 @@ static response read_body(long status, const ndfc_value *body, const char *origi
     ndfc_value *safe = secret_redact_value(message);
     response read = response_of_message(safe, origin, seed);
     ndfc_free(safe);
+    /* Arguments are JSON within JSON, and may have hidden it behind an escape such as \/. */
+    ndfc_replace_take(&read.calls, secret_redact_value(read.calls));
     read.usage = read_usage(ndfc_get(body, "usage"));
     if (read.text && !*read.text && !read.calls)
         explain_empty(&read, choice);
