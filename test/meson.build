@@ -1,3 +1,4 @@
 subdir('unit')
 subdir('scenario')
 subdir('e2e')
+subdir('fuzz')
