@@ -1,0 +1,183 @@
+"""Numbered messages in several conversations, a model that names each one that it answers, and the
+audit of what came of them. The other end is witness.py."""
+
+import contextlib
+import json
+import random
+import re
+import sqlite3
+import sys
+import threading
+import zlib
+from collections import Counter
+
+from harness import PATIENCE, ROOT, Refused
+from mock_model import call, content_text, say
+from rules_stage import PATIENT, is_verdict_request, verdict
+
+STREAMS = [f"test:{kind}-{n}" for kind in ("private", "group") for n in range(3)]
+MOST_UNREAD = 3
+CONFIG = f"""
+[plugin.guard]
+max_rounds = 0
+max_group_rounds = 0
+[plugin.alive]
+typing_ms_per_char = 0
+[process.witness]
+command = "{sys.executable}" -B "{ROOT}/test/support/witness.py"
+required = true
+{PATIENT}
+"""
+
+
+def numbers_in(text):
+    return [int(number) for number in re.findall(r"rder (\d+)", text)]
+
+
+def check_integrity(database):
+    with contextlib.closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def every_page(host, method, **params):
+    """A whole listing, oldest first."""
+    rows = []
+    while page := host.ask(method, limit=500, before=rows[-1]["id"] if rows else None, **params):
+        rows += page
+    return rows[::-1]
+
+
+class Traffic:
+    def __init__(self, model, folder, seed=1):
+        self.journal = folder / "journal"
+        self.env = {
+            "WITNESS_JOURNAL": str(self.journal),
+            "PYTHONPATH": str(ROOT / "plugin-sdk/python"),
+        }
+        self.accepted = {stream: [] for stream in STREAMS}
+        self.requests = 0
+        self.refusal = None
+        self._dice = random.Random(seed)
+        self._last = 0
+        self._unconfirmed = None
+        self._unread = set()
+        self._posting = False
+        self._changed = threading.Condition()
+        self._model = model
+        model.respond = self._respond
+
+    def _respond(self, body):
+        """Says a sentence for each new message. A third of turns pay first, and a third while
+        they speak."""
+        if is_verdict_request(body):
+            return verdict(True)
+        messages = body["messages"]
+        question = next(each for each in reversed(messages) if each["role"] == "user")
+        numbers = numbers_in(content_text(question).rpartition("\nNew:")[2])
+        with self._changed:
+            self._model.requests.clear()
+            self._unread -= set(numbers)
+            self.requests += 1
+            self._changed.notify_all()
+        words = " ".join(f"Order {number} is here." for number in numbers)
+        way, paying = numbers[0] % 3, call("pay", orders=words)
+        if messages[-1] is question:
+            return [say(words), paying, say(words) + paying][way]
+        return say(words) if way == 1 else call("pass_and_wait")
+
+    def wait_requests(self, more):
+        with self._changed:
+            goal = self.requests + more
+            assert self._changed.wait_for(lambda: self.requests >= goal, PATIENCE), "it has stalled"
+
+    def _post(self, peer):
+        """Like an adapter, it posts a message again until the host has confirmed it."""
+        if not self._unconfirmed:
+            self._last += 1
+            self._unconfirmed = self._dice.choice(STREAMS), self._last
+            with self._changed:
+                self._unread.add(self._last)
+        stream, number = self._unconfirmed
+        message = {"id": str(number), "sender_id": "ada", "text": f"order {number}"}
+        chat_type = "group" if "group" in stream else "private"
+        message["mentions_bot"] = True
+        peer.ask("post", stream_id=stream, chat_type=chat_type, message=message)
+        self.accepted[stream].append(number)
+        self._unconfirmed = None
+
+    def _may_go_on(self):
+        has_room = len(self._unread) < MOST_UNREAD * len(STREAMS)
+        return has_room or self._unconfirmed or not self._posting
+
+    def _keep_posting(self, peer):
+        with peer, contextlib.suppress(OSError):
+            while self._posting:
+                try:
+                    self._post(peer)
+                except Refused as refusal:
+                    self.refusal = str(refusal)
+                    return
+                with self._changed:
+                    self._changed.wait_for(self._may_go_on)
+
+    @contextlib.contextmanager
+    def flowing(self, host):
+        """Posts from a thread, until the block ends, the host dies or it refuses one."""
+        self._posting, self.refusal = True, None
+        poster = threading.Thread(target=self._keep_posting, args=(host.control(),))
+        poster.start()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._posting = False
+                self._changed.notify_all()
+            poster.join()
+
+    def answered(self, host, stream):
+        """The numbers that the outbox names, in its order."""
+        replies = every_page(host, "replies", stream_id=stream)
+        return [number for reply in replies for number in numbers_in(reply["text"])]
+
+    def audit(self, host):
+        """Lets the host finish, checks every promise, and gives the totals."""
+        if self._unconfirmed:
+            with host.control() as peer:
+                self._post(peer)
+        for stream in STREAMS:
+            host.settle(stream)
+        journal = [json.loads(line) for line in self.journal.read_text().splitlines()]
+        totals = Counter()
+        for stream in STREAMS:
+            totals += self._audit(host, stream, [e for e in journal if e["stream"] == stream])
+        check_integrity(host.state_dir / "ndfc.db")
+        return totals
+
+    def _audit(self, host, stream, journal):
+        accepted = self.accepted[stream]
+        replies = every_page(host, "replies", stream_id=stream)
+        assert self.answered(host, stream) == accepted
+        assert {reply["state"] for reply in replies} <= {"sent", "unknown"}
+
+        said = [entry["reply_id"] for entry in journal if entry["kind"] == "said"]
+        arrived = set(said)
+        due = [r["reply_id"] for r in replies if r["state"] == "sent" or r["reply_id"] in arrived]
+        assert said == due, "what was sent arrives once and in order"
+
+        paid = [
+            n for entry in journal if entry["kind"] == "paid" for n in numbers_in(entry["text"])
+        ]
+        assert paid == sorted(set(paid)), "no tool runs twice"
+
+        states = [entry["state"] for entry in host.ask("state", plugin="witness", stream_id=stream)]
+        checksum = zlib.crc32("".join(map(str, accepted)).encode())
+        assert states == ([[len(accepted), checksum]] if accepted else [])
+
+        unknown = [reply["reply_id"] for reply in replies if reply["state"] == "unknown"]
+        return Counter(
+            messages=len(accepted),
+            replies=len(replies),
+            unknown=len(unknown),
+            unknown_but_arrived=len(arrived.intersection(unknown)),
+            tool_runs=len(journal) - len(said),
+        )

@@ -1,0 +1,38 @@
+"""The outside world of the crash test, as one plugin: an adapter, a tool with effects, and a count
+of messages in its state. What reaches the world goes into the file $WITNESS_JOURNAL."""
+
+import json
+import os
+import time
+import zlib
+
+from ndfc import Plugin, events
+
+plugin = Plugin("witness", state_version=1)
+journal = os.open(os.environ["WITNESS_JOURNAL"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+
+
+def happen(**entry):
+    os.write(journal, json.dumps(entry).encode() + b"\n")
+    time.sleep(0.001)  # so that more kills fall between an effect and the news of it
+
+
+@plugin.on(events.OnMessageReceived, timeout_ms=60000)
+def count(call):
+    seen, checksum = call.state or (0, 0)
+    call.state = [seen + 1, zlib.crc32(call.message["id"].encode(), checksum)]
+
+
+@plugin.tool
+def pay(call: events.CallTool, orders: str) -> str:
+    """Pays for orders."""
+    happen(kind="paid", stream=call.stream_id, text=orders)
+    return "paid"
+
+
+@plugin.adapter("test")
+def deliver(call):
+    happen(kind="said", stream=call.stream_id, text=call.text, reply_id=call.reply_id)
+
+
+plugin.run()
