@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import subprocess
 import tempfile
 import time
@@ -58,6 +59,10 @@ class Rig:
 
     def begin(self, users: range, turns: int, at_once: int) -> None:
         print(users.start, len(users), turns, at_once, file=self.driver.stdin, flush=True)
+
+    def is_busy(self, after_seconds: float) -> bool:
+        assert self.driver.stdout
+        return not select.select([self.driver.stdout], [], [], after_seconds)[0]
 
     def talk(self, users: range, turns: int, at_once: int = 100) -> Round:
         before = {pid: machine.cpu_ms(pid) for pid in [*self.pids, self.driver.pid, self.mock.pid]}

@@ -1,7 +1,6 @@
 """The workloads. Each starts its systems afresh, and gives its lines of the table."""
 
 import json
-import select
 import shlex
 import signal
 import subprocess
@@ -190,7 +189,7 @@ def waiting(plan: Plan) -> Iterator[Line]:
             peak = rig.pss_mib()
         finally:
             rig.mock.send_signal(signal.SIGCONT)
-        while not select.select([rig.driver.stdout], [], [], 0.1)[0]:
+        while rig.is_busy(0.1):
             peak = max(peak, rig.pss_mib())
         answered = read_line(rig.driver)["count"]
     yield Line(
