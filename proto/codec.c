@@ -137,7 +137,7 @@ static ndfc_value *convert(const msgpack_object *object, const char **problem);
 
 static ndfc_value *convert_map(const msgpack_object_map *pairs, const char **problem)
 {
-    ndfc_value *map = ndfc_map();
+    ndfc_value *map = ndfc_map_sized(pairs->size);
     for (uint32_t i = 0; i < pairs->size; i++) {
         const msgpack_object *key = &pairs->ptr[i].key;
         if (key->type != MSGPACK_OBJECT_STR ||
@@ -179,7 +179,7 @@ static ndfc_value *convert(const msgpack_object *object, const char **problem)
     case MSGPACK_OBJECT_BIN:
         return ndfc_bytes(object->via.bin.ptr, object->via.bin.size);
     case MSGPACK_OBJECT_ARRAY:
-        value = ndfc_list();
+        value = ndfc_list_sized(object->via.array.size);
         for (uint32_t i = 0; i < object->via.array.size; i++)
             ndfc_push_take(value, convert(&object->via.array.ptr[i], problem));
         break;

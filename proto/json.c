@@ -77,12 +77,12 @@ static ndfc_value *from_jansson(json_t *json, int depth, bool *too_deep)
     case JSON_STRING:
         return ndfc_text_sized(json_string_value(json), json_string_length(json));
     case JSON_ARRAY:
-        value = ndfc_list();
+        value = ndfc_list_sized(json_array_size(json));
         for (size_t i = 0; i < json_array_size(json); i++)
             ndfc_push_take(value, from_jansson(json_array_get(json, i), depth + 1, too_deep));
         break;
     case JSON_OBJECT:
-        value = ndfc_map();
+        value = ndfc_map_sized(json_object_size(json));
         for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
             ndfc_append_take(value, json_object_iter_key(at), strlen(json_object_iter_key(at)),
                              from_jansson(json_object_iter_value(at), depth + 1, too_deep));

@@ -7,6 +7,11 @@
 
 #include <ndfc/text.h>
 
+enum {
+    USUAL_ITEMS = 8,
+    SPARE_ITEMS = 4, /* a literal or a copy is often added to */
+};
+
 /* Nearly every key is short, and holding it here saves an allocation for each. */
 typedef struct key {
     uint32_t size;
@@ -23,8 +28,8 @@ typedef struct entry {
 
 struct ndfc_value {
     ndfc_type type;
-    uint32_t references;
-    size_t count; /* bytes of text or bytes; items of a list or map */
+    uint32_t references; /* 0 for a constant, which is never freed */
+    size_t count;        /* bytes of text or bytes; items of a list or map */
     size_t capacity;
     union {
         bool truth;
@@ -33,7 +38,7 @@ struct ndfc_value {
         ndfc_value **items;
         entry *entries;
     };
-    char data[];
+    _Alignas(entry) char data[]; /* the text, or the items until they outgrow it */
 };
 
 static const char *key_text(const key *key)
@@ -67,9 +72,9 @@ static ndfc_value *data_new(ndfc_type type, const void *data, size_t size)
 
 ndfc_value *ndfc_bool(bool truth)
 {
-    ndfc_value *value = value_new(NDFC_TYPE_BOOL, 0);
-    value->truth = truth;
-    return value;
+    static ndfc_value yes = {NDFC_TYPE_BOOL, .truth = true};
+    static ndfc_value no = {NDFC_TYPE_BOOL};
+    return truth ? &yes : &no;
 }
 
 ndfc_value *ndfc_int(int64_t number)
@@ -88,6 +93,9 @@ ndfc_value *ndfc_float(double number)
 
 ndfc_value *ndfc_text_sized(const char *text, size_t size)
 {
+    static ndfc_value empty = {NDFC_TYPE_TEXT};
+    if (!size)
+        return &empty;
     if (ndfc_text_valid_size(text, size) == size)
         return data_new(NDFC_TYPE_TEXT, text, size);
     char *repaired = ndfc_text_repair(text, size);
@@ -122,19 +130,48 @@ ndfc_value *ndfc_bytes(const void *data, size_t size)
     return data_new(NDFC_TYPE_BYTES, data, size);
 }
 
+static size_t item_size(ndfc_type type)
+{
+    return type == NDFC_TYPE_LIST ? sizeof(ndfc_value *) : sizeof(entry);
+}
+
+/* A list or map in one allocation, with room for this many items. */
+static ndfc_value *container_new(ndfc_type type, size_t capacity)
+{
+    ndfc_value *value = value_new(type, capacity * item_size(type));
+    value->capacity = capacity;
+    value->items = (ndfc_value **)value->data;
+    return value;
+}
+
+static bool has_outgrown(const ndfc_value *value)
+{
+    return (const char *)value->items != value->data;
+}
+
 ndfc_value *ndfc_list(void)
 {
-    return value_new(NDFC_TYPE_LIST, 0);
+    return container_new(NDFC_TYPE_LIST, USUAL_ITEMS);
 }
 
 ndfc_value *ndfc_map(void)
 {
-    return value_new(NDFC_TYPE_MAP, 0);
+    return container_new(NDFC_TYPE_MAP, USUAL_ITEMS);
+}
+
+ndfc_value *ndfc_list_sized(size_t count)
+{
+    return container_new(NDFC_TYPE_LIST, count);
+}
+
+ndfc_value *ndfc_map_sized(size_t count)
+{
+    return container_new(NDFC_TYPE_MAP, count);
 }
 
 ndfc_value *ndfc_map_take(const ndfc_pair *pairs, size_t count)
 {
-    ndfc_value *map = ndfc_map();
+    ndfc_value *map = container_new(NDFC_TYPE_MAP, count + SPARE_ITEMS);
     for (size_t i = 0; i < count; i++)
         ndfc_append_take(map, pairs[i].key, strlen(pairs[i].key), pairs[i].value);
     return map;
@@ -142,7 +179,7 @@ ndfc_value *ndfc_map_take(const ndfc_pair *pairs, size_t count)
 
 ndfc_value *ndfc_list_take(ndfc_value *const *items, size_t count)
 {
-    ndfc_value *list = ndfc_list();
+    ndfc_value *list = container_new(NDFC_TYPE_LIST, count);
     for (size_t i = 0; i < count; i++)
         ndfc_push_take(list, items[i]);
     return list;
@@ -151,7 +188,7 @@ ndfc_value *ndfc_list_take(ndfc_value *const *items, size_t count)
 ndfc_value *ndfc_share(const ndfc_value *value)
 {
     ndfc_value *shared = (ndfc_value *)value;
-    if (shared)
+    if (shared && shared->references)
         shared->references++;
     return shared;
 }
@@ -166,7 +203,7 @@ ndfc_value *ndfc_transform(const ndfc_value *value, ndfc_value *(*change)(const 
     ndfc_type type = ndfc_type_of(value);
     if (type != NDFC_TYPE_LIST && type != NDFC_TYPE_MAP)
         return ndfc_share(value);
-    ndfc_value *copy = value_new(type, 0);
+    ndfc_value *copy = container_new(type, value->count + (change == ndfc_share ? SPARE_ITEMS : 0));
     for (size_t i = 0; i < value->count; i++) {
         if (type == NDFC_TYPE_LIST) {
             ndfc_push_take(copy, change(value->items[i]));
@@ -180,17 +217,14 @@ ndfc_value *ndfc_transform(const ndfc_value *value, ndfc_value *(*change)(const 
 
 void ndfc_free(ndfc_value *value)
 {
-    if (!value || --value->references)
+    if (!value || !value->references || --value->references)
         return;
-    if (value->type == NDFC_TYPE_LIST) {
-        for (size_t i = 0; i < value->count; i++)
-            ndfc_free(value->items[i]);
+    for (size_t i = 0; value->type == NDFC_TYPE_LIST && i < value->count; i++)
+        ndfc_free(value->items[i]);
+    for (size_t i = 0; value->type == NDFC_TYPE_MAP && i < value->count; i++)
+        entry_release(&value->entries[i]);
+    if (value->capacity && has_outgrown(value))
         free(value->items);
-    } else if (value->type == NDFC_TYPE_MAP) {
-        for (size_t i = 0; i < value->count; i++)
-            entry_release(&value->entries[i]);
-        free(value->entries);
-    }
     free(value);
 }
 
@@ -240,7 +274,7 @@ double ndfc_as_float(const ndfc_value *value)
 
 const char *ndfc_as_text(const ndfc_value *value)
 {
-    return has_type(value, NDFC_TYPE_TEXT) ? value->data : "";
+    return has_type(value, NDFC_TYPE_TEXT) && value->count ? value->data : "";
 }
 
 const void *ndfc_as_bytes(const ndfc_value *value)
@@ -281,7 +315,7 @@ bool ndfc_holds_text(const ndfc_value *list, const char *text)
 {
     for (size_t i = 0; i < ndfc_count(list); i++) {
         const ndfc_value *item = ndfc_at(list, i);
-        if (has_type(item, NDFC_TYPE_TEXT) && strcmp(item->data, text) == 0)
+        if (has_type(item, NDFC_TYPE_TEXT) && strcmp(ndfc_as_text(item), text) == 0)
             return true;
     }
     return false;
@@ -386,12 +420,16 @@ bool ndfc_equal(const ndfc_value *left, const ndfc_value *right)
     return false;
 }
 
-static void *with_room(ndfc_value *value, void *array, size_t item_size)
+static void make_room(ndfc_value *value)
 {
     if (value->count < value->capacity)
-        return array;
-    value->capacity = value->capacity ? value->capacity * 2 : 4;
-    return ndfc_resize(array, value->capacity, item_size);
+        return;
+    bool moves_out = !has_outgrown(value);
+    value->capacity = value->capacity ? 2 * value->capacity : USUAL_ITEMS;
+    value->items =
+        ndfc_resize(moves_out ? NULL : value->items, value->capacity, item_size(value->type));
+    if (moves_out)
+        memcpy(value->items, value->data, value->count * item_size(value->type));
 }
 
 void ndfc_push(ndfc_value *list, const ndfc_value *item)
@@ -402,7 +440,7 @@ void ndfc_push(ndfc_value *list, const ndfc_value *item)
 void ndfc_push_take(ndfc_value *list, ndfc_value *item)
 {
     assert(has_type(list, NDFC_TYPE_LIST));
-    list->items = with_room(list, list->items, sizeof(ndfc_value *));
+    make_room(list);
     list->items[list->count++] = item;
 }
 
@@ -416,7 +454,7 @@ void ndfc_append_take(ndfc_value *map, const char *key, size_t key_size, ndfc_va
         place = added.key.far = ndfc_alloc(key_size + 1);
     if (key_size)
         memcpy(place, key, key_size);
-    map->entries = with_room(map, map->entries, sizeof(entry));
+    make_room(map);
     map->entries[map->count++] = added;
 }
 

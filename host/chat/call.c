@@ -71,26 +71,32 @@ bool call_is_open(const turn *turn)
     return !turn->call.settled;
 }
 
-static char *signature(const turn *turn)
+static ndfc_value *signature(const ndfc_value *call)
 {
-    char *args = ndfc_json_write(ndfc_get(call_in_hand(turn), "args"), NDFC_JSON_SORTED);
-    char *signature = ndfc_format("%s:%s", call_name(turn), args);
+    char *args = ndfc_json_write(ndfc_get(call, "args"), NDFC_JSON_SORTED);
+    ndfc_value *signature = ndfc_textf("%s:%s", ndfc_get_text(call, "name"), args);
     free(args);
     return signature;
 }
 
+ndfc_value *call_signatures(const turn *turn)
+{
+    return ndfc_transform(turn->made_calls, signature);
+}
+
 static ndfc_value *propose_duplicate(turn *turn)
 {
-    return NDFC_MAP({"call", ndfc_share(call_in_hand(turn))},
-                    {"seen_signatures", ndfc_copy(turn->signatures)},
-                    {"is_duplicate", ndfc_bool(false)});
+    return NDFC_MAP({"call", ndfc_share(call_in_hand(turn))}, {"is_duplicate", ndfc_bool(false)});
 }
 
 static void find_duplicate(turn *turn, seam *seam)
 {
-    char *own = signature(turn);
-    seam_fill_take(seam, "is_duplicate", ndfc_bool(ndfc_holds_text(turn->signatures, own)));
-    free(own);
+    for (size_t i = 0; i < ndfc_count(turn->made_calls); i++) {
+        const ndfc_value *made = ndfc_at(turn->made_calls, i);
+        if (ndfc_is(made, "name", call_name(turn)) &&
+            ndfc_equal(ndfc_get(made, "args"), turn->call.args))
+            seam_fill_take(seam, "is_duplicate", ndfc_bool(true));
+    }
 }
 
 static void heed_duplicate(turn *turn, const seam *seam)
@@ -190,7 +196,7 @@ static void take_text(turn *turn, const seam *seam)
     ndfc_value *fitted = context_fit_texts(texts, turn->chat->config, result_share);
     trace_call(turn, ndfc_at(fitted, 0));
     if (!call->repeatable)
-        ndfc_push_take(turn->signatures, ndfc_text_take(signature(turn)));
+        ndfc_push(turn->made_calls, call_in_hand(turn));
     turn->must_read |= call->must_read;
     call_answer(turn, ndfc_as_text(ndfc_at(fitted, 0)));
     ndfc_free(fitted);

@@ -1,6 +1,6 @@
 #include "chat/packing.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 static ndfc_value *pack_field(const void *slot, packed_kind kind)
 {
@@ -21,11 +21,14 @@ static ndfc_value *pack_field(const void *slot, packed_kind kind)
 
 ndfc_value *pack(const void *object, const packed_field *fields)
 {
-    ndfc_value *map = ndfc_map();
+    size_t count = 0;
+    while (fields[count].name)
+        count++;
+    ndfc_value *map = ndfc_map_sized(count);
     for (const packed_field *field = fields; field->name; field++) {
         ndfc_value *value = pack_field((const char *)object + field->offset, field->kind);
         if (value)
-            ndfc_set_take(map, field->name, value);
+            ndfc_append_take(map, field->name, strlen(field->name), value);
     }
     return map;
 }

@@ -45,6 +45,7 @@ ndfc_value *model_turn_tools(const turn *turn);
 /* call.c */
 const ndfc_value *call_in_hand(const turn *turn);
 const char *call_name(const turn *turn);
+ndfc_value *call_signatures(const turn *turn);
 bool call_is_open(const turn *turn);
 void call_settle_uncertain(turn *turn, const char *problem);
 void call_settle(turn *turn, const char *phrase, const char *detail);

@@ -40,7 +40,7 @@ static const packed_field stored_fields[] = {
     PACKED(turn, calls),
     PACKED(turn, call_index),
     PACKED(turn, running),
-    PACKED(turn, signatures),
+    PACKED(turn, made_calls),
     PACKED(turn, used_tools),
     PACKED(turn, must_read),
     PACKED(turn, passed),
@@ -109,6 +109,8 @@ static ndfc_value *supply(seam_scope *scope, const char *field)
         return model_turn_payloads(turn);
     if (strcmp(field, "tools") == 0)
         return model_turn_tools(turn);
+    if (strcmp(field, "seen_signatures") == 0)
+        return call_signatures(turn);
     if (strcmp(field, "page") == 0)
         return store_page(turn->chat->store, turn->conversation->id);
     if (strcmp(field, "history") == 0)
@@ -159,7 +161,7 @@ void turn_begin(conversation *conversation, const ndfc_value *recorded)
         unpark(turn);
     } else {
         turn->cause = ndfc_strdup("message");
-        turn->signatures = ndfc_list();
+        turn->made_calls = ndfc_list();
         turn->used_tools = ndfc_list();
         machine_jump(turn, wait_user_steps);
     }

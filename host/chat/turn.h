@@ -74,8 +74,8 @@ struct turn {
     ndfc_value *trigger;
     ndfc_value *calls;
     int64_t call_index;
-    bool running; /* that call has effects, and may have begun */
-    ndfc_value *signatures;
+    bool running;           /* that call has effects, and may have begun */
+    ndfc_value *made_calls; /* those that a later one could repeat */
     ndfc_value *used_tools;
     bool must_read;
     bool passed;

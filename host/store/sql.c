@@ -89,7 +89,7 @@ static ndfc_value *read_row(store *store, sqlite3_stmt *prepared)
     int columns = sqlite3_column_count(prepared);
     if (columns == 1)
         return read_column(store, prepared, 0);
-    ndfc_value *row = ndfc_map();
+    ndfc_value *row = ndfc_map_sized((size_t)columns);
     for (int column = 0; column < columns; column++) {
         const char *name = sqlite3_column_name(prepared, column);
         ndfc_append_take(row, name, strlen(name), read_column(store, prepared, column));

@@ -41,6 +41,8 @@ ndfc_value *ndfc_textf(const char *format, ...) NDFC_PRINTF(1, 2);
 ndfc_value *ndfc_bytes(const void *data, size_t size);
 ndfc_value *ndfc_list(void);
 ndfc_value *ndfc_map(void);
+ndfc_value *ndfc_list_sized(size_t count); /* empty too, with room for that many */
+ndfc_value *ndfc_map_sized(size_t count);
 
 typedef struct ndfc_pair {
     const char *key;
