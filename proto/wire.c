@@ -15,8 +15,9 @@
 #include "proto/wire_socket.h"
 
 enum {
-    MOST_READ_AHEAD = 256,         /* frames that nng reads while the loop is busy */
-    LINGER_NS = 200 * 1000 * 1000, /* at the close, for answers that are not yet written */
+    MOST_READ_AHEAD = 256,           /* frames that nng reads while the loop is busy */
+    LINGER_NS = 200 * 1000 * 1000,   /* at the close, for answers that are not yet written */
+    HANG_UP_NS = 2000 * 1000 * 1000, /* and for the peer's last frames to be read */
     KEPT_SCRATCH = 256 * 1024,
 };
 
@@ -58,6 +59,7 @@ struct wire {
 
     uv_mutex_t lock;
     uv_cond_t all_written;
+    uv_cond_t all_gone;
     bool closed;
     int only_pipe;
     news *inbox;
@@ -167,8 +169,8 @@ static void on_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
     bool admitted = !wire->single || wire->only_pipe == nng_pipe_id(pipe);
     if (admitted && event == NNG_PIPE_EV_ADD_PRE)
         wire->peers++;
-    if (admitted && event == NNG_PIPE_EV_REM_POST)
-        wire->peers--;
+    if (admitted && event == NNG_PIPE_EV_REM_POST && --wire->peers == 0)
+        uv_cond_signal(&wire->all_gone);
     /* Not at ADD_PRE: what is published then would not yet reach the pipe. */
     if (admitted &&
         (event == NNG_PIPE_EV_REM_POST || (event == NNG_PIPE_EV_ADD_POST && wire->peers > 0))) {
@@ -421,6 +423,7 @@ static wire *open_wire(uv_loop_t *loop, wire_role role, bool listening, const ch
     wire->context = context;
     uv_mutex_init(&wire->lock);
     uv_cond_init(&wire->all_written);
+    uv_cond_init(&wire->all_gone);
     uv_async_init(loop, &wire->wakeup, handle_news);
     wire_socket_open(&wire->socket, role);
     nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_ADD_PRE, on_pipe, wire);
@@ -474,6 +477,7 @@ static void release(uv_handle_t *wakeup)
         free(slot);
     }
     uv_cond_destroy(&wire->all_written);
+    uv_cond_destroy(&wire->all_gone);
     uv_mutex_destroy(&wire->lock);
     free(wire->scratch.data);
     free(wire);
@@ -487,6 +491,10 @@ void wire_close(wire *wire)
     wire->closed = true;
     if (wire->unwritten > 0)
         (void)uv_cond_timedwait(&wire->all_written, &wire->lock, LINGER_NS);
+    /* nng 1.5 never finishes closing a pipe that it closes between a frame's length and its body,
+     * and then nng_close blocks for good. A pipe that reads to its end closes safely. */
+    if (wire->role == WIRE_REQ && wire->peers > 0 && wire_socket_stop_reading(&wire->socket))
+        (void)uv_cond_timedwait(&wire->all_gone, &wire->lock, HANG_UP_NS);
     uv_mutex_unlock(&wire->lock);
 
     wire_socket_close(&wire->socket);

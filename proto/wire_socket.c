@@ -1,10 +1,13 @@
 #include "proto/wire_socket.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <nng/protocol/pubsub0/pub.h>
@@ -86,13 +89,48 @@ bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, 
         return ndfc_fail(error, "cannot %s %s: %s", action, path, strerror(errno));
     int result =
         listening ? listen_privately(socket->nng, url) : nng_dial(socket->nng, url, NULL, 0);
+    if (listening && result == 0)
+        socket->address = ndfc_strdup(url + strlen("ipc://"));
     free(url);
     return result == 0 || ndfc_fail(error, "cannot %s %s: %s", action, path, nng_strerror(result));
+}
+
+static bool was_accepted_at(int descriptor, const char *address)
+{
+    struct sockaddr_un name = {0};
+    socklen_t size = sizeof name;
+    if (getsockname(descriptor, (struct sockaddr *)&name, &size) != 0 ||
+        name.sun_family != AF_UNIX || strncmp(name.sun_path, address, sizeof name.sun_path) != 0)
+        return false;
+    size = sizeof name;
+    return getpeername(descriptor, (struct sockaddr *)&name, &size) == 0;
+}
+
+bool wire_socket_stop_reading(const wire_socket *socket)
+{
+    DIR *descriptors = socket->address ? opendir("/proc/self/fd") : NULL;
+    if (!descriptors)
+        return false;
+    bool stopped = false;
+    for (struct dirent *entry = readdir(descriptors); entry; entry = readdir(descriptors)) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (!was_accepted_at(descriptor, socket->address))
+            continue;
+        /* Through a copy, since nng's threads may close the number and use it again. */
+        int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+        if (copy < 0)
+            continue;
+        stopped |= was_accepted_at(copy, socket->address) && shutdown(copy, SHUT_RD) == 0;
+        close(copy);
+    }
+    closedir(descriptors);
+    return stopped;
 }
 
 void wire_socket_close(wire_socket *socket)
 {
     nng_close(socket->nng);
+    free(socket->address);
     /* Only now: a listener removes its file by the path that it was given. */
     if (socket->folder >= 0)
         close(socket->folder);
