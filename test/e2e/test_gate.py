@@ -9,12 +9,17 @@ from mock_model import Gate, error, prompt_text, say, text
 from rules_stage import Stage, is_verdict_request, verdict
 
 LONG = bool(os.environ.get("NDFC_LONG"))
+WIDEST_WINDOW = 1024  # the host queues a plugin's further calls
 BOT = "[bot]\nname = Mia\naliases = 小回\n"
 NO_DICE = BOT + "[plugin.preprocess_probability_bypass]\nenabled = false\n"
 
 
 def refuse_at_the_gate(body):
     return verdict(False) if is_verdict_request(body) else None
+
+
+def model_calls(stage):
+    return sum(each["in_flight"] + each["waiting"] for each in stage.host.status()["models"])
 
 
 def post_to_many(stage, name, count, words, **fields):
@@ -133,14 +138,24 @@ def test_many_verdicts_wait_at_once(start_host, model):
     config = NO_DICE + "[plugin.preprocess_sub_agent]\ntimeout_seconds = 600\n"
     stage = Stage(start_host, model, config)
     streams = post_to_many(stage, "wait", count, "hi")
-    wait_until(
-        lambda: sum(m["in_flight"] + m["waiting"] for m in stage.host.status()["models"]) == count
-    )
+    wait_until(lambda: model_calls(stage) == min(count, WIDEST_WINDOW))
     gate.open()
     for stream in streams:
         stage.settle(stream)
     assert stage.host.status()["chat"]["turns"]["refused"] == count
     assert len(model.requests) == count
+
+
+@pytest.mark.parametrize("attempt", range(20 if LONG else 1))
+def test_the_host_stops_while_verdicts_pour_in(start_host, model, attempt):
+    count = WIDEST_WINDOW if LONG else 100
+    gate = Gate()
+    model.respond = lambda body: gate.hold()
+    config = NO_DICE + "[plugin.preprocess_sub_agent]\ntimeout_seconds = 600\n"
+    stage = Stage(start_host, model, config)
+    post_to_many(stage, "wait", count, "hi")
+    wait_until(lambda: model_calls(stage) == count)
+    assert stage.host.stop() == 0
 
 
 def test_with_the_shipped_config_a_bot_behaves_in_a_group(start_host, model):
