@@ -32,6 +32,7 @@ proto = declare_dependency(
 wire_library = static_library(
   'ndfc-wire',
   'wire.c',
+  'wire_mend.c',
   'wire_socket.c',
   dependencies: [proto, nng, libuv, threads],
 )

@@ -12,6 +12,7 @@
 #include <uv.h>
 
 #include "proto/codec.h"
+#include "proto/wire_mend.h"
 #include "proto/wire_socket.h"
 
 enum {
@@ -201,6 +202,7 @@ static nng_msg *encode(wire *wire, const char *topic, const ndfc_value *frame, n
         ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", bytes->size);
     } else {
         wire_must(nng_msg_alloc(&message, bytes->size));
+        wire_mend_excuse(message);
         memcpy(nng_msg_body(message), bytes->data, bytes->size);
     }
     if (bytes->capacity > KEPT_SCRATCH)

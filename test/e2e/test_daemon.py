@@ -1,6 +1,7 @@
 """The daemon: its start, its state folder, its sockets, its config and its end."""
 
 import json
+import select
 import shlex
 import signal
 import stat
@@ -230,11 +231,12 @@ def test_events_are_published_in_a_numbered_row(start_host):
     host = start_host()
     adapter = host.adapter()
     with host.events() as watcher:
-        host.status()  # by its answer, the host has seen the watcher
+        while not select.select([watcher.socket], [], [], 0.05)[0]:
+            host.ask("send", stream_id="nowhere:1", text="is the watcher in yet?")
         host.post("test:1", "hello")
         seen = [watcher.event()]
         while seen[-1][0] != "on_message_sent":
             seen.append(watcher.event())
     assert [params["seq"] for _, params in seen] == list(range(1, len(seen) + 1))
-    assert dict(seen)["review_reply"]["text"] == adapter.next()["text"]
+    assert seen[-1][1]["text"] == adapter.next()["text"]
     assert "neo_default_chatter:preprocess" in dict(seen)

@@ -79,14 +79,19 @@ static ndfc_value *oversize(void)
     return value;
 }
 
+static void open_both(void)
+{
+    asker = wire_listen(&loop, WIRE_REQ, path, &(wire_handlers){count_hangups}, NULL, NULL);
+    answerer = wire_dial(&loop, WIRE_REP, path, &(wire_handlers){count_hangups, hold}, NULL, NULL);
+    cr_assert(asker && answerer);
+}
+
 static void connect_both(void)
 {
     uv_loop_init(&loop);
     cr_assert_not_null(mkdtemp(folder));
     path = ndfc_format("%s/a.sock", folder);
-    asker = wire_listen(&loop, WIRE_REQ, path, &(wire_handlers){count_hangups}, NULL, NULL);
-    answerer = wire_dial(&loop, WIRE_REP, path, &(wire_handlers){count_hangups, hold}, NULL, NULL);
-    cr_assert(asker && answerer);
+    open_both();
 }
 
 static void close_both(void)
@@ -214,4 +219,26 @@ Test(wire, a_burst_of_events_arrives_whole_through_a_long_path)
     cr_assert_eq(rmdir(deep), 0);
     free(socket);
     free(deep);
+}
+
+/* Without wire_mend.c, nng soon stops for good in one of these closes. */
+Test(wire, closing_while_frames_arrive_never_hangs)
+{
+    enum {
+        ROUNDS = 150,
+        CALLS = 40
+    };
+    for (size_t round = 0; round < ROUNDS; round++) {
+        held_count = 0;
+        finished = 0;
+        for (size_t i = 0; i < CALLS; i++)
+            ask(i);
+        run_until(&held_count, CALLS);
+        for (size_t i = 0; i < CALLS; i++)
+            answer(i);
+        wire_close(asker);
+        wire_close(answerer);
+        cr_assert_eq(finished, 0, "no callback runs after the close");
+        open_both();
+    }
 }
