@@ -76,7 +76,7 @@ static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
     case SQLITE_BLOB: {
         const void *data = sqlite3_column_blob(prepared, column);
         if (!codec_decode(data, (size_t)sqlite3_column_bytes(prepared, column), &value, NULL))
-            store_spoil(store, "a stored value is damaged; restore a backup");
+            store_spoil(store, store_damage);
         return value;
     }
     default:

@@ -25,6 +25,7 @@ struct store {
 
     char *failure;    /* spoils the open transaction */
     char *last_error; /* until a write is stored again */
+    bool is_damaged;  /* then none ever is: a write might succeed, and never be read back */
     store_settled *failed;
     void *failed_context;
 
@@ -80,6 +81,7 @@ void sql_forget_statements(store *store);
 void store_begin(store *store);
 void store_spoil(store *store, const char *cause);
 const char *store_explain(sqlite3 *database);
+extern const char store_damage[]; /* the one cause that does not pass */
 void store_clear_cache(store *store);
 
 #endif

@@ -24,6 +24,9 @@ struct store_waiter {
     store_waiter *prev, *next;
 };
 
+const char store_damage[] =
+    "it is damaged, or is no database; restore a backup, or move it away to start anew";
+
 const char *store_explain(sqlite3 *database)
 {
     switch (sqlite3_errcode(database) & 0xff) {
@@ -33,7 +36,7 @@ const char *store_explain(sqlite3 *database)
         return "it is read-only; check its permissions and its file system";
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-        return "it is damaged, or is no database; restore a backup, or move it away to start anew";
+        return store_damage;
     case SQLITE_BUSY:
         return "another program holds it locked";
     case SQLITE_IOERR:
@@ -135,6 +138,8 @@ void store_begin(store *store)
     if (store->in_transaction)
         return;
     store->in_transaction = true;
+    if (store->is_damaged)
+        store_spoil(store, store_damage);
     sql_write(store, "BEGIN IMMEDIATE", NULL);
     if (!store->commit_timer)
         clock_arm(store->clock, &store->commit_timer, LAZY_COMMIT_MS, commit_due, store);
@@ -142,6 +147,7 @@ void store_begin(store *store)
 
 void store_spoil(store *store, const char *cause)
 {
+    store->is_damaged |= cause == store_damage;
     if (!store->failure)
         store->failure = ndfc_format("cannot use the database %s: %s", store->path, cause);
     store_hurry(store);
