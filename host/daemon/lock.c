@@ -21,6 +21,16 @@ static void make_private(const char *folder)
                     folder);
 }
 
+/* A restored backup may have any mode, and SQLite gives the same to its other files. */
+static void make_database_private(const char *folder)
+{
+    char *path = ndfc_format("%s/" PATHS_DATABASE, folder);
+    struct stat facts;
+    if (stat(path, &facts) == 0 && (facts.st_mode & 077) && chmod(path, facts.st_mode & 0700) != 0)
+        log_warning("the database %s is open to other users: %s", path, strerror(errno));
+    free(path);
+}
+
 /* A record lock, since a child does not inherit it and the kernel tells who holds it. */
 static bool take_lock(int descriptor, const char *folder, ndfc_error *error)
 {
@@ -51,5 +61,6 @@ int lock_state_dir(const char *folder, ndfc_error *error)
         return -1;
     }
     make_private(folder);
+    make_database_private(folder);
     return descriptor;
 }
