@@ -84,6 +84,9 @@ int64_t chat_now_ms(chat *chat)
                 jump_ms > 0 ? "forward" : "back", (int64_t)llabs(jump_ms) / SECOND_MS);
     chat->start_ms += jump_ms;
     save_identity(chat);
+    /* Or a limit for an hour would last a day. A jump forward may be time that has passed. */
+    if (jump_ms < 0)
+        store_shift_hits(chat->store, jump_ms);
     for (conversation *each = chat->conversations; each; each = each->hh.next)
         conversation_shift_time(each, jump_ms);
     return now_ms;

@@ -62,6 +62,11 @@ int64_t store_counter(store *store, const char *key)
     return sql_number(store, "SELECT total FROM counters WHERE key = ?", WITH(TEXT(key)));
 }
 
+void store_shift_hits(store *store, int64_t milliseconds)
+{
+    sql_write(store, "UPDATE hits SET expires = expires + ?", WITH(NUMBER(milliseconds)));
+}
+
 bool store_has_hit(store *store, const char *key, const char *once)
 {
     return sql_number(store, "SELECT 1 FROM hits WHERE key = ? AND once = ?",

@@ -12,6 +12,7 @@ ndfc_value *store_load(store *store, const char *key);
 void store_save(store *store, const char *key, const ndfc_value *value); /* nil deletes */
 
 int64_t store_counter(store *store, const char *key); /* the sum of its hits that still count */
+void store_shift_hits(store *store, int64_t milliseconds);
 bool store_has_hit(store *store, const char *key, const char *once);
 void store_add_hit(store *store, const char *key, int64_t amount, int64_t window_ms,
                    const char *once);

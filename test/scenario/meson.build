@@ -5,6 +5,7 @@ test(
     'test-scenario',
     'test_context.c',
     'test_events.c',
+    'test_faults.c',
     'test_inbox.c',
     'test_outbox.c',
     'test_phases.c',

@@ -130,6 +130,11 @@ const ndfc_value *ask(const char *method, const char *params)
     return ask_value(method, json(params));
 }
 
+bool is_answered(const char *method, const ndfc_value *params)
+{
+    return ndfc_has(exchange(method, params), "ok");
+}
+
 const char *refusal(const char *method, const char *params)
 {
     const ndfc_value *answer = exchange(method, json(params));

@@ -49,7 +49,8 @@ const ndfc_value *json(const char *text);
 
 const ndfc_value *ask(const char *method, const char *params); /* must succeed */
 const ndfc_value *ask_value(const char *method, const ndfc_value *params);
-const char *refusal(const char *method, const char *params); /* must fail */
+const char *refusal(const char *method, const char *params);    /* must fail */
+bool is_answered(const char *method, const ndfc_value *params); /* may do either */
 
 /* Messages are numbered m1, m2 and so on, and are Ada's. `fields` may be NULL. */
 const ndfc_value *posting(const char *stream, const char *text, const char *fields);

@@ -1,0 +1,124 @@
+/* Faults that last or strike at the worst moment: of the disk, the model and the clock. */
+#include "world.h"
+
+#include "store/sql.h"
+
+TestSuite(faults, .fini = world_close);
+
+static int commits_before_failure;
+
+static int fail_when_due(void *unused)
+{
+    (void)unused;
+    return commits_before_failure-- == 0;
+}
+
+static void post_until_accepted(const ndfc_value *params)
+{
+    while (!is_answered("post", params))
+        pass_time(SECOND);
+}
+
+/* Gives whether the commit of this number came at all. */
+static bool fail_one_commit(int number)
+{
+    static const char slow[] = "{'decision': 'success', 'delay_ms': 100}";
+    world_open("");
+    plugin_with("{'name': 'adapter', 'platform': 't'}", slow, false);
+    plugin_with("{'name': 'owner', 'tools': [{'name': 'act', 'action': true}]}", slow, false);
+    for (int i = 0; i < 3; i++)
+        model_will(
+            "{'delay_ms': 100, 'calls': [{'name': 'send_text', 'args': {'content': 'one'}},"
+            " {'name': 'act', 'args': {}}, {'name': 'send_text', 'args': {'content': 'two'}}]}");
+    commits_before_failure = number;
+    sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+    post_until_accepted(posting(PRIVATE, "hello", NULL));
+    pass_time(MINUTE);
+    sqlite3_commit_hook(world.store->database, NULL, NULL);
+
+    cr_assert_str_eq(said(), "one|two", "with commit %d failing: %s", number, said());
+    cr_assert_eq(ndfc_count(calls_of("call_tool")), 1, "with commit %d failing", number);
+    cr_assert_eq(ndfc_count(ask("replies", "{}")), 2);
+    cr_assert_eq(ndfc_count(ask("records", "{'status': 'PASS'}")), 1);
+    return commits_before_failure < 0;
+}
+
+Test(faults, whichever_commit_fails_nothing_is_lost_or_repeated)
+{
+    int number = 0;
+    for (; fail_one_commit(number); number++)
+        world_close();
+    cr_assert_geq(number, 5);
+}
+
+Test(faults, an_hour_without_a_model_is_on_record_and_no_message_is_forgotten)
+{
+    enum {
+        MESSAGES = 6,
+        TRIES = 4,
+    };
+    world_open("");
+    for (int i = 0; i < MESSAGES * TRIES; i++)
+        model_will("{'error': 'connection refused'}");
+    for (int i = 0; i < MESSAGES; i++) {
+        post(PRIVATE, ndfc_as_text(keep(ndfc_textf("question %d", i))));
+        pass_time(10 * MINUTE);
+    }
+    assert_requests(MESSAGES * TRIES);
+    assert_said("");
+    assert_has(ndfc_as_text(ndfc_last(world.log)), "after 3 retries");
+    assert_has(ndfc_get_text(last_trace(), "reason"), "connection refused");
+    cr_assert_eq(ndfc_count(ask("records", "{'status': 'FAIL'}")), MESSAGES);
+
+    post(PRIVATE, "are you back?");
+    assert_said("ok");
+    for (int i = 0; i < MESSAGES; i++)
+        assert_has(last_prompt(), ndfc_as_text(keep(ndfc_textf("question %d", i))));
+}
+
+Test(faults, enough_retries_outlast_an_hour_without_a_model)
+{
+    world_open("[reply]\nmax_retries = 7\nretry_delays = 5, 15, 30, 300, 900, 1800, 3600");
+    for (int i = 0; i < 7; i++)
+        model_will("{'error': 'connection refused'}");
+    post(PRIVATE, "hello");
+    pass_time(60 * MINUTE);
+    assert_said("");
+    pass_time(60 * MINUTE);
+    assert_said("ok");
+}
+
+static void jump(int64_t milliseconds)
+{
+    manual_clock_set(world.clock, clock_now_ms(world.clock) + milliseconds);
+}
+
+Test(faults, a_retry_keeps_its_distance_when_the_clock_jumps)
+{
+    for (int64_t days = -400; days <= 400; days += 800) {
+        if (world.chat)
+            world_close();
+        world_open("");
+        model_will("{'error': 'it is down'}");
+        post(PRIVATE, "hello");
+        jump(days * DAY);
+        pass_time(5 * SECOND - 1);
+        assert_said("");
+        pass_time(1);
+        assert_said("ok");
+        assert_has(ndfc_as_text(ndfc_last(world.log)), "the clock jumped");
+    }
+}
+
+Test(faults, a_counter_keeps_its_window_when_the_clock_is_set_back)
+{
+    static const char look[] = "{'key': 'k', 'amount': 0, 'window_seconds': 3600}";
+    world_open("");
+    ask("count", "{'key': 'k', 'amount': 1, 'window_seconds': 3600}");
+    jump(-DAY);
+    post(PRIVATE, "hello");
+    pass_time(59 * MINUTE);
+    cr_assert_eq(ndfc_get_int(ask("count", look), "total"), 1);
+    pass_time(2 * MINUTE);
+    cr_assert_eq(ndfc_get_int(ask("count", look), "total"), 0);
+}
