@@ -65,6 +65,9 @@ bool migrate_apply(sqlite3 *database, const migrations *all, ndfc_error *error)
     free(stamp);
     if (status != SQLITE_OK) {
         ndfc_fail(error, "%s", store_explain(database));
+        if (found.version)
+            ndfc_fail(error, "it stays at version %d, since the change to version %d failed: %s",
+                      found.version, all->count, error->text);
         sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
         return false;
     }

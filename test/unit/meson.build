@@ -1,3 +1,3 @@
-foreach folder : ['proto', 'sdk', 'config', 'llm', 'plugin', 'rules', 'kit', 'adapters', 'cli']
+foreach folder : ['proto', 'sdk', 'config', 'store', 'llm', 'plugin', 'rules', 'kit', 'adapters', 'cli']
   subdir(folder)
 endforeach
