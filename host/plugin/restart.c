@@ -1,6 +1,7 @@
 /* What follows when a process ends, or does not get to serve. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "base/secret.h"
@@ -47,17 +48,27 @@ static void restart_after(plugin *plugin, int64_t delay_ms)
         log_info("plugin %s starts again in %" PRId64 " s", plugin->name, delay_ms / 1000);
 }
 
-static void note_error(plugin *plugin, const char *reason)
+/* False if it is the same as last time. */
+static bool note_error(plugin *plugin, const process_end *end)
 {
+    const char *last_line = strrchr(end->last_lines, '\n');
+    char *text = last_line && !end->killed ? ndfc_format("%s (its last line: %s)", end->reason,
+                                                         last_line + strspn(last_line, "\n "))
+                                           : ndfc_strdup(end->reason);
+    char *safe = secret_redact(text);
+    bool is_news = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;
     free(plugin->last_error);
-    plugin->last_error = secret_redact(reason);
+    plugin->last_error = safe;
+    free(text);
+    return is_news;
 }
 
 static void fail_to_start(plugin *plugin, const process_end *end)
 {
     const char *sequel = plugin->serving ? "; the old process serves on" : "";
-    log_error("plugin %s failed to start: it %s%s", plugin->name, end->reason, sequel);
-    note_error(plugin, end->reason);
+    bool is_news = note_error(plugin, end) || plugin->failures == 0;
+    log_write(is_news ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG, "plugin %s failed to start: it %s%s",
+              plugin->name, plugin->last_error, sequel);
     char *problem = ndfc_format("plugin %s failed to start: it %s%s%s%s", plugin->name, end->reason,
                                 sequel, *end->last_lines ? ". It printed:" : "", end->last_lines);
     request_list_answer_take(&plugin->waiting, NULL, problem);
@@ -95,7 +106,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
     log_write(by_hand ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s %s", plugin->name,
               end->reason);
     if (!by_hand)
-        note_error(plugin, end->reason);
+        note_error(plugin, end);
     if (ms_since(plugin, plugin->serving_since_us) >= STEADY_MS)
         plugin->failures = 0;
     if (plugin->candidate)

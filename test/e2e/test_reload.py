@@ -135,7 +135,7 @@ def test_nothing_is_answered_without_a_required_plugin_that_failed_to_start(
     host.wait_log("plugin puppet is required and has not started")
     adapter = host.adapter()
     host.post("test:1", "hello")
-    host.wait_log("plugin puppet failed to start", host.log.count("failed to start") + 1)
+    host.wait_log("[puppet] the puppet has lost", host.log.count("[puppet] the puppet") + 1)
     assert not host.status()["ready"] and not model.requests
     puppet.order(start=None)
     assert adapter.next()["text"] == "echo: hello [puppet]"
@@ -165,8 +165,8 @@ def test_an_optional_plugin_that_fails_to_start_is_tried_ever_less_often(start_h
     adapter = host.adapter()
     assert reply_to(host, adapter, "one") == "echo: one"
     host.wait_log("plugin puppet starts again in 1 s")
-    assert "exited with status 1" in host.plugin("puppet")["last_error"]
-    assert "[puppet] the puppet has lost its head" in host.log
+    assert host.plugin("puppet")["last_error"].endswith("last line: the puppet has lost its head)")
+    assert host.log.count("plugin puppet failed to start") == 1
     puppet.order(start=None)
     host.ask("reload", name="puppet")
     assert reply_to(host, adapter, "two") == "echo: two [puppet]"
