@@ -132,6 +132,7 @@ static ndfc_value *as_message(const courier *courier, int64_t now_ms)
     ndfc_value *extra = NDFC_MAP({"reply_id", ndfc_share(ndfc_get(sent, "reply_id"))},
                                  {"part", ndfc_int(ndfc_get_int(body, "part"))},
                                  {"parts", ndfc_int(parts ? parts : 1)}, {"to", to},
+                                 {"trigger_id", ndfc_share(ndfc_get(trigger, "id"))},
                                  {"scripted", ndfc_bool(ndfc_get_bool(body, "scripted"))});
     const char *id = *ndfc_get_text(sent, "message_id") ? "message_id" : "reply_id";
     return NDFC_MAP({"id", ndfc_share(ndfc_get(sent, id))}, {"sender_id", ndfc_text("bot")},

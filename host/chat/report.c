@@ -69,7 +69,11 @@ static int64_t conversation_id(const query *query)
 
 static ndfc_value *list_messages(const query *query)
 {
-    return conversation_id(query) ? store_list_messages(query->store, &query->filter) : NULL;
+    const ndfc_value *after = ndfc_get(query->params, "after");
+    if (!conversation_id(query))
+        return NULL;
+    return after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
+                 : store_list_messages(query->store, &query->filter);
 }
 
 static ndfc_value *without_prompt(const ndfc_value *step)

@@ -33,6 +33,15 @@ ndfc_value *store_list_messages(store *store, const store_filter *filter)
                     WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
 }
 
+ndfc_value *store_list_messages_after(store *store, const store_filter *filter, int64_t seq)
+{
+    return sql_rows(store,
+                    "SELECT seq, state, body AS message FROM messages"
+                    " WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
+                    " AND seq > ? ORDER BY seq LIMIT ?",
+                    WITH(TEXT(filter->stream), NUMBER(seq), NUMBER(filter->limit)));
+}
+
 #define LIST_REPLIES(condition)                                                               \
     "SELECT r.id, stream AS stream_id, r.time / 1000.0 AS time, state, attempts, error, body" \
     " FROM replies r JOIN conversations c ON c.id = conversation WHERE " condition            \

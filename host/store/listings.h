@@ -19,6 +19,7 @@ typedef struct store_filter {
 int64_t store_count_conversations(store *store, const store_filter *filter);
 ndfc_value *store_list_conversations(store *store, const store_filter *filter);
 ndfc_value *store_list_messages(store *store, const store_filter *filter);
+ndfc_value *store_list_messages_after(store *store, const store_filter *filter, int64_t seq);
 ndfc_value *store_list_replies(store *store, const store_filter *filter);
 ndfc_value *store_list_records(store *store, const store_filter *filter);
 ndfc_value *store_list_states(store *store, const store_filter *filter);

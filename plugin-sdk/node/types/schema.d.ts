@@ -721,6 +721,8 @@ export interface Methods {
     limit?: number;
     /** Only those with a lower `seq`. */
     before?: number;
+    /** Gives the first ones with a higher `seq`, instead of the latest. `before` is then not read. */
+    after?: number;
   }): Promise<Answer>;
   /** The latest traces, newest first. Answer: A list of traces, as `trace` gives them but without prompts. */
   traces<Answer = unknown>(params?: {

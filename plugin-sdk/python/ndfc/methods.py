@@ -305,6 +305,7 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str,
         limit: int | None = None,
         before: int | None = None,
+        after: int | None = None,
     ) -> Answer:
         """A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`.
         `state` is `new`, `unread`, `history` or `recalled`."""
@@ -313,6 +314,7 @@ class Methods(ABC, Generic[Answer]):
             stream_id=stream_id,
             limit=limit,
             before=before,
+            after=after,
         )
 
     def traces(
