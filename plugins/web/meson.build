@@ -1,0 +1,15 @@
+bundled_plugins += executable(
+  'web',
+  'access.c',
+  'console.c',
+  'files.c',
+  'main.c',
+  'messages.c',
+  'metrics.c',
+  'origin.c',
+  'routes.c',
+  'server.c',
+  dependencies: [kit, dependency('libmicrohttpd'), dependency('libmd')],
+  install: true,
+  install_dir: plugin_dir,
+)

@@ -1,0 +1,147 @@
+// The frame around the pages: navigation, routing by the address's hash, and staying live.
+import { fill, h } from "./public/dom.js";
+import { otherLanguage, switchLanguage, switchTheme } from "./public/preferences.js";
+import { ask, call, Refusal, watch } from "./parts/host.js";
+import { action, address, empty, explain, icon, toasts } from "./parts/widgets.js";
+import { count, t, updateAges } from "./parts/words.js";
+import { conversation } from "./pages/conversation.js";
+import { conversations } from "./pages/conversations.js";
+import { outbox } from "./pages/outbox.js";
+import { overview } from "./pages/overview.js";
+import { people } from "./pages/people.js";
+import { playground } from "./pages/playground.js";
+import { isTroubled, plugins } from "./pages/plugins.js";
+import { records } from "./pages/records.js";
+import { settings } from "./pages/settings.js";
+import { turn } from "./pages/turn.js";
+
+/** @typedef {(query: URLSearchParams, refresh: () => Promise<void>) => Page} PageMaker */
+
+/** @type {Map<string, PageMaker>} */
+const pages = new Map(
+  Object.entries({
+    overview,
+    playground,
+    conversations,
+    conversation,
+    turn,
+    people,
+    outbox,
+    records,
+    plugins,
+    settings,
+  }),
+);
+
+/** @type {[import("./parts/widgets.js").Icon, string, ((status: Status) => number)?][]} */
+const menu = [
+  ["overview", t("Overview")],
+  ["playground", t("Playground")],
+  ["conversations", t("Conversations")],
+  ["people", t("People")],
+  ["outbox", t("Outbox"), (status) => status.chat.replies?.draft ?? 0],
+  ["records", t("Records"), (status) => status.chat.records?.FAIL ?? 0],
+  ["plugins", t("Plugins"), (status) => status.plugins.filter(isTroubled).length],
+  ["settings", t("Settings")],
+];
+
+const entries = menu.map(([name, label, tally]) => {
+  const counter = h("span", "counter");
+  const link = h("a", { href: address(name) }, icon(name), label, counter);
+  return { name, link, counter, tally };
+});
+
+const main = h("main", { tabindex: -1 });
+const banner = h("p", { class: "notice bad banner", role: "alert" });
+
+/** @type {Page} */
+let page;
+let shownHash = location.hash;
+let lastRefresh = Promise.resolve();
+
+async function load() {
+  try {
+    const status = await ask("status");
+    for (const { counter, tally } of entries) {
+      counter.textContent = tally?.(status) ? count(tally(status)) : "";
+    }
+    await page.refresh(status);
+    banner.textContent = status.chat.store_error ?? "";
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.warn(error);
+    banner.textContent = explain(error);
+  }
+  updateAges();
+}
+
+function refresh() {
+  lastRefresh = lastRefresh.then(load);
+  return lastRefresh;
+}
+
+/** @returns {Page} */
+function notFound() {
+  const title = t("There is no such page");
+  return { title, node: empty("overview", title), refresh() {} };
+}
+
+function open() {
+  const { pathname, searchParams } = new URL(location.hash.slice(1), location.origin);
+  const name = pathname.slice(1) || "overview";
+  const parent = name === "conversation" || name === "turn" ? "conversations" : name;
+  for (const entry of entries) entry.link.ariaCurrent = entry.name === parent ? "page" : null;
+  entries.find((entry) => entry.name === parent)?.link.scrollIntoView({ inline: "center" });
+
+  page = (pages.get(name) ?? notFound)(searchParams, refresh);
+  shownHash = location.hash;
+  document.title = `${page.title} · ndfc-host`;
+  fill(main, page.node);
+  scrollTo(0, 0);
+  refresh();
+}
+
+addEventListener("hashchange", () => {
+  if (page.hasUnsavedEdits?.() && !confirm(t("Leave this page and lose your edits?"))) {
+    history.replaceState(null, "", shownHash);
+    return;
+  }
+  open();
+  main.focus({ preventScroll: true });
+});
+
+addEventListener("beforeunload", (event) => {
+  if (page.hasUnsavedEdits?.()) event.preventDefault();
+});
+
+async function signOut() {
+  await call("console/logout", {});
+  location.replace("login");
+}
+
+/** @param {HTMLElement} button @param {string} label */
+function named(button, label) {
+  button.title = button.ariaLabel = label;
+  return button;
+}
+
+const links = entries.map((entry) => entry.link);
+document.body.append(
+  h("button", { class: "skip", click: () => main.focus() }, t("Skip to the page")),
+  h(
+    "header",
+    "side",
+    h("div", "brand", h("img", { src: "public/icon.svg", alt: "" }), "ndfc-host"),
+    h("nav", "", links),
+    h(
+      "div",
+      "preferences",
+      h("button", { class: "plain", click: switchLanguage }, otherLanguage),
+      named(h("button", { class: "plain", click: switchTheme }, icon("theme")), t("Light or dark")),
+      named(action(icon("leave"), "plain", signOut), t("Sign out")),
+    ),
+  ),
+  h("div", "stage", banner, main),
+  toasts,
+);
+open();
+watch(refresh);

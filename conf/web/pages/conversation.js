@@ -1,0 +1,37 @@
+import { fill, h } from "../public/dom.js";
+import { ask } from "../parts/host.js";
+import { person } from "../parts/person.js";
+import { doing, thread } from "../parts/thread.js";
+import { address, empty, heading, liveList } from "../parts/widgets.js";
+import { badge, chatTypes, t } from "../parts/words.js";
+
+/** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
+export function conversation(query, refresh) {
+  const stream_id = query.get("id") ?? "";
+  const lines = thread(stream_id, refresh, () => empty("conversations", t("No messages")));
+  const [about, side] = [h("span", "tools"), h("aside", "people")];
+  const showPeople = liveList(side, (/** @type {PluginState} */ row) => person(row, false));
+  const links = [
+    h(
+      "a",
+      { class: "button", href: address("outbox", { stream: stream_id, state: "all" }) },
+      t("Outbox"),
+    ),
+    h("a", { class: "button", href: address("records", { stream: stream_id }) }, t("Records")),
+  ];
+  return {
+    title: stream_id,
+    node: h(
+      "div",
+      "page tall",
+      heading(stream_id, about, links),
+      h("div", "split", h("section", "card chat", lines.node), side),
+    ),
+    async refresh() {
+      const states = await ask("state", { plugin: "alive", stream_id });
+      showPeople(states.toSorted((a, b) => Number(!!a.sender_id) - Number(!!b.sender_id)));
+      const now = await lines.update();
+      fill(about, now && [badge(chatTypes, now.chat_type), doing(now)]);
+    },
+  };
+}

@@ -1,0 +1,126 @@
+import { h } from "../public/dom.js";
+import { ask, pause } from "../parts/host.js";
+import { action, fact, heading, liveList, toast } from "../parts/widgets.js";
+import { badge, count, duration, roughly, t } from "../parts/words.js";
+
+/** @type {import("../parts/words.js").Terms} */
+const states = {
+  ready: [t("Ready"), "good"],
+  starting: [t("Starting"), "warning"],
+  restarting: [t("Restarting"), "warning"],
+  stopping: [t("Stopping"), "warning"],
+  down: [t("Down"), "bad"],
+};
+
+/** @type {import("../parts/words.js").Terms} */
+const healths = {
+  ok: [t("Connected"), "good"],
+  connecting: [t("Connecting"), "warning"],
+  down: [t("Cut off"), "bad"],
+  unauthorized: [t("Unauthorized"), "bad"],
+};
+
+/** @param {PluginStatus} plugin */
+export function isTroubled({ state, health }) {
+  return state === "down" || health === "down" || health === "unauthorized";
+}
+
+/** The process that would bring the answer is the one that ends. @param {number} pid */
+async function reloadOurselves(pid) {
+  const failure = await ask("reload", { name: "web" }).catch((error) => error);
+  for (let tries = 0; tries < 100; tries++) {
+    const status = await ask("status").catch(() => null);
+    if (status?.plugins.some((each) => each.name === "web" && each.pid !== pid)) return;
+    await pause(300);
+  }
+  throw failure;
+}
+
+/** @param {PluginStatus} plugin */
+async function reload({ name, pid }) {
+  await (name === "web" ? reloadOurselves(pid) : ask("reload", { name }));
+  toast(t("{} was reloaded.", name));
+}
+
+/** @param {number} failures */
+const failureCount = (failures) => h("span", failures ? "problem" : "", count(failures));
+
+/** @param {PluginStatus} plugin */
+function pluginRow(plugin) {
+  const reloader = action(t("Reload"), "", () => reload(plugin));
+  reloader.ariaLabel = `${t("Reload")} ${plugin.name}`;
+  reloader.disabled = plugin.attached;
+  return h(
+    "article",
+    "row service",
+    h(
+      "div",
+      "item",
+      h(
+        "div",
+        "tools",
+        h("h3", "", plugin.name),
+        badge(states, plugin.state),
+        !!plugin.health && badge(healths, plugin.health),
+        plugin.required && h("span", "badge quiet", t("Required")),
+        plugin.attached && h("span", "badge quiet", t("Started by hand")),
+      ),
+      h("p", "faint small text", plugin.detail),
+      h("p", "problem", plugin.last_error),
+    ),
+    h(
+      "dl",
+      "facts",
+      fact(t("Calls"), count(plugin.calls)),
+      fact(t("Latency"), plugin.calls ? duration(plugin.latency_ms) : "–"),
+      fact(t("Failures"), failureCount(plugin.failures)),
+      fact(t("Restarts"), count(plugin.restarts)),
+    ),
+    reloader,
+  );
+}
+
+/** @param {ModelStatus} model */
+function modelRow(model) {
+  const name = model.rehearsal ? t("Offline rehearsal") : model.model;
+  return h(
+    "article",
+    "row service",
+    h(
+      "div",
+      "item",
+      h("div", "tools", h("h3", "", model.task), h("code", "faint text", name)),
+      h("p", "problem", model.last_error),
+    ),
+    h(
+      "dl",
+      "facts",
+      fact(t("Calls"), count(model.calls)),
+      fact(t("Tokens in"), roughly(model.prompt_tokens)),
+      fact(t("Failures"), failureCount(model.failures)),
+      fact(t("Tokens out"), roughly(model.completion_tokens)),
+    ),
+  );
+}
+
+/** @returns {Page} */
+export function plugins() {
+  const title = t("Plugins");
+  const [pluginList, modelList] = [h("div", "card flush"), h("div")];
+  const showPlugins = liveList(pluginList, pluginRow);
+  const showModels = liveList(modelList, modelRow);
+  return {
+    title,
+    node: h(
+      "div",
+      "page",
+      heading(title, t("Each is a process of its own. Latency is the mean of its calls.")),
+      pluginList,
+      h("section", "card flush", h("h2", "", t("Models")), modelList),
+    ),
+    refresh(status) {
+      showPlugins(status.plugins);
+      showModels(status.models);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { h } from "../public/dom.js";
+import { ask } from "../parts/host.js";
+import { action, address, confirmed, empty, heading, liveList } from "../parts/widgets.js";
+import { olderPages, streamLink, tabs, toast } from "../parts/widgets.js";
+import { ago, badge, senderOf, t } from "../parts/words.js";
+
+/** @type {import("../parts/words.js").Terms} */
+const statuses = {
+  FAIL: [t("Failed"), "bad"],
+  PENDING: [t("Pending"), "warning"],
+  PASS: [t("Done"), "good"],
+};
+
+/** @param {ReplyRecord} record */
+async function answerAgain({ status, stream_id, message_id }) {
+  const question = t("The bot has dealt with this message. Have it answer once more?");
+  if (status === "PASS" && !(await confirmed(question, t("Answer again")))) return;
+  await ask("trigger", { stream_id, message_id });
+  toast(t("The bot is answering it."));
+}
+
+/** @param {ReplyRecord} record */
+function row(record) {
+  const { status, message, retry_count: retries } = record;
+  const again = action(t("Answer again"), status === "FAIL" ? "" : "plain", () =>
+    answerAgain(record),
+  );
+  again.ariaLabel = `${again.textContent} ${record.id}`;
+  return h(
+    "article",
+    "row record",
+    h(
+      "div",
+      "item",
+      h(
+        "div",
+        "byline",
+        badge(statuses, status),
+        streamLink(record.stream_id),
+        retries > 0 && h("span", "", t("retries: {}", retries)),
+        ago(record.time),
+      ),
+      h("p", "says", h("span", "faint", `${senderOf(message)}: `), message.text),
+      h("p", "problem", record.error),
+    ),
+    status !== "PENDING" && again,
+  );
+}
+
+/** @param {URLSearchParams} query @returns {Page} */
+export function records(query) {
+  const status = query.get("status") ?? "";
+  const stream = query.get("stream") ?? undefined;
+  const pages = olderPages("records", query);
+  const list = h("div", "card flush");
+  const show = liveList(list, row, () =>
+    empty(
+      "records",
+      t("No such records"),
+      t("A message gets one when the model is asked to answer it."),
+    ),
+  );
+  const choices = tabs(
+    ["", ...Object.keys(statuses)].map((name) => [
+      statuses[name]?.[0] ?? t("All"),
+      address("records", { status: name, stream }),
+      name === status,
+    ]),
+  );
+  const title = t("Records");
+  const subtitle = stream ? streamLink(stream) : t("What became of each attempt to answer.");
+  return {
+    title,
+    node: h("div", "page", heading(title, subtitle, choices), list, pages.node),
+    async refresh() {
+      const params = { status: status || null, stream_id: stream, ...pages.params };
+      show(pages.cut(await ask("records", params)));
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { fill, h } from "../public/dom.js";
+import { ask } from "../parts/host.js";
+import { waterfall } from "../parts/waterfall.js";
+import { card, fact, heading, streamLink } from "../parts/widgets.js";
+import { badge, count, duration, fullTime, outcomes, senderOf, t } from "../parts/words.js";
+
+/** @type {Record<string, string>} */
+const causes = {
+  message: t("A message"),
+  timer: t("The model's timer"),
+  resume: t("A plugin"),
+  manual: t("An operator"),
+  retry: t("A retry"),
+  send: t("A given text"),
+};
+
+/** @type {import("../parts/words.js").Terms} */
+const verdicts = {
+  draft: [t("Held as a draft"), "warning"],
+  retry: [t("Sent back to be written again"), "warning"],
+  drop: [t("Dropped"), "warning"],
+};
+
+/** @param {Trace} trace */
+function verdict(trace) {
+  const [, tone, sentence] = outcomes[trace.outcome] ?? ["", "quiet", trace.outcome];
+  const reason = trace.outcome === "replied" ? trace.gate_reason : trace.reason;
+  return h(
+    "section",
+    `card verdict ${tone}`,
+    h("div", "", h("h2", "", sentence), h("p", "text", reason)),
+    h(
+      "dl",
+      "facts",
+      fact(t("Woken by"), causes[trace.cause] ?? trace.cause),
+      fact(t("Decided by"), trace.decided_by || "–"),
+      fact(t("Time"), duration(trace.ms)),
+      fact(t("Tokens"), count(trace.tokens)),
+    ),
+  );
+}
+
+/** @param {Trace} trace */
+function exchange({ messages, replies }) {
+  const nothing = () => h("p", "faint", t("Nothing"));
+  const read = messages.map((message) =>
+    h("p", "text", h("span", "faint", `${senderOf(message)}: `), message.text),
+  );
+  const written = replies.map(({ text, verdict, reason }) => [
+    h("p", "text", text),
+    verdict in verdicts && h("p", "byline", badge(verdicts, verdict), reason),
+  ]);
+  return h(
+    "div",
+    "pair",
+    card(t("It read"), read.length ? read : nothing()),
+    card(t("It wrote"), written.length ? written : nothing()),
+  );
+}
+
+/** @param {Trace} trace */
+function steps(trace) {
+  const phases = h("label", "inline small", h("input", { type: "checkbox" }), t("Show phases"));
+  return h(
+    "section",
+    "card flush steps",
+    h("header", "", h("h2", "", t("Steps")), phases),
+    waterfall(trace),
+  );
+}
+
+/** @param {URLSearchParams} query @returns {Page} */
+export function turn(query) {
+  const id = Number(query.get("id")) || 0;
+  const title = t("Turn {}", id);
+  const about = h("span", "byline");
+  const node = h("div", "page", heading(title, about));
+  return {
+    title,
+    node,
+    async refresh() {
+      if (about.firstChild) return; // a trace never changes
+      const trace = await ask("trace", { id });
+      fill(about, streamLink(trace.stream_id), fullTime(trace.time));
+      node.append(verdict(trace), exchange(trace));
+      if (trace.steps.length) node.append(steps(trace));
+    },
+  };
+}

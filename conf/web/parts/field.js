@@ -1,0 +1,131 @@
+// One setting as a form field, made from its declaration.
+import { h } from "../public/dom.js";
+import { language } from "../public/preferences.js";
+import { t } from "./words.js";
+
+/** @type {Record<string, string>} */
+const translatedHelp = language === "zh" ? (await import("./chinese-help.js")).help : {};
+
+/** Keys that are likely to hold several lines. */
+const PROSE = /prompt$|^extra_body$|^(private|group|comment)$/;
+
+let fieldCount = 0;
+
+/** @param {unknown} value */
+const spell = (value) => (Array.isArray(value) ? value.join(", ") : String(value ?? ""));
+
+/** @param {Setting} option */
+function controlOf({ name, type, choices, secret, is_set, value }) {
+  if (secret) {
+    const placeholder = is_set ? t("Set, and never shown") : t("Not set");
+    return h("input", { type: "password", autocomplete: "new-password", placeholder });
+  }
+  if (type === "bool") return h("input", { type: "checkbox", role: "switch" });
+  if (choices?.length && type === "text") {
+    return h("select", "", ...choices.map((choice) => h("option", "", choice)));
+  }
+  if (PROSE.test(name) || /[\r\n]/.test(spell(value))) return h("textarea", { rows: 3 });
+  const inputmode = type === "int" || type === "float" ? "decimal" : null;
+  return h("input", { inputmode, autocomplete: "off", spellcheck: "false" });
+}
+
+/** What is wrong with a number, or "". The host has the last word. @param {Setting} option @param {string} text */
+function faultOf({ type, min = -Infinity, max = Infinity }, text) {
+  const number = Number(text);
+  if ((type !== "int" && type !== "float") || !text.trim()) return "";
+  if (!Number.isFinite(number)) return t("This must be a number.");
+  if (type === "int" && !Number.isInteger(number)) return t("This must be a whole number.");
+  if (number < min) return t("This must be at least {}.", min);
+  return number > max ? t("This must be at most {}.", max) : "";
+}
+
+/** @param {string} section @param {Setting} option @param {() => void} changed */
+export function field(section, option, changed) {
+  const id = `setting-${++fieldCount}`;
+  const control = controlOf(option);
+  const toggle =
+    control instanceof HTMLInputElement && control.type === "checkbox" ? control : null;
+  const isNumber = option.type === "int" || option.type === "float";
+  const read = () => (toggle ? String(toggle.checked) : control.value);
+  /** @param {unknown} value */
+  const write = (value) => (toggle ? (toggle.checked = !!value) : (control.value = spell(value)));
+
+  write(option.value);
+  const saved = read();
+  let isReset = false;
+
+  const help =
+    translatedHelp[`${section}.${option.name}`] ??
+    translatedHelp[`${section.split(".")[0]}.*.${option.name}`] ??
+    option.help;
+  const problem = h("p", { class: "problem", id: `${id}-problem`, role: "alert" });
+  const resetter = h(
+    "button",
+    { class: "plain small", type: "button", click: reset },
+    t("Use the default"),
+  );
+  control.id = id;
+  control.name = `${section}.${option.name}`;
+  control.disabled = !!option.locked;
+  control.setAttribute("aria-describedby", `${id}-help ${problem.id}`);
+  control.addEventListener("input", () => {
+    isReset = false;
+    update();
+  });
+  const node = h(
+    "div",
+    "row setting",
+    h(
+      "div",
+      "",
+      h("label", { for: id }, h("code", "", option.name)),
+      h("p", { class: "faint small", id: `${id}-help` }, help),
+    ),
+    h(
+      "div",
+      "control",
+      control,
+      problem,
+      option.locked
+        ? h("p", "faint small", t("Can be changed only in the file."))
+        : !!option.is_set && resetter,
+    ),
+  );
+
+  const isChanged = () => isReset || read() !== saved;
+
+  /** @param {string} text */
+  function complain(text) {
+    problem.textContent = text;
+    control.ariaInvalid = text ? "true" : null;
+  }
+
+  function update() {
+    node.classList.toggle("changed", isChanged());
+    complain(faultOf(option, read()));
+    changed();
+  }
+
+  function reset() {
+    write(option.default);
+    isReset = true;
+    update();
+  }
+
+  /** Text is written as typed, for the host to read as it reads the file. Nil removes the key. */
+  function value() {
+    if (isReset || (isNumber && !read().trim())) return null;
+    if (toggle) return toggle.checked;
+    return isNumber ? Number(read()) : read();
+  }
+
+  return {
+    node,
+    control,
+    isChanged,
+    complain,
+    isFaulty: () => !!faultOf(option, read()),
+    words: `${control.name} ${help}`.toLowerCase(),
+    change: () => ({ section, key: option.name, value: value() }),
+  };
+}

@@ -1,0 +1,49 @@
+// Talking to the web plugin.
+
+export class Refusal extends Error {}
+
+/** @param {string} path @param {object} [body] Makes it a POST. @param {AbortSignal} [signal] */
+export async function call(path, body, signal) {
+  const post = { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(path, { ...(body && post), signal });
+  if (response.status === 401) location.replace(`login${location.hash}`);
+  const answer = await response.json();
+  if (!response.ok) throw new Refusal(answer.error);
+  return answer;
+}
+
+/**
+ * @template {keyof Answers} Method
+ * @param {Method} method @param {object} params @returns {Promise<Answers[Method]>}
+ */
+export function ask(method, params = {}) {
+  return call(`console/ask/${method}`, params);
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * Calls `changed` whenever there may be something new, for as long as the page is in view.
+ * @param {() => Promise<void>} changed
+ */
+export async function watch(changed) {
+  const REST_MS = 250; // so that a busy host is not asked after every turn
+  let seen = 0;
+  for (;;) {
+    while (document.hidden) {
+      await new Promise((shown) => addEventListener("visibilitychange", shown, { once: true }));
+    }
+    const before = seen;
+    seen = await call(`console/changes?seen=${seen}`).then(
+      (answer) => answer.version,
+      () => 0,
+    );
+    await changed();
+    await pause(seen ? REST_MS : 4 * REST_MS);
+    // A reply is stored and marked as sent a moment after the change that announces it.
+    if (seen && seen !== before) await changed();
+  }
+}

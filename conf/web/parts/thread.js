@@ -1,0 +1,129 @@
+// A conversation's messages and turns, as the playground and a conversation's page show them.
+import { h } from "../public/dom.js";
+import { ask } from "./host.js";
+import { action, address, liveList } from "./widgets.js";
+import { ago, badge, count, duration, outcomes, senderOf, t } from "./words.js";
+
+const PAGE = 50;
+
+/** @param {StoredMessage} row */
+function bubble({ state, message }) {
+  const images = message.images?.map((image) =>
+    h("span", "faint", ` [${image.description || t("image")}]`),
+  );
+  const marks = { recalled: t("Recalled"), unread: t("Unread"), new: t("Unread") };
+  const mark = Object.entries(marks).find(([name]) => name === state)?.[1];
+  return h(
+    "div",
+    message.from_bot ? "message own" : "message",
+    h("div", "byline", h("b", "", senderOf(message)), ago(message.time ?? 0), mark),
+    h("div", "bubble text", message.text, images),
+  );
+}
+
+/** @param {Trace} trace */
+function turnLine(trace) {
+  const words = trace.outcome === "replied" ? trace.gate_reason : trace.reason;
+  return h(
+    "a",
+    { class: "turn-line", href: address("turn", { id: trace.id }), title: words },
+    badge(outcomes, trace.outcome),
+    h("span", "clip", words),
+    h("span", "cost", `${duration(trace.ms)} · ${t("{} tokens", count(trace.tokens))}`),
+    h("span", "open", t("Trace")),
+  );
+}
+
+/**
+ * Puts each turn after the last message that it read, or else by its time.
+ * @param {StoredMessage[]} rows @param {Trace[]} traces Newest first. @param {boolean} isWhole
+ */
+function interleave(rows, traces, isWhole) {
+  /** @type {(StoredMessage | Trace)[][]} */
+  const groups = [[], ...rows.map((row) => [row])];
+  for (const trace of traces.toReversed()) {
+    const last = trace.cause === "message" ? trace.messages.at(-1) : undefined;
+    const read = rows.findIndex((row) => row.message.id === last?.id);
+    const place =
+      read >= 0 ? read : rows.findLastIndex((row) => (row.message.time ?? 0) <= trace.time);
+    if (place >= 0 || isWhole) groups[place + 1].push(trace);
+  }
+  return groups.flat();
+}
+
+/** @param {string} stream_id @param {() => Promise<void>} refresh @param {() => Child} renderEmpty */
+export function thread(stream_id, refresh, renderEmpty) {
+  /** @type {StoredMessage[]} */
+  let rows = [];
+  /** @type {Trace[]} */
+  let traces = [];
+  let wantsEarlier = false;
+  let isWhole = true;
+
+  const earlier = action(t("Earlier messages"), "plain", () => {
+    wantsEarlier = true;
+    return refresh();
+  });
+  earlier.hidden = true;
+  const list = h("div", "lines");
+  const node = h(
+    "div",
+    { class: "thread", role: "log", tabindex: 0, "aria-label": t("Messages") },
+    earlier,
+    list,
+  );
+  const show = liveList(
+    list,
+    (/** @type {StoredMessage | Trace} */ item) => ("seq" in item ? bubble(item) : turnLine(item)),
+    renderEmpty,
+  );
+
+  /** @param {{row?: number, trace?: number}} before */
+  const read = (before) =>
+    Promise.all([
+      ask("messages", { stream_id, limit: PAGE, before: before.row }),
+      ask("traces", { stream_id, limit: PAGE, before: before.trace }),
+    ]);
+
+  /** Keeps what was read before, unless a gap lies between that and the latest. */
+  async function readLatest() {
+    const [latest, latestTraces] = await read({});
+    const joint = rows.findIndex((row) => row.seq === latest[0]?.seq);
+    const traceJoint = traces.findIndex((trace) => trace.id === latestTraces.at(-1)?.id);
+    if (joint < 0) isWhole = latest.length < PAGE;
+    rows = [...rows.slice(0, Math.max(joint, 0)), ...latest];
+    traces = [...latestTraces, ...(traceJoint < 0 ? [] : traces.slice(traceJoint + 1))];
+  }
+
+  async function readEarlier() {
+    const [older, olderTraces] = await read({ row: rows[0]?.seq, trace: traces.at(-1)?.id });
+    isWhole = older.length < PAGE;
+    rows = [...older, ...rows];
+    traces = [...traces, ...olderTraces];
+  }
+
+  /** Gives the conversation's entry in the list, if it has begun. */
+  async function update() {
+    const { items } = await ask("conversations", { search: stream_id, limit: 500 });
+    const goesBack = wantsEarlier;
+    wantsEarlier = false;
+    await (goesBack ? readEarlier() : readLatest()).catch((error) => {
+      if (!String(error).includes("there is no conversation")) throw error;
+    });
+    const below = node.scrollHeight - node.scrollTop - node.clientHeight;
+    earlier.hidden = isWhole;
+    show(interleave(rows, traces, isWhole));
+    if (goesBack) node.scrollTop = node.scrollHeight - node.clientHeight - below;
+    else if (below < 60) node.scrollTop = node.scrollHeight;
+    return items.find((item) => item.stream_id === stream_id);
+  }
+
+  return { node, update };
+}
+
+/** What the conversation is doing, if it is not just waiting. @param {Conversation} conversation */
+export function doing({ phase, cooldown_until }) {
+  const restMs = (cooldown_until ?? 0) * 1000 - Date.now();
+  if (phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));
+  return restMs > 0 && h("span", "badge warning", t("Cooldown"), ` ${duration(restMs)}`);
+}

@@ -1,0 +1,130 @@
+// A turn's steps, each a bar on the turn's clock that opens into its details.
+import { h } from "../public/dom.js";
+import { count, duration, t } from "./words.js";
+
+/** @typedef {{who: string, what?: string, says?: string, tone: string, details: Child}} Wording */
+
+/** @param {unknown} value @param {number} [indent] */
+const spell = (value, indent) =>
+  typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
+
+/** @param {string} label @param {unknown} value */
+function detail(label, value) {
+  return value != null && value !== "" && [h("h3", "", label), h("pre", "text", spell(value, 2))];
+}
+
+/** @param {[string, unknown]} change */
+function wordChange([field, value]) {
+  if (field === "proceed") return value ? t("said yes") : t("said no");
+  if (field === "ignore" && value) return t("ignored the message");
+  if (field === "parts" && Array.isArray(value)) return t("split the reply into {}", value.length);
+  return t("changed {}", field);
+}
+
+/** @param {Step} step @returns {Wording} */
+function wordHandler({ plugin = "", event, decision, failure, note, set = {} }) {
+  const { reason = "", ...changes } = set;
+  const deeds = Object.entries(changes).map(wordChange).join(", ");
+  const stopped = !deeds && decision === "stop" && t("let nothing run after it");
+  const remark = note && !spell(reason).includes(note) && note;
+  const says = [failure, deeds, stopped, spell(reason), remark].filter(Boolean).join(" · ");
+  return {
+    who: plugin,
+    what: event,
+    says,
+    tone: failure ? "bad" : "accent",
+    details: [
+      detail(t("Failure"), failure),
+      detail(t("Decision"), decision),
+      detail(t("Note"), note),
+      Object.entries(set).map(([field, value]) => detail(field, value)),
+    ],
+  };
+}
+
+/** @param {PromptMessage} message */
+function promptMessage({ role, content, tool_calls = [] }) {
+  const texts = Array.isArray(content)
+    ? content.map((part) => part.text ?? `[${t("image")}]`)
+    : [content];
+  const calls = tool_calls.map((call) => `${call.function.name}(${call.function.arguments})`);
+  return detail(role, [...texts, ...calls].filter(Boolean).join("\n"));
+}
+
+/** @param {string} label @param {Child} content */
+const folded = (label, content) => h("details", "folded", h("summary", "", label), content);
+
+/** @param {Step} step @returns {Wording} */
+function wordModel({ kind, name, model, text, error, calls = [], usage, prompt, tools }) {
+  const called = calls.length > 0 && t("called {}", calls.map((call) => call.name).join(", "));
+  const answer = [text && `“${text}”`, called].filter(Boolean).join(" · ");
+  const cost =
+    usage &&
+    t("{} tokens in, {} out", count(usage.prompt_tokens), count(usage.completion_tokens)) +
+      (usage.cached_tokens ? t(", {} cached", count(usage.cached_tokens)) : "");
+  return {
+    who: t("Model"),
+    what: kind === "complete" ? name?.split(":").at(-1) : model,
+    says: [error || answer || t("gave an empty answer"), cost].filter(Boolean).join(" · "),
+    tone: error ? "bad" : "model",
+    details: [
+      detail(t("Failure"), error),
+      detail(t("Answer"), text),
+      calls.map((call) => detail(call.name, call.args)),
+      prompt && folded(t("The exact prompt"), prompt.filter(Boolean).map(promptMessage)),
+      !!tools && folded(t("The tools offered"), h("pre", "text", spell(tools, 2))),
+    ],
+  };
+}
+
+/** @param {Step} step @returns {Wording} */
+function wordStep(step) {
+  if (step.kind === "handler") return wordHandler(step);
+  if (step.kind === "model" || step.kind === "complete") return wordModel(step);
+  if (step.kind === "tool") {
+    const isDuplicate = step.result_kind === "duplicate";
+    return {
+      who: t("Tool"),
+      what: step.name,
+      says: isDuplicate ? t("was a duplicate, and not run") : spell(step.args),
+      tone: "good",
+      details: [detail(t("Arguments"), step.args), detail(t("Result"), step.result)],
+    };
+  }
+  const says = step.kind === "phase" ? `${step.from} → ${step.to}` : step.text;
+  return { who: t("Host"), says, tone: "quiet", details: detail(t("Note"), says) };
+}
+
+/** @param {Step} step @param {number} endUs */
+function row(step, endUs) {
+  const { who, what, says, tone, details } = wordStep(step);
+  const span = h("i", tone);
+  span.style.left = `min(${(Math.max(step.at_us, 0) / endUs) * 100}%, 100% - 3px)`;
+  span.style.width = `${((step.us ?? 0) / endUs) * 100}%`;
+  return h(
+    "details",
+    step.kind === "phase" ? "step phase" : "step",
+    h(
+      "summary",
+      "",
+      h(
+        "span",
+        "about",
+        h("span", "clip", h("b", "", who), " ", h("code", "faint", what)),
+        says && h("span", tone === "bad" ? "says problem" : "says", says),
+      ),
+      h("span", "track", span),
+      h("span", "cost", step.us !== undefined && duration(step.us / 1000)),
+    ),
+    h("div", "details", details),
+  );
+}
+
+/** @param {Trace} trace */
+export function waterfall({ steps, ms }) {
+  const endUs = Math.max(ms * 1000, 1, ...steps.map((step) => step.at_us + (step.us ?? 0)));
+  const marks = ["0", duration(endUs / 2000), duration(endUs / 1000)];
+  const scale = marks.map((mark) => h("span", "", mark));
+  const rows = steps.toSorted((a, b) => a.at_us - b.at_us).map((step) => row(step, endUs));
+  return h("div", "waterfall", h("div", "scale", h("div", "", scale)), rows);
+}

@@ -1,0 +1,90 @@
+// Wording: the translation of fixed texts, numbers and times, and the host's terms.
+import { h } from "../public/dom.js";
+import { language, locale } from "../public/preferences.js";
+
+/** @type {Record<string, string>} */
+const translations = language === "zh" ? (await import("./chinese.js")).texts : {};
+
+/** The text in the chosen language, each {} filled in. @param {string} english @param {...unknown} values */
+export function t(english, ...values) {
+  return (translations[english] ?? english).replaceAll("{}", () => String(values.shift()));
+}
+
+const whole = new Intl.NumberFormat(locale);
+const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 });
+const relative = new Intl.RelativeTimeFormat(locale, { style: "short" });
+
+/** @param {number} number */
+export const count = (number) => whole.format(number);
+
+/** @param {number} number */
+export const roughly = (number) => short.format(number);
+
+/** @param {number} ms */
+export function duration(ms) {
+  if (ms < 1) return `${Math.round(ms * 1000)} µs`;
+  if (ms < 1000) return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+  if (ms < 120e3) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 7200e3) return t("{} min", Math.round(ms / 60e3));
+  return ms < 172800e3 ? t("{} h", Math.round(ms / 3600e3)) : t("{} days", Math.round(ms / 864e5));
+}
+
+/** @param {number} seconds */
+export const fullTime = (seconds) => new Date(seconds * 1000).toLocaleString(locale);
+
+/** @param {number} seconds */
+function ageOf(seconds) {
+  const minutes = Math.floor((Date.now() / 1000 - seconds) / 60);
+  if (minutes < 1) return t("just now");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  if (minutes < 48 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  return new Date(seconds * 1000).toLocaleDateString(locale, { dateStyle: "medium" });
+}
+
+/** @param {number} seconds */
+export function ago(seconds) {
+  return h("time", { title: fullTime(seconds), "data-seconds": seconds }, ageOf(seconds));
+}
+
+export function updateAges() {
+  for (const time of document.querySelectorAll("time")) {
+    const age = ageOf(Number(time.dataset.seconds));
+    if (time.textContent !== age) time.textContent = age;
+  }
+}
+
+/** @param {Message} message */
+export const senderOf = (message) => message.sender_name || message.sender_id;
+
+/** @typedef {Record<string, [string, Tone, string?]>} Terms A label, its tone and a sentence. */
+
+/** @type {Terms} */
+export const outcomes = {
+  replied: [t("Replied"), "good", t("The bot replied")],
+  drafted: [t("Drafted"), "warning", t("No reply yet: it is held as a draft")],
+  dropped: [t("Dropped"), "warning", t("No reply: it was dropped in review")],
+  passed: [t("Passed"), "quiet", t("No reply: the model chose to pass")],
+  stopped: [t("Stopped"), "quiet", t("No reply: the conversation was stopped")],
+  silent: [t("Silent"), "quiet", t("No reply: the model sent nothing")],
+  refused: [t("Refused"), "quiet", t("No reply: refused at the gate")],
+  ignored: [t("Ignored"), "quiet", t("No reply: the message was ignored")],
+  history: [t("History"), "quiet", t("No reply: the message was kept as history")],
+  disabled: [t("Disabled"), "warning", t("No reply: the bot is disabled")],
+  cooldown: [t("Cooldown"), "quiet", t("No reply: the conversation is in a cooldown")],
+  recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],
+  retry: [t("Retrying"), "warning", t("No reply yet: it will be tried again")],
+  failed: [t("Failed"), "bad", t("No reply: the turn failed")],
+};
+
+/** @type {Terms} */
+export const chatTypes = {
+  private: [t("Private"), "quiet"],
+  group: [t("Group"), "quiet"],
+  comment: [t("Comment"), "quiet"],
+};
+
+/** @param {Terms} terms @param {string} name */
+export function badge(terms, name) {
+  const [label, tone] = terms[name] ?? [name, "quiet"];
+  return h("span", `badge ${tone}`, label);
+}

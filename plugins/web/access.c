@@ -1,0 +1,219 @@
+#include "plugins/web/access.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <sha2.h>
+#include <uv.h>
+
+enum {
+    SECRET_BYTES = 32,
+    MOST_SESSIONS = 64,
+    SESSION_SECONDS = 30 * 24 * 60 * 60,
+};
+
+struct doorkeeper {
+    char *token;
+    char *api_token;   /* NULL for none */
+    char *cookie_name; /* holds the port, which a browser's cookie jar ignores */
+    char *sessions_file;
+    ndfc_value *sessions; /* from a digest to the time when it ends, oldest first */
+};
+
+char *access_random_word(size_t size)
+{
+    unsigned char bytes[SECRET_BYTES];
+    if (uv_random(NULL, NULL, bytes, size, 0, NULL) != 0)
+        abort(); /* to go on would make a secret that can be guessed */
+    ndfc_buffer word = {0};
+    for (size_t i = 0; i < size; i++)
+        ndfc_buffer_printf(&word, "%02x", bytes[i]);
+    return ndfc_buffer_finish(&word);
+}
+
+/* Files of one line */
+
+/* Trimmed. NULL, with errno, if it cannot be read. */
+static char *read_line(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    char line[8192] = "";
+    const char *text = fgets(line, sizeof line, file) ? line : "";
+    fclose(file);
+    return ndfc_text_trim(strstr(text, "\ufeff") == text ? text + strlen("\ufeff") : text);
+}
+
+/* Whole or not at all, and for the owner's eyes only. */
+static bool write_line(const char *path, const char *line, ndfc_error *error)
+{
+    char *temporary = ndfc_format("%s.XXXXXX", path);
+    int descriptor = mkstemp(temporary);
+    bool written = descriptor >= 0 && dprintf(descriptor, "%s\n", line) > 0 &&
+                   fsync(descriptor) == 0 && rename(temporary, path) == 0;
+    if (!written)
+        ndfc_fail(error, "cannot write %s: %s", path, strerror(errno));
+    if (!written && descriptor >= 0)
+        unlink(temporary);
+    if (descriptor >= 0)
+        close(descriptor);
+    free(temporary);
+    return written;
+}
+
+/* Tokens */
+
+/* Leaves *token NULL if NAME_env names no variable. */
+static bool read_variable(const ndfc_plugin *plugin, const char *name, char **token,
+                          ndfc_error *error)
+{
+    char *key = ndfc_format("%s_env", name);
+    const char *variable = ndfc_get_text(ndfc_config(plugin), key);
+    *token = *variable ? ndfc_text_trim(ndfc_secret(plugin, name)) : NULL;
+    bool usable = !*token || **token ||
+                  ndfc_fail(error, "the variable that %s names is empty or not set", key);
+    free(key);
+    return usable;
+}
+
+static bool read_or_make_file(const char *path, char **token, ndfc_error *error)
+{
+    *token = read_line(path);
+    if (*token)
+        return **token || ndfc_fail(error, "%s is empty: delete it to get a new token", path);
+    if (errno != ENOENT)
+        return ndfc_fail(error, "cannot read %s: %s", path, strerror(errno));
+    *token = access_random_word(SECRET_BYTES);
+    return write_line(path, *token, error);
+}
+
+static bool find_token(const ndfc_plugin *plugin, char **token, ndfc_error *error)
+{
+    if (!read_variable(plugin, "token", token, error))
+        return false;
+    if (*token) {
+        ndfc_log("the token is in $%s", ndfc_get_text(ndfc_config(plugin), "token_env"));
+        return true;
+    }
+    char *path = ndfc_format("%s/web-token", ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    bool found = read_or_make_file(path, token, error);
+    if (found)
+        ndfc_log("the token is in %s", path);
+    free(path);
+    return found;
+}
+
+doorkeeper *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error)
+{
+    doorkeeper *keeper = ndfc_alloc(sizeof *keeper);
+    if (!find_token(plugin, &keeper->token, error) ||
+        !read_variable(plugin, "api_token", &keeper->api_token, error)) {
+        access_free(keeper);
+        return NULL;
+    }
+    keeper->cookie_name = ndfc_format("ndfc_session_%d", port);
+    keeper->sessions_file =
+        ndfc_format("%s/web-sessions", ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    char *stored = read_line(keeper->sessions_file);
+    keeper->sessions = stored ? ndfc_json(stored) : NULL;
+    free(stored);
+    return keeper;
+}
+
+void access_free(doorkeeper *keeper)
+{
+    if (!keeper)
+        return;
+    free(keeper->token);
+    free(keeper->api_token);
+    free(keeper->cookie_name);
+    free(keeper->sessions_file);
+    ndfc_free(keeper->sessions);
+    free(keeper);
+}
+
+/* Sessions */
+
+typedef struct digest {
+    char text[SHA256_DIGEST_STRING_LENGTH];
+} digest;
+
+static digest digest_of(const doorkeeper *keeper, const char *session)
+{
+    digest digest;
+    char *both = ndfc_format("%s\n%s", session ? session : "", keeper->token);
+    SHA256Data((const uint8_t *)both, strlen(both), digest.text);
+    free(both);
+    return digest;
+}
+
+role access_role(const doorkeeper *keeper, const request *request)
+{
+    const char *shown = request_header(request, "Authorization");
+    if (kit_bearer_matches(shown, keeper->token))
+        return ROLE_OPERATOR;
+    if (keeper->api_token && kit_bearer_matches(shown, keeper->api_token))
+        return ROLE_CLIENT;
+
+    /* A browser names the origin of every POST, so one that names none gets nothing by a cookie. */
+    if (strcmp(request_method(request), "POST") == 0 && !request_header(request, "Origin"))
+        return ROLE_STRANGER;
+    digest session = digest_of(keeper, request_cookie(request, keeper->cookie_name));
+    return ndfc_get_int(keeper->sessions, session.text) > time(NULL) ? ROLE_OPERATOR
+                                                                     : ROLE_STRANGER;
+}
+
+/* Ends the request's session and starts `fresh`, unless that is empty. Responds. */
+static void replace_session(doorkeeper *keeper, request *request, const char *fresh)
+{
+    ndfc_value *sessions = ndfc_map();
+    ndfc_set_all(sessions, keeper->sessions);
+    ndfc_unset(sessions, digest_of(keeper, request_cookie(request, keeper->cookie_name)).text);
+    if (*fresh)
+        ndfc_set_take(sessions, digest_of(keeper, fresh).text,
+                      ndfc_int(time(NULL) + SESSION_SECONDS));
+    if (ndfc_count(sessions) > MOST_SESSIONS)
+        ndfc_unset(sessions, ndfc_key_at(keeper->sessions, 0));
+    ndfc_replace_take(&keeper->sessions, sessions);
+
+    /* With a full disk the operator must still get in. */
+    ndfc_error error;
+    char *line = ndfc_json_write(sessions, NDFC_JSON_COMPACT);
+    if (!write_line(keeper->sessions_file, line, &error))
+        ndfc_log("%s", error.text);
+    free(line);
+
+    const char *origin = request_header(request, "Origin");
+    bool is_secure = origin && strstr(origin, "https:") == origin;
+    char *cookie =
+        ndfc_format("%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", keeper->cookie_name,
+                    fresh, *fresh ? SESSION_SECONDS : 0, is_secure ? "; Secure" : "");
+    request_add_header(request, "Set-Cookie", cookie);
+    free(cookie);
+    respond_json_take(request, ndfc_map());
+}
+
+void access_sign_in(doorkeeper *keeper, request *request)
+{
+    ndfc_value *body = request_json(request);
+    if (!body)
+        return;
+    if (kit_token_matches(ndfc_get_text(body, "token"), keeper->token)) {
+        char *session = access_random_word(SECRET_BYTES);
+        replace_session(keeper, request, session);
+        free(session);
+    } else {
+        respond_error(request, MHD_HTTP_UNAUTHORIZED, "the token is wrong");
+    }
+    ndfc_free(body);
+}
+
+void access_sign_out(doorkeeper *keeper, request *request)
+{
+    replace_session(keeper, request, "");
+}

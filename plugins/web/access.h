@@ -1,0 +1,30 @@
+/* Who may come in: the holder of a token, or a browser that has signed in with the operator's.
+ *
+ * Sessions are kept as digests in the state folder. They outlast a restart, and end when the token
+ * changes. */
+#ifndef WEB_ACCESS_H
+#define WEB_ACCESS_H
+
+#include "plugins/web/server.h"
+
+/* Each may do what those before it may. */
+typedef enum role {
+    ROLE_STRANGER,
+    ROLE_CLIENT, /* holds the API token */
+    ROLE_OPERATOR,
+} role;
+
+typedef struct doorkeeper doorkeeper;
+
+/* Makes the token's file if `token_env` is empty and there is none. Logs where the token is. */
+doorkeeper *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error);
+void access_free(doorkeeper *keeper);
+
+role access_role(const doorkeeper *keeper, const request *request);
+void access_sign_in(doorkeeper *keeper, request *request);
+void access_sign_out(doorkeeper *keeper, request *request);
+
+/* That many random bytes, at most 32, in hexadecimal. free() it. */
+char *access_random_word(size_t size);
+
+#endif

@@ -1,0 +1,75 @@
+/* The web console, and the adapter for the platform `web`. */
+#include "plugins/web/web.h"
+
+static void note_change(const ndfc_call *call)
+{
+    web *self = ndfc_context(ndfc_plugin_of(call));
+    console_note_change(self);
+    messages_note_change(self, ndfc_get_text(ndfc_params(call), "stream_id"));
+}
+
+static ndfc_answer on_turn_end(ndfc_call *call)
+{
+    note_change(call);
+    return ndfc_pass(call);
+}
+
+/* To be sent is to join the conversation in the host's store, from where clients fetch it. */
+static ndfc_answer deliver(ndfc_call *call)
+{
+    note_change(call);
+    return ndfc_success(call);
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    web *self = ndfc_context(ndfc_plugin_of(call));
+    const char *listen = ndfc_get_text(ndfc_config(self->plugin), "listen");
+    ndfc_error error;
+    if (kit_listen_read(listen, "there always is a token", &self->address, &error))
+        self->keeper = access_new(self->plugin, self->address.port, &error);
+    if (self->keeper)
+        self->server =
+            server_new(ndfc_loop(self->plugin), &self->address, routes_handlers(self), &error);
+    if (!self->server)
+        return ndfc_refuse(call, "%s", error.text);
+    ndfc_log("the console is at http://%s:%d/", self->address.host, self->address.port);
+    return ndfc_pass(call);
+}
+
+static void stop(ndfc_plugin *plugin)
+{
+    web *self = ndfc_context(plugin);
+    console_release_watchers(self);
+    messages_stop(self);
+    server_free(self->server);
+    access_free(self->keeper);
+}
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    ndfc_option_take(plugin, "listen", ndfc_text("127.0.0.1:8321"),
+                     "Where the console, the API and /metrics are served.");
+    ndfc_option_take(plugin, "token_env", ndfc_text(""),
+                     "The environment variable that holds the token. Empty makes one, in web-token "
+                     "in the state folder.");
+    ndfc_option_take(plugin, "api_token_env", ndfc_text(""),
+                     "The variable that holds a second token, which opens only the API and "
+                     "/metrics.");
+    ndfc_option_take(plugin, "hosts", ndfc_list(),
+                     "The names, other than localhost, by which it is reached, as behind a proxy.");
+}
+
+int main(void)
+{
+    web self = {.version = 1};
+    self.plugin = ndfc_plugin_new("web", &self);
+    declare_options(self.plugin);
+    ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(self.plugin, "idempotent", ndfc_bool(true));
+    ndfc_adapter(self.plugin, "web", deliver);
+    ndfc_only_fields(ndfc_on(self.plugin, "on_turn_end", 0, on_turn_end), "outcome");
+    ndfc_on_start(self.plugin, start);
+    ndfc_on_stop(self.plugin, stop);
+    return ndfc_run(self.plugin);
+}

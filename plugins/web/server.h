@@ -1,0 +1,58 @@
+/* libmicrohttpd on the plugin's loop, with bounded bodies and connections.
+ *
+ * A request that reaches `serve` must be given exactly one response, at once or later. It stays
+ * valid until then, even if its client has left. Answer them all before server_free. */
+#ifndef WEB_SERVER_H
+#define WEB_SERVER_H
+
+#include <microhttpd.h>
+
+#include <ndfc.h>
+
+#include "plugins/kit/address.h"
+
+enum {
+    SERVER_MOST_CONNECTIONS = 256,
+    SERVER_LARGEST_BODY = 1024 * 1024,
+};
+
+typedef struct server server;
+typedef struct request request;
+
+typedef struct server_handlers {
+    /* Sees the headers before any of the body is read. To turn the request away, respond. */
+    void (*admit)(void *context, request *request);
+    void (*serve)(void *context, request *request);
+    void *context;
+} server_handlers;
+
+server *server_new(struct uv_loop_s *loop, const kit_listen *address, server_handlers handlers,
+                   ndfc_error *error);
+void server_free(server *server);
+
+const char *request_method(const request *request);
+const char *request_path(const request *request);
+
+/* Each gives NULL if there is none. */
+const char *request_header(const request *request, const char *name);
+const char *request_cookie(const request *request, const char *name);
+const char *request_argument(const request *request, const char *name);
+
+/* A whole number from 0 in the query, or 0 if it is absent. Otherwise responds, and is false. */
+bool request_number(request *request, const char *name, int64_t *number);
+
+/* The body as a JSON object, which an empty one stands for too. Otherwise responds: NULL. */
+ndfc_value *request_json(request *request);
+
+/* For the response that follows. */
+void request_add_header(request *request, const char *name, const char *value);
+
+void respond_text_take(request *request, unsigned status, const char *type, char *text);
+void respond_file_take(request *request, const char *type, int descriptor, size_t size);
+void respond_json_take(request *request, ndfc_value *value);
+void respond_error(request *request, unsigned status, const char *format, ...) NDFC_PRINTF(3, 4);
+
+/* Passes on the host's refusal: 503 for one that may pass, 400 for any other. */
+void respond_refusal(request *request, const char *error);
+
+#endif

@@ -1,0 +1,50 @@
+/* The web plugin: a console, an API for messages, and metrics. routes.c says who answers what. */
+#ifndef WEB_WEB_H
+#define WEB_WEB_H
+
+#include "plugins/web/access.h"
+#include "plugins/web/server.h"
+
+enum {
+    /* Of each kind. The other connections stay free for requests that are answered at once. */
+    MOST_WATCHERS = SERVER_MOST_CONNECTIONS / 8,
+    MOST_WAITERS = SERVER_MOST_CONNECTIONS / 2,
+};
+
+typedef struct web {
+    ndfc_plugin *plugin;
+    kit_listen address;
+    doorkeeper *keeper;
+    server *server;
+
+    int64_t version; /* counts what the console may want to show */
+    request *watchers[MOST_WATCHERS];
+    size_t watcher_count;
+    ndfc_timer *watch_timer;
+
+    struct waiter *waiters; /* of messages.c */
+    size_t waiter_count;
+} web;
+
+/* routes.c */
+server_handlers routes_handlers(web *web);
+
+/* files.c: conf/web */
+void files_serve(web *web, request *request);
+
+/* console.c: what the console's pages ask */
+void console_ask(web *web, request *request);
+void console_watch(web *web, request *request);
+void console_note_change(web *web);
+void console_release_watchers(web *web);
+
+/* messages.c: the API of the platform `web` */
+void messages_post(web *web, request *request);
+void messages_fetch(web *web, request *request);
+void messages_note_change(web *web, const char *stream_id);
+void messages_stop(web *web);
+
+/* metrics.c */
+void metrics_serve(web *web, request *request);
+
+#endif

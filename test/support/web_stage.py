@@ -1,0 +1,66 @@
+"""A host with the web plugin, and an HTTP client for it."""
+
+import http.client
+import json
+from dataclasses import dataclass
+from email.message import Message
+
+from harness import PATIENCE, free_port
+
+TOKEN = "the-operators-token"
+API_TOKEN = "the-sites-token"
+
+
+@dataclass
+class Response:
+    status: int
+    headers: Message
+    text: str
+
+    @property
+    def json(self):
+        return json.loads(self.text)
+
+
+class Web:
+    def __init__(self, start_host, config="", own="token_env = WEB_TOKEN", **options):
+        """`own` holds further lines of [plugin.web]."""
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.host = start_host(
+            f"{config}\n[plugin.web]\nlisten = 127.0.0.1:{self.port}\n{own}\n",
+            plugins=["web", *options.pop("plugins", [])],
+            env={"WEB_TOKEN": TOKEN, "SITE_TOKEN": API_TOKEN} | options.pop("env", {}),
+            **options,
+        )
+
+    def send(self, method, path, body=None, token=TOKEN, **headers):
+        """Gives the connection, for `receive`. A dict is sent as JSON."""
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        connection.request(method, path, json.dumps(body) if type(body) is dict else body, headers)
+        return connection
+
+    @staticmethod
+    def receive(connection):
+        with connection.getresponse() as response:
+            text = response.read().decode()
+        connection.close()
+        return Response(response.status, response.headers, text)
+
+    def request(self, method, path, body=None, **options):
+        return self.receive(self.send(method, path, body, **options))
+
+    def get(self, path, **options):
+        return self.request("GET", path, **options)
+
+    def post(self, path, body=None, **options):
+        return self.request("POST", path, body, **options)
+
+    def say(self, text, id=None, conversation="c", **fields):
+        message = {"id": id, "sender_id": "ada", "text": text}
+        body = {"conversation": conversation, "message": message, "wait": PATIENCE} | fields
+        response = self.post("/api/messages", body)
+        assert response.status == 200, response.text
+        return response.json
