@@ -72,7 +72,8 @@ static void look(conversation *conversation, int64_t now_ms)
     chat *chat = conversation->chat;
     if (chat->director && !conversation->turn && !conversation->notices)
         chat->director->at_rest(chat->director);
-    if (!chat->running)
+    /* A spoiled store takes no write, so a pass would find the same work again, for ever. */
+    if (!chat->running || store_is_spoiled(chat->store))
         return;
     outbox_advance(conversation);
     if (conversation->turn)

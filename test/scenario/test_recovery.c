@@ -130,6 +130,18 @@ Test(recovery, a_store_that_fails_refuses_posts_and_work_resumes_by_itself)
     assert_said("first|ok");
 }
 
+Test(recovery, a_store_that_fails_as_a_message_is_taken_in_holds_up_nothing, .timeout = 60)
+{
+    world_open("[reply]\ndebounce_ms = 500");
+    post(PRIVATE, "hello");
+    set_writable(false);
+    pass_time(SECOND);
+    assert_requests(0);
+    set_writable(true);
+    pass_time(30 * SECOND);
+    assert_said("ok");
+}
+
 Test(recovery, a_cooldown_keeps_its_length_when_the_clock_jumps)
 {
     for (int direction = -1; direction <= 1; direction += 2) {
