@@ -84,7 +84,7 @@ static header header_of(uint8_t tag)
     return (header){.refused = tag == 0xc1 || (tag >= 0xc7 && tag <= 0xd8)};
 }
 
-static bool check_bounds(const uint8_t *data, size_t size, ndfc_error *error)
+static bool check_bounds(const uint8_t *data, size_t size, uint64_t max_items, ndfc_error *error)
 {
     uint64_t awaited[CODEC_MAX_DEPTH + 1] = {1};
     uint64_t items = 0;
@@ -116,7 +116,7 @@ static bool check_bounds(const uint8_t *data, size_t size, ndfc_error *error)
             return ndfc_fail(error, "msgpack is nested over %d deep", CODEC_MAX_DEPTH);
         awaited[++depth] = length * header.items_per_unit;
         items += awaited[depth];
-        if (items > CODEC_MAX_ITEMS)
+        if (items > max_items)
             return ndfc_fail(error, "msgpack holds over %d items", CODEC_MAX_ITEMS);
     }
     return at == size || ndfc_fail(error, "%zu bytes follow the msgpack value", size - at);
@@ -189,13 +189,8 @@ static ndfc_value *convert(const msgpack_object *object, const char **problem)
     return value;
 }
 
-bool codec_decode(const void *data, size_t size, ndfc_value **value, ndfc_error *error)
+static bool unpack(const void *data, size_t size, ndfc_value **value, ndfc_error *error)
 {
-    *value = NULL;
-    if (size > CODEC_MAX_FRAME)
-        return ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", size);
-    if (!check_bounds(data, size, error))
-        return false;
     const char *problem = NULL;
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
@@ -208,6 +203,20 @@ bool codec_decode(const void *data, size_t size, ndfc_value **value, ndfc_error 
         return true;
     ndfc_replace_take(value, NULL);
     return ndfc_fail(error, "%s", problem);
+}
+
+bool codec_decode(const void *data, size_t size, ndfc_value **value, ndfc_error *error)
+{
+    *value = NULL;
+    if (size > CODEC_MAX_FRAME)
+        return ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", size);
+    return check_bounds(data, size, CODEC_MAX_ITEMS, error) && unpack(data, size, value, error);
+}
+
+bool codec_decode_stored(const void *data, size_t size, ndfc_value **value)
+{
+    *value = NULL;
+    return check_bounds(data, size, UINT64_MAX, NULL) && unpack(data, size, value, NULL);
 }
 
 int codec_depth(const ndfc_value *value)

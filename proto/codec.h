@@ -19,6 +19,9 @@ void codec_encode(const ndfc_value *value, ndfc_buffer *out);
  * types and integers above 2^63 - 1. */
 bool codec_decode(const void *data, size_t size, ndfc_value **value, ndfc_error *error);
 
+/* The same with no limit on bytes or items: what the host stores may gather many frames. */
+bool codec_decode_stored(const void *data, size_t size, ndfc_value **value);
+
 /* How many lists and maps deep `value` goes: 0 for a number, 1 for a list of them. */
 int codec_depth(const ndfc_value *value);
 

@@ -75,7 +75,7 @@ static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
         return ndfc_text((const char *)sqlite3_column_text(prepared, column));
     case SQLITE_BLOB: {
         const void *data = sqlite3_column_blob(prepared, column);
-        if (!codec_decode(data, (size_t)sqlite3_column_bytes(prepared, column), &value, NULL))
+        if (!codec_decode_stored(data, (size_t)sqlite3_column_bytes(prepared, column), &value))
             store_spoil(store, store_damage);
         return value;
     }

@@ -1,8 +1,12 @@
 /* Restarts, failing plugins, a failing store and a clock that jumps. */
 #include "world.h"
 
+#include <stdlib.h>
+
 #include "chat/conversation.h"
+#include "proto/codec.h"
 #include "store/sql.h"
+#include "store/values.h"
 
 TestSuite(recovery, .fini = world_close);
 
@@ -172,4 +176,20 @@ Test(recovery, idle_conversations_leave_memory_and_come_back_whole)
     cr_assert_null(conversation_in_memory(world.chat, PRIVATE));
     post(PRIVATE, "still there?");
     cr_assert(ndfc_is(ndfc_at(last_messages(), 1), "content", "[08:00] Ada (#m1): remember me"));
+}
+
+/* A trace or a turn under way gathers several answers, each of which may be near the limits. */
+Test(recovery, a_row_larger_than_a_frame_is_no_damage)
+{
+    world_open("");
+    ndfc_value *many = ndfc_list();
+    for (int i = 0; i <= CODEC_MAX_ITEMS; i++)
+        ndfc_push_take(many, NULL);
+    void *zeroes = ndfc_alloc(CODEC_MAX_FRAME);
+    const ndfc_value *row = keep(NDFC_LIST(many, ndfc_bytes(zeroes, CODEC_MAX_FRAME)));
+    free(zeroes);
+    store_save(world.store, "large", row);
+    cr_assert(ndfc_equal(keep(store_load(world.store, "large")), row));
+    post(PRIVATE, "hello");
+    assert_said("ok");
 }
