@@ -157,6 +157,24 @@ static bool read_phrases(config *config, ndfc_value *warnings, ndfc_error *error
     return true;
 }
 
+static void add_variable_take(ndfc_value *variables, ndfc_value *variable)
+{
+    secret_add(getenv(ndfc_as_text(variable)));
+    if (ndfc_size(variable))
+        ndfc_push(variables, variable);
+    ndfc_free(variable);
+}
+
+/* Those that are named by default. A plugin declares its own too late: others have started. */
+static ndfc_value *usual_secrets(void)
+{
+    static const char *const names[] = {"OPENAI_API_KEY", "TELEGRAM_BOT_TOKEN", "HALO_TOKEN"};
+    ndfc_value *variables = ndfc_list();
+    for (size_t i = 0; i < NDFC_COUNT(names); i++)
+        add_variable_take(variables, ndfc_text(names[i]));
+    return variables;
+}
+
 static void find_secrets(const ini_section *section, ndfc_value *variables)
 {
     for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
@@ -164,14 +182,8 @@ static void find_secrets(const ini_section *section, ndfc_value *variables)
         size_t id_size = strlen(entry->id);
         if (id_size <= 3 || strcmp(entry->id + id_size - 3, "env") != 0)
             continue;
-        ndfc_value *variable =
-            ndfc_text_sized(entry->value.text, strcspn(entry->value.text, " \t"));
-        const char *secret = getenv(ndfc_as_text(variable));
-        if (secret)
-            secret_add(secret);
-        if (ndfc_size(variable))
-            ndfc_push(variables, variable);
-        ndfc_free(variable);
+        add_variable_take(variables,
+                          ndfc_text_sized(entry->value.text, strcspn(entry->value.text, " \t")));
     }
 }
 
@@ -182,7 +194,7 @@ static config *config_new_take(ini_document *document, const char *data_dir)
     *source = (struct config_source){
         .document = document,
         .kept = ndfc_list(),
-        .secret_variables = NDFC_LIST(ndfc_text("OPENAI_API_KEY")),
+        .secret_variables = usual_secrets(),
         .models = ndfc_alloc(room * sizeof(model_config)),
         .personas = ndfc_alloc(room * sizeof(persona_config)),
         .processes = ndfc_alloc(room * sizeof(process_config)),

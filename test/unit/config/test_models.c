@@ -29,6 +29,13 @@ Test(models, the_environment_stands_in_only_for_an_actor_with_no_endpoint)
     cr_expect_str_empty(config->models[0].model);
 }
 
+Test(models, variables_that_only_a_default_names_are_secret_too)
+{
+    const ndfc_value *variables = config_secret_variables(parse(""));
+    cr_expect(ndfc_holds_text(variables, "TELEGRAM_BOT_TOKEN"));
+    cr_expect(ndfc_holds_text(variables, "HALO_TOKEN"));
+}
+
 Test(models, a_key_alone_uses_no_model_and_says_so)
 {
     setenv("OPENAI_API_KEY", "key-from-outside", 1);
