@@ -30,12 +30,8 @@ static void take_changes(turn *turn, const seam *seam)
     const ndfc_value *changed = ndfc_get(seam->params, "message");
     turn->image_index = 0;
     turn->arrival = ndfc_copy(changed);
-    if (changed != posted) {
-        ndfc_set(turn->arrival, "id", ndfc_get(posted, "id"));
-        if (!ndfc_get(changed, "time"))
-            ndfc_set(turn->arrival, "time", ndfc_get(posted, "time"));
+    if (changed != posted)
         images_stash(turn->chat, turn->arrival);
-    }
     turn->ignoring = ndfc_get_bool(seam->params, "ignore");
     if (!turn->ignoring)
         return;

@@ -148,13 +148,21 @@ static ndfc_value *with_states(const checker *checker, const ndfc_value *frame)
     return whole;
 }
 
+static bool check_reply(const ndfc_value *frame, const ndfc_value *reply, ndfc_error *error)
+{
+    ndfc_value *completed = frame_complete(event_of(frame), ndfc_get(frame, "params"), reply);
+    bool sound = frame_check(event_of(frame), completed, error);
+    ndfc_free(completed);
+    return sound;
+}
+
 /* False where the host would count a failure. There may be a reply all the same. */
 static bool try_call(checker *checker, const ndfc_value *sample, const ndfc_value *frame,
                      ndfc_value **reply, ndfc_error *error)
 {
     ndfc_value *whole = with_states(checker, frame);
     bool sound = stage_call(checker->stage, whole, timeout_ms(checker, sample), reply, error) &&
-                 frame_check(event_of(frame), *reply, error);
+                 check_reply(frame, *reply, error);
     ndfc_free(whole);
     for (size_t i = 0; sound && i < NDFC_COUNT(STATES); i++)
         if (ndfc_has(*reply, STATES[i]))
@@ -215,7 +223,7 @@ static void check_batch(const checker *checker, const ndfc_value *sample)
     if (sound && (ndfc_type_of(replies) != NDFC_TYPE_LIST || ndfc_count(replies) != 2))
         sound = ndfc_fail(&error, "a list of 2 calls must be answered by a list of 2 replies");
     for (size_t i = 0; sound && i < ndfc_count(replies); i++)
-        sound = frame_check(event_of(frame), ndfc_at(replies, i), &error);
+        sound = check_reply(frame, ndfc_at(replies, i), &error);
     tell(checker, sound ? CHECK_OK : CHECK_FAILED, "batch", "%s",
          sound ? "answers two calls in one frame" : error.text);
     ndfc_free(replies);

@@ -116,6 +116,38 @@ static size_t weigh(const ndfc_value *value, bool with_bytes)
     return size;
 }
 
+/* One that lacks any field that every message has can only be meant as a change to some. */
+static ndfc_value *complete_message(const ndfc_value *current, const ndfc_value *given)
+{
+    static const char *const always[] = {"id",   "sender_id",    "sender_name",  "text",
+                                         "time", "mentions_bot", "reply_to_bot", "from_bot"};
+    bool whole = true;
+    for (size_t i = 0; i < NDFC_COUNT(always); i++)
+        whole = whole && ndfc_has(given, always[i]);
+    ndfc_value *message = whole ? ndfc_map() : ndfc_copy(current);
+    const schema_shape *shape = &schema_records[RECORD_MESSAGE];
+    for (const schema_field *field = shape->fields; field < shape->fields + shape->count; field++)
+        if (ndfc_has(given, field->name))
+            ndfc_set(message, field->name, ndfc_get(given, field->name));
+    ndfc_set(message, "id", ndfc_get(current, "id"));
+    if (!ndfc_get(message, "time"))
+        ndfc_set(message, "time", ndfc_get(current, "time"));
+    return message;
+}
+
+ndfc_value *frame_complete(event_id event, const ndfc_value *params, const ndfc_value *reply)
+{
+    const ndfc_value *current = ndfc_get(params, "message");
+    const ndfc_value *given = ndfc_get(ndfc_get(reply, "set"), "message");
+    if (event != EVENT_ON_MESSAGE_RECEIVED || !current || ndfc_type_of(given) != NDFC_TYPE_MAP)
+        return ndfc_share(reply);
+    ndfc_value *set = ndfc_copy(ndfc_get(reply, "set"));
+    ndfc_set_take(set, "message", complete_message(current, given));
+    ndfc_value *completed = ndfc_copy(reply);
+    ndfc_set_take(completed, "set", set);
+    return completed;
+}
+
 bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error)
 {
     if (!schema_check_reply(event, reply, error))
@@ -157,13 +189,11 @@ bool seam_changed(const seam *seam, const char *field)
     return seam->changed && (seam->changed & field_bit(seam->event, field));
 }
 
-bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, ndfc_error *error)
+static void apply(seam *seam, const handler *handler, const ndfc_value *reply)
 {
-    if (!frame_check(seam->event, reply, error))
-        return false;
     keep_states(seam, handler, reply);
     if (ndfc_is(reply, "decision", "pass"))
-        return true;
+        return;
     const ndfc_value *set = ndfc_get(reply, "set");
     for (size_t i = 0; i < ndfc_count(set); i++)
         seam->changed |= field_bit(seam->event, ndfc_key_at(set, i));
@@ -174,5 +204,14 @@ bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, nd
     bool decides = seam->event == EVENT_PREPROCESS ? ndfc_has(set, "proceed") : ndfc_count(set) > 0;
     if (seam->stopped || decides)
         ndfc_assign(&seam->decided_by, handler->member->name);
-    return true;
+}
+
+bool frame_apply(seam *seam, const handler *handler, const ndfc_value *reply, ndfc_error *error)
+{
+    ndfc_value *completed = frame_complete(seam->event, seam->params, reply);
+    bool sound = frame_check(seam->event, completed, error);
+    if (sound)
+        apply(seam, handler, completed);
+    ndfc_free(completed);
+    return sound;
 }

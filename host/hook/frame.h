@@ -14,6 +14,8 @@ ndfc_value *frame_all_params(const seam *seam);                 /* all but `roll
 ndfc_value *frame_build(const seam *seam, const handler *handler);
 int64_t frame_timeout_ms(const seam *seam, const handler *handler);
 
+/* The reply, with what a handler of on_message_received left out of its `message` filled in. */
+ndfc_value *frame_complete(event_id event, const ndfc_value *params, const ndfc_value *reply);
 /* Whether the reply can be applied. An {"error"} cannot. */
 bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error);
 

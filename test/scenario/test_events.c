@@ -189,7 +189,27 @@ Test(events, on_message_received)
     assert_outcome("ignored");
     replace("on_message_received", "{'message': {'id': 'x', 'sender_id': 'u1', 'text': 'edited'}}");
     post(GROUP, "second");
-    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] u1 (#m2): edited");
+    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] Ada (#m2): edited");
+}
+
+Test(events, a_partial_message_changes_only_its_fields)
+{
+    replace("on_message_received", "{'message': {'text': 'edited', 'reply_to': null}}");
+    post_with(GROUP, "hello", "{'mentions_bot': true, 'reply_to': 'q', 'extra': {'a': 1}}");
+    const ndfc_value *stored = ndfc_at(ask("messages", "{'stream_id': 't:group'}"), 0);
+    const ndfc_value *message = ndfc_get(stored, "message");
+    cr_assert(ndfc_is(message, "text", "edited") && ndfc_is(message, "sender_name", "Ada"));
+    cr_assert(ndfc_get_bool(message, "mentions_bot") && ndfc_get(message, "extra"));
+    cr_assert_null(ndfc_get(message, "reply_to"));
+}
+
+Test(events, a_whole_message_drops_what_it_leaves_out)
+{
+    replace("on_message_received",
+            "{'message': {'id': 'm1', 'sender_id': 'u1', 'sender_name': 'Ada', 'text': 'look',"
+            " 'time': 1, 'mentions_bot': false, 'reply_to_bot': false, 'from_bot': false}}");
+    post_with(GROUP, "look", "{'images': [{'description': 'a cat'}]}");
+    assert_lacks(last_question(), "a cat");
 }
 
 Test(events, on_media_recognize)

@@ -384,7 +384,7 @@ export interface Events {
   on_message_received: Common & {
     /** The article, in a comment thread. */
     readonly page?: Page | null;
-    /** What is stored. Its `id` cannot change. */
+    /** What is stored. Its `id` cannot change. Give back the whole message, or only the fields to change, with nil to remove one. */
     message: Message;
     /** Keep it as history and start no turn. */
     ignore: boolean;

@@ -255,7 +255,8 @@ class OnMessageReceived(Event):
     page = Readable[shapes.Page | None]()
     """The article, in a comment thread."""
     message = Writable[shapes.Message]()
-    """What is stored. Its `id` cannot change."""
+    """What is stored. Its `id` cannot change. Give back the whole message, or only the fields to
+    change, with nil to remove one."""
     ignore = Writable[bool]()
     """Keep it as history and start no turn."""
     reason = Writable[str]()
