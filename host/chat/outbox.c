@@ -109,7 +109,12 @@ void outbox_remember(conversation *conversation, const ndfc_value *message, int6
 {
     chat *chat = conversation->chat;
     const ndfc_value *extra = ndfc_get(message, "extra");
-    store_add_message(chat->store, conversation->id, ORIGIN_OWN, now_ms, message);
+    if (!store_add_message(chat->store, conversation->id, ORIGIN_OWN, now_ms, message)) {
+        ndfc_value *renamed = ndfc_copy(message); /* the platform has given that id before */
+        ndfc_set(renamed, "id", ndfc_get(extra, "reply_id"));
+        store_add_message(chat->store, conversation->id, ORIGIN_OWN, now_ms, renamed);
+        ndfc_free(renamed);
+    }
     if (!hooks_want(chat->hooks, EVENT_ON_MESSAGE_SENT))
         return;
     ndfc_value *event = NDFC_MAP({"reply_id", ndfc_share(ndfc_get(extra, "reply_id"))},

@@ -146,3 +146,17 @@ Test(outbox, send_speaks_first_through_the_review)
     assert_said("REVIEWED");
     assert_requests(0);
 }
+
+Test(outbox, a_reply_enters_the_history_even_under_an_id_that_was_used)
+{
+    world_open("");
+    plugin_with("{'name': 'adapter', 'platform': 't'}",
+                "{'decision': 'success', 'set': {'message_id': 'same'}}", false);
+    model_will_say("one");
+    model_will_say("two");
+    post(COMMENT, "a");
+    post(COMMENT, "b");
+    post(COMMENT, "c");
+    assert_has(last_question(), "You: one");
+    assert_has(last_question(), "You: two");
+}
