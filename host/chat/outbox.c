@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/secret.h"
+#include "chat/turn.h"
 #include "hook/seam.h"
 #include "store/conversations.h"
 #include "store/messages.h"
@@ -195,6 +196,9 @@ static ndfc_value *load_state(seam_scope *scope, const char *plugin, const char 
                               int64_t version)
 {
     const conversation *conversation = ((courier *)scope)->conversation;
+    seam_scope *turn = conversation->turn ? &conversation->turn->scope : NULL;
+    if (turn) /* it holds the latest */
+        return turn->load_state(turn, plugin, sender, version);
     return store_state(conversation->chat->store, conversation->id, plugin, sender, version);
 }
 
@@ -202,6 +206,9 @@ static void keep_state(seam_scope *scope, const char *plugin, const char *sender
                        const ndfc_value *state)
 {
     const conversation *conversation = ((courier *)scope)->conversation;
+    seam_scope *turn = conversation->turn ? &conversation->turn->scope : NULL;
+    if (turn)
+        turn->keep_state(turn, plugin, sender, version, state);
     store_set_state(conversation->chat->store, conversation->id, plugin, sender, version, state);
 }
 

@@ -160,3 +160,19 @@ Test(outbox, a_reply_enters_the_history_even_under_an_id_that_was_used)
     assert_has(last_question(), "You: one");
     assert_has(last_question(), "You: two");
 }
+
+Test(outbox, state_from_a_delivery_reaches_the_turn_under_way)
+{
+    world_open("[plugin]\nenable_action_suspend = false");
+    plugin_with("{'name': 'adapter', 'platform': 't', 'state_version': 1,"
+                " 'subscribe': [{'event': 'after_llm_request'}]}",
+                "[{'decision': 'pass', 'state': 1}, {'decision': 'success', 'state': 2},"
+                " {'decision': 'pass'}]",
+                false);
+    model_will_say("one");
+    model_will("{'text': 'done', 'delay_ms': 1000}");
+    post(PRIVATE, "hello");
+    pass_time(SECOND);
+    cr_assert(ndfc_is(ndfc_at(world.calls, 1), "event", "deliver"));
+    cr_assert_eq(ndfc_get_int(ndfc_at(world.calls, 2), "state"), 2);
+}
