@@ -36,6 +36,13 @@ static host_clock *clock_of(const seam *seam)
     return seam->scope->hooks->clock;
 }
 
+static void find_nobody(seam *seam)
+{
+    seam->stopped = true;
+    seam->failure = SEAM_UNREACHED;
+    seam->problem = ndfc_strdup("no plugin is there for it");
+}
+
 void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *params)
 {
     *seam = (struct seam){.event = event, .params = params, .scope = scope};
@@ -51,13 +58,10 @@ void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *p
         event == EVENT_CALL_TOOL
             ? hooks_tool_owner(scope->hooks, ndfc_get_text(params, "name"), &tool)
             : hooks_platform_owner(scope->hooks, ndfc_get_text(scope->common, "platform"));
-    if (owner) {
+    if (owner)
         seam->chain = chain_of_one(owner, event);
-    } else {
-        seam->stopped = true;
-        seam->failure = SEAM_UNREACHED;
-        seam->problem = ndfc_strdup("no plugin is there for it");
-    }
+    else
+        find_nobody(seam);
 }
 
 static void attempt_send(attempt *attempt)
@@ -177,12 +181,16 @@ static void repeat(void *context)
     attempt *attempt = context;
     seam *seam = attempt->seam;
     attempt->pause = NULL;
-    if (!attempt->handler->member->left)
+    if (!attempt->handler->member->left) {
         attempt_send(attempt);
-    else if (seam->next == 0 && attempt->side == SEAM_ABOVE && !schema_events[seam->event].direct)
-        start_over(seam);
-    else
+    } else if (schema_events[seam->event].direct) {
+        find_nobody(seam);
         move_on(seam);
+    } else if (seam->next == 0 && attempt->side == SEAM_ABOVE) {
+        start_over(seam);
+    } else {
+        move_on(seam);
+    }
 }
 
 static void report(attempt *attempt, const char *cause, policy_action action)

@@ -126,3 +126,14 @@ Test(tools, field_case_7_reasoning_goes_back_and_is_never_shown)
     assert_lacks(ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(trace, NDFC_JSON_COMPACT)))),
                  "hidden thought");
 }
+
+Test(tools, one_whose_required_owner_is_removed_meanwhile_has_failed)
+{
+    world_open("");
+    plugin_with("{'name': 'owner', 'tools': [{'name': 'look'}]}", "{'fault': 'absent'}", true);
+    model_will_call("look", "{}");
+    post(PRIVATE, "hello");
+    hooks_leave(world.hooks, "owner");
+    pass_time(MINUTE);
+    assert_has(ndfc_get_text(ndfc_last(last_messages()), "content"), "no plugin is there");
+}
