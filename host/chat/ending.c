@@ -71,6 +71,8 @@ void turn_finish(turn *turn, seam *seam)
     } else if (turn->stale && turn->lines) {
         turn->stopped = false;
         turn->chore = 0; /* it is done again, without that message */
+        if (turn_has_cause(turn, "timer"))
+            turn->conversation->session.timer_ms = turn->began_ms;
         states_drop(turn);
         turn_decide(turn, "recalled", "A message was recalled while the turn was being prepared.");
     } else {

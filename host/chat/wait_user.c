@@ -66,6 +66,8 @@ static void collect_chosen_message(turn *turn)
                                     ndfc_get_text(turn->errand, "message_id"));
     turn->unreads = row ? NDFC_LIST(ndfc_share(ndfc_get(row, "body"))) : ndfc_list();
     turn->record = ndfc_get_int(row, "seq");
+    if (ndfc_is(row, "state", "recalled"))
+        turn_decide(turn, "recalled", "The message was recalled before it was answered.");
     ndfc_free(row);
 }
 
@@ -88,7 +90,9 @@ static void find_cause(turn *turn, seam *seam)
 
     bool unprompted = !turn_has_cause(turn, "message");
     bool resting = !unprompted && session->cooldown_ms > turn->began_ms;
-    if (!unprompted && (resting || !conversation->has_unasked)) {
+    if (is_decided(turn)) {
+        turn_finish(turn, seam);
+    } else if (!unprompted && (resting || !conversation->has_unasked)) {
         if (turn->kept && resting)
             turn_decide(turn, "cooldown", "It is resting after a stop, for %.0f s more.",
                         (double)(session->cooldown_ms - turn->began_ms) / SECOND_MS);

@@ -187,3 +187,30 @@ Test(inbox, old_records_go_and_the_conversation_goes_on)
     post(PRIVATE, "today");
     assert_has(last_question(), "[2027-01-15 08:00] Ada (#m1): long ago");
 }
+
+Test(inbox, a_message_recalled_after_it_was_triggered_is_not_answered)
+{
+    world_open("");
+    plugin("on_chatter_step", "{'decision': 'pass', 'delay_ms': 100}");
+    post_written("old", -60);
+    ask("trigger", "{'stream_id': 't:private', 'message_id': 'm1'}");
+    ask("recall", "{'stream_id': 't:private', 'message_id': 'm1'}");
+    pass_time(MINUTE);
+    assert_requests(0);
+    assert_outcome("recalled");
+}
+
+Test(inbox, a_timer_still_wakes_when_a_message_is_recalled_under_it)
+{
+    world_open("");
+    model_will_call("pass_and_wait", "{'seconds': 10}");
+    post(GROUP, "one");
+    plugin("preprocess", "{'decision': 'stop', 'set': {'proceed': false}}");
+    post(GROUP, "withdrawn");
+    plugin("build_resume_prompt", "{'decision': 'pass', 'delay_ms': 100}");
+    pass_time(10 * SECOND);
+    ask("recall", "{'stream_id': 't:group', 'message_id': 'm2'}");
+    pass_time(SECOND);
+    assert_said("ok");
+    assert_lacks(last_prompt(), "withdrawn");
+}
