@@ -258,8 +258,14 @@ static void end_plain_answer(turn *turn, const seam *seam)
     turn_go(turn, WAIT_USER);
 }
 
+static bool was_turned_down(const turn *turn)
+{
+    return turn->rejection != NULL;
+}
+
 const step model_turn_steps[] = {
     {"enter", .inner = transition_steps},
+    {"wait, if its reply was turned down", was_turned_down, .act = turn_retry},
     {"fit the context", .act = fit_context},
     {"show the request", .event = EVENT_BEFORE_LLM_REQUEST, propose_request, .resume = take_edits},
     {"ask the model", .act = ask},

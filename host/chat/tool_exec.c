@@ -39,12 +39,12 @@ static bool is_stopping(const turn *turn)
 
 static void move_on(turn *turn, seam *seam)
 {
+    (void)seam;
     const config *config = turn->chat->config;
     bool follows_up = turn->must_read || (!turn->passed && !config->chatter.enable_action_suspend);
     if (turn->rejection) {
         turn->stopped = turn->passed = false;
-        turn->phase = FOLLOW_UP;
-        turn_retry(turn, seam);
+        turn_go(turn, FOLLOW_UP); /* which waits before it tries again */
     } else if (turn->stopped || !follows_up) {
         turn_go(turn, WAIT_USER);
     } else if (turn->rounds < config->reply.max_tool_rounds) {

@@ -137,3 +137,20 @@ Test(retries, field_case_15_a_key_reaches_neither_chat_log_nor_trace)
     assert_lacks(ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(all, NDFC_JSON_COMPACT)))),
                  "sk-very");
 }
+
+Test(retries, each_transition_starts_where_the_last_one_ended)
+{
+    world_open("");
+    plugin("session_transition", "{'decision': 'pass'}");
+    plugin("review_reply", "{'decision': 'success', 'set': {'verdict': 'retry'}}");
+    post(PRIVATE, "hello");
+    pass_time(MINUTE);
+    const ndfc_value *transitions = calls_of("session_transition");
+    const char *phase = "WAIT_USER";
+    for (size_t i = 0; i < ndfc_count(transitions); i++) {
+        cr_assert_str_eq(ndfc_get_text(ndfc_at(transitions, i), "from_phase"), phase);
+        phase = ndfc_get_text(ndfc_at(transitions, i), "to_phase");
+    }
+    cr_assert_str_eq(phase, "WAIT_USER");
+    assert_outcome("failed");
+}
