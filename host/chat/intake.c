@@ -40,6 +40,8 @@ static void take_changes(turn *turn, const seam *seam)
     turn->ignored =
         ndfc_format("%s ignored the message%s%s", seam->decided_by, *reason ? ": " : ".", reason);
     ndfc_assign(&turn->decided_by, seam->decided_by);
+    if (ndfc_count(turn->arrivals) > 1 || turn->errand) /* the outcome may be about another */
+        trace_note(turn, "About #%s: %s", ndfc_get_text(posted, "id"), turn->ignored);
 }
 
 static const ndfc_value *image_in_hand(const turn *turn)

@@ -214,3 +214,17 @@ Test(inbox, a_timer_still_wakes_when_a_message_is_recalled_under_it)
     assert_said("ok");
     assert_lacks(last_prompt(), "withdrawn");
 }
+
+Test(inbox, a_message_ignored_beside_an_answered_one_is_explained)
+{
+    world_open("[reply]\ndebounce_ms = 500");
+    plugin(
+        "on_message_received",
+        "[{'decision': 'stop', 'set': {'ignore': true, 'reason': 'spam'}}, {'decision': 'pass'}]");
+    post(GROUP, "buy now");
+    post(GROUP, "hello");
+    pass_time(SECOND);
+    assert_outcome("replied");
+    const ndfc_value *note = ndfc_find(ndfc_get(last_trace(), "steps"), "kind", "note");
+    assert_has(ndfc_get_text(note, "text"), "#m1: on_message_received ignored the message: spam");
+}
