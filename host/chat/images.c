@@ -13,12 +13,14 @@ static ndfc_value *stash(chat *chat, const ndfc_value *image)
 
     const ndfc_value *data = ndfc_get(image, "data");
     const char *type = data ? model_image_type(ndfc_as_bytes(data), ndfc_size(data)) : NULL;
-    if (type && ndfc_size(data) <= (size_t)chat->config->limits.image_bytes) {
+    bool fits = ndfc_size(data) <= (size_t)chat->config->limits.image_bytes;
+    if (data && fits) {
         ndfc_set_take(stashed, "ref", ndfc_int(store_add_blob(chat->store, data)));
-        ndfc_set_take(stashed, "type", ndfc_text(type));
-    } else if (data) {
+        ndfc_set_take(stashed, "type", type ? ndfc_text(type) : NULL);
+    }
+    if (data && !(fits && type)) {
         log_warning("an image of %zu bytes is %s; the model gets its placeholder", ndfc_size(data),
-                    type ? "over [limits] image_bytes" : "not PNG, JPEG, GIF or WebP");
+                    fits ? "not PNG, JPEG, GIF or WebP" : "over [limits] image_bytes");
     }
     return stashed;
 }
@@ -37,7 +39,7 @@ void images_stash(chat *chat, ndfc_value *message)
 ndfc_value *images_part(const chat *chat, int64_t ref)
 {
     ndfc_value *data = store_blob(chat->store, ref);
-    ndfc_value *part = ndfc_type_of(data) == NDFC_TYPE_BYTES
+    ndfc_value *part = model_image_type(ndfc_as_bytes(data), ndfc_size(data))
                            ? model_image_part(ndfc_as_bytes(data), ndfc_size(data))
                            : NULL;
     ndfc_free(data);

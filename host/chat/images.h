@@ -4,11 +4,11 @@
 
 #include "chat/shared.h"
 
-/* Moves the data of each of the message's images into the store. One that is no picture keeps only
- * its place. */
+/* Moves the data of each of the message's images into the store. One of a kind that models do not
+ * read is kept too, for plugins. */
 void images_stash(chat *chat, ndfc_value *message);
 
-/* Parts of a chat-completions message. An image that is gone gives NULL. */
+/* Parts of a chat-completions message. An image that is gone, or unreadable, gives NULL. */
 ndfc_value *images_part(const chat *chat, int64_t ref);
 ndfc_value *images_text_part(const char *text);
 

@@ -184,3 +184,17 @@ Test(context, field_case_14_hundreds_of_images_stay_in_the_store)
     assert_lacks(as_json(ask("messages", "{'stream_id': 't:private'}")), "data");
     assert_lacks(as_json(world.log), "base64");
 }
+
+Test(context, an_image_that_models_cannot_read_still_reaches_plugins)
+{
+    world_open("[model.vision]\nbase_url = http://127.0.0.1:1\nmodel = eyes");
+    plugin("on_media_recognize", "{'decision': 'pass'}");
+    ndfc_value *params = ndfc_copy(posting(PRIVATE, "look", NULL));
+    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
+    ndfc_set_take(message, "images", NDFC_LIST(NDFC_MAP({"data", ndfc_bytes("BM bitmap", 9)})));
+    ndfc_set_take(params, "message", message);
+    ask_value("post", keep(params));
+    const ndfc_value *image = ndfc_get(ndfc_last(calls_of("on_media_recognize")), "image");
+    cr_assert_eq(ndfc_size(ndfc_get(image, "data")), 9);
+    assert_requests(1);
+}
