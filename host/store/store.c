@@ -55,8 +55,10 @@ static bool configure(store *store, bool writing, ndfc_error *error)
         return false;
     if (!writing)
         return true;
+    /* A checkpoint waits for the disk, so they are rare: one for every 32 MiB of log. */
     const char *settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                           "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864";
+                           "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;"
+                           "PRAGMA wal_autocheckpoint = 8000";
     if (sqlite3_exec(store->database, settings, NULL, NULL, NULL))
         return ndfc_fail(error, "%s", store_explain(store->database));
     return migrate_apply(store->database, &store_migrations, error);
@@ -64,6 +66,9 @@ static bool configure(store *store, bool writing, ndfc_error *error)
 
 static store *open_database(const char *path, host_clock *clock, bool writing, ndfc_error *error)
 {
+    /* Both spare a lock around each allocation. They count only the first time. */
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     store *store = ndfc_alloc(sizeof *store);
     store->path = ndfc_strdup(path);
     store->clock = clock;
