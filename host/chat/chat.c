@@ -52,7 +52,7 @@ static void save_identity(chat *chat)
     ndfc_value *first_start = ndfc_int(chat->first_start_ms);
     ndfc_value *tag = ndfc_text(chat->tag);
     store_save(chat->store, "host:first_start", first_start);
-    store_save(chat->store, "host:tag", tag);
+    store_save(chat->store, STORE_TAG_KEY, tag);
     ndfc_free(first_start);
     ndfc_free(tag);
 }
@@ -60,7 +60,7 @@ static void save_identity(chat *chat)
 static void load_identity(chat *chat)
 {
     ndfc_value *first_start = store_load(chat->store, "host:first_start");
-    ndfc_value *tag = store_load(chat->store, "host:tag");
+    ndfc_value *tag = store_load(chat->store, STORE_TAG_KEY);
     uint64_t random = dice_mix((uint64_t)chat->start_ms, (uint64_t)clock_ticks_us(chat->clock));
     chat->first_start_ms = ndfc_as_int(first_start);
     chat->tag = tag ? ndfc_strdup(ndfc_as_text(tag)) : ndfc_format("%08" PRIx32, (uint32_t)random);

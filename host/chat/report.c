@@ -173,7 +173,7 @@ static ndfc_value *list_records(const query *query)
 static ndfc_value *list_replies(const query *query)
 {
     static const char *const copied[] = {"text", "persona", "trigger"};
-    ndfc_value *tag = store_load(query->store, "host:tag");
+    ndfc_value *tag = store_load(query->store, STORE_TAG_KEY);
     ndfc_value *rows = store_list_replies(query->store, &query->filter);
     ndfc_value *replies = ndfc_list();
     for (size_t i = 0; i < ndfc_count(rows); i++) {

@@ -14,6 +14,9 @@
 
 #include "base/clock.h"
 
+/* The saved value that begins each reply_id. A backup has none, and gets its own when restored. */
+#define STORE_TAG_KEY "host:tag"
+
 typedef struct store store;
 typedef struct store_waiter store_waiter;
 

@@ -198,6 +198,16 @@ def test_a_backup_under_traffic_is_whole_and_a_host_goes_on_from_it(start_host, 
         assert sum(entry["state"][0] for entry in states) == len(answered)
 
 
+def test_a_restored_copy_uses_no_reply_id_of_the_original(start_host, used_host, tmp_path):
+    assert used_host.cli("backup", tmp_path / "ndfc.db").returncode == 0
+    reply_ids = set()
+    for host in (used_host.start(), start_host(state_dir=tmp_path)):
+        adapter = host.adapter()
+        host.post("test:1", "hello", id="after")
+        reply_ids.add(adapter.next()["reply_id"])
+    assert len(reply_ids) == 2
+
+
 @pytest.mark.parametrize("restored", [False, True], ids=["new", "copied in"])
 def test_the_state_is_private_whatever_the_umask(used_host, tmp_path, restored):
     host, folder = used_host, tmp_path / "above/state"
