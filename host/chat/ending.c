@@ -122,6 +122,7 @@ void turn_retry(turn *turn, seam *seam)
     /* The next try has a trace of its own. */
     ndfc_replace_take(&turn->steps, NULL);
     ndfc_replace_take(&turn->spoken, NULL);
+    ndfc_replace_take(&turn->readings, NULL);
     ndfc_replace_take(&turn->errand, NULL);
     ndfc_assign(&turn->cause, "retry");
     ndfc_assign(&turn->rejection, NULL);

@@ -6,6 +6,7 @@ core_sources += files(
   'complete.c',
   'context.c',
   'conversation.c',
+  'counter.c',
   'drafts.c',
   'ending.c',
   'images.c',

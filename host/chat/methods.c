@@ -13,7 +13,6 @@
 
 enum {
     MAX_KEY_SIZE = 1024,
-    MAX_AMOUNT = 1000 * 1000 * 1000,
 };
 
 /* `params` holds the fields that `names` lists. */
@@ -92,31 +91,6 @@ static void method_settle(request *request, const ndfc_value *params)
         request_move(request, &conversation->settlers);
     else
         request_answer_take(request, ndfc_map());
-}
-
-/* Answered before the commit: the hit is stored no later than any reply that it let through. */
-static void method_count(request *request, const ndfc_value *params)
-{
-    store *store = request->chat->store;
-    const char *key = ndfc_get_text(params, "key");
-    const char *once = *ndfc_get_text(params, "once") ? ndfc_get_text(params, "once") : NULL;
-    int64_t amount = ndfc_get(params, "amount") ? ndfc_get_int(params, "amount") : 1;
-    int64_t limit = ndfc_get(params, "limit") ? ndfc_get_int(params, "limit") : INT64_MAX;
-    int64_t window_ms = chat_duration_ms(ndfc_get_float(params, "window_seconds"), INT64_MAX / 4);
-    if (amount < 0 || amount > MAX_AMOUNT || !window_ms) {
-        request_refuse(request, "amount must be from 0 to %d, and window_seconds above 0",
-                       MAX_AMOUNT);
-        return;
-    }
-    int64_t total = store_counter(store, key);
-    bool repeated = once && store_has_hit(store, key, once);
-    bool allowed = repeated || total + (amount ? amount : 1) <= limit;
-    if (allowed && amount && !repeated) {
-        store_add_hit(store, key, amount, window_ms, once);
-        total += amount;
-    }
-    request_answer_read_take(request,
-                             NDFC_MAP({"allowed", ndfc_bool(allowed)}, {"total", ndfc_int(total)}));
 }
 
 static void method_load(request *request, const ndfc_value *params)

@@ -8,6 +8,7 @@ typedef void chat_method(request *request, const ndfc_value *params);
 
 chat_method method_post, method_recall;                       /* inbox.c */
 chat_method method_complete;                                  /* complete.c */
+chat_method method_count;                                     /* counter.c */
 chat_method method_edit_draft, method_approve, method_reject; /* drafts.c */
 
 /* From inbox.c */

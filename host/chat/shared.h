@@ -16,6 +16,9 @@ struct chat_director {
 
     /* The `tool` step that recorded this call, or NULL. */
     const ndfc_value *(*recall)(chat_director *director, const ndfc_value *call, bool needed);
+
+    /* The trace's next reading of this counter, or NULL. */
+    ndfc_value *(*recall_reading)(chat_director *director, const char *key);
 };
 
 struct chat {

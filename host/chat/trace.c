@@ -107,20 +107,20 @@ void trace_write(turn *turn)
     const ndfc_value *messages =
         about_arrivals && ndfc_count(turn->received) ? turn->received : turn->unreads;
     turn->conversation->session.passes++;
-    file_take(turn->conversation, ndfc_last(messages),
-              NDFC_MAP({"time", ndfc_float((double)turn->began_ms / SECOND_MS)},
-                       {"ms", ndfc_float((double)elapsed_us(turn) / 1000)},
-                       {"outcome", ndfc_text(turn->outcome)}, {"reason", ndfc_text(turn->reason)},
-                       {"tokens", ndfc_int(turn->tokens)}, {"cause", ndfc_text(turn->cause)},
-                       {"decided_by", ndfc_text(turn->decided_by)},
-                       {"gate_reason", ndfc_text(turn->gate_reason)},
-                       {"persona", ndfc_text(turn->persona)},
-                       {"messages", messages ? ndfc_transform(messages, cite) : ndfc_list()},
-                       {"replies", ndfc_share(turn->spoken)}, {"steps", ndfc_share(turn->steps)},
-                       {"pass", ndfc_int(turn->conversation->session.passes)},
-                       {"seed", ndfc_int(turn->seed)}, {"horizon", ndfc_int(turn->horizon)},
-                       {"errand", ndfc_share(turn->errand)},
-                       {"refreshed", ndfc_bool(turn->refreshed)}));
+    file_take(
+        turn->conversation, ndfc_last(messages),
+        NDFC_MAP(
+            {"time", ndfc_float((double)turn->began_ms / SECOND_MS)},
+            {"ms", ndfc_float((double)elapsed_us(turn) / 1000)},
+            {"outcome", ndfc_text(turn->outcome)}, {"reason", ndfc_text(turn->reason)},
+            {"tokens", ndfc_int(turn->tokens)}, {"cause", ndfc_text(turn->cause)},
+            {"decided_by", ndfc_text(turn->decided_by)},
+            {"gate_reason", ndfc_text(turn->gate_reason)}, {"persona", ndfc_text(turn->persona)},
+            {"messages", messages ? ndfc_transform(messages, cite) : ndfc_list()},
+            {"replies", ndfc_share(turn->spoken)}, {"steps", ndfc_share(turn->steps)},
+            {"pass", ndfc_int(turn->conversation->session.passes)}, {"seed", ndfc_int(turn->seed)},
+            {"horizon", ndfc_int(turn->horizon)}, {"readings", ndfc_share(turn->readings)},
+            {"errand", ndfc_share(turn->errand)}, {"refreshed", ndfc_bool(turn->refreshed)}));
 }
 
 void trace_silence(conversation *conversation, const ndfc_value *message, const char *outcome,

@@ -52,7 +52,8 @@ struct turn {
     int64_t horizon;    /* the last message that was stored when it began */
     ndfc_value *errand; /* the chore that it carries out */
     ndfc_value *steps;
-    ndfc_value *spoken; /* each reply and its verdict */
+    ndfc_value *spoken;   /* each reply and its verdict */
+    ndfc_value *readings; /* of counters */
     char *decided_by;
     char *gate_reason;
     int64_t tokens;

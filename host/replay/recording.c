@@ -83,19 +83,21 @@ static void answer(void *context)
     cancel_call(NULL, call);
 }
 
-static ndfc_value *use_step(recording *recording, const char *name)
+/* Takes the first item with this text under this key out of *unused. */
+static ndfc_value *use(ndfc_value **unused, const char *key, const char *text)
 {
-    ndfc_value *step = NULL;
-    ndfc_value *unused = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(recording->unused); i++) {
-        const ndfc_value *each = ndfc_at(recording->unused, i);
-        if (!step && ndfc_has(each, "task") && ndfc_is(each, "name", name))
-            step = ndfc_share(each);
-        else
-            ndfc_push(unused, each);
-    }
-    ndfc_replace_take(&recording->unused, unused);
-    return step;
+    ndfc_value *found = ndfc_share(ndfc_find(*unused, key, text));
+    ndfc_value *rest = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(*unused); i++)
+        if (ndfc_at(*unused, i) != found)
+            ndfc_push(rest, ndfc_at(*unused, i));
+    ndfc_replace_take(unused, rest);
+    return found;
+}
+
+ndfc_value *recording_reading(recording *recording, const char *key)
+{
+    return use(&recording->readings, "key", key);
 }
 
 static model_call *ask(model *model, const model_request *request, model_answered *answered,
@@ -103,7 +105,8 @@ static model_call *ask(model *model, const model_request *request, model_answere
 {
     recording *recording = (struct recording *)model;
     model_call *call = ndfc_alloc(sizeof *call);
-    *call = (model_call){recording, use_step(recording, request->name), answered, context};
+    *call =
+        (model_call){recording, use(&recording->answers, "name", request->name), answered, context};
     if (!call->step)
         ndfc_push_take(recording->missing, ndfc_textf("the request %s", request->name));
     clock_arm(recording->real, &call->timer, 0, answer, call);
@@ -120,7 +123,12 @@ const ndfc_value *recording_tool_step(const recording *recording, const ndfc_val
 void recording_play(recording *recording, const ndfc_value *trace)
 {
     ndfc_replace_take(&recording->trace, ndfc_share(trace));
-    ndfc_replace_take(&recording->unused, ndfc_share(ndfc_get(trace, "steps")));
+    ndfc_replace_take(&recording->readings, ndfc_share(ndfc_get(trace, "readings")));
+    ndfc_replace_take(&recording->answers, ndfc_list());
+    const ndfc_value *steps = ndfc_get(trace, "steps");
+    for (size_t i = 0; i < ndfc_count(steps); i++)
+        if (ndfc_has(ndfc_at(steps, i), "task"))
+            ndfc_push(recording->answers, ndfc_at(steps, i));
     ndfc_replace_take(&recording->missing, ndfc_list());
 }
 
@@ -138,6 +146,7 @@ void recording_open(recording *recording, host_clock *real, int64_t start_ms)
 void recording_close(recording *recording)
 {
     ndfc_free(recording->trace);
-    ndfc_free(recording->unused);
+    ndfc_free(recording->answers);
+    ndfc_free(recording->readings);
     ndfc_free(recording->missing);
 }

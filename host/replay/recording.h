@@ -12,7 +12,8 @@ typedef struct recording {
     int64_t now_ms;
 
     ndfc_value *trace;
-    ndfc_value *unused;  /* its steps that have not yet been given as an answer */
+    ndfc_value *answers; /* of the model, and of counters: those not yet given */
+    ndfc_value *readings;
     ndfc_value *missing; /* what was asked for and is not in it, in words */
 } recording;
 
@@ -24,5 +25,7 @@ void recording_wind_to(recording *recording, double unix_seconds); /* never back
 
 /* The `tool` step of this call, or NULL. */
 const ndfc_value *recording_tool_step(const recording *recording, const ndfc_value *call);
+
+ndfc_value *recording_reading(recording *recording, const char *key); /* the next, or NULL */
 
 #endif

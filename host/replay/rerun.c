@@ -163,10 +163,15 @@ static const ndfc_value *recall(chat_director *director, const ndfc_value *call,
     return step;
 }
 
+static ndfc_value *recall_reading(chat_director *director, const char *key)
+{
+    return recording_reading(((rerun *)director)->recording, key);
+}
+
 void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
-    rerun->director = (chat_director){at_rest, recall};
+    rerun->director = (chat_director){at_rest, recall, recall_reading};
     rerun->differences = ndfc_list();
     rerun->recorded_plugins = ndfc_list();
     rerun->replayed_plugins = ndfc_list();

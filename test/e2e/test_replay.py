@@ -148,3 +148,15 @@ def test_a_plugin_that_does_not_start_fails_the_replay(start_host):
     done = host.cli("replay", "test:p", "--plugin", "false")
 
     assert done.returncode == 1 and "did not start" in done.stderr
+
+
+def test_a_limit_that_conversations_share_reads_as_it_did(start_host):
+    host = start_host(CONFIG + "[plugin.guard]\nhourly_limit = 2\n", defaults=True)
+    host.adapter()
+    talk(host, "test:other", "one")
+    talk(host, "test:p", "two", "three")
+    assert host.ask("traces")[0]["outcome"] == "refused"
+
+    assert replay(host, "test:p")["differences"] == []
+    host.config_file.write_text(host.config_file.read_text().replace("limit = 2", "limit = 3"))
+    assert [each["kind"] for each in replay(host, "test:p")["differences"]] == ["unanswered"]

@@ -637,6 +637,8 @@ export interface Methods {
     limit?: number;
     /** A second addition with this token is allowed and adds nothing, so a call can be repeated. */
     once?: string;
+    /** The conversation whose trace records the total, for a replay. */
+    stream_id?: string;
   }): Promise<Answer>;
   /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. */
   load<Answer = unknown>(params: {

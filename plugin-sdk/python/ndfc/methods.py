@@ -117,6 +117,7 @@ class Methods(ABC, Generic[Answer]):
         amount: int | None = None,
         limit: int | None = None,
         once: str | None = None,
+        stream_id: str | None = None,
     ) -> Answer:
         """Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic
         across conversations and plugins. Answer: `{allowed, total}`"""
@@ -127,6 +128,7 @@ class Methods(ABC, Generic[Answer]):
             amount=amount,
             limit=limit,
             once=once,
+            stream_id=stream_id,
         )
 
     def load(
