@@ -165,6 +165,8 @@ static void delivered(void *context)
     const seam *seam = &courier->seam;
     const char *status = status_of(seam);
     const char *reason = seam->problem ? seam->problem : ndfc_get_text(seam->params, "reason");
+    if (!seam->failure && !seam->acted)
+        reason = "the adapter answered pass, which does not say whether it was sent";
     char *error = secret_redact(*reason ? reason : "the adapter gave no reason");
     ndfc_set_take(seam->params, "status", ndfc_text_take(ndfc_strdup(status)));
     seam_publish(seam);

@@ -176,3 +176,12 @@ Test(outbox, state_from_a_delivery_reaches_the_turn_under_way)
     cr_assert(ndfc_is(ndfc_at(world.calls, 1), "event", "deliver"));
     cr_assert_eq(ndfc_get_int(ndfc_at(world.calls, 2), "state"), 2);
 }
+
+Test(outbox, an_adapter_that_only_passes_is_told_why_that_is_unknown)
+{
+    world_open("");
+    plugin_with("{'name': 'adapter', 'platform': 't'}", "{'decision': 'pass'}", false);
+    post(PRIVATE, "hello");
+    const ndfc_value *reply = ndfc_at(ask("replies", "{'state': 'unknown'}"), 0);
+    assert_has(ndfc_get_text(reply, "error"), "the adapter answered pass");
+}
