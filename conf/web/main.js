@@ -47,7 +47,13 @@ const menu = [
 
 const entries = menu.map(([name, label, tally]) => {
   const counter = h("span", "counter");
-  const link = h("a", { href: address(name) }, icon(name), label, counter);
+  const link = h(
+    "a",
+    { href: address(name), title: label },
+    icon(name),
+    h("span", "label", label),
+    counter,
+  );
   return { name, link, counter, tally };
 });
 
@@ -90,7 +96,6 @@ function open() {
   const name = pathname.slice(1) || "overview";
   const parent = name === "conversation" || name === "turn" ? "conversations" : name;
   for (const entry of entries) entry.link.ariaCurrent = entry.name === parent ? "page" : null;
-  entries.find((entry) => entry.name === parent)?.link.scrollIntoView({ inline: "center" });
 
   page = (pages.get(name) ?? notFound)(searchParams, refresh);
   shownHash = location.hash;

@@ -26,6 +26,7 @@ typedef struct waiter {
     char *stream_id;
     char *message_id; /* of a post; NULL for a fetch */
     bool is_duplicate;
+    bool is_history;  /* the bot's own words, which start no turn */
     ndfc_value *turn; /* the trace of the turn that read the post */
     int64_t after;    /* a fetch's cursor */
 
@@ -112,7 +113,9 @@ static ndfc_value *pick_replies(const waiter *waiter, const ndfc_value *rows)
 static ndfc_value *describe_post_take(const waiter *waiter, ndfc_value *replies)
 {
     const char *outcome = ndfc_count(replies) ? "replied" : "pending";
-    if (waiter->turn)
+    if (waiter->is_history)
+        outcome = "history";
+    else if (waiter->turn)
         outcome = ndfc_get_text(waiter->turn, "outcome");
     return NDFC_MAP({"id", ndfc_text(waiter->message_id)},
                     {"duplicate", ndfc_bool(waiter->is_duplicate)}, {"outcome", ndfc_text(outcome)},
@@ -132,7 +135,7 @@ static void on_messages(void *context, const ndfc_value *rows, const char *error
     bool has_more = ndfc_count(rows) == MESSAGES_READ;
     bool is_done = waiter->turn ? !ndfc_is(waiter->turn, "outcome", "retry")
                                 : ndfc_count(replies) || (has_more && !waiter->message_id);
-    if (!is_done && waiter->deadline) {
+    if (!is_done && !waiter->is_history && waiter->deadline) {
         ndfc_free(replies);
         if (waiter->is_stale)
             settle(waiter);
@@ -301,7 +304,9 @@ void messages_post(web *web, request *request)
         body ? waiter_new(web, request, ndfc_get_text(body, "conversation"), wait_of(body)) : NULL;
     if (waiter) {
         ndfc_value *post = post_of(body);
-        waiter->message_id = ndfc_strdup(ndfc_get_text(ndfc_get(post, "message"), "id"));
+        const ndfc_value *message = ndfc_get(post, "message");
+        waiter->message_id = ndfc_strdup(ndfc_get_text(message, "id"));
+        waiter->is_history = ndfc_get_bool(message, "from_bot");
         waiter->is_posting = true;
         ask_take(waiter, "post", post, on_posted);
     }

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 from harness import PATIENCE, ROOT, wait_until
-from mock_model import Gate, call, say
+from mock_model import Gate, call, error, say
 from web_stage import API_TOKEN, TOKEN, Web
 
 FILES = ROOT / "conf/web"
@@ -155,8 +155,12 @@ def test_a_post_gets_its_replies_or_the_reason_for_none(start_host, model):
     assert silence["reason"]
 
 
-def test_a_post_waits_out_the_debounce(start_host):
-    assert texts(Web(start_host, "[reply]\ndebounce_ms = 50").say("hi")) == ["echo: hi"]
+def test_a_post_waits_out_the_debounce_and_a_retry(start_host, model):
+    web = Web(start_host, "[reply]\ndebounce_ms = 50\nretry_delays = 0.05")
+    model.script(error(500, "down"))
+    assert texts(web.say("hi")) == ["echo: hi"]
+    assert web.say("I said so", from_bot=True)["outcome"] == "history"
+    assert texts(web.get("/api/replies?conversation=c").json) == ["echo: hi"]
 
 
 def test_a_late_reply_is_fetched_once_even_after_a_crash(start_host, model):

@@ -109,8 +109,13 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     draft = page.get_by_role("textbox")
     expect(draft).to_have_value("echo: again")
     draft.fill("In my words.")
+    draft.hover()
     for conversation in "abc":
         web.say("hello", conversation=conversation)
+    expect(page.get_by_role("button", name="Show 3 new")).to_be_visible()
+    expect(draft).to_have_count(1)
+    page.mouse.move(0, 0)
+    web.post("/console/ask/reject", {"ids": []})  # any change makes the page look again
     expect(page.get_by_role("textbox")).to_have_count(4)
     expect(draft.last).to_have_value("In my words.")
     expect(draft.last).to_be_focused()
@@ -148,6 +153,35 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
 
     press(page, "Sign out")
     expect(page.locator("#token")).to_be_visible()
+
+
+def test_the_form_keeps_lists_whole_hides_secrets_and_adds_a_persona(start_host, visit):
+    web = Web(start_host, '[bot]\naliases = ["Smith, John", "a\\\\b"]\n[plugin.own]\nkey = hunter2')
+    options = [{"name": "key", "type": "text", "secret": True}]
+    web.host.attach({"name": "own", "options": options}, lambda *_: None)
+    page = visit(web, "settings")
+    expect(page.locator('[name="plugin.own.key"]')).to_have_value("")
+    assert "hunter2" not in web.post("/console/ask/settings").text
+
+    aliases = page.locator('[name="bot.aliases"]')
+    aliases.fill(aliases.input_value() + ", Jo")
+    tries = page.locator('[name="reply.max_retries"]')
+    tries.fill("1.5")
+    expect(tries).to_have_accessible_description(re.compile("must be a whole number"))
+    tries.fill("3")
+    page.get_by_placeholder("Name").fill("cat")
+    page.keyboard.press("Enter")
+    page.locator('[name="persona.cat.prompt"]').fill('Purr.\n# "Always".')
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    values = {
+        (section["name"], option["name"]): option.get("value")
+        for section in web.host.ask("settings")["sections"]
+        for option in section["options"]
+    }
+    assert values["bot", "aliases"] == ["Smith, John", "a\\b", "Jo"]
+    assert values["persona.cat", "prompt"] == 'Purr.\n# "Always".'
+    assert "key = hunter2" in web.host.config_file.read_text()
 
 
 def test_every_page_fits_a_phone_in_chinese(start_host, visit):

@@ -58,8 +58,8 @@ class Web:
     def post(self, path, body=None, **options):
         return self.request("POST", path, body, **options)
 
-    def say(self, text, id=None, conversation="c", **fields):
-        message = {"id": id, "sender_id": "ada", "text": text}
+    def say(self, text, id=None, conversation="c", from_bot=False, **fields):
+        message = {"id": id, "sender_id": "ada", "text": text, "from_bot": from_bot}
         body = {"conversation": conversation, "message": message, "wait": PATIENCE} | fields
         response = self.post("/api/messages", body)
         assert response.status == 200, response.text

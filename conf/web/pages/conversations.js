@@ -1,7 +1,15 @@
 import { h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
 import { doing } from "../parts/thread.js";
-import { address, empty, heading, liveList, PAGE_SIZE, pager } from "../parts/widgets.js";
+import {
+  address,
+  empty,
+  heading,
+  liveList,
+  PAGE_SIZE,
+  pager,
+  searchBox,
+} from "../parts/widgets.js";
 import { ago, badge, chatTypes, count, senderOf, t } from "../parts/words.js";
 
 /** @param {Conversation} conversation */
@@ -27,16 +35,13 @@ function row(conversation) {
 export function conversations(query, refresh) {
   let offset = Math.max(Number(query.get("offset")) || 0, 0);
   const title = t("Conversations");
-  const label = t("Search by id");
-  const search = h("input", { type: "search", placeholder: label, "aria-label": label });
-  search.value = query.get("search") ?? "";
-  /** @param {number} offset */
-  const from = (offset) => address("conversations", { search: search.value, offset });
-  search.addEventListener("input", () => {
+  const search = searchBox(t("Search by id"), query.get("search"), () => {
     offset = 0;
     history.replaceState(null, "", from(0));
     refresh();
   });
+  /** @param {number} offset @returns {string} */
+  const from = (offset) => address("conversations", { search: search.value, offset });
 
   const [list, footer] = [h("div", "card flush"), h("div")];
   const show = liveList(list, row, () =>

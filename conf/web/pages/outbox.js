@@ -34,6 +34,7 @@ export function outbox(query, refresh) {
   const chosen = new Set();
   /** @type {Reply[]} Those on the page that await the operator. */
   let open = [];
+  let newestShown = 0;
 
   /** @param {number} id */
   async function save(id) {
@@ -121,11 +122,16 @@ export function outbox(query, refresh) {
     action(t("Approve selected"), "", () => approve(selection())),
     action(t("Reject selected"), "", () => reject(selection())),
   ];
+  const reveal = action("", "plain small", () => {
+    newestShown = 0;
+    return refresh();
+  });
   const toolbar = h(
     "div",
     { class: "toolbar", hidden: true },
     h("label", "inline", everything, t("Select all")),
     tally,
+    reveal,
     h("div", "tools", forMany),
   );
   everything.addEventListener("change", () =>
@@ -145,6 +151,23 @@ export function outbox(query, refresh) {
     everything.indeterminate = size > 0 && size < open.length;
     tally.textContent = size ? t("{} selected", size) : "";
     for (const button of forMany) button.disabled = !size;
+  }
+
+  /**
+   * The replies to show. New ones must neither slide another Approve button under the pointer nor
+   * push a draft that is being edited off the page.
+   * @param {Reply[]} fetched
+   */
+  function steady(fetched) {
+    const latest = pages.cut(fetched);
+    const oldest = fetched.length > latest.length ? latest[latest.length - 1].id : 0;
+    const edited = open.filter(({ id }) => id < oldest && edits.has(id));
+    const known = latest.filter(({ id }) => id <= newestShown);
+    const shown = list.matches(":hover") && known.some(awaitsOperator) ? known : latest;
+    newestShown = shown[0]?.id ?? 0;
+    reveal.hidden = shown.length === latest.length;
+    reveal.textContent = t("Show {} new", latest.length - shown.length);
+    return [...shown, ...edited];
   }
 
   const show = liveList(list, row, () =>
@@ -185,12 +208,7 @@ export function outbox(query, refresh) {
     hasUnsavedEdits: () => open.some((reply) => edits.has(reply.id)),
     async refresh(status) {
       const params = { state: state === "all" ? null : state, stream_id: stream, ...pages.params };
-      const fetched = await ask("replies", params);
-      const latest = pages.cut(fetched);
-      // New replies must not push one off the page while it is being edited.
-      const oldest = fetched.length > latest.length ? latest[latest.length - 1].id : 0;
-      const held = open.filter(({ id }) => id < oldest && edits.has(id));
-      const replies = [...latest, ...held];
+      const replies = steady(await ask("replies", params));
       open = replies.filter(awaitsOperator);
       show(replies);
       choose([], false);

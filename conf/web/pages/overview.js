@@ -36,6 +36,15 @@ const tokensOf = (rows) => sum(rows.map((row) => row.tokens));
 const byKind = (rows) =>
   kinds.map((_, kind) => turnsOf(rows.filter((row) => kindOf(row) === kind)));
 
+/**
+ * When the current column ends, so that a day's runs from midnight here.
+ * @param {number} hoursPerColumn
+ */
+function endOfColumn(hoursPerColumn) {
+  const hoursLeft = hoursPerColumn - (new Date().getHours() % hoursPerColumn);
+  return (Math.floor(Date.now() / 1000 / HOUR) + hoursLeft) * HOUR;
+}
+
 /** @param {Activity[]} rows @param {number} end @param {typeof spans[0]} span */
 function columnsOf(rows, end, { hours, hoursPerColumn }) {
   /** @type {Intl.DateTimeFormatOptions} */
@@ -162,7 +171,9 @@ export function overview(query) {
       const running = duration(status.uptime_seconds * 1000);
       uptime.textContent = t("Version {}, running for {}", status.version, running);
       showConcerns(concernsOf(status));
-      showFigures([{ rows, span, end: (Math.floor(Date.now() / 1000 / HOUR) + 1) * HOUR }]);
+      const end = endOfColumn(span.hoursPerColumn);
+      const start = end - span.hours * HOUR;
+      showFigures([{ rows: rows.filter((row) => row.time >= start), span, end }]);
       showLatest(traces);
     },
   };

@@ -1,7 +1,7 @@
 import { h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
 import { person } from "../parts/person.js";
-import { empty, heading, liveList } from "../parts/widgets.js";
+import { empty, heading, liveList, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
 const READ = 500;
@@ -10,14 +10,7 @@ const SHOWN = 48;
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
 export function people(query, refresh) {
   const title = t("People");
-  const label = t("Find a sender's id");
-  const search = h("input", {
-    type: "search",
-    placeholder: label,
-    "aria-label": label,
-    input: refresh,
-  });
-  search.value = query.get("id") ?? "";
+  const search = searchBox(t("Find a sender's id"), query.get("id"), refresh);
   const [list, footer] = [h("div", "cards"), h("p", "faint")];
   const show = liveList(
     list,

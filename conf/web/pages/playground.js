@@ -17,7 +17,13 @@ function randomWord(size) {
   return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A field that keeps its text between visits. @template {HTMLInputElement | HTMLTextAreaElement} T @param {T} field @param {string} key @param {string} usual */
+/**
+ * A field that keeps its text between visits.
+ * @template {HTMLInputElement | HTMLTextAreaElement} T
+ * @param {T} field
+ * @param {string} key
+ * @param {string} usual
+ */
 function remembered(field, key, usual) {
   field.value = localStorage.getItem(key) ?? usual;
   field.addEventListener("input", () => localStorage.setItem(key, field.value));

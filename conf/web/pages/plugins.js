@@ -14,7 +14,7 @@ const states = {
 
 /** @type {import("../parts/words.js").Terms} */
 const healths = {
-  ok: [t("Connected"), "good"],
+  ok: [t("Healthy"), "good"],
   connecting: [t("Connecting"), "warning"],
   down: [t("Cut off"), "bad"],
   unauthorized: [t("Unauthorized"), "bad"],
@@ -97,8 +97,8 @@ function modelRow(model) {
       "facts",
       fact(t("Calls"), count(model.calls)),
       fact(t("Tokens in"), roughly(model.prompt_tokens)),
-      fact(t("Failures"), failureCount(model.failures)),
       fact(t("Tokens out"), roughly(model.completion_tokens)),
+      fact(t("Failures"), failureCount(model.failures)),
     ),
   );
 }

@@ -1,12 +1,16 @@
 import { fill, h } from "../public/dom.js";
 import { field } from "../parts/field.js";
 import { ask } from "../parts/host.js";
-import { action, empty, explain, heading, toast } from "../parts/widgets.js";
+import { action, empty, explain, heading, searchBox, toast } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
 /** @typedef {ReturnType<typeof field>} Field */
 
-/** The field that the host's refusal is about: it names the section and the key. @param {Field[]} fields @param {string} refusal */
+/**
+ * The field that the host's refusal is about: it names the section and the key.
+ * @param {Field[]} fields
+ * @param {string} refusal
+ */
 function culprit(fields, refusal) {
   const words = refusal.split(/[^\w-]+/);
   const named = fields.filter((each) => words.includes(each.change().key));
@@ -27,14 +31,7 @@ export function settings(query) {
   const fields = () => sections.flatMap((section) => section.fields);
   const edited = () => fields().filter((each) => each.isChanged());
 
-  const label = t("Find a setting");
-  const search = h("input", {
-    type: "search",
-    placeholder: label,
-    "aria-label": label,
-    input: filter,
-  });
-  search.value = query.get("find") ?? "";
+  const search = searchBox(t("Find a setting"), query.get("find"), filter);
   const [file, index, form, tally] = [
     h("code", "text"),
     h("div", "index"),

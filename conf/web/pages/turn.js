@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
-import { ask } from "../parts/host.js";
+import { ask, ifMissing } from "../parts/host.js";
 import { waterfall } from "../parts/waterfall.js";
-import { card, fact, heading, streamLink } from "../parts/widgets.js";
+import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
 import { badge, count, duration, fullTime, outcomes, senderOf, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
@@ -79,8 +79,13 @@ export function turn(query) {
     title,
     node,
     async refresh() {
-      if (about.firstChild) return; // a trace never changes
-      const trace = await ask("trace", { id });
+      if (node.childElementCount > 1) return; // a trace never changes
+      const trace = await ask("trace", { id }).catch(ifMissing);
+      if (!trace) {
+        const hint = t("A trace is kept for as long as keep_days says.");
+        node.append(h("div", "card", empty("records", t("There is no such turn"), hint)));
+        return;
+      }
       fill(about, streamLink(trace.stream_id), fullTime(trace.time));
       node.append(verdict(trace), exchange(trace));
       if (trace.steps.length) node.append(steps(trace));

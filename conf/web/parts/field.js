@@ -11,8 +11,13 @@ const PROSE = /prompt$|^extra_body$|^(private|group|comment)$/;
 
 let fieldCount = 0;
 
+/** In quotes where the host would otherwise cut or trim it. @param {unknown} item */
+const spellItem = (item) => (/[,，、\n"'[]|^\s|\s$/.test(`${item}`) ? JSON.stringify(item) : item);
+
 /** @param {unknown} value */
-const spell = (value) => (Array.isArray(value) ? value.join(", ") : String(value ?? ""));
+function spell(value) {
+  return Array.isArray(value) ? value.map(spellItem).join(", ") : String(value ?? "");
+}
 
 /** @param {Setting} option */
 function controlOf({ name, type, choices, secret, is_set, value }) {
@@ -29,7 +34,11 @@ function controlOf({ name, type, choices, secret, is_set, value }) {
   return h("input", { inputmode, autocomplete: "off", spellcheck: "false" });
 }
 
-/** What is wrong with a number, or "". The host has the last word. @param {Setting} option @param {string} text */
+/**
+ * What is wrong with a number, or "". The host has the last word.
+ * @param {Setting} option
+ * @param {string} text
+ */
 function faultOf({ type, min = -Infinity, max = Infinity }, text) {
   const number = Number(text);
   if ((type !== "int" && type !== "float") || !text.trim()) return "";

@@ -2,10 +2,10 @@
 
 export class Refusal extends Error {}
 
-/** @param {string} path @param {object} [body] Makes it a POST. @param {AbortSignal} [signal] */
-export async function call(path, body, signal) {
+/** @param {string} path @param {object} [body] Makes it a POST. */
+export async function call(path, body) {
   const post = { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, { ...(body && post), signal });
+  const response = await fetch(path, body && post);
   if (response.status === 401) location.replace(`login${location.hash}`);
   const answer = await response.json();
   if (!response.ok) throw new Refusal(answer.error);
@@ -18,6 +18,12 @@ export async function call(path, body, signal) {
  */
 export function ask(method, params = {}) {
   return call(`console/ask/${method}`, params);
+}
+
+/** For `catch`: gives null if the host has no such thing. @param {unknown} error */
+export function ifMissing(error) {
+  if (error instanceof Refusal && error.message.startsWith("there is no ")) return null;
+  throw error;
 }
 
 /** @param {number} milliseconds */

@@ -31,7 +31,11 @@ async function forget({ plugin, stream_id, sender_id }) {
   toast(t("Forgotten."));
 }
 
-/** With no sender, it is the bot's own state in a conversation. @param {PluginState} row @param {boolean} namesStream */
+/**
+ * With no sender, it is the bot's own state in a conversation.
+ * @param {PluginState} row
+ * @param {boolean} namesStream
+ */
 export function person(row, namesStream) {
   const { mood, energy, intimacy, impressions = [] } = row.state ?? {};
   const forgetter = action(t("Forget"), "plain small", () => forget(row));

@@ -1,22 +1,23 @@
 // A conversation's messages and turns, as the playground and a conversation's page show them.
 import { h } from "../public/dom.js";
-import { ask } from "./host.js";
+import { ask, ifMissing } from "./host.js";
 import { action, address, liveList } from "./widgets.js";
 import { ago, badge, count, duration, outcomes, senderOf, t } from "./words.js";
 
 const PAGE = 50;
+
+/** @type {Record<string, string>} */
+const marks = { recalled: t("Recalled"), unread: t("Unread"), new: t("Unread") };
 
 /** @param {StoredMessage} row */
 function bubble({ state, message }) {
   const images = message.images?.map((image) =>
     h("span", "faint", ` [${image.description || t("image")}]`),
   );
-  const marks = { recalled: t("Recalled"), unread: t("Unread"), new: t("Unread") };
-  const mark = Object.entries(marks).find(([name]) => name === state)?.[1];
   return h(
     "div",
     message.from_bot ? "message own" : "message",
-    h("div", "byline", h("b", "", senderOf(message)), ago(message.time ?? 0), mark),
+    h("div", "byline", h("b", "", senderOf(message)), ago(message.time ?? 0), marks[state]),
     h("div", "bubble text", message.text, images),
   );
 }
@@ -51,7 +52,11 @@ function interleave(rows, traces, isWhole) {
   return groups.flat();
 }
 
-/** @param {string} stream_id @param {() => Promise<void>} refresh @param {() => Child} renderEmpty */
+/**
+ * @param {string} stream_id
+ * @param {() => Promise<void>} refresh
+ * @param {() => Child} renderEmpty
+ */
 export function thread(stream_id, refresh, renderEmpty) {
   /** @type {StoredMessage[]} */
   let rows = [];
@@ -107,9 +112,7 @@ export function thread(stream_id, refresh, renderEmpty) {
     const { items } = await ask("conversations", { search: stream_id, limit: 500 });
     const goesBack = wantsEarlier;
     wantsEarlier = false;
-    await (goesBack ? readEarlier() : readLatest()).catch((error) => {
-      if (!String(error).includes("there is no conversation")) throw error;
-    });
+    await (goesBack ? readEarlier() : readLatest()).catch(ifMissing);
     const below = node.scrollHeight - node.scrollTop - node.clientHeight;
     earlier.hidden = isWhole;
     show(interleave(rows, traces, isWhole));

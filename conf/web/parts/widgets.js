@@ -65,6 +65,17 @@ export function tabs(choices) {
   return h("div", "tabs", links);
 }
 
+/** @param {string} label @param {string | null} text @param {() => unknown} input */
+export function searchBox(label, text, input) {
+  return h("input", {
+    type: "search",
+    value: text,
+    placeholder: label,
+    "aria-label": label,
+    input,
+  });
+}
+
 /** @param {string} label @param {Child} value */
 export function fact(label, value) {
   return h("div", "fact", h("dt", "", label), h("dd", "", value));
@@ -132,7 +143,11 @@ export function confirmed(question, verb) {
 
 const FOCUSABLE = "a, button, input, textarea, summary";
 
-/** Runs `change`, and hands the focus to whatever took its holder's place. @param {Element} region @param {() => void} change */
+/**
+ * Runs `change`, and hands the focus to whatever took its holder's place.
+ * @param {Element} region
+ * @param {() => void} change
+ */
 function keepingFocus(region, change) {
   const held = document.activeElement;
   const place = [...region.querySelectorAll(FOCUSABLE)].findIndex((each) => each === held);

@@ -5,7 +5,11 @@ import { language, locale } from "../public/preferences.js";
 /** @type {Record<string, string>} */
 const translations = language === "zh" ? (await import("./chinese.js")).texts : {};
 
-/** The text in the chosen language, each {} filled in. @param {string} english @param {...unknown} values */
+/**
+ * The text in the chosen language, each {} filled in.
+ * @param {string} english
+ * @param {...unknown} values
+ */
 export function t(english, ...values) {
   return (translations[english] ?? english).replaceAll("{}", () => String(values.shift()));
 }
@@ -24,7 +28,7 @@ export const roughly = (number) => short.format(number);
 export function duration(ms) {
   if (ms < 1) return `${Math.round(ms * 1000)} µs`;
   if (ms < 1000) return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
-  if (ms < 120e3) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 120e3) return `${(ms / 1000).toFixed(ms < 10e3 ? 1 : 0)} s`;
   if (ms < 7200e3) return t("{} min", Math.round(ms / 60e3));
   return ms < 172800e3 ? t("{} h", Math.round(ms / 3600e3)) : t("{} days", Math.round(ms / 864e5));
 }

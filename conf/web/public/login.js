@@ -31,13 +31,15 @@ const token = h("input", {
   "aria-describedby": "problem where",
 });
 
+const enter = () => location.replace(`./${location.hash}`);
+
 /** @param {Event} event */
 async function signIn(event) {
   event.preventDefault();
   try {
     const body = JSON.stringify({ token: token.value.trim() });
     const response = await fetch("console/login", { method: "POST", body });
-    if (response.ok) return location.replace(`./${location.hash}`);
+    if (response.ok) return enter();
     problem.textContent = response.status === 401 ? words.wrong : (await response.json()).error;
   } catch {
     problem.textContent = words.unreachable;
@@ -54,6 +56,7 @@ document.body.append(
       { class: "card", submit: signIn },
       h("div", "brand", h("img", { src: "public/icon.svg", alt: "" }), "ndfc-host"),
       h("h1", "", words.title),
+      h("input", { hidden: true, autocomplete: "username", value: "ndfc-host" }),
       h("label", { for: "token" }, words.token),
       token,
       problem,
@@ -64,3 +67,6 @@ document.body.append(
   ),
 );
 token.focus();
+
+// A link from another site brings no cookie, so a browser that is signed in lands here too.
+if ((await fetch("./", { method: "HEAD" })).ok) enter();
