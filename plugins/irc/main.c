@@ -37,11 +37,25 @@ static ndfc_answer start(ndfc_call *call)
     return ndfc_pass(call);
 }
 
+static void hang_up(irc *self)
+{
+    irc_session_free(self->session);
+    self->session = NULL;
+    kit_courier_free(self->courier);
+    self->courier = NULL;
+}
+
+static void leave(ndfc_plugin *plugin)
+{
+    irc *self = ndfc_context(plugin);
+    hang_up(self);
+    kit_poster_finish(self->poster);
+}
+
 static void stop(ndfc_plugin *plugin)
 {
     irc *self = ndfc_context(plugin);
-    irc_session_free(self->session);
-    kit_courier_free(self->courier);
+    hang_up(self);
     kit_poster_free(self->poster);
     irc_settings_clear(&self->settings);
 }
@@ -55,6 +69,7 @@ int main(void)
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(plugin, "irc", deliver);
     ndfc_on_start(plugin, start);
+    ndfc_on_leave(plugin, leave);
     ndfc_on_stop(plugin, stop);
     return ndfc_run(plugin);
 }

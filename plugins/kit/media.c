@@ -182,6 +182,15 @@ void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *par
     add_take(media, place, params, urls, true);
 }
 
+void kit_media_finish(kit_media *media)
+{
+    DL_CONCAT(media->active, media->queued);
+    media->queued = NULL;
+    for (const job *job = media->active; job; job = job->next)
+        kit_place_fill_take(job->place, "post", completed_post(job));
+    kit_media_free(media);
+}
+
 void kit_media_free(kit_media *media)
 {
     if (!media)

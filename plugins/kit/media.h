@@ -14,6 +14,9 @@ void kit_media_options(ndfc_plugin *plugin); /* those, and media_allow_private *
 kit_media *kit_media_new(ndfc_plugin *plugin); /* in the start function */
 void kit_media_free(kit_media *media); /* drops open downloads, leaving their places empty */
 
+/* Frees it too, but first posts each message with the pictures that it has so far. */
+void kit_media_finish(kit_media *media);
+
 /* Downloads `urls`, a list of texts, into the "images" of the message in `params`, then fills
  * `place` with that `post`. A picture that cannot be had is logged, without its address, and
  * becomes "[image]" at the end of the text. */

@@ -7,6 +7,10 @@
 
 #include "plugins/kit/backoff.h"
 
+enum {
+    HURRIED_RETRY_MS = 50,
+};
+
 typedef struct line line;
 
 struct kit_place {
@@ -31,6 +35,7 @@ struct kit_poster {
     ndfc_plugin *plugin;
     line *lines;
     size_t waiting;
+    bool is_finishing;
     void (*drained)(void *context);
     void *context;
     ndfc_timer *announcement;
@@ -100,6 +105,12 @@ static void advance(void *context)
     }
 }
 
+static void retry_after(line *line, int64_t milliseconds)
+{
+    ndfc_timer_cancel(line->retry);
+    line->retry = ndfc_after(line->poster->plugin, milliseconds, advance, line);
+}
+
 static void answered(void *context, const ndfc_value *answer, const char *error)
 {
     static const char passing[] = "try again: ";
@@ -109,8 +120,8 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
     if (error && strncmp(error, passing, strlen(passing)) == 0) {
         if (line->backoff.last_ms == 0)
             ndfc_log("messages of %s are waiting: %s", line->stream_id, error + strlen(passing));
-        line->retry =
-            ndfc_after(line->poster->plugin, kit_backoff_next(&line->backoff), advance, line);
+        int64_t pause_ms = kit_backoff_next(&line->backoff);
+        retry_after(line, line->poster->is_finishing ? HURRIED_RETRY_MS : pause_ms);
         return;
     }
     if (error)
@@ -165,10 +176,26 @@ void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context),
     announce_if_drained(poster);
 }
 
+static void leave(void *plugin)
+{
+    ndfc_leave(plugin);
+}
+
+void kit_poster_finish(kit_poster *poster)
+{
+    poster->is_finishing = true;
+    for (line *line = poster->lines; line; line = line->hh.next)
+        if (line->retry)
+            retry_after(line, 0);
+    kit_poster_when_drained(poster, leave, poster->plugin);
+}
+
 void kit_poster_free(kit_poster *poster)
 {
     if (!poster)
         return;
+    if (poster->is_finishing && poster->waiting > 0)
+        ndfc_log("messages lost, since the host did not take them in time: %zu", poster->waiting);
 
     line *line = poster->lines;
     HASH_CLEAR(hh, poster->lines);

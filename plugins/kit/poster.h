@@ -26,4 +26,8 @@ size_t kit_poster_waiting(const kit_poster *poster);
 /* Calls `drained` once, from the loop, when nothing is waiting: the moment to save a position. */
 void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context), void *context);
 
+/* In the leave function of an adapter whose platform sends nothing twice: the plugin leaves once
+ * the host has every message, and logs how many it could not hand over. */
+void kit_poster_finish(kit_poster *poster);
+
 #endif

@@ -91,12 +91,29 @@ static ndfc_answer start(ndfc_call *call)
     return self->clients ? ndfc_pass(call) : ndfc_refuse(call, "%s", error.text);
 }
 
+static void hang_up(onebot *self)
+{
+    ndfc_timer_cancel(self->pause);
+    self->pause = NULL;
+    clients_free(self->clients);
+    self->clients = NULL;
+    kit_courier_free(self->courier);
+    self->courier = NULL;
+}
+
+static void leave(ndfc_plugin *plugin)
+{
+    onebot *self = ndfc_context(plugin);
+    hang_up(self);
+    kit_media_finish(self->media);
+    self->media = NULL;
+    kit_poster_finish(self->poster);
+}
+
 static void stop(ndfc_plugin *plugin)
 {
     onebot *self = ndfc_context(plugin);
-    ndfc_timer_cancel(self->pause);
-    clients_free(self->clients);
-    kit_courier_free(self->courier);
+    hang_up(self);
     kit_media_free(self->media);
     kit_poster_free(self->poster);
 }
@@ -131,6 +148,7 @@ int main(void)
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(self.plugin, "onebot", deliver);
     ndfc_on_start(self.plugin, start);
+    ndfc_on_leave(self.plugin, leave);
     ndfc_on_stop(self.plugin, stop);
     return ndfc_run(self.plugin);
 }

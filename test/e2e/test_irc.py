@@ -177,6 +177,21 @@ def test_a_line_that_the_server_never_confirms_is_not_repeated(cleanup, start_bo
     assert "no" not in [message["text"] for message in stored(host, "irc:ada")]
 
 
+def test_a_reload_hands_over_what_was_received_but_not_yet_stored(cleanup, start_bot):
+    listener = cleanup(socket.create_server(("127.0.0.1", 0)))
+    listener.settimeout(60)
+    host = start_bot(listener.getsockname()[1])
+    assert host.reconfigure(host.config_file.read_text() + "[limits]\nposts_per_second = 5\n")
+    connection = cleanup(listener.accept()[0])
+    texts = [str(number) for number in range(10)]
+    said = "".join(f":ada!u@h PRIVMSG Mo :{text}\r\n" for text in texts)
+    connection.sendall(f":s 001 Mo :hi\r\n{said}PING :read\r\n".encode())
+    assert b"PONG :read\r\n" in iter(cleanup(connection.makefile("rb")).readline, b"")
+    connection.shutdown(socket.SHUT_RDWR)
+    host.ask("reload", name="irc")
+    assert [m["text"] for m in stored(host, "irc:ada") if not m.get("from_bot")] == texts
+
+
 def test_a_silent_server_is_redialled(cleanup, start_bot):
     listener = cleanup(socket.create_server(("127.0.0.1", 0)))
     listener.settimeout(60)

@@ -250,6 +250,28 @@ def test_a_reply_waits_for_its_account_and_a_redelivery_gets_none(stage, model):
     assert [m["text"] for m in stored(host, PRIVATE)].count("hi") == 1
 
 
+def test_a_reload_hands_over_what_was_received_but_not_yet_stored(stage):
+    host = stage.start("media_allow_private = true\n")
+    client = stage.dial()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client.say("look", segment("image", url=f"http://127.0.0.1:{silent.getsockname()[1]}/a"))
+        client.say("after")
+        assert client.socket.ping().wait(60)
+        assert stored(host, PRIVATE) == []
+        host.ask("reload", name="onebot")
+    assert [message["text"] for message in stored(host, PRIVATE)][:2] == ["look [image]", "after"]
+
+
+def test_messages_that_the_host_will_not_take_do_not_hold_up_a_reload(stage):
+    host = stage.start("[limits]\nposts_per_second = 1\n")
+    client = stage.dial()
+    for number in range(100):
+        client.say(str(number))
+    host.wait_log("are waiting")
+    host.ask("reload", name="onebot")
+    assert "messages lost" in host.log and "was killed" not in host.log
+
+
 def test_a_change_elsewhere_in_the_config_keeps_the_connection(stage):
     host = stage.start()
     client = stage.dial()

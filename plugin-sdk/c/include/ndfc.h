@@ -74,6 +74,12 @@ void ndfc_manifest_take(ndfc_plugin *plugin, const char *key, ndfc_value *value)
 /* Runs for `init`. Answer with ndfc_pass, or with ndfc_refuse to say why you cannot start. */
 void ndfc_on_start(ndfc_plugin *plugin, ndfc_handler *start);
 
+/* Runs when no more calls will come, if the plugin has started. Requests and timers still work, so
+ * hand the host what it would otherwise lose, then call ndfc_leave. After 2 s that is done for you.
+ */
+void ndfc_on_leave(ndfc_plugin *plugin, void (*leave)(ndfc_plugin *plugin));
+void ndfc_leave(ndfc_plugin *plugin);
+
 /* Runs once at the end, whether or not the plugin started. Close your own libuv handles here. */
 void ndfc_on_stop(ndfc_plugin *plugin, void (*stop)(ndfc_plugin *plugin));
 

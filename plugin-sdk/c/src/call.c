@@ -70,8 +70,10 @@ static ndfc_answer decide(ndfc_call *call, const char *decision, const ndfc_valu
     ndfc_set_take(call->reply, "decision", ndfc_text(decision));
     if (changes)
         ndfc_set(call->reply, "set", changes);
-    if (ndfc_is(call->frame, "event", "init"))
+    if (ndfc_is(call->frame, "event", "init")) {
         add_routes(call);
+        ndfc_plugin_of(call)->started = true;
+    }
     return finish(call);
 }
 

@@ -111,6 +111,11 @@ void ndfc_on_start(ndfc_plugin *plugin, ndfc_handler *start)
     plugin->start = start;
 }
 
+void ndfc_on_leave(ndfc_plugin *plugin, void (*leave)(ndfc_plugin *plugin))
+{
+    plugin->leave = leave;
+}
+
 void ndfc_on_stop(ndfc_plugin *plugin, void (*stop)(ndfc_plugin *plugin))
 {
     plugin->stop = stop;

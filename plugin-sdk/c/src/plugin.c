@@ -9,6 +9,7 @@
 #include "proto/codec.h"
 
 enum {
+    LEAVE_MS = 2000, /* the host kills a plugin 3 s after it let go */
     GRACE_MS = 1000, /* for the plugin's own handles to close after its stop function */
 };
 
@@ -75,15 +76,39 @@ void ndfc_watch(ndfc_plugin *plugin, ndfc_watcher *watcher)
 /* The end. The link closes first, so that the host gives open calls to the next process and does
  * not hear the errors of this one's last moments. */
 
-static void quit(ndfc_plugin *plugin, int status)
+static void hang_up(ndfc_plugin *plugin)
+{
+    plugin->leaving = true;
+    wire_close(plugin->calls);
+    plugin->calls = NULL;
+}
+
+void ndfc_leave(ndfc_plugin *plugin)
 {
     if (plugin->stopping)
         return;
+    hang_up(plugin);
     plugin->stopping = true;
-    plugin->status = status;
-    wire_close(plugin->calls);
-    plugin->calls = NULL;
     uv_stop(&plugin->loop);
+}
+
+static void on_overdue(void *plugin)
+{
+    ndfc_leave(plugin);
+}
+
+static void quit(ndfc_plugin *plugin, int status)
+{
+    if (plugin->leaving)
+        return;
+    plugin->status = status;
+    if (!plugin->leave || !plugin->started) {
+        ndfc_leave(plugin);
+        return;
+    }
+    hang_up(plugin);
+    ndfc_after(plugin, LEAVE_MS, on_overdue, plugin);
+    plugin->leave(plugin);
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -244,6 +269,7 @@ int ndfc_run(ndfc_plugin *plugin)
         ndfc_ask_take(plugin, "attach", NULL, on_attached, plugin);
     }
     uv_run(&plugin->loop, UV_RUN_DEFAULT);
+    plugin->leaving = true;
     plugin->stopping = true;
     wind_down(plugin);
     int status = plugin->status;

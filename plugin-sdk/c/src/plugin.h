@@ -24,6 +24,7 @@ struct ndfc_plugin {
     route *tools;
     ndfc_handler *deliver;
     ndfc_handler *start;
+    void (*leave)(ndfc_plugin *plugin);
     void (*stop)(ndfc_plugin *plugin);
     ndfc_watcher *watcher;
 
@@ -42,6 +43,8 @@ struct ndfc_plugin {
 
     uv_pipe_t lifeline;
     uv_signal_t signals[2];
+    bool started; /* it has accepted `init` */
+    bool leaving;
     bool stopping;
     int status;
 };
