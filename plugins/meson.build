@@ -20,4 +20,5 @@ foreach name : [
   subdir(name)
 endforeach
 
-alias_target('bundled-plugins', bundled_plugins)
+# With the library that a plugin from `ndfc-host plugin new --lang c` links.
+alias_target('bundled-plugins', bundled_plugins, sdk_shared)
