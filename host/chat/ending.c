@@ -106,8 +106,8 @@ void turn_retry(turn *turn, seam *seam)
     int64_t max_retries = turn->chat->config->reply.max_retries;
     if (turn->retries >= max_retries) {
         ndfc_assign(&turn->failure, turn->rejection);
-        log_error("no answer in %s after %" PRId64 " retries: %s", conversation->stream,
-                  turn->retries, turn->failure);
+        log_error("no answer in %s after %" PRId64 " %s: %s", conversation->stream, turn->retries,
+                  turn->retries == 1 ? "retry" : "retries", turn->failure);
         turn_go(turn, WAIT_USER);
         return;
     }
@@ -213,8 +213,8 @@ static void sum_up(turn *turn, seam *seam)
     else if (turn->drafted)
         turn_decide(turn, "drafted", "The reply waits as a draft, to be approved or rejected.");
     else if (turn->failure)
-        turn_decide(turn, "failed", "It gave up after %" PRId64 " retries, because %s",
-                    turn->retries, turn->failure);
+        turn_decide(turn, "failed", "It gave up after %" PRId64 " %s, because %s", turn->retries,
+                    turn->retries == 1 ? "retry" : "retries", turn->failure);
     else if (turn->dropped)
         turn_decide(turn, "dropped", "%s", turn->dropped);
     else if (turn->stopped)

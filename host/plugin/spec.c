@@ -124,6 +124,23 @@ ndfc_value *spec_files(const char *spec, const char *directory)
     return files;
 }
 
+/* A file named plugin, as `plugin new` writes it, goes by its folder. */
+static char *name_of_path(const char *path)
+{
+    char *copy = ndfc_strdup(path);
+    char *name = basename(copy);
+    bool has_folder = name != copy;
+    name[strcspn(name, ".")] = '\0';
+    if (has_folder && strcmp(name, "plugin") == 0) {
+        name[-1] = '\0';
+        char *folder = basename(copy);
+        name = *folder && *folder != '.' ? folder : name;
+    }
+    char *guess = ndfc_strdup(name);
+    free(copy);
+    return guess;
+}
+
 char *spec_guess_name(const char *spec)
 {
     ndfc_value *words = spec_split(spec, NULL);
@@ -131,12 +148,11 @@ char *spec_guess_name(const char *spec)
     for (size_t i = 1; i < ndfc_count(words); i++) {
         const char *word = basename(ndfc_as_text(ndfc_at(words, i)));
         if (word[0] != '-' && word[0] != '.' && strchr(word, '.')) {
-            name = word;
+            name = ndfc_as_text(ndfc_at(words, i));
             break;
         }
     }
-    name = basename(name);
-    char *guess = ndfc_format("%.*s", (int)strcspn(name, "."), name);
+    char *guess = name_of_path(name);
     ndfc_free(words);
     return guess;
 }

@@ -47,6 +47,8 @@ static ndfc_answer start(ndfc_call *call)
     halo *blog = ndfc_context(plugin);
     const ndfc_value *config = ndfc_config(plugin);
 
+    if (!*ndfc_get_text(config, "base_url"))
+        return ndfc_refuse(call, "set base_url in [plugin.halo]");
     ndfc_error error;
     blog->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
     if (!blog->base_url)

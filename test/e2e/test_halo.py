@@ -277,3 +277,7 @@ def test_kills_at_random_moments(start, halo):
     halo.wait_created(len(comments))
     settle(host, halo, *comments)
     assert sorted(reply["commentName"] for reply in halo.created) == sorted(comments)
+
+
+def test_a_missing_address_is_named_with_its_section(start_host):
+    start_host(plugins=["halo"]).wait_log("set base_url in [plugin.halo]")

@@ -38,6 +38,9 @@ Test(spec, a_name_is_guessed_from_the_script)
         {"guard", "guard"},
         {"./build/terse --loud", "terse"},
         {"python3.11 -u src/shout.py a.ini", "shout"},
+        {"bots/tally/plugin.py", "tally"},
+        {"node tally/plugin.js", "tally"},
+        {"./plugin", "plugin"},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         char *name = spec_guess_name(cases[i][0]);
