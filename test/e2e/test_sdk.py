@@ -187,13 +187,15 @@ def test_thousands_of_slow_requests_wait_at_once(stage):
 def test_requests_keep_their_order_and_slow_ones_travel_alone(stage):
     methods = ["count"] * 300 + ["complete", "settle", "post", "post", "reload", "save"]
     requests = [{"method": name, "params": {"n": n}} for n, name in enumerate(methods)]
-    stage.call("on_message_sent", subscription=RELAY, state=requests)
+    # Its answer is read last: a handler that is the first to dial waits for our greeting.
+    stage.send({"event": "on_message_sent", "params": {}, "subscription": RELAY, "state": requests})
     frames = []
     while sum(map(len, frames)) < len(requests):
         request_id, frame = stage.control.receive()
         listed = isinstance(frame, list)
         stage.control.send(request_id, [{"ok": {}}] * len(frame) if listed else {"ok": {}})
         frames.append(frame if listed else [frame])
+    assert stage.calls.receive()[1]["decision"] == "pass"
     assert sum(frames, []) == requests
     shared = {request["method"] for frame in frames if len(frame) > 1 for request in frame}
     assert shared == ({"count", "post"} if stage.process.args == [str(PROBES["c"])] else set())
