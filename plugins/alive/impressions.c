@@ -31,8 +31,7 @@ static void add_choice(ndfc_buffer *source, const ndfc_value *words)
     for (size_t i = 0; i < ndfc_count(words); i++) {
         const char *word = ndfc_as_text(ndfc_at(words, i));
         size_t size = strlen(word);
-        int32_t first = 0;
-        words_point(word, &first);
+        int32_t first = words_point_at(word);
         ndfc_buffer_add_text(source, words_is_spaced_letter(first) ? "|\\b" : "|");
         pattern_add_literal(source, word, size);
         if (words_is_spaced_letter(words_point_before(word, word + size)))

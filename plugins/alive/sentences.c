@@ -36,13 +36,6 @@ static bool starts(const char *at, const char *start)
     return *at == *start && strncmp(at, start, strlen(start)) == 0;
 }
 
-static int32_t point_at(const char *at)
-{
-    int32_t point = 0;
-    words_point(at, &point);
-    return point;
-}
-
 static bool is_among(int32_t point, const uint32_t *points)
 {
     for (; *points; points++)
@@ -70,8 +63,8 @@ static bool is_layout(const char *line)
 {
     const char *after_number = line + strspn(line, "0123456789");
     if (after_number > line && !isdigit((unsigned char)after_number[*after_number ? 1 : 0]))
-        return is_among(point_at(after_number), U".)、）");
-    return is_among(point_at(line), U"|#>•\t") || starts(line, "  ") || starts(line, "- ") ||
+        return is_among(words_point_at(after_number), U".)、）");
+    return is_among(words_point_at(line), U"|#>•\t") || starts(line, "  ") || starts(line, "- ") ||
            starts(line, "* ") || starts(line, "+ ");
 }
 
@@ -79,7 +72,7 @@ static void look_ahead(scan *scan)
 {
     int32_t point = 0;
     for (const char *at = scan->text; *at; at += words_point(at, &point)) {
-        if (words_is_letter(point_at(at))) {
+        if (words_is_letter(words_point_at(at))) {
             scan->last_letter = at;
             continue;
         }
@@ -139,7 +132,7 @@ static bool skip_pair_mark(scan *scan)
         const char *end = scan->at + strlen(opens ? pair->open : pair->close);
         if (pair->is_apostrophe) {
             opens &= !words_is_spaced_letter(words_point_before(scan->text, scan->at));
-            closes &= !words_is_spaced_letter(point_at(end));
+            closes &= !words_is_spaced_letter(words_point_at(end));
         }
         if (!scan->last_close[i] || end > scan->last_close[i])
             scan->depth[i] = 0;
@@ -180,7 +173,7 @@ static bool is_abbreviation(const scan *scan, const char *dot)
 /* Whether the stops from `mark` to `end` finish a sentence, with the next one at `next`. */
 static bool stop_ends(const scan *scan, const char *mark, const char *end, const char *next)
 {
-    int32_t following = point_at(next);
+    int32_t following = words_point_at(next);
     if ((uint8_t)end[-1] > 0x7F)
         return true;
     if (end[-1] != '.')
@@ -195,7 +188,7 @@ static bool line_ends(const scan *scan, const char *mark, const char *next)
     while (mark > scan->text && (mark[-1] == ' ' || mark[-1] == '\r'))
         mark--;
     int32_t last = words_point_before(scan->text, mark);
-    bool wrapped = words_is_spaced_letter(last) && words_is_spaced_letter(point_at(next)) &&
+    bool wrapped = words_is_spaced_letter(last) && words_is_spaced_letter(words_point_at(next)) &&
                    !memmem(mark, (size_t)(next - mark), "\n\n", 2);
     return !wrapped && !is_among(last, U",:;，：；、-—");
 }
@@ -205,13 +198,13 @@ static bool skip_ending(scan *scan)
 {
     const char *mark = scan->at;
     int32_t point = 0;
-    while (is_stop(point_at(scan->at)))
+    while (is_stop(words_point_at(scan->at)))
         scan->at += words_point(scan->at, &point);
     const char *end = scan->at;
     const char *line = NULL;
-    while (words_is_space(point_at(scan->at)) || is_emoji_or_mark(point_at(scan->at))) {
+    while (words_is_space(words_point_at(scan->at)) || is_emoji_or_mark(words_point_at(scan->at))) {
         /* An emoji that starts a line is that line's. */
-        if (line && !words_is_space(point_at(scan->at)))
+        if (line && !words_is_space(words_point_at(scan->at)))
             break;
         scan->at += words_point(scan->at, &point);
         line = point == '\n' ? scan->at : line;
@@ -223,7 +216,7 @@ static bool skip_ending(scan *scan)
     bool leaves_layout = line && memmem(end, (size_t)(line - end), "\n\n", 2);
     if (scan->in_layout || (was_in_layout && !leaves_layout) || is_enclosed(scan))
         return false;
-    int32_t next = point_at(scan->at);
+    int32_t next = words_point_at(scan->at);
     if (is_stop(next) || is_among(next, U",:;，：；、)）”’」』…~～") ||
         !utf8proc_grapheme_break(point, next))
         return false;

@@ -8,8 +8,7 @@
 
 static bool ends_nickname(const char *at)
 {
-    int32_t point = 0;
-    words_point(at, &point);
+    int32_t point = words_point_at(at);
     return !point || words_is_space(point) || (point < 0x80 && strchr("@,:;!?", point)) ||
            strncmp(at, "。", strlen("。")) == 0 || (point == '.' && (!at[1] || at[1] == ' '));
 }

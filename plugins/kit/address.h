@@ -1,16 +1,10 @@
-/* Which addresses are ours, which are private, and who may connect to a listener. */
+/* A listener's address, and who may connect to it. */
 #ifndef KIT_ADDRESS_H
 #define KIT_ADDRESS_H
 
 #include <sys/socket.h>
 
 #include <ndfc/memory.h>
-
-bool kit_address_is_loopback(const struct sockaddr *address);
-
-/* False for loopback, private, link-local, multicast and reserved ranges, also where IPv6 wraps
- * such an IPv4 address. */
-bool kit_address_is_public(const struct sockaddr *address);
 
 typedef struct kit_listen {
     struct sockaddr_storage address;

@@ -1,37 +1,12 @@
 #include "plugins/kit/http.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <utlist.h>
 #include <uv.h>
 
 #include <ndfc/json.h>
-#include <ndfc/text.h>
 
-#include "plugins/kit/address.h"
-#include "plugins/kit/libcurl.h"
-
-enum {
-    DEFAULT_TIMEOUT_MS = 20 * 1000,
-    CONNECT_TIMEOUT_MS = 10 * 1000,
-    DEFAULT_MAX_BYTES = 16 << 20,
-    MAX_REDIRECTS = 5,
-    LONGEST_RETRY_AFTER_SECONDS = 24 * 3600,
-};
-
-typedef struct transfer {
-    CURL *easy; /* NULL if there is no libcurl */
-    struct curl_slist *headers;
-    ndfc_buffer body;
-    size_t max_bytes;
-    bool was_connected;
-    bool was_too_large;
-    bool was_private;
-    kit_responded *responded;
-    void (*dropped)(void *context);
-    void *context;
-    struct transfer *prev, *next;
-} transfer;
+#include "plugins/kit/transfer.h"
 
 typedef struct watch {
     uv_poll_t poll;
@@ -47,144 +22,13 @@ struct kit_http {
     watch *watches;
 };
 
-/* One transfer */
-
-static size_t on_bytes(char *data, size_t size, size_t count, void *context)
-{
-    transfer *transfer = context;
-    if (size * count > transfer->max_bytes - transfer->body.size) {
-        transfer->was_too_large = true;
-        return 0;
-    }
-    ndfc_buffer_add(&transfer->body, data, size * count);
-    return size * count;
-}
-
-/* Runs after connecting and the TLS handshake, before the request's first byte. */
-static int on_connected(void *context, char *address, char *own_address, int port, int own_port)
-{
-    (void)address, (void)own_address, (void)port, (void)own_port;
-    ((transfer *)context)->was_connected = true;
-    return CURL_PREREQFUNC_OK;
-}
-
-static curl_socket_t open_if_public(void *context, curlsocktype purpose, struct curl_sockaddr *peer)
-{
-    (void)purpose;
-    if (kit_address_is_public(&peer->addr))
-        return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
-    ((transfer *)context)->was_private = true;
-    return CURL_SOCKET_BAD;
-}
-
-static void add_header_take(transfer *transfer, char *header)
-{
-    header[strcspn(header, "\r\n")] = '\0';
-    transfer->headers = ndfc_must(libcurl.slist_append(transfer->headers, header));
-    free(header);
-}
-
-static void prepare_post(transfer *transfer, const kit_request *request)
-{
-    char *body = ndfc_json_write(request->json, NDFC_JSON_COMPACT);
-    libcurl.easy_setopt(transfer->easy, CURLOPT_COPYPOSTFIELDS, body);
-    free(body);
-    add_header_take(transfer, ndfc_strdup("Content-Type: application/json"));
-    add_header_take(transfer, ndfc_strdup("Expect:"));
-
-    /* When a kept connection closes with no answer, libcurl silently sends the request again. */
-    if (!request->repeatable)
-        libcurl.easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
-}
-
-/* A proxy would hide the real address, and a kept connection would skip the check. */
-static void prepare_guard(transfer *transfer)
-{
-    libcurl.easy_setopt(transfer->easy, CURLOPT_PROXY, "");
-    libcurl.easy_setopt(transfer->easy, CURLOPT_FRESH_CONNECT, 1L);
-    libcurl.easy_setopt(transfer->easy, CURLOPT_FORBID_REUSE, 1L);
-    libcurl.easy_setopt(transfer->easy, CURLOPT_OPENSOCKETFUNCTION, open_if_public);
-    libcurl.easy_setopt(transfer->easy, CURLOPT_OPENSOCKETDATA, transfer);
-}
-
-static void prepare(transfer *transfer, const kit_request *request)
-{
-    CURL *easy = transfer->easy;
-    long timeout_ms = request->timeout_ms > 0 ? (long)request->timeout_ms : DEFAULT_TIMEOUT_MS;
-
-    libcurl.easy_setopt(easy, CURLOPT_PRIVATE, transfer);
-    libcurl.easy_setopt(easy, CURLOPT_URL, request->url);
-    libcurl.easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    libcurl.easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
-    libcurl.easy_setopt(easy, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    libcurl.easy_setopt(easy, CURLOPT_TIMEOUT_MS, timeout_ms);
-    libcurl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    libcurl.easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->max_bytes);
-    libcurl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    libcurl.easy_setopt(easy, CURLOPT_QUICK_EXIT,
-                        1L); /* or a timeout waits for a slow DNS lookup */
-    libcurl.easy_setopt(easy, CURLOPT_USERAGENT, "ndfc-host/" NDFC_VERSION);
-    libcurl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_bytes);
-    libcurl.easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
-    libcurl.easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-    libcurl.easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
-
-    if (request->bearer)
-        add_header_take(transfer, ndfc_format("Authorization: Bearer %s", request->bearer));
-    if (request->json)
-        prepare_post(transfer, request);
-    if (request->public_only)
-        prepare_guard(transfer);
-    libcurl.easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
-}
-
-static void transfer_free(kit_http *http, transfer *transfer)
+static void finish(kit_http *http, transfer *transfer)
 {
     DL_DELETE(http->transfers, transfer);
-    if (transfer->easy) {
+    if (transfer->easy)
         libcurl.multi_remove_handle(http->multi, transfer->easy);
-        libcurl.easy_cleanup(transfer->easy);
-        libcurl.slist_free_all(transfer->headers);
-    }
-    free(transfer->body.data);
-    free(transfer);
+    transfer_free(transfer);
 }
-
-/* Fixed words only: libcurl's detailed messages may quote the URL, and a URL may hold a token. */
-static const char *explain(const transfer *transfer, CURLcode result)
-{
-    if (!transfer->easy)
-        return "libcurl.so.4 cannot be loaded";
-    if (transfer->was_too_large || result == CURLE_FILESIZE_EXCEEDED)
-        return "the answer is over the size limit";
-    if (transfer->was_private && result == CURLE_COULDNT_CONNECT)
-        return "the address is private";
-    if (result == CURLE_UNSUPPORTED_PROTOCOL)
-        return "the address is not http or https";
-    return libcurl.easy_strerror(result);
-}
-
-static void respond(const transfer *transfer, CURLcode result)
-{
-    kit_response response = {.body = "", .error = ""};
-    if (result == CURLE_OK) {
-        long status = 0;
-        curl_off_t seconds = 0;
-        libcurl.easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-        libcurl.easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &seconds);
-        response.status = (int)status;
-        if (seconds > 0 && seconds <= LONGEST_RETRY_AFTER_SECONDS)
-            response.retry_after_ms = 1000 * seconds;
-        response.body = transfer->body.data ? transfer->body.data : "";
-        response.size = transfer->body.size;
-    } else {
-        response.never_sent = !transfer->was_connected;
-        response.error = explain(transfer, result);
-    }
-    transfer->responded(transfer->context, &response);
-}
-
-/* libcurl on the loop */
 
 static void drive(kit_http *http, curl_socket_t socket, int events)
 {
@@ -193,8 +37,8 @@ static void drive(kit_http *http, curl_socket_t socket, int events)
     for (CURLMsg *done; (done = libcurl.multi_info_read(http->multi, &count));) {
         char *transfer;
         libcurl.easy_getinfo(done->easy_handle, CURLINFO_PRIVATE, &transfer);
-        respond((struct transfer *)transfer, done->data.result);
-        transfer_free(http, (struct transfer *)transfer);
+        transfer_respond((struct transfer *)transfer, done->data.result);
+        finish(http, (struct transfer *)transfer);
     }
 }
 
@@ -267,8 +111,8 @@ static void refuse_one(uv_timer_t *timer)
 {
     kit_http *http = timer->data;
     transfer *first = http->transfers;
-    respond(first, CURLE_FAILED_INIT);
-    transfer_free(http, first);
+    transfer_respond(first, CURLE_FAILED_INIT);
+    finish(http, first);
     if (http->transfers)
         uv_timer_start(timer, refuse_one, 1, 0);
 }
@@ -300,7 +144,7 @@ void kit_http_free(kit_http *http)
     DL_FOREACH_SAFE (http->transfers, transfer, next_transfer) {
         if (transfer->dropped)
             transfer->dropped(transfer->context);
-        transfer_free(http, transfer);
+        finish(http, transfer);
     }
     if (http->multi) {
         libcurl.multi_cleanup(http->multi);
@@ -315,22 +159,14 @@ void kit_http_free(kit_http *http)
 void kit_http_send(kit_http *http, const kit_request *request, kit_responded *responded,
                    void *context)
 {
-    transfer *transfer = ndfc_alloc(sizeof *transfer);
-    transfer->max_bytes = request->max_bytes ? request->max_bytes : DEFAULT_MAX_BYTES;
-    transfer->responded = responded;
-    transfer->dropped = request->dropped;
-    transfer->context = context;
-    DL_APPEND(http->transfers, transfer);
-
-    if (!libcurl_load()) {
-        uv_timer_start(&http->timer, refuse_one, 0, 0);
-        return;
-    }
-    if (!http->multi)
+    if (!http->multi && libcurl_load())
         start_curl(http);
-    transfer->easy = ndfc_must(libcurl.easy_init());
-    prepare(transfer, request);
-    libcurl.multi_add_handle(http->multi, transfer->easy);
+    transfer *transfer = transfer_new(request, responded, context);
+    DL_APPEND(http->transfers, transfer);
+    if (transfer->easy)
+        libcurl.multi_add_handle(http->multi, transfer->easy);
+    else
+        uv_timer_start(&http->timer, refuse_one, 0, 0);
 }
 
 ndfc_value *kit_response_json(const kit_response *response)

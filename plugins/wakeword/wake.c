@@ -105,8 +105,7 @@ static char *fold_start(const char *text, size_t size)
 static bool ends_word(const char *text, const char *at)
 {
     int32_t joint = 0;
-    int32_t next = 0;
-    words_point(at + words_point(at, &joint), &next);
+    int32_t next = words_point_at(at + words_point(at, &joint));
     bool joins = joint == '\'' || joint == U'’' || joint == '-' || joint == '_' || joint == '.';
     return words_is_boundary(text, at) && !(joins && words_is_spaced_letter(next) &&
                                             words_is_spaced_letter(words_point_before(text, at)));

@@ -15,6 +15,13 @@ size_t words_point(const char *text, int32_t *point)
     return 1;
 }
 
+int32_t words_point_at(const char *text)
+{
+    int32_t point = 0;
+    words_point(text, &point);
+    return point;
+}
+
 static const char *step_back(const char *text, const char *at)
 {
     at--;
@@ -25,10 +32,7 @@ static const char *step_back(const char *text, const char *at)
 
 int32_t words_point_before(const char *text, const char *at)
 {
-    int32_t point = 0;
-    if (at > text)
-        words_point(step_back(text, at), &point);
-    return point;
+    return at > text ? words_point_at(step_back(text, at)) : 0;
 }
 
 bool words_is_space(int32_t point)
@@ -54,8 +58,7 @@ bool words_is_spaced_letter(int32_t point)
 
 bool words_is_boundary(const char *text, const char *at)
 {
-    int32_t next = 0;
-    words_point(at, &next);
+    int32_t next = words_point_at(at);
     return !words_is_spaced_letter(next) || !words_is_spaced_letter(words_point_before(text, at));
 }
 

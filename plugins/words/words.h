@@ -7,6 +7,7 @@
 
 /* The code point at the start of `text` (0 at its end), and its size in bytes. */
 size_t words_point(const char *text, int32_t *point);
+int32_t words_point_at(const char *text); /* the code point alone */
 
 /* The code point that ends at `at`, or 0 if `at` is the start of `text`. */
 int32_t words_point_before(const char *text, const char *at);

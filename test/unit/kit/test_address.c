@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "plugins/kit/address.h"
+#include "plugins/kit/ranges.h"
 
 static bool is_public(const char *text)
 {
