@@ -61,7 +61,7 @@ static const wording *outcome_of(const ndfc_value *trace)
     return find_wording(outcomes, NDFC_COUNT(outcomes), ndfc_get_text(trace, "outcome"));
 }
 
-const char *explain_outcome(const ndfc_value *trace)
+static const char *outcome_words(const ndfc_value *trace)
 {
     return outcome_of(trace) ? outcome_of(trace)->words : ndfc_get_text(trace, "outcome");
 }
@@ -89,7 +89,7 @@ void explain_line(display_style style, const char *label, const char *format, ..
 static void print_heading(const ndfc_value *trace)
 {
     printf("%s  ", display_time(ndfc_get_float(trace, "time")).text);
-    display_print(stdout, explain_style(trace), "%s", explain_outcome(trace));
+    display_print(stdout, explain_style(trace), "%s", outcome_words(trace));
     display_print(stdout, STYLE_FAINT, " (turn %" PRId64 ", %s, %s)\n", ndfc_get_int(trace, "id"),
                   display_span(ndfc_get_float(trace, "ms") / 1000).text,
                   display_count(ndfc_get_int(trace, "tokens"), "token", "tokens").text);

@@ -4,8 +4,7 @@
 
 #include "cli/display.h"
 
-/* What came of the turn, in a few words: "No reply: the gate said no". */
-const char *explain_outcome(const ndfc_value *trace);
+/* The style that suits what came of the turn. */
 display_style explain_style(const ndfc_value *trace);
 
 /* Prints the turn on stdout: what was read, each step that mattered, what was said. `full` adds

@@ -105,6 +105,15 @@ static void print_prompt_message(const ndfc_value *message)
     }
 }
 
+static void print_prompt(const ndfc_value *prompt)
+{
+    if (prompt)
+        explain_line(STYLE_PLAIN, "prompt", "%s",
+                     display_count((int64_t)ndfc_count(prompt), "message", "messages").text);
+    for (size_t i = 0; i < ndfc_count(prompt); i++)
+        print_prompt_message(ndfc_at(prompt, i));
+}
+
 static void add_answer(ndfc_buffer *sentence, const ndfc_value *step, bool full)
 {
     const ndfc_value *calls = ndfc_get(step, "calls");
@@ -126,15 +135,31 @@ static void add_answer(ndfc_buffer *sentence, const ndfc_value *step, bool full)
         ndfc_buffer_add_text(sentence, "gave an empty answer");
 }
 
+static void add_count(ndfc_buffer *cost, int64_t count, const char *one, const char *many)
+{
+    ndfc_buffer_join(cost, ", ", display_count(count, one, many).text);
+}
+
+static char *describe_cost(const ndfc_value *step, bool full)
+{
+    const ndfc_value *usage = ndfc_get(step, "usage");
+    ndfc_buffer cost = {0};
+    if (full)
+        ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "name"));
+    ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "model"));
+    ndfc_buffer_join(&cost, ", ", duration(step).text);
+    if (ndfc_get_int(usage, "total_tokens") > 0) {
+        add_count(&cost, ndfc_get_int(usage, "prompt_tokens"), "token in", "tokens in");
+        add_count(&cost, ndfc_get_int(usage, "completion_tokens"), "out", "out");
+    }
+    if (ndfc_get_int(usage, "cached_tokens") > 0)
+        add_count(&cost, ndfc_get_int(usage, "cached_tokens"), "cached", "cached");
+    return ndfc_buffer_finish(&cost);
+}
+
 static void explain_model(const ndfc_value *step, bool full)
 {
-    const ndfc_value *prompt = ndfc_get(step, "prompt");
-    if (prompt)
-        explain_line(STYLE_PLAIN, "prompt", "%s",
-                     display_count((int64_t)ndfc_count(prompt), "message", "messages").text);
-    for (size_t i = 0; i < ndfc_count(prompt); i++)
-        print_prompt_message(ndfc_at(prompt, i));
-
+    print_prompt(ndfc_get(step, "prompt"));
     const char *error = ndfc_get_text(step, "error");
     ndfc_buffer sentence = {0};
     if (ndfc_is(step, "kind", "complete"))
@@ -144,26 +169,9 @@ static void explain_model(const ndfc_value *step, bool full)
     else
         add_answer(&sentence, step, full);
 
-    const ndfc_value *usage = ndfc_get(step, "usage");
-    ndfc_buffer cost = {0};
-    if (full)
-        ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "name"));
-    ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "model"));
-    ndfc_buffer_join(&cost, ", ", duration(step).text);
-    if (ndfc_get_int(usage, "total_tokens") > 0) {
-        ndfc_buffer_join(
-            &cost, ", ",
-            display_count(ndfc_get_int(usage, "prompt_tokens"), "token in", "tokens in").text);
-        ndfc_buffer_join(
-            &cost, ", ",
-            display_count(ndfc_get_int(usage, "completion_tokens"), "out", "out").text);
-    }
-    if (ndfc_get_int(usage, "cached_tokens") > 0)
-        ndfc_buffer_join(
-            &cost, ", ",
-            display_count(ndfc_get_int(usage, "cached_tokens"), "cached", "cached").text);
-    explain_line(*error ? STYLE_BAD : STYLE_PLAIN, "model", "%s (%s)", sentence.data, cost.data);
-    free(cost.data);
+    char *cost = describe_cost(step, full);
+    explain_line(*error ? STYLE_BAD : STYLE_PLAIN, "model", "%s (%s)", sentence.data, cost);
+    free(cost);
     free(sentence.data);
 }
 

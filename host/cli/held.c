@@ -7,10 +7,6 @@
 #include "cli/lookup.h"
 #include "cli/remote.h"
 
-enum {
-    PAGE = 500 /* the most that the host lists at once */
-};
-
 const char *const held_drafts[] = {"draft", NULL};
 const char *const held_on_the_way[] = {"approved", "queued", "sending", NULL};
 const char *const held_stuck[] = {"unknown", "failed", "expired", NULL};
@@ -26,7 +22,7 @@ const cli_flag held_choice_flags[] = {
 static bool add_pages(cli_call *call, const char *state, const char *stream, ndfc_value *replies)
 {
     for (int64_t before = INT64_MAX;;) {
-        ndfc_value *params = NDFC_MAP({"state", ndfc_text(state)}, {"limit", ndfc_int(PAGE)},
+        ndfc_value *params = NDFC_MAP({"state", ndfc_text(state)}, {"limit", ndfc_int(REMOTE_PAGE)},
                                       {"before", ndfc_int(before)});
         if (*stream)
             ndfc_set_take(params, "stream_id", ndfc_text(stream));
@@ -38,7 +34,7 @@ static bool add_pages(cli_call *call, const char *state, const char *stream, ndf
             ndfc_push(replies, ndfc_at(page, i));
         before = ndfc_get_int(ndfc_last(page), "id");
         ndfc_free(page);
-        if (count < PAGE)
+        if (count < REMOTE_PAGE)
             return true;
     }
 }

@@ -8,6 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/cli.h"
+#include "daemon/paths.h"
+
 enum {
     LONGEST_TEXT = 1024 * 1024
 };
@@ -87,4 +90,15 @@ char *input_edit(const char *text, ndfc_error *error)
     }
     free(path);
     return edited;
+}
+
+config *input_config(const char *file)
+{
+    char *data_dir = paths_data_dir();
+    ndfc_error error;
+    config *config = config_load(file, data_dir, NULL, &error);
+    free(data_dir);
+    if (!config)
+        cli_fail("%s", error.text);
+    return config;
 }

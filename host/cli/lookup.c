@@ -4,10 +4,6 @@
 #include "chat/report.h"
 #include "cli/remote.h"
 
-enum {
-    PAGE = 500 /* the most that the host lists at once */
-};
-
 ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params)
 {
     if (remote_control(call, NULL))
@@ -35,7 +31,7 @@ ndfc_value *lookup_filters(const cli_call *call)
 static ndfc_value *search(cli_call *call, const char *part, int64_t offset)
 {
     return lookup_take(call, "conversations",
-                       NDFC_MAP({"search", ndfc_text(part)}, {"limit", ndfc_int(PAGE)},
+                       NDFC_MAP({"search", ndfc_text(part)}, {"limit", ndfc_int(REMOTE_PAGE)},
                                 {"offset", ndfc_int(offset)}));
 }
 
@@ -60,7 +56,7 @@ static void report_unknown(cli_call *call, const char *stream)
 ndfc_value *lookup_conversation(cli_call *call, const char *stream)
 {
     int64_t total = 1;
-    for (int64_t offset = 0; offset < total; offset += PAGE) {
+    for (int64_t offset = 0; offset < total; offset += REMOTE_PAGE) {
         ndfc_value *page = search(call, stream, offset);
         if (!page)
             return NULL;

@@ -2,9 +2,11 @@ shell_needs += dependency('libedit')
 
 shell_sources += files(
   'backup.c',
+  'chat/adapter.c',
   'chat/chat.c',
   'chat/console.c',
   'chat/editor.c',
+  'chat/journal.c',
   'chat/launch.c',
   'chat/lines.c',
   'chat/link.c',

@@ -6,7 +6,7 @@
 #include "check/check.h"
 #include "cli/cli.h"
 #include "cli/display.h"
-#include "daemon/paths.h"
+#include "cli/input.h"
 
 typedef struct tally {
     bool json;
@@ -69,14 +69,10 @@ static void conclude(const tally *tally, const ndfc_value *manifest)
 static cli_exit run(cli_call *call)
 {
     /* Only a file that is named: with the operator's own, a sample would be really sent. */
-    char *data_dir = paths_data_dir();
-    ndfc_error error;
-    config *config = config_load(call->config_file, data_dir, NULL, &error);
-    free(data_dir);
-    if (!config) {
-        cli_fail("%s", error.text);
+    config *config = input_config(call->config_file);
+    if (!config)
         return CLI_MISUSED;
-    }
+
     log_set_sink(show_output);
     tally tally = {.json = call->json, .findings = ndfc_list()};
     ndfc_value *manifest = check_plugin(cli_argument(call, 0), config, on_found, &tally);

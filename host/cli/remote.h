@@ -8,6 +8,10 @@
 
 typedef struct remote remote;
 
+enum {
+    REMOTE_PAGE = 500 /* the most that the host lists at once */
+};
+
 /* Runs the loop until the method's answer comes; so never call it from a callback. Where there is
  * no answer it says why on stderr and gives NULL. `params` may be NULL. */
 ndfc_value *remote_ask_take(cli_call *call, const char *method, ndfc_value *params);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/explain.h"
+#include "cli/input.h"
 #include "cli/lookup.h"
 #include "daemon/paths.h"
 
@@ -76,15 +77,10 @@ static cli_exit replay(cli_call *call, const config *config, const char *stream)
 static cli_exit run(cli_call *call)
 {
     char *file = paths_config_file(call->config_file);
-    char *data_dir = paths_data_dir();
-    ndfc_error error;
-    config *config = config_load(file, data_dir, NULL, &error);
-    free(data_dir);
+    config *config = input_config(file);
     free(file);
-    if (!config) {
-        cli_fail("%s", error.text);
+    if (!config)
         return CLI_MISUSED;
-    }
     ndfc_value *conversation = lookup_conversation(call, cli_argument(call, 0));
     cli_exit exit =
         conversation ? replay(call, config, ndfc_get_text(conversation, "stream_id")) : CLI_FAILED;

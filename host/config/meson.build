@@ -8,5 +8,6 @@ core_sources += files(
   'options.c',
   'phrases.c',
   'plugin_settings.c',
+  'section.c',
   'table.c',
 )

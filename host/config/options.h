@@ -4,7 +4,7 @@
 #ifndef HOST_CONFIG_OPTIONS_H
 #define HOST_CONFIG_OPTIONS_H
 
-#include "config/document.h"
+#include "config/section.h"
 
 /* A map of every option's value, given or default. `section` may be NULL. */
 ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
@@ -21,16 +21,5 @@ bool option_names_variable(const char *key); /* it ends in _env */
 /* The value of the variable that `key` names, "" if it is not set; a secret from then on. */
 ndfc_value *option_secret(const ini_section *section, const char *key, const char *variable,
                           ndfc_value *warnings, ndfc_error *error);
-
-/* Warns that `entry`, or the section itself where that is NULL, is none of `names`, and says which
- * of them is nearest. */
-void section_warn_unknown(const ini_section *section, const ini_entry *entry,
-                          const ndfc_value *names, ndfc_value *warnings);
-
-/* Both begin with the file and the line: of `entry`, or of the heading where that is NULL. */
-void section_warn(const ini_section *section, const ini_entry *entry, ndfc_value *warnings,
-                  const char *format, ...) NDFC_PRINTF(4, 5);
-bool section_fail(const ini_section *section, const ini_entry *entry, ndfc_error *error,
-                  const char *format, ...) NDFC_PRINTF(4, 5);
 
 #endif

@@ -2,101 +2,24 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include <uv.h>
 
+#include "cli/chat/journal.h"
 #include "cli/remote.h"
 #include "daemon/paths.h"
 
-enum {
-    KEPT_LINES = 24
-};
-
 struct launch {
     console *console;
-    const char *platform;
     uv_process_t process;
     uv_pipe_t output;
     int open_handles;
     char block[4096];
-    ndfc_buffer line;
-    FILE *log;
-    char *log_path;
-    char *printed[KEPT_LINES]; /* the latest lines from plugins that were not shown */
-    size_t printed_count;
-    bool whole_log;
-    bool faulty_start;
-    bool ready;
+    journal journal;
     bool exited;
     int64_t exit_code;
 };
-
-/* The log */
-
-/* What follows the date and the time, or NULL for a line that is no log entry. */
-static const char *log_entry(const char *line)
-{
-    struct tm unused;
-    return strptime(line, "%Y-%m-%d %H:%M:%S ", &unused);
-}
-
-/* The chat reports its own failed turns, whoever started the host. */
-static bool is_told_by_chat(const launch *launch, const char *entry)
-{
-    static const char *const openings[] = {"warning: ", "error: no answer in "};
-    bool told = false;
-    for (size_t i = 0; i < NDFC_COUNT(openings) && !told; i++) {
-        char *opening = ndfc_format("%s%s:", openings[i], launch->platform);
-        told = strstr(entry, opening) == entry;
-        free(opening);
-    }
-    return told;
-}
-
-/* A complaint about a plugin comes with what that plugin printed last, such as a traceback. */
-static void show_last_words(launch *launch, const char *complaint)
-{
-    const char *subject = strstr(complaint, ": plugin ");
-    if (!subject)
-        return;
-    subject += strlen(": plugin ");
-    char *opening = ndfc_format("info: [%.*s] ", (int)strcspn(subject, " ,"), subject);
-    for (size_t i = 0; i < KEPT_LINES; i++) {
-        char **kept = &launch->printed[(launch->printed_count + i) % KEPT_LINES];
-        if (!*kept || strstr(*kept, opening) != *kept)
-            continue;
-        console_remark(launch->console, STYLE_FAINT, "%s", *kept + strlen("info: "));
-        ndfc_assign(kept, NULL);
-    }
-    free(opening);
-}
-
-static void show_entry(launch *launch, const char *entry)
-{
-    bool error = strstr(entry, "error: ") == entry;
-    if (error || strstr(entry, "warning: ") == entry) {
-        launch->faulty_start = launch->faulty_start || (error && !launch->ready);
-        show_last_words(launch, entry);
-        console_remark(launch->console, error ? STYLE_BAD : STYLE_WARNING, "%s", entry);
-    } else if (launch->whole_log) {
-        console_remark(launch->console, STYLE_FAINT, "%s", entry);
-    } else if (strstr(entry, "info: [") == entry) {
-        ndfc_assign(&launch->printed[launch->printed_count++ % KEPT_LINES], entry);
-    }
-}
-
-static void show_line(launch *launch, const char *line)
-{
-    const char *entry = log_entry(line);
-    if (strcmp(line, "ndfc-host ready") == 0)
-        launch->ready = true;
-    else if (!entry)
-        console_remark(launch->console, STYLE_BAD, "%s", line);
-    else if (!is_told_by_chat(launch, entry))
-        show_entry(launch, entry);
-}
 
 static void lend_block(uv_handle_t *output, size_t suggested, uv_buf_t *block)
 {
@@ -114,30 +37,11 @@ static void on_closed(uv_handle_t *handle)
 static void on_output(uv_stream_t *output, ssize_t size, const uv_buf_t *block)
 {
     launch *launch = output->data;
-    if (size < 0) {
+    if (size < 0)
         uv_close((uv_handle_t *)output, on_closed);
-        return;
-    }
-    if (launch->log) {
-        fwrite(block->base, 1, (size_t)size, launch->log);
-        fflush(launch->log);
-    }
-    for (ssize_t i = 0; i < size; i++) {
-        if (block->base[i] != '\n') {
-            ndfc_buffer_add(&launch->line, &block->base[i], 1);
-        } else if (launch->line.size > 0) {
-            show_line(launch, launch->line.data);
-            launch->line.size = 0;
-        }
-    }
+    else
+        journal_add(&launch->journal, block->base, (size_t)size);
 }
-
-void launch_show_log(launch *launch, bool whole)
-{
-    launch->whole_log = whole;
-}
-
-/* The process */
 
 static void on_process_exit(uv_process_t *process, int64_t exit_code, int signal)
 {
@@ -198,13 +102,11 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
 {
     launch *launch = ndfc_alloc(sizeof *launch);
     launch->console = console;
-    launch->platform = platform;
     launch->open_handles = 2;
     launch->process.data = launch;
     launch->output.data = launch;
     char *folder = paths_state_dir(call->state_dir);
-    launch->log_path = ndfc_format("%s/chat.log", folder);
-    launch->log = fopen(launch->log_path, "we");
+    journal_open(&launch->journal, console, platform, folder);
     free(folder);
 
     uv_pipe_init(remote_loop(call), &launch->output, 0);
@@ -222,19 +124,25 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
 
 cli_exit launch_await(launch *launch)
 {
-    while (!launch->ready && launch->open_handles > 0 && !console_is_stopped(launch->console))
+    while (!launch->journal.ready && launch->open_handles > 0 &&
+           !console_is_stopped(launch->console))
         console_wait(launch->console);
-    if (launch->ready)
+    if (launch->journal.ready)
         return CLI_OK;
     if (launch->exited)
         console_remark(launch->console, STYLE_BAD, "The host did not start. Its log is %s",
-                       launch->log_path);
+                       launch->journal.path);
     return launch->exit_code == CLI_MISUSED ? CLI_MISUSED : CLI_FAILED;
 }
 
 bool launch_had_errors(const launch *launch)
 {
-    return launch->faulty_start;
+    return launch->journal.faulty_start;
+}
+
+void launch_show_log(launch *launch, bool whole)
+{
+    launch->journal.whole = whole;
 }
 
 void launch_free(launch *launch)
@@ -245,11 +153,6 @@ void launch_free(launch *launch)
         uv_process_kill(&launch->process, SIGTERM);
     while (launch->open_handles > 0)
         console_wait(launch->console);
-    if (launch->log)
-        fclose(launch->log);
-    for (size_t i = 0; i < KEPT_LINES; i++)
-        free(launch->printed[i]);
-    free(launch->log_path);
-    free(launch->line.data);
+    journal_close(&launch->journal);
     free(launch);
 }

@@ -1,5 +1,4 @@
-/* A host that a chat starts because none runs. It stops when the chat does, however that ends.
- * Its log goes to chat.log in the state folder, and its warnings and errors to the console too. */
+/* A host that a chat starts because none runs. It stops when the chat does, however that ends. */
 #ifndef HOST_CLI_CHAT_LAUNCH_H
 #define HOST_CLI_CHAT_LAUNCH_H
 

@@ -1,4 +1,5 @@
-/* Finding or starting a host, and attaching to it as an adapter. */
+/* Finding or starting a host. Locks in the state folder settle which chat has a name, and which
+ * starts the host. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 #include "cli/chat/session.h"
 #include "cli/remote.h"
 #include "daemon/paths.h"
-#include "proto/codec.h"
 
 enum {
     LONGEST_NAME = 40,
@@ -77,124 +77,6 @@ cli_exit link_claim_platform(session *session, const char *name)
     return CLI_OK;
 }
 
-/* The adapter */
-
-static ndfc_value *manifest(const session *session)
-{
-    ndfc_value *turn_end =
-        NDFC_MAP({"event", ndfc_text("on_turn_end")}, {"fields", NDFC_LIST(ndfc_text("trace_id"))},
-                 {"when", NDFC_MAP({"platform", ndfc_text(session->platform)})});
-    return NDFC_MAP({"name", ndfc_text(session->platform)}, {"protocol", ndfc_int(CODEC_PROTOCOL)},
-                    {"platform", ndfc_text(session->platform)}, {"subscribe", NDFC_LIST(turn_end)});
-}
-
-static ndfc_value *deliver(session *session, const ndfc_value *params)
-{
-    const char *persona = ndfc_get_text(params, "persona");
-    const char *at = ndfc_get_text(params, "at");
-    const char *quoted = ndfc_get_text(params, "reply_to");
-    ndfc_buffer text = {0};
-    if (!ndfc_is(params, "stream_id", session->stream ? session->stream : ""))
-        ndfc_buffer_printf(&text, "(in %s) ", ndfc_get_text(params, "stream_id"));
-    if (*quoted && strcmp(session->chat_type, "group") == 0)
-        ndfc_buffer_printf(&text, "(to #%s) ", quoted);
-    if (*at)
-        ndfc_buffer_printf(&text, "@%s ", at);
-    char *words = ndfc_text_trim(ndfc_get_text(params, "text"));
-    ndfc_buffer_add_text(&text, words);
-    free(words);
-    ndfc_value *message =
-        NDFC_MAP({"sender_name", ndfc_text(*persona ? persona : session->bot_name)},
-                 {"text", ndfc_text_take(ndfc_buffer_finish(&text))});
-    console_begin(session->console);
-    display_said(STYLE_BOT, 0, message);
-    console_end(session->console);
-    ndfc_free(message);
-    return NDFC_MAP(
-        {"decision", ndfc_text("success")},
-        {"set", NDFC_MAP({"status", ndfc_text(ferror(stdout) ? "failed" : "sent")},
-                         {"message_id", ndfc_text(ndfc_get_text(params, "reply_id"))})});
-}
-
-static ndfc_value *answer_call(session *session, const ndfc_value *frame)
-{
-    const ndfc_value *params = ndfc_get(frame, "params");
-    if (ndfc_is(frame, "event", "hello"))
-        return manifest(session);
-    if (ndfc_is(frame, "event", "deliver"))
-        return deliver(session, params);
-    if (ndfc_is(frame, "event", "init"))
-        ndfc_assign(&session->bot_name, ndfc_get_text(ndfc_get(params, "bot"), "name"));
-    if (ndfc_is(frame, "event", "on_turn_end"))
-        session->turn_news = true;
-    return NDFC_MAP({"decision", ndfc_text("pass")});
-}
-
-static void requested(void *context, wire_request *request, const ndfc_value *frame,
-                      const char *problem)
-{
-    ndfc_value *answer =
-        frame ? answer_call(context, frame) : NDFC_MAP({"error", ndfc_text(problem)});
-    wire_answer(request, answer);
-    ndfc_free(answer);
-}
-
-static void detach(session *session)
-{
-    wire_close(session->adapter);
-    session->adapter = NULL;
-}
-
-static void peers_changed(void *context, size_t peers)
-{
-    session *session = context;
-    if (peers > 0)
-        return;
-    detach(session);
-    if (!session->guest)
-        console_remark(session->console, STYLE_WARNING, "The connection to the host has ended.%s",
-                       console_is_terminal(session->console) ? " The next line opens another."
-                                                             : "");
-}
-
-static void mention_rehearsal(session *session, const ndfc_value *status)
-{
-    const ndfc_value *actor = ndfc_find(ndfc_get(status, "models"), "task", "actor");
-    if (ndfc_get_bool(actor, "rehearsal") && console_is_terminal(session->console))
-        console_remark(session->console, STYLE_WARNING,
-                       "No model is set up, so the answers are a rehearsal.");
-}
-
-/* No event says that the handshake is through, and nothing is delivered before it is. */
-static bool await_serving(session *session, ndfc_error *error)
-{
-    while (session->adapter && !console_is_stopped(session->console)) {
-        ndfc_value *status = remote_try_take(session->call, "status", NULL, error);
-        if (!status)
-            return false;
-        const ndfc_value *self = ndfc_find(ndfc_get(status, "plugins"), "name", session->platform);
-        bool serving = ndfc_get_bool(status, "ready") && ndfc_is(self, "state", "ready");
-        if (serving && !session->stream)
-            mention_rehearsal(session, status);
-        ndfc_free(status);
-        if (serving)
-            return true;
-        console_pause(session->console);
-    }
-    return ndfc_fail(error, "the chat could not attach to the host");
-}
-
-static bool attach(session *session, ndfc_error *error)
-{
-    static const wire_handlers handlers = {.peers_changed = peers_changed, .requested = requested};
-    ndfc_value *paths = remote_try_take(session->call, "attach", NULL, error);
-    if (paths)
-        session->adapter = wire_dial(remote_loop(session->call), WIRE_REP,
-                                     ndfc_get_text(paths, "socket"), &handlers, session, error);
-    ndfc_free(paths);
-    return session->adapter && await_serving(session, error);
-}
-
 /* The host */
 
 static cli_exit start_host(session *session)
@@ -257,14 +139,14 @@ cli_exit link_open(session *session)
         cli_exit status = find_host(session);
         if (status != CLI_OK)
             return status;
-        if (attach(session, &error))
+        if (adapter_attach(session, &error))
             return session->launch ? CLI_OK : join_host(session);
         was_guest = was_guest || session->guest;
         if (!was_guest || session->launch)
             break;
         console_pause(session->console);
     }
-    detach(session);
+    adapter_detach(session);
     session->guest = false;
     talk_fail(session, "%s", error.text);
     return CLI_FAILED;
@@ -272,7 +154,7 @@ cli_exit link_open(session *session)
 
 void link_close(session *session)
 {
-    detach(session);
+    adapter_detach(session);
     for (size_t i = 0; i < ndfc_count(session->added_plugins); i++) {
         ndfc_value *params = NDFC_MAP({"name", ndfc_share(ndfc_at(session->added_plugins, i))});
         ndfc_free(remote_try_take(session->call, "remove_plugin", params, NULL));

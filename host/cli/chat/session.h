@@ -54,6 +54,11 @@ cli_exit link_claim_platform(session *session, const char *name); /* NULL takes 
 cli_exit link_open(session *session);                             /* starts a host if none runs */
 void link_close(session *session);
 
+/* adapter.c: the chat as a plugin */
+
+bool adapter_attach(session *session, ndfc_error *error); /* returns once it is serving */
+void adapter_detach(session *session);
+
 /* talk.c: the conversation */
 
 /* Goes to the latest conversation of this type, or starts a fresh one. */

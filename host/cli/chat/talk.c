@@ -11,7 +11,6 @@ enum {
     RECAP_MESSAGES = 6,
     TURNS_AT_ONCE = 8,
     QUOTE_COLUMNS = 24,
-    PAGE = 500,
 };
 
 void talk_fail(session *session, const char *format, ...)
@@ -145,7 +144,7 @@ static bool choose_stream(session *session, const char *chat_type, bool fresh)
 {
     ndfc_error error;
     char *stem = ndfc_format("%s:%s", session->platform, chat_type);
-    ndfc_value *params = NDFC_MAP({"search", ndfc_text(stem)}, {"limit", ndfc_int(PAGE)});
+    ndfc_value *params = NDFC_MAP({"search", ndfc_text(stem)}, {"limit", ndfc_int(REMOTE_PAGE)});
     ndfc_value *found = remote_try_take(session->call, "conversations", params, &error);
     bool answered = found;
     if (answered) {
