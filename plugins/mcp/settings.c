@@ -23,13 +23,21 @@ static bool read_command(mcp_settings *settings, const char *text, ndfc_error *e
     return !problem || ndfc_fail(error, "it runs without a shell, so quote any of |&;<>(){}`");
 }
 
-/* Takes `a, b` and `["a", "b"]`. */
+static void overwrite_with_commas(char *text, const char *mark)
+{
+    for (char *at = strstr(text, mark); at; at = strstr(at, mark))
+        memset(at, ',', strlen(mark));
+}
+
+/* Takes `a, b`, `a，b` and `["a", "b"]`, as the host does for the lists that it reads. */
 static ndfc_value *read_list(const char *text)
 {
     ndfc_value *items = ndfc_list();
     size_t size = strlen(text);
     bool has_brackets = *text == '[' && text[size - 1] == ']' && !strchr(text + 1, '[');
     char *whole = has_brackets ? ndfc_format("%.*s", (int)size - 2, text + 1) : ndfc_strdup(text);
+    overwrite_with_commas(whole, "，");
+    overwrite_with_commas(whole, "、");
     for (char *rest = whole; rest;) {
         char *item = ndfc_text_trim(strsep(&rest, ",\"'\n"));
         if (*item)
