@@ -1,3 +1,4 @@
+subdir('support')
 subdir('unit')
 subdir('scenario')
 subdir('e2e')

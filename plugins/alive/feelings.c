@@ -1,4 +1,4 @@
-#include "alive/feelings.h"
+#include "plugins/alive/feelings.h"
 
 #include <math.h>
 

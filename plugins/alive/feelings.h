@@ -3,7 +3,7 @@
 #ifndef PLUGINS_ALIVE_FEELINGS_H
 #define PLUGINS_ALIVE_FEELINGS_H
 
-#include "alive/tone.h"
+#include "plugins/alive/tone.h"
 
 typedef struct feelings {
     double mood;

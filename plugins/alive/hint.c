@@ -1,8 +1,8 @@
-#include "alive/hint.h"
+#include "plugins/alive/hint.h"
 
 #include <stdlib.h>
 
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 enum {
     QUOTED_SIZE = 80

@@ -3,7 +3,7 @@
 #ifndef PLUGINS_ALIVE_HINT_H
 #define PLUGINS_ALIVE_HINT_H
 
-#include "alive/feelings.h"
+#include "plugins/alive/feelings.h"
 
 /* Whom the bot is answering. */
 typedef struct hint_person {

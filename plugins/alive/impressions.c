@@ -1,10 +1,10 @@
-#include "alive/impressions.h"
+#include "plugins/alive/impressions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "words/pattern.h"
-#include "words/words.h"
+#include "plugins/words/pattern.h"
+#include "plugins/words/words.h"
 
 enum {
     MESSAGE_SIZE = 4000, /* facts further on in a message are not looked for */

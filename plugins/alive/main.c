@@ -3,13 +3,13 @@
 
 #include <ndfc.h>
 
-#include "alive/hint.h"
-#include "alive/impressions.h"
-#include "alive/memory.h"
-#include "alive/options.h"
-#include "alive/pace.h"
-#include "alive/split.h"
-#include "words/words.h"
+#include "plugins/alive/hint.h"
+#include "plugins/alive/impressions.h"
+#include "plugins/alive/memory.h"
+#include "plugins/alive/options.h"
+#include "plugins/alive/pace.h"
+#include "plugins/alive/split.h"
+#include "plugins/words/words.h"
 
 enum {
     WEIGHT = 200,

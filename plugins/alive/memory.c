@@ -1,4 +1,4 @@
-#include "alive/memory.h"
+#include "plugins/alive/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

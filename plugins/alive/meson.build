@@ -1,9 +1,21 @@
-alive_rules = static_library('alive-rules', 'feelings.c', 'hint.c', 'impressions.c', 'memory.c', 'sentences.c', 'split.c', 'tone.c', dependencies: [words, utf8proc])
+alive_rules = static_library(
+  'alive-rules',
+  'feelings.c',
+  'hint.c',
+  'impressions.c',
+  'memory.c',
+  'sentences.c',
+  'split.c',
+  'tone.c',
+  dependencies: [words, utf8proc],
+)
 rule_libraries += alive_rules
 
 bundled_plugins += executable(
   'alive',
-  'main.c', 'options.c', 'pace.c',
+  'main.c',
+  'options.c',
+  'pace.c',
   link_with: alive_rules,
   dependencies: [libndfc, words],
   install: true,

@@ -1,4 +1,4 @@
-#include "alive/options.h"
+#include "plugins/alive/options.h"
 
 void options_declare(ndfc_plugin *plugin)
 {

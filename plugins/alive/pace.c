@@ -1,4 +1,4 @@
-#include "alive/pace.h"
+#include "plugins/alive/pace.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-#include "alive/sentences.h"
+#include "plugins/alive/sentences.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <utf8proc.h>
 
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 enum {
     ABBREVIATION_SIZE = 16

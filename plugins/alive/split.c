@@ -1,11 +1,11 @@
-#include "alive/split.h"
+#include "plugins/alive/split.h"
 
 #include <math.h>
 #include <string.h>
 #include <utf8proc.h>
 
-#include "alive/sentences.h"
-#include "words/words.h"
+#include "plugins/alive/sentences.h"
+#include "plugins/words/words.h"
 
 static double typing_ms(const split_rules *rules, const char *text)
 {

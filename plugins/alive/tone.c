@@ -1,9 +1,9 @@
-#include "alive/tone.h"
+#include "plugins/alive/tone.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 ndfc_value *tone_lists(const ndfc_value *phrases)
 {

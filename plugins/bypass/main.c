@@ -3,8 +3,8 @@
 
 #include <ndfc.h>
 
-#include "bypass/odds.h"
-#include "words/words.h"
+#include "plugins/bypass/odds.h"
+#include "plugins/words/words.h"
 
 enum {
     WEIGHT = 100

@@ -1,4 +1,4 @@
-bypass_rules = static_library('bypass-rules', 'odds.c', dependencies: [words])
+bypass_rules = static_library('bypass-rules', 'odds.c', dependencies: words)
 rule_libraries += bypass_rules
 
 bundled_plugins += executable(

@@ -1,10 +1,10 @@
-#include "bypass/odds.h"
+#include "plugins/bypass/odds.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 static bool ends_nickname(const char *at)
 {

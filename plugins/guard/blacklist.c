@@ -1,11 +1,11 @@
-#include "guard/blacklist.h"
+#include "plugins/guard/blacklist.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "words/pattern.h"
-#include "words/words.h"
+#include "plugins/words/pattern.h"
+#include "plugins/words/words.h"
 
 static const char regex_mark[] = "regex:";
 

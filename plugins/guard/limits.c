@@ -1,4 +1,4 @@
-#include "guard/limits.h"
+#include "plugins/guard/limits.h"
 
 #include <inttypes.h>
 

@@ -3,11 +3,11 @@
 
 #include <ndfc.h>
 
-#include "guard/blacklist.h"
-#include "guard/limits.h"
-#include "guard/meter.h"
-#include "guard/thread.h"
-#include "words/words.h"
+#include "plugins/guard/blacklist.h"
+#include "plugins/guard/limits.h"
+#include "plugins/guard/meter.h"
+#include "plugins/guard/thread.h"
+#include "plugins/words/words.h"
 
 enum {
     WEIGHT = 400,

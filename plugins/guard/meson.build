@@ -1,9 +1,16 @@
-guard_rules = static_library('guard-rules', 'blacklist.c', 'limits.c', 'thread.c', dependencies: [words])
+guard_rules = static_library(
+  'guard-rules',
+  'blacklist.c',
+  'limits.c',
+  'thread.c',
+  dependencies: words,
+)
 rule_libraries += guard_rules
 
 bundled_plugins += executable(
   'guard',
-  'main.c', 'meter.c',
+  'main.c',
+  'meter.c',
   link_with: guard_rules,
   dependencies: [libndfc, words],
   install: true,

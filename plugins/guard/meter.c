@@ -1,4 +1,4 @@
-#include "guard/meter.h"
+#include "plugins/guard/meter.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "guard/thread.h"
+#include "plugins/guard/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What the files of the Halo adapter share. */
-#ifndef HALO_HALO_H
-#define HALO_HALO_H
+#ifndef PLUGINS_HALO_HALO_H
+#define PLUGINS_HALO_HALO_H
 
 #include "plugins/kit/courier.h"
 #include "plugins/kit/http.h"

@@ -1,6 +1,6 @@
 /* Halo keeps comments and articles as HTML. free() what these return. */
-#ifndef HALO_HTML_H
-#define HALO_HTML_H
+#ifndef PLUGINS_HALO_HTML_H
+#define PLUGINS_HALO_HTML_H
 
 #include <stddef.h>
 

@@ -2,8 +2,8 @@
  *
  * An item is a Comment or a Reply. A thread is a Comment with its replies, and its stream is
  * `halo:` and the Comment's name. */
-#ifndef HALO_RESOURCE_H
-#define HALO_RESOURCE_H
+#ifndef PLUGINS_HALO_RESOURCE_H
+#define PLUGINS_HALO_RESOURCE_H
 
 #include <ndfc/value.h>
 

@@ -1,7 +1,7 @@
 /* Posts new items to the host, oldest first, each with its thread and article. Those are fetched
  * once in a batch and never kept longer, so a changed switch holds from the next comment. */
-#ifndef HALO_THREAD_H
-#define HALO_THREAD_H
+#ifndef PLUGINS_HALO_THREAD_H
+#define PLUGINS_HALO_THREAD_H
 
 #include "plugins/halo/halo.h"
 

@@ -1,6 +1,6 @@
 /* One line from an IRC server: `@tags :nick!user@host COMMAND param :last param`. */
-#ifndef IRC_LINE_H
-#define IRC_LINE_H
+#ifndef PLUGINS_IRC_LINE_H
+#define PLUGINS_IRC_LINE_H
 
 #include <stddef.h>
 

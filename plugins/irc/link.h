@@ -1,6 +1,6 @@
 /* One connection to a server, as lines: finds its addresses, tries each, and adds TLS if asked. */
-#ifndef IRC_LINK_H
-#define IRC_LINK_H
+#ifndef PLUGINS_IRC_LINK_H
+#define PLUGINS_IRC_LINK_H
 
 #include <uv.h>
 

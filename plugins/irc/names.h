@@ -1,6 +1,6 @@
 /* Nicknames and channel names. Each server says which letters it holds to be the same. */
-#ifndef IRC_NAMES_H
-#define IRC_NAMES_H
+#ifndef PLUGINS_IRC_NAMES_H
+#define PLUGINS_IRC_NAMES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* IRC confirms no message, but a server works in order. So each message is followed by a PING: if
  * its PONG comes with no error before it, the message was passed on. */
-#ifndef IRC_RECEIPTS_H
-#define IRC_RECEIPTS_H
+#ifndef PLUGINS_IRC_RECEIPTS_H
+#define PLUGINS_IRC_RECEIPTS_H
 
 #include "plugins/irc/link.h"
 #include "plugins/kit/courier.h"

@@ -1,6 +1,6 @@
 /* The bot's presence on one server: it registers, joins, stays alive, and redials when it must. */
-#ifndef IRC_SESSION_H
-#define IRC_SESSION_H
+#ifndef PLUGINS_IRC_SESSION_H
+#define PLUGINS_IRC_SESSION_H
 
 #include "plugins/irc/settings.h"
 #include "plugins/kit/courier.h"

@@ -1,6 +1,6 @@
 /* The section [plugin.irc]. */
-#ifndef IRC_SETTINGS_H
-#define IRC_SETTINGS_H
+#ifndef PLUGINS_IRC_SETTINGS_H
+#define PLUGINS_IRC_SETTINGS_H
 
 #include <ndfc.h>
 

@@ -1,6 +1,6 @@
 /* What people say on IRC as plain text, and plain text as what may be said there. */
-#ifndef IRC_SPEECH_H
-#define IRC_SPEECH_H
+#ifndef PLUGINS_IRC_SPEECH_H
+#define PLUGINS_IRC_SPEECH_H
 
 #include <ndfc/value.h>
 

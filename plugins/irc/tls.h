@@ -1,7 +1,7 @@
 /* The client's side of TLS, as a filter on bytes. The server's certificate must chain to a trusted
  * one and name the host; nothing turns that off. */
-#ifndef IRC_TLS_H
-#define IRC_TLS_H
+#ifndef PLUGINS_IRC_TLS_H
+#define PLUGINS_IRC_TLS_H
 
 #include <ndfc/text.h>
 

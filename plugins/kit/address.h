@@ -1,6 +1,6 @@
 /* A listener's address, and who may connect to it. */
-#ifndef KIT_ADDRESS_H
-#define KIT_ADDRESS_H
+#ifndef PLUGINS_KIT_ADDRESS_H
+#define PLUGINS_KIT_ADDRESS_H
 
 #include <sys/socket.h>
 

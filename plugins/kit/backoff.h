@@ -1,6 +1,6 @@
 /* How long to wait before trying again: 250 ms, doubling up to 30 s. Start from {0}. */
-#ifndef KIT_BACKOFF_H
-#define KIT_BACKOFF_H
+#ifndef PLUGINS_KIT_BACKOFF_H
+#define PLUGINS_KIT_BACKOFF_H
 
 #include <stdint.h>
 

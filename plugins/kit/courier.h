@@ -7,8 +7,8 @@
  *
  * A later piece that certainly did not arrive is tried again for as long as the call's deadline
  * allows. */
-#ifndef KIT_COURIER_H
-#define KIT_COURIER_H
+#ifndef PLUGINS_KIT_COURIER_H
+#define PLUGINS_KIT_COURIER_H
 
 #include <ndfc.h>
 

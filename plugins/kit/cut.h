@@ -1,6 +1,6 @@
 /* Cutting text to a platform's length limit. */
-#ifndef KIT_CUT_H
-#define KIT_CUT_H
+#ifndef PLUGINS_KIT_CUT_H
+#define PLUGINS_KIT_CUT_H
 
 #include <ndfc/value.h>
 

@@ -1,7 +1,7 @@
 /* An HTTP client on the plugin's loop. It speaks http and https only, and loads libcurl with the
  * first request. */
-#ifndef KIT_HTTP_H
-#define KIT_HTTP_H
+#ifndef PLUGINS_KIT_HTTP_H
+#define PLUGINS_KIT_HTTP_H
 
 #include <ndfc/value.h>
 

@@ -1,7 +1,7 @@
 /* libcurl, loaded on first use. Linked, it and its thirty libraries would cost over 1 MiB of
  * private memory in an adapter that may never download anything. */
-#ifndef KIT_LIBCURL_H
-#define KIT_LIBCURL_H
+#ifndef PLUGINS_KIT_LIBCURL_H
+#define PLUGINS_KIT_LIBCURL_H
 
 #include <curl/curl.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Gathers lines from bytes that come in any pieces. Start from {.limit = N}. */
-#ifndef KIT_LINES_H
-#define KIT_LINES_H
+#ifndef PLUGINS_KIT_LINES_H
+#define PLUGINS_KIT_LINES_H
 
 #include <ndfc/text.h>
 

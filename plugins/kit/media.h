@@ -1,8 +1,8 @@
 /* Downloads the pictures of a message from addresses that strangers chose: bounded in number, size
  * and time, http(s) only, and from no private address unless the config allows it. The address
  * checked is the one connected to, after DNS and after each redirect. */
-#ifndef KIT_MEDIA_H
-#define KIT_MEDIA_H
+#ifndef PLUGINS_KIT_MEDIA_H
+#define PLUGINS_KIT_MEDIA_H
 
 #include "plugins/kit/poster.h"
 

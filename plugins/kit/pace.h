@@ -1,6 +1,6 @@
 /* A rate limit: `burst` sends at once, then one every `interval_ms`. Pure: you bring the time. */
-#ifndef KIT_PACE_H
-#define KIT_PACE_H
+#ifndef PLUGINS_KIT_PACE_H
+#define PLUGINS_KIT_PACE_H
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 /* Hands messages to the host, in order within each conversation. An answer of "try again: ..." is
  * retried with back-off and holds up that conversation alone. Any other refusal is logged, and the
  * message is dropped. */
-#ifndef KIT_POSTER_H
-#define KIT_POSTER_H
+#ifndef PLUGINS_KIT_POSTER_H
+#define PLUGINS_KIT_POSTER_H
 
 #include <ndfc.h>
 

@@ -1,7 +1,7 @@
 /* The rhythm and health of a poller. Each round ends with kit_rounds_next or kit_rounds_fail. An
  * outage is reported once, however long it lasts and however its symptoms vary. */
-#ifndef KIT_ROUNDS_H
-#define KIT_ROUNDS_H
+#ifndef PLUGINS_KIT_ROUNDS_H
+#define PLUGINS_KIT_ROUNDS_H
 
 #include <ndfc.h>
 

@@ -1,6 +1,6 @@
 /* Reading and writing a libuv stream. */
-#ifndef KIT_STREAM_H
-#define KIT_STREAM_H
+#ifndef PLUGINS_KIT_STREAM_H
+#define PLUGINS_KIT_STREAM_H
 
 #include <stdbool.h>
 

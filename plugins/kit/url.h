@@ -1,6 +1,6 @@
 /* Building addresses. free() what these return. */
-#ifndef KIT_URL_H
-#define KIT_URL_H
+#ifndef PLUGINS_KIT_URL_H
+#define PLUGINS_KIT_URL_H
 
 #include <ndfc/memory.h>
 

@@ -1,6 +1,6 @@
 /* One run of a server's command, as lines in and out. Its stderr is the plugin's. */
-#ifndef MCP_CHILD_H
-#define MCP_CHILD_H
+#ifndef PLUGINS_MCP_CHILD_H
+#define PLUGINS_MCP_CHILD_H
 
 #include <uv.h>
 

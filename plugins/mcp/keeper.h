@@ -3,8 +3,8 @@
  *
  * It is this program, run as `mcp --keep COMMAND...`, and holds a pipe from the plugin as
  * descriptor 3. It exits as the server did. */
-#ifndef MCP_KEEPER_H
-#define MCP_KEEPER_H
+#ifndef PLUGINS_MCP_KEEPER_H
+#define PLUGINS_MCP_KEEPER_H
 
 #define KEEPER_FLAG "--keep"
 

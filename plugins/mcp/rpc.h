@@ -1,6 +1,6 @@
 /* JSON-RPC with one run of a server: requests with deadlines, and what the server asks in turn. */
-#ifndef MCP_RPC_H
-#define MCP_RPC_H
+#ifndef PLUGINS_MCP_RPC_H
+#define PLUGINS_MCP_RPC_H
 
 #include <ndfc.h>
 

@@ -1,7 +1,7 @@
 /* One configured server: starts it, learns its tools, calls them, and starts it again if it dies or
  * hangs. Its tools stay known while it is away, so that the model's choice of them holds still. */
-#ifndef MCP_SERVER_H
-#define MCP_SERVER_H
+#ifndef PLUGINS_MCP_SERVER_H
+#define PLUGINS_MCP_SERVER_H
 
 #include "plugins/kit/backoff.h"
 #include "plugins/mcp/rpc.h"

@@ -1,6 +1,6 @@
 /* One section [plugin.mcp.NAME]. */
-#ifndef MCP_SETTINGS_H
-#define MCP_SETTINGS_H
+#ifndef PLUGINS_MCP_SETTINGS_H
+#define PLUGINS_MCP_SETTINGS_H
 
 #include <ndfc/value.h>
 

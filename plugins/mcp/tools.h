@@ -1,6 +1,6 @@
 /* An MCP server's tools and results as a model can take them. */
-#ifndef MCP_TOOLS_H
-#define MCP_TOOLS_H
+#ifndef PLUGINS_MCP_TOOLS_H
+#define PLUGINS_MCP_TOOLS_H
 
 #include <ndfc/value.h>
 

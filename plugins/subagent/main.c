@@ -1,8 +1,8 @@
 /* subagent: asks a cheap model whether the bot should answer. In doubt, it should. */
 #include <ndfc.h>
 
-#include "subagent/question.h"
-#include "subagent/verdict.h"
+#include "plugins/subagent/question.h"
+#include "plugins/subagent/verdict.h"
 
 enum {
     WEIGHT = 50,

@@ -1,4 +1,9 @@
-subagent_rules = static_library('subagent-rules', 'question.c', 'verdict.c', dependencies: [words, jansson])
+subagent_rules = static_library(
+  'subagent-rules',
+  'question.c',
+  'verdict.c',
+  dependencies: [words, jansson],
+)
 rule_libraries += subagent_rules
 
 bundled_plugins += executable(

@@ -1,8 +1,8 @@
-#include "subagent/question.h"
+#include "plugins/subagent/question.h"
 
 #include <stdlib.h>
 
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 enum {
     NAME_SIZE = 80,

@@ -1,4 +1,4 @@
-#include "subagent/verdict.h"
+#include "plugins/subagent/verdict.h"
 
 #include <jansson.h>
 #include <string.h>

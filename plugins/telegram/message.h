@@ -2,8 +2,8 @@
  *
  * A stream is `telegram:BOT:CHAT`, or `telegram:BOT:CHAT:TOPIC`. It names the bot because message
  * ids start again in each bot's private chats, and would be taken for duplicates. */
-#ifndef TELEGRAM_MESSAGE_H
-#define TELEGRAM_MESSAGE_H
+#ifndef PLUGINS_TELEGRAM_MESSAGE_H
+#define PLUGINS_TELEGRAM_MESSAGE_H
 
 #include <ndfc/value.h>
 

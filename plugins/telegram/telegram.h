@@ -1,6 +1,6 @@
 /* What the files of the Telegram adapter share. */
-#ifndef TELEGRAM_TELEGRAM_H
-#define TELEGRAM_TELEGRAM_H
+#ifndef PLUGINS_TELEGRAM_TELEGRAM_H
+#define PLUGINS_TELEGRAM_TELEGRAM_H
 
 #include "plugins/kit/courier.h"
 #include "plugins/kit/http.h"

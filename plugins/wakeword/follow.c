@@ -1,4 +1,4 @@
-#include "wakeword/follow.h"
+#include "plugins/wakeword/follow.h"
 
 static const ndfc_value *persona_replied_to(const ndfc_value *personas, const ndfc_value *gate)
 {

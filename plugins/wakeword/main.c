@@ -1,8 +1,8 @@
 /* wakeword: a message that starts with a persona's word is answered, by that persona. */
 #include <ndfc.h>
 
-#include "wakeword/follow.h"
-#include "wakeword/wake.h"
+#include "plugins/wakeword/follow.h"
+#include "plugins/wakeword/wake.h"
 
 enum {
     WEIGHT = 300

@@ -1,4 +1,4 @@
-wakeword_rules = static_library('wakeword-rules', 'follow.c', 'wake.c', dependencies: [words])
+wakeword_rules = static_library('wakeword-rules', 'follow.c', 'wake.c', dependencies: words)
 rule_libraries += wakeword_rules
 
 bundled_plugins += executable(

@@ -1,10 +1,10 @@
-#include "wakeword/wake.h"
+#include "plugins/wakeword/wake.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "words/pattern.h"
-#include "words/words.h"
+#include "plugins/words/pattern.h"
+#include "plugins/words/words.h"
 
 enum {
     MAX_OPENINGS = 64,

@@ -1,4 +1,4 @@
-#include "words/pattern.h"
+#include "plugins/words/pattern.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "words/words.h"
+#include "plugins/words/words.h"
 
 #include <stdlib.h>
 #include <string.h>

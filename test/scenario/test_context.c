@@ -9,12 +9,7 @@ static const char *filler(size_t size)
 {
     char *text = ndfc_alloc(size + 1);
     memset(text, 'x', size);
-    return ndfc_as_text(keep(ndfc_text_take(text)));
-}
-
-static const char *as_json(const ndfc_value *value)
-{
-    return ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT))));
+    return keep_text(text);
 }
 
 static void post_image(const char *stream, int number)

@@ -12,8 +12,7 @@ static void post_written(const char *text, int seconds_from_start)
 static const char *refused_post(const char *stream, const char *text)
 {
     const ndfc_value *params = posting(stream, text, NULL);
-    return refusal("post",
-                   ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(params, NDFC_JSON_COMPACT)))));
+    return refusal("post", as_json(params));
 }
 
 Test(inbox, field_case_4_an_id_is_answered_once_even_after_a_restart)

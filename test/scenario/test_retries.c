@@ -134,8 +134,7 @@ Test(retries, field_case_15_a_key_reaches_neither_chat_log_nor_trace)
     const ndfc_value *all = keep(NDFC_LIST(ndfc_share(world.log), ndfc_share(pending),
                                            ndfc_share(ask("trace", "{'id': 1}")),
                                            ndfc_share(ask("trace", "{'id': 2}"))));
-    assert_lacks(ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(all, NDFC_JSON_COMPACT)))),
-                 "sk-very");
+    assert_lacks(as_json(all), "sk-very");
 }
 
 Test(retries, each_transition_starts_where_the_last_one_ended)

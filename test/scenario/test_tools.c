@@ -123,8 +123,7 @@ Test(tools, field_case_7_reasoning_goes_back_and_is_never_shown)
     assert_has(last_prompt(), "hidden thought");
     assert_said("ok");
     const ndfc_value *trace = ask_value("trace", last_trace());
-    assert_lacks(ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(trace, NDFC_JSON_COMPACT)))),
-                 "hidden thought");
+    assert_lacks(as_json(trace), "hidden thought");
 }
 
 Test(tools, one_whose_required_owner_is_removed_meanwhile_has_failed)

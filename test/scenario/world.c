@@ -6,23 +6,6 @@
 world_state world;
 static int posted;
 
-const ndfc_value *keep(ndfc_value *value)
-{
-    ndfc_push_take(world.kept, value);
-    return value;
-}
-
-const ndfc_value *json(const char *text)
-{
-    char *proper = ndfc_strdup(text);
-    for (char *quote = strchr(proper, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    ndfc_value *value = ndfc_json(proper);
-    free(proper);
-    cr_assert_not_null(value, "not JSON: %s", text);
-    return keep(value);
-}
-
 static void note_log(log_level level, const char *line)
 {
     (void)level;
@@ -57,7 +40,6 @@ void world_open(const char *config_text)
         .calls = ndfc_list(),
         .delivered = ndfc_list(),
         .log = ndfc_list(),
-        .kept = ndfc_list(),
     };
     posted = 0;
     log_set_sink(note_log);
@@ -77,9 +59,10 @@ void world_close(void)
     manual_clock_free(world.clock);
     config_free(world.config);
     log_set_sink(NULL);
-    ndfc_value *lists[] = {world.requests, world.calls, world.delivered, world.log, world.kept};
+    ndfc_value *lists[] = {world.requests, world.calls, world.delivered, world.log};
     for (size_t i = 0; i < NDFC_COUNT(lists); i++)
         ndfc_free(lists[i]);
+    free_kept();
     world = (world_state){0};
 }
 
@@ -173,7 +156,7 @@ static const char *join_field(const ndfc_value *items, const char *key, const ch
     ndfc_buffer text = {0};
     for (size_t i = 0; i < ndfc_count(items); i++)
         ndfc_buffer_join(&text, separator, ndfc_get_text(ndfc_at(items, i), key));
-    return ndfc_as_text(keep(ndfc_text_take(ndfc_buffer_finish(&text))));
+    return keep_text(ndfc_buffer_finish(&text));
 }
 
 const char *said(void)

@@ -1,16 +1,10 @@
 /* The core on a manual clock, with a scripted model, scripted plugins and an adapter for `t:`.
- * JSON in a test is written with ' for ". Nothing happens but inside post, ask and pass_time. */
+ * Nothing happens but inside post, ask and pass_time. What is lent lasts until the world closes. */
 #ifndef TEST_SCENARIO_WORLD_H
 #define TEST_SCENARIO_WORLD_H
 
-#include <string.h>
-
-#include <criterion/criterion.h>
-
-#include <ndfc/json.h>
-#include <ndfc/text.h>
-
 #include "chat/chat.h"
+#include "test/support/values.h"
 
 #define PRIVATE "t:private"
 #define GROUP "t:group"
@@ -33,7 +27,6 @@ typedef struct world_state {
     ndfc_value *calls;     /* to plugins, the adapter too: whole frames */
     ndfc_value *delivered; /* the params of each `deliver` */
     ndfc_value *log;
-    ndfc_value *kept; /* what was lent to the test */
 } world_state;
 
 extern world_state world;
@@ -43,9 +36,6 @@ void world_close(void);
 void world_configure(const char *config_text);
 void world_restart(int64_t down_ms); /* nothing is drained first, as in a crash */
 void pass_time(int64_t milliseconds);
-
-const ndfc_value *keep(ndfc_value *value); /* until the world closes */
-const ndfc_value *json(const char *text);
 
 const ndfc_value *ask(const char *method, const char *params); /* must succeed */
 const ndfc_value *ask_value(const char *method, const ndfc_value *params);

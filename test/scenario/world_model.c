@@ -139,5 +139,5 @@ const char *last_question(void)
 
 const char *last_prompt(void)
 {
-    return ndfc_as_text(keep(ndfc_text_take(ndfc_json_write(last_messages(), NDFC_JSON_COMPACT))));
+    return as_json(last_messages());
 }

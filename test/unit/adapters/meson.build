@@ -2,11 +2,14 @@ test(
   'adapters',
   executable(
     'test-adapters',
+    'test_halo.c',
     'test_irc.c',
-    'test_lines.c',
     'test_mcp.c',
     'test_onebot.c',
-    dependencies: [criterion, irc_protocol, mcp_protocol, onebot_protocol],
+    'test_telegram.c',
+    halo_resources,
+    telegram_messages,
+    dependencies: [test_support, irc_protocol, kit_http, libxml2, mcp_protocol, onebot_protocol],
   ),
   suite: 'unit',
 )

@@ -1,5 +1,5 @@
 #include "plugins/irc/speech.h"
-#include "test/unit/adapters/expect.h"
+#include "test/support/values.h"
 
 /* `expected` lists the nickname, the command and the params. */
 static void expect_line(const char *text, const char *expected)

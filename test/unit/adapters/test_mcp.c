@@ -1,6 +1,6 @@
 #include "plugins/mcp/settings.h"
 #include "plugins/mcp/tools.h"
-#include "test/unit/adapters/expect.h"
+#include "test/support/values.h"
 
 Test(mcp_names, stay_readable_where_they_can)
 {
@@ -30,9 +30,9 @@ Test(mcp_names, are_legal_and_differ)
     free(long_two);
 }
 
-static void expect_parameters(const char *json, const char *expected)
+static void expect_parameters(const char *quoted, const char *expected)
 {
-    ndfc_value *tool = loose_json(json);
+    ndfc_value *tool = json_new(quoted);
     expect_json_take(tools_parameters(tool), expected);
     ndfc_free(tool);
 }
@@ -45,9 +45,9 @@ Test(mcp_parameters, are_always_an_object_with_properties)
     expect_parameters("{'inputSchema':{'a':[[[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]]}}", "null");
 }
 
-static void expect_result(const char *json, size_t most, const char *expected)
+static void expect_result(const char *quoted, size_t most, const char *expected)
 {
-    ndfc_value *result = loose_json(json);
+    ndfc_value *result = json_new(quoted);
     expect_text_take(tools_result_text(result, most), expected);
     ndfc_free(result);
 }
@@ -80,7 +80,7 @@ static ndfc_value *setup_with(const char *section)
 {
     return NDFC_MAP({"config", NDFC_MAP({"timeout_ms", ndfc_int(500)})},
                     {"secrets", NDFC_MAP({"s.api_key", ndfc_text("hush")})},
-                    {"sections", NDFC_MAP({"s", loose_json(section)})});
+                    {"sections", NDFC_MAP({"s", json_new(section)})});
 }
 
 Test(mcp_settings, are_read_from_text)
@@ -95,6 +95,18 @@ Test(mcp_settings, are_read_from_text)
     expect_json_take(ndfc_share(settings.senders), "['irc:[ada]','7']");
     expect_json_take(ndfc_share(settings.tools), "['a','b']");
     cr_expect_eq(settings.timeout_ms, 500);
+    mcp_settings_clear(&settings);
+    ndfc_free(setup);
+}
+
+Test(mcp_settings, may_list_with_full_width_commas)
+{
+    ndfc_value *setup = setup_with("{'command':'a','senders':'7，irc:小明、8','tools':'a， b'}");
+    mcp_settings settings;
+    ndfc_error error;
+    cr_assert(mcp_settings_read(&settings, setup, 0, &error), "%s", error.text);
+    expect_json(settings.senders, "['7','irc:小明','8']");
+    expect_json(settings.tools, "['a','b']");
     mcp_settings_clear(&settings);
     ndfc_free(setup);
 }

@@ -2,7 +2,7 @@
 #include "plugins/onebot/incoming.h"
 #include "plugins/onebot/outgoing.h"
 #include "plugins/onebot/segments.h"
-#include "test/unit/adapters/expect.h"
+#include "test/support/values.h"
 
 Test(cq, splits_text_and_codes)
 {
@@ -26,9 +26,9 @@ Test(cq, keeps_a_broken_code_as_text)
     expect_json_take(segments_from_cq(""), "[]");
 }
 
-static incoming read_event(const char *json)
+static incoming read_event(const char *quoted)
 {
-    ndfc_value *event = loose_json(json);
+    ndfc_value *event = json_new(quoted);
     incoming news = incoming_read(event, 10, "Mo");
     ndfc_free(event);
     return news;
@@ -132,7 +132,7 @@ Test(qq_chat, reads_only_whole_stream_ids)
 
 static void expect_action(bool is_group, const char *deliver, bool is_first, const char *expected)
 {
-    ndfc_value *params = loose_json(deliver);
+    ndfc_value *params = json_new(deliver);
     ndfc_value *action = outgoing_action((qq_chat){10, is_group, 5}, params, "[CQ:x]", is_first);
     expect_json_take(ndfc_share(ndfc_get(action, "params")), expected);
     ndfc_free(action);
@@ -175,7 +175,7 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
         {"{}", OUTGOING_UNKNOWN},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
-        ndfc_value *answer = loose_json(cases[i].answer);
+        ndfc_value *answer = json_new(cases[i].answer);
         cr_expect_eq(outgoing_fate_of(answer), cases[i].fate, "%s", cases[i].answer);
         ndfc_free(answer);
     }

@@ -1,5 +1,6 @@
 test(
   'display',
-  executable('display_test', 'display_test.c', dependencies: [shell, utf8proc, criterion]),
+  executable('test-display', 'test_display.c', dependencies: [shell, utf8proc, test_support]),
+  suite: 'unit',
   timeout: 300,
 )

@@ -1,37 +1,29 @@
 #include "fixtures.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/scratch.h"
+
 ndfc_value *warnings;
 static config *current;
-static ndfc_value *kept;
-static char folder[] = "/tmp/ndfc-config-XXXXXX";
+static char *folder;
 
 void set_up(void)
 {
     unsetenv("OPENAI_BASE_URL");
     unsetenv("OPENAI_API_KEY");
     unsetenv("NDFC_MODEL");
-    kept = ndfc_list();
-    cr_assert_not_null(mkdtemp(folder));
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts;
-    (void)kind;
-    (void)place;
-    return remove(path);
+    folder = scratch_new(NULL);
+    cr_assert_not_null(folder);
 }
 
 void tear_down(void)
 {
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_free(folder);
     config_free(current);
     ndfc_free(warnings);
-    ndfc_free(kept);
+    free_kept();
 }
 
 const config *parse_as(const char *text, const char *file)
@@ -64,28 +56,11 @@ void expect_warning(const char *text, const char *message)
               message);
 }
 
-void expect_json(const ndfc_value *value, const char *json)
-{
-    cr_expect(ndfc_equal(value, keep(ndfc_json(json))), "got: %s\nwanted: %s",
-              keep_text(ndfc_json_write(value, NDFC_JSON_COMPACT)), json);
-}
-
-const ndfc_value *keep(ndfc_value *value)
-{
-    ndfc_push_take(kept, value);
-    return value;
-}
-
-const char *keep_text(char *text)
-{
-    cr_assert_not_null(text);
-    return ndfc_as_text(keep(ndfc_text_take(text)));
-}
-
 const char *scratch_file(const char *name, const char *text)
 {
     char *path = ndfc_format("%s/%s", folder, name);
-    for (char *slash = strchr(path + sizeof folder, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + strlen(folder) + 1, '/'); slash;
+         slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0700);
         *slash = '/';

@@ -2,14 +2,6 @@
 
 TestSuite(plugins, .init = set_up, .fini = tear_down);
 
-static const ndfc_value *json(const char *single_quoted)
-{
-    char *text = ndfc_strdup(single_quoted);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    return keep(ndfc_must(ndfc_json(keep_text(text))));
-}
-
 static const ndfc_value *manifest(void)
 {
     return json("{'name': 'demo', 'options': ["

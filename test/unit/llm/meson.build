@@ -9,7 +9,7 @@ test(
     'test_response.c',
     'wires.c',
     model_client_sources,
-    dependencies: [criterion, core],
+    dependencies: [test_support, core],
   ),
   suite: 'unit',
   timeout: 300,

@@ -1,5 +1,5 @@
 #include "llm/client.h"
-#include "quoted.h"
+#include "test/support/values.h"
 #include "wires.h"
 
 #define FINE "{'choices':[{'message':{'content':'fine'}}],'usage':{'prompt_tokens':7}}"
@@ -222,7 +222,7 @@ Test(client, a_new_key_ends_the_pause)
 
 Test(client, refused_fields_are_adapted_and_remembered)
 {
-    ndfc_value *options = json("{'max_tokens':9,'temperature':0.2}");
+    ndfc_value *options = json_new("{'max_tokens':9,'temperature':0.2}");
     ask((model_request){.options = options});
     wires_answer(400, "max_tokens is not supported: use max_completion_tokens", 0);
     wires_answer(400, "temperature is not supported", 0);
@@ -238,7 +238,7 @@ Test(client, refused_fields_are_adapted_and_remembered)
 
 Test(client, an_adaptation_that_does_not_help_is_tried_once_and_forgotten)
 {
-    ndfc_value *tools = json("[{'type':'function'}]");
+    ndfc_value *tools = json_new("[{'type':'function'}]");
     ask((model_request){.tools = tools});
     wires_answer(400, "you wrote: does not support tools", 0);
     cr_expect_not(ndfc_has(wires_body(), "tools"));

@@ -1,7 +1,7 @@
 #include "base/secret.h"
 #include "llm/request.h"
 #include "llm/response.h"
-#include "quoted.h"
+#include "test/support/values.h"
 
 static fault fault_of(long status, const char *quoted)
 {

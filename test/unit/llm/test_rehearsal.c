@@ -1,6 +1,6 @@
 #include "llm/rehearsal.h"
 #include "llm/response.h"
-#include "quoted.h"
+#include "test/support/values.h"
 
 #define TOOLS "[{'function':{'name':'send_text'}},{'function':{'name':'pass_and_wait'}}]"
 #define USER(text) "{'role':'user','content':'" text "'}"
@@ -19,7 +19,7 @@ TestSuite(rehearsal, .fini = clear);
 
 static const ndfc_value *rehearse(const char *messages, const char *tools, const char *language)
 {
-    ndfc_value *given = NDFC_LIST(json(messages), ndfc_text_take(unquote(tools)));
+    ndfc_value *given = NDFC_LIST(json_new(messages), ndfc_text_take(unquote(tools)));
     model_request request = {.messages = ndfc_at(given, 0), .tools = ndfc_at(given, 1)};
     ndfc_value *message = rehearsal_answer(&request, language);
     clear();

@@ -1,7 +1,7 @@
 #include "llm/message.h"
 #include "llm/request.h"
 #include "llm/response.h"
-#include "quoted.h"
+#include "test/support/values.h"
 
 #define HI "{'role':'user','content':'hi'}"
 #define TOOLS "[{'type':'function','function':{'name':'f'}}]"
@@ -37,10 +37,10 @@ static ndfc_value *as_json_text(const ndfc_value *value)
 /* Builds it twice, from values and from their JSON, which must come to the same. */
 static ndfc_value *body_of(example given)
 {
-    ndfc_value *messages = json(given.messages ? given.messages : "[" HI "]");
-    ndfc_value *tools = given.tools ? json(given.tools) : NULL;
-    ndfc_value *options = given.options ? json(given.options) : NULL;
-    ndfc_value *task_body = given.task_body ? json(given.task_body) : NULL;
+    ndfc_value *messages = json_new(given.messages ? given.messages : "[" HI "]");
+    ndfc_value *tools = given.tools ? json_new(given.tools) : NULL;
+    ndfc_value *options = given.options ? json_new(given.options) : NULL;
+    ndfc_value *task_body = given.task_body ? json_new(given.task_body) : NULL;
     request_target target = {.body = task_body, .quirks = given.quirks};
     model_request request = {
         .messages = messages, .edited = given.edited, .tools = tools, .options = options};
@@ -214,7 +214,7 @@ Test(request, a_text_only_model_gets_a_placeholder)
 
 static void expect_replay(const ndfc_value *item, request_target target, const char *wanted)
 {
-    ndfc_value *messages = NDFC_LIST(ndfc_share(item), json(RESULT("a", "x")));
+    ndfc_value *messages = NDFC_LIST(ndfc_share(item), json_new(RESULT("a", "x")));
     for (int edited = 0; edited < 2; edited++) {
         ndfc_value *body =
             written(&(model_request){.messages = messages, .edited = edited}, target);
@@ -231,7 +231,7 @@ Test(request, vendor_fields_return_only_to_their_origin)
         "'reasoning_details':[{'k':1}],'tool_calls':[{'id':'a','type':'function',"
         "'extra_content':{'google':'sig'},'function':{'name':'f','arguments':'{}'}}]}";
     const char *bare = CALLER(CALL("a", "f", "{}"));
-    ndfc_value *sent = json(full);
+    ndfc_value *sent = json_new(full);
     response read = response_of_message(sent, "here", 1);
     ndfc_value *message = model_assistant_message(read.text, read.calls, read.vendor);
     ndfc_value *forms = NDFC_LIST(message, as_json_text(message));
@@ -247,7 +247,7 @@ Test(request, vendor_fields_return_only_to_their_origin)
 Test(message, a_bad_name_or_bad_arguments_are_not_replayed)
 {
     ndfc_value *calls =
-        json("[{'id':'a','name':'9 multi.use','error':'cut'},{'id':'b','name':''}]");
+        json_new("[{'id':'a','name':'9 multi.use','error':'cut'},{'id':'b','name':''}]");
     expect_json_take(model_assistant_message("", calls, NULL),
                      CALLER(CALL("a", "__multi_use", "{}") "," CALL("b", "_", "{}")));
     ndfc_free(calls);

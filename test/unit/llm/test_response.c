@@ -1,7 +1,7 @@
 #include "base/secret.h"
 #include "llm/message.h"
 #include "llm/response.h"
-#include "quoted.h"
+#include "test/support/values.h"
 
 static response last;
 

@@ -2,7 +2,7 @@
 
 #include <utlist.h>
 
-#include "quoted.h"
+#include "test/support/values.h"
 
 struct http_transfer {
     ndfc_value *post;

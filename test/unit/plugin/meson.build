@@ -1,11 +1,12 @@
 test(
   'plugin',
   executable(
-    'plugin_test',
-    'output_test.c',
-    'spec_test.c',
-    'wire_test.c',
-    dependencies: [shell, criterion],
+    'test-plugin',
+    'test_output.c',
+    'test_spec.c',
+    'test_wire.c',
+    dependencies: [shell, test_support],
   ),
+  suite: 'unit',
   timeout: 300,
 )

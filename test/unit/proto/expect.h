@@ -1,21 +1,11 @@
-/* Checks that free what they are given. */
+/* What the tests of proto/ share. */
 #ifndef TEST_UNIT_PROTO_EXPECT_H
 #define TEST_UNIT_PROTO_EXPECT_H
 
-#include <stdlib.h>
-#include <string.h>
+#include "test/support/values.h"
 
-#include <criterion/criterion.h>
-#include <ndfc/json.h>
-#include <ndfc/text.h>
-
-static inline void expect_text_take(char *text, const char *wanted)
-{
-    cr_expect_str_eq(text, wanted);
-    free(text);
-}
-
-static inline void expect_json_take(ndfc_value *value, const char *wanted)
+/* To the letter, with the order of keys. */
+static inline void expect_written_take(ndfc_value *value, const char *wanted)
 {
     expect_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT), wanted);
     ndfc_free(value);

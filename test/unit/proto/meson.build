@@ -1,14 +1,14 @@
 test(
   'proto',
   executable(
-    'proto_test',
-    'codec_test.c',
-    'json_test.c',
-    'schema_test.c',
-    'text_test.c',
-    'value_test.c',
-    c_args: '-DVECTORS="@0@"'.format(meson.project_source_root() / 'proto/vectors.json'),
-    dependencies: [proto, criterion],
+    'test-proto',
+    'test_codec.c',
+    'test_json.c',
+    'test_schema.c',
+    'test_text.c',
+    'test_value.c',
+    dependencies: [proto, test_support],
   ),
+  suite: 'unit',
   timeout: 300,
 )

@@ -1,19 +1,19 @@
 #include "fixtures.h"
 
-#include "bypass/odds.h"
-#include "words/words.h"
+#include "plugins/bypass/odds.h"
+#include "plugins/words/words.h"
 
 static const odds_weights weights = {.base = 0.1, .strong = 0.7, .weak = 0.4, .unread = 0.05};
 
 static odds odds_for(const ndfc_value *unreads)
 {
     const ndfc_value *bot = json("{'name': 'Mia', 'aliases': ['小回', 'Tin Can', '']}");
-    return odds_of(&weights, kept(words_of_bot(bot)), unreads);
+    return odds_of(&weights, keep(words_of_bot(bot)), unreads);
 }
 
 static size_t weak_in(const char *text)
 {
-    return odds_for(kept(NDFC_LIST(ndfc_share(message_saying(text))))).weak;
+    return odds_for(keep(NDFC_LIST(ndfc_share(message_saying(text))))).weak;
 }
 
 Test(bypass, the_chance_is_the_sum_and_at_most_one)
@@ -32,8 +32,8 @@ Test(bypass, the_chance_is_the_sum_and_at_most_one)
         {"[{'text': 'Mia'}, {'mentions_bot': true}]", 1},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
-        cr_expect_float_eq(odds_for(json("%s", cases[i].unreads)).chance, cases[i].chance, 1e-9,
-                           "%s", cases[i].unreads);
+        cr_expect_float_eq(odds_for(json(cases[i].unreads)).chance, cases[i].chance, 1e-9, "%s",
+                           cases[i].unreads);
 }
 
 Test(bypass, a_name_counts_in_any_case_and_width)
@@ -63,13 +63,13 @@ Test(bypass, a_name_inside_a_word_or_a_nickname_is_not_the_bot)
 Test(bypass, the_reason_shows_the_sum)
 {
     odds odds = odds_for(json("[{'text': 'Mia'}, {'text': 'hm'}]"));
-    cr_assert_str_eq(kept_text(odds_explain(&weights, &odds)),
+    cr_assert_str_eq(keep_text(odds_explain(&weights, &odds)),
                      "chance 0.6 = 0.1 + 0 strong × 0.7 + 1 weak × 0.4 + 2 unread × 0.05");
 }
 
 Test(bypass, a_nickname_with_spaces_is_known_from_the_adapter)
 {
     const char *unreads = "[{'text': 'Fan of Mia, %s', 'extra': {'mentioned': ['Fan of Mia']}}]";
-    cr_expect_eq(odds_for(json(unreads, "hi")).weak, 0);
-    cr_expect_eq(odds_for(json(unreads, "ask Mia")).weak, 1);
+    cr_expect_eq(odds_for(jsonf(unreads, "hi")).weak, 0);
+    cr_expect_eq(odds_for(jsonf(unreads, "ask Mia")).weak, 1);
 }

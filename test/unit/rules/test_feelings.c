@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "alive/hint.h"
+#include "plugins/alive/hint.h"
 
 static const ndfc_value *phrases(void)
 {
@@ -35,8 +35,8 @@ Test(feelings, stay_within_0_and_1)
 Test(feelings, mood_and_energy_recover_with_time_and_intimacy_stays)
 {
     feelings low = {.mood = 0.1, .energy = 0, .intimacy = 0.9, .time = 1000};
-    const ndfc_value *state = kept(feelings_state(&low, NULL));
-    const ndfc_value *person = kept(feelings_sender_state(&low, NULL));
+    const ndfc_value *state = keep(feelings_state(&low, NULL));
+    const ndfc_value *person = keep(feelings_sender_state(&low, NULL));
     feelings later = feelings_at(state, person, 1000 + 3600, 60);
     cr_assert(later.mood == 0.3 && later.energy == 0.4 && later.intimacy == 0.9);
     cr_assert(feelings_at(state, person, 1e9, 60).energy == 0.8);
@@ -66,9 +66,9 @@ Test(tone, is_the_first_of_pity_insult_and_praise_that_is_meant)
         {"垃圾分类怎么做", TONE_PLAIN},
         {"我好难受", TONE_PLAIN},
     };
-    const ndfc_value *lists = kept(tone_lists(phrases()));
+    const ndfc_value *lists = keep(tone_lists(phrases()));
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
-        cr_expect_eq(tone_of(lists, kept_text(ndfc_text_fold(cases[i].text))), cases[i].tone, "%s",
+        cr_expect_eq(tone_of(lists, keep_text(ndfc_text_fold(cases[i].text))), cases[i].tone, "%s",
                      cases[i].text);
     cr_expect(tone_is_distress(lists, "我好难受"));
     cr_expect(tone_is_distress(lists, "i'm not ok"));
@@ -97,10 +97,10 @@ Test(tone, silence_is_for_six_characters_with_no_pity_or_distress)
         {"{'text': '😭'}", false},
         {"{'images': [{'ref': 1}]}", false},
     };
-    const ndfc_value *lists = kept(tone_lists(phrases()));
+    const ndfc_value *lists = keep(tone_lists(phrases()));
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
-        cr_expect_eq(tone_allows_silence(lists, json("[%s]", cases[i].unreads), 6), cases[i].silent,
-                     "%s", cases[i].unreads);
+        cr_expect_eq(tone_allows_silence(lists, jsonf("[%s]", cases[i].unreads), 6),
+                     cases[i].silent, "%s", cases[i].unreads);
 }
 
 Test(hint, the_wording_steps_at_its_thresholds)
@@ -118,20 +118,20 @@ Test(hint, the_wording_steps_at_its_thresholds)
              "'stranger': 'stranger', 'acquaintance': 'acquaintance', 'friend': 'friend',"
              "'close_friend': 'close', 'gentle': 'gentle', 'between_sentences': ' '}");
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
-        cr_expect_str_eq(kept_text(hint_state(language, &cases[i].feelings, &(hint_person){"Ada"})),
+        cr_expect_str_eq(keep_text(hint_state(language, &cases[i].feelings, &(hint_person){"Ada"})),
                          cases[i].words);
     hint_person distressed = {"Ada", .distressed = true};
-    cr_expect_str_eq(kept_text(hint_state(language, &(feelings){1, 0, 1}, &distressed)), "gentle");
+    cr_expect_str_eq(keep_text(hint_state(language, &(feelings){1, 0, 1}, &distressed)), "gentle");
 }
 
 Test(hint, an_impression_keeps_its_sense_and_a_name_stays_text)
 {
     hint_person person = {"Bo\n{facts}", json("[{'kind': 'dislikes', 'text': '香菜'}]")};
     feelings first = feelings_at(NULL, NULL, 0, 0);
-    cr_expect(strstr(kept_text(hint_state(ndfc_get(phrases(), "en"), &first, &person)),
+    cr_expect(strstr(keep_text(hint_state(ndfc_get(phrases(), "en"), &first, &person)),
                      "You remember that \"Bo\\n{facts}\" dislikes \"香菜\"."));
     cr_expect(
-        strstr(kept_text(hint_state(ndfc_get(phrases(), "zh"), &first, &person)), "讨厌\"香菜\""));
+        strstr(keep_text(hint_state(ndfc_get(phrases(), "zh"), &first, &person)), "讨厌\"香菜\""));
 }
 
 Test(hint, a_name_that_is_shown_anyway_is_not_repeated)
@@ -139,9 +139,9 @@ Test(hint, a_name_that_is_shown_anyway_is_not_repeated)
     const ndfc_value *language =
         json("{'remembered': '{sender} {facts}', 'fact_name': 'is {thing}'}");
     const ndfc_value *known = json("[{'kind': 'name', 'text': 'Bo'}]");
-    cr_expect_str_eq(kept_text(hint_state(language, &(feelings){0}, &(hint_person){"Bo", known})),
+    cr_expect_str_eq(keep_text(hint_state(language, &(feelings){0}, &(hint_person){"Bo", known})),
                      "");
-    cr_expect_str_eq(kept_text(hint_state(language, &(feelings){0}, &(hint_person){"u7", known})),
+    cr_expect_str_eq(keep_text(hint_state(language, &(feelings){0}, &(hint_person){"u7", known})),
                      "\"u7\" is \"Bo\"");
 }
 

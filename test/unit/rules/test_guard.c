@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "guard/blacklist.h"
-#include "guard/limits.h"
-#include "guard/thread.h"
+#include "plugins/guard/blacklist.h"
+#include "plugins/guard/limits.h"
+#include "plugins/guard/thread.h"
 
 static const ndfc_value *settings(void)
 {
@@ -28,7 +28,8 @@ Test(guard, the_blacklist_matches_ids_names_and_patterns)
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         const char *entry = blacklist_match(
-            list, "qq", json("{'sender_id': '%s', 'sender_name': '%s'}", cases[i][0], cases[i][1]));
+            list, "qq",
+            jsonf("{'sender_id': '%s', 'sender_name': '%s'}", cases[i][0], cases[i][1]));
         cr_expect_str_eq(entry ? entry : "", cases[i][2]);
     }
     blacklist_free(list);
@@ -67,13 +68,13 @@ Test(guard, a_comment_that_is_not_for_the_bot_needs_a_wake_word)
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         const ndfc_value *config =
-            json("{'auto_reply': %s}", cases[i].auto_reply ? "true" : "false");
-        const char *reason = thread_ignores(config, json("{'page': %s, 'message': {%s 'id': 'm'}}",
-                                                         cases[i].page, cases[i].message));
+            jsonf("{'auto_reply': %s}", cases[i].auto_reply ? "true" : "false");
+        const char *reason = thread_ignores(config, jsonf("{'page': %s, 'message': {%s 'id': 'm'}}",
+                                                          cases[i].page, cases[i].message));
         cr_expect(cases[i].reason ? reason && strstr(reason, cases[i].reason) : !reason, "%zu", i);
         cr_expect_null(
-            thread_ignores(config, json("{'page': %s, 'message': {%s 'extra': {'woke': 'a'}}}",
-                                        cases[i].page, cases[i].message)));
+            thread_ignores(config, jsonf("{'page': %s, 'message': {%s 'extra': {'woke': 'a'}}}",
+                                         cases[i].page, cases[i].message)));
     }
 }
 
@@ -86,13 +87,13 @@ static int answers(const char *chat_type, const char *sender, int count, double 
     int answered = 0;
     for (int i = 0; i < count; i++) {
         now += gap;
-        const ndfc_value *params = json(
+        const ndfc_value *params = jsonf(
             "{'platform': 'qq', 'chat_type': '%s', 'now': %f, 'unreads': [{'sender_id': '%s'}]}",
             chat_type, now, sender);
-        state = kept(thread_hear(settings(), state, params));
-        if (kept(thread_refuses(settings(), state, params)))
+        state = keep(thread_hear(settings(), state, params));
+        if (keep(thread_refuses(settings(), state, params)))
             continue;
-        state = kept(thread_answer(kept(thread_answer(state))));
+        state = keep(thread_answer(keep(thread_answer(state))));
         answered++;
     }
     return answered;
@@ -129,15 +130,15 @@ Test(guard, small_talk_takes_its_hourly_place_only_with_a_reply)
 {
     const ndfc_value *config = json("{'hourly_limit': 10}");
     const char *gate = "{'stream_id': 'qq:1', 'chat_type': 'group', 'unreads': [{'id': 'a'}%s]}";
-    const ndfc_value *talk = json(gate, "");
-    const ndfc_value *mention = json(gate, ", {'id': 'b', 'mentions_bot': true}");
+    const ndfc_value *talk = jsonf(gate, "");
+    const ndfc_value *mention = jsonf(gate, ", {'id': 'b', 'mentions_bot': true}");
 
-    cr_assert_eq(ndfc_get_int(ndfc_last(kept(limits_at_gate(config, talk))), "amount"), 0);
+    cr_assert_eq(ndfc_get_int(ndfc_last(keep(limits_at_gate(config, talk))), "amount"), 0);
     cr_assert_null(limits_owed(config, mention));
-    const ndfc_value *at_gate = kept(limits_at_gate(config, mention));
+    const ndfc_value *at_gate = keep(limits_at_gate(config, mention));
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "amount"), 1);
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "window_seconds"), 3600);
-    cr_assert(ndfc_equal(kept(limits_at_reply(config, kept(limits_owed(config, talk)))), at_gate));
+    cr_assert(ndfc_equal(keep(limits_at_reply(config, keep(limits_owed(config, talk)))), at_gate));
 }
 
 Test(guard, tokens_go_to_the_counters_that_the_gate_reads)
@@ -146,8 +147,8 @@ Test(guard, tokens_go_to_the_counters_that_the_gate_reads)
         "{'daily_tokens': 900, 'daily_tokens_per_sender': 90, 'daily_tokens_per_conversation': 9}");
     const ndfc_value *params = json("{'stream_id': 'qq:1', 'platform': 'qq', 'sender_id': 'ada', "
                                     "'usage': {'total_tokens': 7}}");
-    const ndfc_value *spent = kept(limits_spend(config, params));
-    const ndfc_value *read = kept(limits_at_gate(config, params));
+    const ndfc_value *spent = keep(limits_spend(config, params));
+    const ndfc_value *read = keep(limits_at_gate(config, params));
     cr_assert_eq(ndfc_count(spent), 3);
     for (size_t i = 0; i < 3; i++) {
         cr_expect(ndfc_is(ndfc_at(spent, i), "key", ndfc_get_text(ndfc_at(read, i), "key")));
@@ -155,5 +156,5 @@ Test(guard, tokens_go_to_the_counters_that_the_gate_reads)
         cr_expect_eq(ndfc_get_int(ndfc_at(spent, i), "window_seconds"), 86400);
     }
     const ndfc_value *nobody = json("{'stream_id': 'qq:1', 'usage': {'total_tokens': 7}}");
-    cr_assert_eq(ndfc_count(kept(limits_spend(config, nobody))), 2);
+    cr_assert_eq(ndfc_count(keep(limits_spend(config, nobody))), 2);
 }

@@ -1,7 +1,7 @@
 #include "fixtures.h"
 
-#include "alive/impressions.h"
-#include "alive/memory.h"
+#include "plugins/alive/impressions.h"
+#include "plugins/alive/memory.h"
 
 static impressions *rules;
 
@@ -22,8 +22,8 @@ TestSuite(impressions, .init = begin, .fini = end);
 
 static const ndfc_value *after(const ndfc_value *memory, const char *message)
 {
-    return kept(memory_add(
-        memory, kept(impressions_find(rules, message, kept_text(ndfc_text_fold(message))))));
+    return keep(memory_add(
+        memory, keep(impressions_find(rules, message, keep_text(ndfc_text_fold(message))))));
 }
 
 static const char *written(const ndfc_value *memory)
@@ -33,7 +33,7 @@ static const char *written(const ndfc_value *memory)
         ndfc_buffer_join(&text, "; ", ndfc_get_text(ndfc_at(memory, i), "kind"));
         ndfc_buffer_join(&text, " ", ndfc_get_text(ndfc_at(memory, i), "text"));
     }
-    return kept_text(ndfc_buffer_finish(&text));
+    return keep_text(ndfc_buffer_finish(&text));
 }
 
 Test(impressions, keep_their_sense)
@@ -129,12 +129,12 @@ Test(impressions, eight_are_kept_and_the_name_is_the_last_to_go)
 {
     const ndfc_value *memory = after(NULL, "我叫小明");
     for (int i = 1; i <= 12; i++)
-        memory = after(memory, kept_text(ndfc_format("I like %d", i)));
+        memory = after(memory, keep_text(ndfc_format("I like %d", i)));
     cr_assert_str_eq(written(memory),
                      "name 小明; likes 6; likes 7; likes 8; likes 9; likes 10; likes 11; likes 12");
-    cr_assert_str_eq(written(kept(memory_latest(memory, 5))),
+    cr_assert_str_eq(written(keep(memory_latest(memory, 5))),
                      "name 小明; likes 9; likes 10; likes 11; likes 12");
-    cr_assert_str_eq(written(kept(memory_latest(memory, 0))), "");
+    cr_assert_str_eq(written(keep(memory_latest(memory, 0))), "");
 }
 
 Test(impressions, an_operator_may_write_any_form_or_none)

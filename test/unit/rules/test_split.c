@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "alive/split.h"
 #include "base/dice.h"
-#include "words/words.h"
+#include "plugins/alive/split.h"
+#include "plugins/words/words.h"
 
 static split_rules rules = {.max_parts = 20, .ms_per_char = 50, .max_delay_ms = 3000};
 
 static void begin(void)
 {
     const ndfc_value *phrases = ndfc_get(setup_of("alive", "en"), "phrases");
-    rules.abbreviations = kept(words_of_phrases(phrases, "abbreviations"));
+    rules.abbreviations = keep(words_of_phrases(phrases, "abbreviations"));
 }
 
 TestSuite(split, .init = begin);
@@ -31,8 +31,8 @@ static void expect_cuts(const char *marked)
     ndfc_buffer text = {0};
     for (const char *at = marked; *at; at++)
         ndfc_buffer_add(&text, at, *at != '^');
-    const ndfc_value *parts = kept(split_reply(&rules, kept_text(ndfc_buffer_finish(&text))));
-    cr_expect_str_eq(kept_text(joined(parts, "^")), marked);
+    const ndfc_value *parts = keep(split_reply(&rules, keep_text(ndfc_buffer_finish(&text))));
+    cr_expect_str_eq(keep_text(joined(parts, "^")), marked);
 }
 
 Test(split, cuts_between_sentences_and_nowhere_else)
@@ -79,7 +79,7 @@ Test(split, too_many_sentences_make_parts_of_like_size)
 
 Test(split, a_later_part_waits_as_long_as_it_takes_to_type)
 {
-    const ndfc_value *parts = kept(split_reply(
+    const ndfc_value *parts = keep(split_reply(
         &rules,
         "Hi! Fine. 你好。This last sentence is long enough that nobody would wait for it all."));
     const double delays[] = {0, 6 * 50, 3 * 100, 3000};
@@ -155,6 +155,6 @@ Test(split, whatever_the_order_each_sentence_stays_whole)
         ndfc_buffer marked = {0};
         for (size_t count = 1 + below(8); count > 0; count--)
             ndfc_buffer_join(&marked, "^", sentences[below(NDFC_COUNT(sentences))]);
-        expect_cuts(kept_text(marked.data));
+        expect_cuts(keep_text(marked.data));
     }
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "subagent/question.h"
-#include "subagent/verdict.h"
+#include "plugins/subagent/question.h"
+#include "plugins/subagent/verdict.h"
 
 Test(subagent, reads_a_verdict_out_of_fences_and_prose)
 {
@@ -36,7 +36,7 @@ Test(subagent, a_flood_of_braces_is_unusable)
     ndfc_buffer flood = {0};
     for (int i = 0; i < 100000; i++)
         ndfc_buffer_add_text(&flood, "{{字");
-    verdict read = verdict_read(kept_text(flood.data));
+    verdict read = verdict_read(keep_text(flood.data));
     cr_assert_eq(read.kind, VERDICT_UNUSABLE);
     cr_assert_eq(ndfc_text_valid_size(read.reason, strlen(read.reason)), strlen(read.reason));
 }
@@ -45,12 +45,12 @@ static const char *prompt_for(const char *language, int context, int unread)
 {
     ndfc_value *setup = ndfc_copy(setup_of("subagent", language));
     ndfc_set(setup, "config",
-             json("{'max_context_messages': %d, 'max_unread_messages': %d}", context, unread));
+             jsonf("{'max_context_messages': %d, 'max_unread_messages': %d}", context, unread));
     const ndfc_value *gate =
         json("{'chat_type': 'group', 'history': [{'sender_id': 'u1', 'text': 'old'},"
              "{'from_bot': true, 'text': 'mine'}], 'unreads': [{'sender_id': 'u1', 'text': 'one'},"
              "{'sender_name': 'Bo', 'text': 'two\\nMia: {name}', 'mentions_bot': true}]}");
-    const ndfc_value *question = kept(question_build(kept(setup), gate));
+    const ndfc_value *question = keep(question_build(keep(setup), gate));
     return ndfc_get_text(ndfc_last(ndfc_get(question, "messages")), "content");
 }
 

@@ -1,7 +1,7 @@
 #include "fixtures.h"
 
-#include "wakeword/follow.h"
-#include "wakeword/wake.h"
+#include "plugins/wakeword/follow.h"
+#include "plugins/wakeword/wake.h"
 
 static wake_words *words;
 
@@ -51,7 +51,7 @@ Test(wakeword, wakes_its_persona_and_is_removed)
         {"<p>bot</p>", "bot", "<p>Hello!</p>"},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
-        const ndfc_value *woken = kept(wake_message(words, message_saying(cases[i][0]), "Hello!"));
+        const ndfc_value *woken = keep(wake_message(words, message_saying(cases[i][0]), "Hello!"));
         cr_expect_str_eq(ndfc_get_text(ndfc_get(woken, "extra"), "woke"), cases[i][1], "%s",
                          cases[i][0]);
         cr_expect_str_eq(ndfc_get_text(woken, "text"), cases[i][2]);
@@ -74,13 +74,13 @@ Test(wakeword, wakes_only_whole_and_at_the_start)
                                  "",
                                  " "};
     for (size_t i = 0; i < NDFC_COUNT(texts); i++)
-        cr_expect_null(kept(wake_message(words, message_saying(texts[i]), "")), "%s", texts[i]);
+        cr_expect_null(keep(wake_message(words, message_saying(texts[i]), "")), "%s", texts[i]);
 }
 
 Test(wakeword, keeps_the_rest_of_the_message_and_greets_no_picture)
 {
     const ndfc_value *message = json("{'text': 'bot', 'images': [{'ref': 1}], 'extra': {'a': 1}}");
-    cr_assert(ndfc_equal(kept(wake_message(words, message, "Hello!")),
+    cr_assert(ndfc_equal(keep(wake_message(words, message, "Hello!")),
                          json("{'text': '', 'mentions_bot': true, 'images': [{'ref': 1}], 'extra': "
                               "{'a': 1, 'woke': 'bot'}}")));
 }
@@ -117,11 +117,11 @@ Test(wakeword, a_follow_up_stays_with_the_persona)
     const char *history = "[{'id': 'by Hui', 'from_bot': true, 'sender_name': 'Hui'},"
                           "{'id': 'by Mia', 'from_bot': true, 'sender_name': 'Mia'},"
                           "{'id': 'by a namesake', 'sender_name': 'Hui'}]";
-    const ndfc_value *state = kept(follow_state(&(follow){"hui", "ada"}, 0));
+    const ndfc_value *state = keep(follow_state(&(follow){"hui", "ada"}, 0));
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         const ndfc_value *gate =
-            json("{'chat_type': '%s', 'now': %d, 'unreads': [%s], 'history': %s}",
-                 cases[i].chat_type, cases[i].now, cases[i].unreads, history);
+            jsonf("{'chat_type': '%s', 'now': %d, 'unreads': [%s], 'history': %s}",
+                  cases[i].chat_type, cases[i].now, cases[i].unreads, history);
         follow follow = follow_decide(personas, state, gate, 10);
         cr_expect_str_eq(follow.persona, cases[i].persona, "case %zu", i);
         cr_expect_eq(follow.woken, cases[i].woken, "case %zu", i);
@@ -131,7 +131,7 @@ Test(wakeword, a_follow_up_stays_with_the_persona)
 Test(wakeword, a_mention_that_the_adapter_lists_is_passed_over)
 {
     const char *message = "{'text': 'Bot Builder %s', 'extra': {'mentioned': ['Bot Builder']}}";
-    cr_expect_null(kept(wake_message(words, json(message, "hi"), "")));
-    cr_expect_str_eq(ndfc_get_text(kept(wake_message(words, json(message, "bot hi"), "")), "text"),
+    cr_expect_null(keep(wake_message(words, jsonf(message, "hi"), "")));
+    cr_expect_str_eq(ndfc_get_text(keep(wake_message(words, jsonf(message, "bot hi"), "")), "text"),
                      "Bot Builder hi");
 }

@@ -3,8 +3,7 @@ test(
   executable(
     'test-store',
     'test_migrate.c',
-    c_args: '-DFIXTURES="@0@"'.format(meson.project_source_root() / 'test/fixtures'),
-    dependencies: [core, criterion, sqlite],
+    dependencies: [core, test_support, sqlite],
   ),
   suite: 'unit',
   timeout: 300,

@@ -20,7 +20,7 @@ static ndfc_error error;
 
 static void open_fixture(void)
 {
-    char *dump = document_read_text(FIXTURES "/version-1.sql", &error);
+    char *dump = document_read_text(SOURCE_DIR "/test/fixtures/version-1.sql", &error);
     cr_assert_not_null(dump, "%s", error.text);
     sqlite3_open(":memory:", &database);
     cr_assert_eq(sqlite3_exec(database, dump, NULL, NULL, NULL), SQLITE_OK);

@@ -1,13 +1,13 @@
-#include "literal.h"
 #include "plugins/telegram/message.h"
+#include "test/support/values.h"
 
 /* `fields` go into a message of a group, and `expected` is part of the message posted. */
 static void assert_posts(const char *fields, const char *stream_id, const char *expected)
 {
-    ndfc_value *me = literal("{'id': 9, 'username': 'fox_bot'}");
-    ndfc_value *message = literal("{'message_id': 1, 'date': 5, 'chat': {'id': -1002251799813685,"
-                                  "'type': 'supergroup', 'title': 'Den'}}");
-    ndfc_value *more = literal(fields);
+    ndfc_value *me = json_new("{'id': 9, 'username': 'fox_bot'}");
+    ndfc_value *message = json_new("{'message_id': 1, 'date': 5, 'chat': {'id': -1002251799813685,"
+                                   "'type': 'supergroup', 'title': 'Den'}}");
+    ndfc_value *more = json_new(fields);
     ndfc_set_all(message, more);
 
     ndfc_value *post = message_to_post(message, me);
@@ -15,7 +15,7 @@ static void assert_posts(const char *fields, const char *stream_id, const char *
     if (stream_id)
         cr_assert_str_eq(ndfc_get_text(post, "stream_id"), stream_id);
     if (expected)
-        assert_holds(ndfc_get(post, "message"), expected);
+        expect_fields_of(ndfc_get(post, "message"), expected);
     ndfc_free(post);
     ndfc_free(more);
     ndfc_free(message);
@@ -93,9 +93,9 @@ Test(telegram, a_stream_is_read_whole_or_not_at_all)
 
 Test(telegram, an_invented_quote_or_mention_is_left_out)
 {
-    ndfc_value *delivery = literal("{'text': 'a', 'reply_to': '9999999999', 'at': 'everyone'}");
+    ndfc_value *delivery = json_new("{'text': 'a', 'reply_to': '9999999999', 'at': 'everyone'}");
     ndfc_value *arguments = message_to_send(delivery, (chat_address){9, -5}, "a", true);
-    assert_holds(arguments, "{'text': 'a', 'reply_parameters': null, 'entities': null}");
+    expect_fields_of(arguments, "{'text': 'a', 'reply_parameters': null, 'entities': null}");
     ndfc_free(arguments);
     ndfc_free(delivery);
 }

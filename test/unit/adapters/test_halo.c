@@ -1,8 +1,8 @@
 #include <ndfc/text.h>
 
-#include "literal.h"
 #include "plugins/halo/html.h"
 #include "plugins/halo/resource.h"
+#include "test/support/values.h"
 
 static void assert_text(const char *html, const char *expected)
 {
@@ -57,7 +57,7 @@ static void assert_enabled(const char *kind, const char *annotations, const char
         ndfc_format("{'metadata': {'annotations': {%s}}, 'spec': {'slug': 's'}}", annotations),
         ndfc_format("{'posts': true%s}", settings),
     };
-    ndfc_value *values[] = {literal(texts[0]), literal(texts[1]), literal(texts[2])};
+    ndfc_value *values[] = {json_new(texts[0]), json_new(texts[1]), json_new(texts[2])};
     ndfc_value *page = resource_to_page(values[0], values[1], values[2]);
     cr_assert_eq(ndfc_get_bool(page, "enabled"), expected, "%s {%s}%s", kind, annotations,
                  settings);
@@ -84,13 +84,13 @@ Test(halo, the_config_overrides_an_annotation_which_overrides_the_kind)
 Test(halo, news_counts_from_its_approval_and_context_from_its_writing)
 {
     ndfc_value *item =
-        literal("{'metadata': {'creationTimestamp': '1970-01-01T00:01:00.500000000Z'},"
-                "'spec': {'approvedTime': '1970-01-02T00:00:00Z',"
-                "'owner': {'kind': 'Email', 'name': 'admin'}}}");
+        json_new("{'metadata': {'creationTimestamp': '1970-01-01T00:01:00.500000000Z'},"
+                 "'spec': {'approvedTime': '1970-01-02T00:00:00Z',"
+                 "'owner': {'kind': 'Email', 'name': 'admin'}}}");
     ndfc_value *news = resource_to_message(item, true);
     ndfc_value *context = resource_to_message(item, false);
-    assert_holds(news, "{'time': 86400, 'sender_id': 'guest:admin', 'sender_name': 'guest'}");
-    assert_holds(context, "{'time': 60.5}");
+    expect_fields_of(news, "{'time': 86400, 'sender_id': 'guest:admin', 'sender_name': 'guest'}");
+    expect_fields_of(context, "{'time': 60.5}");
     ndfc_free(context);
     ndfc_free(news);
     ndfc_free(item);
@@ -99,7 +99,7 @@ Test(halo, news_counts_from_its_approval_and_context_from_its_writing)
 /* A reply left `unknown` by one version is sent again by the next. */
 Test(halo, the_name_of_a_reply_never_changes)
 {
-    ndfc_value *delivery = literal("{'stream_id': 'halo:c1', 'reply_id': 'r1'}");
+    ndfc_value *delivery = json_new("{'stream_id': 'halo:c1', 'reply_id': 'r1'}");
     char *name = resource_reply_name(delivery);
     cr_assert_str_eq(name, "ndfc-79f784c03c143674");
     free(name);

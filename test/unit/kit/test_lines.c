@@ -1,5 +1,5 @@
 #include "plugins/kit/lines.h"
-#include "test/unit/adapters/expect.h"
+#include "test/support/values.h"
 
 static bool collect(void *context, const char *line, size_t size)
 {

@@ -27,7 +27,7 @@ static ndfc_value *with_bytes(const ndfc_value *value)
 static ndfc_value *vectors(const char *group)
 {
     static char text[64 * 1024];
-    FILE *file = fopen(VECTORS, "r");
+    FILE *file = fopen(SOURCE_DIR "/proto/vectors.json", "r");
     cr_assert(file);
     cr_assert_lt(fread(text, 1, sizeof text - 1, file), sizeof text - 1);
     fclose(file);

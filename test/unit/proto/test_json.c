@@ -14,7 +14,7 @@ Test(json, every_type_comes_back_as_it_was)
 {
     const char *text =
         "{\"z\":[null,true,-7,0.2,1.0,\"\\\"你\\n\"],\"a\":{},\"n\":9007199254740993}";
-    expect_json_take(ndfc_json(text), text);
+    expect_written_take(ndfc_json(text), text);
 }
 
 Test(json, the_three_styles)
@@ -22,18 +22,18 @@ Test(json, the_three_styles)
     ndfc_value *value = ndfc_json("{\"b\": 1, \"a\": 2}");
     expect_text_take(ndfc_json_write(value, NDFC_JSON_SORTED), "{\"a\":2,\"b\":1}");
     expect_text_take(ndfc_json_write(value, NDFC_JSON_PRETTY), "{\n  \"b\": 1,\n  \"a\": 2\n}");
-    expect_json_take(value, "{\"b\":1,\"a\":2}");
+    expect_written_take(value, "{\"b\":1,\"a\":2}");
 }
 
 Test(json, what_json_cannot_say)
 {
-    expect_json_take(NDFC_LIST(ndfc_bytes("\xff", 1), ndfc_float(NAN), ndfc_float(-INFINITY)),
-                     "[\"/w==\",null,null]");
+    expect_written_take(NDFC_LIST(ndfc_bytes("\xff", 1), ndfc_float(NAN), ndfc_float(-INFINITY)),
+                        "[\"/w==\",null,null]");
 }
 
 Test(json, escapes)
 {
-    expect_json_take(ndfc_json("\"\\ud83e\\udd8a\\u0000\""), "\"🦊\uFFFD\"");
+    expect_written_take(ndfc_json("\"\\ud83e\\udd8a\\u0000\""), "\"🦊\uFFFD\"");
 }
 
 Test(json, null_is_success_and_nonsense_is_not)

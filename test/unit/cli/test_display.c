@@ -1,37 +1,28 @@
-#include <stdlib.h>
-#include <string.h>
-
-#include <criterion/criterion.h>
-#include <ndfc/json.h>
 #include <utf8proc.h>
 
 #include "base/nearest.h"
 #include "cli/display.h"
-
-static void expect_take(char *made, const char *wanted)
-{
-    cr_expect_str_eq(made, wanted);
-    free(made);
-}
+#include "test/support/values.h"
 
 Test(display, spells_out_what_would_steer_a_terminal)
 {
-    expect_take(display_safe("a\033[2Jb"), "a\\u001b[2Jb");
-    expect_take(display_safe("over\rwritten\b\a\x7f"), "over\\u000dwritten\\u0008\\u0007\\u007f");
-    expect_take(display_safe("\xc2\x9b"
-                             "31m"),
-                "\\u009b31m");
-    expect_take(display_safe("\x9b"
-                             "31m"),
-                "\xef\xbf\xbd"
-                "31m");
+    expect_text_take(display_safe("a\033[2Jb"), "a\\u001b[2Jb");
+    expect_text_take(display_safe("over\rwritten\b\a\x7f"),
+                     "over\\u000dwritten\\u0008\\u0007\\u007f");
+    expect_text_take(display_safe("\xc2\x9b"
+                                  "31m"),
+                     "\\u009b31m");
+    expect_text_take(display_safe("\x9b"
+                                  "31m"),
+                     "\xef\xbf\xbd"
+                     "31m");
 }
 
 Test(display, keeps_ordinary_text)
 {
-    expect_take(display_safe("one\r\ntwo\tend"), "one\ntwo\tend");
-    expect_take(display_safe("你好 👩‍👩‍👧 שלום"),
-                "你好 👩‍👩‍👧 שלום");
+    expect_text_take(display_safe("one\r\ntwo\tend"), "one\ntwo\tend");
+    expect_text_take(display_safe("你好 👩‍👩‍👧 שלום"),
+                     "你好 👩‍👩‍👧 שלום");
 }
 
 Test(display, json_means_the_same_once_it_is_safe)
@@ -56,10 +47,10 @@ Test(display, json_means_the_same_once_it_is_safe)
 Test(display, measures_and_cuts_in_columns)
 {
     cr_expect_eq(display_width("a你e\xcc\x81"), 4);
-    expect_take(display_excerpt("你好吗", 6), "你好吗");
-    expect_take(display_excerpt("你好吗", 5), "你好…");
-    expect_take(display_excerpt("你好吗", 4), "你…");
-    expect_take(display_excerpt("two\nlines", 20), "two lines");
+    expect_text_take(display_excerpt("你好吗", 6), "你好吗");
+    expect_text_take(display_excerpt("你好吗", 5), "你好…");
+    expect_text_take(display_excerpt("你好吗", 4), "你…");
+    expect_text_take(display_excerpt("two\nlines", 20), "two lines");
 }
 
 Test(display, words_spans_and_counts)

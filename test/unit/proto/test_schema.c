@@ -4,18 +4,6 @@
 
 #include "expect.h"
 
-/* JSON with ' for ", to be readable in C. */
-static ndfc_value *loose(const char *text)
-{
-    char *json = ndfc_strdup(text);
-    for (char *quote = strchr(json, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    ndfc_value *value = ndfc_json(json);
-    cr_assert(value, "%s", json);
-    free(json);
-    return value;
-}
-
 static void expect_set_take(event_id event, ndfc_value *set, const char *problem)
 {
     ndfc_error error = {""};
@@ -51,7 +39,7 @@ Test(schema, a_set_is_refused_with_the_path_of_its_fault)
         {"[]", "set must be map, not list"},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
-        expect_set_take(EVENT_REVIEW_REPLY, loose(cases[i][0]), cases[i][1]);
+        expect_set_take(EVENT_REVIEW_REPLY, json_new(cases[i][0]), cases[i][1]);
 }
 
 Test(schema, numbers_are_finite_and_free_values_are_shallow)
@@ -76,7 +64,7 @@ Test(schema, the_form_of_a_reply)
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         ndfc_error error = {""};
-        ndfc_value *reply = loose(cases[i][0]);
+        ndfc_value *reply = json_new(cases[i][0]);
         cr_expect_eq(schema_check_reply(EVENT_REVIEW_REPLY, reply, &error), !*cases[i][1]);
         cr_expect_str_eq(error.text, cases[i][1]);
         ndfc_free(reply);
@@ -86,8 +74,8 @@ Test(schema, the_form_of_a_reply)
 Test(schema, the_params_of_a_method)
 {
     ndfc_error error;
-    ndfc_value *post = loose("{'stream_id': 'a:1', 'chat_type': 'group', 'message': "
-                             "{'id': 'm', 'sender_id': 'u', 'images': [{'data': 'text'}]}}");
+    ndfc_value *post = json_new("{'stream_id': 'a:1', 'chat_type': 'group', 'message': "
+                                "{'id': 'm', 'sender_id': 'u', 'images': [{'data': 'text'}]}}");
     expect_refusal(schema_check(schema_method("post"), post, &error), &error,
                    "message.images[0].data must be bytes, not text");
     expect_refusal(schema_check(schema_method("post"), NULL, &error), &error,

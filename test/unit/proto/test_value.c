@@ -44,12 +44,12 @@ Test(value, a_float_is_cut_toward_zero_and_saturates)
 
 Test(value, text_is_always_sound)
 {
-    expect_json_take(ndfc_text_sized("a\0\xff"
-                                     "b",
-                                     4),
-                     "\"a\uFFFD\uFFFDb\"");
-    expect_json_take(ndfc_textf("%.2s", "你"), "\"\uFFFD\uFFFD\"");
-    expect_json_take(ndfc_text(NULL), "\"\"");
+    expect_written_take(ndfc_text_sized("a\0\xff"
+                                        "b",
+                                        4),
+                        "\"a\uFFFD\uFFFDb\"");
+    expect_written_take(ndfc_textf("%.2s", "你"), "\"\uFFFD\uFFFD\"");
+    expect_written_take(ndfc_text(NULL), "\"\"");
 }
 
 Test(value, equality)
@@ -72,7 +72,7 @@ Test(value, a_map_keeps_its_order_through_changes_with_short_and_long_keys)
     cr_expect(ndfc_has(map, "a key of just 23 bytes."));
     ndfc_unset(map, ndfc_key_at(map, 2));
     ndfc_unset(map, "absent");
-    expect_json_take(map, "{\"a\":3,\"exactly 24 bytes of key.\":2}");
+    expect_written_take(map, "{\"a\":3,\"exactly 24 bytes of key.\":2}");
 }
 
 Test(value, a_map_may_be_given_its_own_key_while_it_grows_and_the_later_one_counts)
@@ -91,6 +91,6 @@ Test(value, a_copy_is_ones_own_and_outlives_the_original)
     ndfc_push_take(copy, ndfc_int(1));
     cr_expect_eq(ndfc_find(copy, "name", "a"), ndfc_at(original, 0));
     cr_expect(ndfc_holds_text(copy, "b") && !ndfc_holds_text(copy, "a"));
-    expect_json_take(original, "[{\"name\":\"a\"},\"b\"]");
-    expect_json_take(copy, "[{\"name\":\"a\"},\"b\",1]");
+    expect_written_take(original, "[{\"name\":\"a\"},\"b\"]");
+    expect_written_take(copy, "[{\"name\":\"a\"},\"b\",1]");
 }
