@@ -1,3 +1,5 @@
 foreach folder : ['proto', 'sdk', 'config', 'store', 'llm', 'plugin', 'rules', 'kit', 'adapters', 'cli']
   subdir(folder)
 endforeach
+
+test('layers', python, args: files('test_layers.py'), suite: 'unit')

@@ -1,0 +1,61 @@
+"""Dependencies point one way: no file reaches, by any chain of includes, a header above it."""
+
+import re
+import sys
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SEARCHED = [ROOT / folder for folder in ("", "host", "proto/include", "plugin-sdk/c/include")]
+INCLUDE = re.compile(r'^#include [<"]([^>"]+)', re.MULTILINE)
+WORLD = ("nng/", "curl/", "uv.h")
+
+# The headers that each folder must not reach: a library's by its name, ours by their paths.
+FORBIDDEN = {
+    "proto": ("host/", "plugin-sdk/", "plugins/"),
+    "proto/include": (*WORLD, "msgpack"),
+    "plugin-sdk": ("host/", "plugins/"),
+    "plugin-sdk/c/include": (*WORLD, "msgpack"),
+    "plugins": ("host/", "plugin-sdk/c/src/", "nng/", "msgpack", "proto/wire", "proto/codec"),
+    "host": ("plugin-sdk/", "plugins/"),
+    "host/hook": (*WORLD, "host/chat/", "host/plugin/", "host/llm/", "host/store/"),
+    "host/chat": (*WORLD, "host/plugin/", "host/daemon/", "host/cli/"),
+    "host/plugin": ("host/chat/", "host/cli/"),
+}
+
+
+@cache
+def includes(file):
+    """Ours as paths, and those of libraries as they are written."""
+    found = []
+    for name in INCLUDE.findall(file.read_text()):
+        places = ((folder / name).resolve() for folder in (file.parent, *SEARCHED))
+        found.append(next(filter(Path.is_file, places), name))
+    return found
+
+
+def reached(file, seen):
+    for header in includes(file):
+        if header not in seen:
+            seen.add(header)
+            if isinstance(header, Path):
+                reached(header, seen)
+    return seen
+
+
+def shown(header):
+    return str(header.relative_to(ROOT)) if isinstance(header, Path) else header
+
+
+def breaches(folder, forbidden):
+    files = sorted((ROOT / folder).rglob("*.[ch]"))
+    assert files, f"{folder} has no C files"
+    for file in files:
+        for header in sorted(map(shown, reached(file, set()))):
+            if header.startswith(forbidden):
+                yield f"{shown(file)} reaches {header}"
+
+
+if __name__ == "__main__":
+    found = [breach for rule in FORBIDDEN.items() for breach in breaches(*rule)]
+    sys.exit("\n".join(found) or None)
