@@ -5,12 +5,12 @@ import re
 import socket
 import sqlite3
 import stat
-import struct
 import subprocess
 from contextlib import closing, contextmanager
 
 import msgpack
 import pytest
+from framing import PUB, framed, greeting
 from harness import HOST, SANITIZER_REPORT, wait_until
 from mock_model import error, say
 from piped import piped
@@ -138,10 +138,10 @@ def test_tail_says_how_many_events_it_missed(tmp_path, monkeypatch):
         listener.listen()
         words = [HOST, "tail", "--state-dir", tmp_path, "--count", "3"]
         with piped(words) as tail, listener.accept()[0] as publisher:
-            publisher.sendall(b"\0SP\0\0\x20\0\0")
+            publisher.sendall(greeting(PUB))
             for seq in (7, 8, 12):
                 body = b"on_turn_end\0" + msgpack.packb({"seq": seq})
-                publisher.sendall(struct.pack(">BQ", 1, len(body)) + body)
+                publisher.sendall(framed(body))
             _, remarks = tail.communicate(timeout=60)
     assert re.findall(r"Missed (\d+)", remarks) == ["3"]
 

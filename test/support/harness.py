@@ -11,7 +11,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from peer import PATIENCE, REQ, SUB, Adapter, Attached, Peer, Refused
+from framing import REQ, SUB
+from peer import PATIENCE, Adapter, Attached, Peer, Refused
 
 __all__ = ["BUILD", "HOST", "PATIENCE", "ROOT", "Host", "Refused", "is_alive", "wait_until"]
 

@@ -1,17 +1,16 @@
-"""The wire over plain sockets, written from docs/protocol.md: a test's own end of it."""
+"""The wire over plain sockets: a test's own end of it."""
 
 import contextlib
 import os
 import queue
 import socket
-import struct
 import threading
 from pathlib import Path
 
 import msgpack
+from framing import GREETING_SIZE, REP, framed, greeting, read_frame
 
 PATIENCE = 60
-REQ, REP, SUB = 0x30, 0x31, 0x21
 
 
 class Refused(Exception):
@@ -28,8 +27,8 @@ class Peer:
         folder = os.open(Path(path).parent, os.O_PATH)
         try:
             self.socket.connect(f"/proc/self/fd/{folder}/{Path(path).name}")
-            self.socket.sendall(b"\0SP\0" + struct.pack(">HH", role, 0))
-            self.incoming.read(8)
+            self.socket.sendall(greeting(role))
+            self.incoming.read(GREETING_SIZE)
         except OSError:
             self.close()
             raise
@@ -37,12 +36,10 @@ class Peer:
             os.close(folder)
 
     def write(self, body):
-        self.socket.sendall(struct.pack(">BQ", 1, len(body)) + body)
+        self.socket.sendall(framed(body))
 
     def read(self):
-        header = self.incoming.read(9)
-        size = struct.unpack(">BQ", header)[1] if len(header) == 9 else None
-        if size is None or len(body := self.incoming.read(size)) < size:
+        if (body := read_frame(self.incoming)) is None:
             raise ConnectionResetError("the host hung up")
         return body
 

@@ -16,13 +16,13 @@ import json
 import os
 import shlex
 import socket
-import struct
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import msgpack
+from framing import GREETING_SIZE, REP, framed, greeting, header, read_frame
 
 PASS = {"decision": "pass"}
 
@@ -79,11 +79,11 @@ class Performance:
     def dial(self):
         link = socket.socket(socket.AF_UNIX)
         link.connect(os.environ["NDFC_SOCKET"])
-        link.sendall(b"\0SP\0\0\x31\0\0")
+        link.sendall(greeting(REP))
         return link
 
     def framed(self, body):
-        return struct.pack(">BQ", 1, len(body) + 4) + self.request_id + body
+        return framed(self.request_id + body)
 
     def commit(self, fault):
         """Gives a reply in place of the usual one, or bytes to send in place of any, or None."""
@@ -111,7 +111,7 @@ class Performance:
             case "no frame":
                 return b"GET / HTTP/1.1\r\n\r\n"
             case "oversize":
-                return struct.pack(">BQ", 1, 33 << 20) + self.request_id
+                return header(33 << 20) + self.request_id
             case "wrong type":
                 return {"decision": "success", "set": ["text"]}
             case "read-only":
@@ -159,9 +159,8 @@ class Performance:
 
     def serve(self):
         incoming = self.link.makefile("rb")
-        incoming.read(8)
-        while header := incoming.read(9):
-            body = incoming.read(struct.unpack(">BQ", header)[1])
+        incoming.read(GREETING_SIZE)
+        while body := read_frame(incoming):
             self.link.sendall(self.held_back)
             self.held_back = b""
             self.request_id, frame = body[:4], msgpack.unpackb(body[4:])

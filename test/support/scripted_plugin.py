@@ -7,10 +7,10 @@ import json
 import os
 import shlex
 import socket
-import struct
 import sys
 
 import msgpack
+from framing import GREETING_SIZE, REP, framed, greeting, read_frame
 
 
 def scripted(**replies):
@@ -27,16 +27,14 @@ def serve(replies):
     }
     link = socket.socket(socket.AF_UNIX)
     link.connect(os.environ["NDFC_SOCKET"])
-    link.sendall(b"\0SP\0\0\x31\0\0")
+    link.sendall(greeting(REP))
     incoming = link.makefile("rb")
-    incoming.read(8)
-    while header := incoming.read(9):
-        frame = incoming.read(struct.unpack(">BQ", header)[1])
+    incoming.read(GREETING_SIZE)
+    while frame := read_frame(incoming):
         event = msgpack.unpackb(frame[4:])["event"].split(":")[-1]
         reply = manifest if event == "hello" else replies.get(event, {"decision": "pass"})
         if reply is not None:
-            body = frame[:4] + msgpack.packb(reply)
-            link.sendall(struct.pack(">BQ", 1, len(body)) + body)
+            link.sendall(framed(frame[:4] + msgpack.packb(reply)))
 
 
 if __name__ == "__main__":

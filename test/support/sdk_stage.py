@@ -10,10 +10,10 @@ from concurrent.futures import Future
 
 import msgpack
 import pytest
+from framing import GREETING_SIZE, PUB, REP, REQ, framed, greeting, read_frame
 from harness import PATIENCE, ROOT
 
 SDK = ROOT / "plugin-sdk"
-REQ, REP, PUB = 0x30, 0x31, 0x20
 
 
 def lend_msgpack(folder):
@@ -43,16 +43,15 @@ class Link:
     def __init__(self, listener, role):
         self.socket = listener.accept()[0]
         self.socket.settimeout(PATIENCE)
-        self.socket.sendall(b"\0SP\0" + struct.pack(">HH", role, 0))
+        self.socket.sendall(greeting(role))
         self.incoming = self.socket.makefile("rb")
-        self.greeting = self.incoming.read(8)
+        self.greeting = self.incoming.read(GREETING_SIZE)
 
     def write(self, body):
-        self.socket.sendall(struct.pack(">BQ", 1, len(body)) + body)
+        self.socket.sendall(framed(body))
 
     def read(self):
-        header = self.incoming.read(9)
-        return self.incoming.read(struct.unpack(">BQ", header)[1]) if header else None
+        return read_frame(self.incoming)
 
     def send(self, request_id, value):
         self.write(request_id + msgpack.packb(value))
