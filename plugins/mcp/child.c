@@ -89,22 +89,23 @@ void mcp_child_say(mcp_child *child, const char *line)
     free(ended);
 }
 
-/* The list's texts, ending in NULL. free() the array alone. */
+/* The list's texts or bytes, ending in NULL. free() the array alone. */
 static char **text_array(const ndfc_value *texts)
 {
     char **array = ndfc_alloc((ndfc_count(texts) + 1) * sizeof *array);
     for (size_t i = 0; i < ndfc_count(texts); i++)
-        array[i] = (char *)ndfc_as_text(ndfc_at(texts, i));
+        array[i] = (char *)ndfc_as_bytes(ndfc_at(texts, i));
     return array;
 }
 
+/* What is inherited goes as bytes, since it need not be UTF-8. */
 static ndfc_value *environment_for(const mcp_settings *settings)
 {
     ndfc_value *entries = ndfc_list();
     for (char **entry = environ; *entry; entry++) {
         char *name = ndfc_format("%.*s", (int)strcspn(*entry, "="), *entry);
         if (strncmp(name, "NDFC_", strlen("NDFC_")) != 0 && !ndfc_has(settings->variables, name))
-            ndfc_push_take(entries, ndfc_text(*entry));
+            ndfc_push_take(entries, ndfc_bytes(*entry, strlen(*entry) + 1));
         free(name);
     }
     for (size_t i = 0; i < ndfc_count(settings->variables); i++)

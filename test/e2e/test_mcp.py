@@ -103,10 +103,15 @@ def test_a_secret_reaches_only_its_own_server(start_bot, journal):
         f"[plugin.mcp.b]\n{journal.command()}\n",
         env={"HOST_KEY": "key-83d1f0"},
     )
-    assert bot.use("a__variable", name="API_KEY") == "10 characters"
-    assert bot.use("b__variable", name="API_KEY") == "0 characters"
-    assert bot.use("b__variable", name="HOST_KEY") == "0 characters"
-    assert bot.use("b__variable", name="NDFC_CONTROL") == "0 characters"
+    assert bot.use("a__variable", name="API_KEY") == "10 bytes"
+    assert bot.use("b__variable", name="API_KEY") == "0 bytes"
+    assert bot.use("b__variable", name="HOST_KEY") == "0 bytes"
+    assert bot.use("b__variable", name="NDFC_CONTROL") == "0 bytes"
+
+
+def test_a_variable_that_is_not_utf_8_reaches_the_server_unchanged(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\n", env={"FOLDER": b"caf\xe9"})
+    assert bot.use("m__variable", name="FOLDER") == "4 bytes"
 
 
 def test_a_late_call_is_cancelled_and_its_answer_dropped(start_bot, journal):

@@ -40,7 +40,7 @@ def call_tool(request, name, arguments):
     note(called=name)
     match name:
         case "variable":
-            return said(f"{len(os.environ.get(arguments['name'], ''))} characters")
+            return said(f"{len(os.environb.get(arguments['name'].encode(), b''))} bytes")
         case "never":
             postponed.append(request)
             return None
