@@ -194,14 +194,27 @@ class Terminal:
 
 
 @pytest.fixture
-def terminal(chat, tmp_path):
+def terminal(chat, tmp_path, request):
+    """Its parameter, if any, is added to the config."""
     if not shutil.which("tmux"):
         pytest.skip("tmux is not installed")
+    with (tmp_path / "own.ini").open("a") as config:
+        config.write(getattr(request, "param", ""))
     screen = Terminal(tmp_path, chat)
     yield screen
     print("\n".join(screen.rows()))
     screen.tmux("kill-server")
     wait_until(lambda: not host_runs(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("terminal", "warns"),
+    [("[model.spare]\n", False), ("[model.Own]\n[plugin]\nactor_task_name = own\n", True)],
+    indirect=["terminal"],
+)
+def test_it_warns_of_a_rehearsal_by_the_task_that_answers(terminal, warns):
+    terminal.wait_for(">")
+    assert ("No model is set up" in "".join(terminal.rows())) == warns
 
 
 def test_a_reply_arrives_above_a_wide_line_being_typed(terminal, model):

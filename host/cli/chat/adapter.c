@@ -84,10 +84,24 @@ static void peers_changed(void *context, size_t peers)
                                                              : "");
 }
 
+static bool is_rehearsal(session *session, const ndfc_value *models)
+{
+    ndfc_value *settings = remote_try_take(session->call, "settings", NULL, NULL);
+    const ndfc_value *section = ndfc_find(ndfc_get(settings, "sections"), "name", "plugin");
+    const ndfc_value *task = ndfc_find(ndfc_get(section, "options"), "name", "actor_task_name");
+    bool rehearsal = false;
+    for (size_t i = 0; i < ndfc_count(models); i++) {
+        const ndfc_value *model = ndfc_at(models, i);
+        if (strcasecmp(ndfc_get_text(model, "task"), ndfc_get_text(task, "value")) == 0)
+            rehearsal = ndfc_get_bool(model, "rehearsal");
+    }
+    ndfc_free(settings);
+    return rehearsal;
+}
+
 static void mention_rehearsal(session *session, const ndfc_value *status)
 {
-    const ndfc_value *actor = ndfc_find(ndfc_get(status, "models"), "task", "actor");
-    if (ndfc_get_bool(actor, "rehearsal") && console_is_terminal(session->console))
+    if (console_is_terminal(session->console) && is_rehearsal(session, ndfc_get(status, "models")))
         console_remark(session->console, STYLE_WARNING,
                        "No model is set up, so the answers are a rehearsal.");
 }
