@@ -37,5 +37,6 @@ shell_sources += files(
   'status.c',
   'table.c',
   'tail.c',
+  'template.c',
   'why.c',
 )

@@ -1,18 +1,13 @@
 /* `plugin new`: a folder with a plugin that runs. */
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <ndfc/text.h>
 
 #include "cli/cli.h"
 #include "cli/display.h"
-#include "cli/input.h"
+#include "cli/template.h"
 #include "daemon/paths.h"
 #include "hook/hooks.h"
 #include "proto/codec.h"
@@ -23,10 +18,6 @@
 #else
 #define SANITIZER_FLAGS ""
 #endif
-
-enum {
-    LARGEST_FILE = 1024 * 1024
-};
 
 typedef struct language {
     const char *name;
@@ -42,53 +33,6 @@ static const language languages[] = {
     {"node", "plugin.js", "plugin.js", "node", "npm install --prefix {folder}"},
     {"c", "plugin.c", "plugin", NULL, "make -C {folder}"},
 };
-
-static bool copy_file(const char *from, const char *to, mode_t mode, const ndfc_value *blanks,
-                      ndfc_error *error)
-{
-    ndfc_buffer pattern = {0};
-    if (!input_bytes(from, LARGEST_FILE, &pattern, error)) {
-        free(pattern.data);
-        return false;
-    }
-    char *text = ndfc_render(pattern.data, blanks);
-    int file = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & S_IXUSR ? 0777 : 0666);
-    bool written = file >= 0 && dprintf(file, "%s", text) >= 0;
-    if (!written)
-        ndfc_fail(error, "cannot write %s: %s", to, strerror(errno));
-    if (file >= 0)
-        close(file);
-    free(text);
-    free(pattern.data);
-    return written;
-}
-
-static bool is_litter(const char *name)
-{
-    return name[0] == '.' || strcmp(name, "__pycache__") == 0 || strcmp(name, "node_modules") == 0;
-}
-
-/* Never writes over anything. Each {name} that `blanks` holds is filled in. */
-static bool copy(const char *from, const char *to, const ndfc_value *blanks, ndfc_error *error)
-{
-    struct stat facts;
-    if (stat(from, &facts) == 0 && !S_ISDIR(facts.st_mode))
-        return copy_file(from, to, facts.st_mode, blanks, error);
-    DIR *folder = opendir(from);
-    if (!folder)
-        return ndfc_fail(error, "cannot read %s: %s", from, strerror(errno));
-    bool copied = mkdir(to, 0777) == 0 ||
-                  ndfc_fail(error, "cannot make the folder %s: %s", to, strerror(errno));
-    for (const struct dirent *entry = readdir(folder); copied && entry; entry = readdir(folder)) {
-        char *source = ndfc_format("%s/%s", from, entry->d_name);
-        char *target = ndfc_format("%s/%s", to, entry->d_name);
-        copied = is_litter(entry->d_name) || copy(source, target, blanks, error);
-        free(source);
-        free(target);
-    }
-    closedir(folder);
-    return copied;
-}
 
 /* As one word of a shell; in a Makefile, also safe from make. */
 static char *quote(const char *text, bool for_make)
@@ -141,11 +85,11 @@ static bool write_plugin(const language *language, const char *folder, const cha
     char *root = paths_sdk_dir();
     char *template = ndfc_format("%s/templates/%s", root, language->name);
     ndfc_value *blanks = blanks_for(name);
-    bool written = copy(template, folder, blanks, error);
+    bool written = template_copy(template, folder, blanks, error);
     if (written && language->sdk) {
         char *from = ndfc_format("%s/%s", root, language->sdk);
         char *to = ndfc_format("%s/ndfc", folder);
-        written = copy(from, to, NULL, error);
+        written = template_copy(from, to, NULL, error);
         free(from);
         free(to);
     }
