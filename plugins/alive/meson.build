@@ -17,7 +17,7 @@ bundled_plugins += executable(
   'options.c',
   'pace.c',
   link_with: alive_rules,
-  dependencies: [libndfc, words],
+  dependencies: [kit, words],
   install: true,
   install_dir: plugin_dir,
 )

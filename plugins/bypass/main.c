@@ -4,6 +4,7 @@
 #include <ndfc.h>
 
 #include "plugins/bypass/odds.h"
+#include "plugins/kit/options.h"
 #include "plugins/words/words.h"
 
 enum {
@@ -73,28 +74,23 @@ static ndfc_answer start(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-static void chance_option(ndfc_plugin *plugin, const char *name, double fallback, const char *help)
-{
-    ndfc_option_range(ndfc_option_take(plugin, name, ndfc_float(fallback), help), 0, 1);
-}
-
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "enabled", ndfc_bool(true),
-                     "Off, every message is left to the sub-agent.");
-    chance_option(plugin, "base_bypass_probability", 0.1, "The chance before any bonus.");
-    chance_option(plugin, "name_mention_bonus", 0.7,
-                  "Added for each unread message that mentions the bot or replies to it.");
-    chance_option(plugin, "alias_mention_bonus", 0.4,
-                  "Added for each other unread message that holds the bot's name or an alias.");
-    chance_option(plugin, "unread_message_bonus", 0.05, "Added for each unread message.");
-    ndfc_value *always_in =
-        ndfc_option_take(plugin, "always_in", NDFC_LIST(ndfc_text("private"), ndfc_text("comment")),
-                         "Kinds of conversation that skip the dice.");
-    ndfc_set_take(always_in, "choices",
-                  NDFC_LIST(ndfc_text("private"), ndfc_text("group"), ndfc_text("comment")));
-    ndfc_option_take(plugin, "always_on_mention", ndfc_bool(false),
-                     "A mention of the bot or a reply to it skips the dice.");
+    const kit_option options[] = {
+        {"enabled", ndfc_bool(true), "Off, every message is left to the sub-agent."},
+        {"base_bypass_probability", ndfc_float(0.1), "The chance before any bonus.", 0, 1},
+        {"name_mention_bonus", ndfc_float(0.7),
+         "Added for each unread message that mentions the bot or replies to it.", 0, 1},
+        {"alias_mention_bonus", ndfc_float(0.4),
+         "Added for each other unread message that holds the bot's name or an alias.", 0, 1},
+        {"unread_message_bonus", ndfc_float(0.05), "Added for each unread message.", 0, 1},
+        {"always_in", NDFC_LIST(ndfc_text("private"), ndfc_text("comment")),
+         "Kinds of conversation that skip the dice.",
+         .choices = NDFC_LIST(ndfc_text("private"), ndfc_text("group"), ndfc_text("comment"))},
+        {"always_on_mention", ndfc_bool(false),
+         "A mention of the bot or a reply to it skips the dice."},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 int main(void)

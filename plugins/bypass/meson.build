@@ -5,7 +5,7 @@ bundled_plugins += executable(
   'bypass',
   'main.c',
   link_with: bypass_rules,
-  dependencies: [libndfc, words],
+  dependencies: [kit, words],
   install: true,
   install_dir: plugin_dir,
 )

@@ -1,4 +1,5 @@
 /* guard: whom the bot never answers, and how much it may say and spend. */
+#include <math.h>
 #include <stdlib.h>
 
 #include <ndfc.h>
@@ -7,6 +8,7 @@
 #include "plugins/guard/limits.h"
 #include "plugins/guard/meter.h"
 #include "plugins/guard/thread.h"
+#include "plugins/kit/options.h"
 #include "plugins/words/words.h"
 
 enum {
@@ -174,34 +176,32 @@ static ndfc_answer start(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-static void limit_option(ndfc_plugin *plugin, const char *name, int fallback, const char *help)
-{
-    ndfc_value *option = ndfc_option_take(plugin, name, ndfc_int(fallback), help);
-    ndfc_set_take(option, "min", ndfc_int(0));
-}
-
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "blacklist", ndfc_list(),
-                     "Senders who are never answered: an id, platform:id, a name, or regex: and a "
-                     "pattern for either.");
-    ndfc_option_take(plugin, "blocked_words", ndfc_list(),
-                     "A reply that holds one of these is not sent, and is generated again.");
-    ndfc_option_take(plugin, "auto_reply", ndfc_bool(true),
-                     "Off, a comment is answered only if it starts with a wake word.");
-    limit_option(plugin, "max_rounds", 10, "Automatic replies in one comment thread. 0: no limit.");
-    limit_option(plugin, "max_group_rounds", 30,
-                 "Exchanges in a row with one member while no one else speaks. 0: no limit.");
-    ndfc_option_range(ndfc_option_take(plugin, "long_pause_minutes", ndfc_float(10),
-                                       "A pause this long starts max_group_rounds afresh."),
-                      0, 525600);
-    ndfc_option_take(plugin, "exempt_senders", ndfc_list(),
-                     "Ids, or platform:id, to which max_group_rounds does not apply.");
-    limit_option(plugin, "hourly_limit", 0,
-                 "Answers in any hour, over all conversations. 0: no limit.");
-    limit_option(plugin, "daily_tokens", 0, "Tokens in any 24 hours, in all. 0: no limit.");
-    limit_option(plugin, "daily_tokens_per_conversation", 0, "The same for each conversation.");
-    limit_option(plugin, "daily_tokens_per_sender", 0, "The same for each sender.");
+    const kit_option options[] = {
+        {"blacklist", ndfc_list(),
+         "Senders who are never answered: an id, platform:id, a name, or regex: and a "
+         "pattern for either."},
+        {"blocked_words", ndfc_list(),
+         "A reply that holds one of these is not sent, and is generated again."},
+        {"auto_reply", ndfc_bool(true),
+         "Off, a comment is answered only if it starts with a wake word."},
+        {"max_rounds", ndfc_int(10), "Automatic replies in one comment thread. 0: no limit.", 0,
+         INFINITY},
+        {"max_group_rounds", ndfc_int(30),
+         "Exchanges in a row with one member while no one else speaks. 0: no limit.", 0, INFINITY},
+        {"long_pause_minutes", ndfc_float(10), "A pause this long starts max_group_rounds afresh.",
+         0, 525600},
+        {"exempt_senders", ndfc_list(),
+         "Ids, or platform:id, to which max_group_rounds does not apply."},
+        {"hourly_limit", ndfc_int(0), "Answers in any hour, over all conversations. 0: no limit.",
+         0, INFINITY},
+        {"daily_tokens", ndfc_int(0), "Tokens in any 24 hours, in all. 0: no limit.", 0, INFINITY},
+        {"daily_tokens_per_conversation", ndfc_int(0), "The same for each conversation.", 0,
+         INFINITY},
+        {"daily_tokens_per_sender", ndfc_int(0), "The same for each sender.", 0, INFINITY},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 int main(void)

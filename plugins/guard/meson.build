@@ -12,7 +12,7 @@ bundled_plugins += executable(
   'main.c',
   'meter.c',
   link_with: guard_rules,
-  dependencies: [libndfc, words],
+  dependencies: [kit, words],
   install: true,
   install_dir: plugin_dir,
 )

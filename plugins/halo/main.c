@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugins/halo/halo.h"
+#include "plugins/kit/options.h"
 #include "plugins/kit/url.h"
 
 enum {
@@ -12,24 +13,24 @@ enum {
 
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "base_url", ndfc_text(""), "The blog's address.");
-    ndfc_option_take(plugin, "token_env", ndfc_text("HALO_TOKEN"),
-                     "The variable that holds a personal access token that may manage comments.");
-    ndfc_option_range(
-        ndfc_option_take(plugin, "poll_seconds", ndfc_float(15), "The pause between two polls."),
-        0.05, 300);
-    ndfc_option_range(ndfc_option_take(plugin, "approval_days", ndfc_float(7),
-                                       "A comment approved within this long is still answered."),
-                      0, 365);
-    ndfc_option_take(plugin, "posts", ndfc_bool(true), "Answer comments on posts.");
-    ndfc_option_take(plugin, "single_pages", ndfc_bool(false), "Answer comments on single pages.");
-    ndfc_option_take(plugin, "enabled_pages", ndfc_list(),
-                     "Slugs or names of posts and pages on which to answer in any case.");
-    ndfc_option_take(plugin, "disabled_pages", ndfc_list(),
-                     "Slugs or names of posts and pages on which to answer only a wake word.");
-    ndfc_option_take(plugin, "email", ndfc_text("bot@ndfc-host.invalid"),
-                     "The guest address that replies are filed under. Visitors do not see it.");
-    ndfc_option_take(plugin, "avatar", ndfc_text(""), "The address of a picture for the replies.");
+    const kit_option options[] = {
+        {"base_url", ndfc_text(""), "The blog's address."},
+        {"token_env", ndfc_text("HALO_TOKEN"),
+         "The variable that holds a personal access token that may manage comments."},
+        {"poll_seconds", ndfc_float(15), "The pause between two polls.", 0.05, 300},
+        {"approval_days", ndfc_float(7), "A comment approved within this long is still answered.",
+         0, 365},
+        {"posts", ndfc_bool(true), "Answer comments on posts."},
+        {"single_pages", ndfc_bool(false), "Answer comments on single pages."},
+        {"enabled_pages", ndfc_list(),
+         "Slugs or names of posts and pages on which to answer in any case."},
+        {"disabled_pages", ndfc_list(),
+         "Slugs or names of posts and pages on which to answer only a wake word."},
+        {"email", ndfc_text("bot@ndfc-host.invalid"),
+         "The guest address that replies are filed under. Visitors do not see it."},
+        {"avatar", ndfc_text(""), "The address of a picture for the replies."},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 static ndfc_answer ignore_other_bots(ndfc_call *call)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugins/irc/names.h"
+#include "plugins/kit/options.h"
 
 enum {
     PLAIN_PORT = 6667,
@@ -12,28 +13,20 @@ enum {
 
 void irc_settings_declare(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "server", ndfc_text(""), "The server's host name or address.");
-    ndfc_option_range(
-        ndfc_option_take(plugin, "port", ndfc_int(0), "0 means 6697, or 6667 without TLS."), 0,
-        65535);
-    ndfc_option_take(plugin, "tls", ndfc_bool(true),
-                     "Encrypt, and check the server's certificate and name.");
-    ndfc_option_take(plugin, "ca_file", ndfc_text(""),
-                     "A PEM file of certificates to trust instead of the system's.");
-    ndfc_option_take(plugin, "password_env", ndfc_text(""),
-                     "The environment variable that holds the server password.");
-    ndfc_option_take(plugin, "nick", ndfc_text(""), "The nickname. Default: the bot's name.");
-    ndfc_option_take(plugin, "channels", ndfc_list(),
-                     "Channels to join. A key follows its channel after a space.");
-    ndfc_option_range(ndfc_option_take(plugin, "send_interval_ms", ndfc_int(2000),
-                                       "The time between lines. 0 for none."),
-                      0, 10000);
-    ndfc_option_range(ndfc_option_take(plugin, "send_burst", ndfc_int(4),
-                                       "Lines that may go at once before that time applies."),
-                      1, 1000);
-    ndfc_option_range(ndfc_option_take(plugin, "timeout_ms", ndfc_int(30000),
-                                       "A server that owes an answer for this long is redialled."),
-                      100, 30000);
+    const kit_option options[] = {
+        {"server", ndfc_text(""), "The server's host name or address."},
+        {"port", ndfc_int(0), "0 means 6697, or 6667 without TLS.", 0, 65535},
+        {"tls", ndfc_bool(true), "Encrypt, and check the server's certificate and name."},
+        {"ca_file", ndfc_text(""), "A PEM file of certificates to trust instead of the system's."},
+        {"password_env", ndfc_text(""), "The environment variable that holds the server password."},
+        {"nick", ndfc_text(""), "The nickname. Default: the bot's name."},
+        {"channels", ndfc_list(), "Channels to join. A key follows its channel after a space."},
+        {"send_interval_ms", ndfc_int(2000), "The time between lines. 0 for none.", 0, 10000},
+        {"send_burst", ndfc_int(4), "Lines that may go at once before that time applies.", 1, 1000},
+        {"timeout_ms", ndfc_int(30000), "A server that owes an answer for this long is redialled.",
+         100, 30000},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 static bool read_channel(ndfc_value *channels, const char *entry, ndfc_error *error)

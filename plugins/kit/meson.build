@@ -9,6 +9,7 @@ kit = declare_dependency(
     'courier.c',
     'cut.c',
     'lines.c',
+    'options.c',
     'pace.c',
     'poster.c',
     'ranges.c',

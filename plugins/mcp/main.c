@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/kit/options.h"
 #include "plugins/mcp/keeper.h"
 #include "plugins/mcp/server.h"
 #include "plugins/mcp/tools.h"
@@ -143,6 +144,18 @@ static void stop(ndfc_plugin *plugin)
     ndfc_free(self->routes);
 }
 
+static void declare_options(ndfc_plugin *plugin)
+{
+    const kit_option options[] = {
+        {"timeout_ms", ndfc_int(30000),
+         "How long a tool may take, unless its server's section says.", MCP_SHORTEST_TIMEOUT_MS,
+         MCP_LONGEST_TIMEOUT_MS},
+        {"max_result_chars", ndfc_int(16000), "The model reads no more than this of a result.", 100,
+         1000000},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 2 && strcmp(argv[1], KEEPER_FLAG) == 0)
@@ -150,13 +163,7 @@ int main(int argc, char **argv)
 
     mcp self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("mcp", &self);
-    ndfc_option_range(
-        ndfc_option_take(plugin, "timeout_ms", ndfc_int(30000),
-                         "How long a tool may take, unless its server's section says."),
-        MCP_SHORTEST_TIMEOUT_MS, MCP_LONGEST_TIMEOUT_MS);
-    ndfc_option_range(ndfc_option_take(plugin, "max_result_chars", ndfc_int(16000),
-                                       "The model reads no more than this of a result."),
-                      100, 1000000);
+    declare_options(plugin);
     /* A server may hold a lock or a port, so two of it must not run at once. */
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));

@@ -1,6 +1,7 @@
 /* subagent: asks a cheap model whether the bot should answer. In doubt, it should. */
 #include <ndfc.h>
 
+#include "plugins/kit/options.h"
 #include "plugins/subagent/question.h"
 #include "plugins/subagent/verdict.h"
 
@@ -82,25 +83,20 @@ static ndfc_answer start(ndfc_call *call)
 
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "enabled", ndfc_bool(true),
-                     "Off, whatever the dice did not let through proceeds as well.");
-    ndfc_option_take(plugin, "task_name", ndfc_text("actor"),
-                     "TASK in [model.TASK]. A small, cheap model is enough.");
-    ndfc_option_take(plugin, "request_name",
-                     ndfc_text("neo_default_chatter:preprocess:sub_agent_decision"),
-                     "The label of its requests in logs and traces.");
-    ndfc_option_range(ndfc_option_take(plugin, "max_context_messages", ndfc_int(8),
-                                       "How many earlier messages it reads."),
-                      0, 1000);
-    ndfc_option_range(ndfc_option_take(plugin, "max_unread_messages", ndfc_int(10),
-                                       "How many of the latest unread messages it reads."),
-                      1, 1000);
-    ndfc_option_range(ndfc_option_take(plugin, "decision_temperature", ndfc_float(0.2),
-                                       "Lower gives steadier verdicts."),
-                      0, 2);
-    ndfc_option_range(ndfc_option_take(plugin, "timeout_seconds", ndfc_float(30),
-                                       "After this long with no verdict the turn proceeds."),
-                      0.1, 600);
+    const kit_option options[] = {
+        {"enabled", ndfc_bool(true),
+         "Off, whatever the dice did not let through proceeds as well."},
+        {"task_name", ndfc_text("actor"), "TASK in [model.TASK]. A small, cheap model is enough."},
+        {"request_name", ndfc_text("neo_default_chatter:preprocess:sub_agent_decision"),
+         "The label of its requests in logs and traces."},
+        {"max_context_messages", ndfc_int(8), "How many earlier messages it reads.", 0, 1000},
+        {"max_unread_messages", ndfc_int(10), "How many of the latest unread messages it reads.", 1,
+         1000},
+        {"decision_temperature", ndfc_float(0.2), "Lower gives steadier verdicts.", 0, 2},
+        {"timeout_seconds", ndfc_float(30), "After this long with no verdict the turn proceeds.",
+         0.1, 600},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 int main(void)

@@ -10,7 +10,7 @@ bundled_plugins += executable(
   'subagent',
   'main.c',
   link_with: subagent_rules,
-  dependencies: [libndfc, words],
+  dependencies: [kit, words],
   install: true,
   install_dir: plugin_dir,
 )

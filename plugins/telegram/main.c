@@ -2,24 +2,23 @@
  * message.c translates both. */
 #include <stdlib.h>
 
+#include "plugins/kit/options.h"
 #include "plugins/kit/url.h"
 #include "plugins/telegram/telegram.h"
 
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "token_env", ndfc_text("TELEGRAM_BOT_TOKEN"),
-                     "The variable that holds the token from @BotFather.");
-    ndfc_option_take(plugin, "base_url", ndfc_text("https://api.telegram.org"),
-                     "The Bot API server.");
-    ndfc_option_take(plugin, "allowed_chats", ndfc_list(),
-                     "The ids of the only chats to listen to. Empty allows all.");
-    ndfc_option_take(plugin, "typing", ndfc_bool(true), "Show \"typing\" while the model thinks.");
-    ndfc_option_range(
-        ndfc_option_take(plugin, "poll_seconds", ndfc_int(30), "How long a poll waits for news."),
-        1, 50);
-    ndfc_option_range(ndfc_option_take(plugin, "send_timeout_ms", ndfc_int(20000),
-                                       "After this long with no answer, a reply is `unknown`."),
-                      100, 60000);
+    const kit_option options[] = {
+        {"token_env", ndfc_text("TELEGRAM_BOT_TOKEN"),
+         "The variable that holds the token from @BotFather."},
+        {"base_url", ndfc_text("https://api.telegram.org"), "The Bot API server."},
+        {"allowed_chats", ndfc_list(), "The ids of the only chats to listen to. Empty allows all."},
+        {"typing", ndfc_bool(true), "Show \"typing\" while the model thinks."},
+        {"poll_seconds", ndfc_int(30), "How long a poll waits for news.", 1, 50},
+        {"send_timeout_ms", ndfc_int(20000),
+         "After this long with no answer, a reply is `unknown`.", 100, 60000},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
     kit_media_limits(plugin);
 }
 

@@ -1,6 +1,7 @@
 /* wakeword: a message that starts with a persona's word is answered, by that persona. */
 #include <ndfc.h>
 
+#include "plugins/kit/options.h"
 #include "plugins/wakeword/follow.h"
 #include "plugins/wakeword/wake.h"
 
@@ -82,17 +83,25 @@ static ndfc_answer start(ndfc_call *call)
     return ndfc_pass(call);
 }
 
+static void declare_options(ndfc_plugin *plugin)
+{
+    const kit_option options[] = {
+        {"enabled", ndfc_bool(true), "Off, no word wakes anyone."},
+        {"follow_minutes", ndfc_float(10),
+         "A chat stays with a woken persona until a pause this long. "
+         "A comment thread stays with it for good.",
+         0, 525600},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
+}
+
 int main(void)
 {
     wakeword self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("wakeword", &self);
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
-    ndfc_option_take(plugin, "enabled", ndfc_bool(true), "Off, no word wakes anyone.");
-    ndfc_option_range(ndfc_option_take(plugin, "follow_minutes", ndfc_float(10),
-                                       "A chat stays with a woken persona until a pause this long. "
-                                       "A comment thread stays with it for good."),
-                      0, 525600);
+    declare_options(plugin);
     ndfc_on_start(plugin, start);
     int status = ndfc_run(plugin);
     wake_words_free(self.words);

@@ -1,0 +1,18 @@
+#include "plugins/kit/options.h"
+
+#include <math.h>
+
+void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, size_t count)
+{
+    for (const kit_option *row = options; row < options + count; row++) {
+        ndfc_value *option = ndfc_option_take(plugin, row->name, row->fallback, row->help);
+        if (row->least < row->greatest)
+            ndfc_option_range(option, row->least, row->greatest);
+        if (isinf(row->greatest))
+            ndfc_unset(option, "max");
+        if (row->alias)
+            ndfc_set_take(option, "aliases", NDFC_LIST(ndfc_text(row->alias)));
+        if (row->choices)
+            ndfc_set_take(option, "choices", row->choices);
+    }
+}

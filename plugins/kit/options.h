@@ -1,0 +1,20 @@
+/* A plugin's settings as a table. */
+#ifndef PLUGINS_KIT_OPTIONS_H
+#define PLUGINS_KIT_OPTIONS_H
+
+#include <ndfc.h>
+
+typedef struct kit_option {
+    const char *name;
+    ndfc_value *fallback; /* which also gives its type */
+    const char *help;
+    double least; /* with both 0 there is no range; the greatest may be INFINITY */
+    double greatest;
+    const char *alias;
+    ndfc_value *choices;
+} kit_option;
+
+/* Takes the values in the table. */
+void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, size_t count);
+
+#endif
