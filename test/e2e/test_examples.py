@@ -93,7 +93,7 @@ def test_go_on_mangos_is_a_gate(start_host, model, tmp_path):
         pytest.skip(f"Go cannot get mangos: {fetched.stderr.decode()[-200:]}")
     program = tmp_path / "questions"
     subprocess.run(["go", "build", "-o", program], cwd=EXAMPLES / "go", check=True, timeout=600)
-    host = start_host(plugins=[shlex.quote(str(program))])
+    host = start_host(plugins=[shlex.quote(str(program))], defaults=True)
     adapter = host.adapter()
     host.post("test:1", "a remark")
     host.settle("test:1")

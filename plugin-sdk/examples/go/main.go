@@ -31,7 +31,8 @@ const gate = "neo_default_chatter:preprocess"
 func answer(incoming call) object {
 	switch incoming.Event {
 	case "hello":
-		subscription := object{"event": gate, "weight": 100, "fields": []string{"unreads"}}
+		// Above bypass, at 100, which would let every private message through first.
+		subscription := object{"event": gate, "weight": 150, "fields": []string{"unreads"}}
 		return object{"name": "questions", "protocol": 1, "subscribe": []object{subscription}}
 	case gate:
 		verdict := object{"proceed": false, "reason": "nobody asked anything"}
