@@ -163,7 +163,8 @@ static void explain_model(const ndfc_value *step, bool full)
     const char *error = ndfc_get_text(step, "error");
     ndfc_buffer sentence = {0};
     if (ndfc_is(step, "kind", "complete"))
-        ndfc_buffer_add_text(&sentence, "asked by a plugin, ");
+        ndfc_buffer_add_text(&sentence, ndfc_is(step, "name", "vision") ? "asked about an image, "
+                                                                        : "asked by a plugin, ");
     if (*error)
         ndfc_buffer_printf(&sentence, "failed: %s", error);
     else

@@ -253,3 +253,10 @@ def test_a_blocked_word(start_host):
     host = start_host(settings, plugins=["guard"])
     talk(host, "secret")
     expect(host, "failed", 'the reply holds the blocked word "secret"')
+
+
+def test_describing_an_image_is_not_put_down_to_a_plugin(start_host, model):
+    host = start_host(f"[model.vision]\nbase_url = {model.url}\nmodel = eyes\n")
+    model.script(text("a fox"))
+    talk(host, images=[{"data": b"\x89PNG\r\n\x1a\n" + bytes(64)}])
+    assert 'asked about an image, wrote "a fox"' in why(host)
