@@ -7,6 +7,7 @@
 #include "cli/display.h"
 #include "cli/held.h"
 #include "cli/input.h"
+#include "cli/lookup.h"
 #include "cli/remote.h"
 
 enum {
@@ -29,6 +30,8 @@ static void print_draft(const ndfc_value *draft)
 
 static cli_exit list(cli_call *call)
 {
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     ndfc_value *drafts = held_list(call, held_drafts, ndfc_get_text(call->flags, "stream"));
     size_t count = ndfc_count(drafts);
     for (size_t i = 0; i < count && !call->json; i++)

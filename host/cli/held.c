@@ -108,6 +108,8 @@ static cli_exit choose(cli_call *call, const char *const *states, ndfc_value **r
         return cli_misuse(call, "%s takes either IDs or --all", call->command->name);
     if (!all && ndfc_has(call->flags, "stream"))
         return cli_misuse(call, "--stream goes with --all");
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     if (all) {
         *replies = held_list(call, states, ndfc_get_text(call->flags, "stream"));
         return *replies ? CLI_OK : CLI_FAILED;

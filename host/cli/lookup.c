@@ -40,11 +40,12 @@ static ndfc_value *stream_of(const ndfc_value *conversation)
     return ndfc_share(ndfc_get(conversation, "stream_id"));
 }
 
-static void report_unknown(cli_call *call, const char *stream)
+/* With `near` NULL, it looks for a near id among the latest. */
+static void report_unknown(cli_call *call, const char *stream, const char *near)
 {
-    ndfc_value *latest = search(call, "", 0);
+    ndfc_value *latest = near ? NULL : search(call, "", 0);
     ndfc_value *streams = ndfc_transform(ndfc_get(latest, "items"), stream_of);
-    const char *near = nearest_name(stream, streams);
+    near = near ? near : nearest_name(stream, streams);
     if (near)
         cli_fail("there is no conversation \"%s\"; did you mean \"%s\"?", stream, near);
     else
@@ -53,7 +54,7 @@ static void report_unknown(cli_call *call, const char *stream)
     ndfc_free(latest);
 }
 
-ndfc_value *lookup_conversation(cli_call *call, const char *stream)
+static ndfc_value *find(cli_call *call, const char *stream, bool takes_part)
 {
     int64_t total = 1;
     for (int64_t offset = 0; offset < total; offset += REMOTE_PAGE) {
@@ -65,13 +66,33 @@ ndfc_value *lookup_conversation(cli_call *call, const char *stream)
         ndfc_value *found =
             ndfc_share(total == 1 ? ndfc_at(items, 0) : ndfc_find(items, "stream_id", stream));
         ndfc_free(page);
-        if (found)
+        if (found && (takes_part || ndfc_is(found, "stream_id", stream)))
             return found;
+        if (found) {
+            report_unknown(call, stream, ndfc_get_text(found, "stream_id"));
+            ndfc_free(found);
+            return NULL;
+        }
     }
-    if (total > 1)
+    if (total > 1 && takes_part)
         cli_fail("\"%s\" is part of several stream ids; `ndfc-host conversations` lists them",
                  stream);
     else
-        report_unknown(call, stream);
+        report_unknown(call, stream, NULL);
     return NULL;
+}
+
+ndfc_value *lookup_conversation(cli_call *call, const char *stream)
+{
+    return find(call, stream, true);
+}
+
+bool lookup_check_stream(cli_call *call, const ndfc_value *stream)
+{
+    if (!stream)
+        return true;
+    ndfc_value *found = find(call, ndfc_as_text(stream), false);
+    bool exists = found != NULL;
+    ndfc_free(found);
+    return exists;
 }

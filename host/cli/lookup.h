@@ -15,4 +15,8 @@ ndfc_value *lookup_filters(const cli_call *call);
 /* The item of `conversations` with this stream id, or the only one whose id holds it. */
 ndfc_value *lookup_conversation(cli_call *call, const char *stream);
 
+/* Whether this is a whole stream id, or NULL for none given. False has been reported, so that a
+ * slip does not pass for a conversation with nothing in it. */
+bool lookup_check_stream(cli_call *call, const ndfc_value *stream);
+
 #endif

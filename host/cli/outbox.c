@@ -21,6 +21,8 @@ static const table reply_table = {
 
 static cli_exit list(cli_call *call)
 {
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     if (ndfc_has(call->flags, "state") || ndfc_has(call->flags, "limit"))
         return table_show_take(call, &reply_table,
                                lookup_take(call, "replies", lookup_filters(call)));

@@ -20,6 +20,8 @@ static const table record_table = {
 
 static cli_exit run(cli_call *call)
 {
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     return table_show_take(call, &record_table, lookup_take(call, "records", lookup_filters(call)));
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/input.h"
+#include "cli/lookup.h"
 #include "cli/remote.h"
 
 /* The id of the latest message that is not the bot's. NULL is a failure that has been reported. */
@@ -27,6 +28,8 @@ static cli_exit reply(cli_call *call)
 {
     const char *stream = cli_argument(call, 0);
     const char *given = cli_argument(call, 1);
+    if (!lookup_check_stream(call, ndfc_at(call->arguments, 0)))
+        return CLI_FAILED;
     ndfc_value *id = given ? ndfc_text(given) : latest_message_id(call, stream);
     if (!id)
         return CLI_FAILED;

@@ -76,6 +76,8 @@ static void print_entry(const ndfc_value *entry)
 
 static cli_exit show(cli_call *call)
 {
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     ndfc_value *entries = lookup_take(call, "state", filters(call));
     if (call->json || ndfc_count(entries) == 0)
         return cli_done_take(call, entries, "Nothing is stored about that.");
@@ -89,6 +91,8 @@ static cli_exit forget(cli_call *call)
 {
     if (!*ndfc_as_text(ndfc_at(call->arguments, 0)) && !ndfc_has(call->flags, "stream"))
         return cli_misuse(call, "forget needs a SENDER, or --stream, or both");
+    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
+        return CLI_FAILED;
     ndfc_value *answer = remote_ask_take(call, "forget", filters(call));
     return cli_done_take(call, answer, "Forgot %s.",
                          display_count(ndfc_get_int(answer, "count"), "entry", "entries").text);

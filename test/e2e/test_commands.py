@@ -168,6 +168,16 @@ def test_drafts_singly_and_many(start_host):
     assert output(host, "drafts") == "No drafts.\n"
 
 
+def test_a_stream_that_is_only_a_part_does_not_pass_for_an_empty_one(start_host):
+    host = start_host("[reply]\nauto_publish = false\n", plugins=["alive"])
+    talk(host, "hello")
+    commands = ["drafts", "drafts reject --all", "outbox", "records", "state", "forget"]
+    for words in [*(f"{command} --stream" for command in commands), "reply"]:
+        assert f'did you mean "{STREAM}"?' in failure(host, *words.split(), "st:")
+    assert len(listed(host, "drafts", "--stream", STREAM)) == 1
+    assert len(listed(host, "state", "--stream", STREAM)) == 2
+
+
 def test_an_unknown_reply_is_sent_again_or_given_up(start_host):
     unknown = {"decision": "success", "set": {"status": "unknown", "reason": "it timed out"}}
     host = start_host(plugins=[scripted(deliver=unknown)])
