@@ -19,6 +19,7 @@ enum {
     /* A death shows twice, as an exit and as a hang-up, in either order. The first tells why, and
      * the second follows the last answers. */
     OTHER_SIGN_MS = 500,
+    SIGNAL_STATUS = 128,
 };
 
 typedef enum stage {
@@ -92,14 +93,18 @@ static void close_wire(process *process)
     process->wire = NULL;
 }
 
+static bool is_from_outside(int signal)
+{
+    return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+}
+
 static void finish(void *context)
 {
     process *process = context;
     process->timer = NULL;
     close_wire(process);
     int signal = process->signal;
-    bool from_outside = !process->child || signal == SIGKILL || signal == SIGTERM ||
-                        signal == SIGINT || signal == SIGHUP;
+    bool from_outside = !process->child || is_from_outside(signal);
     char *reason = explain_end(process);
     char *last_lines = process->child ? child_last_lines(process->child) : ndfc_strdup("");
     process_end end = {
@@ -172,8 +177,10 @@ static void on_exited(void *context, int status, int signal)
 {
     process *process = context;
     process->exited = true;
-    process->status = status;
-    process->signal = signal;
+    /* So a shell, or a program that cleans up first, passes on the signal that ended it. */
+    bool tells_of_signal = is_from_outside(status - SIGNAL_STATUS);
+    process->status = tells_of_signal ? 0 : status;
+    process->signal = tells_of_signal ? status - SIGNAL_STATUS : signal;
     bool connected = process->wire && process->stage != STAGE_CONNECTING;
     set_timer(process, connected ? OTHER_SIGN_MS : 0, finish);
 }

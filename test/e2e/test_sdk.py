@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import select
+import shlex
 import signal
 import subprocess
 import threading
@@ -233,6 +234,15 @@ def test_by_hand_it_attaches_even_in_a_deep_folder_and_leaves_open_calls_to_the_
         stage.process.send_signal(signal.SIGINT)
         assert stage.calls.read() is None
         assert_clean_end(stage)
+
+
+def test_a_kill_lets_it_clean_up_and_counts_as_no_fault(probe, start_host):
+    host = start_host(plugins=[shlex.join(probe)])
+    for kills in range(1, 7):
+        os.kill(host.plugin("probe")["pid"], signal.SIGTERM)
+        host.wait_log("plugin probe is ready", kills + 1)
+    assert host.log.count("was killed by signal 15") == host.log.count("[probe] stopped") == 6
+    assert "starts again in" not in host.log
 
 
 def test_with_no_host_it_says_what_to_do(probe, tmp_path):

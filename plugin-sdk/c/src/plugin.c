@@ -11,6 +11,7 @@
 enum {
     LEAVE_MS = 2000, /* the host kills a plugin 3 s after it let go */
     GRACE_MS = 1000, /* for the plugin's own handles to close after its stop function */
+    SIGNAL_STATUS = 128,
 };
 
 ndfc_plugin *ndfc_plugin_new(const char *name, void *context)
@@ -159,6 +160,12 @@ static void plugin_free(ndfc_plugin *plugin)
     free(plugin);
 }
 
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 /* Reasons to end */
 
 static void on_peers_changed(void *plugin, size_t peers)
@@ -167,10 +174,10 @@ static void on_peers_changed(void *plugin, size_t peers)
         quit(plugin, EXIT_SUCCESS);
 }
 
+/* By the status, a host that started the plugin tells a kill from a fault. */
 static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
-    quit(handle->data, EXIT_SUCCESS);
+    quit(handle->data, variable("NDFC_SOCKET") ? SIGNAL_STATUS + number : EXIT_SUCCESS);
 }
 
 static void watch_signals(ndfc_plugin *plugin)
@@ -211,12 +218,6 @@ static void hold_lifeline(ndfc_plugin *plugin)
 }
 
 /* Finding the host */
-
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
 
 static char *find_control(void)
 {

@@ -1,5 +1,6 @@
 // A plugin's process: find the host, answer its frames, and end when it lets go.
 import { fstatSync } from "node:fs";
+import { constants } from "node:os";
 import process from "node:process";
 
 import * as wire from "./wire.js";
@@ -82,7 +83,13 @@ export async function serve(path, answer) {
   });
   // The link closes first, so that the host gives open calls to the next process.
   const end = () => void link.destroy();
-  process.once("SIGINT", end).once("SIGTERM", end);
+  /** @param {"SIGINT" | "SIGTERM"} name */
+  const onSignal = (name) => {
+    // By the status, a host that started the plugin tells a kill from a fault.
+    if (process.env.NDFC_SOCKET) process.exitCode = 128 + constants.signals[name];
+    end();
+  };
+  process.once("SIGINT", onSignal).once("SIGTERM", onSignal);
   if (process.env.NDFC_SOCKET) holdLifeline(end);
   if (!link.closed) await new Promise((resolve) => link.once("close", resolve));
 }

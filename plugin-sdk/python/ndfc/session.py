@@ -125,7 +125,9 @@ class Session:
 
     async def serve(self) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
-            self._loop.add_signal_handler(number, self._end)
+            # By the status, a host that started the plugin tells a kill from a fault.
+            status = 128 + number if os.environ.get("NDFC_SOCKET") else 0
+            self._loop.add_signal_handler(number, self._end, status)
         link = wire.dial(self._socket_path, wire.Role.REP)
         reader, writer = await asyncio.open_unix_connection(sock=link)
         self.spawn(self._listen(reader, writer))
