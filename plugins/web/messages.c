@@ -297,11 +297,39 @@ static double wait_of(const ndfc_value *body)
     return is_number ? ndfc_as_float(wait) : -1;
 }
 
+static bool is_field(const char *key)
+{
+    static const char *const fields[] = {"conversation", "chat_type", "message", "page", "wait"};
+    for (size_t i = 0; i < NDFC_COUNT(fields); i++)
+        if (strcmp(key, fields[i]) == 0)
+            return true;
+    return false;
+}
+
+/* What the host would let through. Responds if it gives false. */
+static bool check_post(request *request, const ndfc_value *body)
+{
+    for (size_t i = 0; i < ndfc_count(body); i++) {
+        if (!is_field(ndfc_key_at(body, i))) {
+            respond_error(request, MHD_HTTP_BAD_REQUEST, "a post has no field %.100s",
+                          ndfc_key_at(body, i));
+            return false;
+        }
+    }
+    /* An image's `ref` can name a picture of any conversation, on any platform. */
+    if (ndfc_count(ndfc_get(ndfc_get(body, "message"), "images"))) {
+        respond_error(request, MHD_HTTP_BAD_REQUEST, "message.images cannot be posted here");
+        return false;
+    }
+    return true;
+}
+
 void messages_post(web *web, request *request)
 {
     ndfc_value *body = request_json(request);
-    waiter *waiter =
-        body ? waiter_new(web, request, ndfc_get_text(body, "conversation"), wait_of(body)) : NULL;
+    waiter *waiter = NULL;
+    if (body && check_post(request, body))
+        waiter = waiter_new(web, request, ndfc_get_text(body, "conversation"), wait_of(body));
     if (waiter) {
         ndfc_value *post = post_of(body);
         const ndfc_value *message = ndfc_get(post, "message");

@@ -211,6 +211,8 @@ def test_bad_requests_are_told_the_cause(start_host):
         (good | {"message": "hi"}, "message"),
         (good | {"message": {"text": "hi"}}, "sender_id"),
         (good | {"chat_type": "party"}, "chat_type"),
+        (good | {"chattype": "group"}, "no field chattype"),
+        (good | {"message": {"sender_id": "ada", "images": [{"ref": 1}]}}, "images"),
         (good | {"wait": "long"}, "wait"),
         (good | {"wait": 121}, "wait"),
     ]:
