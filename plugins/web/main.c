@@ -4,7 +4,7 @@
 static void note_change(const ndfc_call *call)
 {
     web *self = ndfc_context(ndfc_plugin_of(call));
-    console_note_change(self);
+    changes_note(self);
     messages_note_change(self, ndfc_get_text(ndfc_params(call), "stream_id"));
 }
 
@@ -40,7 +40,7 @@ static ndfc_answer start(ndfc_call *call)
 static void stop(ndfc_plugin *plugin)
 {
     web *self = ndfc_context(plugin);
-    console_release_watchers(self);
+    changes_release_watchers(self);
     messages_stop(self);
     server_free(self->server);
     access_free(self->keeper);

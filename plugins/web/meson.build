@@ -1,8 +1,10 @@
 bundled_plugins += executable(
   'web',
   'access.c',
+  'changes.c',
   'console.c',
   'files.c',
+  'locks.c',
   'main.c',
   'messages.c',
   'metrics.c',

@@ -270,7 +270,7 @@ static void on_posted(void *context, const ndfc_value *answer, const char *error
         return;
     waiter->is_posting = false;
     waiter->is_duplicate = ndfc_get_bool(answer, "duplicate");
-    console_note_change(waiter->web);
+    changes_note(waiter->web);
     if (waiter->deadline)
         settle(waiter);
     else

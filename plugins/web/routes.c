@@ -32,7 +32,7 @@ static const route routes[] = {
     {"GET", "/metrics", ROLE_CLIENT, metrics_serve},
     {"POST", "/console/logout", ROLE_OPERATOR, sign_out},
     {"POST", "/console/ask/*", ROLE_OPERATOR, console_ask},
-    {"GET", "/console/changes", ROLE_OPERATOR, console_watch},
+    {"GET", "/console/changes", ROLE_OPERATOR, changes_watch},
     {"GET", "*", ROLE_OPERATOR, files_serve},
 };
 

@@ -34,9 +34,11 @@ void files_serve(web *web, request *request);
 
 /* console.c: what the console's pages ask */
 void console_ask(web *web, request *request);
-void console_watch(web *web, request *request);
-void console_note_change(web *web);
-void console_release_watchers(web *web);
+
+/* changes.c: when they should ask again */
+void changes_watch(web *web, request *request);
+void changes_note(web *web);
+void changes_release_watchers(web *web);
 
 /* messages.c: the API of the platform `web` */
 void messages_post(web *web, request *request);
