@@ -1,8 +1,9 @@
 // The frame around the pages: navigation, routing by the address's hash, and staying live.
 import { fill, h } from "./public/dom.js";
 import { otherLanguage, switchLanguage, switchTheme } from "./public/preferences.js";
-import { ask, call, Refusal, watch } from "./parts/host.js";
-import { action, address, empty, explain, icon, toasts } from "./parts/widgets.js";
+import { action, explain, toasts } from "./parts/actions.js";
+import { ask, call, isTroubled, Refusal, watch } from "./parts/host.js";
+import { address, empty, icon } from "./parts/widgets.js";
 import { count, t, updateAges } from "./parts/words.js";
 import { conversation } from "./pages/conversation.js";
 import { conversations } from "./pages/conversations.js";
@@ -10,7 +11,7 @@ import { outbox } from "./pages/outbox.js";
 import { overview } from "./pages/overview.js";
 import { people } from "./pages/people.js";
 import { playground } from "./pages/playground.js";
-import { isTroubled, plugins } from "./pages/plugins.js";
+import { plugins } from "./pages/plugins.js";
 import { records } from "./pages/records.js";
 import { settings } from "./pages/settings.js";
 import { turn } from "./pages/turn.js";

@@ -79,7 +79,6 @@ interface Trace {
   cause: string;
   decided_by: string;
   gate_reason: string;
-  persona: string;
   messages: Message[];
   replies: { text: string; verdict: string; reason?: string }[];
   steps: Step[];
@@ -90,7 +89,6 @@ interface Reply {
   stream_id: string;
   time: number;
   state: string;
-  attempts: number;
   error: string;
   text: string;
   trigger: Message | null;

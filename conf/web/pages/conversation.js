@@ -1,8 +1,9 @@
 import { fill, h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
+import { liveList } from "../parts/live.js";
 import { person } from "../parts/person.js";
 import { doing, thread } from "../parts/thread.js";
-import { address, empty, heading, liveList } from "../parts/widgets.js";
+import { address, empty, heading } from "../parts/widgets.js";
 import { badge, chatTypes, t } from "../parts/words.js";
 
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */

@@ -1,16 +1,10 @@
 import { h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
+import { liveList } from "../parts/live.js";
+import { PAGE_SIZE, pager } from "../parts/paging.js";
 import { doing } from "../parts/thread.js";
-import {
-  address,
-  empty,
-  heading,
-  liveList,
-  PAGE_SIZE,
-  pager,
-  searchBox,
-} from "../parts/widgets.js";
-import { ago, badge, chatTypes, count, senderOf, t } from "../parts/words.js";
+import { address, empty, heading, searchBox } from "../parts/widgets.js";
+import { ago, badge, chatTypes, count, saying, t } from "../parts/words.js";
 
 /** @param {Conversation} conversation */
 function row(conversation) {
@@ -19,7 +13,7 @@ function row(conversation) {
     "a",
     { class: "row listed", href: address("conversation", { id: stream_id }) },
     h("span", "stream clip", stream_id),
-    h("span", "clip", last && [h("span", "faint", `${senderOf(last)}: `), last.text]),
+    h("span", "clip", last && saying(last)),
     h(
       "span",
       "tools",

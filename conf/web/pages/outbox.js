@@ -1,7 +1,9 @@
 import { h } from "../public/dom.js";
+import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
-import { action, address, confirmed, empty, heading, liveList } from "../parts/widgets.js";
-import { olderPages, streamLink, tabs, toast } from "../parts/widgets.js";
+import { liveList } from "../parts/live.js";
+import { olderPages } from "../parts/paging.js";
+import { address, empty, heading, streamLink, tabs } from "../parts/widgets.js";
 import { ago, badge, count, senderOf, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */

@@ -1,10 +1,10 @@
 import { h } from "../public/dom.js";
 import { locale } from "../public/preferences.js";
 import { chart, sum } from "../parts/chart.js";
-import { ask } from "../parts/host.js";
-import { address, bar, card, empty, fact, heading, liveList, tabs } from "../parts/widgets.js";
-import { ago, badge, count, duration, outcomes, roughly, senderOf, t } from "../parts/words.js";
-import { isTroubled } from "./plugins.js";
+import { ask, isTroubled } from "../parts/host.js";
+import { liveList } from "../parts/live.js";
+import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";
+import { ago, badge, count, duration, outcomes, roughly, saying, t } from "../parts/words.js";
 
 const HOUR = 3600;
 
@@ -129,7 +129,7 @@ function latestTurn({ id, outcome, stream_id, time, messages, reason }) {
     { class: "row brief", href: address("turn", { id }) },
     h("span", "", badge(outcomes, outcome)),
     h("span", "stream clip", stream_id),
-    h("span", "clip", last ? [h("span", "faint", `${senderOf(last)}: `), last.text] : reason),
+    h("span", "clip", last ? saying(last) : reason),
     ago(time),
   );
 }

@@ -1,7 +1,8 @@
 import { h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
+import { liveList } from "../parts/live.js";
 import { person } from "../parts/person.js";
-import { empty, heading, liveList, searchBox } from "../parts/widgets.js";
+import { empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
 const READ = 500;

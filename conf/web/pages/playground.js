@@ -1,7 +1,8 @@
 import { fill, h } from "../public/dom.js";
+import { explain } from "../parts/actions.js";
 import { call } from "../parts/host.js";
 import { doing, thread } from "../parts/thread.js";
-import { address, empty, explain, heading, tabs } from "../parts/widgets.js";
+import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { chatTypes, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */

@@ -1,6 +1,8 @@
 import { h } from "../public/dom.js";
+import { action, toast } from "../parts/actions.js";
 import { ask, pause } from "../parts/host.js";
-import { action, fact, heading, liveList, toast } from "../parts/widgets.js";
+import { liveList } from "../parts/live.js";
+import { fact, heading } from "../parts/widgets.js";
 import { badge, count, duration, roughly, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
@@ -19,11 +21,6 @@ const healths = {
   down: [t("Cut off"), "bad"],
   unauthorized: [t("Unauthorized"), "bad"],
 };
-
-/** @param {PluginStatus} plugin */
-export function isTroubled({ state, health }) {
-  return state === "down" || health === "down" || health === "unauthorized";
-}
 
 /** The process that would bring the answer is the one that ends. @param {number} pid */
 async function reloadOurselves(pid) {

@@ -1,8 +1,10 @@
 import { h } from "../public/dom.js";
+import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
-import { action, address, confirmed, empty, heading, liveList } from "../parts/widgets.js";
-import { olderPages, streamLink, tabs, toast } from "../parts/widgets.js";
-import { ago, badge, senderOf, t } from "../parts/words.js";
+import { liveList } from "../parts/live.js";
+import { olderPages } from "../parts/paging.js";
+import { address, empty, heading, streamLink, tabs } from "../parts/widgets.js";
+import { ago, badge, saying, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
 const statuses = {
@@ -40,7 +42,7 @@ function row(record) {
         retries > 0 && h("span", "", t("retries: {}", retries)),
         ago(record.time),
       ),
-      h("p", "says", h("span", "faint", `${senderOf(message)}: `), message.text),
+      h("p", "says", saying(message)),
       h("p", "problem", record.error),
     ),
     status !== "PENDING" && again,

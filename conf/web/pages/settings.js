@@ -1,7 +1,8 @@
 import { fill, h } from "../public/dom.js";
+import { action, explain, toast } from "../parts/actions.js";
 import { field } from "../parts/field.js";
 import { ask } from "../parts/host.js";
-import { action, empty, explain, heading, searchBox, toast } from "../parts/widgets.js";
+import { empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
 /** @typedef {ReturnType<typeof field>} Field */

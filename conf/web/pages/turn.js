@@ -2,7 +2,7 @@ import { fill, h } from "../public/dom.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
-import { badge, count, duration, fullTime, outcomes, senderOf, t } from "../parts/words.js";
+import { badge, count, duration, fullTime, outcomes, reasonOf, saying, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
 const causes = {
@@ -24,11 +24,10 @@ const verdicts = {
 /** @param {Trace} trace */
 function verdict(trace) {
   const [, tone, sentence] = outcomes[trace.outcome] ?? ["", "quiet", trace.outcome];
-  const reason = trace.outcome === "replied" ? trace.gate_reason : trace.reason;
   return h(
     "section",
     `card verdict ${tone}`,
-    h("div", "", h("h2", "", sentence), h("p", "text", reason)),
+    h("div", "", h("h2", "", sentence), h("p", "text", reasonOf(trace))),
     h(
       "dl",
       "facts",
@@ -43,9 +42,7 @@ function verdict(trace) {
 /** @param {Trace} trace */
 function exchange({ messages, replies }) {
   const nothing = () => h("p", "faint", t("Nothing"));
-  const read = messages.map((message) =>
-    h("p", "text", h("span", "faint", `${senderOf(message)}: `), message.text),
-  );
+  const read = messages.map((message) => h("p", "text", saying(message)));
   const written = replies.map(({ text, verdict, reason }) => [
     h("p", "text", text),
     verdict in verdicts && h("p", "byline", badge(verdicts, verdict), reason),

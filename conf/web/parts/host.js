@@ -1,4 +1,4 @@
-// Talking to the web plugin.
+// Talking to the host, through the web plugin.
 
 export class Refusal extends Error {}
 
@@ -24,6 +24,11 @@ export function ask(method, params = {}) {
 export function ifMissing(error) {
   if (error instanceof Refusal && error.message.startsWith("there is no ")) return null;
   throw error;
+}
+
+/** @param {PluginStatus} plugin */
+export function isTroubled({ state, health }) {
+  return state === "down" || health === "down" || health === "unauthorized";
 }
 
 /** @param {number} milliseconds */

@@ -1,7 +1,8 @@
 // What the alive plugin has stored, with a way to forget it.
 import { h } from "../public/dom.js";
+import { action, confirmed, toast } from "./actions.js";
 import { ask } from "./host.js";
-import { action, bar, confirmed, streamLink, toast } from "./widgets.js";
+import { bar, streamLink } from "./widgets.js";
 import { ago, t } from "./words.js";
 
 /** @type {Record<string, string>} */

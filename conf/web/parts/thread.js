@@ -1,8 +1,10 @@
 // A conversation's messages and turns, as the playground and a conversation's page show them.
 import { h } from "../public/dom.js";
+import { action } from "./actions.js";
 import { ask, ifMissing } from "./host.js";
-import { action, address, liveList } from "./widgets.js";
-import { ago, badge, count, duration, outcomes, senderOf, t } from "./words.js";
+import { liveList } from "./live.js";
+import { address } from "./widgets.js";
+import { ago, badge, count, duration, outcomes, reasonOf, senderOf, t } from "./words.js";
 
 const PAGE = 50;
 
@@ -24,7 +26,7 @@ function bubble({ state, message }) {
 
 /** @param {Trace} trace */
 function turnLine(trace) {
-  const words = trace.outcome === "replied" ? trace.gate_reason : trace.reason;
+  const words = reasonOf(trace);
   return h(
     "a",
     { class: "turn-line", href: address("turn", { id: trace.id }), title: words },

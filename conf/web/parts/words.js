@@ -60,6 +60,12 @@ export function updateAges() {
 /** @param {Message} message */
 export const senderOf = (message) => message.sender_name || message.sender_id;
 
+/** A message on one line, after its sender. @param {Message} message */
+export const saying = (message) => [h("span", "faint", `${senderOf(message)}: `), message.text];
+
+/** Why a turn spoke, or why it did not. @param {Trace} trace */
+export const reasonOf = (trace) => (trace.outcome === "replied" ? trace.gate_reason : trace.reason);
+
 /** @typedef {Record<string, [string, Tone, string?]>} Terms A label, its tone and a sentence. */
 
 /** @type {Terms} */
