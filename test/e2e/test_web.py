@@ -269,3 +269,15 @@ def test_every_text_has_its_chinese_and_no_more():
     pairs = re.findall(r'(?m)^  "?(.*?)"?:\s+"(.*)",$', (FILES / "parts/chinese.js").read_text())
     assert {english for english, _ in pairs} == set(re.findall(r'\bt\(\s*"([^"]*)"', scripts))
     assert [pair for pair in pairs if pair[0].count("{}") != pair[1].count("{}")] == []
+
+
+def test_every_shipped_setting_has_chinese_help():
+    translated = re.findall(r'(?m)^  "(.*?)":', (FILES / "parts/chinese-help.js").read_text())
+    shipped = (ROOT / "conf/ndfc.ini").read_text()
+    names = {
+        re.sub(r"^(model|persona|process)\.\w+", r"\1.*", f"{section}.{key}")
+        for section, lines in re.findall(r"(?ms)^#?\[(\S+)\]$(.*?)(?=^#?\[|\Z)", shipped)
+        for key in re.findall(r"(?m)^#?(\w+) =", lines)
+        if not section.startswith("plugin.mcp.")  # the form does not show a server's section
+    }
+    assert names == set(translated)
