@@ -3,8 +3,8 @@ import { fill, h } from "./public/dom.js";
 import { otherLanguage, switchLanguage, switchTheme } from "./public/preferences.js";
 import { action, explain, toasts } from "./parts/actions.js";
 import { ask, call, isTroubled, Refusal, watch } from "./parts/host.js";
-import { address, empty, icon } from "./parts/widgets.js";
-import { count, t, updateAges } from "./parts/words.js";
+import { address, counter, empty, icon } from "./parts/widgets.js";
+import { t, updateAges } from "./parts/words.js";
 import { conversation } from "./pages/conversation.js";
 import { conversations } from "./pages/conversations.js";
 import { outbox } from "./pages/outbox.js";
@@ -47,15 +47,15 @@ const menu = [
 ];
 
 const entries = menu.map(([name, label, tally]) => {
-  const counter = h("span", "counter");
+  const total = counter();
   const link = h(
     "a",
     { href: address(name), title: label },
     icon(name),
     h("span", "label", label),
-    counter,
+    total.node,
   );
-  return { name, link, counter, tally };
+  return { name, link, total, tally };
 });
 
 const main = h("main", { tabindex: -1 });
@@ -69,9 +69,7 @@ let lastRefresh = Promise.resolve();
 async function load() {
   try {
     const status = await ask("status");
-    for (const { counter, tally } of entries) {
-      counter.textContent = tally?.(status) ? count(tally(status)) : "";
-    }
+    for (const { total, tally } of entries) total.set(tally?.(status));
     await page.refresh(status);
     banner.textContent = status.chat.store_error ?? "";
   } catch (error) {

@@ -3,8 +3,8 @@ import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { olderPages } from "../parts/paging.js";
-import { address, empty, heading, streamLink, tabs } from "../parts/widgets.js";
-import { ago, badge, count, senderOf, t } from "../parts/words.js";
+import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
+import { ago, badge, senderOf, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
 const states = {
@@ -185,10 +185,10 @@ export function outbox(query, refresh) {
         )
       : empty("outbox", t("No such replies")),
   );
-  const counters = filters.map(() => h("span", "counter"));
+  const counters = filters.map(counter);
   const choices = tabs(
     filters.map((name, index) => [
-      [states[name]?.[0] ?? t("All"), counters[index]],
+      [states[name]?.[0] ?? t("All"), counters[index].node],
       address("outbox", { state: name, stream }),
       name === state,
     ]),
@@ -214,10 +214,7 @@ export function outbox(query, refresh) {
       open = replies.filter(awaitsOperator);
       show(replies);
       choose([], false);
-      filters.forEach((name, index) => {
-        const total = !stream && status.chat.replies?.[name];
-        counters[index].textContent = total ? count(total) : "";
-      });
+      if (!stream) filters.forEach((name, at) => counters[at].set(status.chat.replies?.[name]));
     },
   };
 }

@@ -7,6 +7,7 @@ import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets
 import { ago, badge, count, duration, outcomes, roughly, saying, t } from "../parts/words.js";
 
 const HOUR = 3600;
+const period = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 
 const spans = [
   { label: t("24 hours"), hours: 24, hoursPerColumn: 1 },
@@ -51,9 +52,11 @@ function columnsOf(rows, end, { hours, hoursPerColumn }) {
   const format = hours > 24 ? { month: "short", day: "numeric" } : { timeStyle: "short" };
   return Array.from({ length: hours / hoursPerColumn }, (_, index) => {
     const start = end - (hours - index * hoursPerColumn) * HOUR;
+    const stop = start + hoursPerColumn * HOUR;
     return {
       label: new Date(start * 1000).toLocaleString(locale, format),
-      rows: rows.filter(({ time }) => time >= start && time < start + hoursPerColumn * HOUR),
+      title: period.formatRange(start * 1000, stop * 1000),
+      rows: rows.filter(({ time }) => time >= start && time < stop),
     };
   });
 }
@@ -82,8 +85,8 @@ function figures({ rows, end, span }) {
   const turns = turnsOf(rows);
   const share = (/** @type {number} */ part) =>
     turns ? `${Math.round((part / turns) * 100)}%` : "–";
-  const turnColumns = columns.map(({ label, rows }) => ({ label, values: byKind(rows) }));
-  const tokenColumns = columns.map(({ label, rows }) => ({ label, values: [tokensOf(rows)] }));
+  const turnColumns = columns.map((column) => ({ ...column, values: byKind(column.rows) }));
+  const tokenColumns = columns.map((column) => ({ ...column, values: [tokensOf(column.rows)] }));
   return h(
     "div",
     "figures",

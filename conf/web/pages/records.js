@@ -3,7 +3,7 @@ import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { olderPages } from "../parts/paging.js";
-import { address, empty, heading, streamLink, tabs } from "../parts/widgets.js";
+import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
 import { ago, badge, saying, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
@@ -62,9 +62,10 @@ export function records(query) {
       t("A message gets one when the model is asked to answer it."),
     ),
   );
+  const failures = counter();
   const choices = tabs(
     ["", ...Object.keys(statuses)].map((name) => [
-      statuses[name]?.[0] ?? t("All"),
+      [statuses[name]?.[0] ?? t("All"), name === "FAIL" && failures.node],
       address("records", { status: name, stream }),
       name === status,
     ]),
@@ -74,7 +75,8 @@ export function records(query) {
   return {
     title,
     node: h("div", "page", heading(title, subtitle, choices), list, pages.node),
-    async refresh() {
+    async refresh({ chat }) {
+      if (!stream) failures.set(chat.records?.FAIL);
       const params = { status: status || null, stream_id: stream, ...pages.params };
       show(pages.cut(await ask("records", params)));
     },

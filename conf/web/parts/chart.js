@@ -4,7 +4,7 @@ import { count, roughly } from "./words.js";
 
 /**
  * @typedef {{label: string, tone: string}} Series
- * @typedef {{label: string, values: number[]}} Column A value for each series.
+ * @typedef {{label: string, title: string, values: number[]}} Column A value for each series.
  */
 
 /** The least round, even number that is no less than `most`. @param {number} most */
@@ -25,7 +25,7 @@ function stack(series, column, top) {
     return value > 0 && block;
   });
   const lines = series.map(({ label }, index) => `${label}: ${count(column.values[index])}`);
-  return h("div", { title: [column.label, ...lines].join("\n") }, blocks);
+  return h("div", { title: [column.title, ...lines].join("\n") }, blocks);
 }
 
 /** @param {Series[]} series @param {Column[]} columns */
@@ -45,7 +45,7 @@ export function chart(series, columns) {
     "chart",
     h("div", { class: "heights", "aria-hidden": "true" }, heights),
     h("div", { class: "columns", "aria-hidden": "true" }, stacks),
-    h("div", { class: "times", "aria-hidden": "true" }, times),
+    h("div", { class: "axis", "aria-hidden": "true" }, times),
     h("figcaption", "", legend),
   );
 }

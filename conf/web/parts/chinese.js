@@ -196,6 +196,8 @@ export const texts = {
   "said no": "不同意回答",
   "ignored the message": "忽略了这条消息",
   "split the reply into {}": "把回复拆成 {} 段",
+  "changed the prompt": "修改了提示词",
+  "set {} to “{}”": "把 {} 设为“{}”",
   "changed {}": "修改了 {}",
   "let nothing run after it": "阻止了后续处理",
   Failure: "故障",

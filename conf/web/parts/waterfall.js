@@ -4,6 +4,8 @@ import { count, duration, t } from "./words.js";
 
 /** @typedef {{who: string, what?: string, says?: string, tone: string, details: Child}} Wording */
 
+const LONGEST_QUOTE = 80;
+
 /** @param {unknown} value @param {number} [indent] */
 const spell = (value, indent) =>
   typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
@@ -18,7 +20,9 @@ function wordChange([field, value]) {
   if (field === "proceed") return value ? t("said yes") : t("said no");
   if (field === "ignore" && value) return t("ignored the message");
   if (field === "parts" && Array.isArray(value)) return t("split the reply into {}", value.length);
-  return t("changed {}", field);
+  if (field === "values") return t("changed the prompt");
+  const isShort = typeof value === "string" && value.length <= LONGEST_QUOTE;
+  return isShort ? t("set {} to “{}”", field, value) : t("changed {}", field);
 }
 
 /** @param {Step} step @returns {Wording} */
@@ -69,6 +73,7 @@ function wordModel({ kind, name, model, text, error, calls = [], usage, prompt, 
     tone: error ? "bad" : "model",
     details: [
       detail(t("Failure"), error),
+      detail(t("Tokens"), cost),
       detail(t("Answer"), text),
       calls.map((call) => detail(call.name, call.args)),
       prompt && folded(t("The exact prompt"), prompt.filter(Boolean).map(promptMessage)),
@@ -126,5 +131,5 @@ export function waterfall({ steps, ms }) {
   const marks = ["0", duration(endUs / 2000), duration(endUs / 1000)];
   const scale = marks.map((mark) => h("span", "", mark));
   const rows = steps.toSorted((a, b) => a.at_us - b.at_us).map((step) => row(step, endUs));
-  return h("div", "waterfall", h("div", "scale", h("div", "", scale)), rows);
+  return h("div", "waterfall", h("div", "scale", h("div", "axis", scale)), rows);
 }

@@ -1,5 +1,6 @@
 // What several pages are made of.
 import { h, svg } from "../public/dom.js";
+import { count } from "./words.js";
 
 const icons = {
   overview: "M4 20V10M10 20V4M16 20v-7M21 20H3",
@@ -61,6 +62,14 @@ export function tabs(choices) {
     h("a", { href, "aria-current": isCurrent && "true" }, label),
   );
   return h("div", "tabs", links);
+}
+
+/** A number beside a label, and the function that sets it. It is hidden at 0. */
+export function counter() {
+  const node = h("span", "counter");
+  /** @param {number} number */
+  const set = (number = 0) => (node.textContent = number ? count(number) : "");
+  return { node, set };
 }
 
 /** @param {string} label @param {string | null} text @param {() => unknown} input */
