@@ -13,6 +13,12 @@ from web_stage import TOKEN, Web
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 PAGES = "overview playground conversations people outbox records plugins settings".split()
 
+# A toast is gone in seconds, which a busy machine can spend between two looks.
+KEEP_TOASTS = """new MutationObserver(() => {
+  for (const toast of document.querySelectorAll(".toasts p"))
+    document.body.dataset.lastToast = toast.textContent;
+}).observe(document, { childList: true, subtree: true });"""
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -40,6 +46,7 @@ def visit(browser):
         contexts.append(browser.new_context(**{"locale": "en-US"} | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000)
+        page.add_init_script(KEEP_TOASTS)
         page.on("pageerror", lambda fault: faults.append(fault))
         page.on("console", note)
         page.goto(f"{web.url}/#/{name}")
@@ -64,6 +71,10 @@ def go(page, name):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def expect_toast(page, text):
+    expect(page.locator("body")).to_have_attribute("data-last-toast", text)
 
 
 def write(page, text):
@@ -97,7 +108,7 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     assert web.host.config_file.read_text() == before
     delays.fill("1, 2")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("Saved")
+    expect_toast(page, "Saved, and in effect.")
     expect(page.get_by_text("Unsaved changes")).to_be_hidden()
     assert web.host.config_file.read_text().startswith("# My own words.\n")
     expect(page.locator('[name="host.plugins"]')).to_be_disabled()
@@ -135,7 +146,7 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     for name in ("alive", "web"):
         pid = web.host.plugin(name)["pid"]
         press(page, f"Reload {name}")
-        expect(page.get_by_role("status")).to_contain_text(f"{name} was reloaded.")
+        expect_toast(page, f"{name} was reloaded.")
         assert web.host.plugin(name)["pid"] != pid
 
     model.script(error(400, "out of order"))
@@ -172,8 +183,8 @@ def test_the_form_keeps_lists_whole_hides_secrets_and_adds_a_persona(start_host,
     page.get_by_placeholder("Name").fill("cat")
     page.keyboard.press("Enter")
     page.locator('[name="persona.cat.prompt"]').fill('Purr.\n# "Always".')
-    press(page, "Save")
-    expect(page.get_by_role("status")).to_contain_text("Saved")
+    page.keyboard.press("Control+Enter")
+    expect_toast(page, "Saved, and in effect.")
     values = {
         (section["name"], option["name"]): option.get("value")
         for section in web.host.ask("settings")["sections"]
@@ -182,6 +193,33 @@ def test_the_form_keeps_lists_whole_hides_secrets_and_adds_a_persona(start_host,
     assert values["bot", "aliases"] == ["Smith, John", "a\\b", "Jo"]
     assert values["persona.cat", "prompt"] == 'Purr.\n# "Always".'
     assert "key = hunter2" in web.host.config_file.read_text()
+
+
+def test_a_busy_host_takes_neither_the_focus_nor_a_click(start_host, visit):
+    web = Web(start_host, "[reply]\nauto_publish = false", plugins=["alive"])
+    for conversation in "ab":
+        web.say("hello", conversation=conversation)
+    page = visit(web, "conversations")
+    older = page.get_by_role("link", name="web:a")
+    older.focus()
+    web.say("once more", conversation="a")
+    expect(older).to_contain_text("once more")
+    expect(older).to_be_focused()
+
+    go(page, "Outbox")
+    newest = web.host.ask("replies")[0]["id"]
+    page.get_by_label(f"Text of draft {newest}").focus()
+    web.post("/console/ask/reject", {"ids": [newest]})
+    expect(page.get_by_role("textbox")).to_have_count(2)
+    expect(page.locator("textarea:focus")).to_have_count(0)
+
+    go(page, "Plugins")
+    page.get_by_role("button", name="Reload alive").hover()
+    page.mouse.down()
+    web.say("hello", conversation="c")
+    expect(page.get_by_role("link", name="Outbox").locator(".counter")).to_have_text("3")
+    page.mouse.up()
+    expect_toast(page, "alive was reloaded.")
 
 
 def test_every_page_fits_a_phone_in_chinese(start_host, visit):

@@ -116,7 +116,8 @@ export function plugins() {
       h("section", "card flush", h("h2", "", t("Models")), modelList),
     ),
     refresh(status) {
-      showPlugins(status.plugins);
+      // A busy plugin's row is made anew at each turn, which would swallow a click under way.
+      if (!pluginList.matches(":active")) showPlugins(status.plugins);
       showModels(status.models);
     },
   };

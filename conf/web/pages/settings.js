@@ -163,9 +163,9 @@ export function settings(query) {
     else addSection({ name: section, options })();
   }
 
-  form.addEventListener("keydown", ({ key, target, isComposing }) => {
-    const submits = key === "Enter" && !isComposing && target instanceof HTMLInputElement;
-    if (submits && edited().length) saver.click();
+  form.addEventListener("keydown", ({ key, target, isComposing, ctrlKey, metaKey }) => {
+    const submits = target instanceof HTMLInputElement || ctrlKey || metaKey;
+    if (key === "Enter" && !isComposing && submits && edited().length) saver.click();
   });
 
   const title = t("Settings");

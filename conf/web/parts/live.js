@@ -1,22 +1,24 @@
 // Lists that change while they are being read.
 import { fill } from "../public/dom.js";
 
-const FOCUSABLE = "a, button, input, textarea, summary";
+/** What tells a control from those of other items. @param {Element} control */
+const identity = (control) => control.ariaLabel ?? control.getAttribute("href");
 
 /**
- * Runs `change`, and hands the focus to whatever took its holder's place.
+ * Runs `change`, and hands the focus to the same control if its holder was made anew. It never goes
+ * to another item, on which the next key would act.
  * @param {Element} region
  * @param {() => void} change
  */
 function keepingFocus(region, change) {
-  const held = document.activeElement;
-  const place = [...region.querySelectorAll(FOCUSABLE)].findIndex((each) => each === held);
+  const held = region.contains(document.activeElement) ? document.activeElement : null;
   change();
-  if (place < 0 || held === document.activeElement) return;
-  const heir = held?.isConnected ? held : region.querySelectorAll(FOCUSABLE)[place];
-  // A button's heir may be another row's, and a second key press must not act on that.
-  const isStranger = heir instanceof HTMLButtonElement && heir.ariaLabel !== held?.ariaLabel;
-  if (heir instanceof HTMLElement && !isStranger) heir.focus({ preventScroll: true });
+  if (!held || held === document.activeElement) return;
+  const twins = [...region.querySelectorAll(held.tagName)].filter(
+    (control) => identity(control) === identity(held),
+  );
+  const heir = held.isConnected ? held : twins.length === 1 && twins[0];
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
 /**

@@ -7,7 +7,7 @@ import { t } from "./words.js";
 /** @param {[label: string, href: string | false][]} links @param {string} [summary] */
 export function pager(links, summary) {
   const buttons = links.map(([label, href]) =>
-    h("a", { class: "button", href, "aria-disabled": !href && "true" }, label),
+    h("a", { class: "button", href, "aria-label": label, "aria-disabled": !href && "true" }, label),
   );
   return h("div", "pager", h("span", "faint", summary), h("div", "tools", buttons));
 }
