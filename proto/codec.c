@@ -4,47 +4,56 @@
 
 #include <msgpack.h>
 
-static int write_bytes(void *buffer, const char *data, size_t size)
+/* Most writes are of a byte or a few. codec_encode adds the buffer's zero byte once, at the end. */
+static inline int write_bytes(void *context, const char *data, size_t size)
 {
-    ndfc_buffer_add(buffer, data, size);
+    ndfc_buffer *buffer = context;
+    if (buffer->size + size >= buffer->capacity) {
+        ndfc_buffer_add(buffer, data, size);
+        return 0;
+    }
+    memcpy(buffer->data + buffer->size, data, size);
+    buffer->size += size;
     return 0;
 }
 
-static void pack(msgpack_packer *packer, const ndfc_value *value)
+__attribute__((flatten)) static void pack(const ndfc_value *value, ndfc_buffer *out)
 {
+    /* One for each value, so that the compiler sees which function writes, and inlines it. */
+    msgpack_packer packer = {.data = out, .callback = write_bytes};
     switch (ndfc_type_of(value)) {
     case NDFC_TYPE_NIL:
-        msgpack_pack_nil(packer);
+        msgpack_pack_nil(&packer);
         break;
     case NDFC_TYPE_BOOL:
         if (ndfc_as_bool(value))
-            msgpack_pack_true(packer);
+            msgpack_pack_true(&packer);
         else
-            msgpack_pack_false(packer);
+            msgpack_pack_false(&packer);
         break;
     case NDFC_TYPE_INT:
-        msgpack_pack_int64(packer, ndfc_as_int(value));
+        msgpack_pack_int64(&packer, ndfc_as_int(value));
         break;
     case NDFC_TYPE_FLOAT:
-        msgpack_pack_double(packer, ndfc_as_float(value));
+        msgpack_pack_double(&packer, ndfc_as_float(value));
         break;
     case NDFC_TYPE_TEXT:
-        msgpack_pack_str_with_body(packer, ndfc_as_text(value), ndfc_size(value));
+        msgpack_pack_str_with_body(&packer, ndfc_as_text(value), ndfc_size(value));
         break;
     case NDFC_TYPE_BYTES:
-        msgpack_pack_bin_with_body(packer, ndfc_as_bytes(value), ndfc_size(value));
+        msgpack_pack_bin_with_body(&packer, ndfc_as_bytes(value), ndfc_size(value));
         break;
     case NDFC_TYPE_LIST:
-        msgpack_pack_array(packer, ndfc_count(value));
+        msgpack_pack_array(&packer, ndfc_count(value));
         for (size_t i = 0; i < ndfc_count(value); i++)
-            pack(packer, ndfc_at(value, i));
+            pack(ndfc_at(value, i), out);
         break;
     case NDFC_TYPE_MAP:
-        msgpack_pack_map(packer, ndfc_count(value));
+        msgpack_pack_map(&packer, ndfc_count(value));
         for (size_t i = 0; i < ndfc_count(value); i++) {
             const char *key = ndfc_key_at(value, i);
-            msgpack_pack_str_with_body(packer, key, strlen(key));
-            pack(packer, ndfc_at(value, i));
+            msgpack_pack_str_with_body(&packer, key, strlen(key));
+            pack(ndfc_at(value, i), out);
         }
         break;
     }
@@ -52,9 +61,8 @@ static void pack(msgpack_packer *packer, const ndfc_value *value)
 
 void codec_encode(const ndfc_value *value, ndfc_buffer *out)
 {
-    msgpack_packer packer;
-    msgpack_packer_init(&packer, out, write_bytes);
-    pack(&packer, value);
+    pack(value, out);
+    out->data[out->size] = '\0';
 }
 
 /* msgpack-c allocates what a header declares before it looks for the contents, so the headers

@@ -71,10 +71,23 @@ static size_t next_point(const char *text, int32_t *point)
     return 1;
 }
 
+/* Whether each of these eight bytes is from 1 to 127. */
+static bool is_plain_word(const char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word - ones)) & (ones << 7));
+}
+
 size_t ndfc_text_valid_size(const char *text, size_t size)
 {
     size_t at = 0;
     while (at < size) {
+        if (size - at >= sizeof(uint64_t) && is_plain_word(text + at)) {
+            at += sizeof(uint64_t);
+            continue;
+        }
         if ((signed char)text[at] > 0) {
             at++;
             continue;

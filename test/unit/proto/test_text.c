@@ -11,6 +11,19 @@ Test(text, validity_ends_at_the_first_fault)
     expect_text_take(ndfc_text_repair("\xff你", 4), "\uFFFD你");
 }
 
+Test(text, a_fault_is_found_at_any_place_in_plain_text)
+{
+    char text[24];
+    for (size_t place = 0; place < sizeof text; place++) {
+        for (int byte = 0; byte < 256; byte++) {
+            memset(text, place % 2 ? 1 : 127, sizeof text);
+            text[place] = (char)byte;
+            cr_assert_eq(ndfc_text_valid_size(text, sizeof text),
+                         byte > 0 && byte < 128 ? sizeof text : place);
+        }
+    }
+}
+
 Test(text, length_is_what_a_reader_counts)
 {
     cr_expect_eq(ndfc_text_length(""), 0);
