@@ -1,7 +1,7 @@
 /* The private side of message.c: how an assistant message carries vendor fields.
  *
- * They stand under one key, as {origin, fields, calls: {ID: fields}}. request.c takes that key out
- * of every message, and spreads its fields only for the endpoint that `origin` names. */
+ * They stand under its last key, as {origin, fields, calls: {ID: fields}}. request.c takes that key
+ * out of every message, and spreads its fields only for the endpoint that `origin` names. */
 #ifndef HOST_LLM_MESSAGE_H
 #define HOST_LLM_MESSAGE_H
 

@@ -111,15 +111,16 @@ static ndfc_value *spread_vendor(const ndfc_value *message, const ndfc_value *ve
     return spread;
 }
 
-/* Searching is much cheaper than parsing, and a false hit costs only time. */
-static bool may_hold(const ndfc_value *item, const char *word)
+/* The vendor's map is a message's last field, so a long context need not be searched. */
+static bool may_hold_vendor(const ndfc_value *item)
 {
-    return ndfc_type_of(item) == NDFC_TYPE_MAP || strstr(ndfc_as_text(item), word);
+    size_t size = ndfc_size(item);
+    return size < 2 || strcmp(ndfc_as_text(item) + size - 2, "}}") == 0;
 }
 
 static void write_message(ndfc_buffer *out, const ndfc_value *item, const request_target *target)
 {
-    ndfc_value *message = may_hold(item, MESSAGE_VENDOR_KEY) ? message_open(item) : NULL;
+    ndfc_value *message = may_hold_vendor(item) ? message_open(item) : NULL;
     if (ndfc_has(message, MESSAGE_VENDOR_KEY)) {
         const ndfc_value *vendor = ndfc_get(message, MESSAGE_VENDOR_KEY);
         bool returns =
@@ -136,7 +137,10 @@ static void write_message(ndfc_buffer *out, const ndfc_value *item, const reques
 
 static bool is_assistant(const ndfc_value *item)
 {
-    ndfc_value *message = may_hold(item, "\"assistant\"") ? message_open(item) : NULL;
+    /* Searching is much cheaper than parsing, and a false hit costs only time. */
+    if (ndfc_size(item) && !strstr(ndfc_as_text(item), "\"assistant\""))
+        return false;
+    ndfc_value *message = message_open(item);
     bool found = ndfc_is(message, "role", "assistant");
     ndfc_free(message);
     return found;
