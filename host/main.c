@@ -14,6 +14,7 @@
  *
  * config/ turns the ini file into checked values, and base/ has the clock, the dice and the log. */
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -28,6 +29,8 @@ static void fill_standard_descriptors(void)
 
 int main(int argc, char **argv)
 {
+    /* Where huge pages are the default, each thread's heap would start at 2 MiB. */
+    prctl(PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
     fill_standard_descriptors();
     return cli_main(argc, argv);
 }

@@ -25,4 +25,7 @@ shell = declare_dependency(
   dependencies: [core, shell_needs],
 )
 
-host_program = executable('ndfc-host', 'main.c', dependencies: shell, install: true)
+# A turn makes about a thousand small allocations. A sanitizer needs its own malloc.
+allocator = get_option('b_sanitize') == 'none' ? cc.find_library('mimalloc', required: false) : []
+
+host_program = executable('ndfc-host', 'main.c', dependencies: [allocator, shell], install: true)
