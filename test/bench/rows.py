@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import median
 
@@ -37,15 +38,6 @@ class Plan:
             parts = ", ".join(f"{name} {show(figure)}" for name, figure in figures.items())
             print(f"  {what}: {parts}", file=sys.stderr)
 
-    def repeat(self, system: System, job: Callable[[], Round]) -> list[Round]:
-        """Two rounds to warm a JIT up, then five that count. AstrBot has none, and is slow."""
-        warm_up, counted = (1, 1) if system is ASTRBOT else (2, 5)
-        rounds = [job() for _ in range(self.size(warm_up) + self.size(counted))]
-        for each in rounds:
-            totals = {"turns/s": each.rate, "p50 ms": each.p50_ms, "CPU ms": each.cpu}
-            self.note(system.name, totals | each.cpu_by_process)
-        return rounds[self.size(warm_up) :]
-
 
 def against_peers(what: str, unit: str, figures: dict[str, float], target: Target | None) -> Line:
     others = dict(figures)
@@ -57,12 +49,23 @@ def medians(rounds: dict[str, list[Round]], figure: str) -> dict[str, float]:
 
 
 def rounds_of_all(plan: Plan, conversations: int, turns: int) -> dict[str, list[Round]]:
-    def rounds_of(system: System) -> list[Round]:
-        with rig_for(system) as rig:
+    """The systems take turns, a round each, so that a change in the machine's speed meets all."""
+    warm_up, counted = plan.size(2), plan.size(7)
+    with ExitStack() as stack:
+        rigs = {system: stack.enter_context(rig_for(system)) for system in [HOST, *plan.peers]}
+        for system, rig in rigs.items():
             rig.talk(rig.new_users(plan.size(100)), 1 if system is ASTRBOT else plan.size(20))
-            return plan.repeat(system, lambda: rig.talk(rig.new_users(conversations), turns))
-
-    return {system.name: rounds_of(system) for system in [HOST, *plan.peers]}
+        rounds: dict[str, list[Round]] = {}
+        for number in range(warm_up + counted):
+            for system, rig in rigs.items():
+                if system is ASTRBOT and number not in (0, warm_up):
+                    continue  # it has no JIT to warm up, and is slow
+                each = rig.talk(rig.new_users(conversations), turns)
+                totals = {"turns/s": each.rate, "p50 ms": each.p50_ms, "CPU ms": each.cpu}
+                plan.note(system.name, totals | each.cpu_by_process)
+                if number >= warm_up:
+                    rounds.setdefault(system.name, []).append(each)
+    return rounds
 
 
 def throughput(plan: Plan) -> Iterator[Line]:
