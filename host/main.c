@@ -12,7 +12,7 @@
  *   llm/      asks the model.
  *   chat/     stores the reply in the outbox, and hands it to the adapter.
  *
- * config/ turns the ini file into checked values, and base/ has the clock, the dice and the log. */
+ * config/ turns the ini file into checked values. base/ has the clock, dice, log and paths. */
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>

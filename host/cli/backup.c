@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/paths.h"
 #include "cli/display.h"
 #include "cli/remote.h"
-#include "daemon/paths.h"
 
 /* In a folder, the copy is named after the present moment. */
 static char *destination(const char *given)

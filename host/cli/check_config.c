@@ -1,10 +1,10 @@
 /* ndfc-host check-config */
 #include <stdlib.h>
 
+#include "base/paths.h"
 #include "check/stage.h"
 #include "cli/cli.h"
 #include "cli/display.h"
-#include "daemon/paths.h"
 
 typedef struct findings {
     ndfc_value *errors;

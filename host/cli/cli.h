@@ -48,7 +48,7 @@ struct cli_call {
     const cli_command *command;
     ndfc_value *arguments;   /* a list of texts */
     ndfc_value *flags;       /* those given, by name */
-    const char *config_file; /* as given, or NULL: daemon/paths.h knows the defaults */
+    const char *config_file; /* as given, or NULL: base/paths.h knows the defaults */
     const char *state_dir;   /* the same */
     bool json;
     struct remote *remote; /* see remote.h */

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/paths.h"
 #include "cli/cli.h"
 #include "config/edit.h"
-#include "daemon/paths.h"
 
 static ndfc_value *changes_from_flags(const cli_call *call)
 {

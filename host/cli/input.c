@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/paths.h"
 #include "cli/cli.h"
-#include "daemon/paths.h"
 
 enum {
     LONGEST_TEXT = 1024 * 1024

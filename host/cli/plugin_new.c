@@ -5,10 +5,10 @@
 
 #include <ndfc/text.h>
 
+#include "base/paths.h"
 #include "cli/cli.h"
 #include "cli/display.h"
 #include "cli/template.h"
-#include "daemon/paths.h"
 #include "hook/hooks.h"
 #include "proto/codec.h"
 

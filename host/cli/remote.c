@@ -7,7 +7,7 @@
 
 #include <uv.h>
 
-#include "daemon/paths.h"
+#include "base/paths.h"
 
 struct remote {
     uv_loop_t loop;

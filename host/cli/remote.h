@@ -35,7 +35,7 @@ struct uv_loop_s *remote_loop(cli_call *call);
 /* The control socket; dialled anew if its host has gone. Not for callbacks either. */
 wire *remote_control(cli_call *call, ndfc_error *error);
 
-/* Dials `socket` (from daemon/paths.h) in the call's state folder. */
+/* Dials `socket` (from base/paths.h) in the call's state folder. */
 wire *remote_dial(cli_call *call, wire_role role, const char *socket, const wire_handlers *handlers,
                   void *context, ndfc_error *error);
 

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/paths.h"
 #include "cli/explain.h"
 #include "cli/input.h"
 #include "cli/lookup.h"
-#include "daemon/paths.h"
 
 static void print_difference(const ndfc_value *difference, bool with_heading)
 {

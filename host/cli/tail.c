@@ -8,9 +8,9 @@
 #include <uv.h>
 
 #include "base/nearest.h"
+#include "base/paths.h"
 #include "cli/display.h"
 #include "cli/remote.h"
-#include "daemon/paths.h"
 #include "proto/schema.h"
 
 enum {

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/paths.h"
 #include "daemon/lock.h"
 #include "daemon/parts.h"
-#include "daemon/paths.h"
 #include "llm/client.h"
 
 enum {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "daemon/paths.h"
+#include "base/paths.h"
 
 /* A folder that is shared on purpose, such as /tmp, is not ours to close. */
 static void make_private(const char *folder)

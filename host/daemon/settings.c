@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/paths.h"
 #include "config/edit.h"
 #include "daemon/parts.h"
-#include "daemon/paths.h"
 #include "llm/client.h"
 
 static void log_warnings_take(ndfc_value *warnings)

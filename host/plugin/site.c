@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/paths.h"
+#include "base/paths.h"
 #include "plugin/process.h"
 
 enum {

@@ -8,7 +8,7 @@
 
 #include <ndfc/text.h>
 
-#include "daemon/paths.h"
+#include "base/paths.h"
 
 /* Gives the place after the word, or NULL if a quote stays open. */
 static const char *read_word(const char *next, ndfc_buffer *word)

@@ -6,9 +6,9 @@
 
 #include <uv.h>
 
+#include "base/paths.h"
 #include "cli/chat/journal.h"
 #include "cli/remote.h"
-#include "daemon/paths.h"
 
 struct launch {
     console *console;

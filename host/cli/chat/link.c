@@ -7,9 +7,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/paths.h"
 #include "cli/chat/session.h"
 #include "cli/remote.h"
-#include "daemon/paths.h"
 
 enum {
     LONGEST_NAME = 40,

@@ -1,6 +1,6 @@
 /* Where the host keeps and finds its files. Each path is absolute, and yours to free(). */
-#ifndef HOST_DAEMON_PATHS_H
-#define HOST_DAEMON_PATHS_H
+#ifndef HOST_BASE_PATHS_H
+#define HOST_BASE_PATHS_H
 
 #include <ndfc/value.h>
 
