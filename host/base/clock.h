@@ -49,14 +49,4 @@ struct uv_loop_s;
 host_clock *loop_clock_new(struct uv_loop_s *loop);
 void loop_clock_free(host_clock *clock);
 
-/* One that moves only when told to. */
-host_clock *manual_clock_new(int64_t now_ms);
-void manual_clock_free(host_clock *clock);
-
-/* Moves on by this much, which may be 0, firing each timer at its own time. */
-void manual_clock_advance(host_clock *clock, int64_t milliseconds);
-
-/* Changes the date, as an operator or NTP would. Timers keep their distance. */
-void manual_clock_set(host_clock *clock, int64_t now_ms);
-
 #endif

@@ -4,6 +4,7 @@
 #define TEST_SCENARIO_WORLD_H
 
 #include "chat/chat.h"
+#include "test/support/manual_clock.h"
 #include "test/support/values.h"
 
 #define PRIVATE "t:private"

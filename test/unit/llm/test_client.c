@@ -1,4 +1,5 @@
 #include "llm/client.h"
+#include "test/support/manual_clock.h"
 #include "test/support/values.h"
 #include "wires.h"
 

@@ -1,4 +1,4 @@
-#include "base/clock.h"
+#include "test/support/manual_clock.h"
 
 #include <stdlib.h>
 
