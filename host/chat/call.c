@@ -8,6 +8,7 @@
 
 #include "chat/steps.h"
 #include "chat/trace.h"
+#include "hook/abridge.h"
 
 static const double result_share = 0.2;
 

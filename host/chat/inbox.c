@@ -1,104 +1,20 @@
 /* `post` and `recall`: what is accepted, and what counts as history from the start. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "chat/images.h"
+#include "chat/limits.h"
 #include "chat/methods.h"
 #include "chat/outbox.h"
 #include "chat/trace.h"
-#include "proto/codec.h"
 #include "store/conversations.h"
 #include "store/messages.h"
 
 enum {
-    MAX_NAME_SIZE = 512, /* of a stream, a message id, a sender */
-    MAX_EXTRA_DEPTH = 16,
-    MAX_IMAGES = 32,
-    MAX_PAGE_SIZE = 2 * 1024 * 1024,
     CLOCK_SKEW_MS = 5 * SECOND_MS,
     ECHO_LOOKBACK = 20,
 };
-
-bool inbox_check_stream(const char *stream, ndfc_error *error)
-{
-    if (strlen(stream) > MAX_NAME_SIZE)
-        return ndfc_fail(error, "stream_id is over the limit of %d bytes", MAX_NAME_SIZE);
-    if (*stream == ':' || !strchr(stream, ':'))
-        return ndfc_fail(error, "stream_id \"%s\" must start with a platform and a colon", stream);
-    return true;
-}
-
-static size_t packed_size(const ndfc_value *value)
-{
-    ndfc_buffer packed = {0};
-    if (value)
-        codec_encode(value, &packed);
-    free(packed.data);
-    return packed.size;
-}
-
-static bool check_images(const config *config, const ndfc_value *images, ndfc_error *error)
-{
-    if (ndfc_count(images) > MAX_IMAGES)
-        return ndfc_fail(error, "message.images is over the limit of %d", MAX_IMAGES);
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        const ndfc_value *image = ndfc_at(images, i);
-        if (ndfc_size(ndfc_get(image, "data")) > (size_t)config->limits.image_bytes)
-            return ndfc_fail(
-                error, "an image is over the limit of %" PRId64 " bytes ([limits] image_bytes)",
-                config->limits.image_bytes);
-        if (ndfc_size(ndfc_get(image, "description")) > (size_t)config->limits.message_bytes ||
-            ndfc_size(ndfc_get(image, "type")) > MAX_NAME_SIZE)
-            return ndfc_fail(error, "an image's description or type is too long");
-    }
-    return true;
-}
-
-static bool check_post(const config *config, const ndfc_value *params, ndfc_error *error)
-{
-    static const char *const names[] = {"id", "sender_id", "sender_name", "reply_to"};
-    const ndfc_value *message = ndfc_get(params, "message");
-    const ndfc_value *extra = ndfc_get(message, "extra");
-    size_t limit = (size_t)config->limits.message_bytes;
-    if (!*ndfc_get_text(message, "id"))
-        return ndfc_fail(error, "message.id is empty");
-    for (size_t i = 0; i < NDFC_COUNT(names); i++)
-        if (ndfc_size(ndfc_get(message, names[i])) > MAX_NAME_SIZE)
-            return ndfc_fail(error, "message.%s is over the limit of %d bytes", names[i],
-                             MAX_NAME_SIZE);
-    if (ndfc_size(ndfc_get(message, "text")) > limit || packed_size(extra) > limit)
-        return ndfc_fail(error,
-                         "message.%s is over the limit of %zu bytes ([limits] message_bytes)",
-                         packed_size(extra) > limit ? "extra" : "text", limit);
-    if (codec_depth(extra) > MAX_EXTRA_DEPTH)
-        return ndfc_fail(error, "message.extra is nested over %d deep", MAX_EXTRA_DEPTH);
-    if (!isfinite(ndfc_get_float(message, "time")))
-        return ndfc_fail(error, "message.time is not a number of seconds");
-    if (packed_size(ndfc_get(params, "page")) > MAX_PAGE_SIZE)
-        return ndfc_fail(error, "page is over the limit of %d bytes", MAX_PAGE_SIZE);
-    return inbox_check_stream(ndfc_get_text(params, "stream_id"), error) &&
-           check_images(config, ndfc_get(message, "images"), error);
-}
-
-static bool has_room(conversation *conversation, int64_t now_ms, ndfc_error *error)
-{
-    const config *config = conversation->chat->config;
-    if (conversation->rate_second != now_ms / SECOND_MS) {
-        conversation->rate_second = now_ms / SECOND_MS;
-        conversation->rate_posts = 0;
-    }
-    if (conversation->backlog >= config->limits.backlog)
-        return ndfc_fail(error, "try again: %" PRId64 " messages are waiting ([limits] backlog)",
-                         conversation->backlog);
-    if (config->limits.posts_per_second &&
-        ++conversation->rate_posts > config->limits.posts_per_second)
-        return ndfc_fail(error,
-                         "try again: over %" PRId64 " posts a second ([limits] posts_per_second)",
-                         config->limits.posts_per_second);
-    return true;
-}
 
 static bool is_own(const conversation *conversation, const char *id)
 {
@@ -233,10 +149,10 @@ void method_post(request *request, const ndfc_value *params)
     int64_t now_ms = chat_now_ms(chat);
     ndfc_error error;
     conversation *conversation =
-        check_post(chat->config, params, &error)
+        limits_check_post(chat->config, params, &error)
             ? conversation_open(chat, ndfc_get_text(params, "stream_id"), chat_type)
             : NULL;
-    if (!conversation || !has_room(conversation, now_ms, &error)) {
+    if (!conversation || !limits_has_room(conversation, now_ms, &error)) {
         request_refuse(request, "%s", error.text);
         return;
     }

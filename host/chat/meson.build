@@ -12,6 +12,7 @@ core_sources += files(
   'images.c',
   'inbox.c',
   'intake.c',
+  'limits.c',
   'lines.c',
   'machine.c',
   'methods.c',

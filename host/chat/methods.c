@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chat/limits.h"
 #include "chat/report.h"
 #include "chat/turn.h"
 #include "store/conversations.h"
@@ -58,7 +59,7 @@ static void method_send(request *request, const ndfc_value *params)
     const char *stream = ndfc_get_text(params, "stream_id");
     const char *chat_type = ndfc_get_text(params, "chat_type");
     ndfc_error error = {"the text is empty"};
-    if (!inbox_check_stream(stream, &error) || !*ndfc_get_text(params, "text")) {
+    if (!limits_check_stream(stream, &error) || !*ndfc_get_text(params, "text")) {
         request_refuse(request, "%s", error.text);
         return;
     }

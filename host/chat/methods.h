@@ -12,8 +12,6 @@ chat_method method_count;                                     /* counter.c */
 chat_method method_edit_draft, method_approve, method_reject; /* drafts.c */
 
 /* From inbox.c */
-bool inbox_check_stream(const char *stream, ndfc_error *error);
-
 /* Marks a message as recalled, and makes a turn that is still preparing with it begin again. */
 void inbox_recall(conversation *conversation, const ndfc_value *row);
 

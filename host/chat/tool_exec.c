@@ -3,6 +3,7 @@
 
 #include "chat/steps.h"
 #include "chat/trace.h"
+#include "hook/abridge.h"
 
 static bool is_at_start(const turn *turn)
 {

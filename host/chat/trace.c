@@ -4,6 +4,7 @@
 
 #include "base/secret.h"
 #include "chat/notice.h"
+#include "hook/abridge.h"
 #include "proto/codec.h"
 #include "store/traces.h"
 

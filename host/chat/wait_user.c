@@ -6,6 +6,7 @@
 #include "chat/lines.h"
 #include "chat/steps.h"
 #include "chat/trace.h"
+#include "hook/abridge.h"
 #include "store/conversations.h"
 #include "store/messages.h"
 

@@ -8,12 +8,11 @@
 
 #include "base/log.h"
 #include "base/secret.h"
+#include "hook/abridge.h"
 #include "hook/frame.h"
 #include "hook/policy.h"
 
 enum {
-    TRACED_TEXT_SIZE = 4000,
-    TRACED_ITEMS = 100,
     TRACED_STEPS = 2000
 };
 
@@ -115,28 +114,6 @@ static void go_to(seam *seam, size_t next)
 static void move_on(seam *seam)
 {
     go_to(seam, seam->next + 1);
-}
-
-ndfc_value *hook_without_images(const ndfc_value *value)
-{
-    if (ndfc_type_of(value) == NDFC_TYPE_BYTES)
-        return NULL;
-    const char *text = ndfc_as_text(value);
-    if (strncmp(text, "data:", 5) == 0 && strstr(text, ";base64,"))
-        return ndfc_text("[image]");
-    return ndfc_transform(value, hook_without_images);
-}
-
-ndfc_value *hook_abridge(const ndfc_value *value)
-{
-    if (ndfc_count(value) > TRACED_ITEMS)
-        return ndfc_textf("[%zu items]", ndfc_count(value));
-    if (ndfc_size(value) <= TRACED_TEXT_SIZE)
-        return ndfc_transform(value, hook_abridge);
-    char *safe = secret_redact(ndfc_as_text(value)); /* first, or the cut could halve a secret */
-    ndfc_value *cut = ndfc_textf("%.*s…", (int)ndfc_text_fit(safe, TRACED_TEXT_SIZE), safe);
-    free(safe);
-    return cut;
 }
 
 static void trace(const attempt *attempt, const ndfc_value *reply, const char *failure)

@@ -88,10 +88,4 @@ const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* it
 void hooks_on_change(hooks *hooks, void (*changed)(void *context, bool shapes_sessions),
                      void *context);
 
-/* A copy with no bytes and no data URLs, for traces and observers. */
-ndfc_value *hook_without_images(const ndfc_value *value);
-
-/* A copy with long texts and lists cut short, for traces. */
-ndfc_value *hook_abridge(const ndfc_value *value);
-
 #endif

@@ -13,6 +13,7 @@ shell_sources += files(
   'roster.c',
   'site.c',
   'spec.c',
+  'status.c',
   'succession.c',
   'supervisor.c',
   'watch.c',

@@ -178,39 +178,3 @@ void supervisor_offer(supervisor *supervisor, control *control)
     control_add(control, "remove_plugin", remove_plugin, supervisor);
     control_add(control, "report", report, supervisor);
 }
-
-static const char *state_of(const plugin *plugin)
-{
-    if (plugin->leaving)
-        return "stopping";
-    if (plugin->serving)
-        return "ready";
-    if (plugin->back_off || !(plugin->candidate || plugin->wants_process))
-        return "down";
-    return plugin->manifest ? "restarting" : "starting";
-}
-
-static ndfc_value *describe(const plugin *plugin)
-{
-    const process *process = plugin->serving ? plugin->serving : plugin->candidate;
-    const process_config *own = plugin_process_config(plugin);
-    ndfc_value *status = NDFC_MAP(
-        {"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(process ? process_pid(process) : 0)},
-        {"state", ndfc_text(state_of(plugin))}, {"restarts", ndfc_int(plugin->restarts)},
-        {"required", ndfc_bool(own && own->required)},
-        {"attached", ndfc_bool(plugin_is_attached(plugin))},
-        {"platform", ndfc_text(ndfc_get_text(plugin->manifest, "platform"))},
-        {"health", ndfc_text(plugin->health)}, {"detail", ndfc_text(plugin->detail)});
-    hooks_describe(plugin->supervisor->setup.hooks, plugin->name, status);
-    if (plugin->last_error && (!plugin->serving || !*ndfc_get_text(status, "last_error")))
-        ndfc_set_take(status, "last_error", ndfc_text(plugin->last_error));
-    return status;
-}
-
-ndfc_value *supervisor_status(const supervisor *supervisor)
-{
-    ndfc_value *list = ndfc_list();
-    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
-        ndfc_push_take(list, describe(plugin));
-    return list;
-}

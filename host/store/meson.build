@@ -1,4 +1,5 @@
 core_sources += files(
+  'backup.c',
   'conversations.c',
   'listings.c',
   'messages.c',
