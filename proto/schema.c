@@ -166,3 +166,9 @@ bool schema_is_tool_name(const char *name)
     size_t size = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
     return size >= 1 && size <= TOOL_NAME_MAX && !name[size] && !strchr("0123456789-", name[0]);
 }
+
+bool schema_is_action(const char *name)
+{
+    return strcmp(name, "send_text") == 0 || strcmp(name, "pass_and_wait") == 0 ||
+           strcmp(name, "stop_conversation") == 0;
+}

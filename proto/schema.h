@@ -60,5 +60,6 @@ bool schema_check_set(event_id event, const ndfc_value *set, ndfc_error *error);
 bool schema_check_reply(event_id event, const ndfc_value *reply, ndfc_error *error);
 
 bool schema_is_tool_name(const char *name);
+bool schema_is_action(const char *name); /* one of the host's own, which no plugin may offer */
 
 #endif

@@ -45,8 +45,3 @@ ndfc_value *images_part(const chat *chat, int64_t ref)
     ndfc_free(data);
     return part;
 }
-
-ndfc_value *images_text_part(const char *text)
-{
-    return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text(text)});
-}

@@ -8,8 +8,7 @@
  * read is kept too, for plugins. */
 void images_stash(chat *chat, ndfc_value *message);
 
-/* Parts of a chat-completions message. An image that is gone, or unreadable, gives NULL. */
+/* A part of a chat-completions message. An image that is gone, or unreadable, gives NULL. */
 ndfc_value *images_part(const chat *chat, int64_t ref);
-ndfc_value *images_text_part(const char *text);
 
 #endif

@@ -86,7 +86,7 @@ static void ask_vision(turn *turn, seam *seam)
     ndfc_value *image = images_part(chat, ndfc_get_int(image_in_hand(turn), "ref"));
     if (!image)
         return;
-    ndfc_value *content = NDFC_LIST(images_text_part(chat_phrase(chat, "vision")), image);
+    ndfc_value *content = NDFC_LIST(model_text_part(chat_phrase(chat, "vision")), image);
     ndfc_value *messages = NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")}, {"content", content}));
     model_request request = {"vision", "vision", turn->conversation->stream, messages};
     trace_request(turn, "complete", &request, trace_bounded(messages));

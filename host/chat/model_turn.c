@@ -19,13 +19,13 @@ enum {
 
 static ndfc_value *question_content(const turn *turn)
 {
-    ndfc_value *parts = NDFC_LIST(images_text_part(turn->prompt));
+    ndfc_value *parts = NDFC_LIST(model_text_part(turn->prompt));
     for (size_t i = 0; i < ndfc_count(turn->images); i++) {
         const ndfc_value *image = ndfc_at(turn->images, i);
         ndfc_value *part = images_part(turn->chat, ndfc_get_int(image, "ref"));
         if (part && ndfc_get_int(image, "number") != (int64_t)ndfc_count(parts)) {
             char *label = line_placeholder(turn->chat, ndfc_get_int(image, "number"));
-            ndfc_push_take(parts, images_text_part(label)); /* its place does not tell which */
+            ndfc_push_take(parts, model_text_part(label)); /* its place does not tell which */
             free(label);
         }
         if (part)

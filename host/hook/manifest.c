@@ -49,8 +49,7 @@ static bool check_tool(const hooks *hooks, const ndfc_value *manifest, const ndf
     if (!schema_is_tool_name(name))
         return ndfc_fail(error, "the tool name \"%s\" must match ^[A-Za-z_][A-Za-z0-9_-]{0,63}$",
                          name);
-    if (!strcmp(name, "send_text") || !strcmp(name, "pass_and_wait") ||
-        !strcmp(name, "stop_conversation"))
+    if (schema_is_action(name))
         return ndfc_fail(error, "the tool name %s is that of a built-in action", name);
     if (ndfc_find(ndfc_get(manifest, "tools"), "name", name) != tool)
         return ndfc_fail(error, "two tools are named %s", name);

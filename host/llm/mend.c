@@ -8,6 +8,7 @@
 
 #include "base/dice.h"
 #include "llm/message.h"
+#include "proto/schema.h"
 
 static ndfc_value *open_all(const ndfc_value *items)
 {
@@ -141,7 +142,7 @@ static char *result_text(const ndfc_value *message, const ndfc_value *calls)
 {
     const ndfc_value *call = ndfc_find(calls, "id", ndfc_get_text(message, "tool_call_id"));
     const char *name = ndfc_get_text(ndfc_get(call, "function"), "name");
-    if (message_is_action(name))
+    if (schema_is_action(name))
         return ndfc_strdup("");
     char *result = message_text(ndfc_get(message, "content"));
     char *text = ndfc_format("[%s] %s", name, result);
@@ -171,14 +172,9 @@ ndfc_value *mend_without_tools(const ndfc_value *items)
 
 /* Images */
 
-static ndfc_value *text_part(const char *text)
-{
-    return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text(text)});
-}
-
 static ndfc_value *part_without_image(const ndfc_value *part)
 {
-    return ndfc_is(part, "type", "image_url") ? text_part("[an image that you cannot see]")
+    return ndfc_is(part, "type", "image_url") ? model_text_part("[an image that you cannot see]")
                                               : ndfc_share(part);
 }
 
@@ -249,7 +245,7 @@ static ndfc_value *joined_content(const ndfc_value *messages, size_t from, size_
         return ndfc_text_take(ndfc_buffer_finish(&text));
     }
     if (text.size)
-        ndfc_push_take(images, text_part(text.data));
+        ndfc_push_take(images, model_text_part(text.data));
     free(text.data);
     return images;
 }

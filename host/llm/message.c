@@ -70,12 +70,6 @@ ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error)
     return NULL;
 }
 
-bool message_is_action(const char *name)
-{
-    return strcmp(name, "send_text") == 0 || strcmp(name, "pass_and_wait") == 0 ||
-           strcmp(name, "stop_conversation") == 0;
-}
-
 ndfc_value *message_tool_name(const char *name)
 {
     char legal[MAX_TOOL_NAME + 1] = "_";
@@ -142,11 +136,16 @@ const char *model_image_type(const void *data, size_t size)
     return NULL;
 }
 
+ndfc_value *model_text_part(const char *text)
+{
+    return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text(text)});
+}
+
 ndfc_value *model_image_part(const void *data, size_t size)
 {
     const char *type = model_image_type(data, size);
     if (!type)
-        return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text("[unreadable image]")});
+        return model_text_part("[unreadable image]");
     char *encoded = ndfc_base64(data, size);
     ndfc_value *url = ndfc_textf("data:%s;base64,%s", type, encoded);
     free(encoded);

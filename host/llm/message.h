@@ -25,9 +25,6 @@ ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error);
 /* Whether a value from a model leaves room for the frames that will carry it to plugins. */
 bool message_is_shallow(const ndfc_value *value);
 
-/* Whether this is one of the host's own actions, whose results say nothing worth reading. */
-bool message_is_action(const char *name);
-
 /* Whether this is an id such as model_call_id makes. */
 bool message_is_plain_id(const char *id);
 

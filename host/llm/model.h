@@ -67,7 +67,8 @@ char *model_call_id(uint64_t seed);
 /* "image/png" and so on, from the bytes; NULL if they are no image that models read. */
 const char *model_image_type(const void *data, size_t size);
 
-/* A content part that holds the image as a data URL. */
+/* Parts of a message's content. An image goes as a data URL. */
+ndfc_value *model_text_part(const char *text);
 ndfc_value *model_image_part(const void *data, size_t size);
 
 #endif

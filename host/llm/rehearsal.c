@@ -7,6 +7,7 @@
 #include <ndfc/text.h>
 
 #include "llm/message.h"
+#include "proto/schema.h"
 
 #define TOOL_COMMAND "!tool "
 
@@ -109,7 +110,7 @@ static ndfc_value *follow_up(const ndfc_value *messages, const ndfc_value *tools
         call = ndfc_find(ndfc_get(ndfc_at(messages, i), "tool_calls"), "id",
                          ndfc_get_text(result, "tool_call_id"));
     const char *name = ndfc_get_text(ndfc_get(call, "function"), "name");
-    if (message_is_action(name))
+    if (schema_is_action(name))
         return offers(tools, "pass_and_wait") ? call_take(ndfc_text("pass_and_wait"), NULL)
                                               : ndfc_map();
     char *text = message_text(ndfc_get(result, "content"));
