@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <ndfc/json.h>
-
 #include "base/dice.h"
 #include "chat/lines.h"
 #include "chat/outbox.h"
@@ -123,22 +121,10 @@ static void open_trace(turn *turn, const ndfc_value *recorded)
     turn->spoken = ndfc_list();
 }
 
-/* An earlier host stored `signatures`, each NAME:ARGS, in place of `made_calls`. */
-static ndfc_value *call_of_signature(const ndfc_value *signature)
-{
-    const char *text = ndfc_as_text(signature);
-    const char *args = strstr(text, ":{");
-    return NDFC_MAP({"name", ndfc_text_sized(text, args ? (size_t)(args - text) : 0)},
-                    {"args", args ? ndfc_json(args + 1) : NULL});
-}
-
 static void unpark(turn *turn)
 {
     conversation *conversation = turn->conversation;
     unpack(turn, stored_fields, conversation->parked_turn);
-    if (!turn->made_calls)
-        turn->made_calls =
-            ndfc_transform(ndfc_get(conversation->parked_turn, "signatures"), call_of_signature);
     ndfc_replace_take(&conversation->parked_turn, NULL);
     conversation->session.retry_ms = 0;
     turn->left_phase = turn->phase;
