@@ -11,9 +11,9 @@ from harness import HOST, Refused
 from mock_model import Gate, last_user_text
 
 MIB = 1 << 20
-# A sanitizer maps terabytes, so only a plain build can run under a cap on its address space.
+# A sanitizer maps terabytes, so only a plain build can run under a cap on its memory.
 SANITIZED = re.search(rb"__[at]san_init", HOST.read_bytes())
-ADDRESS_SPACE = 192 * MIB
+ALLOWANCE = 192 * MIB
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
@@ -24,15 +24,15 @@ def memory(host, field):
 
 @pytest.fixture
 def capped(start_host):
-    """Starts a host that may take ADDRESS_SPACE more than it has when it is ready."""
+    """Starts a host that may take ALLOWANCE more than it has when it is ready."""
     started = []
 
     def start(config=""):
         options = {"ASAN_OPTIONS": "quarantine_size_mb=1:max_allocation_size_mb=64"}
-        host = start_host(config, env=options | {"MALLOC_ARENA_MAX": "1"})
+        host = start_host(config, env=options)
         if not SANITIZED:
-            cap = memory(host, "VmSize") + ADDRESS_SPACE
-            resource.prlimit(host.pid, resource.RLIMIT_AS, (cap, cap))
+            cap = memory(host, "VmData") + ALLOWANCE
+            resource.prlimit(host.pid, resource.RLIMIT_DATA, (cap, cap))
         started.append((host, memory(host, "VmHWM")))
         return host
 
@@ -40,7 +40,7 @@ def capped(start_host):
     for host, at_rest in started:
         growth = memory(host, "VmHWM") - at_rest
         print(f"its peak grew by {growth / MIB:.1f} MiB")
-        assert growth < ADDRESS_SPACE or b"__tsan_init" in HOST.read_bytes()
+        assert growth < ALLOWANCE or b"__tsan_init" in HOST.read_bytes()
 
 
 def expect_still_serving(host):
