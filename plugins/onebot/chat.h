@@ -1,6 +1,6 @@
 /* Which QQ chat a stream is: `onebot:ACCOUNT:group:GROUP` or `onebot:ACCOUNT:private:USER`. */
-#ifndef ONEBOT_CHAT_H
-#define ONEBOT_CHAT_H
+#ifndef PLUGINS_ONEBOT_CHAT_H
+#define PLUGINS_ONEBOT_CHAT_H
 
 #include <ndfc/value.h>
 

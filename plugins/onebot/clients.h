@@ -1,7 +1,7 @@
 /* The OneBot clients that are connected: who may connect, the health that follows from it, and
  * the actions that await an answer. */
-#ifndef ONEBOT_CLIENTS_H
-#define ONEBOT_CLIENTS_H
+#ifndef PLUGINS_ONEBOT_CLIENTS_H
+#define PLUGINS_ONEBOT_CLIENTS_H
 
 #include "plugins/kit/courier.h"
 

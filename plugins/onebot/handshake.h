@@ -1,6 +1,6 @@
 /* The HTTP request that opens a WebSocket, read by http-parser, and the answers to it. */
-#ifndef ONEBOT_HANDSHAKE_H
-#define ONEBOT_HANDSHAKE_H
+#ifndef PLUGINS_ONEBOT_HANDSHAKE_H
+#define PLUGINS_ONEBOT_HANDSHAKE_H
 
 #include <ndfc/text.h>
 

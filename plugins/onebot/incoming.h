@@ -1,6 +1,6 @@
 /* What a OneBot event means to the host. */
-#ifndef ONEBOT_INCOMING_H
-#define ONEBOT_INCOMING_H
+#ifndef PLUGINS_ONEBOT_INCOMING_H
+#define PLUGINS_ONEBOT_INCOMING_H
 
 #include <ndfc/value.h>
 

@@ -5,6 +5,7 @@
 
 #include "plugins/kit/cut.h"
 #include "plugins/kit/media.h"
+#include "plugins/kit/options.h"
 #include "plugins/onebot/clients.h"
 #include "plugins/onebot/incoming.h"
 #include "plugins/onebot/outgoing.h"
@@ -120,22 +121,19 @@ static void stop(ndfc_plugin *plugin)
 
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "listen", ndfc_text("127.0.0.1:8080"),
-                     "Where OneBot clients connect, at /ws. Only loopback needs no token.");
-    ndfc_option_take(plugin, "token_env", ndfc_text(""),
-                     "The environment variable that holds the access token.");
-    ndfc_option_range(ndfc_option_take(plugin, "max_chars", ndfc_int(3000),
-                                       "A longer reply is sent as several messages."),
-                      10, 100000);
-    ndfc_option_range(ndfc_option_take(plugin, "send_interval_ms", ndfc_int(0),
-                                       "The time between one account's messages. 0 for none."),
-                      0, 10000);
-    ndfc_option_range(ndfc_option_take(plugin, "send_burst", ndfc_int(3),
-                                       "Messages that may go at once before that time applies."),
-                      1, 1000);
-    ndfc_option_range(ndfc_option_take(plugin, "send_timeout_ms", ndfc_int(30000),
-                                       "A send with no answer by then counts as unknown."),
-                      100, 60000);
+    const kit_option options[] = {
+        {"listen", ndfc_text("127.0.0.1:8080"),
+         "Where OneBot clients connect, at /ws. Only loopback needs no token."},
+        {"token_env", ndfc_text(""), "The environment variable that holds the access token."},
+        {"max_chars", ndfc_int(3000), "A longer reply is sent as several messages.", 10, 100000},
+        {"send_interval_ms", ndfc_int(0), "The time between one account's messages. 0 for none.", 0,
+         10000},
+        {"send_burst", ndfc_int(3), "Messages that may go at once before that time applies.", 1,
+         1000},
+        {"send_timeout_ms", ndfc_int(30000), "A send with no answer by then counts as unknown.",
+         100, 60000},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
     kit_media_options(plugin);
 }
 

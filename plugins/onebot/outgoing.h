@@ -1,6 +1,6 @@
 /* A reply as a OneBot action, and what the answer to that action proves. */
-#ifndef ONEBOT_OUTGOING_H
-#define ONEBOT_OUTGOING_H
+#ifndef PLUGINS_ONEBOT_OUTGOING_H
+#define PLUGINS_ONEBOT_OUTGOING_H
 
 #include "plugins/onebot/chat.h"
 

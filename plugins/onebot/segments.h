@@ -1,6 +1,6 @@
 /* A OneBot message as a list of segments, each {"type", "data"}, whichever way it was written. */
-#ifndef ONEBOT_SEGMENTS_H
-#define ONEBOT_SEGMENTS_H
+#ifndef PLUGINS_ONEBOT_SEGMENTS_H
+#define PLUGINS_ONEBOT_SEGMENTS_H
 
 #include <ndfc/value.h>
 

@@ -1,7 +1,7 @@
 /* A WebSocket server on the plugin's own loop: wslay does the framing and libuv the sockets.
  * Whatever is sent in one pass of the loop leaves in one write. */
-#ifndef ONEBOT_WEBSOCKET_H
-#define ONEBOT_WEBSOCKET_H
+#ifndef PLUGINS_ONEBOT_WEBSOCKET_H
+#define PLUGINS_ONEBOT_WEBSOCKET_H
 
 #include <uv.h>
 

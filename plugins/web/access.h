@@ -2,8 +2,8 @@
  *
  * Sessions are kept as digests in the state folder. They outlast a restart, and end when the token
  * changes. */
-#ifndef WEB_ACCESS_H
-#define WEB_ACCESS_H
+#ifndef PLUGINS_WEB_ACCESS_H
+#define PLUGINS_WEB_ACCESS_H
 
 #include "plugins/web/server.h"
 

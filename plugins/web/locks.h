@@ -1,7 +1,7 @@
 /* The settings that only the config file can change: those that decide which programs run, and who
  * gets into the console. */
-#ifndef WEB_LOCKS_H
-#define WEB_LOCKS_H
+#ifndef PLUGINS_WEB_LOCKS_H
+#define PLUGINS_WEB_LOCKS_H
 
 #include <ndfc/value.h>
 

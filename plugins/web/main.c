@@ -1,4 +1,5 @@
 /* The web console, and the adapter for the platform `web`. */
+#include "plugins/kit/options.h"
 #include "plugins/web/web.h"
 
 static void note_change(const ndfc_call *call)
@@ -48,16 +49,18 @@ static void stop(ndfc_plugin *plugin)
 
 static void declare_options(ndfc_plugin *plugin)
 {
-    ndfc_option_take(plugin, "listen", ndfc_text("127.0.0.1:8321"),
-                     "Where the console, the API and /metrics are served.");
-    ndfc_option_take(plugin, "token_env", ndfc_text(""),
-                     "The environment variable that holds the token. Empty makes one, in web-token "
-                     "in the state folder.");
-    ndfc_option_take(plugin, "api_token_env", ndfc_text(""),
-                     "The variable that holds a second token, which opens only the API and "
-                     "/metrics.");
-    ndfc_option_take(plugin, "hosts", ndfc_list(),
-                     "The names, other than localhost, by which it is reached, as behind a proxy.");
+    const kit_option options[] = {
+        {"listen", ndfc_text("127.0.0.1:8321"),
+         "Where the console, the API and /metrics are served."},
+        {"token_env", ndfc_text(""),
+         "The environment variable that holds the token. Empty makes one, in web-token in the "
+         "state folder."},
+        {"api_token_env", ndfc_text(""),
+         "The variable that holds a second token, which opens only the API and /metrics."},
+        {"hosts", ndfc_list(),
+         "The names, other than localhost, by which it is reached, as behind a proxy."},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 /* Whether a request was meant for this server, and comes from no other site's page. `names` is the
  * setting `hosts`: a list of texts, each a name with or without a port. */
-#ifndef WEB_ORIGIN_H
-#define WEB_ORIGIN_H
+#ifndef PLUGINS_WEB_ORIGIN_H
+#define PLUGINS_WEB_ORIGIN_H
 
 #include <ndfc/value.h>
 

@@ -2,8 +2,8 @@
  *
  * A request that reaches `serve` must be given exactly one response, at once or later. It stays
  * valid until then, even if its client has left. Answer them all before server_free. */
-#ifndef WEB_SERVER_H
-#define WEB_SERVER_H
+#ifndef PLUGINS_WEB_SERVER_H
+#define PLUGINS_WEB_SERVER_H
 
 #include <microhttpd.h>
 

@@ -1,6 +1,6 @@
 /* The web plugin: a console, an API for messages, and metrics. routes.c says who answers what. */
-#ifndef WEB_WEB_H
-#define WEB_WEB_H
+#ifndef PLUGINS_WEB_WEB_H
+#define PLUGINS_WEB_WEB_H
 
 #include "plugins/web/access.h"
 #include "plugins/web/server.h"

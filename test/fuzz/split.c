@@ -1,5 +1,5 @@
 /* A model's reply, cut into the messages that a person would type. */
-#include "alive/split.h"
+#include "plugins/alive/split.h"
 
 #include "fuzz.h"
 
