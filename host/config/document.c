@@ -210,8 +210,10 @@ static bool check_text(const char *text, size_t size, const char *file, ndfc_err
 char *document_read_text(const char *file, ndfc_error *error)
 {
     FILE *stream = fopen(file, "re");
-    char *text = ndfc_alloc(DOCUMENT_MAX_SIZE + 2);
+    /* Not zeroed, so that only the pages which the file fills take memory. */
+    char *text = ndfc_resize(NULL, DOCUMENT_MAX_SIZE + 2, 1);
     size_t size = stream ? fread(text, 1, DOCUMENT_MAX_SIZE + 1, stream) : 0;
+    text[size] = '\0';
     bool read = stream && !ferror(stream)
                     ? check_text(text, size, file, error)
                     : ndfc_fail(error, "cannot read %s: %s", file, strerror(errno));
