@@ -9,14 +9,17 @@
 
 enum {
     USUAL_ITEMS = 8,
-    SPARE_ITEMS = 4, /* a literal or a copy is often added to */
+    SPARE_ITEMS = 2, /* a literal or a copy is often added to */
 };
 
 /* Nearly every key is short, and holding it here saves an allocation for each. */
-typedef struct key {
-    uint32_t size;
-    union {
-        char near[24];
+typedef union key {
+    struct {
+        uint32_t size;
+        char near[20];
+    };
+    struct {
+        uint32_t size_again; /* `far` lies within `near`, so that an entry is 32 bytes */
         char *far;
     };
 } key;
