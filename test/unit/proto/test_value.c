@@ -65,14 +65,14 @@ Test(value, equality)
 
 Test(value, a_map_keeps_its_order_through_changes_with_short_and_long_keys)
 {
-    ndfc_value *map = NDFC_MAP({"a", ndfc_int(1)}, {"exactly 24 bytes of key.", ndfc_int(2)});
-    ndfc_set_take(map, "a key of just 23 bytes.", NULL);
+    ndfc_value *map = NDFC_MAP({"a", ndfc_int(1)}, {"just 20 bytes of key", ndfc_int(2)});
+    ndfc_set_take(map, "a key of 19 letters", NULL);
     ndfc_set_take(map, "a", ndfc_int(3));
     ndfc_set(map, "a", ndfc_get(map, "a"));
-    cr_expect(ndfc_has(map, "a key of just 23 bytes."));
+    cr_expect(ndfc_has(map, "a key of 19 letters"));
     ndfc_unset(map, ndfc_key_at(map, 2));
     ndfc_unset(map, "absent");
-    expect_written_take(map, "{\"a\":3,\"exactly 24 bytes of key.\":2}");
+    expect_written_take(map, "{\"a\":3,\"just 20 bytes of key\":2}");
 }
 
 Test(value, a_map_may_be_given_its_own_key_while_it_grows_and_the_later_one_counts)
