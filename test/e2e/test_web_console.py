@@ -195,6 +195,22 @@ def test_the_form_keeps_lists_whole_hides_secrets_and_adds_a_persona(start_host,
     assert "key = hunter2" in web.host.config_file.read_text()
 
 
+def test_a_save_outlasts_the_restart_of_the_console_that_it_causes(start_host, visit):
+    page = visit(Web(start_host), "settings")
+    page.locator('[name="reply.max_retries"]').fill("1")
+    expect(page.get_by_text("Unsaved changes: 1")).to_be_visible()
+
+    def lose_the_answer(route):
+        assert route.fetch().ok
+        route.fulfill(status=503, json={"error": "the plugin is stopping"})
+
+    page.route("**/console/ask/set_settings", lose_the_answer, times=1)
+    page.route("**/console/ask/settings", lambda route: route.abort(), times=3)
+    press(page, "Save")
+    expect(page.get_by_text("Unsaved changes")).to_be_hidden()
+    expect_toast(page, "Saved, and in effect.")
+
+
 def test_a_busy_host_takes_neither_the_focus_nor_a_click(start_host, visit):
     web = Web(start_host, "[reply]\nauto_publish = false", plugins=["alive"])
     for conversation in "ab":

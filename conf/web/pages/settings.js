@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
 import { action, explain, toast } from "../parts/actions.js";
 import { field } from "../parts/field.js";
-import { ask } from "../parts/host.js";
+import { ask, patiently } from "../parts/host.js";
 import { empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
@@ -124,7 +124,8 @@ export function settings(query) {
     if (faulty) return point(faulty);
     try {
       const changes = edited().map((each) => each.change());
-      const { warnings } = await ask("set_settings", { changes });
+      // A change to the bot or a persona restarts every plugin, the one that serves this page too.
+      const { warnings } = await patiently(() => ask("set_settings", { changes }));
       toast(t("Saved, and in effect."));
       for (const warning of warnings) toast(warning, "warning");
     } catch (error) {
@@ -134,7 +135,7 @@ export function settings(query) {
       blamed?.complain(explain(error).replace(/^.*?:\d+: /, ""));
       return blamed && point(blamed);
     }
-    await load(true);
+    await patiently(() => load(true));
   }
 
   const kind = h(

@@ -2,12 +2,16 @@
 
 export class Refusal extends Error {}
 
+/** One that passes, as from a plugin that is stopping. */
+class PassingRefusal extends Refusal {}
+
 /** @param {string} path @param {object} [body] Makes it a POST. */
 export async function call(path, body) {
   const post = { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(path, body && post);
   if (response.status === 401) location.replace(`login${location.hash}`);
   const answer = await response.json();
+  if (response.status === 503) throw new PassingRefusal(answer.error);
   if (!response.ok) throw new Refusal(answer.error);
   return answer;
 }
@@ -34,6 +38,23 @@ export function isTroubled({ state, health }) {
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * Repeats `work` for up to ten seconds while the web plugin is away. It must be safe to do twice.
+ * @template Result
+ * @param {() => Promise<Result>} work @returns {Promise<Result>}
+ */
+export async function patiently(work) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      const isFinal = error instanceof Refusal && !(error instanceof PassingRefusal);
+      if (isFinal || tries === 40) throw error;
+    }
+    await pause(250);
+  }
 }
 
 /**
