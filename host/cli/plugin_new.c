@@ -15,6 +15,8 @@
 /* A library that was built with a sanitizer loads only into a program that was. */
 #ifdef __SANITIZE_ADDRESS__
 #define SANITIZER_FLAGS "-fsanitize=address,undefined"
+#elif defined __SANITIZE_THREAD__
+#define SANITIZER_FLAGS "-fsanitize=thread"
 #else
 #define SANITIZER_FLAGS ""
 #endif
