@@ -57,9 +57,9 @@ def expect_outage_and_recovery(host, traffic, outage, cause):
     with traffic.flowing(host):
         traffic.wait_requests(10)
         with outage():
-            wait_until(lambda: traffic.refusal)
-            assert traffic.refusal.startswith("try again: cannot use the database")
-            assert cause in traffic.refusal
+            refusal = traffic.wait_refusal()
+            assert refusal.startswith("try again: cannot use the database")
+            assert cause in refusal
             assert host.log.count("New messages are refused") >= 1
     wait_until(lambda: not host.status()["chat"]["store_error"])
     with traffic.flowing(host):
@@ -77,14 +77,17 @@ def test_a_full_disk_refuses_posts_and_work_resumes_with_room(start_host, traffi
     host.stop()
     host.start(wrapper=on_small_disk)
     host.state_dir = Path(f"/proc/{host.pid}/root{disk}")
+    ballast = host.state_dir / "ballast"
+
+    def fill():
+        with ballast.open("ab", buffering=0) as file, contextlib.suppress(OSError):
+            while True:
+                file.write(bytes(1 << 16))
 
     @contextlib.contextmanager
     def full():
-        ballast = host.state_dir / "ballast"
-        with ballast.open("wb", buffering=0) as file:
-            while not traffic.refusal:
-                with contextlib.suppress(OSError):
-                    file.write(bytes(1 << 16))
+        # The host gives room back after each failed write.
+        traffic.wait_refusal(meanwhile=fill)
         yield
         ballast.unlink()
 

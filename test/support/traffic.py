@@ -11,7 +11,7 @@ import threading
 import zlib
 from collections import Counter
 
-from harness import PATIENCE, ROOT, Refused
+from harness import PATIENCE, ROOT, Refused, wait_until
 from mock_model import call, content_text, say
 from rules_stage import PATIENT, is_verdict_request, verdict
 
@@ -62,6 +62,7 @@ class Traffic:
         self._unconfirmed = None
         self._unread = set()
         self._posting = False
+        self._insisting = False
         self._changed = threading.Condition()
         self._model = model
         model.respond = self._respond
@@ -90,6 +91,19 @@ class Traffic:
             goal = self.requests + more
             assert self._changed.wait_for(lambda: self.requests >= goal, PATIENCE), "it has stalled"
 
+    def wait_refusal(self, meanwhile=lambda: None):
+        """Posts past MOST_UNREAD until one is refused: a host that cannot store reads nothing, so
+        the poster would wait for room for ever."""
+
+        def refusal():
+            meanwhile()
+            with self._changed:
+                self._insisting = True
+                self._changed.notify_all()
+            return self.refusal
+
+        return wait_until(refusal)
+
     def _post(self, peer):
         """Like an adapter, it posts a message again until the host has confirmed it."""
         if not self._unconfirmed:
@@ -107,7 +121,7 @@ class Traffic:
 
     def _may_go_on(self):
         has_room = len(self._unread) < MOST_UNREAD * len(STREAMS)
-        return has_room or self._unconfirmed or not self._posting
+        return has_room or self._insisting or self._unconfirmed or not self._posting
 
     def _keep_posting(self, peer):
         with peer, contextlib.suppress(OSError):
@@ -123,7 +137,7 @@ class Traffic:
     @contextlib.contextmanager
     def flowing(self, host):
         """Posts from a thread, until the block ends, the host dies or it refuses one."""
-        self._posting, self.refusal = True, None
+        self._posting, self._insisting, self.refusal = True, False, None
         poster = threading.Thread(target=self._keep_posting, args=(host.control(),))
         poster.start()
         try:
