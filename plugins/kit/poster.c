@@ -195,7 +195,8 @@ void kit_poster_free(kit_poster *poster)
     if (!poster)
         return;
     if (poster->is_finishing && poster->waiting > 0)
-        ndfc_log("messages lost, since the host did not take them in time: %zu", poster->waiting);
+        ndfc_log("messages that may be lost, since the host did not confirm them in time: %zu",
+                 poster->waiting);
 
     line *line = poster->lines;
     HASH_CLEAR(hh, poster->lines);

@@ -1,11 +1,13 @@
 """The OneBot adapter in a whole host, against a mock client."""
 
+import os
+import signal
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import free_port, wait_until
+from harness import free_port, is_alive, wait_until
 from mock_model import Gate, say
 from mock_onebot import SILENCE, MockOneBot, failure, segment, text_of
 from poller import kill, stored, wait_health, wait_refused_delivery, wait_reply
@@ -269,7 +271,26 @@ def test_messages_that_the_host_will_not_take_do_not_hold_up_a_reload(stage):
         client.say(str(number))
     host.wait_log("are waiting")
     host.ask("reload", name="onebot")
-    assert "messages lost" in host.log and "was killed" not in host.log
+    assert "may be lost" in host.log and "was killed" not in host.log
+
+
+def test_messages_that_are_on_their_way_at_the_end_are_counted_in_one_line(stage):
+    host = stage.start()
+    client = stage.dial()
+    wait_health(host, "onebot", "ok")
+    adapter = host.plugin("onebot")["pid"]
+    os.kill(host.pid, signal.SIGSTOP)
+    try:
+        os.waitid(os.P_PID, host.pid, os.WSTOPPED)
+        for number in range(5):
+            client.say(str(number))
+        assert client.socket.ping().wait(60)
+        os.kill(adapter, signal.SIGTERM)
+        wait_until(lambda: not is_alive(adapter))
+    finally:
+        os.kill(host.pid, signal.SIGCONT)
+    host.wait_log("may be lost, since the host did not confirm them in time: 5\n")
+    assert "did not take" not in host.log
 
 
 def test_a_change_elsewhere_in_the_config_keeps_the_connection(stage):

@@ -138,7 +138,8 @@ void ndfc_note(ndfc_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
 /* Asking the host */
 
 /* Runs exactly once and never from inside ndfc_ask_take: with `error` NULL and the answer, or with
- * an error, as it does for every open request just before the stop function. */
+ * an error. Just before the stop function, every open request ends with "try again: the plugin is
+ * stopping": that is no refusal, and the host may have carried it out. */
 typedef void ndfc_asked(void *context, const ndfc_value *answer, const char *error);
 
 /* With `asked` NULL an error is logged. Requests reach the host in the order asked, and quick

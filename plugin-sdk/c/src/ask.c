@@ -132,7 +132,7 @@ void ndfc_ask_take(ndfc_plugin *plugin, const char *method, ndfc_value *params, 
 
 void asks_fail(ndfc_plugin *plugin)
 {
-    static const char reason[] = "the plugin is stopping";
+    static const char reason[] = "try again: the plugin is stopping";
     uv_idle_stop(&plugin->sender);
     wire_close(plugin->control);
     plugin->control = NULL;
