@@ -71,6 +71,15 @@ static const char version_1[] =
     "    ON CONFLICT DO UPDATE SET total = total - old.amount;"
     "  DELETE FROM counters WHERE key = old.key AND total = 0; END;";
 
-static const char *const steps[] = {version_1};
+static const char version_2[] =
+    /* Finds one person's state in every conversation, for `forget`. */
+    "CREATE INDEX states_by_sender ON states (sender) WHERE sender != '';";
 
-const migrations store_migrations = {steps, NDFC_COUNT(steps)};
+static const migration_step steps[] = {
+    {.sql = version_1},
+    {.sql = version_2},
+};
+
+/* The listings, `backup` and `replay` read a file without migrating it. A step that changes what
+ * they read must raise `oldest_readable`. */
+const migrations store_migrations = {steps, NDFC_COUNT(steps), .oldest_readable = 1};
