@@ -8,10 +8,10 @@
 #include <ndfc/text.h>
 
 #include "base/nearest.h"
-#include "cli/display.h"
+#include "cli/client/remote.h"
 #include "cli/flags.h"
 #include "cli/help.h"
-#include "cli/remote.h"
+#include "cli/output/display.h"
 
 /* In the order of --help. */
 /* clang-format off */

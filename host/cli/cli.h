@@ -51,7 +51,7 @@ struct cli_call {
     const char *config_file; /* as given, or NULL: base/paths.h knows the defaults */
     const char *state_dir;   /* the same */
     bool json;
-    struct remote *remote; /* see remote.h */
+    struct remote *remote; /* see client/remote.h */
 };
 
 int cli_main(int argc, char **argv);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/chat/session.h"
-#include "cli/remote.h"
+#include "cli/client/remote.h"
 #include "proto/codec.h"
 
 static ndfc_value *manifest(const session *session)

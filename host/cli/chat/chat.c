@@ -20,7 +20,7 @@ static void await_answer(session *session)
 /* On a terminal, a line that finds the host gone opens the way to another. */
 static bool stay_linked(session *session, const char *line)
 {
-    return session->adapter || strcmp(line, "/quit") == 0 || link_open(session) == CLI_OK;
+    return session->adapter || strcmp(line, "/quit") == 0 || connection_open(session) == CLI_OK;
 }
 
 static void take_line(session *session, const ndfc_buffer *bytes)
@@ -72,7 +72,7 @@ static cli_exit hold_chat(session *session)
         display_print(stdout, STYLE_STRONG, "ndfc-host " NDFC_VERSION);
         display_print(stdout, STYLE_FAINT, "  /help lists the commands, and Ctrl-D leaves.\n");
     }
-    cli_exit status = link_open(session);
+    cli_exit status = connection_open(session);
     if (status != CLI_OK)
         return status;
     if (!talk_enter(session, session->chat_type, ndfc_get_bool(flags, "new")))
@@ -93,7 +93,7 @@ static cli_exit prepare(session *session)
     ndfc_error error;
     if (ndfc_has(flags, "page") && !lines_load_page(session, ndfc_get_text(flags, "page"), &error))
         return cli_misuse(session->call, "%s", error.text);
-    return link_claim_platform(session, cli_argument(session->call, 0));
+    return connection_claim_platform(session, cli_argument(session->call, 0));
 }
 
 static void clear(session *session)
@@ -131,7 +131,7 @@ static cli_exit run(cli_call *call)
         status = hold_chat(&session);
         if (session.settling)
             wire_cancel(session.settling);
-        link_close(&session);
+        connection_close(&session);
         console_free(session.console);
     }
     clear(&session);

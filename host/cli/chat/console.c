@@ -9,7 +9,7 @@
 #include <uv.h>
 
 #include "cli/chat/editor.h"
-#include "cli/remote.h"
+#include "cli/client/remote.h"
 
 enum {
     FRAME_MS = 100,

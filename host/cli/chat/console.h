@@ -6,7 +6,7 @@
 #include <ndfc/text.h>
 
 #include "cli/cli.h"
-#include "cli/display.h"
+#include "cli/output/display.h"
 
 typedef struct console console;
 

@@ -8,7 +8,7 @@
 #include <histedit.h>
 #include <ndfc/text.h>
 
-#include "cli/display.h"
+#include "cli/output/display.h"
 
 enum {
     HISTORY_LINES = 500,

@@ -7,8 +7,8 @@
 #include <uv.h>
 
 #include "base/paths.h"
-#include "cli/chat/journal.h"
-#include "cli/remote.h"
+#include "cli/chat/host_log.h"
+#include "cli/client/remote.h"
 
 struct launch {
     console *console;
@@ -16,7 +16,7 @@ struct launch {
     uv_pipe_t output;
     int open_handles;
     char block[4096];
-    journal journal;
+    host_log host_log;
     bool exited;
     int64_t exit_code;
 };
@@ -40,7 +40,7 @@ static void on_output(uv_stream_t *output, ssize_t size, const uv_buf_t *block)
     if (size < 0)
         uv_close((uv_handle_t *)output, on_closed);
     else
-        journal_add(&launch->journal, block->base, (size_t)size);
+        host_log_add(&launch->host_log, block->base, (size_t)size);
 }
 
 static void on_process_exit(uv_process_t *process, int64_t exit_code, int signal)
@@ -106,7 +106,7 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
     launch->process.data = launch;
     launch->output.data = launch;
     char *folder = paths_state_dir(call->state_dir);
-    journal_open(&launch->journal, console, platform, folder);
+    host_log_open(&launch->host_log, console, platform, folder);
     free(folder);
 
     uv_pipe_init(remote_loop(call), &launch->output, 0);
@@ -124,25 +124,25 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
 
 cli_exit launch_await(launch *launch)
 {
-    while (!launch->journal.ready && launch->open_handles > 0 &&
+    while (!launch->host_log.ready && launch->open_handles > 0 &&
            !console_is_stopped(launch->console))
         console_wait(launch->console);
-    if (launch->journal.ready)
+    if (launch->host_log.ready)
         return CLI_OK;
     if (launch->exited)
         console_remark(launch->console, STYLE_BAD, "The host did not start. Its log is %s",
-                       launch->journal.path);
+                       launch->host_log.path);
     return launch->exit_code == CLI_MISUSED ? CLI_MISUSED : CLI_FAILED;
 }
 
 bool launch_had_errors(const launch *launch)
 {
-    return launch->journal.faulty_start;
+    return launch->host_log.faulty_start;
 }
 
 void launch_show_log(launch *launch, bool whole)
 {
-    launch->journal.whole = whole;
+    launch->host_log.whole = whole;
 }
 
 void launch_free(launch *launch)
@@ -153,6 +153,6 @@ void launch_free(launch *launch)
         uv_process_kill(&launch->process, SIGTERM);
     while (launch->open_handles > 0)
         console_wait(launch->console);
-    journal_close(&launch->journal);
+    host_log_close(&launch->host_log);
     free(launch);
 }

@@ -6,8 +6,8 @@
 
 #include "base/nearest.h"
 #include "cli/chat/session.h"
+#include "cli/client/remote.h"
 #include "cli/input.h"
-#include "cli/remote.h"
 
 enum {
     LONGEST_SENDER = 24,              /* characters */

@@ -48,11 +48,12 @@ typedef struct session {
     ndfc_value *page;
 } session;
 
-/* link.c: the way to the host. Each failure has been reported. */
+/* connection.c: finding or starting the host. Each failure has been reported. */
 
-cli_exit link_claim_platform(session *session, const char *name); /* NULL takes the first free */
-cli_exit link_open(session *session);                             /* starts a host if none runs */
-void link_close(session *session);
+cli_exit connection_claim_platform(session *session,
+                                   const char *name); /* NULL takes the first free */
+cli_exit connection_open(session *session);           /* starts a host if none runs */
+void connection_close(session *session);
 
 /* adapter.c: the chat as a plugin */
 

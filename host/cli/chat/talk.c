@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/chat/session.h"
-#include "cli/explain.h"
-#include "cli/remote.h"
+#include "cli/client/remote.h"
+#include "cli/output/explain.h"
 
 enum {
     RECAP_MESSAGES = 6,
@@ -113,7 +113,7 @@ void talk_attend(void *context)
         session->turn_news = !session->adapter;
         if (session->adapter)
             report_turns(session);
-        else if (link_open(session) == CLI_OK && session->unsettled)
+        else if (connection_open(session) == CLI_OK && session->unsettled)
             await_rest(session);
     }
     if (session->unexplained && !session->unsettled && session->adapter) {
@@ -256,7 +256,7 @@ static void echo(session *session, const ndfc_value *message)
 static bool post(session *session, const ndfc_value *params, ndfc_error *error)
 {
     ndfc_value *answer = remote_try_take(session->call, "post", ndfc_share(params), error);
-    if (!answer && session->guest && link_open(session) == CLI_OK)
+    if (!answer && session->guest && connection_open(session) == CLI_OK)
         answer = remote_try_take(session->call, "post", ndfc_share(params), error);
     bool stored = answer;
     ndfc_free(answer);

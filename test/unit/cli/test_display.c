@@ -1,7 +1,7 @@
 #include <utf8proc.h>
 
 #include "base/nearest.h"
-#include "cli/display.h"
+#include "cli/output/display.h"
 #include "test/support/values.h"
 
 Test(display, spells_out_what_would_steer_a_terminal)

@@ -1,0 +1,149 @@
+/* ndfc-host check-config */
+#include <stdlib.h>
+
+#include "base/paths.h"
+#include "check/stage.h"
+#include "cli/cli.h"
+#include "cli/output/display.h"
+
+typedef struct findings {
+    ndfc_value *errors;
+    ndfc_value *warnings;
+    ndfc_value *manifests;
+} findings;
+
+/* A plugin gets no `init`, so that it opens no port and reaches no service, unless it promises
+ * that its `init` only reads the settings. */
+static void check_settings(const config *config, stage *stage, findings *found)
+{
+    const ndfc_value *manifest = stage_manifest(stage);
+    ndfc_push(found->manifests, manifest);
+    ndfc_error error;
+    ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
+    if (!params)
+        ndfc_push_take(found->errors, ndfc_text(error.text));
+    else if (ndfc_get_bool(manifest, "pure_init") && !stage_init(stage, NULL, &error))
+        ndfc_push_take(found->errors, ndfc_textf("the plugin %s: %s",
+                                                 ndfc_get_text(manifest, "name"), error.text));
+    ndfc_free(params);
+}
+
+static void check_plugin(const config *config, const char *spec, findings *found)
+{
+    ndfc_error error;
+    stage *stage = stage_new(config, &error);
+    if (!stage || !stage_hello(stage, spec, &error))
+        ndfc_push_take(found->errors, ndfc_textf("the plugin `%s`: %s", spec, error.text));
+    else if (!ndfc_find(found->manifests, "name", ndfc_get_text(stage_manifest(stage), "name")))
+        check_settings(config, stage, found);
+    stage_free(stage);
+}
+
+static void warn_of_idle_sections(const config *config, findings *found)
+{
+    ndfc_value *names = config_plugin_names(config);
+    for (size_t i = 0; i < ndfc_count(names); i++) {
+        const char *name = ndfc_as_text(ndfc_at(names, i));
+        char *bundled = paths_bundled_plugin(name);
+        if (bundled && !ndfc_find(found->manifests, "name", name))
+            ndfc_push_take(found->warnings,
+                           ndfc_textf("[plugin.%s] is not checked, since nothing starts %s; add it "
+                                      "to [host] plugins",
+                                      name, name));
+        free(bundled);
+    }
+    ndfc_free(names);
+}
+
+/* A [process.NAME] with a command takes the place of the bundled plugin NAME. */
+static void check_specs(const config *config, const ndfc_value *specs, findings *found)
+{
+    for (size_t i = 0; i < ndfc_count(specs); i++) {
+        const char *spec = ndfc_as_text(ndfc_at(specs, i));
+        const process_config *process = config_process(config, spec);
+        if (!process || !*process->command)
+            check_plugin(config, spec, found);
+    }
+}
+
+static void check_plugins(const config *config, const ndfc_value *more, findings *found)
+{
+    for (size_t i = 0; i < config->process_count; i++)
+        if (*config->processes[i].command)
+            check_plugin(config, config->processes[i].command, found);
+    check_specs(config, config->host.plugins, found);
+    check_specs(config, more, found);
+    config_check_sections(config, found->manifests, found->warnings);
+    warn_of_idle_sections(config, found);
+}
+
+static void print_all(const ndfc_value *texts, display_style style, const char *label)
+{
+    for (size_t i = 0; i < ndfc_count(texts); i++)
+        display_print(stderr, style, "%s: %s\n", label, ndfc_as_text(ndfc_at(texts, i)));
+}
+
+static void print_summary(const config *config, const char *file, const findings *found)
+{
+    print_all(found->warnings, STYLE_WARNING, "warning");
+    print_all(found->errors, STYLE_BAD, "error");
+    if (ndfc_count(found->errors))
+        return;
+    const model_config *actor = config_model(config, config->chatter.actor_task_name);
+    const char *model = *actor->model ? actor->model : "the endpoint's own";
+    display_print(stdout, STYLE_GOOD, "%s is valid, with %s and %s.\n", file,
+                  display_count((int64_t)ndfc_count(found->manifests), "plugin", "plugins").text,
+                  display_count((int64_t)ndfc_count(found->warnings), "warning", "warnings").text);
+    display_print(stdout, STYLE_PLAIN, "Model: %s\n",
+                  *actor->base_url ? model : "none; the offline rehearsal answers");
+}
+
+static ndfc_value *name_of(const ndfc_value *manifest)
+{
+    return ndfc_share(ndfc_get(manifest, "name"));
+}
+
+static cli_exit run(cli_call *call)
+{
+    const char *given = cli_argument(call, 0);
+    char *file = paths_config_file(given ? given : call->config_file);
+    char *data_dir = paths_data_dir();
+    findings found = {ndfc_list(), ndfc_list(), ndfc_list()};
+    ndfc_error error;
+    config *config = config_load(file, data_dir, found.warnings, &error);
+    if (config)
+        check_plugins(config, ndfc_get(call->flags, "plugin"), &found);
+    else
+        ndfc_push_take(found.errors, ndfc_text(error.text));
+
+    bool valid = !ndfc_count(found.errors);
+    ndfc_value *answer = NDFC_MAP({"file", ndfc_text(file)}, {"valid", ndfc_bool(valid)},
+                                  {"errors", found.errors}, {"warnings", found.warnings},
+                                  {"plugins", ndfc_transform(found.manifests, name_of)});
+    if (call->json)
+        display_json(answer);
+    else
+        print_summary(config, file, &found);
+    ndfc_free(answer);
+    ndfc_free(found.manifests);
+    config_free(config);
+    free(data_dir);
+    free(file);
+    return valid ? CLI_OK : CLI_MISUSED;
+}
+
+const cli_command cli_check_config = {
+    .name = "check-config",
+    .arguments = "[FILE]",
+    .summary = "Check the config, and each plugin's section of it",
+    .details = "Each plugin is started only to check its settings, so this is safe beside a\n"
+               "running host. The exit code is 2 for an error; warnings alone leave it 0.",
+    .most = 1,
+    .flags =
+        (const cli_flag[]){
+            {"plugin", CLI_LIST, "SPEC", "Also check this plugin's section"},
+            {0},
+        },
+    .json = true,
+    .run = run,
+};

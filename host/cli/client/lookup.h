@@ -1,0 +1,22 @@
+/* Looking things up: from the running host, or else straight from its database. NULL is always a
+ * failure that has been reported. */
+#ifndef HOST_CLI_CLIENT_LOOKUP_H
+#define HOST_CLI_CLIENT_LOOKUP_H
+
+#include "cli/cli.h"
+
+/* One of the methods of chat/report.h. */
+ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params);
+
+/* Params for a listing, from the call's --stream, --state, --status, --plugin, --limit, --offset.
+ */
+ndfc_value *lookup_filters(const cli_call *call);
+
+/* The item of `conversations` with this stream id, or the only one whose id holds it. */
+ndfc_value *lookup_conversation(cli_call *call, const char *stream);
+
+/* Whether this is a whole stream id, or NULL for none given. False has been reported, so that a
+ * slip does not pass for a conversation with nothing in it. */
+bool lookup_check_stream(cli_call *call, const ndfc_value *stream);
+
+#endif

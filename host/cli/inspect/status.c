@@ -1,0 +1,126 @@
+/* ndfc-host status */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include <ndfc/text.h>
+
+#include "cli/client/remote.h"
+#include "cli/output/display.h"
+#include "cli/output/table.h"
+
+enum {
+    LABEL_COLUMNS = 10
+};
+
+static ndfc_value *plugin_row(const ndfc_value *plugin)
+{
+    ndfc_buffer note = {0};
+    if (ndfc_get_bool(plugin, "required"))
+        ndfc_buffer_add_text(&note, "required");
+    if (!ndfc_is(plugin, "health", "ok"))
+        ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "health"));
+    ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "detail"));
+    ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "last_error"));
+    display_word latency = display_span(ndfc_get_float(plugin, "latency_ms") / 1000);
+    return NDFC_LIST(table_field(plugin, "name"), table_field(plugin, "state"),
+                     ndfc_get_int(plugin, "pid") ? table_field(plugin, "pid") : ndfc_text(""),
+                     table_field(plugin, "restarts"), table_field(plugin, "calls"),
+                     table_field(plugin, "failures"),
+                     ndfc_text(ndfc_get_int(plugin, "calls") ? latency.text : ""),
+                     ndfc_text_take(ndfc_buffer_finish(&note)));
+}
+
+static const table plugin_table = {
+    (const char *const[]){"PLUGIN", "STATE", "PID", "RESTARTS", "CALLS", "FAILED", "MEAN", "NOTE",
+                          NULL},
+    plugin_row,
+    "No plugins.",
+};
+
+static ndfc_value *model_row(const ndfc_value *model)
+{
+    ndfc_buffer note = {0};
+    double pause = ndfc_get_float(model, "paused_seconds");
+    if (pause > 0)
+        ndfc_buffer_printf(&note, "paused for %s", display_span(pause).text);
+    ndfc_buffer_join(&note, "; ", ndfc_get_text(model, "last_error"));
+    return NDFC_LIST(
+        table_field(model, "task"),
+        ndfc_get_bool(model, "rehearsal") ? ndfc_text("(rehearsal)") : table_field(model, "model"),
+        table_field(model, "in_flight"), table_field(model, "waiting"), table_field(model, "calls"),
+        table_field(model, "failures"), ndfc_text_take(ndfc_buffer_finish(&note)));
+}
+
+static const table model_table = {
+    (const char *const[]){"TASK", "MODEL", "IN FLIGHT", "WAITING", "CALLS", "FAILED", "NOTE", NULL},
+    model_row,
+    "No models.",
+};
+
+/* "12 replied, 3 refused", and where to look, if there are any. */
+static void print_tally(const char *label, const ndfc_value *counts, const char *advice)
+{
+    ndfc_buffer line = {0};
+    for (size_t i = 0; i < ndfc_count(counts); i++) {
+        const char *name = ndfc_key_at(counts, i);
+        ndfc_buffer_join(&line, ", ",
+                         display_count(ndfc_as_int(ndfc_at(counts, i)), name, name).text);
+    }
+    if (line.size) {
+        ndfc_buffer_join(&line, " ", advice);
+        display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, label);
+        display_paragraph(stdout, STYLE_PLAIN, LABEL_COLUMNS, line.data);
+    }
+    free(line.data);
+}
+
+static void print_chat(const ndfc_value *chat)
+{
+    display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, "Now");
+    printf("%s active, %s unread\n",
+           display_count(ndfc_get_int(chat, "active"), "conversation", "conversations").text,
+           display_count(ndfc_get_int(chat, "waiting"), "message", "messages").text);
+    print_tally("Turns", ndfc_get(chat, "turns"), "");
+    display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, "Tokens");
+    puts(display_count(ndfc_get_int(chat, "tokens"), "", "").text);
+    print_tally("Not sent", ndfc_get(chat, "replies"), "(see `drafts` and `outbox`)");
+    print_tally("Records", ndfc_get(chat, "records"), "(see `records`)");
+    if (*ndfc_get_text(chat, "store_error"))
+        display_print(stdout, STYLE_BAD, "The database cannot be written: %s\n",
+                      ndfc_get_text(chat, "store_error"));
+}
+
+static void print_status(const ndfc_value *status)
+{
+    bool ready = ndfc_get_bool(status, "ready");
+    display_print(stdout, STYLE_STRONG, "ndfc-host %s", ndfc_get_text(status, "version"));
+    display_print(stdout, ready ? STYLE_GOOD : STYLE_WARNING, " is %s",
+                  ready ? "ready" : "starting");
+    printf(" (pid %" PRId64 ", up %s)\n\n", ndfc_get_int(status, "pid"),
+           display_span(ndfc_get_float(status, "uptime_seconds")).text);
+    table_print(&plugin_table, ndfc_get(status, "plugins"));
+    putchar('\n');
+    table_print(&model_table, ndfc_get(status, "models"));
+    putchar('\n');
+    print_chat(ndfc_get(status, "chat"));
+}
+
+static cli_exit run(cli_call *call)
+{
+    ndfc_value *status = remote_ask_take(call, "status", NULL);
+    if (!status)
+        return CLI_FAILED;
+    if (call->json)
+        display_json(status);
+    else
+        print_status(status);
+    ndfc_free(status);
+    return CLI_OK;
+}
+
+const cli_command cli_status = {
+    .name = "status",
+    .summary = "Show the running host, its plugins and its models",
+    .json = true,
+    .run = run,
+};

@@ -1,0 +1,140 @@
+#include "cli/output/explain.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+#include "cli/output/explain_steps.h"
+
+enum {
+    INDENT = 2,
+    LABEL_COLUMNS = 10
+};
+
+typedef struct wording {
+    const char *name;
+    const char *words;
+    display_style style;
+} wording;
+
+static const wording outcomes[] = {
+    {"replied", "Replied", STYLE_GOOD},
+    {"drafted", "No reply yet: it is held as a draft", STYLE_WARNING},
+    {"dropped", "No reply: what was written was dropped", STYLE_WARNING},
+    {"passed", "No reply: the model chose to pass", STYLE_STRONG},
+    {"stopped", "No reply: the conversation was stopped", STYLE_STRONG},
+    {"silent", "No reply: the model sent nothing", STYLE_STRONG},
+    {"refused", "No reply: refused at the gate", STYLE_STRONG},
+    {"ignored", "No reply: the message was ignored", STYLE_STRONG},
+    {"history", "No reply: the message was kept as history", STYLE_STRONG},
+    {"disabled", "No reply: the bot is disabled", STYLE_WARNING},
+    {"cooldown", "No reply: the conversation is in a cooldown", STYLE_STRONG},
+    {"recalled", "No reply: the message was recalled", STYLE_STRONG},
+    {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
+    {"failed", "No reply: the turn failed", STYLE_BAD},
+};
+
+static const wording causes[] = {
+    {"timer", "The model's own timer woke it."},  {"resume", "A plugin woke the conversation."},
+    {"manual", "An operator asked for a reply."}, {"retry", "An earlier attempt had failed."},
+    {"send", "The text was given with `send`."},
+};
+
+static const wording verdicts[] = {
+    {"draft", "Held as a draft"},
+    {"retry", "Sent back to be written again"},
+    {"drop", "Dropped"},
+};
+
+static const wording *find_wording(const wording *wordings, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(wordings[i].name, name) == 0)
+            return &wordings[i];
+    return NULL;
+}
+
+static const wording *outcome_of(const ndfc_value *trace)
+{
+    return find_wording(outcomes, NDFC_COUNT(outcomes), ndfc_get_text(trace, "outcome"));
+}
+
+static const char *outcome_words(const ndfc_value *trace)
+{
+    return outcome_of(trace) ? outcome_of(trace)->words : ndfc_get_text(trace, "outcome");
+}
+
+display_style explain_style(const ndfc_value *trace)
+{
+    return outcome_of(trace) ? outcome_of(trace)->style : STYLE_STRONG;
+}
+
+void explain_line(display_style style, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    char *name = display_excerpt(label, SIZE_MAX);
+    size_t width = display_width(name);
+    size_t gap = width < LABEL_COLUMNS ? LABEL_COLUMNS - width : 1;
+    display_print(stdout, STYLE_FAINT, "%*s%s%*s", INDENT, "", name, (int)gap, "");
+    display_paragraph(stdout, style, INDENT + width + gap, text);
+    free(name);
+    free(text);
+}
+
+static void print_heading(const ndfc_value *trace)
+{
+    printf("%s  ", display_time(ndfc_get_float(trace, "time")).text);
+    display_print(stdout, explain_style(trace), "%s", outcome_words(trace));
+    display_print(stdout, STYLE_FAINT, " (turn %" PRId64 ", %s, %s)\n", ndfc_get_int(trace, "id"),
+                  display_span(ndfc_get_float(trace, "ms") / 1000).text,
+                  display_count(ndfc_get_int(trace, "tokens"), "token", "tokens").text);
+}
+
+static void print_messages(const ndfc_value *messages, bool full)
+{
+    const size_t most = 5;
+    size_t count = ndfc_count(messages);
+    size_t first = full || count <= most ? 0 : count - most;
+    if (first > 0)
+        explain_line(STYLE_FAINT, "read", "%s, then",
+                     display_count((int64_t)first, "earlier message", "earlier messages").text);
+    for (size_t i = first; i < count; i++) {
+        const ndfc_value *message = ndfc_at(messages, i);
+        explain_line(STYLE_PLAIN, i == 0 ? "read" : "", "%s: %s", display_sender(message),
+                     ndfc_get_text(message, "text"));
+    }
+}
+
+static void print_reply(const ndfc_value *reply)
+{
+    const wording *verdict =
+        find_wording(verdicts, NDFC_COUNT(verdicts), ndfc_get_text(reply, "verdict"));
+    const char *reason = ndfc_get_text(reply, "reason");
+    explain_line(STYLE_PLAIN, verdict ? "wrote" : "said", "%s", ndfc_get_text(reply, "text"));
+    if (verdict)
+        explain_line(STYLE_WARNING, "", "%s%s%s", verdict->words, *reason ? ": " : ".", reason);
+}
+
+void explain_turn(const ndfc_value *trace, bool full)
+{
+    print_heading(trace);
+    const wording *cause = find_wording(causes, NDFC_COUNT(causes), ndfc_get_text(trace, "cause"));
+    if (cause)
+        explain_line(STYLE_PLAIN, "began", "%s", cause->words);
+    print_messages(ndfc_get(trace, "messages"), full);
+
+    const ndfc_value *steps = ndfc_get(trace, "steps");
+    for (size_t i = 0; i < ndfc_count(steps); i++)
+        explain_step(ndfc_at(steps, i), full);
+
+    const ndfc_value *replies = ndfc_get(trace, "replies");
+    for (size_t i = 0; i < ndfc_count(replies); i++)
+        print_reply(ndfc_at(replies, i));
+    if (*ndfc_get_text(trace, "reason") && !ndfc_is(trace, "outcome", "replied"))
+        explain_line(STYLE_STRONG, "why", "%s", ndfc_get_text(trace, "reason"));
+}
