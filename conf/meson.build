@@ -1,6 +1,5 @@
 install_data('ndfc.ini', install_dir: data_dir)
 install_subdir('prompts', install_dir: data_dir)
-install_subdir('web', install_dir: data_dir, exclude_files: ['tsconfig.json', 'types.d.ts'])
 install_subdir(
   '../docs',
   install_dir: get_option('datadir') / 'doc/ndfc-host',

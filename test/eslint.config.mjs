@@ -6,6 +6,6 @@ export default [
   { ignores: ["build*/", "**/node_modules/"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
-  { ignores: ["conf/web/"], languageOptions: { globals: globals.node } },
-  { files: ["conf/web/**/*.js"], languageOptions: { globals: globals.browser } },
+  { ignores: ["plugins/web/static/"], languageOptions: { globals: globals.node } },
+  { files: ["plugins/web/static/**/*.js"], languageOptions: { globals: globals.browser } },
 ];

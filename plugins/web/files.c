@@ -1,4 +1,4 @@
-/* The console's static files, from web/ in the data folder. */
+/* Serves the console's pages, scripts and styles. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,11 +31,22 @@ static const char *file_of(const char *path)
     return strcmp(path, "/login") == 0 ? "/public/login.html" : path;
 }
 
+/* static/ is installed as web/ in the data folder. A host that runs from a build tree has conf/ of
+ * the source tree as its data folder. */
+static char *path_of(const web *web, const char *file)
+{
+    const char *data_dir = ndfc_get_text(ndfc_setup(web->plugin), "data_dir");
+    char *index = ndfc_format("%s/web/index.html", data_dir);
+    const char *folder = access(index, F_OK) == 0 ? "web" : "../plugins/web/static";
+    free(index);
+    return ndfc_format("%s/%s%s", data_dir, folder, file);
+}
+
 void files_serve(web *web, request *request)
 {
     const char *file = file_of(request_path(request));
     const char *type = type_of(file);
-    char *path = ndfc_format("%s/web%s", ndfc_get_text(ndfc_setup(web->plugin), "data_dir"), file);
+    char *path = path_of(web, file);
     int descriptor = type ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     free(path);
 

@@ -15,3 +15,10 @@ bundled_plugins += executable(
   install: true,
   install_dir: plugin_dir,
 )
+
+install_subdir(
+  'static',
+  install_dir: data_dir / 'web',
+  strip_directory: true,
+  exclude_files: ['tsconfig.json', 'types.d.ts'],
+)

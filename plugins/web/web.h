@@ -29,7 +29,7 @@ typedef struct web {
 /* routes.c */
 server_handlers routes_handlers(web *web);
 
-/* files.c: conf/web */
+/* files.c: the files in static/ */
 void files_serve(web *web, request *request);
 
 /* console.c: what the console's pages ask */

@@ -7,11 +7,11 @@ import socket
 import subprocess
 
 import pytest
-from harness import PATIENCE, ROOT, wait_until
+from harness import BUILD, PATIENCE, ROOT, wait_until
 from mock_model import Gate, call, error, say
 from web_stage import API_TOKEN, TOKEN, Web
 
-FILES = ROOT / "conf/web"
+FILES = ROOT / "plugins/web/static"
 PRIVATE_FILES = [
     f"/{path.relative_to(FILES)}"
     for path in FILES.rglob("*")
@@ -62,6 +62,18 @@ def test_every_route_but_login_refuses_strangers_and_other_sites(start_host):
     for path in ("/public/../main.js", "/public/%2e%2e/main.js", "/public/../../ndfc.ini"):
         assert web.get(path, token=None).status == 404, path
     assert web.get("/api/messages").headers["Allow"] == "POST"
+
+
+def test_an_installed_host_serves_the_installed_pages(start_host, tmp_path, monkeypatch):
+    install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", tmp_path]
+    subprocess.run(install, check=True, timeout=120)
+    program = next(tmp_path.rglob("bin/ndfc-host"))
+    monkeypatch.setattr("harness.HOST", program)
+    web = Web(start_host)
+    for path in PRIVATE_FILES:
+        assert web.get(path).text == (FILES / path[1:]).read_text(), path
+    (program.parents[1] / "share/ndfc-host/web/index.html").write_text("the installed copy")
+    assert web.get("/").text == "the installed copy"
 
 
 def test_a_token_is_made_once_kept_private_and_never_logged(start_host):
