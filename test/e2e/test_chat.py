@@ -4,15 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from harness import HOST, SANITIZER_REPORT, environment, wait_until
+from harness import HOST, ROOT, SANITIZER_REPORT, environment, wait_until
 from mock_model import Gate, call, error, prompt_text, say
 from piped import piped
 from scripted_plugin import scripted
 
-SHOUT = Path(__file__).parents[3] / "shared" / "examples" / "shout.py"
+SHOUT = ROOT / "test/support/shout_plugin.py"
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(24)
 
 
@@ -43,7 +42,6 @@ def exchange(process, line):
     return [process.stdout.readline(), process.stdout.readline()]
 
 
-@pytest.mark.skipif(not SHOUT.exists(), reason="shout.py is not beside the checkout")
 def test_shout_answers_in_capitals(chat, tmp_path):
     words = [*chat[:-1], "--plugin", f"{sys.executable} {SHOUT}"]
     done = pipe(words, "\ufeffhello\r\n\r\nagain")

@@ -65,11 +65,8 @@ def test_init_replaces_nothing_and_writes_nothing_wrong(run, tmp_path):
     assert not (tmp_path / "new.ini").exists()
 
 
-def test_the_original_s_file_suits_the_plugins_too(check):
-    example = ROOT.parent / "shared/examples/ndfc-config.toml"
-    if not example.exists():
-        pytest.skip("the examples are not beside the checkout")
-    found = check(example.read_text())
+def test_a_neo_mofox_file_suits_the_plugins_too(check):
+    found = check((ROOT / "test/unit/config/neo_mofox.toml").read_text())
     assert (found["valid"], found["warnings"]) == (True, [])
     assert found["plugins"] == ["guard", "wakeword", "alive", "bypass", "subagent"]
 

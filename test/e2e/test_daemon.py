@@ -12,7 +12,7 @@ from harness import PATIENCE, ROOT, Refused, is_alive, wait_until
 from mock_model import Gate, call, say
 from puppet import Puppet
 
-SHOUT = ROOT.parent / "shared/examples/shout.py"
+SHOUT = ROOT / "test/support/shout_plugin.py"
 LEVEL = {"options": [{"name": "level", "type": "int", "default": 1, "max": 9}]}
 
 
@@ -35,7 +35,6 @@ def test_a_message_goes_the_whole_way(start_host, model):
     assert "warning" not in host.log and "error" not in host.log
 
 
-@pytest.mark.skipif(not SHOUT.exists(), reason="needs the shared examples beside the checkout")
 def test_a_deep_folder_serves_a_plugin_with_no_sdk(start_host, tmp_path):
     deep = tmp_path / ("d" * 100) / "with a space" / ("e" * 100)
     host = start_host(plugins=[shlex.join([sys.executable, str(SHOUT)]), "guard"], state_dir=deep)

@@ -89,8 +89,7 @@ def test_node_only_watches_and_attaches_when_run_by_hand(start_host, tmp_path):
 def test_go_on_mangos_is_a_gate(start_host, model, tmp_path):
     download = ["go", "mod", "download"]
     fetched = subprocess.run(download, cwd=EXAMPLES / "go", capture_output=True, timeout=300)
-    if fetched.returncode:
-        pytest.skip(f"Go cannot get mangos: {fetched.stderr.decode()[-200:]}")
+    assert fetched.returncode == 0, f"Go cannot get mangos: {fetched.stderr.decode()[-200:]}"
     program = tmp_path / "questions"
     subprocess.run(["go", "build", "-o", program], cwd=EXAMPLES / "go", check=True, timeout=600)
     host = start_host(plugins=[shlex.quote(str(program))], defaults=True)

@@ -10,7 +10,7 @@ import pytest
 from harness import BUILD, HOST, ROOT
 from sdk_stage import command_for
 
-SHOUT = ROOT.parent / "shared/examples/shout.py"
+SHOUT = ROOT / "test/support/shout_plugin.py"
 
 # With no SDK, so that it can do wrong. Each case replaces some of the three functions.
 RAW = """
@@ -170,7 +170,6 @@ def test_a_program_that_does_not_exist():
     assert "no-such-plugin" in fault
 
 
-@pytest.mark.skipif(not SHOUT.exists(), reason="needs the shared examples beside the checkout")
 def test_a_plugin_with_no_sdk_passes():
     report = check(shlex.join([sys.executable, str(SHOUT)]))
     assert (report["name"], faults(report)) == ("shout", [])

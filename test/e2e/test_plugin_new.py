@@ -153,9 +153,7 @@ def test_the_installed_pkg_config_file_builds_the_c_handler_on_the_sdk_page(inst
 
 
 def test_the_transcript_is_what_a_plugin_really_answers(tmp_path):
-    shout = ROOT.parent / "shared/examples/shout.py"
-    if not shout.exists():
-        pytest.skip("needs the shared examples beside the checkout")
+    shout = ROOT / "test/support/shout_plugin.py"
     (transcript,) = [text for _, kind, text in blocks("protocol.md") if kind == "transcript"]
     with contextlib.closing(Stage([sys.executable, shout], tmp_path)) as stage:
         with stage.listeners["calls"].accept()[0] as link, link.makefile("rb") as incoming:

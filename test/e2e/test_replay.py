@@ -3,11 +3,10 @@
 import json
 import sys
 
-import pytest
 from harness import ROOT
 from mock_model import call, error, say, text
 
-SHOUT = ROOT.parent / "shared/examples/shout.py"
+SHOUT = ROOT / "test/support/shout_plugin.py"
 CONFIG = """
 [bot]
 name = Neo
@@ -86,7 +85,6 @@ def test_retries_stops_resumes_and_recalls_replay_the_same(start_host, model):
     assert result["turns"] == 8
 
 
-@pytest.mark.skipif(not SHOUT.exists(), reason="../shared/examples/shout.py is missing")
 def test_shout_changes_exactly_the_replies_that_were_not_capitals(start_host, model):
     host = start_host(CONFIG, defaults=True)
     host.adapter()

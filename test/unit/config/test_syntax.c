@@ -1,4 +1,4 @@
-#include <unistd.h>
+#include <string.h>
 
 #include "fixtures.h"
 
@@ -14,21 +14,23 @@ static const ndfc_value *aliases_from(const char *spelling)
     return parse(keep_text(ndfc_format("[bot]\naliases = %s\n", spelling)))->bot.aliases;
 }
 
-Test(syntax, the_original_s_file_loads_with_its_values_whole)
+Test(syntax, a_neo_mofox_file_loads_with_its_values_whole)
 {
-    const char *file = SOURCE_DIR "/../shared/examples/ndfc-config.toml";
-    if (access(file, R_OK) != 0)
-        cr_skip_test("the examples are not beside the checkout");
+    const char *file = SOURCE_DIR "/test/unit/config/neo_mofox.toml";
     const config *config = parse_as(keep_text(document_read_text(file, NULL)), file);
     expect_json(warnings, "[]");
-    cr_expect_not(config->chatter.native_multimodal);
-    cr_expect_str_eq(config->chatter.image_placeholder_template, "[图片-{idx}]");
+    cr_expect(config->chatter.native_multimodal);
+    cr_expect_not(config->chatter.enable_cooldown);
+    cr_expect_eq(config->chatter.default_stop_minutes, 2.5);
+    cr_expect_str_eq(config->chatter.image_placeholder_template, "[照片 {idx}]");
     cr_expect_str_eq(config->chatter.private_guide,
-                     "这里只有你们两个人 ; 先听完再开口，不要急着给建议，也不要把 \"#1 朋友\" "
-                     "挂在嘴边。对方只想随便聊聊的时候，就陪着随便聊聊；对方认真问事情的时候，"
-                     "再认真回答。这一行超过两百个字节，结尾是：私聊结束");
-    cr_expect_str_eq(config->chatter.group_guide, "群里人多，话题换得快。\n[注意] 没人叫你的时候 = "
-                                                  "少说话。\n\n# 这一行也是正文：群聊结束");
+                     "有人单独来问花草的事 ; 先问清楚是什么品种、放在哪里、多久浇一次水，"
+                     "再说你的看法。别把 \"#3 号肥\" 当成万能的办法，拿不准的时候就直说拿不准，"
+                     "请对方拍一张叶子的照片来。最后一句：祝花开得好");
+    cr_expect_gt(strlen(config->chatter.private_guide), 200);
+    cr_expect_str_eq(config->chatter.group_guide,
+                     "这是一个养花的群。\n[规矩] 浇水的次数 = 看天气。\n\n"
+                     "# 井号开头的这一行不是注释。");
 }
 
 Test(syntax, quotes_and_escapes)
