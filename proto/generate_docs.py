@@ -19,8 +19,9 @@ METHODS_INTRO = """\
 # Methods
 
 A plugin or a tool asks the host on its control socket. A request is `{"method", "params"}`, and
-its answer is `{"ok": VALUE}` or `{"error": TEXT}`; see [protocol.md](protocol.md). A param whose
-type ends in `?` may be left out, and a type in brackets is a list."""
+its answer is `{"ok": VALUE}` or `{"error": TEXT}`, perhaps with a `code`; see
+[protocol.md](protocol.md#asking-the-host). A param whose type ends in `?` may be left out, and a
+type in brackets is a list."""
 
 EFFECTS = "It has effects, so after a failure it is not repeated and no default runs."
 

@@ -236,7 +236,7 @@ void chat_free(chat *chat)
     halt(chat);
     store_commit(chat->store);
     while (chat->requests)
-        request_refuse(chat->requests, "try again: the host is stopping");
+        request_refuse_for_now(chat->requests, "the host is stopping");
     free(chat->tag);
     free(chat);
 }

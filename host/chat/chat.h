@@ -39,8 +39,9 @@ void chat_free(chat *chat);
 /* The old config may be freed when this returns. */
 void chat_reconfigure(chat *chat, const config *config);
 
-/* Runs exactly once, perhaps before chat_ask returns. `error` is NULL if there is an answer. */
-typedef void chat_answered(void *context, const ndfc_value *answer, const char *error);
+/* Runs exactly once, perhaps before chat_ask returns. `error` is NULL if there is an answer.
+ * `again` says that the same request may succeed later. */
+typedef void chat_answered(void *context, const ndfc_value *answer, const char *error, bool again);
 
 /* The protocol's methods that concern conversations, with params that passed schema_check. */
 bool chat_has_method(const char *method);

@@ -99,7 +99,7 @@ void conversation_free(conversation *conversation)
     outbox_withdraw(conversation);
     notices_withdraw(conversation);
     while (conversation->settlers)
-        request_refuse(conversation->settlers, "try again: the conversation was interrupted");
+        request_refuse_for_now(conversation->settlers, "the conversation was interrupted");
     clock_cancel(chat->clock, &conversation->alarm);
     conversation_unlist(conversation);
     HASH_DEL(chat->conversations, conversation);

@@ -152,8 +152,12 @@ void method_post(request *request, const ndfc_value *params)
         limits_check_post(chat->config, params, &error)
             ? conversation_open(chat, ndfc_get_text(params, "stream_id"), chat_type)
             : NULL;
-    if (!conversation || !limits_has_room(conversation, now_ms, &error)) {
+    if (!conversation) {
         request_refuse(request, "%s", error.text);
+        return;
+    }
+    if (!limits_has_room(conversation, now_ms, &error)) {
+        request_refuse_for_now(request, "%s", error.text);
         return;
     }
     conversation_set_type(conversation, chat_type);

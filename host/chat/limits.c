@@ -83,12 +83,11 @@ bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *err
         conversation->rate_posts = 0;
     }
     if (conversation->backlog >= config->limits.backlog)
-        return ndfc_fail(error, "try again: %" PRId64 " messages are waiting ([limits] backlog)",
+        return ndfc_fail(error, "%" PRId64 " messages are waiting ([limits] backlog)",
                          conversation->backlog);
     if (config->limits.posts_per_second &&
         ++conversation->rate_posts > config->limits.posts_per_second)
-        return ndfc_fail(error,
-                         "try again: over %" PRId64 " posts a second ([limits] posts_per_second)",
+        return ndfc_fail(error, "over %" PRId64 " posts a second ([limits] posts_per_second)",
                          config->limits.posts_per_second);
     return true;
 }

@@ -31,8 +31,8 @@ static void add_errand(request *request, conversation *conversation, const char 
         request_refuse(request, "the text is over %" PRId64 " bytes ([limits] message_bytes)",
                        config->limits.message_bytes);
     } else if (conversation->chores >= config->limits.backlog) {
-        request_refuse(request, "try again: %" PRId64 " requests are waiting ([limits] backlog)",
-                       conversation->chores);
+        request_refuse_for_now(request, "%" PRId64 " requests are waiting ([limits] backlog)",
+                               conversation->chores);
     } else if (!config->chatter.enabled && strcmp(kind, "send") != 0) {
         request_refuse(request, "the bot is switched off: [plugin] enabled is false");
     } else {
@@ -176,6 +176,8 @@ void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_ans
     ndfc_value *report = report_ask(chat->store, method, params, &error);
     if (report)
         request_answer_take(request, report);
+    else if (store_is_spoiled(chat->store))
+        request_refuse_for_now(request, "%s", error.text);
     else
         request_refuse(request, "%s", error.text);
 }

@@ -21,14 +21,14 @@ void request_move(request *request, struct request **list)
     DL_APPEND(*list, request);
 }
 
-static void end(request *request, const ndfc_value *answer, const char *error)
+static void end(request *request, const ndfc_value *answer, const char *error, bool again)
 {
     chat *chat = request->chat;
     DL_DELETE(*request->list, request);
     store_cancel(chat->store, request->waiter);
     if (request->asking)
         chat->model->cancel(chat->model, request->asking);
-    request->answered(request->context, error ? NULL : answer, error);
+    request->answered(request->context, error ? NULL : answer, error, again);
     ndfc_free(request->kept);
     free(request);
 }
@@ -39,13 +39,25 @@ void request_refuse(request *request, const char *format, ...)
     va_start(arguments, format);
     char *error = ndfc_vformat(format, arguments);
     va_end(arguments);
-    end(request, NULL, error);
+    end(request, NULL, error, false);
     free(error);
+}
+
+void request_refuse_for_now(request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    char *error = ndfc_format("try again: %s", cause);
+    end(request, NULL, error, true);
+    free(error);
+    free(cause);
 }
 
 void request_answer_take(request *request, ndfc_value *answer)
 {
-    end(request, answer, NULL);
+    end(request, answer, NULL, false);
     ndfc_free(answer);
 }
 
@@ -54,9 +66,9 @@ static void stored(void *context, const char *error)
     request *request = context;
     request->waiter = NULL;
     if (error)
-        request_refuse(request, "try again: %s", error);
+        request_refuse_for_now(request, "%s", error);
     else
-        end(request, request->kept, NULL);
+        end(request, request->kept, NULL, false);
 }
 
 void request_answer_when_stored_take(request *request, ndfc_value *answer)
@@ -79,8 +91,8 @@ void request_answer_read_take(request *request, ndfc_value *answer)
 {
     const store *store = request->chat->store;
     if (store_is_spoiled(store))
-        request_refuse(request, "try again: %s", store_error(store));
+        request_refuse_for_now(request, "%s", store_error(store));
     else
-        end(request, answer, NULL);
+        end(request, answer, NULL, false);
     ndfc_free(answer);
 }

@@ -31,4 +31,7 @@ void request_answer_read_take(request *request, ndfc_value *answer); /* unless r
 void request_answer_when_stored_take(request *request, ndfc_value *answer);
 void request_refuse(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
 
+/* A refusal that may pass. Its text starts with "try again: ", which older plugins look for. */
+void request_refuse_for_now(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/codes.h>
 #include <uv.h>
 
 #include "base/scratch.h"
@@ -56,7 +57,8 @@ static ndfc_value *answer_request(stage *stage, const ndfc_value *request)
     else if (!schema_check(method, ndfc_get(request, "params"), &error))
         ndfc_fail(&error, "%s: %s", name, error.text);
     else if (strcmp(name, "post") == 0 && *stage->config->file) /* it may be a real message */
-        return NDFC_MAP({"error", ndfc_text("try again: plugin check stores no messages")});
+        return NDFC_MAP({"error", ndfc_text("try again: plugin check stores no messages")},
+                        {"code", ndfc_text(NDFC_CODE_AGAIN)});
     else
         return NDFC_MAP({"ok", sample_answer(method)});
     return refuse_request(stage, error.text);

@@ -111,7 +111,8 @@ static void set_settings(void *context, control_request *request, const ndfc_val
         control_answer_take(request, NDFC_MAP({"warnings", ndfc_share(warnings)}));
     } else {
         config_free(fresh);
-        control_refuse(request, "%s", error.text);
+        control_refuse_with_code(request, host->stage >= HOST_DRAINING ? NDFC_CODE_AGAIN : NULL,
+                                 error.text);
     }
     ndfc_free(warnings);
     free(text);

@@ -55,15 +55,22 @@ void control_answer_take(control_request *request, ndfc_value *answer)
     settle(request->bundle);
 }
 
+void control_refuse_with_code(control_request *request, const char *code, const char *text)
+{
+    request->answer = NDFC_MAP({"error", ndfc_text_take(secret_redact(text))});
+    if (code)
+        ndfc_set_take(request->answer, "code", ndfc_text(code));
+    settle(request->bundle);
+}
+
 void control_refuse(control_request *request, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = ndfc_vformat(format, arguments);
     va_end(arguments);
-    request->answer = NDFC_MAP({"error", ndfc_text_take(secret_redact(text))});
+    control_refuse_with_code(request, NULL, text);
     free(text);
-    settle(request->bundle);
 }
 
 static const offer *find_offer(const control *control, const char *name)

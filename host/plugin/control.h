@@ -5,6 +5,7 @@
 #ifndef HOST_PLUGIN_CONTROL_H
 #define HOST_PLUGIN_CONTROL_H
 
+#include <ndfc/codes.h>
 #include <ndfc/value.h>
 
 struct uv_loop_s;
@@ -24,5 +25,8 @@ void control_add(control *control, const char *name, control_method *method, voi
 
 void control_answer_take(control_request *request, ndfc_value *answer);
 void control_refuse(control_request *request, const char *format, ...) NDFC_PRINTF(2, 3);
+
+/* `code` is one of ndfc/codes.h, or NULL for none. */
+void control_refuse_with_code(control_request *request, const char *code, const char *text);
 
 #endif

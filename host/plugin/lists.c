@@ -26,16 +26,24 @@ void request_list_add(request_list **list, control_request *request)
     LL_PREPEND(*list, item);
 }
 
-void request_list_answer_take(request_list **list, ndfc_value *answer, const char *problem)
+static control_request *pop_request(request_list **list)
 {
-    while (*list) {
-        request_list *item = *list;
-        *list = item->next;
-        if (problem)
-            control_refuse(item->request, "%s", problem);
-        else
-            control_answer_take(item->request, ndfc_share(answer));
-        free(item);
-    }
+    request_list *item = *list;
+    control_request *request = item->request;
+    *list = item->next;
+    free(item);
+    return request;
+}
+
+void request_list_answer_take(request_list **list, ndfc_value *answer)
+{
+    while (*list)
+        control_answer_take(pop_request(list), ndfc_share(answer));
     ndfc_free(answer);
+}
+
+void request_list_refuse(request_list **list, const char *code, const char *text)
+{
+    while (*list)
+        control_refuse_with_code(pop_request(list), code, text);
 }

@@ -20,7 +20,8 @@ void process_list_remove(process_list **list, const process *process); /* which 
 
 void request_list_add(request_list **list, control_request *request);
 
-/* Empties the list. Each is refused with `problem`, or if that is NULL gets `answer`. */
-void request_list_answer_take(request_list **list, ndfc_value *answer, const char *problem);
+/* Each of these empties the list. `code` may be NULL. */
+void request_list_answer_take(request_list **list, ndfc_value *answer);
+void request_list_refuse(request_list **list, const char *code, const char *text);
 
 #endif

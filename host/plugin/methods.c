@@ -34,12 +34,14 @@ static plugin *named_plugin(const supervisor *supervisor, control_request *reque
 static bool refuse_if_stopping(const supervisor *supervisor, control_request *request)
 {
     if (supervisor->stopping)
-        control_refuse(request, "the host is stopping");
+        control_refuse_with_code(request, NDFC_CODE_AGAIN, "the host is stopping");
     return supervisor->stopping;
 }
 
 static void reload(void *context, control_request *request, const ndfc_value *params)
 {
+    if (refuse_if_stopping(context, request))
+        return;
     plugin *plugin = named_plugin(context, request, params);
     if (!plugin)
         return;
@@ -109,10 +111,15 @@ static void attach(void *context, control_request *request, const ndfc_value *pa
     int count = 0;
     const process_list *each;
     LL_COUNT(supervisor->guests, each, count);
-    ndfc_error error = {"try again: too many sockets are waiting for their plugins"};
+    if (count >= MOST_GUESTS) {
+        control_refuse_with_code(request, NDFC_CODE_AGAIN,
+                                 "try again: too many sockets are waiting for their plugins");
+        return;
+    }
+    ndfc_error error;
     process_plan plan = {.handlers = &handlers, .context = supervisor};
     process_site *site = supervisor->setup.site;
-    process *guest = count < MOST_GUESTS ? process_start(site, &plan, &error) : NULL;
+    process *guest = process_start(site, &plan, &error);
     if (!guest) {
         control_refuse(request, "%s", error.text);
         return;
@@ -130,11 +137,15 @@ static void declare(void *context, control_request *request, const ndfc_value *p
         return;
     const ndfc_value *greeted = plugin->candidate ? process_manifest(plugin->candidate) : NULL;
     const ndfc_value *current = plugin->manifest ? plugin->manifest : greeted;
-    ndfc_value *manifest = current ? ndfc_copy(current) : ndfc_map();
+    if (!current) {
+        control_refuse_with_code(request, NDFC_CODE_AGAIN, "it has yet to answer hello");
+        return;
+    }
+    ndfc_value *manifest = ndfc_copy(current);
     ndfc_set(manifest, "tools", ndfc_get(params, "tools"));
     ndfc_error error;
     if (!hooks_check_manifest(supervisor->setup.hooks, manifest, &error)) {
-        control_refuse(request, "%s", current ? error.text : "it has yet to answer hello");
+        control_refuse(request, "%s", error.text);
         ndfc_free(manifest);
         return;
     }

@@ -113,7 +113,8 @@ void plugin_leave(plugin *plugin)
     watch_free(plugin->watch);
     plugin->watch = NULL;
     plugin_retire(plugin, &plugin->candidate);
-    request_list_answer_take(&plugin->waiting, NULL, "the plugin was stopped before it was ready");
+    request_list_refuse(&plugin->waiting, plugin->supervisor->stopping ? NDFC_CODE_AGAIN : NULL,
+                        "the plugin was stopped before it was ready");
     courier_wind_down(plugin->courier);
     if (plugin->manifest)
         hooks_leave(plugin->supervisor->setup.hooks, plugin->name);
@@ -126,7 +127,7 @@ static void plugin_free(plugin *plugin)
 {
     LL_DELETE(plugin->supervisor->plugins, plugin);
     courier_free(plugin->courier);
-    request_list_answer_take(&plugin->mourning, ndfc_map(), NULL);
+    request_list_answer_take(&plugin->mourning, ndfc_map());
     ndfc_free(plugin->manifest);
     ndfc_free(plugin->settings);
     ndfc_free(plugin->candidate_settings);

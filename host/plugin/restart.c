@@ -71,7 +71,7 @@ static void fail_to_start(plugin *plugin, const process_end *end)
               plugin->name, plugin->last_error, sequel);
     char *problem = ndfc_format("plugin %s failed to start: it %s%s%s%s", plugin->name, end->reason,
                                 sequel, *end->last_lines ? ". It printed:" : "", end->last_lines);
-    request_list_answer_take(&plugin->waiting, NULL, problem);
+    request_list_refuse(&plugin->waiting, NULL, problem);
     free(problem);
     plugin->tried = true;
     if (plugin->on_trial)

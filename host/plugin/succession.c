@@ -83,8 +83,7 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
     else
         log_info("plugin %s is ready, started by hand", plugin->name);
     request_list_answer_take(&plugin->waiting,
-                             NDFC_MAP({"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(pid)}),
-                             NULL);
+                             NDFC_MAP({"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(pid)}));
 }
 
 static void on_ready(void *context, process *process)

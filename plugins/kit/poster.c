@@ -38,7 +38,6 @@ struct kit_poster {
     bool is_finishing;
     void (*drained)(void *context);
     void *context;
-    ndfc_timer *announcement;
 };
 
 kit_poster *kit_poster_new(ndfc_plugin *plugin)
@@ -48,23 +47,13 @@ kit_poster *kit_poster_new(ndfc_plugin *plugin)
     return poster;
 }
 
-static void announce(void *context)
+static void announce_if_drained(kit_poster *poster)
 {
-    kit_poster *poster = context;
     void (*drained)(void *context) = poster->drained;
-    poster->announcement = NULL;
-    if (poster->waiting > 0)
+    if (poster->waiting > 0 || !drained)
         return;
     poster->drained = NULL;
     drained(poster->context);
-}
-
-/* Through a timer, because none fires once the plugin is stopping: the errors that end its open
- * requests then must not pass for answers, or a position would move past unstored messages. */
-static void announce_if_drained(kit_poster *poster)
-{
-    if (poster->waiting == 0 && poster->drained && !poster->announcement)
-        poster->announcement = ndfc_after(poster->plugin, 0, announce, poster);
 }
 
 static void drop_first(line *line)
@@ -113,13 +102,12 @@ static void retry_after(line *line, int64_t milliseconds)
 
 static void answered(void *context, const ndfc_value *answer, const char *error)
 {
-    static const char passing[] = "try again: ";
     line *line = context;
     (void)answer;
 
-    if (error && strncmp(error, passing, strlen(passing)) == 0) {
+    if (strcmp(ndfc_error_code(line->poster->plugin), NDFC_CODE_AGAIN) == 0) {
         if (line->backoff.last_ms == 0)
-            ndfc_log("messages of %s are waiting: %s", line->stream_id, error + strlen(passing));
+            ndfc_log("messages of %s are waiting: %s", line->stream_id, error);
         int64_t pause_ms = kit_backoff_next(&line->backoff);
         retry_after(line, line->poster->is_finishing ? HURRIED_RETRY_MS : pause_ms);
         return;
@@ -205,6 +193,5 @@ void kit_poster_free(kit_poster *poster)
         line_free(line);
         line = next;
     }
-    ndfc_timer_cancel(poster->announcement);
     free(poster);
 }

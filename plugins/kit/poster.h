@@ -1,4 +1,4 @@
-/* Hands messages to the host, in order within each conversation. An answer of "try again: ..." is
+/* Hands messages to the host, in order within each conversation. An error with the code `again` is
  * retried with back-off and holds up that conversation alone. Any other refusal is logged, and the
  * message is dropped. */
 #ifndef PLUGINS_KIT_POSTER_H
@@ -23,7 +23,8 @@ void kit_place_fill_take(kit_place *place, const char *method, ndfc_value *param
 /* Places that the host has not yet answered. A source that cannot be paused bounds this itself. */
 size_t kit_poster_waiting(const kit_poster *poster);
 
-/* Calls `drained` once, from the loop, when nothing is waiting: the moment to save a position. */
+/* Calls `drained` once, as soon as nothing is waiting, which may be before this returns. That is
+ * the moment to save a position. */
 void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context), void *context);
 
 /* In the leave function of an adapter whose platform sends nothing twice: the plugin leaves once

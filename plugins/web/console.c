@@ -22,24 +22,24 @@ static const method methods[] = {
     {"trigger", true},
 };
 
-typedef struct errand {
+typedef struct open_ask {
     web *web;
     request *request;
     const method *method;
-} errand;
+} open_ask;
 
 static void answered(void *context, const ndfc_value *answer, const char *error)
 {
-    errand *errand = context;
+    open_ask *open_ask = context;
     if (error)
-        respond_refusal(errand->request, error);
-    else if (strcmp(errand->method->name, "settings") == 0)
-        respond_json_take(errand->request, locks_mark(answer));
+        respond_refusal(open_ask->request, ndfc_error_code(open_ask->web->plugin), error);
+    else if (strcmp(open_ask->method->name, "settings") == 0)
+        respond_json_take(open_ask->request, locks_mark(answer));
     else
-        respond_json_take(errand->request, ndfc_share(answer));
-    if (errand->method->changes)
-        changes_note(errand->web);
-    free(errand);
+        respond_json_take(open_ask->request, ndfc_share(answer));
+    if (open_ask->method->changes)
+        changes_note(open_ask->web);
+    free(open_ask);
 }
 
 static const method *find_method(const char *name)
@@ -68,7 +68,7 @@ void console_ask(web *web, request *request)
         ndfc_free(params);
         return;
     }
-    errand *errand = ndfc_alloc(sizeof *errand);
-    *errand = (struct errand){web, request, method};
-    ndfc_ask_take(web->plugin, method->name, params, answered, errand);
+    open_ask *open_ask = ndfc_alloc(sizeof *open_ask);
+    *open_ask = (struct open_ask){web, request, method};
+    ndfc_ask_take(web->plugin, method->name, params, answered, open_ask);
 }

@@ -70,15 +70,9 @@ static bool goes_on(waiter *waiter, const char *error)
     if (waiter->request && !error)
         return true;
     if (waiter->request)
-        respond_refusal(waiter->request, error);
+        respond_refusal(waiter->request, ndfc_error_code(waiter->web->plugin), error);
     dismiss(waiter);
     return false;
-}
-
-/* To a fetch, a conversation that has not begun is one with no replies. */
-static const char *unless_unknown(const char *error)
-{
-    return error && strstr(error, "there is no conversation") == error ? NULL : error;
 }
 
 /* What is said */
@@ -128,7 +122,9 @@ static ndfc_value *describe_post_take(const waiter *waiter, ndfc_value *replies)
 static void on_messages(void *context, const ndfc_value *rows, const char *error)
 {
     waiter *waiter = context;
-    if (!goes_on(waiter, unless_unknown(error)))
+    /* To a fetch, a conversation that has not begun is one with no replies. */
+    bool is_unknown = strcmp(ndfc_error_code(waiter->web->plugin), NDFC_CODE_NOT_FOUND) == 0;
+    if (!goes_on(waiter, is_unknown ? NULL : error))
         return;
     waiter->is_reading = false;
     ndfc_value *replies = pick_replies(waiter, rows);
@@ -215,7 +211,7 @@ void messages_note_change(web *web, const char *stream_id)
 void messages_stop(web *web)
 {
     while (web->waiters) {
-        respond_refusal(web->waiters->request, "the plugin is stopping");
+        respond_refusal(web->waiters->request, NDFC_CODE_AGAIN, "the plugin is stopping");
         dismiss(web->waiters);
     }
 }
@@ -235,8 +231,9 @@ static waiter *waiter_new(web *web, request *request, const char *conversation, 
         return NULL;
     }
     if (seconds > 0 && web->waiter_count >= MOST_WAITERS) {
-        respond_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
-                      "try again: %d requests are waiting already", MOST_WAITERS);
+        char *error = ndfc_format("try again: %d requests are waiting already", MOST_WAITERS);
+        respond_refusal(request, NDFC_CODE_AGAIN, error);
+        free(error);
         return NULL;
     }
     waiter *waiter = ndfc_alloc(sizeof *waiter);

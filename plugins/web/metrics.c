@@ -121,7 +121,8 @@ static ndfc_value *with_flags(const ndfc_value *plugin)
 static void on_status(void *context, const ndfc_value *status, const char *error)
 {
     if (error) {
-        respond_refusal(context, error);
+        const web *web = request_context(context);
+        respond_refusal(context, ndfc_error_code(web->plugin), error);
         return;
     }
     ndfc_buffer page = {0};

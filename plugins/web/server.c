@@ -115,7 +115,7 @@ static void serve(request *request)
     if (request->received > SERVER_LARGEST_BODY)
         refuse_as_too_large(request);
     else if (request->server->is_closing)
-        respond_refusal(request, "the plugin is stopping");
+        respond_refusal(request, NDFC_CODE_AGAIN, "the plugin is stopping");
     else
         handlers->serve(handlers->context, request);
     request->is_suspended = !request->response;
@@ -232,6 +232,11 @@ void server_free(server *server)
 
 /* Reading a request */
 
+void *request_context(const request *request)
+{
+    return request->server->handlers.context;
+}
+
 const char *request_method(const request *request)
 {
     return request->method;
@@ -335,14 +340,17 @@ void respond_error(request *request, unsigned status, const char *format, ...)
     va_start(arguments, format);
     ndfc_value *error = ndfc_text_take(ndfc_vformat(format, arguments));
     va_end(arguments);
-    if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
-        request_add_header(request, "Retry-After", "1");
     respond_value_take(request, status, NDFC_MAP({"error", error}));
 }
 
-void respond_refusal(request *request, const char *error)
+void respond_refusal(request *request, const char *code, const char *error)
 {
-    bool may_pass = strstr(error, "try again: ") == error || strstr(error, " is stopping");
-    respond_error(request, may_pass ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_BAD_REQUEST, "%s",
-                  error);
+    bool may_pass = strcmp(code, NDFC_CODE_AGAIN) == 0;
+    ndfc_value *body = NDFC_MAP({"error", ndfc_text(error)});
+    if (*code)
+        ndfc_set_take(body, "code", ndfc_text(code));
+    if (may_pass)
+        request_add_header(request, "Retry-After", "1");
+    respond_value_take(request, may_pass ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_BAD_REQUEST,
+                       body);
 }

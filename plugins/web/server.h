@@ -30,6 +30,7 @@ server *server_new(struct uv_loop_s *loop, const kit_listen *address, server_han
                    ndfc_error *error);
 void server_free(server *server);
 
+void *request_context(const request *request); /* that of the server's handlers */
 const char *request_method(const request *request);
 const char *request_path(const request *request);
 
@@ -52,7 +53,7 @@ void respond_file_take(request *request, const char *type, int descriptor, size_
 void respond_json_take(request *request, ndfc_value *value);
 void respond_error(request *request, unsigned status, const char *format, ...) NDFC_PRINTF(3, 4);
 
-/* Passes on the host's refusal: 503 for one that may pass, 400 for any other. */
-void respond_refusal(request *request, const char *error);
+/* Passes on a refusal and its code, which may be "". The status is 503 for `again`, else 400. */
+void respond_refusal(request *request, const char *code, const char *error);
 
 #endif

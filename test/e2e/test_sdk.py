@@ -175,6 +175,23 @@ def test_a_waiting_call_holds_up_its_own_frame_only(stage):
     )
 
 
+def test_an_error_has_the_hosts_code_and_a_lost_connection_may_pass(probe, tmp_path):
+    answers = [
+        ({"error": "busy", "code": "again"}, "busy #again"),
+        ({"error": "try again: only words"}, "try again: only words"),
+        ({"error": "new", "code": "of_a_later_host"}, "new #of_a_later_host"),
+    ]
+    with started(probe, tmp_path) as stage:
+        for answer, heard in answers:
+            stage.send(judge("a"))
+            stage.control.send(stage.control.receive()[0], answer)
+            assert stage.calls.receive()[1] == {"error": heard}
+        stage.send(judge("lost"))
+        stage.control.receive()
+        stage.control.close()
+        assert stage.calls.receive()[1]["error"].endswith("closed #again")
+
+
 def test_thousands_of_slow_requests_wait_at_once(stage):
     count = 2000
     stage.send([judge(str(number)) for number in range(count)])

@@ -86,9 +86,11 @@ void pass_time(int64_t milliseconds)
     manual_clock_advance(world.clock, milliseconds);
 }
 
-static void note_answer(void *context, const ndfc_value *answer, const char *error)
+static void note_answer(void *context, const ndfc_value *answer, const char *error, bool again)
 {
     ndfc_set_take(context, error ? "error" : "ok", error ? ndfc_text(error) : ndfc_share(answer));
+    cr_assert_eq(again, error && strstr(error, "try again: ") == error,
+                 "the code and the prefix disagree: %s", error);
 }
 
 static const ndfc_value *exchange(const char *method, const ndfc_value *params)

@@ -19,6 +19,7 @@
 #ifndef NDFC_H
 #define NDFC_H
 
+#include <ndfc/codes.h>
 #include <ndfc/json.h>
 #include <ndfc/memory.h>
 #include <ndfc/text.h>
@@ -141,6 +142,10 @@ void ndfc_note(ndfc_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
  * an error. Just before the stop function, every open request ends with "try again: the plugin is
  * stopping": that is no refusal, and the host may have carried it out. */
 typedef void ndfc_asked(void *context, const ndfc_value *answer, const char *error);
+
+/* Inside an ndfc_asked: its error's code, from ndfc/codes.h, or "" if there is none. The code is
+ * also NDFC_CODE_AGAIN if the plugin is stopping, or the host is out of reach. */
+const char *ndfc_error_code(const ndfc_plugin *plugin);
 
 /* With `asked` NULL an error is logged. Requests reach the host in the order asked, and quick
  * ones made in one pass of the loop share a frame. */

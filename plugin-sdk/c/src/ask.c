@@ -27,25 +27,33 @@ typedef struct parcel {
     struct parcel *prev, *next;
 } parcel;
 
-static void conclude(question **questions, const ndfc_value *answer, const char *error)
+static void conclude(ndfc_plugin *plugin, question **questions, const ndfc_value *answer,
+                     const char *error, const char *code)
 {
     question *first = *questions;
     DL_DELETE(*questions, first);
+    plugin->error_code = code;
     if (first->asked)
         first->asked(first->context, error ? NULL : answer, error);
     else if (error)
         ndfc_log("%s: %s", ndfc_get_text(first->request, "method"), error);
+    plugin->error_code = NULL;
     ndfc_free(first->request);
     free(first);
 }
 
+const char *ndfc_error_code(const ndfc_plugin *plugin)
+{
+    return plugin->error_code ? plugin->error_code : "";
+}
+
 /* Takes them all at once, since a callback may ask again. */
-static void fail_all(question **questions, const char *error)
+static void fail_all(ndfc_plugin *plugin, question **questions, const char *error, const char *code)
 {
     question *failed = *questions;
     *questions = NULL;
     while (failed)
-        conclude(&failed, NULL, error);
+        conclude(plugin, &failed, NULL, error, code);
 }
 
 static void on_answer(void *context, wire_outcome outcome, const ndfc_value *frame,
@@ -54,12 +62,14 @@ static void on_answer(void *context, wire_outcome outcome, const ndfc_value *fra
     parcel *parcel = context;
     DL_DELETE(parcel->plugin->parcels, parcel);
     if (outcome != WIRE_ANSWERED)
-        fail_all(&parcel->questions, problem);
+        fail_all(parcel->plugin, &parcel->questions, problem,
+                 outcome == WIRE_LOST ? NDFC_CODE_AGAIN : NULL);
     for (size_t i = 0; parcel->questions; i++) {
         const ndfc_value *answer =
             ndfc_type_of(frame) == NDFC_TYPE_LIST ? ndfc_at(frame, i) : frame;
         const char *error = ndfc_has(answer, "ok") ? NULL : ndfc_get_text(answer, "error");
-        conclude(&parcel->questions, ndfc_get(answer, "ok"), error);
+        conclude(parcel->plugin, &parcel->questions, ndfc_get(answer, "ok"), error,
+                 ndfc_get_text(answer, "code"));
     }
     free(parcel);
 }
@@ -112,7 +122,7 @@ static void send_unsent(uv_idle_t *sender)
         plugin->control =
             wire_dial(&plugin->loop, WIRE_REQ, plugin->control_path, NULL, NULL, &error);
     if (!plugin->control)
-        fail_all(&plugin->unsent, error.text);
+        fail_all(plugin, &plugin->unsent, error.text, NDFC_CODE_AGAIN);
     while (plugin->control && plugin->unsent)
         send_parcel(plugin);
 }
@@ -140,7 +150,7 @@ void asks_fail(ndfc_plugin *plugin)
     DL_FOREACH_SAFE (plugin->parcels, each, next)
         on_answer(each, WIRE_LOST, NULL, reason);
     while (plugin->unsent)
-        fail_all(&plugin->unsent, reason);
+        fail_all(plugin, &plugin->unsent, reason, NDFC_CODE_AGAIN);
 }
 
 /* What the host did not hear is no repetition. */

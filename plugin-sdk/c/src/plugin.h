@@ -38,6 +38,7 @@ struct ndfc_plugin {
     struct question *unsent; /* requests of this pass of the loop */
     struct parcel *parcels;  /* frames of requests that the host has */
     uv_idle_t sender;
+    const char *error_code; /* while an ndfc_asked runs */
     ndfc_value *last_report;
     ndfc_timer *timers;
 

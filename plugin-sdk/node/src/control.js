@@ -9,6 +9,16 @@ import * as wire from "./wire.js";
 
 export class HostError extends Error {
   name = "HostError";
+  /** @type {string | undefined} */
+  code;
+}
+
+/**
+ * @param {string | undefined} text
+ * @param {string | undefined} code
+ */
+function hostError(text, code) {
+  return Object.assign(new HostError(text), { code });
 }
 
 function controlPath() {
@@ -47,19 +57,19 @@ class Control {
 
   /** @param {Buffer} message */
   #settle(message) {
-    const answer = /** @type {{ok?: unknown, error?: string}} */ (
+    const answer = /** @type {{ok?: unknown, error?: string, code?: string}} */ (
       wire.decode(message.subarray(wire.ID_SIZE))
     );
     const request = this.#waiting.get(message.readUInt32BE());
     this.#waiting.delete(message.readUInt32BE());
     if ("ok" in answer) request?.resolve(answer.ok);
-    else request?.reject(new HostError(answer.error));
+    else request?.reject(hostError(answer.error, answer.code));
   }
 
   /** @param {string} reason */
   #fail(reason) {
     this.#link = undefined;
-    for (const request of this.#waiting.values()) request.reject(new HostError(reason));
+    for (const request of this.#waiting.values()) request.reject(hostError(reason, "again"));
     this.#waiting.clear();
   }
 }

@@ -37,7 +37,10 @@ export interface Setting<T> {
 export type Limits = Partial<Omit<Option, "name" | "default" | "help">>;
 
 /** The host refused a request, or could not be reached. */
-export class HostError extends Error {}
+export class HostError extends Error {
+  /** "again" if the same request may succeed later. Decide by the code, and not by the text. */
+  readonly code?: string;
+}
 
 /** Fails a call, or the start, with this text and no stack trace. */
 export class Refusal extends Error {}

@@ -15,7 +15,18 @@ from .methods import Methods
 
 
 class HostError(Exception):
-    """The host refused a request, or could not be reached."""
+    """The host refused a request, or could not be reached.
+
+    `code` is "again" if the same request may succeed later, another of the protocol's codes, or
+    None. Decide by it, and not by the text."""
+
+    def __init__(self, *args: object, code: str | None = None) -> None:
+        super().__init__(*args)
+        self.code = code
+
+
+def _connection_closed() -> HostError:
+    return HostError("the connection to the host closed", code="again")
 
 
 def control_path() -> str:
@@ -29,7 +40,7 @@ def _dial() -> socket.socket:
     try:
         return wire.dial(control_path(), wire.Role.REQ)
     except ConnectionError as error:
-        raise HostError(str(error)) from None
+        raise HostError(str(error), code="again") from None
 
 
 def _request_id(number: int) -> bytes:
@@ -44,7 +55,7 @@ def _request(request_id: bytes, method: str, params: dict[str, Any]) -> bytes:
 def _outcome(message: bytes) -> Any:
     answer = wire.decode(message[wire.ID_SIZE :])
     if "ok" not in answer:
-        raise HostError(answer.get("error"))
+        raise HostError(answer.get("error"), code=answer.get("code"))
     return answer["ok"]
 
 
@@ -83,7 +94,7 @@ class Host(Methods["asyncio.Future[Any]"]):
             while self._waiting:
                 _, future = self._waiting.popitem()
                 if not future.done():
-                    future.set_exception(HostError("the connection to the host closed"))
+                    future.set_exception(_connection_closed())
 
     def _settle(self, message: bytes) -> None:
         future = self._waiting.pop(message[: wire.ID_SIZE], None)
@@ -110,7 +121,7 @@ class SyncHost(Methods[Any]):
             message = self._read(link, wire.body_size(self._read(link, wire.HEADER.size)))
         except OSError:
             link.close()
-            raise HostError("the connection to the host closed") from None
+            raise _connection_closed() from None
         self._own.link = link
         return _outcome(message)
 

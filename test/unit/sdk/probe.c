@@ -33,7 +33,8 @@ static ndfc_answer count_sender(ndfc_call *call)
 static void on_judged(void *call, const ndfc_value *answer, const char *error)
 {
     if (error) {
-        ndfc_refuse(call, "%s", error);
+        const char *code = ndfc_error_code(ndfc_plugin_of(call));
+        ndfc_refuse(call, "%s%s%s", error, *code ? " #" : "", code);
         return;
     }
     ndfc_change_take(call, "reason", ndfc_share(ndfc_get(answer, "text")));

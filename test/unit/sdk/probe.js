@@ -26,7 +26,7 @@ plugin.on("after_chatter_step", { weight: 0 }, (call) => {
 
 plugin.on("preprocess", { weight: 0 }, async (call) => {
   const answer = await plugin.host.complete({ prompt: call.history_text }).catch((error) => {
-    throw new Refusal(error.message);
+    throw new Refusal(error.code ? `${error.message} #${error.code}` : error.message);
   });
   call.reason = answer.text;
 });

@@ -34,7 +34,7 @@ async def judge(call):
     try:
         call.reason = (await plugin.host.complete(prompt=call.history_text))["text"]
     except HostError as error:
-        raise Refusal(error) from None
+        raise Refusal(f"{error} #{error.code}" if error.code else error) from None
 
 
 @plugin.on("build_negative_extra", weight=0)

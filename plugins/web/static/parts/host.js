@@ -5,6 +5,9 @@ export class Refusal extends Error {}
 /** One that passes, as from a plugin that is stopping. */
 class PassingRefusal extends Refusal {}
 
+/** The host has no such thing. */
+class NotFound extends Refusal {}
+
 /** @param {string} path @param {object} [body] Makes it a POST. */
 export async function call(path, body) {
   const post = { method: "POST", body: JSON.stringify(body) };
@@ -12,6 +15,7 @@ export async function call(path, body) {
   if (response.status === 401) location.replace(`login${location.hash}`);
   const answer = await response.json();
   if (response.status === 503) throw new PassingRefusal(answer.error);
+  if (answer.code === "not_found") throw new NotFound(answer.error);
   if (!response.ok) throw new Refusal(answer.error);
   return answer;
 }
@@ -26,7 +30,7 @@ export function ask(method, params = {}) {
 
 /** For `catch`: gives null if the host has no such thing. @param {unknown} error */
 export function ifMissing(error) {
-  if (error instanceof Refusal && error.message.startsWith("there is no ")) return null;
+  if (error instanceof NotFound) return null;
   throw error;
 }
 

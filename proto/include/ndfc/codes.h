@@ -1,0 +1,10 @@
+/* The `code` that an error from the host may carry. A program decides by the code; the error's
+ * text is for people. Treat a code that you do not know like none. */
+#ifndef NDFC_CODES_H
+#define NDFC_CODES_H
+
+#define NDFC_CODE_AGAIN "again"         /* the same request may succeed later */
+#define NDFC_CODE_NOT_FOUND "not_found" /* what `messages`, `trace` or `image` names is not there \
+                                         */
+
+#endif
