@@ -44,7 +44,7 @@ static inline void clock_arm(host_clock *clock, timer **slot, int64_t millisecon
     *slot = clock->after(clock, milliseconds > 0 ? milliseconds : 0, fire, context);
 }
 
-/* The real one. */
+/* The real clock, on a libuv loop. */
 struct uv_loop_s;
 host_clock *loop_clock_new(struct uv_loop_s *loop);
 void loop_clock_free(host_clock *clock);

@@ -1,5 +1,5 @@
-/* Repeatable randomness. A die is a pure function of a seed and of what it is thrown for, so it
- * does not depend on how conversations interleave. Not for secrets. */
+/* Repeatable randomness. Each number is a pure function of a seed and of what the number is for, so
+ * it does not depend on how conversations interleave. Not for secrets. */
 #ifndef HOST_BASE_DICE_H
 #define HOST_BASE_DICE_H
 

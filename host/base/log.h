@@ -1,5 +1,5 @@
-/* The log: one line for each entry, on stderr, with secrets blanked and control characters
- * escaped, so that no text from outside can forge a line or steer a terminal. */
+/* The log: one line for each entry, on stderr, with secrets blanked and control characters escaped,
+ * so that no text from outside can forge a line or control a terminal. */
 #ifndef HOST_BASE_LOG_H
 #define HOST_BASE_LOG_H
 

@@ -96,7 +96,7 @@ static bool is_in_build_tree(void)
     return found;
 }
 
-/* Beside the executable where possible, so that an installed tree can be moved. */
+/* Looks for the folder beside the executable first, so that an installed tree can be moved. */
 static char *installed(const char *folder)
 {
     if (folder[0] == '/')

@@ -22,8 +22,8 @@ char *paths_shipped_config_file(void); /* never to be written */
 /* The folder of prompts/ and ndfc.ini: conf/ of the source tree, or share/ndfc-host. */
 char *paths_data_dir(void);
 
-/* For those who write plugins: the folder of templates/, python/ and node/, that of libndfc, and
- * a list of those with its headers. */
+/* For plugin authors: the folder of templates/, python/ and node/; the folder of libndfc; and a
+ * list of the folders with libndfc's headers. */
 char *paths_sdk_dir(void);
 char *paths_sdk_library_dir(void);
 ndfc_value *paths_sdk_include_dirs(void);

@@ -5,8 +5,8 @@
 
 #include <ndfc/value.h>
 
-/* Placeholders of under 8 bytes, such as the key "none" that local servers take, are passed over:
- * blanking those would spoil ordinary words. */
+/* Placeholders of under 8 bytes, such as the key "none" that local servers take, are ignored,
+ * because blanking them would blank ordinary words too. */
 void secret_add(const char *secret);
 
 char *secret_redact(const char *text);

@@ -13,7 +13,7 @@
 #include "cli/help.h"
 #include "cli/output/display.h"
 
-/* In the order of --help. */
+/* --help lists the commands in this order. */
 /* clang-format off */
 static const cli_command *const commands[] = {
     &cli_daemon,
@@ -54,8 +54,8 @@ const char *cli_argument(const cli_call *call, size_t index)
     return argument ? ndfc_as_text(argument) : NULL;
 }
 
-static void complain(const char *format, va_list arguments) NDFC_PRINTF(1, 0);
-static void complain(const char *format, va_list arguments)
+static void print_error(const char *format, va_list arguments) NDFC_PRINTF(1, 0);
+static void print_error(const char *format, va_list arguments)
 {
     char *text = ndfc_vformat(format, arguments);
     fflush(stdout);
@@ -67,7 +67,7 @@ cli_exit cli_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    print_error(format, arguments);
     va_end(arguments);
     return CLI_FAILED;
 }
@@ -76,7 +76,7 @@ cli_exit cli_misuse(const cli_call *call, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    print_error(format, arguments);
     va_end(arguments);
     const char *name = call->command->name;
     fprintf(stderr, "See `ndfc-host %s%s--help`.\n", name, *name ? " " : "");
@@ -186,7 +186,7 @@ static cli_exit run_command(cli_call *call, const ndfc_value *words)
     return command->run(call);
 }
 
-/* Fills in the call, but for its connection, and runs it. */
+/* Fills in the call, except for its connection, and runs it. */
 static cli_exit run_line(cli_call *call, const ndfc_value *line)
 {
     ndfc_value *words = ndfc_list();

@@ -63,7 +63,7 @@ char *input_text(const char *path, ndfc_error *error)
     return text;
 }
 
-/* Through the shell, since the variables may hold a command with flags. */
+/* The editor is run through the shell, since the variables may hold a command with flags. */
 static bool run_editor(char *path, ndfc_error *error)
 {
     char *words[] = {"sh", "-c", "exec ${VISUAL:-${EDITOR:-vi}} \"$1\"", "sh", path, NULL};

@@ -83,7 +83,7 @@ static bool add_process(config *config, const char *name, const ini_section *sec
     return source_read(config, table_kind("process.NAME"), section, process, warnings, error);
 }
 
-/* The names that the writer of an unknown heading may have had in mind. */
+/* The headings to suggest in place of an unknown one. */
 static ndfc_value *likely_headings(const ini_section *section)
 {
     const char *dot = strchr(section->name, '.');
@@ -102,7 +102,7 @@ static void warn_of_section(const ini_section *section, ndfc_value *warnings)
 {
     const char *plugin = document_name_below(section, "plugin");
     ndfc_value *names = plugin ? NDFC_LIST(ndfc_text("theme_guide")) : likely_headings(section);
-    /* Whether any other [plugin.NAME] is known, only the plugins can say. */
+    /* Any other [plugin.NAME] is checked later, against the plugins' manifests. */
     if (plugin && nearest_name(plugin, names))
         section_warn(section, NULL, warnings,
                      "the host has no section [%s]; the nearest is plugin.theme_guide",
@@ -165,8 +165,9 @@ static void add_variable_take(ndfc_value *variables, ndfc_value *variable)
     ndfc_free(variable);
 }
 
-/* Those that are named by default. A plugin declares its own too late: others have started. */
-static ndfc_value *usual_secrets(void)
+/* The variables that hold secrets by default. They are listed here because other plugins have
+ * already started, and inherited the environment, when a plugin's manifest names its own. */
+static ndfc_value *default_secret_variables(void)
 {
     static const char *const names[] = {"OPENAI_API_KEY", "TELEGRAM_BOT_TOKEN", "HALO_TOKEN"};
     ndfc_value *variables = ndfc_list();
@@ -178,7 +179,7 @@ static ndfc_value *usual_secrets(void)
 static void find_secrets(const ini_section *section, ndfc_value *variables)
 {
     for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
-        /* By the id, since `tokenEnv` sets the option token_env too. */
+        /* This compares the normalised id, since `tokenEnv` sets the option token_env too. */
         size_t id_size = strlen(entry->id);
         if (id_size <= 3 || strcmp(entry->id + id_size - 3, "env") != 0)
             continue;
@@ -194,7 +195,7 @@ static config *config_new_take(ini_document *document, const char *data_dir)
     *source = (struct config_source){
         .document = document,
         .kept = ndfc_list(),
-        .secret_variables = usual_secrets(),
+        .secret_variables = default_secret_variables(),
         .models = ndfc_alloc(room * sizeof(model_config)),
         .personas = ndfc_alloc(room * sizeof(persona_config)),
         .processes = ndfc_alloc(room * sizeof(process_config)),
@@ -260,7 +261,7 @@ static bool is_ascii(const char *text)
     return !*text;
 }
 
-/* These are looked up in every turn, so the common case allocates nothing. */
+/* Names are looked up in every turn, so the common case allocates nothing. */
 static bool same_name(const char *left, const char *right)
 {
     if (!strcasecmp(left, right))

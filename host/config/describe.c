@@ -3,8 +3,8 @@
 #include "config/edit.h"
 #include "config/source.h"
 
-/* Of a key that no option declares, only the name can tell. */
-static bool sounds_secret(const char *key)
+/* Guesses from its name whether a key that no option declares holds a secret. */
+static bool looks_secret(const char *key)
 {
     static const char *const words[] = {"key", "token", "secret", "pass", "auth", "header", "env"};
     for (size_t i = 0; !option_names_variable(key) && i < NDFC_COUNT(words); i++)
@@ -20,7 +20,7 @@ static ndfc_value *describe_option(const ndfc_value *option, bool declared,
     ndfc_value *shown = ndfc_copy(option);
     ndfc_set_take(shown, "is_set", ndfc_bool(entry));
     if (ndfc_get_bool(option, "secret") ||
-        (!declared && sounds_secret(ndfc_get_text(option, "name")))) {
+        (!declared && looks_secret(ndfc_get_text(option, "name")))) {
         ndfc_set_take(shown, "secret", ndfc_bool(true));
         ndfc_unset(shown, "default");
         return shown;

@@ -1,5 +1,5 @@
-/* inih tells keys from comments and headings, a line at a time. What it would cut is taken from
- * the text itself: a heading's whole name, and a value, which may go on for several lines. */
+/* inih classifies each line as a key, a comment or a heading. It would truncate long section names
+ * and values, so those are read from the text itself. A value may span several lines. */
 #include "config/document.h"
 
 #include <errno.h>
@@ -141,7 +141,8 @@ static size_t skip_spaces(const char *text, size_t offset)
     return offset;
 }
 
-/* inih sees no indentation, so it glues no key to the line above. */
+/* Gives inih the next line without its indentation, so that it does not take an indented key for a
+ * continuation of the line above. */
 static char *give_line(char *buffer, int capacity, void *stream)
 {
     reader *reader = stream;

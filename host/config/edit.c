@@ -52,7 +52,7 @@ static char *replace_value(const char *text, const ini_entry *entry, const char 
 {
     size_t start = entry->value_start;
     size_t end = start + entry->value.size;
-    /* An empty value touches its `=`, or its comment. */
+    /* If the old value was empty, the new one needs a space after the `=` and before a comment. */
     char *spaced = ndfc_format("%s%s%s", start == end && text[start - 1] == '=' ? " " : "",
                                spelling, text[end] == '#' || text[end] == ';' ? " " : "");
     char *edited = replace_span(text, start, end, spaced);
@@ -74,7 +74,8 @@ static size_t after_sample(const char *text, size_t at, const char *key)
     return 0;
 }
 
-/* Below the comment that shows this key, or else the section's last key, or its heading. */
+/* Where a new key goes: below the commented-out sample of it, or else below the section's last key,
+ * or else below the heading. */
 static size_t place_for(const char *text, const ini_section *section, const char *key)
 {
     size_t at = section->places[0].end;
@@ -103,7 +104,7 @@ static char *add_key(const char *text, const ini_section *section, const ndfc_va
     return edited;
 }
 
-/* Its comments stay, since they may be about what follows. */
+/* The section's comments stay, since they may be about what follows. */
 static char *remove_section(const char *text, const ini_section *section)
 {
     ndfc_buffer kept = {0};

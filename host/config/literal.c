@@ -78,7 +78,7 @@ static const char *opening_quote(const char *at)
     return NULL;
 }
 
-/* Past a quoted word within an unquoted value, or else past one byte. */
+/* Skips a quoted word within an unquoted value, or else one byte. */
 static const char *skip_word(const char *at, bool word_starts)
 {
     if (!word_starts || !is_one_of(*at, "\"'"))
@@ -89,17 +89,17 @@ static const char *skip_word(const char *at, bool word_starts)
     return end ? end : at + 1;
 }
 
-static bool is_truth_or_numbers(const char *start, const char *end)
+static bool is_bool_or_numbers(const char *start, const char *end)
 {
     char *text = ndfc_must(strndup(start, (size_t)(end - start)));
-    bool truth = false;
-    bool plain = literal_truth(text, &truth) || !text[strspn(text, "0123456789+-.,[] \t")];
+    bool boolean = false;
+    bool plain = literal_bool(text, &boolean) || !text[strspn(text, "0123456789+-.,[] \t")];
     free(text);
     return plain;
 }
 
-/* "# " always starts a comment. A ";", or a "#" with no space after it, does so only after a truth
- * or numbers: in prose and in `#one, #two` it is text. */
+/* "# " always starts a comment. A ";", or a "#" with no space after it, does so only after a
+ * boolean or numbers: in prose and in `#one, #two` it is text. */
 static void read_bare(const char *start, literal *value)
 {
     const char *at = start;
@@ -108,7 +108,7 @@ static void read_bare(const char *start, literal *value)
         if (is_one_of(*at, "#;") && (at == start || is_one_of(at[-1], " \t"))) {
             if (*at == '#' && (!at[1] || is_one_of(at[1], " \t\r\n")))
                 break;
-            if (!marked && at > start && is_truth_or_numbers(start, at))
+            if (!marked && at > start && is_bool_or_numbers(start, at))
                 break;
             marked = true;
         }
@@ -208,7 +208,7 @@ static char *plain_word(const char *text)
     return word;
 }
 
-bool literal_truth(const char *text, bool *truth)
+bool literal_bool(const char *text, bool *boolean)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     char *word = plain_word(text);
@@ -216,7 +216,7 @@ bool literal_truth(const char *text, bool *truth)
     while (index < NDFC_COUNT(words) && strcmp(word, words[index]) != 0)
         index++;
     free(word);
-    *truth = index % 2;
+    *boolean = index % 2;
     return index < NDFC_COUNT(words);
 }
 

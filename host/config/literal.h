@@ -1,5 +1,5 @@
-/* How a value is spelled: quotes, escapes, comments after it, lists, numbers and truth. What
- * literal_write gives, literal_read and literal_split read back unchanged. */
+/* How a value is spelled: quotes, escapes, comments after it, lists, numbers and booleans.
+ * literal_read and literal_split read back unchanged whatever literal_write gives. */
 #ifndef HOST_CONFIG_LITERAL_H
 #define HOST_CONFIG_LITERAL_H
 
@@ -18,7 +18,7 @@ bool literal_read(const char *start, literal *value, ndfc_error *error);
 bool literal_line_ends(const char *rest);
 
 ndfc_value *literal_split(const char *text); /* a list of texts */
-bool literal_truth(const char *text, bool *truth);
+bool literal_bool(const char *text, bool *boolean);
 bool literal_number(const char *text, double *number);
 
 /* A map is written as JSON text. `newline` is the file's line ending. */

@@ -1,4 +1,4 @@
-/* The [model.TASK] sections, and the environment's stand-in for the actor's. */
+/* The [model.TASK] sections, and the environment variables that can replace the actor's section. */
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
@@ -17,7 +17,7 @@ static const char *variable(config *config, const char *name)
         source_keep_take(config, ndfc_text_take(ndfc_text_trim(value ? value : ""))));
 }
 
-/* As in OpenAI's own clients, a key with no address is a key to OpenAI. */
+/* As in OpenAI's own clients, a key with no base URL is used with OpenAI's URL. */
 static bool take_from_environment(config *config, model_config *model, bool has_key,
                                   ndfc_value *warnings, ndfc_error *error)
 {

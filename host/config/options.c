@@ -11,7 +11,7 @@ enum {
     SHOWN_SIZE = 60
 };
 
-/* Refusals */
+/* Errors */
 
 static char *describe_allowed(const ndfc_value *option)
 {
@@ -119,9 +119,9 @@ static ndfc_value *read_list(const ndfc_value *option, const char *text)
 
 ndfc_value *option_read(const ndfc_value *option, const char *text)
 {
-    bool truth = false;
+    bool boolean = false;
     if (ndfc_is(option, "type", "bool"))
-        return literal_truth(text, &truth) ? ndfc_bool(truth) : NULL;
+        return literal_bool(text, &boolean) ? ndfc_bool(boolean) : NULL;
     if (ndfc_is(option, "type", "list"))
         return read_list(option, text);
     return ndfc_is(option, "type", "text") ? read_text(option, text) : read_number(option, text);

@@ -1,4 +1,5 @@
-/* Prompts and word lists: the shipped file, then the operator's, key by key. */
+/* Prompts and word lists: the shipped file is read first, and the operator's overrides it key by
+ * key. */
 #include <errno.h>
 #include <libgen.h>
 #include <unistd.h>

@@ -125,7 +125,7 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
     return params;
 }
 
-/* Whether [plugin.`name`] may be a slip for this plugin's section. */
+/* Whether [plugin.`name`] may be a typo of this plugin's section. */
 static bool resembles(const char *name, const ndfc_value *manifest, const char *own_section)
 {
     const char *dot = strchr(own_section, '.');

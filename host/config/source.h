@@ -19,11 +19,12 @@ struct config_source {
 /* Keeps `value`, which may be NULL, for as long as the config lives. */
 const ndfc_value *source_keep_take(config *config, ndfc_value *value);
 
-/* Checks a section of the host's (NULL for its defaults), fills `target` and lends the values. */
+/* Checks a section of the host's (NULL for its defaults), fills `target` and returns the values,
+ * which the config owns. */
 const ndfc_value *source_read(config *config, const section_kind *kind, const ini_section *section,
                               void *target, ndfc_value *warnings, ndfc_error *error);
 
-/* Reads every [model.TASK], and sees to it that the actor's task is among them. */
+/* Reads every [model.TASK], and makes sure that the actor's task is among them. */
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error);
 
 /* The keys of prompts/LANGUAGE/NAME.ini, as shipped and then as it stands beside the config file.

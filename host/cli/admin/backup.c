@@ -9,7 +9,7 @@
 #include "cli/client/remote.h"
 #include "cli/output/display.h"
 
-/* In a folder, the copy is named after the present moment. */
+/* If `given` is a folder, the copy goes into it, named after the current time. */
 static char *destination(const char *given)
 {
     struct stat found;

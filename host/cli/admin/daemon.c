@@ -7,7 +7,7 @@
 #include "cli/cli.h"
 #include "daemon/daemon.h"
 
-/* In this order, so that a parent that ends at any moment is noticed. */
+/* Asks for SIGTERM when the parent exits, and only then checks that it has not exited already. */
 static bool follow_parent(int64_t parent)
 {
     return prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent;

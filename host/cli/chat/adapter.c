@@ -53,7 +53,7 @@ static ndfc_value *answer_call(session *session, const ndfc_value *frame)
     if (ndfc_is(frame, "event", "init"))
         ndfc_assign(&session->bot_name, ndfc_get_text(ndfc_get(params, "bot"), "name"));
     if (ndfc_is(frame, "event", "on_turn_end"))
-        session->turn_news = true;
+        session->turns_pending = true;
     return NDFC_MAP({"decision", ndfc_text("pass")});
 }
 
@@ -78,7 +78,7 @@ static void peers_changed(void *context, size_t peers)
     if (peers > 0)
         return;
     adapter_detach(session);
-    if (!session->guest)
+    if (!session->shares_host)
         console_remark(session->console, STYLE_WARNING, "The connection to the host has ended.%s",
                        console_is_terminal(session->console) ? " The next line opens another."
                                                              : "");
@@ -106,7 +106,8 @@ static void mention_rehearsal(session *session, const ndfc_value *status)
                        "No model is set up, so the answers are a rehearsal.");
 }
 
-/* No event says that the handshake is through, and nothing is delivered before it is. */
+/* Polls until the handshake is complete. No event announces that, and nothing is delivered before
+ * it. */
 static bool await_serving(session *session, ndfc_error *error)
 {
     while (session->adapter && !console_is_stopped(session->console)) {

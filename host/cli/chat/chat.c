@@ -6,19 +6,19 @@
 #include "cli/chat/session.h"
 #include "cli/input.h"
 
-/* Piped lines take turns: the next is read when the host has done all that it will for this one. */
+/* Piped lines are sent one at a time. The next is read when the conversation has settled. */
 static void await_answer(session *session)
 {
-    talk_attend(session);
+    talk_process_pending(session);
     while (session->unsettled && session->adapter && !console_is_stopped(session->console)) {
         console_wait(session->console);
-        talk_attend(session);
+        talk_process_pending(session);
     }
     session->failed = session->failed || session->unanswered;
 }
 
-/* On a terminal, a line that finds the host gone opens the way to another. */
-static bool stay_linked(session *session, const char *line)
+/* On a terminal, a line that is typed after the host has exited finds or starts another host. */
+static bool ensure_connected(session *session, const char *line)
 {
     return session->adapter || strcmp(line, "/quit") == 0 || connection_open(session) == CLI_OK;
 }
@@ -29,7 +29,7 @@ static void take_line(session *session, const ndfc_buffer *bytes)
     char *line = input_clean(bytes->size ? bytes->data : "", bytes->size, &error);
     if (!line)
         talk_fail(session, "A line was left out: %s.", error.text);
-    else if (stay_linked(session, line))
+    else if (ensure_connected(session, line))
         lines_run(session, line);
     free(line);
 }
@@ -65,7 +65,7 @@ static cli_exit converse(session *session)
     return whole && !session->failed ? CLI_OK : CLI_FAILED;
 }
 
-static cli_exit hold_chat(session *session)
+static cli_exit run_chat(session *session)
 {
     const ndfc_value *flags = session->call->flags;
     if (console_is_terminal(session->console)) {
@@ -126,9 +126,9 @@ static cli_exit run(cli_call *call)
     cli_exit status = prepare(&session);
     if (status == CLI_OK) {
         ndfc_value *completions = lines_commands();
-        session.console = console_new(call, completions, talk_attend, &session);
+        session.console = console_new(call, completions, talk_process_pending, &session);
         ndfc_free(completions);
-        status = hold_chat(&session);
+        status = run_chat(&session);
         if (session.settling)
             wire_cancel(session.settling);
         connection_close(&session);

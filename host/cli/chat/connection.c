@@ -1,4 +1,4 @@
-/* Finding or starting a host. Locks in the state folder settle which chat has a name, and which
+/* Finding or starting a host. Locks in the state folder decide which chat has a name, and which
  * starts the host. */
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +14,7 @@
 enum {
     LONGEST_NAME = 40,
     MOST_UNNAMED = 100,
-    GUEST_TRIES = 1000,
+    CONNECT_TRIES = 1000,
 };
 
 static const char host_lock_name[] = "chat";
@@ -94,7 +94,7 @@ static cli_exit start_host(session *session)
 /* Of several chats that find no host, one starts it and the others wait for it. */
 static cli_exit find_host(session *session)
 {
-    session->guest = false;
+    session->shares_host = false;
     while (!remote_control(session->call, NULL)) {
         session->host_lock = take_lock(session, host_lock_name, LOCK_EX);
         if (session->host_lock >= 0 || errno != EWOULDBLOCK)
@@ -104,7 +104,7 @@ static cli_exit find_host(session *session)
         console_pause(session->console);
     }
     int probe = take_lock(session, host_lock_name, LOCK_SH);
-    session->guest = probe < 0 && errno == EWOULDBLOCK;
+    session->shares_host = probe < 0 && errno == EWOULDBLOCK;
     release_lock(&probe);
     return CLI_OK;
 }
@@ -132,22 +132,22 @@ static cli_exit join_host(session *session)
 cli_exit connection_open(session *session)
 {
     ndfc_error error = {"interrupted"};
-    bool was_guest = session->guest;
-    /* A guest tries again, since the chat whose host it found may just be ending. */
-    for (int tries = 0; tries < GUEST_TRIES && !console_is_stopped(session->console); tries++) {
+    bool shared_host = session->shares_host;
+    /* A chat that uses another chat's host tries again, since that chat may be exiting. */
+    for (int tries = 0; tries < CONNECT_TRIES && !console_is_stopped(session->console); tries++) {
         connection_close(session);
         cli_exit status = find_host(session);
         if (status != CLI_OK)
             return status;
         if (adapter_attach(session, &error))
             return session->launch ? CLI_OK : join_host(session);
-        was_guest = was_guest || session->guest;
-        if (!was_guest || session->launch)
+        shared_host = shared_host || session->shares_host;
+        if (!shared_host || session->launch)
             break;
         console_pause(session->console);
     }
     adapter_detach(session);
-    session->guest = false;
+    session->shares_host = false;
     talk_fail(session, "%s", error.text);
     return CLI_FAILED;
 }

@@ -23,7 +23,7 @@ static const int caught_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGWINCH, SIGTSTP}
 struct console {
     cli_call *call;
     editor *editor; /* NULL without a terminal */
-    void (*attend)(void *context);
+    void (*on_idle)(void *context);
     void *context;
     bool stopped;
     bool clear_line;
@@ -89,21 +89,22 @@ static void on_readable(uv_poll_t *input, int status, int events)
     uv_poll_stop(input);
 }
 
-/* False if there is nothing to read, ever. */
+/* Returns false if no more input will ever come. */
 static bool await_input(console *console)
 {
     console->readable = !console->pollable;
     if (console->pollable)
         uv_poll_start(&console->input, UV_READABLE, on_readable);
-    console->attend(console->context);
+    console->on_idle(console->context);
     while (!console->readable && !console->stopped && !console->clear_line) {
         console_wait(console);
-        console->attend(console->context);
+        console->on_idle(console->context);
     }
     if (console->stopped || console->clear_line)
         return !console->stopped;
 
-    /* A byte at a time from a terminal, so that keys typed ahead reach an editor that we start. */
+    /* A terminal is read a byte at a time, so that keys typed ahead reach an editor that we
+     * start. */
     ssize_t size = read(STDIN_FILENO, console->block, console->editor ? 1 : sizeof console->block);
     console->block_size = size > 0 ? (size_t)size : 0;
     console->block_used = 0;
@@ -208,12 +209,12 @@ static void watch_input(console *console, uv_loop_t *loop)
     fcntl(STDIN_FILENO, F_SETFL, flags);
 }
 
-console *console_new(cli_call *call, const ndfc_value *completions, void (*attend)(void *context),
+console *console_new(cli_call *call, const ndfc_value *completions, void (*on_idle)(void *context),
                      void *context)
 {
     console *console = ndfc_alloc(sizeof *console);
     console->call = call;
-    console->attend = attend;
+    console->on_idle = on_idle;
     console->context = context;
     const char *terminal = getenv("TERM");
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && terminal && strcmp(terminal, "dumb") != 0)

@@ -10,8 +10,8 @@
 
 typedef struct console console;
 
-/* `attend` runs between passes of the loop while a line is awaited, so it may ask the host. */
-console *console_new(cli_call *call, const ndfc_value *completions, void (*attend)(void *context),
+/* `on_idle` runs between passes of the loop while a line is awaited, so it may ask the host. */
+console *console_new(cli_call *call, const ndfc_value *completions, void (*on_idle)(void *context),
                      void *context);
 void console_free(console *console);
 

@@ -201,7 +201,8 @@ static unsigned char on_new_row(EditLine *line, int key)
     return CC_REFRESH;
 }
 
-/* A paste is text, whatever keys it seems to hold, and its lines are one message. */
+/* Inserts a bracketed paste as text. No byte of it acts as a key, and its lines form one
+ * message. */
 static unsigned char on_paste(EditLine *line, int key)
 {
     (void)key;
@@ -252,7 +253,7 @@ static unsigned char on_tab(EditLine *line, int key)
     return CC_REFRESH;
 }
 
-/* In wide characters, since el_set never frees its copy of a function's name. */
+/* This uses the wide-character calls, since el_set never frees its copy of a function's name. */
 static void bind_keys(EditLine *line)
 {
     static const struct {

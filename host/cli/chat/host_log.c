@@ -12,7 +12,7 @@ static const char *log_entry(const char *line)
 }
 
 /* The chat reports its own failed turns, whoever started the host. */
-static bool is_told_by_chat(const host_log *host_log, const char *entry)
+static bool is_reported_by_chat(const host_log *host_log, const char *entry)
 {
     static const char *const openings[] = {"warning: ", "error: no answer in "};
     bool told = false;
@@ -24,10 +24,11 @@ static bool is_told_by_chat(const host_log *host_log, const char *entry)
     return told;
 }
 
-/* A complaint about a plugin comes with what that plugin printed last, such as a traceback. */
-static void show_last_words(host_log *host_log, const char *complaint)
+/* For a warning or an error about a plugin, shows what that plugin printed last, such as a
+ * traceback. */
+static void show_plugin_output(host_log *host_log, const char *problem)
 {
-    const char *subject = strstr(complaint, ": plugin ");
+    const char *subject = strstr(problem, ": plugin ");
     if (!subject)
         return;
     subject += strlen(": plugin ");
@@ -46,8 +47,8 @@ static void show_entry(host_log *host_log, const char *entry)
 {
     bool error = strstr(entry, "error: ") == entry;
     if (error || strstr(entry, "warning: ") == entry) {
-        host_log->faulty_start = host_log->faulty_start || (error && !host_log->ready);
-        show_last_words(host_log, entry);
+        host_log->failed_at_start = host_log->failed_at_start || (error && !host_log->ready);
+        show_plugin_output(host_log, entry);
         console_remark(host_log->console, error ? STYLE_BAD : STYLE_WARNING, "%s", entry);
     } else if (host_log->whole) {
         console_remark(host_log->console, STYLE_FAINT, "%s", entry);
@@ -63,7 +64,7 @@ static void show_line(host_log *host_log, const char *line)
         host_log->ready = true;
     else if (!entry)
         console_remark(host_log->console, STYLE_BAD, "%s", line);
-    else if (!is_told_by_chat(host_log, entry))
+    else if (!is_reported_by_chat(host_log, entry))
         show_entry(host_log, entry);
 }
 

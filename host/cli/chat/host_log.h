@@ -10,9 +10,9 @@ enum {
 };
 
 typedef struct host_log {
-    bool whole;        /* set it, and the console gets every line */
-    bool ready;        /* the host has said so */
-    bool faulty_start; /* it logged an error before that */
+    bool whole;           /* set it, and the console gets every line */
+    bool ready;           /* the host has said so */
+    bool failed_at_start; /* it logged an error before that */
     char *path;
 
     console *console;

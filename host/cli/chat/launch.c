@@ -21,7 +21,7 @@ struct launch {
     int64_t exit_code;
 };
 
-static void lend_block(uv_handle_t *output, size_t suggested, uv_buf_t *block)
+static void allocate_buffer(uv_handle_t *output, size_t suggested, uv_buf_t *block)
 {
     (void)suggested;
     launch *launch = output->data;
@@ -88,7 +88,7 @@ static int spawn(launch *launch, cli_call *call)
         .exit_cb = on_process_exit,
         .file = arguments[0],
         .args = arguments,
-        .flags = UV_PROCESS_DETACHED, /* out of the reach of Ctrl-C and Ctrl-Z */
+        .flags = UV_PROCESS_DETACHED, /* so that Ctrl-C and Ctrl-Z do not signal it */
         .stdio = streams,
         .stdio_count = NDFC_COUNT(streams),
     };
@@ -112,7 +112,7 @@ launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_
     uv_pipe_init(remote_loop(call), &launch->output, 0);
     int result = spawn(launch, call);
     if (result == 0) {
-        uv_read_start((uv_stream_t *)&launch->output, lend_block, on_output);
+        uv_read_start((uv_stream_t *)&launch->output, allocate_buffer, on_output);
         return launch;
     }
     ndfc_fail(error, "cannot start a host: %s", uv_strerror(result));
@@ -137,7 +137,7 @@ cli_exit launch_await(launch *launch)
 
 bool launch_had_errors(const launch *launch)
 {
-    return launch->host_log.faulty_start;
+    return launch->host_log.failed_at_start;
 }
 
 void launch_show_log(launch *launch, bool whole)

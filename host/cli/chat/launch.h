@@ -10,7 +10,7 @@ typedef struct launch launch;
  * `platform` is the chat's, and outlives the launch. */
 launch *launch_new(cli_call *call, console *console, const char *platform, ndfc_error *error);
 
-/* Waits until the host is ready. Otherwise the console has been told why it is not. */
+/* Waits until the host is ready. If it fails to start, the reason is shown on the console. */
 cli_exit launch_await(launch *launch);
 
 /* Whether it logged an error, such as a plugin that did not start, before it was ready. */

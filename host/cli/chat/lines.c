@@ -17,13 +17,13 @@ enum {
 
 typedef struct command {
     const char *name;
-    const char *arguments; /* those that it cannot do without stand bare */
+    const char *arguments; /* the optional ones are in brackets */
     const char *help;
     void (*run)(session *session, const char *rest);
 } command;
 
 /* These subcommands of ndfc-host also work as commands here. */
-static const char *const borrowed[] = {
+static const char *const subcommands[] = {
     "/status", "/drafts", "/outbox",        "/records",  "/state",  "/forget",
     "/reply",  "/send",   "/conversations", "/messages", "/reload", "/plugin",
 };
@@ -49,7 +49,7 @@ static ndfc_value *split_words(session *session, const char *text)
     return words;
 }
 
-static void run_borrowed_take(session *session, ndfc_value *words)
+static void run_subcommand_take(session *session, ndfc_value *words)
 {
     if (words && cli_run_within(session->call, words) != CLI_OK)
         session->failed = true;
@@ -60,7 +60,7 @@ static void run_borrowed_take(session *session, ndfc_value *words)
 static void why(session *session, const char *rest)
 {
     char *line = ndfc_format("why %s --turns 1 %s", session->stream, rest);
-    run_borrowed_take(session, split_words(session, line));
+    run_subcommand_take(session, split_words(session, line));
     free(line);
 }
 
@@ -122,7 +122,7 @@ static void toggle_page(session *session, const char *rest)
                           : "The page is disabled: only a wake word gets an answer.");
 }
 
-static void start_afresh(session *session, const char *rest)
+static void start_new(session *session, const char *rest)
 {
     (void)rest;
     talk_enter(session, session->chat_type, true);
@@ -214,7 +214,7 @@ static const command commands[] = {
     {"/comment", "[FILE]", "Go to the comments under an article; its first line is the title",
      enter_comment},
     {"/page", "", "Disable or enable the bot on that article", toggle_page},
-    {"/new", "", "Start a fresh conversation of this kind", start_afresh},
+    {"/new", "", "Start a fresh conversation of this kind", start_new},
     {"/as", "NAME", "Speak as this person from now on", speak_as},
     {"/quote", "[WORDS]", "Answer the bot's last message, or the last with these words", quote},
     {"/image", "FILE", "Attach a picture to the next message", attach_image},
@@ -236,8 +236,8 @@ static void help(session *session, const char *rest)
     }
     ndfc_buffer more = {0};
     ndfc_buffer_add_text(&more, "As in ndfc-host:");
-    for (size_t i = 0; i < NDFC_COUNT(borrowed); i++)
-        ndfc_buffer_join(&more, " ", borrowed[i]);
+    for (size_t i = 0; i < NDFC_COUNT(subcommands); i++)
+        ndfc_buffer_join(&more, " ", subcommands[i]);
     ndfc_buffer_join(&more, "\n",
                      "Tab completes a command, and Alt-Enter starts a new line in a message.");
     fputs("  ", stderr);
@@ -250,8 +250,8 @@ ndfc_value *lines_commands(void)
     ndfc_value *names = ndfc_list();
     for (size_t i = 0; i < NDFC_COUNT(commands); i++)
         ndfc_push_take(names, ndfc_text(commands[i].name));
-    for (size_t i = 0; i < NDFC_COUNT(borrowed); i++)
-        ndfc_push_take(names, ndfc_text(borrowed[i]));
+    for (size_t i = 0; i < NDFC_COUNT(subcommands); i++)
+        ndfc_push_take(names, ndfc_text(subcommands[i]));
     return names;
 }
 
@@ -273,7 +273,7 @@ static void run_command(session *session, const char *line, const char *name, co
     ndfc_value *names = lines_commands();
     const char *near = nearest_name(name, names);
     if (ndfc_holds_text(names, name))
-        run_borrowed_take(session, split_words(session, line + 1));
+        run_subcommand_take(session, split_words(session, line + 1));
     else if (near)
         talk_fail(session, "There is no command %s; did you mean %s?", name, near);
     else
@@ -282,7 +282,7 @@ static void run_command(session *session, const char *line, const char *name, co
     ndfc_free(names);
 }
 
-/* "Ada: hi" and "小明：你好", where there can be several senders. */
+/* Handles "Ada: hi" and "小明：你好", in the chat types that have several senders. */
 static bool speak_for_another(session *session, const char *line)
 {
     const char *plain = strstr(line, ": ");

@@ -4,7 +4,7 @@
  * and its name. Its streams are `tty:private`, `tty:group` and `tty:comment`, with a number
  * added for each fresh start.
  *
- * Callbacks only print and leave marks. Whatever asks the host runs in the chat's own flow. */
+ * Callbacks only print and set flags. Every request to the host is made outside a callback. */
 #ifndef HOST_CLI_CHAT_SESSION_H
 #define HOST_CLI_CHAT_SESSION_H
 
@@ -20,10 +20,10 @@ typedef struct session {
     int name_lock; /* held while this chat has its platform */
 
     /* The host */
-    wire *adapter;  /* NULL while there is no host */
-    launch *launch; /* if this chat started it */
-    int host_lock;  /* held as long as that */
-    bool guest;     /* another chat started it, and takes it along when it ends */
+    wire *adapter;    /* NULL while there is no host */
+    launch *launch;   /* if this chat started it */
+    int host_lock;    /* held while the host that this chat started runs */
+    bool shares_host; /* another chat started it, and will stop it on exit */
     ndfc_value *added_plugins;
     bool whole_log;
 
@@ -33,9 +33,9 @@ typedef struct session {
     int64_t next_number; /* for a message's id */
     int64_t last_turn;   /* reported */
     wire_call *settling;
-    bool unsettled;   /* a message was posted, and the host has not yet come to rest */
-    bool unexplained; /* no turn has ended since */
-    bool turn_news;
+    bool unsettled;   /* a message was posted, and `settle` has not yet answered */
+    bool unexplained; /* no turn has ended since that post */
+    bool turns_pending;
     bool show_gate;
     bool unanswered; /* the latest attempt to answer failed */
     bool failed;     /* some line was not carried out */
@@ -68,8 +68,8 @@ bool talk_enter(session *session, const char *chat_type, bool fresh);
 /* Posts `text` with whatever was quoted and attached. */
 void talk_say(session *session, const char *sender, const char *text);
 
-/* Does what callbacks have left to do: reports turns, and replaces a host that has gone. */
-void talk_attend(void *session);
+/* Does what callbacks have left to do: reports turns, and reconnects if the host has exited. */
+void talk_process_pending(void *session);
 
 /* Says what went wrong, and marks the session as failed. */
 void talk_fail(session *session, const char *format, ...) NDFC_PRINTF(2, 3);

@@ -1,4 +1,4 @@
-/* Posting messages, and telling what came of them. */
+/* Posting messages, and reporting their outcomes. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static ndfc_value *list_latest(session *session, const char *method, int64_t lim
 
 /* Turns */
 
-/* What each handler at the gate had to say, but for the words that the outcome repeats. */
+/* Shows each gate handler's reason, unless the turn's outcome already gives it. */
 static void report_gate(session *session, const ndfc_value *trace)
 {
     const ndfc_value *steps = ndfc_get(trace, "steps");
@@ -81,13 +81,13 @@ static void settled(void *context, wire_outcome outcome, const ndfc_value *frame
     (void)problem;
     session *session = context;
     session->settling = NULL;
-    /* A host that is stopping refuses, and the next one is asked again. */
+    /* A host that is stopping refuses `settle`, which is then asked of the next host. */
     session->unsettled = outcome != WIRE_ANSWERED || !ndfc_has(frame, "ok");
-    session->turn_news = true;
+    session->turns_pending = true;
     console_set_busy(session->console, NULL);
 }
 
-static void await_rest(session *session)
+static void request_settle(session *session)
 {
     if (session->settling)
         wire_cancel(session->settling);
@@ -105,16 +105,17 @@ static void await_rest(session *session)
     free(doing);
 }
 
-void talk_attend(void *context)
+void talk_process_pending(void *context)
 {
     session *session = context;
-    /* Each of these runs the loop, and so may leave the other to be done. */
-    while (session->adapter ? session->turn_news : session->guest) {
-        session->turn_news = !session->adapter;
+    /* Reporting and reconnecting both run the event loop, so either can make the other
+     * necessary. */
+    while (session->adapter ? session->turns_pending : session->shares_host) {
+        session->turns_pending = !session->adapter;
         if (session->adapter)
             report_turns(session);
         else if (connection_open(session) == CLI_OK && session->unsettled)
-            await_rest(session);
+            request_settle(session);
     }
     if (session->unexplained && !session->unsettled && session->adapter) {
         session->unexplained = false;
@@ -192,7 +193,7 @@ bool talk_enter(session *session, const char *chat_type, bool fresh)
     if (console_is_terminal(session->console))
         introduce(session, messages);
     if (ndfc_count(messages) > 0)
-        await_rest(session);
+        request_settle(session);
     ndfc_free(messages);
     return true;
 }
@@ -204,7 +205,8 @@ static bool is_word_byte(char byte)
     return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '_';
 }
 
-/* Both are folded. In a spaced script, @bot is no part of @bottle or of me@bot.example. */
+/* Both texts are case-folded. In a script that uses spaces, @bot does not match in @bottle or in
+ * me@bot.example. */
 static bool mentions(const char *text, const char *name)
 {
     size_t size = strlen(name);
@@ -252,11 +254,12 @@ static void echo(session *session, const ndfc_value *message)
     ndfc_free(shown);
 }
 
-/* A second post of a message is harmless, so a guest, whose host may have gone, tries twice. */
+/* Posting a message again is harmless, so a chat that uses another chat's host, which may have
+ * exited, tries twice. */
 static bool post(session *session, const ndfc_value *params, ndfc_error *error)
 {
     ndfc_value *answer = remote_try_take(session->call, "post", ndfc_share(params), error);
-    if (!answer && session->guest && connection_open(session) == CLI_OK)
+    if (!answer && session->shares_host && connection_open(session) == CLI_OK)
         answer = remote_try_take(session->call, "post", ndfc_share(params), error);
     bool stored = answer;
     ndfc_free(answer);
@@ -279,7 +282,7 @@ void talk_say(session *session, const char *sender, const char *text)
     if (post(session, params, &error)) {
         session->next_number++;
         session->unexplained = true;
-        await_rest(session);
+        request_settle(session);
     } else {
         talk_fail(session, "The message was not taken: %s", error.text);
     }

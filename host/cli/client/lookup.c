@@ -40,7 +40,7 @@ static ndfc_value *stream_of(const ndfc_value *conversation)
     return ndfc_share(ndfc_get(conversation, "stream_id"));
 }
 
-/* With `near` NULL, it looks for a near id among the latest. */
+/* Suggests `near` or, if that is NULL, a similar id among the latest conversations. */
 static void report_unknown(cli_call *call, const char *stream, const char *near)
 {
     ndfc_value *latest = near ? NULL : search(call, "", 0);

@@ -1,5 +1,5 @@
-/* Looking things up: from the running host, or else straight from its database. NULL is always a
- * failure that has been reported. */
+/* Looking things up: from the running host, or else straight from its database. Each function
+ * reports its own failure and then returns NULL. */
 #ifndef HOST_CLI_CLIENT_LOOKUP_H
 #define HOST_CLI_CLIENT_LOOKUP_H
 
@@ -15,8 +15,8 @@ ndfc_value *lookup_filters(const cli_call *call);
 /* The item of `conversations` with this stream id, or the only one whose id holds it. */
 ndfc_value *lookup_conversation(cli_call *call, const char *stream);
 
-/* Whether this is a whole stream id, or NULL for none given. False has been reported, so that a
- * slip does not pass for a conversation with nothing in it. */
+/* Whether this is a whole stream id, or NULL for none given. Otherwise it reports an error, so that
+ * a mistyped id does not look like an empty conversation. */
 bool lookup_check_stream(cli_call *call, const ndfc_value *stream);
 
 #endif

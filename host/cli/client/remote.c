@@ -64,7 +64,8 @@ wire *remote_control(cli_call *call, ndfc_error *error)
     static const wire_handlers handlers = {.peers_changed = peers_changed};
     remote *host = remote_of(call);
     if (host->gone) {
-        /* Calls made as the host went are told so in this pass; closing would tell nobody. */
+        /* Calls that were pending when the host exited fail in this pass of the loop. wire_close
+         * would drop them without running their callbacks. */
         uv_run(&host->loop, UV_RUN_NOWAIT);
         wire_close(host->control);
         host->control = NULL;

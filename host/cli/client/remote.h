@@ -1,4 +1,5 @@
-/* A command's way to the host. The first request connects, and cli_main closes what was opened. */
+/* A command's connection to the host. The first request connects, and cli_main closes what was
+ * opened. */
 #ifndef HOST_CLI_CLIENT_REMOTE_H
 #define HOST_CLI_CLIENT_REMOTE_H
 
@@ -23,7 +24,8 @@ ndfc_value *remote_try_take(cli_call *call, const char *method, ndfc_value *para
 /* `add_plugin`, to be run in our working folder. */
 ndfc_value *remote_add_plugin(cli_call *call, const char *spec);
 
-/* The host's database, for reading, whether or not the host runs. NULL has been reported. */
+/* The host's database, for reading, whether or not the host runs. NULL is a failure that has been
+ * reported. */
 store *remote_store(cli_call *call);
 
 void remote_close(remote *remote); /* accepts NULL */
@@ -32,7 +34,8 @@ void remote_close(remote *remote); /* accepts NULL */
 
 struct uv_loop_s *remote_loop(cli_call *call);
 
-/* The control socket; dialled anew if its host has gone. Not for callbacks either. */
+/* The control socket; it is dialled again if its host has exited. Never call this from a
+ * callback. */
 wire *remote_control(cli_call *call, ndfc_error *error);
 
 /* Dials `socket` (from base/paths.h) in the call's state folder. */

@@ -20,8 +20,8 @@ static ndfc_value *filters(const cli_call *call)
     return params;
 }
 
-/* On one line, with no punctuation but what tells the items apart. */
-static char *plainly(const ndfc_value *value)
+/* Formats a value on one line, with no punctuation except separators. */
+static char *format_plain(const ndfc_value *value)
 {
     ndfc_type type = ndfc_type_of(value);
     double number = ndfc_as_float(value);
@@ -37,7 +37,7 @@ static char *plainly(const ndfc_value *value)
 
     ndfc_buffer line = {0};
     for (size_t i = 0; i < ndfc_count(value); i++) {
-        char *item = plainly(ndfc_at(value, i));
+        char *item = format_plain(ndfc_at(value, i));
         if (type == NDFC_TYPE_MAP)
             ndfc_buffer_printf(&line, "%s%s %s", i ? ", " : "", ndfc_key_at(value, i), item);
         else
@@ -51,7 +51,8 @@ static void print_field(const char *name, const ndfc_value *value)
 {
     char *label = display_excerpt(name, SIZE_MAX);
     bool is_time = strcmp(name, "time") == 0 && ndfc_as_float(value) > 0;
-    char *text = is_time ? ndfc_strdup(display_time(ndfc_as_float(value)).text) : plainly(value);
+    char *text =
+        is_time ? ndfc_strdup(display_time(ndfc_as_float(value)).text) : format_plain(value);
     printf("%*s%s: ", INDENT, "", label);
     display_paragraph(stdout, STYLE_PLAIN, INDENT + display_width(label) + 2, text);
     free(text);

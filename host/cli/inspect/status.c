@@ -57,7 +57,7 @@ static const table model_table = {
     "No models.",
 };
 
-/* "12 replied, 3 refused", and where to look, if there are any. */
+/* Prints counts such as "12 replied, 3 refused", followed by `advice`, unless there are none. */
 static void print_tally(const char *label, const ndfc_value *counts, const char *advice)
 {
     ndfc_buffer line = {0};

@@ -25,7 +25,7 @@ typedef struct tail {
     bool over;
 } tail;
 
-static bool says_nothing(const char *key, const ndfc_value *value)
+static bool is_omitted(const char *key, const ndfc_value *value)
 {
     ndfc_type type = ndfc_type_of(value);
     if (strcmp(key, "seq") == 0 || schema_field_of(&schema_common, key))
@@ -35,12 +35,12 @@ static bool says_nothing(const char *key, const ndfc_value *value)
     return ndfc_count(value) == 0 && ndfc_size(value) == 0;
 }
 
-/* A message stands for its text. */
-static ndfc_value *gist(const ndfc_value *value)
+/* Copies a value, with each message in it replaced by its text. */
+static ndfc_value *abbreviate(const ndfc_value *value)
 {
     if (ndfc_has(value, "sender_id"))
         return ndfc_text(ndfc_get_text(value, "text"));
-    return ndfc_transform(value, gist);
+    return ndfc_transform(value, abbreviate);
 }
 
 static void print_event(const char *name, const ndfc_value *params)
@@ -51,9 +51,9 @@ static void print_event(const char *name, const ndfc_value *params)
     free(stream);
     display_print(stdout, STYLE_STRONG, "%s", name);
     for (size_t i = 0; i < ndfc_count(params); i++) {
-        if (says_nothing(ndfc_key_at(params, i), ndfc_at(params, i)))
+        if (is_omitted(ndfc_key_at(params, i), ndfc_at(params, i)))
             continue;
-        ndfc_value *value = gist(ndfc_at(params, i));
+        ndfc_value *value = abbreviate(ndfc_at(params, i));
         char *json = ndfc_json_write(value, NDFC_JSON_COMPACT);
         char *excerpt = display_excerpt(json, VALUE_COLUMNS);
         display_print(stdout, STYLE_FAINT, " %s=", ndfc_key_at(params, i));

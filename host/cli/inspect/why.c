@@ -28,7 +28,7 @@ static ndfc_value *choose_conversation(cli_call *call)
     return latest;
 }
 
-/* Oldest first, and with their prompts if those were asked for. */
+/* The traces to show, oldest first, with their prompts if those were asked for. */
 static ndfc_value *gather_turns(cli_call *call, const char *stream)
 {
     bool prompts = ndfc_get_bool(call->flags, "prompt");
@@ -81,7 +81,7 @@ static bool gather(cli_call *call, ndfc_value *report)
 
 /* What is waiting */
 
-static const char *plight(const ndfc_value *reply)
+static const char *describe_unsent(const ndfc_value *reply)
 {
     if (ndfc_is(reply, "state", "draft"))
         return "is a draft, and waits for `ndfc-host drafts approve`";
@@ -105,7 +105,7 @@ static void print_replies(const char *label, const ndfc_value *replies)
         const char *error = ndfc_get_text(reply, "error");
         char *text = display_excerpt(ndfc_get_text(reply, "text"), TEXT_COLUMNS);
         explain_line(STYLE_WARNING, label, "Reply %" PRId64 " (\"%s\") %s.",
-                     ndfc_get_int(reply, "id"), text, plight(reply));
+                     ndfc_get_int(reply, "id"), text, describe_unsent(reply));
         if (*error)
             explain_line(STYLE_PLAIN, "", "%s", error);
         free(text);
@@ -137,7 +137,7 @@ static void print_absent_plugins(const ndfc_value *plugins)
     }
 }
 
-static void print_present(const ndfc_value *report)
+static void print_current_state(const ndfc_value *report)
 {
     const ndfc_value *conversation = ndfc_get(report, "conversation");
     display_print(stdout, STYLE_STRONG, "Now\n");
@@ -174,7 +174,7 @@ static void print_report(const ndfc_value *report, bool full)
         explain_turn(ndfc_at(turns, i), full);
         putchar('\n');
     }
-    print_present(report);
+    print_current_state(report);
 }
 
 static cli_exit run(cli_call *call)

@@ -33,7 +33,7 @@ static size_t next_point(const char *text, int32_t *point)
     return 1;
 }
 
-static bool steers(int32_t point)
+static bool is_control(int32_t point)
 {
     if (point == '\n' || point == '\t')
         return false;
@@ -55,7 +55,7 @@ char *display_safe(const char *text)
         uint8_t bytes[4];
         if (point == '\r' && *text == '\n')
             continue;
-        if (steers(point))
+        if (is_control(point))
             ndfc_buffer_printf(&safe, "\\u%04x", (unsigned)point);
         else
             ndfc_buffer_add(&safe, bytes, (size_t)utf8proc_encode_char(point, bytes));
@@ -179,7 +179,8 @@ void display_said(display_style style, size_t indent, const ndfc_value *message)
     free(text.data);
 }
 
-/* What steers a terminal can stand only inside a JSON string, where \u001b means the same. */
+/* A control character can occur only inside a JSON string, where the escape \u001b means the
+ * same. */
 static void print_json(const ndfc_value *value, ndfc_json_style style)
 {
     char *json = ndfc_json_write(value, style);

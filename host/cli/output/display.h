@@ -1,4 +1,4 @@
-/* Text on its way to a terminal. Whatever could steer one (control characters, marks that turn
+/* Text on its way to a terminal. Whatever could control one (control characters, marks that turn
  * the direction of writing) is spelled out as \u001b, so text from a model, a user or a plugin
  * stays text. Every `char *` returned is yours to free(). */
 #ifndef HOST_CLI_OUTPUT_DISPLAY_H
@@ -22,7 +22,8 @@ typedef enum display_style {
 void display_print(FILE *out, display_style style, const char *format, ...) NDFC_PRINTF(3, 4);
 
 /* Prints `text` and a newline, when `indent` columns of the line are already used. Later lines are
- * indented as far, so that they cannot pass for ours. On a terminal, lines break between words. */
+ * indented as far, so that they cannot be mistaken for the program's own output. On a terminal,
+ * lines break between words. */
 void display_paragraph(FILE *out, display_style style, size_t indent, const char *text);
 
 /* Prints a message on stdout, on a line of its own: its sender in this style, then its text. */
@@ -35,13 +36,13 @@ void display_json_line(const ndfc_value *value);
 
 char *display_safe(const char *text); /* keeps newlines and tabs */
 
-/* Safe, on one line, and cut with an ellipsis to at most `columns`. */
+/* Like display_safe, but on one line, and cut with an ellipsis to at most `columns`. */
 char *display_excerpt(const char *text, size_t columns);
 
 size_t display_width(const char *text); /* in columns: a Chinese character takes two */
 size_t display_columns(FILE *out);      /* of the terminal; SIZE_MAX for anything else */
 
-/* Short texts, by value so that they can stand in a call to printf. */
+/* A short text, returned by value so that it can be an argument of printf and needs no free(). */
 typedef struct display_word {
     char text[48];
 } display_word;

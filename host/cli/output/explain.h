@@ -4,7 +4,7 @@
 
 #include "cli/output/display.h"
 
-/* The style that suits what came of the turn. */
+/* The style for the turn's outcome. */
 display_style explain_style(const ndfc_value *trace);
 
 /* Prints the turn on stdout: what was read, each step that mattered, what was said. `full` adds

@@ -41,7 +41,7 @@ static void add_change(ndfc_buffer *sentence, const char *field, const ndfc_valu
     } else if (!full && strcmp(field, "parts") == 0) {
         ndfc_buffer_printf(sentence, "split the reply into %zu", ndfc_count(value));
     } else if (!full && strcmp(field, "values") == 0 && *ndfc_get_text(value, "extra")) {
-        /* Plugins append to it, so a cut would lose just what this one did. */
+        /* Plugins append to `extra`, so truncating it would hide what this plugin added. */
         char *extra = display_excerpt(ndfc_get_text(value, "extra"), SIZE_MAX);
         ndfc_buffer_printf(sentence, "set values, with extra \"%s\"", extra);
         free(extra);

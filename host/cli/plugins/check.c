@@ -68,7 +68,8 @@ static void conclude(const tally *tally, const ndfc_value *manifest)
 
 static cli_exit run(cli_call *call)
 {
-    /* Only a file that is named: with the operator's own, a sample would be really sent. */
+    /* A config is read only if --config names it. With the operator's default config, an adapter
+     * would really send the sample message. */
     config *config = input_config(call->config_file);
     if (!config)
         return CLI_MISUSED;

@@ -36,7 +36,7 @@ static const language languages[] = {
     {"c", "plugin.c", "plugin", NULL, "make -C {folder}"},
 };
 
-/* As one word of a shell; in a Makefile, also safe from make. */
+/* Quotes `text` as one shell word. With `for_make`, it also escapes make's special characters. */
 static char *quote(const char *text, bool for_make)
 {
     if (!strpbrk(text, " \t\"#$&'()*;<>?[\\]`{|}~!"))

@@ -35,7 +35,7 @@ static bool copy_file(const char *from, const char *to, mode_t mode, const ndfc_
     return written;
 }
 
-static bool is_litter(const char *name)
+static bool is_skipped(const char *name)
 {
     return name[0] == '.' || strcmp(name, "__pycache__") == 0 || strcmp(name, "node_modules") == 0;
 }
@@ -53,7 +53,7 @@ bool template_copy(const char *from, const char *to, const ndfc_value *blanks, n
     for (const struct dirent *entry = readdir(folder); copied && entry; entry = readdir(folder)) {
         char *source = ndfc_format("%s/%s", from, entry->d_name);
         char *target = ndfc_format("%s/%s", to, entry->d_name);
-        copied = is_litter(entry->d_name) || template_copy(source, target, blanks, error);
+        copied = is_skipped(entry->d_name) || template_copy(source, target, blanks, error);
         free(source);
         free(target);
     }

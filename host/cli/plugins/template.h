@@ -5,7 +5,7 @@
 #include <ndfc/value.h>
 
 /* Never writes over anything. Each {name} that `blanks` holds is filled in. Hidden files and what
- * Python and npm leave behind are passed over. */
+ * Python and npm leave behind are skipped. */
 bool template_copy(const char *from, const char *to, const ndfc_value *blanks, ndfc_error *error);
 
 #endif

@@ -14,7 +14,8 @@ enum {
     INDENT = 4
 };
 
-/* Whole, where a table would cut it: nobody should approve what they could not read. */
+/* Prints the whole text, which a table would truncate, so that it can be read before it is
+ * approved. */
 static void print_draft(const ndfc_value *draft)
 {
     display_print(stdout, STYLE_STRONG, "%-*" PRId64 " ", INDENT - 1, ndfc_get_int(draft, "id"));

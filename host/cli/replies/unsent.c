@@ -8,7 +8,7 @@
 #include "cli/output/display.h"
 
 const char *const unsent_drafts[] = {"draft", NULL};
-const char *const unsent_on_the_way[] = {"approved", "queued", "sending", NULL};
+const char *const unsent_in_progress[] = {"approved", "queued", "sending", NULL};
 const char *const unsent_stuck[] = {"unknown", "failed", "expired", NULL};
 const char *const unsent_outbox[] = {"approved", "queued",  "sending", "unknown",
                                      "failed",   "expired", NULL};

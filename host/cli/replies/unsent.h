@@ -1,12 +1,12 @@
-/* Replies that have not gone out: what `drafts`, `outbox` and `why` share. `states` ends with
- * NULL. */
+/* Replies that have not been sent. This is the code that `drafts`, `outbox` and `why` share.
+ * `states` ends with NULL. */
 #ifndef HOST_CLI_REPLIES_UNSENT_H
 #define HOST_CLI_REPLIES_UNSENT_H
 
 #include "cli/cli.h"
 
 extern const char *const unsent_drafts[];
-extern const char *const unsent_on_the_way[];
+extern const char *const unsent_in_progress[];
 extern const char *const unsent_stuck[];  /* nothing more happens until the operator decides */
 extern const char *const unsent_outbox[]; /* on the way or stuck */
 

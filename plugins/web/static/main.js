@@ -1,8 +1,8 @@
-// The frame around the pages: navigation, routing by the address's hash, and staying live.
+// The frame around the pages: navigation, routing by the address's hash, and live updates.
 import { fill, h } from "./public/dom.js";
 import { otherLanguage, switchLanguage, switchTheme } from "./public/preferences.js";
 import { action, explain, toasts } from "./parts/actions.js";
-import { ask, call, isTroubled, Refusal, watch } from "./parts/host.js";
+import { ask, call, isUnhealthy, Refusal, watch } from "./parts/host.js";
 import { address, counter, empty, icon } from "./parts/widgets.js";
 import { t, updateAges } from "./parts/words.js";
 import { conversation } from "./pages/conversation.js";
@@ -42,7 +42,7 @@ const menu = [
   ["people", t("People")],
   ["outbox", t("Outbox"), (status) => status.chat.replies?.draft ?? 0],
   ["records", t("Records"), (status) => status.chat.records?.FAIL ?? 0],
-  ["plugins", t("Plugins"), (status) => status.plugins.filter(isTroubled).length],
+  ["plugins", t("Plugins"), (status) => status.plugins.filter(isUnhealthy).length],
   ["settings", t("Settings")],
 ];
 

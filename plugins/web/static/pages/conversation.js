@@ -2,7 +2,7 @@ import { fill, h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { person } from "../parts/person.js";
-import { doing, thread } from "../parts/thread.js";
+import { activityBadge, thread } from "../parts/thread.js";
 import { address, empty, heading } from "../parts/widgets.js";
 import { badge, chatTypes, t } from "../parts/words.js";
 
@@ -32,7 +32,7 @@ export function conversation(query, refresh) {
       const states = await ask("state", { plugin: "alive", stream_id });
       showPeople(states.toSorted((a, b) => Number(!!a.sender_id) - Number(!!b.sender_id)));
       const now = await lines.update();
-      fill(about, now && [badge(chatTypes, now.chat_type), doing(now)]);
+      fill(about, now && [badge(chatTypes, now.chat_type), activityBadge(now)]);
     },
   };
 }

@@ -2,9 +2,9 @@ import { h } from "../public/dom.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { PAGE_SIZE, pager } from "../parts/paging.js";
-import { doing } from "../parts/thread.js";
+import { activityBadge } from "../parts/thread.js";
 import { address, empty, heading, searchBox } from "../parts/widgets.js";
-import { ago, badge, chatTypes, count, saying, t } from "../parts/words.js";
+import { ago, badge, chatTypes, count, preview, t } from "../parts/words.js";
 
 /** @param {Conversation} conversation */
 function row(conversation) {
@@ -13,11 +13,11 @@ function row(conversation) {
     "a",
     { class: "row listed", href: address("conversation", { id: stream_id }) },
     h("span", "stream clip", stream_id),
-    h("span", "clip", last && saying(last)),
+    h("span", "clip", last && preview(last)),
     h(
       "span",
       "tools",
-      doing(conversation),
+      activityBadge(conversation),
       unread > 0 && h("span", "badge accent", t("{} unread", count(unread))),
       badge(chatTypes, chat_type),
     ),

@@ -160,7 +160,7 @@ export function outbox(query, refresh) {
    * push a draft that is being edited off the page.
    * @param {Reply[]} fetched
    */
-  function steady(fetched) {
+  function stableList(fetched) {
     const latest = pages.cut(fetched);
     const oldest = fetched.length > latest.length ? latest[latest.length - 1].id : 0;
     const edited = open.filter(({ id }) => id < oldest && edits.has(id));
@@ -210,7 +210,7 @@ export function outbox(query, refresh) {
     hasUnsavedEdits: () => open.some((reply) => edits.has(reply.id)),
     async refresh(status) {
       const params = { state: state === "all" ? null : state, stream_id: stream, ...pages.params };
-      const replies = steady(await ask("replies", params));
+      const replies = stableList(await ask("replies", params));
       open = replies.filter(awaitsOperator);
       show(replies);
       choose([], false);

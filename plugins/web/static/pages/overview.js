@@ -1,10 +1,10 @@
 import { h } from "../public/dom.js";
 import { locale } from "../public/preferences.js";
 import { chart, sum } from "../parts/chart.js";
-import { ask, isTroubled } from "../parts/host.js";
+import { ask, isUnhealthy } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";
-import { ago, badge, count, duration, outcomes, roughly, saying, t } from "../parts/words.js";
+import { ago, badge, compact, count, duration, outcomes, preview, t } from "../parts/words.js";
 
 const HOUR = 3600;
 const period = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
@@ -38,7 +38,7 @@ const byKind = (rows) =>
   kinds.map((_, kind) => turnsOf(rows.filter((row) => kindOf(row) === kind)));
 
 /**
- * When the current column ends, so that a day's runs from midnight here.
+ * The time at which the current column ends. A column of one day starts at local midnight.
  * @param {number} hoursPerColumn
  */
 function endOfColumn(hoursPerColumn) {
@@ -95,7 +95,7 @@ function figures({ rows, end, span }) {
       "card facts large",
       fact(t("Turns"), count(turns)),
       fact(t("Answered"), share(byKind(rows)[0])),
-      fact(t("Tokens"), roughly(tokensOf(rows))),
+      fact(t("Tokens"), compact(tokensOf(rows))),
       fact(t("Tokens a turn"), turns ? count(Math.round(tokensOf(rows) / turns)) : "–"),
     ),
     card(t("Turns"), chart(kinds, turnColumns)),
@@ -107,7 +107,7 @@ function figures({ rows, end, span }) {
 /** What needs the operator: a sentence and where to go. @param {Status} status */
 function concernsOf({ chat, plugins, models }) {
   const drafts = chat.replies?.draft ?? 0;
-  const troubled = plugins.filter(isTroubled).map((plugin) => plugin.name);
+  const unhealthy = plugins.filter(isUnhealthy).map((plugin) => plugin.name);
   const undelivered = ["unknown", "failed", "expired"].filter((state) => chat.replies?.[state]);
   const lost = sum(undelivered.map((state) => chat.replies?.[state] ?? 0));
   return [
@@ -115,7 +115,7 @@ function concernsOf({ chat, plugins, models }) {
       t("No model is set, so the offline rehearsal answers."),
       address("settings", { find: "model." }),
     ],
-    troubled.length && [t("Plugins in trouble: {}", troubled.join(", ")), address("plugins")],
+    unhealthy.length && [t("Plugins in trouble: {}", unhealthy.join(", ")), address("plugins")],
     drafts && [t("Drafts that wait for you: {}", count(drafts)), address("outbox")],
     lost && [
       t("Replies that may not have arrived: {}", count(lost)),
@@ -132,7 +132,7 @@ function latestTurn({ id, outcome, stream_id, time, messages, reason }) {
     { class: "row brief", href: address("turn", { id }) },
     h("span", "", badge(outcomes, outcome)),
     h("span", "stream clip", stream_id),
-    h("span", "clip", last ? saying(last) : reason),
+    h("span", "clip", last ? preview(last) : reason),
     ago(time),
   );
 }

@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
 import { explain } from "../parts/actions.js";
 import { call } from "../parts/host.js";
-import { doing, thread } from "../parts/thread.js";
+import { activityBadge, thread } from "../parts/thread.js";
 import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { chatTypes, t } from "../parts/words.js";
 
@@ -122,7 +122,7 @@ export function playground(query, refresh) {
     ),
     async refresh() {
       const now = await lines.update();
-      fill(state, now && doing(now));
+      fill(state, now && activityBadge(now));
     },
   };
 }

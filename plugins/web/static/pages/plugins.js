@@ -3,7 +3,7 @@ import { action, toast } from "../parts/actions.js";
 import { ask, pause } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { fact, heading } from "../parts/widgets.js";
-import { badge, count, duration, roughly, t } from "../parts/words.js";
+import { badge, compact, count, duration, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
 const states = {
@@ -93,8 +93,8 @@ function modelRow(model) {
       "dl",
       "facts",
       fact(t("Calls"), count(model.calls)),
-      fact(t("Tokens in"), roughly(model.prompt_tokens)),
-      fact(t("Tokens out"), roughly(model.completion_tokens)),
+      fact(t("Tokens in"), compact(model.prompt_tokens)),
+      fact(t("Tokens out"), compact(model.completion_tokens)),
       fact(t("Failures"), failureCount(model.failures)),
     ),
   );
@@ -116,7 +116,7 @@ export function plugins() {
       h("section", "card flush", h("h2", "", t("Models")), modelList),
     ),
     refresh(status) {
-      // A busy plugin's row is made anew at each turn, which would swallow a click under way.
+      // A busy plugin's row is redrawn after each turn, which would lose a click in progress.
       if (!pluginList.matches(":active")) showPlugins(status.plugins);
       showModels(status.models);
     },

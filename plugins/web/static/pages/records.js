@@ -4,7 +4,7 @@ import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { olderPages } from "../parts/paging.js";
 import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
-import { ago, badge, saying, t } from "../parts/words.js";
+import { ago, badge, preview, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
 const statuses = {
@@ -42,7 +42,7 @@ function row(record) {
         retries > 0 && h("span", "", t("retries: {}", retries)),
         ago(record.time),
       ),
-      h("p", "says", saying(message)),
+      h("p", "says", preview(message)),
       h("p", "problem", record.error),
     ),
     status !== "PENDING" && again,

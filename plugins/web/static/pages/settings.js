@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
 import { action, explain, toast } from "../parts/actions.js";
 import { field } from "../parts/field.js";
-import { ask, patiently } from "../parts/host.js";
+import { ask, withRetries } from "../parts/host.js";
 import { empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
@@ -12,7 +12,7 @@ import { t } from "../parts/words.js";
  * @param {Field[]} fields
  * @param {string} refusal
  */
-function culprit(fields, refusal) {
+function fieldNamedBy(fields, refusal) {
   const words = refusal.split(/[^\w-]+/);
   const named = fields.filter((each) => words.includes(each.change().key));
   const placed = named.filter((each) => refusal.includes(`[${each.change().section}]`));
@@ -112,7 +112,7 @@ export function settings(query) {
   }
 
   /** @param {Field} faulty */
-  function point(faulty) {
+  function focusField(faulty) {
     if (faulty.node.hidden) search.value = "";
     filter();
     faulty.node.scrollIntoView({ block: "center" });
@@ -121,21 +121,21 @@ export function settings(query) {
 
   async function save() {
     const faulty = edited().find((each) => each.isFaulty());
-    if (faulty) return point(faulty);
+    if (faulty) return focusField(faulty);
     try {
       const changes = edited().map((each) => each.change());
       // A change to the bot or a persona restarts every plugin, the one that serves this page too.
-      const { warnings } = await patiently(() => ask("set_settings", { changes }));
+      const { warnings } = await withRetries(() => ask("set_settings", { changes }));
       toast(t("Saved, and in effect."));
       for (const warning of warnings) toast(warning, "warning");
     } catch (error) {
-      const blamed = culprit(fields(), explain(error));
-      problem.textContent = blamed ? t("Nothing was saved.") : explain(error);
-      // The line that it names is in a file that was never written.
-      blamed?.complain(explain(error).replace(/^.*?:\d+: /, ""));
-      return blamed && point(blamed);
+      const faulty = fieldNamedBy(fields(), explain(error));
+      problem.textContent = faulty ? t("Nothing was saved.") : explain(error);
+      // The error's line number refers to text that was never saved, so it is left out.
+      faulty?.showError(explain(error).replace(/^.*?:\d+: /, ""));
+      return faulty && focusField(faulty);
     }
-    await patiently(() => load(true));
+    await withRetries(() => load(true));
   }
 
   const kind = h(

@@ -2,7 +2,16 @@ import { fill, h } from "../public/dom.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
-import { badge, count, duration, fullTime, outcomes, reasonOf, saying, t } from "../parts/words.js";
+import {
+  badge,
+  count,
+  duration,
+  fullTime,
+  outcomes,
+  preview,
+  reasonOf,
+  t,
+} from "../parts/words.js";
 
 /** @type {Record<string, string>} */
 const causes = {
@@ -42,7 +51,7 @@ function verdict(trace) {
 /** @param {Trace} trace */
 function exchange({ messages, replies }) {
   const nothing = () => h("p", "faint", t("Nothing"));
-  const read = messages.map((message) => h("p", "text", saying(message)));
+  const read = messages.map((message) => h("p", "text", preview(message)));
   const written = replies.map(({ text, verdict, reason }) => [
     h("p", "text", text),
     verdict in verdicts && h("p", "byline", badge(verdicts, verdict), reason),

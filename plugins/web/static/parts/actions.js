@@ -1,4 +1,4 @@
-// Buttons that do something: asking first, and saying what came of it.
+// Action buttons, their confirmation dialogs, and the toasts that report their results.
 import { h } from "../public/dom.js";
 import { Refusal } from "./host.js";
 import { t } from "./words.js";
@@ -18,7 +18,7 @@ export function explain(error) {
 }
 
 /**
- * A button that takes no second press while it works, and says so if it fails.
+ * A button that ignores further presses while its action runs, and shows a toast if it fails.
  * @param {Child} label @param {string} style @param {() => Promise<unknown>} work
  */
 export function action(label, style, work) {

@@ -1,6 +1,6 @@
 // A chart of stacked columns, made of plain boxes so that it follows the width and the theme.
 import { h } from "../public/dom.js";
-import { count, roughly } from "./words.js";
+import { compact, count } from "./words.js";
 
 /**
  * @typedef {{label: string, tone: string}} Series
@@ -32,7 +32,7 @@ function stack(series, column, top) {
 export function chart(series, columns) {
   const top = ceiling(Math.max(...columns.map((column) => sum(column.values))));
   const stacks = columns.map((column) => stack(series, column, top));
-  const heights = [top, top / 2, 0].map((value) => h("span", "", roughly(value)));
+  const heights = [top, top / 2, 0].map((value) => h("span", "", compact(value)));
   const times = [0, columns.length >> 1, columns.length - 1].map((index) =>
     h("span", "", columns[index].label),
   );

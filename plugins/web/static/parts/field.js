@@ -12,11 +12,11 @@ const PROSE = /prompt$|^extra_body$|^(private|group|comment)$/;
 let fieldCount = 0;
 
 /** In quotes where the host would otherwise cut or trim it. @param {unknown} item */
-const spellItem = (item) => (/[,，、\n"'[]|^\s|\s$/.test(`${item}`) ? JSON.stringify(item) : item);
+const quoteItem = (item) => (/[,，、\n"'[]|^\s|\s$/.test(`${item}`) ? JSON.stringify(item) : item);
 
 /** @param {unknown} value */
-function spell(value) {
-  return Array.isArray(value) ? value.map(spellItem).join(", ") : String(value ?? "");
+function toText(value) {
+  return Array.isArray(value) ? value.map(quoteItem).join(", ") : String(value ?? "");
 }
 
 /** @param {Setting} option */
@@ -29,17 +29,17 @@ function controlOf({ name, type, choices, secret, is_set, value }) {
   if (choices?.length && type === "text") {
     return h("select", "", ...choices.map((choice) => h("option", "", choice)));
   }
-  if (PROSE.test(name) || /[\r\n]/.test(spell(value))) return h("textarea", { rows: 3 });
+  if (PROSE.test(name) || /[\r\n]/.test(toText(value))) return h("textarea", { rows: 3 });
   const inputmode = type === "int" || type === "float" ? "decimal" : null;
   return h("input", { inputmode, autocomplete: "off", spellcheck: "false" });
 }
 
 /**
- * What is wrong with a number, or "". The host has the last word.
+ * What is wrong with a number, or "". The host checks it again on saving.
  * @param {Setting} option
  * @param {string} text
  */
-function faultOf({ type, min = -Infinity, max = Infinity }, text) {
+function errorOf({ type, min = -Infinity, max = Infinity }, text) {
   const number = Number(text);
   if ((type !== "int" && type !== "float") || !text.trim()) return "";
   if (!Number.isFinite(number)) return t("This must be a number.");
@@ -57,7 +57,7 @@ export function field(section, option, changed) {
   const isNumber = option.type === "int" || option.type === "float";
   const read = () => (toggle ? String(toggle.checked) : control.value);
   /** @param {unknown} value */
-  const write = (value) => (toggle ? (toggle.checked = !!value) : (control.value = spell(value)));
+  const write = (value) => (toggle ? (toggle.checked = !!value) : (control.value = toText(value)));
 
   write(option.value);
   const saved = read();
@@ -104,14 +104,14 @@ export function field(section, option, changed) {
   const isChanged = () => isReset || read() !== saved;
 
   /** @param {string} text */
-  function complain(text) {
+  function showError(text) {
     problem.textContent = text;
     control.ariaInvalid = text ? "true" : null;
   }
 
   function update() {
     node.classList.toggle("changed", isChanged());
-    complain(faultOf(option, read()));
+    showError(errorOf(option, read()));
     changed();
   }
 
@@ -132,8 +132,8 @@ export function field(section, option, changed) {
     node,
     control,
     isChanged,
-    complain,
-    isFaulty: () => !!faultOf(option, read()),
+    showError,
+    isFaulty: () => !!errorOf(option, read()),
     words: `${control.name} ${help}`.toLowerCase(),
     change: () => ({ section, key: option.name, value: value() }),
   };

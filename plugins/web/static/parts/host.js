@@ -2,8 +2,8 @@
 
 export class Refusal extends Error {}
 
-/** One that passes, as from a plugin that is stopping. */
-class PassingRefusal extends Refusal {}
+/** A refusal that may not recur on a retry, as from a plugin that is stopping. */
+class TemporaryRefusal extends Refusal {}
 
 /** The host has no such thing. */
 class NotFound extends Refusal {}
@@ -14,7 +14,7 @@ export async function call(path, body) {
   const response = await fetch(path, body && post);
   if (response.status === 401) location.replace(`login${location.hash}`);
   const answer = await response.json();
-  if (response.status === 503) throw new PassingRefusal(answer.error);
+  if (response.status === 503) throw new TemporaryRefusal(answer.error);
   if (answer.code === "not_found") throw new NotFound(answer.error);
   if (!response.ok) throw new Refusal(answer.error);
   return answer;
@@ -35,7 +35,7 @@ export function ifMissing(error) {
 }
 
 /** @param {PluginStatus} plugin */
-export function isTroubled({ state, health }) {
+export function isUnhealthy({ state, health }) {
   return state === "down" || health === "down" || health === "unauthorized";
 }
 
@@ -45,16 +45,16 @@ export function pause(milliseconds) {
 }
 
 /**
- * Repeats `work` for up to ten seconds while the web plugin is away. It must be safe to do twice.
+ * Repeats `work` for up to ten seconds while the web plugin is down. It must be safe to do twice.
  * @template Result
  * @param {() => Promise<Result>} work @returns {Promise<Result>}
  */
-export async function patiently(work) {
+export async function withRetries(work) {
   for (let tries = 1; ; tries++) {
     try {
       return await work();
     } catch (error) {
-      const isFinal = error instanceof Refusal && !(error instanceof PassingRefusal);
+      const isFinal = error instanceof Refusal && !(error instanceof TemporaryRefusal);
       if (isFinal || tries === 40) throw error;
     }
     await pause(250);
@@ -66,7 +66,7 @@ export async function patiently(work) {
  * @param {() => Promise<void>} changed
  */
 export async function watch(changed) {
-  const REST_MS = 250; // so that a busy host is not asked after every turn
+  const POLL_PAUSE_MS = 250; // so that a busy host is not asked after every turn
   let seen = 0;
   for (;;) {
     while (document.hidden) {
@@ -78,7 +78,7 @@ export async function watch(changed) {
       () => 0,
     );
     await changed();
-    await pause(seen ? REST_MS : 4 * REST_MS);
+    await pause(seen ? POLL_PAUSE_MS : 4 * POLL_PAUSE_MS);
     // A reply is stored and marked as sent a moment after the change that announces it.
     if (seen && seen !== before) await changed();
   }

@@ -5,8 +5,8 @@ import { fill } from "../public/dom.js";
 const identity = (control) => control.ariaLabel ?? control.getAttribute("href");
 
 /**
- * Runs `change`, and hands the focus to the same control if its holder was made anew. It never goes
- * to another item, on which the next key would act.
+ * Runs `change`, and restores the focus to the same control if its item was rendered again. The
+ * focus never moves to another item, where the next key press would act on the wrong one.
  * @param {Element} region
  * @param {() => void} change
  */

@@ -92,7 +92,7 @@ export function thread(stream_id, refresh, renderEmpty) {
       ask("traces", { stream_id, limit: PAGE, before: before.trace }),
     ]);
 
-  /** Keeps what was read before, unless a gap lies between that and the latest. */
+  /** Fetches the latest page. Earlier items are kept, unless there is a gap between the two. */
   async function readLatest() {
     const [latest, latestTraces] = await read({});
     const joint = rows.findIndex((row) => row.seq === latest[0]?.seq);
@@ -127,8 +127,8 @@ export function thread(stream_id, refresh, renderEmpty) {
 }
 
 /** What the conversation is doing, if it is not just waiting. @param {Conversation} conversation */
-export function doing({ phase, cooldown_until }) {
-  const restMs = (cooldown_until ?? 0) * 1000 - Date.now();
+export function activityBadge({ phase, cooldown_until }) {
+  const cooldownMs = (cooldown_until ?? 0) * 1000 - Date.now();
   if (phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));
-  return restMs > 0 && h("span", "badge warning", t("Cooldown"), ` ${duration(restMs)}`);
+  return cooldownMs > 0 && h("span", "badge warning", t("Cooldown"), ` ${duration(cooldownMs)}`);
 }

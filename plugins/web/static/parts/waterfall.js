@@ -1,4 +1,4 @@
-// A turn's steps, each a bar on the turn's clock that opens into its details.
+// A turn's steps, each drawn as a bar on a timeline that expands to show its details.
 import { h } from "../public/dom.js";
 import { count, duration, t } from "./words.js";
 
@@ -7,16 +7,16 @@ import { count, duration, t } from "./words.js";
 const LONGEST_QUOTE = 80;
 
 /** @param {unknown} value @param {number} [indent] */
-const spell = (value, indent) =>
+const toText = (value, indent) =>
   typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
 
 /** @param {string} label @param {unknown} value */
 function detail(label, value) {
-  return value != null && value !== "" && [h("h3", "", label), h("pre", "text", spell(value, 2))];
+  return value != null && value !== "" && [h("h3", "", label), h("pre", "text", toText(value, 2))];
 }
 
 /** @param {[string, unknown]} change */
-function wordChange([field, value]) {
+function describeChange([field, value]) {
   if (field === "proceed") return value ? t("said yes") : t("said no");
   if (field === "ignore" && value) return t("ignored the message");
   if (field === "parts" && Array.isArray(value)) return t("split the reply into {}", value.length);
@@ -26,12 +26,12 @@ function wordChange([field, value]) {
 }
 
 /** @param {Step} step @returns {Wording} */
-function wordHandler({ plugin = "", event, decision, failure, note, set = {} }) {
+function describeHandler({ plugin = "", event, decision, failure, note, set = {} }) {
   const { reason = "", ...changes } = set;
-  const deeds = Object.entries(changes).map(wordChange).join(", ");
-  const stopped = !deeds && decision === "stop" && t("let nothing run after it");
-  const remark = note && !spell(reason).includes(note) && note;
-  const says = [failure, deeds, stopped, spell(reason), remark].filter(Boolean).join(" · ");
+  const actions = Object.entries(changes).map(describeChange).join(", ");
+  const stopped = !actions && decision === "stop" && t("let nothing run after it");
+  const remark = note && !toText(reason).includes(note) && note;
+  const says = [failure, actions, stopped, toText(reason), remark].filter(Boolean).join(" · ");
   return {
     who: plugin,
     what: event,
@@ -59,7 +59,7 @@ function promptMessage({ role, content, tool_calls = [] }) {
 const folded = (label, content) => h("details", "folded", h("summary", "", label), content);
 
 /** @param {Step} step @returns {Wording} */
-function wordModel({ kind, name, model, text, error, calls = [], usage, prompt, tools }) {
+function describeModel({ kind, name, model, text, error, calls = [], usage, prompt, tools }) {
   const called = calls.length > 0 && t("called {}", calls.map((call) => call.name).join(", "));
   const answer = [text && `“${text}”`, called].filter(Boolean).join(" · ");
   const cost =
@@ -77,21 +77,21 @@ function wordModel({ kind, name, model, text, error, calls = [], usage, prompt, 
       detail(t("Answer"), text),
       calls.map((call) => detail(call.name, call.args)),
       prompt && folded(t("The exact prompt"), prompt.filter(Boolean).map(promptMessage)),
-      !!tools && folded(t("The tools offered"), h("pre", "text", spell(tools, 2))),
+      !!tools && folded(t("The tools offered"), h("pre", "text", toText(tools, 2))),
     ],
   };
 }
 
 /** @param {Step} step @returns {Wording} */
-function wordStep(step) {
-  if (step.kind === "handler") return wordHandler(step);
-  if (step.kind === "model" || step.kind === "complete") return wordModel(step);
+function describeStep(step) {
+  if (step.kind === "handler") return describeHandler(step);
+  if (step.kind === "model" || step.kind === "complete") return describeModel(step);
   if (step.kind === "tool") {
     const isDuplicate = step.result_kind === "duplicate";
     return {
       who: t("Tool"),
       what: step.name,
-      says: isDuplicate ? t("was a duplicate, and not run") : spell(step.args),
+      says: isDuplicate ? t("was a duplicate, and not run") : toText(step.args),
       tone: "good",
       details: [detail(t("Arguments"), step.args), detail(t("Result"), step.result)],
     };
@@ -102,7 +102,7 @@ function wordStep(step) {
 
 /** @param {Step} step @param {number} endUs */
 function row(step, endUs) {
-  const { who, what, says, tone, details } = wordStep(step);
+  const { who, what, says, tone, details } = describeStep(step);
   const span = h("i", tone);
   span.style.left = `min(${(Math.max(step.at_us, 0) / endUs) * 100}%, 100% - 3px)`;
   span.style.width = `${((step.us ?? 0) / endUs) * 100}%`;

@@ -22,7 +22,7 @@ const relative = new Intl.RelativeTimeFormat(locale, { style: "short" });
 export const count = (number) => whole.format(number);
 
 /** @param {number} number */
-export const roughly = (number) => short.format(number);
+export const compact = (number) => short.format(number);
 
 /** @param {number} ms */
 export function duration(ms) {
@@ -61,7 +61,7 @@ export function updateAges() {
 export const senderOf = (message) => message.sender_name || message.sender_id;
 
 /** A message on one line, after its sender. @param {Message} message */
-export const saying = (message) => [h("span", "faint", `${senderOf(message)}: `), message.text];
+export const preview = (message) => [h("span", "faint", `${senderOf(message)}: `), message.text];
 
 /** Why a turn spoke, or why it did not. @param {Trace} trace */
 export const reasonOf = (trace) => (trace.outcome === "replied" ? trace.gate_reason : trace.reason);

@@ -21,7 +21,7 @@ export function fill(element, ...children) {
  * @template {Element} T
  * @param {T} element @param {string | Attributes} attributes @param {Child[]} children
  */
-function dress(element, attributes, children) {
+function setUp(element, attributes, children) {
   const named = typeof attributes === "string" ? { class: attributes || null } : attributes;
   for (const [name, value] of Object.entries(named)) {
     if (typeof value === "function") element.addEventListener(name, value);
@@ -38,10 +38,10 @@ function dress(element, attributes, children) {
  * @param {...Child} children
  */
 export function h(tag, attributes = "", ...children) {
-  return dress(document.createElement(tag), attributes, children);
+  return setUp(document.createElement(tag), attributes, children);
 }
 
 /** @param {string} tag @param {Attributes} attributes @param {...Child} children */
 export function svg(tag, attributes, ...children) {
-  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return setUp(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
