@@ -27,7 +27,7 @@ if not nng.found()
   nng = cc.find_library('nng', has_headers: 'nng/nng.h')
 endif
 msgpack = dependency('msgpack-c', 'msgpack', method: 'pkg-config')
-curl = dependency('libcurl')
+curl = dependency('libcurl', version: '>=7.88')
 inih = dependency('inih')
 jansson = dependency('jansson')
 libm = cc.find_library('m')

@@ -2,7 +2,7 @@
 core_sources = []
 # The rest joins it to the world.
 shell_sources = []
-shell_needs = [curl, libuv, wire]
+shell_needs = [libuv, net, wire]
 
 host_include = include_directories('.')
 

@@ -39,4 +39,6 @@ wire_library = static_library(
 
 wire = declare_dependency(link_with: wire_library, dependencies: [proto, libuv, threads])
 
+subdir('net')
+
 install_subdir('include/ndfc', install_dir: get_option('includedir'))

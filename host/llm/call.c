@@ -17,6 +17,7 @@
 
 enum {
     MAX_WAITING = 100000,
+    MAX_RESPONSE_BYTES = 8 << 20,
     MAX_HELD_MS = 60000, /* the longest pause that is sat out in the queue */
 };
 
@@ -43,7 +44,7 @@ struct model_call {
 };
 
 static void serve_queue(void *context);
-static void received(void *context, const http_result *result);
+static void received(void *context, const http_response *result);
 static void timed_out(void *context);
 
 static host_clock *clock_of(const model_call *call)
@@ -86,8 +87,16 @@ static void send_call(model_call *call)
     };
     ndfc_buffer body = {0};
     request_write_body(&body, &request, &target);
-    call->transfer = http_post_take(endpoint->client->http, ndfc_get_text(call->address, "url"),
-                                    ndfc_get_text(call->address, "key"), &body, received, call);
+    const char *key = ndfc_get_text(call->address, "key");
+    http_request post = {
+        .url = ndfc_get_text(call->address, "url"),
+        .bearer = *key ? key : NULL,
+        .json_text = &body,
+        .timeout_ms = HTTP_NO_TIMEOUT, /* it is kept on the host's clock, below */
+        .max_bytes = MAX_RESPONSE_BYTES,
+        .repeatable = true,
+    };
+    call->transfer = http_send(endpoint->client->http, &post, received, call);
     clock_arm(clock_of(call), &call->timeout, endpoint->timeout_ms, timed_out, call);
     endpoint->in_flight++;
 }
@@ -114,7 +123,7 @@ static void leave(model_call *call)
     if (call->place.lane)
         queue_remove(&endpoint->waiting, &call->place);
     if (call->transfer)
-        http_cancel(endpoint->client->http, call->transfer);
+        http_cancel(call->transfer);
     call->transfer = NULL;
     clock_cancel(clock_of(call), &call->timeout);
     if (!call->address)
@@ -229,13 +238,13 @@ static void conclude(model_call *call, const response *read, int64_t wish_second
     }
 }
 
-static void received(void *context, const http_result *result)
+static void received(void *context, const http_response *result)
 {
     model_call *call = context;
     call->transfer = NULL;
     response read = {.fault.kind = FAULT_OTHER};
-    if (result->error) {
-        char *safe = secret_redact(result->error);
+    if (!result->status) {
+        char *safe = secret_redact(result->detail);
         ndfc_fail(&read.fault.reason, "%s: %s", ndfc_get_text(call->address, "shown_url"), safe);
         free(safe);
     } else {
@@ -243,7 +252,7 @@ static void received(void *context, const http_result *result)
             response_read(result->status, result->body, result->size,
                           ndfc_get_text(call->address, "origin"), call->endpoint->client->seed++);
     }
-    conclude(call, &read, result->retry_after_seconds);
+    conclude(call, &read, result->retry_after_ms / 1000);
     response_clear(&read);
 }
 
@@ -251,6 +260,8 @@ static void timed_out(void *context)
 {
     model_call *call = context;
     call->timeout = NULL;
+    http_time_out(call->transfer);
+    call->transfer = NULL;
     response read = {.fault.kind = FAULT_OTHER};
     ndfc_fail(&read.fault.reason, "timed out after %g s (timeout_seconds)",
               (double)call->endpoint->timeout_ms / 1000);
@@ -270,8 +281,13 @@ static void give_up(model_call *call, const char *reason)
 static void expired(void *context)
 {
     model_call *call = context;
-    give_up(call, call->transfer ? "timed out at the caller's deadline"
-                                 : "timed out at the caller's deadline, still in the queue");
+    if (!call->transfer) {
+        give_up(call, "timed out at the caller's deadline, still in the queue");
+        return;
+    }
+    http_time_out(call->transfer);
+    call->transfer = NULL;
+    give_up(call, "timed out at the caller's deadline");
 }
 
 static void crowded_out(void *context)

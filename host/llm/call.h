@@ -4,13 +4,13 @@
 #define HOST_LLM_CALL_H
 
 #include "llm/endpoint.h"
-#include "llm/http.h"
 #include "llm/model.h"
+#include "proto/net/http.h"
 
 typedef struct client {
     model model;
     host_clock *clock;
-    http *http;
+    http_client *http;
     char *language;
     endpoint *endpoints;
     endpoint *actor;           /* serves the tasks that have no section */

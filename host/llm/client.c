@@ -11,6 +11,12 @@ enum {
     MAX_LOGGED_TASKS = 32,
 };
 
+static const http_options connections = {
+    .connect_timeout_ms = 20 * 1000,
+    .idle_connections = 256,
+    .spare_handles = 16,
+};
+
 static endpoint *find(const client *client, const char *task)
 {
     endpoint *found = client->endpoints;
@@ -91,7 +97,7 @@ model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config 
     client *client = ndfc_alloc(sizeof *client);
     client->model = (model){ask, cancel};
     client->clock = clock;
-    client->http = http_new(loop);
+    client->http = http_new(loop, connections);
     client->seed = (uint64_t)clock_now_ms(clock) << 20;
     model_client_reconfigure(&client->model, config);
     return &client->model;

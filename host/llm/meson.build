@@ -7,6 +7,6 @@ core_sources += files(
   'response.c',
 )
 
-# All of the client but HTTP, which its tests replace.
+# The tests link these with a fake of proto/net/http.h.
 model_client_sources = files('call.c', 'client.c', 'endpoint.c', 'queue.c')
-shell_sources += [model_client_sources, files('http.c')]
+shell_sources += model_client_sources

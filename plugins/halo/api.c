@@ -12,22 +12,22 @@ char *api_item_path(const char *plural, const char *name)
     return path;
 }
 
-void api_send_take(const halo *blog, char *path, kit_request request, kit_responded *responded,
+void api_send_take(const halo *blog, char *path, http_request request, http_responded *responded,
                    void *context)
 {
     char *url = ndfc_format("%s%s", blog->base_url, path);
     request.url = url;
     request.bearer = blog->token;
-    kit_http_send(blog->http, &request, responded, context);
+    http_send(blog->http, &request, responded, context);
     free(url);
     free(path);
 }
 
-ndfc_value *api_read(const halo *blog, const kit_response *response, const char *key,
+ndfc_value *api_read(const halo *blog, const http_response *response, const char *key,
                      ndfc_error *problem)
 {
     int status = response->status;
-    ndfc_value *body = kit_response_json(response);
+    ndfc_value *body = http_response_json(response);
     if (status / 100 == 2 && ndfc_get(body, key))
         return body;
 

@@ -3,15 +3,15 @@
 #define PLUGINS_HALO_HALO_H
 
 #include "plugins/kit/courier.h"
-#include "plugins/kit/http.h"
 #include "plugins/kit/poster.h"
 #include "plugins/kit/rounds.h"
+#include "proto/net/http.h"
 
 typedef struct halo {
     ndfc_plugin *plugin;
     char *base_url;
     char *token;
-    kit_http *http;
+    http_client *http;
     kit_poster *poster;
     kit_courier *courier;
     kit_rounds rounds;
@@ -25,11 +25,11 @@ typedef struct halo {
 char *api_item_path(const char *plural, const char *name);
 
 /* `request` lacks only its URL and token. */
-void api_send_take(const halo *blog, char *path, kit_request request, kit_responded *responded,
+void api_send_take(const halo *blog, char *path, http_request request, http_responded *responded,
                    void *context);
 
 /* The body of a success if it has `key`, as Halo's answer would. Otherwise NULL, and why. */
-ndfc_value *api_read(const halo *blog, const kit_response *response, const char *key,
+ndfc_value *api_read(const halo *blog, const http_response *response, const char *key,
                      ndfc_error *problem);
 
 /* poll.c */

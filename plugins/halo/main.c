@@ -57,7 +57,7 @@ static ndfc_answer start(ndfc_call *call)
     if (strlen(ndfc_get_text(config, "email")) > MAX_EMAIL_SIZE)
         return ndfc_refuse(call, "email is longer than Halo's limit of %d", MAX_EMAIL_SIZE);
 
-    blog->http = kit_http_new(ndfc_loop(plugin));
+    blog->http = http_new(ndfc_loop(plugin), (http_options){0});
     blog->poster = kit_poster_new(plugin);
     poll_start(blog);
     return ndfc_pass(call);
@@ -66,7 +66,7 @@ static ndfc_answer start(ndfc_call *call)
 static void stop(ndfc_plugin *plugin)
 {
     halo *blog = ndfc_context(plugin);
-    kit_http_free(blog->http);
+    http_free(blog->http);
     kit_poster_free(blog->poster);
     kit_courier_free(blog->courier);
     poll_stop(blog);

@@ -74,7 +74,7 @@ static sighting *sighting_of(poller *poller, const char *name)
     return sighting;
 }
 
-static void fail_round(halo *blog, const kit_response *response, const char *problem)
+static void fail_round(halo *blog, const http_response *response, const char *problem)
 {
     if (response->status == 401 || response->status == 403)
         kit_rounds_report(&blog->rounds, KIT_UNAUTHORIZED, problem);
@@ -125,7 +125,7 @@ static void on_posted(void *context, const char *name)
     sighting_of(context, name)->is_posted = true;
 }
 
-static void on_all_posted(void *context, const kit_response *failure, const char *problem)
+static void on_all_posted(void *context, const http_response *failure, const char *problem)
 {
     poller *poller = context;
     halo *blog = poller->blog;
@@ -162,7 +162,7 @@ static bool take_page(poller *poller, const ndfc_value *page)
     return ndfc_get_bool(page, "hasNext");
 }
 
-static kit_responded on_page;
+static http_responded on_page;
 
 static void get_page(poller *poller)
 {
@@ -170,10 +170,10 @@ static void get_page(poller *poller)
         ndfc_format(API_CONTENT "%s?page=%d&size=%d&sort=metadata.creationTimestamp%%2Cdesc"
                                 "&fieldSelector=spec.approved%%3Dtrue",
                     plurals[poller->plural], poller->page, PAGE_SIZE);
-    api_send_take(poller->blog, path, (kit_request){0}, on_page, poller);
+    api_send_take(poller->blog, path, (http_request){0}, on_page, poller);
 }
 
-static void on_page(void *context, const kit_response *response)
+static void on_page(void *context, const http_response *response)
 {
     poller *poller = context;
     ndfc_error problem;

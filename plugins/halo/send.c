@@ -26,9 +26,9 @@ static void errand_free(void *context)
     free(errand);
 }
 
-static void get(errand *errand, const char *plural, const char *name, kit_responded *responded)
+static void get(errand *errand, const char *plural, const char *name, http_responded *responded)
 {
-    api_send_take(errand->blog, api_item_path(plural, name), (kit_request){.dropped = errand_free},
+    api_send_take(errand->blog, api_item_path(plural, name), (http_request){.dropped = errand_free},
                   responded, errand);
 }
 
@@ -56,7 +56,7 @@ static void reject(errand *errand, const char *reason)
 }
 
 /* Reads the answer to `get`: the item, or NULL if there is none. False ends the errand. */
-static bool read_item(errand *errand, const kit_response *response, ndfc_value **item)
+static bool read_item(errand *errand, const http_response *response, ndfc_value **item)
 {
     ndfc_error problem;
     *item = api_read(errand->blog, response, "spec", &problem);
@@ -67,9 +67,9 @@ static bool read_item(errand *errand, const kit_response *response, ndfc_value *
     return false;
 }
 
-static kit_responded on_own;
+static http_responded on_own;
 
-static void on_created(void *context, const kit_response *response)
+static void on_created(void *context, const http_response *response)
 {
     errand *errand = context;
     ndfc_value *reply = api_read(errand->blog, response, "spec", &errand->refusal);
@@ -96,12 +96,12 @@ static void create(errand *errand, const ndfc_value *quoted)
     ndfc_value *reply = resource_to_reply(errand->piece->params, errand->comment, quoted,
                                           ndfc_config(errand->blog->plugin));
     api_send_take(errand->blog, ndfc_strdup(API_CONTENT "replies"),
-                  (kit_request){.json = reply, .repeatable = true, .dropped = errand_free},
+                  (http_request){.json = reply, .repeatable = true, .dropped = errand_free},
                   on_created, errand);
     ndfc_free(reply);
 }
 
-static void on_quoted(void *context, const kit_response *response)
+static void on_quoted(void *context, const http_response *response)
 {
     errand *errand = context;
     ndfc_value *quoted;
@@ -117,7 +117,7 @@ static void on_quoted(void *context, const kit_response *response)
     ndfc_free(quoted);
 }
 
-static void on_comment(void *context, const kit_response *response)
+static void on_comment(void *context, const http_response *response)
 {
     errand *errand = context;
     if (!read_item(errand, response, &errand->comment))
@@ -132,7 +132,7 @@ static void on_comment(void *context, const kit_response *response)
         create(errand, NULL);
 }
 
-static void on_own(void *context, const kit_response *response)
+static void on_own(void *context, const http_response *response)
 {
     errand *errand = context;
     ndfc_value *own;

@@ -14,7 +14,7 @@ typedef struct batch {
     ndfc_value *comments;
     ndfc_value *pages;
     bool has_failed;
-    kit_response failure;
+    http_response failure;
     ndfc_error problem;
 } batch;
 
@@ -33,11 +33,11 @@ static const char *current_thread(const batch *batch)
 }
 
 /* Where the trouble is not with one resource, the rest of the batch would only meet it too. */
-static void note_failure(batch *batch, const kit_response *response, const ndfc_error *problem)
+static void note_failure(batch *batch, const http_response *response, const ndfc_error *problem)
 {
     batch->has_failed = true;
     batch->failure =
-        (kit_response){.status = response->status, .retry_after_ms = response->retry_after_ms};
+        (http_response){.status = response->status, .retry_after_ms = response->retry_after_ms};
     batch->problem = *problem;
     if (response->status == 0 || response->status == 401 || response->status == 429)
         batch->next = ndfc_count(batch->items);
@@ -45,7 +45,7 @@ static void note_failure(batch *batch, const kit_response *response, const ndfc_
 
 static void advance(batch *batch);
 
-static void on_comment(void *context, const kit_response *response)
+static void on_comment(void *context, const http_response *response)
 {
     batch *batch = context;
     ndfc_error problem;
@@ -57,7 +57,7 @@ static void on_comment(void *context, const kit_response *response)
     advance(batch);
 }
 
-static void on_article(void *context, const kit_response *response)
+static void on_article(void *context, const http_response *response)
 {
     batch *batch = context;
     const ndfc_value *comment = ndfc_get(batch->comments, current_thread(batch));
@@ -89,7 +89,7 @@ static void post(const batch *batch, const ndfc_value *item, const ndfc_value *p
 /* Posts the current item or passes over it, and gives true; or asks for what it lacks. */
 static bool settle_item(batch *batch)
 {
-    const kit_request request = {.dropped = batch_free};
+    const http_request request = {.dropped = batch_free};
     const ndfc_value *item = ndfc_at(batch->items, batch->next);
     const char *thread = resource_thread(item);
     bool is_reply = strcmp(thread, resource_name(item)) != 0;

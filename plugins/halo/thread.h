@@ -8,7 +8,7 @@
 typedef struct thread_listener {
     void (*posted)(void *context, const char *name);
     /* With `failure` NULL, nothing was left for a failed request. */
-    void (*done)(void *context, const kit_response *failure, const char *problem);
+    void (*done)(void *context, const http_response *failure, const char *problem);
     void *context;
 } thread_listener;
 

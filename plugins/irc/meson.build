@@ -12,7 +12,7 @@ bundled_plugins += executable(
   'session.c',
   'settings.c',
   'tls.c',
-  dependencies: [irc_protocol, dependency('openssl')],
+  dependencies: [irc_protocol, net, dependency('openssl')],
   install: true,
   install_dir: plugin_dir,
 )

@@ -6,6 +6,8 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include "proto/net/route.h"
+
 enum {
     CHUNK_BYTES = 4096,
 };
@@ -23,10 +25,14 @@ tls_trust *tls_trust_new(const char *ca_file, ndfc_error *error)
     SSL_CTX *trust = ndfc_must(SSL_CTX_new(TLS_client_method()));
     SSL_CTX_set_min_proto_version(trust, TLS1_2_VERSION);
     SSL_CTX_set_verify(trust, SSL_VERIFY_PEER, NULL);
-    if (*ca_file ? SSL_CTX_load_verify_locations(trust, ca_file, NULL)
-                 : SSL_CTX_set_default_verify_paths(trust))
+    /* As libcurl does, trust a listed certificate even if it is not a root. */
+    X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(trust), X509_V_FLAG_PARTIAL_CHAIN);
+    const char *file = *ca_file ? ca_file : route_ca_file();
+    if (file ? SSL_CTX_load_verify_locations(trust, file, NULL)
+             : SSL_CTX_set_default_verify_paths(trust))
         return trust;
-    ndfc_fail(error, "cannot read certificates from ca_file %s: %s", ca_file, library_reason());
+    ndfc_fail(error, "cannot read certificates from %s %s: %s",
+              *ca_file ? "ca_file" : "SSL_CERT_FILE", file ? file : "(not set)", library_reason());
     SSL_CTX_free(trust);
     return NULL;
 }

@@ -3,6 +3,7 @@
 enum {
     FIRST_MS = 250,
     LONGEST_MS = 30000,
+    LONGEST_RETRY_AFTER_MS = 24 * 3600 * 1000,
 };
 
 int64_t kit_backoff_next(kit_backoff *backoff)
@@ -15,4 +16,9 @@ int64_t kit_backoff_next(kit_backoff *backoff)
 void kit_backoff_reset(kit_backoff *backoff)
 {
     backoff->last_ms = 0;
+}
+
+int64_t kit_retry_after(int64_t asked_ms)
+{
+    return asked_ms <= LONGEST_RETRY_AFTER_MS ? asked_ms : 0;
 }

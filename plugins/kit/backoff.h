@@ -11,4 +11,7 @@ typedef struct kit_backoff {
 int64_t kit_backoff_next(kit_backoff *backoff); /* after a failure; in milliseconds */
 void kit_backoff_reset(kit_backoff *backoff);   /* after a success */
 
+/* The wait that a server asked for, or 0 if that is over a day and so taken for a mistake. */
+int64_t kit_retry_after(int64_t asked_ms);
+
 #endif

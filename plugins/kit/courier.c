@@ -14,7 +14,6 @@ enum {
     LAST_START_MS = DEADLINE_MS - 60 * 1000,
     /* A reply that would wait longer to begin waits in the outbox, where a crash cannot hurt it. */
     LONGEST_FIRST_WAIT_MS = 3000,
-    LONGEST_HOLD_MS = 24 * 3600 * 1000,
 };
 
 typedef struct lane {
@@ -196,7 +195,7 @@ void kit_piece_sent(kit_piece *piece, const char *message_id)
 void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reason)
 {
     job *job = (struct job *)piece;
-    int64_t hold = retry_after_ms < LONGEST_HOLD_MS ? retry_after_ms : LONGEST_HOLD_MS;
+    int64_t hold = kit_retry_after(retry_after_ms);
     if (hold > 0)
         kit_pace_hold(pace_of(job), now(job->courier) + hold);
 

@@ -4,7 +4,7 @@
 #include <utlist.h>
 #include <uv.h>
 
-#include "plugins/kit/http.h"
+#include "proto/net/http.h"
 
 enum {
     MAX_PICTURES = 9,             /* of one message */
@@ -28,7 +28,7 @@ typedef struct job {
 
 struct kit_media {
     ndfc_plugin *plugin;
-    kit_http *http;
+    http_client *http;
     job *active;
     job *queued;
     size_t active_count;
@@ -55,7 +55,7 @@ kit_media *kit_media_new(ndfc_plugin *plugin)
 {
     kit_media *media = ndfc_alloc(sizeof *media);
     media->plugin = plugin;
-    media->http = kit_http_new(ndfc_loop(plugin));
+    media->http = http_new(ndfc_loop(plugin), (http_options){0});
     return media;
 }
 
@@ -99,7 +99,7 @@ static ndfc_value *completed_post(const job *job)
     return params;
 }
 
-static kit_responded downloaded;
+static http_responded downloaded;
 
 /* Starts the job's next download, or ends the job. */
 static void advance(job *job)
@@ -108,7 +108,7 @@ static void advance(job *job)
     const ndfc_value *config = ndfc_config(media->plugin);
     size_t limit = 1024 * (size_t)ndfc_get_int(config, "media_max_kb");
     size_t room = MAX_MESSAGE_BYTES - job->bytes;
-    kit_request request = {
+    http_request request = {
         .url = ndfc_as_text(ndfc_at(job->urls, job->tried)),
         .timeout_ms = job->deadline - now(media),
         .max_bytes = limit < room ? limit : room,
@@ -118,7 +118,7 @@ static void advance(job *job)
     if (job->tried < ndfc_count(job->urls) && job->tried < MAX_PICTURES && request.max_bytes > 0 &&
         request.timeout_ms > 0) {
         job->tried++;
-        kit_http_send(media->http, &request, downloaded, job);
+        http_send(media->http, &request, downloaded, job);
         return;
     }
     kit_place_fill_take(job->place, "post", completed_post(job));
@@ -139,7 +139,7 @@ static void start_queued(kit_media *media)
     }
 }
 
-static void downloaded(void *context, const kit_response *response)
+static void downloaded(void *context, const http_response *response)
 {
     job *job = context;
     kit_media *media = job->media;
@@ -196,7 +196,7 @@ void kit_media_free(kit_media *media)
     if (!media)
         return;
 
-    kit_http_free(media->http);
+    http_free(media->http);
     DL_CONCAT(media->active, media->queued);
     job *job, *next;
     DL_FOREACH_SAFE (media->active, job, next)

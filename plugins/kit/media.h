@@ -1,6 +1,6 @@
 /* Downloads the pictures of a message from addresses that strangers chose: bounded in number, size
- * and time, http(s) only, and from no private address unless the config allows it. The address
- * checked is the one connected to, after DNS and after each redirect. */
+ * and time, http(s) only, and from no private address unless the config allows it.
+ * proto/net/guard.h describes that check, which is made again after each redirect. */
 #ifndef PLUGINS_KIT_MEDIA_H
 #define PLUGINS_KIT_MEDIA_H
 

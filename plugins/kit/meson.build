@@ -12,7 +12,6 @@ kit = declare_dependency(
     'options.c',
     'pace.c',
     'poster.c',
-    'ranges.c',
     'rounds.c',
     'stream.c',
     dependencies: kit_needs,
@@ -23,12 +22,9 @@ kit = declare_dependency(
 kit_http = declare_dependency(
   link_with: static_library(
     'kit-http',
-    'http.c',
-    'libcurl.c',
     'media.c',
-    'transfer.c',
     'url.c',
-    dependencies: [kit, curl, dependency('dl')],
+    dependencies: [kit, curl, net],
   ),
-  dependencies: [kit, curl],
+  dependencies: [kit, curl, net],
 )

@@ -56,7 +56,8 @@ void kit_rounds_next(kit_rounds *rounds, int64_t pause_ms)
 void kit_rounds_fail(kit_rounds *rounds, int64_t retry_after_ms)
 {
     int64_t pause_ms = kit_backoff_next(&rounds->backoff);
-    ndfc_after(rounds->plugin, pause_ms > retry_after_ms ? pause_ms : retry_after_ms, rounds->begin,
+    int64_t asked_ms = kit_retry_after(retry_after_ms);
+    ndfc_after(rounds->plugin, pause_ms > asked_ms ? pause_ms : asked_ms, rounds->begin,
                rounds->context);
 }
 

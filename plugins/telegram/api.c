@@ -13,7 +13,7 @@ typedef struct open_call {
     api_call call;
 } open_call;
 
-static void explain(api_answer *answer, const telegram *bot, const kit_response *response,
+static void explain(api_answer *answer, const telegram *bot, const http_response *response,
                     const ndfc_value *body)
 {
     /* A proxy's error may quote the path, which holds the token. Its secret follows the colon. */
@@ -32,10 +32,10 @@ static void explain(api_answer *answer, const telegram *bot, const kit_response 
                   description);
 }
 
-static void responded(void *context, const kit_response *response)
+static void responded(void *context, const http_response *response)
 {
     open_call *open = context;
-    ndfc_value *body = kit_response_json(response);
+    ndfc_value *body = http_response_json(response);
     api_answer answer = {
         .status = response->status,
         .never_sent = response->never_sent,
@@ -72,14 +72,14 @@ void api_call_take(telegram *bot, api_call call)
     *open = (open_call){bot, call};
 
     char *url = ndfc_format("%s/bot%s/%s", bot->base_url, bot->token, call.method);
-    kit_request request = {
+    http_request request = {
         .url = url,
         .json = call.arguments,
         .timeout_ms = call.timeout_ms,
         .repeatable = call.repeatable,
         .dropped = dropped,
     };
-    kit_http_send(bot->http, &request, responded, open);
+    http_send(bot->http, &request, responded, open);
     free(url);
     ndfc_free(call.arguments);
 }

@@ -33,7 +33,7 @@ static ndfc_answer start(ndfc_call *call)
     if (!bot->base_url)
         return ndfc_refuse(call, "%s", error.text);
 
-    bot->http = kit_http_new(ndfc_loop(plugin));
+    bot->http = http_new(ndfc_loop(plugin), (http_options){0});
     bot->media = kit_media_new(plugin);
     bot->poster = kit_poster_new(plugin);
     if (ndfc_get_bool(config, "typing"))
@@ -48,7 +48,7 @@ static void stop(ndfc_plugin *plugin)
 {
     telegram *bot = ndfc_context(plugin);
     typing_stop_all(bot);
-    kit_http_free(bot->http);
+    http_free(bot->http);
     kit_media_free(bot->media);
     kit_poster_free(bot->poster);
     kit_courier_free(bot->courier);

@@ -3,15 +3,15 @@
 #define PLUGINS_TELEGRAM_TELEGRAM_H
 
 #include "plugins/kit/courier.h"
-#include "plugins/kit/http.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/rounds.h"
+#include "proto/net/http.h"
 
 typedef struct telegram {
     ndfc_plugin *plugin;
     char *base_url;
     char *token;
-    kit_http *http;
+    http_client *http;
     kit_media *media;
     kit_poster *poster;
     kit_courier *courier;
@@ -40,7 +40,7 @@ typedef struct api_call {
     int64_t timeout_ms;
     bool repeatable;
     void (*answered)(void *context, const api_answer *answer); /* may be NULL */
-    void (*dropped)(void *context);                            /* as in kit_request */
+    void (*dropped)(void *context);                            /* as in http_request */
     void *context;
 } api_call;
 

@@ -32,9 +32,10 @@ def accepts(port):
 
 
 class IrcServer:
-    """Serves `port`, and TLS for the name localhost on `tls_port`."""
+    """Serves `port`, and TLS for the name localhost on `tls_port`. `pem` holds a certificate and
+    its key, to use in place of a self-signed one."""
 
-    def __init__(self, password=""):
+    def __init__(self, password="", pem=None):
         # Started by root, ngIRCd becomes nobody, who cannot enter pytest's folders.
         self._folder = tempfile.TemporaryDirectory(prefix="ngircd-")
         folder = Path(self._folder.name)
@@ -43,6 +44,8 @@ class IrcServer:
         self.port = free_port()
         self.tls_port = free_port()
         self.certificate = make_certificate(folder, "localhost")
+        if pem:
+            self.certificate.write_text(pem)
         subprocess.run(
             "openssl genpkey -genparam -algorithm DH -pkeyopt group:ffdhe2048 -out dh.pem".split(),
             cwd=folder,

@@ -114,7 +114,11 @@ class MockSite:
         self._thread = threading.Thread(target=self._server.serve_forever, args=[PATIENCE])
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
-    def open(self):
+    def open(self, tls=None):
+        """`tls` is an ssl.SSLContext to serve HTTPS with, which changes `.url`."""
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+            self.url = self.url.replace("http:", "https:")
         if self._thread.ident is None:
             self._server.server_activate()
             self._thread.start()

@@ -14,7 +14,7 @@ WORLD = ("nng/", "curl/", "uv.h")
 FORBIDDEN = {
     "proto": ("host/", "plugin-sdk/", "plugins/"),
     "proto/include": (*WORLD, "msgpack"),
-    "plugin-sdk": ("host/", "plugins/"),
+    "plugin-sdk": ("host/", "plugins/", "proto/net/"),
     "plugin-sdk/c/include": (*WORLD, "msgpack"),
     "plugins": ("host/", "plugin-sdk/c/src/", "nng/", "msgpack", "proto/wire", "proto/codec"),
     "host": ("plugin-sdk/", "plugins/"),

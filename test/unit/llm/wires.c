@@ -6,46 +6,50 @@
 
 struct http_transfer {
     ndfc_value *post;
-    http_done *done;
+    http_responded *responded;
     void *context;
     http_transfer *prev, *next;
 };
 
 static http_transfer *open_transfers;
 
-http *http_new(struct uv_loop_s *loop)
+http_client *http_new(struct uv_loop_s *loop, http_options options)
 {
-    (void)loop;
+    (void)loop, (void)options;
     return NULL;
 }
 
-void http_free(http *http)
+void http_free(http_client *client)
 {
-    (void)http;
+    (void)client;
     cr_expect_null(open_transfers);
 }
 
-http_transfer *http_post_take(http *http, const char *url, const char *key, ndfc_buffer *body,
-                              http_done *done, void *context)
+http_transfer *http_send(http_client *client, const http_request *request,
+                         http_responded *responded, void *context)
 {
-    (void)http;
-    char *text = ndfc_buffer_finish(body);
+    (void)client;
+    char *text = ndfc_buffer_finish(request->json_text);
     http_transfer *transfer = ndfc_alloc(sizeof *transfer);
-    transfer->post =
-        NDFC_MAP({"url", ndfc_text(url)}, {"key", ndfc_text(key)}, {"body", ndfc_json(text)});
-    transfer->done = done;
+    transfer->post = NDFC_MAP({"url", ndfc_text(request->url)}, {"key", ndfc_text(request->bearer)},
+                              {"body", ndfc_json(text)});
+    transfer->responded = responded;
     transfer->context = context;
     DL_APPEND(open_transfers, transfer);
     free(text);
     return transfer;
 }
 
-void http_cancel(http *http, http_transfer *transfer)
+void http_cancel(http_transfer *transfer)
 {
-    (void)http;
     DL_DELETE(open_transfers, transfer);
     ndfc_free(transfer->post);
     free(transfer);
+}
+
+void http_time_out(http_transfer *transfer)
+{
+    http_cancel(transfer);
 }
 
 size_t wires_open(void)
@@ -77,21 +81,25 @@ const ndfc_value *wires_body(void)
     return ndfc_get(oldest()->post, "body");
 }
 
-static void finish(const http_result *result)
+static void finish(const http_response *response)
 {
     http_transfer ended = *oldest();
-    http_cancel(NULL, oldest());
-    ended.done(ended.context, result);
+    http_cancel(oldest());
+    ended.responded(ended.context, response);
 }
 
 void wires_answer(long status, const char *quoted_body, int64_t retry_after_seconds)
 {
     char *body = unquote(quoted_body);
-    finish(&(http_result){NULL, status, body, strlen(body), retry_after_seconds});
+    int64_t seconds = retry_after_seconds < INT32_MAX ? retry_after_seconds : INT32_MAX;
+    finish(&(http_response){.status = (int)status,
+                            .retry_after_ms = 1000 * seconds,
+                            .body = body,
+                            .size = strlen(body)});
     free(body);
 }
 
 void wires_break(const char *error)
 {
-    finish(&(http_result){.error = error});
+    finish(&(http_response){.error = error, .detail = error});
 }

@@ -1,8 +1,8 @@
-/* llm/http.h with no network: the test sees each POST and answers it. */
+/* proto/net/http.h with no network: the test sees each POST and answers it. */
 #ifndef TEST_LLM_WIRES_H
 #define TEST_LLM_WIRES_H
 
-#include "llm/http.h"
+#include "proto/net/http.h"
 
 size_t wires_open(void);
 

@@ -1,10 +1,13 @@
-#include "plugins/kit/ranges.h"
+#include "proto/net/ranges.h"
 
 #include <netinet/in.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include <ndfc/memory.h>
+#include <uv.h>
 
 typedef struct range {
     uint8_t start[16];
@@ -44,7 +47,7 @@ static bool within(const uint8_t *bytes, const range *ranges, size_t count)
         size_t whole = range->bits / 8;
         size_t rest = range->bits % 8;
         if (memcmp(bytes, range->start, whole) == 0 &&
-            (bytes[whole] ^ range->start[whole]) >> (8 - rest) == 0)
+            (rest == 0 || (bytes[whole] ^ range->start[whole]) >> (8 - rest) == 0))
             return true;
     }
     return false;
@@ -57,7 +60,7 @@ static const uint8_t *bytes_of(const struct sockaddr *address)
     return ((const struct sockaddr_in6 *)address)->sin6_addr.s6_addr;
 }
 
-bool kit_address_is_public(const struct sockaddr *address)
+bool address_is_public(const struct sockaddr *address)
 {
     if (address->sa_family == AF_INET)
         return !within(bytes_of(address), reserved_v4, NDFC_COUNT(reserved_v4));
@@ -68,4 +71,35 @@ bool kit_address_is_public(const struct sockaddr *address)
     if (within(bytes, wrapping_v4, NDFC_COUNT(wrapping_v4)))
         return !within(bytes + 12, reserved_v4, NDFC_COUNT(reserved_v4));
     return within(bytes, &global_v6, 1) && !within(bytes, reserved_v6, NDFC_COUNT(reserved_v6));
+}
+
+bool address_read(const char *text, struct sockaddr_storage *address)
+{
+    return uv_ip4_addr(text, 0, (struct sockaddr_in *)address) == 0 ||
+           uv_ip6_addr(text, 0, (struct sockaddr_in6 *)address) == 0;
+}
+
+static bool read_range(const char *text, int family, range *range)
+{
+    size_t all_bits = family == AF_INET ? 32 : 128;
+    const char *slash = strchrnul(text, '/');
+    char *start = ndfc_format("%.*s", (int)(slash - text), text);
+    bool is_address = uv_inet_pton(family, start, range->start) == 0;
+    free(start);
+    range->bits = *slash ? strtoul(slash + 1, NULL, 10) : all_bits;
+    return is_address && range->bits <= all_bits;
+}
+
+bool host_is_within(const char *host, const char *scope)
+{
+    struct sockaddr_storage address;
+    if (address_read(host, &address)) {
+        range range;
+        return read_range(scope, address.ss_family, &range) &&
+               within(bytes_of((struct sockaddr *)&address), &range, 1);
+    }
+    if (!*scope || strlen(scope) > strlen(host))
+        return false;
+    const char *tail = host + strlen(host) - strlen(scope);
+    return strcasecmp(tail, scope) == 0 && (tail == host || tail[-1] == '.');
 }

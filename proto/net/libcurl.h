@@ -1,7 +1,7 @@
 /* libcurl, loaded on first use. Linked, it and its thirty libraries would cost over 1 MiB of
- * private memory in an adapter that may never download anything. */
-#ifndef PLUGINS_KIT_LIBCURL_H
-#define PLUGINS_KIT_LIBCURL_H
+ * private memory in a process that may never make a request. */
+#ifndef PROTO_NET_LIBCURL_H
+#define PROTO_NET_LIBCURL_H
 
 #include <curl/curl.h>
 #include <stdbool.h>
@@ -13,6 +13,7 @@ typedef struct libcurl_functions {
     __typeof__(curl_easy_init) *easy_init;
     __typeof__(curl_easy_setopt) *easy_setopt;
     __typeof__(curl_easy_strerror) *easy_strerror;
+    __typeof__(curl_free) *free;
     __typeof__(curl_global_cleanup) *global_cleanup;
     __typeof__(curl_global_init) *global_init;
     __typeof__(curl_multi_add_handle) *multi_add_handle;
@@ -23,13 +24,21 @@ typedef struct libcurl_functions {
     __typeof__(curl_multi_remove_handle) *multi_remove_handle;
     __typeof__(curl_multi_setopt) *multi_setopt;
     __typeof__(curl_multi_socket_action) *multi_socket_action;
+    __typeof__(curl_share_cleanup) *share_cleanup;
+    __typeof__(curl_share_init) *share_init;
+    __typeof__(curl_share_setopt) *share_setopt;
     __typeof__(curl_slist_append) *slist_append;
     __typeof__(curl_slist_free_all) *slist_free_all;
+    __typeof__(curl_url) *url;
+    __typeof__(curl_url_cleanup) *url_cleanup;
+    __typeof__(curl_url_get) *url_get;
+    __typeof__(curl_url_set) *url_set;
+    __typeof__(curl_version_info) *version_info;
 } libcurl_functions;
 
 extern libcurl_functions libcurl;
 
-/* Fills `libcurl` the first time, and always gives that time's result. */
+/* The first call fills `libcurl`. Later calls return the same result. */
 bool libcurl_load(void);
 
 #endif

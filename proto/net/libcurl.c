@@ -1,4 +1,4 @@
-#include "plugins/kit/libcurl.h"
+#include "proto/net/libcurl.h"
 
 #include <dlfcn.h>
 
@@ -9,11 +9,12 @@ libcurl_functions libcurl;
 static bool find_all(void *library)
 {
     return FIND(easy_cleanup) && FIND(easy_getinfo) && FIND(easy_init) && FIND(easy_setopt) &&
-           FIND(easy_strerror) && FIND(global_cleanup) && FIND(global_init) &&
+           FIND(easy_strerror) && FIND(free) && FIND(global_cleanup) && FIND(global_init) &&
            FIND(multi_add_handle) && FIND(multi_assign) && FIND(multi_cleanup) &&
            FIND(multi_info_read) && FIND(multi_init) && FIND(multi_remove_handle) &&
-           FIND(multi_setopt) && FIND(multi_socket_action) && FIND(slist_append) &&
-           FIND(slist_free_all);
+           FIND(multi_setopt) && FIND(multi_socket_action) && FIND(share_cleanup) &&
+           FIND(share_init) && FIND(share_setopt) && FIND(slist_append) && FIND(slist_free_all) &&
+           FIND(url) && FIND(url_cleanup) && FIND(url_get) && FIND(url_set) && FIND(version_info);
 }
 
 bool libcurl_load(void)

@@ -1,0 +1,5 @@
+test(
+  'net',
+  executable('test-net', 'test_http.c', 'test_route.c', dependencies: [test_support, net, threads]),
+  suite: 'unit',
+)
