@@ -28,3 +28,10 @@ kit_http = declare_dependency(
   ),
   dependencies: [kit, curl, net],
 )
+
+microhttpd = dependency('libmicrohttpd')
+
+kit_httpd = declare_dependency(
+  link_with: static_library('kit-httpd', 'httpd.c', dependencies: [kit, microhttpd]),
+  dependencies: [kit, microhttpd],
+)

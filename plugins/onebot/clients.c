@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include <http_parser.h>
+#include <microhttpd.h>
 #include <utlist.h>
 
 #include "plugins/kit/address.h"
@@ -136,7 +136,7 @@ static void receive(void *owner, const char *data, size_t size)
     ndfc_free(frame);
 }
 
-/* Coming and going */
+/* Connecting and disconnecting */
 
 static void report_connected(clients *all)
 {
@@ -150,38 +150,48 @@ static void report_connected(clients *all)
 }
 
 /* A client redials every few seconds, so each kind of refusal is told once. */
-static void *refuse(clients *all, int status, int *refusal, const char *why)
+static unsigned refuse(clients *all, unsigned status, const char *why)
 {
-    *refusal = status;
-    bool is_token = status == HTTP_STATUS_UNAUTHORIZED || status == HTTP_STATUS_FORBIDDEN;
+    bool is_token = status == MHD_HTTP_UNAUTHORIZED || status == MHD_HTTP_FORBIDDEN;
     if (!all->connected)
         ndfc_report(all->plugin, is_token ? "unauthorized" : "down", "refused a client: %s", why);
     else if (why != all->last_refusal)
         ndfc_log("refused a client: %s", why);
     all->last_refusal = why;
-    return NULL;
+    return status;
 }
 
-static void *admit(void *context, websocket *socket, const handshake *request, int *refusal)
+/* 0 if X-Self-ID holds no account's number. */
+static int64_t account_of(const handshake *request)
+{
+    int64_t account = 0;
+    const char *rest = qq_number_read(handshake_header(request, "X-Self-ID"), &account);
+    return rest && !*rest && account > 0 ? account : 0;
+}
+
+static unsigned check(void *context, const handshake *request)
 {
     clients *all = context;
     const char *token = ndfc_secret(all->plugin, "token");
     const char *shown = handshake_header(request, "Authorization");
     if (*token && !*shown)
-        return refuse(all, HTTP_STATUS_UNAUTHORIZED, refusal, "it sent no token");
+        return refuse(all, MHD_HTTP_UNAUTHORIZED, "it sent no token");
     if (*token && !kit_bearer_matches(shown, token))
-        return refuse(all, HTTP_STATUS_UNAUTHORIZED, refusal, "its token is wrong");
-    const char *path = handshake_path(request);
+        return refuse(all, MHD_HTTP_UNAUTHORIZED, "its token is wrong");
+    const char *path = request->path;
     if (strcmp(path, "/ws") != 0 && strncmp(path, "/ws/", strlen("/ws/")) != 0)
-        return refuse(all, HTTP_STATUS_NOT_FOUND, refusal, "its address must end in /ws");
+        return refuse(all, MHD_HTTP_NOT_FOUND, "its address must end in /ws");
     /* A web page cannot set this header, so none can reach a listener that has no token. */
-    int64_t account = 0;
-    const char *rest = qq_number_read(handshake_header(request, "X-Self-ID"), &account);
-    if (!rest || *rest || account <= 0)
-        return refuse(all, HTTP_STATUS_BAD_REQUEST, refusal, "it sent no number in X-Self-ID");
+    if (!account_of(request))
+        return refuse(all, MHD_HTTP_BAD_REQUEST, "it sent no number in X-Self-ID");
+    return 0;
+}
 
+static void *add_client(void *context, websocket *socket, const handshake *request)
+{
+    clients *all = context;
     client *self = ndfc_alloc(sizeof *self);
-    *self = (client){.all = all, .socket = socket, .account = account};
+    *self = (client){.all = all, .socket = socket, .account = account_of(request)};
     self->takes_actions = strcasecmp(handshake_header(request, "X-Client-Role"), "Event") != 0;
     DL_PREPEND(all->connected, self);
     report_connected(all);
@@ -208,7 +218,7 @@ static void lose(void *owner, const char *why)
 
 clients *clients_new(ndfc_plugin *plugin, clients_listener *hear, void *context, ndfc_error *error)
 {
-    static const websocket_handlers handlers = {admit, receive, lose};
+    static const websocket_handlers handlers = {check, add_client, receive, lose};
     const ndfc_value *config = ndfc_config(plugin);
     const char *token = ndfc_secret(plugin, "token");
     if (*ndfc_get_text(config, "token_env") && !*token) {
@@ -221,10 +231,8 @@ clients *clients_new(ndfc_plugin *plugin, clients_listener *hear, void *context,
     clients *all = ndfc_alloc(sizeof *all);
     *all = (clients){.plugin = plugin, .hear = hear, .context = context};
     all->timeout_ms = ndfc_get_int(config, "send_timeout_ms");
-    all->server = websocket_server_new(ndfc_loop(plugin), (struct sockaddr *)&listen.address,
-                                       &handlers, all, error);
+    all->server = websocket_server_new(ndfc_loop(plugin), &listen, &handlers, all, error);
     if (!all->server) {
-        ndfc_fail(error, "cannot listen on %s:%d: %s", listen.host, listen.port, error->text);
         free(all);
         return NULL;
     }

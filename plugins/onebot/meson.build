@@ -1,4 +1,3 @@
-http_parser = cc.find_library('http_parser', has_headers: 'http_parser.h')
 wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
 
 # What reads and writes the protocol, with no socket in it.
@@ -10,17 +9,26 @@ onebot_protocol = declare_dependency(
     'incoming.c',
     'outgoing.c',
     'segments.c',
-    dependencies: [proto, http_parser, dependency('libmd')],
+    dependencies: [proto, dependency('libmd')],
   ),
   dependencies: proto,
+)
+
+websocket_server = declare_dependency(
+  link_with: static_library(
+    'onebot-websocket',
+    'listener.c',
+    'websocket.c',
+    dependencies: [kit_httpd, onebot_protocol, wslay],
+  ),
+  dependencies: [kit_httpd, onebot_protocol],
 )
 
 bundled_plugins += executable(
   'onebot',
   'clients.c',
   'main.c',
-  'websocket.c',
-  dependencies: [kit_http, onebot_protocol, http_parser, wslay],
+  dependencies: [kit_http, websocket_server],
   install: true,
   install_dir: plugin_dir,
 )

@@ -11,7 +11,7 @@ bundled_plugins += executable(
   'origin.c',
   'routes.c',
   'server.c',
-  dependencies: [kit, dependency('libmicrohttpd'), dependency('libmd')],
+  dependencies: [kit_httpd, dependency('libmd')],
   install: true,
   install_dir: plugin_dir,
 )

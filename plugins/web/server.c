@@ -1,11 +1,9 @@
 #include "plugins/web/server.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include <uv.h>
+#include "plugins/kit/httpd.h"
 
 enum {
     IDLE_SECONDS = 30,
@@ -14,11 +12,8 @@ enum {
 };
 
 struct server {
-    struct MHD_Daemon *daemon;
+    kit_httpd *httpd;
     server_handlers handlers;
-    uv_poll_t sockets;
-    uv_timer_t timer;
-    bool has_more_to_do;
     bool is_closing;
 };
 
@@ -45,43 +40,6 @@ static const char *const usual_headers[][2] = {
     {"Referrer-Policy", "same-origin"},
     {"X-Content-Type-Options", "nosniff"},
 };
-
-/* The loop */
-
-static void run(uv_timer_t *timer)
-{
-    server *server = timer->data;
-    server->has_more_to_do = false;
-    MHD_run(server->daemon);
-    MHD_UNSIGNED_LONG_LONG delay_ms = 0;
-    if (server->has_more_to_do || MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES)
-        uv_timer_start(timer, run, delay_ms, 0);
-    else
-        uv_timer_stop(timer);
-}
-
-static void run_soon(server *server)
-{
-    server->has_more_to_do = true;
-    uv_timer_start(&server->timer, run, 0, 0);
-}
-
-static void on_sockets(uv_poll_t *sockets, int status, int events)
-{
-    (void)status;
-    (void)events;
-    run(&((server *)sockets->data)->timer);
-}
-
-/* A daemon that was full listens again only in the run after a connection has closed. */
-static void on_connection(void *context, struct MHD_Connection *connection, void **own,
-                          enum MHD_ConnectionNotificationCode code)
-{
-    (void)connection;
-    (void)own;
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
-        run_soon(context);
-}
 
 /* A request's way through */
 
@@ -162,61 +120,23 @@ static void finish(void *context, struct MHD_Connection *connection, void **own,
 
 /* The server */
 
-static int open_listener(const kit_listen *address)
-{
-    const int yes = 1;
-    int listener =
-        socket(address->address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener < 0)
-        return -1;
-    if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
-        bind(listener, (const struct sockaddr *)&address->address, sizeof address->address) == 0 &&
-        listen(listener, SOMAXCONN) == 0)
-        return listener;
-    int cause = errno;
-    close(listener);
-    errno = cause;
-    return -1;
-}
-
-static struct MHD_Daemon *start_daemon(server *server, int listener)
-{
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, advance,
-                            server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-                            (unsigned)SERVER_MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
-                            (unsigned)IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED, finish, NULL,
-                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_END);
-}
-
-server *server_new(uv_loop_t *loop, const kit_listen *address, server_handlers handlers,
+server *server_new(struct uv_loop_s *loop, const kit_listen *address, server_handlers handlers,
                    ndfc_error *error)
 {
     server *server = ndfc_alloc(sizeof *server);
-    int listener = open_listener(address);
-    server->daemon = listener < 0 ? NULL : start_daemon(server, listener);
-    if (!server->daemon) {
-        ndfc_fail(error, "cannot listen on %s:%d: %s", address->host, address->port,
-                  strerror(errno));
-        free(server);
-        return NULL;
-    }
     server->handlers = handlers;
-    server->sockets.data = server->timer.data = server;
-    uv_timer_init(loop, &server->timer);
-    uv_poll_init(loop, &server->sockets,
-                 MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
-    uv_poll_start(&server->sockets, UV_READABLE, on_sockets);
-    return server;
-}
-
-static void free_owner(uv_handle_t *timer)
-{
-    free(timer->data);
-}
-
-static void close_timer(uv_handle_t *sockets)
-{
-    uv_close((uv_handle_t *)&((server *)sockets->data)->timer, free_owner);
+    kit_httpd_options options = {
+        .max_connections = SERVER_MOST_CONNECTIONS,
+        .idle_seconds = IDLE_SECONDS,
+        .context = server,
+        .on_request = advance,
+        .on_request_end = finish,
+    };
+    server->httpd = kit_httpd_new(loop, address, &options, error);
+    if (server->httpd)
+        return server;
+    free(server);
+    return NULL;
 }
 
 void server_free(server *server)
@@ -224,10 +144,8 @@ void server_free(server *server)
     if (!server)
         return;
     server->is_closing = true;
-    MHD_run(server->daemon); /* sends the last responses */
-    uv_close((uv_handle_t *)&server->sockets, close_timer);
-    MHD_stop_daemon(server->daemon);
-    uv_timer_stop(&server->timer);
+    kit_httpd_free(server->httpd);
+    free(server);
 }
 
 /* Reading a request */
@@ -307,7 +225,7 @@ static void respond_take(request *request, unsigned status, const char *type,
                                 ndfc_as_text(ndfc_at(request->added_headers, i)));
     if (request->is_suspended) {
         MHD_resume_connection(request->connection);
-        run_soon(request->server);
+        kit_httpd_wake(request->server->httpd);
     }
 }
 

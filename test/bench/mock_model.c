@@ -4,26 +4,21 @@
  * The last "ping-N" of a request is answered "pong-N": through send_text where that tool is
  * offered, else as plain text. The request is searched, not parsed, so that a long prompt does not
  * make the mock the limit. */
+#include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <http_parser.h>
+#include <microhttpd.h>
 #include <ndfc/text.h>
-#include <uv.h>
 
 #include "timing.h"
 
 enum {
     BACKLOG = 4096,
+    MAX_CONNECTIONS = 16384,
     BYTES_A_TOKEN = 4,
 };
-
-typedef struct client {
-    uv_tcp_t tcp;
-    http_parser parser;
-    ndfc_buffer body;
-} client;
 
 static long last_ping(const ndfc_buffer *body)
 {
@@ -48,85 +43,61 @@ static char *choice_for(const ndfc_buffer *body)
                        ping, ping);
 }
 
-static int on_body(http_parser *parser, const char *data, size_t size)
+static enum MHD_Result respond(struct MHD_Connection *connection, const ndfc_buffer *request)
 {
-    ndfc_buffer_add(&((client *)parser->data)->body, data, size);
-    return 0;
-}
-
-static int on_request(http_parser *parser)
-{
-    client *client = parser->data;
-    size_t tokens = client->body.size / BYTES_A_TOKEN;
-    char *choice = choice_for(&client->body);
+    size_t tokens = request->size / BYTES_A_TOKEN;
+    char *choice = choice_for(request);
     char *body = ndfc_format("{\"id\":\"mock\",\"object\":\"chat.completion\",\"created\":1,"
                              "\"model\":\"mock\",\"choices\":[{\"index\":0,%s}],\"usage\":{"
                              "\"prompt_tokens\":%zu,\"completion_tokens\":8,\"total_tokens\":%zu}}",
                              choice, tokens, tokens + 8);
-    char *response = ndfc_format("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n"
-                                 "Content-Length: %zu\r\n\r\n%s",
-                                 strlen(body), body);
-    /* It is short, and the only one on its connection, so it fits the socket's buffer. */
-    uv_buf_t bytes = uv_buf_init(response, (unsigned)strlen(response));
-    int written = uv_try_write((uv_stream_t *)&client->tcp, &bytes, 1);
-    free(response);
-    free(body);
     free(choice);
-    client->body.size = 0;
-    return written != (int)bytes.len;
+    struct MHD_Response *response =
+        ndfc_must(MHD_create_response_from_buffer_with_free_callback(strlen(body), body, free));
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
+    enum MHD_Result result = MHD_queue_response(connection, MHD_HTTP_OK, response);
+    MHD_destroy_response(response);
+    return result;
 }
 
-static void lend_buffer(uv_handle_t *handle, size_t wish, uv_buf_t *buffer)
+/* Runs for the headers, for each piece of the body, and at its end. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *data, size_t *size, void **body)
 {
-    (void)handle;
-    (void)wish;
-    static char bytes[256 * 1024];
-    *buffer = uv_buf_init(bytes, sizeof bytes);
+    (void)context, (void)path, (void)method, (void)version;
+    if (!*body)
+        *body = ndfc_alloc(sizeof(ndfc_buffer));
+    else if (*size)
+        ndfc_buffer_add(*body, data, *size);
+    else
+        return respond(connection, *body);
+    *size = 0;
+    return MHD_YES;
 }
 
-static void release(uv_handle_t *handle)
+static void on_request_end(void *context, struct MHD_Connection *connection, void **body,
+                           enum MHD_RequestTerminationCode code)
 {
-    free(((client *)handle)->body.data);
-    free(handle);
-}
-
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
-{
-    static const http_parser_settings settings = {.on_body = on_body,
-                                                  .on_message_complete = on_request};
-    http_parser *parser = &((client *)stream)->parser;
-    if (size > 0)
-        http_parser_execute(parser, &settings, buffer->base, (size_t)size);
-    if (size < 0 || parser->http_errno != HPE_OK)
-        uv_close((uv_handle_t *)stream, release);
-}
-
-static void on_connection(uv_stream_t *listener, int status)
-{
-    if (status < 0)
-        bench_fail("cannot accept: %s", uv_strerror(status));
-    client *client = ndfc_alloc(sizeof *client);
-    http_parser_init(&client->parser, HTTP_REQUEST);
-    client->parser.data = client;
-    uv_tcp_init(listener->loop, &client->tcp);
-    uv_accept(listener, (uv_stream_t *)&client->tcp);
-    uv_tcp_nodelay(&client->tcp, 1);
-    uv_read_start((uv_stream_t *)&client->tcp, lend_buffer, on_read);
+    (void)context, (void)connection, (void)code;
+    if (*body)
+        free(((ndfc_buffer *)*body)->data);
+    free(*body);
 }
 
 int main(void)
 {
-    signal(SIGPIPE, SIG_IGN);
-    uv_tcp_t listener;
-    struct sockaddr_in address;
-    uv_ip4_addr("127.0.0.1", 0, &address);
-    uv_tcp_init(uv_default_loop(), &listener);
-    uv_tcp_bind(&listener, (struct sockaddr *)&address, 0);
-    int result = uv_listen((uv_stream_t *)&listener, BACKLOG, on_connection);
-    if (result != 0)
-        bench_fail("cannot listen: %s", uv_strerror(result));
-    uv_tcp_getsockname(&listener, (struct sockaddr *)&address, &(int){sizeof address});
-    printf("{\"port\": %d}\n", ntohs(address.sin_port));
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct MHD_Daemon *daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_TURBO | MHD_USE_SUPPRESS_DATE_NO_CLOCK, 0, NULL, NULL, on_request,
+        NULL, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_LISTEN_BACKLOG_SIZE, (unsigned)BACKLOG,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS, MHD_OPTION_NOTIFY_COMPLETED,
+        on_request_end, NULL, MHD_OPTION_END);
+    if (!daemon)
+        bench_fail("cannot listen on loopback");
+    printf("{\"port\": %d}\n", MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
     fflush(stdout);
-    return uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    while (MHD_run_wait(daemon, -1) == MHD_YES)
+        continue;
+    bench_fail("cannot wait for requests");
 }

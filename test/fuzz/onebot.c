@@ -1,4 +1,5 @@
-/* What a OneBot client sends: the opening request, an event, and a CQ string within one. */
+/* What a OneBot client sends: the opening request's headers, an event, and a CQ string within one.
+ */
 #include "fuzz.h"
 #include "plugins/onebot/handshake.h"
 #include "plugins/onebot/incoming.h"
@@ -8,30 +9,23 @@ enum {
     ACCOUNT = 10
 };
 
-/* However the request is cut in two, it reads the same. */
-static void check_handshake(const char *data, size_t size, size_t cut)
+/* Whatever the headers hold, the one value that goes into the response is plain base64. */
+static void check_handshake(const char *text)
 {
-    handshake *whole = handshake_new();
-    handshake *pieces = handshake_new();
-    size_t used = 0;
-    size_t first = 0;
-    size_t second = 0;
-    handshake_progress expected = handshake_add(whole, data, size, &used);
-    handshake_progress progress = handshake_add(pieces, data, cut, &first);
-    if (progress == HANDSHAKE_PARTIAL)
-        progress = handshake_add(pieces, data + cut, size - cut, &second);
-    if (expected == HANDSHAKE_WHOLE && progress == HANDSHAKE_WHOLE) {
-        REQUIRE(used <= size && used == first + second);
-        REQUIRE(strcmp(handshake_path(whole), handshake_path(pieces)) == 0);
-        REQUIRE(strcmp(handshake_header(whole, "Authorization"),
-                       handshake_header(pieces, "Authorization")) == 0);
-        ndfc_buffer welcome = {0};
-        handshake_write_welcome(whole, &welcome);
-        REQUIRE(strstr(welcome.data, "\r\n\r\n") == welcome.data + welcome.size - 4);
-        free(welcome.data);
+    handshake request = {"/ws", ndfc_map()};
+    char *lines = ndfc_strdup(text);
+    char *rest = lines;
+    for (char *value; (value = strsep(&rest, "\n"));) {
+        const char *name = strsep(&value, ":");
+        handshake_add_header(&request, name, value ? value : "");
     }
-    handshake_free(whole);
-    handshake_free(pieces);
+    if (handshake_is_valid(&request)) {
+        char *accept = handshake_accept(&request);
+        REQUIRE(strlen(accept) == 28 && !strpbrk(accept, "\r\n"));
+        free(accept);
+    }
+    free(lines);
+    ndfc_free(request.headers);
 }
 
 static char *escaped(const char *text, const char *special)
@@ -76,8 +70,8 @@ static bool check_event_take(ndfc_value *event)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    check_handshake((const char *)data, size, fuzz_choice(data, size) % (size + 1));
     char *text = fuzz_text(data, size);
+    check_handshake(text);
     check_escapes(text);
     check_event_take(ndfc_json(text));
     REQUIRE(check_event_take(NDFC_MAP(

@@ -7,9 +7,10 @@ test(
     'test_mcp.c',
     'test_onebot.c',
     'test_telegram.c',
+    'test_websocket.c',
     halo_resources,
     telegram_messages,
-    dependencies: [test_support, irc_protocol, kit_http, libxml2, mcp_protocol, onebot_protocol],
+    dependencies: [test_support, irc_protocol, kit_http, libxml2, mcp_protocol, websocket_server],
   ),
   suite: 'unit',
 )

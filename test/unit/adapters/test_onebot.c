@@ -1,4 +1,3 @@
-#include "plugins/onebot/handshake.h"
 #include "plugins/onebot/incoming.h"
 #include "plugins/onebot/outgoing.h"
 #include "plugins/onebot/segments.h"
@@ -179,44 +178,4 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
         cr_expect_eq(outgoing_fate_of(answer), cases[i].fate, "%s", cases[i].answer);
         ndfc_free(answer);
     }
-}
-
-#define UPGRADE \
-    "Upgrade: WebSocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-
-Test(handshake, is_the_same_however_the_bytes_arrive)
-{
-    const char *bytes = "GET /ws?a=b HTTP/1.1\r\nx-self-id: 10 \r\nEmpty:\r\n" UPGRADE
-                        "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\nframes";
-    for (size_t step = 1; step <= strlen(bytes); step++) {
-        handshake *request = handshake_new();
-        const char *at = bytes;
-        handshake_progress progress = HANDSHAKE_PARTIAL;
-        for (size_t used = 0; progress == HANDSHAKE_PARTIAL && *at; at += used)
-            progress = handshake_add(request, at, strnlen(at, step), &used);
-        cr_assert_eq(progress, HANDSHAKE_WHOLE);
-        cr_expect_str_eq(at, "frames");
-        cr_expect_str_eq(handshake_path(request), "/ws");
-        cr_expect_str_eq(handshake_header(request, "X-Self-ID"), "10");
-
-        ndfc_buffer welcome = {0};
-        handshake_write_welcome(request, &welcome);
-        cr_expect(strstr(welcome.data, "Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"));
-        free(welcome.data);
-        handshake_free(request);
-    }
-}
-
-Test(handshake, refuses_other_requests)
-{
-    char *huge = ndfc_format("GET /ws HTTP/1.1\r\nA: %020000d", 0);
-    const char *wrong[] = {"GET /ws HTTP/1.1\r\n\r\n", "GET /ws HTTP/1.1\r\n" UPGRADE "\r\n",
-                           "\x16\x03\x01", huge};
-    for (size_t i = 0; i < NDFC_COUNT(wrong); i++) {
-        handshake *request = handshake_new();
-        size_t used = 0;
-        cr_expect_eq(handshake_add(request, wrong[i], strlen(wrong[i]), &used), HANDSHAKE_BAD);
-        handshake_free(request);
-    }
-    free(huge);
 }

@@ -1,0 +1,127 @@
+#include "plugins/kit/httpd.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <uv.h>
+
+enum {
+    DEFAULT_CONNECTION_BYTES = 32 * 1024,
+};
+
+struct kit_httpd {
+    struct MHD_Daemon *daemon;
+    kit_httpd_options options;
+    uv_poll_t sockets;
+    uv_timer_t timer;
+    bool has_more_to_do;
+};
+
+static void run(uv_timer_t *timer)
+{
+    kit_httpd *httpd = timer->data;
+    httpd->has_more_to_do = false;
+    MHD_run(httpd->daemon);
+    MHD_UNSIGNED_LONG_LONG delay_ms = 0;
+    if (httpd->has_more_to_do || MHD_get_timeout(httpd->daemon, &delay_ms) == MHD_YES)
+        uv_timer_start(timer, run, delay_ms, 0);
+    else
+        uv_timer_stop(timer);
+}
+
+void kit_httpd_wake(kit_httpd *httpd)
+{
+    httpd->has_more_to_do = true;
+    uv_timer_start(&httpd->timer, run, 0, 0);
+}
+
+static void on_sockets(uv_poll_t *sockets, int status, int events)
+{
+    (void)status;
+    (void)events;
+    run(&((kit_httpd *)sockets->data)->timer);
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **own,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    kit_httpd *httpd = context;
+    if (httpd->options.on_connection)
+        httpd->options.on_connection(httpd->options.context, connection, own, code);
+    /* A daemon that was full listens again only in the run after a connection has closed. */
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
+        kit_httpd_wake(httpd);
+}
+
+static int open_listener(const kit_listen *address)
+{
+    const int yes = 1;
+    int listener =
+        socket(address->address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener < 0)
+        return -1;
+    if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
+        bind(listener, (const struct sockaddr *)&address->address, sizeof address->address) == 0 &&
+        listen(listener, SOMAXCONN) == 0)
+        return listener;
+    int cause = errno;
+    close(listener);
+    errno = cause;
+    return -1;
+}
+
+static struct MHD_Daemon *start_daemon(kit_httpd *httpd, int listener)
+{
+    const kit_httpd_options *options = &httpd->options;
+    size_t bytes = options->connection_bytes ? options->connection_bytes : DEFAULT_CONNECTION_BYTES;
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL,
+                            NULL, options->on_request, options->context, MHD_OPTION_LISTEN_SOCKET,
+                            listener, MHD_OPTION_CONNECTION_LIMIT, options->max_connections,
+                            MHD_OPTION_CONNECTION_TIMEOUT, options->idle_seconds,
+                            MHD_OPTION_CONNECTION_MEMORY_LIMIT, bytes, MHD_OPTION_NOTIFY_COMPLETED,
+                            options->on_request_end, options->context, MHD_OPTION_NOTIFY_CONNECTION,
+                            on_connection, httpd, MHD_OPTION_END);
+}
+
+kit_httpd *kit_httpd_new(uv_loop_t *loop, const kit_listen *address,
+                         const kit_httpd_options *options, ndfc_error *error)
+{
+    kit_httpd *httpd = ndfc_alloc(sizeof *httpd);
+    httpd->options = *options;
+    int listener = open_listener(address);
+    httpd->daemon = listener < 0 ? NULL : start_daemon(httpd, listener);
+    if (!httpd->daemon) {
+        ndfc_fail(error, "cannot listen on %s:%d: %s", address->host, address->port,
+                  strerror(errno));
+        free(httpd);
+        return NULL;
+    }
+    httpd->sockets.data = httpd->timer.data = httpd;
+    uv_timer_init(loop, &httpd->timer);
+    uv_poll_init(loop, &httpd->sockets,
+                 MHD_get_daemon_info(httpd->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    uv_poll_start(&httpd->sockets, UV_READABLE, on_sockets);
+    return httpd;
+}
+
+static void free_owner(uv_handle_t *timer)
+{
+    free(timer->data);
+}
+
+static void close_timer(uv_handle_t *sockets)
+{
+    uv_close((uv_handle_t *)&((kit_httpd *)sockets->data)->timer, free_owner);
+}
+
+void kit_httpd_free(kit_httpd *httpd)
+{
+    if (!httpd)
+        return;
+    MHD_run(httpd->daemon);
+    uv_close((uv_handle_t *)&httpd->sockets, close_timer);
+    MHD_stop_daemon(httpd->daemon);
+    uv_timer_stop(&httpd->timer);
+}
