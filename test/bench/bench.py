@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 
 import machine
 from rig import Failure
@@ -22,6 +23,9 @@ def read_arguments() -> argparse.Namespace:
     peers = parser.add_mutually_exclusive_group()
     peers.add_argument("--astrbot", action="store_true", help="run AstrBot as well as Koishi")
     peers.add_argument("--alone", action="store_true", help="run no peer, and nothing on Node")
+    parser.add_argument(
+        "--baseline", type=Path, metavar="BUILD", help="measure the ndfc-host in this folder too"
+    )
     parser.add_argument("--scale", type=float, default=1, help="multiply the counts and pauses")
     parser.add_argument("--verbose", action="store_true", help="show each round and process")
     arguments = parser.parse_args()
@@ -30,6 +34,12 @@ def read_arguments() -> argparse.Namespace:
             parser.error(f"there is no row {name!r}: choose from {', '.join(ROWS)}")
     if not 0.001 <= arguments.scale <= 10:
         parser.error("--scale must be from 0.001 to 10")
+    if arguments.baseline:
+        build = arguments.baseline = arguments.baseline.resolve()
+        if not (build / "host/ndfc-host").exists():
+            parser.error(f"there is no host/ndfc-host in {build}: run ./dev build in its checkout")
+        if "seam" in (arguments.rows or ROWS) and not (build / "test/bench/seam-call").exists():
+            parser.error(f"the row seam needs this first: ninja -C {build} bench-programs")
     return arguments
 
 
@@ -40,7 +50,7 @@ def main() -> int:
         sys.exit("bench: peers run only where there is no network but loopback: use ./dev bench")
 
     print(machine.describe(), end="\n\n", flush=True)
-    plan = Plan(peers, arguments.scale, arguments.verbose)
+    plan = Plan(peers, arguments.baseline, arguments.scale, arguments.verbose)
     lines: list[Line] = []
     status = 0
     for name in arguments.rows or ROWS:

@@ -134,3 +134,10 @@ def rig_for(system: System) -> Iterator[Rig]:
             yield Rig(process, driver, mock)
         except Failure as failure:
             raise Failure(f"{system.name}: {failure}\n{log.read_text()[-3000:]}") from None
+
+
+@contextmanager
+def rigs_for(systems: list[System]) -> Iterator[dict[str, Rig]]:
+    """Runs them all at once, so that they can take turns. The keys are their names."""
+    with ExitStack() as stack:
+        yield {system.name: stack.enter_context(rig_for(system)) for system in systems}

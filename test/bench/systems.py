@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -19,14 +20,14 @@ class System:
     ready_text: str = ""  # in its log, where listening is not enough
 
 
-def prepare_host(folder: Path, port: int, model_url: str) -> list[str]:
+def prepare_host(build: Path, folder: Path, port: int, model_url: str) -> list[str]:
     (folder / "ndfc.ini").write_text(
         f"[model.actor]\nbase_url = {model_url}\nmodel = mock\n"
         f"[plugin.onebot]\nlisten = 127.0.0.1:{port}\n"
         "[plugin.alive]\nsplit = true\ntyping_ms_per_char = 0\n"
     )
     flags = ["--config", "ndfc.ini", "--state-dir", "state", "--plugin", "onebot"]
-    return [str(BUILD / "host/ndfc-host"), *flags]
+    return [str(build / "host/ndfc-host"), *flags]
 
 
 def prepare_koishi(folder: Path, port: int, model_url: str) -> list[str]:
@@ -53,6 +54,11 @@ def prepare_astrbot(folder: Path, port: int, model_url: str) -> list[str]:
     return ["env", "ASTRBOT_DISABLE_METRICS=1", str(PEERS / "astrbot/bin/astrbot"), "run"]
 
 
-HOST = System("ndfc-host", prepare_host, "ndfc-host ready")
+def host_from(name: str, build: Path) -> System:
+    return System(name, partial(prepare_host, build), "ndfc-host ready")
+
+
+HOST = host_from("ndfc-host", BUILD)
+BASELINE = "baseline"  # the name of the build that --baseline gives
 KOISHI = System("Koishi", prepare_koishi)
 ASTRBOT = System("AstrBot", prepare_astrbot)

@@ -1,6 +1,6 @@
 """The results, as Markdown."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,9 +11,11 @@ class Line:
     ratio: str = ""
     target: str = ""
     verdict: str = ""
+    baseline: str = ""
+    ratio_to_baseline: str = ""
 
 
-HEAD = Line("", "ndfc-host", "beside", "ratio", "target", "")
+HEAD = Line("", "ndfc-host", "beside", "ratio", "target", "", "baseline", "ratio to it")
 
 
 def show(number: float, unit: str = "") -> str:
@@ -47,6 +49,15 @@ def compare(
     return Line(what, show(ours, unit), beside, words, *judged)
 
 
+def with_baseline(line: Line, unit: str, ours: float, baseline: float | None) -> Line:
+    if baseline is None:
+        return line
+    ratio = f"{show(ours / baseline)} ×" if baseline else ""
+    return replace(line, baseline=show(baseline, unit), ratio_to_baseline=ratio)
+
+
 def render(lines: list[Line]) -> str:
-    rows = [f"| {' | '.join(vars(line).values())} |" for line in [HEAD, *lines]]
-    return "\n".join([rows[0], "|---" * len(vars(HEAD)) + "|", *rows[1:]])
+    has_baseline = any(line.baseline for line in lines)
+    cells = [astuple(line)[: None if has_baseline else -2] for line in [HEAD, *lines]]
+    rows = [f"| {' | '.join(each)} |" for each in cells]
+    return "\n".join([rows[0], "|---" * len(cells[0]) + "|", *rows[1:]])
