@@ -13,7 +13,6 @@
 #include "chat/request.h"
 #include "chat/turn.h"
 #include "store/conversations.h"
-#include "store/listings.h"
 #include "store/messages.h"
 #include "store/values.h"
 
@@ -254,7 +253,7 @@ ndfc_value *chat_status(chat *chat)
     int64_t active = 0;
     for (const conversation *each = chat->conversations; each; each = each->hh.next)
         active += each->turn || each->parked_turn;
-    ndfc_value *status = store_totals(chat->store);
+    ndfc_value *status = ndfc_map();
     const char *error = store_error(chat->store);
     ndfc_set_take(status, "active", ndfc_int(active));
     ndfc_set_take(status, "store_error", error ? ndfc_text(error) : NULL);

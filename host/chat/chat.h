@@ -48,7 +48,7 @@ bool chat_has_method(const char *method);
 void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
               void *context);
 
-/* The `chat` part of `status`. */
+/* {active, store_error}. The rest of the `chat` part of `status` is the answer to "totals". */
 ndfc_value *chat_status(chat *chat);
 
 #endif

@@ -16,7 +16,7 @@ static ndfc_value *read_counter(chat *chat, const char *key, const char *once)
         chat->director ? chat->director->recall_reading(chat->director, key) : NULL;
     if (recorded)
         return recorded;
-    int64_t total = store_counter(chat->store, key); /* first, since it drops what has expired */
+    int64_t total = store_counter(chat->store, key);
     return NDFC_MAP({"key", ndfc_text(key)}, {"total", ndfc_int(total)},
                     {"repeated", ndfc_bool(once && store_has_hit(chat->store, key, once))});
 }
@@ -32,6 +32,14 @@ static void record_reading(const chat *chat, const char *stream, const ndfc_valu
     ndfc_push(turn->readings, reading);
 }
 
+static void count_again(void *context, const char *error)
+{
+    (void)error; /* the next try meets it again, if it lasts */
+    request *request = context;
+    request->waiter = NULL;
+    method_count(request, request->kept);
+}
+
 /* Answered before the commit: the hit is stored no later than any reply that it let through. */
 void method_count(request *request, const ndfc_value *params)
 {
@@ -43,6 +51,11 @@ void method_count(request *request, const ndfc_value *params)
     if (amount < 0 || amount > MAX_AMOUNT || !window_ms) {
         request_refuse(request, "amount must be from 0 to %d, and window_seconds above 0",
                        MAX_AMOUNT);
+        return;
+    }
+    if (!store_expire_hits(request->chat->store)) {
+        ndfc_replace_take(&request->kept, ndfc_share(params));
+        request->waiter = store_yield(request->chat->store, count_again, request);
         return;
     }
     ndfc_value *reading = read_counter(request->chat, key, once);

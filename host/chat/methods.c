@@ -168,16 +168,8 @@ void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_ans
         return;
     }
     chat_method *run = find(method);
-    if (run) {
+    if (run)
         run(request, params);
-        return;
-    }
-    ndfc_error error;
-    ndfc_value *report = report_ask(chat->store, method, params, &error);
-    if (report)
-        request_answer_take(request, report);
-    else if (store_is_spoiled(chat->store))
-        request_refuse_for_now(request, "%s", error.text);
     else
-        request_refuse(request, "%s", error.text);
+        report_answer(request, method, params);
 }

@@ -1,3 +1,4 @@
+/* The reports run on a worker thread, under the rules of store/background.h. */
 #include "chat/report.h"
 
 #include <inttypes.h>
@@ -6,8 +7,10 @@
 #include <ndfc/json.h>
 
 #include "base/secret.h"
+#include "chat/request.h"
 #include "chat/turn.h"
 #include "llm/message.h"
+#include "store/background.h"
 #include "store/conversations.h"
 #include "store/listings.h"
 #include "store/traces.h"
@@ -17,6 +20,8 @@ enum {
     USUAL_LIMIT = 50,
     MAX_LIMIT = 500,
 };
+
+static const char damaged_text[] = "[damaged]";
 
 typedef struct query {
     store *store;
@@ -59,12 +64,23 @@ static ndfc_value *list_conversations(const query *query)
 static int64_t conversation_id(const query *query)
 {
     const char *stream = ndfc_get_text(query->params, "stream_id");
-    ndfc_value *row = store_conversation(query->store, stream);
-    int64_t id = ndfc_get_int(row, "id");
-    ndfc_free(row);
+    int64_t id = store_find_conversation(query->store, stream);
     if (!id)
         ndfc_fail(query->error, "there is no conversation %.200s", stream);
     return id;
+}
+
+/* A damaged message gets a placeholder, so that every row has the same shape. */
+static ndfc_value *show_message_row(const ndfc_value *row)
+{
+    if (!ndfc_get_bool(row, "damaged"))
+        return ndfc_share(row);
+    ndfc_value *shown = ndfc_copy(row);
+    ndfc_set_take(shown, "message",
+                  NDFC_MAP({"id", ndfc_text(ndfc_get_text(row, "message_id"))},
+                           {"sender_id", ndfc_text("")}, {"text", ndfc_text(damaged_text)},
+                           {"time", ndfc_float(ndfc_get_float(row, "time"))}));
+    return shown;
 }
 
 static ndfc_value *list_messages(const query *query)
@@ -72,8 +88,10 @@ static ndfc_value *list_messages(const query *query)
     const ndfc_value *after = ndfc_get(query->params, "after");
     if (!conversation_id(query))
         return NULL;
-    return after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
-                 : store_list_messages(query->store, &query->filter);
+    ndfc_value *rows =
+        after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
+              : store_list_messages(query->store, &query->filter);
+    return transform_take(rows, show_message_row);
 }
 
 static ndfc_value *without_prompt(const ndfc_value *step)
@@ -83,11 +101,25 @@ static ndfc_value *without_prompt(const ndfc_value *step)
     return shown;
 }
 
+static ndfc_value *damaged_trace(const ndfc_value *row)
+{
+    return NDFC_MAP({"time", ndfc_float((double)ndfc_get_int(row, "time") / SECOND_MS)},
+                    {"ms", ndfc_float(0)}, {"outcome", ndfc_text("damaged")},
+                    {"reason", ndfc_text("Its stored trace cannot be decoded.")},
+                    {"tokens", ndfc_int(0)}, {"cause", ndfc_text("")},
+                    {"decided_by", ndfc_text("")}, {"gate_reason", ndfc_text("")},
+                    {"persona", ndfc_text("")}, {"messages", ndfc_list()}, {"replies", ndfc_list()},
+                    {"steps", ndfc_list()}, {"damaged", ndfc_bool(true)});
+}
+
 static ndfc_value *show_trace(const ndfc_value *row)
 {
+    const ndfc_value *stored = ndfc_get(row, "body");
+    ndfc_value *body = *ndfc_get_text(stored, "outcome") ? ndfc_share(stored) : damaged_trace(row);
     ndfc_value *trace = NDFC_MAP({"id", ndfc_share(ndfc_get(row, "id"))},
                                  {"stream_id", ndfc_share(ndfc_get(row, "stream_id"))});
-    ndfc_set_all(trace, ndfc_get(row, "body"));
+    ndfc_set_all(trace, body);
+    ndfc_free(body);
     ndfc_set_take(trace, "steps", ndfc_transform(ndfc_get(trace, "steps"), without_prompt));
     return trace;
 }
@@ -117,7 +149,7 @@ static void add_passages(ndfc_value *prompt, store *store, int64_t conversation,
     ndfc_free(rows);
 }
 
-/* Puts the messages in place of model_turn.c's note of where they are. */
+/* A trace stores the numbers of a prompt's passages. This replaces them with the messages. */
 static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
                            const ndfc_value *places)
 {
@@ -127,10 +159,9 @@ static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
     add_passages(prompt, store, conversation, places, head, head + 1);
     add_passages(prompt, store, conversation, places, ndfc_get_int(places, "first"),
                  ndfc_get_int(places, "end"));
-    ndfc_set_take(step, "prompt", secret_redact_value(prompt));
+    ndfc_set_take(step, "prompt", prompt);
     ndfc_set_take(step, "tools", ndfc_json(ndfc_get_text(brief, "tools")));
     ndfc_set(step, "images", ndfc_get(places, "images"));
-    ndfc_free(prompt);
     ndfc_free(brief);
 }
 
@@ -167,7 +198,7 @@ static ndfc_value *list_records(const query *query)
 {
     store_filter filter = query->filter;
     filter.state = report_filter_text(query->params, "status");
-    return store_list_records(query->store, &filter);
+    return transform_take(store_list_records(query->store, &filter), show_message_row);
 }
 
 static ndfc_value *list_replies(const query *query)
@@ -183,6 +214,8 @@ static ndfc_value *list_replies(const query *query)
         ndfc_unset(reply, "body");
         for (size_t j = 0; j < NDFC_COUNT(copied); j++)
             ndfc_set(reply, copied[j], ndfc_get(body, copied[j]));
+        if (ndfc_get_bool(reply, "damaged"))
+            ndfc_set_take(reply, "text", ndfc_text(damaged_text));
         ndfc_set_take(reply, "reply_id",
                       ndfc_textf("%s-%" PRId64, ndfc_as_text(tag), ndfc_get_int(reply, "id")));
         ndfc_set_take(reply, "part", ndfc_int(ndfc_get_int(body, "part")));
@@ -199,26 +232,40 @@ static ndfc_value *list_states(const query *query)
     return store_list_states(query->store, &query->filter);
 }
 
-typedef ndfc_value *report(const query *query);
-
-static report *find(const char *name)
+static ndfc_value *read_totals(const query *query)
 {
-    static const struct {
-        const char *name;
-        report *read;
-    } reports[] = {
-        {"conversations", list_conversations},
-        {"messages", list_messages},
-        {"traces", list_traces},
-        {"trace", read_trace},
-        {"activity", list_activity},
-        {"records", list_records},
-        {"replies", list_replies},
-        {"state", list_states},
+    return store_totals(query->store);
+}
+
+static ndfc_value *read_asked(store *store, const ndfc_value *asked, ndfc_error *error);
+
+/* Passages are stored as the model read them, so a prompt is redacted on its way out. */
+static const store_query listing = {STORE_LISTINGS, read_asked};
+static const store_query redacted = {STORE_LISTINGS, read_asked, secret_redact_value};
+static const store_query totals = {STORE_TOTALS, read_asked};
+
+typedef struct report {
+    const char *name;
+    ndfc_value *(*read)(const query *query);
+    const store_query *kind;
+} report;
+
+static const report *find(const char *name)
+{
+    static const report reports[] = {
+        {"conversations", list_conversations, &listing},
+        {"messages", list_messages, &listing},
+        {"traces", list_traces, &listing},
+        {"trace", read_trace, &redacted},
+        {"activity", list_activity, &listing},
+        {"records", list_records, &listing},
+        {"replies", list_replies, &listing},
+        {"state", list_states, &listing},
+        {"totals", read_totals, &totals},
     };
     for (size_t i = 0; i < NDFC_COUNT(reports); i++)
         if (strcmp(reports[i].name, name) == 0)
-            return reports[i].read;
+            return &reports[i];
     return NULL;
 }
 
@@ -227,8 +274,8 @@ bool report_has_method(const char *method)
     return find(method) != NULL;
 }
 
-ndfc_value *report_ask(store *store, const char *method, const ndfc_value *params,
-                       ndfc_error *error)
+static ndfc_value *read_report(store *store, const char *method, const ndfc_value *params,
+                               ndfc_error *error)
 {
     int64_t limit = ndfc_get_int(params, "limit");
     query query = {store, params, .error = error};
@@ -244,10 +291,44 @@ ndfc_value *report_ask(store *store, const char *method, const ndfc_value *param
     };
     if (limit > MAX_LIMIT)
         query.filter.limit = MAX_LIMIT;
-    ndfc_value *answer = find(method)(&query);
-    if (!store_is_spoiled(store))
-        return answer;
-    ndfc_fail(error, "%s", store_error(store));
-    ndfc_free(answer);
-    return NULL;
+    return find(method)->read(&query);
+}
+
+static ndfc_value *read_asked(store *store, const ndfc_value *asked, ndfc_error *error)
+{
+    return read_report(store, ndfc_get_text(asked, "method"), ndfc_get(asked, "params"), error);
+}
+
+static void end_request(void *context, const ndfc_value *answer, const char *error, bool again)
+{
+    request *request = context;
+    request->waiter = NULL;
+    if (answer)
+        request_answer_take(request, ndfc_share(answer));
+    else if (again)
+        request_refuse_for_now(request, "%s", error);
+    else
+        request_refuse(request, "%s", error);
+}
+
+void report_answer(request *request, const char *method, const ndfc_value *params)
+{
+    ndfc_value *asked = NDFC_MAP({"method", ndfc_text(method)}, {"params", ndfc_share(params)});
+    request->waiter =
+        store_read(request->chat->store, find(method)->kind, asked, end_request, request);
+    ndfc_free(asked);
+}
+
+ndfc_value *report_ask(store *store, const char *method, const ndfc_value *params,
+                       ndfc_error *error)
+{
+    const store_query *kind = find(method)->kind;
+    ndfc_value *answer = read_report(store, method, params, error);
+    if (store_is_spoiled(store)) {
+        ndfc_fail(error, "%s", store_error(store));
+        ndfc_replace_take(&answer, NULL);
+    }
+    if (answer && kind->finish)
+        ndfc_replace_take(&answer, kind->finish(answer));
+    return answer;
 }

@@ -3,7 +3,6 @@
 
 #include "base/log.h"
 #include "chat/shared.h"
-#include "store/replies.h"
 
 enum {
     SWEEP_EVERY_MS = 60 * MINUTE_MS,
@@ -22,24 +21,23 @@ static void sweep_piece(void *context)
 {
     chat *chat = context;
     chat->sweep_timer = NULL;
-    if (store_sweep(chat->store, &chat->sweep))
+    if (store_sweep(chat->store, &chat->sweep)) {
         clock_arm(chat->clock, &chat->sweep_timer, BETWEEN_PIECES_MS, sweep_piece, chat);
-    else
-        clock_arm(chat->clock, &chat->sweep_timer, SWEEP_EVERY_MS, begin_sweep, chat);
+        return;
+    }
+    if (chat->sweep.expired_replies)
+        log_warning("%" PRId64 " replies have expired unsent", chat->sweep.expired_replies);
+    clock_arm(chat->clock, &chat->sweep_timer, SWEEP_EVERY_MS, begin_sweep, chat);
 }
 
 static void begin_sweep(void *context)
 {
     chat *chat = context;
     const config *config = chat->config;
-    int64_t stale_ms = cut_off_ms(chat, config->reply.expire_minutes / (24 * 60));
-    int64_t expired = stale_ms ? store_expire_replies(chat->store, stale_ms) : 0;
-    if (expired)
-        log_warning("%" PRId64 " replies have expired unsent", expired);
-
     /* A brief is touched once a day, and must outlive the traces that point to it. */
     double days = config->host.keep_days;
     chat->sweep = (sweep){
+        .queued_before_ms = cut_off_ms(chat, config->reply.expire_minutes / (24 * 60)),
         .records_before_ms = cut_off_ms(chat, days),
         .blobs_before_ms = cut_off_ms(chat, days > 0 ? days + 1 : 0),
         .messages_before_ms = cut_off_ms(chat, config->host.keep_history_days),

@@ -13,6 +13,7 @@
 #include "daemon/lock.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
+#include "store/background.h"
 
 enum {
     EXIT_MISCONFIGURED = 2,
@@ -134,9 +135,11 @@ static bool open_state(host *host, ndfc_error *error)
     host->store = store_open(database, host->clock, error);
     umask(usual);
     free(database);
-    if (host->store)
-        store_set_durability(host->store, host->config->host.full_durability);
-    return host->store != NULL;
+    if (!host->store)
+        return false;
+    store_set_durability(host->store, host->config->host.full_durability);
+    store_use_worker_take(host->store, loop_worker_new(&host->loop));
+    return true;
 }
 
 static bool open_sockets(host *host, ndfc_error *error)

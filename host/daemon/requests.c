@@ -1,13 +1,24 @@
 /* Who answers which method. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "daemon/parts.h"
 #include "llm/client.h"
 
-static void status(void *context, control_request *request, const ndfc_value *params)
+typedef struct status_request {
+    const host *host;
+    control_request *request;
+} status_request;
+
+/* `status` is also answered when the totals cannot be read, since it is how one learns why. */
+static void answer_status(void *context, const ndfc_value *totals, const char *error, bool again)
 {
-    (void)params;
-    const host *host = context;
+    (void)error;
+    (void)again;
+    status_request *asked = context;
+    const host *host = asked->host;
+    ndfc_value *chat = host->chat ? chat_status(host->chat) : ndfc_map();
+    ndfc_set_all(chat, totals);
     double uptime = (double)(clock_ticks_us(host->clock) - host->began_us) / 1e6;
     ndfc_value *answer = ndfc_map();
     ndfc_set_take(answer, "version", ndfc_text(NDFC_VERSION));
@@ -16,8 +27,20 @@ static void status(void *context, control_request *request, const ndfc_value *pa
     ndfc_set_take(answer, "ready", ndfc_bool(host->stage == HOST_READY));
     ndfc_set_take(answer, "plugins", supervisor_status(host->supervisor));
     ndfc_set_take(answer, "models", model_client_status(host->model));
-    ndfc_set_take(answer, "chat", host->chat ? chat_status(host->chat) : ndfc_map());
-    control_answer_take(request, answer);
+    ndfc_set_take(answer, "chat", chat);
+    control_answer_take(asked->request, answer);
+    free(asked);
+}
+
+static void status(void *context, control_request *request, const ndfc_value *params)
+{
+    const host *host = context;
+    status_request *asked = ndfc_alloc(sizeof *asked);
+    *asked = (status_request){host, request};
+    if (host->chat)
+        chat_ask(host->chat, "totals", params, answer_status, asked);
+    else
+        answer_status(asked, NULL, NULL, false);
 }
 
 void requests_offer(host *host)

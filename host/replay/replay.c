@@ -69,6 +69,9 @@ static ndfc_value *write_notes(const rerun *rerun)
                 rerun->replayed_plugins);
     note_others(notes, "Plugins that took part only in the replay", rerun->replayed_plugins,
                 rerun->recorded_plugins);
+    if (rerun->damaged_traces)
+        ndfc_push_take(notes, ndfc_textf("Damaged traces, whose turns were left out: %d.",
+                                         rerun->damaged_traces));
     if (rerun->lacks_start)
         ndfc_push_take(notes, ndfc_text("The first turns have been deleted, so the context and the "
                                         "plugins' state start later than they did."));

@@ -94,6 +94,7 @@ static bool prepare_pass(rerun *rerun)
                           next_trace(rerun->source, rerun->source_id, &rerun->source_trace));
         if (!rerun->trace)
             return false;
+        rerun->damaged_traces += ndfc_get_bool(rerun->trace, "damaged");
         bool is_pass = ndfc_has(rerun->trace, "seed");
         bool recalled = ndfc_is(rerun->trace, "outcome", "recalled");
         if (recalled && !is_pass)

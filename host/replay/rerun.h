@@ -20,6 +20,7 @@ typedef struct rerun {
     ndfc_value *differences;
     ndfc_value *recorded_plugins; /* the names of those that handled anything */
     ndfc_value *replayed_plugins;
+    int damaged_traces;
     bool lacks_start; /* retention has deleted the first turns */
 
     conversation *conversation;

@@ -40,8 +40,8 @@ ndfc_value *store_unfinished_streams(store *store)
 
 ndfc_value *store_page(store *store, int64_t conversation)
 {
-    return sql_row(store, "SELECT body FROM pages WHERE conversation = ?",
-                   WITH(NUMBER(conversation)));
+    return sql_intact_row(store, "SELECT body FROM pages WHERE conversation = ?",
+                          WITH(NUMBER(conversation)));
 }
 
 void store_set_page(store *store, int64_t conversation, const ndfc_value *page)
@@ -100,17 +100,21 @@ ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, 
 void store_set_state(store *store, int64_t conversation, const char *plugin, const char *sender,
                      int64_t version, const ndfc_value *state)
 {
-    sql_write(store, "REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?)",
+    /* Unlike REPLACE, this leaves the index alone. */
+    sql_write(store,
+              "INSERT INTO states VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+              " ON CONFLICT DO UPDATE SET version = ?4, time = ?5, body = ?6",
               WITH(NUMBER(conversation), TEXT(plugin), TEXT(sender), NUMBER(version), NOW(store),
                    VALUE(state)));
 }
 
 int64_t store_forget(store *store, const char *plugin, const char *stream, const char *sender)
 {
-    return sql_write(store,
-                     "DELETE FROM states WHERE plugin = coalesce(?1, plugin)"
-                     " AND (?2 IS NULL OR conversation ="
-                     "   (SELECT id FROM conversations WHERE stream = ?2))"
-                     " AND sender = coalesce(?3, sender)",
+    static const char in_stream[] =
+        "DELETE FROM states WHERE conversation = (SELECT id FROM conversations WHERE stream = ?2)"
+        " AND plugin = coalesce(?1, plugin) AND sender = coalesce(?3, sender)";
+    static const char everywhere[] =
+        "DELETE FROM states WHERE sender = ?3 AND sender != '' AND plugin = coalesce(?1, plugin)";
+    return sql_write(store, stream ? in_stream : everywhere,
                      WITH(TEXT(plugin), TEXT(stream), TEXT(sender)));
 }

@@ -34,7 +34,7 @@ ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, 
 void store_set_state(store *store, int64_t conversation, const char *plugin, const char *sender,
                      int64_t version, const ndfc_value *state);
 
-/* Deletes state, and returns how much. NULL matches any. */
+/* Deletes state, and returns how much. NULL matches any, but a stream or a sender is needed. */
 int64_t store_forget(store *store, const char *plugin, const char *stream, const char *sender);
 
 #endif

@@ -2,6 +2,11 @@
 
 #include "store/sql.h"
 
+int64_t store_find_conversation(store *store, const char *stream)
+{
+    return sql_number(store, "SELECT id FROM conversations WHERE stream = ?", WITH(TEXT(stream)));
+}
+
 int64_t store_count_conversations(store *store, const store_filter *filter)
 {
     return sql_number(store,
@@ -11,81 +16,99 @@ int64_t store_count_conversations(store *store, const store_filter *filter)
 
 ndfc_value *store_list_conversations(store *store, const store_filter *filter)
 {
-    return sql_rows(store,
-                    "SELECT stream AS stream_id, chat_type, time / 1000.0 AS time, memory,"
-                    "  (SELECT count(*) FROM messages INDEXED BY messages_open"
-                    "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
-                    "  (SELECT body FROM messages WHERE conversation = c.id AND state != 'recalled'"
-                    "   ORDER BY seq DESC LIMIT 1) AS last_message"
-                    " FROM conversations c WHERE id IN (SELECT id FROM conversations"
-                    "   WHERE ?1 IS NULL OR instr(stream, ?1)"
-                    "   ORDER BY time DESC, id DESC LIMIT ?2 OFFSET ?3)"
-                    " ORDER BY time DESC, id DESC",
-                    WITH(TEXT(filter->search), NUMBER(filter->limit), NUMBER(filter->offset)));
+    return sql_marked_rows(
+        store,
+        "SELECT stream AS stream_id, chat_type, time / 1000.0 AS time, memory,"
+        "  (SELECT count(*) FROM messages INDEXED BY messages_open"
+        "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
+        "  (SELECT body FROM messages WHERE conversation = c.id AND state != 'recalled'"
+        "   ORDER BY seq DESC LIMIT 1) AS last_message"
+        " FROM conversations c WHERE id IN (SELECT id FROM conversations"
+        "   WHERE ?1 IS NULL OR instr(stream, ?1)"
+        "   ORDER BY time DESC, id DESC LIMIT ?2 OFFSET ?3)"
+        " ORDER BY time DESC, id DESC",
+        WITH(TEXT(filter->search), NUMBER(filter->limit), NUMBER(filter->offset)));
 }
 
 ndfc_value *store_list_messages(store *store, const store_filter *filter)
 {
-    return sql_rows(store,
-                    "SELECT * FROM (SELECT seq, state, body AS message FROM messages"
-                    "  WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
-                    "  AND seq < ? ORDER BY seq DESC LIMIT ?) ORDER BY seq",
-                    WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
+    return sql_marked_rows(
+        store,
+        "SELECT * FROM (SELECT seq, state, body AS message FROM messages"
+        "  WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
+        "  AND seq < ? ORDER BY seq DESC LIMIT ?) ORDER BY seq",
+        WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
 }
 
 ndfc_value *store_list_messages_after(store *store, const store_filter *filter, int64_t seq)
 {
-    return sql_rows(store,
-                    "SELECT seq, state, body AS message FROM messages"
-                    " WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
-                    " AND seq > ? ORDER BY seq LIMIT ?",
-                    WITH(TEXT(filter->stream), NUMBER(seq), NUMBER(filter->limit)));
+    return sql_marked_rows(store,
+                           "SELECT seq, state, body AS message FROM messages"
+                           " WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
+                           " AND seq > ? ORDER BY seq LIMIT ?",
+                           WITH(TEXT(filter->stream), NUMBER(seq), NUMBER(filter->limit)));
 }
+
+#define IN_STREAM "conversation = (SELECT id FROM conversations WHERE stream = ?2)"
 
 #define LIST_REPLIES(condition)                                                               \
     "SELECT r.id, stream AS stream_id, r.time / 1000.0 AS time, state, attempts, error, body" \
-    " FROM replies r JOIN conversations c ON c.id = conversation WHERE " condition            \
-    " AND (?2 IS NULL OR stream = ?2) AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
+    " FROM replies r CROSS JOIN conversations c ON c.id = conversation WHERE " condition      \
+    " AND (?2 IS NULL OR " IN_STREAM ") AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
 
-#define LIST_RECORDS(condition)                                              \
-    "SELECT r.id, stream AS stream_id, m.id AS message_id, body AS message," \
-    "  r.time / 1000.0 AS time, status, retry_count, error"                  \
-    " FROM records r CROSS JOIN messages m ON seq = r.id"                    \
-    " CROSS JOIN conversations c ON c.id = conversation WHERE " condition    \
-    " AND (?2 IS NULL OR stream = ?2) AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
+/* `outer` is the table that is walked, newest first, by its column `key`. */
+#define LIST_RECORDS(outer, inner, key, condition)                                    \
+    "SELECT r.id, stream AS stream_id, m.id AS message_id, body AS message,"          \
+    "  r.time / 1000.0 AS time, status, retry_count, error"                           \
+    " FROM " outer " CROSS JOIN " inner " ON seq = r.id"                              \
+    " CROSS JOIN conversations c ON c.id = conversation WHERE " condition " AND " key \
+    " < ?3 ORDER BY " key " DESC LIMIT ?4"
 
-/* The rare states have an index; for the usual one, or any, the newest rows are soon found. */
-static ndfc_value *list_by_state(store *store, const store_filter *filter, const char *usual,
-                                 const char *rare_sql, const char *usual_sql)
+/* Every state but the usual one is in a partial index, whose condition a query must repeat. */
+static bool wants_indexed_state(const store_filter *filter, const char *usual)
 {
-    bool rare = filter->state && sqlite3_stricmp(filter->state, usual) != 0;
-    return sql_rows(store, rare ? rare_sql : usual_sql,
-                    WITH(TEXT(filter->state), TEXT(filter->stream), NUMBER(filter->before),
-                         NUMBER(filter->limit)));
+    return filter->state && sqlite3_stricmp(filter->state, usual) != 0;
 }
 
+static ndfc_value *list_by_state(store *store, const store_filter *filter, const char *sql)
+{
+    return sql_marked_rows(store, sql,
+                           WITH(TEXT(filter->state), TEXT(filter->stream), NUMBER(filter->before),
+                                NUMBER(filter->limit)));
+}
+
+/* A quiet conversation's replies take a scan. An index for that would slow down every reply. */
 ndfc_value *store_list_replies(store *store, const store_filter *filter)
 {
-    return list_by_state(store, filter, "sent", LIST_REPLIES("state = ?1 AND state != 'sent'"),
-                         LIST_REPLIES("state = coalesce(?1, state)"));
+    if (wants_indexed_state(filter, "sent"))
+        return list_by_state(store, filter, LIST_REPLIES("state = ?1 AND state != 'sent'"));
+    return list_by_state(store, filter, LIST_REPLIES("state = coalesce(?1, state)"));
 }
 
 ndfc_value *store_list_records(store *store, const store_filter *filter)
 {
-    return list_by_state(store, filter, "PASS", LIST_RECORDS("status = ?1 AND status != 'PASS'"),
-                         LIST_RECORDS("status = coalesce(?1, status)"));
+    static const char by_status[] =
+        LIST_RECORDS("records r", "messages m", "r.id",
+                     "status = ?1 AND status != 'PASS' AND (?2 IS NULL OR " IN_STREAM ")");
+    static const char by_stream[] = LIST_RECORDS("messages m", "records r", "seq",
+                                                 "status = coalesce(?1, status) AND " IN_STREAM);
+    static const char latest[] =
+        LIST_RECORDS("records r", "messages m", "r.id", "status = coalesce(?1, status)");
+    if (wants_indexed_state(filter, "PASS"))
+        return list_by_state(store, filter, by_status);
+    return list_by_state(store, filter, filter->stream ? by_stream : latest);
 }
 
 ndfc_value *store_list_states(store *store, const store_filter *filter)
 {
-    return sql_rows(store,
-                    "SELECT plugin, stream AS stream_id, sender AS sender_id, version,"
-                    "  s.time / 1000.0 AS time, body AS state"
-                    " FROM conversations c CROSS JOIN states s ON c.id = conversation"
-                    " WHERE plugin = coalesce(?1, plugin) AND (?2 IS NULL OR stream = ?2)"
-                    " AND sender = coalesce(?3, sender) ORDER BY s.time DESC LIMIT ?4",
-                    WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
-                         NUMBER(filter->limit)));
+    return sql_marked_rows(store,
+                           "SELECT plugin, stream AS stream_id, sender AS sender_id, version,"
+                           "  s.time / 1000.0 AS time, body AS state"
+                           " FROM conversations c CROSS JOIN states s ON c.id = conversation"
+                           " WHERE plugin = coalesce(?1, plugin) AND (?2 IS NULL OR stream = ?2)"
+                           " AND sender = coalesce(?3, sender) ORDER BY s.time DESC LIMIT ?4",
+                           WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
+                                NUMBER(filter->limit)));
 }
 
 ndfc_value *store_list_activity(store *store, int64_t hours)

@@ -1,10 +1,12 @@
-/* What an operator looks through. Times in these rows are Unix seconds, as on the wire. */
+/* The listings for operators. Their cost may grow with the store, so a running host calls them
+ * through background.h. Times in these rows are Unix seconds, as on the wire. A row with a value
+ * that cannot be decoded has nil in its place, and `damaged` set. */
 #ifndef HOST_STORE_LISTINGS_H
 #define HOST_STORE_LISTINGS_H
 
 #include "store/store.h"
 
-/* A listing heeds those that concern it. NULL matches any. */
+/* Each listing uses the fields that apply to it. NULL matches any. */
 typedef struct store_filter {
     const char *stream;
     const char *search;
@@ -16,6 +18,7 @@ typedef struct store_filter {
     int64_t offset;
 } store_filter;
 
+int64_t store_find_conversation(store *store, const char *stream); /* its id, or 0 */
 int64_t store_count_conversations(store *store, const store_filter *filter);
 ndfc_value *store_list_conversations(store *store, const store_filter *filter);
 ndfc_value *store_list_messages(store *store, const store_filter *filter);

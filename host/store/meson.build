@@ -1,4 +1,5 @@
 core_sources += files(
+  'background.c',
   'backup.c',
   'conversations.c',
   'listings.c',
@@ -12,3 +13,4 @@ core_sources += files(
   'traces.c',
   'values.c',
 )
+shell_sources += files('loop_worker.c')

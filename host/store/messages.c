@@ -22,14 +22,14 @@ int64_t store_add_message(store *store, int64_t conversation, message_origin ori
 
 ndfc_value *store_message(store *store, int64_t conversation, const char *id)
 {
-    return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND id = ?",
-                   WITH(NUMBER(conversation), TEXT(id)));
+    return sql_intact_row(store, SELECT_ROWS " WHERE conversation = ? AND id = ?",
+                          WITH(NUMBER(conversation), TEXT(id)));
 }
 
 ndfc_value *store_own_message(store *store, int64_t conversation, const char *id)
 {
-    return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND id = " OWN_ID("?"),
-                   WITH(NUMBER(conversation), TEXT(id)));
+    return sql_intact_row(store, SELECT_ROWS " WHERE conversation = ? AND id = " OWN_ID("?"),
+                          WITH(NUMBER(conversation), TEXT(id)));
 }
 
 int64_t store_last_seq(store *store)
@@ -57,11 +57,12 @@ ndfc_value *store_open_messages(store *store, int64_t conversation, const char *
 
 ndfc_value *store_history(store *store, int64_t conversation, int64_t after, int64_t limit)
 {
-    ndfc_value *latest = sql_rows(store,
-                                  SELECT_ROWS " INDEXED BY messages_in_order"
-                                              " WHERE conversation = ? AND seq > ?"
-                                              " AND state = 'history' ORDER BY seq DESC LIMIT ?",
-                                  WITH(NUMBER(conversation), NUMBER(after), NUMBER(limit)));
+    ndfc_value *latest =
+        sql_intact_rows(store,
+                        SELECT_ROWS " INDEXED BY messages_in_order"
+                                    " WHERE conversation = ? AND seq > ?"
+                                    " AND state = 'history' ORDER BY seq DESC LIMIT ?",
+                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(limit)));
     ndfc_value *rows = ndfc_list();
     for (size_t i = ndfc_count(latest); i-- > 0;)
         ndfc_push(rows, ndfc_at(latest, i));
@@ -92,8 +93,9 @@ void store_recall_message(store *store, int64_t seq)
 
 ndfc_value *store_posted_messages(store *store, int64_t conversation, int64_t after, int64_t last)
 {
-    return sql_rows(store,
-                    "SELECT seq, state, origin, time, coalesce(posted, body) AS body FROM messages"
-                    " WHERE conversation = ? AND seq > ? AND seq <= ? ORDER BY seq",
-                    WITH(NUMBER(conversation), NUMBER(after), NUMBER(last)));
+    return sql_intact_rows(
+        store,
+        "SELECT seq, state, origin, time, coalesce(posted, body) AS body FROM messages"
+        " WHERE conversation = ? AND seq > ? AND seq <= ? ORDER BY seq",
+        WITH(NUMBER(conversation), NUMBER(after), NUMBER(last)));
 }

@@ -18,7 +18,7 @@ int64_t store_add_reply(store *store, int64_t conversation, const char *state,
 
 ndfc_value *store_reply(store *store, int64_t id)
 {
-    return sql_row(store, SELECT_ROWS " WHERE r.id = ?", WITH(NUMBER(id)));
+    return sql_intact_row(store, SELECT_ROWS " WHERE r.id = ?", WITH(NUMBER(id)));
 }
 
 ndfc_value *store_next_reply(store *store, int64_t conversation)
@@ -35,10 +35,14 @@ ndfc_value *store_replies_sending(store *store)
 
 ndfc_value *store_streams_with_replies(store *store)
 {
-    return sql_rows(store,
-                    "SELECT stream FROM conversations"
-                    " WHERE id IN (SELECT conversation FROM replies WHERE" IS("queued") ")",
-                    NULL);
+    /* It steps from one conversation to the next, however many replies each has. */
+    static const char sql[] =
+        "WITH RECURSIVE found (id) AS (SELECT 0 UNION ALL"
+        "  SELECT (SELECT min(conversation) FROM replies WHERE conversation > found.id AND" IS(
+            "queued") ")"
+                      "  FROM found WHERE id IS NOT NULL)"
+                      " SELECT stream FROM found CROSS JOIN conversations USING (id)";
+    return sql_rows(store, sql, NULL);
 }
 
 bool store_claim_reply(store *store, int64_t id)
@@ -64,12 +68,6 @@ void store_requeue_reply(store *store, int64_t id)
 {
     sql_write(store, "UPDATE replies SET state = 'queued', time = ?, error = '' WHERE id = ?",
               WITH(NOW(store), NUMBER(id)));
-}
-
-int64_t store_expire_replies(store *store, int64_t before_ms)
-{
-    return sql_write(store, "UPDATE replies SET state = 'expired' WHERE time < ? AND" IS("queued"),
-                     WITH(NUMBER(before_ms)));
 }
 
 void store_set_record(store *store, int64_t message_seq, const char *status, int64_t retry_count,

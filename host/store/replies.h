@@ -24,9 +24,6 @@ void store_edit_reply(store *store, int64_t id, const ndfc_value *body);
 /* Queues it again, as if it were written now. */
 void store_requeue_reply(store *store, int64_t id);
 
-/* Gives up those queued before this time, and returns how many. */
-int64_t store_expire_replies(store *store, int64_t before_ms);
-
 void store_set_record(store *store, int64_t message_seq, const char *status, int64_t retry_count,
                       const char *error);
 

@@ -5,7 +5,15 @@
 
 #include <uthash.h>
 
+#include "base/log.h"
 #include "proto/codec.h"
+
+/* What becomes of a row with a value that cannot be decoded. */
+typedef enum damage_policy {
+    DAMAGE_FAILS,
+    DAMAGE_IS_MARKED,
+    DAMAGE_IS_SKIPPED,
+} damage_policy;
 
 typedef struct statement {
     const char *sql;
@@ -63,7 +71,7 @@ static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument 
     }
 }
 
-static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
+static ndfc_value *read_column(sqlite3_stmt *prepared, int column, bool *damaged)
 {
     ndfc_value *value = NULL;
     switch (sqlite3_column_type(prepared, column)) {
@@ -76,7 +84,7 @@ static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
     case SQLITE_BLOB: {
         const void *data = sqlite3_column_blob(prepared, column);
         if (!codec_decode_stored(data, (size_t)sqlite3_column_bytes(prepared, column), &value))
-            store_spoil(store, store_damage);
+            *damaged = true;
         return value;
     }
     default:
@@ -84,20 +92,40 @@ static ndfc_value *read_column(store *store, sqlite3_stmt *prepared, int column)
     }
 }
 
-static ndfc_value *read_row(store *store, sqlite3_stmt *prepared)
+static ndfc_value *read_row(sqlite3_stmt *prepared, bool *damaged)
 {
     int columns = sqlite3_column_count(prepared);
     if (columns == 1)
-        return read_column(store, prepared, 0);
+        return read_column(prepared, 0, damaged);
     ndfc_value *row = ndfc_map_sized((size_t)columns);
     for (int column = 0; column < columns; column++) {
         const char *name = sqlite3_column_name(prepared, column);
-        ndfc_append_take(row, name, strlen(name), read_column(store, prepared, column));
+        ndfc_append_take(row, name, strlen(name), read_column(prepared, column, damaged));
     }
+    if (*damaged)
+        ndfc_set_take(row, "damaged", ndfc_bool(true));
     return row;
 }
 
-static bool run(store *store, const char *sql, const sql_argument *arguments, ndfc_value *rows)
+static void collect_row(store *store, sqlite3_stmt *prepared, damage_policy policy,
+                        ndfc_value *rows)
+{
+    bool damaged = false;
+    ndfc_value *row = read_row(prepared, &damaged);
+    if (damaged && policy == DAMAGE_FAILS)
+        store_spoil(store, store_damage);
+    if (!damaged || policy != DAMAGE_IS_SKIPPED) {
+        ndfc_push_take(rows, row);
+        return;
+    }
+    ndfc_free(row);
+    if (!store->has_skipped_record && store->role != STORE_BACKGROUND)
+        log_warning("the database %s holds a damaged record, which is left out", store->path);
+    store->has_skipped_record = true;
+}
+
+static bool run(store *store, const char *sql, const sql_argument *arguments, damage_policy policy,
+                ndfc_value *rows)
 {
     sqlite3_stmt *prepared = prepare(store, sql);
     if (!prepared)
@@ -107,7 +135,7 @@ static bool run(store *store, const char *sql, const sql_argument *arguments, nd
     int status = sqlite3_step(prepared);
     for (; status == SQLITE_ROW; status = sqlite3_step(prepared))
         if (rows)
-            ndfc_push_take(rows, read_row(store, prepared));
+            collect_row(store, prepared, policy, rows);
     if (status != SQLITE_DONE)
         store_spoil(store, store_explain(store->database));
     sqlite3_reset(prepared);
@@ -119,7 +147,7 @@ int64_t sql_write(store *store, const char *sql, const sql_argument *arguments)
 {
     store_begin(store);
     /* SQLite may have rolled back by itself, and would then commit each statement on its own. */
-    if (store->failure || !run(store, sql, arguments, NULL))
+    if (store->failure || !run(store, sql, arguments, DAMAGE_FAILS, NULL))
         return 0;
     return sqlite3_changes64(store->database);
 }
@@ -129,19 +157,44 @@ int64_t sql_insert(store *store, const char *sql, const sql_argument *arguments)
     return sql_write(store, sql, arguments) ? sqlite3_last_insert_rowid(store->database) : 0;
 }
 
-ndfc_value *sql_rows(store *store, const char *sql, const sql_argument *arguments)
+static ndfc_value *select_rows(store *store, const char *sql, const sql_argument *arguments,
+                               damage_policy policy)
 {
     ndfc_value *rows = ndfc_list();
-    run(store, sql, arguments, rows);
+    run(store, sql, arguments, policy, rows);
     return rows;
+}
+
+ndfc_value *sql_rows(store *store, const char *sql, const sql_argument *arguments)
+{
+    return select_rows(store, sql, arguments, DAMAGE_FAILS);
+}
+
+ndfc_value *sql_marked_rows(store *store, const char *sql, const sql_argument *arguments)
+{
+    return select_rows(store, sql, arguments, DAMAGE_IS_MARKED);
+}
+
+ndfc_value *sql_intact_rows(store *store, const char *sql, const sql_argument *arguments)
+{
+    return select_rows(store, sql, arguments, DAMAGE_IS_SKIPPED);
+}
+
+ndfc_value *sql_first_take(ndfc_value *rows)
+{
+    ndfc_value *row = ndfc_share(ndfc_at(rows, 0));
+    ndfc_free(rows);
+    return row;
 }
 
 ndfc_value *sql_row(store *store, const char *sql, const sql_argument *arguments)
 {
-    ndfc_value *rows = sql_rows(store, sql, arguments);
-    ndfc_value *row = ndfc_share(ndfc_at(rows, 0));
-    ndfc_free(rows);
-    return row;
+    return sql_first_take(sql_rows(store, sql, arguments));
+}
+
+ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *arguments)
+{
+    return sql_first_take(sql_intact_rows(store, sql, arguments));
 }
 
 int64_t sql_number(store *store, const char *sql, const sql_argument *arguments)

@@ -5,13 +5,28 @@
 
 #include <sqlite3.h>
 
-#include "store/store.h"
+#include "store/background.h"
 
 enum {
     STORE_CACHE_SLOTS = 32
 };
 
+struct store_waiter {
+    store_settled *settled;
+    void *context;
+    ndfc_value *params; /* of a background query */
+    store_waiter **list;
+    store_waiter *prev, *next;
+};
+
+typedef enum store_role {
+    STORE_WRITER,
+    STORE_READER,     /* in another process than the writer */
+    STORE_BACKGROUND, /* on a worker, where it must not set a timer or log */
+} store_role;
+
 struct store {
+    store_role role;
     sqlite3 *database;
     char *path;
     host_clock *clock;
@@ -21,13 +36,18 @@ struct store {
     timer *commit_timer;
     bool commit_is_urgent;
     store_waiter *waiters;  /* for the open transaction */
-    store_waiter *settling; /* being told of the last one */
+    store_waiter *settling; /* those of the last transaction that have yet to be called */
+    int64_t hits_expired;   /* in the open transaction */
 
     char *failure;    /* spoils the open transaction */
     char *last_error; /* until a write is stored again */
-    bool is_damaged;  /* then none ever is: a write might succeed, and never be read back */
+    bool is_damaged;  /* fails every later write, which might otherwise never be read back */
+    bool has_skipped_record;
     store_settled *failed;
     void *failed_context;
+
+    store_worker *worker;
+    struct store_queue *queues[STORE_QUEUE_COUNT];
 
     struct {
         int64_t id;
@@ -70,10 +90,20 @@ int64_t sql_write(store *store, const char *sql, const sql_argument *arguments);
 /* Writes, and returns the new row's id, or 0 if none was added. */
 int64_t sql_insert(store *store, const char *sql, const sql_argument *arguments);
 
-/* A list with an item for each row: a map by column name, or the value of a lone column. */
+/* A list with an item for each row: a map by column name, or the value of a lone column. A value
+ * that cannot be decoded stops the host's work, like any other damage to the file. */
 ndfc_value *sql_rows(store *store, const char *sql, const sql_argument *arguments);
 ndfc_value *sql_row(store *store, const char *sql, const sql_argument *arguments); /* or NULL */
 int64_t sql_number(store *store, const char *sql, const sql_argument *arguments);  /* or 0 */
+
+/* For rows that only record the past, which the host can do without. The first gives a row whose
+ * value cannot be decoded with nil in its place and `damaged` set. The others leave the row out. */
+ndfc_value *sql_marked_rows(store *store, const char *sql, const sql_argument *arguments);
+ndfc_value *sql_intact_rows(store *store, const char *sql, const sql_argument *arguments);
+ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *arguments);
+
+/* The first of these rows, or NULL. */
+ndfc_value *sql_first_take(ndfc_value *rows);
 
 void sql_forget_statements(store *store);
 
@@ -81,7 +111,11 @@ void sql_forget_statements(store *store);
 void store_begin(store *store);
 void store_spoil(store *store, const char *cause);
 const char *store_explain(sqlite3 *database);
-extern const char store_damage[]; /* the one cause that does not pass */
+extern const char store_damage[]; /* the only cause of failure that is permanent */
 void store_clear_cache(store *store);
+store *store_open_background(const store *writer, ndfc_error *error);
+
+/* From background.c */
+void store_close_background(store *store);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <utlist.h>
 
@@ -14,15 +15,10 @@ enum {
     BUSY_WAIT_MS = 200, /* only a tool of the operator's can hold the write lock */
 };
 
-struct store_waiter {
-    store_settled *settled;
-    void *context;
-    store_waiter **list;
-    store_waiter *prev, *next;
-};
-
 const char store_damage[] =
-    "it is damaged, or is no database; restore a backup, or move it away to start anew";
+    "it is damaged, or is no database. To restore a backup, stop the host, move this file away"
+    " together with its -wal and -shm files, and copy the backup to its name; without the copy,"
+    " the host starts anew";
 
 const char *store_explain(sqlite3 *database)
 {
@@ -43,36 +39,69 @@ const char *store_explain(sqlite3 *database)
     }
 }
 
-static bool configure(store *store, bool writing, ndfc_error *error)
+/* SQLite applies whatever log it finds beside a file, even the log of another file. A backup can be
+ * told from the file that it replaced: its header says that it uses no log, and the host changes
+ * that before it writes one. The header is read through SQLite's descriptor, because closing
+ * another one would release the process's locks. */
+static bool is_backup_beside_log(sqlite3 *database)
 {
+    enum {
+        FORMAT_OFFSET = 18,
+        FORMAT_WITHOUT_LOG = 1
+    };
+    const char *path = sqlite3_db_filename(database, "main");
+    struct stat log;
+    if (!*path || stat(sqlite3_filename_wal(path), &log) != 0 || log.st_size == 0)
+        return false;
+    sqlite3_file *file = NULL;
+    unsigned char format = 0;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file->pMethods->xRead(file, &format, 1, FORMAT_OFFSET) == SQLITE_OK &&
+           format == FORMAT_WITHOUT_LOG;
+}
+
+static bool configure(store *store, ndfc_error *error)
+{
+    /* A checkpoint waits for the disk, so they are rare: one for every 32 MiB of log. */
+    static const char *const settings[] = {
+        [STORE_WRITER] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                         "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;"
+                         "PRAGMA wal_autocheckpoint = 8000",
+        [STORE_READER] = "",
+        [STORE_BACKGROUND] = "PRAGMA query_only = true; PRAGMA temp_store = MEMORY",
+    };
+    bool writing = store->role == STORE_WRITER;
     sqlite3_busy_timeout(store->database, BUSY_WAIT_MS);
+    if (is_backup_beside_log(store->database))
+        return ndfc_fail(error, "it is a backup, and the -wal file beside it is left from the"
+                                " database that it replaced. To restore the backup, move the -wal"
+                                " and -shm files away");
     if (writing && sqlite3_db_readonly(store->database, "main"))
         return ndfc_fail(error, "it is read-only; check its permissions and its file system");
     if (!migrate_check(store->database, &store_migrations, writing, error))
         return false;
-    if (!writing)
-        return true;
-    /* A checkpoint waits for the disk, so they are rare: one for every 32 MiB of log. */
-    const char *settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                           "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;"
-                           "PRAGMA wal_autocheckpoint = 8000";
-    if (sqlite3_exec(store->database, settings, NULL, NULL, NULL))
+    if (sqlite3_exec(store->database, settings[store->role], NULL, NULL, NULL))
         return ndfc_fail(error, "%s", store_explain(store->database));
-    return migrate_apply(store->database, &store_migrations, error);
+    return !writing || migrate_apply(store->database, &store_migrations, error);
 }
 
-static store *open_database(const char *path, host_clock *clock, bool writing, ndfc_error *error)
+static store *open_database(const char *path, host_clock *clock, store_role role, ndfc_error *error)
 {
-    /* Both spare a lock around each allocation. They count only the first time. */
-    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    static const int modes[] = {
+        [STORE_WRITER] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+        [STORE_READER] = SQLITE_OPEN_READONLY,
+        [STORE_BACKGROUND] = SQLITE_OPEN_READWRITE, /* a checkpoint writes to the file */
+    };
+    /* This spares a lock around each allocation. It has an effect only before the first open. */
+    if (role != STORE_BACKGROUND)
+        sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     store *store = ndfc_alloc(sizeof *store);
+    store->role = role;
     store->path = ndfc_strdup(path);
     store->clock = clock;
-    int mode = writing ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-    if (sqlite3_open_v2(path, &store->database, mode | SQLITE_OPEN_NOMUTEX, NULL))
+    if (sqlite3_open_v2(path, &store->database, modes[role] | SQLITE_OPEN_NOMUTEX, NULL))
         ndfc_fail(error, "%s", strerror(sqlite3_system_errno(store->database)));
-    else if (configure(store, writing, error))
+    else if (configure(store, error))
         return store;
     ndfc_fail(error, "cannot use the database %s: %s", path, error->text);
     store_close(store);
@@ -81,12 +110,17 @@ static store *open_database(const char *path, host_clock *clock, bool writing, n
 
 store *store_open(const char *path, host_clock *clock, ndfc_error *error)
 {
-    return open_database(path, clock, true, error);
+    return open_database(path, clock, STORE_WRITER, error);
 }
 
 store *store_open_reading(const char *path, host_clock *clock, ndfc_error *error)
 {
-    return open_database(path, clock, false, error);
+    return open_database(path, clock, STORE_READER, error);
+}
+
+store *store_open_background(const store *writer, ndfc_error *error)
+{
+    return open_database(writer->path, writer->clock, STORE_BACKGROUND, error);
 }
 
 void store_clear_cache(store *store)
@@ -101,6 +135,7 @@ void store_close(store *store)
 {
     if (!store)
         return;
+    store_close_background(store);
     store_commit(store);
     clock_cancel(store->clock, &store->commit_timer);
     store_clear_cache(store);
@@ -129,7 +164,7 @@ static void commit_due(void *context)
 
 void store_hurry(store *store)
 {
-    if (store->commit_is_urgent || !store->clock)
+    if (store->commit_is_urgent || !store->clock || store->role == STORE_BACKGROUND)
         return;
     store->commit_is_urgent = true;
     clock_arm(store->clock, &store->commit_timer, 0, commit_due, store);
@@ -177,9 +212,11 @@ void store_commit(store *store)
     store->failure = NULL;
     store->in_transaction = false;
     store->commit_is_urgent = false;
+    store->hits_expired = 0;
     clock_cancel(store->clock, &store->commit_timer);
 
-    /* A waiter may wait again, for the next transaction, or cancel one that is yet to be told. */
+    /* A waiter may wait again, for the next transaction, or cancel one that has yet to be called.
+     */
     for (store_waiter *waiter = store->waiters; waiter; waiter = waiter->next)
         waiter->list = &store->settling;
     DL_CONCAT(store->settling, store->waiters);
@@ -199,13 +236,26 @@ void store_commit(store *store)
     free(failure);
 }
 
-store_waiter *store_await(store *store, store_settled *settled, void *context)
+static store_waiter *add_waiter(store *store, store_settled *settled, void *context)
 {
     store_waiter *waiter = ndfc_alloc(sizeof *waiter);
     *waiter = (store_waiter){.settled = settled, .context = context, .list = &store->waiters};
     DL_APPEND(store->waiters, waiter);
-    store_hurry(store);
     return waiter;
+}
+
+store_waiter *store_await(store *store, store_settled *settled, void *context)
+{
+    store_hurry(store);
+    return add_waiter(store, settled, context);
+}
+
+/* Timers of 0 ms that set one another would keep the loop from polling. */
+store_waiter *store_yield(store *store, store_settled *settled, void *context)
+{
+    if (!store->commit_is_urgent)
+        clock_arm(store->clock, &store->commit_timer, 1, commit_due, store);
+    return add_waiter(store, settled, context);
 }
 
 void store_cancel(store *store, store_waiter *waiter)
@@ -214,6 +264,7 @@ void store_cancel(store *store, store_waiter *waiter)
     if (!waiter)
         return;
     DL_DELETE(*waiter->list, waiter);
+    ndfc_free(waiter->params);
     free(waiter);
 }
 

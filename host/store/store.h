@@ -1,4 +1,4 @@
-/* The database: one SQLite file, used from the loop thread.
+/* The database: one SQLite file, written from the loop thread. background.h has the long reads.
  *
  * Writes gather in one open transaction, which is committed between callbacks: at once if someone
  * waits for it, else within a moment. So whatever one callback writes is stored whole or not at
@@ -38,13 +38,17 @@ typedef void store_settled(void *context, const char *error);
 store_waiter *store_await(store *store, store_settled *settled, void *context);
 void store_cancel(store *store, store_waiter *waiter);
 
-/* Commits between these callbacks although nobody waits. */
+/* Like store_await, for work that is done in pieces: the loop serves others in between. */
+store_waiter *store_yield(store *store, store_settled *settled, void *context);
+
+/* Commits right after this callback, even if nobody waits. */
 void store_hurry(store *store);
 
-/* Commits now. For the end of a run, and for a caller that has no callback to return to. */
+/* Commits now. For the end of a run, and for a caller outside the loop. */
 void store_commit(store *store);
 
-/* `failed` runs after a rollback and before the waiters: what is in memory is ahead of the file. */
+/* `failed` runs after a rollback and before the waiters. Memory then holds changes that the file
+ * does not. */
 void store_on_failure(store *store, store_settled *failed, void *context);
 
 /* Writes a consistent copy to `path`, which must not exist. */

@@ -1,56 +1,101 @@
 #include "store/sweep.h"
 
+#include "store/background.h"
 #include "store/sql.h"
 
+/* A piece ends with the row that takes it past PIECE_BYTES, so a large picture goes alone. */
+enum {
+    PIECE_BYTES = 256 * 1024,
+    ROW_BYTES = 1024, /* what a row costs beside its values, mostly in the indexes */
+};
+
 typedef enum age_limit {
+    QUEUED,
     RECORDS,
     BLOBS,
     MESSAGES
 } age_limit;
 
-/* `next` finds the key after ?1 and `remove` deletes among the keys from ?1 up to ?2. Rows that
- * are in order of time need no look beyond the first that is young enough (?2 of `next`). */
-typedef struct table {
+/* `scan` gives the next rows after the key (?1, ?2), for the cut-off time ?3. A row's `size` is
+ * NULL if it stays. `apply` is run for each of the others, with its key. */
+typedef struct stage {
     age_limit limit;
-    int64_t span;
-    const char *next;
-    const char *remove;
-} table;
+    const char *scan;
+    const char *apply;
+    bool in_time_order; /* then the stage ends at a piece that starts with a young row */
+} stage;
 
-#define NEXT_IF_OLD(table, key)                                                                    \
-    "SELECT iif(time < ?2, " key ", 0) FROM " table " WHERE " key " >= ?1 ORDER BY " key " LIMIT " \
-    "1"
-#define NEXT(table, key) "SELECT min(" key ") FROM " table " WHERE " key " >= ?1"
-#define REMOVE(table, key) \
-    "DELETE FROM " table " WHERE " key " >= ?1 AND " key " < ?2 AND time < ?3"
+#define SCAN(table, key, size, condition, rows)                                            \
+    "SELECT " key " AS major, 0 AS minor, time >= ?3 AS young,"                            \
+    "  iif(time < ?3 AND " condition ", " size ", NULL) AS size FROM " table " WHERE " key \
+    " > ?1 ORDER BY " key " LIMIT " rows
 
-static const table tables[] = {
-    {RECORDS, 500, NEXT_IF_OLD("traces", "id"), REMOVE("traces", "id")},
-    {RECORDS, 2000, NEXT("records", "id"), REMOVE("records", "id") " AND status != 'PENDING'"},
-    {RECORDS, 2000, NEXT("replies", "id"),
-     REMOVE("replies", "id") " AND state NOT IN ('draft', 'queued', 'sending')"},
-    {RECORDS, 20, NEXT("passages", "conversation"),
-     REMOVE("passages", "conversation") " AND (SELECT number < kept_from OR (c.time < ?3 AND NOT"
-                                        " busy) FROM conversations c WHERE id = conversation)"},
-    {BLOBS, 20, NEXT("blobs", "id"), REMOVE("blobs", "id")},
-    {MESSAGES, 500, NEXT_IF_OLD("messages", "seq"),
-     REMOVE("messages", "seq") " AND state != 'new'"},
+/* The length of a BLOB is known without reading it. That of a text is not, so a passage's size is
+ * estimated from its tokens. */
+static const stage stages[] = {
+    {QUEUED, SCAN("replies", "id", "length(body)", "state = 'queued'", "500"),
+     "UPDATE replies SET state = 'expired' WHERE id = ?"},
+    {RECORDS, SCAN("traces", "id", "length(body)", "true", "100"),
+     "DELETE FROM traces WHERE id = ?", .in_time_order = true},
+    {RECORDS, SCAN("records", "id", "0", "status != 'PENDING'", "500"),
+     "DELETE FROM records WHERE id = ?"},
+    {RECORDS,
+     SCAN("replies", "id", "length(body)", "state NOT IN ('draft', 'queued', 'sending')", "500"),
+     "DELETE FROM replies WHERE id = ?"},
+    {RECORDS,
+     "SELECT conversation AS major, number AS minor, iif(time < ?3 AND ("
+     "    SELECT number < kept_from OR (c.time < ?3 AND NOT busy) FROM conversations c"
+     "    WHERE id = conversation), 4 * tokens, NULL) AS size"
+     " FROM passages WHERE (conversation, number) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
+     "DELETE FROM passages WHERE conversation = ? AND number = ?"},
+    {BLOBS, SCAN("blobs", "id", "length(body)", "true", "50"), "DELETE FROM blobs WHERE id = ?"},
+    {MESSAGES, SCAN("messages", "seq", "length(body)", "state != 'new'", "250"),
+     "DELETE FROM messages WHERE seq = ?", .in_time_order = true},
 };
+
+/* Returns how many rows were changed. */
+static int64_t apply(store *store, sweep *sweep, const ndfc_value *rows)
+{
+    int64_t changed = 0;
+    int64_t bytes = 0;
+    for (size_t i = 0; i < ndfc_count(rows) && bytes < PIECE_BYTES; i++) {
+        const ndfc_value *row = ndfc_at(rows, i);
+        sweep->last_key[0] = ndfc_get_int(row, "major");
+        sweep->last_key[1] = ndfc_get_int(row, "minor");
+        if (!ndfc_get(row, "size"))
+            continue;
+        bytes += ROW_BYTES + ndfc_get_int(row, "size");
+        changed += sql_write(store, stages[sweep->stage].apply,
+                             WITH(NUMBER(sweep->last_key[0]), NUMBER(sweep->last_key[1])));
+    }
+    return changed;
+}
 
 bool store_sweep(store *store, sweep *sweep)
 {
-    const table *table = &tables[sweep->table];
-    const int64_t limits[] = {sweep->records_before_ms, sweep->blobs_before_ms,
-                              sweep->messages_before_ms};
-    int64_t before = limits[table->limit];
-    int64_t first =
-        before ? sql_number(store, table->next, WITH(NUMBER(sweep->cursor), NUMBER(before))) : 0;
-    if (!first) {
-        sweep->cursor = 0;
-        return ++sweep->table < NDFC_COUNT(tables);
-    }
-    sweep->cursor = first + table->span;
-    if (sql_write(store, table->remove, WITH(NUMBER(first), NUMBER(sweep->cursor), NUMBER(before))))
+    if (store_pause_for_checkpoint(store))
+        return true;
+    const stage *stage = &stages[sweep->stage];
+    const int64_t limits[] = {sweep->queued_before_ms, sweep->records_before_ms,
+                              sweep->blobs_before_ms, sweep->messages_before_ms};
+    int64_t before = limits[stage->limit];
+    ndfc_value *rows = NULL;
+    if (before)
+        rows =
+            sql_rows(store, stage->scan,
+                     WITH(NUMBER(sweep->last_key[0]), NUMBER(sweep->last_key[1]), NUMBER(before)));
+    bool is_over =
+        !ndfc_count(rows) || (stage->in_time_order && ndfc_get_int(ndfc_at(rows, 0), "young"));
+    int64_t changed = is_over ? 0 : apply(store, sweep, rows);
+    ndfc_free(rows);
+    if (changed)
+        store_hurry(store); /* or several pieces would add up to one long commit */
+    if (changed && stage->limit == BLOBS)
         store_clear_cache(store);
-    return true;
+    if (stage->limit == QUEUED)
+        sweep->expired_replies += changed;
+    if (!is_over)
+        return true;
+    sweep->last_key[0] = sweep->last_key[1] = 0;
+    return ++sweep->stage < NDFC_COUNT(stages);
 }

@@ -1,4 +1,4 @@
-/* Deleting what is old, a little at a time so that the loop is never held up. */
+/* Deleting what is old, in pieces that are bounded in rows and in bytes. */
 #ifndef HOST_STORE_SWEEP_H
 #define HOST_STORE_SWEEP_H
 
@@ -6,14 +6,17 @@
 
 /* Set the times, which are 0 to keep everything, and leave the rest at 0. */
 typedef struct sweep {
+    int64_t queued_before_ms; /* such replies are marked as expired */
     int64_t records_before_ms;
     int64_t blobs_before_ms;
     int64_t messages_before_ms;
-    size_t table;
-    int64_t cursor;
+
+    int64_t expired_replies; /* so far */
+    size_t stage;
+    int64_t last_key[2];
 } sweep;
 
-/* Does the next piece, and returns whether there is more. */
+/* Does the next piece, and returns whether there is more. Let the loop run between pieces. */
 bool store_sweep(store *store, sweep *sweep);
 
 #endif

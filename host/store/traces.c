@@ -2,8 +2,8 @@
 
 #include "store/sql.h"
 
-#define SELECT_ROWS                                        \
-    "SELECT t.id, conversation, stream AS stream_id, body" \
+#define SELECT_ROWS                                                \
+    "SELECT t.id, conversation, stream AS stream_id, t.time, body" \
     " FROM traces t JOIN conversations c ON c.id = conversation"
 
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace)
@@ -19,21 +19,21 @@ int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *tr
 
 ndfc_value *store_trace(store *store, int64_t id)
 {
-    return sql_row(store, SELECT_ROWS " WHERE t.id = ?", WITH(NUMBER(id)));
+    return sql_first_take(sql_marked_rows(store, SELECT_ROWS " WHERE t.id = ?", WITH(NUMBER(id))));
 }
 
 ndfc_value *store_trace_after(store *store, int64_t conversation, int64_t id)
 {
-    return sql_row(store, SELECT_ROWS " WHERE conversation = ? AND t.id > ? ORDER BY t.id LIMIT 1",
-                   WITH(NUMBER(conversation), NUMBER(id)));
+    const char *sql = SELECT_ROWS " WHERE conversation = ? AND t.id > ? ORDER BY t.id LIMIT 1";
+    return sql_first_take(sql_marked_rows(store, sql, WITH(NUMBER(conversation), NUMBER(id))));
 }
 
 ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit)
 {
     if (!conversation)
-        return sql_rows(store, SELECT_ROWS " WHERE t.id < ? ORDER BY t.id DESC LIMIT ?",
-                        WITH(NUMBER(before), NUMBER(limit)));
-    return sql_rows(store,
-                    SELECT_ROWS " WHERE conversation = ? AND t.id < ? ORDER BY t.id DESC LIMIT ?",
-                    WITH(NUMBER(conversation), NUMBER(before), NUMBER(limit)));
+        return sql_marked_rows(store, SELECT_ROWS " WHERE t.id < ? ORDER BY t.id DESC LIMIT ?",
+                               WITH(NUMBER(before), NUMBER(limit)));
+    return sql_marked_rows(
+        store, SELECT_ROWS " WHERE conversation = ? AND t.id < ? ORDER BY t.id DESC LIMIT ?",
+        WITH(NUMBER(conversation), NUMBER(before), NUMBER(limit)));
 }

@@ -1,4 +1,5 @@
-/* Stored traces. A row is {id, conversation, stream_id, body}. */
+/* Stored traces. A row is {id, conversation, stream_id, time, body}. A body that cannot be
+ * decoded is nil. */
 #ifndef HOST_STORE_TRACES_H
 #define HOST_STORE_TRACES_H
 

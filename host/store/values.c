@@ -7,8 +7,9 @@
 #include "store/sql.h"
 
 enum {
-    TOUCH_AFTER_MS = 60 * 60 * 1000
-}; /* a blob's last use need not be exact */
+    TOUCH_AFTER_MS = 60 * 60 * 1000, /* a blob's last use need not be exact */
+    HITS_AT_ONCE = 250,
+};
 
 int64_t store_add_blob(store *store, const ndfc_value *value)
 {
@@ -34,7 +35,8 @@ ndfc_value *store_blob(store *store, int64_t id)
     size_t slot = (uint64_t)id % STORE_CACHE_SLOTS;
     if (store->cache[slot].id == id)
         return ndfc_share(store->cache[slot].value);
-    ndfc_value *value = sql_row(store, "SELECT body FROM blobs WHERE id = ?", WITH(NUMBER(id)));
+    ndfc_value *value =
+        sql_intact_row(store, "SELECT body FROM blobs WHERE id = ?", WITH(NUMBER(id)));
     /* A brief is read for every request and shared by many; an image is large and read once. */
     if (ndfc_type_of(value) == NDFC_TYPE_MAP) {
         store->cache[slot].id = id;
@@ -56,9 +58,25 @@ void store_save(store *store, const char *key, const ndfc_value *value)
         sql_write(store, "DELETE FROM saved WHERE key = ?", WITH(TEXT(key)));
 }
 
+static bool has_expired_hits(store *store, int64_t now_ms)
+{
+    return sql_number(store, "SELECT 1 FROM hits WHERE expires <= ? LIMIT 1", WITH(NUMBER(now_ms)));
+}
+
+bool store_expire_hits(store *store)
+{
+    int64_t now_ms = clock_now_ms(store->clock);
+    if (!has_expired_hits(store, now_ms))
+        return true;
+    store->hits_expired += sql_write(
+        store,
+        "DELETE FROM hits WHERE rowid IN (SELECT rowid FROM hits WHERE expires <= ? LIMIT ?)",
+        WITH(NUMBER(now_ms), NUMBER(HITS_AT_ONCE - store->hits_expired)));
+    return store->hits_expired < HITS_AT_ONCE || !has_expired_hits(store, now_ms);
+}
+
 int64_t store_counter(store *store, const char *key)
 {
-    sql_write(store, "DELETE FROM hits WHERE expires <= ?", WITH(NOW(store)));
     return sql_number(store, "SELECT total FROM counters WHERE key = ?", WITH(TEXT(key)));
 }
 

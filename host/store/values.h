@@ -6,12 +6,16 @@
 
 /* Equal values get the same id. */
 int64_t store_add_blob(store *store, const ndfc_value *value);
-ndfc_value *store_blob(store *store, int64_t id); /* NULL once it is deleted */
+ndfc_value *store_blob(store *store, int64_t id); /* NULL if it is deleted or damaged */
 
 ndfc_value *store_load(store *store, const char *key);
 void store_save(store *store, const char *key, const ndfc_value *value); /* nil deletes */
 
-int64_t store_counter(store *store, const char *key); /* the sum of its hits that still count */
+/* Deletes expired hits, a bounded number in each transaction. Until it has returned true, the
+ * counters are too high: call it again after store_yield. */
+bool store_expire_hits(store *store);
+
+int64_t store_counter(store *store, const char *key); /* the sum of its hits */
 void store_shift_hits(store *store, int64_t milliseconds);
 bool store_has_hit(store *store, const char *key, const char *once);
 void store_add_hit(store *store, const char *key, int64_t amount, int64_t window_ms,

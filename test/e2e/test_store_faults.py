@@ -1,8 +1,10 @@
 """A disk or a database that fails, backups, and who may read the state."""
 
 import contextlib
+import json
 import os
 import resource
+import shutil
 import sqlite3
 import stat
 import subprocess
@@ -24,6 +26,15 @@ def require(wrapper):
 def change(database, sql):
     with contextlib.closing(sqlite3.connect(database)) as connection:
         connection.executescript(sql)
+
+
+def overwrite_root_page(database, table):
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_schema WHERE name = ?", [table])
+        [(size,)] = connection.execute("PRAGMA page_size")
+    with database.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
 
 
 @pytest.fixture
@@ -155,12 +166,7 @@ def test_a_damaged_file_is_left_alone(used_host, damage):
 
 def test_damage_that_is_found_later_refuses_posts_and_backups(used_host):
     database = used_host.state_dir / "ndfc.db"
-    with contextlib.closing(sqlite3.connect(database)) as connection:
-        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'messages'")
-        [(size,)] = connection.execute("PRAGMA page_size")
-    with database.open("r+b") as file:
-        file.seek((page - 1) * size)
-        file.write(b"\xff" * size)
+    overwrite_root_page(database, "messages")
     used_host.start()
     with pytest.raises(Refused, match=r"try again: .* it is damaged"):
         used_host.post("test:1", "hello")
@@ -175,6 +181,84 @@ def test_no_post_is_accepted_once_a_damaged_value_has_stopped_the_work(used_host
     with pytest.raises(Refused, match=r"try again: .* it is damaged"):
         used_host.post("test:2", "hello")
     assert "it is damaged" in used_host.cli("status").stdout
+
+
+def expect_work_to_go_on(host):
+    adapter = host.adapter()
+    host.post("test:1", "still there?")
+    assert adapter.next()["text"] == "echo: still there?"
+    host.settle("test:1")
+    assert not host.status()["chat"]["store_error"]
+
+
+@pytest.mark.parametrize("body", ["x'c1'", "x'01'", "x''"], ids=["no msgpack", "no map", "empty"])
+def test_a_damaged_trace_is_reported_as_such_and_the_bot_goes_on(used_host, body):
+    host = used_host
+    change(host.state_dir / "ndfc.db", f"UPDATE traces SET body = {body}")
+    assert "the trace is damaged" in host.cli("why").stdout
+    [damaged] = host.start().ask("traces")
+    assert (damaged["outcome"], damaged["damaged"]) == ("damaged", True)
+    assert host.ask("trace", id=damaged["id"]) == damaged
+    assert "the trace is damaged" in host.cli("why", "--prompt").stdout
+
+    expect_work_to_go_on(host)
+    sound, _ = host.ask("traces", stream_id="test:1")
+    assert (sound["outcome"], sound.get("damaged")) == ("replied", None)
+    assert damaged["time"] <= sound["time"] < damaged["time"] + 2 * PATIENCE
+    replayed = json.loads(host.cli("replay", "test:1", "--no-default-plugins", "--json").stdout)
+    assert replayed["turns"] == 1
+    assert "Damaged traces, whose turns were left out: 1." in replayed["notes"]
+
+
+def test_damaged_history_is_marked_in_listings_and_the_bot_goes_on(used_host):
+    host = used_host
+    for table in ("messages", "replies", "blobs"):
+        change(host.state_dir / "ndfc.db", f"UPDATE {table} SET body = x'c1'")
+    host.start()
+    for method in ("messages", "records", "replies"):
+        rows = host.ask(method, stream_id="test:1")
+        shown = {(row["damaged"], row.get("message", row)["text"]) for row in rows}
+        assert shown == {(True, "[damaged]")}
+    assert host.ask("conversations")["items"][0]["damaged"]
+    with pytest.raises(Refused, match="there is no image 1"):
+        host.ask("image", ref=1)
+    with pytest.raises(Refused, match="has no message m1"):
+        host.ask("trigger", stream_id="test:1", message_id="m1")
+    expect_work_to_go_on(host)
+    assert host.log.count("holds a damaged record") == 1
+
+
+def test_damage_to_the_file_that_a_listing_finds_stops_the_work(used_host):
+    database = used_host.state_dir / "ndfc.db"
+    overwrite_root_page(database, "states")
+    with pytest.raises(Refused, match=r"try again: .* it is damaged"):
+        used_host.start().ask("state")
+    with pytest.raises(Refused, match=r"To restore a backup, .* together with its -wal"):
+        used_host.post("test:2", "hello")
+
+
+def test_a_backup_is_never_mixed_with_the_log_of_the_file_that_it_replaced(used_host):
+    host, database = used_host, used_host.state_dir / "ndfc.db"
+    assert host.cli("backup", "copy.db").returncode == 0
+    host.start().post("test:1", "after the backup")
+    host.kill()
+    shutil.copy(host.folder / "copy.db", database)
+    log = host.state_dir / "ndfc.db-wal"
+    left = log.read_bytes()
+
+    advice = "To restore the backup, move the -wal and -shm files away"
+    expect_refusal_to_start(host, advice)
+    assert advice in host.cli("why").stderr
+    assert advice in host.cli("backup", "mixed.db").stderr
+    assert log.read_bytes() == left
+
+    log.unlink()
+    (host.state_dir / "ndfc.db-shm").unlink()
+    rows = host.start().ask("messages", stream_id="test:1")
+    assert [row["message"]["text"] for row in rows] == ["remember me", "echo: remember me"]
+    expect_work_to_go_on(host)
+    host.kill()
+    assert len(host.start().ask("messages", stream_id="test:1")) == 4, "its own log is applied"
 
 
 def test_a_backup_under_traffic_is_whole_and_a_host_goes_on_from_it(start_host, traffic, tmp_path):

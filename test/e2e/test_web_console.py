@@ -1,8 +1,10 @@
 """The console in headless Chromium. The tests are long, since a browser is slow to start."""
 
+import contextlib
 import json
 import re
 import shutil
+import sqlite3
 
 import pytest
 from harness import PATIENCE, wait_until
@@ -264,3 +266,19 @@ def test_every_page_fits_a_phone_in_chinese(start_host, visit):
     expect(page.get_by_role("heading", name="尚未回复：已存为草稿")).to_be_visible()
     press(page, "English")
     expect(page.get_by_role("heading", name="it is held as a draft")).to_be_visible()
+
+
+def test_damaged_records_are_shown_as_such(start_host, visit):
+    web = Web(start_host)
+    page = visit(web, "playground")
+    write(page, "hello")
+    expect(page.locator(".bubble")).to_have_text(["hello", "echo: hello"])
+    web.host.settle(web.host.ask("conversations")["items"][0]["stream_id"])
+    with contextlib.closing(sqlite3.connect(web.host.state_dir / "ndfc.db", PATIENCE)) as database:
+        database.executescript("UPDATE traces SET body = x'c1'; UPDATE messages SET body = x'c1'")
+    page.reload()
+    expect(page.locator(".bubble")).to_have_text(["[damaged]"] * 2)
+    page.get_by_role("link", name=re.compile("Damaged.*Trace")).click()
+    expect(page.get_by_role("heading", name="Unknown: the trace is damaged")).to_be_visible()
+    go(page, "Overview")
+    expect(page.get_by_text("Damaged", exact=True)).to_be_visible()

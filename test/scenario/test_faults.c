@@ -30,6 +30,8 @@ static bool fail_one_commit(int number)
         model_will(
             "{'delay_ms': 100, 'calls': [{'name': 'send_text', 'args': {'content': 'one'}},"
             " {'name': 'act', 'args': {}}, {'name': 'send_text', 'args': {'content': 'two'}}]}");
+    /* An old record, so that one of the commits is the sweep's. */
+    sql_write(world.store, "INSERT INTO records VALUES (99, 0, 'PASS', 0, '')", NULL);
     commits_before_failure = number;
     sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
     post_until_accepted(posting(PRIVATE, "hello", NULL));

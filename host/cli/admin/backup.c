@@ -55,7 +55,8 @@ const cli_command cli_backup = {
     .summary = "Copy the database, whether or not the host runs",
     .details =
         "The copy is consistent and private to you, and never replaces a file. To restore it,\n"
-        "name it ndfc.db in an empty folder and start the host with that as --state-dir.",
+        "stop the host, move ndfc.db, ndfc.db-wal and ndfc.db-shm out of the state folder, and\n"
+        "copy it there as ndfc.db.",
     .least = 1,
     .most = 1,
     .json = true,

@@ -34,6 +34,7 @@ static const wording outcomes[] = {
     {"recalled", "No reply: the message was recalled", STYLE_STRONG},
     {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
     {"failed", "No reply: the turn failed", STYLE_BAD},
+    {"damaged", "Unknown: the trace is damaged", STYLE_BAD},
 };
 
 static const wording causes[] = {

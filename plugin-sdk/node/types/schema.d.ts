@@ -735,7 +735,7 @@ export interface Methods {
     /** Only those with a lower `id`. */
     before?: number;
   }): Promise<Answer>;
-  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}` */
+  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`. One that cannot be decoded has the outcome `damaged`, and no steps. */
   trace<Answer = unknown>(params: {
     /** The trace. */
     id: number;

@@ -341,7 +341,8 @@ class Methods(ABC, Generic[Answer]):
         id: int,
     ) -> Answer:
         """One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms,
-        outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`"""
+        outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`. One that
+        cannot be decoded has the outcome `damaged`, and no steps."""
         return self.ask(
             "trace",
             id=id,

@@ -245,6 +245,8 @@ export const texts = {
   Retrying: "重试中",
   "No reply yet: it will be tried again": "尚未回复：稍后会重试",
   "No reply: the turn failed": "没有回复：回合失败",
+  Damaged: "已损坏",
+  "Unknown: the trace is damaged": "结果未知：轨迹已损坏",
   Private: "私聊",
   Group: "群聊",
   Comment: "评论",

@@ -84,6 +84,7 @@ export const outcomes = {
   recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],
   retry: [t("Retrying"), "warning", t("No reply yet: it will be tried again")],
   failed: [t("Failed"), "bad", t("No reply: the turn failed")],
+  damaged: [t("Damaged"), "bad", t("Unknown: the trace is damaged")],
 };
 
 /** @type {Terms} */
