@@ -1,8 +1,8 @@
-/* A call waits in an endpoint's queue, goes out, and then ends, goes out again in a form that the
+/* A call waits in an endpoint's queue and is sent. It then ends, is sent again in a form that the
  * endpoint accepts, or moves to the fallback. It tries each quirk and each task at most once.
  *
- * Callers are answered only from a timer or from the end of a transfer, and may then ask or cancel
- * at will. */
+ * Callers are answered only from a timer or from the end of a transfer, so their callbacks may ask
+ * or cancel freely. */
 #include "llm/call.h"
 
 #include <inttypes.h>
@@ -18,7 +18,7 @@
 enum {
     MAX_WAITING = 100000,
     MAX_RESPONSE_BYTES = 8 << 20,
-    MAX_HELD_MS = 60000, /* the longest pause that is sat out in the queue */
+    MAX_HELD_MS = 60000, /* calls wait in the queue through a pause up to this long */
 };
 
 struct model_call {
@@ -32,15 +32,15 @@ struct model_call {
     bool edited;
     timer *deadline;
 
-    /* While it is out. */
+    /* These are set while it is in flight. */
     http_transfer *transfer;
     timer *timeout;
     ndfc_value *address;
 
-    unsigned quirks;        /* on trial: the endpoint keeps them only if they help */
-    ndfc_value *failures;   /* by task, why each one that it has left failed */
-    int64_t retry_after_ms; /* until the first of those is worth asking again */
-    char lane[];
+    unsigned quirks;        /* being tried; the endpoint keeps them only if they help */
+    ndfc_value *failures;   /* the error from each task that has been tried */
+    int64_t retry_after_ms; /* until the first of those tasks may be asked again */
+    char flow[];
 };
 
 static void serve_queue(void *context);
@@ -71,7 +71,7 @@ void call_wake_queue(endpoint *endpoint)
         clock_arm(endpoint->client->clock, &endpoint->wake, 0, serve_queue, endpoint);
 }
 
-/* Going out */
+/* Sending */
 
 static void send_call(model_call *call)
 {
@@ -92,7 +92,7 @@ static void send_call(model_call *call)
         .url = ndfc_get_text(call->address, "url"),
         .bearer = *key ? key : NULL,
         .json_text = &body,
-        .timeout_ms = HTTP_NO_TIMEOUT, /* it is kept on the host's clock, below */
+        .timeout_ms = HTTP_NO_TIMEOUT, /* call->timeout enforces it, on the host's clock */
         .max_bytes = MAX_RESPONSE_BYTES,
         .repeatable = true,
     };
@@ -111,7 +111,7 @@ static void enter(model_call *call, endpoint *endpoint)
         send_call(call);
         return;
     }
-    queue_push(&endpoint->waiting, call->lane, &call->place);
+    queue_push(&endpoint->waiting, call->flow, &call->place);
     if (!open || room)
         call_wake_queue(endpoint);
 }
@@ -120,7 +120,7 @@ static void enter(model_call *call, endpoint *endpoint)
 static void leave(model_call *call)
 {
     endpoint *endpoint = call->endpoint;
-    if (call->place.lane)
+    if (call->place.flow)
         queue_remove(&endpoint->waiting, &call->place);
     if (call->transfer)
         http_cancel(call->transfer);
@@ -180,7 +180,7 @@ static void note_failure(model_call *call, const char *reason)
                   ndfc_textf("[model.%s] %s", endpoint->task, reason));
 }
 
-/* Never the rehearsal, whose notice would take an error into the chat. */
+/* The rehearsal is never a fallback, since its reply would show the failure in the chat. */
 static endpoint *fallback_of(const endpoint *failed)
 {
     endpoint *next = client_endpoint(failed->client, failed->fallback);
@@ -202,11 +202,11 @@ static void fail_over(model_call *call, const response *read)
     enter(call, next);
 }
 
-/* Coming back */
+/* Handling the response */
 
 static bool try_quirks(model_call *call, unsigned quirks)
 {
-    /* To describe an image without seeing it would be worse than to fail. */
+    /* The vision task must fail rather than describe an image that it was not sent. */
     if (strcasecmp(call->endpoint->task, "vision") == 0)
         quirks &= ~(unsigned)QUIRK_NO_IMAGES;
     if (!(quirks & ~call->quirks))
@@ -217,7 +217,7 @@ static bool try_quirks(model_call *call, unsigned quirks)
     return true;
 }
 
-static void conclude(model_call *call, const response *read, int64_t wish_seconds)
+static void conclude(model_call *call, const response *read, int64_t asked_seconds)
 {
     endpoint *endpoint = call->endpoint;
     bool current = call->address == endpoint->address;
@@ -232,7 +232,7 @@ static void conclude(model_call *call, const response *read, int64_t wish_second
         end(call, MODEL_OVERFLOW, read);
     } else {
         if (current)
-            endpoint_back_off(endpoint, read->fault.kind, wish_seconds,
+            endpoint_back_off(endpoint, read->fault.kind, asked_seconds,
                               clock_ticks_us(clock_of(call)));
         fail_over(call, read);
     }
@@ -290,7 +290,7 @@ static void expired(void *context)
     give_up(call, "timed out at the caller's deadline");
 }
 
-static void crowded_out(void *context)
+static void queue_full(void *context)
 {
     give_up(context, "100,000 requests are waiting already");
 }
@@ -309,7 +309,7 @@ static void rehearse(model_call *call)
     ndfc_free(message);
 }
 
-static void turn_away(model_call *call, int64_t pause)
+static void fail_while_paused(model_call *call, int64_t pause)
 {
     response read = {.fault.kind = FAULT_OTHER};
     ndfc_fail(&read.fault.reason, "paused for %" PRId64 " s more, after %s", (pause + 999) / 1000,
@@ -335,7 +335,7 @@ static bool serve_one(endpoint *endpoint)
     else if (endpoint->rehearsal)
         rehearse(call);
     else if (pause)
-        turn_away(call, pause);
+        fail_while_paused(call, pause);
     else
         send_call(call);
     return true;
@@ -354,11 +354,11 @@ static void serve_queue(void *context)
 model_call *call_begin(endpoint *endpoint, const model_request *request, model_answered *answered,
                        void *context)
 {
-    const char *lane =
+    const char *flow =
         request->stream_id && *request->stream_id ? request->stream_id : request->name;
-    size_t lane_size = lane ? strlen(lane) : 0;
-    model_call *call = ndfc_alloc(sizeof *call + lane_size + 1);
-    memcpy(call->lane, lane ? lane : "", lane_size);
+    size_t flow_size = flow ? strlen(flow) : 0;
+    model_call *call = ndfc_alloc(sizeof *call + flow_size + 1);
+    memcpy(call->flow, flow ? flow : "", flow_size);
     call->endpoint = endpoint;
     call->answered = answered;
     call->context = context;
@@ -369,7 +369,7 @@ model_call *call_begin(endpoint *endpoint, const model_request *request, model_a
     DL_APPEND(endpoint->client->calls, call);
 
     if (endpoint->waiting.count >= MAX_WAITING) {
-        clock_arm(clock_of(call), &call->deadline, 0, crowded_out, call);
+        clock_arm(clock_of(call), &call->deadline, 0, queue_full, call);
         return call;
     }
     if (request->deadline_ms > 0)

@@ -14,9 +14,9 @@ typedef struct client {
     char *language;
     endpoint *endpoints;
     endpoint *actor;           /* serves the tasks that have no section */
-    ndfc_value *unknown_tasks; /* those that have been logged */
+    ndfc_value *unknown_tasks; /* task names that have been warned about */
     model_call *calls;
-    uint64_t seed; /* of the ids that it makes up */
+    uint64_t seed; /* for generated tool call ids */
 } client;
 
 /* NULL if the config has no such task. */
@@ -26,7 +26,7 @@ model_call *call_begin(endpoint *endpoint, const model_request *request, model_a
                        void *context);
 void call_cancel(model_call *call);
 
-/* Has the endpoint's queue looked at again, from the loop. */
+/* Schedules a pass over the endpoint's queue, from the loop. */
 void call_wake_queue(endpoint *endpoint);
 
 #endif

@@ -1,10 +1,10 @@
 /* The real model: OpenAI-compatible endpoints over HTTP, or the offline rehearsal provider where a
  * task has no base_url.
  *
- * A request waits in its task's queue while max_in_flight others are out. The client mends what it
- * can at once (a field that the endpoint refuses, a fallback task) and reports
- * any other failure, which the caller may try again later. Nothing of curl or TLS is set up before
- * the first request needs it. */
+ * A request waits in its task's queue while max_in_flight others are out. The client corrects what
+ * it can at once (a field that the endpoint refuses, a fallback task) and reports any other
+ * failure, which the caller may try again later. Nothing of curl or TLS is set up before the first
+ * request needs it. */
 #ifndef HOST_LLM_CLIENT_H
 #define HOST_LLM_CLIENT_H
 
@@ -17,7 +17,7 @@ struct uv_loop_s;
 /* Copies what it needs of the config. */
 model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config *config);
 
-/* Requests that are out finish as they began; those that wait follow the new settings. */
+/* Requests in flight keep their settings. Those that wait use the new ones. */
 void model_client_reconfigure(model *client, const config *config);
 
 /* [{task, model, base_url, rehearsal, fallback, in_flight, waiting, calls, failures, prompt_tokens,

@@ -38,8 +38,7 @@ static ndfc_value *address_of(const model_config *config)
     char *url = request_url(config->base_url);
     char *key = ndfc_text_trim(config->api_key);
     secret_add(key);
-    /* The origin is stored with the conversation: a hash outlives a restart and gives nothing away.
-     */
+    /* The origin is stored with the conversation. A hash survives a restart and hides the URL. */
     uint64_t origin = dice_mix_text(dice_mix_text(0, url), config->model);
     ndfc_value *shown_url = ndfc_text_take(request_public_url(config->base_url));
     ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
@@ -71,13 +70,13 @@ void endpoint_learn(endpoint *endpoint, unsigned quirks)
     unsigned fresh = quirks & ~endpoint->quirks;
     for (unsigned one = 1; one <= fresh; one <<= 1)
         if (fresh & one)
-            log_warning("[model.%s] %s", endpoint->task, fault_remedy(one));
+            log_warning("[model.%s] %s", endpoint->task, fault_workaround(one));
     endpoint->quirks |= quirks;
 }
 
-void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t wish_seconds, int64_t now_us)
+void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t asked_seconds, int64_t now_us)
 {
-    int64_t seconds = wish_seconds < MAX_PAUSE_SECONDS ? wish_seconds : MAX_PAUSE_SECONDS;
+    int64_t seconds = asked_seconds < MAX_PAUSE_SECONDS ? asked_seconds : MAX_PAUSE_SECONDS;
     if (seconds <= 0 && kind == FAULT_RATE_LIMIT)
         seconds = RATE_LIMIT_PAUSE_SECONDS;
     if (seconds < QUOTA_PAUSE_SECONDS && kind == FAULT_QUOTA)

@@ -29,7 +29,7 @@ typedef struct endpoint {
     int64_t prompt_tokens, completion_tokens, cached_tokens;
     char *last_error;
 
-    /* The client's own. */
+    /* Only client.c and call.c use these. */
     struct client *client;
     queue waiting;
     size_t in_flight;
@@ -46,8 +46,8 @@ void endpoint_configure(endpoint *endpoint, const model_config *config);
 /* Keeps quirks with which a request has succeeded, and logs each new one. */
 void endpoint_learn(endpoint *endpoint, unsigned quirks);
 
-/* Pauses it if this fault or the endpoint's own wish calls for that. */
-void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t wish_seconds, int64_t now_us);
+/* Pauses the endpoint if this fault or its Retry-After calls for that. */
+void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t asked_seconds, int64_t now_us);
 
 /* What is left of the pause, or 0. */
 int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us);

@@ -13,14 +13,14 @@ enum {
     MAX_QUOTE = 300,
 };
 
-/* There is no standard for errors, so they are told apart by their words. A sign is present when
- * all of its words are, in any letter case. */
-typedef struct sign {
+/* Providers share no error codes, so their errors are told apart by their words. A signature
+ * matches when all of its words are present, in any letter case. */
+typedef struct signature {
     unsigned meaning;
     const char *words[2];
-} sign;
+} signature;
 
-static const sign kind_signs[] = {
+static const signature kind_signatures[] = {
     {FAULT_QUOTA, {"insufficient_quota"}},
     {FAULT_QUOTA, {"insufficient balance"}},
     {FAULT_QUOTA, {"credit balance is too low"}},
@@ -34,7 +34,7 @@ static const sign kind_signs[] = {
     {FAULT_OVERFLOW, {"range of input length"}},
 };
 
-static const sign quirk_signs[] = {
+static const signature quirk_signatures[] = {
     {QUIRK_COMPLETION_TOKENS, {"max_tokens", "max_completion_tokens"}},
     {QUIRK_NO_TEMPERATURE, {"temperature", "support"}},
     {QUIRK_NO_TEMPERATURE, {"temperature", "only"}},
@@ -53,7 +53,7 @@ static const sign quirk_signs[] = {
     {QUIRK_ALTERNATING, {"roles must alternate"}},
 };
 
-const char *fault_remedy(unsigned found)
+const char *fault_workaround(unsigned found)
 {
     switch ((quirk)found) {
     case QUIRK_COMPLETION_TOKENS:
@@ -74,10 +74,10 @@ const char *fault_remedy(unsigned found)
     return "";
 }
 
-static bool shows(const char *text, const sign *sign)
+static bool matches(const char *text, const signature *signature)
 {
-    return strcasestr(text, sign->words[0]) &&
-           (!sign->words[1] || strcasestr(text, sign->words[1]));
+    return strcasestr(text, signature->words[0]) &&
+           (!signature->words[1] || strcasestr(text, signature->words[1]));
 }
 
 /* An error is an object or a text: alone, under a key, in a choice, or first in a list. */
@@ -112,9 +112,9 @@ static char *describe(const ndfc_value *error)
 static fault_kind classify(long status, const char *words)
 {
     fault_kind kind = FAULT_OTHER;
-    for (size_t i = 0; i < NDFC_COUNT(kind_signs) && kind == FAULT_OTHER; i++)
-        if (shows(words, &kind_signs[i]))
-            kind = (fault_kind)kind_signs[i].meaning;
+    for (size_t i = 0; i < NDFC_COUNT(kind_signatures) && kind == FAULT_OTHER; i++)
+        if (matches(words, &kind_signatures[i]))
+            kind = (fault_kind)kind_signatures[i].meaning;
     if (status == 402 || kind == FAULT_QUOTA)
         return FAULT_QUOTA;
     if (status == 429)
@@ -149,7 +149,7 @@ static void make_one_line(char *text)
 
 fault fault_read(long status, const ndfc_value *body)
 {
-    /* Blank first: a secret that has been cut or escaped can no longer be found. */
+    /* Redact first, because a secret that has been cut or escaped can no longer be found. */
     ndfc_value *safe = secret_redact_value(body);
     const ndfc_value *error = find_error(safe);
     int64_t code = ndfc_get_int(error, "code");
@@ -161,9 +161,9 @@ fault fault_read(long status, const ndfc_value *body)
     char *words =
         ndfc_format("%s %s %s", said, ndfc_get_text(error, "code"), ndfc_get_text(error, "type"));
     fault found = {.kind = classify(status, words)};
-    for (size_t i = 0; i < NDFC_COUNT(quirk_signs) && found.kind == FAULT_OTHER; i++)
-        if (shows(words, &quirk_signs[i]))
-            found.quirks |= quirk_signs[i].meaning;
+    for (size_t i = 0; i < NDFC_COUNT(quirk_signatures) && found.kind == FAULT_OTHER; i++)
+        if (matches(words, &quirk_signatures[i]))
+            found.quirks |= quirk_signatures[i].meaning;
 
     size_t shown = ndfc_text_fit(said, MAX_QUOTE);
     ndfc_fail(&found.reason, "HTTP %ld: %.*s%s%s", status, (int)shown, said,

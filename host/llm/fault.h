@@ -14,7 +14,7 @@ typedef enum fault_kind {
 
 typedef struct fault {
     fault_kind kind;
-    unsigned quirks;   /* those that the endpoint's words point to */
+    unsigned quirks;   /* the quirks that the error suggests */
     ndfc_error reason; /* one line, with secrets blanked */
 } fault;
 
@@ -22,6 +22,6 @@ typedef struct fault {
 fault fault_read(long status, const ndfc_value *body);
 
 /* What the client does about one quirk, for the log. */
-const char *fault_remedy(unsigned quirk);
+const char *fault_workaround(unsigned quirk);
 
 #endif

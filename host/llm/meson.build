@@ -1,8 +1,8 @@
 core_sources += files(
   'fault.c',
-  'mend.c',
   'message.c',
   'rehearsal.c',
+  'repair.c',
   'request.c',
   'response.c',
 )

@@ -78,7 +78,7 @@ ndfc_value *message_tool_name(const char *name)
     return ndfc_text(legal);
 }
 
-/* A model may invent a name that its own provider refuses to read back. */
+/* A model may invent a tool name that its own provider refuses in the next request. */
 static ndfc_value *wire_call(const ndfc_value *call)
 {
     const ndfc_value *args = ndfc_get(call, "args");

@@ -16,19 +16,20 @@ enum {
 /* An item of a request's `messages` as a map; NULL if it is neither a map nor the JSON of one. */
 ndfc_value *message_open(const ndfc_value *item);
 
-/* The text of a message's `content`, be that nil, text or a list of parts. */
+/* The text of a message's `content`, which may be nil, text or a list of parts. */
 char *message_text(const ndfc_value *content);
 
-/* A call's `arguments` as a map, be they absent, empty, JSON text or a map. NULL if unreadable. */
+/* A call's `arguments` as a map. They may be absent, empty, JSON text or a map. NULL if
+ * unreadable. */
 ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error);
 
-/* Whether a value from a model leaves room for the frames that will carry it to plugins. */
+/* Whether a value from a model is shallow enough to be nested in a frame for a plugin. */
 bool message_is_shallow(const ndfc_value *value);
 
-/* Whether this is an id such as model_call_id makes. */
+/* Whether the id has the form that model_call_id makes. */
 bool message_is_plain_id(const char *id);
 
-/* `name`, changed as little as will make it a legal tool name. */
+/* `name`, with the fewest changes that make it a legal tool name. */
 ndfc_value *message_tool_name(const char *name);
 
 #endif

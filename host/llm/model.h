@@ -18,7 +18,7 @@ typedef struct model_request {
      * out as it is: an unchanged prefix is never encoded again. */
     const ndfc_value *messages;
 
-    /* The messages came from a plugin, so the pairing of calls and results must be mended. */
+    /* The messages came from a plugin, so the pairing of calls and results must be repaired. */
     bool edited;
 
     const ndfc_value *tools;   /* chat-completions tools: a list, its JSON as text, or NULL */
@@ -36,7 +36,7 @@ typedef enum model_outcome {
 typedef struct model_answer {
     model_outcome outcome;
     const char *error;        /* for the operator, with secrets blanked; "" if answered */
-    int64_t retry_after_ms;   /* the endpoint's wish, or 0 */
+    int64_t retry_after_ms;   /* how long the endpoint asked us to wait, or 0 */
     const char *model;        /* the name of the model that was asked */
     const char *text;         /* trimmed, with no reasoning; "" for none */
     const ndfc_value *calls;  /* the schema's tool_call records, each with id and args; or NULL */
@@ -56,8 +56,8 @@ struct model {
 /* The rest is in message.c, which needs no HTTP. */
 
 /* The message that stands for an answer in later requests. Vendor fields, of the message and of
- * calls whose id is unchanged, are marked with the endpoint that sent them and return only there.
- */
+ * calls whose id is unchanged, are marked with the endpoint that sent them and are sent back only
+ * to that endpoint. */
 ndfc_value *model_assistant_message(const char *text, const ndfc_value *calls,
                                     const ndfc_value *vendor);
 

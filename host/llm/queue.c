@@ -7,50 +7,50 @@
 #include <uthash.h>
 #include <utlist.h>
 
-typedef struct queue_lane {
+typedef struct queue_flow {
     queue_item *items;
-    struct queue_lane *prev, *next;
+    struct queue_flow *prev, *next;
     UT_hash_handle hh;
     char name[];
-} queue_lane;
+} queue_flow;
 
-void queue_push(queue *queue, const char *lane_name, queue_item *item)
+void queue_push(queue *queue, const char *flow_name, queue_item *item)
 {
-    size_t size = strlen(lane_name);
-    queue_lane *lane = NULL;
-    HASH_FIND(hh, queue->by_name, lane_name, size, lane);
-    if (!lane) {
-        lane = ndfc_alloc(sizeof *lane + size + 1);
-        memcpy(lane->name, lane_name, size + 1);
-        HASH_ADD_KEYPTR(hh, queue->by_name, lane->name, size, lane);
-        DL_APPEND(queue->turns, lane);
+    size_t size = strlen(flow_name);
+    queue_flow *flow = NULL;
+    HASH_FIND(hh, queue->by_name, flow_name, size, flow);
+    if (!flow) {
+        flow = ndfc_alloc(sizeof *flow + size + 1);
+        memcpy(flow->name, flow_name, size + 1);
+        HASH_ADD_KEYPTR(hh, queue->by_name, flow->name, size, flow);
+        DL_APPEND(queue->round_robin, flow);
     }
-    item->lane = lane;
-    DL_APPEND(lane->items, item);
+    item->flow = flow;
+    DL_APPEND(flow->items, item);
     queue->count++;
 }
 
 void queue_remove(queue *queue, queue_item *item)
 {
-    queue_lane *lane = item->lane;
-    item->lane = NULL;
-    DL_DELETE(lane->items, item);
+    queue_flow *flow = item->flow;
+    item->flow = NULL;
+    DL_DELETE(flow->items, item);
     queue->count--;
-    if (lane->items)
+    if (flow->items)
         return;
-    DL_DELETE(queue->turns, lane);
-    HASH_DELETE(hh, queue->by_name, lane);
-    free(lane);
+    DL_DELETE(queue->round_robin, flow);
+    HASH_DELETE(hh, queue->by_name, flow);
+    free(flow);
 }
 
 queue_item *queue_pop(queue *queue)
 {
-    queue_lane *lane = queue->turns;
-    if (!lane)
+    queue_flow *flow = queue->round_robin;
+    if (!flow)
         return NULL;
-    DL_DELETE(queue->turns, lane);
-    DL_APPEND(queue->turns, lane);
-    queue_item *item = lane->items;
+    DL_DELETE(queue->round_robin, flow);
+    DL_APPEND(queue->round_robin, flow);
+    queue_item *item = flow->items;
     queue_remove(queue, item);
     return item;
 }

@@ -52,22 +52,22 @@ static char *last_unread(char *prompt)
     return ndfc_strdup(found);
 }
 
-/* Notes may follow this turn's message. With no unread line, the last message stands for one. */
-static char *heard_text(const ndfc_value *messages)
+/* Finds the last unread line, which notes may follow. Without one, it uses the last message. */
+static char *text_to_echo(const ndfc_value *messages)
 {
-    char *heard = NULL;
-    for (size_t i = ndfc_count(messages); !heard && i--;) {
+    char *line = NULL;
+    for (size_t i = ndfc_count(messages); !line && i--;) {
         if (!ndfc_is(ndfc_at(messages, i), "role", "user"))
             break;
         char *prompt = message_text(ndfc_get(ndfc_at(messages, i), "content"));
-        heard = last_unread(prompt);
+        line = last_unread(prompt);
         free(prompt);
     }
-    if (heard)
-        return heard;
-    heard = message_text(ndfc_get(ndfc_last(messages), "content"));
-    heard[strcspn(heard, "\n")] = '\0';
-    return heard;
+    if (line)
+        return line;
+    line = message_text(ndfc_get(ndfc_last(messages), "content"));
+    line[strcspn(line, "\n")] = '\0';
+    return line;
 }
 
 static ndfc_value *quote(const char *pattern, const char *name, const char *text)
@@ -122,8 +122,8 @@ static ndfc_value *follow_up(const ndfc_value *messages, const ndfc_value *tools
 static ndfc_value *first_answer(const ndfc_value *messages, const ndfc_value *tools,
                                 const wording *words)
 {
-    char *heard = heard_text(messages);
-    const char *command = ndfc_count(tools) ? strstr(heard, TOOL_COMMAND) : NULL;
+    char *line = text_to_echo(messages);
+    const char *command = ndfc_count(tools) ? strstr(line, TOOL_COMMAND) : NULL;
     ndfc_value *answer = NULL;
     if (command) {
         const char *name = command + strlen(TOOL_COMMAND);
@@ -131,13 +131,13 @@ static ndfc_value *first_answer(const ndfc_value *messages, const ndfc_value *to
         size_t size = strcspn(name, " {");
         answer = call_take(ndfc_text_sized(name, size), ndfc_text(name + size));
     } else {
-        answer = say_take(tools, quote(words->echo, "", heard));
+        answer = say_take(tools, quote(words->echo, "", line));
     }
-    free(heard);
+    free(line);
     return answer;
 }
 
-/* The sub-agent's task and label can be configured, so it is known by the key that it asks for. */
+/* The sub-agent's task and label are configurable, so it is recognised by the key in its prompt. */
 static bool asks_verdict(const ndfc_value *messages)
 {
     bool found = false;

@@ -1,6 +1,6 @@
-/* The offline provider. It is no model and says so, but it answers as one would, so that the whole
- * pipeline and every plugin run: it echoes the last message through send_text, says yes to the
- * sub-agent, and for `!tool NAME {json}` makes that call and then reports its result. Pure. */
+/* The offline provider. It says that it is not a model, but answers as one would, so that the whole
+ * pipeline and every plugin run. It echoes the last message through send_text and says yes to the
+ * sub-agent. For `!tool NAME {json}` it makes that call and then reports the result. Pure. */
 #ifndef HOST_LLM_REHEARSAL_H
 #define HOST_LLM_REHEARSAL_H
 

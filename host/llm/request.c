@@ -5,8 +5,8 @@
 
 #include <ndfc/json.h>
 
-#include "llm/mend.h"
 #include "llm/message.h"
+#include "llm/repair.h"
 
 #define ROUTE "/chat/completions"
 
@@ -31,7 +31,7 @@ char *request_public_url(const char *url)
     return ndfc_format("%.*s%.*s", (int)(authority - url), url, (int)strcspn(host, "?"), host);
 }
 
-/* Text is JSON already. */
+/* A text value holds encoded JSON, and is written as it is. */
 static void write_json(ndfc_buffer *out, const ndfc_value *value)
 {
     if (ndfc_type_of(value) == NDFC_TYPE_TEXT) {
@@ -48,7 +48,7 @@ static bool has_tools(const ndfc_value *tools)
     return ndfc_count(tools) || strchr(ndfc_as_text(tools), '{');
 }
 
-/* Nil takes a field away, so that a request can undo a setting of its task. */
+/* Nil removes a field, so that a request can undo a setting of its task. */
 static void add_fields(ndfc_value *fields, const ndfc_value *more)
 {
     static const char *const reserved[] = {"model", "messages", "tools", "stream"};
@@ -150,15 +150,15 @@ static ndfc_value *fitted_messages(const model_request *request, unsigned quirks
 {
     ndfc_value *messages = ndfc_share(request->messages);
     if (request->edited)
-        ndfc_replace_take(&messages, mend_pairs(messages));
+        ndfc_replace_take(&messages, repair_pairs(messages));
     if (quirks & QUIRK_NO_TOOLS)
-        ndfc_replace_take(&messages, mend_without_tools(messages));
+        ndfc_replace_take(&messages, repair_without_tools(messages));
     if (quirks & QUIRK_NO_IMAGES)
-        ndfc_replace_take(&messages, mend_without_images(messages));
+        ndfc_replace_take(&messages, repair_without_images(messages));
     if (quirks & QUIRK_PLAIN_IDS)
-        ndfc_replace_take(&messages, mend_plain_ids(messages));
+        ndfc_replace_take(&messages, repair_plain_ids(messages));
     if (quirks & QUIRK_ALTERNATING)
-        ndfc_replace_take(&messages, mend_alternating(messages));
+        ndfc_replace_take(&messages, repair_alternating(messages));
     return messages;
 }
 
@@ -171,7 +171,8 @@ static void write_messages(ndfc_buffer *out, const model_request *request,
         ndfc_buffer_add_text(out, i ? "," : "");
         write_message(out, ndfc_at(messages, i), target);
     }
-    /* Some servers would continue that message instead of answering, and others refuse it. */
+    /* Some servers continue a final assistant message instead of answering, and others refuse
+     * it. */
     if (is_assistant(ndfc_last(messages)))
         ndfc_buffer_add_text(out, ",{\"role\":\"user\",\"content\":\"(continue)\"}");
     ndfc_buffer_add_text(out, "]");

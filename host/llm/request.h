@@ -19,14 +19,14 @@ typedef enum quirk {
 
 typedef struct request_target {
     const char *model;
-    const char *origin;     /* the mark on the vendor fields that it may be sent */
+    const char *origin;     /* it is sent only vendor fields with this origin */
     const ndfc_value *body; /* the task's own body fields, or NULL */
     unsigned quirks;
 } request_target;
 
 char *request_url(const char *base_url);
 
-/* The URL less any password and query, for people to read. */
+/* The URL without its password and query, for people to read. */
 char *request_public_url(const char *url);
 
 void request_write_body(ndfc_buffer *out, const model_request *request,

@@ -16,7 +16,7 @@ enum {
     MAX_TOKENS = 1000000000,
 };
 
-/* The size of the reasoning tag that starts here, or 0. One in backquotes is being talked about. */
+/* The size of the reasoning tag that starts here, or 0. A tag in backquotes is ordinary text. */
 static size_t think_tag(const char *text, const char *at, bool *closes)
 {
     static const char *const names[] = {"think>", "thinking>", "thought>"};
@@ -61,7 +61,7 @@ static bool is_standard(const char *key)
     return false;
 }
 
-/* Of a message or a call; NULL if it has none. */
+/* The vendor fields of a message or a call, or NULL if it has none. */
 static ndfc_value *vendor_fields(const ndfc_value *map)
 {
     ndfc_value *fields = NULL;
@@ -154,7 +154,7 @@ static ndfc_value *read_usage(const ndfc_value *usage)
         {"cached_tokens", ndfc_int(cached ? cached : tokens(usage, "prompt_cache_hit_tokens"))});
 }
 
-/* An empty answer may be a choice to stay silent. These are the ones that are not. */
+/* An empty answer may be a choice to stay silent. This reports those that are failures. */
 static void explain_empty(response *read, const ndfc_value *choice)
 {
     if (ndfc_is(choice, "finish_reason", "length"))
@@ -173,11 +173,11 @@ static response read_body(long status, const ndfc_value *body, const char *origi
         ndfc_count(ndfc_get(choice, "error")))
         return (response){.fault = fault_read(status, body)};
 
-    /* Some gateways pass an error off as the model's words, key and all. */
+    /* Some gateways return an error as the model's text, and it may include the key. */
     ndfc_value *safe = secret_redact_value(message);
     response read = response_of_message(safe, origin, seed);
     ndfc_free(safe);
-    /* Arguments are JSON within JSON, and may have hidden it behind an escape such as \/. */
+    /* Arguments are JSON within JSON, so an escape such as \/ may have hidden a secret. */
     ndfc_replace_take(&read.calls, secret_redact_value(read.calls));
     read.usage = read_usage(ndfc_get(body, "usage"));
     if (read.text && !*read.text && !read.calls)
@@ -188,7 +188,7 @@ static response read_body(long status, const ndfc_value *body, const char *origi
 response response_read(long status, const char *body, size_t size, const char *origin,
                        uint64_t seed)
 {
-    /* Making it text also mends a character that a token limit cut in two. */
+    /* Making it text also repairs a character that a token limit cut in two. */
     ndfc_value *text = ndfc_text_sized(size ? body : "", size);
     ndfc_value *json = ndfc_json(ndfc_as_text(text));
     response read = read_body(status, json ? json : text, origin, seed);

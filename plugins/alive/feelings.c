@@ -15,7 +15,7 @@ static const double mood_per_tone[] = {
 };
 
 /* Rounded, so that ten steps of 0.01 reach a threshold of 0.1 and an operator can read them. */
-static double settle(double level)
+static double round_level(double level)
 {
     return round(fmin(1, fmax(0, level)) * 1e6) / 1e6;
 }
@@ -27,7 +27,7 @@ static double stored(const ndfc_value *state, const char *key, double fallback)
 
 static double recover(double level, double rest, double share_left)
 {
-    return settle(rest + (level - rest) * share_left);
+    return round_level(rest + (level - rest) * share_left);
 }
 
 feelings feelings_at(const ndfc_value *state, const ndfc_value *sender_state, double now,
@@ -38,7 +38,7 @@ feelings feelings_at(const ndfc_value *state, const ndfc_value *sender_state, do
     return (feelings){
         .mood = recover(stored(state, "mood", at_first.mood), at_first.mood, share_left),
         .energy = recover(stored(state, "energy", at_first.energy), at_first.energy, share_left),
-        .intimacy = settle(stored(sender_state, "intimacy", at_first.intimacy)),
+        .intimacy = round_level(stored(sender_state, "intimacy", at_first.intimacy)),
         .time = now,
     };
 }
@@ -46,15 +46,15 @@ feelings feelings_at(const ndfc_value *state, const ndfc_value *sender_state, do
 feelings feelings_after_message(feelings before, tone tone)
 {
     feelings after = before;
-    after.mood = settle(before.mood + mood_per_message + mood_per_tone[tone]);
-    after.intimacy = settle(before.intimacy + intimacy_per_message);
+    after.mood = round_level(before.mood + mood_per_message + mood_per_tone[tone]);
+    after.intimacy = round_level(before.intimacy + intimacy_per_message);
     return after;
 }
 
 feelings feelings_after_reply(feelings before)
 {
     feelings after = before;
-    after.energy = settle(before.energy + energy_per_reply);
+    after.energy = round_level(before.energy + energy_per_reply);
     return after;
 }
 

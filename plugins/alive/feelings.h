@@ -9,7 +9,7 @@ typedef struct feelings {
     double mood;
     double energy;
     double intimacy;
-    double time; /* when this was so */
+    double time; /* when these values held */
 } feelings;
 
 /* What the stored states, either of which may be NULL, have become by `now`. Every

@@ -24,7 +24,7 @@ static const char *intimacy_key(double intimacy)
     return intimacy < 0.85 ? "friend" : "close_friend";
 }
 
-static ndfc_value *recollect(const ndfc_value *language, const hint_person *person)
+static ndfc_value *known_facts(const ndfc_value *language, const hint_person *person)
 {
     ndfc_buffer facts = {0};
     for (size_t i = 0; i < ndfc_count(person->impressions); i++) {
@@ -44,7 +44,7 @@ static ndfc_value *recollect(const ndfc_value *language, const hint_person *pers
 char *hint_state(const ndfc_value *language, const feelings *feelings, const hint_person *person)
 {
     bool someone = *person->name;
-    ndfc_value *facts = recollect(language, person);
+    ndfc_value *facts = known_facts(language, person);
     const char *keys[] = {
         person->distressed ? "" : mood_key(feelings->mood),
         !person->distressed && feelings->energy < 0.3 ? "tired" : "",

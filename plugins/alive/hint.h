@@ -9,7 +9,7 @@
 typedef struct hint_person {
     const char *name; /* "" for nobody */
     const ndfc_value *impressions;
-    bool distressed; /* then the bot is gentle, whatever its mood and however close they are */
+    bool distressed; /* if so the bot is gentle, whatever its mood and their intimacy */
 } hint_person;
 
 char *hint_state(const ndfc_value *language, const feelings *feelings, const hint_person *person);

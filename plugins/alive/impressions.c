@@ -18,7 +18,7 @@ static const char *const kinds[] = {"retracts", "name", "likes", "dislikes", "wo
 struct impressions {
     pattern *clause;
     pattern *forms[NDFC_COUNT(kinds)];
-    ndfc_value *cues; /* a word of each form: most messages hold none, and need no pattern */
+    ndfc_value *cues; /* a word from each form; a message with none skips the patterns */
     ndfc_value *doubts;
     ndfc_value *not_things;
     ndfc_value *question_tags;
@@ -47,7 +47,7 @@ static void add_list(ndfc_buffer *source, const ndfc_value *phrases, const char 
     ndfc_free(words);
 }
 
-/* In a form, * is the thing said and ~ any number of intensifiers. */
+/* In a form, * stands for the fact and ~ for any number of intensifiers. */
 static void add_form(ndfc_buffer *source, const char *form)
 {
     for (const char *at = form; *at; at++) {
@@ -84,7 +84,7 @@ static pattern *compile(ndfc_buffer *source, const char *key, ndfc_error *error)
     return compiled;
 }
 
-/* Matches a whole clause. Group 1 is the thing. Adds to `cues`. */
+/* Compiles a pattern that matches a whole clause, with the fact as group 1. Adds to `cues`. */
 static pattern *compile_forms(const ndfc_value *phrases, const ndfc_value *names, const char *kind,
                               ndfc_value *cues, ndfc_error *error)
 {
@@ -113,7 +113,7 @@ static pattern *compile_forms(const ndfc_value *phrases, const ndfc_value *names
 }
 
 /* Matches the next clause (group 1) and the marks that end it (group 2). A quotation is never
- * parted, and a quoted line is passed over. */
+ * split, and a quoted line is skipped. */
 static pattern *compile_clause(const ndfc_value *phrases, ndfc_error *error)
 {
     ndfc_buffer source = {0};
@@ -134,14 +134,14 @@ impressions *impressions_new(const ndfc_value *phrases, const ndfc_value *bot, n
     rules->not_things = words_of_phrases(phrases, "not_things");
     rules->question_tags = words_of_phrases(phrases, "question_tags");
     rules->clause = compile_clause(phrases, error);
-    bool sound = rules->clause;
+    bool is_valid = rules->clause;
     ndfc_value *names = words_of_bot(bot);
-    for (size_t i = 0; sound && i < NDFC_COUNT(kinds); i++) {
+    for (size_t i = 0; is_valid && i < NDFC_COUNT(kinds); i++) {
         rules->forms[i] = compile_forms(phrases, names, kinds[i], rules->cues, error);
-        sound = rules->forms[i];
+        is_valid = rules->forms[i];
     }
     ndfc_free(names);
-    if (sound)
+    if (is_valid)
         return rules;
     impressions_free(rules);
     return NULL;
@@ -165,10 +165,10 @@ static bool is_thing(const impressions *rules, const char *kind, const ndfc_valu
 {
     char *folded = ndfc_text_fold(ndfc_as_text(thing));
     bool fits = ndfc_size(thing) <= (strcmp(kind, "name") == 0 ? NAME_SIZE : THING_SIZE);
-    bool sound = *folded && fits && !words_any(rules->doubts, folded) &&
-                 !words_starting(rules->not_things, folded);
+    bool is_valid = *folded && fits && !words_any(rules->doubts, folded) &&
+                    !words_starting(rules->not_things, folded);
     free(folded);
-    return sound;
+    return is_valid;
 }
 
 static ndfc_value *read_clause(const impressions *rules, span clause)
@@ -185,7 +185,7 @@ static ndfc_value *read_clause(const impressions *rules, span clause)
     return NULL;
 }
 
-/* By the marks that end a clause, or by a tag after them: "I like cats, don't I?" */
+/* A question is known by the marks that end it, or by a tag: "I like cats, don't I?" */
 static bool asks(const impressions *rules, span marks)
 {
     if (memchr(marks.start, '?', marks.size) || memmem(marks.start, marks.size, "？", strlen("？")))

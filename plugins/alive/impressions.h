@@ -12,9 +12,9 @@ typedef struct impressions impressions;
 impressions *impressions_new(const ndfc_value *phrases, const ndfc_value *bot, ndfc_error *error);
 void impressions_free(impressions *rules);
 
-/* A list of {kind, text}, in the order said. A kind is name, likes, dislikes, works or studies, or
- * else `retracts`, for "I don't like cats", which is no impression but ends one. `folded` is the
- * message, folded. */
+/* A list of {kind, text}, in the order said. A kind is name, likes, dislikes, works or studies. It
+ * may also be `retracts`, as for "I don't like cats", which removes an impression and adds none.
+ * `folded` is the message, folded. */
 ndfc_value *impressions_find(const impressions *rules, const char *message, const char *folded);
 
 #endif

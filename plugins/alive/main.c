@@ -1,4 +1,4 @@
-/* alive: a mood, a memory of people, the odd silence, and replies at a person's pace. */
+/* alive: gives the bot a mood, a memory of people, occasional silences and a person's pace. */
 #include <stdlib.h>
 
 #include <ndfc.h>
@@ -37,7 +37,7 @@ static feelings feelings_of(const ndfc_call *call)
                        ndfc_get_float(self_of(call)->config, "recovery_minutes"));
 }
 
-static ndfc_answer hear(ndfc_call *call)
+static ndfc_answer on_message(ndfc_call *call)
 {
     const alive *self = self_of(call);
     const ndfc_value *message = ndfc_get(ndfc_params(call), "message");
@@ -114,7 +114,7 @@ static ndfc_answer add_hints(ndfc_call *call)
     return ndfc_success(call);
 }
 
-static ndfc_answer speak(ndfc_call *call)
+static ndfc_answer on_reply(ndfc_call *call)
 {
     const alive *self = self_of(call);
     const ndfc_value *params = ndfc_params(call);
@@ -143,7 +143,7 @@ static ndfc_answer speak(ndfc_call *call)
 
 static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
 {
-    ndfc_subscription *messages = ndfc_on(plugin, "on_message_received", WEIGHT, hear);
+    ndfc_subscription *messages = ndfc_on(plugin, "on_message_received", WEIGHT, on_message);
     ndfc_only_fields(messages, "now message");
     ndfc_only_when_take(messages, "ignore", ndfc_bool(false));
     if (ndfc_get_float(config, "silent_chance") > 0)
@@ -153,7 +153,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         ndfc_only_fields(prompts, "chat_type sender_id sender_name now values");
         ndfc_only_when_take(prompts, "name", ndfc_text("user"));
     }
-    ndfc_only_fields(ndfc_on(plugin, "review_reply", AFTER_EVERY_EDIT, speak),
+    ndfc_only_fields(ndfc_on(plugin, "review_reply", AFTER_EVERY_EDIT, on_reply),
                      ndfc_get_bool(config, "split") ? "now verdict chat_type text parts"
                                                     : "now verdict");
     pace_start(plugin);

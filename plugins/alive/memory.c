@@ -22,7 +22,7 @@ static bool same_thing(const ndfc_value *one, const ndfc_value *other)
 
 static bool replaces(const ndfc_value *later, const ndfc_value *earlier)
 {
-    /* Not liking a thing leaves a dislike of it standing. */
+    /* A retraction removes a like, but not a dislike of the same thing. */
     if (ndfc_is(later, "kind", "retracts"))
         return !ndfc_is(earlier, "kind", "dislikes") && same_thing(later, earlier);
     if (is_taste(later))
@@ -34,13 +34,13 @@ ndfc_value *memory_add(const ndfc_value *kept, const ndfc_value *found)
 {
     ndfc_value *memory = memory_latest(kept, MEMORY_SIZE);
     for (size_t i = 0; i < ndfc_count(found); i++) {
-        const ndfc_value *heard = ndfc_at(found, i);
+        const ndfc_value *added = ndfc_at(found, i);
         ndfc_value *next = ndfc_list();
         for (size_t k = 0; k < ndfc_count(memory); k++)
-            if (!replaces(heard, ndfc_at(memory, k)))
+            if (!replaces(added, ndfc_at(memory, k)))
                 ndfc_push(next, ndfc_at(memory, k));
-        if (!ndfc_is(heard, "kind", "retracts"))
-            ndfc_push(next, heard);
+        if (!ndfc_is(added, "kind", "retracts"))
+            ndfc_push(next, added);
         ndfc_replace_take(&memory, memory_latest(next, MEMORY_SIZE));
         ndfc_free(next);
     }

@@ -8,11 +8,11 @@ enum {
     MEMORY_SIZE = 8
 };
 
-/* What is kept once `found` (from impressions_find) has been heard. A new name, workplace or school
- * replaces the old one, and a new word on a thing replaces what was said of it before. */
+/* The list after adding `found`, which comes from impressions_find. A new name, workplace or school
+ * replaces the old one. A new opinion of a thing replaces the old opinion of it. */
 ndfc_value *memory_add(const ndfc_value *kept, const ndfc_value *found);
 
-/* The latest `count`. A person's name is the last to go. */
+/* The latest `count` impressions. A person's name is dropped last. */
 ndfc_value *memory_latest(const ndfc_value *kept, size_t count);
 
 #endif

@@ -27,12 +27,12 @@ static double pause_seconds(const ndfc_call *call)
     const ndfc_value *seconds = ndfc_get(ndfc_get(ndfc_params(call), "args"), "seconds");
     const char *text = ndfc_as_text(seconds);
     char *end = NULL;
-    double wish = strtod(text, &end);
+    double requested = strtod(text, &end);
     if (ndfc_type_of(seconds) == NDFC_TYPE_INT || ndfc_type_of(seconds) == NDFC_TYPE_FLOAT)
-        wish = ndfc_as_float(seconds);
+        requested = ndfc_as_float(seconds);
     else if (end == text)
-        wish = usual_seconds;
-    return fmin(most_seconds, fmax(least_seconds, wish));
+        requested = usual_seconds;
+    return fmin(most_seconds, fmax(least_seconds, requested));
 }
 
 static void end_pause(void *context)
@@ -51,7 +51,7 @@ static ndfc_answer begin_pause(ndfc_call *call)
     return ndfc_defer(call);
 }
 
-/* The second pause of a turn looks just like the first, and is meant. */
+/* A turn may pause twice with the same arguments, so this repeated call is allowed. */
 static ndfc_answer allow_repeat(ndfc_call *call)
 {
     if (!ndfc_is(ndfc_get(ndfc_params(call), "call"), "name", tool_name(ndfc_plugin_of(call))))

@@ -24,7 +24,7 @@ typedef struct scan {
     const char *text;
     const char *at;
     const ndfc_value *abbreviations;
-    const char *last_close[NDFC_COUNT(pairs)]; /* a mark that nothing closes opens nothing */
+    const char *last_close[NDFC_COUNT(pairs)]; /* an opening mark counts only if one closes it */
     size_t depth[NDFC_COUNT(pairs)];
     const char *last_letter;
     bool has_letter; /* the sentence so far has one */
@@ -82,7 +82,7 @@ static void look_ahead(scan *scan)
     }
 }
 
-/* Code runs to the next mark like its first, or else to the end. */
+/* Code runs to the next mark that equals its opening one, or else to the end. */
 static bool skip_code(scan *scan)
 {
     size_t size = strspn(scan->at, starts(scan->at, "~~~") ? "~" : "`");
@@ -101,7 +101,7 @@ static bool skip_code(scan *scan)
     return true;
 }
 
-/* Up to a space or a Chinese mark, less the punctuation just before it. */
+/* A URL runs up to a space or a Chinese mark, without any punctuation at its end. */
 static bool skip_url(scan *scan)
 {
     if (!starts(scan->at, "://") && !starts(scan->at, "www."))
@@ -182,7 +182,7 @@ static bool stop_ends(const scan *scan, const char *mark, const char *end, const
            !is_abbreviation(scan, mark);
 }
 
-/* A line with no stop is a sentence, unless it leads on or the next was only wrapped. */
+/* A line with no stop ends a sentence, unless it leads into the next or was only wrapped. */
 static bool line_ends(const scan *scan, const char *mark, const char *next)
 {
     while (mark > scan->text && (mark[-1] == ' ' || mark[-1] == '\r'))
@@ -193,7 +193,7 @@ static bool line_ends(const scan *scan, const char *mark, const char *next)
     return !wrapped && !is_among(last, U",:;，：；、-—");
 }
 
-/* Passes a stop or a line's end with all that trails it. True if a sentence begins there. */
+/* Skips a stop or a line's end, with what trails it. True if a new sentence begins there. */
 static bool skip_ending(scan *scan)
 {
     const char *mark = scan->at;
@@ -203,7 +203,7 @@ static bool skip_ending(scan *scan)
     const char *end = scan->at;
     const char *line = NULL;
     while (words_is_space(words_point_at(scan->at)) || is_emoji_or_mark(words_point_at(scan->at))) {
-        /* An emoji that starts a line is that line's. */
+        /* An emoji at the start of a line belongs to that line. */
         if (line && !words_is_space(words_point_at(scan->at)))
             break;
         scan->at += words_point(scan->at, &point);

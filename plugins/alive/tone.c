@@ -15,7 +15,7 @@ ndfc_value *tone_lists(const ndfc_value *phrases)
     return lists;
 }
 
-/* "not stupid", and "not so stupid". */
+/* Finds a negation before the word, as in "not stupid" and "not so stupid". */
 static bool is_denied(const ndfc_value *lists, const char *text, const char *at)
 {
     const ndfc_value *denials = ndfc_get(lists, "denials");

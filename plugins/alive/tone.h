@@ -17,7 +17,7 @@ ndfc_value *tone_lists(const ndfc_value *phrases);
 /* The first of pity, insult and praise that is there and not denied: "not stupid" is no insult. */
 tone tone_of(const ndfc_value *lists, const char *folded);
 
-/* Whether the sender says that they are in a bad way. */
+/* Whether the sender says that they are in distress. */
 bool tone_is_distress(const ndfc_value *lists, const char *folded);
 
 /* Whether all of `unreads` together are at most `max_chars` characters, with no picture and no

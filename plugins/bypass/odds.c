@@ -32,7 +32,7 @@ static void blank_other_people(char *text, const ndfc_value *names)
     }
 }
 
-/* Where a nickname holds spaces, only the adapter knows where it ends. */
+/* A nickname may hold spaces, so only the adapter's list tells where it ends. */
 static void blank_mentioned(char *text, const ndfc_value *message)
 {
     ndfc_value *mentioned = words_fold_all(ndfc_get(ndfc_get(message, "extra"), "mentioned"));

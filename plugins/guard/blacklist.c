@@ -57,7 +57,7 @@ void blacklist_free(blacklist *list)
     free(list);
 }
 
-/* A name made to exhaust the pattern does not get past it that way. */
+/* Reaching the pattern's step limit counts as a match, so a crafted name cannot evade it. */
 static bool finds(pattern *pattern, const char *text)
 {
     return *text && pattern_find(pattern, span_of(text), 0) != PATTERN_MISSED;

@@ -9,7 +9,7 @@ enum {
 
 static const struct cap {
     const char *option;
-    const char *whose; /* the param that tells its counters apart */
+    const char *whose; /* the param whose value selects the counter */
     const char *subject;
 } caps[] = {
     {"daily_tokens_per_sender", "sender_id", "this sender"},
@@ -25,7 +25,7 @@ bool limits_count_tokens(const ndfc_value *config)
     return false;
 }
 
-/* NULL where the cap is off, or is a sender's and there is none. */
+/* NULL if the cap is off, or if it is for each sender and there is no sender. */
 static ndfc_value *token_counter(const struct cap *cap, const ndfc_value *config,
                                  const ndfc_value *params, int64_t amount)
 {
@@ -37,8 +37,8 @@ static ndfc_value *token_counter(const struct cap *cap, const ndfc_value *config
                     {"window_seconds", ndfc_int(DAY)}, {"amount", ndfc_int(amount)});
 }
 
-/* With no token it only looks. */
-static ndfc_value *hourly_place(int64_t limit, const ndfc_value *token)
+/* Without a token the request checks the limit and counts nothing. */
+static ndfc_value *hourly_request(int64_t limit, const ndfc_value *token)
 {
     return NDFC_MAP({"key", ndfc_text("guard:hourly")}, {"window_seconds", ndfc_int(HOUR)},
                     {"amount", ndfc_int(token ? 1 : 0)}, {"limit", ndfc_int(limit)},
@@ -48,7 +48,7 @@ static ndfc_value *hourly_place(int64_t limit, const ndfc_value *token)
                                            limit)});
 }
 
-/* Refused messages stay unread, so every try at answering them has the same first one. */
+/* Refused messages stay unread, so the first of them identifies the turn on every retry. */
 static ndfc_value *turn_token(const ndfc_value *params)
 {
     return ndfc_textf("%s %s", ndfc_get_text(params, "stream_id"),
@@ -83,13 +83,13 @@ ndfc_value *limits_at_gate(const ndfc_value *config, const ndfc_value *params)
     int64_t hourly_limit = ndfc_get_int(config, "hourly_limit");
     if (hourly_limit) {
         ndfc_value *token = is_small_talk(params) ? NULL : turn_token(params);
-        ndfc_push_take(requests, hourly_place(hourly_limit, token));
+        ndfc_push_take(requests, hourly_request(hourly_limit, token));
         ndfc_free(token);
     }
     return requests;
 }
 
-ndfc_value *limits_owed(const ndfc_value *config, const ndfc_value *params)
+ndfc_value *limits_uncounted(const ndfc_value *config, const ndfc_value *params)
 {
     bool owes = ndfc_get_int(config, "hourly_limit") && is_small_talk(params);
     return owes ? turn_token(params) : NULL;
@@ -98,7 +98,7 @@ ndfc_value *limits_owed(const ndfc_value *config, const ndfc_value *params)
 ndfc_value *limits_at_reply(const ndfc_value *config, const ndfc_value *owed)
 {
     int64_t hourly_limit = ndfc_get_int(config, "hourly_limit");
-    return hourly_limit && owed ? NDFC_LIST(hourly_place(hourly_limit, owed)) : ndfc_list();
+    return hourly_limit && owed ? NDFC_LIST(hourly_request(hourly_limit, owed)) : ndfc_list();
 }
 
 ndfc_value *limits_spend(const ndfc_value *config, const ndfc_value *params)
@@ -109,7 +109,7 @@ ndfc_value *limits_spend(const ndfc_value *config, const ndfc_value *params)
         ndfc_value *request = token_counter(&caps[i], config, params, tokens);
         if (!request)
             continue;
-        /* A call that the host repeats has the same die. */
+        /* If the host repeats the call, its random number is the same, so it is counted once. */
         ndfc_set_take(request, "once",
                       ndfc_textf("%s %.3f %a", ndfc_get_text(params, "stream_id"),
                                  ndfc_get_float(params, "now"), ndfc_get_float(params, "roll")));

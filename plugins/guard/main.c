@@ -26,7 +26,7 @@ static const ndfc_value *config_of(const ndfc_call *call)
     return ndfc_config(ndfc_plugin_of(call));
 }
 
-/* Sets the field that turns the event down, and lets nobody set it back. */
+/* Sets the field that refuses the event, and stops later handlers from changing it. */
 static ndfc_answer veto_take(ndfc_call *call, const char *field, ndfc_value *value,
                              ndfc_value *reason)
 {
@@ -70,8 +70,8 @@ static ndfc_answer check_turn(ndfc_call *call)
     /* The list may have changed since the message was taken in, or a plugin above overruled it. */
     ndfc_value *reason = blacklisted(call, ndfc_last(ndfc_get(params, "unreads")));
     if (!reason && !ndfc_is(params, "chat_type", "private")) {
-        ndfc_value *state = thread_hear(config, ndfc_state(call), params);
-        ndfc_set_take(state, "owed", limits_owed(config, params));
+        ndfc_value *state = thread_update(config, ndfc_state(call), params);
+        ndfc_set_take(state, "owed", limits_uncounted(config, params));
         reason = thread_refuses(config, state, params);
         ndfc_keep_state_take(call, state);
     }
@@ -101,7 +101,7 @@ static ndfc_answer check_reply(ndfc_call *call)
     if (word)
         return veto_take(call, "verdict", ndfc_text("retry"),
                          ndfc_textf("the reply holds the blocked word \"%s\"", word));
-    /* What a plugin has the bot say of its own accord answers nobody. */
+    /* A message that a plugin sends unprompted has no sender to check. */
     if (!*ndfc_get_text(ndfc_params(call), "sender_id"))
         return ndfc_pass(call);
     const ndfc_value *owed = ndfc_get(ndfc_state(call), "owed");
@@ -110,7 +110,7 @@ static ndfc_answer check_reply(ndfc_call *call)
 
 static ndfc_answer tokens_counted(ndfc_call *call, const char *refusal)
 {
-    (void)refusal; /* what is spent is added with no limit */
+    (void)refusal; /* spending is recorded with no limit, so it is never refused */
     return ndfc_pass(call);
 }
 
@@ -128,7 +128,7 @@ static void on_only_in(ndfc_plugin *plugin, const char *chat_type, const char *e
         ndfc_only_when_take(subscription, "chat_type", ndfc_text(chat_type));
 }
 
-/* A rule that is off costs no call: with the defaults, a private chat has none. */
+/* A rule that is off subscribes to nothing. With the defaults, a private chat makes no call. */
 static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
 {
     bool bans = ndfc_count(ndfc_get(config, "blacklist"));

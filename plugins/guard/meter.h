@@ -1,4 +1,4 @@
-/* Puts the requests of limits.h to the host. */
+/* Sends the requests of limits.h to the host. */
 #ifndef PLUGINS_GUARD_METER_H
 #define PLUGINS_GUARD_METER_H
 

@@ -29,7 +29,8 @@ static bool continues_streak(const ndfc_value *config, const ndfc_value *state,
     return pause < ndfc_get_float(config, "long_pause_minutes") * 60;
 }
 
-ndfc_value *thread_hear(const ndfc_value *config, const ndfc_value *state, const ndfc_value *params)
+ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
+                          const ndfc_value *params)
 {
     bool goes_on =
         !ndfc_is(params, "chat_type", "group") || continues_streak(config, state, params);
@@ -40,7 +41,7 @@ ndfc_value *thread_hear(const ndfc_value *config, const ndfc_value *state, const
                     {"unanswered", ndfc_bool(true)});
 }
 
-/* By id alone: anyone can take a name. */
+/* Only the id counts, since anyone can take a name. */
 static bool is_exempt(const ndfc_value *config, const char *platform, const char *sender)
 {
     const ndfc_value *exempt = ndfc_get(config, "exempt_senders");

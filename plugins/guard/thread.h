@@ -9,10 +9,10 @@
 const char *thread_ignores(const ndfc_value *config, const ndfc_value *params);
 
 /* At `preprocess`: the state that follows from these unread messages. */
-ndfc_value *thread_hear(const ndfc_value *config, const ndfc_value *state,
-                        const ndfc_value *params);
+ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
+                          const ndfc_value *params);
 
-/* Then, with that state: why the bot has gone enough rounds, or NULL. */
+/* Given that state, why the bot has had enough rounds, or NULL. */
 ndfc_value *thread_refuses(const ndfc_value *config, const ndfc_value *state,
                            const ndfc_value *params);
 

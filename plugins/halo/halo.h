@@ -2,7 +2,7 @@
 #ifndef PLUGINS_HALO_HALO_H
 #define PLUGINS_HALO_HALO_H
 
-#include "plugins/kit/courier.h"
+#include "plugins/kit/deliverer.h"
 #include "plugins/kit/poster.h"
 #include "plugins/kit/rounds.h"
 #include "proto/net/http.h"
@@ -13,7 +13,7 @@ typedef struct halo {
     char *token;
     http_client *http;
     kit_poster *poster;
-    kit_courier *courier;
+    kit_deliverer *deliverer;
     kit_rounds rounds;
     struct poller *poller;
 } halo;
@@ -28,7 +28,7 @@ char *api_item_path(const char *plural, const char *name);
 void api_send_take(const halo *blog, char *path, http_request request, http_responded *responded,
                    void *context);
 
-/* The body of a success if it has `key`, as Halo's answer would. Otherwise NULL, and why. */
+/* The body of a successful response that has `key`. Otherwise NULL, with the cause in `problem`. */
 ndfc_value *api_read(const halo *blog, const http_response *response, const char *key,
                      ndfc_error *problem);
 
@@ -40,6 +40,6 @@ void poll_stop(halo *blog);
 /* send.c */
 
 ndfc_handler send_reply;
-kit_sender send_piece;
+kit_send_piece send_piece;
 
 #endif

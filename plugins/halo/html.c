@@ -1,4 +1,4 @@
-/* libxml2 parses, because gumbo aborts on some markup, and one comment must not stop the rest. */
+/* This uses libxml2 because gumbo aborts on some markup, and one comment must not stop the rest. */
 #include "plugins/halo/html.h"
 
 #include <libxml/HTMLparser.h>
@@ -39,7 +39,7 @@ static void add_words(reader *reader, const char *text)
     }
 }
 
-/* Crosses an element's edge, inward (1) or outward (-1). */
+/* Enters an element (1) or leaves it (-1). */
 static void cross(reader *reader, const xmlNode *node, int direction)
 {
     if (is_among(node, " blockquote br dd div dt figcaption h1 h2 h3 h4 h5 h6 hr li p pre section "
@@ -53,7 +53,7 @@ static void cross(reader *reader, const xmlNode *node, int direction)
         add_words(reader, " [image] ");
 }
 
-/* The node that follows in reading order, or NULL. No recursion: a visitor chose the depth. */
+/* The next node in reading order, or NULL. It does not recurse, since a visitor sets the depth. */
 static const xmlNode *step(reader *reader, const xmlNode *node)
 {
     if (node->type == XML_ELEMENT_NODE && node->children && !is_among(node, " head script style "))

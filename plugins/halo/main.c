@@ -68,7 +68,7 @@ static void stop(ndfc_plugin *plugin)
     halo *blog = ndfc_context(plugin);
     http_free(blog->http);
     kit_poster_free(blog->poster);
-    kit_courier_free(blog->courier);
+    kit_deliverer_free(blog->deliverer);
     poll_stop(blog);
     free(blog->token);
     free(blog->base_url);
@@ -78,7 +78,7 @@ int main(void)
 {
     halo blog = {0};
     blog.plugin = ndfc_plugin_new("halo", &blog);
-    blog.courier = kit_courier_new(blog.plugin, send_piece, &blog);
+    blog.deliverer = kit_deliverer_new(blog.plugin, send_piece, &blog);
     declare_options(blog.plugin);
     ndfc_manifest_take(blog.plugin, "reload", ndfc_text("stop-first"));
     ndfc_manifest_take(blog.plugin, "idempotent", ndfc_bool(true));

@@ -3,8 +3,9 @@
  *
  *     list replies -> list comments -> post those not seen -> all stored -> save the position
  *
- * Killed anywhere on that line, the adapter reads the same items again, and the host knows those
- * that it has by their names. An item that slips between two pages is met in the next round. */
+ * If the adapter is killed at any of these steps, it reads the same items again, and the host
+ * recognises duplicates by their names. An item that slips between two pages is found in the next
+ * round. */
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -23,18 +24,18 @@ enum {
 /* Replies first, so that the Comment of each is in the list that follows. */
 static const char *const plurals[] = {"replies", "comments"};
 
-typedef struct sighting {
+typedef struct seen_item {
     char *name;
-    int64_t round; /* the last that listed it */
+    int64_t round; /* the last round that listed it */
     bool is_posted;
     UT_hash_handle hh;
-} sighting;
+} seen_item;
 
 typedef struct poller {
     halo *blog;
     bool is_loaded;
     double position; /* when the newest item stored was created; 0 for none */
-    sighting *sightings;
+    seen_item *seen_items;
 
     /* The round in progress */
     int64_t round;
@@ -48,30 +49,30 @@ typedef struct poller {
 /* Forgets the items last listed before `round`. */
 static void forget_before(poller *poller, int64_t round)
 {
-    sighting *sighting = poller->sightings;
-    HASH_CLEAR(hh, poller->sightings);
-    while (sighting) {
-        struct sighting *next = sighting->hh.next;
-        if (sighting->round >= round) {
-            HASH_ADD_STR(poller->sightings, name, sighting);
+    seen_item *seen_item = poller->seen_items;
+    HASH_CLEAR(hh, poller->seen_items);
+    while (seen_item) {
+        struct seen_item *next = seen_item->hh.next;
+        if (seen_item->round >= round) {
+            HASH_ADD_STR(poller->seen_items, name, seen_item);
         } else {
-            free(sighting->name);
-            free(sighting);
+            free(seen_item->name);
+            free(seen_item);
         }
-        sighting = next;
+        seen_item = next;
     }
 }
 
-static sighting *sighting_of(poller *poller, const char *name)
+static seen_item *seen_item_of(poller *poller, const char *name)
 {
-    sighting *sighting;
-    HASH_FIND_STR(poller->sightings, name, sighting);
-    if (!sighting) {
-        sighting = ndfc_alloc(sizeof *sighting);
-        sighting->name = ndfc_strdup(name);
-        HASH_ADD_STR(poller->sightings, name, sighting);
+    seen_item *seen_item;
+    HASH_FIND_STR(poller->seen_items, name, seen_item);
+    if (!seen_item) {
+        seen_item = ndfc_alloc(sizeof *seen_item);
+        seen_item->name = ndfc_strdup(name);
+        HASH_ADD_STR(poller->seen_items, name, seen_item);
     }
-    return sighting;
+    return seen_item;
 }
 
 static void fail_round(halo *blog, const http_response *response, const char *problem)
@@ -122,7 +123,7 @@ static void save_position(void *context)
 
 static void on_posted(void *context, const char *name)
 {
-    sighting_of(context, name)->is_posted = true;
+    seen_item_of(context, name)->is_posted = true;
 }
 
 static void on_all_posted(void *context, const http_response *failure, const char *problem)
@@ -153,10 +154,10 @@ static bool take_page(poller *poller, const ndfc_value *page)
         if (!resource_is_live(item))
             continue;
 
-        sighting *sighting = sighting_of(poller, resource_name(item));
-        if (!sighting->is_posted && sighting->round != poller->round)
+        seen_item *seen_item = seen_item_of(poller, resource_name(item));
+        if (!seen_item->is_posted && seen_item->round != poller->round)
             ndfc_push(poller->news, item);
-        sighting->round = poller->round;
+        seen_item->round = poller->round;
         poller->newest = fmax(poller->newest, created);
     }
     return ndfc_get_bool(page, "hasNext");

@@ -60,14 +60,14 @@ bool resource_is_live(const ndfc_value *item)
            !ndfc_get(ndfc_get(item, "metadata"), "deletionTimestamp");
 }
 
-/* Coming in */
+/* From Halo to the host */
 
 static bool is_ours(const char *name)
 {
     return strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0;
 }
 
-/* A guest types any address, or none, so guests must not share the ids of accounts. */
+/* A guest may type any email address, so guests get ids that no account can have. */
 static ndfc_value *sender_of(const ndfc_value *owner)
 {
     const char *name = ndfc_get_text(owner, "name");
@@ -161,7 +161,7 @@ ndfc_value *resource_to_page(const ndfc_value *comment, const ndfc_value *articl
                     {"enabled", ndfc_bool(is_enabled(subject, article, config))});
 }
 
-/* Going out */
+/* From the host to Halo */
 
 /* A digest (FNV-1a), so that any reply_id gives a name that is legal and of one letter case. */
 char *resource_reply_name(const ndfc_value *delivery)
@@ -190,7 +190,7 @@ static ndfc_value *owner_for(const ndfc_value *delivery, const ndfc_value *confi
 ndfc_value *resource_to_reply(const ndfc_value *delivery, const ndfc_value *comment,
                               const ndfc_value *quoted, const ndfc_value *config)
 {
-    /* The answer to something private is private. */
+    /* A reply to a hidden comment is hidden too. */
     bool is_hidden = ndfc_get_bool(spec_of(comment), "hidden") ||
                      ndfc_get_bool(spec_of(quoted), "hidden") ||
                      ndfc_get_bool(ndfc_get(ndfc_get(delivery, "trigger"), "extra"), "hidden");

@@ -9,61 +9,63 @@
 #include "plugins/halo/halo.h"
 #include "plugins/halo/resource.h"
 
-typedef struct errand {
+typedef struct submission {
     halo *blog;
     kit_piece *piece;
     char *name;
     ndfc_value *comment;
     bool was_refused; /* Halo has answered `create` with 400 */
     ndfc_error refusal;
-} errand;
+} submission;
 
-static void errand_free(void *context)
+static void submission_free(void *context)
 {
-    errand *errand = context;
-    ndfc_free(errand->comment);
-    free(errand->name);
-    free(errand);
+    submission *submission = context;
+    ndfc_free(submission->comment);
+    free(submission->name);
+    free(submission);
 }
 
-static void get(errand *errand, const char *plural, const char *name, http_responded *responded)
+static void get(submission *submission, const char *plural, const char *name,
+                http_responded *responded)
 {
-    api_send_take(errand->blog, api_item_path(plural, name), (http_request){.dropped = errand_free},
-                  responded, errand);
+    api_send_take(submission->blog, api_item_path(plural, name),
+                  (http_request){.dropped = submission_free}, responded, submission);
 }
 
-static const char *thread_of(const errand *errand)
+static const char *thread_of(const submission *submission)
 {
-    const char *stream_id = ndfc_get_text(errand->piece->params, "stream_id");
+    const char *stream_id = ndfc_get_text(submission->piece->params, "stream_id");
     return stream_id + strnlen(stream_id, strlen("halo:"));
 }
 
-static const char *trigger_of(const errand *errand)
+static const char *trigger_of(const submission *submission)
 {
-    return ndfc_get_text(ndfc_get(errand->piece->params, "trigger"), "id");
+    return ndfc_get_text(ndfc_get(submission->piece->params, "trigger"), "id");
 }
 
-static const char *quoted_by(const errand *errand)
+static const char *quoted_by(const submission *submission)
 {
-    const char *reply_to = ndfc_get_text(errand->piece->params, "reply_to");
-    return reply_to[0] ? reply_to : trigger_of(errand);
+    const char *reply_to = ndfc_get_text(submission->piece->params, "reply_to");
+    return reply_to[0] ? reply_to : trigger_of(submission);
 }
 
-static void reject(errand *errand, const char *reason)
+static void reject(submission *submission, const char *reason)
 {
-    kit_piece_rejected(errand->piece, reason);
-    errand_free(errand);
+    kit_piece_rejected(submission->piece, reason);
+    submission_free(submission);
 }
 
-/* Reads the answer to `get`: the item, or NULL if there is none. False ends the errand. */
-static bool read_item(errand *errand, const http_response *response, ndfc_value **item)
+/* Reads the response to `get` into `item`, which is NULL if Halo has none. On any other failure it
+ * ends the submission and returns false. */
+static bool read_item(submission *submission, const http_response *response, ndfc_value **item)
 {
     ndfc_error problem;
-    *item = api_read(errand->blog, response, "spec", &problem);
+    *item = api_read(submission->blog, response, "spec", &problem);
     if (*item || response->status == 404)
         return true;
-    kit_piece_failed(errand->piece, response->retry_after_ms, problem.text);
-    errand_free(errand);
+    kit_piece_failed(submission->piece, response->retry_after_ms, problem.text);
+    submission_free(submission);
     return false;
 }
 
@@ -71,81 +73,82 @@ static http_responded on_own;
 
 static void on_created(void *context, const http_response *response)
 {
-    errand *errand = context;
-    ndfc_value *reply = api_read(errand->blog, response, "spec", &errand->refusal);
+    submission *submission = context;
+    ndfc_value *reply = api_read(submission->blog, response, "spec", &submission->refusal);
     int status = response->status;
 
-    /* A name that is taken gets 400, like an invalid reply: an earlier try may just have landed. */
+    /* A name that is taken gets 400, as an invalid reply does, so an earlier try may have
+     * worked. */
     if (status == 400 || status == 409) {
-        errand->was_refused = true;
-        get(errand, "replies", errand->name, on_own);
+        submission->was_refused = true;
+        get(submission, "replies", submission->name, on_own);
         return;
     }
     if (reply)
-        kit_piece_sent(errand->piece, errand->name);
+        kit_piece_sent(submission->piece, submission->name);
     else if (response->never_sent || (status >= 300 && status < 500))
-        kit_piece_failed(errand->piece, response->retry_after_ms, errand->refusal.text);
+        kit_piece_failed(submission->piece, response->retry_after_ms, submission->refusal.text);
     else
-        kit_piece_unknown(errand->piece, errand->refusal.text);
+        kit_piece_unknown(submission->piece, submission->refusal.text);
     ndfc_free(reply);
-    errand_free(errand);
+    submission_free(submission);
 }
 
-static void create(errand *errand, const ndfc_value *quoted)
+static void create(submission *submission, const ndfc_value *quoted)
 {
-    ndfc_value *reply = resource_to_reply(errand->piece->params, errand->comment, quoted,
-                                          ndfc_config(errand->blog->plugin));
-    api_send_take(errand->blog, ndfc_strdup(API_CONTENT "replies"),
-                  (http_request){.json = reply, .repeatable = true, .dropped = errand_free},
-                  on_created, errand);
+    ndfc_value *reply = resource_to_reply(submission->piece->params, submission->comment, quoted,
+                                          ndfc_config(submission->blog->plugin));
+    api_send_take(submission->blog, ndfc_strdup(API_CONTENT "replies"),
+                  (http_request){.json = reply, .repeatable = true, .dropped = submission_free},
+                  on_created, submission);
     ndfc_free(reply);
 }
 
 static void on_quoted(void *context, const http_response *response)
 {
-    errand *errand = context;
+    submission *submission = context;
     ndfc_value *quoted;
-    if (!read_item(errand, response, &quoted))
+    if (!read_item(submission, response, &quoted))
         return;
 
-    if (resource_is_live(quoted) && strcmp(resource_thread(quoted), thread_of(errand)) == 0)
-        create(errand, quoted);
-    else if (strcmp(quoted_by(errand), trigger_of(errand)) != 0)
-        create(errand, NULL); /* the model made the id up */
+    if (resource_is_live(quoted) && strcmp(resource_thread(quoted), thread_of(submission)) == 0)
+        create(submission, quoted);
+    else if (strcmp(quoted_by(submission), trigger_of(submission)) != 0)
+        create(submission, NULL); /* the model made the id up */
     else
-        reject(errand, "the reply that it answers was deleted or is no longer approved");
+        reject(submission, "the reply that it answers was deleted or is no longer approved");
     ndfc_free(quoted);
 }
 
 static void on_comment(void *context, const http_response *response)
 {
-    errand *errand = context;
-    if (!read_item(errand, response, &errand->comment))
+    submission *submission = context;
+    if (!read_item(submission, response, &submission->comment))
         return;
 
-    const char *quoted = quoted_by(errand);
-    if (!resource_is_live(errand->comment))
-        reject(errand, "the comment was deleted or is no longer approved");
-    else if (quoted[0] && strcmp(quoted, thread_of(errand)) != 0)
-        get(errand, "replies", quoted, on_quoted);
+    const char *quoted = quoted_by(submission);
+    if (!resource_is_live(submission->comment))
+        reject(submission, "the comment was deleted or is no longer approved");
+    else if (quoted[0] && strcmp(quoted, thread_of(submission)) != 0)
+        get(submission, "replies", quoted, on_quoted);
     else
-        create(errand, NULL);
+        create(submission, NULL);
 }
 
 static void on_own(void *context, const http_response *response)
 {
-    errand *errand = context;
+    submission *submission = context;
     ndfc_value *own;
-    if (!read_item(errand, response, &own))
+    if (!read_item(submission, response, &own))
         return;
 
     if (own) {
-        kit_piece_sent(errand->piece, errand->name);
-        errand_free(errand);
-    } else if (errand->was_refused) {
-        reject(errand, errand->refusal.text);
+        kit_piece_sent(submission->piece, submission->name);
+        submission_free(submission);
+    } else if (submission->was_refused) {
+        reject(submission, submission->refusal.text);
     } else {
-        get(errand, "comments", thread_of(errand), on_comment);
+        get(submission, "comments", thread_of(submission), on_comment);
     }
     ndfc_free(own);
 }
@@ -157,17 +160,17 @@ void send_piece(kit_piece *piece)
         kit_piece_failed(piece, 0, blog->rounds.detail.text);
         return;
     }
-    errand *errand = ndfc_alloc(sizeof *errand);
-    errand->blog = blog;
-    errand->piece = piece;
-    errand->name = resource_reply_name(piece->params);
-    get(errand, "replies", errand->name, on_own);
+    submission *submission = ndfc_alloc(sizeof *submission);
+    submission->blog = blog;
+    submission->piece = piece;
+    submission->name = resource_reply_name(piece->params);
+    get(submission, "replies", submission->name, on_own);
 }
 
 ndfc_answer send_reply(ndfc_call *call)
 {
     halo *blog = ndfc_context(ndfc_plugin_of(call));
-    /* Halo has no limit of length or rate. One lane still shares a proxy's Retry-After. */
-    return kit_courier_deliver_take(blog->courier, call, "", (kit_rate){0},
-                                    NDFC_LIST(ndfc_text(ndfc_get_text(ndfc_params(call), "text"))));
+    /* Halo has no limit of length or rate. The one bucket makes all replies obey a Retry-After. */
+    return kit_deliver_take(blog->deliverer, call, "", (kit_rate){0},
+                            NDFC_LIST(ndfc_text(ndfc_get_text(ndfc_params(call), "text"))));
 }

@@ -10,7 +10,7 @@ typedef struct batch {
     thread_listener listener;
     ndfc_value *items;
     size_t next;
-    /* By name and by path. Nil stands for one that was asked for and cannot be used. */
+    /* These are keyed by name and by path. Nil marks one that was requested and cannot be used. */
     ndfc_value *comments;
     ndfc_value *pages;
     bool has_failed;
@@ -32,7 +32,7 @@ static const char *current_thread(const batch *batch)
     return resource_thread(ndfc_at(batch->items, batch->next));
 }
 
-/* Where the trouble is not with one resource, the rest of the batch would only meet it too. */
+/* A failure that is not specific to one resource would recur, so it ends the batch. */
 static void note_failure(batch *batch, const http_response *response, const ndfc_error *problem)
 {
     batch->has_failed = true;
@@ -86,7 +86,7 @@ static void post(const batch *batch, const ndfc_value *item, const ndfc_value *p
                            {"page", ndfc_share(page)}));
 }
 
-/* Posts the current item or passes over it, and gives true; or asks for what it lacks. */
+/* Posts or skips the current item and returns true, or requests what it lacks and returns false. */
 static bool settle_item(batch *batch)
 {
     const http_request request = {.dropped = batch_free};

@@ -1,5 +1,6 @@
 /* Posts new items to the host, oldest first, each with its thread and article. Those are fetched
- * once in a batch and never kept longer, so a changed switch holds from the next comment. */
+ * once for each batch and not cached, so a change to an article's settings applies from the next
+ * comment. */
 #ifndef PLUGINS_HALO_THREAD_H
 #define PLUGINS_HALO_THREAD_H
 
@@ -7,7 +8,7 @@
 
 typedef struct thread_listener {
     void (*posted)(void *context, const char *name);
-    /* With `failure` NULL, nothing was left for a failed request. */
+    /* `failure` is NULL unless a failed request left an item unposted. */
     void (*done)(void *context, const http_response *failure, const char *problem);
     void *context;
 } thread_listener;

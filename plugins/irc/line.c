@@ -25,13 +25,13 @@ irc_line irc_line_read(char *text)
     line.command = take_word(&text);
 
     while (*text) {
-        if (*text == ':' || line.count == IRC_MOST_PARAMS - 1) {
+        if (*text == ':' || line.count == IRC_MAX_PARAMS - 1) {
             line.last = line.params[line.count++] = text + (*text == ':');
             break;
         }
         line.last = line.params[line.count++] = take_word(&text);
     }
-    for (size_t i = line.count; i < IRC_MOST_PARAMS; i++)
+    for (size_t i = line.count; i < IRC_MAX_PARAMS; i++)
         line.params[i] = "";
     return line;
 }

@@ -5,14 +5,14 @@
 #include <stddef.h>
 
 enum {
-    IRC_MOST_PARAMS = 15,
+    IRC_MAX_PARAMS = 15,
 };
 
-/* Every text is there, and "" where the line has none. */
+/* No field is NULL. One that the line lacks is "". */
 typedef struct irc_line {
     const char *nick; /* or the server's name */
     const char *command;
-    const char *params[IRC_MOST_PARAMS];
+    const char *params[IRC_MAX_PARAMS];
     const char *last;
     size_t count;
 } irc_line;

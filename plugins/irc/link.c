@@ -7,11 +7,11 @@
 #include "plugins/kit/stream.h"
 
 enum {
-    LONGEST_LINE = 8191 + 512, /* tags and message */
-    CONNECT_RETRIES = 2,       /* gives up on a silent address after 7 s, to try the next */
+    MAX_LINE = 8191 + 512, /* tags and message */
+    CONNECT_RETRIES = 2,   /* gives up on a silent address after 7 s, to try the next */
 };
 
-/* libuv holds either the lookup or the socket. A freed link lives on until it lets go. */
+/* libuv holds either the lookup or the socket. A freed link lasts until libuv has released it. */
 struct irc_link {
     uv_loop_t *loop;
     const irc_endpoint *endpoint;
@@ -37,10 +37,10 @@ static void destroy(irc_link *link)
     free(link);
 }
 
-static void lose(irc_link *link, const char *why)
+static void on_lost(irc_link *link, const char *why)
 {
     if (link->handlers)
-        link->handlers->lose(link->context, why);
+        link->handlers->on_lost(link->context, why);
 }
 
 static void send_tls_output(irc_link *link)
@@ -51,13 +51,13 @@ static void send_tls_output(irc_link *link)
     free(output.data);
 }
 
-void irc_link_say(irc_link *link, const char *format, ...)
+void irc_link_send(irc_link *link, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = ndfc_vformat(format, arguments);
     va_end(arguments);
-    /* Whatever went into it, this is one command. */
+    /* Cut at the first line end, so that no argument can add a second command. */
     char *line = ndfc_format("%.*s\r\n", (int)strcspn(text, "\r\n"), text);
     if (!link->tls)
         kit_stream_write((uv_stream_t *)&link->tcp, line, strlen(line));
@@ -72,7 +72,7 @@ static bool read_line(void *context, const char *line, size_t size)
     (void)size;
     irc_link *link = context;
     if (line && link->handlers)
-        link->handlers->hear(link->context, line);
+        link->handlers->on_line(link->context, line);
     return link->handlers != NULL;
 }
 
@@ -93,24 +93,24 @@ static void read_tls(irc_link *link, const char *data, size_t size)
     kit_lines_add(&link->lines, plain.data, plain.size, read_line, link);
     free(plain.data);
     if (!goes_on)
-        lose(link, error.text);
+        on_lost(link, error.text);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *bytes)
 {
     irc_link *link = stream->data;
     if (size < 0)
-        lose(link, size == UV_EOF ? "the server closed the connection" : uv_strerror((int)size));
+        on_lost(link, size == UV_EOF ? "the server closed the connection" : uv_strerror((int)size));
     else if (link->tls)
         read_tls(link, bytes->base, (size_t)size);
     else
         kit_lines_add(&link->lines, bytes->base, (size_t)size, read_line, link);
 }
 
-static void begin_talking(irc_link *link)
+static void start_reading(irc_link *link)
 {
     uv_tcp_nodelay(&link->tcp, true);
-    uv_read_start((uv_stream_t *)&link->tcp, kit_stream_space, on_read);
+    uv_read_start((uv_stream_t *)&link->tcp, kit_stream_alloc, on_read);
     if (!link->endpoint->trust) {
         become_open(link);
         return;
@@ -120,7 +120,7 @@ static void begin_talking(irc_link *link)
     if (link->tls)
         read_tls(link, NULL, 0);
     else
-        lose(link, error.text);
+        on_lost(link, error.text);
 }
 
 static void try_next_address(irc_link *link);
@@ -141,11 +141,11 @@ static void on_connected(uv_connect_t *request, int status)
     if (!link->handlers)
         return;
     if (status == 0)
-        begin_talking(link);
+        start_reading(link);
     else if (link->next_address)
         uv_close((uv_handle_t *)&link->tcp, on_closed);
     else
-        lose(link, uv_strerror(status));
+        on_lost(link, uv_strerror(status));
 }
 
 static void try_next_address(irc_link *link)
@@ -175,7 +175,7 @@ static void on_looked_up(uv_getaddrinfo_t *request, int status, struct addrinfo 
     else if (status == 0)
         try_next_address(link);
     else
-        lose(link, uv_strerror(status));
+        on_lost(link, uv_strerror(status));
 }
 
 irc_link *irc_link_new(uv_loop_t *loop, const irc_endpoint *endpoint,
@@ -184,7 +184,7 @@ irc_link *irc_link_new(uv_loop_t *loop, const irc_endpoint *endpoint,
     irc_link *link = ndfc_alloc(sizeof *link);
     *link =
         (irc_link){.loop = loop, .endpoint = endpoint, .handlers = handlers, .context = context};
-    link->lines.limit = LONGEST_LINE;
+    link->lines.limit = MAX_LINE;
     link->lookup.data = link;
     char *port = ndfc_format("%d", endpoint->port);
     link->is_looking_up = uv_getaddrinfo(loop, &link->lookup, on_looked_up, endpoint->host, port,

@@ -14,18 +14,18 @@ typedef struct irc_endpoint {
     tls_trust *trust; /* NULL for plain TCP */
 } irc_endpoint;
 
-/* These run from the loop, and none after irc_link_free, which any of them may call. */
+/* These run from the loop, and never after irc_link_free. Any of them may call that function. */
 typedef struct irc_link_handlers {
     void (*open)(void *context);
-    void (*hear)(void *context, const char *line);
-    void (*lose)(void *context, const char *why); /* free the link now */
+    void (*on_line)(void *context, const char *line);
+    void (*on_lost)(void *context, const char *why); /* free the link now */
 } irc_link_handlers;
 
 irc_link *irc_link_new(uv_loop_t *loop, const irc_endpoint *endpoint,
                        const irc_link_handlers *handlers, void *context);
 void irc_link_free(irc_link *link);
 
-/* Sends a line on an open link, and adds its end. A broken link is noticed by its silence. */
-void irc_link_say(irc_link *link, const char *format, ...) NDFC_PRINTF(2, 3);
+/* Sends a line on an open link, and adds CR LF. A broken link shows later, as a timeout. */
+void irc_link_send(irc_link *link, const char *format, ...) NDFC_PRINTF(2, 3);
 
 #endif

@@ -4,7 +4,7 @@
 
 typedef struct irc {
     irc_settings settings;
-    kit_courier *courier;
+    kit_deliverer *deliverer;
     kit_poster *poster;
     irc_session *session;
 } irc;
@@ -21,8 +21,8 @@ static ndfc_answer deliver(ndfc_call *call)
     const ndfc_value *params = ndfc_params(call);
     ndfc_value *lines = speech_lines(ndfc_get_text(params, "text"), ndfc_get_text(params, "at"),
                                      irc_session_nick(self->session), irc_target_of(params));
-    /* A server's flood limit counts the whole connection, so all chats share one lane. */
-    return kit_courier_deliver_take(self->courier, call, "", self->settings.rate, lines);
+    /* A server's flood limit counts the whole connection, so all chats share one bucket. */
+    return kit_deliver_take(self->deliverer, call, "", self->settings.rate, lines);
 }
 
 static ndfc_answer start(ndfc_call *call)
@@ -41,8 +41,8 @@ static void hang_up(irc *self)
 {
     irc_session_free(self->session);
     self->session = NULL;
-    kit_courier_free(self->courier);
-    self->courier = NULL;
+    kit_deliverer_free(self->deliverer);
+    self->deliverer = NULL;
 }
 
 static void leave(ndfc_plugin *plugin)
@@ -64,7 +64,7 @@ int main(void)
 {
     irc self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("irc", &self);
-    self.courier = kit_courier_new(plugin, send_piece, &self);
+    self.deliverer = kit_deliverer_new(plugin, send_piece, &self);
     irc_settings_declare(plugin);
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(plugin, "irc", deliver);

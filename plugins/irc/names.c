@@ -6,8 +6,8 @@
 #include <ndfc/memory.h>
 
 enum {
-    LONGEST_NICK = 64,
-    LONGEST_CHANNEL = 200,
+    MAX_NICK = 64,
+    MAX_CHANNEL = 200,
 };
 
 irc_casing irc_casing_named(const char *name)
@@ -58,7 +58,7 @@ static bool is_nick_letter(char letter)
 bool irc_is_channel(const char *name)
 {
     size_t size = strlen(name);
-    return size > 0 && size <= LONGEST_CHANNEL && strchr("#&+!", *name) &&
+    return size > 0 && size <= MAX_CHANNEL && strchr("#&+!", *name) &&
            strcspn(name, " ,\a\r\n") == size;
 }
 
@@ -68,7 +68,7 @@ bool irc_is_nick(const char *name)
     size_t size = 0;
     while (is_nick_letter(name[size]) || !isascii((unsigned char)name[size]))
         size++;
-    return size > 0 && size <= LONGEST_NICK && !name[size];
+    return size > 0 && size <= MAX_NICK && !name[size];
 }
 
 const char *irc_find_nick(const char *text, const char *nick, irc_casing casing)

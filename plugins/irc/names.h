@@ -1,4 +1,4 @@
-/* Nicknames and channel names. Each server says which letters it holds to be the same. */
+/* Nicknames and channel names. Each server announces which letters it treats as equal. */
 #ifndef PLUGINS_IRC_NAMES_H
 #define PLUGINS_IRC_NAMES_H
 

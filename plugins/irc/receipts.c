@@ -20,18 +20,18 @@ void receipts_ask(receipts *all, irc_link *link, kit_piece *piece)
     asked->token = ndfc_format("ndfc-%" PRId64, ++all->last_number);
     asked->piece = piece;
     DL_APPEND(all->open, asked);
-    irc_link_say(link, "PING :%s", asked->token);
+    irc_link_send(link, "PING :%s", asked->token);
 }
 
-/* `doubt` is why the oldest receipt will never come, or NULL if it has. */
-static void settle_oldest(receipts *all, const char *doubt)
+/* `lost_because` says why the oldest receipt will never come. It is NULL if it has come. */
+static void settle_oldest(receipts *all, const char *lost_because)
 {
     receipt *oldest = all->open;
     DL_DELETE(all->open, oldest);
     if (oldest->piece && oldest->refusal)
         kit_piece_failed(oldest->piece, 0, oldest->refusal);
-    else if (oldest->piece && doubt)
-        kit_piece_unknown(oldest->piece, doubt);
+    else if (oldest->piece && lost_because)
+        kit_piece_unknown(oldest->piece, lost_because);
     else if (oldest->piece)
         kit_piece_sent(oldest->piece, NULL);
     free(oldest->token);
@@ -39,13 +39,13 @@ static void settle_oldest(receipts *all, const char *doubt)
     free(oldest);
 }
 
-void receipts_hear_pong(receipts *all, const char *token)
+void receipts_on_pong(receipts *all, const char *token)
 {
     if (all->open && strcmp(all->open->token, token) == 0)
         settle_oldest(all, NULL);
 }
 
-void receipts_hear_refusal(receipts *all, const char *reason)
+void receipts_on_refusal(receipts *all, const char *reason)
 {
     if (all->open)
         ndfc_assign(&all->open->refusal, reason);

@@ -10,10 +10,10 @@
 #include "plugins/kit/backoff.h"
 
 enum {
-    SHORTEST_NICK_LIMIT = 9,
-    MOST_SPARE_NICKS = 9,
+    MIN_NICK_LIMIT = 9,
+    MAX_SPARE_NICKS = 9,
     TICKS_BETWEEN_CLAIMS = 4,
-    MOST_WAITING_POSTS = 20000,
+    MAX_WAITING_POSTS = 20000,
 };
 
 struct irc_session {
@@ -30,10 +30,10 @@ struct irc_session {
     int spare_nicks;
     bool is_open;
     bool is_registered;
-    bool has_heard; /* since the last tick */
+    bool has_received; /* since the last tick */
     unsigned ticks;
     irc_casing casing;
-    ndfc_value *shut_out; /* from a channel that we are not in to the reason */
+    ndfc_value *join_errors; /* for each channel that we are not in, the reason */
     receipts receipts;
 };
 
@@ -60,9 +60,9 @@ static void hang_up(irc_session *self, const char *health, const char *why)
 static void report_presence(irc_session *self)
 {
     ndfc_buffer troubles = {0};
-    for (size_t i = 0; i < ndfc_count(self->shut_out); i++)
-        ndfc_buffer_printf(&troubles, "; not in %s: %s", ndfc_key_at(self->shut_out, i),
-                           ndfc_as_text(ndfc_at(self->shut_out, i)));
+    for (size_t i = 0; i < ndfc_count(self->join_errors); i++)
+        ndfc_buffer_printf(&troubles, "; not in %s: %s", ndfc_key_at(self->join_errors, i),
+                           ndfc_as_text(ndfc_at(self->join_errors, i)));
     ndfc_report(self->plugin, "ok", "on %s as %s%s", self->settings->endpoint.host, self->nick,
                 troubles.size ? troubles.data : "");
     free(troubles.data);
@@ -75,11 +75,11 @@ static void join(irc_session *self, const ndfc_value *channels)
     for (size_t i = 0; i < ndfc_count(channels); i++) {
         const char *name = ndfc_key_at(channels, i);
         const char *key = ndfc_get_text(self->settings->channels, name);
-        irc_link_say(self->link, "JOIN %s%s%s", name, *key ? " " : "", key);
+        irc_link_send(self->link, "JOIN %s%s%s", name, *key ? " " : "", key);
     }
 }
 
-/* With `reason` NULL we are in. */
+/* `reason` is why we are not in the channel, or NULL if we are. */
 static void note_channel(irc_session *self, const char *name, const char *reason)
 {
     for (size_t i = 0; i < ndfc_count(self->settings->channels); i++) {
@@ -87,9 +87,9 @@ static void note_channel(irc_session *self, const char *name, const char *reason
         if (!irc_same(configured, name, self->casing))
             continue;
         if (reason)
-            ndfc_set_take(self->shut_out, configured, ndfc_text(reason));
+            ndfc_set_take(self->join_errors, configured, ndfc_text(reason));
         else
-            ndfc_unset(self->shut_out, configured);
+            ndfc_unset(self->join_errors, configured);
         report_presence(self);
     }
 }
@@ -103,12 +103,12 @@ static bool is_us(const irc_session *self, const char *nick)
 
 static void on_ping(irc_session *self, const irc_line *line)
 {
-    irc_link_say(self->link, "PONG :%s", line->last);
+    irc_link_send(self->link, "PONG :%s", line->last);
 }
 
 static void on_pong(irc_session *self, const irc_line *line)
 {
-    receipts_hear_pong(&self->receipts, line->last);
+    receipts_on_pong(&self->receipts, line->last);
 }
 
 static void on_welcome(irc_session *self, const irc_line *line)
@@ -139,17 +139,17 @@ static void on_bad_nick(irc_session *self, const irc_line *line)
 
 static void on_nick_taken(irc_session *self, const irc_line *line)
 {
-    if (self->is_registered || self->spare_nicks == MOST_SPARE_NICKS) {
+    if (self->is_registered || self->spare_nicks == MAX_SPARE_NICKS) {
         on_bad_nick(self, line);
         return;
     }
-    /* A nickname that may be as long as the server allows gives up a letter for the digit. */
+    /* If the nickname may be at the server's length limit, the digit replaces its last letter. */
     const char *wanted = self->settings->nick;
     size_t size = strlen(wanted);
-    size = size < SHORTEST_NICK_LIMIT ? size : ndfc_text_fit(wanted, size - 1);
+    size = size < MIN_NICK_LIMIT ? size : ndfc_text_fit(wanted, size - 1);
     free(self->nick);
     self->nick = ndfc_format("%.*s%d", (int)size, wanted, ++self->spare_nicks);
-    irc_link_say(self->link, "NICK %s", self->nick);
+    irc_link_send(self->link, "NICK %s", self->nick);
 }
 
 static void on_denied(irc_session *self, const irc_line *line)
@@ -157,7 +157,7 @@ static void on_denied(irc_session *self, const irc_line *line)
     hang_up(self, "unauthorized", line->last);
 }
 
-/* ngIRCd tells of a wrong password only in these last words. */
+/* ngIRCd reports a wrong password only in its closing ERROR line. */
 static void on_error(irc_session *self, const irc_line *line)
 {
     bool is_password = !self->is_registered && strcasestr(line->last, "password");
@@ -193,15 +193,15 @@ static void on_cannot_send(irc_session *self, const irc_line *line)
 {
     const kit_piece *piece = receipts_oldest(&self->receipts);
     if (piece && irc_same(line->params[1], irc_target_of(piece->params), self->casing))
-        receipts_hear_refusal(&self->receipts, line->last);
+        receipts_on_refusal(&self->receipts, line->last);
 }
 
-/* A message has no id, and no server sends one twice: the time will do, if it never repeats. */
+/* IRC messages have no id and are never sent twice, so a strictly rising time serves as one. */
 static void on_message(irc_session *self, const irc_line *line)
 {
-    bool is_full = kit_poster_waiting(self->poster) >= MOST_WAITING_POSTS;
+    bool is_full = kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS;
     if (is_full && !self->is_dropping)
-        ndfc_log("dropping messages: %d already wait for the host", MOST_WAITING_POSTS);
+        ndfc_log("dropping messages: %d already wait for the host", MAX_WAITING_POSTS);
     self->is_dropping = is_full;
     if (is_full)
         return;
@@ -216,7 +216,7 @@ static void on_message(irc_session *self, const irc_line *line)
     free(id);
 }
 
-/* NOTICE is absent on purpose: nothing may answer one. */
+/* NOTICE is left out because the protocol forbids an automatic reply to one. */
 static const struct {
     const char *commands;
     void (*handle)(irc_session *self, const irc_line *line);
@@ -237,13 +237,13 @@ static const struct {
     {" 401 403 404 407 442 477 486 531 707 716 ", on_cannot_send},
 };
 
-static void hear(void *context, const char *text)
+static void on_line(void *context, const char *text)
 {
     irc_session *self = context;
     char *pieces = ndfc_strdup(text);
     irc_line line = irc_line_read(pieces);
     char *command = ndfc_format(" %s ", line.command);
-    self->has_heard = true;
+    self->has_received = true;
     for (size_t i = 0; i < NDFC_COUNT(handlers) && self->link; i++)
         if (strcasestr(handlers[i].commands, command))
             handlers[i].handle(self, &line);
@@ -259,38 +259,38 @@ static void tick(void *context)
     self->timer = ndfc_after(self->plugin, self->settings->timeout_ms, tick, self);
     if (!self->is_registered || receipts_are_overdue(&self->receipts)) {
         hang_up(self, "down",
-                self->is_registered || self->has_heard
+                self->is_registered || self->has_received
                     ? "no answer within timeout_ms"
                     : "no answer within timeout_ms; check server, port and tls");
         return;
     }
-    /* Only now: a server that welcomes and then drops us must not be redialled at full speed. */
+    /* Reset only now, so that a server that drops us after its welcome is not redialled at once. */
     kit_backoff_reset(&self->backoff);
-    if (!self->has_heard)
+    if (!self->has_received)
         receipts_ask(&self->receipts, self->link, NULL);
-    self->has_heard = false;
+    self->has_received = false;
 
     if (++self->ticks % TICKS_BETWEEN_CLAIMS != 0)
         return;
-    join(self, self->shut_out);
+    join(self, self->join_errors);
     if (!is_us(self, self->settings->nick))
-        irc_link_say(self->link, "NICK %s", self->settings->nick);
+        irc_link_send(self->link, "NICK %s", self->settings->nick);
 }
 
-static void introduce(void *context)
+static void register_user(void *context)
 {
     irc_session *self = context;
     self->is_open = true;
     if (*self->settings->password)
-        irc_link_say(self->link, "PASS :%s", self->settings->password);
-    irc_link_say(self->link, "NICK %s", self->nick);
-    irc_link_say(self->link, "USER ndfc 0 * :%s", self->settings->real_name);
+        irc_link_send(self->link, "PASS :%s", self->settings->password);
+    irc_link_send(self->link, "NICK %s", self->nick);
+    irc_link_send(self->link, "USER ndfc 0 * :%s", self->settings->real_name);
 }
 
-static void lose(void *context, const char *why)
+static void on_lost(void *context, const char *why)
 {
     irc_session *self = context;
-    bool may_want_tls = self->is_open && !self->is_registered && !self->has_heard &&
+    bool may_want_tls = self->is_open && !self->is_registered && !self->has_received &&
                         !self->settings->endpoint.trust;
     char *advised = ndfc_format("%s%s", why, may_want_tls ? "; does this port need TLS?" : "");
     hang_up(self, "down", advised);
@@ -299,13 +299,13 @@ static void lose(void *context, const char *why)
 
 static void dial(void *context)
 {
-    static const irc_link_handlers link_handlers = {introduce, hear, lose};
+    static const irc_link_handlers link_handlers = {register_user, on_line, on_lost};
     irc_session *self = context;
     ndfc_assign(&self->nick, self->settings->nick);
-    ndfc_replace_take(&self->shut_out, ndfc_map());
+    ndfc_replace_take(&self->join_errors, ndfc_map());
     self->spare_nicks = 0;
     self->is_open = false;
-    self->has_heard = false;
+    self->has_received = false;
     self->casing = IRC_RFC1459;
     self->link =
         irc_link_new(ndfc_loop(self->plugin), &self->settings->endpoint, &link_handlers, self);
@@ -327,11 +327,11 @@ void irc_session_free(irc_session *session)
     if (!session)
         return;
     if (session->is_registered)
-        irc_link_say(session->link, "QUIT");
+        irc_link_send(session->link, "QUIT");
     receipts_abandon(&session->receipts, NULL);
     irc_link_free(session->link);
     ndfc_timer_cancel(session->timer);
-    ndfc_free(session->shut_out);
+    ndfc_free(session->join_errors);
     free(session->nick);
     free(session);
 }
@@ -349,7 +349,7 @@ void irc_session_send(irc_session *session, kit_piece *piece)
     } else if (!session->is_registered) {
         kit_piece_failed(piece, 0, "not connected to the IRC server");
     } else {
-        irc_link_say(session->link, "PRIVMSG %s :%s", target, piece->text);
+        irc_link_send(session->link, "PRIVMSG %s :%s", target, piece->text);
         receipts_ask(&session->receipts, session->link, piece);
     }
 }

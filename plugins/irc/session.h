@@ -3,13 +3,13 @@
 #define PLUGINS_IRC_SESSION_H
 
 #include "plugins/irc/settings.h"
-#include "plugins/kit/courier.h"
+#include "plugins/kit/deliverer.h"
 #include "plugins/kit/poster.h"
 
 typedef struct irc_session irc_session;
 
 irc_session *irc_session_new(ndfc_plugin *plugin, const irc_settings *settings, kit_poster *poster);
-void irc_session_free(irc_session *session); /* leaves the open pieces to the courier */
+void irc_session_free(irc_session *session); /* kit_deliverer_free settles the open pieces */
 
 const char *irc_session_nick(const irc_session *session);
 void irc_session_send(irc_session *session, kit_piece *piece);

@@ -7,7 +7,7 @@
 #include "plugins/irc/link.h"
 #include "plugins/kit/pace.h"
 
-/* Texts are lent by the plugin. */
+/* The texts are borrowed from the plugin. */
 typedef struct irc_settings {
     irc_endpoint endpoint;
     const char *password;

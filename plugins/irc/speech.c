@@ -12,7 +12,7 @@ enum {
     LINE_BYTES = 512,
     /* The server may change our user and host name at any time, so both count at their longest. */
     USER_AND_HOST_BYTES = 20 + 64,
-    FEWEST_TEXT_BYTES = 64,
+    MIN_TEXT_BYTES = 64,
     CTCP = '\x01',
     COLOUR = '\x03',
     HEX_COLOUR = '\x04',
@@ -53,7 +53,7 @@ static ndfc_value *with_address_marked(const char *text, const char *mention, si
 
 /* Marks `bot|away: hello` as a mention of someone else, for plugins that look for the bot's name.
  */
-static void note_namesake(ndfc_value *message, const char *text, const char *own_nick)
+static void mark_similar_nick(ndfc_value *message, const char *text, const char *own_nick)
 {
     size_t size = strcspn(text, ":, ");
     ndfc_value *first = ndfc_text_sized(text, size);
@@ -85,7 +85,7 @@ ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing c
                  {"mentions_bot", ndfc_bool(mention != NULL)},
                  {"from_bot", ndfc_bool(irc_same(line->nick, own_nick, casing))});
     if (!mention)
-        note_namesake(message, plain, own_nick);
+        mark_similar_nick(message, plain, own_nick);
     free(plain);
 
     char *chat = irc_fold(is_private ? line->nick : target, casing);
@@ -111,8 +111,7 @@ ndfc_value *speech_lines(const char *text, const char *at, const char *own_nick,
 {
     size_t framing =
         strlen(":!@ PRIVMSG  :\r\n") + strlen(own_nick) + USER_AND_HOST_BYTES + strlen(target);
-    size_t room =
-        framing + FEWEST_TEXT_BYTES < LINE_BYTES ? LINE_BYTES - framing : FEWEST_TEXT_BYTES;
+    size_t room = framing + MIN_TEXT_BYTES < LINE_BYTES ? LINE_BYTES - framing : MIN_TEXT_BYTES;
     bool is_addressed = irc_is_channel(target) && irc_is_nick(at);
     char *whole = is_addressed ? ndfc_format("%s: %s", at, text) : ndfc_strdup(text);
 

@@ -1,4 +1,4 @@
-/* What people say on IRC as plain text, and plain text as what may be said there. */
+/* Converts IRC messages to plain text, and plain text to lines that IRC accepts. */
 #ifndef PLUGINS_IRC_SPEECH_H
 #define PLUGINS_IRC_SPEECH_H
 
@@ -7,7 +7,7 @@
 #include "plugins/irc/line.h"
 #include "plugins/irc/names.h"
 
-/* The params of `post` for a PRIVMSG that reached `own_nick`, or NULL if it is not talk. */
+/* The params of `post` for a PRIVMSG that reached `own_nick`, or NULL if it is no chat message. */
 ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing casing,
                         const char *id);
 

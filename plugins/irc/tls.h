@@ -15,15 +15,15 @@ void tls_trust_free(tls_trust *trust);
 tls *tls_new(tls_trust *trust, const char *host, ndfc_error *error);
 void tls_free(tls *session);
 
-/* Takes bytes from the server, or none to begin, and adds what they say to `plain`. False ends the
- * session; `plain` may still hold its last words. */
+/* Takes bytes from the server, or none to begin, and adds their plaintext to `plain`. False ends
+ * the session, but `plain` may still have gained data. */
 bool tls_receive(tls *session, const char *data, size_t size, ndfc_buffer *plain,
                  ndfc_error *error);
 
 bool tls_is_ready(const tls *session);
 bool tls_send(tls *session, const char *data, size_t size); /* once it is ready */
 
-/* After either: moves the bytes that are due to the server into `output`. */
+/* Call it after tls_receive or tls_send. It moves the bytes for the server into `output`. */
 void tls_drain(tls *session, ndfc_buffer *output);
 
 #endif

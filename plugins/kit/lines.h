@@ -10,8 +10,9 @@ typedef struct kit_lines {
     bool is_skipping;
 } kit_lines;
 
-/* The line is zero-terminated and has no LF or CR LF. For one over the limit it is NULL, at once,
- * and the rest of that line is passed over. Return false to hear no more of these bytes. */
+/* The line is zero-terminated and has no LF or CR LF. As soon as a line passes the limit, the
+ * reader is given NULL, and the rest of that line is skipped. Return false to skip the remaining
+ * bytes. */
 typedef bool kit_line_reader(void *context, const char *line, size_t size);
 
 void kit_lines_add(kit_lines *lines, const char *data, size_t size, kit_line_reader *read,

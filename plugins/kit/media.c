@@ -13,7 +13,7 @@ enum {
 };
 
 /* One message. Its pictures load one after another, under one deadline. */
-typedef struct job {
+typedef struct download {
     kit_media *media;
     kit_place *place;
     ndfc_value *params;
@@ -23,14 +23,14 @@ typedef struct job {
     size_t tried;
     size_t bytes;
     int64_t deadline;
-    struct job *prev, *next;
-} job;
+    struct download *prev, *next;
+} download;
 
 struct kit_media {
     ndfc_plugin *plugin;
     http_client *http;
-    job *active;
-    job *queued;
+    download *active;
+    download *queued;
     size_t active_count;
 };
 
@@ -64,12 +64,12 @@ static int64_t now(const kit_media *media)
     return (int64_t)uv_now(ndfc_loop(media->plugin));
 }
 
-static void job_free(job *job)
+static void download_free(download *download)
 {
-    ndfc_free(job->params);
-    ndfc_free(job->urls);
-    ndfc_free(job->images);
-    free(job);
+    ndfc_free(download->params);
+    ndfc_free(download->urls);
+    ndfc_free(download->images);
+    free(download);
 }
 
 static ndfc_value *with_field_take(const ndfc_value *params, const char *field, ndfc_value *value)
@@ -90,70 +90,72 @@ ndfc_value *kit_media_mark_missing(const ndfc_value *params, size_t count)
     return with_field_take(params, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
 }
 
-static ndfc_value *completed_post(const job *job)
+static ndfc_value *completed_post(const download *download)
 {
-    ndfc_value *marked =
-        kit_media_mark_missing(job->params, ndfc_count(job->urls) - ndfc_count(job->images));
-    ndfc_value *params = with_field_take(marked, "images", ndfc_share(job->images));
+    ndfc_value *marked = kit_media_mark_missing(download->params, ndfc_count(download->urls) -
+                                                                      ndfc_count(download->images));
+    ndfc_value *params = with_field_take(marked, "images", ndfc_share(download->images));
     ndfc_free(marked);
     return params;
 }
 
 static http_responded downloaded;
 
-/* Starts the job's next download, or ends the job. */
-static void advance(job *job)
+/* Starts the download of the next picture, or posts the message if there is none. */
+static void advance(download *download)
 {
-    kit_media *media = job->media;
+    kit_media *media = download->media;
     const ndfc_value *config = ndfc_config(media->plugin);
     size_t limit = 1024 * (size_t)ndfc_get_int(config, "media_max_kb");
-    size_t room = MAX_MESSAGE_BYTES - job->bytes;
+    size_t room = MAX_MESSAGE_BYTES - download->bytes;
     http_request request = {
-        .url = ndfc_as_text(ndfc_at(job->urls, job->tried)),
-        .timeout_ms = job->deadline - now(media),
+        .url = ndfc_as_text(ndfc_at(download->urls, download->tried)),
+        .timeout_ms = download->deadline - now(media),
         .max_bytes = limit < room ? limit : room,
-        .follow_redirects = !job->is_own_server,
-        .public_only = !job->is_own_server && !ndfc_get_bool(config, "media_allow_private"),
+        .follow_redirects = !download->is_own_server,
+        .public_only = !download->is_own_server && !ndfc_get_bool(config, "media_allow_private"),
     };
-    if (job->tried < ndfc_count(job->urls) && job->tried < MAX_PICTURES && request.max_bytes > 0 &&
-        request.timeout_ms > 0) {
-        job->tried++;
-        http_send(media->http, &request, downloaded, job);
+    if (download->tried < ndfc_count(download->urls) && download->tried < MAX_PICTURES &&
+        request.max_bytes > 0 && request.timeout_ms > 0) {
+        download->tried++;
+        http_send(media->http, &request, downloaded, download);
         return;
     }
-    kit_place_fill_take(job->place, "post", completed_post(job));
-    DL_DELETE(media->active, job);
+    kit_place_fill_take(download->place, "post", completed_post(download));
+    DL_DELETE(media->active, download);
     media->active_count--;
-    job_free(job);
+    download_free(download);
 }
 
 static void start_queued(kit_media *media)
 {
     while (media->queued && media->active_count < MAX_ACTIVE) {
-        job *job = media->queued;
-        DL_DELETE(media->queued, job);
-        DL_APPEND(media->active, job);
+        download *download = media->queued;
+        DL_DELETE(media->queued, download);
+        DL_APPEND(media->active, download);
         media->active_count++;
-        job->deadline = now(media) + ndfc_get_int(ndfc_config(media->plugin), "media_timeout_ms");
-        advance(job);
+        download->deadline =
+            now(media) + ndfc_get_int(ndfc_config(media->plugin), "media_timeout_ms");
+        advance(download);
     }
 }
 
 static void downloaded(void *context, const http_response *response)
 {
-    job *job = context;
-    kit_media *media = job->media;
-    const char *stream_id = ndfc_get_text(job->params, "stream_id");
+    download *download = context;
+    kit_media *media = download->media;
+    const char *stream_id = ndfc_get_text(download->params, "stream_id");
 
     if (response->status == 200 && response->size > 0) {
-        ndfc_push_take(job->images, NDFC_MAP({"data", ndfc_bytes(response->body, response->size)}));
-        job->bytes += response->size;
+        ndfc_push_take(download->images,
+                       NDFC_MAP({"data", ndfc_bytes(response->body, response->size)}));
+        download->bytes += response->size;
     } else if (response->status) {
         ndfc_log("left out a picture in %s: HTTP %d with no picture", stream_id, response->status);
     } else {
         ndfc_log("left out a picture in %s: %s", stream_id, response->error);
     }
-    advance(job);
+    advance(download);
     start_queued(media);
 }
 
@@ -165,9 +167,9 @@ static void add_take(kit_media *media, kit_place *place, ndfc_value *params, ndf
         kit_place_fill_take(place, "post", params);
         return;
     }
-    job *job = ndfc_alloc(sizeof *job);
-    *job = (struct job){media, place, params, urls, ndfc_list(), is_own_server};
-    DL_APPEND(media->queued, job);
+    download *download = ndfc_alloc(sizeof *download);
+    *download = (struct download){media, place, params, urls, ndfc_list(), is_own_server};
+    DL_APPEND(media->queued, download);
     start_queued(media);
 }
 
@@ -186,8 +188,8 @@ void kit_media_finish(kit_media *media)
 {
     DL_CONCAT(media->active, media->queued);
     media->queued = NULL;
-    for (const job *job = media->active; job; job = job->next)
-        kit_place_fill_take(job->place, "post", completed_post(job));
+    for (const download *download = media->active; download; download = download->next)
+        kit_place_fill_take(download->place, "post", completed_post(download));
     kit_media_free(media);
 }
 
@@ -198,8 +200,8 @@ void kit_media_free(kit_media *media)
 
     http_free(media->http);
     DL_CONCAT(media->active, media->queued);
-    job *job, *next;
-    DL_FOREACH_SAFE (media->active, job, next)
-        job_free(job);
+    download *download, *next;
+    DL_FOREACH_SAFE (media->active, download, next)
+        download_free(download);
     free(media);
 }

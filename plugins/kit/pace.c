@@ -8,12 +8,12 @@ static int64_t later(int64_t one, int64_t other)
 int64_t kit_pace_wait(const kit_pace *pace, kit_rate rate, int64_t now)
 {
     int64_t credit = (later(rate.burst, 1) - 1) * rate.interval_ms;
-    return later(later(pace->rested_at - credit, pace->held_until) - now, 0);
+    return later(later(pace->refilled_at - credit, pace->held_until) - now, 0);
 }
 
 void kit_pace_spend(kit_pace *pace, kit_rate rate, int64_t now)
 {
-    pace->rested_at = later(pace->rested_at, now) + rate.interval_ms;
+    pace->refilled_at = later(pace->refilled_at, now) + rate.interval_ms;
 }
 
 void kit_pace_hold(kit_pace *pace, int64_t until)

@@ -1,4 +1,4 @@
-/* A rate limit: `burst` sends at once, then one every `interval_ms`. Pure: you bring the time. */
+/* A rate limit: `burst` sends at once, then one every `interval_ms`. The caller gives the time. */
 #ifndef PLUGINS_KIT_PACE_H
 #define PLUGINS_KIT_PACE_H
 
@@ -11,7 +11,7 @@ typedef struct kit_rate {
 
 /* Start from {0}. */
 typedef struct kit_pace {
-    int64_t rested_at; /* when the whole burst is available again */
+    int64_t refilled_at; /* when the whole burst is available again */
     int64_t held_until;
 } kit_pace;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An environment file may leave spaces or a CR around it. It goes into a path or a header. */
+/* The token goes into a path or a header, and an environment file may leave a CR after it. */
 static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
 {
     static const char legal[] =
@@ -37,8 +37,8 @@ char *kit_rounds_start(kit_rounds *rounds, const char *detail)
 void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail)
 {
     static const char *const words[] = {
-        [KIT_STARTING] = "connecting",       [KIT_OK] = "ok",          [KIT_DOWN] = "down",
-        [KIT_UNAUTHORIZED] = "unauthorized", [KIT_CONTESTED] = "down",
+        [KIT_STARTING] = "connecting",       [KIT_OK] = "ok",         [KIT_DOWN] = "down",
+        [KIT_UNAUTHORIZED] = "unauthorized", [KIT_CONFLICT] = "down",
     };
     if (health == rounds->health && rounds->detail.text[0])
         return;
@@ -61,7 +61,7 @@ void kit_rounds_fail(kit_rounds *rounds, int64_t retry_after_ms)
                rounds->context);
 }
 
-bool kit_rounds_are_cut_off(const kit_rounds *rounds)
+bool kit_rounds_in_outage(const kit_rounds *rounds)
 {
     return rounds->health == KIT_DOWN || rounds->health == KIT_UNAUTHORIZED;
 }

@@ -1,5 +1,5 @@
-/* The rhythm and health of a poller. Each round ends with kit_rounds_next or kit_rounds_fail. An
- * outage is reported once, however long it lasts and however its symptoms vary. */
+/* The schedule and health of a poller. Each round ends with kit_rounds_next or kit_rounds_fail. An
+ * outage is reported once, however long it lasts and however its errors vary. */
 #ifndef PLUGINS_KIT_ROUNDS_H
 #define PLUGINS_KIT_ROUNDS_H
 
@@ -12,7 +12,7 @@ typedef enum kit_health {
     KIT_OK,
     KIT_DOWN,
     KIT_UNAUTHORIZED,
-    KIT_CONTESTED, /* the platform is up, but something else takes its messages */
+    KIT_CONFLICT, /* the platform is up, but another program takes its messages */
 } kit_health;
 
 /* Set the first three, and leave the rest zero. */
@@ -37,8 +37,8 @@ void kit_rounds_next(kit_rounds *rounds, int64_t pause_ms);
 /* Begins again after the back-off, or after `retry_after_ms` if that is longer. */
 void kit_rounds_fail(kit_rounds *rounds, int64_t retry_after_ms);
 
-/* Whether a reply should stay in the outbox, with `detail` as the reason. Sent into an outage, it
- * might end as `unknown`. */
-bool kit_rounds_are_cut_off(const kit_rounds *rounds);
+/* Whether a reply should stay in the outbox, with `detail` as the reason. A reply that is sent
+ * during an outage might end as `unknown`. */
+bool kit_rounds_in_outage(const kit_rounds *rounds);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum {
     READ_BYTES = 64 * 1024,
-    MOST_QUEUED_BYTES = 16 * 1024 * 1024,
+    MAX_QUEUED_BYTES = 16 * 1024 * 1024,
 };
 
 typedef struct queued {
@@ -15,7 +15,7 @@ typedef struct queued {
     char data[];
 } queued;
 
-void kit_stream_space(uv_handle_t *handle, size_t wanted, uv_buf_t *space)
+void kit_stream_alloc(uv_handle_t *handle, size_t wanted, uv_buf_t *space)
 {
     (void)handle;
     (void)wanted;
@@ -41,7 +41,7 @@ bool kit_stream_write(uv_stream_t *stream, const char *data, size_t size)
     size_t done = written > 0 ? (size_t)written : 0;
     if (done == size)
         return true;
-    if (uv_stream_get_write_queue_size(stream) > MOST_QUEUED_BYTES)
+    if (uv_stream_get_write_queue_size(stream) > MAX_QUEUED_BYTES)
         return false;
 
     queued *rest = ndfc_alloc(sizeof *rest + size - done);

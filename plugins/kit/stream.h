@@ -7,7 +7,7 @@
 #include <uv.h>
 
 /* For uv_read_start. All streams share one buffer, so keep nothing of it after your callback. */
-void kit_stream_space(uv_handle_t *handle, size_t wanted, uv_buf_t *space);
+void kit_stream_alloc(uv_handle_t *handle, size_t wanted, uv_buf_t *space);
 
 /* Writes now what fits and queues a copy of the rest. False if the stream is broken, or if its
  * reader has left 16 MiB unread: close it then. */

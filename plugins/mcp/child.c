@@ -6,15 +6,15 @@
 
 #include "plugins/kit/lines.h"
 #include "plugins/kit/stream.h"
-#include "plugins/mcp/keeper.h"
+#include "plugins/mcp/watchdog.h"
 
 enum {
-    LONGEST_LINE = 32 * 1024 * 1024,
+    MAX_LINE = 32 * 1024 * 1024,
 };
 
 /* A freed child lives on until its process has exited and libuv has let go of the handles. */
 struct mcp_child {
-    uv_process_t keeper;
+    uv_process_t watchdog;
     uv_pipe_t input;
     uv_pipe_t output;
     uv_pipe_t lifeline;
@@ -49,14 +49,14 @@ void mcp_child_free(mcp_child *child)
     release(&child->lifeline);
 }
 
-static void on_keeper_exit(uv_process_t *keeper, int64_t status, int signal)
+static void on_watchdog_exit(uv_process_t *watchdog, int64_t status, int signal)
 {
-    mcp_child *child = keeper->data;
-    uv_close((uv_handle_t *)keeper, on_closed);
+    mcp_child *child = watchdog->data;
+    uv_close((uv_handle_t *)watchdog, on_closed);
     char *why = signal ? ndfc_format("it was ended by signal %d", signal)
                        : ndfc_format("it exited with status %d", (int)status);
     if (child->handlers)
-        child->handlers->lose(child->context, why);
+        child->handlers->on_lost(child->context, why);
     free(why);
 }
 
@@ -64,9 +64,9 @@ static bool read_line(void *context, const char *line, size_t size)
 {
     mcp_child *child = context;
     if (line)
-        child->handlers->hear(child->context, line, size);
+        child->handlers->on_line(child->context, line, size);
     else
-        child->handlers->lose(child->context, "it wrote a line over 32 MiB");
+        child->handlers->on_lost(child->context, "it wrote a line over 32 MiB");
     return child->handlers != NULL;
 }
 
@@ -77,12 +77,12 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *bytes)
         kit_lines_add(&child->lines, bytes->base, (size_t)size, read_line, child);
         return;
     }
-    /* It can say no more. Its exit follows, with the reason. */
+    /* Its output has closed. The exit callback follows, and reports the reason. */
     uv_read_stop(stream);
     release(&child->lifeline);
 }
 
-void mcp_child_say(mcp_child *child, const char *line)
+void mcp_child_send(mcp_child *child, const char *line)
 {
     char *ended = ndfc_format("%s\n", line);
     kit_stream_write((uv_stream_t *)&child->input, ended, strlen(ended));
@@ -98,7 +98,7 @@ static char **text_array(const ndfc_value *texts)
     return array;
 }
 
-/* What is inherited goes as bytes, since it need not be UTF-8. */
+/* Inherited variables are kept as bytes, since they need not be UTF-8. */
 static ndfc_value *environment_for(const mcp_settings *settings)
 {
     ndfc_value *entries = ndfc_list();
@@ -114,9 +114,9 @@ static ndfc_value *environment_for(const mcp_settings *settings)
     return entries;
 }
 
-static int spawn_keeper(uv_loop_t *loop, mcp_child *child, const mcp_settings *settings)
+static int spawn_watchdog(uv_loop_t *loop, mcp_child *child, const mcp_settings *settings)
 {
-    ndfc_value *words = NDFC_LIST(ndfc_text("mcp"), ndfc_text(KEEPER_FLAG));
+    ndfc_value *words = NDFC_LIST(ndfc_text("mcp"), ndfc_text(WATCHDOG_FLAG));
     for (size_t i = 0; i < ndfc_count(settings->command); i++)
         ndfc_push(words, ndfc_at(settings->command, i));
     ndfc_value *environment = environment_for(settings);
@@ -124,10 +124,11 @@ static int spawn_keeper(uv_loop_t *loop, mcp_child *child, const mcp_settings *s
         [STDIN_FILENO] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {(uv_stream_t *)&child->input}},
         [STDOUT_FILENO] = {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&child->output}},
         [STDERR_FILENO] = {UV_INHERIT_FD, {.fd = STDERR_FILENO}},
-        [KEEPER_LIFELINE] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {(uv_stream_t *)&child->lifeline}},
+        [WATCHDOG_LIFELINE] = {UV_CREATE_PIPE | UV_READABLE_PIPE,
+                               {(uv_stream_t *)&child->lifeline}},
     };
     uv_process_options_t options = {
-        .exit_cb = on_keeper_exit,
+        .exit_cb = on_watchdog_exit,
         .file = "/proc/self/exe",
         .args = text_array(words),
         .env = text_array(environment),
@@ -136,7 +137,7 @@ static int spawn_keeper(uv_loop_t *loop, mcp_child *child, const mcp_settings *s
         .stdio_count = NDFC_COUNT(descriptors),
         .stdio = descriptors,
     };
-    int status = uv_spawn(loop, &child->keeper, &options);
+    int status = uv_spawn(loop, &child->watchdog, &options);
     free(options.args);
     free(options.env);
     ndfc_free(environment);
@@ -148,23 +149,23 @@ mcp_child *mcp_child_new(uv_loop_t *loop, const mcp_settings *settings,
                          const mcp_child_handlers *handlers, void *context, ndfc_error *error)
 {
     mcp_child *child = ndfc_alloc(sizeof *child);
-    *child = (mcp_child){.handlers = handlers, .context = context, .lines.limit = LONGEST_LINE};
+    *child = (mcp_child){.handlers = handlers, .context = context, .lines.limit = MAX_LINE};
     uv_pipe_t *pipes[] = {&child->input, &child->output, &child->lifeline};
     for (size_t i = 0; i < NDFC_COUNT(pipes); i++) {
         uv_pipe_init(loop, pipes[i], false);
         pipes[i]->data = child;
     }
-    child->keeper.data = child;
+    child->watchdog.data = child;
     child->open_handles = NDFC_COUNT(pipes) + 1;
 
-    int status = spawn_keeper(loop, child, settings);
+    int status = spawn_watchdog(loop, child, settings);
     if (status == 0) {
-        uv_read_start((uv_stream_t *)&child->output, kit_stream_space, on_read);
+        uv_read_start((uv_stream_t *)&child->output, kit_stream_alloc, on_read);
         return child;
     }
     ndfc_fail(error, "cannot start it%s%s: %s", *settings->directory ? " in " : "",
               settings->directory, uv_strerror(status));
-    uv_close((uv_handle_t *)&child->keeper, on_closed);
+    uv_close((uv_handle_t *)&child->watchdog, on_closed);
     mcp_child_free(child);
     return NULL;
 }

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "plugins/kit/options.h"
-#include "plugins/mcp/keeper.h"
 #include "plugins/mcp/server.h"
 #include "plugins/mcp/tools.h"
+#include "plugins/mcp/watchdog.h"
 
 enum {
     START_WAIT_MS = 15 * 1000, /* a slower server's tools are announced when it is up */
-    HOST_PATIENCE_MS = 2000,   /* the host waits longer than we do, so the model hears why */
+    HOST_MARGIN_MS = 2000,     /* the host waits longer than we do, so the model hears why */
     MAX_IN_FLIGHT = 64,
 };
 
@@ -45,7 +45,7 @@ static bool offer(ndfc_plugin *plugin, size_t index, const ndfc_value *tool)
     ndfc_value *offered =
         ndfc_tool(plugin, name, ndfc_get_text(tool, "description"), NULL, call_tool);
     ndfc_set_take(offered, "parameters", parameters);
-    ndfc_set_take(offered, "timeout_ms", ndfc_int(settings->timeout_ms + HOST_PATIENCE_MS));
+    ndfc_set_take(offered, "timeout_ms", ndfc_int(settings->timeout_ms + HOST_MARGIN_MS));
     if (settings->senders)
         ndfc_set(offered, "senders", settings->senders);
     ndfc_set_take(self->routes, name,
@@ -55,7 +55,7 @@ static bool offer(ndfc_plugin *plugin, size_t index, const ndfc_value *tool)
 }
 
 /* Offers one server's tools, and says in `detail` how it is doing. */
-static void survey(ndfc_plugin *plugin, size_t index, ndfc_buffer *detail)
+static void offer_server(ndfc_plugin *plugin, size_t index, ndfc_buffer *detail)
 {
     const mcp *self = ndfc_context(plugin);
     const mcp_server *server = &self->servers[index];
@@ -65,7 +65,7 @@ static void survey(ndfc_plugin *plugin, size_t index, ndfc_buffer *detail)
 
     ndfc_buffer_printf(detail, "%s%s: ", detail->size ? "; " : "", server->settings.name);
     if (server->state != MCP_READY) {
-        ndfc_buffer_add_text(detail, server->state == MCP_DOWN ? server->trouble : "starting");
+        ndfc_buffer_add_text(detail, server->state == MCP_DOWN ? server->error : "starting");
         return;
     }
     ndfc_buffer_printf(detail, "%zu tool%s", offered, offered == 1 ? "" : "s");
@@ -99,7 +99,7 @@ static void on_change(ndfc_plugin *plugin)
     ndfc_replace_take(&self->routes, ndfc_map());
     ndfc_buffer detail = {0};
     for (size_t i = 0; i < self->count; i++)
-        survey(plugin, i, &detail);
+        offer_server(plugin, i, &detail);
     bool is_starting = is_any(self, MCP_STARTING);
     if (!self->init) {
         ndfc_announce_tools(plugin);
@@ -148,8 +148,8 @@ static void declare_options(ndfc_plugin *plugin)
 {
     const kit_option options[] = {
         {"timeout_ms", ndfc_int(30000),
-         "How long a tool may take, unless its server's section says.", MCP_SHORTEST_TIMEOUT_MS,
-         MCP_LONGEST_TIMEOUT_MS},
+         "How long a tool may take, unless its server's section says.", MCP_MIN_TIMEOUT_MS,
+         MCP_MAX_TIMEOUT_MS},
         {"max_result_chars", ndfc_int(16000), "The model reads no more than this of a result.", 100,
          1000000},
     };
@@ -158,8 +158,8 @@ static void declare_options(ndfc_plugin *plugin)
 
 int main(int argc, char **argv)
 {
-    if (argc > 2 && strcmp(argv[1], KEEPER_FLAG) == 0)
-        return keeper_run(argv + 2);
+    if (argc > 2 && strcmp(argv[1], WATCHDOG_FLAG) == 0)
+        return watchdog_run(argv + 2);
 
     mcp self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("mcp", &self);

@@ -7,10 +7,10 @@ mcp_protocol = declare_dependency(
 bundled_plugins += executable(
   'mcp',
   'child.c',
-  'keeper.c',
   'main.c',
   'rpc.c',
   'server.c',
+  'watchdog.c',
   dependencies: mcp_protocol,
   install: true,
   install_dir: plugin_dir,

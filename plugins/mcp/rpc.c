@@ -32,14 +32,14 @@ struct rpc {
     void *context;
     request *open;
     int64_t last_id;
-    bool has_written_nonsense;
+    bool has_written_bad_json;
 };
 
 static void send_take(rpc *link, ndfc_value *message)
 {
     ndfc_set_take(message, "jsonrpc", ndfc_text("2.0"));
     char *line = ndfc_json_write(message, NDFC_JSON_COMPACT);
-    mcp_child_say(link->child, line);
+    mcp_child_send(link->child, line);
     free(line);
     ndfc_free(message);
 }
@@ -66,7 +66,7 @@ static void on_deadline(void *context)
         rpc_notify_take(
             asked->link, "notifications/cancelled",
             NDFC_MAP({"requestId", ndfc_int(asked->id)}, {"reason", ndfc_text(problem)}));
-    end(asked, RPC_LATE, NULL, problem);
+    end(asked, RPC_TIMED_OUT, NULL, problem);
     free(problem);
 }
 
@@ -114,17 +114,17 @@ static void read_answer(rpc *link, const ndfc_value *message)
         end(asked, RPC_ANSWERED, ndfc_get(message, "result"), "");
 }
 
-static void hear(void *context, const char *line, size_t size)
+static void on_line(void *context, const char *line, size_t size)
 {
     rpc *link = context;
     ndfc_value *message = NULL;
     ndfc_error error = {"not a message"};
     ndfc_json_read(line, size, &message, &error);
     if (ndfc_type_of(message) != NDFC_TYPE_MAP) {
-        if (size > 0 && !link->has_written_nonsense)
+        if (size > 0 && !link->has_written_bad_json)
             ndfc_log("%s: ignoring lines on its stdout that are not MCP, such as: %.*s (%s)",
                      link->name, (int)ndfc_text_fit(line, QUOTED_BYTES), line, error.text);
-        link->has_written_nonsense |= size > 0;
+        link->has_written_bad_json |= size > 0;
     } else if (!ndfc_has(message, "method")) {
         read_answer(link, message);
     } else if (ndfc_has(message, "id")) {
@@ -135,7 +135,7 @@ static void hear(void *context, const char *line, size_t size)
     ndfc_free(message);
 }
 
-static void lose(void *context, const char *why)
+static void on_lost(void *context, const char *why)
 {
     rpc *link = context;
     link->handlers->lost(link->context, why);
@@ -144,7 +144,7 @@ static void lose(void *context, const char *why)
 rpc *rpc_new(ndfc_plugin *plugin, const mcp_settings *settings, const rpc_handlers *handlers,
              void *context, ndfc_error *error)
 {
-    static const mcp_child_handlers child_handlers = {hear, lose};
+    static const mcp_child_handlers child_handlers = {on_line, on_lost};
     rpc *link = ndfc_alloc(sizeof *link);
     *link =
         (rpc){.plugin = plugin, .name = settings->name, .handlers = handlers, .context = context};

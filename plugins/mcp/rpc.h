@@ -16,12 +16,12 @@ typedef struct rpc_handlers {
 typedef enum rpc_ending {
     RPC_ANSWERED,
     RPC_REFUSED,
-    RPC_LATE,
+    RPC_TIMED_OUT,
     RPC_ABANDONED, /* by rpc_free */
 } rpc_ending;
 
-/* Runs exactly once, never from inside rpc_ask_take, and may free the rpc unless it is abandoned.
- * `problem` is "" for an answer. */
+/* Runs exactly once, never from inside rpc_ask_take. It may free the rpc, except with
+ * RPC_ABANDONED. `problem` is "" for an answer. */
 typedef void rpc_replied(void *context, rpc_ending ending, const ndfc_value *result,
                          const char *problem);
 

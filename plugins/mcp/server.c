@@ -10,9 +10,9 @@
 enum {
     START_MS = 120 * 1000, /* npx may first have to install it */
     STEADY_MS = 60 * 1000,
-    SHORTEST_PING_MS = 5000,
-    MOST_TOOLS = 1000,
-    MOST_PAGES = 1000,
+    MIN_PING_MS = 5000,
+    MAX_TOOLS = 1000,
+    MAX_PAGES = 1000,
 };
 
 /* Tools are listed and called alike in all of these. */
@@ -25,14 +25,14 @@ static uint64_t now_ms(const mcp_server *server)
     return uv_now(ndfc_loop(server->plugin));
 }
 
-static void fall(void *context, const char *why)
+static void mark_down(void *context, const char *why)
 {
     mcp_server *server = context;
     if (server->state == MCP_READY && now_ms(server) - server->started_at > STEADY_MS)
         kit_backoff_reset(&server->backoff);
     server->state = MCP_DOWN;
-    ndfc_assign(&server->trouble, why);
-    rpc_free(server->link, server->trouble);
+    ndfc_assign(&server->error, why);
+    rpc_free(server->link, server->error);
     server->link = NULL;
     ndfc_replace_take(&server->listed, NULL);
     server->restart =
@@ -40,12 +40,13 @@ static void fall(void *context, const char *why)
     server->changed(server->plugin);
 }
 
-/* True if the request that ended so was answered. If not, the server is of no use. */
-static bool survives(mcp_server *server, const char *method, rpc_ending ending, const char *problem)
+/* True if the request was answered. Otherwise the server is marked as down. */
+static bool check_answered(mcp_server *server, const char *method, rpc_ending ending,
+                           const char *problem)
 {
-    if (ending == RPC_REFUSED || ending == RPC_LATE) {
+    if (ending == RPC_REFUSED || ending == RPC_TIMED_OUT) {
         char *why = ndfc_format("%s failed: %s", method, problem);
-        fall(server, why);
+        mark_down(server, why);
         free(why);
     }
     return ending == RPC_ANSWERED;
@@ -74,15 +75,15 @@ static void become_ready(mcp_server *server)
 static void on_page(void *context, rpc_ending ending, const ndfc_value *result, const char *problem)
 {
     mcp_server *server = context;
-    if (!survives(server, "tools/list", ending, problem))
+    if (!check_answered(server, "tools/list", ending, problem))
         return;
     const ndfc_value *tools = ndfc_get(result, "tools");
     for (size_t i = 0; i < ndfc_count(tools); i++)
         ndfc_push(server->listed, ndfc_at(tools, i));
 
     const ndfc_value *cursor = ndfc_get(result, "nextCursor");
-    if (ndfc_count(server->listed) > MOST_TOOLS || ++server->pages > MOST_PAGES) {
-        fall(server, "it lists over 1,000 tools or pages");
+    if (ndfc_count(server->listed) > MAX_TOOLS || ++server->pages > MAX_PAGES) {
+        mark_down(server, "it lists over 1,000 tools or pages");
     } else if (*ndfc_as_text(cursor)) {
         rpc_ask_take(server->link, "tools/list", NDFC_MAP({"cursor", ndfc_share(cursor)}), START_MS,
                      on_page, server);
@@ -109,7 +110,7 @@ static void on_initialized(void *context, rpc_ending ending, const ndfc_value *r
                            const char *problem)
 {
     mcp_server *server = context;
-    if (!survives(server, "initialize", ending, problem))
+    if (!check_answered(server, "initialize", ending, problem))
         return;
     bool is_known = false;
     for (size_t i = 0; i < NDFC_COUNT(versions); i++)
@@ -118,7 +119,7 @@ static void on_initialized(void *context, rpc_ending ending, const ndfc_value *r
         ndfc_error why;
         ndfc_fail(&why, "it speaks MCP \"%s\", and this plugin %s",
                   ndfc_get_text(result, "protocolVersion"), versions[0]);
-        fall(server, why.text);
+        mark_down(server, why.text);
         return;
     }
     rpc_notify_take(server->link, "notifications/initialized", ndfc_map());
@@ -130,14 +131,14 @@ static void on_initialized(void *context, rpc_ending ending, const ndfc_value *r
 
 static void launch(void *context)
 {
-    static const rpc_handlers handlers = {on_notified, fall};
+    static const rpc_handlers handlers = {on_notified, mark_down};
     mcp_server *server = context;
     server->restart = NULL;
     server->started_at = now_ms(server);
     ndfc_error error;
     server->link = rpc_new(server->plugin, &server->settings, &handlers, server, &error);
     if (!server->link) {
-        fall(server, error.text);
+        mark_down(server, error.text);
         return;
     }
     ndfc_value *client =
@@ -162,7 +163,7 @@ void mcp_server_clear(mcp_server *server)
     mcp_settings_clear(&server->settings);
     ndfc_free(server->tools);
     ndfc_free(server->listed);
-    free(server->trouble);
+    free(server->error);
 }
 
 /* Calling */
@@ -182,8 +183,8 @@ static void on_pong(void *context, rpc_ending ending, const ndfc_value *result, 
 {
     (void)result;
     (void)problem;
-    if (ending == RPC_LATE)
-        fall(context, "it hangs");
+    if (ending == RPC_TIMED_OUT)
+        mark_down(context, "it hangs");
 }
 
 static void on_result(void *context, rpc_ending ending, const ndfc_value *result,
@@ -201,10 +202,10 @@ static void on_result(void *context, rpc_ending ending, const ndfc_value *result
     free(open);
 
     /* One slow tool is no reason to restart a server, but a ping left unanswered is. */
-    int64_t patience = server->settings.timeout_ms;
-    if (ending == RPC_LATE)
+    int64_t timeout_ms = server->settings.timeout_ms;
+    if (ending == RPC_TIMED_OUT)
         rpc_ask_take(server->link, "ping", ndfc_map(),
-                     patience > SHORTEST_PING_MS ? patience : SHORTEST_PING_MS, on_pong, server);
+                     timeout_ms > MIN_PING_MS ? timeout_ms : MIN_PING_MS, on_pong, server);
 }
 
 ndfc_answer mcp_server_call(mcp_server *server, const char *tool, ndfc_call *call)
@@ -212,7 +213,7 @@ ndfc_answer mcp_server_call(mcp_server *server, const char *tool, ndfc_call *cal
     if (server->state != MCP_READY)
         return answer_take(call, ndfc_format("Error: the tool did not run, as its server is "
                                              "down (%s).",
-                                             server->trouble));
+                                             server->error));
     open_call *open = ndfc_alloc(sizeof *open);
     *open = (open_call){server, call};
     ndfc_value *params = NDFC_MAP({"name", ndfc_text(tool)},

@@ -1,5 +1,6 @@
-/* One configured server: starts it, learns its tools, calls them, and starts it again if it dies or
- * hangs. Its tools stay known while it is away, so that the model's choice of them holds still. */
+/* One configured server. This starts it, lists its tools, calls them, and restarts it if it exits
+ * or hangs. Its tools stay on offer while it is down, so that the model's list of tools does not
+ * change. */
 #ifndef PLUGINS_MCP_SERVER_H
 #define PLUGINS_MCP_SERVER_H
 
@@ -15,7 +16,7 @@ typedef enum mcp_state {
 typedef struct mcp_server {
     mcp_settings settings;
     mcp_state state;
-    char *trouble;     /* why it is down */
+    char *error;       /* why it is down */
     ndfc_value *tools; /* entries of `tools/list` */
 
     ndfc_plugin *plugin;
@@ -29,7 +30,7 @@ typedef struct mcp_server {
     ndfc_timer *restart;
 } mcp_server;
 
-/* Fill in `settings` first. `changed` runs from the loop when the state or the tools have. */
+/* Fill in `settings` first. `changed` runs from the loop when the state or the tools change. */
 void mcp_server_start(mcp_server *server, ndfc_plugin *plugin,
                       void (*changed)(ndfc_plugin *plugin));
 void mcp_server_clear(mcp_server *server);

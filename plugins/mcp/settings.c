@@ -52,10 +52,10 @@ static bool read_timeout(mcp_settings *settings, const char *text, ndfc_error *e
 {
     char *rest = NULL;
     settings->timeout_ms = strtoll(text, &rest, 10);
-    if (*rest || settings->timeout_ms < MCP_SHORTEST_TIMEOUT_MS ||
-        settings->timeout_ms > MCP_LONGEST_TIMEOUT_MS)
-        return ndfc_fail(error, "expected a whole number from %d to %d", MCP_SHORTEST_TIMEOUT_MS,
-                         MCP_LONGEST_TIMEOUT_MS);
+    if (*rest || settings->timeout_ms < MCP_MIN_TIMEOUT_MS ||
+        settings->timeout_ms > MCP_MAX_TIMEOUT_MS)
+        return ndfc_fail(error, "expected a whole number from %d to %d", MCP_MIN_TIMEOUT_MS,
+                         MCP_MAX_TIMEOUT_MS);
     return true;
 }
 

@@ -5,8 +5,8 @@
 #include <ndfc/value.h>
 
 typedef struct mcp_settings {
-    const char *name;      /* lent by `setup` */
-    const char *directory; /* likewise; "" for the host's */
+    const char *name;      /* borrowed from `setup` */
+    const char *directory; /* borrowed too; "" for the host's */
     ndfc_value *command;   /* its words */
     ndfc_value *variables; /* a map, for the server's environment */
     ndfc_value *senders;   /* NULL for anyone */
@@ -15,8 +15,8 @@ typedef struct mcp_settings {
 } mcp_settings;
 
 enum {
-    MCP_SHORTEST_TIMEOUT_MS = 100,
-    MCP_LONGEST_TIMEOUT_MS = 600 * 1000,
+    MCP_MIN_TIMEOUT_MS = 100,
+    MCP_MAX_TIMEOUT_MS = 600 * 1000,
 };
 
 /* Reads section `index` from the params of `init`. */

@@ -11,9 +11,9 @@
 #include "plugins/kit/cut.h"
 
 enum {
-    LONGEST_NAME = 64,
+    MAX_NAME = 64,
     SUFFIX_BYTES = sizeof "_1234abcd" - 1,
-    DEEPEST_SCHEMA = 20, /* leaves room for what the wire wraps around it */
+    MAX_SCHEMA_DEPTH = 20, /* leaves room for what the wire wraps around it */
 };
 
 char *tools_name(const char *server, const char *tool, const ndfc_value *taken)
@@ -22,7 +22,7 @@ char *tools_name(const char *server, const char *tool, const ndfc_value *taken)
     char *plain = ndfc_format("%s%s__%s", starts_well ? "" : "_", server, tool);
     unsigned hash = 0;
     HASH_FNV(plain, strlen(plain), hash);
-    bool is_exact = strlen(plain) <= LONGEST_NAME;
+    bool is_exact = strlen(plain) <= MAX_NAME;
     for (char *at = plain; *at; at++) {
         if (!isalnum((unsigned char)*at) && *at != '_' && *at != '-') {
             *at = '_';
@@ -36,7 +36,7 @@ char *tools_name(const char *server, const char *tool, const ndfc_value *taken)
     char *name = NULL;
     do {
         free(name);
-        name = ndfc_format("%.*s_%08x", LONGEST_NAME - SUFFIX_BYTES, plain, hash++);
+        name = ndfc_format("%.*s_%08x", MAX_NAME - SUFFIX_BYTES, plain, hash++);
     } while (ndfc_has(taken, name));
     free(plain);
     return name;
@@ -54,7 +54,7 @@ static bool is_deeper(const ndfc_value *value, int levels)
 ndfc_value *tools_parameters(const ndfc_value *tool)
 {
     const ndfc_value *given = ndfc_get(tool, "inputSchema");
-    if (is_deeper(given, DEEPEST_SCHEMA))
+    if (is_deeper(given, MAX_SCHEMA_DEPTH))
         return NULL;
     ndfc_value *schema = ndfc_type_of(given) == NDFC_TYPE_MAP ? ndfc_copy(given) : ndfc_map();
     ndfc_unset(schema, "$schema");

@@ -24,7 +24,7 @@ typedef struct client {
     websocket *socket;
     int64_t account;
     bool takes_actions;
-    bool has_sent_nonsense;
+    bool has_sent_bad_json;
     open_action *actions; /* oldest first */
     ndfc_timer *timer;    /* never later than the oldest action's deadline */
     struct client *prev, *next;
@@ -33,7 +33,7 @@ typedef struct client {
 struct clients {
     ndfc_plugin *plugin;
     websocket_server *server;
-    clients_listener *hear;
+    clients_on_event *on_event;
     void *context;
     int64_t timeout_ms;
     int64_t last_echo;
@@ -102,17 +102,17 @@ static void read_answer(client *self, const ndfc_value *answer)
     kit_piece *piece = close_action(self, action);
     const ndfc_value *id = ndfc_get(ndfc_get(answer, "data"), "message_id");
     char *text = NULL;
-    switch (outgoing_fate_of(answer)) {
+    switch (outgoing_status_of(answer)) {
     case OUTGOING_SENT:
         text = id ? ndfc_format("%" PRId64, qq_number(id)) : NULL;
         kit_piece_sent(piece, text);
         break;
     case OUTGOING_REJECTED:
-        text = outgoing_complaint(answer);
+        text = outgoing_error(answer);
         kit_piece_rejected(piece, text);
         break;
     case OUTGOING_UNKNOWN:
-        text = outgoing_complaint(answer);
+        text = outgoing_error(answer);
         kit_piece_unknown(piece, text);
         break;
     }
@@ -125,12 +125,12 @@ static void receive(void *owner, const char *data, size_t size)
     ndfc_value *frame = NULL;
     ndfc_error error;
     bool is_json = ndfc_json_read(data, size, &frame, &error);
-    if (!is_json && !self->has_sent_nonsense)
+    if (!is_json && !self->has_sent_bad_json)
         ndfc_log("account %" PRId64 ": ignoring what cannot be read: %s", self->account,
                  error.text);
-    self->has_sent_nonsense = !is_json;
+    self->has_sent_bad_json = !is_json;
     if (ndfc_has(frame, "post_type"))
-        self->all->hear(self->all->context, self->account, frame);
+        self->all->on_event(self->all->context, self->account, frame);
     else
         read_answer(self, frame);
     ndfc_free(frame);
@@ -149,7 +149,7 @@ static void report_connected(clients *all)
     free(accounts.data);
 }
 
-/* A client redials every few seconds, so each kind of refusal is told once. */
+/* A client redials every few seconds, so a repeated refusal is logged only once. */
 static unsigned refuse(clients *all, unsigned status, const char *why)
 {
     bool is_token = status == MHD_HTTP_UNAUTHORIZED || status == MHD_HTTP_FORBIDDEN;
@@ -198,7 +198,7 @@ static void *add_client(void *context, websocket *socket, const handshake *reque
     return self;
 }
 
-static void lose(void *owner, const char *why)
+static void on_lost(void *owner, const char *why)
 {
     client *self = owner;
     clients *all = self->all;
@@ -216,9 +216,10 @@ static void lose(void *owner, const char *why)
     free(self);
 }
 
-clients *clients_new(ndfc_plugin *plugin, clients_listener *hear, void *context, ndfc_error *error)
+clients *clients_new(ndfc_plugin *plugin, clients_on_event *on_event, void *context,
+                     ndfc_error *error)
 {
-    static const websocket_handlers handlers = {check, add_client, receive, lose};
+    static const websocket_handlers handlers = {check, add_client, receive, on_lost};
     const ndfc_value *config = ndfc_config(plugin);
     const char *token = ndfc_secret(plugin, "token");
     if (*ndfc_get_text(config, "token_env") && !*token) {
@@ -229,7 +230,7 @@ clients *clients_new(ndfc_plugin *plugin, clients_listener *hear, void *context,
     if (!kit_listen_read(ndfc_get_text(config, "listen"), token, &listen, error))
         return NULL;
     clients *all = ndfc_alloc(sizeof *all);
-    *all = (clients){.plugin = plugin, .hear = hear, .context = context};
+    *all = (clients){.plugin = plugin, .on_event = on_event, .context = context};
     all->timeout_ms = ndfc_get_int(config, "send_timeout_ms");
     all->server = websocket_server_new(ndfc_loop(plugin), &listen, &handlers, all, error);
     if (!all->server) {

@@ -3,15 +3,16 @@
 #ifndef PLUGINS_ONEBOT_CLIENTS_H
 #define PLUGINS_ONEBOT_CLIENTS_H
 
-#include "plugins/kit/courier.h"
+#include "plugins/kit/deliverer.h"
 
 typedef struct clients clients;
 
-typedef void clients_listener(void *context, int64_t account, const ndfc_value *event);
+typedef void clients_on_event(void *context, int64_t account, const ndfc_value *event);
 
 /* Listens as the plugin's settings say. */
-clients *clients_new(ndfc_plugin *plugin, clients_listener *hear, void *context, ndfc_error *error);
-void clients_free(clients *all); /* leaves the open pieces to the courier */
+clients *clients_new(ndfc_plugin *plugin, clients_on_event *on_event, void *context,
+                     ndfc_error *error);
+void clients_free(clients *all); /* kit_deliverer_free settles the open pieces */
 
 void clients_pause(clients *all, bool is_paused);
 

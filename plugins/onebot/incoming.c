@@ -23,7 +23,7 @@ static ndfc_value *id_text(int64_t id)
     return ndfc_textf("%" PRId64, id);
 }
 
-/* Another person stands as their number: a nickname might hold the bot's name. */
+/* Another person is shown by number, since a nickname might contain the bot's name. */
 static void read_mention(reading *self, const ndfc_value *data)
 {
     int64_t who = qq_number(ndfc_get(data, "qq"));

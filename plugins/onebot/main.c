@@ -11,13 +11,13 @@
 #include "plugins/onebot/outgoing.h"
 
 enum {
-    MOST_WAITING_POSTS = 20000,
+    MAX_WAITING_POSTS = 20000,
     PAUSE_MS = 100,
 };
 
 typedef struct onebot {
     ndfc_plugin *plugin;
-    kit_courier *courier;
+    kit_deliverer *deliverer;
     kit_poster *poster;
     kit_media *media;
     clients *clients;
@@ -25,15 +25,15 @@ typedef struct onebot {
 } onebot;
 
 /* Stops reading for as long as the host is far behind. */
-static void hold_back(void *context)
+static void apply_backpressure(void *context)
 {
     onebot *self = context;
-    bool is_full = kit_poster_waiting(self->poster) >= MOST_WAITING_POSTS;
+    bool is_full = kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS;
     clients_pause(self->clients, is_full);
-    self->pause = is_full ? ndfc_after(self->plugin, PAUSE_MS, hold_back, self) : NULL;
+    self->pause = is_full ? ndfc_after(self->plugin, PAUSE_MS, apply_backpressure, self) : NULL;
 }
 
-static void hear(void *context, int64_t account, const ndfc_value *event)
+static void on_event(void *context, int64_t account, const ndfc_value *event)
 {
     onebot *self = context;
     const char *bot_name = ndfc_get_text(ndfc_get(ndfc_setup(self->plugin), "bot"), "name");
@@ -45,8 +45,8 @@ static void hear(void *context, int64_t account, const ndfc_value *event)
     } else if (news.method) {
         kit_post_take(self->poster, news.method, news.params);
     }
-    if (!self->pause && kit_poster_waiting(self->poster) >= MOST_WAITING_POSTS)
-        hold_back(self);
+    if (!self->pause && kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS)
+        apply_backpressure(self);
 }
 
 static void send_piece(kit_piece *piece)
@@ -76,7 +76,7 @@ static ndfc_answer deliver(ndfc_call *call)
     char *text = ndfc_text_trim(ndfc_get_text(ndfc_params(call), "text"));
     ndfc_value *pieces = kit_cut(text, (size_t)ndfc_get_int(config, "max_chars"), KIT_CHARACTERS);
     free(text);
-    return kit_courier_deliver_take(self->courier, call, account, rate, pieces);
+    return kit_deliver_take(self->deliverer, call, account, rate, pieces);
 }
 
 static ndfc_answer start(ndfc_call *call)
@@ -88,7 +88,7 @@ static ndfc_answer start(ndfc_call *call)
     bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
     ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
     ndfc_error error;
-    self->clients = clients_new(self->plugin, hear, self, &error);
+    self->clients = clients_new(self->plugin, on_event, self, &error);
     return self->clients ? ndfc_pass(call) : ndfc_refuse(call, "%s", error.text);
 }
 
@@ -98,8 +98,8 @@ static void hang_up(onebot *self)
     self->pause = NULL;
     clients_free(self->clients);
     self->clients = NULL;
-    kit_courier_free(self->courier);
-    self->courier = NULL;
+    kit_deliverer_free(self->deliverer);
+    self->deliverer = NULL;
 }
 
 static void leave(ndfc_plugin *plugin)
@@ -141,7 +141,7 @@ int main(void)
 {
     onebot self = {0};
     self.plugin = ndfc_plugin_new("onebot", &self);
-    self.courier = kit_courier_new(self.plugin, send_piece, &self);
+    self.deliverer = kit_deliverer_new(self.plugin, send_piece, &self);
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(self.plugin, "onebot", deliver);

@@ -5,7 +5,7 @@
 #include <ndfc/text.h>
 
 enum {
-    COMPLAINT_BYTES = 300,
+    MAX_ERROR_BYTES = 300,
 };
 
 static void add_segment(ndfc_value *message, const char *type, const char *key, ndfc_value *value)
@@ -27,7 +27,7 @@ ndfc_value *outgoing_action(qq_chat chat, const ndfc_value *deliver, const char 
         add_segment(message, "at", "qq", ndfc_textf("%" PRId64, mentioned));
     add_segment(message, "text", "text", mentioned > 0 ? ndfc_textf(" %s", text) : ndfc_text(text));
 
-    /* Never both ids, not even for a stranger from a group: NapCat may then answer in public. */
+    /* Never send both ids, even to someone from a group: NapCat may then answer in public. */
     ndfc_value *params = NDFC_MAP({chat.is_group ? "group_id" : "user_id", ndfc_int(chat.peer)},
                                   {"message", message});
     return NDFC_MAP({"action", ndfc_text(chat.is_group ? "send_group_msg" : "send_private_msg")},
@@ -36,7 +36,7 @@ ndfc_value *outgoing_action(qq_chat chat, const ndfc_value *deliver, const char 
 
 /* The standard defines only 1400-1404, for a request that was never run. Every other code is an
  * implementation's own, and NapCat gives 1200 also to a send that timed out after arriving. */
-outgoing_fate outgoing_fate_of(const ndfc_value *answer)
+outgoing_status outgoing_status_of(const ndfc_value *answer)
 {
     int64_t code = ndfc_get_int(answer, "retcode");
     if (ndfc_is(answer, "status", "ok"))
@@ -44,13 +44,13 @@ outgoing_fate outgoing_fate_of(const ndfc_value *answer)
     return code >= 1400 && code <= 1404 ? OUTGOING_REJECTED : OUTGOING_UNKNOWN;
 }
 
-char *outgoing_complaint(const ndfc_value *answer)
+char *outgoing_error(const ndfc_value *answer)
 {
     static const char *const keys[] = {"wording", "message", "msg", "status"};
     const char *words = "";
     for (size_t i = 0; i < NDFC_COUNT(keys) && !*words; i++)
         words = ndfc_get_text(answer, keys[i]);
     return ndfc_format("the OneBot client answered retcode %" PRId64 ": %.*s",
-                       ndfc_get_int(answer, "retcode"), (int)ndfc_text_fit(words, COMPLAINT_BYTES),
+                       ndfc_get_int(answer, "retcode"), (int)ndfc_text_fit(words, MAX_ERROR_BYTES),
                        words);
 }

@@ -9,13 +9,13 @@
 ndfc_value *outgoing_action(qq_chat chat, const ndfc_value *deliver, const char *text,
                             bool is_first);
 
-typedef enum outgoing_fate {
+typedef enum outgoing_status {
     OUTGOING_SENT,
     OUTGOING_REJECTED, /* refused before anything was tried */
     OUTGOING_UNKNOWN,
-} outgoing_fate;
+} outgoing_status;
 
-outgoing_fate outgoing_fate_of(const ndfc_value *answer);
-char *outgoing_complaint(const ndfc_value *answer); /* for the operator; free() it */
+outgoing_status outgoing_status_of(const ndfc_value *answer);
+char *outgoing_error(const ndfc_value *answer); /* for the operator; free() it */
 
 #endif

@@ -11,7 +11,7 @@ typedef struct escape {
     const char *meant;
 } escape;
 
-/* The first three hold everywhere, and the last only inside a code. */
+/* The first three apply everywhere, and the last only inside a code. */
 static const escape escapes[] = {{"&amp;", "&"}, {"&#91;", "["}, {"&#93;", "]"}, {"&#44;", ","}};
 enum {
     IN_TEXT = 3,

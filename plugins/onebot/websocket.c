@@ -12,7 +12,7 @@
 #include "plugins/onebot/listener.h"
 
 enum {
-    MOST_MESSAGE_BYTES = 50 * 1024 * 1024, /* NapCat's own limit */
+    MAX_MESSAGE_BYTES = 50 * 1024 * 1024, /* NapCat's own limit */
     KEEPALIVE_SECONDS = 30,
 };
 
@@ -22,7 +22,7 @@ struct websocket {
     struct MHD_UpgradeResponseHandle *upgrade;
     wslay_event_context_ptr frames;
     void *owner;
-    const char *input; /* lent during a read */
+    const char *input; /* borrowed during a read */
     size_t input_size;
     ndfc_buffer output;
     websocket *prev, *next;
@@ -52,7 +52,7 @@ static void drop(websocket *socket, const char *why)
     uv_close((uv_handle_t *)&socket->tcp, on_socket_closed);
     listener_release(socket->server->listener, socket->upgrade);
     if (why)
-        socket->server->handlers->lose(socket->owner, why);
+        socket->server->handlers->on_lost(socket->owner, why);
 }
 
 /* Writing */
@@ -184,14 +184,14 @@ static void on_upgraded(void *context, const upgraded *connection)
     *socket = (websocket){.tcp.data = socket, .server = server, .upgrade = connection->handle};
     DL_APPEND(server->sockets, socket);
     wslay_event_context_server_init(&socket->frames, &callbacks, socket);
-    wslay_event_config_set_max_recv_msg_length(ndfc_must(socket->frames), MOST_MESSAGE_BYTES);
+    wslay_event_config_set_max_recv_msg_length(ndfc_must(socket->frames), MAX_MESSAGE_BYTES);
     uv_tcp_init(server->before_sleep.loop, &socket->tcp);
     if (!open_copy(&socket->tcp, connection->socket)) {
         drop(socket, NULL);
         return;
     }
     if (!server->is_paused)
-        uv_read_start((uv_stream_t *)&socket->tcp, kit_stream_space, on_read);
+        uv_read_start((uv_stream_t *)&socket->tcp, kit_stream_alloc, on_read);
     socket->owner = server->handlers->open(server->context, socket, connection->request);
     read_frames(socket, connection->early_data, connection->early_size);
 }
@@ -239,6 +239,6 @@ void websocket_server_pause(websocket_server *server, bool is_paused)
         if (is_paused)
             uv_read_stop((uv_stream_t *)&socket->tcp);
         else
-            uv_read_start((uv_stream_t *)&socket->tcp, kit_stream_space, on_read);
+            uv_read_start((uv_stream_t *)&socket->tcp, kit_stream_alloc, on_read);
     }
 }

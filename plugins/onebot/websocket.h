@@ -18,7 +18,7 @@ typedef struct websocket_handlers {
     /* The socket is open. Returns its owner, which the next two are given. */
     void *(*open)(void *context, websocket *socket, const handshake *request);
     void (*receive)(void *owner, const char *data, size_t size);
-    void (*lose)(void *owner, const char *why); /* the socket is gone */
+    void (*on_lost)(void *owner, const char *why); /* the socket is gone */
 } websocket_handlers;
 
 websocket_server *websocket_server_new(uv_loop_t *loop, const kit_listen *address,

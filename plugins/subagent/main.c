@@ -1,4 +1,4 @@
-/* subagent: asks a cheap model whether the bot should answer. In doubt, it should. */
+/* subagent: asks a cheap model whether the bot should answer. An unclear verdict means yes. */
 #include <ndfc.h>
 
 #include "plugins/kit/options.h"

@@ -10,7 +10,7 @@ typedef enum verdict_kind {
 
 typedef struct verdict {
     verdict_kind kind;
-    char reason[400]; /* the model's; of an unusable answer, its start */
+    char reason[400]; /* the model's reason, or the start of an unusable answer */
 } verdict;
 
 /* Of several verdicts the last counts, since a model that corrects itself does so at the end. */

@@ -5,7 +5,7 @@
 #include "plugins/telegram/telegram.h"
 
 enum {
-    LONGEST_RETRY_AFTER_SECONDS = 24 * 3600,
+    MAX_RETRY_AFTER_SECONDS = 24 * 3600,
 };
 
 typedef struct open_call {
@@ -43,7 +43,7 @@ static void responded(void *context, const http_response *response)
     };
 
     int64_t seconds = ndfc_get_int(ndfc_get(body, "parameters"), "retry_after");
-    if (seconds > 0 && seconds <= LONGEST_RETRY_AFTER_SECONDS)
+    if (seconds > 0 && seconds <= MAX_RETRY_AFTER_SECONDS)
         answer.retry_after_ms = 1000 * seconds;
     if (answer.status == 200 && ndfc_get_bool(body, "ok"))
         answer.result = ndfc_get(body, "result");

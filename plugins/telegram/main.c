@@ -51,7 +51,7 @@ static void stop(ndfc_plugin *plugin)
     http_free(bot->http);
     kit_media_free(bot->media);
     kit_poster_free(bot->poster);
-    kit_courier_free(bot->courier);
+    kit_deliverer_free(bot->deliverer);
     ndfc_free(bot->me);
     free(bot->token);
     free(bot->base_url);
@@ -61,7 +61,7 @@ int main(void)
 {
     telegram bot = {0};
     bot.plugin = ndfc_plugin_new("telegram", &bot);
-    bot.courier = kit_courier_new(bot.plugin, send_piece, &bot);
+    bot.deliverer = kit_deliverer_new(bot.plugin, send_piece, &bot);
     declare_options(bot.plugin);
     ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(bot.plugin, "telegram", send_reply);

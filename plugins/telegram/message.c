@@ -45,7 +45,7 @@ bool message_read_stream(const char *stream_id, chat_address *address)
     return !*stream_id || (read_number(&stream_id, ":", &address->topic) && !*stream_id);
 }
 
-/* Coming in */
+/* From Telegram to the host */
 
 static ndfc_value *id_text(const ndfc_value *object, const char *key)
 {
@@ -193,7 +193,7 @@ const char *message_photo(const ndfc_value *message, int64_t max_bytes)
     return best ? ndfc_get_text(best, "file_id") : NULL;
 }
 
-/* Going out */
+/* From the host to Telegram */
 
 /* The words that link to the sender named by `at`, or NULL. Only the trigger's name is known. */
 static char *mention_of(const ndfc_value *delivery, chat_address address)

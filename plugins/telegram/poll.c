@@ -3,8 +3,8 @@
  *
  *     getUpdates -> post each message -> all stored -> save the offset -> getUpdates
  *
- * Killed anywhere on that line, the adapter is given the updates again, and the host knows those
- * that it has by their ids. */
+ * If the adapter is killed at any of these steps, it is given the updates again, and the host
+ * recognises duplicates by their ids. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@
 
 enum {
     IDLE_PAUSE_MS = 200,   /* for a server that answers an empty poll at once */
-    POLL_MARGIN_MS = 2000, /* and half its length: a poll that takes longer is hanging */
+    POLL_MARGIN_MS = 2000, /* a poll times out after 1.5 times its length, plus this */
 };
 
 /* A message that waits for the address of its photo. */
@@ -28,7 +28,7 @@ static void fail_round(telegram *bot, const api_answer *answer)
     if (answer->status == 401)
         kit_rounds_report(&bot->rounds, KIT_UNAUTHORIZED, answer->problem.text);
     else if (answer->status == 409)
-        kit_rounds_report(&bot->rounds, KIT_CONTESTED, answer->problem.text);
+        kit_rounds_report(&bot->rounds, KIT_CONFLICT, answer->problem.text);
     else if (answer->status != 429)
         kit_rounds_report(&bot->rounds, KIT_DOWN, answer->problem.text);
     kit_rounds_fail(&bot->rounds, answer->retry_after_ms);
@@ -99,9 +99,9 @@ static bool admit(telegram *bot, int64_t chat)
     const ndfc_value *allowed = ndfc_get(ndfc_config(bot->plugin), "allowed_chats");
     char *id = ndfc_format("%" PRId64, chat);
     bool is_allowed = ndfc_count(allowed) == 0 || ndfc_holds_text(allowed, id);
-    if (!is_allowed && chat != bot->last_stranger) {
+    if (!is_allowed && chat != bot->last_refused_chat) {
         ndfc_log("ignoring chat %s, which is not in allowed_chats", id);
-        bot->last_stranger = chat;
+        bot->last_refused_chat = chat;
     }
     free(id);
     return is_allowed;
@@ -158,8 +158,8 @@ static void on_updates(void *context, const api_answer *answer)
     for (size_t i = 0; i < ndfc_count(updates); i++)
         take_in(bot, ndfc_get(ndfc_at(updates, i), "message"));
 
-    /* An offset is dropped once it has done its work: after a quiet week Telegram numbers updates
-     * afresh, and an old offset could acknowledge one unseen. */
+    /* An offset is dropped once it has been acknowledged. After a quiet week Telegram numbers
+     * updates afresh, and an old offset could acknowledge an update that we have not seen. */
     int64_t last = ndfc_get_int(ndfc_last(updates), "update_id");
     bot->next_offset = last > 0 && last < INT64_MAX ? last + 1 : 0;
     if (bot->next_offset == 0 && bot->offset == 0)
@@ -170,8 +170,8 @@ static void on_updates(void *context, const api_answer *answer)
 
 static void get_updates(telegram *bot)
 {
-    /* A short poll shows at once that the link works. It cannot show that a rival has gone. */
-    bool is_long = bot->rounds.health == KIT_OK || bot->rounds.health == KIT_CONTESTED;
+    /* A short poll shows at once that Telegram answers, but not that another poller has stopped. */
+    bool is_long = bot->rounds.health == KIT_OK || bot->rounds.health == KIT_CONFLICT;
     int64_t seconds = is_long ? ndfc_get_int(ndfc_config(bot->plugin), "poll_seconds") : 0;
     api_call_take(bot, (api_call){
                            .method = "getUpdates",

@@ -32,7 +32,7 @@ void send_piece(kit_piece *piece)
     chat_address address;
     if (!message_read_stream(ndfc_get_text(piece->params, "stream_id"), &address))
         kit_piece_rejected(piece, "a stream is telegram:BOT:CHAT or telegram:BOT:CHAT:TOPIC");
-    else if (!bot->me || kit_rounds_are_cut_off(&bot->rounds))
+    else if (!bot->me || kit_rounds_in_outage(&bot->rounds))
         kit_piece_failed(piece, 0, bot->rounds.detail.text);
     else if (address.bot != ndfc_get_int(bot->me, "id"))
         kit_piece_rejected(piece, "the conversation belongs to a bot with another token");
@@ -56,10 +56,10 @@ ndfc_answer send_reply(ndfc_call *call)
     message_read_stream(ndfc_get_text(delivery, "stream_id"), &address);
 
     /* The topics of a forum share its limit. */
-    char *lane = ndfc_format("%" PRId64, address.chat);
-    ndfc_answer answer = kit_courier_deliver_take(bot->courier, call, lane,
-                                                  address.chat < 0 ? group_rate : private_rate,
-                                                  message_pieces(delivery, address));
-    free(lane);
+    char *bucket = ndfc_format("%" PRId64, address.chat);
+    ndfc_answer answer =
+        kit_deliver_take(bot->deliverer, call, bucket, address.chat < 0 ? group_rate : private_rate,
+                         message_pieces(delivery, address));
+    free(bucket);
     return answer;
 }

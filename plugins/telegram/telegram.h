@@ -2,7 +2,7 @@
 #ifndef PLUGINS_TELEGRAM_TELEGRAM_H
 #define PLUGINS_TELEGRAM_TELEGRAM_H
 
-#include "plugins/kit/courier.h"
+#include "plugins/kit/deliverer.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/rounds.h"
 #include "proto/net/http.h"
@@ -14,14 +14,14 @@ typedef struct telegram {
     http_client *http;
     kit_media *media;
     kit_poster *poster;
-    kit_courier *courier;
+    kit_deliverer *deliverer;
     kit_rounds rounds;
 
     ndfc_value *me;      /* from getMe; NULL until then */
     int64_t offset;      /* what the next poll acknowledges: everything below it is stored */
     int64_t next_offset; /* what it becomes once the updates in hand are stored */
-    int64_t last_stranger;
-    struct typist *typists;
+    int64_t last_refused_chat;
+    struct indicator *indicators;
 } telegram;
 
 /* api.c */
@@ -53,7 +53,7 @@ void poll_begin(void *context);
 /* send.c */
 
 ndfc_handler send_reply;
-kit_sender send_piece;
+kit_send_piece send_piece;
 
 /* typing.c */
 

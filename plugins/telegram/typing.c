@@ -7,41 +7,41 @@
 #include "plugins/telegram/telegram.h"
 
 enum {
-    REFRESH_MS = 4500,  /* Telegram shows it for 5 s */
-    MAX_REFRESHES = 30, /* in case the turn's end never reaches us */
-    MAX_TYPISTS = 16,   /* these calls share the bot's overall limit with its replies */
+    REFRESH_MS = 4500,   /* Telegram shows it for 5 s */
+    MAX_REFRESHES = 30,  /* in case the turn's end never reaches us */
+    MAX_INDICATORS = 16, /* these calls share the bot's overall limit with its replies */
 };
 
-typedef struct typist {
+typedef struct indicator {
     telegram *bot;
     chat_address address;
     int refreshes;
     ndfc_timer *timer;
-    struct typist *next;
-} typist;
+    struct indicator *next;
+} indicator;
 
-static void stop(telegram *bot, typist *typist)
+static void stop(telegram *bot, indicator *indicator)
 {
-    LL_DELETE(bot->typists, typist);
-    ndfc_timer_cancel(typist->timer);
-    free(typist);
+    LL_DELETE(bot->indicators, indicator);
+    ndfc_timer_cancel(indicator->timer);
+    free(indicator);
 }
 
 static void show(void *context)
 {
-    typist *typist = context;
-    telegram *bot = typist->bot;
-    typist->timer = NULL;
-    if (typist->refreshes++ == MAX_REFRESHES || kit_rounds_are_cut_off(&bot->rounds)) {
-        stop(bot, typist);
+    indicator *indicator = context;
+    telegram *bot = indicator->bot;
+    indicator->timer = NULL;
+    if (indicator->refreshes++ == MAX_REFRESHES || kit_rounds_in_outage(&bot->rounds)) {
+        stop(bot, indicator);
         return;
     }
 
-    ndfc_value *arguments = message_target(typist->address);
+    ndfc_value *arguments = message_target(indicator->address);
     ndfc_set_take(arguments, "action", ndfc_text("typing"));
     api_call_take(
         bot, (api_call){.method = "sendChatAction", .arguments = arguments, .repeatable = true});
-    typist->timer = ndfc_after(bot->plugin, REFRESH_MS, show, typist);
+    indicator->timer = ndfc_after(bot->plugin, REFRESH_MS, show, indicator);
 }
 
 static ndfc_answer follow_turn(ndfc_call *call)
@@ -52,18 +52,18 @@ static ndfc_answer follow_turn(ndfc_call *call)
         return ndfc_pass(call);
 
     size_t others = 0;
-    typist *typist, *next;
-    LL_FOREACH_SAFE (bot->typists, typist, next) {
-        if (memcmp(&typist->address, &address, sizeof address) == 0)
-            stop(bot, typist);
+    indicator *indicator, *next;
+    LL_FOREACH_SAFE (bot->indicators, indicator, next) {
+        if (memcmp(&indicator->address, &address, sizeof address) == 0)
+            stop(bot, indicator);
         else
             others++;
     }
-    if (ndfc_is(ndfc_params(call), "to_phase", "MODEL_TURN") && others < MAX_TYPISTS) {
-        typist = ndfc_alloc(sizeof *typist);
-        *typist = (struct typist){.bot = bot, .address = address};
-        LL_PREPEND(bot->typists, typist);
-        show(typist);
+    if (ndfc_is(ndfc_params(call), "to_phase", "MODEL_TURN") && others < MAX_INDICATORS) {
+        indicator = ndfc_alloc(sizeof *indicator);
+        *indicator = (struct indicator){.bot = bot, .address = address};
+        LL_PREPEND(bot->indicators, indicator);
+        show(indicator);
     }
     return ndfc_pass(call);
 }
@@ -81,6 +81,6 @@ void typing_subscribe(ndfc_plugin *plugin)
 
 void typing_stop_all(telegram *bot)
 {
-    while (bot->typists)
-        stop(bot, bot->typists);
+    while (bot->indicators)
+        stop(bot, bot->indicators);
 }

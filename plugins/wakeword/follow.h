@@ -1,13 +1,13 @@
-/* Which persona answers: the one just woken, or the one that the talk is still with. */
+/* Chooses the persona that answers: the one just woken, or the one that answered last. */
 #ifndef PLUGINS_WAKEWORD_FOLLOW_H
 #define PLUGINS_WAKEWORD_FOLLOW_H
 
 #include <ndfc/value.h>
 
 typedef struct follow {
-    const char *persona; /* its id, lent by the arguments; "" leaves the choice to the host */
+    const char *persona; /* its id, borrowed from the arguments; "" lets the host choose */
     const char *sender;  /* whom it is talking to */
-    bool woken;          /* by one of these messages */
+    bool woken;          /* one of these messages woke it */
 } follow;
 
 /* `gate` is the params of `preprocess`, and `state` what follow_state last gave, or NULL. A comment

@@ -24,7 +24,7 @@ static const char opening_source[] =
     "|[@＠][^\\s,:，：<]++[,:，：]?"               /* a mention */
     "|<[/@a-z][^<>]*+>|[*_~`]++|#++(?=\\s)";       /* markup */
 
-/* What parts the word from the rest. The full stop of ".5" is none of it. */
+/* Matches what separates the word from the rest. The full stop of ".5" is not part of it. */
 static const char pause_source[] = "\\G(?:[\\s,:;!?，：；！？、。~～…—]|&nbsp;|[.-]++(?!\\S))*+";
 
 static const char nothing_source[] =
@@ -101,7 +101,7 @@ static char *fold_start(const char *text, size_t size)
     return folded;
 }
 
-/* "bot" is no more the word in "bot's" or "bot-like" than it is in "bottle". */
+/* The word "bot" is not found in "bot's" or "bot-like", just as it is not in "bottle". */
 static bool ends_word(const char *text, const char *at)
 {
     int32_t joint = 0;
@@ -177,7 +177,7 @@ static const char *find_word(const wake_words *words, const ndfc_value *message,
 static ndfc_value *without_word(const wake_words *words, span text, size_t start, size_t end,
                                 const char *greeting)
 {
-    /* Emphasis around the word alone goes with it. */
+    /* Emphasis marks that enclose only the word are removed with it. */
     while (start && strchr("*_~`", text.start[start - 1]) &&
            text.start[start - 1] == text.start[end]) {
         start--;

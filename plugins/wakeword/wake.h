@@ -12,8 +12,8 @@ void wake_words_free(wake_words *words);
 size_t wake_words_count(const wake_words *words);
 
 /* The message with the word removed and the persona's id in `extra.woke`, or NULL if it wakes
- * nobody. One that says nothing else says `greeting`. It is marked as a mention, or with its word
- * gone the model could not tell that it is meant. */
+ * nobody. If nothing else is left, its text becomes `greeting`. It is marked as a mention, because
+ * without the word the model could not tell that it is addressed. */
 ndfc_value *wake_message(const wake_words *words, const ndfc_value *message, const char *greeting);
 
 #endif

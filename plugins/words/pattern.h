@@ -1,4 +1,4 @@
-/* Regular expressions (PCRE2) over UTF-8, blind to letter case and bounded in the work they do. */
+/* Regular expressions (PCRE2) over UTF-8. They ignore letter case, and their work is bounded. */
 #ifndef PLUGINS_WORDS_PATTERN_H
 #define PLUGINS_WORDS_PATTERN_H
 
@@ -9,7 +9,7 @@ typedef struct pattern pattern;
 typedef enum pattern_result {
     PATTERN_MISSED,
     PATTERN_FOUND,
-    PATTERN_GAVE_UP, /* it would take too long to tell */
+    PATTERN_GAVE_UP, /* the search reached its limit of steps */
 } pattern_result;
 
 typedef struct span {
@@ -23,10 +23,10 @@ void pattern_free(pattern *pattern);
 /* Looks for the first match that starts at byte `from` or later. */
 pattern_result pattern_find(pattern *pattern, span text, size_t from);
 
-/* A group of the last match, which is group 0. One that took no part is empty. */
+/* A group of the last match; group 0 is the whole match. An unmatched group is empty. */
 span pattern_group(const pattern *pattern, size_t group);
 
-/* Adds to the source of a pattern `size` bytes that stand for themselves. */
+/* Adds `size` bytes to the source of a pattern, escaped so that they match literally. */
 void pattern_add_literal(ndfc_buffer *source, const char *text, size_t size);
 
 span span_of(const char *text);

@@ -34,7 +34,7 @@ const char *words_ending(const ndfc_value *words, const char *text, const char *
 void words_add(ndfc_value *words, const char *word);
 ndfc_value *words_fold_all(const ndfc_value *texts);
 
-/* The list `key` of every language in `phrases`, as one. Commas and lines part its entries. */
+/* The list `key` of every language in `phrases`, merged. Commas and lines separate entries. */
 ndfc_value *words_of_phrases(const ndfc_value *phrases, const char *key);
 
 /* The name and the aliases in the `bot` of `init`. */

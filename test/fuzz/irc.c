@@ -13,9 +13,9 @@ enum {
 static void check_line(char *text)
 {
     irc_line line = irc_line_read(text);
-    REQUIRE(line.count <= IRC_MOST_PARAMS && line.nick && line.last);
+    REQUIRE(line.count <= IRC_MAX_PARAMS && line.nick && line.last);
     REQUIRE(!strchr(line.command, ' '));
-    for (size_t i = 0; i < IRC_MOST_PARAMS; i++)
+    for (size_t i = 0; i < IRC_MAX_PARAMS; i++)
         REQUIRE(i < line.count ? line.params[i] != NULL : !*line.params[i]);
     for (irc_casing casing = IRC_RFC1459; casing <= IRC_ASCII; casing++) {
         ndfc_value *post = speech_read(&line, "b[o]t", casing, "1");

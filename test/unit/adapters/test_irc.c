@@ -10,7 +10,7 @@ static void expect_line(const char *text, const char *expected)
     for (size_t i = 0; i < line.count; i++)
         ndfc_push_take(parts, ndfc_text(line.params[i]));
     expect_json_take(parts, expected);
-    cr_expect_not_null(line.params[IRC_MOST_PARAMS - 1]);
+    cr_expect_not_null(line.params[IRC_MAX_PARAMS - 1]);
     free(pieces);
 }
 

@@ -164,7 +164,7 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
 {
     const struct {
         const char *answer;
-        outgoing_fate fate;
+        outgoing_status fate;
     } cases[] = {
         {"{'status':'ok','retcode':0}", OUTGOING_SENT},
         {"{'status':'failed','retcode':1400}", OUTGOING_REJECTED},
@@ -175,7 +175,7 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
         ndfc_value *answer = json_new(cases[i].answer);
-        cr_expect_eq(outgoing_fate_of(answer), cases[i].fate, "%s", cases[i].answer);
+        cr_expect_eq(outgoing_status_of(answer), cases[i].fate, "%s", cases[i].answer);
         ndfc_free(answer);
     }
 }

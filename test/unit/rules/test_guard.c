@@ -90,7 +90,7 @@ static int answers(const char *chat_type, const char *sender, int count, double 
         const ndfc_value *params = jsonf(
             "{'platform': 'qq', 'chat_type': '%s', 'now': %f, 'unreads': [{'sender_id': '%s'}]}",
             chat_type, now, sender);
-        state = keep(thread_hear(settings(), state, params));
+        state = keep(thread_update(settings(), state, params));
         if (keep(thread_refuses(settings(), state, params)))
             continue;
         state = keep(thread_answer(keep(thread_answer(state))));
@@ -134,11 +134,12 @@ Test(guard, small_talk_takes_its_hourly_place_only_with_a_reply)
     const ndfc_value *mention = jsonf(gate, ", {'id': 'b', 'mentions_bot': true}");
 
     cr_assert_eq(ndfc_get_int(ndfc_last(keep(limits_at_gate(config, talk))), "amount"), 0);
-    cr_assert_null(limits_owed(config, mention));
+    cr_assert_null(limits_uncounted(config, mention));
     const ndfc_value *at_gate = keep(limits_at_gate(config, mention));
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "amount"), 1);
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "window_seconds"), 3600);
-    cr_assert(ndfc_equal(keep(limits_at_reply(config, keep(limits_owed(config, talk)))), at_gate));
+    cr_assert(
+        ndfc_equal(keep(limits_at_reply(config, keep(limits_uncounted(config, talk)))), at_gate));
 }
 
 Test(guard, tokens_go_to_the_counters_that_the_gate_reads)

@@ -1,4 +1,4 @@
-#include "plugins/mcp/keeper.h"
+#include "plugins/mcp/watchdog.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -13,12 +13,12 @@
 #include <unistd.h>
 
 enum {
-    PATIENCE_MS = 350, /* twice this is within the second that the SDK gives a plugin to stop */
+    GRACE_MS = 350, /* the SDK gives a plugin a second to stop, and we may wait twice */
     CANNOT_RUN = 127,
     BY_SIGNAL = 128,
 };
 
-/* In a process group of its own, which is what gets signalled. */
+/* Starts the server in a process group of its own, so that signals reach its children too. */
 static int spawn(char *const *command, pid_t *server)
 {
     sigset_t none;
@@ -32,7 +32,7 @@ static int spawn(char *const *command, pid_t *server)
     return problem;
 }
 
-/* Leaves it unreaped, so that its group's number cannot pass to a stranger. */
+/* Does not reap the server, so that no other process can be given its group's id. */
 static bool has_exited(pid_t server)
 {
     siginfo_t end = {0};
@@ -42,7 +42,7 @@ static bool has_exited(pid_t server)
 
 static void wait_for_exit_or_release(pid_t server, int signals)
 {
-    struct pollfd watched[] = {{KEEPER_LIFELINE, POLLIN, 0}, {signals, POLLIN, 0}};
+    struct pollfd watched[] = {{WATCHDOG_LIFELINE, POLLIN, 0}, {signals, POLLIN, 0}};
     struct signalfd_siginfo signal = {.ssi_signo = SIGCHLD};
     while (signal.ssi_signo == SIGCHLD && !has_exited(server)) {
         poll(watched, 2, -1);
@@ -51,19 +51,19 @@ static void wait_for_exit_or_release(pid_t server, int signals)
     }
 }
 
-static void be_patient(pid_t server)
+static void wait_grace_period(pid_t server)
 {
     sigset_t child;
     sigemptyset(&child);
     sigaddset(&child, SIGCHLD);
     if (!has_exited(server))
-        sigtimedwait(&child, NULL, &(struct timespec){.tv_nsec = PATIENCE_MS * 1000L * 1000L});
+        sigtimedwait(&child, NULL, &(struct timespec){.tv_nsec = GRACE_MS * 1000L * 1000L});
 }
 
-int keeper_run(char *const *command)
+int watchdog_run(char *const *command)
 {
-    prctl(PR_SET_NAME, "mcp-keeper");
-    fcntl(KEEPER_LIFELINE, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_NAME, "mcp-watchdog");
+    fcntl(WATCHDOG_LIFELINE, F_SETFD, FD_CLOEXEC);
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
@@ -83,9 +83,9 @@ int keeper_run(char *const *command)
     wait_for_exit_or_release(server, signalfd(-1, &awaited, 0));
 
     /* The order that MCP asks for: its input has closed, then SIGTERM, then SIGKILL. */
-    be_patient(server);
+    wait_grace_period(server);
     kill(-server, SIGTERM);
-    be_patient(server);
+    wait_grace_period(server);
     kill(-server, SIGKILL);
     kill(server, SIGKILL);
     int status = 0;

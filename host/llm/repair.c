@@ -1,4 +1,4 @@
-#include "llm/mend.h"
+#include "llm/repair.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +50,7 @@ static bool has_calls(const ndfc_value *message)
 
 /* Pairs */
 
-static ndfc_value *sound_call(const ndfc_value *call, const ndfc_value *earlier, uint64_t seed)
+static ndfc_value *repaired_call(const ndfc_value *call, const ndfc_value *earlier, uint64_t seed)
 {
     const ndfc_value *given = ndfc_get(call, "function");
     ndfc_value *args = message_arguments(ndfc_get(given, "arguments"), NULL);
@@ -59,15 +59,15 @@ static ndfc_value *sound_call(const ndfc_value *call, const ndfc_value *earlier,
     ndfc_free(args);
     ndfc_value *function = NDFC_MAP({"name", message_tool_name(ndfc_get_text(given, "name"))},
                                     {"arguments", arguments});
-    ndfc_value *sound = changed_take(call, "function", function);
-    ndfc_set_take(sound, "type", ndfc_text("function"));
+    ndfc_value *repaired = changed_take(call, "function", function);
+    ndfc_set_take(repaired, "type", ndfc_text("function"));
     const char *id = ndfc_get_text(call, "id");
     if (!*id || ndfc_find(earlier, "id", id))
-        ndfc_set_take(sound, "id", ndfc_text_take(model_call_id(seed)));
-    return sound;
+        ndfc_set_take(repaired, "id", ndfc_text_take(model_call_id(seed)));
+    return repaired;
 }
 
-/* The result may have been parted from its call, but not by another answer of the model. */
+/* Other messages may stand between a call and its result, but no assistant message may. */
 static ndfc_value *result_of(const char *id, const ndfc_value *messages, size_t from)
 {
     for (size_t i = from; i < ndfc_count(messages); i++) {
@@ -88,7 +88,7 @@ static void add_group(ndfc_value *out, const ndfc_value *messages, size_t index)
     const ndfc_value *given = ndfc_get(message, "tool_calls");
     ndfc_value *calls = ndfc_list();
     for (size_t i = 0; i < ndfc_count(given); i++)
-        ndfc_push_take(calls, sound_call(ndfc_at(given, i), calls, dice_mix(index, i)));
+        ndfc_push_take(calls, repaired_call(ndfc_at(given, i), calls, dice_mix(index, i)));
     ndfc_value *caller = changed_take(message, "tool_calls", calls);
     if (!has_content(message))
         ndfc_set(caller, "content", NULL);
@@ -97,7 +97,7 @@ static void add_group(ndfc_value *out, const ndfc_value *messages, size_t index)
         ndfc_push_take(out, result_of(ndfc_get_text(ndfc_at(calls, i), "id"), messages, index + 1));
 }
 
-ndfc_value *mend_pairs(const ndfc_value *items)
+ndfc_value *repair_pairs(const ndfc_value *items)
 {
     ndfc_value *messages = open_all(items);
     ndfc_value *out = ndfc_list();
@@ -150,7 +150,7 @@ static char *result_text(const ndfc_value *message, const ndfc_value *calls)
     return text;
 }
 
-ndfc_value *mend_without_tools(const ndfc_value *items)
+ndfc_value *repair_without_tools(const ndfc_value *items)
 {
     ndfc_value *messages = open_all(items);
     ndfc_value *out = ndfc_list();
@@ -184,7 +184,7 @@ static ndfc_value *without_images(const ndfc_value *message)
     return changed_take(message, "content", ndfc_transform(content, part_without_image));
 }
 
-ndfc_value *mend_without_images(const ndfc_value *items)
+ndfc_value *repair_without_images(const ndfc_value *items)
 {
     return change_each(items, without_images);
 }
@@ -214,7 +214,7 @@ static ndfc_value *plain_ids(const ndfc_value *message)
     return changed_take(message, "tool_calls", ndfc_transform(calls, plain_call));
 }
 
-ndfc_value *mend_plain_ids(const ndfc_value *items)
+ndfc_value *repair_plain_ids(const ndfc_value *items)
 {
     return change_each(items, plain_ids);
 }
@@ -250,7 +250,7 @@ static ndfc_value *joined_content(const ndfc_value *messages, size_t from, size_
     return images;
 }
 
-ndfc_value *mend_alternating(const ndfc_value *items)
+ndfc_value *repair_alternating(const ndfc_value *items)
 {
     ndfc_value *messages = open_all(items);
     ndfc_value *out = ndfc_list();

@@ -7,41 +7,41 @@
  *
  * A later piece that certainly did not arrive is tried again for as long as the call's deadline
  * allows. */
-#ifndef PLUGINS_KIT_COURIER_H
-#define PLUGINS_KIT_COURIER_H
+#ifndef PLUGINS_KIT_DELIVERER_H
+#define PLUGINS_KIT_DELIVERER_H
 
 #include <ndfc.h>
 
 #include "plugins/kit/pace.h"
 
-typedef struct kit_courier kit_courier;
+typedef struct kit_deliverer kit_deliverer;
 
 typedef struct kit_piece {
     const ndfc_value *params; /* of the `deliver` call */
     const char *text;
-    size_t index;  /* from 0: quote and mention on the first only */
-    void *context; /* the courier's */
+    size_t index;  /* from 0; only the first quotes and mentions */
+    void *context; /* as given to kit_deliverer_new */
 } kit_piece;
 
 /* Sends one piece, and now or later calls exactly one of the four functions at the end. */
-typedef void kit_sender(kit_piece *piece);
+typedef void kit_send_piece(kit_piece *piece);
 
 /* Call it before ndfc_run: it also turns "batch" off and raises "max_in_flight". */
-kit_courier *kit_courier_new(ndfc_plugin *plugin, kit_sender *send, void *context);
+kit_deliverer *kit_deliverer_new(ndfc_plugin *plugin, kit_send_piece *send, void *context);
 
 /* Answers the calls still open. Pieces that you hold are gone, and count as `unknown`. */
-void kit_courier_free(kit_courier *courier);
+void kit_deliverer_free(kit_deliverer *deliverer);
 
 /* Return this from the handler of `deliver`. `pieces` is a list of texts, as from kit_cut; blank
- * ones are left out. Replies with the same `lane` (a chat, an account, "") share one `rate`. */
-ndfc_answer kit_courier_deliver_take(kit_courier *courier, ndfc_call *call, const char *lane,
-                                     kit_rate rate, ndfc_value *pieces);
+ * ones are left out. Replies with the same `bucket` (a chat, an account, "") share one `rate`. */
+ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const char *bucket,
+                             kit_rate rate, ndfc_value *pieces);
 
 void kit_piece_sent(kit_piece *piece, const char *message_id); /* the id may be NULL */
 
-/* It did not arrive, and may later. `retry_after_ms` is the platform's wish, or 0. */
+/* It did not arrive, but a retry may. `retry_after_ms` is the wait that the platform asks, or 0. */
 void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reason);
-void kit_piece_rejected(kit_piece *piece, const char *reason); /* it did not, and never will */
+void kit_piece_rejected(kit_piece *piece, const char *reason); /* a retry cannot succeed */
 void kit_piece_unknown(kit_piece *piece, const char *reason);  /* it may have arrived */
 
 #endif

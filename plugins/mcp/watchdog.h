@@ -1,17 +1,17 @@
 /* A process that stands between the plugin and a server, so that the server and all that it started
  * end with the plugin, even if the plugin is killed and the server ignores its closed input.
  *
- * It is this program, run as `mcp --keep COMMAND...`, and holds a pipe from the plugin as
+ * It is this program, run as `mcp --watchdog COMMAND...`, and holds a pipe from the plugin as
  * descriptor 3. It exits as the server did. */
-#ifndef PLUGINS_MCP_KEEPER_H
-#define PLUGINS_MCP_KEEPER_H
+#ifndef PLUGINS_MCP_WATCHDOG_H
+#define PLUGINS_MCP_WATCHDOG_H
 
-#define KEEPER_FLAG "--keep"
+#define WATCHDOG_FLAG "--watchdog"
 
 enum {
-    KEEPER_LIFELINE = 3,
+    WATCHDOG_LIFELINE = 3,
 };
 
-int keeper_run(char *const *command);
+int watchdog_run(char *const *command);
 
 #endif

@@ -1,0 +1,243 @@
+#include "plugins/kit/deliverer.h"
+
+#include <stdlib.h>
+#include <uthash.h>
+#include <utlist.h>
+#include <uv.h>
+
+#include "plugins/kit/backoff.h"
+
+enum {
+    MAX_IN_FLIGHT = 64,
+    DEADLINE_MS = 300 * 1000,
+    /* No piece starts later than this, so that its answer still comes within the deadline. */
+    LAST_START_MS = DEADLINE_MS - 60 * 1000,
+    /* A reply that would wait longer goes back to the outbox, where a crash cannot lose it. */
+    MAX_FIRST_WAIT_MS = 3000,
+};
+
+typedef struct bucket {
+    char *name;
+    kit_pace pace;
+    UT_hash_handle hh;
+} bucket;
+
+/* One `deliver` call. */
+typedef struct delivery {
+    kit_piece piece; /* first, so that a piece can be cast to its delivery */
+    kit_deliverer *deliverer;
+    ndfc_call *call;
+    ndfc_value *pieces;
+    char *bucket;
+    kit_rate rate;
+    kit_backoff backoff;
+    int64_t began;
+    ndfc_timer *timer; /* NULL while the adapter holds the piece */
+    struct delivery *prev, *next;
+} delivery;
+
+struct kit_deliverer {
+    ndfc_plugin *plugin;
+    kit_send_piece *send;
+    void *context;
+    delivery *deliveries;
+    bucket *buckets;
+    size_t sweep_at;
+};
+
+kit_deliverer *kit_deliverer_new(ndfc_plugin *plugin, kit_send_piece *send, void *context)
+{
+    ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
+    ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_IN_FLIGHT));
+    ndfc_manifest_take(plugin, "deliver_timeout_ms", ndfc_int(DEADLINE_MS));
+
+    kit_deliverer *deliverer = ndfc_alloc(sizeof *deliverer);
+    *deliverer = (kit_deliverer){.plugin = plugin, .send = send, .context = context};
+    return deliverer;
+}
+
+static int64_t now(const kit_deliverer *deliverer)
+{
+    return (int64_t)uv_now(ndfc_loop(deliverer->plugin));
+}
+
+/* Forgets the buckets that limit nothing after `time`. */
+static void sweep_buckets(kit_deliverer *deliverer, int64_t time)
+{
+    bucket *bucket = deliverer->buckets;
+    HASH_CLEAR(hh, deliverer->buckets);
+    while (bucket) {
+        struct bucket *next = bucket->hh.next;
+        if (bucket->pace.refilled_at > time || bucket->pace.held_until > time) {
+            HASH_ADD_STR(deliverer->buckets, name, bucket);
+        } else {
+            free(bucket->name);
+            free(bucket);
+        }
+        bucket = next;
+    }
+    deliverer->sweep_at = 2 * (size_t)HASH_COUNT(deliverer->buckets) + MAX_IN_FLIGHT;
+}
+
+static kit_pace *pace_of(const delivery *delivery)
+{
+    kit_deliverer *deliverer = delivery->deliverer;
+    bucket *bucket;
+    HASH_FIND_STR(deliverer->buckets, delivery->bucket, bucket);
+    if (bucket)
+        return &bucket->pace;
+
+    if (HASH_COUNT(deliverer->buckets) >= deliverer->sweep_at)
+        sweep_buckets(deliverer, now(deliverer));
+    bucket = ndfc_alloc(sizeof *bucket);
+    bucket->name = ndfc_strdup(delivery->bucket);
+    HASH_ADD_STR(deliverer->buckets, name, bucket);
+    return &bucket->pace;
+}
+
+static void finish(delivery *delivery, const char *status)
+{
+    ndfc_change_take(delivery->call, "status", ndfc_text(status));
+    ndfc_success(delivery->call);
+    DL_DELETE(delivery->deliverer->deliveries, delivery);
+    ndfc_timer_cancel(delivery->timer);
+    ndfc_free(delivery->pieces);
+    free(delivery->bucket);
+    free(delivery);
+}
+
+/* The current piece did not arrive. If an earlier one did, `failed` would have it sent again. */
+static void give_up(delivery *delivery, const char *reason)
+{
+    if (delivery->piece.index > 0) {
+        kit_piece_unknown(&delivery->piece, reason);
+        return;
+    }
+    ndfc_change_take(delivery->call, "reason", ndfc_text(reason));
+    finish(delivery, "failed");
+}
+
+static void send_piece(void *context)
+{
+    delivery *delivery = context;
+    delivery->timer = NULL;
+    delivery->piece.text = ndfc_as_text(ndfc_at(delivery->pieces, delivery->piece.index));
+    delivery->deliverer->send(&delivery->piece);
+}
+
+/* Reserves the bucket's next free time, at least `pause` from now, or gives up for `reason`. */
+static void schedule(delivery *delivery, int64_t pause, const char *reason)
+{
+    kit_pace *pace = pace_of(delivery);
+    int64_t time = now(delivery->deliverer);
+    int64_t wait = pause + kit_pace_wait(pace, delivery->rate, time + pause);
+
+    if (delivery->piece.index == 0 && wait > MAX_FIRST_WAIT_MS) {
+        ndfc_change_take(delivery->call, "retry_after_ms", ndfc_int(wait));
+        give_up(delivery, reason);
+    } else if (time + wait > delivery->began + LAST_START_MS) {
+        give_up(delivery, reason);
+    } else {
+        kit_pace_spend(pace, delivery->rate, time + wait);
+        delivery->timer = ndfc_after(delivery->deliverer->plugin, wait, send_piece, delivery);
+    }
+}
+
+static ndfc_value *without_blanks_take(ndfc_value *pieces)
+{
+    ndfc_value *kept = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(pieces); i++) {
+        char *trimmed = ndfc_text_trim(ndfc_as_text(ndfc_at(pieces, i)));
+        if (trimmed[0])
+            ndfc_push(kept, ndfc_at(pieces, i));
+        free(trimmed);
+    }
+    ndfc_free(pieces);
+    return kept;
+}
+
+ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const char *bucket,
+                             kit_rate rate, ndfc_value *pieces)
+{
+    ndfc_answer answer = ndfc_defer(call);
+    delivery *delivery = ndfc_alloc(sizeof *delivery);
+    *delivery = (struct delivery){
+        .piece = {.params = ndfc_params(call), .context = deliverer->context},
+        .deliverer = deliverer,
+        .call = call,
+        .pieces = without_blanks_take(pieces),
+        .bucket = ndfc_strdup(bucket),
+        .rate = rate,
+        .began = now(deliverer),
+    };
+    DL_APPEND(deliverer->deliveries, delivery);
+
+    if (ndfc_count(delivery->pieces) == 0)
+        kit_piece_rejected(&delivery->piece, "the reply is blank");
+    else
+        schedule(delivery, 0, "waiting for the platform's rate limit");
+    return answer;
+}
+
+void kit_piece_sent(kit_piece *piece, const char *message_id)
+{
+    delivery *delivery = (struct delivery *)piece;
+    if (piece->index == 0 && message_id)
+        ndfc_change_take(delivery->call, "message_id", ndfc_text(message_id));
+
+    kit_backoff_reset(&delivery->backoff);
+    if (++piece->index == ndfc_count(delivery->pieces))
+        finish(delivery, "sent");
+    else
+        schedule(delivery, 0, "the rest would take too long at the platform's rate limit");
+}
+
+void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reason)
+{
+    delivery *delivery = (struct delivery *)piece;
+    int64_t hold = kit_retry_after(retry_after_ms);
+    if (hold > 0)
+        kit_pace_hold(pace_of(delivery), now(delivery->deliverer) + hold);
+
+    if (piece->index > 0) {
+        schedule(delivery, kit_backoff_next(&delivery->backoff), reason);
+        return;
+    }
+    if (hold > 0)
+        ndfc_change_take(delivery->call, "retry_after_ms", ndfc_int(hold));
+    give_up(delivery, reason);
+}
+
+void kit_piece_rejected(kit_piece *piece, const char *reason)
+{
+    delivery *delivery = (struct delivery *)piece;
+    ndfc_change_take(delivery->call, "permanent", ndfc_bool(piece->index == 0));
+    give_up(delivery, reason);
+}
+
+void kit_piece_unknown(kit_piece *piece, const char *reason)
+{
+    delivery *delivery = (struct delivery *)piece;
+    ndfc_change_take(delivery->call, "reason",
+                     piece->index == 0
+                         ? ndfc_text(reason)
+                         : ndfc_textf("%zu of %zu pieces arrived, then: %s", piece->index,
+                                      ndfc_count(delivery->pieces), reason));
+    finish(delivery, "unknown");
+}
+
+void kit_deliverer_free(kit_deliverer *deliverer)
+{
+    if (!deliverer)
+        return;
+
+    delivery *delivery, *next;
+    DL_FOREACH_SAFE (deliverer->deliveries, delivery, next) {
+        if (delivery->timer)
+            give_up(delivery, "the adapter stopped");
+        else
+            kit_piece_unknown(&delivery->piece, "the adapter stopped while it was sending");
+    }
+    sweep_buckets(deliverer, INT64_MAX);
+    free(deliverer);
+}
