@@ -2,10 +2,10 @@
  *
  *     driver PORT
  *
- * Each line of stdin is a job: FIRST CONVERSATIONS TURNS AT_ONCE. The users from number FIRST on
+ * Each line of stdin is a batch: FIRST CONVERSATIONS TURNS AT_ONCE. The users from number FIRST on
  * take turns to write, TURNS times each, with AT_ONCE of them waiting for a reply. A message holds
  * "ping-N", and must get exactly one reply, "pong-N", addressed to its sender. Anything else ends
- * the driver. Each job is answered with a line of timings. */
+ * the driver. Each batch is answered with a line of timings. */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -34,13 +34,13 @@ typedef struct user {
     int64_t wrote_ns;
 } user;
 
-typedef struct job {
+typedef struct batch {
     size_t first, conversations, turns, at_once;
     user *users;
-    size_t *line; /* a ring of the users who may write next */
+    size_t *queue; /* a ring of the users who may write next */
     size_t joined, served;
     timing timing;
-} job;
+} batch;
 
 typedef struct driver {
     int socket;
@@ -49,7 +49,7 @@ typedef struct driver {
     char incoming[65536];
     size_t incoming_size, incoming_used;
     size_t serial;
-    job job;
+    batch batch;
 } driver;
 
 static void queue_take(driver *self, char *text)
@@ -63,12 +63,12 @@ static void queue_take(driver *self, char *text)
 
 static void write_message(driver *self, size_t index)
 {
-    user *user = &self->job.users[index];
+    user *user = &self->batch.users[index];
     user->awaited = ++self->serial;
     user->wrote_ns = timing_now_ns();
     char text[128];
     snprintf(text, sizeof text, "What shall we cook for dinner tonight? ping-%zu", user->awaited);
-    size_t id = FIRST_USER + self->job.first + index;
+    size_t id = FIRST_USER + self->batch.first + index;
     queue_take(self, ndfc_format("{\"time\":%ld,\"self_id\":" ACCOUNT ",\"post_type\":\"message\","
                                  "\"message_type\":\"private\",\"sub_type\":\"friend\",\"font\":0,"
                                  "\"message_id\":%zu,\"user_id\":%zu,\"raw_message\":\"%s\","
@@ -79,9 +79,9 @@ static void write_message(driver *self, size_t index)
 
 static void write_messages(driver *self)
 {
-    job *job = &self->job;
-    while (job->served < job->joined && job->served - job->timing.count < job->at_once)
-        write_message(self, job->line[job->served++ % job->conversations]);
+    batch *batch = &self->batch;
+    while (batch->served < batch->joined && batch->served - batch->timing.count < batch->at_once)
+        write_message(self, batch->queue[batch->served++ % batch->conversations]);
 }
 
 /* OneBot lets a number be text. */
@@ -90,22 +90,22 @@ static size_t number_of(const ndfc_value *value)
     return (size_t)(ndfc_as_int(value) + strtol(ndfc_as_text(value), NULL, 10));
 }
 
-static bool accept_reply(job *job, const ndfc_value *params)
+static bool accept_reply(batch *batch, const ndfc_value *params)
 {
-    size_t index = number_of(ndfc_get(params, "user_id")) - FIRST_USER - job->first;
-    if (index >= job->conversations || !job->users[index].awaited)
+    size_t index = number_of(ndfc_get(params, "user_id")) - FIRST_USER - batch->first;
+    if (index >= batch->conversations || !batch->users[index].awaited)
         return false;
-    user *user = &job->users[index];
+    user *user = &batch->users[index];
     char expected[32];
     snprintf(expected, sizeof expected, "pong-%zu", user->awaited);
     const ndfc_value *message = ndfc_get(params, "message");
     if (ndfc_count(message) != 1 ||
         !ndfc_is(ndfc_get(ndfc_at(message, 0), "data"), "text", expected))
         return false;
-    timing_add(&job->timing, user->wrote_ns);
+    timing_add(&batch->timing, user->wrote_ns);
     user->awaited = 0;
-    if (++user->turns < job->turns)
-        job->line[job->joined++ % job->conversations] = index;
+    if (++user->turns < batch->turns)
+        batch->queue[batch->joined++ % batch->conversations] = index;
     return true;
 }
 
@@ -120,7 +120,7 @@ static void on_action(wslay_event_context_ptr websocket,
     ndfc_value *action = NULL;
     bool sound = ndfc_json_read(text, frame->msg_length, &action, NULL);
     if (sound && strncmp(ndfc_get_text(action, "action"), "send_", strlen("send_")) == 0)
-        sound = accept_reply(&self->job, ndfc_get(action, "params"));
+        sound = accept_reply(&self->batch, ndfc_get(action, "params"));
     if (!sound)
         bench_fail("a wrong or repeated reply: %.*s", (int)frame->msg_length, text);
 
@@ -182,7 +182,7 @@ static void receive(driver *self)
 {
     ssize_t size = read(self->socket, self->incoming, sizeof self->incoming);
     if (size <= 0)
-        bench_fail("%zu messages are unanswered: %s", self->job.served - self->job.timing.count,
+        bench_fail("%zu messages are unanswered: %s", self->batch.served - self->batch.timing.count,
                    size ? strerror(errno) : "the bot hung up");
     self->incoming_size = (size_t)size;
     self->incoming_used = 0;
@@ -217,21 +217,21 @@ static void dial(driver *self, size_t port)
 
 static void run_job(driver *self)
 {
-    job *job = &self->job;
-    job->users = ndfc_alloc(job->conversations * sizeof *job->users);
-    job->line = ndfc_alloc(job->conversations * sizeof *job->line);
-    for (; job->joined < job->conversations; job->joined++)
-        job->line[job->joined] = job->joined;
-    timing_start(&job->timing, job->conversations * job->turns);
-    while (job->timing.count < job->conversations * job->turns) {
+    batch *batch = &self->batch;
+    batch->users = ndfc_alloc(batch->conversations * sizeof *batch->users);
+    batch->queue = ndfc_alloc(batch->conversations * sizeof *batch->queue);
+    for (; batch->joined < batch->conversations; batch->joined++)
+        batch->queue[batch->joined] = batch->joined;
+    timing_start(&batch->timing, batch->conversations * batch->turns);
+    while (batch->timing.count < batch->conversations * batch->turns) {
         write_messages(self);
         flush(self);
         receive(self);
     }
     flush(self);
-    timing_report(&job->timing);
-    free(job->users);
-    free(job->line);
+    timing_report(&batch->timing);
+    free(batch->users);
+    free(batch->queue);
 }
 
 int main(int count, char **arguments)
@@ -250,8 +250,8 @@ int main(int count, char **arguments)
 
     char words[4][16];
     while (scanf("%15s %15s %15s %15s", words[0], words[1], words[2], words[3]) == 4) {
-        self.job = (job){bench_number(words[0]), bench_number(words[1]), bench_number(words[2]),
-                         bench_number(words[3])};
+        self.batch = (batch){bench_number(words[0]), bench_number(words[1]), bench_number(words[2]),
+                             bench_number(words[3])};
         run_job(&self);
     }
     wslay_event_context_free(self.websocket);

@@ -25,7 +25,7 @@ class Failure(Exception):
 
 @dataclass(frozen=True)
 class Round:
-    """One job of the driver. CPU is in milliseconds a turn."""
+    """One batch of the driver. CPU is in milliseconds a turn."""
 
     rate: float
     p50_ms: float
