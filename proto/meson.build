@@ -32,8 +32,8 @@ proto = declare_dependency(
 wire_library = static_library(
   'ndfc-wire',
   'wire.c',
-  'wire_mend.c',
   'wire_socket.c',
+  'wire_workaround.c',
   dependencies: [proto, nng, libuv, threads],
 )
 

@@ -12,8 +12,8 @@
 #include <uv.h>
 
 #include "proto/codec.h"
-#include "proto/wire_mend.h"
 #include "proto/wire_socket.h"
+#include "proto/wire_workaround.h"
 
 enum {
     MOST_READ_AHEAD = 256,           /* frames that nng reads while the loop is busy */
@@ -202,7 +202,7 @@ static nng_msg *encode(wire *wire, const char *topic, const ndfc_value *frame, n
         ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", bytes->size);
     } else {
         wire_must(nng_msg_alloc(&message, bytes->size));
-        wire_mend_excuse(message);
+        wire_workaround_ignore_leak(message);
         memcpy(nng_msg_body(message), bytes->data, bytes->size);
     }
     if (bytes->capacity > KEPT_SCRATCH)
@@ -220,7 +220,8 @@ static nng_msg *take_message(slot *slot)
 
 /* Calls */
 
-/* Closing the context is the one way to end a call that nng 1.5 survives at every stage. */
+/* Closing the context ends a call at any stage, in every version. Cancelling its operations instead
+ * crashes nng before 1.6 if the request is still unsent. */
 static void abandon(slot *slot)
 {
     if (!slot->abandoned)
@@ -493,9 +494,10 @@ void wire_close(wire *wire)
     wire->closed = true;
     if (wire->unwritten > 0)
         (void)uv_cond_timedwait(&wire->all_written, &wire->lock, LINGER_NS);
-    /* nng 1.5 never finishes closing a pipe that it closes between a frame's length and its body,
-     * and then nng_close blocks for good. A pipe that reads to its end closes safely. */
-    if (wire->role == WIRE_REQ && wire->peers > 0 && wire_socket_stop_reading(&wire->socket))
+    /* Without the workaround, nng_close may block for good on a pipe that is in mid-frame. A pipe
+     * that reads to its end closes safely. */
+    if (wire->role == WIRE_REQ && wire->peers > 0 && !wire_workaround_is_active() &&
+        wire_socket_stop_reading(&wire->socket))
         (void)uv_cond_timedwait(&wire->all_gone, &wire->lock, HANG_UP_NS);
     uv_mutex_unlock(&wire->lock);
 

@@ -16,7 +16,6 @@
 #include <nng/protocol/reqrep0/req.h>
 
 #include "proto/codec.h"
-#include "proto/wire_mend.h"
 
 enum {
     LONGEST_PATH = 107, /* what a Unix socket address holds */
@@ -34,7 +33,6 @@ void wire_must(int result)
 
 void wire_socket_open(wire_socket *socket, wire_role role)
 {
-    wire_mend_nng();
     socket->folder = -1;
     switch (role) {
     case WIRE_REQ:

@@ -15,12 +15,11 @@ typedef struct wire_socket {
 void wire_socket_open(wire_socket *socket, wire_role role);
 bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, ndfc_error *error);
 
-/* Ends every operation that is pending on it. */
-
 /* Makes each connection that it has accepted read to its end. True if there was one. nng does not
  * give out their descriptors, so they are found by their address. */
 bool wire_socket_stop_reading(const wire_socket *socket);
 
+/* Ends every operation that is pending on it. */
 void wire_socket_close(wire_socket *socket);
 
 /* For the nng calls that fail only when memory or threads run out. */

@@ -11,6 +11,7 @@ import threading
 
 import msgpack
 import pytest
+from framing import framed
 from harness import BUILD, PATIENCE, ROOT
 from sdk_stage import Stage, command_for
 
@@ -234,6 +235,27 @@ def test_tools_change_while_it_runs_and_control_is_dialled_only_then(probe, tmp_
         assert "closed" in stage.calls.receive()[1]["error"]
         stage.calls.close()
         assert_clean_end(stage)
+
+
+def test_a_plugin_on_the_shared_library_leaves_in_the_middle_of_a_frame(tmp_path):
+    """Unless libndfc works around nng's deadlock, about half of these never exit."""
+    frame = framed(ID + msgpack.packb({"event": "unknown", "params": {"a": bytes(8_000_000)}}))
+
+    def flood(link, flowing):
+        with contextlib.suppress(OSError):
+            for _ in range(1000):
+                link.sendall(frame)
+                flowing.set()
+
+    for attempt in range(20):
+        with started([str(PROBES["c"])], tmp_path / str(attempt)) as stage:
+            flowing = threading.Event()
+            sender = threading.Thread(target=flood, args=[stage.calls.socket, flowing])
+            sender.start()
+            assert flowing.wait(PATIENCE)
+            stage.process.stdin.close()
+            assert_clean_end(stage)
+            sender.join()
 
 
 def test_a_start_that_is_refused(probe, tmp_path):

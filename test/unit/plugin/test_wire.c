@@ -221,7 +221,7 @@ Test(wire, a_burst_of_events_arrives_whole_through_a_long_path)
     free(deep);
 }
 
-/* Without wire_mend.c, nng soon stops for good in one of these closes. */
+/* Without wire_workaround.c, nng soon stops for good in one of these closes. */
 Test(wire, closing_while_frames_arrive_never_hangs)
 {
     enum {
