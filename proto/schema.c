@@ -40,6 +40,30 @@ const schema_field *schema_field_of(const schema_shape *shape, const char *name)
     return NULL;
 }
 
+ndfc_value *schema_field_names(const schema_shape *shape)
+{
+    ndfc_value *names = ndfc_list();
+    for (size_t i = 0; i < shape->count; i++)
+        ndfc_push_take(names, ndfc_text(shape->fields[i].name));
+    return names;
+}
+
+void schema_find_unknown_keys(const schema_shape *shape, const ndfc_value *value,
+                              schema_unknown_key *found, void *context)
+{
+    for (size_t i = 0; ndfc_type_of(value) == NDFC_TYPE_MAP && i < ndfc_count(value); i++) {
+        const schema_field *field = schema_field_of(shape, ndfc_key_at(value, i));
+        const ndfc_value *inner = ndfc_at(value, i);
+        if (!field)
+            found(context, shape, ndfc_key_at(value, i));
+        else if (field->record && !field->list)
+            schema_find_unknown_keys(field->record, inner, found, context);
+        else if (field->record)
+            for (size_t j = 0; j < ndfc_count(inner); j++)
+                schema_find_unknown_keys(field->record, ndfc_at(inner, j), found, context);
+    }
+}
+
 static bool expect(const ndfc_value *value, ndfc_type type, ndfc_error *error)
 {
     return ndfc_type_of(value) == type ||

@@ -47,6 +47,13 @@ extern const schema_shape schema_common; /* the fields that every event has */
 event_id schema_event(const char *name); /* with or without its prefix; else EVENT_NONE */
 const schema_shape *schema_method(const char *name);
 const schema_field *schema_field_of(const schema_shape *shape, const char *name);
+ndfc_value *schema_field_names(const schema_shape *shape); /* a list */
+
+/* Calls `found` for each key of `value`, and of the records within it, that is not a field of its
+ * shape. `value` need not have passed schema_check. */
+typedef void schema_unknown_key(void *context, const schema_shape *shape, const char *key);
+void schema_find_unknown_keys(const schema_shape *shape, const ndfc_value *value,
+                              schema_unknown_key *found, void *context);
 
 /* In these checks `error` must not be NULL. */
 

@@ -42,41 +42,31 @@ static void tell(const checker *checker, check_result result, const char *subjec
 
 /* What the host passes over in silence */
 
-static void warn_of_other_keys(const checker *checker, const char *subject, const ndfc_value *map,
-                               const ndfc_value *known)
+static void warn_of_key(const checker *checker, const char *subject, const char *key,
+                        const ndfc_value *known)
 {
-    for (size_t i = 0; ndfc_type_of(map) == NDFC_TYPE_MAP && i < ndfc_count(map); i++) {
-        const char *key = ndfc_key_at(map, i);
-        if (ndfc_holds_text(known, key))
-            continue;
-        const char *near = nearest_name(key, known);
-        if (near)
-            tell(checker, CHECK_WARNING, subject, "the key \"%s\" is ignored; did you mean \"%s\"?",
-                 key, near);
-        else
-            tell(checker, CHECK_WARNING, subject, "the key \"%s\" is ignored", key);
-    }
+    const char *near = nearest_name(key, known);
+    if (near)
+        tell(checker, CHECK_WARNING, subject, "the key \"%s\" is ignored; did you mean \"%s\"?",
+             key, near);
+    else
+        tell(checker, CHECK_WARNING, subject, "the key \"%s\" is ignored", key);
 }
 
-static void look_over_record(const checker *checker, const schema_shape *shape,
-                             const ndfc_value *record)
+static void on_unknown_key(void *checker, const schema_shape *shape, const char *key)
 {
-    ndfc_value *known = ndfc_list();
-    for (const schema_field *field = shape->fields; field < shape->fields + shape->count; field++) {
-        ndfc_push_take(known, ndfc_text(field->name));
-        const ndfc_value *items = ndfc_get(record, field->name);
-        for (size_t i = 0; field->record && field->list && i < ndfc_count(items); i++)
-            look_over_record(checker, field->record, ndfc_at(items, i));
-    }
-    warn_of_other_keys(checker, shape->name, record, known);
+    ndfc_value *known = schema_field_names(shape);
+    warn_of_key(checker, shape->name, key, known);
     ndfc_free(known);
 }
 
-static void look_over_reply(const checker *checker, const char *subject, const ndfc_value *reply)
+static void warn_of_reply(const checker *checker, const char *subject, const ndfc_value *reply)
 {
     ndfc_value *known = NDFC_LIST(ndfc_text("decision"), ndfc_text("set"), ndfc_text("note"),
                                   ndfc_text("error"), ndfc_text(STATES[0]), ndfc_text(STATES[1]));
-    warn_of_other_keys(checker, subject, reply, known);
+    for (size_t i = 0; ndfc_type_of(reply) == NDFC_TYPE_MAP && i < ndfc_count(reply); i++)
+        if (!ndfc_holds_text(known, ndfc_key_at(reply, i)))
+            warn_of_key(checker, subject, ndfc_key_at(reply, i), known);
     ndfc_free(known);
     if (ndfc_is(reply, "decision", "pass") && ndfc_count(ndfc_get(reply, "set")))
         tell(checker, CHECK_WARNING, subject, "\"set\" is ignored with pass; answer success");
@@ -104,7 +94,8 @@ static bool shake_hands(checker *checker)
         tell(checker, CHECK_WARNING, "settings", "%s", ndfc_as_text(ndfc_at(warnings, i)));
     ndfc_free(warnings);
     ndfc_replace_take(&checker->manifest, ndfc_share(stage_manifest(checker->stage)));
-    look_over_record(checker, &schema_records[RECORD_MANIFEST], checker->manifest);
+    schema_find_unknown_keys(&schema_records[RECORD_MANIFEST], checker->manifest, on_unknown_key,
+                             checker);
 
     const char *file = checker->config->file;
     const char *settings = *file ? file : "its defaults and no secrets; --config gives it both";
@@ -178,7 +169,7 @@ static void tell_reply(const checker *checker, const char *subject, const ndfc_v
     tell(checker, CHECK_OK, subject, "%s%s%.*s%s", ndfc_get_text(reply, "decision"),
          shown ? " " : "", (int)shown, changes, changes[shown] ? "…" : "");
     free(changes);
-    look_over_reply(checker, subject, reply);
+    warn_of_reply(checker, subject, reply);
 }
 
 /* Twice, the second time with the state that the first gave, and then with less. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/secret.h"
+#include "plugin/unknown_params.h"
 #include "proto/schema.h"
 #include "proto/wire.h"
 
@@ -21,6 +22,7 @@ struct control {
     wire *wire;
     offer *offers;
     size_t count;
+    ndfc_value *unknown_params; /* those that were logged */
 };
 
 struct control_request {
@@ -87,6 +89,8 @@ static void begin(const control *control, control_request *request, const ndfc_v
     const offer *offer = find_offer(control, name);
     const ndfc_value *given = ndfc_get(asked, "params");
     ndfc_value *params = given ? ndfc_share(given) : ndfc_map();
+    if (offer)
+        unknown_params_log(control->unknown_params, offer->shape, params);
     ndfc_error error;
     if (!*name)
         control_refuse(request, "a request is a map with \"method\", as text, and \"params\"");
@@ -126,9 +130,10 @@ control *control_new(struct uv_loop_s *loop, const char *path, ndfc_error *error
     control *control = ndfc_alloc(sizeof *control);
     control->wire = wire_listen(loop, WIRE_REP, path, &(wire_handlers){.requested = on_request},
                                 control, error);
+    control->unknown_params = ndfc_list();
     if (control->wire)
         return control;
-    free(control);
+    control_free(control);
     return NULL;
 }
 
@@ -137,6 +142,7 @@ void control_free(control *control)
     if (!control)
         return;
     wire_close(control->wire);
+    ndfc_free(control->unknown_params);
     free(control->offers);
     free(control);
 }

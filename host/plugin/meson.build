@@ -16,5 +16,6 @@ shell_sources += files(
   'status.c',
   'succession.c',
   'supervisor.c',
+  'unknown_params.c',
   'watch.c',
 )

@@ -1,4 +1,4 @@
-"""What the host says about a request beside its answer: the code of an error."""
+"""What the host says about a request beside its answer: an error's code, an unknown param."""
 
 import threading
 
@@ -58,3 +58,38 @@ def test_the_web_plugin_goes_by_the_code_and_not_by_the_words(start_host):
     missing = web.post("/console/ask/trace", {"id": 999})
     assert (missing.status, missing.json["code"]) == (400, "not_found")
     assert web.get("/api/replies?conversation=new").json["replies"] == []
+
+
+def warnings_of(host):
+    host.expects_unknown_params = True
+    return [line.partition("warning: ")[2] for line in host.log.splitlines() if "unknown param" in line]
+
+
+def test_an_unknown_param_is_logged_once_and_the_call_succeeds(start_host):
+    host = start_host()
+    for _ in range(3):
+        assert host.ask("traces", limt=1, colour="red") == []
+        assert host.ask("replies", limt=1) == []
+        posted = host.post("test:1", "hi", mention_bot=True, extra={"free": 1}, from_bot=True)
+        assert not posted["duplicate"]
+    assert warnings_of(host) == [
+        'the method traces ignores the unknown param "limt"; did you mean "limit"?',
+        'the method traces ignores the unknown param "colour"',
+        'the method replies ignores the unknown param "limt"; did you mean "limit"?',
+        'the method post ignores the unknown param "mention_bot" in message; '
+        'did you mean "mentions_bot"?',
+    ]
+
+
+def test_unknown_params_neither_flood_nor_forge_the_log(start_host, model):
+    key = "sk-0123456789abcdef"
+    actor = f"[model.actor]\nbase_url = {model.url}\nmodel = mock\napi_key_env = KEY\n"
+    host = start_host(actor, env={"KEY": key})
+    host.ask("status", **{"a\n\x1b[2J": 1, "x" * 68 + key: 1, "长" * 100_000: 1})
+    forged, secret, long = warnings_of(host)
+    assert forged.endswith(r'"a\n\x1b[2J"')
+    assert key[:6] not in secret
+    assert long.endswith(f'"{"长" * 26}"')
+    for start in (0, 1000):
+        host.ask("status", **{f"p{number}": 1 for number in range(start, start + 1000)})
+    assert warnings_of(host)[200:] == ["after 200 unknown params, no more are logged"]

@@ -71,6 +71,7 @@ class Host:
         self._log_file = folder / "host.log"
         self._attached = []
         self._message_ids = itertools.count(1)
+        self.expects_unknown_params = False
         self._idle = []  # connections to the control socket
 
     @property
@@ -151,7 +152,7 @@ class Host:
         return self.log.count(taken) > before.count(taken)
 
     def close(self):
-        """The end of a test: no crash, no sanitizer report, no child left."""
+        """The end of a test: no crash, no sanitizer report, no misspelt param, no child left."""
         try:
             code = self.stop()
         finally:
@@ -159,6 +160,8 @@ class Host:
                 plugin.close()
             print(f"--- the log of {self.folder.name}\n{self.log[-20000:]}")
         assert not SANITIZER_REPORT.search(self.log), "a sanitizer has reported; see the log"
+        misspelt = "ignores the unknown param" in self.log
+        assert self.expects_unknown_params or not misspelt, "a param is unknown; see the log"
         assert code >= 0 or code == -signal.SIGKILL, f"the host died of signal {-code}"
 
     def control(self):

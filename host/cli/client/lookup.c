@@ -21,7 +21,8 @@ ndfc_value *lookup_filters(const cli_call *call)
 {
     static const char *const names[] = {"state", "status", "plugin", "limit", "offset"};
     ndfc_value *params = ndfc_map();
-    ndfc_set(params, "stream_id", ndfc_get(call->flags, "stream"));
+    if (ndfc_has(call->flags, "stream"))
+        ndfc_set(params, "stream_id", ndfc_get(call->flags, "stream"));
     for (size_t i = 0; i < NDFC_COUNT(names); i++)
         if (ndfc_has(call->flags, names[i]))
             ndfc_set(params, names[i], ndfc_get(call->flags, names[i]));

@@ -3,8 +3,10 @@
 #ifndef NDFC_CODES_H
 #define NDFC_CODES_H
 
-#define NDFC_CODE_AGAIN "again"         /* the same request may succeed later */
-#define NDFC_CODE_NOT_FOUND "not_found" /* what `messages`, `trace` or `image` names is not there \
-                                         */
+/* The same request may succeed later. */
+#define NDFC_CODE_AGAIN "again"
+
+/* What `messages`, `trace` or `image` names is not there. */
+#define NDFC_CODE_NOT_FOUND "not_found"
 
 #endif
