@@ -76,6 +76,14 @@ def model_at(url, settings=""):
     return f"[model.actor]\nbase_url = {url}/v1\nmodel = relay\n{settings}"
 
 
+def test_a_host_that_cannot_load_libcurl_says_so(start_host, tmp_path):
+    (tmp_path / "libcurl.so.4").write_text("not a library")
+    host = start_host(env={"LD_LIBRARY_PATH": str(tmp_path)})
+    for _ in range(2):
+        with pytest.raises(Refused, match="libcurl.so.4 cannot be loaded"):
+            host.ask("complete", prompt="hi")
+
+
 # Proxies
 
 
