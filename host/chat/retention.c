@@ -1,4 +1,4 @@
-/* Deleting what has been kept long enough. */
+/* The hourly sweep, which expires queued replies and deletes old rows. */
 #include <inttypes.h>
 
 #include "base/log.h"
@@ -34,7 +34,8 @@ static void begin_sweep(void *context)
 {
     chat *chat = context;
     const config *config = chat->config;
-    /* A brief is touched once a day, and must outlive the traces that point to it. */
+    /* A brief's last use is stored only once a day, and traces refer to it, so blobs get one more
+     * day. */
     double days = config->host.keep_days;
     chat->sweep = (sweep){
         .queued_before_ms = cut_off_ms(chat, config->reply.expire_minutes / (24 * 60)),

@@ -6,8 +6,8 @@
 
 #include "store/sql.h"
 
-/* The original goes on numbering its replies. A restored copy that gave the same reply_id to other
- * words would have them dropped by an idempotent adapter. */
+/* A reply_id is the tag and a number. With the original's tag, a restored copy would reuse ids that
+ * the original gave out after the backup, and an idempotent adapter would drop those replies. */
 static bool forget_tag(const char *path, ndfc_error *error)
 {
     sqlite3 *copy = NULL;

@@ -7,8 +7,8 @@
 #include "store/sql.h"
 
 enum {
-    APPLICATION_ID = 0x4e444643
-}; /* "NDFC" */
+    APPLICATION_ID = 0x4e444643, /* "NDFC" */
+};
 
 typedef struct identity {
     int version;

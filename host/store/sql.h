@@ -37,12 +37,14 @@ struct store {
     bool commit_is_urgent;
     store_waiter *waiters;  /* for the open transaction */
     store_waiter *settling; /* those of the last transaction that have yet to be called */
-    int64_t hits_expired;   /* in the open transaction */
 
-    char *failure;    /* spoils the open transaction */
-    char *last_error; /* until a write is stored again */
-    bool is_damaged;  /* fails every later write, which might otherwise never be read back */
-    bool has_skipped_record;
+    int64_t hits_expired; /* in the open transaction */
+    bool hits_are_behind; /* more have expired than one transaction may delete */
+
+    char *failure;           /* spoils the open transaction */
+    char *last_error;        /* until a write is stored again */
+    bool is_damaged;         /* fails every later write, which might otherwise never be read back */
+    bool has_skipped_record; /* which is logged only once */
     store_settled *failed;
     void *failed_context;
 

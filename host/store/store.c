@@ -12,7 +12,7 @@
 
 enum {
     LAZY_COMMIT_MS = 50,
-    BUSY_WAIT_MS = 200, /* only a tool of the operator's can hold the write lock */
+    BUSY_WAIT_MS = 200, /* another program, such as the sqlite3 shell, may hold the lock */
 };
 
 const char store_damage[] =
@@ -194,7 +194,7 @@ static void roll_back(store *store, const char *failure)
 {
     sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
     store_clear_cache(store);
-    /* Emptying the log gives its room back to a full disk. */
+    /* Truncating the log frees some space, in case the disk is full. */
     sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     if (!store->last_error || strcmp(store->last_error, failure) != 0)
         log_error("%s. New messages are refused until it works again.", failure);

@@ -4,9 +4,9 @@
  * waits for it, else within a moment. So whatever one callback writes is stored whole or not at
  * all, and conversations share their commits.
  *
- * No statement returns an error. The first failure spoils the transaction: it is rolled back,
- * its waiters are told, and the failure handler runs. Nothing may therefore leave the host on the
- * strength of a write until store_await has said that it is stored. */
+ * No statement returns an error. The first failure spoils the transaction: it is rolled back, the
+ * failure handler runs, and its waiters get the error. So nothing that depends on a write may leave
+ * the host until store_await has reported that the write is stored. */
 #ifndef HOST_STORE_STORE_H
 #define HOST_STORE_STORE_H
 

@@ -6,8 +6,8 @@ static const char version_1[] =
     /* The host's own values, under "host:", and those of the method `save`, under "plugin:". */
     "CREATE TABLE saved (key TEXT PRIMARY KEY, body BLOB) WITHOUT ROWID;"
 
-    /* `memory` is the session, and the turn if one is under way. A `busy` one has that or a
-     * timer. Passages from `kept_from` on are still in use. */
+    /* `memory` holds the session, and the turn if one is under way. `busy` is set while there is a
+     * turn or a timer. Passages from `kept_from` on are still in use. */
     "CREATE TABLE conversations (id INTEGER PRIMARY KEY, stream TEXT NOT NULL UNIQUE,"
     "  chat_type TEXT NOT NULL, time INTEGER NOT NULL, busy INTEGER NOT NULL DEFAULT 0,"
     "  kept_from INTEGER NOT NULL DEFAULT 0, memory BLOB);"
@@ -31,7 +31,8 @@ static const char version_1[] =
     "  time INTEGER NOT NULL, role INTEGER NOT NULL, tokens INTEGER NOT NULL, json TEXT NOT NULL,"
     "  PRIMARY KEY (conversation, number)) WITHOUT ROWID;"
 
-    /* Images and session briefs, each stored once. `time` is the last use. */
+    /* Images, and the system prompt and tools of sessions, each stored once. `time` is the last
+       use. */
     "CREATE TABLE blobs (id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL,"
     "  time INTEGER NOT NULL, body BLOB NOT NULL);"
     "CREATE INDEX blobs_by_hash ON blobs (hash);"
@@ -46,7 +47,7 @@ static const char version_1[] =
     "  error TEXT NOT NULL DEFAULT '', body BLOB NOT NULL);"
     "CREATE INDEX replies_open ON replies (state, conversation) WHERE state != 'sent';"
 
-    /* What became of the attempt to answer the message with this seq. */
+    /* The result of the attempt to answer a message. `id` is that message's seq. */
     "CREATE TABLE records (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, status TEXT NOT NULL,"
     "  retry_count INTEGER NOT NULL, error TEXT NOT NULL);"
     "CREATE INDEX records_open ON records (status) WHERE status != 'PASS';"

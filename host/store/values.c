@@ -66,13 +66,17 @@ static bool has_expired_hits(store *store, int64_t now_ms)
 bool store_expire_hits(store *store)
 {
     int64_t now_ms = clock_now_ms(store->clock);
+    if (store->hits_are_behind && store_pause_for_checkpoint(store))
+        return false;
+    store->hits_are_behind = false;
     if (!has_expired_hits(store, now_ms))
         return true;
     store->hits_expired += sql_write(
         store,
         "DELETE FROM hits WHERE rowid IN (SELECT rowid FROM hits WHERE expires <= ? LIMIT ?)",
         WITH(NUMBER(now_ms), NUMBER(HITS_AT_ONCE - store->hits_expired)));
-    return store->hits_expired < HITS_AT_ONCE || !has_expired_hits(store, now_ms);
+    store->hits_are_behind = store->hits_expired == HITS_AT_ONCE && has_expired_hits(store, now_ms);
+    return !store->hits_are_behind;
 }
 
 int64_t store_counter(store *store, const char *key)

@@ -230,6 +230,25 @@ Test(large_store, a_plugin_joins_without_a_look_at_each_queued_reply)
     cr_expect_eq(number("SELECT count(*) FROM replies WHERE error LIKE 'no adapter%'"), 2);
 }
 
+static int longest_log;
+
+static int note_log_length(void *unused, sqlite3 *database, const char *name, int pages)
+{
+    (void)unused;
+    (void)database;
+    (void)name;
+    longest_log = pages > longest_log ? pages : longest_log;
+    return SQLITE_OK;
+}
+
+/* Returns the length at which a commit would have made a checkpoint. */
+static int64_t watch_log_length(void)
+{
+    int64_t checkpoint_length = number("PRAGMA wal_autocheckpoint");
+    sqlite3_wal_hook(world.store->database, note_log_length, NULL);
+    return checkpoint_length;
+}
+
 /* Passes the time in milliseconds, and checks the work of each. */
 static void pass_in_pieces(int64_t milliseconds, int64_t most_pages)
 {
@@ -248,7 +267,8 @@ Test(large_store, a_count_waits_while_many_hits_expire_and_is_then_exact)
     static const ndfc_value *answers[20];
     open_on_disk("");
     ask("count", "{'key': 'k', 'amount': 2, 'window_seconds': 3600}");
-    execute(EACH "INSERT INTO hits SELECT 'k', i, 1, NULL FROM n");
+    execute(EACH "INSERT INTO hits SELECT 'k', i, 1, (i % 60) || '-' || i FROM n");
+    int64_t checkpoint_length = watch_log_length();
     for (size_t i = 0; i < NDFC_COUNT(answers); i++)
         chat_ask(world.chat, "count", json("{'key': 'k', 'window_seconds': 60}"), keep_answer,
                  &answers[i]);
@@ -256,6 +276,7 @@ Test(large_store, a_count_waits_while_many_hits_expire_and_is_then_exact)
     pass_in_pieces(SECOND, PIECE_PAGES);
     for (size_t i = 0; i < NDFC_COUNT(answers); i++)
         cr_expect_eq(ndfc_get_int(answers[i], "total"), 3 + (int64_t)i);
+    cr_expect_lt(longest_log, checkpoint_length);
 }
 
 static void pass_to_next_sweep(void)
@@ -290,25 +311,13 @@ Test(large_store, the_sweep_goes_in_small_pieces_and_spares_what_is_in_use)
     assert_has(ndfc_as_text(ndfc_last(world.log)), "49999 replies have expired");
 }
 
-static int longest_log;
-
-static int note_log_length(void *unused, sqlite3 *database, const char *name, int pages)
-{
-    (void)unused;
-    (void)database;
-    (void)name;
-    longest_log = pages > longest_log ? pages : longest_log;
-    return SQLITE_OK;
-}
-
 Test(large_store, pictures_go_one_at_a_time_and_the_loop_makes_no_checkpoint_for_them)
 {
     open_on_disk("");
     pass_to_next_sweep();
     execute("PRAGMA secure_delete = true;" EACH
             "INSERT INTO blobs (hash, time, body) SELECT i, 0, zeroblob(5000000) FROM n LIMIT 10");
-    int64_t checkpoint_length = number("PRAGMA wal_autocheckpoint");
-    sqlite3_wal_hook(world.store->database, note_log_length, NULL);
+    int64_t checkpoint_length = watch_log_length();
     worker_delay_ms = 100;
     pass_in_pieces(10 * SECOND, PICTURE_PAGES + PIECE_PAGES);
     cr_expect_eq(number("SELECT count(*) FROM blobs WHERE time = 0"), 0);
