@@ -8,7 +8,7 @@
  *   store/    commits it, and only then is the post answered.
  *   chat/     takes its conversation through WAIT_USER, MODEL_TURN, TOOL_EXEC and FOLLOW_UP.
  *   hook/     offers each step to the plugins that subscribe, and rules on those that fail;
- *             plugin/courier.c carries the calls.
+ *             plugin/dispatcher.c carries the calls.
  *   llm/      asks the model.
  *   chat/     stores the reply in the outbox, and hands it to the adapter.
  *

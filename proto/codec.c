@@ -179,7 +179,7 @@ static ndfc_value *convert(const msgpack_object *object, const char **problem)
         return ndfc_float(object->via.f64);
     case MSGPACK_OBJECT_STR:
         value = ndfc_text_sized(object->via.str.ptr, object->via.str.size);
-        /* Repairing makes text longer, so the same size means that it was sound. */
+        /* Repairing makes text longer, so the same size means that it was valid. */
         if (ndfc_size(value) != object->via.str.size &&
             !is_utf8(object->via.str.ptr, object->via.str.size))
             *problem = "a str is not UTF-8";

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import schema
 
-NOTICE = "/* Generated from proto/schema.toml. */"
+BANNER = "/* Generated from proto/schema.toml. */"
 
 
 def header(model: schema.Schema) -> list[str]:
-    lines = [NOTICE, "#ifndef PROTO_SCHEMA_IDS_H", "#define PROTO_SCHEMA_IDS_H"]
+    lines = [BANNER, "#ifndef PROTO_SCHEMA_IDS_H", "#define PROTO_SCHEMA_IDS_H"]
     lines += ["typedef enum event_id {", "    EVENT_NONE,"]
     lines += [f"    EVENT_{event.name.upper()}," for event in model.events]
     lines += ["} event_id;", f"enum {{ EVENT_LIMIT = {len(model.events) + 1} }};"]
@@ -37,7 +37,7 @@ def shape_row(kind: str, shape: schema.Shape) -> str:
 
 
 def source(model: schema.Schema) -> list[str]:
-    lines = [NOTICE, '#include "proto/schema.h"']
+    lines = [BANNER, '#include "proto/schema.h"']
     kinds = {"records": model.records, "events": model.events, "methods": model.methods}
     every = {**kinds, "shared": [model.common]}
     used = {field.type for shapes in every.values() for shape in shapes for field in shape.fields}

@@ -2,7 +2,7 @@
 
 from schema import Field, Schema, Shape
 
-NOTICE = "<!-- Written by proto/generate.py from proto/schema.toml. -->"
+BANNER = "<!-- Written by proto/generate.py from proto/schema.toml. -->"
 
 EVENTS_INTRO = """\
 # Events
@@ -53,7 +53,7 @@ def _index(kind: str, shapes: list[Shape]) -> list[str]:
 
 
 def events(model: Schema) -> list[str]:
-    lines = [NOTICE, EVENTS_INTRO, *_index("event", model.events)]
+    lines = [BANNER, EVENTS_INTRO, *_index("event", model.events)]
     lines += ["", "## Common fields", "", model.common.doc, *_table(model, model.common)]
     lines += ["", "## Each event"]
     for event in model.events:
@@ -68,7 +68,7 @@ def events(model: Schema) -> list[str]:
 
 
 def methods(model: Schema) -> list[str]:
-    lines = [NOTICE, METHODS_INTRO]
+    lines = [BANNER, METHODS_INTRO]
     for title, for_operators in (("For plugins", False), ("For operators", True)):
         group = [each for each in model.methods if ("operator" in each.flags) == for_operators]
         lines += ["", f"## {title}", *_index("method", group)]

@@ -4,7 +4,7 @@ import json
 
 from schema import Field, Schema, Shape, type_name
 
-NOTICE = "// Written by proto/generate.py from proto/schema.toml."
+BANNER = "// Written by proto/generate.py from proto/schema.toml."
 
 SCALARS = {
     "bool": "boolean",
@@ -41,7 +41,7 @@ def _method(method: Shape) -> list[str]:
 
 
 def types(model: Schema) -> list[str]:
-    lines = [NOTICE, ""]
+    lines = [BANNER, ""]
     for name, choices in model.enums.items():
         lines.append(f"export type {type_name(name)} = {' | '.join(map(json.dumps, choices))};")
     for record in model.records:
@@ -64,7 +64,7 @@ def _writable(shape: Shape) -> str:
 
 
 def tables(model: Schema) -> list[str]:
-    lines = [NOTICE, "", "// For each field, whether a handler may set it."]
+    lines = [BANNER, "", "// For each field, whether a handler may set it."]
     lines += [f"export const COMMON = {_writable(model.common)};", "", "export const EVENTS = {"]
     lines += [f"  {event.name}: {_writable(event)}," for event in model.events]
     lines += ["};", "", "export const METHODS = ["]

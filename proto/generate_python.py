@@ -22,8 +22,8 @@ KEYWORD_SETS = [
 
 
 def _head(doc: str, *imports: str) -> list[str]:
-    notice = "Written by proto/generate.py from proto/schema.toml."
-    return [f'"""{doc} {notice}"""', "", "# fmt: off", *imports]
+    banner = "Written by proto/generate.py from proto/schema.toml."
+    return [f'"""{doc} {banner}"""', "", "# fmt: off", *imports]
 
 
 def _doc(text: str, indent: int) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 SCHEMA_FILE = Path(__file__).with_name("schema.toml")
+RENAMED_FLAGS = {"notice": "notification"}  # as the frozen schema-1.toml spells them
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Shape:
     wire_name: str
     doc: str
     fields: list[Field]
-    flags: frozenset[str]  # prefixed, effects, direct, notice, operator
+    flags: frozenset[str]  # prefixed, effects, direct, notification, operator
     default: str
     returns: str
 
@@ -54,7 +55,7 @@ def _shape(name: str, table: dict[str, Any], prefix: str = "") -> Shape:
         wire_name=prefix + name if table.get("prefixed") else name,
         doc=table["doc"],
         fields=[_field(key, *entry) for key, entry in table.get("fields", {}).items()],
-        flags=frozenset(key for key, value in table.items() if value is True),
+        flags=frozenset(RENAMED_FLAGS.get(key, key) for key in table if table[key] is True),
         default=table.get("default", ""),
         returns=table.get("returns", ""),
     )

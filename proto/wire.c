@@ -22,24 +22,24 @@ enum {
     KEPT_SCRATCH = 256 * 1024,
 };
 
-/* Something for the loop to handle: a slot that has received, or else a change of peers. */
-typedef struct news {
+/* What the loop has yet to handle: a slot that has received, or else a change of peers. */
+typedef struct completion {
     struct slot *slot;
     size_t peers;
-    struct news *prev, *next;
-} news;
+    struct completion *prev, *next;
+} completion;
 
 typedef struct slot {
     wire *wire;
     nng_ctx exchange;
     nng_aio *receiving;
     nng_aio *sending;
-    news news;
+    completion completion;
     struct slot *next_idle;
     struct slot *next;
 
     /* Of a call. */
-    bool open;      /* its news is still to be handled */
+    bool open;      /* its completion is still to be handled */
     bool abandoned; /* `exchange` was closed to end it */
     char *refusal;
     wire_answered *answered; /* NULL once cancelled */
@@ -54,8 +54,8 @@ struct wire {
     void *context;
     ndfc_buffer scratch;
     bool single; /* it has one peer in its life */
-    bool widowed;
-    news *in_hand;
+    bool peer_gone;
+    completion *handling;
     atomic_size_t peers;
 
     uv_mutex_t lock;
@@ -63,7 +63,7 @@ struct wire {
     uv_cond_t all_gone;
     bool closed;
     int only_pipe;
-    news *inbox;
+    completion *completions;
     size_t unhandled;
     bool paused;
     size_t unwritten;
@@ -74,17 +74,17 @@ struct wire {
 static void on_received(void *context);
 
 /* With the lock held. */
-static void tell_loop(wire *wire, news *item)
+static void queue_completion(wire *wire, completion *item)
 {
-    DL_APPEND(wire->inbox, item);
+    DL_APPEND(wire->completions, item);
     if (!wire->closed)
         uv_async_send(&wire->wakeup);
 }
 
-static void tell_loop_later(wire *wire, news *item)
+static void lock_and_queue_completion(wire *wire, completion *item)
 {
     uv_mutex_lock(&wire->lock);
-    tell_loop(wire, item);
+    queue_completion(wire, item);
     uv_mutex_unlock(&wire->lock);
 }
 
@@ -117,7 +117,7 @@ static slot *take_slot(wire *wire)
     }
     slot = ndfc_alloc(sizeof *slot);
     slot->wire = wire;
-    slot->news.slot = slot;
+    slot->completion.slot = slot;
     wire_must(nng_aio_alloc(&slot->receiving, on_received, slot));
     /* A call learns all from its answer, and an operation with no callback wakes no thread. */
     wire_must(nng_aio_alloc(&slot->sending, wire->role == WIRE_REP ? on_written : NULL, slot));
@@ -127,7 +127,7 @@ static slot *take_slot(wire *wire)
     return slot;
 }
 
-static void give_back(slot *slot)
+static void release_slot(slot *slot)
 {
     uv_mutex_lock(&slot->wire->lock);
     LL_PREPEND2(slot->wire->idle, slot, next_idle);
@@ -152,7 +152,7 @@ static void on_received(void *context)
     slot *slot = context;
     wire *wire = slot->wire;
     uv_mutex_lock(&wire->lock);
-    tell_loop(wire, &slot->news);
+    queue_completion(wire, &slot->completion);
     if (wire->role != WIRE_REQ) {
         wire->unhandled++;
         receive_next(wire);
@@ -175,9 +175,9 @@ static void on_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
     /* Not at ADD_PRE: what is published then would not yet reach the pipe. */
     if (admitted &&
         (event == NNG_PIPE_EV_REM_POST || (event == NNG_PIPE_EV_ADD_POST && wire->peers > 0))) {
-        news *item = ndfc_alloc(sizeof *item);
+        completion *item = ndfc_alloc(sizeof *item);
         item->peers = wire->peers;
-        tell_loop(wire, item);
+        queue_completion(wire, item);
     }
     uv_mutex_unlock(&wire->lock);
     if (!admitted && event == NNG_PIPE_EV_ADD_PRE)
@@ -239,14 +239,14 @@ wire_call *wire_send(wire *wire, const ndfc_value *frame, wire_answered *answere
     slot->context = context;
 
     ndfc_error error;
-    nng_msg *message = wire->widowed ? NULL : encode(wire, NULL, frame, &error);
+    nng_msg *message = wire->peer_gone ? NULL : encode(wire, NULL, frame, &error);
     if (message) {
         nng_aio_set_msg(slot->sending, message);
         nng_ctx_send(slot->exchange, slot->sending);
         nng_ctx_recv(slot->exchange, slot->receiving);
     } else {
-        slot->refusal = wire->widowed ? NULL : ndfc_strdup(error.text);
-        tell_loop_later(wire, &slot->news);
+        slot->refusal = wire->peer_gone ? NULL : ndfc_strdup(error.text);
+        lock_and_queue_completion(wire, &slot->completion);
     }
     return (wire_call *)slot;
 }
@@ -272,7 +272,7 @@ static void finish_call(wire *wire, slot *slot)
     slot->open = false;
     slot->abandoned = false;
     slot->refusal = NULL;
-    give_back(slot);
+    release_slot(slot);
 
     ndfc_value *frame = NULL;
     ndfc_error error;
@@ -303,12 +303,12 @@ static void end_open_calls(wire *wire)
 
 /* Requests */
 
-static void hand_over_request(wire *wire, slot *slot)
+static void handle_request(wire *wire, slot *slot)
 {
     nng_msg *message = take_message(slot);
     if (!message || !wire->handlers.requested) {
         nng_msg_free(message);
-        give_back(slot);
+        release_slot(slot);
         return;
     }
     ndfc_value *frame;
@@ -319,19 +319,19 @@ static void hand_over_request(wire *wire, slot *slot)
     ndfc_free(frame);
 }
 
-/* A list stands for a batch, and each of its requests is owed an answer. */
-static nng_msg *encode_excuse(wire *wire, const ndfc_value *frame, const char *problem)
+/* A list stands for a batch, and each of its requests needs an answer. */
+static nng_msg *encode_error(wire *wire, const ndfc_value *frame, const char *problem)
 {
-    ndfc_value *excuse = NDFC_MAP({"error", ndfc_textf("the answer cannot be sent: %s", problem)});
-    ndfc_value *excuses = ndfc_list();
+    ndfc_value *error = NDFC_MAP({"error", ndfc_textf("the answer cannot be sent: %s", problem)});
+    ndfc_value *errors = ndfc_list();
     bool batch = ndfc_type_of(frame) == NDFC_TYPE_LIST;
     for (size_t i = 0; batch && i < ndfc_count(frame); i++)
-        ndfc_push(excuses, excuse);
-    nng_msg *message = batch ? encode(wire, NULL, excuses, NULL) : NULL;
+        ndfc_push(errors, error);
+    nng_msg *message = batch ? encode(wire, NULL, errors, NULL) : NULL;
     if (!message)
-        message = encode(wire, NULL, excuse, NULL);
-    ndfc_free(excuses);
-    ndfc_free(excuse);
+        message = encode(wire, NULL, error, NULL);
+    ndfc_free(errors);
+    ndfc_free(error);
     return message;
 }
 
@@ -341,7 +341,7 @@ void wire_answer(wire_request *request, const ndfc_value *frame)
     wire *wire = slot->wire;
     ndfc_error error;
     nng_msg *message = encode(wire, NULL, frame, &error);
-    nng_aio_set_msg(slot->sending, message ? message : encode_excuse(wire, frame, error.text));
+    nng_aio_set_msg(slot->sending, message ? message : encode_error(wire, frame, error.text));
     uv_mutex_lock(&wire->lock);
     wire->unwritten++;
     uv_mutex_unlock(&wire->lock);
@@ -357,10 +357,10 @@ void wire_publish(wire *wire, const char *event, const ndfc_value *params)
         nng_msg_free(message);
 }
 
-static void hand_over_event(wire *wire, slot *slot)
+static void handle_event(wire *wire, slot *slot)
 {
     nng_msg *message = take_message(slot);
-    give_back(slot);
+    release_slot(slot);
     if (!message)
         return;
     const char *event = nng_msg_body(message);
@@ -376,13 +376,13 @@ static void hand_over_event(wire *wire, slot *slot)
 
 /* The loop's side */
 
-static void hand_over_peers(wire *wire, news *item)
+static void handle_peers(wire *wire, completion *item)
 {
-    if (wire->role == WIRE_REQ && item->peers == 0 && !wire->widowed) {
+    if (wire->role == WIRE_REQ && item->peers == 0 && !wire->peer_gone) {
         /* To the back of the queue, so that the peer's last answers are heard first. */
-        wire->widowed = true;
+        wire->peer_gone = true;
         end_open_calls(wire);
-        tell_loop_later(wire, item);
+        lock_and_queue_completion(wire, item);
         return;
     }
     size_t peers = item->peers;
@@ -391,28 +391,28 @@ static void hand_over_peers(wire *wire, news *item)
         wire->handlers.peers_changed(wire->context, peers);
 }
 
-static void handle_news(uv_async_t *wakeup)
+static void handle_completions(uv_async_t *wakeup)
 {
     wire *wire = (struct wire *)wakeup;
     uv_mutex_lock(&wire->lock);
-    wire->in_hand = wire->inbox;
-    wire->inbox = NULL;
+    wire->handling = wire->completions;
+    wire->completions = NULL;
     wire->unhandled = 0;
     if (wire->paused)
         receive_next(wire);
     uv_mutex_unlock(&wire->lock);
 
-    while (wire->in_hand && !wire->closed) {
-        news *item = wire->in_hand;
-        DL_DELETE(wire->in_hand, item);
+    while (wire->handling && !wire->closed) {
+        completion *item = wire->handling;
+        DL_DELETE(wire->handling, item);
         if (!item->slot)
-            hand_over_peers(wire, item);
+            handle_peers(wire, item);
         else if (wire->role == WIRE_REQ)
             finish_call(wire, item->slot);
         else if (wire->role == WIRE_REP)
-            hand_over_request(wire, item->slot);
+            handle_request(wire, item->slot);
         else
-            hand_over_event(wire, item->slot);
+            handle_event(wire, item->slot);
     }
 }
 
@@ -427,7 +427,7 @@ static wire *open_wire(uv_loop_t *loop, wire_role role, bool listening, const ch
     uv_mutex_init(&wire->lock);
     uv_cond_init(&wire->all_written);
     uv_cond_init(&wire->all_gone);
-    uv_async_init(loop, &wire->wakeup, handle_news);
+    uv_async_init(loop, &wire->wakeup, handle_completions);
     wire_socket_open(&wire->socket, role);
     nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_ADD_PRE, on_pipe, wire);
     nng_pipe_notify(wire->socket.nng, NNG_PIPE_EV_ADD_POST, on_pipe, wire);
@@ -463,9 +463,9 @@ size_t wire_peers(const wire *wire)
 static void release(uv_handle_t *wakeup)
 {
     wire *wire = (struct wire *)wakeup;
-    news *item, *next_item;
-    DL_CONCAT(wire->inbox, wire->in_hand);
-    DL_FOREACH_SAFE (wire->inbox, item, next_item) {
+    completion *item, *next_item;
+    DL_CONCAT(wire->completions, wire->handling);
+    DL_FOREACH_SAFE (wire->completions, item, next_item) {
         if (item->slot)
             nng_msg_free(take_message(item->slot));
         else

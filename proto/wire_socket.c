@@ -54,7 +54,7 @@ void wire_socket_open(wire_socket *socket, wire_role role)
     }
     wire_must(
         nng_socket_set_size(socket->nng, NNG_OPT_RECVMAXSZ, CODEC_MAX_FRAME + REQUEST_ID_SIZE));
-    /* Redialling cannot be turned off, only put off. wire.c refuses the pipe if it ever comes. */
+    /* Redialling cannot be turned off, only delayed. wire.c refuses the pipe if it ever comes. */
     wire_must(nng_socket_set_ms(socket->nng, NNG_OPT_RECONNMINT, INT32_MAX));
 }
 

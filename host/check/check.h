@@ -6,14 +6,14 @@
 
 typedef enum check_result {
     CHECK_OK,
-    CHECK_WARNING, /* the host would go on, but the author hardly meant this */
+    CHECK_WARNING, /* the host would go on, but it is probably a mistake */
     CHECK_FAILED,
 } check_result;
 
 typedef void check_found(void *context, check_result result, const char *subject,
                          const char *detail);
 
-/* Blocks until the plugin has ended. Returns its manifest, or NULL if it gave no sound one. */
+/* Blocks until the plugin has ended. Returns its manifest, or NULL if it gave no valid one. */
 ndfc_value *check_plugin(const char *spec, const config *config, check_found *found, void *context);
 
 #endif

@@ -1,1 +1,1 @@
-shell_sources += files('check.c', 'sample.c', 'stage.c')
+shell_sources += files('check.c', 'mock_host.c', 'sample.c')

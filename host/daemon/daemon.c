@@ -39,7 +39,7 @@ static void stop_now(void *context)
 {
     host *host = context;
     host->stop_timer = NULL;
-    host->stage = HOST_STOPPING;
+    host->state = HOST_STOPPING;
     chat *chat = host->chat;
     host->chat = NULL;
     chat_free(chat);
@@ -50,18 +50,18 @@ static void stop_now(void *context)
 static void on_drained(void *context)
 {
     host *host = context;
-    if (host->stage == HOST_DRAINING)
+    if (host->state == HOST_DRAINING)
         clock_arm(host->clock, &host->stop_timer, 0, stop_now, host);
 }
 
 /* Asked a second time, it no longer waits for the chat. */
 static void stop(host *host)
 {
-    if (host->stage >= HOST_DRAINING) {
+    if (host->state >= HOST_DRAINING) {
         on_drained(host);
         return;
     }
-    host->stage = HOST_DRAINING;
+    host->state = HOST_DRAINING;
     clock_arm(host->clock, &host->stop_timer, DRAIN_MS, stop_now, host);
     chat_drain(host->chat, on_drained, host);
 }
@@ -81,9 +81,9 @@ static void on_signal(uv_signal_t *handle, int number)
 static void on_plugins_ready(void *context)
 {
     host *host = context;
-    if (host->stage != HOST_STARTING)
+    if (host->state != HOST_STARTING)
         return;
-    host->stage = HOST_READY;
+    host->state = HOST_READY;
     settings_check_sections(host);
     chat_start(host->chat);
     fputs("ndfc-host ready\n", stderr);
@@ -104,7 +104,7 @@ static void on_config_changed(void *context)
 static void catch_signals(host *host)
 {
     static const int numbers[NDFC_COUNT(host->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    /* Each would end the host where an error from write() says the same. */
+    /* These would kill the host, and write() reports the same failures as errors. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     for (size_t i = 0; i < NDFC_COUNT(numbers); i++) {

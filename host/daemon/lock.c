@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "base/paths.h"
 
-/* A folder that is shared on purpose, such as /tmp, is not ours to close. */
+/* A folder that is shared on purpose, such as /tmp, keeps its mode. */
 static void make_private(const char *folder)
 {
     struct stat facts;

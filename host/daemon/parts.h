@@ -10,12 +10,12 @@
 #include "plugin/supervisor.h"
 #include "plugin/watch.h"
 
-typedef enum host_stage {
+typedef enum host_state {
     HOST_STARTING,
     HOST_READY,
-    HOST_DRAINING, /* for calls with effects */
-    HOST_STOPPING, /* for the plugins to leave */
-} host_stage;
+    HOST_DRAINING, /* waiting for calls with effects */
+    HOST_STOPPING, /* waiting for the plugins to exit */
+} host_state;
 
 /* In the order in which they are made. */
 typedef struct host {
@@ -40,7 +40,7 @@ typedef struct host {
     chat_methods *chat_methods;
     watch *config_watch;
 
-    host_stage stage;
+    host_state state;
     timer *stop_timer;
     int64_t began_us;
     int exit_code;

@@ -1,4 +1,4 @@
-/* Who answers which method. */
+/* Adds every method to the control socket, and answers `status`. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -24,7 +24,7 @@ static void answer_status(void *context, const ndfc_value *totals, const char *e
     ndfc_set_take(answer, "version", ndfc_text(NDFC_VERSION));
     ndfc_set_take(answer, "pid", ndfc_int(getpid()));
     ndfc_set_take(answer, "uptime_seconds", ndfc_float(uptime));
-    ndfc_set_take(answer, "ready", ndfc_bool(host->stage == HOST_READY));
+    ndfc_set_take(answer, "ready", ndfc_bool(host->state == HOST_READY));
     ndfc_set_take(answer, "plugins", supervisor_status(host->supervisor));
     ndfc_set_take(answer, "models", model_client_status(host->model));
     ndfc_set_take(answer, "chat", chat);

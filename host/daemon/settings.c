@@ -1,4 +1,4 @@
-/* The config of a running host. A new one is checked whole before any of it counts. */
+/* The config of a running host. A new one is checked whole before any of it is applied. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +43,7 @@ void settings_check_sections(const host *host)
 static bool is_usable(const host *host, const config *fresh, ndfc_value *warnings,
                       ndfc_error *error)
 {
-    if (host->stage >= HOST_DRAINING)
+    if (host->state >= HOST_DRAINING)
         return ndfc_fail(error, "the host is stopping");
     if (!fresh || !supervisor_check(host->supervisor, fresh, warnings, error))
         return false;
@@ -111,7 +111,7 @@ static void set_settings(void *context, control_request *request, const ndfc_val
         control_answer_take(request, NDFC_MAP({"warnings", ndfc_share(warnings)}));
     } else {
         config_free(fresh);
-        control_refuse_with_code(request, host->stage >= HOST_DRAINING ? NDFC_CODE_AGAIN : NULL,
+        control_refuse_with_code(request, host->state >= HOST_DRAINING ? NDFC_CODE_AGAIN : NULL,
                                  error.text);
     }
     ndfc_free(warnings);

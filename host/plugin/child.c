@@ -19,7 +19,7 @@ enum {
 typedef enum pipe_use {
     PIPE_STDIN,
     PIPE_OUTPUT,
-    PIPE_TETHER,
+    PIPE_KILL_SWITCH,
     PIPE_COUNT,
 } pipe_use;
 
@@ -64,7 +64,7 @@ static void on_readable(uv_poll_t *handle, int status, int events)
 static void on_exit_of(uv_process_t *handle, int64_t status, int signal)
 {
     child *child = handle->data;
-    child_kill(child); /* what it left behind */
+    child_kill(child); /* the rest of its process group */
     child->running = false;
     for (int reads = 0; reads < READS_AT_EXIT && read_output(child); reads++)
         continue;
@@ -110,11 +110,11 @@ static int open_pipes(child *child, int theirs[PIPE_COUNT])
     return 0;
 }
 
-/* The tether is a pipe that nobody writes to. When our end closes, as it does even on SIGKILL,
+/* The kill switch is a pipe that nobody writes to. When our end closes, as it does even on SIGKILL,
  * the kernel sends the reader's "input is ready" signal, which we make SIGKILL, to the whole
  * group. Unlike stdin this needs no help from a hung child, and unlike PR_SET_PDEATHSIG it
  * reaches the children of a wrapper script. */
-static void tie_tether(int their_end, int group)
+static void arm_kill_switch(int their_end, int group)
 {
     fcntl(their_end, F_SETOWN, -group);
     fcntl(their_end, F_SETSIG, SIGKILL);
@@ -128,7 +128,7 @@ static int launch(uv_loop_t *loop, child *child, const child_command *command,
         {UV_INHERIT_FD, {.fd = theirs[PIPE_STDIN]}},
         {UV_INHERIT_FD, {.fd = theirs[PIPE_OUTPUT]}},
         {UV_INHERIT_FD, {.fd = theirs[PIPE_OUTPUT]}},
-        {UV_INHERIT_FD, {.fd = theirs[PIPE_TETHER]}},
+        {UV_INHERIT_FD, {.fd = theirs[PIPE_KILL_SWITCH]}},
     };
     ndfc_value *environment = environment_with(command->variables);
     uv_process_options_t options = {
@@ -149,7 +149,7 @@ static int launch(uv_loop_t *loop, child *child, const child_command *command,
     if (result != 0)
         return result;
     child->running = true;
-    tie_tether(theirs[PIPE_TETHER], child->process.pid);
+    arm_kill_switch(theirs[PIPE_KILL_SWITCH], child->process.pid);
     uv_poll_init(loop, &child->readable, child->ends[PIPE_OUTPUT]);
     child->open_handles++;
     return uv_poll_start(&child->readable, UV_READABLE, on_readable);

@@ -12,49 +12,49 @@ enum {
     MOST_IN_FRAME = 10000
 };
 
-typedef struct offer {
+typedef struct route {
     const schema_shape *shape;
     control_method *method;
     void *context;
-} offer;
+} route;
 
 struct control {
     wire *wire;
-    offer *offers;
+    route *routes;
     size_t count;
     ndfc_value *unknown_params; /* those that were logged */
 };
 
 struct control_request {
-    struct bundle *bundle;
+    struct batch *batch;
     ndfc_value *answer;
 };
 
 /* The requests of one frame. */
-typedef struct bundle {
-    wire_request *asker;
+typedef struct batch {
+    wire_request *frame_request;
     bool is_list;
     size_t count;
-    size_t open; /* one more while they are being begun */
+    size_t open; /* unanswered requests, plus one until all have begun */
     control_request requests[];
-} bundle;
+} batch;
 
-static void settle(bundle *bundle)
+static void release_batch(batch *batch)
 {
-    if (--bundle->open > 0)
+    if (--batch->open > 0)
         return;
     ndfc_value *answers = ndfc_list();
-    for (size_t i = 0; i < bundle->count; i++)
-        ndfc_push_take(answers, bundle->requests[i].answer);
-    wire_answer(bundle->asker, bundle->is_list ? answers : ndfc_at(answers, 0));
+    for (size_t i = 0; i < batch->count; i++)
+        ndfc_push_take(answers, batch->requests[i].answer);
+    wire_answer(batch->frame_request, batch->is_list ? answers : ndfc_at(answers, 0));
     ndfc_free(answers);
-    free(bundle);
+    free(batch);
 }
 
 void control_answer_take(control_request *request, ndfc_value *answer)
 {
     request->answer = NDFC_MAP({"ok", answer});
-    settle(request->bundle);
+    release_batch(request->batch);
 }
 
 void control_refuse_with_code(control_request *request, const char *code, const char *text)
@@ -62,7 +62,7 @@ void control_refuse_with_code(control_request *request, const char *code, const 
     request->answer = NDFC_MAP({"error", ndfc_text_take(secret_redact(text))});
     if (code)
         ndfc_set_take(request->answer, "code", ndfc_text(code));
-    settle(request->bundle);
+    release_batch(request->batch);
 }
 
 void control_refuse(control_request *request, const char *format, ...)
@@ -75,35 +75,35 @@ void control_refuse(control_request *request, const char *format, ...)
     free(text);
 }
 
-static const offer *find_offer(const control *control, const char *name)
+static const route *find_route(const control *control, const char *name)
 {
     for (size_t i = 0; i < control->count; i++)
-        if (strcmp(control->offers[i].shape->name, name) == 0)
-            return &control->offers[i];
+        if (strcmp(control->routes[i].shape->name, name) == 0)
+            return &control->routes[i];
     return NULL;
 }
 
 static void begin(const control *control, control_request *request, const ndfc_value *asked)
 {
     const char *name = ndfc_get_text(asked, "method");
-    const offer *offer = find_offer(control, name);
+    const route *route = find_route(control, name);
     const ndfc_value *given = ndfc_get(asked, "params");
     ndfc_value *params = given ? ndfc_share(given) : ndfc_map();
-    if (offer)
-        unknown_params_log(control->unknown_params, offer->shape, params);
+    if (route)
+        unknown_params_log(control->unknown_params, route->shape, params);
     ndfc_error error;
     if (!*name)
         control_refuse(request, "a request is a map with \"method\", as text, and \"params\"");
-    else if (!offer)
+    else if (!route)
         control_refuse(request, "there is no method \"%.80s\"", name);
-    else if (!schema_check(offer->shape, params, &error))
+    else if (!schema_check(route->shape, params, &error))
         control_refuse(request, "%s", error.text);
     else
-        offer->method(offer->context, request, params);
+        route->method(route->context, request, params);
     ndfc_free(params);
 }
 
-static void on_request(void *context, wire_request *asker, const ndfc_value *frame,
+static void on_request(void *context, wire_request *frame_request, const ndfc_value *frame,
                        const char *problem)
 {
     bool is_list = ndfc_type_of(frame) == NDFC_TYPE_LIST;
@@ -112,17 +112,17 @@ static void on_request(void *context, wire_request *asker, const ndfc_value *fra
         is_list = false;
     }
     size_t count = is_list ? ndfc_count(frame) : 1;
-    bundle *bundle = ndfc_alloc(sizeof *bundle + count * sizeof(control_request));
-    *bundle = (struct bundle){asker, is_list, count, count + 1};
+    batch *batch = ndfc_alloc(sizeof *batch + count * sizeof(control_request));
+    *batch = (struct batch){frame_request, is_list, count, count + 1};
     for (size_t i = 0; i < count; i++) {
-        control_request *request = &bundle->requests[i];
-        request->bundle = bundle;
+        control_request *request = &batch->requests[i];
+        request->batch = batch;
         if (problem)
             control_refuse(request, "the frame is refused: %s", problem);
         else
             begin(context, request, is_list ? ndfc_at(frame, i) : frame);
     }
-    settle(bundle);
+    release_batch(batch);
 }
 
 control *control_new(struct uv_loop_s *loop, const char *path, ndfc_error *error)
@@ -143,12 +143,12 @@ void control_free(control *control)
         return;
     wire_close(control->wire);
     ndfc_free(control->unknown_params);
-    free(control->offers);
+    free(control->routes);
     free(control);
 }
 
 void control_add(control *control, const char *name, control_method *method, void *context)
 {
-    control->offers = ndfc_resize(control->offers, control->count + 1, sizeof(offer));
-    control->offers[control->count++] = (offer){schema_method(name), method, context};
+    control->routes = ndfc_resize(control->routes, control->count + 1, sizeof(route));
+    control->routes[control->count++] = (route){schema_method(name), method, context};
 }

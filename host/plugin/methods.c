@@ -11,7 +11,7 @@
 #include "plugin/spec.h"
 
 enum {
-    MOST_GUESTS = 64
+    MOST_ATTACHING = 64
 };
 
 /* The plugin that the request names. With NULL, the request has been refused. */
@@ -49,7 +49,7 @@ static void reload(void *context, control_request *request, const ndfc_value *pa
         control_refuse(request, "%s was started by hand: restart it the same way", plugin->name);
         return;
     }
-    request_list_add(&plugin->waiting, request);
+    request_list_add(&plugin->awaiting_start, request);
     plugin_reload(plugin);
 }
 
@@ -62,8 +62,8 @@ static void add_plugin(void *context, control_request *request, const ndfc_value
     char *name = spec_guess_name(spec);
     plugin *plugin = plugin_new(context, name);
     free(name);
-    plugin->on_trial = true;
-    request_list_add(&plugin->waiting, request);
+    plugin->provisional = true;
+    request_list_add(&plugin->awaiting_start, request);
     plugin_set_command(plugin, spec, *directory ? directory : NULL);
 }
 
@@ -79,39 +79,40 @@ static void remove_plugin(void *context, control_request *request, const ndfc_va
         return;
     }
     log_info("plugin %s is removed", plugin->name);
-    request_list_add(&plugin->mourning, request);
+    request_list_add(&plugin->awaiting_removal, request);
     plugin_leave(plugin);
 }
 
-static void on_guest_greeted(void *context, process *guest)
+static void on_attached_greeted(void *context, process *attached)
 {
     supervisor *supervisor = context;
-    const char *name = ndfc_get_text(process_manifest(guest), "name");
+    const char *name = ndfc_get_text(process_manifest(attached), "name");
     plugin *plugin = supervisor_find(supervisor, name);
-    process_list_remove(&supervisor->guests, guest);
-    succession_adopt(plugin ? plugin : plugin_new(supervisor, name), guest);
+    process_list_remove(&supervisor->attaching, attached);
+    candidate_adopt(plugin ? plugin : plugin_new(supervisor, name), attached);
 }
 
-static void on_guest_ended(void *context, process *guest, const process_end *end)
+static void on_attached_ended(void *context, process *attached, const process_end *end)
 {
     supervisor *supervisor = context;
     if (!end->clean)
         log_error("a plugin that was started by hand %s", end->reason);
-    process_list_remove(&supervisor->guests, guest);
-    supervisor_stir(supervisor);
+    process_list_remove(&supervisor->attaching, attached);
+    supervisor_schedule(supervisor);
 }
 
 static void attach(void *context, control_request *request, const ndfc_value *params)
 {
-    static const process_handlers handlers = {.greeted = on_guest_greeted, .ended = on_guest_ended};
+    static const process_handlers handlers = {.greeted = on_attached_greeted,
+                                              .ended = on_attached_ended};
     (void)params;
     supervisor *supervisor = context;
     if (refuse_if_stopping(supervisor, request))
         return;
     int count = 0;
     const process_list *each;
-    LL_COUNT(supervisor->guests, each, count);
-    if (count >= MOST_GUESTS) {
+    LL_COUNT(supervisor->attaching, each, count);
+    if (count >= MOST_ATTACHING) {
         control_refuse_with_code(request, NDFC_CODE_AGAIN,
                                  "try again: too many sockets are waiting for their plugins");
         return;
@@ -119,13 +120,13 @@ static void attach(void *context, control_request *request, const ndfc_value *pa
     ndfc_error error;
     process_plan plan = {.handlers = &handlers, .context = supervisor};
     process_site *site = supervisor->setup.site;
-    process *guest = process_start(site, &plan, &error);
-    if (!guest) {
+    process *attached = process_start(site, &plan, &error);
+    if (!attached) {
         control_refuse(request, "%s", error.text);
         return;
     }
-    process_list_add(&supervisor->guests, guest);
-    control_answer_take(request, NDFC_MAP({"socket", ndfc_text(process_socket(guest))},
+    process_list_add(&supervisor->attaching, attached);
+    control_answer_take(request, NDFC_MAP({"socket", ndfc_text(process_socket(attached))},
                                           {"events", ndfc_text(site->events_path)}));
 }
 
@@ -167,15 +168,15 @@ static void report(void *context, control_request *request, const ndfc_value *pa
     const char *health = ndfc_get_text(params, "health");
     char *detail = secret_redact(ndfc_get_text(params, "detail"));
     bool well = strcmp(health, "ok") == 0 || strcmp(health, "connecting") == 0;
-    bool is_news = !plugin->health || strcmp(health, plugin->health) != 0 ||
-                   strcmp(detail, plugin->detail) != 0;
-    if (is_news)
+    bool has_changed = !plugin->health || strcmp(health, plugin->health) != 0 ||
+                       strcmp(detail, plugin->detail) != 0;
+    if (has_changed)
         log_write(well ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s is %s%s%s", plugin->name,
                   health, *detail ? ": " : "", detail);
     ndfc_assign(&plugin->health, health);
     ndfc_assign(&plugin->detail, detail);
     free(detail);
-    if (is_news && strcmp(health, "ok") == 0 && ndfc_get(plugin->manifest, "platform"))
+    if (has_changed && strcmp(health, "ok") == 0 && ndfc_get(plugin->manifest, "platform"))
         hooks_reconnected(plugin->supervisor->setup.hooks);
     control_answer_take(request, ndfc_map());
 }

@@ -9,7 +9,7 @@
 enum {
     MS_PER_LINE = 10,
     BURST_LINES = 1000,
-    RESUME_LINES = 100, /* after a drop, so that a flood is logged in runs and not by halves */
+    RESUME_LINES = 100, /* room needed after a drop, so that a flood is logged in runs */
     LONGEST_LINE = 8192,
     LONGEST_QUOTE = 300,
 };
@@ -37,13 +37,13 @@ static void log_dropped(output *output)
 
 static void end_line(output *output, uint64_t now_ms)
 {
-    if (output->paid_until_ms < now_ms)
-        output->paid_until_ms = now_ms;
-    uint64_t owed_lines = (output->paid_until_ms - now_ms) / MS_PER_LINE;
-    if (owed_lines >= (output->dropped > 0 ? BURST_LINES - RESUME_LINES : BURST_LINES)) {
+    if (output->busy_until_ms < now_ms)
+        output->busy_until_ms = now_ms;
+    uint64_t recent_lines = (output->busy_until_ms - now_ms) / MS_PER_LINE;
+    if (recent_lines >= (output->dropped > 0 ? BURST_LINES - RESUME_LINES : BURST_LINES)) {
         output->dropped++;
     } else {
-        output->paid_until_ms += MS_PER_LINE;
+        output->busy_until_ms += MS_PER_LINE;
         log_dropped(output);
         log_line(output);
     }

@@ -10,7 +10,7 @@ typedef struct output {
     ndfc_buffer line;
     char *last_lines[12];
     size_t lines;
-    uint64_t paid_until_ms; /* each line logged takes its share of time */
+    uint64_t busy_until_ms; /* a leaky bucket: each logged line adds a fixed time */
     size_t dropped;
 } output;
 

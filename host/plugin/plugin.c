@@ -35,7 +35,7 @@ void plugin_join(plugin *plugin)
 {
     const process_config *own = plugin_process_config(plugin);
     hook_member_settings settings = {is_required(plugin), own ? own->timeout_ms : 0,
-                                     &courier_transport, plugin->courier};
+                                     &dispatcher_transport, plugin->dispatcher};
     hooks_join(plugin->supervisor->setup.hooks, plugin->manifest, &settings);
 }
 
@@ -46,7 +46,7 @@ void plugin_retire(plugin *plugin, process **place)
     process_list_add(&plugin->retiring, *place);
     *place = NULL;
     if (place == &plugin->serving)
-        courier_serve(plugin->courier, NULL);
+        dispatcher_set_process(plugin->dispatcher, NULL);
     else
         plugin->awaits_init = false;
 }
@@ -54,16 +54,17 @@ void plugin_retire(plugin *plugin, process **place)
 static void on_drained(void *context)
 {
     const plugin *plugin = context;
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
 }
 
 plugin *plugin_new(supervisor *supervisor, const char *name)
 {
-    static const courier_handlers courier_handlers = {restart_on_stuck, on_drained};
+    static const dispatcher_handlers dispatcher_handlers = {restart_on_stuck, on_drained};
     plugin *plugin = ndfc_alloc(sizeof *plugin);
     plugin->supervisor = supervisor;
     plugin->name = ndfc_strdup(name);
-    plugin->courier = courier_new(supervisor->setup.site, "it is down", &courier_handlers, plugin);
+    plugin->dispatcher =
+        dispatcher_new(supervisor->setup.site, "it is down", &dispatcher_handlers, plugin);
     LL_APPEND(supervisor->plugins, plugin);
     return plugin;
 }
@@ -78,7 +79,7 @@ void plugin_reload(plugin *plugin)
     plugin->failures = 0;
     plugin->wants_process = plugin->spec != NULL;
     plugin_retire(plugin, &plugin->candidate); /* it may have read its files before they changed */
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
 }
 
 static void on_file_changed(void *context)
@@ -113,12 +114,13 @@ void plugin_leave(plugin *plugin)
     watch_free(plugin->watch);
     plugin->watch = NULL;
     plugin_retire(plugin, &plugin->candidate);
-    request_list_refuse(&plugin->waiting, plugin->supervisor->stopping ? NDFC_CODE_AGAIN : NULL,
+    request_list_refuse(&plugin->awaiting_start,
+                        plugin->supervisor->stopping ? NDFC_CODE_AGAIN : NULL,
                         "the plugin was stopped before it was ready");
-    courier_wind_down(plugin->courier);
+    dispatcher_drain(plugin->dispatcher);
     if (plugin->manifest)
         hooks_leave(plugin->supervisor->setup.hooks, plugin->name);
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
 }
 
 /* The next steps */
@@ -126,8 +128,8 @@ void plugin_leave(plugin *plugin)
 static void plugin_free(plugin *plugin)
 {
     LL_DELETE(plugin->supervisor->plugins, plugin);
-    courier_free(plugin->courier);
-    request_list_answer_take(&plugin->mourning, ndfc_map());
+    dispatcher_free(plugin->dispatcher);
+    request_list_answer_take(&plugin->awaiting_removal, ndfc_map());
     ndfc_free(plugin->manifest);
     ndfc_free(plugin->settings);
     ndfc_free(plugin->candidate_settings);
@@ -150,8 +152,8 @@ static bool stops_first(const plugin *plugin)
             ndfc_is(process_manifest(plugin->candidate), "reload", "stop-first"));
 }
 
-/* One that only ever attaches has gone. If it is required, its calls wait for its return. */
-static bool is_deserted(const plugin *plugin)
+/* A plugin with no command is forgotten when its process goes, unless it is required. */
+static bool has_detached(const plugin *plugin)
 {
     return !plugin->spec && !plugin->serving && !plugin->candidate &&
            !(plugin->manifest && is_required(plugin));
@@ -159,23 +161,24 @@ static bool is_deserted(const plugin *plugin)
 
 void plugin_advance(plugin *plugin)
 {
-    if (is_deserted(plugin))
+    if (has_detached(plugin))
         plugin_leave(plugin);
     bool spawns = plugin->wants_process && !plugin->back_off;
     if ((spawns || plugin->awaits_init) && stops_first(plugin))
         plugin_retire(plugin, &plugin->serving);
-    if (plugin->leaving && plugin->serving && !courier_needs(plugin->courier, plugin->serving))
+    if (plugin->leaving && plugin->serving &&
+        !dispatcher_needs(plugin->dispatcher, plugin->serving))
         plugin_retire(plugin, &plugin->serving);
     for (const process_list *old = plugin->retiring; old; old = old->next)
-        if (!courier_needs(plugin->courier, old->process))
+        if (!dispatcher_needs(plugin->dispatcher, old->process))
             process_stop(old->process);
 
     if (plugin->retiring && stops_first(plugin))
         return;
     if (spawns)
-        succession_spawn(plugin);
+        candidate_spawn(plugin);
     else if (plugin->awaits_init)
-        succession_init(plugin);
+        candidate_init(plugin);
 
     if (plugin->leaving && !plugin->serving && !plugin->retiring)
         plugin_free(plugin);

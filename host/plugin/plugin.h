@@ -2,12 +2,12 @@
  *
  * A plugin outlives its processes. At any time it has at most one that serves, at most one
  * candidate in its handshake, and any number that retire: they answer their last calls and leave.
- * Whatever happens only changes these records and calls supervisor_stir; the next steps follow
+ * Whatever happens only changes these records and calls supervisor_schedule; the next steps follow
  * from the records alone, in plugin_advance. */
 #ifndef HOST_PLUGIN_PLUGIN_H
 #define HOST_PLUGIN_PLUGIN_H
 
-#include "plugin/courier.h"
+#include "plugin/dispatcher.h"
 #include "plugin/lists.h"
 #include "plugin/supervisor.h"
 #include "plugin/watch.h"
@@ -19,7 +19,7 @@ typedef struct plugin {
     char *directory; /* or NULL */
     char *section;   /* NAME of the [process.NAME] that starts it, or NULL */
     char *key;       /* what the config or the command line knows it by; else NULL */
-    courier *courier;
+    dispatcher *dispatcher;
     watch *watch;
 
     ndfc_value *manifest; /* of the latest process to serve; with one, it is a member of hooks */
@@ -31,18 +31,18 @@ typedef struct plugin {
     process *candidate;
     bool awaits_init;
     ndfc_value *candidate_settings;
-    ndfc_value *candidate_tools; /* declared on the heels of its answer to init */
+    ndfc_value *candidate_tools; /* declared before its answer to init was read */
 
     bool wants_process;
-    bool on_trial; /* added by request: if it fails to start, it is forgotten */
-    bool tried;    /* its first start has come to an end, either way */
+    bool provisional; /* added by request: if it fails to start, it is forgotten */
+    bool tried;       /* its first start has succeeded or failed */
     bool leaving;
     timer *back_off;
     int64_t spawned_us;
     int failures; /* in a row */
     int64_t restarts;
-    request_list *waiting;  /* for the candidate to serve */
-    request_list *mourning; /* for the plugin to be gone */
+    request_list *awaiting_start;   /* answered when the candidate serves */
+    request_list *awaiting_removal; /* answered when the plugin is gone */
 
     char *last_error;
     char *health;
@@ -53,13 +53,13 @@ typedef struct plugin {
 struct supervisor {
     supervisor_setup setup;
     plugin *plugins;
-    process_list *guests; /* attached, and yet to say who they are */
-    timer *stir;
+    process_list *attaching; /* started by hand, and yet to answer hello */
+    timer *step_timer;
     bool announced; /* `ready` or `misconfigured` has run */
     char *problem;  /* for `misconfigured` */
 
-    courier *hold; /* with no process: turns wait in it while a required plugin is missing */
-    char *hold_excuse;
+    dispatcher *hold; /* with no process: turns wait in it while a required plugin is missing */
+    char *hold_detail;
 
     bool stopping;
     void (*stopped)(void *context);
@@ -67,7 +67,7 @@ struct supervisor {
 };
 
 /* supervisor.c */
-void supervisor_stir(supervisor *supervisor);
+void supervisor_schedule(supervisor *supervisor); /* runs plugin_advance for each, soon */
 plugin *supervisor_find(const supervisor *supervisor, const char *name); /* not one that leaves */
 bool supervisor_is_starting(const supervisor *supervisor);
 
@@ -80,23 +80,24 @@ void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [proces
 const process_config *plugin_process_config(const plugin *plugin);
 bool plugin_is_attached(const plugin *plugin);
 host_clock *plugin_clock(const plugin *plugin);
-void plugin_retire(plugin *plugin,
-                   process **place); /* &serving or &candidate, which may be empty */
 
-/* Frees one that has left. */
+/* `place` is &serving or &candidate, which may hold NULL. */
+void plugin_retire(plugin *plugin, process **place);
+
+/* Takes the next steps that the record calls for. Frees a plugin that has left. */
 void plugin_advance(plugin *plugin);
 
-/* succession.c */
-void succession_spawn(plugin *plugin);
-void succession_adopt(plugin *plugin, process *guest); /* one that has been greeted */
-void succession_init(plugin *plugin);
+/* candidate.c */
+void candidate_spawn(plugin *plugin);
+void candidate_adopt(plugin *plugin, process *attached); /* it has answered hello */
+void candidate_init(plugin *plugin);
 
 /* restart.c */
 void restart_reject(plugin *plugin, const char *problem);
 void restart_on_ended(void *context, process *process, const process_end *end);
 void restart_on_stuck(void *context);
 
-/* roster.c */
-void roster_apply(supervisor *supervisor);
+/* configured.c */
+void configured_apply(supervisor *supervisor);
 
 #endif

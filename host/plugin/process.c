@@ -16,35 +16,35 @@ enum {
     INIT_MS = 30 * 1000,
     BY_HAND_MS = 60 * 1000, /* to connect; after that it may sit at a breakpoint for ever */
     LEAVE_MS = 3000,
-    /* A death shows twice, as an exit and as a hang-up, in either order. The first tells why, and
-     * the second follows the last answers. */
-    OTHER_SIGN_MS = 500,
+    /* The end of a process shows as an exit and as a hang-up, in either order. The exit tells why,
+     * and the hang-up comes after the last answers, so each waits this long for the other. */
+    EXIT_OR_HANG_UP_MS = 500,
     SIGNAL_STATUS = 128,
 };
 
-typedef enum stage {
-    STAGE_CONNECTING,
-    STAGE_HELLO,
-    STAGE_GREETED,
-    STAGE_INIT,
-    STAGE_READY,
-} stage;
+typedef enum process_state {
+    STATE_CONNECTING,
+    STATE_HELLO,
+    STATE_GREETED,
+    STATE_INIT,
+    STATE_READY,
+} process_state;
 
 struct process {
     process_site *site;
     const process_handlers *handlers;
     void *context;
-    int64_t patience_ms;
+    int64_t handshake_timeout_ms;
     char *socket;
     wire *wire;   /* NULL once it is closed */
     child *child; /* NULL for one started by hand */
     ndfc_value *manifest;
-    stage stage;
+    process_state state;
     timer *timer;
 
     char *reason; /* why we ended it, if we did */
-    bool dismissed;
-    bool blameless;
+    bool stop_requested;
+    bool killed_by_supervisor;
     bool exited;
     int status;
     int signal;
@@ -55,13 +55,13 @@ struct process {
 static char *explain_end(const process *process)
 {
     static const char *const moments[] = {
-        [STAGE_CONNECTING] = " before it connected to NDFC_SOCKET",
-        [STAGE_HELLO] = " before it answered hello",
-        [STAGE_GREETED] = " before it answered init",
-        [STAGE_INIT] = " before it answered init",
-        [STAGE_READY] = "",
+        [STATE_CONNECTING] = " before it connected to NDFC_SOCKET",
+        [STATE_HELLO] = " before it answered hello",
+        [STATE_GREETED] = " before it answered init",
+        [STATE_INIT] = " before it answered init",
+        [STATE_READY] = "",
     };
-    const char *moment = process->dismissed ? "" : moments[process->stage];
+    const char *moment = process->stop_requested ? "" : moments[process->state];
     if (process->reason)
         return ndfc_strdup(process->reason);
     if (!process->child)
@@ -69,8 +69,8 @@ static char *explain_end(const process *process)
     if (process->signal)
         return ndfc_format("was killed by signal %d (%s)%s", process->signal,
                            strsignal(process->signal), moment);
-    /* nng does not tell why it closed a pipe, and a plugin takes that as its cue to leave. */
-    if (process->status == 0 && process->stage == STAGE_READY && !process->dismissed)
+    /* nng does not tell why it closed a pipe, and a plugin exits when its pipe closes. */
+    if (process->status == 0 && process->state == STATE_READY && !process->stop_requested)
         return ndfc_strdup("exited with status 0, by itself or because it sent what is no frame of "
                            "up to 32 MiB");
     return ndfc_format("exited with status %d%s", process->status, moment);
@@ -110,8 +110,8 @@ static void finish(void *context)
     process_end end = {
         .reason = reason,
         .last_lines = last_lines,
-        .killed = process->reason ? process->blameless : from_outside,
-        .clean = process->dismissed && !process->reason && !process->status && !signal,
+        .killed = process->reason ? process->killed_by_supervisor : from_outside,
+        .clean = process->stop_requested && !process->reason && !process->status && !signal,
     };
     process->handlers->ended(process->context, process, &end);
     free(last_lines);
@@ -143,33 +143,33 @@ static void kill_for(process *process, const char *reason)
 
 void process_kill(process *process, const char *reason)
 {
-    process->blameless = true;
+    process->killed_by_supervisor = true;
     kill_for(process, reason);
 }
 
-static void on_overstay(void *context)
+static void on_exit_timeout(void *context)
 {
     process *process = context;
     process->timer = NULL;
-    kill_for(process, process->dismissed
+    kill_for(process, process->stop_requested
                           ? "did not exit when its stdin and socket closed, and was killed"
                           : "hung up, or sent what is no frame of up to 32 MiB");
 }
 
 void process_stop(process *process)
 {
-    if (process->dismissed)
+    if (process->stop_requested)
         return;
-    process->dismissed = true;
+    process->stop_requested = true;
     if (!is_running(process)) {
         close_wire(process);
         set_timer(process, 0, finish);
-    } else if (process->stage == STAGE_CONNECTING) {
+    } else if (process->state == STATE_CONNECTING) {
         process_kill(process, "was stopped before it connected");
     } else {
         close_wire(process);
         child_close_stdin(process->child);
-        set_timer(process, LEAVE_MS, on_overstay);
+        set_timer(process, LEAVE_MS, on_exit_timeout);
     }
 }
 
@@ -177,41 +177,41 @@ static void on_exited(void *context, int status, int signal)
 {
     process *process = context;
     process->exited = true;
-    /* So a shell, or a program that cleans up first, passes on the signal that ended it. */
-    bool tells_of_signal = is_from_outside(status - SIGNAL_STATUS);
-    process->status = tells_of_signal ? 0 : status;
-    process->signal = tells_of_signal ? status - SIGNAL_STATUS : signal;
-    bool connected = process->wire && process->stage != STAGE_CONNECTING;
-    set_timer(process, connected ? OTHER_SIGN_MS : 0, finish);
+    /* A shell, or a program that cleans up first, reports the signal that ended it as 128 + N. */
+    bool reports_signal = is_from_outside(status - SIGNAL_STATUS);
+    process->status = reports_signal ? 0 : status;
+    process->signal = reports_signal ? status - SIGNAL_STATUS : signal;
+    bool connected = process->wire && process->state != STATE_CONNECTING;
+    set_timer(process, connected ? EXIT_OR_HANG_UP_MS : 0, finish);
 }
 
 static void on_hang_up(process *process)
 {
     close_wire(process);
     if (is_running(process))
-        set_timer(process, OTHER_SIGN_MS, on_overstay);
+        set_timer(process, EXIT_OR_HANG_UP_MS, on_exit_timeout);
     else
         set_timer(process, 0, finish);
 }
 
 /* The handshake */
 
-static int64_t patience_ms(const process *process)
+static int64_t handshake_timeout_ms(const process *process)
 {
-    int64_t usual = process->stage == STAGE_INIT ? INIT_MS : HELLO_MS;
+    int64_t usual = process->state == STATE_INIT ? INIT_MS : HELLO_MS;
     if (!process->child)
         return BY_HAND_MS;
-    return process->patience_ms > usual ? process->patience_ms : usual;
+    return process->handshake_timeout_ms > usual ? process->handshake_timeout_ms : usual;
 }
 
-static void on_silence(void *context)
+static void on_handshake_timeout(void *context)
 {
     process *process = context;
     process->timer = NULL;
-    const char *step = process->stage == STAGE_INIT ? "answer init" : "answer hello";
+    const char *step = process->state == STATE_INIT ? "answer init" : "answer hello";
     char *reason = ndfc_format("did not %s within %" PRId64 " s",
-                               process->stage == STAGE_CONNECTING ? "connect to NDFC_SOCKET" : step,
-                               patience_ms(process) / 1000);
+                               process->state == STATE_CONNECTING ? "connect to NDFC_SOCKET" : step,
+                               handshake_timeout_ms(process) / 1000);
     kill_for(process, reason);
     free(reason);
 }
@@ -229,7 +229,7 @@ static void ask_take(process *process, const char *event, ndfc_value *params,
 static bool accept_answer(process *process, const ndfc_value *frame, const char *problem,
                           const ndfc_value *manifest)
 {
-    const char *event = process->stage == STAGE_HELLO ? "hello" : "init";
+    const char *event = process->state == STATE_HELLO ? "hello" : "init";
     ndfc_error error;
     if (process->exited)
         return false;
@@ -258,7 +258,7 @@ static void on_hello(void *context, wire_outcome outcome, const ndfc_value *fram
     process *process = context;
     if (outcome == WIRE_LOST || !accept_answer(process, frame, problem, frame))
         return;
-    process->stage = STAGE_GREETED;
+    process->state = STATE_GREETED;
     if (process->child)
         child_relabel(process->child, ndfc_get_text(frame, "name"));
     process->handlers->greeted(process->context, process);
@@ -277,16 +277,16 @@ static void on_init(void *context, wire_outcome outcome, const ndfc_value *frame
     ndfc_free(manifest);
     if (!accepted)
         return;
-    process->stage = STAGE_READY;
+    process->state = STATE_READY;
     process->handlers->ready(process->context, process);
 }
 
 void process_init(process *process, const ndfc_value *params)
 {
-    process->stage = STAGE_INIT;
+    process->state = STATE_INIT;
     ask_take(process, "init", ndfc_share(params), on_init);
     if (process->wire && is_running(process))
-        set_timer(process, patience_ms(process), on_silence);
+        set_timer(process, handshake_timeout_ms(process), on_handshake_timeout);
 }
 
 static void on_peers(void *context, size_t peers)
@@ -296,11 +296,11 @@ static void on_peers(void *context, size_t peers)
         on_hang_up(process);
         return;
     }
-    /* Nobody else is let in, so a plugin that redials need not reach us at all. */
+    /* Only one peer is ever admitted, so the socket file is no longer needed. */
     unlink(process->socket);
     if (!process->child)
         clock_cancel(process->site->clock, &process->timer);
-    process->stage = STAGE_HELLO;
+    process->state = STATE_HELLO;
     ask_take(process, "hello", NDFC_MAP({"protocol", ndfc_int(CODEC_PROTOCOL)}), on_hello);
 }
 
@@ -338,8 +338,8 @@ process *process_start(process_site *site, const process_plan *plan, ndfc_error 
 {
     process *process = ndfc_alloc(sizeof *process);
     process->site = site;
-    process->patience_ms = plan->patience_ms;
-    process_hand_over(process, plan->handlers, plan->context);
+    process->handshake_timeout_ms = plan->handshake_timeout_ms;
+    process_set_handlers(process, plan->handlers, plan->context);
     process->socket = ndfc_format("%s/plugin-%" PRIu64 ".sock", site->folder, ++site->sockets_made);
     process->wire = wire_listen(site->loop, WIRE_REQ, process->socket,
                                 &(wire_handlers){.peers_changed = on_peers}, process, error);
@@ -347,11 +347,11 @@ process *process_start(process_site *site, const process_plan *plan, ndfc_error 
         process_free(process);
         return NULL;
     }
-    set_timer(process, patience_ms(process), on_silence);
+    set_timer(process, handshake_timeout_ms(process), on_handshake_timeout);
     return process;
 }
 
-void process_hand_over(process *process, const process_handlers *handlers, void *context)
+void process_set_handlers(process *process, const process_handlers *handlers, void *context)
 {
     process->handlers = handlers;
     process->context = context;
@@ -364,7 +364,7 @@ const ndfc_value *process_manifest(const process *process)
 
 wire *process_wire(const process *process)
 {
-    bool usable = process->stage == STAGE_READY && !process->exited && process->wire;
+    bool usable = process->state == STATE_READY && !process->exited && process->wire;
     return usable && wire_peers(process->wire) > 0 ? process->wire : NULL;
 }
 

@@ -36,20 +36,20 @@ typedef struct process_end {
     const char *reason;     /* follows the plugin's name: "exited with status 1" */
     const char *last_lines; /* that it printed: indented, each after a newline; or "" */
     bool killed;            /* from outside or by process_kill, and so by no fault of a call */
-    bool clean;             /* it left in time, and well, when process_stop asked */
+    bool clean;             /* it exited in time, with status 0, after process_stop */
 } process_end;
 
 typedef struct process_handlers {
-    void (*greeted)(void *context, process *process); /* its manifest is sound: init or stop it */
+    void (*greeted)(void *context, process *process); /* it answered hello: init or stop it */
     void (*ready)(void *context, process *process);
     /* Its wire is closed already, and it is freed when this returns. */
     void (*ended)(void *context, process *process, const process_end *end);
 } process_handlers;
 
 typedef struct process_plan {
-    const char *spec;      /* NULL waits at process_socket for one that is started by hand */
-    const char *directory; /* NULL for ours */
-    int64_t patience_ms;   /* for each step of the handshake, where over the usual */
+    const char *spec;             /* NULL waits at process_socket for one that is started by hand */
+    const char *directory;        /* NULL for ours */
+    int64_t handshake_timeout_ms; /* for each step, if longer than the default */
     const process_handlers *handlers;
     void *context;
 } process_plan;
@@ -61,13 +61,13 @@ void process_init(process *process, const ndfc_value *params);
 void process_stop(process *process);
 void process_kill(process *process, const char *reason);
 
-/* Hands it to another owner, who gives the same handlers or others. */
-void process_hand_over(process *process, const process_handlers *handlers, void *context);
+/* Gives it to another owner. */
+void process_set_handlers(process *process, const process_handlers *handlers, void *context);
 
 /* Once it is ready, with what its answer to init replaced. */
 const ndfc_value *process_manifest(const process *process);
 
-/* NULL unless it is ready and still connected, which another thread may end between two looks. */
+/* NULL unless it is ready and still connected, which nng's threads can change at any time. */
 wire *process_wire(const process *process);
 
 const char *process_socket(const process *process);

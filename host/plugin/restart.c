@@ -8,12 +8,12 @@
 #include "plugin/plugin.h"
 
 enum {
-    SPAWN_GAP_MS = 50, /* so that even "at once" cannot spin */
+    SPAWN_GAP_MS = 50, /* the least time between two starts of a plugin */
     FIRST_BACK_OFF_MS = 100,
     LONGEST_BACK_OFF_MS = 30 * 1000,
-    /* Or whoever found a message that crashes a plugin could keep it down. */
+    /* A longer pause would let one message that crashes a plugin keep it down. */
     LONGEST_AFTER_CALL_MS = 1000,
-    STEADY_MS = 10 * 1000, /* a process that served this long has its failures forgiven */
+    STEADY_MS = 10 * 1000, /* serving for this long resets the count of failures */
 };
 
 static int64_t ms_since(const plugin *plugin, int64_t ticks_us)
@@ -25,7 +25,7 @@ static void on_back_off_over(void *context)
 {
     plugin *plugin = context;
     plugin->back_off = NULL;
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
 }
 
 static int64_t next_back_off_ms(plugin *plugin, int64_t longest_ms)
@@ -48,7 +48,7 @@ static void restart_after(plugin *plugin, int64_t delay_ms)
         log_info("plugin %s starts again in %" PRId64 " s", plugin->name, delay_ms / 1000);
 }
 
-/* False if it is the same as last time. */
+/* Returns whether the error differs from the last one. */
 static bool note_error(plugin *plugin, const process_end *end)
 {
     const char *last_line = strrchr(end->last_lines, '\n');
@@ -56,25 +56,25 @@ static bool note_error(plugin *plugin, const process_end *end)
                                                          last_line + strspn(last_line, "\n "))
                                            : ndfc_strdup(end->reason);
     char *safe = secret_redact(text);
-    bool is_news = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;
+    bool has_changed = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;
     free(plugin->last_error);
     plugin->last_error = safe;
     free(text);
-    return is_news;
+    return has_changed;
 }
 
 static void fail_to_start(plugin *plugin, const process_end *end)
 {
-    const char *sequel = plugin->serving ? "; the old process serves on" : "";
-    bool is_news = note_error(plugin, end) || plugin->failures == 0;
-    log_write(is_news ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG, "plugin %s failed to start: it %s%s",
-              plugin->name, plugin->last_error, sequel);
+    const char *suffix = plugin->serving ? "; the old process serves on" : "";
+    bool has_changed = note_error(plugin, end) || plugin->failures == 0;
+    log_write(has_changed ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG, "plugin %s failed to start: it %s%s",
+              plugin->name, plugin->last_error, suffix);
     char *problem = ndfc_format("plugin %s failed to start: it %s%s%s%s", plugin->name, end->reason,
-                                sequel, *end->last_lines ? ". It printed:" : "", end->last_lines);
-    request_list_refuse(&plugin->waiting, NULL, problem);
+                                suffix, *end->last_lines ? ". It printed:" : "", end->last_lines);
+    request_list_refuse(&plugin->awaiting_start, NULL, problem);
     free(problem);
     plugin->tried = true;
-    if (plugin->on_trial)
+    if (plugin->provisional)
         plugin_leave(plugin);
     else if (!plugin->serving)
         restart_after(plugin, next_back_off_ms(plugin, LONGEST_BACK_OFF_MS));
@@ -84,7 +84,7 @@ static void fail_to_start(plugin *plugin, const process_end *end)
 void restart_reject(plugin *plugin, const char *problem)
 {
     supervisor *supervisor = plugin->supervisor;
-    bool by_hand = plugin->on_trial || plugin_is_attached(plugin);
+    bool by_hand = plugin->provisional || plugin_is_attached(plugin);
     plugin_retire(plugin, &plugin->candidate);
     if (supervisor_is_starting(supervisor) && !by_hand) {
         supervisor->problem = ndfc_strdup(problem);
@@ -118,7 +118,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
 void restart_on_ended(void *context, process *process, const process_end *end)
 {
     plugin *plugin = context;
-    bool had_calls = courier_needs(plugin->courier, process);
+    bool had_calls = dispatcher_needs(plugin->dispatcher, process);
     if (process == plugin->serving) {
         lose_serving(plugin, end, had_calls);
     } else if (process == plugin->candidate) {
@@ -130,17 +130,19 @@ void restart_on_ended(void *context, process *process, const process_end *end)
         if (!end->clean && !end->killed)
             log_warning("plugin %s: the process that was leaving %s", plugin->name, end->reason);
     }
-    courier_mourn(plugin->courier, process, end);
-    supervisor_stir(plugin->supervisor);
+    dispatcher_on_ended(plugin->dispatcher, process, end);
+    supervisor_schedule(plugin->supervisor);
 }
 
-/* The breaker. One that is run by hand may well be sitting at a breakpoint. */
+/* Kills a process that keeps timing out. One that was started by hand is spared, since it may be
+ * stopped in a debugger. */
 void restart_on_stuck(void *context)
 {
     plugin *plugin = context;
     if (!process_pid(plugin->serving))
         return;
-    char *reason = ndfc_format("timed out %d times in a row and was killed", COURIER_STRIKES);
+    char *reason =
+        ndfc_format("timed out %d times in a row and was killed", DISPATCHER_MOST_TIMEOUTS);
     process_kill(plugin->serving, reason);
     free(reason);
 }

@@ -41,7 +41,7 @@ static bool has_served(const supervisor *supervisor, const process_config *entry
     return false;
 }
 
-/* A required plugin that has never served. One that has is a member, and holds its own calls. */
+/* Names a required plugin that has never served. One that has served queues its own calls. */
 static const char *missing_plugin(const supervisor *supervisor)
 {
     const config *config = supervisor->setup.config;
@@ -51,22 +51,22 @@ static const char *missing_plugin(const supervisor *supervisor)
     return NULL;
 }
 
-/* Nobody knows yet which events such a plugin handles. So a stand-in, first in line, holds each
- * message, each turn and each reply; when it leaves, their events start over. */
+/* It is not yet known which events such a plugin handles. So a placeholder with the highest weight
+ * holds each message, each turn and each reply. When it is removed, their events start over. */
 static void begin_hold(supervisor *supervisor, const char *missing)
 {
     log_warning("plugin %s is required and has not started: messages are stored, and get no "
                 "answer until it has",
                 missing);
-    supervisor->hold_excuse = ndfc_format("the required plugin %s has not started", missing);
-    supervisor->hold =
-        courier_new(supervisor->setup.site, supervisor->hold_excuse, &(courier_handlers){0}, NULL);
+    supervisor->hold_detail = ndfc_format("the required plugin %s has not started", missing);
+    supervisor->hold = dispatcher_new(supervisor->setup.site, supervisor->hold_detail,
+                                      &(dispatcher_handlers){0}, NULL);
     ndfc_value *subscriptions = ndfc_list();
     for (size_t i = 0; i < NDFC_COUNT(held_events); i++)
         ndfc_push_take(subscriptions, NDFC_MAP({"event", ndfc_text(held_events[i])},
                                                {"weight", ndfc_float(INFINITY)}));
     ndfc_value *manifest = NDFC_MAP({"name", ndfc_text(hold_name)}, {"subscribe", subscriptions});
-    hook_member_settings settings = {true, 0, &courier_transport, supervisor->hold};
+    hook_member_settings settings = {true, 0, &dispatcher_transport, supervisor->hold};
     hooks_join(supervisor->setup.hooks, manifest, &settings);
     ndfc_free(manifest);
 }
@@ -74,9 +74,9 @@ static void begin_hold(supervisor *supervisor, const char *missing)
 static void end_hold(supervisor *supervisor)
 {
     hooks_leave(supervisor->setup.hooks, hold_name);
-    courier_free(supervisor->hold);
+    dispatcher_free(supervisor->hold);
     supervisor->hold = NULL;
-    ndfc_assign(&supervisor->hold_excuse, NULL);
+    ndfc_assign(&supervisor->hold_detail, NULL);
 }
 
 static void review_hold(supervisor *supervisor)
@@ -113,10 +113,10 @@ static void announce(supervisor *supervisor)
     setup->ready(setup->context);
 }
 
-static void on_stir(void *context)
+static void on_step(void *context)
 {
     supervisor *supervisor = context;
-    supervisor->stir = NULL;
+    supervisor->step_timer = NULL;
     plugin *plugin, *next;
     LL_FOREACH_SAFE (supervisor->plugins, plugin, next)
         plugin_advance(plugin);
@@ -126,26 +126,26 @@ static void on_stir(void *context)
     }
     review_hold(supervisor);
     void (*stopped)(void *context) = supervisor->stopped;
-    if (stopped && !supervisor->plugins && !supervisor->guests) {
+    if (stopped && !supervisor->plugins && !supervisor->attaching) {
         supervisor->stopped = NULL;
         stopped(supervisor->stopped_context);
     }
 }
 
-void supervisor_stir(supervisor *supervisor)
+void supervisor_schedule(supervisor *supervisor)
 {
-    if (!supervisor->stir)
-        clock_arm(supervisor->setup.site->clock, &supervisor->stir, 0, on_stir, supervisor);
+    if (!supervisor->step_timer)
+        clock_arm(supervisor->setup.site->clock, &supervisor->step_timer, 0, on_step, supervisor);
 }
 
 void supervisor_reconfigure(supervisor *supervisor, const config *config)
 {
     supervisor->setup.config = config;
     supervisor->setup.site->secret_variables = config_secret_variables(config);
-    roster_apply(supervisor);
+    configured_apply(supervisor);
     if (supervisor->announced)
         review_hold(supervisor);
-    supervisor_stir(supervisor);
+    supervisor_schedule(supervisor);
 }
 
 supervisor *supervisor_new(const supervisor_setup *setup)
@@ -157,7 +157,7 @@ supervisor *supervisor_new(const supervisor_setup *setup)
         supervisor_reconfigure(supervisor, setup->config);
     else
         supervisor->problem = ndfc_strdup(error.text);
-    supervisor_stir(supervisor);
+    supervisor_schedule(supervisor);
     return supervisor;
 }
 
@@ -178,16 +178,16 @@ void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), voi
     supervisor->stopped_context = context;
     for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
         plugin_leave(plugin);
-    for (const process_list *guest = supervisor->guests; guest; guest = guest->next)
-        process_stop(guest->process);
-    supervisor_stir(supervisor);
+    for (const process_list *attached = supervisor->attaching; attached; attached = attached->next)
+        process_stop(attached->process);
+    supervisor_schedule(supervisor);
 }
 
 void supervisor_free(supervisor *supervisor)
 {
     if (!supervisor)
         return;
-    clock_cancel(supervisor->setup.site->clock, &supervisor->stir);
+    clock_cancel(supervisor->setup.site->clock, &supervisor->step_timer);
     free(supervisor->problem);
     free(supervisor);
 }

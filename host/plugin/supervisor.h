@@ -1,5 +1,5 @@
 /* Keeps a set of plugins running and joined to `hooks`: starts, reloads, restarts and stops them.
- * docs/supervision.md says how they fare. No handler runs from inside these functions. */
+ * docs/supervision.md describes the rules. No handler runs from inside these functions. */
 #ifndef HOST_PLUGIN_SUPERVISOR_H
 #define HOST_PLUGIN_SUPERVISOR_H
 
@@ -23,8 +23,7 @@ typedef struct supervisor_setup {
     bool watch;
 
     /* One of these runs, once. With `ready`, each plugin serves or has failed and is being tried
-     * again, and every required one serves. `misconfigured` is for what trying again cannot mend.
-     */
+     * again, and every required one serves. `misconfigured` is for what no retry can fix. */
     void (*ready)(void *context);
     void (*misconfigured)(void *context, const char *problem);
     void *context;

@@ -8,13 +8,13 @@
 #include "plugins/kit/backoff.h"
 
 enum {
-    HURRIED_RETRY_MS = 50,
+    FINISHING_RETRY_MS = 50,
 };
 
-typedef struct line line;
+typedef struct queue queue;
 
 struct kit_place {
-    line *line;
+    queue *queue;
     bool is_filled;
     const char *method;
     ndfc_value *params;
@@ -22,7 +22,7 @@ struct kit_place {
 };
 
 /* One conversation's places. Only the first is ever with the host, so none overtakes a retry. */
-struct line {
+struct queue {
     kit_poster *poster;
     char *stream_id;
     kit_place *places;
@@ -33,7 +33,7 @@ struct line {
 
 struct kit_poster {
     ndfc_plugin *plugin;
-    line *lines;
+    queue *queues;
     size_t waiting;
     bool is_finishing;
     void (*drained)(void *context);
@@ -47,7 +47,7 @@ kit_poster *kit_poster_new(ndfc_plugin *plugin)
     return poster;
 }
 
-static void announce_if_drained(kit_poster *poster)
+static void notify_if_drained(kit_poster *poster)
 {
     void (*drained)(void *context) = poster->drained;
     if (poster->waiting > 0 || !drained)
@@ -56,83 +56,83 @@ static void announce_if_drained(kit_poster *poster)
     drained(poster->context);
 }
 
-static void drop_first(line *line)
+static void drop_first(queue *queue)
 {
-    kit_place *place = line->places;
-    DL_DELETE(line->places, place);
-    line->poster->waiting--;
+    kit_place *place = queue->places;
+    DL_DELETE(queue->places, place);
+    queue->poster->waiting--;
     ndfc_free(place->params);
     free(place);
 }
 
-static void line_free(line *line)
+static void queue_free(queue *queue)
 {
-    while (line->places)
-        drop_first(line);
-    ndfc_timer_cancel(line->retry);
-    free(line->stream_id);
-    free(line);
+    while (queue->places)
+        drop_first(queue);
+    ndfc_timer_cancel(queue->retry);
+    free(queue->stream_id);
+    free(queue);
 }
 
 static ndfc_asked answered;
 
 static void advance(void *context)
 {
-    line *line = context;
-    kit_poster *poster = line->poster;
-    line->retry = NULL;
-    while (line->places && line->places->is_filled && !line->places->params)
-        drop_first(line);
+    queue *queue = context;
+    kit_poster *poster = queue->poster;
+    queue->retry = NULL;
+    while (queue->places && queue->places->is_filled && !queue->places->params)
+        drop_first(queue);
 
-    const kit_place *first = line->places;
+    const kit_place *first = queue->places;
     if (!first) {
-        HASH_DEL(poster->lines, line);
-        line_free(line);
-        announce_if_drained(poster);
+        HASH_DEL(poster->queues, queue);
+        queue_free(queue);
+        notify_if_drained(poster);
     } else if (first->is_filled) {
-        ndfc_ask_take(poster->plugin, first->method, ndfc_share(first->params), answered, line);
+        ndfc_ask_take(poster->plugin, first->method, ndfc_share(first->params), answered, queue);
     }
 }
 
-static void retry_after(line *line, int64_t milliseconds)
+static void retry_after(queue *queue, int64_t milliseconds)
 {
-    ndfc_timer_cancel(line->retry);
-    line->retry = ndfc_after(line->poster->plugin, milliseconds, advance, line);
+    ndfc_timer_cancel(queue->retry);
+    queue->retry = ndfc_after(queue->poster->plugin, milliseconds, advance, queue);
 }
 
 static void answered(void *context, const ndfc_value *answer, const char *error)
 {
-    line *line = context;
+    queue *queue = context;
     (void)answer;
 
-    if (strcmp(ndfc_error_code(line->poster->plugin), NDFC_CODE_AGAIN) == 0) {
-        if (line->backoff.last_ms == 0)
-            ndfc_log("messages of %s are waiting: %s", line->stream_id, error);
-        int64_t pause_ms = kit_backoff_next(&line->backoff);
-        retry_after(line, line->poster->is_finishing ? HURRIED_RETRY_MS : pause_ms);
+    if (strcmp(ndfc_error_code(queue->poster->plugin), NDFC_CODE_AGAIN) == 0) {
+        if (queue->backoff.last_ms == 0)
+            ndfc_log("messages of %s are waiting: %s", queue->stream_id, error);
+        int64_t pause_ms = kit_backoff_next(&queue->backoff);
+        retry_after(queue, queue->poster->is_finishing ? FINISHING_RETRY_MS : pause_ms);
         return;
     }
     if (error)
-        ndfc_log("the host did not take a message of %s: %s", line->stream_id, error);
-    kit_backoff_reset(&line->backoff);
-    drop_first(line);
-    advance(line);
+        ndfc_log("the host did not take a message of %s: %s", queue->stream_id, error);
+    kit_backoff_reset(&queue->backoff);
+    drop_first(queue);
+    advance(queue);
 }
 
 kit_place *kit_poster_reserve(kit_poster *poster, const char *stream_id)
 {
-    line *line;
-    HASH_FIND_STR(poster->lines, stream_id, line);
-    if (!line) {
-        line = ndfc_alloc(sizeof *line);
-        line->poster = poster;
-        line->stream_id = ndfc_strdup(stream_id);
-        HASH_ADD_STR(poster->lines, stream_id, line);
+    queue *queue;
+    HASH_FIND_STR(poster->queues, stream_id, queue);
+    if (!queue) {
+        queue = ndfc_alloc(sizeof *queue);
+        queue->poster = poster;
+        queue->stream_id = ndfc_strdup(stream_id);
+        HASH_ADD_STR(poster->queues, stream_id, queue);
     }
 
     kit_place *place = ndfc_alloc(sizeof *place);
-    place->line = line;
-    DL_APPEND(line->places, place);
+    place->queue = queue;
+    DL_APPEND(queue->places, place);
     poster->waiting++;
     return place;
 }
@@ -142,8 +142,8 @@ void kit_place_fill_take(kit_place *place, const char *method, ndfc_value *param
     place->is_filled = true;
     place->method = method;
     place->params = params;
-    if (place == place->line->places)
-        advance(place->line);
+    if (place == place->queue->places)
+        advance(place->queue);
 }
 
 void kit_post_take(kit_poster *poster, const char *method, ndfc_value *params)
@@ -161,7 +161,7 @@ void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context),
 {
     poster->drained = drained;
     poster->context = context;
-    announce_if_drained(poster);
+    notify_if_drained(poster);
 }
 
 static void leave(void *plugin)
@@ -172,9 +172,9 @@ static void leave(void *plugin)
 void kit_poster_finish(kit_poster *poster)
 {
     poster->is_finishing = true;
-    for (line *line = poster->lines; line; line = line->hh.next)
-        if (line->retry)
-            retry_after(line, 0);
+    for (queue *queue = poster->queues; queue; queue = queue->hh.next)
+        if (queue->retry)
+            retry_after(queue, 0);
     kit_poster_when_drained(poster, leave, poster->plugin);
 }
 
@@ -186,12 +186,12 @@ void kit_poster_free(kit_poster *poster)
         ndfc_log("messages that may be lost, since the host did not confirm them in time: %zu",
                  poster->waiting);
 
-    line *line = poster->lines;
-    HASH_CLEAR(hh, poster->lines);
-    while (line) {
-        struct line *next = line->hh.next;
-        line_free(line);
-        line = next;
+    queue *queue = poster->queues;
+    HASH_CLEAR(hh, poster->queues);
+    while (queue) {
+        struct queue *next = queue->hh.next;
+        queue_free(queue);
+        queue = next;
     }
     free(poster);
 }

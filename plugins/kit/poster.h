@@ -15,8 +15,8 @@ void kit_poster_free(kit_poster *poster); /* in the stop function; its places go
 /* `method` is "post" or "recall", as a literal; `params` holds "stream_id". */
 void kit_post_take(kit_poster *poster, const char *method, ndfc_value *params);
 
-/* Keeps a place in line for a message that is not ready, such as one whose pictures are loading.
- * Fill it once; NULL params give it up. */
+/* Keeps a place in the queue for a message that is not ready, such as one whose pictures are
+ * loading. Fill it once; NULL params give it up. */
 kit_place *kit_poster_reserve(kit_poster *poster, const char *stream_id);
 void kit_place_fill_take(kit_place *place, const char *method, ndfc_value *params);
 

@@ -16,7 +16,7 @@ enum {
     SESSION_SECONDS = 30 * 24 * 60 * 60,
 };
 
-struct doorkeeper {
+struct access_control {
     char *token;
     char *api_token;   /* NULL for none */
     char *cookie_name; /* holds the port, which a browser's cookie jar ignores */
@@ -49,7 +49,7 @@ static char *read_line(const char *path)
     return ndfc_text_trim(strstr(text, "\ufeff") == text ? text + strlen("\ufeff") : text);
 }
 
-/* Whole or not at all, and for the owner's eyes only. */
+/* Writes the file whole or not at all, readable by its owner only. */
 static bool write_line(const char *path, const char *line, ndfc_error *error)
 {
     char *temporary = ndfc_format("%s.XXXXXX", path);
@@ -108,33 +108,33 @@ static bool find_token(const ndfc_plugin *plugin, char **token, ndfc_error *erro
     return found;
 }
 
-doorkeeper *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error)
+access_control *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error)
 {
-    doorkeeper *keeper = ndfc_alloc(sizeof *keeper);
-    if (!find_token(plugin, &keeper->token, error) ||
-        !read_variable(plugin, "api_token", &keeper->api_token, error)) {
-        access_free(keeper);
+    access_control *auth = ndfc_alloc(sizeof *auth);
+    if (!find_token(plugin, &auth->token, error) ||
+        !read_variable(plugin, "api_token", &auth->api_token, error)) {
+        access_free(auth);
         return NULL;
     }
-    keeper->cookie_name = ndfc_format("ndfc_session_%d", port);
-    keeper->sessions_file =
+    auth->cookie_name = ndfc_format("ndfc_session_%d", port);
+    auth->sessions_file =
         ndfc_format("%s/web-sessions", ndfc_get_text(ndfc_setup(plugin), "state_dir"));
-    char *stored = read_line(keeper->sessions_file);
-    keeper->sessions = stored ? ndfc_json(stored) : NULL;
+    char *stored = read_line(auth->sessions_file);
+    auth->sessions = stored ? ndfc_json(stored) : NULL;
     free(stored);
-    return keeper;
+    return auth;
 }
 
-void access_free(doorkeeper *keeper)
+void access_free(access_control *auth)
 {
-    if (!keeper)
+    if (!auth)
         return;
-    free(keeper->token);
-    free(keeper->api_token);
-    free(keeper->cookie_name);
-    free(keeper->sessions_file);
-    ndfc_free(keeper->sessions);
-    free(keeper);
+    free(auth->token);
+    free(auth->api_token);
+    free(auth->cookie_name);
+    free(auth->sessions_file);
+    ndfc_free(auth->sessions);
+    free(auth);
 }
 
 /* Sessions */
@@ -143,69 +143,68 @@ typedef struct digest {
     char text[SHA256_DIGEST_STRING_LENGTH];
 } digest;
 
-static digest digest_of(const doorkeeper *keeper, const char *session)
+static digest digest_of(const access_control *auth, const char *session)
 {
     digest digest;
-    char *both = ndfc_format("%s\n%s", session ? session : "", keeper->token);
+    char *both = ndfc_format("%s\n%s", session ? session : "", auth->token);
     SHA256Data((const uint8_t *)both, strlen(both), digest.text);
     free(both);
     return digest;
 }
 
-role access_role(const doorkeeper *keeper, const request *request)
+role access_role(const access_control *auth, const request *request)
 {
     const char *shown = request_header(request, "Authorization");
-    if (kit_bearer_matches(shown, keeper->token))
+    if (kit_bearer_matches(shown, auth->token))
         return ROLE_OPERATOR;
-    if (keeper->api_token && kit_bearer_matches(shown, keeper->api_token))
+    if (auth->api_token && kit_bearer_matches(shown, auth->api_token))
         return ROLE_CLIENT;
 
-    /* A browser names the origin of every POST, so one that names none gets nothing by a cookie. */
+    /* A browser names the origin of every POST, so the cookie does not count without one. */
     if (strcmp(request_method(request), "POST") == 0 && !request_header(request, "Origin"))
-        return ROLE_STRANGER;
-    digest session = digest_of(keeper, request_cookie(request, keeper->cookie_name));
-    return ndfc_get_int(keeper->sessions, session.text) > time(NULL) ? ROLE_OPERATOR
-                                                                     : ROLE_STRANGER;
+        return ROLE_ANONYMOUS;
+    digest session = digest_of(auth, request_cookie(request, auth->cookie_name));
+    return ndfc_get_int(auth->sessions, session.text) > time(NULL) ? ROLE_OPERATOR : ROLE_ANONYMOUS;
 }
 
 /* Ends the request's session and starts `fresh`, unless that is empty. Responds. */
-static void replace_session(doorkeeper *keeper, request *request, const char *fresh)
+static void replace_session(access_control *auth, request *request, const char *fresh)
 {
     ndfc_value *sessions = ndfc_map();
-    ndfc_set_all(sessions, keeper->sessions);
-    ndfc_unset(sessions, digest_of(keeper, request_cookie(request, keeper->cookie_name)).text);
+    ndfc_set_all(sessions, auth->sessions);
+    ndfc_unset(sessions, digest_of(auth, request_cookie(request, auth->cookie_name)).text);
     if (*fresh)
-        ndfc_set_take(sessions, digest_of(keeper, fresh).text,
+        ndfc_set_take(sessions, digest_of(auth, fresh).text,
                       ndfc_int(time(NULL) + SESSION_SECONDS));
     if (ndfc_count(sessions) > MOST_SESSIONS)
-        ndfc_unset(sessions, ndfc_key_at(keeper->sessions, 0));
-    ndfc_replace_take(&keeper->sessions, sessions);
+        ndfc_unset(sessions, ndfc_key_at(auth->sessions, 0));
+    ndfc_replace_take(&auth->sessions, sessions);
 
     /* With a full disk the operator must still get in. */
     ndfc_error error;
     char *line = ndfc_json_write(sessions, NDFC_JSON_COMPACT);
-    if (!write_line(keeper->sessions_file, line, &error))
+    if (!write_line(auth->sessions_file, line, &error))
         ndfc_log("%s", error.text);
     free(line);
 
     const char *origin = request_header(request, "Origin");
     bool is_secure = origin && strstr(origin, "https:") == origin;
     char *cookie =
-        ndfc_format("%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", keeper->cookie_name,
+        ndfc_format("%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", auth->cookie_name,
                     fresh, *fresh ? SESSION_SECONDS : 0, is_secure ? "; Secure" : "");
     request_add_header(request, "Set-Cookie", cookie);
     free(cookie);
     respond_json_take(request, ndfc_map());
 }
 
-void access_sign_in(doorkeeper *keeper, request *request)
+void access_sign_in(access_control *auth, request *request)
 {
     ndfc_value *body = request_json(request);
     if (!body)
         return;
-    if (kit_token_matches(ndfc_get_text(body, "token"), keeper->token)) {
+    if (kit_token_matches(ndfc_get_text(body, "token"), auth->token)) {
         char *session = access_random_word(SECRET_BYTES);
-        replace_session(keeper, request, session);
+        replace_session(auth, request, session);
         free(session);
     } else {
         respond_error(request, MHD_HTTP_UNAUTHORIZED, "the token is wrong");
@@ -213,7 +212,7 @@ void access_sign_in(doorkeeper *keeper, request *request)
     ndfc_free(body);
 }
 
-void access_sign_out(doorkeeper *keeper, request *request)
+void access_sign_out(access_control *auth, request *request)
 {
-    replace_session(keeper, request, "");
+    replace_session(auth, request, "");
 }

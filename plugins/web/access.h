@@ -9,20 +9,20 @@
 
 /* Each may do what those before it may. */
 typedef enum role {
-    ROLE_STRANGER,
+    ROLE_ANONYMOUS,
     ROLE_CLIENT, /* holds the API token */
     ROLE_OPERATOR,
 } role;
 
-typedef struct doorkeeper doorkeeper;
+typedef struct access_control access_control;
 
 /* Makes the token's file if `token_env` is empty and there is none. Logs where the token is. */
-doorkeeper *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error);
-void access_free(doorkeeper *keeper);
+access_control *access_new(const ndfc_plugin *plugin, int port, ndfc_error *error);
+void access_free(access_control *auth);
 
-role access_role(const doorkeeper *keeper, const request *request);
-void access_sign_in(doorkeeper *keeper, request *request);
-void access_sign_out(doorkeeper *keeper, request *request);
+role access_role(const access_control *auth, const request *request);
+void access_sign_in(access_control *auth, request *request);
+void access_sign_out(access_control *auth, request *request);
 
 /* That many random bytes, at most 32, in hexadecimal. free() it. */
 char *access_random_word(size_t size);

@@ -1,4 +1,4 @@
-/* The console's line to the host, which reaches only these methods. */
+/* Passes the console's requests to the host, for these methods only. */
 #include <stdlib.h>
 #include <string.h>
 

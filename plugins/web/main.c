@@ -15,7 +15,7 @@ static ndfc_answer on_turn_end(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-/* To be sent is to join the conversation in the host's store, from where clients fetch it. */
+/* Delivery has nothing to do: the host stores a sent reply, and clients fetch it from there. */
 static ndfc_answer deliver(ndfc_call *call)
 {
     note_change(call);
@@ -28,8 +28,8 @@ static ndfc_answer start(ndfc_call *call)
     const char *listen = ndfc_get_text(ndfc_config(self->plugin), "listen");
     ndfc_error error;
     if (kit_listen_read(listen, "there always is a token", &self->address, &error))
-        self->keeper = access_new(self->plugin, self->address.port, &error);
-    if (self->keeper)
+        self->auth = access_new(self->plugin, self->address.port, &error);
+    if (self->auth)
         self->server =
             server_new(ndfc_loop(self->plugin), &self->address, routes_handlers(self), &error);
     if (!self->server)
@@ -44,7 +44,7 @@ static void stop(ndfc_plugin *plugin)
     changes_release_watchers(self);
     messages_stop(self);
     server_free(self->server);
-    access_free(self->keeper);
+    access_free(self->auth);
 }
 
 static void declare_options(ndfc_plugin *plugin)

@@ -48,7 +48,7 @@ static void ask_take(waiter *waiter, const char *method, ndfc_value *params, ndf
 }
 
 /* Call it when the request has had its response. A `settle` that is still open outlives that. */
-static void dismiss(waiter *waiter)
+static void release_waiter(waiter *waiter)
 {
     ndfc_timer_cancel(waiter->deadline);
     waiter->deadline = NULL;
@@ -63,19 +63,19 @@ static void dismiss(waiter *waiter)
     free(waiter);
 }
 
-/* Begins each callback. If it gives false, the waiter is no longer yours. */
-static bool goes_on(waiter *waiter, const char *error)
+/* Begins each callback. If it gives false, the waiter may have been freed. */
+static bool should_continue(waiter *waiter, const char *error)
 {
     waiter->open_asks--;
     if (waiter->request && !error)
         return true;
     if (waiter->request)
         respond_refusal(waiter->request, ndfc_error_code(waiter->web->plugin), error);
-    dismiss(waiter);
+    release_waiter(waiter);
     return false;
 }
 
-/* What is said */
+/* Building the response */
 
 static bool is_wanted(const waiter *waiter, const ndfc_value *message)
 {
@@ -124,7 +124,7 @@ static void on_messages(void *context, const ndfc_value *rows, const char *error
     waiter *waiter = context;
     /* To a fetch, a conversation that has not begun is one with no replies. */
     bool is_unknown = strcmp(ndfc_error_code(waiter->web->plugin), NDFC_CODE_NOT_FOUND) == 0;
-    if (!goes_on(waiter, is_unknown ? NULL : error))
+    if (!should_continue(waiter, is_unknown ? NULL : error))
         return;
     waiter->is_reading = false;
     ndfc_value *replies = pick_replies(waiter, rows);
@@ -143,7 +143,7 @@ static void on_messages(void *context, const ndfc_value *rows, const char *error
                           ? describe_post_take(waiter, replies)
                           : NDFC_MAP({"replies", replies}, {"cursor", ndfc_int(cursor)},
                                      {"more", ndfc_bool(has_more)}));
-    dismiss(waiter);
+    release_waiter(waiter);
 }
 
 static void read_messages(waiter *waiter)
@@ -157,7 +157,7 @@ static void read_messages(waiter *waiter)
 static void on_turns(void *context, const ndfc_value *turns, const char *error)
 {
     waiter *waiter = context;
-    if (!goes_on(waiter, error))
+    if (!should_continue(waiter, error))
         return;
     for (size_t i = ndfc_count(turns); i-- > 0;) /* the newest is first, and wins */
         if (ndfc_find(ndfc_get(ndfc_at(turns, i), "messages"), "id", waiter->message_id))
@@ -179,7 +179,7 @@ static void start_reading(waiter *waiter)
 static void on_settled(void *context, const ndfc_value *answer, const char *error)
 {
     (void)answer;
-    if (goes_on(context, error))
+    if (should_continue(context, error))
         start_reading(context);
 }
 
@@ -212,7 +212,7 @@ void messages_stop(web *web)
 {
     while (web->waiters) {
         respond_refusal(web->waiters->request, NDFC_CODE_AGAIN, "the plugin is stopping");
-        dismiss(web->waiters);
+        release_waiter(web->waiters);
     }
 }
 
@@ -263,7 +263,7 @@ void messages_fetch(web *web, request *request)
 static void on_posted(void *context, const ndfc_value *answer, const char *error)
 {
     waiter *waiter = context;
-    if (!goes_on(waiter, error))
+    if (!should_continue(waiter, error))
         return;
     waiter->is_posting = false;
     waiter->is_duplicate = ndfc_get_bool(answer, "duplicate");
@@ -303,7 +303,7 @@ static bool is_field(const char *key)
     return false;
 }
 
-/* What the host would let through. Responds if it gives false. */
+/* Checks what the host itself would accept but this API must not. Responds if it gives false. */
 static bool check_post(request *request, const ndfc_value *body)
 {
     for (size_t i = 0; i < ndfc_count(body); i++) {

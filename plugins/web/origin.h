@@ -5,7 +5,7 @@
 
 #include <ndfc/value.h>
 
-/* A stranger can point a name of theirs at this machine, so a name must be `localhost` or listed.
+/* An attacker can point a name of theirs at this machine, so a name must be `localhost` or listed.
  * An address must be loopback if the listener is. Any port will do, as a tunnel changes it. */
 bool origin_host_is_ours(const char *host, const ndfc_value *names, bool is_loopback);
 

@@ -15,18 +15,18 @@ typedef struct route {
 
 static void sign_in(web *web, request *request)
 {
-    access_sign_in(web->keeper, request);
+    access_sign_in(web->auth, request);
 }
 
 static void sign_out(web *web, request *request)
 {
-    access_sign_out(web->keeper, request);
+    access_sign_out(web->auth, request);
 }
 
 static const route routes[] = {
-    {"GET", "/login", ROLE_STRANGER, files_serve},
-    {"GET", "/public/*", ROLE_STRANGER, files_serve},
-    {"POST", "/console/login", ROLE_STRANGER, sign_in},
+    {"GET", "/login", ROLE_ANONYMOUS, files_serve},
+    {"GET", "/public/*", ROLE_ANONYMOUS, files_serve},
+    {"POST", "/console/login", ROLE_ANONYMOUS, sign_in},
     {"POST", "/api/messages", ROLE_CLIENT, messages_post},
     {"GET", "/api/replies", ROLE_CLIENT, messages_fetch},
     {"GET", "/metrics", ROLE_CLIENT, metrics_serve},
@@ -72,7 +72,7 @@ static void admit(void *context, request *request)
     const char *host = request_header(request, "Host");
     const char *origin = request_header(request, "Origin");
     const route *route = route_of(request);
-    role role = access_role(web->keeper, request);
+    role role = access_role(web->auth, request);
 
     if (!origin_host_is_ours(host, names, web->address.is_loopback)) {
         respond_error(request, MHD_HTTP_FORBIDDEN,
@@ -80,7 +80,7 @@ static void admit(void *context, request *request)
     } else if (origin && !origin_is_ours(origin, host, names)) {
         respond_error(request, MHD_HTTP_FORBIDDEN,
                       "this Origin is not among the hosts of [plugin.web]");
-    } else if (role < route->role && role == ROLE_STRANGER) {
+    } else if (role < route->role && role == ROLE_ANONYMOUS) {
         ask_for_token(request);
     } else if (role < route->role) {
         respond_error(request, MHD_HTTP_FORBIDDEN, "the API token does not open the console");

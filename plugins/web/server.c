@@ -41,7 +41,7 @@ static const char *const usual_headers[][2] = {
     {"X-Content-Type-Options", "nosniff"},
 };
 
-/* A request's way through */
+/* Handling a request */
 
 static void refuse_as_too_large(request *request)
 {

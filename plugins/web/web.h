@@ -14,7 +14,7 @@ enum {
 typedef struct web {
     ndfc_plugin *plugin;
     kit_listen address;
-    doorkeeper *keeper;
+    access_control *auth;
     server *server;
 
     int64_t version; /* counts what the console may want to show */

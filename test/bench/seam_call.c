@@ -1,5 +1,5 @@
 /* Times a seam as the state machine uses it, from seam_open to the checked answer, through the
- * host's own handler chain, courier and wire.
+ * host's own handler chain, dispatcher and wire.
  *
  *     seam-call FOLDER PLUGIN CALLS AT_ONCE
  *
@@ -11,12 +11,12 @@
 #include <uv.h>
 
 #include "hook/seam.h"
-#include "plugin/courier.h"
+#include "plugin/dispatcher.h"
 #include "timing.h"
 
 typedef struct bench {
     hooks *hooks;
-    courier *courier;
+    dispatcher *dispatcher;
     process *process;
     ndfc_value *text;
     size_t calls, begun;
@@ -87,9 +87,10 @@ static void on_greeted(void *context, process *process)
 static void on_ready(void *context, process *process)
 {
     bench *bench = context;
-    hook_member_settings settings = {.transport = &courier_transport, .context = bench->courier};
+    hook_member_settings settings = {.transport = &dispatcher_transport,
+                                     .context = bench->dispatcher};
     hooks_join(bench->hooks, process_manifest(process), &settings);
-    courier_serve(bench->courier, process);
+    dispatcher_set_process(bench->dispatcher, process);
     uv_stop(uv_default_loop());
 }
 
@@ -98,7 +99,7 @@ static void on_ended(void *context, process *process, const process_end *end)
     bench *bench = context;
     if (!bench->finished)
         bench_fail("the plugin %s%s", end->reason, end->last_lines);
-    courier_mourn(bench->courier, process, end);
+    dispatcher_on_ended(bench->dispatcher, process, end);
     uv_stop(uv_default_loop());
 }
 
@@ -116,7 +117,7 @@ int main(int count, char **arguments)
 
     bench bench = {.hooks = hooks_new(clock), .calls = bench_number(arguments[3])};
     bench.text = ndfc_textf("%0*d", TRIP_BYTES, 0);
-    bench.courier = courier_new(site, "it is down", &(courier_handlers){0}, NULL);
+    bench.dispatcher = dispatcher_new(site, "it is down", &(dispatcher_handlers){0}, NULL);
     process_plan plan = {.spec = arguments[2], .handlers = &handlers, .context = &bench};
     bench.process = process_start(site, &plan, &error);
     if (!bench.process)
@@ -130,7 +131,7 @@ int main(int count, char **arguments)
     process_stop(bench.process);
     uv_run(loop, UV_RUN_DEFAULT);
     hooks_free(bench.hooks);
-    courier_free(bench.courier);
+    dispatcher_free(bench.dispatcher);
     process_site_free(site);
     loop_clock_free(clock);
     ndfc_free(bench.text);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/paths.h"
-#include "check/stage.h"
+#include "check/mock_host.h"
 #include "cli/cli.h"
 #include "cli/output/display.h"
 
@@ -14,15 +14,15 @@ typedef struct findings {
 
 /* A plugin gets no `init`, so that it opens no port and reaches no service, unless it promises
  * that its `init` only reads the settings. */
-static void check_settings(const config *config, stage *stage, findings *found)
+static void check_settings(const config *config, mock_host *host, findings *found)
 {
-    const ndfc_value *manifest = stage_manifest(stage);
+    const ndfc_value *manifest = mock_host_manifest(host);
     ndfc_push(found->manifests, manifest);
     ndfc_error error;
     ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
     if (!params)
         ndfc_push_take(found->errors, ndfc_text(error.text));
-    else if (ndfc_get_bool(manifest, "pure_init") && !stage_init(stage, NULL, &error))
+    else if (ndfc_get_bool(manifest, "pure_init") && !mock_host_init(host, NULL, &error))
         ndfc_push_take(found->errors, ndfc_textf("the plugin %s: %s",
                                                  ndfc_get_text(manifest, "name"), error.text));
     ndfc_free(params);
@@ -31,12 +31,12 @@ static void check_settings(const config *config, stage *stage, findings *found)
 static void check_plugin(const config *config, const char *spec, findings *found)
 {
     ndfc_error error;
-    stage *stage = stage_new(config, &error);
-    if (!stage || !stage_hello(stage, spec, &error))
+    mock_host *host = mock_host_new(config, &error);
+    if (!host || !mock_host_hello(host, spec, &error))
         ndfc_push_take(found->errors, ndfc_textf("the plugin `%s`: %s", spec, error.text));
-    else if (!ndfc_find(found->manifests, "name", ndfc_get_text(stage_manifest(stage), "name")))
-        check_settings(config, stage, found);
-    stage_free(stage);
+    else if (!ndfc_find(found->manifests, "name", ndfc_get_text(mock_host_manifest(host), "name")))
+        check_settings(config, host, found);
+    mock_host_free(host);
 }
 
 static void warn_of_idle_sections(const config *config, findings *found)

@@ -10,28 +10,28 @@
 /* Together these keep a shared frame well inside the wire's bounds. */
 enum {
     MOST_SHARED = 256,
-    HEAVIEST_SHARED = 16 * 1024,
+    LARGEST_SHARED = 16 * 1024,
 };
 
-typedef struct question {
+typedef struct ask {
     ndfc_value *request;
     ndfc_asked *asked;
     void *context;
-    struct question *prev, *next;
-} question;
+    struct ask *prev, *next;
+} ask;
 
-/* The questions of one frame. */
-typedef struct parcel {
+/* The requests of one frame. */
+typedef struct sent_frame {
     ndfc_plugin *plugin;
-    question *questions;
-    struct parcel *prev, *next;
-} parcel;
+    ask *asks;
+    struct sent_frame *prev, *next;
+} sent_frame;
 
-static void conclude(ndfc_plugin *plugin, question **questions, const ndfc_value *answer,
-                     const char *error, const char *code)
+static void finish_first(ndfc_plugin *plugin, ask **asks, const ndfc_value *answer,
+                         const char *error, const char *code)
 {
-    question *first = *questions;
-    DL_DELETE(*questions, first);
+    ask *first = *asks;
+    DL_DELETE(*asks, first);
     plugin->error_code = code;
     if (first->asked)
         first->asked(first->context, error ? NULL : answer, error);
@@ -48,68 +48,67 @@ const char *ndfc_error_code(const ndfc_plugin *plugin)
 }
 
 /* Takes them all at once, since a callback may ask again. */
-static void fail_all(ndfc_plugin *plugin, question **questions, const char *error, const char *code)
+static void fail_all(ndfc_plugin *plugin, ask **asks, const char *error, const char *code)
 {
-    question *failed = *questions;
-    *questions = NULL;
+    ask *failed = *asks;
+    *asks = NULL;
     while (failed)
-        conclude(plugin, &failed, NULL, error, code);
+        finish_first(plugin, &failed, NULL, error, code);
 }
 
 static void on_answer(void *context, wire_outcome outcome, const ndfc_value *frame,
                       const char *problem)
 {
-    parcel *parcel = context;
-    DL_DELETE(parcel->plugin->parcels, parcel);
+    sent_frame *sent = context;
+    DL_DELETE(sent->plugin->sent_frames, sent);
     if (outcome != WIRE_ANSWERED)
-        fail_all(parcel->plugin, &parcel->questions, problem,
-                 outcome == WIRE_LOST ? NDFC_CODE_AGAIN : NULL);
-    for (size_t i = 0; parcel->questions; i++) {
+        fail_all(sent->plugin, &sent->asks, problem, outcome == WIRE_LOST ? NDFC_CODE_AGAIN : NULL);
+    for (size_t i = 0; sent->asks; i++) {
         const ndfc_value *answer =
             ndfc_type_of(frame) == NDFC_TYPE_LIST ? ndfc_at(frame, i) : frame;
         const char *error = ndfc_has(answer, "ok") ? NULL : ndfc_get_text(answer, "error");
-        conclude(parcel->plugin, &parcel->questions, ndfc_get(answer, "ok"), error,
-                 ndfc_get_text(answer, "code"));
+        finish_first(sent->plugin, &sent->asks, ndfc_get(answer, "ok"), error,
+                     ndfc_get_text(answer, "code"));
     }
-    free(parcel);
+    free(sent);
 }
 
-static size_t weigh(const ndfc_value *value)
+static size_t estimate_size(const ndfc_value *value)
 {
-    size_t weight = 8 + ndfc_size(value);
-    for (size_t i = 0; i < ndfc_count(value) && weight <= HEAVIEST_SHARED; i++)
-        weight += strlen(ndfc_key_at(value, i)) + weigh(ndfc_at(value, i));
-    return weight;
+    size_t size = 8 + ndfc_size(value);
+    for (size_t i = 0; i < ndfc_count(value) && size <= LARGEST_SHARED; i++)
+        size += strlen(ndfc_key_at(value, i)) + estimate_size(ndfc_at(value, i));
+    return size;
 }
 
-/* A frame is answered only when all its requests are, so just those share one that wait for
- * nothing but the store and have a short answer. */
-static bool may_share(const question *question)
+/* A frame is answered only when all its requests are. So a request shares a frame only if it waits
+ * for nothing but the store and has a short answer. */
+static bool may_share(const ask *ask)
 {
     static const char *const quick[] = {"post", "count", "save", "recall", "report"};
-    for (size_t i = 0; question && i < NDFC_COUNT(quick); i++)
-        if (ndfc_is(question->request, "method", quick[i]))
-            return weigh(question->request) <= HEAVIEST_SHARED &&
-                   codec_depth(question->request) < CODEC_MAX_DEPTH;
+    for (size_t i = 0; ask && i < NDFC_COUNT(quick); i++)
+        if (ndfc_is(ask->request, "method", quick[i]))
+            return estimate_size(ask->request) <= LARGEST_SHARED &&
+                   codec_depth(ask->request) < CODEC_MAX_DEPTH;
     return false;
 }
 
-static void send_parcel(ndfc_plugin *plugin)
+static void send_frame(ndfc_plugin *plugin)
 {
-    parcel *parcel = ndfc_alloc(sizeof *parcel);
-    parcel->plugin = plugin;
-    DL_APPEND(plugin->parcels, parcel);
+    sent_frame *sent = ndfc_alloc(sizeof *sent);
+    sent->plugin = plugin;
+    DL_APPEND(plugin->sent_frames, sent);
 
     ndfc_value *requests = ndfc_list();
     bool shared = may_share(plugin->unsent);
     do {
-        question *first = plugin->unsent;
+        ask *first = plugin->unsent;
         DL_DELETE(plugin->unsent, first);
-        DL_APPEND(parcel->questions, first);
+        DL_APPEND(sent->asks, first);
         ndfc_push(requests, first->request);
     } while (shared && ndfc_count(requests) < MOST_SHARED && may_share(plugin->unsent));
     const ndfc_value *frame = ndfc_count(requests) > 1 ? requests : ndfc_at(requests, 0);
-    wire_send(plugin->control, frame, on_answer, parcel);
+    wire_send(plugin->control, frame, on_answer, sent);
     ndfc_free(requests);
 }
 
@@ -124,18 +123,18 @@ static void send_unsent(uv_idle_t *sender)
     if (!plugin->control)
         fail_all(plugin, &plugin->unsent, error.text, NDFC_CODE_AGAIN);
     while (plugin->control && plugin->unsent)
-        send_parcel(plugin);
+        send_frame(plugin);
 }
 
 void ndfc_ask_take(ndfc_plugin *plugin, const char *method, ndfc_value *params, ndfc_asked *asked,
                    void *context)
 {
-    question *question = ndfc_alloc(sizeof *question);
-    question->request =
+    ask *ask = ndfc_alloc(sizeof *ask);
+    ask->request =
         NDFC_MAP({"method", ndfc_text(method)}, {"params", params ? params : ndfc_map()});
-    question->asked = asked;
-    question->context = context;
-    DL_APPEND(plugin->unsent, question);
+    ask->asked = asked;
+    ask->context = context;
+    DL_APPEND(plugin->unsent, ask);
     if (!plugin->stopping)
         uv_idle_start(&plugin->sender, send_unsent);
 }
@@ -146,14 +145,14 @@ void asks_fail(ndfc_plugin *plugin)
     uv_idle_stop(&plugin->sender);
     wire_close(plugin->control);
     plugin->control = NULL;
-    parcel *each, *next;
-    DL_FOREACH_SAFE (plugin->parcels, each, next)
+    sent_frame *each, *next;
+    DL_FOREACH_SAFE (plugin->sent_frames, each, next)
         on_answer(each, WIRE_LOST, NULL, reason);
     while (plugin->unsent)
         fail_all(plugin, &plugin->unsent, reason, NDFC_CODE_AGAIN);
 }
 
-/* What the host did not hear is no repetition. */
+/* A report that failed is forgotten, so that the same one can be sent again. */
 static void on_reported(void *context, const ndfc_value *answer, const char *error)
 {
     (void)answer;

@@ -18,7 +18,7 @@ typedef struct batch {
     wire_request *request;
     ndfc_value *frame;
     size_t count;
-    size_t holds; /* one for each open call, and one while they are handed out */
+    size_t references; /* one for each open call, and one while they are handed out */
     struct batch *prev, *next;
     ndfc_call calls[];
 } batch;
@@ -38,7 +38,7 @@ static void batch_free(batch *batch)
 
 static void batch_release(batch *batch)
 {
-    if (--batch->holds > 0)
+    if (--batch->references > 0)
         return;
     ndfc_value *replies = ndfc_list();
     for (size_t i = 0; i < batch->count; i++)
@@ -128,15 +128,15 @@ void calls_receive(void *context, wire_request *request, const ndfc_value *frame
 {
     ndfc_plugin *plugin = context;
     if (problem) {
-        ndfc_value *excuse = NDFC_MAP({"error", ndfc_textf("unreadable call: %s", problem)});
-        wire_answer(request, excuse);
-        ndfc_free(excuse);
+        ndfc_value *error = NDFC_MAP({"error", ndfc_textf("unreadable call: %s", problem)});
+        wire_answer(request, error);
+        ndfc_free(error);
         return;
     }
     bool listed = ndfc_type_of(frame) == NDFC_TYPE_LIST;
     size_t count = listed ? ndfc_count(frame) : 1;
     batch *batch = ndfc_alloc(sizeof *batch + count * sizeof(ndfc_call));
-    *batch = (struct batch){plugin, request, ndfc_share(frame), count, .holds = count + 1};
+    *batch = (struct batch){plugin, request, ndfc_share(frame), count, .references = count + 1};
     DL_APPEND(plugin->batches, batch);
     for (size_t i = 0; i < count; i++) {
         ndfc_call *call = &batch->calls[i];

@@ -75,7 +75,7 @@ void ndfc_watch(ndfc_plugin *plugin, ndfc_watcher *watcher)
 }
 
 /* The end. The link closes first, so that the host gives open calls to the next process and does
- * not hear the errors of this one's last moments. */
+ * not receive the errors that stopping causes. */
 
 static void hang_up(ndfc_plugin *plugin)
 {
@@ -93,7 +93,7 @@ void ndfc_leave(ndfc_plugin *plugin)
     uv_stop(&plugin->loop);
 }
 
-static void on_overdue(void *plugin)
+static void on_leave_timeout(void *plugin)
 {
     ndfc_leave(plugin);
 }
@@ -108,7 +108,7 @@ static void quit(ndfc_plugin *plugin, int status)
         return;
     }
     hang_up(plugin);
-    ndfc_after(plugin, LEAVE_MS, on_overdue, plugin);
+    ndfc_after(plugin, LEAVE_MS, on_leave_timeout, plugin);
     plugin->leave(plugin);
 }
 
@@ -127,7 +127,7 @@ static void end_grace(uv_timer_t *grace)
 static void wind_down(ndfc_plugin *plugin)
 {
     ndfc_watch(plugin, NULL);
-    close_handle((uv_handle_t *)&plugin->lifeline, NULL);
+    close_handle((uv_handle_t *)&plugin->stdin_pipe, NULL);
     asks_fail(plugin);
     if (plugin->stop)
         plugin->stop(plugin);
@@ -174,7 +174,7 @@ static void on_peers_changed(void *plugin, size_t peers)
         quit(plugin, EXIT_SUCCESS);
 }
 
-/* By the status, a host that started the plugin tells a kill from a fault. */
+/* The exit status lets a host that started the plugin tell a kill from a crash. */
 static void on_signal(uv_signal_t *handle, int number)
 {
     quit(handle->data, variable("NDFC_SOCKET") ? SIGNAL_STATUS + number : EXIT_SUCCESS);
@@ -192,12 +192,12 @@ static void watch_signals(ndfc_plugin *plugin)
     signal(SIGPIPE, SIG_IGN);
 }
 
-static void lend_scrap(uv_handle_t *handle, size_t wish, uv_buf_t *buffer)
+static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer)
 {
     (void)handle;
-    (void)wish;
-    static char scrap[64];
-    *buffer = uv_buf_init(scrap, sizeof scrap);
+    (void)wanted;
+    static char discarded[64];
+    *buffer = uv_buf_init(discarded, sizeof discarded);
 }
 
 static void on_stdin(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
@@ -207,14 +207,14 @@ static void on_stdin(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
         quit(stream->data, EXIT_SUCCESS);
 }
 
-static void hold_lifeline(ndfc_plugin *plugin)
+static void watch_stdin(ndfc_plugin *plugin)
 {
     if (uv_guess_handle(STDIN_FILENO) != UV_NAMED_PIPE)
         return;
-    uv_pipe_init(&plugin->loop, &plugin->lifeline, 0);
-    plugin->lifeline.data = plugin;
-    if (uv_pipe_open(&plugin->lifeline, STDIN_FILENO) == 0)
-        uv_read_start((uv_stream_t *)&plugin->lifeline, lend_scrap, on_stdin);
+    uv_pipe_init(&plugin->loop, &plugin->stdin_pipe, 0);
+    plugin->stdin_pipe.data = plugin;
+    if (uv_pipe_open(&plugin->stdin_pipe, STDIN_FILENO) == 0)
+        uv_read_start((uv_stream_t *)&plugin->stdin_pipe, lend_buffer, on_stdin);
 }
 
 /* Finding the host */
@@ -264,7 +264,7 @@ int ndfc_run(ndfc_plugin *plugin)
     watch_signals(plugin);
     plugin->control_path = find_control();
     if (variable("NDFC_SOCKET")) {
-        hold_lifeline(plugin);
+        watch_stdin(plugin);
         serve(plugin, variable("NDFC_SOCKET"), variable("NDFC_EVENTS"));
     } else {
         ndfc_ask_take(plugin, "attach", NULL, on_attached, plugin);

@@ -34,15 +34,15 @@ struct ndfc_plugin {
     wire *control;
     wire *events;
 
-    struct batch *batches;   /* frames of calls that are not yet answered */
-    struct question *unsent; /* requests of this pass of the loop */
-    struct parcel *parcels;  /* frames of requests that the host has */
+    struct batch *batches;          /* frames of calls that are not yet answered */
+    struct ask *unsent;             /* requests of this pass of the loop */
+    struct sent_frame *sent_frames; /* frames of requests that the host has */
     uv_idle_t sender;
     const char *error_code; /* while an ndfc_asked runs */
     ndfc_value *last_report;
     ndfc_timer *timers;
 
-    uv_pipe_t lifeline;
+    uv_pipe_t stdin_pipe;
     uv_signal_t signals[2];
     bool started; /* it has accepted `init` */
     bool leaving;

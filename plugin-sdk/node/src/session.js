@@ -85,7 +85,7 @@ export async function serve(path, answer) {
   const end = () => void link.destroy();
   /** @param {"SIGINT" | "SIGTERM"} name */
   const onSignal = (name) => {
-    // By the status, a host that started the plugin tells a kill from a fault.
+    // The exit status lets a host that started the plugin tell a kill from a crash.
     if (process.env.NDFC_SOCKET) process.exitCode = 128 + constants.signals[name];
     end();
   };

@@ -133,7 +133,7 @@ export function splitter(role, received) {
 }
 
 /**
- * Resolves once the peer has greeted. The socket's "close" event is the only news of its end.
+ * Resolves once the peer has greeted. The socket's "close" event is the only sign of its end.
  * @param {string} path
  * @param {number} role
  * @param {(message: Buffer, socket: import("node:net").Socket) => void} received

@@ -125,7 +125,7 @@ class Session:
 
     async def serve(self) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
-            # By the status, a host that started the plugin tells a kill from a fault.
+            # The exit status lets a host that started the plugin tell a kill from a crash.
             status = 128 + number if os.environ.get("NDFC_SOCKET") else 0
             self._loop.add_signal_handler(number, self._end, status)
         link = wire.dial(self._socket_path, wire.Role.REP)

@@ -22,7 +22,7 @@ char *ndfc_vformat(const char *format, va_list arguments) NDFC_PRINTF(1, 0);
 /* Frees *slot and puts a copy of `text` (which may be NULL, or *slot itself) there. */
 void ndfc_assign(char **slot, const char *text);
 
-/* Why a function returned false or NULL, in words for the person who must put it right. */
+/* Why a function returned false or NULL, in words for the person who must fix it. */
 typedef struct ndfc_error {
     char text[512];
 } ndfc_error;

@@ -30,7 +30,7 @@ static void on_greeted(void *context, process *process)
     plugin *plugin = context;
     if (process != plugin->candidate)
         return;
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
     const ndfc_value *manifest = process_manifest(process);
     if (plugin->supervisor->setup.sealed &&
         (*ndfc_get_text(manifest, "platform") || ndfc_is(manifest, "reload", "stop-first"))) {
@@ -52,7 +52,7 @@ static void on_greeted(void *context, process *process)
         restart_reject(plugin, error.text);
 }
 
-void succession_init(plugin *plugin)
+void candidate_init(plugin *plugin)
 {
     const supervisor_setup *setup = &plugin->supervisor->setup;
     ndfc_value *params = ndfc_copy(plugin->candidate_settings);
@@ -71,10 +71,10 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
     plugin->serving_since_us = clock_ticks_us(plugin_clock(plugin));
     plugin->restarts += plugin->manifest != NULL;
     plugin->tried = true;
-    plugin->on_trial = false;
+    plugin->provisional = false;
     ndfc_replace_take(&plugin->manifest, ndfc_share(manifest));
     ndfc_replace_take(&plugin->settings, ndfc_share(plugin->candidate_settings));
-    courier_serve(plugin->courier, plugin->serving);
+    dispatcher_set_process(plugin->dispatcher, plugin->serving);
     plugin_join(plugin);
 
     int pid = process_pid(plugin->serving);
@@ -82,7 +82,7 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
         log_info("plugin %s is ready, as process %d", plugin->name, pid);
     else
         log_info("plugin %s is ready, started by hand", plugin->name);
-    request_list_answer_take(&plugin->waiting,
+    request_list_answer_take(&plugin->awaiting_start,
                              NDFC_MAP({"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(pid)}));
 }
 
@@ -91,7 +91,7 @@ static void on_ready(void *context, process *process)
     plugin *plugin = context;
     if (process != plugin->candidate)
         return;
-    supervisor_stir(plugin->supervisor);
+    supervisor_schedule(plugin->supervisor);
     ndfc_value *manifest = ndfc_copy(process_manifest(process));
     if (plugin->candidate_tools)
         ndfc_set(manifest, "tools", plugin->candidate_tools);
@@ -105,7 +105,7 @@ static void on_ready(void *context, process *process)
 
 static const process_handlers handlers = {on_greeted, on_ready, restart_on_ended};
 
-void succession_spawn(plugin *plugin)
+void candidate_spawn(plugin *plugin)
 {
     const process_config *own = plugin_process_config(plugin);
     process_plan plan = {plugin->spec, plugin->directory, own ? own->timeout_ms : 0, &handlers,
@@ -116,16 +116,16 @@ void succession_spawn(plugin *plugin)
     plugin->candidate = process_start(plugin->supervisor->setup.site, &plan, &error);
     if (!plugin->candidate) {
         restart_reject(plugin, error.text);
-        supervisor_stir(plugin->supervisor);
+        supervisor_schedule(plugin->supervisor);
     }
 }
 
-void succession_adopt(plugin *plugin, process *guest)
+void candidate_adopt(plugin *plugin, process *attached)
 {
     clock_cancel(plugin_clock(plugin), &plugin->back_off);
     plugin->wants_process = false;
     plugin_retire(plugin, &plugin->candidate);
-    plugin->candidate = guest;
-    process_hand_over(guest, &handlers, plugin);
-    on_greeted(plugin, guest);
+    plugin->candidate = attached;
+    process_set_handlers(attached, &handlers, plugin);
+    on_greeted(plugin, attached);
 }

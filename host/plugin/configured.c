@@ -8,29 +8,29 @@
 
 /* An entry is {key, spec, section?}. The key is the section, else the spec; so a [process.guard]
  * with a command takes the place of the bundled guard, and a spec given twice runs once. */
-static void add_specs(ndfc_value *roster, const ndfc_value *specs)
+static void add_specs(ndfc_value *entries, const ndfc_value *specs)
 {
     for (size_t i = 0; i < ndfc_count(specs); i++) {
         const char *spec = ndfc_as_text(ndfc_at(specs, i));
-        if (!ndfc_find(roster, "key", spec) && !ndfc_find(roster, "spec", spec))
-            ndfc_push_take(roster, NDFC_MAP({"key", ndfc_text(spec)}, {"spec", ndfc_text(spec)}));
+        if (!ndfc_find(entries, "key", spec) && !ndfc_find(entries, "spec", spec))
+            ndfc_push_take(entries, NDFC_MAP({"key", ndfc_text(spec)}, {"spec", ndfc_text(spec)}));
     }
 }
 
-static ndfc_value *roster_of(const supervisor_setup *setup, const config *config)
+static ndfc_value *configured_entries(const supervisor_setup *setup, const config *config)
 {
-    ndfc_value *roster = ndfc_list();
+    ndfc_value *entries = ndfc_list();
     for (size_t i = 0; i < config->process_count; i++) {
         const process_config *entry = &config->processes[i];
         if (*entry->command)
-            ndfc_push_take(roster, NDFC_MAP({"key", ndfc_text(entry->name)},
-                                            {"spec", ndfc_text(entry->command)},
-                                            {"section", ndfc_text(entry->name)}));
+            ndfc_push_take(entries, NDFC_MAP({"key", ndfc_text(entry->name)},
+                                             {"spec", ndfc_text(entry->command)},
+                                             {"section", ndfc_text(entry->name)}));
     }
     if (!setup->no_default_plugins)
-        add_specs(roster, config->host.plugins);
-    add_specs(roster, setup->specs);
-    return roster;
+        add_specs(entries, config->host.plugins);
+    add_specs(entries, setup->specs);
+    return entries;
 }
 
 static plugin *find_by_key(const supervisor *supervisor, const char *key)
@@ -41,9 +41,9 @@ static plugin *find_by_key(const supervisor *supervisor, const char *key)
     return plugin;
 }
 
-static bool is_dropped(const plugin *plugin, const ndfc_value *roster)
+static bool is_dropped(const plugin *plugin, const ndfc_value *entries)
 {
-    return plugin->leaving || (plugin->key && !ndfc_find(roster, "key", plugin->key));
+    return plugin->leaving || (plugin->key && !ndfc_find(entries, "key", plugin->key));
 }
 
 static bool check_entry(const supervisor *supervisor, const config *config, const ndfc_value *entry,
@@ -70,22 +70,22 @@ static bool check_entry(const supervisor *supervisor, const config *config, cons
 bool supervisor_check(const supervisor *supervisor, const config *config, ndfc_value *warnings,
                       ndfc_error *error)
 {
-    ndfc_value *roster = roster_of(&supervisor->setup, config);
-    bool sound = true;
-    for (size_t i = 0; sound && i < ndfc_count(roster); i++)
-        sound = check_entry(supervisor, config, ndfc_at(roster, i), error);
-    for (const plugin *plugin = supervisor->plugins; sound && plugin; plugin = plugin->next) {
-        if (!plugin->manifest || is_dropped(plugin, roster))
+    ndfc_value *entries = configured_entries(&supervisor->setup, config);
+    bool valid = true;
+    for (size_t i = 0; valid && i < ndfc_count(entries); i++)
+        valid = check_entry(supervisor, config, ndfc_at(entries, i), error);
+    for (const plugin *plugin = supervisor->plugins; valid && plugin; plugin = plugin->next) {
+        if (!plugin->manifest || is_dropped(plugin, entries))
             continue;
         ndfc_value *settings = config_for_plugin(config, plugin->manifest, warnings, error);
-        sound = settings != NULL;
+        valid = settings != NULL;
         ndfc_free(settings);
     }
-    ndfc_free(roster);
-    return sound;
+    ndfc_free(entries);
+    return valid;
 }
 
-/* One that was added or attached under this name becomes the config's. */
+/* The config takes over a plugin that was added or attached under this name. */
 static plugin *plugin_for(supervisor *supervisor, const ndfc_value *entry)
 {
     const char *key = ndfc_get_text(entry, "key");
@@ -101,7 +101,7 @@ static plugin *plugin_for(supervisor *supervisor, const ndfc_value *entry)
     return plugin;
 }
 
-static void enlist(supervisor *supervisor, const ndfc_value *entry)
+static void apply_entry(supervisor *supervisor, const ndfc_value *entry)
 {
     plugin *plugin = plugin_for(supervisor, entry);
     const char *spec = ndfc_get_text(entry, "spec");
@@ -123,27 +123,27 @@ static bool is_outdated(const plugin *plugin)
 {
     if (!plugin->candidate)
         return !plugin->serving || settings_differ(plugin, plugin->manifest, plugin->settings);
-    /* One that has yet to say hello will get the new settings. */
+    /* A candidate that has not yet answered hello will get the new settings. */
     const ndfc_value *manifest = process_manifest(plugin->candidate);
     return manifest && settings_differ(plugin, manifest, plugin->candidate_settings);
 }
 
-void roster_apply(supervisor *supervisor)
+void configured_apply(supervisor *supervisor)
 {
-    ndfc_value *roster = roster_of(&supervisor->setup, supervisor->setup.config);
+    ndfc_value *entries = configured_entries(&supervisor->setup, supervisor->setup.config);
     for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
-        if (plugin->leaving || !is_dropped(plugin, roster))
+        if (plugin->leaving || !is_dropped(plugin, entries))
             continue;
         log_info("plugin %s is no longer in the config, and is stopped", plugin->name);
         plugin_leave(plugin);
     }
-    for (size_t i = 0; i < ndfc_count(roster); i++)
-        enlist(supervisor, ndfc_at(roster, i));
+    for (size_t i = 0; i < ndfc_count(entries); i++)
+        apply_entry(supervisor, ndfc_at(entries, i));
     for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
         if (!plugin->leaving && plugin->manifest)
             plugin_join(plugin);
         if (!plugin->leaving && is_outdated(plugin))
             plugin_reload(plugin);
     }
-    ndfc_free(roster);
+    ndfc_free(entries);
 }
