@@ -5,6 +5,13 @@ schema_tables = custom_target(
   depend_files: ['schema.py', 'schema.toml'],
 )
 
+schema_fields = custom_target(
+  input: 'generate_fields.py',
+  output: 'fields.h',
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  depend_files: ['schema.py', 'schema.toml'],
+)
+
 proto_include = [root_include, include_directories('include')]
 proto_needs = [jansson, libm, msgpack, resolv, utf8proc]
 
@@ -22,7 +29,7 @@ proto_library = static_library(
 )
 
 proto = declare_dependency(
-  sources: schema_tables[0],
+  sources: [schema_tables[0], schema_fields],
   link_with: proto_library,
   include_directories: proto_include,
   dependencies: [libm],

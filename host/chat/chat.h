@@ -1,4 +1,5 @@
-/* Every conversation: its inbox, its state machine and its outbox.
+/* Every conversation: its inbox, its state machine and its outbox. conversation/run.h explains
+ * how they work together.
  *
  * Nothing here blocks or touches a socket. Plugins, the model, time and the database come in
  * through chat_setup. */
@@ -26,7 +27,7 @@ typedef struct chat_setup {
 /* Messages are accepted and stored from now on; no turn begins before chat_start. */
 chat *chat_new(const chat_setup *setup);
 
-/* Takes up whatever the last run left unfinished. Call it once the plugins are up. */
+/* Takes up whatever the last host left unfinished. Call it once the plugins are up. */
 void chat_start(chat *chat);
 
 /* Starts no further turn or delivery, and calls `drained` when none with effects is in flight. */

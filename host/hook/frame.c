@@ -71,21 +71,21 @@ static const ndfc_value *state_version(const seam *seam, const handler *handler)
     return seam->scope->load_state ? ndfc_get(handler->member->manifest, "state_version") : NULL;
 }
 
+bool frame_carries_state(const seam *seam, const handler *handler)
+{
+    return state_version(seam, handler) != NULL;
+}
+
 ndfc_value *frame_build(const seam *seam, const handler *handler)
 {
     ndfc_value *frame = NDFC_MAP({"event", ndfc_text(schema_events[seam->event].name)},
                                  {"params", build_params(seam, handler)});
     if (handler->subscription)
         ndfc_set_take(frame, "subscription", ndfc_int((int64_t)handler->index));
-    if (!state_version(seam, handler))
-        return frame;
-    seam_scope *scope = seam->scope;
-    const char *plugin = handler->member->name;
-    const char *sender = ndfc_get_text(scope->common, "sender_id");
-    int64_t version = ndfc_as_int(state_version(seam, handler));
-    ndfc_set_take(frame, "state", scope->load_state(scope, plugin, "", version));
-    if (*sender)
-        ndfc_set_take(frame, "sender_state", scope->load_state(scope, plugin, sender, version));
+    const ndfc_value *version = state_version(seam, handler);
+    if (version)
+        seam->scope->load_state(seam->scope, seam->event, handler->member->name,
+                                ndfc_as_int(version), frame);
     return frame;
 }
 
@@ -116,7 +116,8 @@ static size_t weigh(const ndfc_value *value, bool with_bytes)
     return size;
 }
 
-/* One that lacks any field that every message has can only be meant as a change to some. */
+/* A message that lacks one of the fields that every message has is read as a change to the fields
+ * that it names. */
 static ndfc_value *complete_message(const ndfc_value *current, const ndfc_value *given)
 {
     static const char *const always[] = {"id",   "sender_id",    "sender_name",  "text",
@@ -164,20 +165,6 @@ bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error)
     return true;
 }
 
-static void keep_states(const seam *seam, const handler *handler, const ndfc_value *reply)
-{
-    if (!state_version(seam, handler))
-        return;
-    seam_scope *scope = seam->scope;
-    const char *plugin = handler->member->name;
-    const char *sender = ndfc_get_text(scope->common, "sender_id");
-    int64_t version = ndfc_as_int(state_version(seam, handler));
-    if (ndfc_has(reply, "state"))
-        scope->keep_state(scope, plugin, "", version, ndfc_get(reply, "state"));
-    if (*sender && ndfc_has(reply, "sender_state"))
-        scope->keep_state(scope, plugin, sender, version, ndfc_get(reply, "sender_state"));
-}
-
 static uint32_t field_bit(event_id event, const char *name)
 {
     const schema_shape *shape = &schema_events[event];
@@ -191,7 +178,9 @@ bool seam_changed(const seam *seam, const char *field)
 
 static void apply(seam *seam, const handler *handler, const ndfc_value *reply)
 {
-    keep_states(seam, handler, reply);
+    const ndfc_value *version = state_version(seam, handler);
+    if (version)
+        seam->scope->keep_state(seam->scope, ndfc_as_int(version), reply);
     if (ndfc_is(reply, "decision", "pass"))
         return;
     const ndfc_value *set = ndfc_get(reply, "set");

@@ -11,6 +11,7 @@ enum {
 
 bool frame_is_wanted(const seam *seam, const handler *handler); /* its `when` holds */
 ndfc_value *frame_all_params(const seam *seam);                 /* all but `roll` */
+bool frame_carries_state(const seam *seam, const handler *handler);
 ndfc_value *frame_build(const seam *seam, const handler *handler);
 int64_t frame_timeout_ms(const seam *seam, const handler *handler);
 

@@ -87,6 +87,12 @@ static bool shapes_sessions(const ndfc_value *manifest)
     return ndfc_count(ndfc_get(manifest, "tools")) > 0;
 }
 
+static void announce(const hooks *hooks, hooks_change change, const char *platform)
+{
+    if (hooks->changed)
+        hooks->changed(hooks->changed_context, change, platform);
+}
+
 static void rebuild(hooks *hooks, bool sessions_differ)
 {
     for (size_t event = 0; event < EVENT_LIMIT; event++) {
@@ -102,14 +108,13 @@ static void rebuild(hooks *hooks, bool sessions_differ)
                 hooks->chains[event] = chain_add(hooks->chains[event], member, subscription, i);
         }
     }
-    if (hooks->changed)
-        hooks->changed(hooks->changed_context, sessions_differ);
+    if (sessions_differ)
+        announce(hooks, HOOKS_SESSIONS_CHANGED, NULL);
 }
 
-void hooks_reconnected(hooks *hooks)
+void hooks_reconnected(hooks *hooks, const char *platform)
 {
-    if (hooks->changed)
-        hooks->changed(hooks->changed_context, false);
+    announce(hooks, HOOKS_ADAPTER_RECONNECTED, platform);
 }
 
 static member *find_member(const hooks *hooks, const char *name)
@@ -138,6 +143,8 @@ void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_sett
     ndfc_replace_take(&member->manifest, ndfc_share(manifest));
     member->settings = *settings;
     rebuild(hooks, sessions_differ);
+    if (*ndfc_get_text(manifest, "platform"))
+        announce(hooks, HOOKS_ADAPTER_JOINED, ndfc_get_text(manifest, "platform"));
 }
 
 void hooks_leave(hooks *hooks, const char *name)
@@ -169,8 +176,7 @@ void hooks_observe(hooks *hooks, hook_observer *observer, void *context)
     hooks->observer_context = context;
 }
 
-void hooks_on_change(hooks *hooks, void (*changed)(void *context, bool shapes_sessions),
-                     void *context)
+void hooks_on_change(hooks *hooks, hooks_changed *changed, void *context)
 {
     hooks->changed = changed;
     hooks->changed_context = context;

@@ -28,7 +28,7 @@ typedef struct hook_call {
     int64_t timeout_ms; /* from when it is sent */
     bool suspect;       /* a process died with it: send it with no other call in flight */
     bool sent;          /* the transport sets this once the plugin may have got it */
-    void *carrier;      /* the transport's own */
+    void *carrier;      /* for the transport's own use */
 } hook_call;
 
 typedef struct hook_transport {
@@ -65,8 +65,8 @@ bool hooks_check_manifest(const hooks *hooks, const ndfc_value *manifest, ndfc_e
 void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_settings *settings);
 void hooks_leave(hooks *hooks, const char *name);
 
-/* An adapter can reach its platform again, so replies need not wait out their back-off. */
-void hooks_reconnected(hooks *hooks);
+/* The adapter can reach its platform again, so its replies need wait no longer. */
+void hooks_reconnected(hooks *hooks, const char *platform);
 
 /* Adds calls, failures, latency_ms (the mean) and last_error to the map `status`. */
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status);

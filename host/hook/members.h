@@ -40,7 +40,7 @@ struct hooks {
     chain *chains[EVENT_LIMIT];
     hook_observer *observer;
     void *observer_context;
-    void (*changed)(void *context, bool shapes_sessions);
+    hooks_changed *changed;
     void *changed_context;
 };
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <ndfc/text.h>
+#include <utlist.h>
 
 #include "base/log.h"
 #include "base/secret.h"
@@ -16,7 +17,8 @@ enum {
     TRACED_STEPS = 2000
 };
 
-/* One handler's call, with its repeats. Either `call` is out or `pause` is running. */
+/* One handler's call, with its repeats. It is in flight, or `pause` is running, or it has no frame
+ * yet because it waits in the scope's queue. */
 typedef struct attempt {
     hook_call call;
     seam *seam;
@@ -28,6 +30,7 @@ typedef struct attempt {
     bool held; /* it has been logged and traced that the turn waits for this plugin */
     timer *pause;
     int64_t sent_us;
+    struct attempt *prev, *next; /* in the scope's queue; `prev` is NULL outside it */
 } attempt;
 
 static host_clock *clock_of(const seam *seam)
@@ -63,12 +66,31 @@ void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *p
         find_nobody(seam);
 }
 
+static attempt *first_in_queue(const seam_queue *queue, const member *member)
+{
+    attempt *first = queue->attempts;
+    while (first && strcmp(first->handler->member->name, member->name) != 0)
+        first = first->next;
+    return first;
+}
+
 static void attempt_send(attempt *attempt)
 {
     const hook_member_settings *settings = &attempt->handler->member->settings;
+    if (!attempt->call.frame)
+        attempt->call.frame = frame_build(attempt->seam, attempt->handler);
     attempt->sent_us = clock_ticks_us(clock_of(attempt->seam));
     attempt->call.sent = false;
     settings->transport->send(settings->context, &attempt->call);
+}
+
+static void attempt_begin(attempt *attempt)
+{
+    seam_queue *queue = attempt->seam->scope->queue;
+    if (frame_carries_state(attempt->seam, attempt->handler))
+        DL_APPEND(queue->attempts, attempt);
+    if (!attempt->prev || first_in_queue(queue, attempt->handler->member) == attempt)
+        attempt_send(attempt);
 }
 
 bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
@@ -82,21 +104,34 @@ bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
             continue;
         seam->attempt = ndfc_alloc(sizeof *seam->attempt);
         *seam->attempt = (attempt){
-            .call = {seam->event, frame_build(seam, handler), frame_timeout_ms(seam, handler)},
+            .call = {.event = seam->event, .timeout_ms = frame_timeout_ms(seam, handler)},
             .seam = seam,
             .handler = handler,
             .side = side,
             .done = done,
             .context = context,
         };
-        attempt_send(seam->attempt);
+        attempt_begin(seam->attempt);
         return true;
     }
     return false;
 }
 
+static void repeat(void *context);
+
+static void leave_queue(attempt *leaving)
+{
+    seam_queue *queue = leaving->seam->scope->queue;
+    DL_DELETE(queue->attempts, leaving);
+    attempt *next = first_in_queue(queue, leaving->handler->member);
+    if (next && !next->call.frame)
+        clock_arm(clock_of(next->seam), &next->pause, 0, repeat, next);
+}
+
 static void attempt_free(seam *seam)
 {
+    if (seam->attempt->prev)
+        leave_queue(seam->attempt);
     ndfc_free(seam->attempt->call.frame);
     free(seam->attempt);
     seam->attempt = NULL;
@@ -202,7 +237,8 @@ static void handle_failure(attempt *attempt, hook_outcome outcome, const char *c
     switch (ruling.action) {
     case POLICY_REPEAT:
         attempt->held = outcome == HOOK_ABSENT;
-        /* One kill blames no call; hundreds of slow ones would otherwise go in single file. */
+        /* A single kill is not blamed on the call, or hundreds of slow calls would be sent one at
+         * a time. */
         attempt->call.suspect |=
             outcome == HOOK_CRASHED || (outcome == HOOK_KILLED && attempt->tally.failures > 1);
         clock_arm(clock_of(seam), &attempt->pause, ruling.delay_ms, repeat, attempt);
@@ -299,7 +335,7 @@ bool seam_close(seam *seam)
     attempt *attempt = seam->attempt;
     if (attempt && attempt->pause) {
         clock_cancel(clock_of(seam), &attempt->pause);
-    } else if (attempt) {
+    } else if (attempt && attempt->call.frame) {
         const hook_member_settings *settings = &attempt->handler->member->settings;
         may_have_arrived = attempt->call.sent;
         settings->transport->withdraw(settings->context, &attempt->call);

@@ -8,7 +8,13 @@
 
 #include "hook/hooks.h"
 
-/* What the seams of one turn share. */
+/* The calls that carry one conversation's state, oldest first. Start from {0}. Those for one plugin
+ * go one at a time, so that each gets the state that the one before it left. */
+typedef struct seam_queue {
+    struct attempt *attempts;
+} seam_queue;
+
+/* What a series of seams shares. It has one call in flight at a time. */
 typedef struct seam_scope seam_scope;
 struct seam_scope {
     hooks *hooks;
@@ -21,11 +27,13 @@ struct seam_scope {
     /* Builds a field that the params leave out, when a handler or an observer first needs it. */
     ndfc_value *(*supply)(seam_scope *scope, const char *field);
 
-    /* NULL where calls carry no state. `sender` is "" for the conversation's own. */
-    ndfc_value *(*load_state)(seam_scope *scope, const char *plugin, const char *sender,
-                              int64_t version);
-    void (*keep_state)(seam_scope *scope, const char *plugin, const char *sender, int64_t version,
-                       const ndfc_value *state);
+    /* These four are NULL where calls carry no state. `load_state` adds `state` and `sender_state`
+     * to a call's frame, and `keep_state` takes them from the reply to that call. */
+    seam_queue *queue;
+    void *state_context;
+    void (*load_state)(seam_scope *scope, event_id event, const char *plugin, int64_t version,
+                       ndfc_value *frame);
+    void (*keep_state)(seam_scope *scope, int64_t version, const ndfc_value *reply);
 };
 
 typedef enum seam_failure {
@@ -83,9 +91,14 @@ ndfc_value *hooks_tools(const hooks *hooks); /* every plugin's, by plugin name *
 bool hooks_have_tool(const hooks *hooks, const char *name);
 const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* its manifest */
 
-/* Runs whenever a plugin joins or leaves. `shapes_sessions` is false for one, such as most
- * adapters, that cannot have changed what a session starts with. */
-void hooks_on_change(hooks *hooks, void (*changed)(void *context, bool shapes_sessions),
-                     void *context);
+typedef enum hooks_change {
+    HOOKS_SESSIONS_CHANGED, /* a plugin that has a say in how sessions start has joined or left */
+    HOOKS_ADAPTER_JOINED,
+    HOOKS_ADAPTER_RECONNECTED,
+} hooks_change;
+
+/* `platform` is the adapter's, and NULL for a change to sessions. */
+typedef void hooks_changed(void *context, hooks_change change, const char *platform);
+void hooks_on_change(hooks *hooks, hooks_changed *changed, void *context);
 
 #endif

@@ -25,7 +25,7 @@ ndfc_value *message_open(const ndfc_value *item)
     return message;
 }
 
-char *message_text(const ndfc_value *content)
+char *message_content_text(const ndfc_value *content)
 {
     ndfc_buffer text = {0};
     ndfc_buffer_add_text(&text, ndfc_as_text(content));

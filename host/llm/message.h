@@ -17,7 +17,7 @@ enum {
 ndfc_value *message_open(const ndfc_value *item);
 
 /* The text of a message's `content`, which may be nil, text or a list of parts. */
-char *message_text(const ndfc_value *content);
+char *message_content_text(const ndfc_value *content);
 
 /* A call's `arguments` as a map. They may be absent, empty, JSON text or a map. NULL if
  * unreadable. */

@@ -59,13 +59,13 @@ static char *text_to_echo(const ndfc_value *messages)
     for (size_t i = ndfc_count(messages); !line && i--;) {
         if (!ndfc_is(ndfc_at(messages, i), "role", "user"))
             break;
-        char *prompt = message_text(ndfc_get(ndfc_at(messages, i), "content"));
+        char *prompt = message_content_text(ndfc_get(ndfc_at(messages, i), "content"));
         line = last_unread(prompt);
         free(prompt);
     }
     if (line)
         return line;
-    line = message_text(ndfc_get(ndfc_last(messages), "content"));
+    line = message_content_text(ndfc_get(ndfc_last(messages), "content"));
     line[strcspn(line, "\n")] = '\0';
     return line;
 }
@@ -113,7 +113,7 @@ static ndfc_value *follow_up(const ndfc_value *messages, const ndfc_value *tools
     if (schema_is_action(name))
         return offers(tools, "pass_and_wait") ? call_take(ndfc_text("pass_and_wait"), NULL)
                                               : ndfc_map();
-    char *text = message_text(ndfc_get(result, "content"));
+    char *text = message_content_text(ndfc_get(result, "content"));
     ndfc_value *answer = say_take(tools, quote(words->result, name, text));
     free(text);
     return answer;

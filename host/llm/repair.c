@@ -144,7 +144,7 @@ static char *result_text(const ndfc_value *message, const ndfc_value *calls)
     const char *name = ndfc_get_text(ndfc_get(call, "function"), "name");
     if (schema_is_action(name))
         return ndfc_strdup("");
-    char *result = message_text(ndfc_get(message, "content"));
+    char *result = message_content_text(ndfc_get(message, "content"));
     char *text = ndfc_format("[%s] %s", name, result);
     free(result);
     return text;
@@ -233,7 +233,7 @@ static ndfc_value *joined_content(const ndfc_value *messages, size_t from, size_
     ndfc_value *images = ndfc_list();
     for (size_t i = from; i < to; i++) {
         const ndfc_value *content = ndfc_get(ndfc_at(messages, i), "content");
-        char *said = message_text(content);
+        char *said = message_content_text(content);
         ndfc_buffer_join(&text, "\n\n", said);
         free(said);
         for (size_t part = 0; part < ndfc_count(content); part++)

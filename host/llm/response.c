@@ -127,7 +127,7 @@ response response_of_message(const ndfc_value *message, const char *origin, uint
     read.calls = count ? ndfc_list() : NULL;
     for (size_t i = 0; i < count; i++)
         ndfc_push_take(read.calls, read_call(ndfc_at(calls, i), read.calls, dice_mix(seed, i)));
-    char *content = message_text(ndfc_get(message, "content"));
+    char *content = message_content_text(ndfc_get(message, "content"));
     read.text = without_reasoning(content);
     free(content);
     read.vendor = read_vendor(message, read.calls, origin);

@@ -177,7 +177,8 @@ static void report(void *context, control_request *request, const ndfc_value *pa
     ndfc_assign(&plugin->detail, detail);
     free(detail);
     if (has_changed && strcmp(health, "ok") == 0 && ndfc_get(plugin->manifest, "platform"))
-        hooks_reconnected(plugin->supervisor->setup.hooks);
+        hooks_reconnected(plugin->supervisor->setup.hooks,
+                          ndfc_get_text(plugin->manifest, "platform"));
     control_answer_take(request, ndfc_map());
 }
 

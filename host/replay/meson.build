@@ -1,1 +1,1 @@
-shell_sources += files('compare.c', 'recording.c', 'replay.c', 'rerun.c')
+shell_sources += files('compare.c', 'feed.c', 'recording.c', 'replay.c', 'rerun.c')

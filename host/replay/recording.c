@@ -67,10 +67,11 @@ static void answer(void *context)
 {
     model_call *call = context;
     const ndfc_value *step = call->step;
-    double ended_us = ndfc_get_float(step, "at_us") + ndfc_get_float(step, "us");
+    const ndfc_value *trace = call->recording->current->trace;
+    double ended_us = ndfc_get_float(step, "at_us") + ndfc_get_float(step, "us") -
+                      ndfc_get_float(trace, "intake_us");
     call->timer = NULL;
-    recording_wind_to(call->recording,
-                      ndfc_get_float(call->recording->trace, "time") + (ended_us / 1e6));
+    recording_wind_to(call->recording, ndfc_get_float(trace, "time") + (ended_us / 1e6));
     call->answered(call->context,
                    &(model_answer){
                        .outcome = outcome_of(step),
@@ -83,21 +84,26 @@ static void answer(void *context)
     cancel_call(NULL, call);
 }
 
+void recording_remove(ndfc_value **list, const ndfc_value *item)
+{
+    ndfc_value *rest = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(*list); i++)
+        if (ndfc_at(*list, i) != item)
+            ndfc_push(rest, ndfc_at(*list, i));
+    ndfc_replace_take(list, rest);
+}
+
 /* Takes the first item with this text under this key out of *unused. */
 static ndfc_value *use(ndfc_value **unused, const char *key, const char *text)
 {
     ndfc_value *found = ndfc_share(ndfc_find(*unused, key, text));
-    ndfc_value *rest = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(*unused); i++)
-        if (ndfc_at(*unused, i) != found)
-            ndfc_push(rest, ndfc_at(*unused, i));
-    ndfc_replace_take(unused, rest);
+    recording_remove(unused, found);
     return found;
 }
 
 ndfc_value *recording_reading(recording *recording, const char *key)
 {
-    return use(&recording->readings, "key", key);
+    return use(&recording->current->readings, "key", key);
 }
 
 static model_call *ask(model *model, const model_request *request, model_answered *answered,
@@ -105,8 +111,8 @@ static model_call *ask(model *model, const model_request *request, model_answere
 {
     recording *recording = (struct recording *)model;
     model_call *call = ndfc_alloc(sizeof *call);
-    *call =
-        (model_call){recording, use(&recording->answers, "name", request->name), answered, context};
+    *call = (model_call){recording, use(&recording->current->answers, "name", request->name),
+                         answered, context};
     if (!call->step)
         ndfc_push_take(recording->missing, ndfc_textf("the request %s", request->name));
     clock_arm(recording->real, &call->timer, 0, answer, call);
@@ -115,21 +121,30 @@ static model_call *ask(model *model, const model_request *request, model_answere
 
 const ndfc_value *recording_tool_step(const recording *recording, const ndfc_value *call)
 {
-    const ndfc_value *step =
-        ndfc_find(ndfc_get(recording->trace, "steps"), "call_id", ndfc_get_text(call, "id"));
+    const ndfc_value *step = ndfc_find(ndfc_get(recording->current->trace, "steps"), "call_id",
+                                       ndfc_get_text(call, "id"));
     return ndfc_is(step, "name", ndfc_get_text(call, "name")) ? step : NULL;
 }
 
-void recording_play(recording *recording, const ndfc_value *trace)
+/* The steps that came from intake are left out, since intake is replayed by itself. */
+void recording_load(recorded_run *run, const ndfc_value *trace)
 {
-    ndfc_replace_take(&recording->trace, ndfc_share(trace));
-    ndfc_replace_take(&recording->readings, ndfc_share(ndfc_get(trace, "readings")));
-    ndfc_replace_take(&recording->answers, ndfc_list());
+    ndfc_replace_take(&run->trace, ndfc_share(trace));
+    ndfc_replace_take(&run->readings, ndfc_share(ndfc_get(trace, "readings")));
+    ndfc_replace_take(&run->answers, trace ? ndfc_list() : NULL);
     const ndfc_value *steps = ndfc_get(trace, "steps");
-    for (size_t i = 0; i < ndfc_count(steps); i++)
-        if (ndfc_has(ndfc_at(steps, i), "task"))
-            ndfc_push(recording->answers, ndfc_at(steps, i));
-    ndfc_replace_take(&recording->missing, ndfc_list());
+    int64_t intake_us = ndfc_get_int(trace, "intake_us");
+    for (size_t i = 0; i < ndfc_count(steps); i++) {
+        const ndfc_value *step = ndfc_at(steps, i);
+        if (ndfc_has(step, "task") && (!intake_us || ndfc_get_int(step, "at_us") >= intake_us))
+            ndfc_push(run->answers, step);
+    }
+}
+
+void recording_play_side(recording *recording, const ndfc_value *trace)
+{
+    recording_load(&recording->side, trace);
+    recording->current = &recording->side;
 }
 
 void recording_open(recording *recording, host_clock *real, int64_t start_ms)
@@ -139,14 +154,14 @@ void recording_open(recording *recording, host_clock *real, int64_t start_ms)
         .clock = {now_ms, ticks_us, after, cancel_timer},
         .real = real,
         .now_ms = start_ms,
+        .current = &recording->turn,
         .missing = ndfc_list(),
     };
 }
 
 void recording_close(recording *recording)
 {
-    ndfc_free(recording->trace);
-    ndfc_free(recording->answers);
-    ndfc_free(recording->readings);
+    recording_load(&recording->turn, NULL);
+    recording_load(&recording->side, NULL);
     ndfc_free(recording->missing);
 }

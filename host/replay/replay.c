@@ -13,7 +13,7 @@
 #include "plugin/supervisor.h"
 #include "replay/rerun.h"
 
-typedef struct theatre {
+typedef struct replay {
     const replay_plan *plan;
     ndfc_error *error;
     ndfc_value *result;
@@ -33,21 +33,21 @@ typedef struct theatre {
     recording recording;
     rerun rerun;
     timer *ending;
-} theatre;
+} replay;
 
 static void on_stopped(void *context)
 {
-    uv_stop(&((theatre *)context)->loop);
+    uv_stop(&((replay *)context)->loop);
 }
 
 static void stop(void *context)
 {
-    theatre *theatre = context;
-    chat *chat = theatre->chat;
-    theatre->ending = NULL;
-    theatre->chat = NULL;
+    replay *replay = context;
+    chat *chat = replay->chat;
+    replay->ending = NULL;
+    replay->chat = NULL;
     chat_free(chat);
-    supervisor_stop(theatre->supervisor, on_stopped, theatre);
+    supervisor_stop(replay->supervisor, on_stopped, replay);
 }
 
 static void note_others(ndfc_value *notes, const char *lead, const ndfc_value *names,
@@ -80,118 +80,118 @@ static ndfc_value *write_notes(const rerun *rerun)
 
 static void on_done(void *context)
 {
-    theatre *theatre = context;
-    theatre->result = NDFC_MAP({"stream_id", ndfc_text(theatre->plan->stream)},
-                               {"turns", ndfc_int(theatre->rerun.turns)},
-                               {"differences", ndfc_share(theatre->rerun.differences)},
-                               {"notes", write_notes(&theatre->rerun)});
-    clock_arm(theatre->clock, &theatre->ending, 0, stop, theatre);
+    replay *replay = context;
+    replay->result = NDFC_MAP({"stream_id", ndfc_text(replay->plan->stream)},
+                              {"turns", ndfc_int(replay->rerun.turns)},
+                              {"differences", ndfc_share(replay->rerun.differences)},
+                              {"notes", write_notes(&replay->rerun)});
+    clock_arm(replay->clock, &replay->ending, 0, stop, replay);
 }
 
 static void on_misconfigured(void *context, const char *problem)
 {
-    theatre *theatre = context;
-    ndfc_fail(theatre->error, "%s", problem);
-    clock_arm(theatre->clock, &theatre->ending, 0, stop, theatre);
+    replay *replay = context;
+    ndfc_fail(replay->error, "%s", problem);
+    clock_arm(replay->clock, &replay->ending, 0, stop, replay);
 }
 
 /* A replay without a plugin that was asked for would report no difference, and mislead. */
 static void on_ready(void *context)
 {
-    theatre *theatre = context;
-    ndfc_value *plugins = supervisor_status(theatre->supervisor);
-    for (size_t i = 0; i < ndfc_count(plugins) && !theatre->ending; i++) {
+    replay *replay = context;
+    ndfc_value *plugins = supervisor_status(replay->supervisor);
+    for (size_t i = 0; i < ndfc_count(plugins) && !replay->ending; i++) {
         const ndfc_value *plugin = ndfc_at(plugins, i);
         if (ndfc_is(plugin, "state", "ready") || ndfc_is(plugin, "state", "stopping"))
             continue;
         char *problem =
             ndfc_format("the plugin %s did not start: %s", ndfc_get_text(plugin, "name"),
                         ndfc_get_text(plugin, "last_error"));
-        on_misconfigured(theatre, problem);
+        on_misconfigured(replay, problem);
         free(problem);
     }
     ndfc_free(plugins);
-    if (theatre->ending)
+    if (replay->ending)
         return;
-    theatre->rerun = (rerun){
-        .source = theatre->source,
-        .stream = theatre->plan->stream,
-        .recording = &theatre->recording,
+    replay->rerun = (rerun){
+        .source = replay->source,
+        .stream = replay->plan->stream,
+        .recording = &replay->recording,
         .done = on_done,
-        .context = theatre,
+        .context = replay,
     };
-    rerun_start(&theatre->rerun, theatre->chat);
+    rerun_start(&replay->rerun, replay->chat);
 }
 
-static bool open_parts(theatre *theatre)
+static bool open_parts(replay *replay)
 {
-    ndfc_error *error = theatre->error;
-    theatre->source = store_open_reading(theatre->plan->database, theatre->clock, error);
-    if (theatre->source)
-        theatre->scratch = store_open(":memory:", &theatre->recording.clock, error);
-    if (theatre->scratch)
-        theatre->folder = scratch_new(error);
-    if (theatre->folder)
-        theatre->site = process_site_new(&theatre->loop, theatre->clock, theatre->folder, error);
-    if (theatre->site)
-        theatre->broadcast =
-            broadcast_new(&theatre->loop, theatre->site->events_path, theatre->hooks, error);
-    if (theatre->broadcast)
-        theatre->control = control_new(&theatre->loop, theatre->site->control_path, error);
-    return theatre->control != NULL;
+    ndfc_error *error = replay->error;
+    replay->source = store_open_reading(replay->plan->database, replay->clock, error);
+    if (replay->source)
+        replay->scratch = store_open(":memory:", &replay->recording.clock, error);
+    if (replay->scratch)
+        replay->folder = scratch_new(error);
+    if (replay->folder)
+        replay->site = process_site_new(&replay->loop, replay->clock, replay->folder, error);
+    if (replay->site)
+        replay->broadcast =
+            broadcast_new(&replay->loop, replay->site->events_path, replay->hooks, error);
+    if (replay->broadcast)
+        replay->control = control_new(&replay->loop, replay->site->control_path, error);
+    return replay->control != NULL;
 }
 
-static void perform(theatre *theatre)
+static void run_plugins_and_chat(replay *replay)
 {
-    const replay_plan *plan = theatre->plan;
-    theatre->chat = chat_new(&(chat_setup){
+    const replay_plan *plan = replay->plan;
+    replay->chat = chat_new(&(chat_setup){
         .config = plan->config,
-        .clock = &theatre->recording.clock,
-        .store = theatre->scratch,
-        .hooks = theatre->hooks,
-        .model = &theatre->recording.model,
+        .clock = &replay->recording.clock,
+        .store = replay->scratch,
+        .hooks = replay->hooks,
+        .model = &replay->recording.model,
     });
-    theatre->methods = chat_methods_offer(theatre->control, &theatre->chat);
-    theatre->supervisor = supervisor_new(&(supervisor_setup){
-        .site = theatre->site,
-        .hooks = theatre->hooks,
+    replay->methods = chat_methods_offer(replay->control, &replay->chat);
+    replay->supervisor = supervisor_new(&(supervisor_setup){
+        .site = replay->site,
+        .hooks = replay->hooks,
         .config = plan->config,
-        .state_dir = theatre->folder,
+        .state_dir = replay->folder,
         .specs = plan->specs,
         .no_default_plugins = plan->no_default_plugins,
         .sealed = true,
         .ready = on_ready,
         .misconfigured = on_misconfigured,
-        .context = theatre,
+        .context = replay,
     });
-    supervisor_offer(theatre->supervisor, theatre->control);
-    uv_run(&theatre->loop, UV_RUN_DEFAULT);
+    supervisor_offer(replay->supervisor, replay->control);
+    uv_run(&replay->loop, UV_RUN_DEFAULT);
 }
 
 ndfc_value *replay_run(const replay_plan *plan, ndfc_error *error)
 {
-    theatre theatre = {plan, error};
+    replay replay = {plan, error};
     signal(SIGPIPE, SIG_IGN);
-    uv_loop_init(&theatre.loop);
-    theatre.clock = loop_clock_new(&theatre.loop);
-    theatre.hooks = hooks_new(theatre.clock);
-    recording_open(&theatre.recording, theatre.clock, 1);
-    if (open_parts(&theatre))
-        perform(&theatre);
+    uv_loop_init(&replay.loop);
+    replay.clock = loop_clock_new(&replay.loop);
+    replay.hooks = hooks_new(replay.clock);
+    recording_open(&replay.recording, replay.clock, 1);
+    if (open_parts(&replay))
+        run_plugins_and_chat(&replay);
 
-    rerun_close(&theatre.rerun);
-    supervisor_free(theatre.supervisor);
-    control_free(theatre.control);
-    chat_methods_free(theatre.methods);
-    broadcast_free(theatre.broadcast);
-    process_site_free(theatre.site);
-    hooks_free(theatre.hooks);
-    store_close(theatre.scratch);
-    store_close(theatre.source);
-    recording_close(&theatre.recording);
-    uv_run(&theatre.loop, UV_RUN_DEFAULT);
-    uv_loop_close(&theatre.loop);
-    loop_clock_free(theatre.clock);
-    scratch_free(theatre.folder);
-    return theatre.result;
+    rerun_close(&replay.rerun);
+    supervisor_free(replay.supervisor);
+    control_free(replay.control);
+    chat_methods_free(replay.methods);
+    broadcast_free(replay.broadcast);
+    process_site_free(replay.site);
+    hooks_free(replay.hooks);
+    store_close(replay.scratch);
+    store_close(replay.source);
+    recording_close(&replay.recording);
+    uv_run(&replay.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&replay.loop);
+    loop_clock_free(replay.clock);
+    scratch_free(replay.folder);
+    return replay.result;
 }

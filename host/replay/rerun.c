@@ -1,15 +1,54 @@
 #include "replay/rerun.h"
 
-#include "chat/images.h"
-#include "chat/methods.h"
-#include "chat/outbox.h"
-#include "chat/report.h"
-#include "chat/turn.h"
+#include <math.h>
+
+#include "chat/conversation/run.h"
+#include "chat/conversation/schedule.h"
+#include "chat/methods/report.h"
 #include "replay/compare.h"
 #include "store/conversations.h"
-#include "store/messages.h"
 #include "store/traces.h"
-#include "store/values.h"
+
+enum {
+    MAX_READ_AHEAD = 1000
+};
+
+/* Traces */
+
+typedef enum trace_kind {
+    TRACE_TURN,
+    TRACE_SEND,
+    TRACE_INTAKE, /* of a message that started no turn */
+    TRACE_RECALL,
+    TRACE_OTHER, /* nothing of it is played */
+} trace_kind;
+
+static trace_kind kind_of(const ndfc_value *trace)
+{
+    outcome outcome = outcome_named(ndfc_get_text(trace, FIELD_OUTCOME));
+    if (!ndfc_has(trace, "seed"))
+        return outcome == OUTCOME_RECALLED ? TRACE_RECALL : TRACE_OTHER;
+    if (outcome == OUTCOME_IGNORED || ndfc_get_bool(trace, "intake"))
+        return TRACE_INTAKE;
+    if (ndfc_is(trace, "cause", cause_names[CAUSE_SEND]))
+        return TRACE_SEND;
+    return outcome == OUTCOME_RECALLED ? TRACE_OTHER : TRACE_TURN;
+}
+
+static int64_t horizon_of(const ndfc_value *trace)
+{
+    return ndfc_get_int(trace, "horizon");
+}
+
+static int64_t time_ms_of(const ndfc_value *trace)
+{
+    return llround(ndfc_get_float(trace, "time") * SECOND_MS);
+}
+
+static const char *last_message_id(const ndfc_value *trace)
+{
+    return message_id(ndfc_last(ndfc_get(trace, "messages")));
+}
 
 /* The next trace after *id, with its prompts; or NULL. */
 static ndfc_value *next_trace(store *store, int64_t conversation, int64_t *id)
@@ -23,56 +62,37 @@ static ndfc_value *next_trace(store *store, int64_t conversation, int64_t *id)
     return trace;
 }
 
-static ndfc_value *with_own_images(const rerun *rerun, const ndfc_value *posted)
+/* Reads on to the next turn. False if nothing is left to play. */
+static bool read_ahead(rerun *rerun)
 {
-    const ndfc_value *images = ndfc_get(posted, "images");
-    ndfc_value *message = ndfc_copy(posted);
-    ndfc_value *filled = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        ndfc_value *image = ndfc_copy(ndfc_at(images, i));
-        ndfc_set_take(image, "data", store_blob(rerun->source, ndfc_get_int(image, "ref")));
-        ndfc_unset(image, "ref");
-        ndfc_push_take(filled, image);
+    while (!rerun->turn && ndfc_count(rerun->sides) < MAX_READ_AHEAD) {
+        ndfc_value *trace = next_trace(rerun->source, rerun->feed.source_id, &rerun->source_trace);
+        if (!trace)
+            break;
+        trace_kind kind = kind_of(trace);
+        rerun->damaged_traces += ndfc_get_bool(trace, "damaged");
+        if (kind == TRACE_RECALL)
+            ndfc_set_take(trace, "horizon",
+                          ndfc_int(feed_seq_of(&rerun->feed, last_message_id(trace))));
+        if (kind == TRACE_TURN)
+            rerun->turn = ndfc_share(trace);
+        else if (kind != TRACE_OTHER)
+            ndfc_push(rerun->sides, trace);
+        if (ndfc_has(trace, "pass") && !rerun->has_read_turn) {
+            rerun->lacks_start = ndfc_get_int(trace, "pass") > 2;
+            rerun->has_read_turn = true;
+        }
+        ndfc_free(trace);
     }
-    if (images)
-        ndfc_set(message, "images", filled);
-    ndfc_free(filled);
-    images_stash(rerun->conversation->chat, message);
-    return message;
+    rerun->stage = rerun->turn ? RERUN_BEFORE_TURN : RERUN_AFTER_TURN;
+    rerun->overlap = 0;
+    rerun->last_seq = horizon_of(rerun->turn);
+    rerun->last_ms = time_ms_of(rerun->turn);
+    recording_load(&rerun->recording->turn, rerun->turn);
+    return rerun->turn || ndfc_count(rerun->sides);
 }
 
-static void feed(rerun *rerun, int64_t last_seq)
-{
-    conversation *conversation = rerun->conversation;
-    ndfc_value *rows =
-        store_posted_messages(rerun->source, rerun->source_id, rerun->fed_seq, last_seq);
-    for (size_t i = 0; i < ndfc_count(rows); i++) {
-        const ndfc_value *row = ndfc_at(rows, i);
-        ndfc_value *message = with_own_images(rerun, ndfc_get(row, "body"));
-        bool live = ndfc_is(row, "origin", "live");
-        if (ndfc_is(row, "origin", "own"))
-            outbox_remember(conversation, message, ndfc_get_int(row, "time"));
-        else
-            store_add_message(conversation->chat->store, conversation->id,
-                              live ? ORIGIN_LIVE : ORIGIN_PAST, ndfc_get_int(row, "time"), message);
-        conversation->backlog += live;
-        rerun->fed_seq = ndfc_get_int(row, "seq");
-        ndfc_free(message);
-    }
-    ndfc_free(rows);
-}
-
-static void recall_message(rerun *rerun)
-{
-    conversation *conversation = rerun->conversation;
-    const char *id = ndfc_get_text(ndfc_last(ndfc_get(rerun->trace, "messages")), "id");
-    ndfc_value *row = store_message(rerun->source, rerun->source_id, id);
-    feed(rerun, ndfc_get_int(row, "seq"));
-    ndfc_replace_take(&row, store_message(conversation->chat->store, conversation->id, id));
-    if (row)
-        inbox_recall(conversation, row);
-    ndfc_free(row);
-}
+/* Comparing */
 
 static void note_plugins(ndfc_value *names, const ndfc_value *trace)
 {
@@ -86,109 +106,247 @@ static void note_plugins(ndfc_value *names, const ndfc_value *trace)
     }
 }
 
-/* Reads on to the next trace of a pass, and stores what that pass could see. */
-static bool prepare_pass(rerun *rerun)
+/* The latest scratch trace of this kind that is about this message, or with NULL about any. */
+static const ndfc_value *find_replayed(rerun *rerun, trace_kind kind, const char *id)
 {
-    for (;;) {
-        ndfc_replace_take(&rerun->trace,
-                          next_trace(rerun->source, rerun->source_id, &rerun->source_trace));
-        if (!rerun->trace)
-            return false;
-        rerun->damaged_traces += ndfc_get_bool(rerun->trace, "damaged");
-        bool is_pass = ndfc_has(rerun->trace, "seed");
-        bool recalled = ndfc_is(rerun->trace, "outcome", "recalled");
-        if (recalled && !is_pass)
-            recall_message(rerun);
-        if (is_pass && !recalled)
-            break;
+    const conversation *conversation = rerun->feed.conversation;
+    store *store = conversation->chat->store;
+    for (ndfc_value *trace; (trace = next_trace(store, conversation->id, &rerun->scratch_trace));)
+        ndfc_push_take(rerun->replayed, trace);
+    for (size_t i = ndfc_count(rerun->replayed); i-- > 0;) {
+        const ndfc_value *trace = ndfc_at(rerun->replayed, i);
+        if (kind_of(trace) == kind && (!id || strcmp(last_message_id(trace), id) == 0))
+            return trace;
     }
-    rerun->lacks_start |= !rerun->turns && ndfc_get_int(rerun->trace, "pass") > 2;
-    feed(rerun, ndfc_get_int(rerun->trace, "horizon"));
-    if (!ndfc_is(rerun->trace, "cause", "retry")) /* the recording went on to something else */
-        ndfc_replace_take(&rerun->conversation->parked_turn, NULL);
-    return true;
+    return NULL;
 }
 
-static void play_pass(rerun *rerun)
+/* What answers to a turn may be intake's trace, and the other way round, where the two set-ups
+ * differ on whether to ignore a message. */
+static const ndfc_value *counterpart(rerun *rerun, const ndfc_value *recorded)
 {
-    conversation *conversation = rerun->conversation;
-    const ndfc_value *errand = ndfc_get(rerun->trace, "errand");
-    recording_play(rerun->recording, rerun->trace);
-    recording_wind_to(rerun->recording, ndfc_get_float(rerun->trace, "time"));
-    conversation->chat->epoch += ndfc_get_bool(rerun->trace, "refreshed");
-    if (errand && !ndfc_is(errand, "kind", "sent"))
-        conversation_add_chore_take(conversation, ndfc_share(errand));
-    rerun->playing = true;
-    turn_begin(conversation, rerun->trace);
+    if (kind_of(recorded) == TRACE_SEND)
+        return find_replayed(rerun, TRACE_SEND, NULL);
+    const ndfc_value *turn = find_replayed(rerun, TRACE_TURN, NULL);
+    return turn ? turn : find_replayed(rerun, TRACE_INTAKE, last_message_id(recorded));
 }
 
-static void judge_pass(rerun *rerun)
+static void compare_take(rerun *rerun, ndfc_value **recorded)
 {
-    const conversation *conversation = rerun->conversation;
-    ndfc_value *replayed = NULL;
-    do
-        ndfc_replace_take(&replayed, next_trace(conversation->chat->store, conversation->id,
-                                                &rerun->scratch_trace));
-    while (replayed && !ndfc_has(replayed, "seed"));
-    compare_turns(rerun->trace, replayed, rerun->recording->missing, rerun->differences);
-    note_plugins(rerun->recorded_plugins, rerun->trace);
+    const ndfc_value *replayed = counterpart(rerun, *recorded);
+    compare_turns(*recorded, replayed, rerun->recording->missing, rerun->differences);
+    note_plugins(rerun->recorded_plugins, *recorded);
     note_plugins(rerun->replayed_plugins, replayed);
-    ndfc_free(replayed);
-    ndfc_replace_take(&rerun->trace, NULL);
-    rerun->playing = false;
+    recording_remove(&rerun->replayed, replayed);
+    ndfc_replace_take(&rerun->recording->missing, ndfc_list());
+    ndfc_replace_take(recorded, NULL);
     rerun->turns++;
 }
 
-static void at_rest(chat_director *director)
+/* Playing */
+
+static void begin(rerun *rerun, lane lane, const ndfc_value *recorded)
 {
-    rerun *rerun = (struct rerun *)director;
-    conversation *conversation = rerun->conversation;
-    if (rerun->playing)
-        judge_pass(rerun);
-    if (!rerun->trace && !prepare_pass(rerun)) {
-        conversation->chat->director = NULL;
-        rerun->done(rerun->context);
-    } else if (conversation->chores && !conversation->parked_turn) {
-        turn_begin(conversation, NULL); /* tells plugins of a reply that was sent */
-    } else {
-        play_pass(rerun);
+    conversation *conversation = rerun->feed.conversation;
+    conversation->chat->callbacks->begin[lane](conversation, recorded);
+}
+
+/* Begins the run of a recorded trace, with the job that the original had. */
+static void play(rerun *rerun, lane lane, const ndfc_value *trace)
+{
+    conversation *conversation = rerun->feed.conversation;
+    const ndfc_value *packed_job = ndfc_get(trace, "errand");
+    job job = job_unpack(packed_job);
+    if (packed_job && job_lane(&job) == lane)
+        job_add_take(conversation, &job);
+    job_clear(&job);
+    recording_wind_to(rerun->recording, ndfc_get_float(trace, "time"));
+    conversation->chat->epoch += ndfc_get_bool(trace, "refreshed");
+    begin(rerun, lane, trace);
+}
+
+static void play_turn(rerun *rerun)
+{
+    /* The recording may have gone on to something else than the retry that the replay awaits. */
+    if (!ndfc_is(rerun->turn, "cause", cause_names[CAUSE_RETRY]))
+        ndfc_replace_take(&rerun->feed.conversation->parked_turn, NULL);
+    rerun->stage = RERUN_IN_TURN;
+    rerun->recording->current = &rerun->recording->turn;
+    play(rerun, LANE_TURN, rerun->turn);
+}
+
+static void play_side(rerun *rerun, const ndfc_value *trace)
+{
+    rerun->side = ndfc_share(trace);
+    recording_remove(&rerun->sides, trace);
+    recording_play_side(rerun->recording, trace);
+    if (kind_of(trace) == TRACE_RECALL) {
+        feed_recall(&rerun->feed, last_message_id(trace));
+        ndfc_replace_take(&rerun->side, NULL);
+    } else if (kind_of(trace) == TRACE_SEND) {
+        play(rerun, LANE_DELIVERY, trace);
+    } else if (!find_replayed(rerun, TRACE_INTAKE, last_message_id(trace)) &&
+               !rerun->feed.conversation->parked_turn) {
+        play(rerun, LANE_TURN, trace); /* The message is not ignored now, so it gets a turn. */
     }
 }
 
-static const ndfc_value *recall(chat_director *director, const ndfc_value *call, bool needed)
+/* A message that has no record of its own, as in a store of version 1, takes its dice and answers
+ * from the trace that read it. */
+static void play_intake(rerun *rerun, const ndfc_value *side)
 {
-    recording *recording = ((rerun *)director)->recording;
+    const ndfc_value *recorded = rerun->feed.intake ? rerun->feed.intake : side;
+    if (recorded)
+        recording_play_side(rerun->recording, recorded);
+    else
+        rerun->recording->current = &rerun->recording->turn;
+    begin(rerun, LANE_INTAKE, recorded ? recorded : rerun->turn);
+}
+
+/* The first side trace that belongs before what the turn does next, or NULL. */
+static const ndfc_value *due_side(const rerun *rerun)
+{
+    for (size_t i = 0; i < ndfc_count(rerun->sides); i++) {
+        const ndfc_value *side = ndfc_at(rerun->sides, i);
+        bool is_send = kind_of(side) == TRACE_SEND;
+        bool is_early = !is_send || time_ms_of(side) <= rerun->last_ms;
+        if (rerun->stage == RERUN_AFTER_TURN ||
+            (rerun->stage == RERUN_BEFORE_TURN && is_early &&
+             horizon_of(side) <= rerun->last_seq) ||
+            (rerun->stage == RERUN_TURN_HELD && is_early && is_send))
+            return side;
+    }
+    return NULL;
+}
+
+/* Whether the message that was just copied was recalled before any plugin saw it. */
+static bool skips_intake(const rerun *rerun, const ndfc_value *side)
+{
+    return side && kind_of(side) == TRACE_RECALL && horizon_of(side) == rerun->feed.seq &&
+           !rerun->feed.intake;
+}
+
+/* Does one thing, and returns whether there may be more. */
+static bool take_step(rerun *rerun)
+{
+    conversation *conversation = rerun->feed.conversation;
+    if (rerun->side) {
+        compare_take(rerun, &rerun->side);
+        return true;
+    }
+    if (rerun->stage == RERUN_IN_TURN) {
+        compare_take(rerun, &rerun->turn);
+        rerun->stage = RERUN_AFTER_TURN;
+        return true;
+    }
+
+    const ndfc_value *side = due_side(rerun);
+    if (conversation->jobs[LANE_INTAKE] ||
+        (conversation->new_messages && !skips_intake(rerun, side))) {
+        play_intake(rerun, side);
+    } else if (feed_next(&rerun->feed, side ? horizon_of(side) : rerun->last_seq)) {
+        return true;
+    } else if (side) {
+        play_side(rerun, side);
+    } else if (rerun->stage == RERUN_BEFORE_TURN) {
+        play_turn(rerun);
+    } else if (rerun->stage == RERUN_TURN_HELD) {
+        rerun->stage = RERUN_IN_TURN;
+        rerun->recording->current = &rerun->recording->turn;
+        machine_wake(conversation->runs[LANE_TURN]);
+    } else {
+        ndfc_replace_take(&rerun->replayed, ndfc_list());
+        return read_ahead(rerun);
+    }
+    return true;
+}
+
+static bool is_busy(const rerun *rerun)
+{
+    const conversation *conversation = rerun->feed.conversation;
+    return conversation->notifications || conversation->runs[LANE_INTAKE] ||
+           conversation->runs[LANE_DELIVERY] ||
+           (conversation->runs[LANE_TURN] && rerun->stage != RERUN_TURN_HELD);
+}
+
+/* What the chat asks */
+
+static void advance(chat_replayer *replayer)
+{
+    rerun *rerun = (struct rerun *)replayer;
+    while (!is_busy(rerun)) {
+        if (take_step(rerun))
+            continue;
+        rerun->feed.conversation->chat->replayer = NULL;
+        rerun->done(rerun->context);
+        return;
+    }
+}
+
+static bool holds_turn(chat_replayer *replayer, event_id event, int nth)
+{
+    rerun *rerun = (struct rerun *)replayer;
+    const ndfc_value *overlaps = ndfc_get(rerun->turn, "overlaps");
+    for (size_t i = rerun->overlap; !rerun->side && i < ndfc_count(overlaps); i++) {
+        const ndfc_value *overlap = ndfc_at(overlaps, i);
+        if (!ndfc_is(overlap, "event", schema_events[event].short_name) ||
+            ndfc_get_int(overlap, "nth") != nth)
+            continue;
+        rerun->overlap = i + 1;
+        rerun->last_seq = ndfc_get_int(overlap, "seq");
+        rerun->last_ms = ndfc_get_int(overlap, "time_ms");
+        rerun->stage = RERUN_TURN_HELD;
+        conversation_schedule(rerun->feed.conversation);
+        return true;
+    }
+    return false;
+}
+
+static const ndfc_value *recorded_call(chat_replayer *replayer, const ndfc_value *call, bool needed)
+{
+    recording *recording = ((rerun *)replayer)->recording;
     const ndfc_value *step = recording_tool_step(recording, call);
     if (!step && needed)
-        ndfc_push_take(recording->missing, ndfc_textf("the tool %s", ndfc_get_text(call, "name")));
+        ndfc_push_take(recording->missing, ndfc_textf("the tool %s", tool_call_name(call)));
     return step;
 }
 
-static ndfc_value *recall_reading(chat_director *director, const char *key)
+static ndfc_value *recorded_reading(chat_replayer *replayer, const char *key)
 {
-    return recording_reading(((rerun *)director)->recording, key);
+    return recording_reading(((rerun *)replayer)->recording, key);
 }
 
 void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
-    rerun->director = (chat_director){at_rest, recall, recall_reading};
+    chat_type type = chat_type_named(ndfc_get_text(row, "chat_type"));
+    rerun->replayer = (chat_replayer){advance, holds_turn, recorded_call, recorded_reading};
     rerun->differences = ndfc_list();
     rerun->recorded_plugins = ndfc_list();
     rerun->replayed_plugins = ndfc_list();
-    rerun->source_id = ndfc_get_int(row, "id");
-    rerun->conversation = conversation_open(chat, rerun->stream, ndfc_get_text(row, "chat_type"));
-    chat->director = &rerun->director;
-    ndfc_replace_take(&row, store_page(rerun->source, rerun->source_id));
+    rerun->sides = ndfc_list();
+    rerun->stage = RERUN_AFTER_TURN;
+    rerun->feed = (feed){rerun->source, ndfc_get_int(row, "id"),
+                         conversation_open(chat, rerun->stream, type ? type : CHAT_TYPE_PRIVATE)};
+    chat->replayer = &rerun->replayer;
+    ndfc_replace_take(&row, store_page(rerun->source, rerun->feed.source_id));
     if (row)
-        store_set_page(chat->store, rerun->conversation->id, row);
+        store_set_page(chat->store, rerun->feed.conversation->id, row);
     ndfc_free(row);
 }
 
 void rerun_close(rerun *rerun)
 {
-    ndfc_free(rerun->differences);
-    ndfc_free(rerun->recorded_plugins);
-    ndfc_free(rerun->replayed_plugins);
-    ndfc_free(rerun->trace);
+    ndfc_value *values[] = {
+        rerun->differences,
+        rerun->recorded_plugins,
+        rerun->replayed_plugins,
+        rerun->turn,
+        rerun->sides,
+        rerun->side,
+        rerun->replayed,
+        rerun->feed.intake,
+    };
+    for (size_t i = 0; i < NDFC_COUNT(values); i++)
+        ndfc_free(values[i]);
 }

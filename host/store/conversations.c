@@ -2,10 +2,10 @@
 
 #include "store/sql.h"
 
+/* It selects `*` because a listing may read a file of version 1, which has no `counted`. */
 ndfc_value *store_conversation(store *store, const char *stream)
 {
-    return sql_row(store, "SELECT id, chat_type, time, memory FROM conversations WHERE stream = ?",
-                   WITH(TEXT(stream)));
+    return sql_row(store, "SELECT * FROM conversations WHERE stream = ?", WITH(TEXT(stream)));
 }
 
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type)
@@ -29,12 +29,24 @@ void store_save_conversation(store *store, int64_t conversation, bool busy, int6
         WITH(NOW(store), NUMBER(busy), NUMBER(kept_from), VALUE(memory), NUMBER(conversation)));
 }
 
+void store_touch_conversation(store *store, int64_t conversation)
+{
+    sql_write(store, "UPDATE conversations SET time = max(time, ?) WHERE id = ?",
+              WITH(NOW(store), NUMBER(conversation)));
+}
+
+void store_set_counted(store *store, int64_t conversation, const ndfc_value *counted)
+{
+    sql_write(store, "UPDATE conversations SET counted = ? WHERE id = ?",
+              WITH(VALUE(counted), NUMBER(conversation)));
+}
+
 ndfc_value *store_unfinished_streams(store *store)
 {
     return sql_rows(store,
                     "SELECT stream FROM conversations WHERE busy OR id IN ("
                     "  SELECT conversation FROM messages WHERE state IN ('new', 'unread')"
-                    "  UNION SELECT conversation FROM chores)",
+                    "  UNION SELECT conversation FROM jobs)",
                     NULL);
 }
 
@@ -49,27 +61,29 @@ void store_set_page(store *store, int64_t conversation, const ndfc_value *page)
     sql_write(store, "REPLACE INTO pages VALUES (?, ?)", WITH(NUMBER(conversation), VALUE(page)));
 }
 
-ndfc_value *store_next_chore(store *store, int64_t conversation)
+ndfc_value *store_next_job(store *store, int64_t conversation, const char *lane)
 {
-    return sql_row(store, "SELECT id, body FROM chores WHERE conversation = ? ORDER BY id LIMIT 1",
-                   WITH(NUMBER(conversation)));
+    return sql_row(store,
+                   "SELECT id, body FROM jobs WHERE conversation = ? AND lane = ?"
+                   " ORDER BY id LIMIT 1",
+                   WITH(NUMBER(conversation), TEXT(lane)));
 }
 
-int64_t store_count_chores(store *store, int64_t conversation)
+int64_t store_count_jobs(store *store, int64_t conversation, const char *lane)
 {
-    return sql_number(store, "SELECT count(*) FROM chores WHERE conversation = ?",
-                      WITH(NUMBER(conversation)));
+    return sql_number(store, "SELECT count(*) FROM jobs WHERE conversation = ? AND lane = ?",
+                      WITH(NUMBER(conversation), TEXT(lane)));
 }
 
-int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body)
+void store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body)
 {
-    return sql_insert(store, "INSERT INTO chores (conversation, body) VALUES (?, ?)",
-                      WITH(NUMBER(conversation), VALUE(body)));
+    sql_write(store, "INSERT INTO jobs (conversation, lane, body) VALUES (?, ?, ?)",
+              WITH(NUMBER(conversation), TEXT(lane), VALUE(body)));
 }
 
-void store_remove_chore(store *store, int64_t chore)
+void store_remove_job(store *store, int64_t job)
 {
-    sql_write(store, "DELETE FROM chores WHERE id = ?", WITH(NUMBER(chore)));
+    sql_write(store, "DELETE FROM jobs WHERE id = ?", WITH(NUMBER(job)));
 }
 
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end)

@@ -1,16 +1,18 @@
-/* Stored conversations, and what each keeps beside its messages: its page, its chores, the
+/* Stored conversations, and what each keeps beside its messages: its page, its jobs, the
  * passages of its context and its plugins' state. Rows come back as maps with the keys shown. */
 #ifndef HOST_STORE_CONVERSATIONS_H
 #define HOST_STORE_CONVERSATIONS_H
 
 #include "store/store.h"
 
-/* {id, chat_type, time, memory}, or NULL. */
+/* {id, chat_type, time, memory, counted}, or NULL. */
 ndfc_value *store_conversation(store *store, const char *stream);
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
 void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
 void store_save_conversation(store *store, int64_t conversation, bool busy, int64_t kept_from,
                              const ndfc_value *memory);
+void store_touch_conversation(store *store, int64_t conversation); /* makes it the latest */
+void store_set_counted(store *store, int64_t conversation, const ndfc_value *counted);
 
 /* The stream ids of those that may have something to do. */
 ndfc_value *store_unfinished_streams(store *store);
@@ -18,10 +20,10 @@ ndfc_value *store_unfinished_streams(store *store);
 ndfc_value *store_page(store *store, int64_t conversation);
 void store_set_page(store *store, int64_t conversation, const ndfc_value *page);
 
-ndfc_value *store_next_chore(store *store, int64_t conversation); /* {id, body}, or NULL */
-int64_t store_count_chores(store *store, int64_t conversation);
-int64_t store_add_chore(store *store, int64_t conversation, const ndfc_value *body);
-void store_remove_chore(store *store, int64_t chore);
+ndfc_value *store_next_job(store *store, int64_t conversation, const char *lane); /* {id, body} */
+int64_t store_count_jobs(store *store, int64_t conversation, const char *lane);
+void store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body);
+void store_remove_job(store *store, int64_t job);
 
 /* [{number, role, tokens, json}], from `first` up to but not including `end`. */
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);

@@ -12,5 +12,6 @@ core_sources += files(
   'tables.c',
   'traces.c',
   'values.c',
+  'version_2.c',
 )
 shell_sources += files('loop_worker.c')

@@ -1,35 +1,120 @@
 #include "store/messages.h"
 
+#include <stdlib.h>
+
+#include "proto/fields.h"
 #include "store/sql.h"
 
 #define SELECT_ROWS "SELECT seq, state, origin, time, body FROM messages"
 
+/* A query must repeat the partial index's own condition for SQLite to use it. */
+#define OPEN " INDEXED BY messages_open WHERE conversation = ? AND state IN ('new', 'unread')"
+#define NEW OPEN " AND state = 'new'"
+#define UNREAD OPEN " AND state = 'unread'"
+
 /* Some platforms number what is sent apart from what is received, so the two may share an id. */
-#define OWN_ID(id) "char(31) || " id
+#define OWN_MARK "char(31) || "
 
-int64_t store_add_message(store *store, int64_t conversation, message_origin origin,
-                          int64_t time_ms, const ndfc_value *message)
+static const char *const states[] = {
+    [MESSAGE_NEW] = "new",
+    [MESSAGE_UNREAD] = "unread",
+    [MESSAGE_HISTORY] = "history",
+    [MESSAGE_RECALLED] = "recalled",
+};
+
+static const char *const origins[] = {
+    [ORIGIN_LIVE] = "live",
+    [ORIGIN_PAST] = "past",
+    [ORIGIN_OWN] = "own",
+};
+
+static int index_of(const char *name, const char *const *names, int count)
 {
-    static const char *const origins[] = {"live", "past", "own"};
-    return sql_insert(store,
-                      "INSERT INTO messages (conversation, id, state, origin, time, body)"
-                      " VALUES (?1, iif(?4 = 'own', " OWN_ID("?2") ", ?2), ?3, ?4, ?5, ?6)"
-                                                                   " ON CONFLICT DO NOTHING",
-                      WITH(NUMBER(conversation), TEXT(ndfc_get_text(message, "id")),
-                           TEXT(origin == ORIGIN_LIVE ? "new" : "history"), TEXT(origins[origin]),
-                           NUMBER(time_ms), VALUE(message)));
+    while (--count && strcmp(names[count], name) != 0)
+        ;
+    return count;
 }
 
-ndfc_value *store_message(store *store, int64_t conversation, const char *id)
+static message_row typed(const ndfc_value *row)
 {
-    return sql_intact_row(store, SELECT_ROWS " WHERE conversation = ? AND id = ?",
-                          WITH(NUMBER(conversation), TEXT(id)));
+    return (message_row){
+        .seq = ndfc_get_int(row, "seq"),
+        .state = index_of(ndfc_get_text(row, "state"), states, NDFC_COUNT(states)),
+        .origin = index_of(ndfc_get_text(row, "origin"), origins, NDFC_COUNT(origins)),
+        .time_ms = ndfc_get_int(row, "time"),
+        .message = ndfc_share(ndfc_get(row, "body")),
+    };
 }
 
-ndfc_value *store_own_message(store *store, int64_t conversation, const char *id)
+static message_row typed_take(ndfc_value *row)
 {
-    return sql_intact_row(store, SELECT_ROWS " WHERE conversation = ? AND id = " OWN_ID("?"),
-                          WITH(NUMBER(conversation), TEXT(id)));
+    message_row result = typed(row);
+    ndfc_free(row);
+    return result;
+}
+
+static message_rows all_typed_take(ndfc_value *rows, bool reversed)
+{
+    size_t count = ndfc_count(rows);
+    message_row *items = count ? ndfc_resize(NULL, count, sizeof *items) : NULL;
+    for (size_t i = 0; i < count; i++)
+        items[i] = typed(ndfc_at(rows, reversed ? count - 1 - i : i));
+    ndfc_free(rows);
+    return (message_rows){items, count};
+}
+
+void message_row_clear(message_row *row)
+{
+    ndfc_free(row->message);
+    ndfc_free(row->intake);
+    *row = (message_row){0};
+}
+
+void message_rows_clear(message_rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        message_row_clear(&rows->items[i]);
+    free(rows->items);
+    *rows = (message_rows){0};
+}
+
+int64_t store_add_message(store *store, int64_t conversation, const message_row *row)
+{
+    static const char sql[] =
+        "INSERT INTO messages (seq, conversation, id, state, origin, time, body)"
+        " VALUES (nullif(?1, 0), ?2, iif(?5 = 'own', " OWN_MARK "?3, ?3), ?4, ?5, ?6, ?7)"
+        " ON CONFLICT DO NOTHING";
+    message_state state = row->origin == ORIGIN_LIVE ? MESSAGE_NEW : MESSAGE_HISTORY;
+    return sql_insert(store, sql,
+                      WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),
+                           TEXT(states[state]), TEXT(origins[row->origin]), NUMBER(row->time_ms),
+                           VALUE(row->message)));
+}
+
+message_row store_message(store *store, int64_t conversation, const char *id)
+{
+    return typed_take(sql_intact_row(store, SELECT_ROWS " WHERE conversation = ? AND id = ?",
+                                     WITH(NUMBER(conversation), TEXT(id))));
+}
+
+message_row store_own_message(store *store, int64_t conversation, const char *id)
+{
+    return typed_take(sql_intact_row(store,
+                                     SELECT_ROWS " WHERE conversation = ? AND id = " OWN_MARK "?",
+                                     WITH(NUMBER(conversation), TEXT(id))));
+}
+
+/* The range holds the ids that go on with an @ and a digit, since ':' follows '9'. */
+message_row store_latest_with_id(store *store, int64_t conversation, const char *id)
+{
+    return typed_take(
+        sql_intact_row(store,
+                       SELECT_ROWS " WHERE seq = (SELECT max(seq) FROM ("
+                                   "  SELECT seq FROM messages WHERE conversation = ?1 AND id = ?2"
+                                   "  UNION ALL SELECT +seq FROM messages WHERE conversation = ?1"
+                                   "   AND id >= ?2 || '@0' AND id < ?2 || '@:'"
+                                   "   AND rtrim(id, '0123456789') = ?2 || '@'))",
+                       WITH(NUMBER(conversation), TEXT(id))));
 }
 
 int64_t store_last_seq(store *store)
@@ -39,43 +124,54 @@ int64_t store_last_seq(store *store)
 
 int64_t store_count_new(store *store, int64_t conversation)
 {
-    return sql_number(store,
-                      "SELECT count(*) FROM messages INDEXED BY messages_open"
-                      " WHERE conversation = ? AND state = 'new' AND state IN ('new', 'unread')",
-                      WITH(NUMBER(conversation)));
+    return sql_number(store, "SELECT count(*) FROM messages" NEW, WITH(NUMBER(conversation)));
 }
 
-ndfc_value *store_open_messages(store *store, int64_t conversation, const char *state,
-                                int64_t limit)
+message_row store_next_new(store *store, int64_t conversation)
 {
-    return sql_rows(store,
-                    SELECT_ROWS " INDEXED BY messages_open"
-                                " WHERE conversation = ? AND state = ?"
-                                " AND state IN ('new', 'unread') ORDER BY seq LIMIT ?",
-                    WITH(NUMBER(conversation), TEXT(state), NUMBER(limit)));
+    return typed_take(
+        sql_row(store, SELECT_ROWS NEW " ORDER BY seq LIMIT 1", WITH(NUMBER(conversation))));
 }
 
-ndfc_value *store_history(store *store, int64_t conversation, int64_t after, int64_t limit)
+message_rows store_unread(store *store, int64_t conversation, int64_t last_seq)
 {
-    ndfc_value *latest =
+    return all_typed_take(sql_rows(store, SELECT_ROWS UNREAD " AND seq <= ? ORDER BY seq",
+                                   WITH(NUMBER(conversation), NUMBER(last_seq))),
+                          false);
+}
+
+ndfc_value *store_unread_seqs(store *store, int64_t conversation, int64_t after)
+{
+    return sql_rows(store, "SELECT seq FROM messages" UNREAD " AND seq > ? ORDER BY seq",
+                    WITH(NUMBER(conversation), NUMBER(after)));
+}
+
+message_rows store_history(store *store, int64_t conversation, int64_t after, int64_t horizon,
+                           int64_t limit)
+{
+    return all_typed_take(
         sql_intact_rows(store,
-                        SELECT_ROWS " INDEXED BY messages_in_order"
-                                    " WHERE conversation = ? AND seq > ?"
-                                    " AND state = 'history' ORDER BY seq DESC LIMIT ?",
-                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(limit)));
-    ndfc_value *rows = ndfc_list();
-    for (size_t i = ndfc_count(latest); i-- > 0;)
-        ndfc_push(rows, ndfc_at(latest, i));
-    ndfc_free(latest);
-    return rows;
+                        SELECT_ROWS
+                        " INDEXED BY messages_in_order WHERE conversation = ? AND seq > ?"
+                        " AND (seq <= ? OR origin = 'own') AND state = 'history'"
+                        " ORDER BY seq DESC LIMIT ?",
+                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(horizon), NUMBER(limit))),
+        true);
 }
 
-bool store_take_in(store *store, int64_t seq, bool unread, const ndfc_value *changed)
+bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
+                   const ndfc_value *intake)
 {
     return sql_write(store,
-                     "UPDATE messages SET state = ?1, body = coalesce(?2, body),"
-                     " posted = iif(?2 IS NULL, NULL, body) WHERE seq = ?3 AND state = 'new'",
-                     WITH(TEXT(unread ? "unread" : "history"), VALUE(changed), NUMBER(seq)));
+                     "UPDATE messages SET state = ?1, body = coalesce(?2, body), intake = ?3,"
+                     " posted = iif(?2 IS NULL, NULL, body) WHERE seq = ?4 AND state = 'new'",
+                     WITH(TEXT(states[state]), VALUE(changed), VALUE(intake), NUMBER(seq)));
+}
+
+void store_edit_message(store *store, int64_t seq, const ndfc_value *message)
+{
+    sql_write(store, "UPDATE messages SET posted = coalesce(posted, body), body = ? WHERE seq = ?",
+              WITH(VALUE(message), NUMBER(seq)));
 }
 
 void store_flush_message(store *store, int64_t conversation, const char *id)
@@ -91,11 +187,19 @@ void store_recall_message(store *store, int64_t seq)
     sql_write(store, "UPDATE messages SET state = 'recalled' WHERE seq = ?", WITH(NUMBER(seq)));
 }
 
-ndfc_value *store_posted_messages(store *store, int64_t conversation, int64_t after, int64_t last)
+/* It selects `*` because a replay may read a file of version 1, which has no `intake`. */
+message_row store_next_posted(store *store, int64_t conversation, int64_t after, int64_t last)
 {
-    return sql_intact_rows(
-        store,
-        "SELECT seq, state, origin, time, coalesce(posted, body) AS body FROM messages"
-        " WHERE conversation = ? AND seq > ? AND seq <= ? ORDER BY seq",
-        WITH(NUMBER(conversation), NUMBER(after), NUMBER(last)));
+    ndfc_value *found =
+        sql_first_take(sql_marked_rows(store,
+                                       "SELECT * FROM messages INDEXED BY messages_in_order"
+                                       " WHERE conversation = ? AND seq > ? AND seq <= ?"
+                                       " ORDER BY seq LIMIT 1",
+                                       WITH(NUMBER(conversation), NUMBER(after), NUMBER(last))));
+    message_row row = typed(found);
+    if (ndfc_get(found, "posted"))
+        ndfc_replace_take(&row.message, ndfc_share(ndfc_get(found, "posted")));
+    row.intake = ndfc_share(ndfc_get(found, "intake"));
+    ndfc_free(found);
+    return row;
 }

@@ -1,9 +1,16 @@
-/* Stored messages. One goes from `new` (posted) to `unread` (taken in) to `history`, or is
- * `recalled`. A row is {seq, state, origin, time, body}; `time` is when it arrived. */
+/* Stored messages. One goes from `new` (posted) to `unread` (through intake) to `history`, or is
+ * `recalled`. */
 #ifndef HOST_STORE_MESSAGES_H
 #define HOST_STORE_MESSAGES_H
 
 #include "store/store.h"
+
+typedef enum message_state {
+    MESSAGE_NEW,
+    MESSAGE_UNREAD,
+    MESSAGE_HISTORY,
+    MESSAGE_RECALLED,
+} message_state;
 
 typedef enum message_origin {
     ORIGIN_LIVE, /* starts as new */
@@ -11,32 +18,58 @@ typedef enum message_origin {
     ORIGIN_OWN,  /* history too: sent from the outbox */
 } message_origin;
 
-/* Returns its seq, or 0 if the conversation has that id already. */
-int64_t store_add_message(store *store, int64_t conversation, message_origin origin,
-                          int64_t time_ms, const ndfc_value *message);
+/* A row that was not found is all zero. */
+typedef struct message_row {
+    int64_t seq;
+    message_state state;
+    message_origin origin;
+    int64_t time_ms; /* when it arrived */
+    ndfc_value *message;
+    ndfc_value *intake; /* what store_take_in was given; only store_next_posted reads it */
+} message_row;
 
-/* A row, or NULL: of a message that was posted, and of one sent from the outbox. */
-ndfc_value *store_message(store *store, int64_t conversation, const char *id);
-ndfc_value *store_own_message(store *store, int64_t conversation, const char *id);
+/* Oldest first. */
+typedef struct message_rows {
+    message_row *items;
+    size_t count;
+} message_rows;
+
+void message_row_clear(message_row *row);
+void message_rows_clear(message_rows *rows);
+
+/* Stores the row's origin, time and message, under its seq if it has one. Returns the seq, or 0 if
+ * the conversation has that id already. */
+int64_t store_add_message(store *store, int64_t conversation, const message_row *row);
+
+/* A message that was posted, and one that was sent from the outbox. */
+message_row store_message(store *store, int64_t conversation, const char *id);
+message_row store_own_message(store *store, int64_t conversation, const char *id);
+
+/* The message that a platform now means by this id: the latest one stored as ID or as ID@TIME. */
+message_row store_latest_with_id(store *store, int64_t conversation, const char *id);
 
 int64_t store_last_seq(store *store);
 int64_t store_count_new(store *store, int64_t conversation);
+message_row store_next_new(store *store, int64_t conversation);
 
-/* Rows, oldest first. */
-ndfc_value *store_open_messages(store *store, int64_t conversation, const char *state,
-                                int64_t limit);
+message_rows store_unread(store *store, int64_t conversation, int64_t last_seq);
+ndfc_value *store_unread_seqs(store *store, int64_t conversation, int64_t after);
 
-/* The rows of the latest history with a seq above `after`, oldest first. */
-ndfc_value *store_history(store *store, int64_t conversation, int64_t after, int64_t limit);
+/* The latest history with a seq above `after`. Beyond `horizon` it gives only the bot's own. */
+message_rows store_history(store *store, int64_t conversation, int64_t after, int64_t horizon,
+                           int64_t limit);
 
-/* Moves a new message on. `changed` is what plugins made of it, or NULL. False if it is no longer
- * new, having been recalled. */
-bool store_take_in(store *store, int64_t seq, bool unread, const ndfc_value *changed);
+/* Moves a new message on. `changed` is what plugins made of it, or NULL, and `intake` is what a
+ * replay needs to repeat that. False if it is no longer new, having been recalled. */
+bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
+                   const ndfc_value *intake);
 
+void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
 void store_flush_message(store *store, int64_t conversation, const char *id);
 void store_recall_message(store *store, int64_t seq);
 
-/* For a replay: rows as they were posted, with seq above `after` and up to `last`. */
-ndfc_value *store_posted_messages(store *store, int64_t conversation, int64_t after, int64_t last);
+/* For a replay: the first message with a seq above `after` and up to `last`, as it was posted.
+ * If it is damaged, the row has no message. */
+message_row store_next_posted(store *store, int64_t conversation, int64_t after, int64_t last);
 
 #endif

@@ -1,48 +1,75 @@
 #include "store/replies.h"
 
+#include <stdlib.h>
+
 #include "store/sql.h"
 
 /* A query must repeat the partial index's own condition for SQLite to use it. */
-#define IS(state) " state = '" state "' AND state != 'sent'"
-#define SELECT_ROWS                                                                        \
-    "SELECT r.id, stream AS stream_id, conversation, state, r.time, attempts, error, body" \
+#define IS_QUEUED "state = 'queued' AND state != 'sent'"
+#define IS_SENDING "state = 'sending' AND state != 'sent'"
+#define SELECT_ROWS                                                  \
+    "SELECT r.id, stream, state, r.time, due, attempts, error, body" \
     " FROM replies r JOIN conversations c ON c.id = conversation"
 
-int64_t store_add_reply(store *store, int64_t conversation, const char *state,
-                        const ndfc_value *body)
+static reply_row typed_take(ndfc_value *row)
 {
-    return sql_insert(store,
-                      "INSERT INTO replies (conversation, state, time, body) VALUES (?, ?, ?, ?)",
-                      WITH(NUMBER(conversation), TEXT(state), NOW(store), VALUE(body)));
+    if (!row)
+        return (reply_row){0};
+    reply_row result = {
+        .id = ndfc_get_int(row, "id"),
+        .stream = ndfc_strdup(ndfc_get_text(row, "stream")),
+        .state = reply_state_named(ndfc_get_text(row, "state")),
+        .time_ms = ndfc_get_int(row, "time"),
+        .due_ms = ndfc_get_int(row, "due"),
+        .attempts = ndfc_get_int(row, "attempts"),
+        .error = ndfc_strdup(ndfc_get_text(row, "error")),
+        .body = ndfc_share(ndfc_get(row, "body")),
+    };
+    ndfc_free(row);
+    return result;
 }
 
-ndfc_value *store_reply(store *store, int64_t id)
+void reply_row_clear(reply_row *row)
 {
-    return sql_intact_row(store, SELECT_ROWS " WHERE r.id = ?", WITH(NUMBER(id)));
+    free(row->stream);
+    free(row->error);
+    ndfc_free(row->body);
+    *row = (reply_row){0};
 }
 
-ndfc_value *store_next_reply(store *store, int64_t conversation)
+void store_add_reply(store *store, int64_t conversation, reply_state state, const ndfc_value *body)
 {
-    return sql_row(store,
-                   SELECT_ROWS " WHERE conversation = ? AND" IS("queued") " ORDER BY r.id LIMIT 1",
-                   WITH(NUMBER(conversation)));
+    sql_write(store, "INSERT INTO replies (conversation, state, time, body) VALUES (?, ?, ?, ?)",
+              WITH(NUMBER(conversation), TEXT(reply_state_name(state)), NOW(store), VALUE(body)));
+}
+
+reply_row store_reply(store *store, int64_t id)
+{
+    return typed_take(sql_intact_row(store, SELECT_ROWS " WHERE r.id = ?", WITH(NUMBER(id))));
+}
+
+reply_row store_next_reply(store *store, int64_t conversation)
+{
+    return typed_take(sql_row(
+        store, SELECT_ROWS " WHERE conversation = ? AND " IS_QUEUED " ORDER BY r.id LIMIT 1",
+        WITH(NUMBER(conversation))));
 }
 
 ndfc_value *store_replies_sending(store *store)
 {
-    return sql_rows(store, SELECT_ROWS " WHERE" IS("sending"), NULL);
+    return sql_rows(store, "SELECT id FROM replies WHERE " IS_SENDING, NULL);
 }
 
+/* It steps from one conversation to the next, however many replies each has. */
 ndfc_value *store_streams_with_replies(store *store)
 {
-    /* It steps from one conversation to the next, however many replies each has. */
-    static const char sql[] =
-        "WITH RECURSIVE found (id) AS (SELECT 0 UNION ALL"
-        "  SELECT (SELECT min(conversation) FROM replies WHERE conversation > found.id AND" IS(
-            "queued") ")"
-                      "  FROM found WHERE id IS NOT NULL)"
-                      " SELECT stream FROM found CROSS JOIN conversations USING (id)";
-    return sql_rows(store, sql, NULL);
+    return sql_rows(store,
+                    "WITH RECURSIVE found (id) AS (SELECT 0 UNION ALL"
+                    "  SELECT (SELECT min(conversation) FROM replies"
+                    "   WHERE conversation > found.id AND " IS_QUEUED ")"
+                    "  FROM found WHERE id IS NOT NULL)"
+                    " SELECT stream FROM found CROSS JOIN conversations USING (id)",
+                    NULL);
 }
 
 bool store_claim_reply(store *store, int64_t id)
@@ -53,10 +80,15 @@ bool store_claim_reply(store *store, int64_t id)
                      WITH(NUMBER(id)));
 }
 
-void store_mark_reply(store *store, int64_t id, const char *state, const char *error)
+void store_mark_reply(store *store, int64_t id, reply_state state, const char *error)
 {
     sql_write(store, "UPDATE replies SET state = ?, error = ? WHERE id = ?",
-              WITH(TEXT(state), TEXT(error), NUMBER(id)));
+              WITH(TEXT(reply_state_name(state)), TEXT(error), NUMBER(id)));
+}
+
+void store_set_reply_due(store *store, int64_t id, int64_t due_ms)
+{
+    sql_write(store, "UPDATE replies SET due = ? WHERE id = ?", WITH(NUMBER(due_ms), NUMBER(id)));
 }
 
 void store_edit_reply(store *store, int64_t id, const ndfc_value *body)
@@ -66,14 +98,15 @@ void store_edit_reply(store *store, int64_t id, const ndfc_value *body)
 
 void store_requeue_reply(store *store, int64_t id)
 {
-    sql_write(store, "UPDATE replies SET state = 'queued', time = ?, error = '' WHERE id = ?",
+    sql_write(store,
+              "UPDATE replies SET state = 'queued', time = ?, due = 0, error = '' WHERE id = ?",
               WITH(NOW(store), NUMBER(id)));
 }
 
-void store_set_record(store *store, int64_t message_seq, const char *status, int64_t retry_count,
+void store_set_record(store *store, int64_t message_seq, record_status status, int64_t retry_count,
                       const char *error)
 {
-    sql_write(
-        store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
-        WITH(NUMBER(message_seq), NOW(store), TEXT(status), NUMBER(retry_count), TEXT(error)));
+    sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
+              WITH(NUMBER(message_seq), NOW(store), TEXT(record_status_name(status)),
+                   NUMBER(retry_count), TEXT(error)));
 }

@@ -1,30 +1,43 @@
-/* The stored outbox, and the record of each attempt to answer.
- *
- * A reply's row is {id, stream_id, conversation, state, time, attempts, error, body}, where the
- * state is one of the schema's reply_state. */
+/* The stored outbox, and the record of each attempt to answer. */
 #ifndef HOST_STORE_REPLIES_H
 #define HOST_STORE_REPLIES_H
 
+#include "proto/fields.h"
 #include "store/store.h"
 
-int64_t store_add_reply(store *store, int64_t conversation, const char *state,
-                        const ndfc_value *body);
-ndfc_value *store_reply(store *store, int64_t id);                /* or NULL */
-ndfc_value *store_next_reply(store *store, int64_t conversation); /* the oldest queued, or NULL */
-ndfc_value *store_replies_sending(store *store);
+/* A row that was not found is all zero. */
+typedef struct reply_row {
+    int64_t id;
+    char *stream;
+    reply_state state;
+    int64_t time_ms;
+    int64_t due_ms; /* its adapter has asked for no try before then; or 0 */
+    int64_t attempts;
+    char *error;
+    ndfc_value *body;
+} reply_row;
+
+void reply_row_clear(reply_row *row);
+
+void store_add_reply(store *store, int64_t conversation, reply_state state, const ndfc_value *body);
+reply_row store_reply(store *store, int64_t id);
+reply_row store_next_reply(store *store, int64_t conversation); /* the oldest that is queued */
+
+ndfc_value *store_replies_sending(store *store);      /* their ids */
 ndfc_value *store_streams_with_replies(store *store); /* the ids of those with any queued */
 
 /* Moves a reply from queued to sending and counts the attempt. False if it is not queued: this is
  * the last guard against sending it twice. */
 bool store_claim_reply(store *store, int64_t id);
 
-void store_mark_reply(store *store, int64_t id, const char *state, const char *error);
+void store_mark_reply(store *store, int64_t id, reply_state state, const char *error);
+void store_set_reply_due(store *store, int64_t id, int64_t due_ms);
 void store_edit_reply(store *store, int64_t id, const ndfc_value *body);
 
 /* Queues it again, as if it were written now. */
 void store_requeue_reply(store *store, int64_t id);
 
-void store_set_record(store *store, int64_t message_seq, const char *status, int64_t retry_count,
+void store_set_record(store *store, int64_t message_seq, record_status status, int64_t retry_count,
                       const char *error);
 
 #endif

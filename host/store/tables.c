@@ -1,6 +1,7 @@
 /* The tables. A released step is never edited: add another, and a fixture of the version before
  * it. Times are Unix milliseconds, and every BLOB is one msgpack value. */
 #include "store/migrate.h"
+#include "store/version_2.h"
 
 static const char version_1[] =
     /* The host's own values, under "host:", and those of the method `save`, under "plugin:". */
@@ -74,11 +75,29 @@ static const char version_1[] =
 
 static const char version_2[] =
     /* Finds one person's state in every conversation, for `forget`. */
-    "CREATE INDEX states_by_sender ON states (sender) WHERE sender != '';";
+    "CREATE INDEX states_by_sender ON states (sender) WHERE sender != '';"
+
+    /* Work that one of a conversation's lanes has yet to do: intake, turn or delivery. */
+    "ALTER TABLE chores RENAME TO jobs;"
+    "ALTER TABLE jobs ADD COLUMN lane TEXT NOT NULL DEFAULT 'turn';"
+    "DROP INDEX chores_in_order;"
+    "CREATE INDEX jobs_in_order ON jobs (conversation, lane);"
+
+    /* The calls whose changes to plugins' state were stored ahead of their work. */
+    "ALTER TABLE conversations ADD COLUMN counted BLOB;"
+
+    /* What a replay needs in order to take the message in again. */
+    "ALTER TABLE messages ADD COLUMN intake BLOB;"
+
+    /* The time before which its adapter has asked for no further try, or 0. */
+    "ALTER TABLE replies ADD COLUMN due INTEGER NOT NULL DEFAULT 0;"
+
+    /* An empty map, so that version_2_rewrite has something to add to. */
+    "UPDATE conversations SET memory = x'80' WHERE memory IS NULL;";
 
 static const migration_step steps[] = {
     {.sql = version_1},
-    {.sql = version_2},
+    {.sql = version_2, .function = version_2_rewrite},
 };
 
 /* The listings, `backup` and `replay` read a file without migrating it. A step that changes what

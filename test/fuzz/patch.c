@@ -5,19 +5,19 @@
 
 static size_t states_kept;
 
-static ndfc_value *load_state(seam_scope *scope, const char *plugin, const char *sender,
-                              int64_t version)
+static void load_state(seam_scope *scope, event_id event, const char *plugin, int64_t version,
+                       ndfc_value *frame)
 {
-    (void)scope, (void)plugin, (void)sender, (void)version;
-    return NULL;
+    (void)scope, (void)event, (void)plugin, (void)version, (void)frame;
 }
 
 /* A state comes back to its plugin inside a frame, which may be inside a batch. */
-static void keep_state(seam_scope *scope, const char *plugin, const char *sender, int64_t version,
-                       const ndfc_value *state)
+static void keep_state(seam_scope *scope, int64_t version, const ndfc_value *reply)
 {
-    (void)scope, (void)plugin, (void)sender, (void)version;
-    ndfc_value *batch = NDFC_MAP({"batch", NDFC_LIST(NDFC_MAP({"state", ndfc_share(state)}))});
+    (void)scope, (void)version;
+    ndfc_value *frame = NDFC_MAP({"state", ndfc_share(ndfc_get(reply, "state"))},
+                                 {"sender_state", ndfc_share(ndfc_get(reply, "sender_state"))});
+    ndfc_value *batch = NDFC_MAP({"batch", NDFC_LIST(frame)});
     REQUIRE(fuzz_survives_wire(batch));
     ndfc_free(batch);
     states_kept++;

@@ -218,16 +218,17 @@ Test(large_store, forgetting_looks_only_at_the_state_that_it_names)
     cr_expect_eq(number("SELECT count(*) FROM states"), ROWS - 3);
 }
 
-Test(large_store, a_plugin_joins_without_a_look_at_each_queued_reply)
+Test(large_store, an_adapter_joins_without_a_look_at_each_queued_reply)
 {
     open_on_disk("");
     add_conversations();
     execute(EACH "INSERT INTO replies (conversation, state, time, body)"
                  " SELECT 2 + i % 2, 'queued', " NOW_MS ", x'81a474657874a178' FROM n");
-    plugin("preprocess", "{'decision': 'pass'}");
+    plugin_with("{'name': 'away', 'platform': 'away'}", "{'decision': 'success', 'delay_ms': 1}",
+                false);
     pass_time(0);
     cr_expect_lt(steps, FEW_STEPS);
-    cr_expect_eq(number("SELECT count(*) FROM replies WHERE error LIKE 'no adapter%'"), 2);
+    cr_expect_eq(number("SELECT count(*) FROM replies WHERE state = 'sending'"), 2);
 }
 
 static int longest_log;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "chat/conversation.h"
+#include "chat/conversation/conversation.h"
 #include "proto/codec.h"
 #include "store/sql.h"
 #include "store/values.h"

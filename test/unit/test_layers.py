@@ -24,6 +24,13 @@ FORBIDDEN = {
     "host/base": ("host/chat/", "host/config/", "host/daemon/", "host/hook/", "host/plugin/"),
 }
 
+# The folders of the chat core, from the bottom up. None may reach one that stands after it.
+CHAT_ORDER = ("conversation", "outbox", "inbox", "prompt", "tools", "turn", "methods")
+for place, name in enumerate(CHAT_ORDER):
+    above = [f"host/chat/{higher}/" for higher in CHAT_ORDER[place + 1 :]]
+    FORBIDDEN[f"host/chat/{name}"] = (*above, "host/chat/chat.h") if above else ()
+FORBIDDEN["host/store"] = ("host/chat/", "host/hook/", "host/plugin/", "host/llm/")
+
 
 @cache
 def includes(file):
@@ -57,6 +64,14 @@ def breaches(folder, forbidden):
                 yield f"{shown(file)} reaches {header}"
 
 
+def strays():
+    """What lies in the chat core without a place in its order."""
+    for entry in sorted((ROOT / "host/chat").iterdir()):
+        if entry.name not in (*CHAT_ORDER, "chat.c", "chat.h", "meson.build"):
+            yield f"{shown(entry)} belongs in one of the folders of CHAT_ORDER"
+
+
 if __name__ == "__main__":
     found = [breach for rule in FORBIDDEN.items() for breach in breaches(*rule)]
+    found += strays()
     sys.exit("\n".join(found) or None)

@@ -1,7 +1,7 @@
 #include "cli/client/lookup.h"
 
 #include "base/nearest.h"
-#include "chat/report.h"
+#include "chat/methods/report.h"
 #include "cli/client/remote.h"
 
 ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params)

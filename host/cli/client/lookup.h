@@ -5,7 +5,7 @@
 
 #include "cli/cli.h"
 
-/* One of the methods of chat/report.h. */
+/* One of the methods of chat/methods/report.h. */
 ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params);
 
 /* Params for a listing, from the call's --stream, --state, --status, --plugin, --limit, --offset.

@@ -1,0 +1,53 @@
+/* The context: what the model has read and written in a session, a passage for each
+ * chat-completions message. A passage is encoded once and never changes, so the start of the
+ * prompt stays the same from turn to turn. Trimming only moves the window. */
+#ifndef HOST_CHAT_CONVERSATION_CONTEXT_H
+#define HOST_CHAT_CONVERSATION_CONTEXT_H
+
+#include "store/store.h"
+
+/* These numbers are stored. */
+typedef enum passage_role {
+    PASSAGE_USER = 0,
+    PASSAGE_ASSISTANT = 1,
+    PASSAGE_TOOL = 2,
+} passage_role;
+
+typedef struct passage {
+    int64_t number;
+    passage_role role;
+    int64_t tokens;
+    ndfc_value *json;
+} passage;
+
+/* The window is the passage `head`, if any, and those from `first` up to but not including `end`.
+ * A head is a question that was kept when tool rounds after it were trimmed. */
+typedef struct context {
+    int64_t head;
+    int64_t first;
+    int64_t end;
+    int64_t saved_end;
+
+    bool loaded;
+    passage *passages;
+    size_t count;
+    size_t capacity;
+    int64_t tokens;
+    size_t bytes;
+} context;
+
+/* False if retention has deleted any of it; the window is then emptied. */
+bool context_load(context *context, store *store, int64_t conversation);
+void context_save(context *context, store *store, int64_t conversation);
+void context_unload(context *context); /* frees the memory of one that is saved */
+void context_empty(context *context);
+
+void context_add_take(context *context, passage_role role, ndfc_value *message);
+bool context_ends_with(const context *context, passage_role role);
+
+/* Leaves passages out, starting with the first or the second. At least one must stay. */
+void context_remove(context *context, size_t index, size_t count);
+
+int64_t estimate_tokens(const char *text);
+
+#endif

@@ -1,0 +1,106 @@
+/* A conversation in memory. It is loaded when something concerns it, and dropped once it has been
+ * idle longer than the others; all that matters about it is in the store. */
+#ifndef HOST_CHAT_CONVERSATION_CONVERSATION_H
+#define HOST_CHAT_CONVERSATION_CONVERSATION_H
+
+#include <uthash.h>
+
+#include "chat/conversation/arrivals.h"
+#include "chat/conversation/context.h"
+#include "chat/conversation/shared.h"
+#include "chat/conversation/states.h"
+
+/* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
+ * milliseconds, or 0 for none. */
+typedef struct session {
+    int64_t turns;     /* traced so far */
+    int64_t seen_seq;  /* the last message that a turn has collected */
+    int64_t asked_seq; /* the last message that the gate was asked about */
+    int64_t shown_seq; /* the last message that the model was shown */
+
+    int64_t brief; /* the blob of its system prompt and tools; 0 between sessions */
+    int64_t briefed_ms;
+    int64_t epoch;
+    bool history_by_plugin;
+    char *persona;
+
+    int64_t timer_ms; /* from pass_and_wait */
+    int64_t timers_in_a_row;
+    int64_t retry_ms;
+    int64_t cooldown_ms;
+    double wake_probability;
+} session;
+
+/* How far the reply at the head of the outbox has come. */
+typedef enum delivery_stage {
+    DELIVERY_NONE,
+    DELIVERY_TYPING,  /* the pause before a part */
+    DELIVERY_SENDING, /* marked as `sending`, and perhaps with the adapter */
+    DELIVERY_WAITING, /* to be tried again */
+} delivery_stage;
+
+struct conversation {
+    chat *chat;
+    int64_t id;
+    char *stream;
+    chat_type type;
+    ndfc_value *identity; /* stream_id, platform and chat_type, as events have them */
+    state_cache states;
+    struct notification *notifications;
+
+    /* For each lane: the run under way, and how many jobs wait in the store. */
+    run *runs[LANE_COUNT];
+    int64_t jobs[LANE_COUNT];
+
+    /* Intake */
+    int64_t new_messages; /* stored, and not yet taken in */
+    int64_t batch;        /* how many of them the next turn waits for */
+    bool batch_ended;
+    int64_t first_post_ms; /* since the backlog was last empty, for debouncing */
+    int64_t last_post_ms;
+    int64_t rate_second; /* and how many were posted in it */
+    int64_t rate_posts;
+
+    /* The turn */
+    session session;
+    context context;
+    arrivals arrivals;
+    bool has_unasked;        /* there may be unread messages that the gate has not seen */
+    ndfc_value *parked_turn; /* packed: left by the last host, or waiting to try again */
+
+    /* Delivery */
+    bool has_replies; /* some may be queued */
+    int64_t sends;    /* since it was loaded */
+    struct delivery *delivery;
+    delivery_stage delivery_stage;
+
+    /* The scheduler's */
+    timer *alarm;
+    struct request *settlers;
+    conversation **list; /* the chat's `scheduled` or `idle`, or NULL */
+    size_t idle_bytes;
+    conversation *prev, *next;
+    UT_hash_handle hh;
+};
+
+/* Loads it if need be, and schedules it. If there is none, it is created unless `type` is
+ * CHAT_TYPE_NONE. The pointer is good until the callback returns. */
+conversation *conversation_open(chat *chat, const char *stream, chat_type type);
+conversation *conversation_in_memory(const chat *chat, const char *stream);
+void conversation_free(conversation *conversation);
+
+/* Stores the session and the context's new passages, with the turn under way if there is one. */
+void conversation_save(conversation *conversation, const ndfc_value *packed_turn);
+
+const char *conversation_platform(const conversation *conversation);
+void conversation_set_type(conversation *conversation, chat_type type);
+void conversation_shift_time(conversation *conversation, int64_t milliseconds);
+
+/* How many messages no turn has collected yet. */
+int64_t conversation_backlog(const conversation *conversation);
+
+/* The fields that every event has. `message` says who the sender is, and may be NULL. */
+ndfc_value *conversation_common(const conversation *conversation, const ndfc_value *message,
+                                int64_t now_ms);
+
+#endif

@@ -1,0 +1,89 @@
+#include "chat/conversation/job.h"
+
+#include "chat/conversation/conversation.h"
+#include "store/conversations.h"
+
+static const char *const stored_lanes[] = {
+    [LANE_INTAKE] = "intake",
+    [LANE_TURN] = "turn",
+    [LANE_DELIVERY] = "delivery",
+};
+
+static const packed_field job_fields[] = {
+    PACKED_BY_NAME("kind", job, kind, cause_names),
+    PACKED("text", job, text),
+    PACKED("reply_to", job, reply_to),
+    PACKED("at", job, at),
+    PACKED("persona", job, persona),
+    PACKED("source", job, source),
+    PACKED("message_id", job, message_id),
+    PACKED("seq", job, seq),
+    PACKED("now_ms", job, sent_ms),
+    PACKED("trigger", job, trigger),
+    PACKED("event", job, event),
+    {0},
+};
+
+lane job_lane(const job *job)
+{
+    if (job->kind == CAUSE_SENT)
+        return LANE_INTAKE;
+    return job->kind == CAUSE_SEND ? LANE_DELIVERY : LANE_TURN;
+}
+
+ndfc_value *job_pack(const job *job)
+{
+    return pack(job, job_fields);
+}
+
+job job_unpack(const ndfc_value *packed)
+{
+    job job = {0};
+    unpack(&job, job_fields, packed);
+    return job;
+}
+
+void job_clear(job *job)
+{
+    packed_clear(job, job_fields);
+    job->id = 0;
+}
+
+void job_add_take(conversation *conversation, job *job)
+{
+    ndfc_value *packed = job_pack(job);
+    store_add_job(conversation->chat->store, conversation->id, stored_lanes[job_lane(job)], packed);
+    conversation->jobs[job_lane(job)]++;
+    ndfc_free(packed);
+    job_clear(job);
+}
+
+job job_next(conversation *conversation, lane lane)
+{
+    if (!conversation->jobs[lane])
+        return (job){0};
+    ndfc_value *row =
+        store_next_job(conversation->chat->store, conversation->id, stored_lanes[lane]);
+    job job = job_unpack(ndfc_get(row, "body"));
+    job.id = ndfc_get_int(row, "id");
+    if (!row)
+        conversation->jobs[lane] = 0;
+    ndfc_free(row);
+    return job;
+}
+
+void job_finish(conversation *conversation, job *job)
+{
+    if (job->id) {
+        store_remove_job(conversation->chat->store, job->id);
+        conversation->jobs[job_lane(job)]--;
+    }
+    job_clear(job);
+}
+
+void jobs_count(conversation *conversation)
+{
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        conversation->jobs[lane] =
+            store_count_jobs(conversation->chat->store, conversation->id, stored_lanes[lane]);
+}

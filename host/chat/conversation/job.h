@@ -1,0 +1,49 @@
+/* Jobs: stored work, other than a message, that one of a conversation's lanes has yet to do.
+ *
+ *     kind     lane       what it does
+ *     sent     intake     tells plugins that a reply went out
+ *     resume   turn       a turn with no gate
+ *     manual   turn       the same, for one stored message
+ *     send     delivery   reviews a text and puts it in the outbox */
+#ifndef HOST_CHAT_CONVERSATION_JOB_H
+#define HOST_CHAT_CONVERSATION_JOB_H
+
+#include "chat/conversation/trace.h"
+
+typedef struct job {
+    int64_t id; /* 0 for no job */
+    cause kind;
+
+    char *text; /* send and resume */
+
+    char *reply_to; /* send */
+    char *at;
+    char *persona;
+
+    char *source; /* resume */
+
+    char *message_id; /* manual */
+
+    int64_t seq; /* sent: the bot's message, whom it answered, and the params of on_message_sent */
+    int64_t sent_ms;
+    ndfc_value *trigger;
+    ndfc_value *event;
+} job;
+
+lane job_lane(const job *job);
+
+/* Stores the job, and clears it. */
+void job_add_take(conversation *conversation, job *job);
+
+/* The lane's oldest job. It stays in the store until job_finish. */
+job job_next(conversation *conversation, lane lane);
+void job_finish(conversation *conversation, job *job); /* accepts no job */
+
+ndfc_value *job_pack(const job *job);
+job job_unpack(const ndfc_value *packed);
+void job_clear(job *job);
+
+/* Sets the conversation's counts of jobs from the store. */
+void jobs_count(conversation *conversation);
+
+#endif

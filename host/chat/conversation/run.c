@@ -1,0 +1,157 @@
+#include "chat/conversation/run.h"
+
+#include <stdlib.h>
+
+#include "store/conversations.h"
+#include "store/messages.h"
+
+const packed_field subject_fields[] = {
+    PACKED("persona", subject, persona),
+    PACKED("unreads", subject, unreads),
+    PACKED("record", subject, seq),
+    PACKED("trigger", subject, trigger),
+    PACKED("trigger_chosen", subject, trigger_chosen),
+    {0},
+};
+
+void *run_new(size_t size, const run_kind *kind, conversation *conversation)
+{
+    run *run = ndfc_alloc(size);
+    run->kind = kind;
+    run->chat = conversation->chat;
+    run->conversation = conversation;
+    run->trace.conversation = conversation;
+    conversation->runs[kind->lane] = run;
+    return run;
+}
+
+void run_free(run *run)
+{
+    if (!run)
+        return;
+    chat *chat = run->chat;
+    run->conversation->runs[run->kind->lane] = NULL;
+    machine_unwind(run);
+    if (run->asking)
+        chat->model->cancel(chat->model, run->asking);
+    store_cancel(chat->store, run->waiter);
+    run->kind->clear(run);
+    states_drop(&run->states);
+    trace_clear(&run->trace);
+    packed_clear(&run->subject, subject_fields);
+    job_clear(&run->job);
+    ndfc_free(run->scope.common);
+    free(run);
+}
+
+static ndfc_value *supply(seam_scope *scope, const char *field)
+{
+    run *run = (struct run *)scope;
+    if (strcmp(field, FIELD_PAGE) == 0)
+        return store_page(run->chat->store, run->conversation->id);
+    if (strcmp(field, FIELD_HISTORY) == 0)
+        return run_history(run);
+    return run->kind->supply ? run->kind->supply(run, field) : NULL;
+}
+
+void run_open(run *run, work_id work)
+{
+    run->scope = (seam_scope){
+        .hooks = run->chat->hooks,
+        .seed = (uint64_t)run->trace.seed,
+        .steps = run->trace.steps,
+        .began_us = run->trace.began_us,
+        .supply = supply,
+    };
+    states_begin(&run->states, run->conversation, work, &run->scope);
+}
+
+int64_t run_horizon(const run *run, const ndfc_value *recorded)
+{
+    store *store = run->chat->store;
+    if (recorded)
+        return ndfc_get_int(recorded, "horizon");
+    message_row next = run->conversation->new_messages
+                           ? store_next_new(store, run->conversation->id)
+                           : (message_row){0};
+    int64_t horizon = next.seq ? next.seq - 1 : store_last_seq(store);
+    message_row_clear(&next);
+    return horizon;
+}
+
+void run_focus(run *run, const ndfc_value *message, int64_t now_ms)
+{
+    ndfc_replace_take(&run->scope.common, conversation_common(run->conversation, message, now_ms));
+}
+
+ndfc_value *run_history(const run *run)
+{
+    const config *config = run->chat->config;
+    const ndfc_value *unreads = run->subject.unreads;
+    int64_t limit = run->conversation->type == CHAT_TYPE_COMMENT ? config->context.comment_replies
+                                                                 : config->context.history_messages;
+    message_rows rows = store_history(run->chat->store, run->conversation->id, 0,
+                                      run->trace.horizon, limit + (int64_t)ndfc_count(unreads));
+    ndfc_value *earlier = ndfc_list();
+    for (size_t i = 0; i < rows.count; i++) {
+        const ndfc_value *message = rows.items[i].message;
+        if (message_from_bot(message) || !ndfc_find(unreads, FIELD_ID, message_id(message)))
+            ndfc_push(earlier, message);
+    }
+    ndfc_value *latest = last_items(earlier, limit);
+    ndfc_free(earlier);
+    message_rows_clear(&rows);
+    return latest;
+}
+
+static void committed(void *context, const char *error)
+{
+    (void)error; /* A failure frees the run before its waiter is told. */
+    run *run = context;
+    run->waiter = NULL;
+    machine_wake(run);
+}
+
+void run_await_commit(run *run)
+{
+    run->waiter = store_await(run->chat->store, committed, run);
+    machine_wait(run);
+}
+
+static void model_has_answered(void *context, const model_answer *answer)
+{
+    run *run = context;
+    run->asking = NULL;
+    trace_describe_answer(&run->trace, run->model_step, answer);
+    run->answered(run, answer);
+    machine_wake(run);
+}
+
+void run_ask_model_take(run *run, const char *kind, const model_request *request,
+                        ndfc_value *prompt,
+                        void (*answered)(struct run *run, const model_answer *answer))
+{
+    run->model_step = trace_step(&run->trace, kind);
+    trace_describe_request_take(run->model_step, request, prompt);
+    run->answered = answered;
+    /* A store that has failed is about to end this run, and the answer would be paid for in vain.
+     */
+    if (!store_is_spoiled(run->chat->store))
+        run->asking = run->chat->model->ask(run->chat->model, request, model_has_answered, run);
+    machine_wait(run);
+}
+
+run *run_behind_request(const conversation *conversation)
+{
+    static const lane likeliest_first[] = {LANE_TURN, LANE_INTAKE, LANE_DELIVERY};
+    run *completing = NULL;
+    for (size_t i = 0; i < LANE_COUNT; i++) {
+        run *run = conversation->runs[likeliest_first[i]];
+        if (!run || !machine_awaits_plugin(run))
+            continue;
+        if (!run->completing)
+            return run;
+        completing = completing ? completing : run;
+    }
+    return completing ? completing : conversation->runs[LANE_TURN];
+}

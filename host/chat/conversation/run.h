@@ -1,0 +1,121 @@
+/* A run: one lane's way through a table of steps, for one piece of work.
+ *
+ * Lanes
+ *
+ * Intake shows each message to plugins, the turn asks the model and runs its tools, and delivery
+ * reviews what `send` was given and hands replies to the adapter. Only the turn ever waits for the
+ * model, a retry or a cooldown. Each lane takes its work from the store and leaves its result
+ * there, so no lane calls another: intake leaves unread messages for the turn, the turn leaves
+ * replies for delivery, and delivery leaves `sent` jobs for intake.
+ *
+ * Checkpoints
+ *
+ * What a run does stays in memory until a checkpoint stores all of it in one callback, and so in
+ * one transaction. After a crash, the work since the last checkpoint is done again from the start.
+ * Intake and `send` have one checkpoint, at their end. A turn also has one before each model
+ * request, between tool calls, and before a call with effects, which is marked so that it is never
+ * made again.
+ *
+ * Plugins' state
+ *
+ * The state is the one thing that lanes share, and the host cannot merge two versions of it. Two
+ * rules make every change count exactly once.
+ *
+ * First, the calls that carry one plugin's state for one conversation go one at a time (seam.c).
+ * Each is given what the last one left, whichever lane that came from.
+ *
+ * Second, a change belongs to its run's next checkpoint, but another lane may need it sooner: the
+ * gate has changed a state and now waits for a model, say, while intake goes on. Waiting would tie
+ * the lanes together. Storing the change alone would count it twice if the run were done again. So
+ * it is stored early with a list of the calls that made it (states.c). If the run is done again,
+ * those calls get the state that they had the first time, and the state that they return is
+ * discarded. The checkpoint deletes the list. */
+#ifndef HOST_CHAT_CONVERSATION_RUN_H
+#define HOST_CHAT_CONVERSATION_RUN_H
+
+#include "chat/conversation/conversation.h"
+#include "chat/conversation/job.h"
+#include "chat/conversation/machine.h"
+
+/* What the owner of a lane does for its runs. */
+typedef struct run_kind {
+    lane lane;
+    void (*clear)(run *run); /* frees what its parts hold */
+
+    /* Ends the run, because a required plugin fails on it every time. */
+    void (*give_up)(run *run, const char *problem);
+
+    /* These two may be NULL. `supply` builds a field that is too costly to build for nobody. */
+    ndfc_value *(*supply)(run *run, const char *field);
+    void (*checkpoint)(run *run);
+} run_kind;
+
+/* What a run is about. */
+typedef struct subject {
+    char *persona;       /* who answers */
+    ndfc_value *unreads; /* the messages that it answers */
+    int64_t seq;         /* of the last of them, which gets the record */
+    ndfc_value *trigger; /* the message on whose behalf tools run */
+    bool trigger_chosen; /* a handler chose that message */
+    bool has_recalled;   /* one of the unread has been recalled since it was collected */
+} subject;
+
+struct run {
+    seam_scope scope; /* first, so that its callbacks find the run */
+    const run_kind *kind;
+    chat *chat;
+    conversation *conversation;
+    machine machine;
+    bool over;        /* set by its last step; the machine then frees it */
+    bool has_effects; /* its last checkpoint says that a call with effects may be running */
+    bool completing;  /* the plugin that it waits for has asked for `complete` */
+
+    job job;
+    subject subject;
+    trace trace;
+    state_changes states;
+
+    /* Its pending operation, where that is no call to a plugin. */
+    store_waiter *waiter;
+    model_call *asking;
+    ndfc_value *model_step;
+    void (*answered)(run *run, const model_answer *answer);
+
+    /* The parts that the folders above give it. Each knows only its own and those below it. */
+    struct review *review;
+    struct intake *intake;
+    struct briefing *briefing;
+    struct question *question;
+    struct tools *tools;
+    struct turn *turn;
+};
+
+/* What a checkpoint stores of the subject. */
+extern const packed_field subject_fields[];
+
+/* `size` is that of a struct that starts with the run and goes on with its parts. */
+void *run_new(size_t size, const run_kind *kind, conversation *conversation);
+void run_free(run *run);
+
+/* Readies the run for calls to plugins. Its trace must be open. */
+void run_open(run *run, work_id work);
+
+/* The horizon for a run that begins now: intake is through with every message up to it. */
+int64_t run_horizon(const run *run, const ndfc_value *recorded);
+
+/* Makes this message's sender the one that events are about. `message` may be NULL. */
+void run_focus(run *run, const ndfc_value *message, int64_t now_ms);
+
+/* The latest history before its unread messages. */
+ndfc_value *run_history(const run *run);
+
+/* These two make the run wait. The model call is traced as a step of this kind. */
+void run_await_commit(run *run);
+void run_ask_model_take(run *run, const char *kind, const model_request *request,
+                        ndfc_value *prompt,
+                        void (*answered)(struct run *run, const model_answer *answer));
+
+/* The run on whose behalf a plugin most likely asks the host, or NULL. Requests do not say. */
+run *run_behind_request(const conversation *conversation);
+
+#endif

@@ -1,0 +1,174 @@
+#include "chat/conversation/schedule.h"
+
+#include <utlist.h>
+
+#include "chat/conversation/conversation.h"
+#include "chat/conversation/date.h"
+
+enum {
+    IDLE_BUDGET = 3 * 1024 * 1024, /* for those that stay in case they are spoken to again */
+    IDLE_OVERHEAD = 4096,
+    STATES_FOR_A_TURN = 32,
+    DEBOUNCES_AT_MOST = 10, /* so that a busy group is still answered */
+};
+
+static const int64_t never = INT64_MAX;
+
+static int64_t lesser(int64_t left, int64_t right)
+{
+    return left < right ? left : right;
+}
+
+static void begin(conversation *conversation, lane lane)
+{
+    conversation->chat->callbacks->begin[lane](conversation, NULL);
+}
+
+/* Intake */
+
+/* Messages that were posted together belong in one turn, so a turn waits for the batch that intake
+ * is working on. It gets its chance between batches, so a flood cannot starve it. */
+static void open_batch(conversation *conversation)
+{
+    int64_t size =
+        conversation->batch ? conversation->batch : conversation->chat->config->context.max_unread;
+    conversation->batch = lesser(size, conversation->new_messages);
+}
+
+static bool intake_has_work(const conversation *conversation)
+{
+    return conversation->batch || conversation->jobs[LANE_INTAKE];
+}
+
+/* The turn */
+
+static int64_t turn_due_ms(const conversation *conversation)
+{
+    const session *session = &conversation->session;
+    int64_t debounce_ms = conversation->chat->config->reply.debounce_ms;
+    if (conversation->parked_turn)
+        return session->retry_ms;
+    if (conversation->runs[LANE_INTAKE] || intake_has_work(conversation))
+        return never;
+    if (conversation->jobs[LANE_TURN])
+        return 0;
+    if (conversation->arrivals.count)
+        return lesser(conversation->last_post_ms + debounce_ms,
+                      conversation->first_post_ms + DEBOUNCES_AT_MOST * debounce_ms);
+    if (conversation->has_unasked)
+        return session->cooldown_ms;
+    return session->timer_ms ? session->timer_ms : never;
+}
+
+static void on_alarm(void *context)
+{
+    conversation *conversation = context;
+    conversation->alarm = NULL;
+    conversation_schedule(conversation);
+}
+
+static void advance_turn(conversation *conversation, int64_t now_ms)
+{
+    host_clock *clock = conversation->chat->clock;
+    int64_t due_ms = turn_due_ms(conversation);
+    clock_cancel(clock, &conversation->alarm);
+    if (due_ms <= now_ms)
+        begin(conversation, LANE_TURN);
+    else if (due_ms != never)
+        clock_arm(clock, &conversation->alarm, due_ms - now_ms, on_alarm, conversation);
+}
+
+/* At rest */
+
+/* Whether nothing will happen before a timer, a message or its adapter comes. */
+static bool is_settled(const conversation *conversation)
+{
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        if (conversation->runs[lane])
+            return false;
+    return !conversation->notifications &&
+           (conversation->parked_turn || !conversation->arrivals.count) &&
+           (!conversation->delivery || conversation->delivery_stage == DELIVERY_WAITING);
+}
+
+static void go_idle(conversation *conversation)
+{
+    chat *chat = conversation->chat;
+    conversation->list = &chat->idle;
+    conversation->idle_bytes = IDLE_OVERHEAD + conversation->context.bytes;
+    chat->idle_bytes += conversation->idle_bytes;
+    DL_APPEND(chat->idle, conversation);
+    while (chat->idle_bytes > IDLE_BUDGET)
+        conversation_free(chat->idle);
+}
+
+static void rest(conversation *conversation)
+{
+    bool settled = is_settled(conversation);
+    if (settled)
+        conversation->chat->callbacks->answer_settlers(conversation, false);
+    if (conversation->alarm)
+        context_unload(&conversation->context);
+    else if (settled && !conversation->delivery && !conversation->list)
+        go_idle(conversation);
+}
+
+static void advance(conversation *conversation, int64_t now_ms)
+{
+    chat *chat = conversation->chat;
+    if (chat->replayer)
+        chat->replayer->advance(chat->replayer);
+    /* A spoiled store takes no write, so a run would find the same work again, for ever. */
+    if (!chat->running || store_is_spoiled(chat->store))
+        return;
+
+    chat->callbacks->advance_outbox(conversation);
+    if (!conversation->runs[LANE_DELIVERY] && conversation->jobs[LANE_DELIVERY])
+        begin(conversation, LANE_DELIVERY);
+
+    if (!conversation->batch_ended)
+        open_batch(conversation);
+    conversation->batch_ended = false;
+    if (!conversation->runs[LANE_TURN])
+        advance_turn(conversation, now_ms);
+
+    open_batch(conversation);
+    if (!conversation->runs[LANE_INTAKE] && intake_has_work(conversation))
+        begin(conversation, LANE_INTAKE);
+
+    state_cache_trim(&conversation->states, conversation->runs[LANE_TURN] ? STATES_FOR_A_TURN : 0);
+    if (!conversation->list) /* or a run has ended already, and it is scheduled again */
+        rest(conversation);
+}
+
+static void advance_scheduled(void *context)
+{
+    chat *chat = context;
+    while (chat->scheduled) {
+        conversation *conversation = chat->scheduled;
+        conversation_unschedule(conversation);
+        advance(conversation, chat_now_ms(chat));
+    }
+    chat->schedule_timer = NULL;
+}
+
+void conversation_unschedule(conversation *conversation)
+{
+    if (conversation->list)
+        DL_DELETE(*conversation->list, conversation);
+    conversation->list = NULL;
+    conversation->chat->idle_bytes -= conversation->idle_bytes;
+    conversation->idle_bytes = 0;
+}
+
+void conversation_schedule(conversation *conversation)
+{
+    chat *chat = conversation->chat;
+    if (conversation->list == &chat->scheduled)
+        return;
+    conversation_unschedule(conversation);
+    conversation->list = &chat->scheduled;
+    DL_APPEND(chat->scheduled, conversation);
+    if (!chat->schedule_timer)
+        clock_arm(chat->clock, &chat->schedule_timer, 0, advance_scheduled, chat);
+}

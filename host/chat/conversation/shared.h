@@ -1,0 +1,116 @@
+/* What all conversations share. */
+#ifndef HOST_CHAT_CONVERSATION_SHARED_H
+#define HOST_CHAT_CONVERSATION_SHARED_H
+
+#include "config/config.h"
+#include "hook/hooks.h"
+#include "llm/model.h"
+#include "proto/fields.h"
+#include "store/sweep.h"
+
+typedef struct chat chat;
+typedef struct conversation conversation;
+typedef struct run run;
+
+/* A conversation's three lanes. Each keeps its own order and has one run at a time. run.h explains
+ * how they work side by side. */
+typedef enum lane {
+    LANE_INTAKE,
+    LANE_TURN,
+    LANE_DELIVERY,
+} lane;
+
+enum {
+    LANE_COUNT = LANE_DELIVERY + 1
+};
+
+/* How this folder reaches the folders above it. chat.c fills it in. */
+typedef struct chat_callbacks {
+    /* Begins the lane's next run. A replay gives what was `recorded` of the original run. */
+    void (*begin[LANE_COUNT])(conversation *conversation, const ndfc_value *recorded);
+
+    void (*advance_outbox)(conversation *conversation);
+    void (*cancel_delivery)(conversation *conversation);
+    void (*recover_outbox)(chat *chat);
+
+    /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
+    void (*answer_settlers)(conversation *conversation, bool interrupted);
+} chat_callbacks;
+
+/* In a replay the chat is never started, and nothing is delivered. The replayer takes the place of
+ * the scheduler, and gives calls with effects their recorded results. */
+typedef struct chat_replayer chat_replayer;
+struct chat_replayer {
+    void (*advance)(chat_replayer *replayer);
+
+    /* Whether the turn must wait for the other lanes before it opens this event for the nth time.
+     * The replayer then wakes it. */
+    bool (*holds_turn)(chat_replayer *replayer, event_id event, int nth);
+
+    /* The `tool` step that recorded this call, or NULL. */
+    const ndfc_value *(*recorded_call)(chat_replayer *replayer, const ndfc_value *call,
+                                       bool needed);
+
+    /* The next recorded reading of this counter, or NULL. */
+    ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
+};
+
+struct chat {
+    const config *config;
+    host_clock *clock;
+    store *store;
+    hooks *hooks;
+    model *model;
+    uint64_t seed;
+    const chat_callbacks *callbacks;
+    chat_replayer *replayer; /* NULL outside a replay */
+
+    conversation *conversations; /* those in memory, by stream id */
+    conversation *scheduled;     /* those to look at when the loop next comes round */
+    conversation *idle;          /* those that may be dropped, the longest idle first */
+    size_t idle_bytes;
+    timer *schedule_timer;
+    struct request *requests;
+
+    bool started; /* the plugins are up */
+    bool running; /* runs and deliveries may begin */
+    bool draining;
+    void (*drained)(void *context);
+    void *drained_context;
+    timer *drain_timer;
+
+    char *tag;              /* sets this database's reply ids apart from another's */
+    int64_t first_start_ms; /* on this database */
+    int64_t start_ms;
+    int64_t clock_offset_ms; /* the date less the ticks, to detect a jump */
+    int64_t epoch;           /* changes when sessions must be refreshed */
+
+    timer *recovery_timer;
+    store_waiter *recovery_waiter;
+    int64_t recovery_delay_ms;
+    int64_t failed_us;
+
+    timer *sweep_timer;
+    sweep sweep;
+};
+
+enum {
+    SECOND_MS = 1000,
+    MINUTE_MS = 60 * SECOND_MS,
+    DAY_MS = 24 * 60 * MINUTE_MS,
+    WEEK_MS = 7 * DAY_MS,
+};
+
+/* A time that came from outside, as milliseconds from 0 up to `most_ms`. */
+int64_t chat_duration_ms(double seconds, int64_t most_ms);
+
+const char *chat_phrase(const chat *chat, const char *key);
+char *chat_phrase_with(const chat *chat, const char *key, const char *name, const char *value);
+
+/* The text under this key, or NULL where it is absent or empty. */
+const char *optional_text(const ndfc_value *map, const char *key);
+
+ndfc_value *text_or_nil(const char *text);
+ndfc_value *last_items(const ndfc_value *list, int64_t limit);
+
+#endif

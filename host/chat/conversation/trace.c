@@ -1,0 +1,211 @@
+#include "chat/conversation/trace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/secret.h"
+#include "chat/conversation/conversation.h"
+#include "chat/conversation/notification.h"
+#include "hook/abridge.h"
+#include "proto/codec.h"
+#include "store/traces.h"
+
+enum {
+    MAX_KEPT_SIZE = 512 * 1024,
+    MAX_KEPT_DEPTH = 16,
+};
+
+const char *const cause_names[] = {
+    [CAUSE_MESSAGE] = "message", [CAUSE_TIMER] = "timer",
+    [CAUSE_RESUME] = "resume",   [CAUSE_MANUAL] = "manual",
+    [CAUSE_RETRY] = "retry",     [CAUSE_SEND] = "send",
+    [CAUSE_SENT] = "sent",       NULL,
+};
+
+const packed_field trace_fields[] = {
+    PACKED_BY_NAME("cause", trace, cause, cause_names),
+    PACKED("decided_by", trace, decided_by),
+    PACKED("gate_reason", trace, gate_reason),
+    PACKED("steps", trace, steps),
+    PACKED("spoken", trace, replies),
+    PACKED("tokens", trace, tokens),
+    PACKED("began_ms", trace, began_ms),
+    PACKED("seed", trace, seed),
+    PACKED("horizon", trace, horizon),
+    PACKED("errand", trace, job),
+    PACKED("readings", trace, readings),
+    PACKED("refreshed", trace, refreshed),
+    PACKED("intake_us", trace, intake_us),
+    {0},
+};
+
+static host_clock *clock_of(const trace *trace)
+{
+    return trace->conversation->chat->clock;
+}
+
+void trace_open(trace *trace, uint64_t seed, const ndfc_value *recorded)
+{
+    trace->seed = recorded ? ndfc_get_int(recorded, "seed") : (int64_t)seed;
+    trace->began_ms = recorded ? llround(ndfc_get_float(recorded, "time") * SECOND_MS)
+                               : clock_now_ms(clock_of(trace));
+    trace->began_us = clock_ticks_us(clock_of(trace));
+    trace->steps = ndfc_list();
+}
+
+void trace_clear(trace *trace)
+{
+    packed_clear(trace, trace_fields);
+    ndfc_assign(&trace->reason, NULL);
+}
+
+int64_t trace_elapsed_us(const trace *trace)
+{
+    return clock_ticks_us(clock_of(trace)) - trace->began_us;
+}
+
+ndfc_value *trace_step(trace *trace, const char *kind)
+{
+    ndfc_value *step =
+        NDFC_MAP({"kind", ndfc_text(kind)}, {"at_us", ndfc_int(trace_elapsed_us(trace))});
+    ndfc_push_take(trace->steps, step);
+    return step;
+}
+
+void trace_note(trace *trace, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ndfc_value *text = ndfc_text_take(ndfc_vformat(format, arguments));
+    va_end(arguments);
+    ndfc_set_take(trace_step(trace, "note"), "text", text);
+}
+
+void trace_add_intake(trace *trace, const ndfc_value *steps)
+{
+    int64_t length_us = 0;
+    for (size_t i = 0; i < ndfc_count(steps); i++) {
+        ndfc_value *step = ndfc_copy(ndfc_at(steps, i));
+        int64_t at_us = ndfc_get_int(step, "at_us");
+        length_us = at_us + ndfc_get_int(step, "us");
+        ndfc_set_take(step, "at_us", ndfc_int(trace->intake_us + at_us));
+        ndfc_push_take(trace->steps, step);
+    }
+    trace->intake_us += length_us;
+    trace->began_us -= length_us;
+}
+
+void trace_decide(trace *trace, outcome outcome, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    free(trace->reason);
+    trace->reason = reason;
+    trace->outcome = outcome;
+}
+
+ndfc_value *trace_bounded(const ndfc_value *value)
+{
+    ndfc_value *kept = hook_without_images(value);
+    ndfc_buffer packed = {0};
+    codec_encode(kept, &packed);
+    if (packed.size > MAX_KEPT_SIZE || codec_depth(kept) > MAX_KEPT_DEPTH)
+        ndfc_replace_take(&kept, NULL);
+    free(packed.data);
+    return kept;
+}
+
+void trace_describe_request_take(ndfc_value *step, const model_request *request, ndfc_value *prompt)
+{
+    ndfc_set_take(step, "name", ndfc_text(request->name));
+    ndfc_set_take(step, "task", ndfc_text(request->task));
+    ndfc_set_take(step, "prompt", prompt);
+}
+
+void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *answer)
+{
+    ndfc_set_take(step, "us", ndfc_int(trace_elapsed_us(trace) - ndfc_get_int(step, "at_us")));
+    ndfc_set_take(step, "model", ndfc_text(answer->model));
+    ndfc_set_take(step, "text", ndfc_text(answer->text));
+    if (ndfc_count(answer->calls))
+        ndfc_set(step, "calls", answer->calls);
+    if (answer->usage)
+        ndfc_set(step, "usage", answer->usage);
+    if (answer->outcome != MODEL_ANSWERED)
+        ndfc_set_take(step, "error", ndfc_text(answer->error));
+    if (answer->outcome == MODEL_OVERFLOW)
+        ndfc_set_take(step, "overflow", ndfc_bool(true));
+    trace->tokens += usage_total_tokens(answer->usage);
+}
+
+static ndfc_value *cite(const ndfc_value *message)
+{
+    return NDFC_MAP({FIELD_ID, ndfc_share(ndfc_get(message, FIELD_ID))},
+                    {FIELD_SENDER_ID, ndfc_share(ndfc_get(message, FIELD_SENDER_ID))},
+                    {FIELD_SENDER_NAME, ndfc_share(ndfc_get(message, FIELD_SENDER_NAME))},
+                    {FIELD_TEXT, hook_abridge(ndfc_get(message, FIELD_TEXT))});
+}
+
+static ndfc_value *list_or_empty(const ndfc_value *list)
+{
+    return list ? ndfc_share(list) : ndfc_list();
+}
+
+static ndfc_value *describe(const trace *trace, const ndfc_value *messages, const char *persona)
+{
+    return NDFC_MAP(
+        {"time", ndfc_float((double)trace->began_ms / SECOND_MS)},
+        {"ms", ndfc_float((double)trace_elapsed_us(trace) / 1000)},
+        {FIELD_OUTCOME, ndfc_text(outcome_name(trace->outcome))},
+        {FIELD_REASON, ndfc_text(trace->reason)}, {FIELD_TOKENS, ndfc_int(trace->tokens)},
+        {"cause", ndfc_text(cause_names[trace->cause])},
+        {FIELD_DECIDED_BY, ndfc_text(trace->decided_by)},
+        {FIELD_GATE_REASON, ndfc_text(trace->gate_reason)}, {"persona", ndfc_text(persona)},
+        {"messages", messages ? ndfc_transform(messages, cite) : ndfc_list()},
+        {"replies", list_or_empty(trace->replies)}, {"steps", list_or_empty(trace->steps)});
+}
+
+static void save_take(conversation *conversation, const ndfc_value *message, ndfc_value *body)
+{
+    static const char *const told[] = {FIELD_OUTCOME, FIELD_REASON, FIELD_DECIDED_BY,
+                                       FIELD_GATE_REASON, FIELD_TOKENS};
+    ndfc_replace_take(&body, secret_redact_value(body));
+    int64_t id = store_add_trace(conversation->chat->store, conversation->id, body);
+    if (hooks_want(conversation->chat->hooks, EVENT_ON_TURN_END)) {
+        ndfc_value *params = NDFC_MAP({FIELD_TRACE_ID, ndfc_int(id)});
+        for (size_t i = 0; i < NDFC_COUNT(told); i++)
+            ndfc_set(params, told[i], ndfc_get(body, told[i]));
+        notification_send_take(conversation, EVENT_ON_TURN_END, message, params);
+    }
+    ndfc_free(body);
+}
+
+void trace_write_take(const trace *trace, const ndfc_value *messages, const char *persona,
+                      ndfc_value *more)
+{
+    ndfc_value *body = describe(trace, messages, persona);
+    ndfc_set_take(body, "seed", ndfc_int(trace->seed));
+    ndfc_set_take(body, "horizon", ndfc_int(trace->horizon));
+    ndfc_set(body, "readings", trace->readings);
+    ndfc_set(body, "errand", trace->job);
+    ndfc_set_take(body, "refreshed", ndfc_bool(trace->refreshed));
+    if (trace->intake_us)
+        ndfc_set_take(body, "intake_us", ndfc_int(trace->intake_us));
+    ndfc_set_all(body, more);
+    ndfc_free(more);
+    save_take(trace->conversation, ndfc_last(messages), body);
+}
+
+void trace_silence(conversation *conversation, const ndfc_value *message, outcome outcome,
+                   const char *reason)
+{
+    trace trace = {conversation};
+    ndfc_value *messages = NDFC_LIST(ndfc_share(message));
+    trace_open(&trace, 0, NULL);
+    trace_decide(&trace, outcome, "%s", reason);
+    save_take(conversation, message, describe(&trace, messages, ""));
+    trace_clear(&trace);
+    ndfc_free(messages);
+}

@@ -1,0 +1,184 @@
+#include "chat/inbox/inbox.h"
+
+#include <math.h>
+
+#include "chat/conversation/run.h"
+#include "chat/inbox/images.h"
+#include "chat/outbox/delivery.h"
+#include "store/conversations.h"
+
+enum {
+    CLOCK_SKEW_MS = 5 * SECOND_MS,
+    ECHO_LOOKBACK = 20,
+};
+
+static bool is_own(const conversation *conversation, const char *id)
+{
+    if (!*id)
+        return false;
+    message_row row = store_own_message(conversation->chat->store, conversation->id, id);
+    bool found = row.seq != 0;
+    message_row_clear(&row);
+    return found;
+}
+
+/* Sets `reply_to` to the id under which the quoted message is stored, and fills in `reply_to_bot`.
+ */
+static void resolve_quote(const conversation *conversation, ndfc_value *message,
+                          const ndfc_value *posted)
+{
+    const char *id = message_reply_to(posted);
+    message_row row = *id ? store_latest_with_id(conversation->chat->store, conversation->id, id)
+                          : (message_row){0};
+    bool answers_bot = row.seq && !ndfc_get(posted, FIELD_REPLY_TO_BOT)
+                           ? message_from_bot(row.message)
+                           : message_reply_to_bot(posted) || is_own(conversation, id);
+    ndfc_set_take(message, FIELD_REPLY_TO_BOT, ndfc_bool(answers_bot));
+    if (ndfc_get(posted, FIELD_REPLY_TO))
+        ndfc_set_take(message, FIELD_REPLY_TO,
+                      ndfc_text(row.seq && !answers_bot ? message_id(row.message) : id));
+    message_row_clear(&row);
+}
+
+/* The fields of the schema alone, with the defaults filled in. */
+static ndfc_value *normalise(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+{
+    static const char *const optional[] = {FIELD_IMAGES, FIELD_EXTRA};
+    const char *name = *message_sender_name(posted) ? FIELD_SENDER_NAME : FIELD_SENDER_ID;
+    double time = ndfc_get(posted, FIELD_TIME) ? message_time(posted) : (double)now_ms / SECOND_MS;
+    ndfc_value *message =
+        NDFC_MAP({FIELD_ID, ndfc_share(ndfc_get(posted, FIELD_ID))},
+                 {FIELD_SENDER_ID, ndfc_share(ndfc_get(posted, FIELD_SENDER_ID))},
+                 {FIELD_SENDER_NAME, ndfc_share(ndfc_get(posted, name))},
+                 {FIELD_TEXT, ndfc_text(message_text(posted))}, {FIELD_TIME, ndfc_float(time)},
+                 {FIELD_MENTIONS_BOT, ndfc_bool(message_mentions_bot(posted))},
+                 {FIELD_FROM_BOT, ndfc_bool(message_from_bot(posted))});
+    resolve_quote(conversation, message, posted);
+    for (size_t i = 0; i < NDFC_COUNT(optional); i++)
+        if (ndfc_get(posted, optional[i]))
+            ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
+    images_stash(conversation->chat, message);
+    return message;
+}
+
+/* Whether the platform is showing us a reply that the history holds, or is about to. */
+static bool is_known_echo(const conversation *conversation, const ndfc_value *message)
+{
+    const char *text = message_text(message);
+    const char *under_way = delivery_text(conversation);
+    bool known =
+        (under_way && strcmp(under_way, text) == 0) || is_own(conversation, message_id(message));
+    message_rows rows =
+        store_history(conversation->chat->store, conversation->id, 0, INT64_MAX, ECHO_LOOKBACK);
+    for (const message_row *row = rows.items; !known && row != rows.items + rows.count; row++)
+        known = row->origin == ORIGIN_OWN && strcmp(message_text(row->message), text) == 0;
+    message_rows_clear(&rows);
+    return known;
+}
+
+/* Why a message that says when it was written is too old to answer, or NULL. */
+static const char *why_too_old(const chat *chat, const ndfc_value *posted, int64_t now_ms)
+{
+    if (!ndfc_get(posted, FIELD_TIME))
+        return NULL;
+    double latest_ms = (message_time(posted) * SECOND_MS) + CLOCK_SKEW_MS;
+    if (latest_ms < (double)chat->first_start_ms)
+        return "The message was written before the host first started, so it is history.";
+    if (latest_ms < (double)chat->start_ms &&
+        (double)now_ms - latest_ms > chat->config->reply.catch_up_minutes * MINUTE_MS)
+        return "The message was written while the host was down, longer ago than "
+               "[reply] catch_up_minutes, so it is history.";
+    return NULL;
+}
+
+static void note_new_message(conversation *conversation, int64_t now_ms)
+{
+    if (!conversation_backlog(conversation)) {
+        conversation->first_post_ms = now_ms;
+        /* What was ignored before a pause has nothing to do with the turn that follows. */
+        if (now_ms - conversation->last_post_ms >= conversation->chat->config->reply.debounce_ms)
+            arrivals_clear(&conversation->arrivals);
+    }
+    conversation->last_post_ms = now_ms;
+    conversation->new_messages++;
+}
+
+/* False for a duplicate. */
+static bool admit(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+{
+    chat *chat = conversation->chat;
+    bool echo = message_from_bot(posted);
+    if (echo && is_known_echo(conversation, posted))
+        return !is_own(conversation, message_id(posted));
+    const char *too_old = why_too_old(chat, posted, now_ms);
+    bool live = !echo && !too_old && chat->config->chatter.enabled;
+    message_row row = {
+        .origin = live ? ORIGIN_LIVE : ORIGIN_PAST,
+        .time_ms = now_ms,
+        .message = normalise(conversation, posted, now_ms),
+    };
+    bool added = store_add_message(chat->store, conversation->id, &row);
+    if (added && live)
+        note_new_message(conversation, now_ms);
+    else if (added && !echo)
+        trace_silence(conversation, row.message, too_old ? OUTCOME_HISTORY : OUTCOME_DISABLED,
+                      too_old ? too_old : "The bot is switched off: [plugin] enabled is false.");
+    message_row_clear(&row);
+    return added;
+}
+
+/* The same for what seems a duplicate, and may be a new message under an id that was used before.
+ */
+static bool admit_under_reused_id(conversation *conversation, const ndfc_value *posted,
+                                  int64_t now_ms)
+{
+    message_row first =
+        store_message(conversation->chat->store, conversation->id, message_id(posted));
+    double apart_ms = fabs(message_time(posted) - message_time(first.message)) * SECOND_MS;
+    bool is_another = first.seq && ndfc_get(posted, FIELD_TIME) && apart_ms > MINUTE_MS &&
+                      strcmp(message_text(first.message), message_text(posted)) != 0;
+    message_row_clear(&first);
+    if (!is_another)
+        return false;
+    ndfc_value *renamed = ndfc_copy(posted);
+    ndfc_set_take(renamed, FIELD_ID,
+                  ndfc_textf("%s@%.0f", message_id(posted), message_time(posted)));
+    bool added = admit(conversation, renamed, now_ms);
+    ndfc_free(renamed);
+    return added;
+}
+
+static void keep_page(const conversation *conversation, const ndfc_value *page)
+{
+    ndfc_value *kept = NDFC_MAP(
+        {FIELD_TITLE, ndfc_text(page_title(page))}, {FIELD_TEXT, ndfc_text(page_text(page))},
+        {FIELD_ENABLED, ndfc_bool(!ndfc_get(page, FIELD_ENABLED) || page_enabled(page))});
+    store_set_page(conversation->chat->store, conversation->id, kept);
+    ndfc_free(kept);
+}
+
+bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t now_ms)
+{
+    const ndfc_value *message = ndfc_get(params, FIELD_MESSAGE);
+    if (ndfc_get(params, FIELD_PAGE))
+        keep_page(conversation, ndfc_get(params, FIELD_PAGE));
+    return admit(conversation, message, now_ms) ||
+           (ndfc_get_bool(params, FIELD_REUSES_IDS) &&
+            admit_under_reused_id(conversation, message, now_ms));
+}
+
+void inbox_recall(conversation *conversation, const message_row *row)
+{
+    run *turn = conversation->runs[LANE_TURN];
+    store_recall_message(conversation->chat->store, row->seq);
+    if (row->state == MESSAGE_NEW) {
+        conversation->new_messages -= conversation->new_messages > 0;
+        states_abandon(conversation, (work_id){WORK_MESSAGE, row->seq});
+    }
+    arrivals_remove(&conversation->arrivals, row->seq, row->seq);
+    if (turn && ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)))
+        turn->subject.has_recalled = true;
+    if (row->state == MESSAGE_NEW || row->state == MESSAGE_UNREAD)
+        trace_silence(conversation, row->message, OUTCOME_RECALLED,
+                      "The message was recalled before it was answered.");
+}

@@ -1,0 +1,201 @@
+#include "chat/inbox/intake.h"
+
+#include <stdlib.h>
+
+#include "base/dice.h"
+#include "base/log.h"
+#include "base/secret.h"
+#include "chat/conversation/run.h"
+#include "chat/conversation/schedule.h"
+#include "chat/inbox/images.h"
+#include "store/conversations.h"
+#include "store/messages.h"
+#include "store/replies.h"
+
+typedef struct intake {
+    run run;
+    message_row row;     /* empty when it announces a sent message */
+    ndfc_value *changed; /* the message as plugins left it, if that differs */
+} intake;
+
+/* A message that the bot has sent */
+
+static ndfc_value *present_sent(run *run)
+{
+    return ndfc_copy(run->job.event);
+}
+
+static void finish_sent(run *run, seam *seam)
+{
+    (void)seam;
+    states_save(&run->states);
+    job_finish(run->conversation, &run->job);
+    run->over = true;
+}
+
+static const step sent_steps[] = {
+    {"announce it", .event = EVENT_ON_MESSAGE_SENT, present_sent},
+    {"finish", .act = finish_sent},
+    {0},
+};
+
+/* A message that was posted */
+
+static ndfc_value *present_message(run *run)
+{
+    return NDFC_MAP({FIELD_MESSAGE, ndfc_share(run->intake->row.message)},
+                    {FIELD_IGNORE, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")});
+}
+
+static void take_changes(run *run, const seam *seam)
+{
+    intake *intake = run->intake;
+    const ndfc_value *given = ndfc_get(seam->params, FIELD_MESSAGE);
+    if (!ndfc_equal(given, intake->row.message)) {
+        intake->changed = ndfc_copy(given);
+        images_stash(run->chat, intake->changed);
+    }
+    if (!ndfc_get_bool(seam->params, FIELD_IGNORE))
+        return;
+    const char *reason = ndfc_get_text(seam->params, FIELD_REASON);
+    ndfc_assign(&run->trace.decided_by, seam->decided_by);
+    trace_decide(&run->trace, OUTCOME_IGNORED, "%s ignored the message%s%s", seam->decided_by,
+                 *reason ? ": " : ".", reason);
+}
+
+/* What a replay needs in order to take the message in again, in the form of a trace: the dice, the
+ * counters' readings and the answers to `complete`. It is NULL if no plugin saw the message. */
+static ndfc_value *recording_of(const trace *trace)
+{
+    if (!ndfc_count(trace->steps))
+        return NULL;
+    ndfc_value *answers = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(trace->steps); i++) {
+        if (!ndfc_is(ndfc_at(trace->steps, i), "kind", "complete"))
+            continue;
+        ndfc_value *answer = ndfc_copy(ndfc_at(trace->steps, i));
+        ndfc_unset(answer, "prompt");
+        ndfc_push_take(answers, secret_redact_value(answer));
+        ndfc_free(answer);
+    }
+    ndfc_value *recording = NDFC_MAP({"seed", ndfc_int(trace->seed)});
+    if (trace->readings)
+        ndfc_set(recording, "readings", trace->readings);
+    if (ndfc_count(answers))
+        ndfc_set(recording, "steps", answers);
+    ndfc_free(answers);
+    return recording;
+}
+
+/* A message that starts no turn has a trace of its own, which need not wait for one. */
+static void explain_silence(run *run)
+{
+    const intake *intake = run->intake;
+    conversation *conversation = run->conversation;
+    const ndfc_value *message = intake->changed ? intake->changed : intake->row.message;
+    ndfc_value *messages = NDFC_LIST(ndfc_share(message));
+    trace_write_take(&run->trace, messages, "", NDFC_MAP({"intake", ndfc_bool(true)}));
+    store_touch_conversation(run->chat->store, conversation->id);
+    arrivals_add_note_take(&conversation->arrivals,
+                           ndfc_format("About #%s: %s", message_id(message), run->trace.reason));
+    ndfc_free(messages);
+}
+
+static void store_message_and_state(run *run, seam *seam)
+{
+    (void)seam;
+    const intake *intake = run->intake;
+    conversation *conversation = run->conversation;
+    bool is_kept = !run->trace.outcome;
+    ndfc_value *recording = recording_of(&run->trace);
+    bool taken =
+        store_take_in(run->chat->store, intake->row.seq, is_kept ? MESSAGE_UNREAD : MESSAGE_HISTORY,
+                      intake->changed, recording);
+    ndfc_free(recording);
+    run->over = true;
+    if (conversation->batch)
+        conversation->batch_ended = --conversation->batch == 0;
+    if (!taken) { /* It has been recalled meanwhile. */
+        states_abandon(conversation, run->states.work);
+        return;
+    }
+    conversation->new_messages--;
+    states_save(&run->states);
+    if (is_kept)
+        arrivals_add(&conversation->arrivals, intake->row.seq, &run->trace);
+    else
+        explain_silence(run);
+}
+
+static const step message_steps[] = {
+    {"show it to plugins", .event = EVENT_ON_MESSAGE_RECEIVED, present_message,
+     .resume = take_changes},
+    {"store it", .act = store_message_and_state},
+    {0},
+};
+
+/* The lane */
+
+/* The message is put aside as history, so that it cannot hold up those behind it for ever. */
+static void give_up(run *run, const char *problem)
+{
+    log_error("a message in %s is given up: %s", run->conversation->stream, problem);
+    if (run->job.id) {
+        finish_sent(run, NULL);
+        return;
+    }
+    trace_decide(&run->trace, OUTCOME_FAILED, "The turn was given up: %s", problem);
+    store_set_record(run->chat->store, run->intake->row.seq, RECORD_STATUS_FAIL, 0, problem);
+    store_message_and_state(run, NULL);
+}
+
+static void clear(run *run)
+{
+    message_row_clear(&run->intake->row);
+    ndfc_free(run->intake->changed);
+}
+
+static void begin_sent(run *run, uint64_t seed)
+{
+    const job *job = &run->job;
+    trace_open(&run->trace, dice_mix(seed, (uint64_t)job->seq), NULL);
+    run_open(run, (work_id){WORK_JOB, job->id});
+    run->states.seq = job->seq;
+    run_focus(run, job->trigger, job->sent_ms);
+    machine_start(run, sent_steps);
+}
+
+static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
+{
+    const message_row *row = &run->intake->row;
+    seed = recorded ? (uint64_t)ndfc_get_int(recorded, "seed")
+                    : dice_mix_text(seed, message_id(row->message));
+    trace_open(&run->trace, seed, NULL);
+    run->trace.horizon = row->seq;
+    run_open(run, (work_id){WORK_MESSAGE, row->seq});
+    run->states.seq = row->seq;
+    run_focus(run, row->message, row->time_ms);
+    machine_start(run, message_steps);
+}
+
+void intake_begin(conversation *conversation, const ndfc_value *recorded)
+{
+    static const run_kind kind = {LANE_INTAKE, clear, give_up};
+    intake *intake = run_new(sizeof *intake, &kind, conversation);
+    run *run = &intake->run;
+    run->intake = intake;
+    uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
+    run->job = job_next(conversation, LANE_INTAKE);
+    if (run->job.id) {
+        begin_sent(run, seed);
+        return;
+    }
+    intake->row = store_next_new(run->chat->store, conversation->id);
+    if (intake->row.seq) {
+        begin_message(run, seed, recorded);
+        return;
+    }
+    conversation->new_messages = 0; /* The count was wrong, or the store has failed. */
+    conversation_schedule(conversation);
+    run_free(run);
+}

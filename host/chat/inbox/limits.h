@@ -1,0 +1,13 @@
+/* What is too large or too fast to accept. Each error names the limit. */
+#ifndef HOST_CHAT_INBOX_LIMITS_H
+#define HOST_CHAT_INBOX_LIMITS_H
+
+#include "chat/conversation/conversation.h"
+
+bool limits_check_stream(const char *stream, ndfc_error *error);
+bool limits_check_post(const config *config, const ndfc_value *params, ndfc_error *error);
+
+/* Counts a post against the conversation's rate. A refusal may pass later. */
+bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *error);
+
+#endif

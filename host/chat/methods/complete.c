@@ -1,0 +1,101 @@
+/* `complete`: a model call for a plugin. The run that waits for that plugin records it. */
+#include "chat/conversation/notification.h"
+#include "chat/conversation/run.h"
+#include "chat/methods/methods.h"
+
+/* The trace's step stays with the request until the answer comes, since the run may end first. */
+static void begin_record(request *request, const model_request *asked)
+{
+    const conversation *conversation = conversation_in_memory(request->chat, asked->stream_id);
+    run *run = conversation ? run_behind_request(conversation) : NULL;
+    request->lane = run ? run->kind->lane : LANE_TURN;
+    if (run)
+        run->completing = true;
+    ndfc_value *step = ndfc_map();
+    trace_describe_request_take(step, asked, trace_bounded(asked->messages));
+    request->kept = NDFC_MAP({FIELD_STREAM_ID, ndfc_text(asked->stream_id)}, {"step", step});
+}
+
+static void end_record(const request *request, const model_answer *answer)
+{
+    chat *chat = request->chat;
+    const ndfc_value *begun = ndfc_get(request->kept, "step");
+    conversation *conversation =
+        conversation_open(chat, ndfc_get_text(request->kept, FIELD_STREAM_ID), CHAT_TYPE_NONE);
+    if (!conversation)
+        return;
+    run *run = conversation->runs[request->lane];
+    if (run) {
+        ndfc_value *step = trace_step(&run->trace, "complete");
+        ndfc_set_all(step, begun);
+        ndfc_set_take(step, "at_us", ndfc_int(request->began_us - run->trace.began_us));
+        trace_describe_answer(&run->trace, step, answer);
+        run->completing = false;
+    }
+    if (answer->usage && hooks_want(chat->hooks, EVENT_AFTER_COMPLETE))
+        notification_send_take(conversation, EVENT_AFTER_COMPLETE, run ? run->scope.common : NULL,
+                               NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(ndfc_get(begun, "name"))},
+                                        {FIELD_USAGE, ndfc_share(answer->usage)}));
+}
+
+static void completed(void *context, const model_answer *answer)
+{
+    request *request = context;
+    request->asking = NULL;
+    if (request->kept)
+        end_record(request, answer);
+    if (answer->outcome != MODEL_ANSWERED) {
+        request_refuse(request, "%s", answer->error);
+        return;
+    }
+    request_answer_take(
+        request,
+        NDFC_MAP({"text", ndfc_text(answer->text)},
+                 {"tool_calls", answer->calls ? ndfc_share(answer->calls) : ndfc_list()},
+                 {"usage", ndfc_share(answer->usage)}, {"model", ndfc_text(answer->model)}));
+}
+
+static ndfc_value *messages_of(const ndfc_value *params)
+{
+    if (ndfc_count(ndfc_get(params, FIELD_MESSAGES)))
+        return ndfc_share(ndfc_get(params, FIELD_MESSAGES));
+    if (!*ndfc_get_text(params, FIELD_PROMPT))
+        return NULL;
+    return NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")},
+                              {"content", ndfc_share(ndfc_get(params, FIELD_PROMPT))}));
+}
+
+static const char *text_or(const ndfc_value *params, const char *key, const char *fallback)
+{
+    return *ndfc_get_text(params, key) ? ndfc_get_text(params, key) : fallback;
+}
+
+void method_complete(request *request, const ndfc_value *params)
+{
+    static const char *const overrides[] = {FIELD_TEMPERATURE, FIELD_MAX_TOKENS};
+    chat *chat = request->chat;
+    ndfc_value *messages = messages_of(params);
+    if (!messages) {
+        request_refuse(request, "complete needs messages or a prompt");
+        return;
+    }
+    ndfc_value *options = ndfc_map();
+    for (size_t i = 0; i < NDFC_COUNT(overrides); i++)
+        if (ndfc_get(params, overrides[i]))
+            ndfc_set(options, overrides[i], ndfc_get(params, overrides[i]));
+    model_request asked = {
+        .task = text_or(params, FIELD_TASK, chat->config->chatter.actor_task_name),
+        .name = text_or(params, FIELD_REQUEST_NAME, "complete"),
+        .stream_id = text_or(params, FIELD_STREAM_ID, NULL),
+        .messages = messages,
+        .edited = true,
+        .options = options,
+        .deadline_ms = ndfc_get_int(params, FIELD_TIMEOUT_MS),
+    };
+    if (asked.stream_id)
+        begin_record(request, &asked);
+    request->began_us = clock_ticks_us(chat->clock);
+    request->asking = chat->model->ask(chat->model, &asked, completed, request);
+    ndfc_free(options);
+    ndfc_free(messages);
+}

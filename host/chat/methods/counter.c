@@ -1,0 +1,74 @@
+/* `count`: a counter over a sliding window, shared by all conversations. */
+#include "chat/conversation/run.h"
+#include "chat/methods/methods.h"
+#include "store/values.h"
+
+enum {
+    MAX_AMOUNT = 1000 * 1000 * 1000,
+    MAX_READINGS = 100, /* in one trace */
+};
+
+/* {key, total, repeated}. A replay has only one conversation, so it needs the recorded reading. */
+static ndfc_value *read_counter(chat *chat, const char *key, const char *once)
+{
+    ndfc_value *recorded =
+        chat->replayer ? chat->replayer->recorded_reading(chat->replayer, key) : NULL;
+    if (recorded)
+        return recorded;
+    int64_t total = store_counter(chat->store, key);
+    return NDFC_MAP({"key", ndfc_text(key)}, {"total", ndfc_int(total)},
+                    {"repeated", ndfc_bool(once && store_has_hit(chat->store, key, once))});
+}
+
+static void record_reading(const chat *chat, const char *stream, const ndfc_value *reading)
+{
+    const conversation *conversation = conversation_in_memory(chat, stream);
+    run *run = conversation ? run_behind_request(conversation) : NULL;
+    if (!run || ndfc_count(run->trace.readings) >= MAX_READINGS)
+        return;
+    if (!run->trace.readings)
+        run->trace.readings = ndfc_list();
+    ndfc_push(run->trace.readings, reading);
+}
+
+static void count_again(void *context, const char *error)
+{
+    (void)error; /* If it lasts, the next try meets it again. */
+    request *request = context;
+    request->waiter = NULL;
+    method_count(request, request->kept);
+}
+
+/* Answered before the commit: the hit is stored no later than any reply that it let through. */
+void method_count(request *request, const ndfc_value *params)
+{
+    const char *key = ndfc_get_text(params, FIELD_KEY);
+    const char *once = optional_text(params, FIELD_ONCE);
+    int64_t amount = ndfc_get(params, FIELD_AMOUNT) ? ndfc_get_int(params, FIELD_AMOUNT) : 1;
+    int64_t limit = ndfc_get(params, FIELD_LIMIT) ? ndfc_get_int(params, FIELD_LIMIT) : INT64_MAX;
+    int64_t window_ms =
+        chat_duration_ms(ndfc_get_float(params, FIELD_WINDOW_SECONDS), INT64_MAX / 4);
+    if (amount < 0 || amount > MAX_AMOUNT || !window_ms) {
+        request_refuse(request, "amount must be from 0 to %d, and window_seconds above 0",
+                       MAX_AMOUNT);
+        return;
+    }
+    if (!store_expire_hits(request->chat->store)) {
+        ndfc_replace_take(&request->kept, ndfc_share(params));
+        request->waiter = store_yield(request->chat->store, count_again, request);
+        return;
+    }
+    ndfc_value *reading = read_counter(request->chat, key, once);
+    int64_t total = ndfc_get_int(reading, "total");
+    bool repeated = ndfc_get_bool(reading, "repeated");
+    record_reading(request->chat, ndfc_get_text(params, FIELD_STREAM_ID), reading);
+    ndfc_free(reading);
+
+    bool allowed = repeated || total + (amount ? amount : 1) <= limit;
+    if (allowed && amount && !repeated) {
+        store_add_hit(request->chat->store, key, amount, window_ms, once);
+        total += amount;
+    }
+    request_answer_read_take(request,
+                             NDFC_MAP({"allowed", ndfc_bool(allowed)}, {"total", ndfc_int(total)}));
+}

@@ -1,0 +1,95 @@
+/* `send`, `resume` and `trigger`: the methods that leave a conversation a job. */
+#include <inttypes.h>
+
+#include "chat/conversation/conversation.h"
+#include "chat/conversation/job.h"
+#include "chat/inbox/limits.h"
+#include "chat/methods/methods.h"
+#include "store/messages.h"
+
+static char *copy_of(const ndfc_value *params, const char *key)
+{
+    return ndfc_strdup(optional_text(params, key));
+}
+
+static size_t size_of(const job *job)
+{
+    const char *const texts[] = {job->text,    job->reply_to, job->at,
+                                 job->persona, job->source,   job->message_id};
+    size_t size = 0;
+    for (size_t i = 0; i < NDFC_COUNT(texts); i++)
+        size += texts[i] ? strlen(texts[i]) : 0;
+    return size;
+}
+
+static void add_job_take(request *request, conversation *conversation, job *job)
+{
+    const config *config = request->chat->config;
+    int64_t waiting = conversation->jobs[job_lane(job)];
+    if (size_of(job) > (size_t)config->limits.message_bytes) {
+        request_refuse(request, "the text is over %" PRId64 " bytes ([limits] message_bytes)",
+                       config->limits.message_bytes);
+    } else if (waiting >= config->limits.backlog) {
+        request_refuse_for_now(request, "%" PRId64 " requests are waiting ([limits] backlog)",
+                               waiting);
+    } else if (!config->chatter.enabled && job->kind != CAUSE_SEND) {
+        request_refuse(request, "the bot is switched off: [plugin] enabled is false");
+    } else {
+        /* A replay takes its jobs from the recording, which has this one already. */
+        if (!request->chat->replayer)
+            job_add_take(conversation, job);
+        request_answer_when_stored_take(request, ndfc_map());
+    }
+    job_clear(job);
+}
+
+void method_send(request *request, const ndfc_value *params)
+{
+    const char *stream = ndfc_get_text(params, FIELD_STREAM_ID);
+    chat_type type = chat_type_named(ndfc_get_text(params, FIELD_CHAT_TYPE));
+    ndfc_error error = {"the text is empty"};
+    if (!limits_check_stream(stream, &error) || !optional_text(params, FIELD_TEXT)) {
+        request_refuse(request, "%s", error.text);
+        return;
+    }
+    job send = {
+        .kind = CAUSE_SEND,
+        .text = copy_of(params, FIELD_TEXT),
+        .reply_to = copy_of(params, FIELD_REPLY_TO),
+        .at = copy_of(params, FIELD_AT),
+        .persona = copy_of(params, FIELD_PERSONA),
+    };
+    add_job_take(request, conversation_open(request->chat, stream, type ? type : CHAT_TYPE_PRIVATE),
+                 &send);
+}
+
+void method_resume(request *request, const ndfc_value *params)
+{
+    conversation *conversation = request_conversation(request, params);
+    if (!conversation)
+        return;
+    const char *source = optional_text(params, FIELD_SOURCE);
+    job resume = {
+        .kind = CAUSE_RESUME,
+        .source = ndfc_strdup(source ? source : "plugin"),
+        .text = copy_of(params, FIELD_TEXT),
+    };
+    add_job_take(request, conversation, &resume);
+}
+
+void method_trigger(request *request, const ndfc_value *params)
+{
+    conversation *conversation = request_conversation(request, params);
+    if (!conversation)
+        return;
+    const char *id = ndfc_get_text(params, FIELD_MESSAGE_ID);
+    message_row row = store_message(request->chat->store, conversation->id, id);
+    if (!row.seq)
+        request_refuse(request, "%s has no message %.200s", conversation->stream, id);
+    else if (row.state == MESSAGE_RECALLED)
+        request_refuse(request, "the message %s was recalled", id);
+    else
+        add_job_take(request, conversation,
+                     &(job){.kind = CAUSE_MANUAL, .message_id = ndfc_strdup(id)});
+    message_row_clear(&row);
+}

@@ -1,0 +1,147 @@
+/* The table of methods, and the short ones. */
+#include "chat/methods/methods.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "chat/conversation/conversation.h"
+#include "chat/methods/report.h"
+#include "chat/outbox/drafts.h"
+#include "store/conversations.h"
+#include "store/values.h"
+
+enum {
+    MAX_KEY_SIZE = 1024,
+};
+
+static void method_settle(request *request, const ndfc_value *params)
+{
+    conversation *conversation =
+        conversation_open(request->chat, ndfc_get_text(params, FIELD_STREAM_ID), CHAT_TYPE_NONE);
+    if (conversation)
+        request_move(request, &conversation->settlers);
+    else
+        request_answer_take(request, ndfc_map());
+}
+
+void methods_answer_settlers(conversation *conversation, bool interrupted)
+{
+    while (conversation->settlers) {
+        if (interrupted)
+            request_refuse_for_now(conversation->settlers, "the conversation was interrupted");
+        else
+            request_answer_when_stored_take(conversation->settlers, ndfc_map());
+    }
+}
+
+static void method_edit_draft(request *request, const ndfc_value *params)
+{
+    ndfc_error error;
+    if (drafts_edit(request->chat, ndfc_get_int(params, FIELD_ID),
+                    ndfc_get_text(params, FIELD_TEXT), &error))
+        request_answer_when_stored_take(request, ndfc_map());
+    else
+        request_refuse(request, "%s", error.text);
+}
+
+static void decide(request *request, const ndfc_value *params, drafts_decision *decision)
+{
+    ndfc_error error;
+    int64_t count = 0;
+    if (decision(request->chat, ndfc_get(params, FIELD_IDS), &count, &error))
+        request_answer_when_stored_take(request, NDFC_MAP({"count", ndfc_int(count)}));
+    else
+        request_refuse(request, "%s", error.text);
+}
+
+static void method_approve(request *request, const ndfc_value *params)
+{
+    decide(request, params, drafts_approve);
+}
+
+static void method_reject(request *request, const ndfc_value *params)
+{
+    decide(request, params, drafts_reject);
+}
+
+static void method_load(request *request, const ndfc_value *params)
+{
+    char *key = ndfc_format("plugin:%s", ndfc_get_text(params, FIELD_KEY));
+    request_answer_read_take(request, store_load(request->chat->store, key));
+    free(key);
+}
+
+static void method_save(request *request, const ndfc_value *params)
+{
+    char *key = ndfc_format("plugin:%s", ndfc_get_text(params, FIELD_KEY));
+    store_save(request->chat->store, key, ndfc_get(params, FIELD_VALUE));
+    request_answer_when_stored_take(request, ndfc_map());
+    free(key);
+}
+
+static void method_image(request *request, const ndfc_value *params)
+{
+    ndfc_value *data = store_blob(request->chat->store, ndfc_get_int(params, FIELD_REF));
+    if (ndfc_type_of(data) == NDFC_TYPE_BYTES)
+        request_answer_take(request, NDFC_MAP({"data", ndfc_share(data)}));
+    else
+        request_refuse(request, "there is no image %" PRId64, ndfc_get_int(params, FIELD_REF));
+    ndfc_free(data);
+}
+
+static void method_forget(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    const char *plugin = optional_text(params, FIELD_PLUGIN);
+    const char *stream = optional_text(params, FIELD_STREAM_ID);
+    const char *sender = optional_text(params, FIELD_SENDER_ID);
+    if (!stream && !sender) {
+        request_refuse(request, "forget needs a stream_id, a sender_id or both");
+        return;
+    }
+    for (conversation *each = chat->conversations; each; each = each->hh.next)
+        if (!stream || strcmp(each->stream, stream) == 0)
+            state_cache_forget(&each->states, plugin, sender);
+    int64_t count = store_forget(chat->store, plugin, stream, sender);
+    request_answer_when_stored_take(request, NDFC_MAP({"count", ndfc_int(count)}));
+}
+
+static chat_method *find(const char *name)
+{
+    static const struct {
+        const char *name;
+        chat_method *handler;
+    } methods[] = {
+        {"post", method_post},       {"count", method_count},   {"complete", method_complete},
+        {"recall", method_recall},   {"resume", method_resume}, {"send", method_send},
+        {"trigger", method_trigger}, {"settle", method_settle}, {"load", method_load},
+        {"save", method_save},       {"image", method_image},   {"forget", method_forget},
+        {"approve", method_approve}, {"reject", method_reject}, {"edit_draft", method_edit_draft},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(methods); i++)
+        if (strcmp(methods[i].name, name) == 0)
+            return methods[i].handler;
+    return NULL;
+}
+
+bool chat_has_method(const char *method)
+{
+    return find(method) || report_has_method(method);
+}
+
+void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
+              void *context)
+{
+    request *request = request_new(chat, answered, context);
+    if (ndfc_size(ndfc_get(params, FIELD_KEY)) + ndfc_size(ndfc_get(params, FIELD_ONCE)) >
+        MAX_KEY_SIZE) {
+        request_refuse(request, "the key is over the limit of %d bytes", MAX_KEY_SIZE);
+        return;
+    }
+    chat_method *handler = find(method);
+    if (handler)
+        handler(request, params);
+    else
+        report_answer(request, method, params);
+}

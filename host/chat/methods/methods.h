@@ -1,0 +1,17 @@
+/* The protocol's methods that change something. Each ends its request, now or later. */
+#ifndef HOST_CHAT_METHODS_METHODS_H
+#define HOST_CHAT_METHODS_METHODS_H
+
+#include "chat/methods/request.h"
+
+typedef void chat_method(request *request, const ndfc_value *params);
+
+chat_method method_post, method_recall;                 /* post.c */
+chat_method method_send, method_resume, method_trigger; /* jobs.c */
+chat_method method_complete;                            /* complete.c */
+chat_method method_count;                               /* counter.c */
+
+/* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
+void methods_answer_settlers(conversation *conversation, bool interrupted);
+
+#endif

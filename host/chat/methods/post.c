@@ -1,0 +1,40 @@
+/* `post` and `recall`: what adapters tell the host. */
+#include "chat/conversation/date.h"
+#include "chat/inbox/inbox.h"
+#include "chat/inbox/limits.h"
+#include "chat/methods/methods.h"
+
+void method_post(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    chat_type type = chat_type_named(ndfc_get_text(params, FIELD_CHAT_TYPE));
+    int64_t now_ms = chat_now_ms(chat);
+    ndfc_error error;
+    if (!limits_check_post(chat->config, params, &error)) {
+        request_refuse(request, "%s", error.text);
+        return;
+    }
+    conversation *conversation =
+        conversation_open(chat, ndfc_get_text(params, FIELD_STREAM_ID), type);
+    if (!limits_has_room(conversation, now_ms, &error)) {
+        request_refuse_for_now(request, "%s", error.text);
+        return;
+    }
+    conversation_set_type(conversation, type);
+    bool added = inbox_post(conversation, params, now_ms);
+    request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(!added)}));
+}
+
+void method_recall(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    conversation *conversation =
+        conversation_open(chat, ndfc_get_text(params, FIELD_STREAM_ID), CHAT_TYPE_NONE);
+    message_row row = conversation ? store_latest_with_id(chat->store, conversation->id,
+                                                          ndfc_get_text(params, FIELD_MESSAGE_ID))
+                                   : (message_row){0};
+    if (row.seq)
+        inbox_recall(conversation, &row);
+    request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
+    message_row_clear(&row);
+}

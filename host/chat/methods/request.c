@@ -1,0 +1,98 @@
+#include "chat/methods/request.h"
+
+#include <stdlib.h>
+
+#include <utlist.h>
+
+#include "chat/conversation/conversation.h"
+
+request *request_new(chat *chat, chat_answered *answered, void *context)
+{
+    request *request = ndfc_alloc(sizeof *request);
+    *request = (struct request){chat, answered, context, .list = &chat->requests};
+    DL_APPEND(chat->requests, request);
+    return request;
+}
+
+void request_move(request *request, struct request **list)
+{
+    DL_DELETE(*request->list, request);
+    request->list = list;
+    DL_APPEND(*list, request);
+}
+
+static void end(request *request, const ndfc_value *answer, const char *error, bool again)
+{
+    chat *chat = request->chat;
+    DL_DELETE(*request->list, request);
+    store_cancel(chat->store, request->waiter);
+    if (request->asking)
+        chat->model->cancel(chat->model, request->asking);
+    request->answered(request->context, error ? NULL : answer, error, again);
+    ndfc_free(request->kept);
+    free(request);
+}
+
+void request_refuse(request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *error = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    end(request, NULL, error, false);
+    free(error);
+}
+
+void request_refuse_for_now(request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = ndfc_vformat(format, arguments);
+    va_end(arguments);
+    char *error = ndfc_format("try again: %s", cause);
+    end(request, NULL, error, true);
+    free(error);
+    free(cause);
+}
+
+void request_answer_take(request *request, ndfc_value *answer)
+{
+    end(request, answer, NULL, false);
+    ndfc_free(answer);
+}
+
+static void stored(void *context, const char *error)
+{
+    request *request = context;
+    request->waiter = NULL;
+    if (error)
+        request_refuse_for_now(request, "%s", error);
+    else
+        end(request, request->kept, NULL, false);
+}
+
+void request_answer_when_stored_take(request *request, ndfc_value *answer)
+{
+    request_move(request, &request->chat->requests);
+    ndfc_replace_take(&request->kept, answer);
+    request->waiter = store_await(request->chat->store, stored, request);
+}
+
+conversation *request_conversation(request *request, const ndfc_value *params)
+{
+    const char *stream = ndfc_get_text(params, FIELD_STREAM_ID);
+    conversation *conversation = conversation_open(request->chat, stream, CHAT_TYPE_NONE);
+    if (!conversation)
+        request_refuse(request, "there is no conversation %.200s", stream);
+    return conversation;
+}
+
+void request_answer_read_take(request *request, ndfc_value *answer)
+{
+    const store *store = request->chat->store;
+    if (store_is_spoiled(store))
+        request_refuse_for_now(request, "%s", store_error(store));
+    else
+        end(request, answer, NULL, false);
+    ndfc_free(answer);
+}

@@ -1,0 +1,39 @@
+/* A method call that is yet to be answered. Each way to end it frees it. */
+#ifndef HOST_CHAT_METHODS_REQUEST_H
+#define HOST_CHAT_METHODS_REQUEST_H
+
+#include "chat/chat.h"
+#include "chat/conversation/shared.h"
+
+typedef struct request request;
+
+struct request {
+    chat *chat;
+    chat_answered *answered;
+    void *context;
+
+    ndfc_value *kept; /* its answer until that is stored, or what a model call needs afterwards */
+    store_waiter *waiter;
+    model_call *asking;
+    int64_t began_us;
+    lane lane; /* whose trace records that call */
+
+    request **list;
+    request *prev, *next;
+};
+
+request *request_new(chat *chat, chat_answered *answered, void *context);
+void request_move(request *request, struct request **list);
+
+/* The conversation that `params` names. If there is none, this refuses the request. */
+conversation *request_conversation(request *request, const ndfc_value *params);
+
+void request_answer_take(request *request, ndfc_value *answer);
+void request_answer_read_take(request *request, ndfc_value *answer); /* unless reading failed */
+void request_answer_when_stored_take(request *request, ndfc_value *answer);
+void request_refuse(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
+
+/* A refusal that may pass. Its text starts with "try again: ", which older plugins look for. */
+void request_refuse_for_now(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
+
+#endif

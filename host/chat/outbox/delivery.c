@@ -1,0 +1,329 @@
+#include "chat/outbox/delivery.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "chat/conversation/recovery.h"
+#include "chat/conversation/schedule.h"
+#include "chat/outbox/outbox.h"
+#include "store/replies.h"
+
+enum {
+    MAX_TYPING_MS = MINUTE_MS,
+    MAX_BACKOFF_MS = 30 * SECOND_MS,
+    MAX_ASKED_WAIT_MS = 60 * MINUTE_MS,
+};
+
+/* One try at one reply. The conversation's `delivery_stage` says how far it has come. */
+typedef struct delivery {
+    conversation *conversation;
+    reply_row row;
+    reply reply;
+    timer *pause;
+    store_waiter *waiter;
+    seam_scope scope;
+    state_changes states;
+    seam seam;
+} delivery;
+
+static const ndfc_value *adapter_of(const conversation *conversation)
+{
+    return hooks_adapter(conversation->chat->hooks, conversation_platform(conversation));
+}
+
+static bool has_idempotent_adapter(const conversation *conversation)
+{
+    return ndfc_get_bool(adapter_of(conversation), FIELD_IDEMPOTENT);
+}
+
+static void mark(const delivery *delivery, reply_state state, const char *error)
+{
+    store_mark_reply(delivery->conversation->chat->store, delivery->row.id, state, error);
+}
+
+static void delivery_free(delivery *delivery)
+{
+    conversation *conversation = delivery->conversation;
+    clock_cancel(conversation->chat->clock, &delivery->pause);
+    store_cancel(conversation->chat->store, delivery->waiter);
+    seam_close(&delivery->seam);
+    states_drop(&delivery->states);
+    ndfc_free(delivery->scope.common);
+    reply_clear(&delivery->reply);
+    reply_row_clear(&delivery->row);
+    free(delivery);
+    conversation->delivery = NULL;
+    conversation->delivery_stage = DELIVERY_NONE;
+}
+
+static void finish(delivery *delivery)
+{
+    conversation_schedule(delivery->conversation);
+    delivery_free(delivery);
+}
+
+/* Waiting to try again */
+
+static void end_wait(delivery *delivery)
+{
+    if (delivery->row.due_ms)
+        store_set_reply_due(delivery->conversation->chat->store, delivery->row.id, 0);
+    finish(delivery);
+}
+
+static void waited(void *context)
+{
+    delivery *delivery = context;
+    delivery->pause = NULL;
+    end_wait(delivery);
+}
+
+static void wait_for(delivery *delivery, int64_t delay_ms)
+{
+    conversation *conversation = delivery->conversation;
+    conversation->delivery_stage = DELIVERY_WAITING;
+    clock_arm(conversation->chat->clock, &delivery->pause,
+              delay_ms < MAX_ASKED_WAIT_MS ? delay_ms : MAX_ASKED_WAIT_MS, waited, delivery);
+}
+
+/* A wait that the adapter asks for is stored, so that it also holds across a restart. */
+static void back_off(delivery *delivery, const char *error, int64_t asked_ms)
+{
+    chat *chat = delivery->conversation->chat;
+    reply_row *row = &delivery->row;
+    int64_t delay_ms = row->attempts < 5 ? SECOND_MS << row->attempts : MAX_BACKOFF_MS;
+    if (asked_ms > 0) {
+        delay_ms = asked_ms < MAX_ASKED_WAIT_MS ? asked_ms : MAX_ASKED_WAIT_MS;
+        row->due_ms = clock_now_ms(chat->clock) + delay_ms;
+        store_set_reply_due(chat->store, row->id, row->due_ms);
+    }
+    log_debug("a reply in %s waits for %" PRId64 " ms: %s", row->stream, delay_ms, error);
+    mark(delivery, REPLY_STATE_QUEUED, error);
+    seam_close(&delivery->seam);
+    wait_for(delivery, delay_ms);
+    conversation_schedule(delivery->conversation);
+}
+
+/* The adapter's answer */
+
+static reply_state status_of(const seam *seam)
+{
+    if (seam->failure)
+        return seam->failure == SEAM_UNREACHED ? REPLY_STATE_FAILED : REPLY_STATE_UNKNOWN;
+    if (ndfc_get(seam->params, FIELD_STATUS))
+        return reply_state_named(ndfc_get_text(seam->params, FIELD_STATUS));
+    return seam->acted ? REPLY_STATE_SENT : REPLY_STATE_UNKNOWN;
+}
+
+static const char *reason_of(const seam *seam)
+{
+    if (seam->failure)
+        return seam->problem;
+    if (!seam->acted)
+        return "the adapter answered pass, which does not say whether it was sent";
+    const char *reason = optional_text(seam->params, FIELD_REASON);
+    return reason ? reason : "the adapter gave no reason";
+}
+
+static void note_sent(delivery *delivery)
+{
+    const ndfc_value *sent = delivery->seam.params;
+    int64_t now_ms = clock_now_ms(delivery->conversation->chat->clock);
+    message_row row = {
+        .origin = ORIGIN_OWN,
+        .time_ms = now_ms,
+        .message = outbox_message_of(&delivery->reply, ndfc_get_text(sent, FIELD_REPLY_ID),
+                                     ndfc_get_text(sent, FIELD_MESSAGE_ID), now_ms),
+    };
+    mark(delivery, REPLY_STATE_SENT, "");
+    outbox_add_to_history(delivery->conversation, &row);
+    message_row_clear(&row);
+    finish(delivery);
+}
+
+static void note_failure(delivery *delivery, reply_state status)
+{
+    const ndfc_value *answer = delivery->seam.params;
+    char *error = secret_redact(reason_of(&delivery->seam));
+    bool again = status == REPLY_STATE_FAILED ? !ndfc_get_bool(answer, FIELD_PERMANENT)
+                                              : has_idempotent_adapter(delivery->conversation);
+    if (again) {
+        back_off(delivery, error, ndfc_get_int(answer, FIELD_RETRY_AFTER_MS));
+    } else {
+        log_warning("reply %" PRId64 " in %s is listed as %s and not sent again: %s",
+                    delivery->row.id, delivery->row.stream, reply_state_name(status), error);
+        mark(delivery, status, error);
+        finish(delivery);
+    }
+    free(error);
+}
+
+static void answered(void *context)
+{
+    delivery *delivery = context;
+    chat *chat = delivery->conversation->chat;
+    reply_state status = status_of(&delivery->seam);
+    ndfc_set_take(delivery->seam.params, FIELD_STATUS, ndfc_text(reply_state_name(status)));
+    seam_publish(&delivery->seam);
+    states_save(&delivery->states);
+    if (status == REPLY_STATE_SENT)
+        note_sent(delivery);
+    else
+        note_failure(delivery, status);
+    chat_check_drained(chat);
+}
+
+/* Sending */
+
+static void call_adapter(void *context, const char *error)
+{
+    (void)error; /* A failure frees the delivery before its waiter is told. */
+    delivery *delivery = context;
+    conversation *conversation = delivery->conversation;
+    chat *chat = conversation->chat;
+    const reply *reply = &delivery->reply;
+    int64_t id = delivery->row.id;
+    delivery->waiter = NULL;
+    delivery->scope = (seam_scope){
+        .hooks = chat->hooks,
+        .common = conversation_common(conversation, reply->trigger, clock_now_ms(chat->clock)),
+        .seed = chat->seed + (uint64_t)id,
+    };
+    states_begin(&delivery->states, conversation, (work_id){WORK_REPLY, id}, &delivery->scope);
+    seam_open_take(&delivery->seam, &delivery->scope, EVENT_DELIVER,
+                   NDFC_MAP({FIELD_REPLY_ID, ndfc_textf("%s-%" PRId64, chat->tag, id)},
+                            {FIELD_TEXT, ndfc_text(reply->text)},
+                            {FIELD_REPLY_TO, text_or_nil(reply->reply_to)},
+                            {FIELD_AT, text_or_nil(reply->at)},
+                            {FIELD_PERSONA, ndfc_text(reply->persona)},
+                            {FIELD_TRIGGER, ndfc_share(reply->trigger)},
+                            {FIELD_REASON, ndfc_text("")}, {FIELD_PERMANENT, ndfc_bool(false)}));
+    if (!seam_offer(&delivery->seam, SEAM_ABOVE, answered, delivery))
+        answered(delivery);
+}
+
+static void claim(void *context)
+{
+    delivery *delivery = context;
+    chat *chat = delivery->conversation->chat;
+    delivery->pause = NULL;
+    if (!chat->running || !store_claim_reply(chat->store, delivery->row.id)) {
+        finish(delivery);
+        return;
+    }
+    delivery->conversation->delivery_stage = DELIVERY_SENDING;
+    delivery->waiter = store_await(chat->store, call_adapter, delivery);
+}
+
+static reply_row next_fresh_reply(const conversation *conversation)
+{
+    chat *chat = conversation->chat;
+    int64_t life_ms = chat_duration_ms(chat->config->reply.expire_minutes * 60, INT64_MAX / 2);
+    reply_row row = store_next_reply(chat->store, conversation->id);
+    while (row.id && life_ms && clock_now_ms(chat->clock) - row.time_ms > life_ms &&
+           !store_is_spoiled(chat->store)) {
+        log_warning("reply %" PRId64 " in %s has expired unsent", row.id, row.stream);
+        store_mark_reply(chat->store, row.id, REPLY_STATE_EXPIRED, row.error);
+        reply_row_clear(&row);
+        row = store_next_reply(chat->store, conversation->id);
+    }
+    return row;
+}
+
+void delivery_advance(conversation *conversation)
+{
+    chat *chat = conversation->chat;
+    if (conversation->delivery || !conversation->has_replies || !chat->running)
+        return;
+    reply_row row = next_fresh_reply(conversation);
+    if (!row.id || !adapter_of(conversation)) {
+        if (row.id && !*row.error)
+            store_mark_reply(chat->store, row.id, REPLY_STATE_QUEUED,
+                             "no adapter for its platform is running");
+        conversation->has_replies = false;
+        reply_row_clear(&row);
+        return;
+    }
+    delivery *delivery = ndfc_alloc(sizeof *delivery);
+    *delivery = (struct delivery){conversation, row, reply_unpack(row.body)};
+    conversation->delivery = delivery;
+    int64_t typing_ms = chat_duration_ms(delivery->reply.delay_ms / SECOND_MS, MAX_TYPING_MS);
+    if (row.due_ms) {
+        wait_for(delivery, row.due_ms - clock_now_ms(chat->clock));
+    } else if (typing_ms && !row.attempts) {
+        conversation->delivery_stage = DELIVERY_TYPING;
+        clock_arm(chat->clock, &delivery->pause, typing_ms, claim, delivery);
+    } else {
+        claim(delivery);
+    }
+}
+
+void delivery_cancel(conversation *conversation)
+{
+    delivery *delivery = conversation->delivery;
+    if (!delivery)
+        return;
+    bool may_have_arrived = seam_close(&delivery->seam);
+    if (conversation->delivery_stage == DELIVERY_SENDING && !may_have_arrived &&
+        !store_error(conversation->chat->store))
+        mark(delivery, REPLY_STATE_QUEUED, "");
+    delivery_free(delivery);
+}
+
+const char *delivery_text(const conversation *conversation)
+{
+    return conversation->delivery ? conversation->delivery->reply.text : NULL;
+}
+
+/* All conversations */
+
+static void recover(chat *chat, int64_t id)
+{
+    static const char error[] = "the host was interrupted between sending it and the answer";
+    reply_row row = store_reply(chat->store, id);
+    const conversation *conversation =
+        row.id ? conversation_open(chat, row.stream, CHAT_TYPE_NONE) : NULL;
+    if (conversation && has_idempotent_adapter(conversation)) {
+        store_mark_reply(chat->store, id, REPLY_STATE_QUEUED, "");
+    } else if (conversation) {
+        log_warning("reply %" PRId64 " in %s is listed as unknown and not sent again: %s", id,
+                    row.stream, error);
+        store_mark_reply(chat->store, id, REPLY_STATE_UNKNOWN, error);
+    }
+    reply_row_clear(&row);
+}
+
+void deliveries_recover(chat *chat)
+{
+    ndfc_value *ids = store_replies_sending(chat->store);
+    for (size_t i = 0; i < ndfc_count(ids); i++)
+        recover(chat, ndfc_as_int(ndfc_at(ids, i)));
+    ndfc_free(ids);
+    deliveries_retry(chat, NULL, false);
+}
+
+static bool is_on_platform(const char *stream, const char *platform)
+{
+    size_t size = strlen(platform);
+    return strncmp(stream, platform, size) == 0 && stream[size] == ':';
+}
+
+void deliveries_retry(chat *chat, const char *platform, bool reconnected)
+{
+    ndfc_value *streams = store_streams_with_replies(chat->store);
+    for (size_t i = 0; i < ndfc_count(streams); i++) {
+        const char *stream = ndfc_as_text(ndfc_at(streams, i));
+        conversation *conversation = !platform || is_on_platform(stream, platform)
+                                         ? conversation_open(chat, stream, CHAT_TYPE_NONE)
+                                         : NULL;
+        if (!conversation)
+            continue;
+        conversation->has_replies = true;
+        if (conversation->delivery_stage == DELIVERY_WAITING &&
+            (reconnected || !conversation->delivery->row.due_ms))
+            end_wait(conversation->delivery);
+    }
+    ndfc_free(streams);
+}

@@ -1,0 +1,25 @@
+/* Handing replies to their adapter, in order within a conversation.
+ *
+ * A reply is marked `sending`, and that is stored, before its adapter sees it. One found in that
+ * state after a crash may have arrived, so it becomes `unknown` and is not sent again, unless its
+ * adapter has promised that sending twice shows once. */
+#ifndef HOST_CHAT_OUTBOX_DELIVERY_H
+#define HOST_CHAT_OUTBOX_DELIVERY_H
+
+#include "chat/conversation/conversation.h"
+
+/* Starts on the next queued reply, unless one is under way. */
+void delivery_advance(conversation *conversation);
+void delivery_cancel(conversation *conversation);
+
+/* The text of the reply that is under way, or NULL. */
+const char *delivery_text(const conversation *conversation);
+
+/* Deals with the replies that were left `sending`, and takes up those that are queued. */
+void deliveries_recover(chat *chat);
+
+/* Tries at once the waiting replies of a platform, or with NULL of all. A wait that the adapter
+ * asked for holds, unless that adapter has `reconnected`. */
+void deliveries_retry(chat *chat, const char *platform, bool reconnected);
+
+#endif

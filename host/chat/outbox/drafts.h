@@ -1,0 +1,13 @@
+/* The operator's say over drafts, and over replies that did not go out. */
+#ifndef HOST_CHAT_OUTBOX_DRAFTS_H
+#define HOST_CHAT_OUTBOX_DRAFTS_H
+
+#include "chat/conversation/shared.h"
+
+bool drafts_edit(chat *chat, int64_t id, const char *text, ndfc_error *error);
+
+/* These two deal with all the replies that `ids` lists, or with none. */
+typedef bool drafts_decision(chat *chat, const ndfc_value *ids, int64_t *count, ndfc_error *error);
+drafts_decision drafts_approve, drafts_reject;
+
+#endif

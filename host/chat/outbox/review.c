@@ -1,0 +1,207 @@
+#include "chat/outbox/review.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include <ndfc/text.h>
+#include <utlist.h>
+
+#include "base/secret.h"
+#include "chat/outbox/delivery.h"
+#include "chat/outbox/outbox.h"
+
+typedef struct accepted_reply {
+    reply reply;
+    bool is_draft;
+    struct accepted_reply *next;
+} accepted_reply;
+
+const packed_field review_fields[] = {
+    PACKED("sent", review, sent),
+    PACKED("drafted", review, drafted),
+    PACKED("dropped", review, dropped),
+    PACKED("rejection", review, rejection),
+    {0},
+};
+
+/* Whom it addresses */
+
+/* Models invent ids, and a platform refuses a reply that quotes one. */
+static char *quoted_id(const run *run, const char *written)
+{
+    char *text = ndfc_text_trim(written);
+    const char *id = text + (*text == '#');
+    message_row row =
+        *id ? store_message(run->chat->store, run->conversation->id, id) : (message_row){0};
+    char *quoted = row.seq || (*id && run->trace.cause == CAUSE_SEND) ? ndfc_strdup(id) : NULL;
+    message_row_clear(&row);
+    free(text);
+    return quoted;
+}
+
+static const ndfc_value *message_from(const ndfc_value *messages, const char *person)
+{
+    const ndfc_value *found = ndfc_find(messages, FIELD_SENDER_ID, person);
+    return found ? found : ndfc_find(messages, FIELD_SENDER_NAME, person);
+}
+
+/* The model knows people by name. It may not call on everyone at once. */
+static char *mentioned_id(const run *run, const char *written)
+{
+    char *text = ndfc_text_trim(written);
+    const char *person = text + (*text == '@');
+    char *mentioned = NULL;
+    if (*person && strcasecmp(person, "all") != 0 && strcasecmp(person, "everyone") != 0) {
+        ndfc_value *history = run_history(run);
+        const ndfc_value *message = message_from(run->subject.unreads, person);
+        message = message ? message : message_from(history, person);
+        mentioned = ndfc_strdup(message ? message_sender_id(message) : person);
+        ndfc_free(history);
+    }
+    free(text);
+    return mentioned;
+}
+
+static const persona_config *speaker(const run *run)
+{
+    const config *config = run->chat->config;
+    const persona_config *persona = config_persona(config, run->subject.persona);
+    return persona ? persona : config_persona(config, config->bot.persona);
+}
+
+void review_propose(run *run, const char *text, const char *reply_to, const char *at)
+{
+    const subject *subject = &run->subject;
+    const ndfc_value *trigger = subject->trigger ? subject->trigger : ndfc_last(subject->unreads);
+    reply *reply = &run->review->reply;
+    *reply = (struct reply){
+        .text = secret_redact(text),
+        .reply_to = reply_to ? quoted_id(run, reply_to) : NULL,
+        .at = at ? mentioned_id(run, at) : NULL,
+        .persona = ndfc_strdup(speaker(run)->name),
+        .trigger = ndfc_share(trigger),
+        .scripted = run->trace.cause == CAUSE_SEND,
+    };
+    if (!reply->reply_to && trigger && run->conversation->type == CHAT_TYPE_COMMENT)
+        reply->reply_to = ndfc_strdup(message_id(trigger));
+}
+
+bool review_is_due(const run *run)
+{
+    return run->review->reply.text != NULL;
+}
+
+/* What plugins make of it */
+
+static ndfc_value *present_reply(run *run)
+{
+    return NDFC_MAP({FIELD_PERSONA, ndfc_text(speaker(run)->id)},
+                    {FIELD_TEXT, ndfc_text(run->review->reply.text)}, {FIELD_PARTS, ndfc_list()},
+                    {FIELD_VERDICT, ndfc_text(verdict_name(VERDICT_SEND))},
+                    {FIELD_REASON, ndfc_text("")});
+}
+
+static ndfc_value *parts_with_text(const ndfc_value *parts)
+{
+    ndfc_value *kept = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(parts); i++)
+        if (*part_text(ndfc_at(parts, i)))
+            ndfc_push_take(kept, secret_redact_value(ndfc_at(parts, i)));
+    return kept;
+}
+
+static verdict final_verdict(const run *run, verdict given)
+{
+    const reply *reply = &run->review->reply;
+    if (!*reply->text && !ndfc_count(reply->parts) && given != VERDICT_RETRY)
+        return VERDICT_DROP;
+    if (given == VERDICT_SEND && !run->chat->config->reply.auto_publish)
+        return VERDICT_DRAFT;
+    return given;
+}
+
+static void trace_verdict(run *run, const seam *seam)
+{
+    const review *review = run->review;
+    if (!run->trace.replies)
+        run->trace.replies = ndfc_list();
+    ndfc_push_take(run->trace.replies,
+                   NDFC_MAP({FIELD_TEXT, ndfc_text(review->reply.text)},
+                            {FIELD_PARTS, ndfc_share(review->reply.parts)},
+                            {FIELD_VERDICT, ndfc_text(verdict_name(review->verdict))},
+                            {FIELD_REASON, ndfc_share(ndfc_get(seam->params, FIELD_REASON))}));
+}
+
+static void accept_reply(review *review)
+{
+    accepted_reply *accepted = ndfc_alloc(sizeof *accepted);
+    *accepted = (accepted_reply){review->reply, review->verdict == VERDICT_DRAFT};
+    LL_APPEND(review->accepted, accepted);
+    review->reply = (reply){0};
+    review->drafted += accepted->is_draft;
+    review->sent += !accepted->is_draft;
+}
+
+static void note_refusal(char **slot, const seam *seam, const char *what)
+{
+    const char *reason = ndfc_get_text(seam->params, FIELD_REASON);
+    free(*slot);
+    *slot = ndfc_format("%s %s%s%s", seam->decided_by, what, *reason ? ": " : "", reason);
+}
+
+static void take_verdict(run *run, const seam *seam)
+{
+    review *review = run->review;
+    reply *reply = &review->reply;
+    free(reply->text);
+    reply->text = secret_redact(ndfc_get_text(seam->params, FIELD_TEXT));
+    reply->parts = parts_with_text(ndfc_get(seam->params, FIELD_PARTS));
+    review->verdict = final_verdict(run, verdict_named(ndfc_get_text(seam->params, FIELD_VERDICT)));
+    trace_verdict(run, seam);
+    if (review->verdict == VERDICT_RETRY)
+        note_refusal(&review->rejection, seam, "turned the reply down");
+    else if (review->verdict == VERDICT_DROP)
+        note_refusal(&review->dropped, seam, "dropped the reply");
+    else
+        accept_reply(review);
+    reply_clear(reply);
+}
+
+const step review_steps[] = {
+    {"review it", .event = EVENT_REVIEW_REPLY, present_reply, .resume = take_verdict},
+    {0},
+};
+
+bool review_has_spoken(const review *review)
+{
+    return review->sent || review->drafted;
+}
+
+static void drop_accepted(review *review)
+{
+    while (review->accepted) {
+        accepted_reply *first = review->accepted;
+        review->accepted = first->next;
+        reply_clear(&first->reply);
+        free(first);
+    }
+}
+
+void review_save(run *run)
+{
+    for (const accepted_reply *each = run->review->accepted; each; each = each->next) {
+        if (each->is_draft)
+            outbox_add_draft(run->conversation, &each->reply);
+        else
+            outbox_queue(run->conversation, &each->reply);
+    }
+    drop_accepted(run->review);
+    delivery_advance(run->conversation);
+}
+
+void review_clear(review *review)
+{
+    drop_accepted(review);
+    reply_clear(&review->reply);
+    packed_clear(review, review_fields);
+}

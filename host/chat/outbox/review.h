@@ -1,0 +1,34 @@
+/* A reply on its way to the outbox: whom it addresses, and what plugins make of it. */
+#ifndef HOST_CHAT_OUTBOX_REVIEW_H
+#define HOST_CHAT_OUTBOX_REVIEW_H
+
+#include "chat/conversation/run.h"
+#include "chat/outbox/reply.h"
+
+/* A run's replies. */
+typedef struct review {
+    reply reply;                     /* under review, if it has a text */
+    verdict verdict;                 /* on the last one */
+    struct accepted_reply *accepted; /* those that wait for the next checkpoint */
+    int64_t sent;
+    int64_t drafted;
+    char *dropped;   /* why a reply was not sent */
+    char *rejection; /* why the generation must be tried again */
+} review;
+
+extern const packed_field review_fields[];
+
+/* Reviews the reply that review_propose has made. */
+extern const step review_steps[];
+
+/* `reply_to` and `at` are as a model or a plugin wrote them, and may be NULL. */
+void review_propose(run *run, const char *text, const char *reply_to, const char *at);
+bool review_is_due(const run *run);
+
+bool review_has_spoken(const review *review); /* sent or drafted anything */
+
+/* Moves the accepted replies into the outbox, as part of a checkpoint. */
+void review_save(run *run);
+void review_clear(review *review);
+
+#endif

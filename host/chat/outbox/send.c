@@ -1,0 +1,84 @@
+#include "chat/outbox/send.h"
+
+#include "base/dice.h"
+#include "base/log.h"
+#include "chat/outbox/review.h"
+#include "store/conversations.h"
+
+typedef struct send_run {
+    run run;
+    review review;
+} send_run;
+
+static void propose_text(run *run, seam *seam)
+{
+    (void)seam;
+    const job *job = &run->job;
+    run->over = !job->id; /* The store has failed, and the chat is about to halt. */
+    if (job->id)
+        review_propose(run, job->text ? job->text : "", job->reply_to, job->at);
+}
+
+static void finish(run *run)
+{
+    trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
+    states_save(&run->states);
+    review_save(run);
+    job_finish(run->conversation, &run->job);
+    store_touch_conversation(run->chat->store, run->conversation->id);
+    run->over = true;
+}
+
+static void sum_up(run *run, seam *seam)
+{
+    (void)seam;
+    const review *review = run->review;
+    if (review->sent)
+        trace_decide(&run->trace, OUTCOME_REPLIED, "It was told to speak.");
+    else if (review->drafted)
+        trace_decide(&run->trace, OUTCOME_DRAFTED,
+                     "It was told to speak, and the text waits as a draft.");
+    else
+        trace_decide(&run->trace, OUTCOME_DROPPED, "%s",
+                     review->dropped ? review->dropped : review->rejection);
+    finish(run);
+}
+
+static const step send_steps[] = {
+    {"propose the text", .act = propose_text},
+    {"review it", .inner = review_steps},
+    {"sum up", .act = sum_up},
+    {0},
+};
+
+static void give_up(run *run, const char *problem)
+{
+    log_error("a send in %s is given up: %s", run->conversation->stream, problem);
+    trace_decide(&run->trace, OUTCOME_FAILED, "The text was given up: %s", problem);
+    finish(run);
+}
+
+static void clear(run *run)
+{
+    review_clear(run->review);
+}
+
+void send_begin(conversation *conversation, const ndfc_value *recorded)
+{
+    static const run_kind kind = {LANE_DELIVERY, clear, give_up};
+    send_run *whole = run_new(sizeof *whole, &kind, conversation);
+    run *run = &whole->run;
+    run->review = &whole->review;
+    run->job = job_next(conversation, LANE_DELIVERY);
+    run->subject.persona = ndfc_strdup(run->job.persona);
+    run->trace.cause = CAUSE_SEND;
+    run->trace.job = job_pack(&run->job);
+    run->trace.horizon = run_horizon(run, recorded);
+
+    uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
+    seed = dice_mix(dice_mix(seed, (uint64_t)run->trace.horizon), (uint64_t)conversation->sends++);
+    trace_open(&run->trace, seed, recorded);
+    run_open(run, (work_id){WORK_JOB, run->job.id});
+    run_focus(run, NULL, run->trace.began_ms);
+    machine_start(run, send_steps);
+}

@@ -1,0 +1,318 @@
+#include "chat/prompt/briefing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+
+#include "base/log.h"
+#include "chat/outbox/outbox.h"
+#include "chat/prompt/lines.h"
+#include "chat/prompt/template.h"
+#include "chat/prompt/window.h"
+#include "store/conversations.h"
+
+static const double history_share = 0.25;
+
+const packed_field briefing_fields[] = {
+    PACKED("history_text", briefing, history_text),
+    {0},
+};
+
+/* What the session needs */
+
+static void choose_persona(run *run)
+{
+    const config *config = run->chat->config;
+    const char *wanted =
+        run->subject.persona ? run->subject.persona : run->conversation->session.persona;
+    const persona_config *persona = wanted && *wanted ? config_persona(config, wanted) : NULL;
+    if (!persona && wanted && *wanted) {
+        log_warning("there is no [persona.%s]; %s answers in %s", wanted, config->bot.persona,
+                    run->conversation->stream);
+        trace_note(&run->trace, "There is no persona %s, so the usual one answers.", wanted);
+    }
+    ndfc_assign(&run->subject.persona, persona ? persona->id : config->bot.persona);
+}
+
+/* A refresh keeps the context, unless a plugin has a say in the history that opened it. */
+static void examine(run *run, seam *seam)
+{
+    (void)seam;
+    chat *chat = run->chat;
+    conversation *conversation = run->conversation;
+    const session *session = &conversation->session;
+    briefing *briefing = run->briefing;
+    choose_persona(run);
+    briefing->epoch = chat->epoch;
+    bool has_brief = brief_load(&briefing->brief, chat->store, session->brief);
+    bool has_context = context_load(&conversation->context, chat->store, conversation->id);
+    bool history_by_plugin =
+        session->history_by_plugin || hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
+    run->trace.refreshed =
+        session->epoch != chat->epoch || run->trace.began_ms - session->briefed_ms > DAY_MS;
+    briefing->opens_session = !has_brief || !has_context ||
+                              conversation->type == CHAT_TYPE_COMMENT ||
+                              strcmp(session->persona, run->subject.persona) != 0 ||
+                              (run->trace.refreshed && history_by_plugin);
+}
+
+static bool needs_brief(const run *run)
+{
+    return run->briefing->opens_session || run->trace.refreshed;
+}
+
+/* The model and the system prompt */
+
+static ndfc_value *propose_request(run *run)
+{
+    return NDFC_MAP({FIELD_TASK_NAME, ndfc_text(run->chat->config->chatter.actor_task_name)},
+                    {FIELD_REQUEST_NAME, ndfc_text("neo_default_chatter")},
+                    {FIELD_REQUEST, ndfc_map()});
+}
+
+static void take_request(run *run, const seam *seam)
+{
+    brief *brief = &run->briefing->brief;
+    brief_clear(brief);
+    brief->task_name = ndfc_share(ndfc_get(seam->params, FIELD_TASK_NAME));
+    brief->request_name = ndfc_share(ndfc_get(seam->params, FIELD_REQUEST_NAME));
+    brief->request = ndfc_share(ndfc_get(seam->params, FIELD_REQUEST));
+}
+
+static const char *theme_guide(const run *run)
+{
+    const config *config = run->chat->config;
+    if (run->conversation->type == CHAT_TYPE_PRIVATE)
+        return config->chatter.private_guide;
+    return run->conversation->type == CHAT_TYPE_GROUP ? config->chatter.group_guide
+                                                      : config->chatter.comment_guide;
+}
+
+static size_t size_of_characters(const char *text, int64_t characters)
+{
+    size_t size = 0;
+    for (; text[size]; size++)
+        if ((text[size] & 0xc0) != 0x80 && characters-- == 0)
+            break;
+    return size;
+}
+
+static ndfc_value *page_section(const run *run)
+{
+    const chat *chat = run->chat;
+    ndfc_value *page = store_page(chat->store, run->conversation->id);
+    const char *body = page_text(page);
+    size_t size = size_of_characters(body, chat->config->context.page_chars);
+    ndfc_buffer text = {0};
+    ndfc_buffer_add_text(&text, page_title(page));
+    if (size)
+        ndfc_buffer_printf(&text, "%s%.*s%s", text.size ? "\n" : "", (int)size, body,
+                           body[size] ? chat_phrase(chat, "cut") : "");
+    char *section = text.size ? chat_phrase_with(chat, "page", "text", text.data) : NULL;
+    free(text.data);
+    ndfc_free(page);
+    return section ? ndfc_text_take(section) : ndfc_text("");
+}
+
+static ndfc_value *propose_system_prompt(run *run)
+{
+    const chat *chat = run->chat;
+    const persona_config *usual = config_persona(chat->config, chat->config->bot.persona);
+    const persona_config *persona = config_persona(chat->config, run->subject.persona);
+    persona = persona ? persona : usual; /* The config may have changed meanwhile. */
+    const char *prompt = *persona->prompt ? persona->prompt : usual->prompt;
+    return template_params_take(
+        run, "system",
+        NDFC_MAP({"name", ndfc_text(persona->name)},
+                 {"persona", ndfc_text(*prompt ? prompt : chat_phrase(chat, "persona"))},
+                 {"theme_guide", ndfc_text(theme_guide(run))}, {"page", page_section(run)},
+                 {"conduct", ndfc_text(chat_phrase(chat, "conduct"))}));
+}
+
+static ndfc_value *as_json_take(ndfc_value *value)
+{
+    ndfc_value *json = ndfc_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT));
+    ndfc_free(value);
+    return json;
+}
+
+static void take_system_prompt(run *run, const seam *seam)
+{
+    run->briefing->brief.system = as_json_take(NDFC_MAP(
+        {"role", ndfc_text("system")}, {"content", ndfc_text_take(template_render(seam))}));
+}
+
+/* The history */
+
+/* History that has come about since the last turn without passing through the context: messages
+ * that were ignored or grew too many, and what the bot was told to say. */
+static ndfc_value *missed_history(const run *run)
+{
+    const conversation *conversation = run->conversation;
+    int64_t horizon = run->trace.horizon;
+    message_rows rows =
+        store_history(run->chat->store, conversation->id, conversation->session.shown_seq, horizon,
+                      run->chat->config->context.history_messages);
+    ndfc_value *missed = ndfc_list();
+    for (size_t i = 0; i < rows.count; i++) {
+        const message_row *row = &rows.items[i];
+        bool seen = row->origin == ORIGIN_OWN ? !outbox_was_scripted(row->message)
+                                              : row->seq == run->subject.seq;
+        if (!seen && row->seq <= horizon)
+            ndfc_push(missed, row->message);
+    }
+    message_rows_clear(&rows);
+    return missed;
+}
+
+static void collect_history(run *run, seam *seam)
+{
+    (void)seam;
+    run->briefing->history = run->briefing->opens_session ? run_history(run) : missed_history(run);
+}
+
+static bool needs_history(const run *run)
+{
+    return run->briefing->opens_session || ndfc_count(run->briefing->history) > 0;
+}
+
+static ndfc_value *propose_history(run *run)
+{
+    return NDFC_MAP({FIELD_HISTORY, ndfc_share(run->briefing->history)},
+                    {FIELD_LINES, ndfc_list()});
+}
+
+static void write_history(run *run, seam *seam)
+{
+    seam_fill_take(seam, FIELD_LINES,
+                   lines_of(run->chat, run->briefing->history, run->trace.began_ms));
+}
+
+static void take_history(run *run, const seam *seam)
+{
+    ndfc_value *lines =
+        window_fit_texts(ndfc_get(seam->params, FIELD_LINES), run->chat->config, history_share);
+    char *text = ndfc_text_join(lines, "\n");
+    if (*text)
+        run->briefing->history_text = chat_phrase_with(run->chat, "history", "lines", text);
+    free(text);
+    ndfc_free(lines);
+}
+
+/* The tools */
+
+static ndfc_value *propose_tools(run *run)
+{
+    (void)run;
+    return NDFC_MAP({FIELD_TOOL_REGISTRY, ndfc_list()}, {FIELD_EXTRA_TOOLS, ndfc_list()});
+}
+
+static void add_tools(ndfc_value *registry, const ndfc_value *tools)
+{
+    for (size_t i = 0; i < ndfc_count(tools); i++) {
+        const char *name = tool_name(ndfc_at(tools, i));
+        if (!schema_is_tool_name(name))
+            log_warning("the tool \"%.80s\" is not offered: providers refuse such a name", name);
+        else if (ndfc_find(registry, FIELD_NAME, name))
+            log_warning("the tool %s is offered twice; the first counts", name);
+        else
+            ndfc_push(registry, ndfc_at(tools, i));
+    }
+}
+
+static void gather_tools(run *run, seam *seam)
+{
+    ndfc_value *registry = run->briefing->own_tools(run->chat);
+    ndfc_value *others = hooks_tools(run->chat->hooks);
+    add_tools(registry, others);
+    ndfc_free(others);
+    seam_fill_take(seam, FIELD_TOOL_REGISTRY, registry);
+}
+
+static ndfc_value *as_function(const ndfc_value *tool)
+{
+    const ndfc_value *given = ndfc_get(tool, FIELD_PARAMETERS);
+    ndfc_value *parameters =
+        ndfc_count(given) ? ndfc_share(given)
+                          : NDFC_MAP({"type", ndfc_text("object")}, {"properties", ndfc_map()});
+    return NDFC_MAP({"type", ndfc_text("function")},
+                    {"function", NDFC_MAP({"name", ndfc_share(ndfc_get(tool, FIELD_NAME))},
+                                          {"description", ndfc_text(tool_description(tool))},
+                                          {"parameters", parameters})});
+}
+
+/* What the host needs in order to run it. */
+static ndfc_value *as_entry(const ndfc_value *tool)
+{
+    return NDFC_MAP({FIELD_NAME, ndfc_share(ndfc_get(tool, FIELD_NAME))},
+                    {FIELD_ACTION, ndfc_share(ndfc_get(tool, FIELD_ACTION))},
+                    {FIELD_SENDERS, ndfc_share(ndfc_get(tool, FIELD_SENDERS))});
+}
+
+static void take_tools(run *run, const seam *seam)
+{
+    brief *brief = &run->briefing->brief;
+    ndfc_value *registry = ndfc_list();
+    add_tools(registry, ndfc_get(seam->params, FIELD_TOOL_REGISTRY));
+    add_tools(registry, ndfc_get(seam->params, FIELD_EXTRA_TOOLS));
+    if (ndfc_count(registry))
+        brief->tools = as_json_take(ndfc_transform(registry, as_function));
+    brief->registry = ndfc_transform(registry, as_entry);
+    ndfc_free(registry);
+}
+
+const step briefing_steps[] = {
+    {"examine the session", .act = examine},
+    {"choose the model", needs_brief, .event = EVENT_CREATE_REQUEST, propose_request,
+     .resume = take_request},
+    {"write the system prompt", needs_brief, .event = EVENT_ON_PROMPT_BUILD, propose_system_prompt,
+     .resume = take_system_prompt},
+    {"collect history", .act = collect_history},
+    {"write it", needs_history, .event = EVENT_BUILD_HISTORY_TEXT, propose_history, write_history,
+     .resume = take_history},
+    {"choose the tools", needs_brief, .event = EVENT_INJECT_USABLES, propose_tools, gather_tools,
+     .resume = take_tools},
+    {0},
+};
+
+void briefing_install(run *run)
+{
+    chat *chat = run->chat;
+    briefing *briefing = run->briefing;
+    session *session = &run->conversation->session;
+    if (briefing->opens_session) {
+        context_empty(&run->conversation->context);
+        session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
+    }
+    if (needs_brief(run)) {
+        session->brief = brief_save(&briefing->brief, chat->store);
+        session->briefed_ms = run->trace.began_ms;
+        session->epoch = briefing->epoch;
+        ndfc_assign(&session->persona, run->subject.persona);
+        brief_clear(&briefing->brief); /* The store's copy is shared with other turns. */
+    }
+    ndfc_replace_take(&briefing->history, NULL);
+}
+
+const brief *briefing_brief(run *run)
+{
+    brief *brief = &run->briefing->brief;
+    if (!brief->system)
+        brief_load(brief, run->chat->store, run->conversation->session.brief);
+    return brief;
+}
+
+void briefing_clear(briefing *briefing)
+{
+    brief_clear(&briefing->brief);
+    ndfc_free(briefing->history);
+    packed_clear(briefing, briefing_fields);
+}
+
+void session_end(conversation *conversation)
+{
+    conversation->session.brief = 0;
+    context_save(&conversation->context, conversation->chat->store, conversation->id);
+    context_empty(&conversation->context);
+}

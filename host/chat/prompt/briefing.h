@@ -1,0 +1,32 @@
+/* Starting a session, or refreshing it: writing its brief, and the history that the model has yet
+ * to read. */
+#ifndef HOST_CHAT_PROMPT_BRIEFING_H
+#define HOST_CHAT_PROMPT_BRIEFING_H
+
+#include "chat/conversation/run.h"
+#include "chat/prompt/brief.h"
+
+typedef struct briefing {
+    ndfc_value *(*own_tools)(const chat *chat); /* declares the host's built-in actions */
+    brief brief;
+    bool opens_session;
+    int64_t epoch;       /* the chat's, when it began */
+    ndfc_value *history; /* the messages */
+    char *history_text;  /* and the section of the prompt that holds them, or NULL */
+} briefing;
+
+extern const packed_field briefing_fields[];
+extern const step briefing_steps[];
+
+/* Makes what those steps wrote the session's own. */
+void briefing_install(run *run);
+
+/* The session's brief. It lasts as long as the run. */
+const brief *briefing_brief(run *run);
+
+void briefing_clear(briefing *briefing);
+
+/* The next turn starts a new session. */
+void session_end(conversation *conversation);
+
+#endif

@@ -1,0 +1,110 @@
+#include "chat/prompt/messages.h"
+
+#include <stdlib.h>
+
+#include <ndfc/json.h>
+
+#include "chat/inbox/images.h"
+#include "chat/prompt/briefing.h"
+#include "chat/prompt/lines.h"
+#include "chat/prompt/question.h"
+#include "chat/prompt/template.h"
+#include "chat/prompt/window.h"
+
+/* It trims in large steps, so that the start of the prompt seldom changes. */
+void prompt_fit(run *run)
+{
+    const config *config = run->chat->config;
+    const brief *brief = briefing_brief(run);
+    context *context = &run->conversation->context;
+    double room = 1 - window_share_of_text(ndfc_as_text(brief->system), config) -
+                  window_share_of_text(ndfc_as_text(brief->tools), config);
+    if (window_share(context, config) > room && window_trim(context, config, room / 2))
+        trace_note(&run->trace, "The context was full, so its oldest part was left out.");
+}
+
+bool prompt_shorten(run *run)
+{
+    const config *config = run->chat->config;
+    context *context = &run->conversation->context;
+    if (window_trim(context, config, window_share(context, config) / 2))
+        return true;
+    if (!run->briefing->history_text)
+        return false;
+    char *shorter = template_without(run->question->text, run->briefing->history_text);
+    free(run->question->text);
+    run->question->text = shorter;
+    ndfc_assign(&run->briefing->history_text, NULL);
+    return true;
+}
+
+static ndfc_value *question_content(const run *run)
+{
+    const question *question = run->question;
+    ndfc_value *parts = NDFC_LIST(model_text_part(question->text));
+    for (size_t i = 0; i < ndfc_count(question->images); i++) {
+        const ndfc_value *image = ndfc_at(question->images, i);
+        int64_t number = ndfc_get_int(image, "number");
+        ndfc_value *part = images_part(run->chat, image_ref(image));
+        if (!part)
+            continue;
+        /* An image whose place differs from its placeholder's number gets a label. */
+        if (number != (int64_t)ndfc_count(parts)) {
+            char *label = line_placeholder(run->chat, number);
+            ndfc_push_take(parts, model_text_part(label));
+            free(label);
+        }
+        ndfc_push_take(parts, part);
+    }
+    if (ndfc_count(parts) == 1)
+        ndfc_replace_take(&parts, ndfc_text(question->text));
+    return parts;
+}
+
+ndfc_value *prompt_messages(run *run)
+{
+    const context *context = &run->conversation->context;
+    const brief *brief = briefing_brief(run);
+    ndfc_value *messages = ndfc_list();
+    if (brief->system)
+        ndfc_push(messages, brief->system);
+    for (size_t i = 0; i < context->count; i++) {
+        if (context->passages[i].number == run->question->passage)
+            ndfc_push_take(messages, NDFC_MAP({"role", ndfc_text("user")},
+                                              {"content", question_content(run)}));
+        else
+            ndfc_push(messages, context->passages[i].json);
+    }
+    return messages;
+}
+
+static ndfc_value *parsed(const ndfc_value *message)
+{
+    return ndfc_size(message) ? ndfc_json(ndfc_as_text(message)) : ndfc_share(message);
+}
+
+ndfc_value *prompt_payloads(run *run)
+{
+    ndfc_value *messages = prompt_messages(run);
+    ndfc_value *payloads = ndfc_transform(messages, parsed);
+    ndfc_free(messages);
+    return payloads;
+}
+
+ndfc_value *prompt_tools(run *run)
+{
+    const ndfc_value *tools = briefing_brief(run)->tools;
+    return tools ? parsed(tools) : ndfc_list();
+}
+
+ndfc_value *prompt_places(const run *run)
+{
+    const conversation *conversation = run->conversation;
+    const question *question = run->question;
+    return NDFC_MAP({"brief", ndfc_int(conversation->session.brief)},
+                    {"head", ndfc_int(conversation->context.head)},
+                    {"first", ndfc_int(conversation->context.first)},
+                    {"end", ndfc_int(conversation->context.end)},
+                    {"question", ndfc_int(question->passage)}, {"text", ndfc_text(question->text)},
+                    {"images", ndfc_int((int64_t)ndfc_count(question->images))});
+}

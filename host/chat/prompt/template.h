@@ -1,0 +1,17 @@
+/* Filling in a prompt's template. */
+#ifndef HOST_CHAT_PROMPT_TEMPLATE_H
+#define HOST_CHAT_PROMPT_TEMPLATE_H
+
+#include "chat/conversation/run.h"
+
+/* The params of on_prompt_build, and the text that comes of them. */
+ndfc_value *template_params_take(const run *run, const char *name, ndfc_value *values);
+char *template_render(const seam *seam);
+
+/* Closes the gaps that empty values leave. */
+char *template_tidy(const char *text);
+
+/* The text without the first occurrence of `piece`. */
+char *template_without(const char *text, const char *piece);
+
+#endif

@@ -1,0 +1,134 @@
+#include "chat/tools/actions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+
+#include "chat/outbox/review.h"
+
+/* Small models write text as numbers. */
+static char *text_argument(const run *run, const char *name)
+{
+    const ndfc_value *value = ndfc_get(run->tools->call.args, name);
+    if (ndfc_type_of(value) == NDFC_TYPE_INT || ndfc_type_of(value) == NDFC_TYPE_FLOAT)
+        return ndfc_json_write(value, NDFC_JSON_COMPACT);
+    return ndfc_text_trim(ndfc_as_text(value));
+}
+
+/* They also write numbers as text. */
+static double number_argument(const run *run, const char *name, double fallback)
+{
+    const ndfc_value *value = ndfc_get(run->tools->call.args, name);
+    if (ndfc_type_of(value) == NDFC_TYPE_INT || ndfc_type_of(value) == NDFC_TYPE_FLOAT)
+        return ndfc_as_float(value);
+    char *end = NULL;
+    double number = strtod(ndfc_as_text(value), &end);
+    return end == ndfc_as_text(value) ? fallback : number;
+}
+
+static void send_text(run *run)
+{
+    char *text = text_argument(run, "content");
+    if (!*text) {
+        call_settle(run, "result_empty", NULL);
+        run->tools->call.must_read = true;
+    } else if (strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
+        call_settle(run, "result_dropped", NULL);
+    } else if (run->review->sent + run->review->drafted >= run->chat->config->reply.max_sends) {
+        call_settle(run, "result_too_many", NULL);
+    } else {
+        char *reply_to = text_argument(run, "reply_to");
+        char *at = text_argument(run, "at");
+        review_propose(run, text, reply_to, at);
+        free(reply_to);
+        free(at);
+    }
+    free(text);
+}
+
+void actions_report(run *run, const seam *seam)
+{
+    (void)seam;
+    static const char *const phrases[] = {
+        [VERDICT_SEND] = "result_sent",
+        [VERDICT_DRAFT] = "result_held",
+        [VERDICT_RETRY] = "result_retry",
+        [VERDICT_DROP] = "result_dropped",
+    };
+    call_settle(run, phrases[run->review->verdict], NULL);
+    run->tools->call.repeatable = run->review->rejection != NULL;
+}
+
+static void pass_and_wait(run *run)
+{
+    run->tools->pause.passed = true;
+    run->tools->pause.wait_seconds = number_argument(run, "seconds", 0);
+    run->tools->call.kind = RESULT_KIND_PASS;
+    call_settle(run, "result_pass", NULL);
+}
+
+static void stop_conversation(run *run)
+{
+    run->tools->pause.stopped = true;
+    run->tools->pause.stop_minutes =
+        number_argument(run, "minutes", run->chat->config->chatter.default_stop_minutes);
+    run->tools->call.kind = RESULT_KIND_STOP;
+    call_settle(run, "result_stop", NULL);
+}
+
+/* The phrases NAME and NAME_PARAMETER describe them. */
+typedef struct action {
+    const char *name;
+    void (*run)(run *run);
+    const char *type; /* of its parameters */
+    const char *parameters[4];
+    bool needs_first;
+} action;
+
+static const action actions[] = {
+    {"send_text", send_text, "string", {"content", "reply_to", "at"}, true},
+    {"pass_and_wait", pass_and_wait, "number", {"seconds"}},
+    {"stop_conversation", stop_conversation, "number", {"minutes"}},
+};
+
+static const action *find(const char *name)
+{
+    for (size_t i = 0; i < NDFC_COUNT(actions); i++)
+        if (strcmp(actions[i].name, name) == 0)
+            return &actions[i];
+    return NULL;
+}
+
+void actions_run(run *run, seam *seam)
+{
+    (void)seam;
+    find(call_name(run))->run(run);
+}
+
+static ndfc_value *declare(const chat *chat, const action *action)
+{
+    ndfc_value *properties = ndfc_map();
+    for (const char *const *name = action->parameters; *name; name++) {
+        char *key = ndfc_format("%s_%s", action->name, *name);
+        ndfc_set_take(properties, *name,
+                      NDFC_MAP({"type", ndfc_text(action->type)},
+                               {"description", ndfc_text(chat_phrase(chat, key))}));
+        free(key);
+    }
+    ndfc_value *schema = NDFC_MAP({"type", ndfc_text("object")}, {"properties", properties});
+    if (action->needs_first)
+        ndfc_set_take(schema, "required", NDFC_LIST(ndfc_text(action->parameters[0])));
+    return NDFC_MAP({FIELD_NAME, ndfc_text(action->name)},
+                    {FIELD_DESCRIPTION, ndfc_text(chat_phrase(chat, action->name))},
+                    {FIELD_PARAMETERS, schema}, {FIELD_ACTION, ndfc_bool(true)});
+}
+
+ndfc_value *actions_declare(const chat *chat)
+{
+    ndfc_value *tools = ndfc_list();
+    for (size_t i = 0; i < NDFC_COUNT(actions); i++)
+        ndfc_push_take(tools, declare(chat, &actions[i]));
+    return tools;
+}

@@ -1,0 +1,36 @@
+/* Collecting a turn's messages: those that have arrived since the last turn, and those that it left
+ * unread. Images are described here and not in intake, since that may take a model. */
+#ifndef HOST_CHAT_TURN_COLLECTION_H
+#define HOST_CHAT_TURN_COLLECTION_H
+
+#include "chat/conversation/run.h"
+#include "store/messages.h"
+
+typedef struct collection {
+    message_rows rows; /* the unread, while they are being collected */
+    size_t row_index;  /* the image that is being described */
+    size_t image_index;
+    bool has_waited;     /* for a description, so that the rows may be out of date */
+    ndfc_value *arrived; /* the messages that no earlier turn has collected */
+    bool is_fetched;     /* fetch_unreads has run */
+
+    /* What collection_save stores */
+    int64_t seen_seq;
+    int64_t asked_seq; /* 0 if the gate is not asked */
+    int64_t flush_count;
+} collection;
+
+/* They leave the messages in the run's subject. */
+extern const step collection_steps[];
+
+/* Moves the flushed messages into history, and notes in the session how far the turn has read. It
+ * must be followed by a checkpoint. */
+void collection_save(run *run);
+
+/* After a failure: has collection_save put aside the message that caused it, or else all of them.
+ */
+void collection_give_up(run *run);
+
+void collection_clear(collection *collection);
+
+#endif

@@ -1,0 +1,237 @@
+/* How a turn ends: with an outcome, with a wait before it tries again, or by giving up. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "chat/conversation/date.h"
+#include "chat/turn/phases.h"
+#include "store/replies.h"
+
+enum {
+    MAX_RETRY_DELAY_MS = 300 * SECOND_MS,
+    MAX_TIMERS_IN_A_ROW = 20, /* or a model could keep waking itself, at a cost, for ever */
+};
+
+static bool has_asked_model(const run *run)
+{
+    return run->question->passage != 0;
+}
+
+static void set_record(const run *run, record_status status, const char *error)
+{
+    char *safe = secret_redact(error);
+    if (run->subject.seq)
+        store_set_record(run->chat->store, run->subject.seq, status, run->turn->retries.count,
+                         safe);
+    free(safe);
+}
+
+/* A turn that ends before it has fetched its messages is about those that have just arrived. */
+static void write_trace(run *run)
+{
+    const collection *collection = &run->turn->collection;
+    bool about_arrivals = !collection->is_fetched || !ndfc_count(run->subject.unreads);
+    ndfc_value *more = NDFC_MAP({"pass", ndfc_int(++run->conversation->session.turns)});
+    if (run->states.overlaps)
+        ndfc_set(more, "overlaps", run->states.overlaps);
+    trace_write_take(&run->trace,
+                     about_arrivals && ndfc_count(collection->arrived) ? collection->arrived
+                                                                       : run->subject.unreads,
+                     run->subject.persona, more);
+}
+
+/* Finishing */
+
+/* Leaves the context fit for the next question: no call open, and the last word the model's. */
+static void close_context(run *run)
+{
+    context *context = &run->conversation->context;
+    while (call_current(run))
+        call_answer(run, chat_phrase(run->chat, "result_skipped"));
+    if (!context_ends_with(context, PASSAGE_ASSISTANT))
+        context_add_take(context, PASSAGE_ASSISTANT,
+                         model_assistant_message(chat_phrase(run->chat, "suspend"), NULL, NULL));
+}
+
+static void set_timers(run *run)
+{
+    session *session = &run->conversation->session;
+    const turn_pause *pause = &run->tools->pause;
+    const cooldown *cooldown = &run->turn->cooldown;
+    int64_t now_ms = chat_now_ms(run->chat);
+    int64_t wait_ms = pause->passed ? chat_duration_ms(pause->wait_seconds, WEEK_MS) : 0;
+    if (pause->stopped) {
+        session->timer_ms = 0;
+        session->cooldown_ms = cooldown->length_ms ? now_ms + cooldown->length_ms : 0;
+        session->wake_probability = cooldown->wake_probability;
+        session_end(run->conversation);
+    } else if (wait_ms && session->timers_in_a_row < MAX_TIMERS_IN_A_ROW) {
+        session->timer_ms = now_ms + wait_ms;
+    } else if (wait_ms) {
+        trace_note(&run->trace,
+                   "It has woken itself %d times in a row, so it now waits for a message.",
+                   MAX_TIMERS_IN_A_ROW);
+    }
+}
+
+/* Leaves everything as the turn found it, so that the next one does the same work without the
+ * message that was recalled. */
+static void undo(run *run)
+{
+    run->tools->pause.stopped = false;
+    job_clear(&run->job);
+    if (run->trace.cause == CAUSE_TIMER)
+        run->conversation->session.timer_ms = run->trace.began_ms;
+    states_drop(&run->states);
+    trace_decide(&run->trace, OUTCOME_RECALLED,
+                 "A message was recalled while the turn was being prepared.");
+}
+
+void turn_finish(run *run, seam *seam)
+{
+    (void)seam;
+    turn *turn = run->turn;
+    const char *failure = turn->retries.failure;
+    if (has_asked_model(run)) {
+        close_context(run);
+        set_record(run, failure ? RECORD_STATUS_FAIL : RECORD_STATUS_PASS, failure ? failure : "");
+    } else if (run->subject.has_recalled && turn->collection.is_fetched) {
+        undo(run);
+    } else {
+        collection_save(run);
+    }
+    set_timers(run);
+    turn->phase = WAIT_USER;
+    run->over = true;
+    if (run->trace.outcome)
+        write_trace(run);
+    turn_checkpoint(run);
+}
+
+/* Its messages are put aside, so that they cannot hold up the conversation for ever. */
+void turn_give_up(run *run, const char *problem)
+{
+    const review *review = run->review;
+    log_error("the turn in %s is given up: %s", run->conversation->stream, problem);
+    if (review_has_spoken(review)) {
+        trace_decide(&run->trace, review->sent ? OUTCOME_REPLIED : OUTCOME_DRAFTED,
+                     "It answered, and then %s", problem);
+    } else {
+        ndfc_assign(&run->turn->retries.failure, problem);
+        trace_decide(&run->trace, OUTCOME_FAILED, "The turn was given up: %s", problem);
+    }
+    if (!has_asked_model(run)) {
+        collection_give_up(run);
+        set_record(run, RECORD_STATUS_FAIL, problem);
+    }
+    run->subject.has_recalled = false;
+    turn_finish(run, NULL);
+}
+
+/* Trying again */
+
+static const char *retry_word(int64_t count)
+{
+    return count == 1 ? "retry" : "retries";
+}
+
+static int64_t retry_delay_ms(const config *config, const retries *retries)
+{
+    const ndfc_value *delays = config->reply.retry_delays;
+    int64_t beyond = retries->count + 1 - (int64_t)ndfc_count(delays);
+    int64_t delay_ms =
+        beyond > 0
+            ? chat_duration_ms(ldexp(ndfc_as_float(ndfc_last(delays)), (int)beyond),
+                               MAX_RETRY_DELAY_MS)
+            : chat_duration_ms(ndfc_as_float(ndfc_at(delays, (size_t)retries->count)), DAY_MS);
+    int64_t asked_ms = chat_duration_ms((double)retries->asked_ms / SECOND_MS, DAY_MS / 24);
+    return asked_ms > delay_ms ? asked_ms : delay_ms;
+}
+
+/* The next try has a trace of its own, which keeps only what the gate decided. */
+static void restart_trace(trace *trace)
+{
+    ndfc_replace_take(&trace->steps, NULL);
+    ndfc_replace_take(&trace->replies, NULL);
+    ndfc_replace_take(&trace->readings, NULL);
+    ndfc_replace_take(&trace->job, NULL);
+    trace->cause = CAUSE_RETRY;
+    trace->tokens = 0;
+    trace->intake_us = 0;
+    trace->refreshed = false;
+}
+
+void turn_retry(run *run, seam *seam)
+{
+    (void)seam;
+    const config *config = run->chat->config;
+    conversation *conversation = run->conversation;
+    retries *retries = &run->turn->retries;
+    const char *rejection = run->review->rejection;
+    if (retries->count >= config->reply.max_retries) {
+        ndfc_assign(&retries->failure, rejection);
+        log_error("no answer in %s after %" PRId64 " %s: %s", conversation->stream, retries->count,
+                  retry_word(retries->count), rejection);
+        turn_go(run, WAIT_USER);
+        return;
+    }
+    int64_t delay_ms = retry_delay_ms(config, retries);
+    retries->count++;
+    trace_decide(&run->trace, OUTCOME_RETRY,
+                 "Retry %" PRId64 " of %" PRId64 " follows in %g s, because %s", retries->count,
+                 config->reply.max_retries, (double)delay_ms / SECOND_MS, rejection);
+    log_warning("%s: %s", conversation->stream, run->trace.reason);
+    set_record(run, RECORD_STATUS_PENDING, rejection);
+    write_trace(run);
+
+    restart_trace(&run->trace);
+    ndfc_assign(&run->review->rejection, NULL);
+    conversation->session.retry_ms = chat_now_ms(run->chat) + delay_ms;
+    run->over = true;
+    turn_checkpoint(run);
+}
+
+/* Back to WAIT_USER */
+
+static void sum_up(run *run, seam *seam)
+{
+    (void)seam;
+    const review *review = run->review;
+    const turn_pause *pause = &run->tools->pause;
+    retries *retries = &run->turn->retries;
+    trace *trace = &run->trace;
+    if (review_has_spoken(review))
+        ndfc_assign(&retries->failure, NULL);
+    if (review->sent)
+        trace_decide(trace, OUTCOME_REPLIED, "The model answered.");
+    else if (review->drafted)
+        trace_decide(trace, OUTCOME_DRAFTED,
+                     "The reply waits as a draft, to be approved or rejected.");
+    else if (retries->failure)
+        trace_decide(trace, OUTCOME_FAILED, "It gave up after %" PRId64 " %s, because %s",
+                     retries->count, retry_word(retries->count), retries->failure);
+    else if (review->dropped)
+        trace_decide(trace, OUTCOME_DROPPED, "%s", review->dropped);
+    else if (pause->stopped)
+        trace_decide(trace, OUTCOME_STOPPED,
+                     "The model ended the conversation with stop_conversation.");
+    else if (pause->passed)
+        trace_decide(trace, OUTCOME_PASSED, "The model chose to wait, with pass_and_wait.");
+    else
+        trace_decide(trace, OUTCOME_SILENT, "The model ended its turn without sending anything.");
+}
+
+static ndfc_value *list_used_tools(run *run)
+{
+    return NDFC_MAP({FIELD_USED_TOOLS, ndfc_share(run->tools->used_tools)});
+}
+
+const step ending_steps[] = {
+    {"sum up", .act = sum_up},
+    {"announce the end", .event = EVENT_AFTER_CHATTER_STEP, list_used_tools},
+    {"leave", .inner = transition_steps},
+    {"finish", .act = turn_finish},
+    {0},
+};

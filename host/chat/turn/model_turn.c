@@ -1,0 +1,195 @@
+/* MODEL_TURN and FOLLOW_UP: one request to the model, and what its answer leads to. */
+#include <stdlib.h>
+
+#include "base/dice.h"
+#include "chat/prompt/lines.h"
+#include "chat/prompt/messages.h"
+#include "chat/turn/phases.h"
+
+enum {
+    MAX_OVERFLOWS = 5,
+    MAX_CALLS = 64, /* in one answer */
+};
+
+void generation_clear(generation *generation)
+{
+    ndfc_free(generation->payloads);
+    ndfc_free(generation->tools);
+    free(generation->text);
+    ndfc_free(generation->calls);
+    ndfc_free(generation->usage);
+    ndfc_free(generation->vendor);
+    *generation = (struct generation){.overflows = generation->overflows};
+}
+
+/* The request */
+
+static void prepare(run *run, seam *seam)
+{
+    (void)seam;
+    generation_clear(&run->turn->generation);
+    prompt_fit(run);
+}
+
+static ndfc_value *propose_request(run *run)
+{
+    return NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(briefing_brief(run)->request_name)});
+}
+
+static void take_edits(run *run, const seam *seam)
+{
+    generation *generation = &run->turn->generation;
+    if (seam_changed(seam, FIELD_PAYLOADS))
+        generation->payloads = ndfc_share(ndfc_get(seam->params, FIELD_PAYLOADS));
+    if (seam_changed(seam, FIELD_TOOLS))
+        generation->tools = ndfc_share(ndfc_get(seam->params, FIELD_TOOLS));
+}
+
+static void answered(run *run, const model_answer *answer)
+{
+    turn *turn = run->turn;
+    generation *generation = &turn->generation;
+    if (answer->outcome == MODEL_ANSWERED) {
+        generation->text = line_own_words(answer->text);
+        generation->calls = answer->calls ? ndfc_share(answer->calls) : ndfc_list();
+        generation->usage = ndfc_share(answer->usage);
+        generation->vendor = ndfc_share(answer->vendor);
+    } else if (answer->outcome == MODEL_OVERFLOW && generation->overflows++ < MAX_OVERFLOWS &&
+               prompt_shorten(run)) {
+        trace_note(&run->trace, "The prompt was too long for the model, so it was shortened.");
+        turn->left_phase = turn->phase;
+        machine_jump(run, model_turn_steps);
+    } else {
+        run->review->rejection = ndfc_format("the model failed: %s", answer->error);
+        turn->retries.asked_ms = answer->retry_after_ms;
+        turn_retry(run, NULL);
+    }
+}
+
+static void ask(run *run, seam *seam)
+{
+    (void)seam;
+    generation *generation = &run->turn->generation;
+    const brief *brief = briefing_brief(run);
+    bool edited = generation->payloads != NULL;
+    ndfc_value *messages = edited ? ndfc_share(generation->payloads) : prompt_messages(run);
+    model_request request = {
+        .task = ndfc_as_text(brief->task_name),
+        .name = ndfc_as_text(brief->request_name),
+        .stream_id = run->conversation->stream,
+        .messages = messages,
+        .edited = edited,
+        .tools = generation->tools ? generation->tools : brief->tools,
+        .options = brief->request,
+    };
+    run_ask_model_take(run, "model", &request,
+                       edited ? trace_bounded(messages) : prompt_places(run), answered);
+    generation_clear(generation);
+    ndfc_free(messages);
+}
+
+/* The answer */
+
+static ndfc_value *no_usage(void)
+{
+    return NDFC_MAP({FIELD_PROMPT_TOKENS, ndfc_int(0)}, {FIELD_COMPLETION_TOKENS, ndfc_int(0)},
+                    {FIELD_TOTAL_TOKENS, ndfc_int(0)}, {FIELD_CACHED_TOKENS, ndfc_int(0)});
+}
+
+static ndfc_value *present_answer(run *run)
+{
+    const generation *generation = &run->turn->generation;
+    return NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(briefing_brief(run)->request_name)},
+                    {FIELD_USAGE, generation->usage ? ndfc_share(generation->usage) : no_usage()},
+                    {FIELD_MESSAGE, ndfc_text(generation->text)},
+                    {FIELD_TOOL_CALLS, ndfc_share(generation->calls)});
+}
+
+/* Calls that a plugin wrote may lack what providers insist on. */
+static ndfc_value *mend_calls(const run *run, const ndfc_value *calls)
+{
+    ndfc_value *mended = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(calls) && i < MAX_CALLS; i++) {
+        ndfc_value *call = ndfc_copy(ndfc_at(calls, i));
+        const char *id = tool_call_id(call);
+        uint64_t number = ((uint64_t)run->tools->rounds * MAX_CALLS) + i;
+        if (!*id || ndfc_find(mended, FIELD_ID, id))
+            ndfc_set_take(call, FIELD_ID,
+                          ndfc_text_take(model_call_id(dice_mix(run->scope.seed, number))));
+        if (!tool_call_args(call))
+            ndfc_set_take(call, FIELD_ARGS, ndfc_map());
+        ndfc_push_take(mended, call);
+    }
+    return mended;
+}
+
+static void take_answer(run *run, const seam *seam)
+{
+    generation *generation = &run->turn->generation;
+    free(generation->text);
+    generation->text = ndfc_text_trim(ndfc_get_text(seam->params, FIELD_MESSAGE));
+    ndfc_replace_take(&run->tools->calls,
+                      mend_calls(run, ndfc_get(seam->params, FIELD_TOOL_CALLS)));
+    run->tools->index = 0;
+}
+
+static void add_answer_to_context(run *run)
+{
+    const generation *generation = &run->turn->generation;
+    const ndfc_value *calls = ndfc_count(run->tools->calls) ? run->tools->calls : NULL;
+    context_add_take(&run->conversation->context, PASSAGE_ASSISTANT,
+                     model_assistant_message(generation->text, calls, generation->vendor));
+}
+
+static void act_on_answer(run *run, seam *seam)
+{
+    (void)seam;
+    const char *text = run->turn->generation.text;
+    if (ndfc_count(run->tools->calls)) {
+        add_answer_to_context(run);
+        run->tools->rounds++;
+        run->tools->must_read = false;
+        turn_go(run, TOOL_EXEC);
+    } else if (review_has_spoken(run->review) ||
+               strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
+        turn_go(run, WAIT_USER);
+    } else if (!*text) {
+        run->review->rejection = ndfc_strdup("the model's answer was empty");
+        turn_retry(run, NULL);
+    } else if (run->chat->config->reply.send_plain_text) {
+        review_propose(run, text, NULL, NULL);
+    } else {
+        ndfc_assign(&run->review->dropped, "The model answered in plain text, without send_text, "
+                                           "and [reply] plain_text is drop.");
+        turn_go(run, WAIT_USER);
+    }
+}
+
+static bool was_turned_down(const run *run)
+{
+    return run->review->rejection != NULL;
+}
+
+static void end_plain_answer(run *run, const seam *seam)
+{
+    (void)seam;
+    if (was_turned_down(run)) {
+        turn_retry(run, NULL);
+        return;
+    }
+    if (review_has_spoken(run->review))
+        add_answer_to_context(run);
+    turn_go(run, WAIT_USER);
+}
+
+const step model_turn_steps[] = {
+    {"enter", .inner = transition_steps},
+    {"wait, if its reply was turned down", was_turned_down, .act = turn_retry},
+    {"fit the context", .act = prepare},
+    {"show the request", .event = EVENT_BEFORE_LLM_REQUEST, propose_request, .resume = take_edits},
+    {"ask the model", .act = ask},
+    {"show the answer", .event = EVENT_AFTER_LLM_REQUEST, present_answer, .resume = take_answer},
+    {"act on it", .act = act_on_answer},
+    {"send its plain text", .inner = review_steps, end_plain_answer},
+    {0},
+};

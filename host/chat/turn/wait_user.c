@@ -1,0 +1,170 @@
+/* WAIT_USER: collect the messages, ask the gate, and put the question together. */
+#include "chat/turn/phases.h"
+#include "hook/abridge.h"
+
+static bool is_decided(const run *run)
+{
+    return run->trace.outcome != OUTCOME_NONE;
+}
+
+/* Ends the turn here unless a message, a timer or a job gives cause for one. */
+static void find_cause(run *run, seam *seam)
+{
+    conversation *conversation = run->conversation;
+    session *session = &conversation->session;
+    trace *trace = &run->trace;
+    if (!run->job.id && session->timer_ms && session->timer_ms <= trace->began_ms) {
+        trace->cause = CAUSE_TIMER;
+        session->timer_ms = 0;
+    }
+
+    int64_t rest_ms = session->cooldown_ms - trace->began_ms;
+    if (is_decided(run)) {
+        turn_finish(run, seam);
+    } else if (trace->cause == CAUSE_MESSAGE && (rest_ms > 0 || !conversation->has_unasked)) {
+        if (rest_ms > 0 && ndfc_count(run->turn->collection.arrived))
+            trace_decide(trace, OUTCOME_COOLDOWN, "It is resting after a stop, for %.0f s more.",
+                         (double)rest_ms / SECOND_MS);
+        run->turn->collection.asked_seq = 0;
+        turn_finish(run, seam);
+    } else if (!run->chat->config->chatter.enabled) {
+        trace_decide(trace, OUTCOME_DISABLED,
+                     "The bot is switched off: [plugin] enabled is false.");
+        turn_finish(run, seam);
+    }
+}
+
+/* The messages of the turn */
+
+static void refuse(run *run, const seam *seam, const char *how)
+{
+    ndfc_assign(&run->trace.decided_by, seam->decided_by);
+    trace_decide(&run->trace, OUTCOME_REFUSED, "%s %s.", seam->decided_by, how);
+    turn_finish(run, NULL);
+}
+
+static ndfc_value *announce_turn(run *run)
+{
+    (void)run;
+    return NDFC_MAP({FIELD_CONTINUE, ndfc_bool(true)});
+}
+
+static void take_objection(run *run, const seam *seam)
+{
+    if (!ndfc_get_bool(seam->params, FIELD_CONTINUE))
+        refuse(run, seam, "skipped the turn in on_chatter_step");
+}
+
+static ndfc_value *propose_unreads(run *run)
+{
+    return NDFC_MAP({FIELD_MESSAGES, ndfc_share(run->subject.unreads)});
+}
+
+static void take_unreads(run *run, const seam *seam)
+{
+    const ndfc_value *messages = ndfc_get(seam->params, FIELD_MESSAGES);
+    run->turn->collection.is_fetched = true;
+    if (!ndfc_count(messages) && seam->decided_by && ndfc_count(run->subject.unreads) &&
+        run->trace.cause == CAUSE_MESSAGE) {
+        refuse(run, seam, "left no message in fetch_unreads");
+    } else if (seam_changed(seam, FIELD_MESSAGES)) {
+        ndfc_replace_take(&run->subject.unreads, hook_without_images(messages));
+        turn_focus(run);
+    }
+}
+
+/* The gate */
+
+static bool faces_gate(const run *run)
+{
+    return run->trace.cause == CAUSE_MESSAGE;
+}
+
+static ndfc_value *ask_gate(run *run)
+{
+    return NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
+                    {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
+                    {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
+                    {FIELD_PERSONA, ndfc_text(run->chat->config->bot.persona)});
+}
+
+static void open_gate(run *run, seam *seam)
+{
+    (void)run;
+    seam_fill_take(seam, FIELD_PROCEED, ndfc_bool(true));
+}
+
+static void take_gate_decision(run *run, const seam *seam)
+{
+    const ndfc_value *decision = seam->params;
+    const char *reason = ndfc_get_text(decision, FIELD_REASON);
+    ndfc_assign(&run->trace.decided_by, seam->decided_by);
+    ndfc_assign(&run->trace.gate_reason, reason);
+    ndfc_assign(&run->question->mutations, ndfc_get_text(decision, FIELD_MUTATIONS));
+    ndfc_assign(&run->subject.persona, ndfc_get_text(decision, FIELD_PERSONA));
+    if (ndfc_get_bool(decision, FIELD_PROCEED) || !seam_changed(seam, FIELD_PROCEED))
+        return;
+    trace_decide(&run->trace, OUTCOME_REFUSED, "%s refused%s%s", seam->decided_by,
+                 *reason ? ": " : ".", reason);
+    turn_pause *pause = &run->tools->pause;
+    pause->stopped = ndfc_get(decision, FIELD_FORCE_STOP_MINUTES) != NULL;
+    pause->stop_minutes = ndfc_get_float(decision, FIELD_FORCE_STOP_MINUTES);
+    if (!pause->stopped)
+        turn_finish(run, NULL);
+}
+
+static ndfc_value *propose_flush(run *run)
+{
+    return NDFC_MAP({FIELD_MESSAGES, ndfc_share(run->subject.unreads)},
+                    {FIELD_FLUSHED_COUNT, ndfc_int(0)});
+}
+
+static void flush_all(run *run, seam *seam)
+{
+    seam_fill_take(seam, FIELD_FLUSHED_COUNT, ndfc_int((int64_t)ndfc_count(run->subject.unreads)));
+}
+
+static void take_flush(run *run, const seam *seam)
+{
+    run->turn->collection.flush_count = ndfc_get_int(seam->params, FIELD_FLUSHED_COUNT);
+}
+
+static void accept_turn(run *run, seam *seam)
+{
+    session *session = &run->conversation->session;
+    if (run->subject.has_recalled) {
+        turn_finish(run, seam);
+        return;
+    }
+    collection_save(run);
+    collection_clear(&run->turn->collection);
+    session->shown_seq = run->trace.horizon;
+    session->cooldown_ms = 0;
+    session->timer_ms = 0;
+    session->timers_in_a_row = run->trace.cause == CAUSE_TIMER ? session->timers_in_a_row + 1 : 0;
+    briefing_install(run);
+    question_install(run);
+    turn_go(run, MODEL_TURN);
+}
+
+static const step forced_stop_steps[] = {
+    {"rest", .inner = cooldown_steps},
+    {"finish", .act = turn_finish},
+    {0},
+};
+
+const step wait_user_steps[] = {
+    {"collect the messages", .inner = collection_steps},
+    {"find cause for a turn", .act = find_cause},
+    {"announce it", .event = EVENT_ON_CHATTER_STEP, announce_turn, .resume = take_objection},
+    {"fetch the unread", .event = EVENT_FETCH_UNREADS, propose_unreads, .resume = take_unreads},
+    {"write their lines", .inner = line_steps},
+    {"ask the gate", faces_gate, .event = EVENT_PREPROCESS, ask_gate, open_gate,
+     .resume = take_gate_decision},
+    {"flush", .event = EVENT_FLUSH_UNREADS, propose_flush, flush_all, .resume = take_flush},
+    {"stop, if the gate said so", is_decided, .inner = forced_stop_steps},
+    {"start or refresh the session", .inner = briefing_steps},
+    {"write the question", .inner = question_steps},
+    {"accept", .act = accept_turn},
+    {0},
+};

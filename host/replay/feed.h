@@ -1,0 +1,26 @@
+/* Copies a recorded conversation's messages into the scratch store, one at a time and under their
+ * own seq. The bot's own are among them, as they were really sent, so one changed reply does not
+ * change all that follows. */
+#ifndef HOST_REPLAY_FEED_H
+#define HOST_REPLAY_FEED_H
+
+#include "chat/conversation/conversation.h"
+
+typedef struct feed {
+    store *source;
+    int64_t source_id;
+    conversation *conversation; /* in the scratch store */
+    int64_t seq;                /* of the last one copied */
+    ndfc_value *intake;         /* what was recorded of that one's intake, or NULL */
+} feed;
+
+/* Copies the next message. False if there is none up to `last_seq`. */
+bool feed_next(feed *feed, int64_t last_seq);
+
+/* The seq of a recorded message, or 0. */
+int64_t feed_seq_of(const feed *feed, const char *id);
+
+/* Recalls a message that has been copied. */
+void feed_recall(const feed *feed, const char *id);
+
+#endif
