@@ -20,7 +20,7 @@ struct mock_host {
     const config *config;
     char *folder;
     host_clock *clock;
-    process_site *site;
+    process_env *env;
     wire *control;
     wire *events;
     ndfc_value *bad_requests;
@@ -119,7 +119,7 @@ bool mock_host_hello(mock_host *host, const char *spec, ndfc_error *error)
 {
     static const process_handlers handlers = {on_step, on_step, on_ended};
     process_plan plan = {.spec = spec, .handlers = &handlers, .context = host};
-    host->process = process_start(host->site, &plan, error);
+    host->process = process_start(host->env, &plan, error);
     return host->process && await(host, error);
 }
 
@@ -199,15 +199,15 @@ bool mock_host_stop(mock_host *host, ndfc_error *error)
 
 static bool open_sockets(mock_host *host, ndfc_error *error)
 {
-    host->site = process_site_new(&host->loop, host->clock, host->folder, error);
-    if (!host->site)
+    host->env = process_env_new(&host->loop, host->clock, host->folder, error);
+    if (!host->env)
         return false;
-    host->site->secret_variables = config_secret_variables(host->config);
-    host->control = wire_listen(&host->loop, WIRE_REP, host->site->control_path,
+    host->env->secret_variables = config_secret_variables(host->config);
+    host->control = wire_listen(&host->loop, WIRE_REP, host->env->control_path,
                                 &(wire_handlers){.requested = on_request}, host, error);
     if (host->control)
         host->events =
-            wire_listen(&host->loop, WIRE_PUB, host->site->events_path, NULL, NULL, error);
+            wire_listen(&host->loop, WIRE_PUB, host->env->events_path, NULL, NULL, error);
     return host->events != NULL;
 }
 
@@ -235,7 +235,7 @@ void mock_host_free(mock_host *host)
     mock_host_stop(host, NULL);
     wire_close(host->control);
     wire_close(host->events);
-    process_site_free(host->site);
+    process_env_free(host->env);
     loop_clock_free(host->clock);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);

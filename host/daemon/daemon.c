@@ -144,11 +144,11 @@ static bool open_state(host *host, ndfc_error *error)
 
 static bool open_sockets(host *host, ndfc_error *error)
 {
-    host->site = process_site_new(&host->loop, host->clock, host->state_dir, error);
-    if (host->site)
-        host->broadcast = broadcast_new(&host->loop, host->site->events_path, host->hooks, error);
+    host->env = process_env_new(&host->loop, host->clock, host->state_dir, error);
+    if (host->env)
+        host->broadcast = broadcast_new(&host->loop, host->env->events_path, host->hooks, error);
     if (host->broadcast)
-        host->control = control_new(&host->loop, host->site->control_path, error);
+        host->control = control_new(&host->loop, host->env->control_path, error);
     return host->control != NULL;
 }
 
@@ -174,7 +174,7 @@ static void start(host *host)
         .seed = seed,
     });
     host->supervisor = supervisor_new(&(supervisor_setup){
-        .site = host->site,
+        .env = host->env,
         .hooks = host->hooks,
         .config = host->config,
         .state_dir = host->state_dir,
@@ -216,7 +216,7 @@ static void close_parts(host *host)
         model_client_free(host->model);
     control_free(host->control);
     broadcast_free(host->broadcast);
-    process_site_free(host->site);
+    process_env_free(host->env);
     hooks_free(host->hooks);
     store_close(host->store);
     for (size_t i = 0; i < NDFC_COUNT(host->signals); i++)

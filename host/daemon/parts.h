@@ -31,7 +31,7 @@ typedef struct host {
     host_clock *clock;
     store *store;
     hooks *hooks;
-    process_site *site;
+    process_env *env;
     control *control;
     broadcast *broadcast;
     model *model;

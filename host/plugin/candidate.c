@@ -32,7 +32,7 @@ static void on_greeted(void *context, process *process)
         return;
     supervisor_schedule(plugin->supervisor);
     const ndfc_value *manifest = process_manifest(process);
-    if (plugin->supervisor->setup.sealed &&
+    if (plugin->supervisor->setup.replaying &&
         (*ndfc_get_text(manifest, "platform") || ndfc_is(manifest, "reload", "stop-first"))) {
         plugin_leave(plugin);
         return;
@@ -113,7 +113,7 @@ void candidate_spawn(plugin *plugin)
     ndfc_error error;
     plugin->wants_process = false;
     plugin->spawned_us = clock_ticks_us(plugin_clock(plugin));
-    plugin->candidate = process_start(plugin->supervisor->setup.site, &plan, &error);
+    plugin->candidate = process_start(plugin->supervisor->setup.env, &plan, &error);
     if (!plugin->candidate) {
         restart_reject(plugin, error.text);
         supervisor_schedule(plugin->supervisor);

@@ -312,12 +312,12 @@ const hook_transport dispatcher_transport = {send_call, withdraw_call};
 
 /* What the supervisor calls */
 
-dispatcher *dispatcher_new(const process_site *site, const char *absent_detail,
+dispatcher *dispatcher_new(const process_env *env, const char *absent_detail,
                            const dispatcher_handlers *handlers, void *context)
 {
     dispatcher *dispatcher = ndfc_alloc(sizeof *dispatcher);
-    uv_idle_init(site->loop, &dispatcher->sender);
-    dispatcher->clock = site->clock;
+    uv_idle_init(env->loop, &dispatcher->sender);
+    dispatcher->clock = env->clock;
     dispatcher->absent_detail = absent_detail;
     dispatcher->handlers = *handlers;
     dispatcher->context = context;

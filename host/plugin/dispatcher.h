@@ -25,7 +25,7 @@ typedef struct dispatcher_handlers {
 } dispatcher_handlers;
 
 /* `absent_detail` explains a call that finds no process. It must outlive the dispatcher. */
-dispatcher *dispatcher_new(const process_site *site, const char *absent_detail,
+dispatcher *dispatcher_new(const process_env *env, const char *absent_detail,
                            const dispatcher_handlers *handlers, void *context);
 
 /* Call it once the plugin has left `hooks` and its processes have ended. Calls that still wait end

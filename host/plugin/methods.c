@@ -119,15 +119,15 @@ static void attach(void *context, control_request *request, const ndfc_value *pa
     }
     ndfc_error error;
     process_plan plan = {.handlers = &handlers, .context = supervisor};
-    process_site *site = supervisor->setup.site;
-    process *attached = process_start(site, &plan, &error);
+    process_env *env = supervisor->setup.env;
+    process *attached = process_start(env, &plan, &error);
     if (!attached) {
         control_refuse(request, "%s", error.text);
         return;
     }
     process_list_add(&supervisor->attaching, attached);
     control_answer_take(request, NDFC_MAP({"socket", ndfc_text(process_socket(attached))},
-                                          {"events", ndfc_text(site->events_path)}));
+                                          {"events", ndfc_text(env->events_path)}));
 }
 
 static void declare(void *context, control_request *request, const ndfc_value *params)

@@ -10,7 +10,7 @@
 
 host_clock *plugin_clock(const plugin *plugin)
 {
-    return plugin->supervisor->setup.site->clock;
+    return plugin->supervisor->setup.env->clock;
 }
 
 const process_config *plugin_process_config(const plugin *plugin)
@@ -64,7 +64,7 @@ plugin *plugin_new(supervisor *supervisor, const char *name)
     plugin->supervisor = supervisor;
     plugin->name = ndfc_strdup(name);
     plugin->dispatcher =
-        dispatcher_new(supervisor->setup.site, "it is down", &dispatcher_handlers, plugin);
+        dispatcher_new(supervisor->setup.env, "it is down", &dispatcher_handlers, plugin);
     LL_APPEND(supervisor->plugins, plugin);
     return plugin;
 }
@@ -98,7 +98,7 @@ void plugin_set_command(plugin *plugin, const char *spec, const char *directory)
         ndfc_value *files = spec_files(spec, directory);
         watch_free(plugin->watch);
         plugin->watch =
-            watch_new(setup->site->loop, setup->site->clock, files, on_file_changed, plugin);
+            watch_new(setup->env->loop, setup->env->clock, files, on_file_changed, plugin);
         ndfc_free(files);
     }
     plugin_reload(plugin);

@@ -31,7 +31,7 @@ typedef enum process_state {
 } process_state;
 
 struct process {
-    process_site *site;
+    process_env *env;
     const process_handlers *handlers;
     void *context;
     int64_t handshake_timeout_ms;
@@ -78,7 +78,7 @@ static char *explain_end(const process *process)
 
 static void process_free(process *process)
 {
-    clock_cancel(process->site->clock, &process->timer);
+    clock_cancel(process->env->clock, &process->timer);
     wire_close(process->wire);
     child_free(process->child);
     ndfc_free(process->manifest);
@@ -121,7 +121,7 @@ static void finish(void *context)
 
 static void set_timer(process *process, int64_t milliseconds, timer_fire *fire)
 {
-    clock_arm(process->site->clock, &process->timer, milliseconds, fire, process);
+    clock_arm(process->env->clock, &process->timer, milliseconds, fire, process);
 }
 
 static bool is_running(const process *process)
@@ -134,7 +134,7 @@ static void kill_for(process *process, const char *reason)
     if (!process->reason && !process->exited)
         process->reason = ndfc_strdup(reason);
     close_wire(process);
-    clock_cancel(process->site->clock, &process->timer);
+    clock_cancel(process->env->clock, &process->timer);
     if (is_running(process))
         child_kill(process->child);
     else
@@ -245,7 +245,7 @@ static bool accept_answer(process *process, const ndfc_value *frame, const char 
         process->reason = ndfc_format("gave a manifest that is refused: %s", error.text);
     } else {
         ndfc_replace_take(&process->manifest, ndfc_share(manifest));
-        clock_cancel(process->site->clock, &process->timer);
+        clock_cancel(process->env->clock, &process->timer);
         return true;
     }
     process_stop(process);
@@ -299,7 +299,7 @@ static void on_peers(void *context, size_t peers)
     /* Only one peer is ever admitted, so the socket file is no longer needed. */
     unlink(process->socket);
     if (!process->child)
-        clock_cancel(process->site->clock, &process->timer);
+        clock_cancel(process->env->clock, &process->timer);
     process->state = STATE_HELLO;
     ask_take(process, "hello", NDFC_MAP({"protocol", ndfc_int(CODEC_PROTOCOL)}), on_hello);
 }
@@ -308,14 +308,14 @@ static void on_peers(void *context, size_t peers)
 
 static ndfc_value *variables_of(const process *process)
 {
-    const process_site *site = process->site;
+    const process_env *env = process->env;
     /* Python holds back what it prints to a pipe, and loses it if killed. */
     ndfc_value *variables = NDFC_MAP({"PYTHONUNBUFFERED", ndfc_text("1")});
-    for (size_t i = 0; i < ndfc_count(site->secret_variables); i++)
-        ndfc_set(variables, ndfc_as_text(ndfc_at(site->secret_variables, i)), NULL);
+    for (size_t i = 0; i < ndfc_count(env->secret_variables); i++)
+        ndfc_set(variables, ndfc_as_text(ndfc_at(env->secret_variables, i)), NULL);
     ndfc_set_take(variables, "NDFC_SOCKET", ndfc_text(process->socket));
-    ndfc_set_take(variables, "NDFC_CONTROL", ndfc_text(site->control_path));
-    ndfc_set_take(variables, "NDFC_EVENTS", ndfc_text(site->events_path));
+    ndfc_set_take(variables, "NDFC_CONTROL", ndfc_text(env->control_path));
+    ndfc_set_take(variables, "NDFC_EVENTS", ndfc_text(env->events_path));
     return variables;
 }
 
@@ -327,21 +327,21 @@ static bool spawn(process *process, const process_plan *plan, ndfc_error *error)
     ndfc_value *variables = variables_of(process);
     char *label = spec_guess_name(plan->spec);
     child_command command = {words, plan->directory, variables, label};
-    process->child = child_spawn(process->site->loop, &command, on_exited, process, error);
+    process->child = child_spawn(process->env->loop, &command, on_exited, process, error);
     free(label);
     ndfc_free(variables);
     ndfc_free(words);
     return process->child != NULL;
 }
 
-process *process_start(process_site *site, const process_plan *plan, ndfc_error *error)
+process *process_start(process_env *env, const process_plan *plan, ndfc_error *error)
 {
     process *process = ndfc_alloc(sizeof *process);
-    process->site = site;
+    process->env = env;
     process->handshake_timeout_ms = plan->handshake_timeout_ms;
     process_set_handlers(process, plan->handlers, plan->context);
-    process->socket = ndfc_format("%s/plugin-%" PRIu64 ".sock", site->folder, ++site->sockets_made);
-    process->wire = wire_listen(site->loop, WIRE_REQ, process->socket,
+    process->socket = ndfc_format("%s/plugin-%" PRIu64 ".sock", env->folder, ++env->sockets_made);
+    process->wire = wire_listen(env->loop, WIRE_REQ, process->socket,
                                 &(wire_handlers){.peers_changed = on_peers}, process, error);
     if (!process->wire || (plan->spec && !spawn(process, plan, error))) {
         process_free(process);

@@ -10,8 +10,8 @@
 #include "base/clock.h"
 #include "proto/wire.h"
 
-/* What the processes of one host share. It outlives them. */
-typedef struct process_site {
+/* The environment that the processes of one host share. It outlives them. */
+typedef struct process_env {
     struct uv_loop_s *loop;
     host_clock *clock;
     const ndfc_value *secret_variables; /* names that no process inherits; set it as you like */
@@ -23,12 +23,12 @@ typedef struct process_site {
 
     int descriptor;
     uint64_t sockets_made;
-} process_site;
+} process_env;
 
 /* `folder` exists, is private, and will hold the sockets. */
-process_site *process_site_new(struct uv_loop_s *loop, host_clock *clock, const char *folder,
-                               ndfc_error *error);
-void process_site_free(process_site *site);
+process_env *process_env_new(struct uv_loop_s *loop, host_clock *clock, const char *folder,
+                             ndfc_error *error);
+void process_env_free(process_env *env);
 
 typedef struct process process;
 
@@ -54,7 +54,7 @@ typedef struct process_plan {
     void *context;
 } process_plan;
 
-process *process_start(process_site *site, const process_plan *plan, ndfc_error *error);
+process *process_start(process_env *env, const process_plan *plan, ndfc_error *error);
 void process_init(process *process, const ndfc_value *params);
 
 /* Both close the wire, with every call on it. The first lets the process leave by itself. */

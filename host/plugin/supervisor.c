@@ -45,7 +45,7 @@ static bool has_served(const supervisor *supervisor, const process_config *entry
 static const char *missing_plugin(const supervisor *supervisor)
 {
     const config *config = supervisor->setup.config;
-    for (size_t i = 0; !supervisor->setup.sealed && i < config->process_count; i++)
+    for (size_t i = 0; !supervisor->setup.replaying && i < config->process_count; i++)
         if (config->processes[i].required && !has_served(supervisor, &config->processes[i]))
             return config->processes[i].name;
     return NULL;
@@ -59,7 +59,7 @@ static void begin_hold(supervisor *supervisor, const char *missing)
                 "answer until it has",
                 missing);
     supervisor->hold_detail = ndfc_format("the required plugin %s has not started", missing);
-    supervisor->hold = dispatcher_new(supervisor->setup.site, supervisor->hold_detail,
+    supervisor->hold = dispatcher_new(supervisor->setup.env, supervisor->hold_detail,
                                       &(dispatcher_handlers){0}, NULL);
     ndfc_value *subscriptions = ndfc_list();
     for (size_t i = 0; i < NDFC_COUNT(held_events); i++)
@@ -135,13 +135,13 @@ static void on_step(void *context)
 void supervisor_schedule(supervisor *supervisor)
 {
     if (!supervisor->step_timer)
-        clock_arm(supervisor->setup.site->clock, &supervisor->step_timer, 0, on_step, supervisor);
+        clock_arm(supervisor->setup.env->clock, &supervisor->step_timer, 0, on_step, supervisor);
 }
 
 void supervisor_reconfigure(supervisor *supervisor, const config *config)
 {
     supervisor->setup.config = config;
-    supervisor->setup.site->secret_variables = config_secret_variables(config);
+    supervisor->setup.env->secret_variables = config_secret_variables(config);
     configured_apply(supervisor);
     if (supervisor->announced)
         review_hold(supervisor);
@@ -187,7 +187,7 @@ void supervisor_free(supervisor *supervisor)
 {
     if (!supervisor)
         return;
-    clock_cancel(supervisor->setup.site->clock, &supervisor->step_timer);
+    clock_cancel(supervisor->setup.env->clock, &supervisor->step_timer);
     free(supervisor->problem);
     free(supervisor);
 }

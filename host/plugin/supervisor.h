@@ -12,14 +12,14 @@ typedef struct supervisor supervisor;
 
 /* Pointers are borrowed, and outlive the supervisor. */
 typedef struct supervisor_setup {
-    process_site *site;
+    process_env *env;
     hooks *hooks;
     const config *config;
     const char *state_dir; /* for init */
     uint64_t seed;
     const ndfc_value *specs; /* to run, beside those of the config; or NULL */
     bool no_default_plugins; /* leave out [host] plugins */
-    bool sealed; /* for a replay: an adapter, or a plugin that holds a port, gets no `init` */
+    bool replaying; /* for a replay: an adapter, or a plugin that holds a port, gets no `init` */
     bool watch;
 
     /* One of these runs, once. With `ready`, each plugin serves or has failed and is being tried

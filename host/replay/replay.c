@@ -24,7 +24,7 @@ typedef struct replay {
     store *source;
     store *scratch;
     hooks *hooks;
-    process_site *site;
+    process_env *env;
     broadcast *broadcast;
     control *control;
     chat *chat;
@@ -132,12 +132,12 @@ static bool open_parts(replay *replay)
     if (replay->scratch)
         replay->folder = scratch_new(error);
     if (replay->folder)
-        replay->site = process_site_new(&replay->loop, replay->clock, replay->folder, error);
-    if (replay->site)
+        replay->env = process_env_new(&replay->loop, replay->clock, replay->folder, error);
+    if (replay->env)
         replay->broadcast =
-            broadcast_new(&replay->loop, replay->site->events_path, replay->hooks, error);
+            broadcast_new(&replay->loop, replay->env->events_path, replay->hooks, error);
     if (replay->broadcast)
-        replay->control = control_new(&replay->loop, replay->site->control_path, error);
+        replay->control = control_new(&replay->loop, replay->env->control_path, error);
     return replay->control != NULL;
 }
 
@@ -153,13 +153,13 @@ static void run_plugins_and_chat(replay *replay)
     });
     replay->methods = chat_methods_offer(replay->control, &replay->chat);
     replay->supervisor = supervisor_new(&(supervisor_setup){
-        .site = replay->site,
+        .env = replay->env,
         .hooks = replay->hooks,
         .config = plan->config,
         .state_dir = replay->folder,
         .specs = plan->specs,
         .no_default_plugins = plan->no_default_plugins,
-        .sealed = true,
+        .replaying = true,
         .ready = on_ready,
         .misconfigured = on_misconfigured,
         .context = replay,
@@ -184,7 +184,7 @@ ndfc_value *replay_run(const replay_plan *plan, ndfc_error *error)
     control_free(replay.control);
     chat_methods_free(replay.methods);
     broadcast_free(replay.broadcast);
-    process_site_free(replay.site);
+    process_env_free(replay.env);
     hooks_free(replay.hooks);
     store_close(replay.scratch);
     store_close(replay.source);

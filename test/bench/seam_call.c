@@ -111,15 +111,15 @@ int main(int count, char **arguments)
     uv_loop_t *loop = uv_default_loop();
     host_clock *clock = loop_clock_new(loop);
     ndfc_error error;
-    process_site *site = process_site_new(loop, clock, arguments[1], &error);
-    if (!site)
+    process_env *env = process_env_new(loop, clock, arguments[1], &error);
+    if (!env)
         bench_fail("%s", error.text);
 
     bench bench = {.hooks = hooks_new(clock), .calls = bench_number(arguments[3])};
     bench.text = ndfc_textf("%0*d", TRIP_BYTES, 0);
-    bench.dispatcher = dispatcher_new(site, "it is down", &(dispatcher_handlers){0}, NULL);
+    bench.dispatcher = dispatcher_new(env, "it is down", &(dispatcher_handlers){0}, NULL);
     process_plan plan = {.spec = arguments[2], .handlers = &handlers, .context = &bench};
-    bench.process = process_start(site, &plan, &error);
+    bench.process = process_start(env, &plan, &error);
     if (!bench.process)
         bench_fail("%s", error.text);
     uv_run(loop, UV_RUN_DEFAULT);
@@ -132,7 +132,7 @@ int main(int count, char **arguments)
     uv_run(loop, UV_RUN_DEFAULT);
     hooks_free(bench.hooks);
     dispatcher_free(bench.dispatcher);
-    process_site_free(site);
+    process_env_free(env);
     loop_clock_free(clock);
     ndfc_free(bench.text);
     uv_run(loop, UV_RUN_DEFAULT);

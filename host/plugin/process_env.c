@@ -1,4 +1,4 @@
-/* The process_site of process.h. */
+/* The process_env of process.h. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -12,8 +12,8 @@ enum {
     LONGEST_FOLDER = 80, /* leaves room for a name in the 107 bytes of a socket address */
 };
 
-process_site *process_site_new(struct uv_loop_s *loop, host_clock *clock, const char *folder,
-                               ndfc_error *error)
+process_env *process_env_new(struct uv_loop_s *loop, host_clock *clock, const char *folder,
+                             ndfc_error *error)
 {
     int descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) {
@@ -25,8 +25,8 @@ process_site *process_site_new(struct uv_loop_s *loop, host_clock *clock, const 
         free(path);
         path = ndfc_format("/proc/%d/fd/%d", (int)getpid(), descriptor);
     }
-    process_site *site = ndfc_alloc(sizeof *site);
-    *site = (process_site){
+    process_env *env = ndfc_alloc(sizeof *env);
+    *env = (process_env){
         .loop = loop,
         .clock = clock,
         .folder = path,
@@ -34,16 +34,16 @@ process_site *process_site_new(struct uv_loop_s *loop, host_clock *clock, const 
         .events_path = ndfc_format("%s/" PATHS_EVENTS, path),
         .descriptor = descriptor,
     };
-    return site;
+    return env;
 }
 
-void process_site_free(process_site *site)
+void process_env_free(process_env *env)
 {
-    if (!site)
+    if (!env)
         return;
-    close(site->descriptor);
-    free(site->folder);
-    free(site->control_path);
-    free(site->events_path);
-    free(site);
+    close(env->descriptor);
+    free(env->folder);
+    free(env->control_path);
+    free(env->events_path);
+    free(env);
 }
