@@ -122,7 +122,10 @@ static void repeat(void *context);
 static void leave_queue(attempt *leaving)
 {
     seam_queue *queue = leaving->seam->scope->queue;
+    if (!leaving->prev)
+        return;
     DL_DELETE(queue->attempts, leaving);
+    leaving->prev = NULL;
     attempt *next = first_in_queue(queue, leaving->handler->member);
     if (next && !next->call.frame)
         clock_arm(clock_of(next->seam), &next->pause, 0, repeat, next);
@@ -130,8 +133,7 @@ static void leave_queue(attempt *leaving)
 
 static void attempt_free(seam *seam)
 {
-    if (seam->attempt->prev)
-        leave_queue(seam->attempt);
+    leave_queue(seam->attempt);
     ndfc_free(seam->attempt->call.frame);
     free(seam->attempt);
     seam->attempt = NULL;
@@ -181,6 +183,7 @@ static void trace(const attempt *attempt, const ndfc_value *reply, const char *f
  * joined meanwhile still get their turn. */
 static void start_over(seam *seam)
 {
+    leave_queue(seam->attempt); /* Its handler is about to be freed with the chain. */
     chain_free(seam->chain);
     seam->chain = seam->scope->hooks->chains[seam->event];
     if (seam->chain)

@@ -40,6 +40,14 @@ static int64_t horizon_of(const ndfc_value *trace)
     return ndfc_get_int(trace, "horizon");
 }
 
+/* The last message that must be in before a side trace is played. A send is too short to be held,
+ * so all that overlapped it goes first. */
+static int64_t needed_seq(const ndfc_value *side)
+{
+    int64_t seq = ndfc_get_int(ndfc_last(ndfc_get(side, "overlaps")), "seq");
+    return seq > horizon_of(side) ? seq : horizon_of(side);
+}
+
 static int64_t time_ms_of(const ndfc_value *trace)
 {
     return llround(ndfc_get_float(trace, "time") * SECOND_MS);
@@ -212,7 +220,7 @@ static const ndfc_value *due_side(const rerun *rerun)
         bool is_early = !is_send || time_ms_of(side) <= rerun->last_ms;
         if (rerun->stage == RERUN_AFTER_TURN ||
             (rerun->stage == RERUN_BEFORE_TURN && is_early &&
-             horizon_of(side) <= rerun->last_seq) ||
+             needed_seq(side) <= rerun->last_seq) ||
             (rerun->stage == RERUN_TURN_HELD && is_early && is_send))
             return side;
     }
@@ -244,7 +252,7 @@ static bool take_step(rerun *rerun)
     if (conversation->jobs[LANE_INTAKE] ||
         (conversation->new_messages && !skips_intake(rerun, side))) {
         play_intake(rerun, side);
-    } else if (feed_next(&rerun->feed, side ? horizon_of(side) : rerun->last_seq)) {
+    } else if (feed_next(&rerun->feed, side ? needed_seq(side) : rerun->last_seq)) {
         return true;
     } else if (side) {
         play_side(rerun, side);

@@ -1,11 +1,12 @@
 """Proxies, certificates and silent connections, which the host and the plugins treat alike."""
 
 import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
-from harness import Refused, free_port, wait_until
+from harness import Refused, free_port, require, wait_until
 from irc_peers import NGIRCD, IrcServer
 from mock_network import REMOTE, Authority, MockProxy, MockRelay
 from mock_onebot import MockOneBot, segment
@@ -161,6 +162,38 @@ def test_irc_trusts_a_ca_or_the_certificate_that_it_issued(
         host = start_host(config, ["irc"], env={"SSL_CERT_FILE": str(file)})
     wait_until(lambda: host.plugin("irc")["health"] in ("ok", "down"))
     assert host.plugin("irc")["health"] == "ok", host.plugin("irc")["detail"]
+
+
+@pytest.mark.skipif(not NGIRCD, reason="needs Debian's ngircd")
+def test_ssl_cert_file_leaves_the_systems_certificates_trusted(
+    stack, start_host, authority, tmp_path
+):
+    """The test's authority stands in for the system's folder, in a mount namespace."""
+    (tmp_path / "other").mkdir()
+    (system := tmp_path / "system").mkdir()
+    (system / "ca.pem").write_text(authority.ca.read_text())
+    subprocess.run(["openssl", "rehash", system], check=True)
+    mount = 'mount --bind "$0" /etc/ssl/certs && exec "$@"'
+    wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, system]
+    require(wrapper)
+    telegram = stack.enter_context(closing(MockTelegram()))
+    telegram.open(authority.server_context())
+    pem = authority.certificate.read_text() + authority.key.read_text()
+    irc = stack.enter_context(closing(IrcServer(pem=pem)))
+    config = f"[bot]\nname = Mo\n[plugin.irc]\nserver = localhost\nport = {irc.tls_port}\n"
+    config += f"[plugin.telegram]\nbase_url = {telegram.url}\n"
+    env = {
+        "SSL_CERT_FILE": str(Authority(tmp_path / "other").certificate),
+        "TELEGRAM_BOT_TOKEN": TOKEN,
+    }
+    host = start_host(config, ["irc", "telegram"], env=env | {"SSL_CERT_DIR": "/etc/ssl/certs"})
+    assert "certificate" in wait_health(host, "telegram", "down")
+
+    host.stop()
+    host.start(wrapper=wrapper)
+
+    wait_health(host, "telegram", "ok")
+    wait_health(host, "irc", "ok")
 
 
 # Silent connections

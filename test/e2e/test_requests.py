@@ -62,7 +62,9 @@ def test_the_web_plugin_goes_by_the_code_and_not_by_the_words(start_host):
 
 def warnings_of(host):
     host.expects_unknown_params = True
-    return [line.partition("warning: ")[2] for line in host.log.splitlines() if "unknown param" in line]
+    return [
+        line.partition("warning: ")[2] for line in host.log.splitlines() if "unknown param" in line
+    ]
 
 
 def test_an_unknown_param_is_logged_once_and_the_call_succeeds(start_host):

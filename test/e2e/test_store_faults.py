@@ -7,20 +7,14 @@ import resource
 import shutil
 import sqlite3
 import stat
-import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, Refused, wait_until
+from harness import PATIENCE, Refused, require, wait_until
 from traffic import CONFIG, Traffic, check_integrity
 
 # Root may write to anything, unless it gives that up.
 AS_ANY_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-
-
-def require(wrapper):
-    if subprocess.run([*wrapper, "true"], capture_output=True, check=False).returncode:
-        pytest.skip(f"{wrapper[0]} is not allowed here")
 
 
 def change(database, sql):

@@ -7,6 +7,7 @@ test(
     'test_events.c',
     'test_faults.c',
     'test_inbox.c',
+    'test_lanes.c',
     'test_large_store.c',
     'test_outbox.c',
     'test_phases.c',

@@ -227,3 +227,32 @@ Test(inbox, a_message_ignored_beside_an_answered_one_is_explained)
     const ndfc_value *note = ndfc_find(ndfc_get(last_trace(), "steps"), "kind", "note");
     assert_has(ndfc_get_text(note, "text"), "#m1: on_message_received ignored the message: spam");
 }
+
+static void post_as_five(const char *text, int seconds_from_start)
+{
+    ndfc_value *params =
+        ndfc_copy(posting(GROUP, text,
+                          ndfc_as_text(keep(ndfc_textf("{'id': '5', 'time': %d}",
+                                                       START_SECONDS + seconds_from_start)))));
+    ndfc_set_take(params, "reuses_ids", ndfc_bool(true));
+    cr_assert_not(ndfc_get_bool(ask_value("post", keep(params)), "duplicate"));
+}
+
+Test(inbox, field_case_57_a_reused_id_means_its_latest_message)
+{
+    world_open("[reply]\ndebounce_ms = 100");
+    post_as_five("the old one", 0);
+    pass_time(60 * MINUTE);
+    post_as_five("the next one", 3600);
+    post_with(GROUP, "quoting it", "{'id': '5@home', 'reply_to': '5'}");
+    pass_time(60 * MINUTE);
+    assert_has(last_question(), "replies to #5@1800003600");
+
+    post_as_five("withdrawn", 7200);
+    ask("recall", "{'stream_id': 't:group', 'message_id': '5'}");
+    pass_time(MINUTE);
+    assert_requests(2);
+    const ndfc_value *rows = ask("messages", "{'stream_id': 't:group'}");
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        cr_assert_eq(ndfc_is(ndfc_at(rows, i), "state", "recalled"), i == ndfc_count(rows) - 1);
+}

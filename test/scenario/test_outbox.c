@@ -185,3 +185,47 @@ Test(outbox, an_adapter_that_only_passes_is_told_why_that_is_unknown)
     const ndfc_value *reply = ndfc_at(ask("replies", "{'state': 'unknown'}"), 0);
     assert_has(ndfc_get_text(reply, "error"), "the adapter answered pass");
 }
+
+static void fail_once(const char *fields)
+{
+    world_open("");
+    adapter_will(ndfc_as_text(keep(ndfc_textf(
+        "[{'decision': 'success', 'set': {'status': 'failed'%s}}, {'decision': 'success'}]",
+        fields))));
+    post(PRIVATE, "hello");
+}
+
+Test(outbox, field_case_58_the_wait_that_an_adapter_asks_for_holds)
+{
+    fail_once(", 'retry_after_ms': 1800000");
+    plugin("preprocess", "{'decision': 'pass'}");
+    plugin_with("{'name': 'other', 'platform': 'other'}", "{'decision': 'success'}", false);
+    hooks_reconnected(world.hooks, "other");
+    hooks_leave(world.hooks, "preprocess");
+    adapter_will("{'decision': 'success'}");
+    pass_time(10 * MINUTE);
+    world_restart(10 * MINUTE);
+    pass_time(10 * MINUTE - 1);
+    assert_said("ok");
+    pass_time(1);
+    assert_said("ok|ok");
+}
+
+Test(outbox, an_adapter_that_reconnects_ends_its_own_wait)
+{
+    fail_once(", 'retry_after_ms': 1800000");
+    hooks_reconnected(world.hooks, "t");
+    pass_time(0);
+    assert_state("sent");
+}
+
+Test(outbox, an_adapter_that_starts_ends_the_hosts_back_off)
+{
+    fail_once("");
+    plugin("preprocess", "{'decision': 'pass'}");
+    pass_time(0);
+    assert_state("queued");
+    adapter_will("{'decision': 'success'}");
+    pass_time(0);
+    assert_state("sent");
+}

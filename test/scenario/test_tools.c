@@ -136,3 +136,26 @@ Test(tools, one_whose_required_owner_is_removed_meanwhile_has_failed)
     pass_time(MINUTE);
     assert_has(ndfc_get_text(ndfc_last(last_messages()), "content"), "no plugin is there");
 }
+
+Test(tools, field_case_65_tools_run_for_the_sender_whom_a_handler_picks)
+{
+    world_open("[reply]\ndebounce_ms = 100");
+    plugin("pick_trigger_message", "{'decision': 'stop', 'set': {'trigger':"
+                                   " {'id': 'm1', 'sender_id': 'u1', 'sender_name': 'Ada'}}}");
+    plugin("before_tool_call", "{'decision': 'pass'}");
+    plugin_with("{'name': 'owner', 'state_version': 1, 'tools': [{'name': 'pay'}]}",
+                "{'decision': 'pass', 'sender_state': 'paid', 'delay_ms': 100}", false);
+    model_will("{'calls': [{'name': 'pay', 'args': {'n': 1}}, {'name': 'pay', 'args': {'n': 2}}]}");
+    post(GROUP, "pay for me");
+    post_with(GROUP, "hm", "{'sender_id': 'u2', 'sender_name': 'Bo'}");
+    pass_time(150);
+    world_restart(0);
+    pass_time(MINUTE);
+    cr_assert_eq(ndfc_count(calls_of("call_tool")), 2);
+    for (size_t i = 0; i < 2; i++) {
+        cr_assert(ndfc_is(ndfc_at(calls_of("before_tool_call"), i), "sender_id", "u1"));
+        cr_assert(ndfc_is(ndfc_at(calls_of("call_tool"), i), "sender_id", "u1"));
+        cr_assert(ndfc_is(ndfc_at(calls_of("call_tool"), i), "sender_name", "Ada"));
+    }
+    cr_assert(ndfc_is(ndfc_at(ask("state", "{'plugin': 'owner'}"), 0), "sender_id", "u1"));
+}

@@ -64,7 +64,8 @@ const char *last_question(void); /* the text of the last user message */
 const char *last_prompt(void);   /* all the messages, as JSON */
 
 /* A plugin that always gives this reply; a list gives its items in turn, and then the last again.
- * A reply may also hold `delay_ms`, or `fault`: "crash", "late" or "absent". */
+ * A reply may also hold `delay_ms`, or `fault`: "crash", "late" or "absent". With `counts`, it
+ * counts the calls of each event in both its states. */
 void plugin_with(const char *manifest, const char *replies, bool required);
 void plugin(const char *event, const char *replies); /* at weight 100, named as the event */
 void plugins_close(void);

@@ -8,11 +8,11 @@ typedef struct scripted {
     size_t used;
 } scripted;
 
-typedef struct parcel {
+typedef struct pending {
     hook_call *call;
     const ndfc_value *reply;
     timer *timer;
-} parcel;
+} pending;
 
 static scripted plugins[64];
 static size_t plugin_count;
@@ -28,7 +28,7 @@ static hook_outcome outcome_of(const ndfc_value *reply)
 
 static void finish(void *context)
 {
-    parcel done = *(parcel *)context;
+    pending done = *(pending *)context;
     free(context);
     hook_call_finish(done.call, outcome_of(done.reply), done.reply, NULL);
 }
@@ -43,6 +43,23 @@ static void check_call(const hook_call *call)
               "%s: %s", schema_events[call->event].name, error.text);
 }
 
+static ndfc_value *counted(const hook_call *call, const char *key)
+{
+    const char *event = schema_events[call->event].short_name;
+    ndfc_value *counts = ndfc_map();
+    ndfc_set_all(counts, ndfc_get(call->frame, key));
+    ndfc_set_take(counts, event, ndfc_int(ndfc_get_int(counts, event) + 1));
+    return counts;
+}
+
+static const ndfc_value *with_counts(const hook_call *call, const ndfc_value *reply)
+{
+    ndfc_value *copy = ndfc_copy(reply);
+    ndfc_set_take(copy, "state", counted(call, "state"));
+    ndfc_set_take(copy, "sender_state", counted(call, "sender_state"));
+    return keep(copy);
+}
+
 static void send_call(void *context, hook_call *call)
 {
     scripted *plugin = context;
@@ -50,6 +67,8 @@ static void send_call(void *context, hook_call *call)
     if (ndfc_type_of(reply) == NDFC_TYPE_LIST)
         reply =
             plugin->used < ndfc_count(reply) ? ndfc_at(reply, plugin->used++) : ndfc_last(reply);
+    if (ndfc_get_bool(reply, "counts"))
+        reply = with_counts(call, reply);
     check_call(call);
     call->sent = outcome_of(reply) != HOOK_ABSENT;
     if (call->sent)
@@ -58,17 +77,17 @@ static void send_call(void *context, hook_call *call)
         ndfc_push(world.delivered, ndfc_get(call->frame, "params"));
 
     bool waits_out = outcome_of(reply) == HOOK_ABSENT || outcome_of(reply) == HOOK_LATE;
-    parcel *parcel = ndfc_alloc(sizeof *parcel);
-    *parcel = (struct parcel){call, reply};
-    call->carrier = parcel;
-    clock_arm(world.clock, &parcel->timer,
-              waits_out ? call->timeout_ms : ndfc_get_int(reply, "delay_ms"), finish, parcel);
+    pending *pending = ndfc_alloc(sizeof *pending);
+    *pending = (struct pending){call, reply};
+    call->carrier = pending;
+    clock_arm(world.clock, &pending->timer,
+              waits_out ? call->timeout_ms : ndfc_get_int(reply, "delay_ms"), finish, pending);
 }
 
 static void withdraw(void *context, hook_call *call)
 {
     (void)context;
-    clock_cancel(world.clock, &((parcel *)call->carrier)->timer);
+    clock_cancel(world.clock, &((pending *)call->carrier)->timer);
     free(call->carrier);
 }
 

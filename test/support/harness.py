@@ -11,6 +11,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from framing import REQ, SUB
 from peer import PATIENCE, Adapter, Attached, Peer, Refused
 
@@ -41,6 +42,12 @@ def free_port():
         with socket.socket() as probe, contextlib.suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port
+
+
+def require(wrapper):
+    """Skips the test on a machine that forbids this wrapper."""
+    if subprocess.run([*wrapper, "true"], capture_output=True, check=False).returncode:
+        pytest.skip(f"{wrapper[0]} is not allowed here")
 
 
 def is_alive(pid):

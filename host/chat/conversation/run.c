@@ -104,6 +104,13 @@ ndfc_value *run_history(const run *run)
     return latest;
 }
 
+void run_write_trace_take(const run *run, const ndfc_value *messages, ndfc_value *more)
+{
+    if (run->states.overlaps)
+        ndfc_set(more, "overlaps", run->states.overlaps);
+    trace_write_take(&run->trace, messages, run->subject.persona, more);
+}
+
 static void committed(void *context, const char *error)
 {
     (void)error; /* A failure frees the run before its waiter is told. */

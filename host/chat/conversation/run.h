@@ -109,6 +109,9 @@ void run_focus(run *run, const ndfc_value *message, int64_t now_ms);
 /* The latest history before its unread messages. */
 ndfc_value *run_history(const run *run);
 
+/* Stores its trace, which is about `messages`. `more` is a map of further fields. */
+void run_write_trace_take(const run *run, const ndfc_value *messages, ndfc_value *more);
+
 /* These two make the run wait. The model call is traced as a step of this kind. */
 void run_await_commit(run *run);
 void run_ask_model_take(run *run, const char *kind, const model_request *request,

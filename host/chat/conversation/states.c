@@ -200,7 +200,7 @@ static void note_overlap(state_changes *changes, const seam_scope *scope, event_
 {
     const conversation *conversation = changes->conversation;
     const state_cache *cache = &conversation->states;
-    if (changes->work.kind != WORK_TURN || changes->side_changes == cache->side_changes)
+    if (changes->seq || changes->side_changes == cache->side_changes)
         return;
     changes->side_changes = cache->side_changes;
     if (!changes->overlaps)

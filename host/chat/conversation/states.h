@@ -35,11 +35,11 @@ typedef struct work_id {
 typedef struct state_changes {
     conversation *conversation; /* NULL once they are dropped */
     work_id work;
-    int64_t seq; /* of the message that the work is about, or 0 */
+    int64_t seq; /* of intake's message; 0 in the other lanes */
     struct state_call *calls;
     struct state_call *current;
 
-    /* For a replay: where the other lanes changed a state under this turn. */
+    /* For a replay: where the other lanes changed a state under this run. */
     ndfc_value *overlaps;
     int64_t side_changes;
 } state_changes;

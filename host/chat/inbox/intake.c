@@ -94,7 +94,7 @@ static void explain_silence(run *run)
     conversation *conversation = run->conversation;
     const ndfc_value *message = intake->changed ? intake->changed : intake->row.message;
     ndfc_value *messages = NDFC_LIST(ndfc_share(message));
-    trace_write_take(&run->trace, messages, "", NDFC_MAP({"intake", ndfc_bool(true)}));
+    run_write_trace_take(run, messages, NDFC_MAP({"intake", ndfc_bool(true)}));
     store_touch_conversation(run->chat->store, conversation->id);
     arrivals_add_note_take(&conversation->arrivals,
                            ndfc_format("About #%s: %s", message_id(message), run->trace.reason));

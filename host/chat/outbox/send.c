@@ -21,7 +21,7 @@ static void propose_text(run *run, seam *seam)
 
 static void finish(run *run)
 {
-    trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
+    run_write_trace_take(run, NULL, ndfc_map());
     states_save(&run->states);
     review_save(run);
     job_finish(run->conversation, &run->job);

@@ -33,13 +33,11 @@ static void write_trace(run *run)
 {
     const collection *collection = &run->turn->collection;
     bool about_arrivals = !collection->is_fetched || !ndfc_count(run->subject.unreads);
-    ndfc_value *more = NDFC_MAP({"pass", ndfc_int(++run->conversation->session.turns)});
-    if (run->states.overlaps)
-        ndfc_set(more, "overlaps", run->states.overlaps);
-    trace_write_take(&run->trace,
-                     about_arrivals && ndfc_count(collection->arrived) ? collection->arrived
-                                                                       : run->subject.unreads,
-                     run->subject.persona, more);
+    const ndfc_value *messages = about_arrivals && ndfc_count(collection->arrived)
+                                     ? collection->arrived
+                                     : run->subject.unreads;
+    run_write_trace_take(run, messages,
+                         NDFC_MAP({"pass", ndfc_int(++run->conversation->session.turns)}));
 }
 
 /* Finishing */
