@@ -41,8 +41,9 @@ void chat_free(chat *chat);
 void chat_reconfigure(chat *chat, const config *config);
 
 /* Runs exactly once, perhaps before chat_ask returns. `error` is NULL if there is an answer.
- * `again` says that the same request may succeed later. */
-typedef void chat_answered(void *context, const ndfc_value *answer, const char *error, bool again);
+ * `code` is one of ndfc/codes.h, or NULL. */
+typedef void chat_answered(void *context, const ndfc_value *answer, const char *error,
+                           const char *code);
 
 /* The protocol's methods that concern conversations, with params that passed schema_check. */
 bool chat_has_method(const char *method);

@@ -1,7 +1,6 @@
 #include "daemon/chat_methods.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* An array, with an item for each method of the schema. */
 struct chat_methods {
@@ -9,35 +8,19 @@ struct chat_methods {
     const char *name;
 };
 
-static void on_answer(void *context, const ndfc_value *answer, const char *error, bool again)
+static void on_answer(void *context, const ndfc_value *answer, const char *error, const char *code)
 {
     if (error)
-        control_refuse_with_code(context, again ? NDFC_CODE_AGAIN : NULL, error);
+        control_refuse_with_code(context, code, error);
     else
         control_answer_take(context, ndfc_share(answer));
-}
-
-/* A lookup reads one thing by its id, so it is refused for good only if that is not there. */
-static bool is_lookup(const char *method)
-{
-    return strcmp(method, "messages") == 0 || strcmp(method, "trace") == 0 ||
-           strcmp(method, "image") == 0;
-}
-
-static void on_lookup_answer(void *context, const ndfc_value *answer, const char *error, bool again)
-{
-    if (error && !again)
-        control_refuse_with_code(context, NDFC_CODE_NOT_FOUND, error);
-    else
-        on_answer(context, answer, error, again);
 }
 
 static void ask(void *context, control_request *request, const ndfc_value *params)
 {
     const chat_methods *method = context;
     if (*method->chat)
-        chat_ask(*method->chat, method->name, params,
-                 is_lookup(method->name) ? on_lookup_answer : on_answer, request);
+        chat_ask(*method->chat, method->name, params, on_answer, request);
     else
         control_refuse_with_code(request, NDFC_CODE_AGAIN, "try again: the host is stopping");
 }

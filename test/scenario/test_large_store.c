@@ -155,9 +155,10 @@ Test(large_store, no_listing_is_read_on_the_loop)
     cr_expect_lt(steps, FEW_STEPS);
 }
 
-static void keep_answer(void *context, const ndfc_value *answer, const char *error, bool again)
+static void keep_answer(void *context, const ndfc_value *answer, const char *error,
+                        const char *code)
 {
-    (void)again;
+    (void)code;
     *(const ndfc_value **)context = keep(error ? ndfc_text(error) : ndfc_share(answer));
 }
 

@@ -86,10 +86,11 @@ void pass_time(int64_t milliseconds)
     manual_clock_advance(world.clock, milliseconds);
 }
 
-static void note_answer(void *context, const ndfc_value *answer, const char *error, bool again)
+static void note_answer(void *context, const ndfc_value *answer, const char *error,
+                        const char *code)
 {
     ndfc_set_take(context, error ? "error" : "ok", error ? ndfc_text(error) : ndfc_share(answer));
-    cr_assert_eq(again, error && strstr(error, "try again: ") == error,
+    cr_assert_eq(code && strcmp(code, "again") == 0, error && strstr(error, "try again: ") == error,
                  "the code and the prefix disagree: %s", error);
 }
 

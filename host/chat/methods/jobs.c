@@ -85,7 +85,7 @@ void method_trigger(request *request, const ndfc_value *params)
     const char *id = ndfc_get_text(params, FIELD_MESSAGE_ID);
     message_row row = store_message(request->chat->store, conversation->id, id);
     if (!row.seq)
-        request_refuse(request, "%s has no message %.200s", conversation->stream, id);
+        request_refuse_not_found(request, "%s has no message %.200s", conversation->stream, id);
     else if (row.state == MESSAGE_RECALLED)
         request_refuse(request, "the message %s was recalled", id);
     else

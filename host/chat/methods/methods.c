@@ -86,7 +86,8 @@ static void method_image(request *request, const ndfc_value *params)
     if (ndfc_type_of(data) == NDFC_TYPE_BYTES)
         request_answer_take(request, NDFC_MAP({"data", ndfc_share(data)}));
     else
-        request_refuse(request, "there is no image %" PRId64, ndfc_get_int(params, FIELD_REF));
+        request_refuse_not_found(request, "there is no image %" PRId64,
+                                 ndfc_get_int(params, FIELD_REF));
     ndfc_free(data);
 }
 

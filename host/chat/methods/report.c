@@ -28,7 +28,7 @@ typedef struct query {
     store *store;
     const ndfc_value *params;
     store_filter filter;
-    ndfc_error *error;
+    ndfc_error *error; /* A report fails only because what it names is not there. */
 } query;
 
 static ndfc_value *transform_take(ndfc_value *rows, ndfc_value *(*change)(const ndfc_value *row))
@@ -305,7 +305,7 @@ static void end_request(void *context, const ndfc_value *answer, const char *err
     else if (again)
         request_refuse_for_now(request, "%s", error);
     else
-        request_refuse(request, "%s", error);
+        request_refuse_not_found(request, "%s", error);
 }
 
 void report_answer(request *request, const char *method, const ndfc_value *params)

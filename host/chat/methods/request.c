@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include <ndfc/codes.h>
 #include <utlist.h>
 
 #include "chat/conversation/conversation.h"
@@ -21,43 +22,55 @@ void request_move(request *request, struct request **list)
     DL_APPEND(*list, request);
 }
 
-static void end(request *request, const ndfc_value *answer, const char *error, bool again)
+static void end(request *request, const ndfc_value *answer, const char *error, const char *code)
 {
     chat *chat = request->chat;
     DL_DELETE(*request->list, request);
     store_cancel(chat->store, request->waiter);
     if (request->asking)
         chat->model->cancel(chat->model, request->asking);
-    request->answered(request->context, error ? NULL : answer, error, again);
+    request->answered(request->context, error ? NULL : answer, error, code);
     ndfc_free(request->kept);
     free(request);
+}
+
+static void refuse(request *request, const char *code, const char *prefix, const char *format,
+                   va_list arguments)
+{
+    char *cause = ndfc_vformat(format, arguments);
+    char *error = ndfc_format("%s%s", prefix, cause);
+    end(request, NULL, error, code);
+    free(error);
+    free(cause);
 }
 
 void request_refuse(request *request, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *error = ndfc_vformat(format, arguments);
+    refuse(request, NULL, "", format, arguments);
     va_end(arguments);
-    end(request, NULL, error, false);
-    free(error);
 }
 
 void request_refuse_for_now(request *request, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *cause = ndfc_vformat(format, arguments);
+    refuse(request, NDFC_CODE_AGAIN, "try again: ", format, arguments);
     va_end(arguments);
-    char *error = ndfc_format("try again: %s", cause);
-    end(request, NULL, error, true);
-    free(error);
-    free(cause);
+}
+
+void request_refuse_not_found(request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(request, NDFC_CODE_NOT_FOUND, "", format, arguments);
+    va_end(arguments);
 }
 
 void request_answer_take(request *request, ndfc_value *answer)
 {
-    end(request, answer, NULL, false);
+    end(request, answer, NULL, NULL);
     ndfc_free(answer);
 }
 
@@ -68,7 +81,7 @@ static void stored(void *context, const char *error)
     if (error)
         request_refuse_for_now(request, "%s", error);
     else
-        end(request, request->kept, NULL, false);
+        end(request, request->kept, NULL, NULL);
 }
 
 void request_answer_when_stored_take(request *request, ndfc_value *answer)
@@ -83,7 +96,7 @@ conversation *request_conversation(request *request, const ndfc_value *params)
     const char *stream = ndfc_get_text(params, FIELD_STREAM_ID);
     conversation *conversation = conversation_open(request->chat, stream, CHAT_TYPE_NONE);
     if (!conversation)
-        request_refuse(request, "there is no conversation %.200s", stream);
+        request_refuse_not_found(request, "there is no conversation %.200s", stream);
     return conversation;
 }
 
@@ -93,6 +106,6 @@ void request_answer_read_take(request *request, ndfc_value *answer)
     if (store_is_spoiled(store))
         request_refuse_for_now(request, "%s", store_error(store));
     else
-        end(request, answer, NULL, false);
+        end(request, answer, NULL, NULL);
     ndfc_free(answer);
 }

@@ -36,4 +36,6 @@ void request_refuse(request *request, const char *format, ...) NDFC_PRINTF(2, 3)
 /* A refusal that may pass. Its text starts with "try again: ", which older plugins look for. */
 void request_refuse_for_now(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
 
+void request_refuse_not_found(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
+
 #endif

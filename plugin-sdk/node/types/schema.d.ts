@@ -310,7 +310,7 @@ export interface Events {
     /** The reminders. */
     fragments: string[];
   };
-  /** Chooses the message on whose behalf tools run. */
+  /** Chooses the message on whose behalf tools run. From then on the turn's events are about the sender of a message that a handler has chosen. */
   pick_trigger_message: Common & {
     /** This turn's messages. */
     readonly unreads: Message[];
@@ -380,7 +380,7 @@ export interface Events {
     /** The turn's outcome when it goes back to WAIT_USER, else empty. */
     readonly turn_result: string;
   };
-  /** A posted message is taken in. Runs once for each, in order, between turns. */
+  /** A posted message is taken in. Runs once for each, in order, also while a turn is under way. */
   on_message_received: Common & {
     /** The article, in a comment thread. */
     readonly page?: Page | null;
@@ -391,7 +391,7 @@ export interface Events {
     /** Why it is ignored, for the operator. */
     reason: string;
   };
-  /** Describes an image, where `native_multimodal` is off. */
+  /** Describes an image for the turn that first reads it, where `native_multimodal` is off. */
   on_media_recognize: Common & {
     /** With its `data`. */
     readonly image: Image;
@@ -492,7 +492,7 @@ export interface Events {
     /** Why, for the operator. */
     reason: string;
   };
-  /** An adapter has sent a message. Runs between turns. */
+  /** An adapter has sent a message. Runs once for each, also while a turn is under way. */
   on_message_sent: Common & {
     /** As given to `deliver`. */
     readonly reply_id: string;
@@ -532,7 +532,7 @@ export interface Events {
     message_id?: string | null;
     /** What went wrong. */
     reason: string;
-    /** With `failed`: when to try again. */
+    /** With `failed`: how long to wait, at most an hour. Only this adapter's report of `ok` ends the wait early. */
     retry_after_ms?: number | null;
     /** With `failed`: trying again cannot help. */
     permanent: boolean;
@@ -575,7 +575,7 @@ export interface Methods {
     /** The platform may give an old message's id to a new one. If its text differs and its `time` is over a minute away, it is no duplicate, and is stored as `ID@TIME`. */
     reuses_ids?: boolean;
   }): Promise<Answer>;
-  /** A message was withdrawn. If it is still unread it gets no answer. Answer: `{found}` */
+  /** A message was withdrawn. If it is still unread it gets no answer. An id that was reused means its latest message. Answer: `{found}` */
   recall<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
@@ -610,7 +610,7 @@ export interface Methods {
     /** What the model is told. */
     text?: string;
   }): Promise<Answer>;
-  /** Speaks first. The text goes through `review_reply` and the outbox. Answer: `{}` */
+  /** Speaks first. The text goes through `review_reply` and the outbox, without waiting for a turn. Answer: `{}` */
   send<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;

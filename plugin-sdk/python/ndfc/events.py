@@ -146,7 +146,8 @@ class BuildNegativeExtra(Event):
 
 
 class PickTriggerMessage(Event):
-    """Chooses the message on whose behalf tools run."""
+    """Chooses the message on whose behalf tools run. From then on the turn's events are about the
+    sender of a message that a handler has chosen."""
 
     __slots__ = ()
     event = "neo_default_chatter:pick_trigger_message"
@@ -248,7 +249,8 @@ class SessionTransition(Event):
 
 
 class OnMessageReceived(Event):
-    """A posted message is taken in. Runs once for each, in order, between turns."""
+    """A posted message is taken in. Runs once for each, in order, also while a turn is under
+    way."""
 
     __slots__ = ()
     event = "on_message_received"
@@ -264,7 +266,7 @@ class OnMessageReceived(Event):
 
 
 class OnMediaRecognize(Event):
-    """Describes an image, where `native_multimodal` is off."""
+    """Describes an image for the turn that first reads it, where `native_multimodal` is off."""
 
     __slots__ = ()
     event = "on_media_recognize"
@@ -410,7 +412,7 @@ class ReviewReply(Event):
 
 
 class OnMessageSent(Event):
-    """An adapter has sent a message. Runs between turns."""
+    """An adapter has sent a message. Runs once for each, also while a turn is under way."""
 
     __slots__ = ()
     event = "on_message_sent"
@@ -462,7 +464,8 @@ class Deliver(Event):
     reason = Writable[str]()
     """What went wrong."""
     retry_after_ms = Writable[int | None]()
-    """With `failed`: when to try again."""
+    """With `failed`: how long to wait, at most an hour. Only this adapter's report of `ok` ends the
+    wait early."""
     permanent = Writable[bool]()
     """With `failed`: trying again cannot help."""
 

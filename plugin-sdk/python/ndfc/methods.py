@@ -40,7 +40,8 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str,
         message_id: str,
     ) -> Answer:
-        """A message was withdrawn. If it is still unread it gets no answer. Answer: `{found}`"""
+        """A message was withdrawn. If it is still unread it gets no answer. An id that was reused
+        means its latest message. Answer: `{found}`"""
         return self.ask(
             "recall",
             stream_id=stream_id,
@@ -98,7 +99,8 @@ class Methods(ABC, Generic[Answer]):
         at: str | None = None,
         persona: str | None = None,
     ) -> Answer:
-        """Speaks first. The text goes through `review_reply` and the outbox. Answer: `{}`"""
+        """Speaks first. The text goes through `review_reply` and the outbox, without waiting for a
+        turn. Answer: `{}`"""
         return self.ask(
             "send",
             stream_id=stream_id,

@@ -6,7 +6,7 @@
 /* The same request may succeed later. */
 #define NDFC_CODE_AGAIN "again"
 
-/* What `messages`, `trace` or `image` names is not there. */
+/* The conversation, message, trace or image that the request names is not there. */
 #define NDFC_CODE_NOT_FOUND "not_found"
 
 #endif
