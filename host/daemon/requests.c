@@ -11,10 +11,11 @@ typedef struct status_request {
 } status_request;
 
 /* `status` is also answered when the totals cannot be read, since it is how one learns why. */
-static void answer_status(void *context, const ndfc_value *totals, const char *error, bool again)
+static void answer_status(void *context, const ndfc_value *totals, const char *error,
+                          const char *code)
 {
     (void)error;
-    (void)again;
+    (void)code;
     status_request *asked = context;
     const host *host = asked->host;
     ndfc_value *chat = host->chat ? chat_status(host->chat) : ndfc_map();
@@ -40,7 +41,7 @@ static void status(void *context, control_request *request, const ndfc_value *pa
     if (host->chat)
         chat_ask(host->chat, "totals", params, answer_status, asked);
     else
-        answer_status(asked, NULL, NULL, false);
+        answer_status(asked, NULL, NULL, NULL);
 }
 
 void requests_offer(host *host)
