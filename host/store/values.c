@@ -69,6 +69,7 @@ bool store_expire_hits(store *store)
     if (store->hits_are_behind && store_pause_for_checkpoint(store))
         return false;
     store->hits_are_behind = false;
+    store_begin(store); /* or each read before the hit would take the file's locks anew */
     if (!has_expired_hits(store, now_ms))
         return true;
     store->hits_expired += sql_write(
