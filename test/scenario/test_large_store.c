@@ -264,6 +264,18 @@ static void pass_in_pieces(int64_t milliseconds, int64_t most_pages)
     }
 }
 
+Test(large_store, stale_replies_expire_in_pieces_and_the_fresh_one_behind_them_is_sent)
+{
+    open_on_disk("");
+    execute(EACH "INSERT INTO replies (conversation, state, time, body)"
+                 " SELECT 1, 'queued', iif(i = 5000, " NOW_MS ", 0), x'81a474657874a178' FROM n"
+                 " LIMIT 5000");
+    plugin_with("{'name': 'adapter', 'platform': 't'}", "{'decision': 'success'}", false);
+    pass_in_pieces(SECOND, PIECE_PAGES);
+    assert_said("ok|x");
+    cr_expect_eq(number("SELECT count(*) FROM replies WHERE state = 'expired'"), 4999);
+}
+
 Test(large_store, a_count_waits_while_many_hits_expire_and_is_then_exact)
 {
     static const ndfc_value *answers[20];

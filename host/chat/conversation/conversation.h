@@ -34,7 +34,7 @@ typedef struct session {
 /* How far the reply at the head of the outbox has come. */
 typedef enum delivery_stage {
     DELIVERY_NONE,
-    DELIVERY_TYPING,  /* the pause before a part */
+    DELIVERY_TYPING,  /* the pause before a part, or between two batches of expired replies */
     DELIVERY_SENDING, /* marked as `sending`, and perhaps with the adapter */
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;

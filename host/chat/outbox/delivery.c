@@ -14,6 +14,7 @@ enum {
     MAX_TYPING_MS = MINUTE_MS,
     MAX_BACKOFF_MS = 30 * SECOND_MS,
     MAX_ASKED_WAIT_MS = 60 * MINUTE_MS,
+    EXPIRED_AT_ONCE = 100,
 };
 
 /* One try at one reply. The conversation's `delivery_stage` says how far it has come. */
@@ -217,13 +218,19 @@ static void claim(void *context)
     delivery->waiter = store_await(chat->store, call_adapter, delivery);
 }
 
-static reply_row next_fresh_reply(const conversation *conversation)
+static bool is_stale(const chat *chat, const reply_row *row)
+{
+    int64_t life_ms = chat_duration_ms(chat->config->reply.expire_minutes * 60, INT64_MAX / 2);
+    return row->id && life_ms && clock_now_ms(chat->clock) - row->time_ms > life_ms;
+}
+
+/* Expires the stale replies before it. If they are too many, the one returned is stale too. */
+static reply_row next_reply(const conversation *conversation)
 {
     chat *chat = conversation->chat;
-    int64_t life_ms = chat_duration_ms(chat->config->reply.expire_minutes * 60, INT64_MAX / 2);
     reply_row row = store_next_reply(chat->store, conversation->id);
-    while (row.id && life_ms && clock_now_ms(chat->clock) - row.time_ms > life_ms &&
-           !store_is_spoiled(chat->store)) {
+    for (int i = 0; i < EXPIRED_AT_ONCE && is_stale(chat, &row) && !store_is_spoiled(chat->store);
+         i++) {
         log_warning("reply %" PRId64 " in %s has expired unsent", row.id, row.stream);
         store_mark_reply(chat->store, row.id, REPLY_STATE_EXPIRED, row.error);
         reply_row_clear(&row);
@@ -237,8 +244,9 @@ void delivery_advance(conversation *conversation)
     chat *chat = conversation->chat;
     if (conversation->delivery || !conversation->has_replies || !chat->running)
         return;
-    reply_row row = next_fresh_reply(conversation);
-    if (!row.id || !adapter_of(conversation)) {
+    reply_row row = next_reply(conversation);
+    bool stale = is_stale(chat, &row);
+    if (!stale && (!row.id || !adapter_of(conversation))) {
         if (row.id && !*row.error)
             store_mark_reply(chat->store, row.id, REPLY_STATE_QUEUED,
                              "no adapter for its platform is running");
@@ -250,7 +258,10 @@ void delivery_advance(conversation *conversation)
     *delivery = (struct delivery){conversation, row, reply_unpack(row.body)};
     conversation->delivery = delivery;
     int64_t typing_ms = chat_duration_ms(delivery->reply.delay_ms / SECOND_MS, MAX_TYPING_MS);
-    if (row.due_ms) {
+    if (stale) { /* the loop serves others before the rest expire */
+        conversation->delivery_stage = DELIVERY_TYPING;
+        clock_arm(chat->clock, &delivery->pause, 1, waited, delivery);
+    } else if (row.due_ms) {
         wait_for(delivery, row.due_ms - clock_now_ms(chat->clock));
     } else if (typing_ms && !row.attempts) {
         conversation->delivery_stage = DELIVERY_TYPING;
