@@ -36,8 +36,8 @@ static void write_trace(run *run)
     const ndfc_value *messages = about_arrivals && ndfc_count(collection->arrived)
                                      ? collection->arrived
                                      : run->subject.unreads;
-    run_write_trace_take(run, messages,
-                         NDFC_MAP({"pass", ndfc_int(++run->conversation->session.turns)}));
+    int64_t number = ++run->conversation->session.turns;
+    run_write_trace_take(run, messages, NDFC_MAP({"pass", ndfc_int(number)}));
 }
 
 /* Finishing */
