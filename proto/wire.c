@@ -37,6 +37,7 @@ typedef struct slot {
     completion completion;
     struct slot *next_idle;
     struct slot *next;
+    nng_pipe pipe; /* that a request came through */
 
     /* Of a call. */
     bool open;      /* its completion is still to be handled */
@@ -63,6 +64,7 @@ struct wire {
     uv_cond_t all_gone;
     bool closed;
     int only_pipe;
+    int peer_pid;
     completion *completions;
     size_t unhandled;
     bool paused;
@@ -314,6 +316,7 @@ static void handle_request(wire *wire, slot *slot)
     ndfc_value *frame;
     ndfc_error error;
     bool read = codec_decode(nng_msg_body(message), nng_msg_len(message), &frame, &error);
+    slot->pipe = nng_msg_get_pipe(message);
     nng_msg_free(message);
     wire->handlers.requested(wire->context, (wire_request *)slot, frame, read ? NULL : error.text);
     ndfc_free(frame);
@@ -453,6 +456,28 @@ wire *wire_dial(uv_loop_t *loop, wire_role role, const char *path, const wire_ha
                 void *context, ndfc_error *error)
 {
     return open_wire(loop, role, false, path, handlers, context, error);
+}
+
+static int pid_of(nng_pipe pipe)
+{
+    uint64_t pid = 0;
+    return nng_pipe_get_uint64(pipe, NNG_OPT_IPC_PEER_PID, &pid) == 0 ? (int)pid : 0;
+}
+
+int wire_peer_pid(wire *wire)
+{
+    if (!wire->peer_pid) {
+        uv_mutex_lock(&wire->lock);
+        nng_pipe pipe = {(uint32_t)wire->only_pipe};
+        uv_mutex_unlock(&wire->lock);
+        wire->peer_pid = pid_of(pipe);
+    }
+    return wire->peer_pid;
+}
+
+int wire_request_pid(const wire_request *request)
+{
+    return pid_of(((const slot *)request)->pipe);
 }
 
 size_t wire_peers(const wire *wire)

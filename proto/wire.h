@@ -43,6 +43,10 @@ void wire_close(wire *wire);
 
 size_t wire_peers(const wire *wire);
 
+/* The process id of the wire's first peer, and of the one that made a request; 0 if unknown. */
+int wire_peer_pid(wire *wire);
+int wire_request_pid(const wire_request *request);
+
 typedef enum wire_outcome {
     WIRE_ANSWERED,
     WIRE_UNREADABLE, /* an answer came, but `problem` says why it is not a value */

@@ -13,6 +13,7 @@ core_sources += files(
   'conversation/run.c',
   'conversation/schedule.c',
   'conversation/shared.c',
+  'conversation/state_calls.c',
   'conversation/states.c',
   'conversation/trace.c',
   'outbox/delivery.c',

@@ -6,6 +6,7 @@
 struct chat_methods {
     chat *const *chat;
     const char *name;
+    bool needs_pid; /* which costs a system call */
 };
 
 static void on_answer(void *context, const ndfc_value *answer, const char *error, const char *code)
@@ -19,10 +20,12 @@ static void on_answer(void *context, const ndfc_value *answer, const char *error
 static void ask(void *context, control_request *request, const ndfc_value *params)
 {
     const chat_methods *method = context;
-    if (*method->chat)
-        chat_ask(*method->chat, method->name, params, on_answer, request);
-    else
+    if (!*method->chat) {
         control_refuse_with_code(request, NDFC_CODE_AGAIN, "try again: the host is stopping");
+        return;
+    }
+    int pid = method->needs_pid ? control_request_pid(request) : 0;
+    chat_ask_from(*method->chat, pid, method->name, params, on_answer, request);
 }
 
 chat_methods *chat_methods_offer(control *control, chat *const *chat)
@@ -32,7 +35,8 @@ chat_methods *chat_methods_offer(control *control, chat *const *chat)
         count++;
     chat_methods *methods = ndfc_resize(NULL, count, sizeof *methods);
     for (size_t i = 0; i < count; i++) {
-        methods[i] = (chat_methods){chat, schema_methods[i].name};
+        const char *name = schema_methods[i].name;
+        methods[i] = (chat_methods){chat, name, chat_method_needs_pid(name)};
         if (chat_has_method(methods[i].name))
             control_add(control, methods[i].name, ask, &methods[i]);
     }

@@ -215,7 +215,7 @@ static void report(attempt *attempt, const char *cause, policy_action action)
         [POLICY_REPEAT] = "the call waits for it",
         [POLICY_UNREACHED] = "nothing was done",
         [POLICY_UNCERTAIN] = "it may have acted, so the call is not repeated",
-        [POLICY_UNAVOIDABLE] = "it is required, so the turn is given up",
+        [POLICY_UNAVOIDABLE] = "it is required, so the work in hand is given up",
     };
     member *member = attempt->handler->member;
     const char *event = schema_events[attempt->call.event].name;
@@ -308,6 +308,13 @@ void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *r
     char *safe = secret_redact(cause.text);
     handle_failure(attempt, outcome, safe);
     free(safe);
+}
+
+int64_t seam_called_us(const seam *seam, int pid)
+{
+    const attempt *attempt = seam->attempt;
+    bool in_flight = attempt && attempt->call.sent && !attempt->pause;
+    return in_flight && attempt->call.pid == pid ? attempt->sent_us : -1;
 }
 
 void seam_fill_take(seam *seam, const char *field, ndfc_value *value)

@@ -72,6 +72,9 @@ void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *p
  * event goes, as its upper side, to the owner of the tool or of the platform. */
 bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context);
 
+/* When the call that is in flight to this process was made, in ticks; or -1 if there is none. */
+int64_t seam_called_us(const seam *seam, int pid);
+
 bool seam_changed(const seam *seam, const char *field);
 
 /* For a default: sets the field unless a handler has. */

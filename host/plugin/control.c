@@ -51,6 +51,11 @@ static void release_batch(batch *batch)
     free(batch);
 }
 
+int control_request_pid(const control_request *request)
+{
+    return wire_request_pid(request->batch->frame_request);
+}
+
 void control_answer_take(control_request *request, ndfc_value *answer)
 {
     request->answer = NDFC_MAP({"ok", answer});

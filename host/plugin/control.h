@@ -23,6 +23,8 @@ void control_free(control *control);
 
 void control_add(control *control, const char *name, control_method *method, void *context);
 
+int control_request_pid(const control_request *request); /* of the asker; 0 if unknown */
+
 void control_answer_take(control_request *request, ndfc_value *answer);
 void control_refuse(control_request *request, const char *format, ...) NDFC_PRINTF(2, 3);
 

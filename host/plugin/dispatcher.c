@@ -263,6 +263,8 @@ static void send_frame(dispatcher *dispatcher, wire *wire)
     sent->sent_us = now_us(dispatcher);
     ndfc_value *frames = ndfc_list();
     add_calls(dispatcher, sent, frames);
+    for (pending_call *each = sent->calls; each; each = each->next)
+        each->call->pid = wire_peer_pid(wire);
     sent->call = wire_send(wire, sent->count > 1 ? frames : first->frame, on_answer, sent);
     ndfc_free(frames);
     clock_arm(dispatcher->clock, &sent->deadline, first->timeout_ms, on_deadline, sent);

@@ -6,6 +6,8 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
+#include "chat/conversation/trace.h"
+
 typedef struct comparison {
     const ndfc_value *recorded;
     ndfc_value *differences;
@@ -114,11 +116,11 @@ static bool compare_lines(const comparison *comparison, const ndfc_value *old,
     return true;
 }
 
-static ndfc_value *requests_of(const ndfc_value *trace, const char *kind)
+static ndfc_value *requests_of(const ndfc_value *trace, const char *kind, size_t first_step)
 {
     const ndfc_value *steps = ndfc_get(trace, "steps");
     ndfc_value *requests = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(steps); i++)
+    for (size_t i = first_step; i < ndfc_count(steps); i++)
         if (ndfc_is(ndfc_at(steps, i), "kind", kind))
             ndfc_push_take(requests, request_lines(ndfc_at(steps, i)));
     return requests;
@@ -128,8 +130,12 @@ static ndfc_value *requests_of(const ndfc_value *trace, const char *kind)
 static void compare_prompts(const comparison *comparison, const ndfc_value *replayed,
                             const char *kind)
 {
-    ndfc_value *old = requests_of(comparison->recorded, kind);
-    ndfc_value *new = requests_of(replayed, kind);
+    /* A restart loses the steps of intake, so they are compared only where both have them. */
+    size_t old_intake = (size_t)ndfc_get_int(comparison->recorded, TRACE_INTAKE_STEPS_KEY);
+    size_t new_intake = (size_t)ndfc_get_int(replayed, TRACE_INTAKE_STEPS_KEY);
+    bool skips = ndfc_has(comparison->recorded, TRACE_INTAKE_STEPS_KEY) && old_intake != new_intake;
+    ndfc_value *old = requests_of(comparison->recorded, kind, skips ? old_intake : 0);
+    ndfc_value *new = requests_of(replayed, kind, skips ? new_intake : 0);
     for (size_t i = 0; i < ndfc_count(old) && i < ndfc_count(new); i++)
         if (compare_lines(comparison, ndfc_at(old, i), ndfc_at(new, i)))
             break;

@@ -33,11 +33,13 @@ static void copy(const feed *feed, message_row *row)
         conversation->new_messages += row->origin == ORIGIN_LIVE;
 }
 
-bool feed_next(feed *feed, int64_t last_seq)
+bool feed_next(feed *feed, int64_t last_seq, bool wants_live)
 {
     message_row row = store_next_posted(feed->source, feed->source_id, feed->seq, last_seq);
-    if (!row.seq)
+    if (!row.seq || (row.origin == ORIGIN_LIVE && !wants_live)) {
+        message_row_clear(&row);
         return false;
+    }
     if (row.message)
         copy(feed, &row);
     feed->seq = row.seq;

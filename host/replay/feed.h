@@ -14,8 +14,9 @@ typedef struct feed {
     ndfc_value *intake;         /* what was recorded of that one's intake, or NULL */
 } feed;
 
-/* Copies the next message. False if there is none up to `last_seq`. */
-bool feed_next(feed *feed, int64_t last_seq);
+/* Copies the next message. False if there is none up to `last_seq`, or if it is a live one and
+ * `wants_live` is false. */
+bool feed_next(feed *feed, int64_t last_seq, bool wants_live);
 
 /* The seq of a recorded message, or 0. */
 int64_t feed_seq_of(const feed *feed, const char *id);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "chat/conversation/trace.h"
+
 struct model_call {
     recording *recording;
     ndfc_value *step; /* or NULL */
@@ -133,12 +135,9 @@ void recording_load(recorded_run *run, const ndfc_value *trace)
     ndfc_replace_take(&run->readings, ndfc_share(ndfc_get(trace, "readings")));
     ndfc_replace_take(&run->answers, trace ? ndfc_list() : NULL);
     const ndfc_value *steps = ndfc_get(trace, "steps");
-    int64_t intake_us = ndfc_get_int(trace, "intake_us");
-    for (size_t i = 0; i < ndfc_count(steps); i++) {
-        const ndfc_value *step = ndfc_at(steps, i);
-        if (ndfc_has(step, "task") && (!intake_us || ndfc_get_int(step, "at_us") >= intake_us))
-            ndfc_push(run->answers, step);
-    }
+    for (size_t i = (size_t)ndfc_get_int(trace, TRACE_INTAKE_STEPS_KEY); i < ndfc_count(steps); i++)
+        if (ndfc_has(ndfc_at(steps, i), "task"))
+            ndfc_push(run->answers, ndfc_at(steps, i));
 }
 
 void recording_play_side(recording *recording, const ndfc_value *trace)

@@ -40,8 +40,8 @@ static int64_t horizon_of(const ndfc_value *trace)
     return ndfc_get_int(trace, "horizon");
 }
 
-/* The last message that must be in before a side trace is played. A send is too short to be held,
- * so all that overlapped it goes first. */
+/* The last message that intake must have taken before a side trace is played. A send is never
+ * paused as a turn is, so all that overlapped it is played before it. */
 static int64_t needed_seq(const ndfc_value *side)
 {
     int64_t seq = ndfc_get_int(ndfc_last(ndfc_get(side, "overlaps")), "seq");
@@ -86,8 +86,8 @@ static bool read_ahead(rerun *rerun)
             rerun->turn = ndfc_share(trace);
         else if (kind != TRACE_OTHER)
             ndfc_push(rerun->sides, trace);
-        if (ndfc_has(trace, "pass") && !rerun->has_read_turn) {
-            rerun->lacks_start = ndfc_get_int(trace, "pass") > 2;
+        if (ndfc_has(trace, TRACE_TURN_NUMBER_KEY) && !rerun->has_read_turn) {
+            rerun->lacks_start = ndfc_get_int(trace, TRACE_TURN_NUMBER_KEY) > 2;
             rerun->has_read_turn = true;
         }
         ndfc_free(trace);
@@ -129,8 +129,8 @@ static const ndfc_value *find_replayed(rerun *rerun, trace_kind kind, const char
     return NULL;
 }
 
-/* What answers to a turn may be intake's trace, and the other way round, where the two set-ups
- * differ on whether to ignore a message. */
+/* The scratch trace to compare with. Where the two set-ups differ on whether to ignore a message,
+ * one has a turn's trace for it and the other has intake's. */
 static const ndfc_value *counterpart(rerun *rerun, const ndfc_value *recorded)
 {
     if (kind_of(recorded) == TRACE_SEND)
@@ -163,7 +163,7 @@ static void begin(rerun *rerun, lane lane, const ndfc_value *recorded)
 static void play(rerun *rerun, lane lane, const ndfc_value *trace)
 {
     conversation *conversation = rerun->feed.conversation;
-    const ndfc_value *packed_job = ndfc_get(trace, "errand");
+    const ndfc_value *packed_job = ndfc_get(trace, TRACE_JOB_KEY);
     job job = job_unpack(packed_job);
     if (packed_job && job_lane(&job) == lane)
         job_add_take(conversation, &job);
@@ -234,6 +234,20 @@ static bool skips_intake(const rerun *rerun, const ndfc_value *side)
            !rerun->feed.intake;
 }
 
+/* In store version 1, a retry and a send took no message in, however many were waiting. */
+static bool takes_messages_in(const ndfc_value *trace)
+{
+    return ndfc_has(trace, TRACE_INTAKE_STEPS_KEY) ||
+           !(ndfc_is(trace, "cause", cause_names[CAUSE_RETRY]) || kind_of(trace) == TRACE_SEND);
+}
+
+static bool feed_for(rerun *rerun, const ndfc_value *side)
+{
+    if (side)
+        return feed_next(&rerun->feed, needed_seq(side), takes_messages_in(side));
+    return rerun->turn && feed_next(&rerun->feed, rerun->last_seq, takes_messages_in(rerun->turn));
+}
+
 /* Does one thing, and returns whether there may be more. */
 static bool take_step(rerun *rerun)
 {
@@ -252,7 +266,7 @@ static bool take_step(rerun *rerun)
     if (conversation->jobs[LANE_INTAKE] ||
         (conversation->new_messages && !skips_intake(rerun, side))) {
         play_intake(rerun, side);
-    } else if (feed_next(&rerun->feed, side ? needed_seq(side) : rerun->last_seq)) {
+    } else if (feed_for(rerun, side)) {
         return true;
     } else if (side) {
         play_side(rerun, side);

@@ -2,7 +2,7 @@
 
 #include "store/sql.h"
 
-/* It selects `*` because a listing may read a file of version 1, which has no `counted`. */
+/* It selects `*` because a listing may read a file of version 1, which has no `early_calls`. */
 ndfc_value *store_conversation(store *store, const char *stream)
 {
     return sql_row(store, "SELECT * FROM conversations WHERE stream = ?", WITH(TEXT(stream)));
@@ -35,10 +35,10 @@ void store_touch_conversation(store *store, int64_t conversation)
               WITH(NOW(store), NUMBER(conversation)));
 }
 
-void store_set_counted(store *store, int64_t conversation, const ndfc_value *counted)
+void store_set_early_calls(store *store, int64_t conversation, const ndfc_value *early_calls)
 {
-    sql_write(store, "UPDATE conversations SET counted = ? WHERE id = ?",
-              WITH(VALUE(counted), NUMBER(conversation)));
+    sql_write(store, "UPDATE conversations SET early_calls = ? WHERE id = ?",
+              WITH(VALUE(early_calls), NUMBER(conversation)));
 }
 
 ndfc_value *store_unfinished_streams(store *store)

@@ -5,14 +5,14 @@
 
 #include "store/store.h"
 
-/* {id, chat_type, time, memory, counted}, or NULL. */
+/* {id, chat_type, time, memory, early_calls}, or NULL. */
 ndfc_value *store_conversation(store *store, const char *stream);
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
 void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
 void store_save_conversation(store *store, int64_t conversation, bool busy, int64_t kept_from,
                              const ndfc_value *memory);
 void store_touch_conversation(store *store, int64_t conversation); /* makes it the latest */
-void store_set_counted(store *store, int64_t conversation, const ndfc_value *counted);
+void store_set_early_calls(store *store, int64_t conversation, const ndfc_value *early_calls);
 
 /* The stream ids of those that may have something to do. */
 ndfc_value *store_unfinished_streams(store *store);

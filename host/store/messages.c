@@ -7,10 +7,11 @@
 
 #define SELECT_ROWS "SELECT seq, state, origin, time, body FROM messages"
 
-/* A query must repeat the partial index's own condition for SQLite to use it. */
-#define OPEN " INDEXED BY messages_open WHERE conversation = ? AND state IN ('new', 'unread')"
-#define NEW OPEN " AND state = 'new'"
-#define UNREAD OPEN " AND state = 'unread'"
+/* A query must repeat the partial index's own condition for SQLite to use it. That condition comes
+ * second, or SQLite would search by both its states and then sort. */
+#define OPEN " INDEXED BY messages_open WHERE conversation = ?"
+#define NEW OPEN " AND state = 'new' AND state IN ('new', 'unread')"
+#define UNREAD OPEN " AND state = 'unread' AND state IN ('new', 'unread')"
 
 /* Some platforms number what is sent apart from what is received, so the two may share an id. */
 #define OWN_MARK "char(31) || "
@@ -170,7 +171,9 @@ bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_va
 
 void store_edit_message(store *store, int64_t seq, const ndfc_value *message)
 {
-    sql_write(store, "UPDATE messages SET posted = coalesce(posted, body), body = ? WHERE seq = ?",
+    sql_write(store,
+              "UPDATE messages SET posted = coalesce(posted, body), body = ?1"
+              " WHERE seq = ?2 AND body != ?1",
               WITH(VALUE(message), NUMBER(seq)));
 }
 

@@ -84,7 +84,7 @@ static const char version_2[] =
     "CREATE INDEX jobs_in_order ON jobs (conversation, lane);"
 
     /* The calls whose changes to plugins' state were stored ahead of their work. */
-    "ALTER TABLE conversations ADD COLUMN counted BLOB;"
+    "ALTER TABLE conversations ADD COLUMN early_calls BLOB;"
 
     /* What a replay needs in order to take the message in again. */
     "ALTER TABLE messages ADD COLUMN intake BLOB;"

@@ -118,6 +118,51 @@ def test_lanes_that_overlapped_replay_with_no_difference(host, model):
     assert (result["turns"], result["differences"], result["notes"]) == (4, [], [])
 
 
+def test_a_restart_while_lanes_overlap_replays_with_no_difference(host, model):
+    model.script(Gate().hold(), say("first"), say("second"))
+    host.post(STREAM, "hello")
+    model.wait_requests(1)
+    host.post(STREAM, "meanwhile")
+    wait_until(lambda: counts(host).get("heard") == 2)
+    host.restart()
+    host.settle(STREAM)
+
+    result = replay(host)
+
+    assert host.ask("replies")[-1]["text"] == "first [asked=1 gated=1 heard=2 reviewed=1]"
+    assert (result["turns"], result["differences"]) == (2, [])
+
+
+MODERATOR = """
+from ndfc import Plugin, events
+plugin = Plugin("moderator")
+@plugin.on(events.OnMessageReceived, timeout_ms=60000)
+def check(call):
+    if call.message["text"] == "check me":
+        plugin.host_sync.complete(prompt="ok?", stream_id=call.stream_id, request_name="moderate")
+plugin.run()
+"""
+
+
+def test_intakes_model_call_is_traced_with_its_own_message(start_host, model, tmp_path):
+    (tmp_path / "moderator.py").write_text(MODERATOR)
+    config = f"[process.moderator]\ncommand = {sys.executable} {tmp_path / 'moderator.py'}\n"
+    host = start_host(config, defaults=True, env=ENV)
+    gate = Gate()
+    model.script(gate.hold(say("first")), text("fine"), say("second"))
+    host.post(STREAM, "hello")
+    model.wait_requests(1)
+    host.post(STREAM, "check me")
+    wait_until(lambda: host.ask("messages", stream_id=STREAM)[-1]["state"] == "unread")
+    gate.open()
+    host.settle(STREAM)
+
+    steps = [trace["steps"] for trace in host.ask("traces")]
+    asked = [[step["name"] for step in each if step["kind"] == "complete"] for each in steps]
+    assert asked == [["moderate"], []]
+    assert replay(host)["differences"] == []
+
+
 class Talk:
     """Numbered messages and sends in a few conversations. The model names what it answers, slowly
     enough for the other lanes to act meanwhile."""

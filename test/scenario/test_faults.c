@@ -13,12 +13,6 @@ static int fail_when_due(void *unused)
     return commits_before_failure-- == 0;
 }
 
-static void post_until_accepted(const ndfc_value *params)
-{
-    while (!is_answered("post", params))
-        pass_time(SECOND);
-}
-
 /* Gives whether the commit of this number came at all. */
 static bool fail_one_commit(int number)
 {
@@ -34,7 +28,7 @@ static bool fail_one_commit(int number)
     sql_write(world.store, "INSERT INTO records VALUES (99, 0, 'PASS', 0, '')", NULL);
     commits_before_failure = number;
     sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
-    post_until_accepted(posting(PRIVATE, "hello", NULL));
+    until_accepted("post", posting(PRIVATE, "hello", NULL));
     pass_time(MINUTE);
     sqlite3_commit_hook(world.store->database, NULL, NULL);
 

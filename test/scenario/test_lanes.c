@@ -1,17 +1,10 @@
 /* Intake, the turn and delivery, side by side. */
 #include "world.h"
 
-#include "store/sql.h"
-
 TestSuite(lanes, .fini = world_close);
 
 static const char pass[] = "{'decision': 'pass'}";
 static const char hang[] = "{'text': 'at last', 'delay_ms': 600000}";
-
-static void send_text(const char *text)
-{
-    ask_value("send", keep(NDFC_MAP({"stream_id", ndfc_text(GROUP)}, {"text", ndfc_text(text)})));
-}
 
 static const char *received(void)
 {
@@ -215,169 +208,82 @@ Test(lanes, work_that_always_crashes_a_required_plugin_holds_up_nothing_behind_i
     assert_said("fine|ok");
 }
 
-/* Plugins' state */
-
-static int64_t count_of(const char *plugin, const char *sender, const char *event)
+Test(lanes, commands_in_a_flood_do_not_starve_the_turn)
 {
-    const ndfc_value *params = keep(NDFC_MAP({"plugin", ndfc_text(plugin)}));
-    const ndfc_value *row = ndfc_find(ask_value("state", params), "sender_id", sender);
-    return ndfc_get_int(ndfc_get(row, "state"), event);
-}
-
-/* A plugin that counts its calls in every lane, with slow ones behind it, so that its changes are
- * unsaved while another lane needs them. */
-static void open_with_counter(void)
-{
-    static const char *const slow[] = {"on_message_received", "preprocess", "review_reply",
-                                       "on_message_sent"};
-    world_open("");
-    plugin_with("{'name': 'counter', 'state_version': 1, 'subscribe': ["
-                " {'event': 'on_message_received', 'weight': 200},"
-                " {'event': 'neo_default_chatter:preprocess', 'weight': 200},"
-                " {'event': 'before_llm_request', 'weight': 200},"
-                " {'event': 'review_reply', 'weight': 200},"
-                " {'event': 'on_message_sent', 'weight': 200}]}",
-                "{'decision': 'pass', 'counts': true, 'delay_ms': 3}", true);
-    for (size_t i = 0; i < NDFC_COUNT(slow); i++)
-        plugin(slow[i], "{'decision': 'pass', 'delay_ms': 17}");
-    plugin_with("{'name': 'adapter', 'platform': 't', 'idempotent': true}",
-                "{'decision': 'success', 'delay_ms': 5}", false);
-    for (int i = 0; i < 20; i++)
-        model_will("{'text': 'answer', 'delay_ms': 30}");
-}
-
-static void until_accepted(const char *method, const ndfc_value *params)
-{
-    while (!is_answered(method, params))
-        pass_time(SECOND);
-}
-
-/* Three messages and two sends, at times that make the lanes overlap. */
-static void talk_in_all_lanes(int64_t restart_ms)
-{
-    for (int64_t now_ms = 0; now_ms < 260; now_ms++) {
-        if (now_ms == 0 || now_ms == 22 || now_ms == 55)
-            until_accepted("post", posting(GROUP, "hello", NULL));
-        if (now_ms == 28 || now_ms == 75)
-            until_accepted("send", json("{'stream_id': 't:group', 'text': 'sent'}"));
-        if (now_ms == restart_ms)
-            world_restart(0);
-        pass_time(1);
+    world_open("[context]\nmax_unread = 5");
+    plugin("on_message_received", "{'decision': 'pass', 'delay_ms': 100}");
+    plugin("on_message_sent", pass);
+    for (int i = 0; i < 40; i++)
+        post(GROUP, "flood");
+    pass_time(50);
+    for (int i = 0; i < 30; i++) {
+        send_text("rolled");
+        pass_time(100);
     }
-    pass_time(MINUTE);
+    cr_assert_geq(ndfc_count(world.requests), 6);
 }
 
-static void assert_that_all_counts_once(const char *fault, int when)
-{
-    int64_t turns = (int64_t)ndfc_count(ask("records", "{'status': 'PASS'}"));
-    const struct {
-        const char *sender;
-        const char *event;
-        int64_t count;
-    } expected[] = {
-        {"", "on_message_received", 3},     {"u1", "on_message_received", 3},
-        {"", "preprocess", turns},          {"u1", "preprocess", turns},
-        {"", "before_llm_request", turns},  {"", "review_reply", turns + 2},
-        {"", "on_message_sent", turns + 2},
-    };
-    for (size_t i = 0; i < NDFC_COUNT(expected); i++) {
-        int64_t count = count_of("counter", expected[i].sender, expected[i].event);
-        cr_assert_eq(count, expected[i].count, "%s %d: %s counted %d times", fault, when,
-                     expected[i].event, (int)count);
-    }
-    cr_assert_eq((int64_t)ndfc_count(ask("replies", "{'state': 'sent'}")), turns + 2);
-    cr_assert_eq((int64_t)ndfc_count(ask("replies", "{}")), turns + 2);
-    static const char *const lines[] = {"(#m1)", "(#m2)", "(#m3)"};
-    for (size_t i = 0; i < NDFC_COUNT(lines); i++) {
-        assert_has(last_prompt(), lines[i]);
-        assert_lacks(strstr(last_prompt(), lines[i]) + 1, lines[i]);
-    }
-    cr_assert_eq(sql_number(world.store, "SELECT count(counted) FROM conversations", NULL), 0);
-}
-
-Test(lanes, a_restart_at_any_moment_counts_every_call_once)
-{
-    for (int restart_ms = -1; restart_ms < 260; restart_ms += 2) {
-        if (world.chat)
-            world_close();
-        open_with_counter();
-        talk_in_all_lanes(restart_ms);
-        assert_that_all_counts_once("with a restart at", restart_ms);
-    }
-}
-
-static int commits_before_failure;
-
-static int fail_when_due(void *unused)
-{
-    (void)unused;
-    return commits_before_failure-- == 0;
-}
-
-Test(lanes, whichever_commit_fails_every_call_counts_once)
-{
-    int number = 0;
-    for (commits_before_failure = -1; commits_before_failure < 0; number++) {
-        if (world.chat)
-            world_close();
-        open_with_counter();
-        commits_before_failure = number;
-        sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
-        talk_in_all_lanes(-1);
-        sqlite3_commit_hook(world.store->database, NULL, NULL);
-        assert_that_all_counts_once("with a failure of commit", number);
-    }
-    cr_assert_geq(number, 9);
-}
-
-Test(lanes, a_repeated_call_gets_the_state_that_it_had_the_first_time)
+Test(lanes, a_send_during_the_first_gate_is_read_once)
 {
     world_open("");
-    plugin_with("{'name': 'counter', 'state_version': 1, 'subscribe':"
-                " [{'event': 'on_message_received'}, {'event': 'before_llm_request'}]}",
-                "{'decision': 'pass', 'counts': true}", false);
-    model_will(hang);
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 1000}");
     post(GROUP, "first");
+    send_text("rolled");
+    pass_time(MINUTE);
     post(GROUP, "second");
-    cr_assert_eq(ndfc_get_int(ndfc_get(ndfc_at(world.calls, 2), "state"), "before_llm_request"), 1);
-    world_restart(0);
-    cr_assert(ndfc_is(ndfc_at(world.calls, 3), "event", "before_llm_request"));
-    cr_assert(ndfc_equal(ndfc_get(ndfc_at(world.calls, 3), "state"),
-                         ndfc_get(ndfc_at(world.calls, 1), "state")));
-    cr_assert_eq(count_of("counter", "", "before_llm_request"), 2);
-    cr_assert_eq(count_of("counter", "", "on_message_received"), 2);
+    pass_time(MINUTE);
+    assert_has(last_prompt(), "rolled");
+    assert_lacks(strstr(last_prompt(), "rolled") + 1, "rolled");
 }
 
-Test(lanes, only_a_plugin_with_state_gets_its_calls_one_at_a_time)
+Test(lanes, messages_that_come_during_the_gate_are_debounced_anew)
 {
-    static const char *const manifests[] = {
-        "{'name': 'p', 'subscribe': [{'event': 'on_message_received'}, {'event': 'review_reply'}]}",
-        "{'name': 'p', 'subscribe': [{'event': 'on_message_received'}, {'event': 'review_reply'}],"
-        " 'state_version': 1}",
-    };
-    for (size_t has_state = 0; has_state < 2; has_state++) {
-        if (world.chat)
-            world_close();
-        world_open("");
-        plugin_with(manifests[has_state], "{'decision': 'pass', 'delay_ms': 100}", false);
-        post(GROUP, "hello");
-        post(PRIVATE, "elsewhere");
-        send_text("sent");
-        cr_assert_eq(ndfc_count(world.calls), 3 - has_state);
-        pass_time(SECOND);
-        cr_assert_eq(ndfc_count(world.delivered), 3);
+    world_open("[reply]\ndebounce_ms = 1000");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 1500}");
+    for (size_t i = 0; i < 12; i++) {
+        post(GROUP, "typing");
+        pass_time(999);
+        cr_assert_eq(ndfc_count(calls_of("preprocess")), i);
+        pass_time(1201);
     }
 }
 
-Test(lanes, a_call_that_waits_for_its_state_goes_on_when_the_plugin_leaves)
+Test(lanes, an_image_is_described_once_although_its_turn_begins_again)
 {
-    world_open("");
-    plugin_with("{'name': 'p', 'state_version': 1, 'subscribe':"
-                " [{'event': 'on_message_received'}, {'event': 'review_reply'}]}",
-                "{'decision': 'pass', 'delay_ms': 100}", false);
-    post(GROUP, "hello");
-    send_text("sent");
-    hooks_leave(world.hooks, "p");
+    world_open("[reply]\ndebounce_ms = 100");
+    plugin("on_media_recognize", "{'decision': 'success', 'set': {'description': 'a cat'}}");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 1000}");
+    post_with(GROUP, "look", "{'images': [{}]}");
+    post(GROUP, "oops");
+    pass_time(500);
+    ask("recall", "{'stream_id': 't:group', 'message_id': 'm2'}");
     pass_time(SECOND);
-    assert_said("sent|ok");
+    world_restart(0);
+    pass_time(MINUTE);
+    cr_assert_eq(ndfc_count(calls_of("on_media_recognize")), 1);
+    assert_has(last_question(), "(a cat)");
+}
+
+static void ignore_answer(void *context, const ndfc_value *answer, const char *error,
+                          const char *code)
+{
+    (void)context, (void)answer, (void)error, (void)code;
+}
+
+Test(lanes, a_model_call_is_charged_to_the_run_that_waits_for_its_plugin)
+{
+    static const char *const senders[] = {[2] = "u2", [3] = "u1"};
+    world_open("");
+    plugin("on_message_received", "[{'decision': 'pass'}, {'decision': 'pass', 'delay_ms': 500}]");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 1000}");
+    plugin("after_complete", pass);
+    post(GROUP, "at the gate");
+    pass_time(10);
+    post_with(GROUP, "in intake", "{'sender_id': 'u2'}");
+    for (int pid = 2; pid <= 3; pid++) {
+        chat_ask_from(world.chat, pid, "complete", json("{'stream_id': 't:group', 'prompt': '?'}"),
+                      ignore_answer, NULL);
+        pass_time(0);
+        cr_assert(ndfc_is(ndfc_last(calls_of("after_complete")), "sender_id", senders[pid]));
+    }
 }

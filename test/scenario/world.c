@@ -149,6 +149,18 @@ void post(const char *stream, const char *text)
     post_with(stream, text, NULL);
 }
 
+void send_text(const char *text)
+{
+    until_accepted("send", keep(NDFC_MAP({"stream_id", ndfc_text(GROUP)}, {"text", ndfc_text(text)},
+                                         {"chat_type", ndfc_text("group")})));
+}
+
+void until_accepted(const char *method, const ndfc_value *params)
+{
+    while (!is_answered(method, params))
+        pass_time(SECOND);
+}
+
 const ndfc_value *last_trace(void)
 {
     return ndfc_at(ask("traces", "{'limit': 1}"), 0);

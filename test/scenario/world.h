@@ -47,6 +47,8 @@ bool is_answered(const char *method, const ndfc_value *params); /* may do either
 const ndfc_value *posting(const char *stream, const char *text, const char *fields);
 void post(const char *stream, const char *text);
 void post_with(const char *stream, const char *text, const char *fields);
+void send_text(const char *text); /* in GROUP */
+void until_accepted(const char *method, const ndfc_value *params);
 
 const ndfc_value *last_trace(void);
 const char *said(void);  /* all that was delivered, joined by | */
@@ -63,13 +65,18 @@ const ndfc_value *last_messages(void);
 const char *last_question(void); /* the text of the last user message */
 const char *last_prompt(void);   /* all the messages, as JSON */
 
-/* A plugin that always gives this reply; a list gives its items in turn, and then the last again.
+/* Plugins get the process ids 1, 2 and so on, the world's adapter first.
+ *
+ * A plugin that always gives this reply; a list gives its items in turn, and then the last again.
  * A reply may also hold `delay_ms`, or `fault`: "crash", "late" or "absent". With `counts`, it
  * counts the calls of each event in both its states. */
 void plugin_with(const char *manifest, const char *replies, bool required);
 void plugin(const char *event, const char *replies); /* at weight 100, named as the event */
 void plugins_close(void);
 const ndfc_value *calls_of(const char *event); /* their params */
+
+/* What the plugin named `counter` has stored for this sender, or with "" for the conversation. */
+int64_t count_of(const char *sender, const char *event);
 
 #define assert_has(text, piece) cr_assert(strstr(text, piece), "no \"%s\" in: %s", piece, text)
 #define assert_lacks(text, piece) cr_assert(!strstr(text, piece), "\"%s\" in: %s", piece, text)

@@ -71,6 +71,7 @@ static void send_call(void *context, hook_call *call)
         reply = with_counts(call, reply);
     check_call(call);
     call->sent = outcome_of(reply) != HOOK_ABSENT;
+    call->pid = (int)(plugin - plugins) + 1;
     if (call->sent)
         ndfc_push(world.calls, call->frame);
     if (call->sent && call->event == EVENT_DELIVER)
@@ -124,4 +125,10 @@ const ndfc_value *calls_of(const char *event)
         if (ndfc_is(ndfc_at(world.calls, i), "event", schema_events[schema_event(event)].name))
             ndfc_push(params, ndfc_get(ndfc_at(world.calls, i), "params"));
     return keep(params);
+}
+
+int64_t count_of(const char *sender, const char *event)
+{
+    const ndfc_value *row = ndfc_find(ask("state", "{'plugin': 'counter'}"), "sender_id", sender);
+    return ndfc_get_int(ndfc_get(row, "state"), event);
 }

@@ -14,6 +14,7 @@ typedef struct arrival {
     int64_t seq;
     ndfc_value *steps;
     int64_t tokens;
+    bool collected;
     struct arrival *prev, *next;
 } arrival;
 
@@ -37,6 +38,11 @@ void arrivals_add_note_take(arrivals *arrivals, char *note)
     free(note);
 }
 
+bool arrivals_are_waiting(const arrivals *arrivals)
+{
+    return arrivals->list && !arrivals->list->prev->collected;
+}
+
 int64_t arrivals_collect(arrivals *arrivals, int64_t limit, trace *trace)
 {
     int64_t last_seq = 0;
@@ -44,6 +50,7 @@ int64_t arrivals_collect(arrivals *arrivals, int64_t limit, trace *trace)
     for (; each && each->seq <= trace->horizon && limit > 0; each = each->next, limit--) {
         trace_add_intake(trace, each->steps);
         trace->tokens += each->tokens;
+        each->collected = true;
         each->tokens = 0;
         ndfc_replace_take(&each->steps, NULL);
         last_seq = each->seq;

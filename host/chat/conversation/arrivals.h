@@ -18,6 +18,9 @@ typedef struct arrivals {
 void arrivals_add(arrivals *arrivals, int64_t seq, const trace *intake);
 void arrivals_add_note_take(arrivals *arrivals, char *note);
 
+/* Whether there is any that the turn under way has not collected. */
+bool arrivals_are_waiting(const arrivals *arrivals);
+
 /* Moves the steps of the next `limit`, up to the trace's horizon, to the start of that trace.
  * Returns the last one's seq, or 0. They stay in the queue until they are removed. */
 int64_t arrivals_collect(arrivals *arrivals, int64_t limit, trace *trace);

@@ -11,6 +11,7 @@
 static const packed_field session_fields[] = {
     PACKED("passes", session, turns),
     PACKED("seen_seq", session, seen_seq),
+    PACKED("described_seq", session, described_seq),
     PACKED("asked_seq", session, asked_seq),
     PACKED("shown_seq", session, shown_seq),
     PACKED("brief", session, brief),
@@ -50,7 +51,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
     unpack(&conversation->session, session_fields, ndfc_get(memory, "session"));
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));
-    conversation->states.counted = ndfc_copy(ndfc_get(row, "counted"));
+    state_cache_restore(&conversation->states, ndfc_get(row, "early_calls"));
 
     /* If it was saved in what is now the future, the clock has been set back since. */
     int64_t ahead_ms = ndfc_get_int(row, "time") - clock_now_ms(conversation->chat->clock);

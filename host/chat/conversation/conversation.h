@@ -13,10 +13,11 @@
 /* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
  * milliseconds, or 0 for none. */
 typedef struct session {
-    int64_t turns;     /* traced so far */
-    int64_t seen_seq;  /* the last message that a turn has collected */
-    int64_t asked_seq; /* the last message that the gate was asked about */
-    int64_t shown_seq; /* the last message that the model was shown */
+    int64_t turns;         /* traced so far */
+    int64_t seen_seq;      /* the last message that a turn has collected */
+    int64_t described_seq; /* the last message whose images have been described */
+    int64_t asked_seq;     /* the last message that the gate was asked about */
+    int64_t shown_seq;     /* the last message that the model was shown */
 
     int64_t brief; /* the blob of its system prompt and tools; 0 between sessions */
     int64_t briefed_ms;
@@ -34,7 +35,7 @@ typedef struct session {
 /* How far the reply at the head of the outbox has come. */
 typedef enum delivery_stage {
     DELIVERY_NONE,
-    DELIVERY_TYPING,  /* the pause before a part, or between two batches of expired replies */
+    DELIVERY_PAUSING, /* before a part, or between two lots of replies that expire */
     DELIVERY_SENDING, /* marked as `sending`, and perhaps with the adapter */
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;
@@ -54,12 +55,12 @@ struct conversation {
 
     /* Intake */
     int64_t new_messages; /* stored, and not yet taken in */
-    int64_t batch;        /* how many of them the next turn waits for */
-    bool batch_ended;
-    int64_t first_post_ms; /* since the backlog was last empty, for debouncing */
+    bool in_batch;
+    int64_t batch_left;    /* how many runs of the batch have yet to begin */
+    int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;
-    int64_t rate_second; /* and how many were posted in it */
-    int64_t rate_posts;
+    int64_t rate_second; /* the latest second in which anything was posted */
+    int64_t rate_posts;  /* how many posts that second has had */
 
     /* The turn */
     session session;

@@ -132,10 +132,10 @@ seam *machine_seam(run *run, event_id event)
     return NULL;
 }
 
-bool machine_awaits_plugin(const run *run)
+int64_t machine_called_us(const run *run, int pid)
 {
     const machine *machine = &run->machine;
-    return machine->depth && machine->frames[machine->depth - 1].seam.attempt;
+    return machine->depth ? seam_called_us(&machine->frames[machine->depth - 1].seam, pid) : -1;
 }
 
 void machine_unwind(run *run)

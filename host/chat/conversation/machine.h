@@ -65,7 +65,8 @@ void machine_wake(void *run);
 /* The innermost open seam of this event, or NULL. */
 seam *machine_seam(run *run, event_id event);
 
-bool machine_awaits_plugin(const run *run);
+/* As seam_called_us, for the call that the run waits for. */
+int64_t machine_called_us(const run *run, int pid);
 
 /* Closes every seam, and withdraws a call that is in flight. */
 void machine_unwind(run *run);

@@ -64,6 +64,8 @@ void run_open(run *run, work_id work)
         .supply = supply,
     };
     states_begin(&run->states, run->conversation, work, &run->scope);
+    if (run->kind->lane != LANE_INTAKE)
+        run->states.trace = &run->trace;
 }
 
 int64_t run_horizon(const run *run, const ndfc_value *recorded)
@@ -79,7 +81,7 @@ int64_t run_horizon(const run *run, const ndfc_value *recorded)
     return horizon;
 }
 
-void run_focus(run *run, const ndfc_value *message, int64_t now_ms)
+void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms)
 {
     ndfc_replace_take(&run->scope.common, conversation_common(run->conversation, message, now_ms));
 }
@@ -95,6 +97,9 @@ ndfc_value *run_history(const run *run)
     ndfc_value *earlier = ndfc_list();
     for (size_t i = 0; i < rows.count; i++) {
         const ndfc_value *message = rows.items[i].message;
+        /* The next turn reads this one, as history that the model has missed. */
+        if (rows.items[i].seq > run->trace.horizon && message_is_scripted(message))
+            continue;
         if (message_from_bot(message) || !ndfc_find(unreads, FIELD_ID, message_id(message)))
             ndfc_push(earlier, message);
     }
@@ -102,13 +107,6 @@ ndfc_value *run_history(const run *run)
     ndfc_free(earlier);
     message_rows_clear(&rows);
     return latest;
-}
-
-void run_write_trace_take(const run *run, const ndfc_value *messages, ndfc_value *more)
-{
-    if (run->states.overlaps)
-        ndfc_set(more, "overlaps", run->states.overlaps);
-    trace_write_take(&run->trace, messages, run->subject.persona, more);
 }
 
 static void committed(void *context, const char *error)
@@ -148,17 +146,17 @@ void run_ask_model_take(run *run, const char *kind, const model_request *request
     machine_wait(run);
 }
 
-run *run_behind_request(const conversation *conversation)
+run *run_behind_request(const conversation *conversation, int pid)
 {
-    static const lane likeliest_first[] = {LANE_TURN, LANE_INTAKE, LANE_DELIVERY};
-    run *completing = NULL;
-    for (size_t i = 0; i < LANE_COUNT; i++) {
-        run *run = conversation->runs[likeliest_first[i]];
-        if (!run || !machine_awaits_plugin(run))
-            continue;
-        if (!run->completing)
-            return run;
-        completing = completing ? completing : run;
+    run *found = conversation->runs[LANE_TURN];
+    int64_t latest_us = -1;
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        run *run = conversation->runs[lane];
+        int64_t called_us = run ? machine_called_us(run, pid) : -1;
+        if (called_us > latest_us) {
+            found = run;
+            latest_us = called_us;
+        }
     }
-    return completing ? completing : conversation->runs[LANE_TURN];
+    return found;
 }

@@ -12,9 +12,9 @@
  *
  * What a run does stays in memory until a checkpoint stores all of it in one callback, and so in
  * one transaction. After a crash, the work since the last checkpoint is done again from the start.
- * Intake and `send` have one checkpoint, at their end. A turn also has one before each model
- * request, between tool calls, and before a call with effects, which is marked so that it is never
- * made again.
+ * Intake and `send` have one checkpoint, at their end. A turn also has one after it has described a
+ * message's images, before each model request, between tool calls, and before a call with effects,
+ * which is marked so that it is never made again.
  *
  * Plugins' state
  *
@@ -22,13 +22,14 @@
  * rules make every change count exactly once.
  *
  * First, the calls that carry one plugin's state for one conversation go one at a time (seam.c).
- * Each is given what the last one left, whichever lane that came from.
+ * Each is given what the last one left, whichever lane that came from. So a slow handler of such a
+ * plugin makes the other lanes wait, if they need that plugin too.
  *
  * Second, a change belongs to its run's next checkpoint, but another lane may need it sooner: the
  * gate has changed a state and now waits for a model, say, while intake goes on. Waiting would tie
  * the lanes together. Storing the change alone would count it twice if the run were done again. So
- * it is stored early with a list of the calls that made it (states.c). If the run is done again,
- * those calls get the state that they had the first time, and the state that they return is
+ * it is stored early with a list of the calls that made it (state_calls.h). If the run is done
+ * again, those calls get the state that they had the first time, and the state that they return is
  * discarded. The checkpoint deletes the list. */
 #ifndef HOST_CHAT_CONVERSATION_RUN_H
 #define HOST_CHAT_CONVERSATION_RUN_H
@@ -68,7 +69,6 @@ struct run {
     machine machine;
     bool over;        /* set by its last step; the machine then frees it */
     bool has_effects; /* its last checkpoint says that a call with effects may be running */
-    bool completing;  /* the plugin that it waits for has asked for `complete` */
 
     job job;
     subject subject;
@@ -104,13 +104,10 @@ void run_open(run *run, work_id work);
 int64_t run_horizon(const run *run, const ndfc_value *recorded);
 
 /* Makes this message's sender the one that events are about. `message` may be NULL. */
-void run_focus(run *run, const ndfc_value *message, int64_t now_ms);
+void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms);
 
 /* The latest history before its unread messages. */
 ndfc_value *run_history(const run *run);
-
-/* Stores its trace, which is about `messages`. `more` is a map of further fields. */
-void run_write_trace_take(const run *run, const ndfc_value *messages, ndfc_value *more);
 
 /* These two make the run wait. The model call is traced as a step of this kind. */
 void run_await_commit(run *run);
@@ -118,7 +115,8 @@ void run_ask_model_take(run *run, const char *kind, const model_request *request
                         ndfc_value *prompt,
                         void (*answered)(struct run *run, const model_answer *answer));
 
-/* The run on whose behalf a plugin most likely asks the host, or NULL. Requests do not say. */
-run *run_behind_request(const conversation *conversation);
+/* The run on whose behalf this process asks the host: the one that called it last and still waits
+ * for it, or else the turn. It may be NULL. */
+run *run_behind_request(const conversation *conversation, int pid);
 
 #endif

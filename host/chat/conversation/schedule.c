@@ -26,18 +26,24 @@ static void begin(conversation *conversation, lane lane)
 
 /* Intake */
 
-/* Messages that were posted together belong in one turn, so a turn waits for the batch that intake
- * is working on. It gets its chance between batches, so a flood cannot starve it. */
-static void open_batch(conversation *conversation)
+/* Messages that were posted together belong in one turn, so intake works in batches, and no turn
+ * begins during one. The turn gets its chance after each, so a flood cannot starve it. */
+static void advance_intake(conversation *conversation)
 {
-    int64_t size =
-        conversation->batch ? conversation->batch : conversation->chat->config->context.max_unread;
-    conversation->batch = lesser(size, conversation->new_messages);
-}
-
-static bool intake_has_work(const conversation *conversation)
-{
-    return conversation->batch || conversation->jobs[LANE_INTAKE];
+    int64_t jobs = conversation->jobs[LANE_INTAKE];
+    bool has_work = jobs || conversation->new_messages;
+    if (conversation->in_batch && !(has_work && conversation->batch_left)) {
+        conversation->in_batch = false;
+        if (has_work)
+            conversation_schedule(conversation);
+    } else if (has_work) {
+        int64_t most = conversation->chat->config->context.max_unread;
+        if (!conversation->in_batch)
+            conversation->batch_left = jobs + lesser(conversation->new_messages, most);
+        conversation->in_batch = true;
+        conversation->batch_left--;
+        begin(conversation, LANE_INTAKE);
+    }
 }
 
 /* The turn */
@@ -48,7 +54,7 @@ static int64_t turn_due_ms(const conversation *conversation)
     int64_t debounce_ms = conversation->chat->config->reply.debounce_ms;
     if (conversation->parked_turn)
         return session->retry_ms;
-    if (conversation->runs[LANE_INTAKE] || intake_has_work(conversation))
+    if (conversation->in_batch)
         return never;
     if (conversation->jobs[LANE_TURN])
         return 0;
@@ -126,18 +132,14 @@ static void advance(conversation *conversation, int64_t now_ms)
     if (!conversation->runs[LANE_DELIVERY] && conversation->jobs[LANE_DELIVERY])
         begin(conversation, LANE_DELIVERY);
 
-    if (!conversation->batch_ended)
-        open_batch(conversation);
-    conversation->batch_ended = false;
+    if (!conversation->runs[LANE_INTAKE])
+        advance_intake(conversation);
     if (!conversation->runs[LANE_TURN])
         advance_turn(conversation, now_ms);
 
-    open_batch(conversation);
-    if (!conversation->runs[LANE_INTAKE] && intake_has_work(conversation))
-        begin(conversation, LANE_INTAKE);
-
     state_cache_trim(&conversation->states, conversation->runs[LANE_TURN] ? STATES_FOR_A_TURN : 0);
-    if (!conversation->list) /* or a run has ended already, and it is scheduled again */
+    bool is_scheduled_again = conversation->list != NULL;
+    if (!is_scheduled_again)
         rest(conversation);
 }
 

@@ -25,6 +25,11 @@ char *chat_phrase_with(const chat *chat, const char *key, const char *name, cons
     return text;
 }
 
+bool message_is_scripted(const ndfc_value *message)
+{
+    return ndfc_get_bool(message_extra(message), EXTRA_SCRIPTED);
+}
+
 const char *optional_text(const ndfc_value *map, const char *key)
 {
     const char *text = ndfc_get_text(map, key);

@@ -107,6 +107,10 @@ int64_t chat_duration_ms(double seconds, int64_t most_ms);
 const char *chat_phrase(const chat *chat, const char *key);
 char *chat_phrase_with(const chat *chat, const char *key, const char *name, const char *value);
 
+/* Whether this message of the bot's is one that the model did not write. Its `extra` says so. */
+#define EXTRA_SCRIPTED "scripted"
+bool message_is_scripted(const ndfc_value *message);
+
 /* The text under this key, or NULL where it is absent or empty. */
 const char *optional_text(const ndfc_value *map, const char *key);
 

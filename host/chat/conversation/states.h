@@ -3,50 +3,39 @@
 #ifndef HOST_CHAT_CONVERSATION_STATES_H
 #define HOST_CHAT_CONVERSATION_STATES_H
 
-#include "chat/conversation/shared.h"
+#include "chat/conversation/state_calls.h"
+#include "chat/conversation/trace.h"
 #include "hook/seam.h"
 
 /* One for each conversation. Start from {0}. */
 typedef struct state_cache {
     struct plugin_state *states;
+    state_call *calls; /* of all unfinished work */
     seam_queue queue;
 
-    /* For each piece of unfinished work, the calls whose changes are stored already. It is a copy
-     * of the conversation's column of that name, and nearly always NULL. */
-    ndfc_value *counted;
-
-    /* How often the lanes beside the turn have changed a state, and the last message that did. */
-    int64_t side_changes;
-    int64_t side_seq;
+    /* How often intake and delivery have changed a state, and the last message for which they did.
+     */
+    int64_t other_changes;
+    int64_t other_seq;
 } state_cache;
 
-/* Names a piece of work, in a way that holds across a restart. */
-typedef struct work_id {
-    enum {
-        WORK_TURN,
-        WORK_MESSAGE,
-        WORK_JOB,
-        WORK_REPLY,
-    } kind;
-    int64_t number;
-} work_id;
-
-/* What one piece of work has done to the states since it was last stored. */
+/* One run's use of the states. */
 typedef struct state_changes {
-    conversation *conversation; /* NULL once they are dropped */
+    conversation *conversation; /* NULL once its changes are dropped */
     work_id work;
-    int64_t seq; /* of intake's message; 0 in the other lanes */
-    struct state_call *calls;
-    struct state_call *current;
+    int64_t seq;         /* of intake's message; 0 in the other lanes */
+    state_call *current; /* the latest call */
 
-    /* For a replay: where the other lanes changed a state under this run. */
-    ndfc_value *overlaps;
-    int64_t side_changes;
+    trace *trace;          /* in which overlaps are noted, or NULL */
+    int64_t other_changes; /* the cache's count, as of the last overlap */
 } state_changes;
 
 /* Makes the scope's calls carry state. */
 void states_begin(state_changes *changes, conversation *conversation, work_id work,
                   seam_scope *scope);
+
+/* For a turn that was interrupted: intake may have gone on, up to this message, unnoted. */
+void states_assume_overlap(state_changes *changes, int64_t seq);
 
 /* Stores the changes. Call it in the callback that stores the work itself. */
 void states_save(state_changes *changes);
@@ -54,11 +43,13 @@ void states_save(state_changes *changes);
 /* Undoes what is not stored, so that the work can be done again. */
 void states_drop(state_changes *changes);
 
-/* Call it for work that will never be done again. */
+/* Call it for work that no run has in hand, and that will never be done again. */
 void states_abandon(conversation *conversation, work_id work);
 
-/* Empties the states that match. NULL matches any. */
-void state_cache_forget(state_cache *cache, const char *plugin, const char *sender);
+/* Empties the states that match, and every copy of them. NULL matches any. */
+void states_forget(conversation *conversation, const char *plugin, const char *sender);
+
+void state_cache_restore(state_cache *cache, const ndfc_value *early_calls);
 
 /* Lets go of the states that the store holds too, if the cache has more than `most`. */
 void state_cache_trim(state_cache *cache, size_t most);

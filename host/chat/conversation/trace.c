@@ -35,6 +35,8 @@ const packed_field trace_fields[] = {
     PACKED("errand", trace, job),
     PACKED("readings", trace, readings),
     PACKED("refreshed", trace, refreshed),
+    PACKED("overlaps", trace, overlaps),
+    PACKED("intake_steps", trace, intake_steps),
     PACKED("intake_us", trace, intake_us),
     {0},
 };
@@ -91,6 +93,7 @@ void trace_add_intake(trace *trace, const ndfc_value *steps)
         ndfc_set_take(step, "at_us", ndfc_int(trace->intake_us + at_us));
         ndfc_push_take(trace->steps, step);
     }
+    trace->intake_steps += (int64_t)ndfc_count(steps);
     trace->intake_us += length_us;
     trace->began_us -= length_us;
 }
@@ -189,8 +192,11 @@ void trace_write_take(const trace *trace, const ndfc_value *messages, const char
     ndfc_set_take(body, "seed", ndfc_int(trace->seed));
     ndfc_set_take(body, "horizon", ndfc_int(trace->horizon));
     ndfc_set(body, "readings", trace->readings);
-    ndfc_set(body, "errand", trace->job);
+    ndfc_set(body, TRACE_JOB_KEY, trace->job);
     ndfc_set_take(body, "refreshed", ndfc_bool(trace->refreshed));
+    ndfc_set_take(body, TRACE_INTAKE_STEPS_KEY, ndfc_int(trace->intake_steps));
+    if (trace->overlaps)
+        ndfc_set(body, "overlaps", trace->overlaps);
     if (trace->intake_us)
         ndfc_set_take(body, "intake_us", ndfc_int(trace->intake_us));
     ndfc_set_all(body, more);

@@ -37,8 +37,15 @@ typedef struct trace {
     ndfc_value *job;
     ndfc_value *readings; /* of counters */
     bool refreshed;
-    int64_t intake_us; /* the time of the steps that came from intake */
+    ndfc_value *overlaps; /* [{event, nth, seq, time_ms}]: where another lane had changed a state */
+    int64_t intake_steps; /* how many of its first steps came from intake */
+    int64_t intake_us;    /* and how long those took */
 } trace;
+
+/* Keys of a stored trace that a replay reads. They are part of the store's format. */
+#define TRACE_JOB_KEY "errand"
+#define TRACE_TURN_NUMBER_KEY "pass"
+#define TRACE_INTAKE_STEPS_KEY "intake_steps" /* which a trace of store version 1 lacks */
 
 /* What a checkpoint stores of it. */
 extern const packed_field trace_fields[];

@@ -93,11 +93,11 @@ static const char *why_too_old(const chat *chat, const ndfc_value *posted, int64
 
 static void note_new_message(conversation *conversation, int64_t now_ms)
 {
-    if (!conversation_backlog(conversation)) {
+    if (!conversation->new_messages && !arrivals_are_waiting(&conversation->arrivals)) {
         conversation->first_post_ms = now_ms;
         /* What was ignored before a pause has nothing to do with the turn that follows. */
         if (now_ms - conversation->last_post_ms >= conversation->chat->config->reply.debounce_ms)
-            arrivals_clear(&conversation->arrivals);
+            ndfc_replace_take(&conversation->arrivals.notes, NULL);
     }
     conversation->last_post_ms = now_ms;
     conversation->new_messages++;
@@ -167,14 +167,24 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
             admit_under_reused_id(conversation, message, now_ms));
 }
 
+static bool is_in_hand(const conversation *conversation, int64_t seq)
+{
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        const run *run = conversation->runs[lane];
+        if (run && run->states.work.kind == WORK_MESSAGE && run->states.work.number == seq)
+            return true;
+    }
+    return false;
+}
+
 void inbox_recall(conversation *conversation, const message_row *row)
 {
     run *turn = conversation->runs[LANE_TURN];
     store_recall_message(conversation->chat->store, row->seq);
-    if (row->state == MESSAGE_NEW) {
+    if (row->state == MESSAGE_NEW)
         conversation->new_messages -= conversation->new_messages > 0;
+    if (!is_in_hand(conversation, row->seq))
         states_abandon(conversation, (work_id){WORK_MESSAGE, row->seq});
-    }
     arrivals_remove(&conversation->arrivals, row->seq, row->seq);
     if (turn && ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)))
         turn->subject.has_recalled = true;

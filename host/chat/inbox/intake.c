@@ -94,7 +94,7 @@ static void explain_silence(run *run)
     conversation *conversation = run->conversation;
     const ndfc_value *message = intake->changed ? intake->changed : intake->row.message;
     ndfc_value *messages = NDFC_LIST(ndfc_share(message));
-    run_write_trace_take(run, messages, NDFC_MAP({"intake", ndfc_bool(true)}));
+    trace_write_take(&run->trace, messages, "", NDFC_MAP({"intake", ndfc_bool(true)}));
     store_touch_conversation(run->chat->store, conversation->id);
     arrivals_add_note_take(&conversation->arrivals,
                            ndfc_format("About #%s: %s", message_id(message), run->trace.reason));
@@ -113,8 +113,6 @@ static void store_message_and_state(run *run, seam *seam)
                       intake->changed, recording);
     ndfc_free(recording);
     run->over = true;
-    if (conversation->batch)
-        conversation->batch_ended = --conversation->batch == 0;
     if (!taken) { /* It has been recalled meanwhile. */
         states_abandon(conversation, run->states.work);
         return;
@@ -144,7 +142,7 @@ static void give_up(run *run, const char *problem)
         finish_sent(run, NULL);
         return;
     }
-    trace_decide(&run->trace, OUTCOME_FAILED, "The turn was given up: %s", problem);
+    trace_decide(&run->trace, OUTCOME_FAILED, "The message was given up: %s", problem);
     store_set_record(run->chat->store, run->intake->row.seq, RECORD_STATUS_FAIL, 0, problem);
     store_message_and_state(run, NULL);
 }
@@ -161,7 +159,7 @@ static void begin_sent(run *run, uint64_t seed)
     trace_open(&run->trace, dice_mix(seed, (uint64_t)job->seq), NULL);
     run_open(run, (work_id){WORK_JOB, job->id});
     run->states.seq = job->seq;
-    run_focus(run, job->trigger, job->sent_ms);
+    run_set_sender(run, job->trigger, job->sent_ms);
     machine_start(run, sent_steps);
 }
 
@@ -174,7 +172,7 @@ static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
     run->trace.horizon = row->seq;
     run_open(run, (work_id){WORK_MESSAGE, row->seq});
     run->states.seq = row->seq;
-    run_focus(run, row->message, row->time_ms);
+    run_set_sender(run, row->message, row->time_ms);
     machine_start(run, message_steps);
 }
 

@@ -7,10 +7,8 @@
 static void begin_record(request *request, const model_request *asked)
 {
     const conversation *conversation = conversation_in_memory(request->chat, asked->stream_id);
-    run *run = conversation ? run_behind_request(conversation) : NULL;
+    run *run = conversation ? run_behind_request(conversation, request->pid) : NULL;
     request->lane = run ? run->kind->lane : LANE_TURN;
-    if (run)
-        run->completing = true;
     ndfc_value *step = ndfc_map();
     trace_describe_request_take(step, asked, trace_bounded(asked->messages));
     request->kept = NDFC_MAP({FIELD_STREAM_ID, ndfc_text(asked->stream_id)}, {"step", step});
@@ -30,7 +28,6 @@ static void end_record(const request *request, const model_answer *answer)
         ndfc_set_all(step, begun);
         ndfc_set_take(step, "at_us", ndfc_int(request->began_us - run->trace.began_us));
         trace_describe_answer(&run->trace, step, answer);
-        run->completing = false;
     }
     if (answer->usage && hooks_want(chat->hooks, EVENT_AFTER_COMPLETE))
         notification_send_take(conversation, EVENT_AFTER_COMPLETE, run ? run->scope.common : NULL,

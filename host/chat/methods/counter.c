@@ -20,10 +20,10 @@ static ndfc_value *read_counter(chat *chat, const char *key, const char *once)
                     {"repeated", ndfc_bool(once && store_has_hit(chat->store, key, once))});
 }
 
-static void record_reading(const chat *chat, const char *stream, const ndfc_value *reading)
+static void record_reading(const request *request, const char *stream, const ndfc_value *reading)
 {
-    const conversation *conversation = conversation_in_memory(chat, stream);
-    run *run = conversation ? run_behind_request(conversation) : NULL;
+    const conversation *conversation = conversation_in_memory(request->chat, stream);
+    run *run = conversation ? run_behind_request(conversation, request->pid) : NULL;
     if (!run || ndfc_count(run->trace.readings) >= MAX_READINGS)
         return;
     if (!run->trace.readings)
@@ -61,7 +61,7 @@ void method_count(request *request, const ndfc_value *params)
     ndfc_value *reading = read_counter(request->chat, key, once);
     int64_t total = ndfc_get_int(reading, "total");
     bool repeated = ndfc_get_bool(reading, "repeated");
-    record_reading(request->chat, ndfc_get_text(params, FIELD_STREAM_ID), reading);
+    record_reading(request, ndfc_get_text(params, FIELD_STREAM_ID), reading);
     ndfc_free(reading);
 
     bool allowed = repeated || total + (amount ? amount : 1) <= limit;

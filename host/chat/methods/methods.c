@@ -103,7 +103,7 @@ static void method_forget(request *request, const ndfc_value *params)
     }
     for (conversation *each = chat->conversations; each; each = each->hh.next)
         if (!stream || strcmp(each->stream, stream) == 0)
-            state_cache_forget(&each->states, plugin, sender);
+            states_forget(each, plugin, sender);
     int64_t count = store_forget(chat->store, plugin, stream, sender);
     request_answer_when_stored_take(request, NDFC_MAP({"count", ndfc_int(count)}));
 }
@@ -131,10 +131,16 @@ bool chat_has_method(const char *method)
     return find(method) || report_has_method(method);
 }
 
-void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
-              void *context)
+bool chat_method_needs_pid(const char *method)
+{
+    return find(method) == method_complete || find(method) == method_count;
+}
+
+void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,
+                   chat_answered *answered, void *context)
 {
     request *request = request_new(chat, answered, context);
+    request->pid = pid;
     if (ndfc_size(ndfc_get(params, FIELD_KEY)) + ndfc_size(ndfc_get(params, FIELD_ONCE)) >
         MAX_KEY_SIZE) {
         request_refuse(request, "the key is over the limit of %d bytes", MAX_KEY_SIZE);
@@ -145,4 +151,10 @@ void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_ans
         handler(request, params);
     else
         report_answer(request, method, params);
+}
+
+void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
+              void *context)
+{
+    chat_ask_from(chat, 0, method, params, answered, context);
 }

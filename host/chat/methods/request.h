@@ -11,6 +11,7 @@ struct request {
     chat *chat;
     chat_answered *answered;
     void *context;
+    int pid; /* of the process that asks, or 0 */
 
     ndfc_value *kept; /* its answer until that is stored, or what a model call needs afterwards */
     store_waiter *waiter;

@@ -258,13 +258,13 @@ void delivery_advance(conversation *conversation)
     *delivery = (struct delivery){conversation, row, reply_unpack(row.body)};
     conversation->delivery = delivery;
     int64_t typing_ms = chat_duration_ms(delivery->reply.delay_ms / SECOND_MS, MAX_TYPING_MS);
-    if (stale) { /* the loop serves others before the rest expire */
-        conversation->delivery_stage = DELIVERY_TYPING;
+    if (stale) { /* The loop serves others before the rest expire. */
+        conversation->delivery_stage = DELIVERY_PAUSING;
         clock_arm(chat->clock, &delivery->pause, 1, waited, delivery);
     } else if (row.due_ms) {
         wait_for(delivery, row.due_ms - clock_now_ms(chat->clock));
     } else if (typing_ms && !row.attempts) {
-        conversation->delivery_stage = DELIVERY_TYPING;
+        conversation->delivery_stage = DELIVERY_PAUSING;
         clock_arm(chat->clock, &delivery->pause, typing_ms, claim, delivery);
     } else {
         claim(delivery);

@@ -48,17 +48,12 @@ ndfc_value *outbox_message_of(const reply *reply, const char *reply_id, const ch
         NDFC_MAP({FIELD_REPLY_ID, ndfc_text(reply_id)}, {FIELD_PART, ndfc_int(reply->part)},
                  {FIELD_PARTS, ndfc_int(reply->part_count ? reply->part_count : 1)}, {"to", to},
                  {"trigger_id", ndfc_share(ndfc_get(trigger, FIELD_ID))},
-                 {"scripted", ndfc_bool(reply->scripted)});
+                 {EXTRA_SCRIPTED, ndfc_bool(reply->scripted)});
     return NDFC_MAP(
         {FIELD_ID, ndfc_text(*platform_id ? platform_id : reply_id)},
         {FIELD_SENDER_ID, ndfc_text("bot")}, {FIELD_SENDER_NAME, ndfc_text(reply->persona)},
         {FIELD_TEXT, ndfc_text(reply->text)}, {FIELD_TIME, ndfc_float((double)now_ms / SECOND_MS)},
         {FIELD_FROM_BOT, ndfc_bool(true)}, {FIELD_EXTRA, extra});
-}
-
-bool outbox_was_scripted(const ndfc_value *message)
-{
-    return ndfc_get_bool(message_extra(message), "scripted");
 }
 
 static int64_t add_own_message(const conversation *conversation, const message_row *row)

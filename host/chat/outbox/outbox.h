@@ -14,9 +14,6 @@ void outbox_queue(conversation *conversation, const reply *reply);
 ndfc_value *outbox_message_of(const reply *reply, const char *reply_id, const char *platform_id,
                               int64_t now_ms);
 
-/* Whether that message came from a reply that the model did not write. */
-bool outbox_was_scripted(const ndfc_value *message);
-
 /* Adds that message to the history, and leaves intake a job to tell plugins of it. */
 void outbox_add_to_history(conversation *conversation, const message_row *row);
 

@@ -21,7 +21,7 @@ static void propose_text(run *run, seam *seam)
 
 static void finish(run *run)
 {
-    run_write_trace_take(run, NULL, ndfc_map());
+    trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
     states_save(&run->states);
     review_save(run);
     job_finish(run->conversation, &run->job);
@@ -79,6 +79,6 @@ void send_begin(conversation *conversation, const ndfc_value *recorded)
     seed = dice_mix(dice_mix(seed, (uint64_t)run->trace.horizon), (uint64_t)conversation->sends++);
     trace_open(&run->trace, seed, recorded);
     run_open(run, (work_id){WORK_JOB, run->job.id});
-    run_focus(run, NULL, run->trace.began_ms);
+    run_set_sender(run, NULL, run->trace.began_ms);
     machine_start(run, send_steps);
 }

@@ -6,11 +6,11 @@
 #include <ndfc/json.h>
 
 #include "base/log.h"
-#include "chat/outbox/outbox.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/window.h"
 #include "store/conversations.h"
+#include "store/messages.h"
 
 static const double history_share = 0.25;
 
@@ -157,7 +157,7 @@ static ndfc_value *missed_history(const run *run)
     ndfc_value *missed = ndfc_list();
     for (size_t i = 0; i < rows.count; i++) {
         const message_row *row = &rows.items[i];
-        bool seen = row->origin == ORIGIN_OWN ? !outbox_was_scripted(row->message)
+        bool seen = row->origin == ORIGIN_OWN ? !message_is_scripted(row->message)
                                               : row->seq == run->subject.seq;
         if (!seen && row->seq <= horizon)
             ndfc_push(missed, row->message);

@@ -198,7 +198,7 @@ const step question_steps[] = {
     {0},
 };
 
-static void clear_makings(question *question)
+static void clear_pieces(question *question)
 {
     ndfc_replace_take(&question->lines, NULL);
     ndfc_replace_take(&question->reminders, NULL);
@@ -217,11 +217,11 @@ void question_install(run *run)
                      NDFC_MAP({"role", ndfc_text("user")},
                               {"content", ndfc_text(*lasting ? lasting : in_place_of_nothing)}));
     free(lasting);
-    clear_makings(question);
+    clear_pieces(question);
 }
 
 void question_clear(question *question)
 {
-    clear_makings(question);
+    clear_pieces(question);
     packed_clear(question, question_fields);
 }

@@ -32,12 +32,12 @@ static void send_text(run *run)
 {
     char *text = text_argument(run, "content");
     if (!*text) {
-        call_settle(run, "result_empty", NULL);
+        call_conclude(run, "result_empty", NULL);
         run->tools->call.must_read = true;
     } else if (strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
-        call_settle(run, "result_dropped", NULL);
+        call_conclude(run, "result_dropped", NULL);
     } else if (run->review->sent + run->review->drafted >= run->chat->config->reply.max_sends) {
-        call_settle(run, "result_too_many", NULL);
+        call_conclude(run, "result_too_many", NULL);
     } else {
         char *reply_to = text_argument(run, "reply_to");
         char *at = text_argument(run, "at");
@@ -57,7 +57,7 @@ void actions_report(run *run, const seam *seam)
         [VERDICT_RETRY] = "result_retry",
         [VERDICT_DROP] = "result_dropped",
     };
-    call_settle(run, phrases[run->review->verdict], NULL);
+    call_conclude(run, phrases[run->review->verdict], NULL);
     run->tools->call.repeatable = run->review->rejection != NULL;
 }
 
@@ -66,7 +66,7 @@ static void pass_and_wait(run *run)
     run->tools->pause.passed = true;
     run->tools->pause.wait_seconds = number_argument(run, "seconds", 0);
     run->tools->call.kind = RESULT_KIND_PASS;
-    call_settle(run, "result_pass", NULL);
+    call_conclude(run, "result_pass", NULL);
 }
 
 static void stop_conversation(run *run)
@@ -75,7 +75,7 @@ static void stop_conversation(run *run)
     run->tools->pause.stop_minutes =
         number_argument(run, "minutes", run->chat->config->chatter.default_stop_minutes);
     run->tools->call.kind = RESULT_KIND_STOP;
-    call_settle(run, "result_stop", NULL);
+    call_conclude(run, "result_stop", NULL);
 }
 
 /* The phrases NAME and NAME_PARAMETER describe them. */

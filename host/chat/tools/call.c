@@ -30,12 +30,12 @@ static void prepare(run *run, seam *seam)
         .began_us = trace_elapsed_us(&run->trace),
     };
     if (tools->running) {
-        call_settle_uncertain(run, "The host stopped while it was running.");
+        call_conclude_uncertain(run, "The host stopped while it was running.");
     } else if (run->review->rejection) {
-        call_settle(run, "result_skipped", NULL);
+        call_conclude(run, "result_skipped", NULL);
         tools->call.repeatable = true;
     } else if (ndfc_get(call, FIELD_ERROR)) {
-        call_settle(run, "result_arguments", tool_call_error(call));
+        call_conclude(run, "result_arguments", tool_call_error(call));
         tools->call.must_read = tools->call.repeatable = true;
     }
 }
@@ -62,7 +62,7 @@ static void take_duplicate(run *run, const seam *seam)
     bool waits = strcmp(call_name(run), "pass_and_wait") == 0 && !run->tools->pause.passed;
     if (!ndfc_get_bool(seam->params, FIELD_IS_DUPLICATE) || (waits && !seam->acted))
         return;
-    call_settle(run, "result_duplicate", NULL);
+    call_conclude(run, "result_duplicate", NULL);
     run->tools->call.kind = RESULT_KIND_DUPLICATE;
     run->tools->call.repeatable = true;
 }
@@ -88,8 +88,9 @@ static void check_senders(run *run, seam *seam)
         allowed = allowed && is_listed(senders, platform, ndfc_at(run->subject.unreads, i));
     if (allowed)
         return;
-    call_settle(run, "result_denied",
-                "Only listed senders may ask for this tool, and someone else wrote in this turn.");
+    call_conclude(
+        run, "result_denied",
+        "Only listed senders may ask for this tool, and someone else wrote in this turn.");
     run->tools->call.must_read = true;
 }
 

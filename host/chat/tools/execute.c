@@ -34,9 +34,9 @@ static void check_known(run *run, seam *seam)
     const char *name = call_name(run);
     bool runnable =
         schema_is_action(name) || hooks_have_tool(run->chat->hooks, name) || run->chat->replayer;
-    run->tools->call.settled = outer && seam_changed(outer, FIELD_RESULTS);
-    if (!run->tools->call.settled && (!run->tools->call.tool || !runnable)) {
-        call_settle(run, "result_unknown", NULL);
+    run->tools->call.concluded = outer && seam_changed(outer, FIELD_RESULTS);
+    if (!run->tools->call.concluded && (!run->tools->call.tool || !runnable)) {
+        call_conclude(run, "result_unknown", NULL);
         run->tools->call.must_read = true;
     }
 }
@@ -73,7 +73,7 @@ static void take_permission(run *run, const seam *seam)
         count_use(run);
         return;
     }
-    call_settle(run, "result_denied", reason);
+    call_conclude(run, "result_denied", reason);
     free(run->review->dropped);
     run->review->dropped = ndfc_format("%s denied %s%s%s", seam->decided_by, call_name(run),
                                        *reason ? ": " : ".", reason);
@@ -99,13 +99,13 @@ static void use_recorded_result(run *run, seam *seam)
     (void)seam;
     const ndfc_value *step = recorded_step(run, true);
     if (!step) {
-        call_settle(run, "result_failed", "The recording has no result for this call.");
+        call_conclude(run, "result_failed", "The recording has no result for this call.");
         return;
     }
     run->tools->call.result =
         ndfc_share(ndfc_get(step, ndfc_has(step, "returned") ? "returned" : "result"));
     run->tools->call.must_read = ndfc_get_bool(step, "must_read");
-    run->tools->call.settled = true;
+    run->tools->call.concluded = true;
 }
 
 static ndfc_value *address_owner(run *run)
@@ -118,9 +118,9 @@ static void take_owner_result(run *run, const seam *seam)
 {
     run->tools->call.result = ndfc_share(ndfc_get(seam->params, FIELD_RESULT));
     if (seam->failure == SEAM_UNCERTAIN)
-        call_settle_uncertain(run, seam->problem);
+        call_conclude_uncertain(run, seam->problem);
     else if (seam->failure)
-        call_settle(run, "result_failed", seam->problem);
+        call_conclude(run, "result_failed", seam->problem);
     run->tools->call.must_read |= seam->failure != SEAM_SOUND;
     run->tools->call.returned = ndfc_share(run->tools->call.result);
 }
@@ -147,7 +147,7 @@ static void take_result(run *run, const seam *seam)
     ndfc_replace_take(&run->tools->call.result, ndfc_share(ndfc_get(seam->params, FIELD_RESULT)));
 }
 
-static void hand_up(run *run, seam *seam)
+static void fill_results(run *run, seam *seam)
 {
     (void)seam;
     struct seam *outer = machine_seam(run, EVENT_RUN_TOOL_CALL);
@@ -170,7 +170,7 @@ static const step default_steps[] = {
     {"show an action's result", ran_action, .event = EVENT_AFTER_ACTION_CALL, show_result,
      .resume = take_result},
     {"or a tool's", ran_tool, .event = EVENT_AFTER_TOOL_CALL, show_result, .resume = take_result},
-    {"hand it up", .act = hand_up},
+    {"give run_tool_call the result", .act = fill_results},
     {0},
 };
 
@@ -200,10 +200,10 @@ static ndfc_value *propose_run(run *run)
 
 static void take_results(run *run, const seam *seam)
 {
-    bool by_default = run->tools->call.settled || run->tools->call.ran;
+    bool by_default = run->tools->call.concluded || run->tools->call.ran;
     run->tools->call.replaced = !run->tools->call.ran && (seam->acted || seam->failure);
     if (seam->failure && !by_default)
-        call_settle_uncertain(run, seam->problem);
+        call_conclude_uncertain(run, seam->problem);
     else
         ndfc_replace_take(&run->tools->call.result,
                           ndfc_share(ndfc_at(ndfc_get(seam->params, FIELD_RESULTS), 0)));

@@ -44,17 +44,17 @@ const char *call_name(const run *run)
     return tool_call_name(call_current(run));
 }
 
-void call_settle(run *run, const char *phrase, const char *detail)
+void call_conclude(run *run, const char *phrase, const char *detail)
 {
     char *text = chat_phrase_with(run->chat, phrase, "detail", detail ? detail : "");
     ndfc_replace_take(&run->tools->call.result, ndfc_text_take(ndfc_text_trim(text)));
-    run->tools->call.settled = true;
+    run->tools->call.concluded = true;
     free(text);
 }
 
-void call_settle_uncertain(run *run, const char *problem)
+void call_conclude_uncertain(run *run, const char *problem)
 {
-    call_settle(run, "result_uncertain", problem);
+    call_conclude(run, "result_uncertain", problem);
     run->tools->call.must_read = true;
     /* A built-in action is stored whole or not at all, so it is safe to make again. */
     run->tools->call.repeatable = schema_is_action(call_name(run));
@@ -62,7 +62,7 @@ void call_settle_uncertain(run *run, const char *problem)
 
 bool call_is_open(const run *run)
 {
-    return !run->tools->call.settled;
+    return !run->tools->call.concluded;
 }
 
 static ndfc_value *signature(const ndfc_value *call)

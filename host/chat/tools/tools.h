@@ -11,7 +11,7 @@ typedef struct call_state {
     ndfc_value *result;
     ndfc_value *returned; /* by the plugin that ran it, before any other saw it */
     result_kind kind;
-    bool settled; /* it has its result, and nothing more is to run */
+    bool concluded; /* it has its result, and nothing more is to run */
     bool ran;
     bool replaced; /* by a handler of run_tool_call */
     bool must_read;
@@ -51,8 +51,8 @@ ndfc_value *call_signatures(const run *run);
 
 /* These give the current call its result: a phrase of the host's, or that its outcome is unknown.
  */
-void call_settle(run *run, const char *phrase, const char *detail);
-void call_settle_uncertain(run *run, const char *problem);
+void call_conclude(run *run, const char *phrase, const char *detail);
+void call_conclude_uncertain(run *run, const char *problem);
 
 /* Adds the result to the context, and moves to the next call. */
 void call_answer(run *run, const char *text);

@@ -32,13 +32,18 @@ static const ndfc_value *current_image(const run *run)
     return ndfc_at(message_images(current_row(run)->message), run->turn->collection.image_index);
 }
 
+static bool needs_describing(const run *run, const message_row *row)
+{
+    return has_arrived(run, row) && row->seq > run->conversation->session.described_seq;
+}
+
 /* Moves on to the next image that needs a description, or else past the last row. */
 static void find_image(run *run)
 {
     collection *collection = &run->turn->collection;
     if (run->chat->config->chatter.native_multimodal)
         collection->row_index = collection->rows.count;
-    while (current_row(run) && !(has_arrived(run, current_row(run)) && current_image(run))) {
+    while (current_row(run) && !(needs_describing(run, current_row(run)) && current_image(run))) {
         collection->row_index++;
         collection->image_index = 0;
     }
@@ -54,7 +59,8 @@ static ndfc_value *present_image(run *run)
     const message_row *row = current_row(run);
     ndfc_value *image = ndfc_copy(current_image(run));
     run->turn->collection.has_waited = true;
-    run_focus(run, row->message, row->time_ms);
+    run->states.work = (work_id){WORK_MESSAGE, row->seq};
+    run_set_sender(run, row->message, row->time_ms);
     if (hooks_handle(run->chat->hooks, EVENT_ON_MEDIA_RECOGNIZE))
         ndfc_set_take(image, FIELD_DATA, store_blob(run->chat->store, image_ref(image)));
     return NDFC_MAP({FIELD_IMAGE, image}, {FIELD_DESCRIPTION, ndfc_text(image_description(image))});
@@ -86,18 +92,28 @@ static void ask_vision(run *run, seam *seam)
     ndfc_free(messages);
 }
 
-/* A description is stored at once, so that a turn that begins again does not pay for it twice. */
+/* Describing a message's images is a piece of work with a checkpoint of its own, so that a turn
+ * that begins again does not repeat it. */
+static void save_descriptions(run *run, const message_row *row)
+{
+    store_edit_message(run->chat->store, row->seq, row->message);
+    states_save(&run->states);
+    run->states.work = (work_id){WORK_TURN};
+    run->conversation->session.described_seq = row->seq;
+    conversation_save(run->conversation, NULL);
+}
+
 static void take_description(run *run, const seam *seam)
 {
     collection *collection = &run->turn->collection;
     message_row *row = current_row(run);
     const char *description = optional_text(seam->params, FIELD_DESCRIPTION);
-    if (description) {
+    if (description)
         ndfc_replace_take(&row->message, images_with_description(
                                              row->message, collection->image_index, description));
-        store_edit_message(run->chat->store, row->seq, row->message);
-    }
     collection->image_index++;
+    if (!current_image(run))
+        save_descriptions(run, row);
     find_image(run);
 }
 
@@ -168,7 +184,7 @@ static void choose_messages(run *run, seam *seam)
     else
         choose_unreads(run);
     message_rows_clear(&collection->rows);
-    turn_focus(run);
+    turn_set_sender(run);
 }
 
 const step collection_steps[] = {

@@ -27,8 +27,8 @@ extern const step collection_steps[];
  * must be followed by a checkpoint. */
 void collection_save(run *run);
 
-/* After a failure: has collection_save put aside the message that caused it, or else all of them.
- */
+/* Chooses what a turn that is given up flushes: the message whose image it was describing, or else
+ * all of its messages. */
 void collection_give_up(run *run);
 
 void collection_clear(collection *collection);

@@ -37,7 +37,8 @@ static void write_trace(run *run)
                                      ? collection->arrived
                                      : run->subject.unreads;
     int64_t number = ++run->conversation->session.turns;
-    run_write_trace_take(run, messages, NDFC_MAP({"pass", ndfc_int(number)}));
+    trace_write_take(&run->trace, messages, run->subject.persona,
+                     NDFC_MAP({TRACE_TURN_NUMBER_KEY, ndfc_int(number)}));
 }
 
 /* Finishing */
@@ -155,8 +156,10 @@ static void restart_trace(trace *trace)
     ndfc_replace_take(&trace->replies, NULL);
     ndfc_replace_take(&trace->readings, NULL);
     ndfc_replace_take(&trace->job, NULL);
+    ndfc_replace_take(&trace->overlaps, NULL);
     trace->cause = CAUSE_RETRY;
     trace->tokens = 0;
+    trace->intake_steps = 0;
     trace->intake_us = 0;
     trace->refreshed = false;
 }

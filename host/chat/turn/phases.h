@@ -66,7 +66,7 @@ void turn_go(run *run, phase phase);
 void turn_checkpoint(run *run);
 
 /* Makes events be about the sender whom the turn answers. */
-void turn_focus(run *run);
+void turn_set_sender(run *run);
 
 /* From model_turn.c */
 void generation_clear(generation *generation);

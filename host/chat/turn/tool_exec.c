@@ -32,7 +32,7 @@ static void take_trigger(run *run, const seam *seam)
                       hook_without_images(ndfc_get(seam->params, FIELD_TRIGGER)));
     subject->trigger_chosen = subject->trigger && seam_changed(seam, FIELD_TRIGGER);
     if (was_chosen || subject->trigger_chosen)
-        turn_focus(run);
+        turn_set_sender(run);
 }
 
 static bool has_call(const run *run)

@@ -132,11 +132,11 @@ const step transition_steps[] = {
 
 /* The lane */
 
-void turn_focus(run *run)
+void turn_set_sender(run *run)
 {
     const subject *subject = &run->subject;
-    run_focus(run, subject->trigger_chosen ? subject->trigger : ndfc_last(subject->unreads),
-              run->trace.began_ms);
+    run_set_sender(run, subject->trigger_chosen ? subject->trigger : ndfc_last(subject->unreads),
+                   run->trace.began_ms);
 }
 
 static ndfc_value *supply(run *run, const char *field)
@@ -231,6 +231,8 @@ void turn_begin(conversation *conversation, const ndfc_value *recorded)
     else
         start_afresh(run, recorded);
     run_open(run, (work_id){WORK_TURN});
-    turn_focus(run);
+    if (parked && ndfc_count(run->trace.steps))
+        states_assume_overlap(&run->states, run_horizon(run, NULL));
+    turn_set_sender(run);
     machine_start(run, parked ? steps_of(run->turn->phase) : wait_user_steps);
 }

@@ -69,7 +69,7 @@ static void take_unreads(run *run, const seam *seam)
         refuse(run, seam, "left no message in fetch_unreads");
     } else if (seam_changed(seam, FIELD_MESSAGES)) {
         ndfc_replace_take(&run->subject.unreads, hook_without_images(messages));
-        turn_focus(run);
+        turn_set_sender(run);
     }
 }
 
