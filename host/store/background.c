@@ -21,6 +21,7 @@ typedef struct store_queue {
     store_waiter *waiting;
     store_waiter *commit;  /* after which the next one starts */
     store_waiter *running; /* a list of one, or of none if that was cancelled */
+    bool has_checkpoint;   /* waiting or running */
 
     /* While `query` is set, the fields below it are the worker's. */
     const store_query *query;
@@ -151,16 +152,27 @@ static int pages_logged(store *store, bool reset)
     return pages;
 }
 
-bool store_pause_for_checkpoint(store *store)
+static void end_checkpoint(void *queue, const ndfc_value *answer, const char *error, bool again)
 {
-    static const store_query checkpoint = {STORE_CHECKPOINTS, make_checkpoint};
-    const store_queue *queue = queue_of(store, STORE_CHECKPOINTS);
-    if (queue->waiting || queue->query)
+    (void)answer, (void)error, (void)again;
+    ((store_queue *)queue)->has_checkpoint = false;
+}
+
+bool store_pause_for_checkpoint(store *store, store_queue_id id)
+{
+    static const store_query checkpoints[] = {
+        [STORE_LISTINGS] = {STORE_LISTINGS, make_checkpoint},
+        [STORE_TOTALS] = {STORE_TOTALS, make_checkpoint},
+        [STORE_CHECKPOINTS] = {STORE_CHECKPOINTS, make_checkpoint},
+    };
+    store_queue *queue = queue_of(store, id);
+    if (queue->has_checkpoint)
         return true;
     if (!store->worker || pages_logged(store, false) < CHECKPOINT_PAGES)
         return false;
     pages_logged(store, true);
-    store_read(store, &checkpoint, NULL, NULL, NULL);
+    queue->has_checkpoint = true;
+    store_read(store, &checkpoints[id], NULL, end_checkpoint, queue);
     return true;
 }
 

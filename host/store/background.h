@@ -43,7 +43,10 @@ store_waiter *store_read(store *store, const store_query *query, const ndfc_valu
                          store_answered *answered, void *context);
 
 /* For a bulk writer, which must pause while this is true. It has the log copied into the file on
- * the worker, before it is so long that a commit would do that on the loop thread. */
-bool store_pause_for_checkpoint(store *store);
+ * the worker, before it is so long that a commit would do that on the loop thread.
+ *
+ * Nothing that was written after a running query began can be copied. So a writer that can wait
+ * takes its turn in STORE_LISTINGS, and one that a conversation waits for in STORE_CHECKPOINTS. */
+bool store_pause_for_checkpoint(store *store, store_queue_id id);
 
 #endif

@@ -73,7 +73,7 @@ static int64_t apply(store *store, sweep *sweep, const ndfc_value *rows)
 
 bool store_sweep(store *store, sweep *sweep)
 {
-    if (store_pause_for_checkpoint(store))
+    if (store_pause_for_checkpoint(store, STORE_LISTINGS))
         return true;
     const stage *stage = &stages[sweep->stage];
     const int64_t limits[] = {sweep->queued_before_ms, sweep->records_before_ms,

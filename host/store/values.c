@@ -66,7 +66,7 @@ static bool has_expired_hits(store *store, int64_t now_ms)
 bool store_expire_hits(store *store)
 {
     int64_t now_ms = clock_now_ms(store->clock);
-    if (store->hits_are_behind && store_pause_for_checkpoint(store))
+    if (store->hits_are_behind && store_pause_for_checkpoint(store, STORE_CHECKPOINTS))
         return false;
     store->hits_are_behind = false;
     store_begin(store); /* or each read before the hit would take the file's locks anew */

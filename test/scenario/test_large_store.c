@@ -338,3 +338,28 @@ Test(large_store, pictures_go_one_at_a_time_and_the_loop_makes_no_checkpoint_for
     cr_expect_gt(longest_log, PICTURE_PAGES / 2);
     cr_expect_lt(longest_log, checkpoint_length);
 }
+
+Test(large_store, the_loop_makes_no_checkpoint_for_a_sweep_beside_a_slow_listing)
+{
+    const ndfc_value *listing = NULL;
+    open_on_disk("");
+    pass_to_next_sweep();
+    execute("PRAGMA secure_delete = true;" EACH
+            "INSERT INTO blobs (hash, time, body) SELECT i, 0, zeroblob(5000000) FROM n LIMIT 10");
+    int64_t checkpoint_length = watch_log_length();
+    worker_delay_ms = 5 * SECOND;
+    chat_ask(world.chat, "replies", json("{}"), keep_answer, &listing);
+    pass_time(0);
+    worker_delay_ms = 0;
+
+    /* This worker reads only at the end of its delay, so a second reader holds the snapshot. */
+    store *reader = store_open_reading(world.store->path, world.clock, NULL);
+    sqlite3_exec(reader->database, "BEGIN; SELECT count(*) FROM replies", NULL, NULL, NULL);
+    pass_time(5 * SECOND - 1);
+    store_close(reader);
+
+    pass_time(5 * SECOND);
+    cr_expect_eq(ndfc_count(listing), 1);
+    cr_expect_eq(number("SELECT count(*) FROM blobs WHERE time = 0"), 0);
+    cr_expect_lt(longest_log, checkpoint_length);
+}
