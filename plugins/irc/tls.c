@@ -28,8 +28,8 @@ tls_trust *tls_trust_new(const char *ca_file, ndfc_error *error)
     /* As libcurl does, trust a listed certificate even if it is not a root. */
     X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(trust), X509_V_FLAG_PARTIAL_CHAIN);
     const char *file = *ca_file ? ca_file : route_ca_file();
-    if ((!file || SSL_CTX_load_verify_locations(trust, file, NULL)) &&
-        (*ca_file || SSL_CTX_set_default_verify_paths(trust)))
+    if (file ? SSL_CTX_load_verify_locations(trust, file, NULL)
+             : SSL_CTX_set_default_verify_paths(trust))
         return trust;
     ndfc_fail(error, "cannot read certificates from %s %s: %s",
               *ca_file ? "ca_file" : "SSL_CERT_FILE", file ? file : "(not set)", library_reason());

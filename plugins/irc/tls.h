@@ -8,8 +8,7 @@
 typedef struct ssl_ctx_st tls_trust;
 typedef struct ssl_st tls;
 
-/* Trusts the certificates in `ca_file`, or if it is "", the system's and those that
- * proto/net/route.h names. */
+/* Trusts the certificates in `ca_file`, or if it is "", those that proto/net/route.h names. */
 tls_trust *tls_trust_new(const char *ca_file, ndfc_error *error);
 void tls_trust_free(tls_trust *trust);
 

@@ -10,7 +10,7 @@ const char *route_proxy(const char *url);
  * URL does not parse. libcurl must be loaded. */
 char *route_host(const char *url);
 
-/* The file of certificates to trust beside the system's, or NULL. Each certificate in it is
+/* The file of certificates to trust in place of the system's, or NULL. Each certificate in it is
  * trusted, whether or not it is a root. */
 const char *route_ca_file(void);
 

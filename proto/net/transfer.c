@@ -37,12 +37,12 @@ static void set_certificates(CURL *easy)
 {
     const char *file = route_ca_file();
     if (file) {
-        /* The system's folder of certificates stays trusted beside the file. */
         libcurl.easy_setopt(easy, CURLOPT_CAINFO, file);
         libcurl.easy_setopt(easy, CURLOPT_PROXY_CAINFO, file);
-    } else if (libcurl.version_info(CURLVERSION_NOW)->cainfo) {
-        /* The system's bundle is enough. While the folder is set too, libcurl reads the whole
-         * bundle again for every connection. */
+    }
+    /* While a folder is set too, libcurl trusts it as well, and reads the whole file again for
+     * every connection. */
+    if (file || libcurl.version_info(CURLVERSION_NOW)->cainfo) {
         libcurl.easy_setopt(easy, CURLOPT_CAPATH, NULL);
         libcurl.easy_setopt(easy, CURLOPT_PROXY_CAPATH, NULL);
     }

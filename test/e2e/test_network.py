@@ -165,13 +165,13 @@ def test_irc_trusts_a_ca_or_the_certificate_that_it_issued(
 
 
 @pytest.mark.skipif(not NGIRCD, reason="needs Debian's ngircd")
-def test_ssl_cert_file_leaves_the_systems_certificates_trusted(
+def test_ssl_cert_file_takes_the_place_of_the_systems_certificates(
     stack, start_host, authority, tmp_path
 ):
     """The test's authority stands in for the system's folder, in a mount namespace."""
     (tmp_path / "other").mkdir()
     (system := tmp_path / "system").mkdir()
-    (system / "ca.pem").write_text(authority.ca.read_text())
+    (system / "ca-certificates.crt").write_text(authority.ca.read_text())
     subprocess.run(["openssl", "rehash", system], check=True)
     mount = 'mount --bind "$0" /etc/ssl/certs && exec "$@"'
     wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, system]
@@ -182,18 +182,15 @@ def test_ssl_cert_file_leaves_the_systems_certificates_trusted(
     irc = stack.enter_context(closing(IrcServer(pem=pem)))
     config = f"[bot]\nname = Mo\n[plugin.irc]\nserver = localhost\nport = {irc.tls_port}\n"
     config += f"[plugin.telegram]\nbase_url = {telegram.url}\n"
-    env = {
-        "SSL_CERT_FILE": str(Authority(tmp_path / "other").certificate),
-        "TELEGRAM_BOT_TOKEN": TOKEN,
-    }
-    host = start_host(config, ["irc", "telegram"], env=env | {"SSL_CERT_DIR": "/etc/ssl/certs"})
-    assert "certificate" in wait_health(host, "telegram", "down")
+    env = {"SSL_CERT_FILE": "", "SSL_CERT_DIR": "/etc/ssl/certs", "TELEGRAM_BOT_TOKEN": TOKEN}
+    host = start_host(config, ["irc", "telegram"], env=env)
 
-    host.stop()
-    host.start(wrapper=wrapper)
-
-    wait_health(host, "telegram", "ok")
-    wait_health(host, "irc", "ok")
+    for file, health in (("", "ok"), (Authority(tmp_path / "other").certificate, "down")):
+        host.stop()
+        host.env["SSL_CERT_FILE"] = str(file)
+        host.start(wrapper=wrapper)
+        for name in ("telegram", "irc"):
+            assert ("certificate" in wait_health(host, name, health)) == (health == "down")
 
 
 # Silent connections

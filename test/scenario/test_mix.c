@@ -14,7 +14,9 @@ enum {
 static struct {
     uint64_t dice;
     bool recalls;
+    bool always_answers;
     bool fails_next_commit;
+    int faults;
     int posts;
     int sends;
     int unsettled;
@@ -56,6 +58,7 @@ static void open_mix(int seed)
     memset(&mix, 0, sizeof mix);
     mix.dice = (uint64_t)seed;
     mix.recalls = seed % 2;
+    mix.always_answers = seed % 4 < 2;
     world_open(seed % 3 ? "[context]\nmax_unread = 3"
                         : "[context]\nmax_unread = 3\n[reply]\ndebounce_ms = 20");
     plugin_with("{'name': 'counter', 'state_version': 1, 'subscribe': ["
@@ -71,7 +74,7 @@ static void open_mix(int seed)
     plugin_with("{'name': 'adapter', 'platform': 't', 'idempotent': true}",
                 "{'decision': 'success', 'delay_ms': 5}", false);
     for (int i = 0; i < 30; i++)
-        model_will(answers[roll(NDFC_COUNT(answers))]);
+        model_will(answers[roll(mix.always_answers ? 3 : NDFC_COUNT(answers))]);
     sqlite3_commit_hook(world.store->database, fail_if_due, NULL);
 }
 
@@ -97,8 +100,10 @@ static void make_move(void)
         try_to(roll(2) ? "resume" : "trigger", 1);
     } else if (move == 14) {
         world_restart(roll(50));
+        mix.faults++;
     } else if (move == 15) {
         mix.fails_next_commit = true;
+        mix.faults++;
     } else if (move == 16) {
         mix.unsettled++;
         chat_ask(world.chat, "settle", json("{'stream_id': 't:group'}"), note_settled, NULL);
@@ -117,6 +122,9 @@ static void check_mix(int seed)
 {
     int64_t replies = number("SELECT count(*) FROM replies");
     int64_t heard = count_of("", "on_message_received");
+    int64_t reviews = count_of("", "review_reply");
+    /* A review that was stored early stays, although the model may not answer when asked again. */
+    int64_t lost_at_most = mix.always_answers ? 0 : mix.faults;
     const struct {
         const char *promise;
         bool holds;
@@ -131,7 +139,7 @@ static void check_mix(int seed)
          number("SELECT count(*) FROM replies WHERE instr(body, CAST('news' AS BLOB)) AND"
                 " instr(body, CAST('scripted' AS BLOB))") == mix.sends},
         {"each message counts once", mix.recalls ? heard <= mix.posts : heard == mix.posts},
-        {"each review counts once", count_of("", "review_reply") == replies},
+        {"each review counts once", reviews >= replies && reviews <= replies + lost_at_most},
         {"each delivery counts once", count_of("", "on_message_sent") == replies},
     };
     for (size_t i = 0; i < NDFC_COUNT(promises); i++)
