@@ -111,6 +111,8 @@ static void go_idle(conversation *conversation)
 static void rest(conversation *conversation)
 {
     bool settled = is_settled(conversation);
+    if (settled && !conversation->parked_turn)
+        states_end_all(conversation);
     if (settled)
         conversation->chat->callbacks->answer_settlers(conversation, false);
     if (conversation->alarm)

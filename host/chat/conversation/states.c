@@ -214,18 +214,21 @@ void states_assume_overlap(state_changes *changes, int64_t seq)
     cache->other_seq = seq;
 }
 
-void states_abandon(conversation *conversation, work_id work)
-{
-    if (state_calls_end(&conversation->states.calls, work))
-        write_early_calls(conversation);
-}
-
 void states_save(state_changes *changes)
 {
     if (!changes->conversation)
         return;
     write_changed(changes, NULL);
-    states_abandon(changes->conversation, changes->work);
+    if (state_calls_end(&changes->conversation->states.calls, changes->work))
+        write_early_calls(changes->conversation);
+}
+
+void states_end_all(conversation *conversation)
+{
+    if (!conversation->states.calls)
+        return;
+    state_calls_clear(&conversation->states.calls);
+    write_early_calls(conversation);
 }
 
 void states_drop(state_changes *changes)

@@ -43,8 +43,9 @@ void states_save(state_changes *changes);
 /* Undoes what is not stored, so that the work can be done again. */
 void states_drop(state_changes *changes);
 
-/* Call it for work that no run has in hand, and that will never be done again. */
-void states_abandon(conversation *conversation, work_id work);
+/* Call it when the conversation has no unfinished work. It drops the calls of any that was never
+ * taken up again, such as a message that was recalled. */
+void states_end_all(conversation *conversation);
 
 /* Empties the states that match, and every copy of them. NULL matches any. */
 void states_forget(conversation *conversation, const char *plugin, const char *sender);

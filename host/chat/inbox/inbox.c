@@ -167,24 +167,12 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
             admit_under_reused_id(conversation, message, now_ms));
 }
 
-static bool is_in_hand(const conversation *conversation, int64_t seq)
-{
-    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-        const run *run = conversation->runs[lane];
-        if (run && run->states.work.kind == WORK_MESSAGE && run->states.work.number == seq)
-            return true;
-    }
-    return false;
-}
-
 void inbox_recall(conversation *conversation, const message_row *row)
 {
     run *turn = conversation->runs[LANE_TURN];
     store_recall_message(conversation->chat->store, row->seq);
     if (row->state == MESSAGE_NEW)
         conversation->new_messages -= conversation->new_messages > 0;
-    if (!is_in_hand(conversation, row->seq))
-        states_abandon(conversation, (work_id){WORK_MESSAGE, row->seq});
     arrivals_remove(&conversation->arrivals, row->seq, row->seq);
     if (turn && ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)))
         turn->subject.has_recalled = true;

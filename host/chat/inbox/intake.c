@@ -113,10 +113,8 @@ static void store_message_and_state(run *run, seam *seam)
                       intake->changed, recording);
     ndfc_free(recording);
     run->over = true;
-    if (!taken) { /* It has been recalled meanwhile. */
-        states_abandon(conversation, run->states.work);
+    if (!taken) /* It has been recalled meanwhile. */
         return;
-    }
     conversation->new_messages--;
     states_save(&run->states);
     if (is_kept)
