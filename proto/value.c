@@ -331,7 +331,8 @@ static entry *find(const ndfc_value *map, const char *key)
     size_t size = strlen(key);
     for (size_t i = map->count; i-- > 0;) {
         entry *entry = &map->entries[i];
-        if (entry->key.size == size && memcmp(key_text(&entry->key), key, size) == 0)
+        const char *text = key_text(&entry->key);
+        if (entry->key.size == size && *text == *key && memcmp(text, key, size) == 0)
             return entry;
     }
     return NULL;

@@ -8,7 +8,7 @@
 enum {
     IDLE_BUDGET = 3 * 1024 * 1024, /* for those that stay in case they are spoken to again */
     IDLE_OVERHEAD = 4096,
-    STATES_FOR_A_TURN = 32,
+    MOST_CACHED_STATES = 32,
     DEBOUNCES_AT_MOST = 10, /* so that a busy group is still answered */
 };
 
@@ -101,7 +101,8 @@ static void go_idle(conversation *conversation)
 {
     chat *chat = conversation->chat;
     conversation->list = &chat->idle;
-    conversation->idle_bytes = IDLE_OVERHEAD + conversation->context.bytes;
+    conversation->idle_bytes =
+        IDLE_OVERHEAD + conversation->context.bytes + state_cache_bytes(&conversation->states);
     chat->idle_bytes += conversation->idle_bytes;
     DL_APPEND(chat->idle, conversation);
     while (chat->idle_bytes > IDLE_BUDGET)
@@ -115,6 +116,8 @@ static void rest(conversation *conversation)
         states_end_all(conversation);
     if (settled)
         conversation->chat->callbacks->answer_settlers(conversation, false);
+    if (conversation->alarm || conversation->delivery_stage == DELIVERY_WAITING)
+        state_cache_trim(&conversation->states, 0);
     if (conversation->alarm)
         context_unload(&conversation->context);
     else if (settled && !conversation->delivery && !conversation->list)
@@ -139,7 +142,7 @@ static void advance(conversation *conversation, int64_t now_ms)
     if (!conversation->runs[LANE_TURN])
         advance_turn(conversation, now_ms);
 
-    state_cache_trim(&conversation->states, conversation->runs[LANE_TURN] ? STATES_FOR_A_TURN : 0);
+    state_cache_trim(&conversation->states, MOST_CACHED_STATES);
     bool is_scheduled_again = conversation->list != NULL;
     if (!is_scheduled_again)
         rest(conversation);

@@ -8,6 +8,10 @@
 #include "chat/conversation/conversation.h"
 #include "store/conversations.h"
 
+enum {
+    BYTES_FOR_AN_ITEM = 64
+};
+
 typedef struct plugin_state {
     char *plugin;
     char *sender; /* "" for the conversation's own */
@@ -78,6 +82,22 @@ void state_cache_trim(state_cache *cache, size_t most)
     LL_COUNT(cache->states, each, count);
     if (count > most)
         remove_changed_by(cache, NULL);
+}
+
+static size_t bytes_of(const ndfc_value *value)
+{
+    size_t bytes = BYTES_FOR_AN_ITEM + ndfc_size(value);
+    for (size_t i = 0; i < ndfc_count(value); i++)
+        bytes += bytes_of(ndfc_at(value, i));
+    return bytes;
+}
+
+size_t state_cache_bytes(const state_cache *cache)
+{
+    size_t bytes = 0;
+    for (const plugin_state *state = cache->states; state; state = state->next)
+        bytes += sizeof *state + bytes_of(state->value);
+    return bytes;
 }
 
 void state_cache_clear(state_cache *cache)

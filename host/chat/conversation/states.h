@@ -54,6 +54,7 @@ void state_cache_restore(state_cache *cache, const ndfc_value *early_calls);
 
 /* Lets go of the states that the store holds too, if the cache has more than `most`. */
 void state_cache_trim(state_cache *cache, size_t most);
+size_t state_cache_bytes(const state_cache *cache); /* roughly */
 void state_cache_clear(state_cache *cache);
 
 #endif

@@ -4,13 +4,10 @@
 #include "store/values.h"
 
 static const packed_field brief_fields[] = {
-    PACKED("task_name", brief, task_name),
-    PACKED("request_name", brief, request_name),
-    PACKED("request", brief, request),
-    PACKED("system", brief, system),
-    PACKED("tools", brief, tools),
-    PACKED("registry", brief, registry),
-    {0},
+    PACKED("task_name", brief, task_name), PACKED("request_name", brief, request_name),
+    PACKED("request", brief, request),     PACKED("system", brief, system),
+    PACKED("tools", brief, tools),         PACKED("registry", brief, registry),
+    PACKED("tokens", brief, tokens),       {0},
 };
 
 bool brief_load(brief *brief, store *store, int64_t id)

@@ -13,6 +13,7 @@ typedef struct brief {
     ndfc_value *system;   /* the system message, as JSON */
     ndfc_value *tools;    /* as JSON; NULL if there are none */
     ndfc_value *registry; /* the schema's tools, with only what the host needs to run them */
+    int64_t tokens;       /* of the system message and the tools */
 } brief;
 
 /* False if there is none with that id, or retention has deleted it. */

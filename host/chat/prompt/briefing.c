@@ -259,6 +259,8 @@ static void take_tools(run *run, const seam *seam)
     if (ndfc_count(registry))
         brief->tools = as_json_take(ndfc_transform(registry, as_function));
     brief->registry = ndfc_transform(registry, as_entry);
+    brief->tokens =
+        estimate_tokens(ndfc_as_text(brief->system)) + estimate_tokens(ndfc_as_text(brief->tools));
     ndfc_free(registry);
 }
 

@@ -17,8 +17,8 @@ void prompt_fit(run *run)
     const config *config = run->chat->config;
     const brief *brief = briefing_brief(run);
     context *context = &run->conversation->context;
-    double room = 1 - window_share_of_text(ndfc_as_text(brief->system), config) -
-                  window_share_of_text(ndfc_as_text(brief->tools), config);
+    size_t bytes = ndfc_size(brief->system) + ndfc_size(brief->tools);
+    double room = 1 - window_share_of(brief->tokens, bytes, config);
     if (window_share(context, config) > room && window_trim(context, config, room / 2))
         trace_note(&run->trace, "The context was full, so its oldest part was left out.");
 }

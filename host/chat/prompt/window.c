@@ -6,7 +6,7 @@
 
 #include <ndfc/text.h>
 
-static double share_of(int64_t tokens, size_t bytes, const config *config)
+double window_share_of(int64_t tokens, size_t bytes, const config *config)
 {
     return fmax((double)tokens / (double)config->context.max_tokens,
                 (double)bytes / (double)config->context.max_bytes);
@@ -14,12 +14,12 @@ static double share_of(int64_t tokens, size_t bytes, const config *config)
 
 double window_share(const context *context, const config *config)
 {
-    return share_of(context->tokens, context->bytes, config);
+    return window_share_of(context->tokens, context->bytes, config);
 }
 
-double window_share_of_text(const char *text, const config *config)
+static double share_of_text(const char *text, const config *config)
 {
-    return share_of(estimate_tokens(text), strlen(text), config);
+    return window_share_of(estimate_tokens(text), strlen(text), config);
 }
 
 /* Drops groups of passages that each begin with this role, from index `from` on, but never the last
@@ -33,7 +33,7 @@ static void drop_groups(context *context, size_t from, passage_role role, const 
     for (size_t next = from + 1; next < context->count; next++) {
         if (context->passages[next].role != role)
             continue;
-        if (share_of(tokens, bytes, config) <= share)
+        if (window_share_of(tokens, bytes, config) <= share)
             break;
         for (; kept < next; kept++) {
             tokens -= context->passages[kept].tokens;
@@ -78,7 +78,7 @@ ndfc_value *window_fit_texts(const ndfc_value *texts, const config *config, doub
     size_t count = ndfc_count(texts);
     double *shares = ndfc_resize(NULL, count + 1, sizeof *shares);
     for (size_t i = 0; i < count; i++)
-        shares[i] = window_share_of_text(ndfc_as_text(ndfc_at(texts, i)), config);
+        shares[i] = share_of_text(ndfc_as_text(ndfc_at(texts, i)), config);
     double fair = fair_share(shares, count, share);
 
     ndfc_value *fitted = ndfc_list();

@@ -12,7 +12,7 @@ bool window_trim(context *context, const config *config, double share);
 
 /* How much of the configured bounds this takes: 1 is all. */
 double window_share(const context *context, const config *config);
-double window_share_of_text(const char *text, const config *config);
+double window_share_of(int64_t tokens, size_t bytes, const config *config);
 
 /* The texts, with the longest cut short so that together they take at most `share`. */
 ndfc_value *window_fit_texts(const ndfc_value *texts, const config *config, double share);
