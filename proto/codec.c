@@ -51,8 +51,7 @@ __attribute__((flatten)) static void pack(const ndfc_value *value, ndfc_buffer *
     case NDFC_TYPE_MAP:
         msgpack_pack_map(&packer, ndfc_count(value));
         for (size_t i = 0; i < ndfc_count(value); i++) {
-            const char *key = ndfc_key_at(value, i);
-            msgpack_pack_str_with_body(&packer, key, strlen(key));
+            msgpack_pack_str_with_body(&packer, ndfc_key_at(value, i), ndfc_key_size_at(value, i));
             pack(ndfc_at(value, i), out);
         }
         break;

@@ -314,6 +314,11 @@ const char *ndfc_key_at(const ndfc_value *map, size_t index)
     return key_text(&map->entries[index].key);
 }
 
+size_t ndfc_key_size_at(const ndfc_value *map, size_t index)
+{
+    return has_type(map, NDFC_TYPE_MAP) && index < map->count ? map->entries[index].key.size : 0;
+}
+
 bool ndfc_holds_text(const ndfc_value *list, const char *text)
 {
     for (size_t i = 0; i < ndfc_count(list); i++) {
@@ -331,8 +336,7 @@ static entry *find(const ndfc_value *map, const char *key)
     size_t size = strlen(key);
     for (size_t i = map->count; i-- > 0;) {
         entry *entry = &map->entries[i];
-        const char *text = key_text(&entry->key);
-        if (entry->key.size == size && *text == *key && memcmp(text, key, size) == 0)
+        if (entry->key.size == size && memcmp(key_text(&entry->key), key, size) == 0)
             return entry;
     }
     return NULL;

@@ -112,7 +112,7 @@ static size_t weigh(const ndfc_value *value, bool with_bytes)
 {
     size_t size = 8 + (with_bytes || ndfc_type_of(value) == NDFC_TYPE_TEXT ? ndfc_size(value) : 0);
     for (size_t i = 0; i < ndfc_count(value); i++)
-        size += strlen(ndfc_key_at(value, i)) + weigh(ndfc_at(value, i), with_bytes);
+        size += ndfc_key_size_at(value, i) + weigh(ndfc_at(value, i), with_bytes);
     return size;
 }
 

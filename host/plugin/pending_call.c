@@ -59,7 +59,7 @@ static size_t size_bound(const ndfc_value *value, int depth)
         return CODEC_MAX_FRAME;
     size_t size = 16 + ndfc_size(value);
     for (size_t i = 0; i < ndfc_count(value); i++)
-        size += strlen(ndfc_key_at(value, i)) + size_bound(ndfc_at(value, i), depth + 1);
+        size += ndfc_key_size_at(value, i) + size_bound(ndfc_at(value, i), depth + 1);
     return size;
 }
 

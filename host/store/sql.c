@@ -1,5 +1,6 @@
 #include "store/sql.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,10 @@ typedef enum damage_policy {
     DAMAGE_IS_MARKED,
     DAMAGE_IS_SKIPPED,
 } damage_policy;
+
+enum {
+    KEPT_SCRATCH_SIZE = 32 * 1024
+};
 
 typedef struct statement {
     const char *sql;
@@ -38,8 +43,20 @@ static sqlite3_stmt *prepare(store *store, const char *sql)
     return prepared;
 }
 
+static void empty_scratch(store *store, int count, size_t kept_size)
+{
+    for (ndfc_buffer *each = store->scratch; each < store->scratch + count; each++) {
+        each->size = 0;
+        if (each->capacity > kept_size) {
+            free(each->data);
+            *each = (ndfc_buffer){0};
+        }
+    }
+}
+
 void sql_forget_statements(store *store)
 {
+    empty_scratch(store, SQL_MOST_ARGUMENTS, 0);
     statement *each = store->statements;
     HASH_CLEAR(hh, store->statements);
     while (each) {
@@ -50,9 +67,9 @@ void sql_forget_statements(store *store)
     }
 }
 
-static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument *argument)
+static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument *argument,
+                          ndfc_buffer *scratch)
 {
-    ndfc_buffer packed = {0};
     switch (argument->kind) {
     case SQL_NULL:
         break;
@@ -65,8 +82,8 @@ static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument 
     case SQL_VALUE:
         if (!argument->value)
             break;
-        codec_encode(argument->value, &packed);
-        sqlite3_bind_blob64(prepared, place, packed.data, packed.size, free);
+        codec_encode(argument->value, scratch);
+        sqlite3_bind_blob64(prepared, place, scratch->data, scratch->size, SQLITE_STATIC);
         break;
     }
 }
@@ -130,8 +147,10 @@ static bool run(store *store, const char *sql, const sql_argument *arguments, da
     sqlite3_stmt *prepared = prepare(store, sql);
     if (!prepared)
         return false;
-    for (int i = 0; arguments && i < sqlite3_bind_parameter_count(prepared); i++)
-        bind_argument(prepared, i + 1, &arguments[i]);
+    int count = arguments ? sqlite3_bind_parameter_count(prepared) : 0;
+    assert(count <= SQL_MOST_ARGUMENTS);
+    for (int i = 0; i < count; i++)
+        bind_argument(prepared, i + 1, &arguments[i], &store->scratch[i]);
     int status = sqlite3_step(prepared);
     for (; status == SQLITE_ROW; status = sqlite3_step(prepared))
         if (rows)
@@ -140,6 +159,7 @@ static bool run(store *store, const char *sql, const sql_argument *arguments, da
         store_spoil(store, store_explain(store->database));
     sqlite3_reset(prepared);
     sqlite3_clear_bindings(prepared);
+    empty_scratch(store, count, KEPT_SCRATCH_SIZE);
     return status == SQLITE_DONE;
 }
 

@@ -3,12 +3,14 @@
 #ifndef HOST_STORE_SQL_H
 #define HOST_STORE_SQL_H
 
+#include <ndfc/text.h>
 #include <sqlite3.h>
 
 #include "store/background.h"
 
 enum {
-    STORE_CACHE_SLOTS = 32
+    STORE_CACHE_SLOTS = 32,
+    SQL_MOST_ARGUMENTS = 8,
 };
 
 struct store_waiter {
@@ -31,6 +33,7 @@ struct store {
     char *path;
     host_clock *clock;
     struct statement *statements;
+    ndfc_buffer scratch[SQL_MOST_ARGUMENTS]; /* in which each argument's value is encoded */
 
     bool in_transaction;
     timer *commit_timer;

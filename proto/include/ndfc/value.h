@@ -84,6 +84,7 @@ size_t ndfc_count(const ndfc_value *value);                       /* of a list o
 const ndfc_value *ndfc_at(const ndfc_value *value, size_t index); /* of a list or map */
 const ndfc_value *ndfc_last(const ndfc_value *list);
 const char *ndfc_key_at(const ndfc_value *map, size_t index);
+size_t ndfc_key_size_at(const ndfc_value *map, size_t index); /* in bytes */
 bool ndfc_holds_text(const ndfc_value *list, const char *text);
 
 /* The first map in `list` whose `key` is this text, or NULL. */
