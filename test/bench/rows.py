@@ -61,22 +61,28 @@ def medians(rounds: dict[str, list[Round]], figure: str) -> dict[str, float]:
     return {name: median(getattr(each, figure) for each in own) for name, own in rounds.items()}
 
 
+def taking_turns(rigs: dict[str, Rig], rounds: int) -> Iterator[tuple[int, str, Rig]]:
+    """Each has a round in turn, so that a change in the machine's speed meets all. The order is
+    reversed every round, so that none always comes after the same one."""
+    for number in range(rounds):
+        for name in reversed(rigs) if number % 2 else rigs:
+            yield number, name, rigs[name]
+
+
 def rounds_of_all(plan: Plan, conversations: int, turns: int) -> dict[str, list[Round]]:
-    """The systems take turns, a round each, so that a change in the machine's speed meets all."""
-    warm_up, counted = plan.size(2), plan.size(7)
+    warm_up, counted = plan.size(2), plan.size(20)
     with rigs_for([*plan.hosts, *plan.peers]) as rigs:
         for name, rig in rigs.items():
             rig.talk(rig.new_users(plan.size(100)), 1 if name == ASTRBOT.name else plan.size(20))
         rounds: dict[str, list[Round]] = {}
-        for number in range(warm_up + counted):
-            for name, rig in rigs.items():
-                if name == ASTRBOT.name and number not in (0, warm_up):
-                    continue  # it has no JIT to warm up, and is slow
-                each = rig.talk(rig.new_users(conversations), turns)
-                totals = {"turns/s": each.rate, "p50 ms": each.p50_ms, "CPU ms": each.cpu}
-                plan.note(name, totals | each.cpu_by_process)
-                if number >= warm_up:
-                    rounds.setdefault(name, []).append(each)
+        for number, name, rig in taking_turns(rigs, warm_up + counted):
+            if name == ASTRBOT.name and number not in (0, warm_up):
+                continue  # it has no JIT to warm up, and is slow
+            each = rig.talk(rig.new_users(conversations), turns)
+            totals = {"turns/s": each.rate, "p50 ms": each.p50_ms, "CPU ms": each.cpu}
+            plan.note(name, totals | each.cpu_by_process)
+            if number >= warm_up:
+                rounds.setdefault(name, []).append(each)
     return rounds
 
 
@@ -173,7 +179,7 @@ def conversations(plan: Plan) -> Iterator[Line]:
         with rigs_for(plan.hosts) as rigs:
             for rig in rigs.values():
                 rig.talk(users, 3)
-            for _, (name, rig) in product(range(3), rigs.items()):
+            for _, name, rig in taking_turns(rigs, 6):
                 rounds[name].append(rig.talk(users, 1))
         return medians(rounds, "cpu")
 
