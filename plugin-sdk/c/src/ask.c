@@ -77,7 +77,7 @@ static size_t estimate_size(const ndfc_value *value)
 {
     size_t size = 8 + ndfc_size(value);
     for (size_t i = 0; i < ndfc_count(value) && size <= LARGEST_SHARED; i++)
-        size += strlen(ndfc_key_at(value, i)) + estimate_size(ndfc_at(value, i));
+        size += ndfc_key_size_at(value, i) + estimate_size(ndfc_at(value, i));
     return size;
 }
 
