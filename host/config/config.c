@@ -148,6 +148,8 @@ static bool read_phrases(config *config, ndfc_value *warnings, ndfc_error *error
     if (!ndfc_count(config->phrases) && *config->source->data_dir)
         return ndfc_fail(error, "%s/prompts/%s/host.ini is missing; install the host again",
                          config->source->data_dir, config->bot.language);
+    if (strcasecmp(config->chatter.image_placeholder_template, "auto") == 0)
+        config->chatter.image_placeholder_template = ndfc_get_text(config->phrases, "picture");
     if (!config->chatter.private_guide)
         config->chatter.private_guide = ndfc_get_text(config->phrases, "theme_private");
     if (!config->chatter.group_guide)

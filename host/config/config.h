@@ -19,6 +19,11 @@ typedef struct model_config {
     bool tools; /* true */
     double timeout_seconds; /* 120 */
     int64_t max_in_flight;  /* 256 */
+    const char *api;        /* chat, anthropic or responses */
+    bool stream;
+
+    /* For a million tokens. The cache's two are price_in where they are not set. */
+    double price_in, price_cached, price_cache_write, price_out;
 } model_config;
 
 /* [persona.NAME] */
@@ -65,6 +70,8 @@ typedef struct config {
         double stop_direct_message_wake_probability;
         bool reinforce_negative_behaviors;
         double default_stop_minutes;
+        double max_stop_minutes;
+        bool always_wake_when_addressed;
         bool enable_cooldown;
         bool enable_action_suspend;
         const char *actor_task_name;
@@ -83,6 +90,8 @@ typedef struct config {
         bool send_plain_text;           /* plain_text = send | drop */
         int64_t max_tool_rounds;        /* 24 */
         int64_t max_sends;              /* 8 */
+        int64_t max_chars;              /* 0: no limit */
+        int64_t max_repeats;            /* 500; 0 for no limit */
     } reply;
 
     struct {

@@ -65,6 +65,10 @@ static bool add_model(config *config, const char *task, const ini_section *secti
         source_read(config, table_kind("model.TASK"), section, model, warnings, error);
     if (!values)
         return false;
+    if (!ndfc_get(values, "price_cached"))
+        model->price_cached = model->price_in;
+    if (!ndfc_get(values, "price_cache_write"))
+        model->price_cache_write = model->price_in;
     const char *key_variable = ndfc_get_text(values, "api_key_env");
     const ndfc_value *key = source_keep_take(
         config, option_secret(section, "api_key_env", key_variable, warnings, error));

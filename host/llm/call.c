@@ -39,6 +39,8 @@ struct model_call {
 
     unsigned quirks;        /* being tried; the endpoint keeps them only if they help */
     ndfc_value *failures;   /* the error from each task that has been tried */
+    ndfc_value *spent;      /* as in model_answer */
+    model_refusal refusal;  /* the clearest that any of them gave */
     int64_t retry_after_ms; /* until the first of those tasks may be asked again */
     char flow[];
 };
@@ -144,6 +146,7 @@ void call_cancel(model_call *call)
     ndfc_free(call->tools);
     ndfc_free(call->options);
     ndfc_free(call->failures);
+    ndfc_free(call->spent);
     free(call);
 }
 
@@ -151,6 +154,7 @@ static void end(model_call *call, model_outcome outcome, const response *read)
 {
     ndfc_value *address = ndfc_share(call->address ? call->address : call->endpoint->address);
     char *error = ndfc_text_join(outcome == MODEL_ANSWERED ? NULL : call->failures, "; then ");
+    ndfc_value *spent = ndfc_share(call->spent);
     model_answer answer = {
         .outcome = outcome,
         .error = error,
@@ -160,12 +164,17 @@ static void end(model_call *call, model_outcome outcome, const response *read)
         .calls = read->calls,
         .usage = read->usage,
         .vendor = read->vendor,
+        .written = read->written,
+        .cut = read->cut,
+        .refusal = outcome == MODEL_FAILED ? call->refusal : MODEL_REFUSAL_NONE,
+        .spent = spent,
     };
     model_answered *answered = call->answered;
     void *context = call->context;
     call_cancel(call);
     answered(context, &answer);
     free(error);
+    ndfc_free(spent);
     ndfc_free(address);
 }
 
@@ -224,6 +233,11 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
     if (current && try_quirks(call, read->fault.quirks))
         return;
     endpoint_count(endpoint, read);
+    call->spent = call->spent ? call->spent : ndfc_list();
+    ndfc_push_take(call->spent, NDFC_MAP({"task", ndfc_text(endpoint->task)},
+                                         {"usage", ndfc_share(read->usage)}));
+    if (read->fault.refusal > call->refusal)
+        call->refusal = read->fault.refusal;
     if (read->fault.kind == FAULT_NONE) {
         endpoint_learn(endpoint, current ? call->quirks : 0);
         end(call, MODEL_ANSWERED, read);

@@ -165,6 +165,9 @@ fault fault_read(long status, const ndfc_value *body)
         if (matches(words, &quirk_signatures[i]))
             found.quirks |= quirk_signatures[i].meaning;
 
+    if (found.kind == FAULT_OTHER && strcasestr(words, "content exists risk"))
+        found.refusal = MODEL_REFUSAL_CONTENT;
+
     size_t shown = ndfc_text_fit(said, MAX_QUOTE);
     ndfc_fail(&found.reason, "HTTP %ld: %.*s%s%s", status, (int)shown, said,
               !*said        ? "no reason given"

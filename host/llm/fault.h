@@ -2,7 +2,7 @@
 #ifndef HOST_LLM_FAULT_H
 #define HOST_LLM_FAULT_H
 
-#include <ndfc/value.h>
+#include "llm/model.h"
 
 typedef enum fault_kind {
     FAULT_NONE,
@@ -14,6 +14,7 @@ typedef enum fault_kind {
 
 typedef struct fault {
     fault_kind kind;
+    model_refusal refusal;
     unsigned quirks;   /* the quirks that the error suggests */
     ndfc_error reason; /* one line, with secrets blanked */
 } fault;

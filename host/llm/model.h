@@ -32,6 +32,21 @@ typedef enum model_outcome {
     MODEL_FAILED,
 } model_outcome;
 
+/* What a provider that failed a request has said of its contents. */
+typedef enum model_refusal {
+    MODEL_REFUSAL_NONE,
+    MODEL_REFUSAL_UNCLEAR, /* it calls the request bad, in words that we do not know */
+    MODEL_REFUSAL_PICTURE,
+    MODEL_REFUSAL_CONTENT,
+} model_refusal;
+
+/* Why a text ends before the model was done. */
+typedef enum model_cut {
+    MODEL_CUT_NONE,
+    MODEL_CUT_LENGTH,
+    MODEL_CUT_FILTER,
+} model_cut;
+
 /* Borrowed for the length of the callback. */
 typedef struct model_answer {
     model_outcome outcome;
@@ -42,6 +57,13 @@ typedef struct model_answer {
     const ndfc_value *calls;  /* the schema's tool_call records, each with id and args; or NULL */
     const ndfc_value *usage;  /* the schema's usage record, or NULL */
     const ndfc_value *vendor; /* opaque fields for model_assistant_message, or NULL */
+    const char *written;      /* the text before markup was taken out; NULL if it had none */
+    model_cut cut;
+    model_refusal refusal;
+
+    /* [{task, usage}], for each task that was sent the request, whether or not it answered. `usage`
+     * is nil where the endpoint gave none. The list may be NULL. */
+    const ndfc_value *spent;
 } model_answer;
 
 typedef void model_answered(void *context, const model_answer *answer);

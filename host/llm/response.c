@@ -9,45 +9,13 @@
 #include "base/dice.h"
 #include "base/secret.h"
 #include "llm/message.h"
+#include "speech/markup.h"
 
 enum {
     MAX_CALLS = 128,
     MAX_VENDOR_FIELDS = 32,
     MAX_TOKENS = 1000000000,
 };
-
-/* The size of the reasoning tag that starts here, or 0. A tag in backquotes is ordinary text. */
-static size_t think_tag(const char *text, const char *at, bool *closes)
-{
-    static const char *const names[] = {"think>", "thinking>", "thought>"};
-    *closes = at[1] == '/';
-    const char *name = at + (*closes ? 2 : 1);
-    for (size_t i = 0; i < NDFC_COUNT(names); i++) {
-        size_t size = strlen(names[i]);
-        if (strncasecmp(name, names[i], size) == 0)
-            return at > text && at[-1] == '`' && name[size] == '`' ? 0 : (size_t)(name - at) + size;
-    }
-    return 0;
-}
-
-/* A chat template may have opened the tag itself, and a token limit may come before its end. */
-static char *without_reasoning(const char *text)
-{
-    ndfc_buffer said = {0};
-    const char *kept = text; /* NULL within reasoning */
-    for (const char *at = strchr(text, '<'); at; at = strchr(at + 1, '<')) {
-        bool closes = false;
-        size_t size = think_tag(text, at, &closes);
-        if (size && kept && !closes)
-            ndfc_buffer_add(&said, kept, (size_t)(at - kept));
-        if (size)
-            kept = closes ? at + size : NULL;
-    }
-    ndfc_buffer_add_text(&said, kept ? kept : "");
-    char *trimmed = ndfc_text_trim(said.data);
-    free(said.data);
-    return trimmed;
-}
 
 static bool is_standard(const char *key)
 {
@@ -128,7 +96,10 @@ response response_of_message(const ndfc_value *message, const char *origin, uint
     for (size_t i = 0; i < count; i++)
         ndfc_push_take(read.calls, read_call(ndfc_at(calls, i), read.calls, dice_mix(seed, i)));
     char *content = message_content_text(ndfc_get(message, "content"));
-    read.text = without_reasoning(content);
+    read.written = ndfc_text_trim(content);
+    read.text = speech_without_markup(read.written);
+    if (strcmp(read.text, read.written) == 0)
+        ndfc_assign(&read.written, NULL);
     free(content);
     read.vendor = read_vendor(message, read.calls, origin);
     return read;
@@ -182,6 +153,10 @@ static response read_body(long status, const ndfc_value *body, const char *origi
     read.usage = read_usage(ndfc_get(body, "usage"));
     if (read.text && !*read.text && !read.calls)
         explain_empty(&read, choice);
+    else if (ndfc_is(choice, "finish_reason", "length"))
+        read.cut = MODEL_CUT_LENGTH;
+    else if (ndfc_is(choice, "finish_reason", "content_filter"))
+        read.cut = MODEL_CUT_FILTER;
     return read;
 }
 
@@ -200,6 +175,7 @@ response response_read(long status, const char *body, size_t size, const char *o
 void response_clear(response *read)
 {
     free(read->text);
+    free(read->written);
     ndfc_free(read->calls);
     ndfc_free(read->usage);
     ndfc_free(read->vendor);

@@ -8,6 +8,8 @@
 typedef struct response {
     fault fault;
     char *text; /* NULL with a fault */
+    char *written;
+    model_cut cut;
     ndfc_value *calls;
     ndfc_value *usage;
     ndfc_value *vendor;

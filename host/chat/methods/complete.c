@@ -67,6 +67,13 @@ static const char *text_or(const ndfc_value *params, const char *key, const char
     return *ndfc_get_text(params, key) ? ndfc_get_text(params, key) : fallback;
 }
 
+static ndfc_value *format_for(const ndfc_value *schema)
+{
+    return NDFC_MAP(
+        {"type", ndfc_text("json_schema")},
+        {"json_schema", NDFC_MAP({"name", ndfc_text("answer")}, {"schema", ndfc_share(schema)})});
+}
+
 void method_complete(request *request, const ndfc_value *params)
 {
     static const char *const overrides[] = {FIELD_TEMPERATURE, FIELD_MAX_TOKENS};
@@ -80,6 +87,8 @@ void method_complete(request *request, const ndfc_value *params)
     for (size_t i = 0; i < NDFC_COUNT(overrides); i++)
         if (ndfc_get(params, overrides[i]))
             ndfc_set(options, overrides[i], ndfc_get(params, overrides[i]));
+    if (ndfc_get(params, FIELD_SCHEMA))
+        ndfc_set_take(options, "response_format", format_for(ndfc_get(params, FIELD_SCHEMA)));
     model_request asked = {
         .task = text_or(params, FIELD_TASK, chat->config->chatter.actor_task_name),
         .name = text_or(params, FIELD_REQUEST_NAME, "complete"),

@@ -100,6 +100,8 @@ export interface Usage {
   total_tokens: number;
   /** Read from the provider's cache. */
   cached_tokens: number;
+  /** Written to that cache, where the provider counts them apart. */
+  cache_write_tokens?: number;
 }
 
 /** One message of a reply that is split. */
@@ -600,6 +602,8 @@ export interface Methods {
     max_tokens?: number;
     /** The deadline, time in the queue included. */
     timeout_ms?: number;
+    /** A JSON schema for the answer. An endpoint that cannot hold the model to it is asked without, so ask in the prompt too. */
+    schema?: Record<string, unknown>;
   }): Promise<Answer>;
   /** Starts a turn that skips the gate and ends any cooldown. Answer: `{}` */
   resume<Answer = unknown>(params: {

@@ -59,6 +59,7 @@ class Methods(ABC, Generic[Answer]):
         temperature: float | None = None,
         max_tokens: int | None = None,
         timeout_ms: int | None = None,
+        schema: dict[str, Any] | None = None,
     ) -> Answer:
         """One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage,
         model}`"""
@@ -72,6 +73,7 @@ class Methods(ABC, Generic[Answer]):
             temperature=temperature,
             max_tokens=max_tokens,
             timeout_ms=timeout_ms,
+            schema=schema,
         )
 
     def resume(

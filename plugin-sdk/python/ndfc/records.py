@@ -183,6 +183,8 @@ class Usage(TypedDict):
     """Both."""
     cached_tokens: int
     """Read from the provider's cache."""
+    cache_write_tokens: NotRequired[int]
+    """Written to that cache, where the provider counts them apart."""
 
 
 class Part(TypedDict):

@@ -55,6 +55,15 @@ static const ndfc_value *values_of(const char *text)
     return keep(values);
 }
 
+/* Where the shipped file chooses another value, the comment above it gives the default. */
+static bool comment_gives(const char *name, const ndfc_value *fallback)
+{
+    const char *written = keep_text(ndfc_type_of(fallback) == NDFC_TYPE_FLOAT
+                                        ? ndfc_format("%g", ndfc_as_float(fallback))
+                                        : ndfc_json_write(fallback, NDFC_JSON_COMPACT));
+    return strstr(shipped(), keep_text(ndfc_format("Default: %s.\n%s = ", written, name)));
+}
+
 Test(saved, the_shipped_file_shows_every_setting_of_the_host_with_its_default)
 {
     settings_of(shipped());
@@ -65,7 +74,8 @@ Test(saved, the_shipped_file_shows_every_setting_of_the_host_with_its_default)
             const ndfc_value *option = ndfc_at(ndfc_at(sections, i), j);
             const ndfc_value *fallback = ndfc_get(option, "default");
             cr_expect(ndfc_get_bool(option, "is_set") &&
-                          (!fallback || ndfc_equal(fallback, ndfc_get(option, "value"))),
+                          (!fallback || ndfc_equal(fallback, ndfc_get(option, "value")) ||
+                           comment_gives(ndfc_get_text(option, "name"), fallback)),
                       "%s", ndfc_get_text(option, "name"));
         }
     }
