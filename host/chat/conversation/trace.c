@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/secret.h"
 #include "chat/conversation/conversation.h"
@@ -20,6 +21,21 @@ const char *const cause_names[] = {
     [CAUSE_RESUME] = "resume",   [CAUSE_MANUAL] = "manual",
     [CAUSE_RETRY] = "retry",     [CAUSE_SEND] = "send",
     [CAUSE_SENT] = "sent",       NULL,
+};
+
+const char *const cut_names[] = {
+    [MODEL_CUT_NONE] = "",
+    [MODEL_CUT_LENGTH] = "length",
+    [MODEL_CUT_FILTER] = "filter",
+    NULL,
+};
+
+const char *const refusal_names[] = {
+    [MODEL_REFUSAL_NONE] = "",
+    [MODEL_REFUSAL_UNCLEAR] = "unclear",
+    [MODEL_REFUSAL_PICTURE] = "picture",
+    [MODEL_REFUSAL_CONTENT] = "content",
+    NULL,
 };
 
 const packed_field trace_fields[] = {
@@ -132,6 +148,12 @@ void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *a
     ndfc_set_take(step, "us", ndfc_int(trace_elapsed_us(trace) - ndfc_get_int(step, "at_us")));
     ndfc_set_take(step, "model", ndfc_text(answer->model));
     ndfc_set_take(step, "text", ndfc_text(answer->text));
+    if (answer->written && strcmp(answer->written, ndfc_get_text(step, "text")) != 0)
+        ndfc_set_take(step, "written", ndfc_text(answer->written));
+    if (answer->cut)
+        ndfc_set_take(step, "cut", ndfc_text(cut_names[answer->cut]));
+    if (answer->refusal)
+        ndfc_set_take(step, "refusal", ndfc_text(refusal_names[answer->refusal]));
     if (ndfc_count(answer->calls))
         ndfc_set(step, "calls", answer->calls);
     if (answer->usage)

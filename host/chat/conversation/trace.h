@@ -18,6 +18,11 @@ typedef enum cause {
 
 extern const char *const cause_names[];
 
+/* The words for a step's `cut` and `refusal`, by model_cut and model_refusal. The first is "", for
+ * a step that lacks the field, and NULL ends each table. */
+extern const char *const cut_names[];
+extern const char *const refusal_names[];
+
 typedef struct trace {
     conversation *conversation;
     cause cause;

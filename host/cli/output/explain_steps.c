@@ -13,6 +13,23 @@ enum {
     PROMPT_INDENT = 14
 };
 
+typedef struct step_phrase {
+    const char *field, *value, *words;
+} step_phrase;
+
+static const step_phrase refusals[] = {
+    {"refusal", "unclear", " (the provider calls the request bad)"},
+    {"refusal", "picture", " (the provider refuses a picture)"},
+    {"refusal", "content", " (the provider refuses the content)"},
+    {0},
+};
+
+static const step_phrase cuts[] = {
+    {"cut", "length", ", cut short by the token limit"},
+    {"cut", "filter", ", cut short by the provider's filter"},
+    {0},
+};
+
 /* Adds a value to a sentence: text in quotes, anything else as JSON. */
 static void add_value(ndfc_buffer *sentence, const ndfc_value *value, bool full)
 {
@@ -157,6 +174,14 @@ static char *describe_cost(const ndfc_value *step, bool full)
     return ndfc_buffer_finish(&cost);
 }
 
+/* Adds the words of each row whose field has that value in the step. */
+static void add_phrases(ndfc_buffer *sentence, const ndfc_value *step, const step_phrase *phrases)
+{
+    for (; phrases->field; phrases++)
+        if (ndfc_is(step, phrases->field, phrases->value))
+            ndfc_buffer_add_text(sentence, phrases->words);
+}
+
 static void explain_model(const ndfc_value *step, bool full)
 {
     print_prompt(ndfc_get(step, "prompt"));
@@ -165,10 +190,20 @@ static void explain_model(const ndfc_value *step, bool full)
     if (ndfc_is(step, "kind", "complete"))
         ndfc_buffer_add_text(&sentence, ndfc_is(step, "name", "vision") ? "asked about an image, "
                                                                         : "asked by a plugin, ");
-    if (*error)
-        ndfc_buffer_printf(&sentence, "failed: %s", error);
-    else
+    if (ndfc_is(step, "kind", "try"))
+        ndfc_buffer_add_text(&sentence, "asked in order to find what the provider refuses, ");
+    if (*error) {
+        ndfc_buffer_add_text(&sentence, "failed");
+        add_phrases(&sentence, step, refusals);
+        ndfc_buffer_printf(&sentence, ": %s", error);
+    } else {
         add_answer(&sentence, step, full);
+        add_phrases(&sentence, step, cuts);
+    }
+    if (ndfc_has(step, "written")) {
+        ndfc_buffer_add_text(&sentence, "; before the host cleaned it, the text was ");
+        add_value(&sentence, ndfc_get(step, "written"), full);
+    }
 
     char *cost = describe_cost(step, full);
     explain_line(*error ? STYLE_BAD : STYLE_PLAIN, "model", "%s (%s)", sentence.data, cost);
@@ -199,7 +234,8 @@ void explain_step(const ndfc_value *step, bool full)
 {
     if (ndfc_is(step, "kind", "handler"))
         explain_handler(step, full);
-    else if (ndfc_is(step, "kind", "model") || ndfc_is(step, "kind", "complete"))
+    else if (ndfc_is(step, "kind", "model") || ndfc_is(step, "kind", "complete") ||
+             ndfc_is(step, "kind", "try"))
         explain_model(step, full);
     else if (ndfc_is(step, "kind", "tool"))
         explain_tool(step, full);
