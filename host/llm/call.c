@@ -12,6 +12,7 @@
 #include <utlist.h>
 
 #include "base/secret.h"
+#include "llm/message.h"
 #include "llm/rehearsal.h"
 #include "llm/request.h"
 
@@ -166,7 +167,7 @@ static void end(model_call *call, model_outcome outcome, const response *read)
         .vendor = read->vendor,
         .written = read->written,
         .cut = read->cut,
-        .refusal = outcome == MODEL_FAILED ? call->refusal : MODEL_REFUSAL_NONE,
+        .refusal = outcome == MODEL_ANSWERED ? MODEL_REFUSAL_NONE : call->refusal,
         .spent = spent,
     };
     model_answered *answered = call->answered;
@@ -218,9 +219,10 @@ static bool try_quirks(model_call *call, unsigned quirks)
     /* The vision task must fail rather than describe an image that it was not sent. */
     if (strcasecmp(call->endpoint->task, "vision") == 0)
         quirks &= ~(unsigned)QUIRK_NO_IMAGES;
-    if (!(quirks & ~call->quirks))
+    unsigned untried = quirks & ~call->quirks;
+    if (!untried)
         return false;
-    call->quirks |= quirks;
+    call->quirks |= untried & -untried; /* the first of them */
     call->endpoint->in_flight--;
     send_call(call);
     return true;
@@ -252,6 +254,18 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
     }
 }
 
+/* Only a request with a picture can be refused over one. If such a request has too many bytes, the
+ * picture is the cause, and trimming its history would not help. */
+static void weigh_pictures(const model_call *call, int status, fault *fault)
+{
+    if (status == 413 && message_any_picture(call->messages)) {
+        fault->kind = FAULT_OTHER;
+        fault->refusal = MODEL_REFUSAL_PICTURE;
+    } else if (fault->refusal == MODEL_REFUSAL_PICTURE && !message_any_picture(call->messages)) {
+        fault->refusal = MODEL_REFUSAL_UNCLEAR;
+    }
+}
+
 static void received(void *context, const http_response *result)
 {
     model_call *call = context;
@@ -265,6 +279,7 @@ static void received(void *context, const http_response *result)
         read =
             response_read(result->status, result->body, result->size,
                           ndfc_get_text(call->address, "origin"), call->endpoint->client->seed++);
+        weigh_pictures(call, result->status, &read.fault);
     }
     conclude(call, &read, result->retry_after_ms / 1000);
     response_clear(&read);

@@ -20,8 +20,10 @@ model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config 
 /* Requests in flight keep their settings. Those that wait use the new ones. */
 void model_client_reconfigure(model *client, const config *config);
 
-/* [{task, model, base_url, rehearsal, fallback, in_flight, waiting, calls, failures, prompt_tokens,
- * completion_tokens, cached_tokens, paused_seconds, last_error}] */
+/* [{task, model, base_url, api, workarounds, rehearsal, fallback, in_flight, waiting, calls,
+ * failures, prompt_tokens, completion_tokens, cached_tokens, paused_seconds, last_error}]
+ * `workarounds` has a sentence, such as "refuses temperature, which is now left out", for each
+ * thing that the client has adapted to. */
 ndfc_value *model_client_status(model *client);
 
 /* Drops unanswered requests with no callback. Run the loop afterwards, to close its handles. */

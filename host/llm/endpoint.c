@@ -43,6 +43,7 @@ static ndfc_value *address_of(const model_config *config)
     ndfc_value *shown_url = ndfc_text_take(request_public_url(config->base_url));
     ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
     return NDFC_MAP({"url", ndfc_text_take(url)}, {"shown_url", shown_url},
+                    {"api", ndfc_text(config->api ? config->api : "chat")},
                     {"model", ndfc_text(*config->base_url ? config->model : REHEARSAL_MODEL)},
                     {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});
 }
@@ -70,7 +71,7 @@ void endpoint_learn(endpoint *endpoint, unsigned quirks)
     unsigned fresh = quirks & ~endpoint->quirks;
     for (unsigned one = 1; one <= fresh; one <<= 1)
         if (fresh & one)
-            log_warning("[model.%s] %s", endpoint->task, fault_workaround(one));
+            log_warning("[model.%s] %s", endpoint->task, quirk_workaround(one));
     endpoint->quirks |= quirks;
 }
 
@@ -105,6 +106,15 @@ void endpoint_count(endpoint *endpoint, const response *response)
     ndfc_assign(&endpoint->last_error, response->fault.reason.text);
 }
 
+static ndfc_value *workarounds(const endpoint *endpoint)
+{
+    ndfc_value *texts = ndfc_list();
+    for (unsigned one = 1; one <= endpoint->quirks; one <<= 1)
+        if (endpoint->quirks & one)
+            ndfc_push_take(texts, ndfc_text(quirk_workaround(one)));
+    return texts;
+}
+
 ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
 {
     double pause = (double)endpoint_pause_ms(endpoint, now_us) / 1000;
@@ -112,7 +122,9 @@ ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
         {"task", ndfc_text(endpoint->task)},
         {"model", ndfc_share(ndfc_get(endpoint->address, "model"))},
         {"base_url", ndfc_share(ndfc_get(endpoint->address, "shown_url"))},
-        {"rehearsal", ndfc_bool(endpoint->rehearsal)}, {"fallback", ndfc_text(endpoint->fallback)},
+        {"api", ndfc_share(ndfc_get(endpoint->address, "api"))},
+        {"workarounds", workarounds(endpoint)}, {"rehearsal", ndfc_bool(endpoint->rehearsal)},
+        {"fallback", ndfc_text(endpoint->fallback)},
         {"in_flight", ndfc_int((int64_t)endpoint->in_flight)},
         {"waiting", ndfc_int((int64_t)endpoint->waiting.count)},
         {"calls", ndfc_int(endpoint->calls)}, {"failures", ndfc_int(endpoint->failures)},

@@ -11,8 +11,8 @@ typedef struct endpoint {
     char *task;
     bool retired; /* gone from the config; kept for the calls that still point here */
 
-    /* {url, shown_url, model, origin, key}. Replaced, never changed, so that a request can keep the
-     * one that it was sent with. */
+    /* {url, shown_url, api, model, origin, key}. Replaced, never changed, so that a request can
+     * keep the one that it was sent with. */
     ndfc_value *address;
     bool rehearsal;
     bool tools;

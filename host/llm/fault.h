@@ -15,14 +15,11 @@ typedef enum fault_kind {
 typedef struct fault {
     fault_kind kind;
     model_refusal refusal;
-    unsigned quirks;   /* the quirks that the error suggests */
+    unsigned quirks;   /* the quirks that the error suggests, to be tried one at a time */
     ndfc_error reason; /* one line, with secrets blanked */
 } fault;
 
 /* `body` is the response's JSON, or else its text. */
 fault fault_read(long status, const ndfc_value *body);
-
-/* What the client does about one quirk, for the log. */
-const char *fault_workaround(unsigned quirk);
 
 #endif

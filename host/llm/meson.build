@@ -1,10 +1,12 @@
 core_sources += files(
   'fault.c',
   'message.c',
+  'quirk.c',
   'rehearsal.c',
   'repair.c',
   'request.c',
   'response.c',
+  'signs.c',
 )
 
 # The tests link these with a fake of proto/net/http.h.

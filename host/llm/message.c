@@ -37,6 +37,17 @@ char *message_content_text(const ndfc_value *content)
     return ndfc_buffer_finish(&text);
 }
 
+bool message_any_picture(const ndfc_value *items)
+{
+    bool found = false;
+    for (size_t i = ndfc_count(items); i > 0 && !found; i--) {
+        ndfc_value *message = message_open(ndfc_at(items, i - 1));
+        found = ndfc_find(ndfc_get(message, "content"), "type", "image_url") != NULL;
+        ndfc_free(message);
+    }
+    return found;
+}
+
 static bool fits_depth(const ndfc_value *value, int room)
 {
     for (size_t i = 0; i < ndfc_count(value); i++)

@@ -19,6 +19,9 @@ ndfc_value *message_open(const ndfc_value *item);
 /* The text of a message's `content`, which may be nil, text or a list of parts. */
 char *message_content_text(const ndfc_value *content);
 
+/* Whether any of a request's `messages` holds a picture. */
+bool message_any_picture(const ndfc_value *items);
+
 /* A call's `arguments` as a map. They may be absent, empty, JSON text or a map. NULL if
  * unreadable. */
 ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error);

@@ -5,17 +5,7 @@
 #include <ndfc/text.h>
 
 #include "llm/model.h"
-
-/* Ways in which an endpoint departs from the common dialect. */
-typedef enum quirk {
-    QUIRK_COMPLETION_TOKENS = 1 << 0, /* max_tokens is called max_completion_tokens */
-    QUIRK_NO_TEMPERATURE = 1 << 1,
-    QUIRK_NO_TOOLS = 1 << 2,
-    QUIRK_NO_IMAGES = 1 << 3,
-    QUIRK_NO_VENDOR = 1 << 4,   /* it refuses even the fields that it sent */
-    QUIRK_PLAIN_IDS = 1 << 5,   /* a call's id is nine letters and digits */
-    QUIRK_ALTERNATING = 1 << 6, /* no role speaks twice in a row */
-} quirk;
+#include "llm/quirk.h"
 
 typedef struct request_target {
     const char *model;

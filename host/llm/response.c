@@ -9,6 +9,7 @@
 #include "base/dice.h"
 #include "base/secret.h"
 #include "llm/message.h"
+#include "llm/signs.h"
 #include "speech/markup.h"
 
 enum {
@@ -81,6 +82,8 @@ static void fail(response *read, const char *reason)
     read->fault.kind = FAULT_OTHER;
     ndfc_fail(&read->fault.reason, "%s", reason);
     ndfc_assign(&read->text, NULL);
+    ndfc_assign(&read->written, NULL);
+    ndfc_replace_take(&read->calls, NULL);
 }
 
 response response_of_message(const ndfc_value *message, const char *origin, uint64_t seed)
@@ -125,38 +128,54 @@ static ndfc_value *read_usage(const ndfc_value *usage)
         {"cached_tokens", ndfc_int(cached ? cached : tokens(usage, "prompt_cache_hit_tokens"))});
 }
 
-/* An empty answer may be a choice to stay silent. This reports those that are failures. */
-static void explain_empty(response *read, const ndfc_value *choice)
+static void refuse(response *read, const char *reason)
 {
-    if (ndfc_is(choice, "finish_reason", "length"))
-        fail(read, "the model ran out of tokens before it said anything (raise max_tokens)");
-    else if (ndfc_is(choice, "finish_reason", "content_filter"))
-        fail(read, "the provider's content filter withheld the answer");
-    else if (*ndfc_get_text(ndfc_get(choice, "message"), "refusal"))
-        fail(read, "the model refused to answer");
+    fail(read, reason);
+    read->fault.refusal = MODEL_REFUSAL_CONTENT;
 }
 
-static response read_body(long status, const ndfc_value *body, const char *origin, uint64_t seed)
+/* An empty answer may be a choice to stay silent. This reports those that are failures. */
+static void explain_empty(response *read, const ndfc_value *message, ending ending)
 {
-    const ndfc_value *choice = ndfc_at(ndfc_get(body, "choices"), 0);
-    const ndfc_value *message = ndfc_get(choice, "message");
-    if (status / 100 != 2 || ndfc_type_of(message) != NDFC_TYPE_MAP ||
-        ndfc_count(ndfc_get(choice, "error")))
-        return (response){.fault = fault_read(status, body)};
+    if (ending == ENDING_LENGTH)
+        fail(read, "the model ran out of tokens before it said anything (raise max_tokens)");
+    else if (ending == ENDING_FILTER)
+        refuse(read, "the provider's content filter withheld the answer");
+    else if (*ndfc_get_text(message, "refusal"))
+        refuse(read, "the model refused to answer");
+}
 
+static response read_message(const ndfc_value *message, ending ending, const char *origin,
+                             uint64_t seed)
+{
     /* Some gateways return an error as the model's text, and it may include the key. */
     ndfc_value *safe = secret_redact_value(message);
     response read = response_of_message(safe, origin, seed);
     ndfc_free(safe);
     /* Arguments are JSON within JSON, so an escape such as \/ may have hidden a secret. */
     ndfc_replace_take(&read.calls, secret_redact_value(read.calls));
-    read.usage = read_usage(ndfc_get(body, "usage"));
-    if (read.text && !*read.text && !read.calls)
-        explain_empty(&read, choice);
-    else if (ndfc_is(choice, "finish_reason", "length"))
+    if (ending == ENDING_BROKEN)
+        fail(&read, "the provider broke off its answer");
+    else if (read.text && !*read.text && !read.calls)
+        explain_empty(&read, message, ending);
+    else if (ending == ENDING_LENGTH)
         read.cut = MODEL_CUT_LENGTH;
-    else if (ndfc_is(choice, "finish_reason", "content_filter"))
+    else if (ending == ENDING_FILTER)
         read.cut = MODEL_CUT_FILTER;
+    return read;
+}
+
+static response read_body(long status, const ndfc_value *body, const char *origin, uint64_t seed)
+{
+    const ndfc_value *choice = ndfc_at(ndfc_get(body, "choices"), 0);
+    const ndfc_value *message = ndfc_get(choice, "message");
+    ending ending = signs_of_ending(body, choice);
+    bool has_error = status / 100 != 2 || ndfc_count(ndfc_get(choice, "error")) ||
+                     ndfc_get_int(ndfc_get(body, "base_resp"), "status_code");
+    bool has_answer = ndfc_type_of(message) == NDFC_TYPE_MAP || ending == ENDING_FILTER;
+    response read = has_answer && !has_error ? read_message(message, ending, origin, seed)
+                                             : (response){.fault = fault_read(status, body)};
+    read.usage = read_usage(ndfc_get(body, "usage"));
     return read;
 }
 

@@ -7,6 +7,7 @@ test(
     'test_rehearsal.c',
     'test_request.c',
     'test_response.c',
+    'test_signs.c',
     'wires.c',
     model_client_sources,
     dependencies: [test_support, core],

@@ -48,9 +48,11 @@ static void answered(void *context, const model_answer *answer)
 {
     (void)context;
     ndfc_push_take(
-        answers, NDFC_MAP({"outcome", ndfc_int(answer->outcome)}, {"text", ndfc_text(answer->text)},
-                          {"error", ndfc_text(answer->error)}, {"model", ndfc_text(answer->model)},
-                          {"retry_after_ms", ndfc_int(answer->retry_after_ms)}));
+        answers,
+        NDFC_MAP({"outcome", ndfc_int(answer->outcome)}, {"text", ndfc_text(answer->text)},
+                 {"error", ndfc_text(answer->error)}, {"model", ndfc_text(answer->model)},
+                 {"retry_after_ms", ndfc_int(answer->retry_after_ms)},
+                 {"refusal", ndfc_int(answer->refusal)}, {"spent", ndfc_share(answer->spent)}));
 }
 
 /* The prompt is the stream's id, so that a test can tell whose request is out. */
@@ -234,6 +236,9 @@ Test(client, refused_fields_are_adapted_and_remembered)
     cr_expect_not(ndfc_has(wires_body(), "temperature"));
     cr_expect_eq(actor_status("in_flight"), 1);
     expect_within(logged.data, "refuses temperature");
+    const ndfc_value *status = ndfc_at(keep(model_client_status(client)), 0);
+    cr_expect_str_eq(ndfc_get_text(status, "api"), "chat");
+    expect_within(as_json(ndfc_get(status, "workarounds")), "refuses temperature");
     ndfc_free(options);
 }
 
@@ -333,4 +338,23 @@ Test(client, a_late_failure_of_the_old_address_does_not_pause_the_new)
     wires_answer(402, QUOTA, 0);
     ask_actor();
     cr_expect_str_eq(wires_url(), "http://new/v1/chat/completions");
+}
+
+static void expect_refusal(const char *content, long status, const char *words,
+                           model_outcome outcome, model_refusal refusal)
+{
+    model_request request = {.messages = jsonf("[{'role':'user','content':%s}]", content)};
+    client->ask(client, &request, answered, NULL);
+    wires_answer(status, words, 0);
+    cr_expect_eq(ndfc_get_int(ndfc_last(answers), "outcome"), outcome, "%s", words);
+    cr_expect_eq(ndfc_get_int(ndfc_last(answers), "refusal"), refusal, "%s", words);
+}
+
+Test(client, a_picture_is_blamed_only_where_there_is_one)
+{
+    const char *picture = "[{'type':'image_url','image_url':{'url':'data:,'}}]";
+    expect_refusal(picture, 400, "bad image", MODEL_FAILED, MODEL_REFUSAL_PICTURE);
+    expect_refusal("'hi'", 400, "bad image", MODEL_FAILED, MODEL_REFUSAL_UNCLEAR);
+    expect_refusal(picture, 413, "<html>", MODEL_FAILED, MODEL_REFUSAL_PICTURE);
+    expect_refusal("'hi'", 413, "<html>", MODEL_OVERFLOW, MODEL_REFUSAL_UNCLEAR);
 }
