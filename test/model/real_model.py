@@ -10,6 +10,7 @@ import pytest
 from harness import Refused
 
 KEY = "sk-local-0123456789"
+DEADLINE = 900
 # With the notes last, as they are by default, a model this small recites them.
 PHRASES = 'user = """\n{extra}\n\n{history}\n\n{unreads}\n\n{resume}"""\n'
 PNG = (
@@ -33,8 +34,8 @@ def llama(tmp_path_factory):
         port = free.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     program, weights = os.environ["NDFC_LLAMA_SERVER"], os.environ["NDFC_GGUF"]
-    flags = f"--host 127.0.0.1 --port {port} --api-key {KEY} --offline --no-ui"
-    flags += " --threads 1 --parallel 1 --ctx-size 1024 --seed 1"
+    flags = f"--host 127.0.0.1 --port {port} --api-key {KEY} --offline --no-ui --jinja"
+    flags += " --threads 1 --parallel 1 --ctx-size 2048 --seed 1"
     version = subprocess.run([program, "--version"], capture_output=True, text=True).stderr
     print(f"\nmodel: {os.path.basename(weights)}\nllama-server {version}")
     log = tmp_path_factory.mktemp("llama") / "server.log"
@@ -54,14 +55,16 @@ def llama(tmp_path_factory):
 
 @pytest.fixture
 def start(start_host, llama):
-    def start(key=KEY, path="/v1", **options):
+    def start(key=KEY, path="/v1", tools="true", **options):
         config = f"""
 [model.actor]
 base_url = {llama}{path}
-model = smollm2
+model = granite
 api_key_env = LLAMA_KEY
 temperature = 0
 max_tokens = 48
+tools = {tools}
+timeout_seconds = {DEADLINE}
 max_in_flight = 1
 """
         return start_host(config, env={"LLAMA_KEY": key}, **options)
@@ -81,7 +84,7 @@ def test_a_conversation_of_several_turns(start):
         "What is the largest planet?",
         "Thank you, 谢谢! How are you today?",
     ]
-    chat = host.cli("chat", input="\n".join(lines) + "\n")
+    chat = host.cli("chat", input="\n".join(lines) + "\n", timeout=DEADLINE)
     print(f"\n{chat.stdout}")
     assert chat.returncode == 0, chat.stderr
     assert [trace["outcome"] for trace in host.ask("traces")] == ["replied"] * len(lines)
@@ -94,11 +97,11 @@ def test_a_conversation_of_several_turns(start):
 
 
 def test_a_prompt_that_overflows_is_trimmed(start):
-    host = start()
+    host = start(tools="false")
     adapter = host.adapter()
     for number in range(3):
-        host.post("test:1", f"Note {number}: " + "1 2 3 4 5 6 7 8 9 " * 20)
-        assert adapter.next()["text"]
+        host.post("test:1", f"Note {number}: " + "1 2 3 4 5 6 7 8 9 " * 38)
+        assert adapter.next(DEADLINE)["text"]
     [actor] = host.status()["models"]
     assert "exceeds the available context size" in actor["last_error"]
     assert {record["retry_count"] for record in host.ask("records")} == {0}
