@@ -4,6 +4,7 @@ test(
   executable(
     'test-scenario',
     'test_context.c',
+    'test_cooldown.c',
     'test_events.c',
     'test_faults.c',
     'test_inbox.c',

@@ -4,10 +4,22 @@
 #include "base/dice.h"
 #include "chat/turn/phases.h"
 
+/* A stop that the gate forces is the operator's rule, so only the model's is held to the limit. */
+static int64_t allowed_ms(run *run)
+{
+    double minutes = run->tools->pause.stop_minutes;
+    double most = run->chat->config->chatter.max_stop_minutes;
+    if (run->turn->phase != WAIT_USER && minutes > most) {
+        trace_note(&run->trace, "A stop of %g minutes was cut to max_stop_minutes, which is %g.",
+                   minutes, most);
+        minutes = most;
+    }
+    return chat_duration_ms(minutes * 60, WEEK_MS);
+}
+
 static ndfc_value *propose_cooldown(run *run)
 {
-    int64_t asked_ms = chat_duration_ms(run->tools->pause.stop_minutes * 60, WEEK_MS);
-    return NDFC_MAP({FIELD_MINUTES, ndfc_float((double)asked_ms / MINUTE_MS)},
+    return NDFC_MAP({FIELD_MINUTES, ndfc_float((double)allowed_ms(run) / MINUTE_MS)},
                     {FIELD_COOLDOWN_SECONDS, ndfc_float(0)});
 }
 
@@ -55,17 +67,40 @@ const step cooldown_steps[] = {
     {0},
 };
 
+static bool is_direct(const run *run, const ndfc_value *message)
+{
+    return run->conversation->type == CHAT_TYPE_PRIVATE || message_mentions_bot(message) ||
+           message_reply_to_bot(message);
+}
+
+/* A wake word counts as a mention. A comment that replies to nobody is for the page's owner, for
+ * whom the bot speaks. */
+static bool is_addressed(const run *run, const ndfc_value *message)
+{
+    return is_direct(run, message) ||
+           (run->conversation->type == CHAT_TYPE_COMMENT && !*message_reply_to(message));
+}
+
+static bool wakes_by_chance(run *run, const ndfc_value *message)
+{
+    double chance = run->conversation->session.wake_probability;
+    if (!is_direct(run, message) || chance <= 0)
+        return false;
+    double roll = dice_roll(dice_mix_text(run->scope.seed, message_id(message)));
+    trace_note(&run->trace, "A direct message %s the cooldown: the die was %.2f against %.2f.",
+               roll < chance ? "ended" : "did not end", roll, chance);
+    return roll < chance;
+}
+
 void cooldown_try_waking(run *run, const ndfc_value *message)
 {
     session *session = &run->conversation->session;
-    bool direct = run->conversation->type == CHAT_TYPE_PRIVATE || message_mentions_bot(message) ||
-                  message_reply_to_bot(message);
-    if (!direct || session->cooldown_ms <= run->trace.began_ms || session->wake_probability <= 0)
+    if (session->cooldown_ms <= run->trace.began_ms)
         return;
-    double roll = dice_roll(dice_mix_text(run->scope.seed, message_id(message)));
-    bool woken = roll < session->wake_probability;
-    trace_note(&run->trace, "A direct message %s the cooldown: the die was %.2f against %.2f.",
-               woken ? "ended" : "did not end", roll, session->wake_probability);
-    if (woken)
+    bool is_sure =
+        run->chat->config->chatter.always_wake_when_addressed && is_addressed(run, message);
+    if (is_sure)
+        trace_note(&run->trace, "A message to the bot ended the cooldown.");
+    if (is_sure || wakes_by_chance(run, message))
         session->cooldown_ms = 0;
 }
