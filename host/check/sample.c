@@ -35,6 +35,8 @@ static const char ANSWERS[] =
     "   \"usage\": {\"prompt_tokens\": 1, \"completion_tokens\": 1, \"total_tokens\": 2,"
     "               \"cached_tokens\": 0}},"
     " \"status\": {\"ready\": true, \"plugins\": [], \"models\": [], \"chat\": {}},"
+    " \"costs\": {\"total\": {\"calls\": 0, \"tokens\": 0}, \"days\": [], \"tasks\": [],"
+    "   \"conversations\": []},"
     " \"conversations\": {\"total\": 0, \"items\": []}, \"messages\": [], \"traces\": [],"
     " \"activity\": [], \"records\": [], \"replies\": [], \"state\": []}";
 

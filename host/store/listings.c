@@ -1,5 +1,6 @@
 #include "store/listings.h"
 
+#include "store/spending.h"
 #include "store/sql.h"
 
 int64_t store_find_conversation(store *store, const char *stream)
@@ -135,9 +136,11 @@ ndfc_value *store_totals(store *store)
     const char *replies = "SELECT state, count(*) FROM replies WHERE state != 'sent' GROUP BY 1";
     const char *records = "SELECT status, count(*) FROM records WHERE status != 'PASS' GROUP BY 1";
     const char *turns = "SELECT outcome, sum(turns) FROM activity GROUP BY 1";
-    const char *tokens = "SELECT total(tokens) FROM activity";
-    return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
-                    {"replies", tally(store, replies)}, {"records", tally(store, records)},
-                    {"turns", tally(store, turns)},
-                    {"tokens", ndfc_int(sql_number(store, tokens, NULL))});
+    const char *earlier = "SELECT body FROM saved WHERE key = 'host:earlier_tokens'";
+    ndfc_value *costs = store_spending_at_a_glance(store);
+    int64_t tokens = ndfc_get_int(ndfc_get(costs, "total"), "tokens");
+    return NDFC_MAP(
+        {"waiting", ndfc_int(sql_number(store, waiting, NULL))}, {"replies", tally(store, replies)},
+        {"records", tally(store, records)}, {"turns", tally(store, turns)},
+        {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))}, {"costs", costs});
 }

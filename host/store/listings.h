@@ -28,8 +28,8 @@ ndfc_value *store_list_records(store *store, const store_filter *filter);
 ndfc_value *store_list_states(store *store, const store_filter *filter);
 ndfc_value *store_list_activity(store *store, int64_t hours);
 
-/* {waiting, replies, records, turns, tokens}. Replies that were sent and records that passed are
- * not counted. */
+/* {waiting, replies, records, turns, tokens, costs}. Replies that were sent and records that passed
+ * are not counted. */
 ndfc_value *store_totals(store *store);
 
 #endif

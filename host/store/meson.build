@@ -6,6 +6,7 @@ core_sources += files(
   'messages.c',
   'migrate.c',
   'replies.c',
+  'spending.c',
   'sql.c',
   'store.c',
   'sweep.c',

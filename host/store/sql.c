@@ -76,6 +76,9 @@ static void bind_argument(sqlite3_stmt *prepared, int place, const sql_argument 
     case SQL_NUMBER:
         sqlite3_bind_int64(prepared, place, argument->number);
         break;
+    case SQL_REAL:
+        sqlite3_bind_double(prepared, place, argument->real);
+        break;
     case SQL_TEXT:
         sqlite3_bind_text(prepared, place, argument->text, -1, SQLITE_STATIC);
         break;

@@ -64,11 +64,13 @@ typedef struct sql_argument {
     enum {
         SQL_NULL,
         SQL_NUMBER,
+        SQL_REAL,
         SQL_TEXT,
         SQL_VALUE
     } kind;
     union {
         int64_t number;
+        double real;
         const char *text;        /* NULL is NULL */
         const ndfc_value *value; /* nil is NULL */
     };

@@ -92,6 +92,20 @@ static const char version_2[] =
     /* The time before which its adapter has asked for no further try, or 0. */
     "ALTER TABLE replies ADD COLUMN due INTEGER NOT NULL DEFAULT 0;"
 
+    /* What model calls have used, by local day. Each call is also in a row of conversation 0, which
+     * is never swept. `time` is that of the row's first call, and `cost` is NULL until a call has a
+     * price. */
+    "CREATE TABLE spending (id INTEGER PRIMARY KEY, time INTEGER NOT NULL,"
+    "  conversation INTEGER NOT NULL, day TEXT NOT NULL, task TEXT NOT NULL,"
+    "  calls INTEGER NOT NULL, estimated_calls INTEGER NOT NULL, unpriced_calls INTEGER NOT NULL,"
+    "  prompt_tokens INTEGER NOT NULL, completion_tokens INTEGER NOT NULL,"
+    "  cached_tokens INTEGER NOT NULL, cost REAL, UNIQUE (conversation, day, task));"
+    "CREATE INDEX spending_by_day ON spending (day);"
+
+    /* Version 1 counted only the tokens of turns, and knew no tasks. */
+    "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
+    "  FROM activity) WHERE tokens > 0;"
+
     /* An empty map, so that version_2_rewrite has something to add to. */
     "UPDATE conversations SET memory = x'80' WHERE memory IS NULL;";
 

@@ -37,7 +37,8 @@ export const EVENTS = {
   call_tool: { name: false, args: false, result: true },
   deliver: { reply_id: false, text: false, reply_to: false, at: false, persona: false, trigger: false, status: true, message_id: true, reason: true, retry_after_ms: true, permanent: true },
   after_complete: { request_name: false, usage: false },
-  on_turn_end: { trace_id: false, outcome: false, reason: false, decided_by: false, gate_reason: false, tokens: false },
+  on_model_usage: { usage_id: false, request_name: false, task: false, usage: false, estimated: false, cost: false },
+  on_turn_end: { trace_id: false, outcome: false, reason: false, decided_by: false, gate_reason: false, tokens: false, cost: false },
 };
 
 export const METHODS = [
@@ -47,6 +48,7 @@ export const METHODS = [
   "resume",
   "send",
   "count",
+  "costs",
   "load",
   "save",
   "image",

@@ -546,6 +546,21 @@ export interface Events {
     /** What it cost. */
     readonly usage: Usage;
   };
+  /** A task has used tokens. It comes once for every call, whoever made it and even if it failed, and once more for a fallback. It carries no state. Only the conversation's next picture and next turn wait for it. For a `complete` that names no conversation, `stream_id` and `platform` are empty. */
+  on_model_usage: Common & {
+    /** The same if the host repeats this event, and different for any other. */
+    readonly usage_id: string;
+    /** The request's label. */
+    readonly request_name: string;
+    /** The TASK of the `[model.TASK]` that used them. */
+    readonly task: string;
+    /** The tokens. */
+    readonly usage: Usage;
+    /** The endpoint reported none, so these are the host's estimate. */
+    readonly estimated: boolean;
+    /** In money, where the task has a price. */
+    readonly cost?: number | null;
+  };
   /** A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no state. */
   on_turn_end: Common & {
     /** For the method `trace`. */
@@ -560,6 +575,8 @@ export interface Events {
     readonly gate_reason: string;
     /** All that it used. */
     readonly tokens: number;
+    /** In money, where a task that it used has a price. */
+    readonly cost?: number | null;
   };
 }
 
@@ -584,7 +601,7 @@ export interface Methods {
     /** The message. */
     message_id: string;
   }): Promise<Answer>;
-  /** One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage, model}` */
+  /** One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage, model, cost}` */
   complete<Answer = unknown>(params?: {
     /** Chat-completions messages. */
     messages?: Record<string, unknown>[];
@@ -644,6 +661,15 @@ export interface Methods {
     /** The conversation whose trace records the total, for a replay. */
     stream_id?: string;
   }): Promise<Answer>;
+  /** Tokens and money by day, task and conversation. Answer: `{total, days, tasks, conversations}`. Each sum is `{calls, estimated_calls, unpriced_calls, prompt_tokens, completion_tokens, cached_tokens, tokens, cost}`, in the lists with its `day`, `task` or `stream_id`. `cost` is nil where no call had a price. */
+  costs<Answer = unknown>(params?: {
+    /** How many local days, today included. Default: 30. */
+    days?: number;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** How many conversations, the dearest first. Default: 50; at most 500. */
+    limit?: number;
+  }): Promise<Answer>;
   /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. */
   load<Answer = unknown>(params: {
     /** Start it with your plugin's name. */
@@ -684,7 +710,7 @@ export interface Methods {
     /** In a sentence. */
     detail?: string;
   }): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
@@ -739,7 +765,7 @@ export interface Methods {
     /** Only those with a lower `id`. */
     before?: number;
   }): Promise<Answer>;
-  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`. One that cannot be decoded has the outcome `damaged`, and no steps. */
+  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`. One that cannot be decoded has the outcome `damaged`, and no steps. */
   trace<Answer = unknown>(params: {
     /** The trace. */
     id: number;

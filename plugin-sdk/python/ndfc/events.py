@@ -482,6 +482,28 @@ class AfterComplete(Event):
     """What it cost."""
 
 
+class OnModelUsage(Event):
+    """A task has used tokens. It comes once for every call, whoever made it and even if it failed,
+    and once more for a fallback. It carries no state. Only the conversation's next picture and next
+    turn wait for it. For a `complete` that names no conversation, `stream_id` and `platform` are
+    empty."""
+
+    __slots__ = ()
+    event = "on_model_usage"
+    usage_id = Readable[str]()
+    """The same if the host repeats this event, and different for any other."""
+    request_name = Readable[str]()
+    """The request's label."""
+    task = Readable[str]()
+    """The TASK of the `[model.TASK]` that used them."""
+    usage = Readable[shapes.Usage]()
+    """The tokens."""
+    estimated = Readable[bool]()
+    """The endpoint reported none, so these are the host's estimate."""
+    cost = Readable[float | None]()
+    """In money, where the task has a price."""
+
+
 class OnTurnEnd(Event):
     """A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no
     state."""
@@ -500,6 +522,8 @@ class OnTurnEnd(Event):
     """Its reason."""
     tokens = Readable[int]()
     """All that it used."""
+    cost = Readable[float | None]()
+    """In money, where a task that it used has a price."""
 
 
 BY_NAME: dict[str, type[Call]] = {
@@ -536,5 +560,6 @@ BY_NAME: dict[str, type[Call]] = {
     "call_tool": CallTool,
     "deliver": Deliver,
     "after_complete": AfterComplete,
+    "on_model_usage": OnModelUsage,
     "on_turn_end": OnTurnEnd,
 }

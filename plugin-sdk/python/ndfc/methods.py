@@ -61,8 +61,8 @@ class Methods(ABC, Generic[Answer]):
         timeout_ms: int | None = None,
         schema: dict[str, Any] | None = None,
     ) -> Answer:
-        """One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage,
-        model}`"""
+        """One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage, model,
+        cost}`"""
         return self.ask(
             "complete",
             messages=messages,
@@ -133,6 +133,24 @@ class Methods(ABC, Generic[Answer]):
             limit=limit,
             once=once,
             stream_id=stream_id,
+        )
+
+    def costs(
+        self,
+        *,
+        days: int | None = None,
+        stream_id: str | None = None,
+        limit: int | None = None,
+    ) -> Answer:
+        """Tokens and money by day, task and conversation. Answer: `{total, days, tasks,
+        conversations}`. Each sum is `{calls, estimated_calls, unpriced_calls, prompt_tokens,
+        completion_tokens, cached_tokens, tokens, cost}`, in the lists with its `day`, `task` or
+        `stream_id`. `cost` is nil where no call had a price."""
+        return self.ask(
+            "costs",
+            days=days,
+            stream_id=stream_id,
+            limit=limit,
         )
 
     def load(
@@ -227,7 +245,9 @@ class Methods(ABC, Generic[Answer]):
         """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models,
         chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms,
         health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
-        store_error}`: `replies`, `records` and `turns` count by state, status and outcome."""
+        costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome.
+        `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`,
+        the last seven `days`, and the ten dearest `conversations` of today."""
         return self.ask(
             "status",
         )
@@ -345,8 +365,8 @@ class Methods(ABC, Generic[Answer]):
         id: int,
     ) -> Answer:
         """One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms,
-        outcome, reason, tokens, cause, decided_by, gate_reason, messages, steps, ...}`. One that
-        cannot be decoded has the outcome `damaged`, and no steps."""
+        outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`. One
+        that cannot be decoded has the outcome `damaged`, and no steps."""
         return self.ask(
             "trace",
             id=id,
