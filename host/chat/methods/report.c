@@ -14,6 +14,7 @@
 #include "store/background.h"
 #include "store/conversations.h"
 #include "store/listings.h"
+#include "store/spending.h"
 #include "store/traces.h"
 #include "store/values.h"
 
@@ -189,6 +190,14 @@ static ndfc_value *list_activity(const query *query)
     return store_list_activity(query->store, hours > 0 ? hours : 24);
 }
 
+static ndfc_value *list_costs(const query *query)
+{
+    int64_t days = ndfc_get_int(query->params, FIELD_DAYS);
+    if (query->filter.stream && !conversation_id(query))
+        return NULL;
+    return store_list_spending(query->store, &query->filter, days > 0 ? days : 30);
+}
+
 static ndfc_value *list_records(const query *query)
 {
     store_filter filter = query->filter;
@@ -255,6 +264,7 @@ static const report *find(const char *name)
         {"traces", list_traces, &listing},
         {"trace", read_trace, &redacted},
         {"activity", list_activity, &listing},
+        {"costs", list_costs, &listing},
         {"records", list_records, &listing},
         {"replies", list_replies, &listing},
         {"state", list_states, &listing},
