@@ -5,6 +5,7 @@
 
 #include "chat/conversation/conversation.h"
 #include "chat/conversation/date.h"
+#include "chat/conversation/notification.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
 #include "chat/inbox/intake.h"
@@ -68,6 +69,7 @@ void chat_free(chat *chat)
     clock_cancel(chat->clock, &chat->drain_timer);
     chat->drained = NULL;
     chat_halt(chat);
+    notifications_cancel_for_nobody(chat);
     store_commit(chat->store);
     while (chat->requests)
         request_refuse_for_now(chat->requests, "the host is stopping");

@@ -1,6 +1,7 @@
 # The folders are listed from the bottom up, in the order that test/unit/test_layers.py enforces.
 core_sources += files(
   'conversation/arrivals.c',
+  'conversation/bill.c',
   'conversation/context.c',
   'conversation/conversation.c',
   'conversation/date.c',
@@ -13,6 +14,7 @@ core_sources += files(
   'conversation/run.c',
   'conversation/schedule.c',
   'conversation/shared.c',
+  'conversation/spending.c',
   'conversation/state_calls.c',
   'conversation/states.c',
   'conversation/trace.c',

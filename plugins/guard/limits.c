@@ -66,7 +66,7 @@ static bool is_small_talk(const ndfc_value *params)
     return ndfc_is(params, "chat_type", "group");
 }
 
-ndfc_value *limits_at_gate(const ndfc_value *config, const ndfc_value *params)
+ndfc_value *limits_on_tokens(const ndfc_value *config, const ndfc_value *params)
 {
     ndfc_value *requests = ndfc_list();
     for (const struct cap *cap = caps; cap < caps + NDFC_COUNT(caps); cap++) {
@@ -80,6 +80,12 @@ ndfc_value *limits_at_gate(const ndfc_value *config, const ndfc_value *params)
                                  cap->subject, limit, cap->option));
         ndfc_push_take(requests, request);
     }
+    return requests;
+}
+
+ndfc_value *limits_at_gate(const ndfc_value *config, const ndfc_value *params)
+{
+    ndfc_value *requests = limits_on_tokens(config, params);
     int64_t hourly_limit = ndfc_get_int(config, "hourly_limit");
     if (hourly_limit) {
         ndfc_value *token = is_small_talk(params) ? NULL : turn_token(params);
@@ -109,10 +115,7 @@ ndfc_value *limits_spend(const ndfc_value *config, const ndfc_value *params)
         ndfc_value *request = token_counter(&caps[i], config, params, tokens);
         if (!request)
             continue;
-        /* If the host repeats the call, its random number is the same, so it is counted once. */
-        ndfc_set_take(request, "once",
-                      ndfc_textf("%s %.3f %a", ndfc_get_text(params, "stream_id"),
-                                 ndfc_get_float(params, "now"), ndfc_get_float(params, "roll")));
+        ndfc_set(request, "once", ndfc_get(params, "usage_id"));
         ndfc_push_take(requests, request);
     }
     return requests;

@@ -13,6 +13,9 @@
 
 bool limits_count_tokens(const ndfc_value *config);
 
+/* Before a picture is described: that each daily cap has room. */
+ndfc_value *limits_on_tokens(const ndfc_value *config, const ndfc_value *params);
+
 /* At `preprocess`: what must be allowed, in order, for the turn to go on. */
 ndfc_value *limits_at_gate(const ndfc_value *config, const ndfc_value *params);
 
@@ -22,7 +25,7 @@ ndfc_value *limits_uncounted(const ndfc_value *config, const ndfc_value *params)
 /* At `review_reply`: the requests that count a turn under this token, if there are any. */
 ndfc_value *limits_at_reply(const ndfc_value *config, const ndfc_value *owed);
 
-/* After a model call: its tokens, added to each daily cap. */
+/* At `on_model_usage`: the call's tokens, added to each daily cap. */
 ndfc_value *limits_spend(const ndfc_value *config, const ndfc_value *params);
 
 #endif

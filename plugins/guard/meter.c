@@ -15,7 +15,9 @@ static void ask_next(meter *meter)
 {
     ndfc_value *params = ndfc_copy(ndfc_at(meter->requests, meter->next));
     ndfc_unset(params, "refusal");
-    ndfc_set(params, "stream_id", ndfc_get(ndfc_params(meter->call), "stream_id"));
+    /* A replay needs only the readings that can refuse something. */
+    if (ndfc_has(params, "limit"))
+        ndfc_set(params, "stream_id", ndfc_get(ndfc_params(meter->call), "stream_id"));
     ndfc_ask_take(ndfc_plugin_of(meter->call), "count", params, counted, meter);
 }
 

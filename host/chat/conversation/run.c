@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "chat/conversation/bill.h"
+#include "chat/conversation/spending.h"
 #include "store/conversations.h"
 #include "store/messages.h"
 
@@ -40,6 +42,7 @@ void run_free(run *run)
     trace_clear(&run->trace);
     packed_clear(&run->subject, subject_fields);
     job_clear(&run->job);
+    ndfc_free(run->noted_request);
     ndfc_free(run->scope.common);
     free(run);
 }
@@ -127,7 +130,11 @@ static void model_has_answered(void *context, const model_answer *answer)
 {
     run *run = context;
     run->asking = NULL;
-    trace_describe_answer(&run->trace, run->model_step, answer);
+    spender spender = {run->conversation, run->scope.common};
+    ndfc_value *bill = spending_count(run->chat, spender, run->noted_request, answer);
+    trace_describe_answer(&run->trace, run->model_step, answer, bill);
+    ndfc_free(bill);
+    ndfc_replace_take(&run->noted_request, NULL);
     run->answered(run, answer);
     machine_wake(run);
 }
@@ -139,6 +146,7 @@ void run_ask_model_take(run *run, const char *kind, const model_request *request
     run->model_step = trace_step(&run->trace, kind);
     trace_describe_request_take(run->model_step, request, prompt);
     run->answered = answered;
+    ndfc_replace_take(&run->noted_request, bill_note_request(request));
     /* A store that has failed is about to end this run, and the answer would be paid for in vain.
      */
     if (!store_is_spoiled(run->chat->store))

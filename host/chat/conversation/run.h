@@ -77,7 +77,9 @@ struct run {
 
     /* Its pending operation, where that is no call to a plugin. */
     store_waiter *waiter;
+    const struct notification *awaited;
     model_call *asking;
+    ndfc_value *noted_request; /* for its bill */
     ndfc_value *model_step;
     void (*answered)(run *run, const model_answer *answer);
 

@@ -71,6 +71,8 @@ struct chat {
     size_t idle_bytes;
     timer *schedule_timer;
     struct request *requests;
+    struct notification *notifications; /* those that concern no conversation */
+    int64_t usages;                     /* how many on_model_usage has announced */
 
     bool started; /* the plugins are up */
     bool running; /* runs and deliveries may begin */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/secret.h"
+#include "chat/conversation/bill.h"
 #include "chat/conversation/conversation.h"
 #include "chat/conversation/notification.h"
 #include "hook/abridge.h"
@@ -143,7 +144,24 @@ void trace_describe_request_take(ndfc_value *step, const model_request *request,
     ndfc_set_take(step, "prompt", prompt);
 }
 
-void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *answer)
+/* The usual bill has one item, which says no more than the step's `task` and `usage`. */
+static void describe_bill(trace *trace, ndfc_value *step, const ndfc_value *bill)
+{
+    for (size_t i = 0; i < ndfc_count(bill); i++) {
+        const ndfc_value *item = ndfc_at(bill, i);
+        const ndfc_value *usage = ndfc_get(item, FIELD_USAGE);
+        trace->tokens += usage_prompt_tokens(usage) + bill_written_tokens(usage);
+        if (!ndfc_is(step, "task", ndfc_get_text(item, FIELD_TASK)) ||
+            !ndfc_equal(usage, ndfc_get(step, "usage")) || i > 0)
+            ndfc_set(step, "spent", bill);
+    }
+    ndfc_value *cost = bill_total_cost(bill);
+    if (cost)
+        ndfc_set_take(step, FIELD_COST, cost);
+}
+
+void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *answer,
+                           const ndfc_value *bill)
 {
     ndfc_set_take(step, "us", ndfc_int(trace_elapsed_us(trace) - ndfc_get_int(step, "at_us")));
     ndfc_set_take(step, "model", ndfc_text(answer->model));
@@ -162,7 +180,7 @@ void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *a
         ndfc_set_take(step, "error", ndfc_text(answer->error));
     if (answer->outcome == MODEL_OVERFLOW)
         ndfc_set_take(step, "overflow", ndfc_bool(true));
-    trace->tokens += usage_total_tokens(answer->usage);
+    describe_bill(trace, step, bill);
 }
 
 static ndfc_value *cite(const ndfc_value *message)
@@ -185,6 +203,7 @@ static ndfc_value *describe(const trace *trace, const ndfc_value *messages, cons
         {"ms", ndfc_float((double)trace_elapsed_us(trace) / 1000)},
         {FIELD_OUTCOME, ndfc_text(outcome_name(trace->outcome))},
         {FIELD_REASON, ndfc_text(trace->reason)}, {FIELD_TOKENS, ndfc_int(trace->tokens)},
+        {FIELD_COST, bill_total_cost(trace->steps)},
         {"cause", ndfc_text(cause_names[trace->cause])},
         {FIELD_DECIDED_BY, ndfc_text(trace->decided_by)},
         {FIELD_GATE_REASON, ndfc_text(trace->gate_reason)}, {"persona", ndfc_text(persona)},
@@ -194,8 +213,8 @@ static ndfc_value *describe(const trace *trace, const ndfc_value *messages, cons
 
 static void save_take(conversation *conversation, const ndfc_value *message, ndfc_value *body)
 {
-    static const char *const told[] = {FIELD_OUTCOME, FIELD_REASON, FIELD_DECIDED_BY,
-                                       FIELD_GATE_REASON, FIELD_TOKENS};
+    static const char *const told[] = {FIELD_OUTCOME,     FIELD_REASON, FIELD_DECIDED_BY,
+                                       FIELD_GATE_REASON, FIELD_TOKENS, FIELD_COST};
     ndfc_replace_take(&body, secret_redact_value(body));
     int64_t id = store_add_trace(conversation->chat->store, conversation->id, body);
     if (hooks_want(conversation->chat->hooks, EVENT_ON_TURN_END)) {

@@ -72,7 +72,8 @@ int64_t trace_elapsed_us(const trace *trace);
 /* Fill in the step of a model call. `prompt` is its messages, or the places that hold them. */
 void trace_describe_request_take(ndfc_value *step, const model_request *request,
                                  ndfc_value *prompt);
-void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *answer);
+void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *answer,
+                           const ndfc_value *bill);
 
 /* A copy without images, or NULL if even that is too large to keep. */
 ndfc_value *trace_bounded(const ndfc_value *value);

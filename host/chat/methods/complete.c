@@ -1,6 +1,8 @@
 /* `complete`: a model call for a plugin. The run that waits for that plugin records it. */
+#include "chat/conversation/bill.h"
 #include "chat/conversation/notification.h"
 #include "chat/conversation/run.h"
+#include "chat/conversation/spending.h"
 #include "chat/methods/methods.h"
 
 /* The trace's step stays with the request until the answer comes, since the run may end first. */
@@ -11,45 +13,52 @@ static void begin_record(request *request, const model_request *asked)
     request->lane = run ? run->kind->lane : LANE_TURN;
     ndfc_value *step = ndfc_map();
     trace_describe_request_take(step, asked, trace_bounded(asked->messages));
-    request->kept = NDFC_MAP({FIELD_STREAM_ID, ndfc_text(asked->stream_id)}, {"step", step});
+    ndfc_set_take(request->kept, "step", step);
+    ndfc_set_take(request->kept, FIELD_STREAM_ID, ndfc_text(asked->stream_id));
+    ndfc_set(request->kept, "sender", run ? run->scope.common : NULL);
 }
 
-static void end_record(const request *request, const model_answer *answer)
+static void end_record(const request *request, spender spender, const model_answer *answer,
+                       const ndfc_value *bill)
 {
-    chat *chat = request->chat;
     const ndfc_value *begun = ndfc_get(request->kept, "step");
-    conversation *conversation =
-        conversation_open(chat, ndfc_get_text(request->kept, FIELD_STREAM_ID), CHAT_TYPE_NONE);
-    if (!conversation)
-        return;
-    run *run = conversation->runs[request->lane];
+    run *run = spender.conversation->runs[request->lane];
     if (run) {
         ndfc_value *step = trace_step(&run->trace, "complete");
         ndfc_set_all(step, begun);
         ndfc_set_take(step, "at_us", ndfc_int(request->began_us - run->trace.began_us));
-        trace_describe_answer(&run->trace, step, answer);
+        trace_describe_answer(&run->trace, step, answer, bill);
     }
-    if (answer->usage && hooks_want(chat->hooks, EVENT_AFTER_COMPLETE))
-        notification_send_take(conversation, EVENT_AFTER_COMPLETE, run ? run->scope.common : NULL,
+    if (answer->usage && hooks_want(request->chat->hooks, EVENT_AFTER_COMPLETE))
+        notification_send_take(spender.conversation, EVENT_AFTER_COMPLETE, spender.message,
                                NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(ndfc_get(begun, "name"))},
                                         {FIELD_USAGE, ndfc_share(answer->usage)}));
+}
+
+static ndfc_value *present(const model_answer *answer, const ndfc_value *bill)
+{
+    return NDFC_MAP({"text", ndfc_text(answer->text)},
+                    {"tool_calls", answer->calls ? ndfc_share(answer->calls) : ndfc_list()},
+                    {"usage", ndfc_share(answer->usage)}, {"model", ndfc_text(answer->model)},
+                    {FIELD_COST, bill_total_cost(bill)});
 }
 
 static void completed(void *context, const model_answer *answer)
 {
     request *request = context;
+    chat *chat = request->chat;
     request->asking = NULL;
-    if (request->kept)
-        end_record(request, answer);
-    if (answer->outcome != MODEL_ANSWERED) {
+    const char *stream = optional_text(request->kept, FIELD_STREAM_ID);
+    spender spender = {stream ? conversation_open(chat, stream, CHAT_TYPE_NONE) : NULL,
+                       ndfc_get(request->kept, "sender")};
+    ndfc_value *bill = spending_count(chat, spender, ndfc_get(request->kept, "noted"), answer);
+    if (spender.conversation)
+        end_record(request, spender, answer, bill);
+    if (answer->outcome == MODEL_ANSWERED)
+        request_answer_take(request, present(answer, bill));
+    else
         request_refuse(request, "%s", answer->error);
-        return;
-    }
-    request_answer_take(
-        request,
-        NDFC_MAP({"text", ndfc_text(answer->text)},
-                 {"tool_calls", answer->calls ? ndfc_share(answer->calls) : ndfc_list()},
-                 {"usage", ndfc_share(answer->usage)}, {"model", ndfc_text(answer->model)}));
+    ndfc_free(bill);
 }
 
 static ndfc_value *messages_of(const ndfc_value *params)
@@ -98,6 +107,7 @@ void method_complete(request *request, const ndfc_value *params)
         .options = options,
         .deadline_ms = ndfc_get_int(params, FIELD_TIMEOUT_MS),
     };
+    request->kept = NDFC_MAP({"noted", bill_note_request(&asked)});
     if (asked.stream_id)
         begin_record(request, &asked);
     request->began_us = clock_ticks_us(chat->clock);

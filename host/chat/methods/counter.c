@@ -9,10 +9,10 @@ enum {
 };
 
 /* {key, total, repeated}. A replay has only one conversation, so it needs the recorded reading. */
-static ndfc_value *read_counter(chat *chat, const char *key, const char *once)
+static ndfc_value *read_counter(chat *chat, const char *key, const char *once, const char *stream)
 {
     ndfc_value *recorded =
-        chat->replayer ? chat->replayer->recorded_reading(chat->replayer, key) : NULL;
+        chat->replayer && *stream ? chat->replayer->recorded_reading(chat->replayer, key) : NULL;
     if (recorded)
         return recorded;
     int64_t total = store_counter(chat->store, key);
@@ -58,10 +58,11 @@ void method_count(request *request, const ndfc_value *params)
         request->waiter = store_yield(request->chat->store, count_again, request);
         return;
     }
-    ndfc_value *reading = read_counter(request->chat, key, once);
+    const char *stream = ndfc_get_text(params, FIELD_STREAM_ID);
+    ndfc_value *reading = read_counter(request->chat, key, once, stream);
     int64_t total = ndfc_get_int(reading, "total");
     bool repeated = ndfc_get_bool(reading, "repeated");
-    record_reading(request, ndfc_get_text(params, FIELD_STREAM_ID), reading);
+    record_reading(request, stream, reading);
     ndfc_free(reading);
 
     bool allowed = repeated || total + (amount ? amount : 1) <= limit;

@@ -1,6 +1,7 @@
 #include "chat/turn/collection.h"
 
 #include "base/log.h"
+#include "chat/conversation/notification.h"
 #include "chat/inbox/images.h"
 #include "chat/turn/phases.h"
 #include "store/values.h"
@@ -15,6 +16,13 @@ static void read_rows(run *run)
     collection *collection = &run->turn->collection;
     message_rows_clear(&collection->rows);
     collection->rows = store_unread(run->chat->store, run->conversation->id, collection->seen_seq);
+}
+
+/* A plugin that limits spending must have heard of the last call before it allows the next. */
+static void await_counting(run *run, seam *seam)
+{
+    (void)seam;
+    notification_await(run, EVENT_ON_MODEL_USAGE);
 }
 
 /* Describing images */
@@ -80,7 +88,7 @@ static void ask_vision(run *run, seam *seam)
 {
     chat *chat = run->chat;
     if (seam_changed(seam, FIELD_DESCRIPTION) || optional_text(seam->params, FIELD_DESCRIPTION) ||
-        !config_model(chat->config, "vision"))
+        !config_model(chat->config, "vision") || !chat->config->chatter.enabled)
         return;
     ndfc_value *image = images_part(chat, image_ref(current_image(run)));
     if (!image)
@@ -116,6 +124,13 @@ static void take_description(run *run, const seam *seam)
         save_descriptions(run, row);
     find_image(run);
 }
+
+static const step image_steps[] = {
+    {"describe it", .event = EVENT_ON_MEDIA_RECOGNIZE, present_image, ask_vision,
+     .resume = take_description},
+    {"let plugins count that", .act = await_counting},
+    {0},
+};
 
 /* Collecting */
 
@@ -188,9 +203,9 @@ static void choose_messages(run *run, seam *seam)
 }
 
 const step collection_steps[] = {
+    {"let plugins count earlier calls", .act = await_counting},
     {"collect what has arrived", .act = collect_arrivals},
-    {"describe each image", has_image, .repeats = true, EVENT_ON_MEDIA_RECOGNIZE, present_image,
-     ask_vision, .resume = take_description},
+    {"take each image", has_image, .repeats = true, .inner = image_steps},
     {"choose the messages", .act = choose_messages},
     {0},
 };
