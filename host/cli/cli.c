@@ -21,6 +21,7 @@ static const cli_command *const commands[] = {
     &cli_init,
     &cli_check_config,
     &cli_status,
+    &cli_costs,
     &cli_why,
     &cli_replay,
     &cli_tail,

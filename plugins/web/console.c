@@ -19,7 +19,7 @@ static const method methods[] = {
     {"forget", true},  {"edit_draft", true},
     {"approve", true}, {"set_settings", true},
     {"reject", true},  {"reload", true},
-    {"trigger", true},
+    {"trigger", true}, {"costs"},
 };
 
 typedef struct open_ask {

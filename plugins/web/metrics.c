@@ -14,7 +14,7 @@ typedef struct metric {
 static const metric of_chat[] = {
     {"active_conversations", "Conversations that are at work.", "active"},
     {"waiting_messages", "Messages that are unread.", "waiting"},
-    {"tokens_total", "Tokens used by all turns.", "tokens"},
+    {"tokens_total", "Tokens used by all model calls.", "tokens"},
     {0},
 };
 
@@ -108,6 +108,36 @@ static void add_chat(ndfc_buffer *page, const ndfc_value *chat)
               ndfc_get(chat, "records"), (const char *[]){"PENDING", "FAIL", NULL});
 }
 
+/* What has no price has no sample, since 0 would say that it was free. */
+static void add_costs(ndfc_buffer *page, const ndfc_value *costs)
+{
+    static const struct {
+        metric metric;
+        const char *label;
+    } kinds[] = {
+        {{"cost_total", "Money spent on model calls.", "tasks"}, "task"},
+        {{"day_cost", "Money spent on each of the last seven days.", "days"}, "day"},
+        {{"conversation_cost_today", "Money spent today on the dearest ten.", "conversations"},
+         "stream_id"},
+    };
+    if (!ndfc_get(ndfc_get(costs, "total"), "cost"))
+        return;
+    for (size_t kind = 0; kind < NDFC_COUNT(kinds); kind++) {
+        const metric *metric = &kinds[kind].metric;
+        const char *label = kinds[kind].label;
+        const ndfc_value *sums = ndfc_get(costs, metric->key);
+        add_heading(page, metric->name, metric->help);
+        for (size_t i = 0; i < ndfc_count(sums); i++)
+            if (ndfc_get(ndfc_at(sums, i), "cost"))
+                add_sample(page, metric->name, label, ndfc_get_text(ndfc_at(sums, i), label),
+                           ndfc_get_float(ndfc_at(sums, i), "cost"));
+    }
+    const ndfc_value *today = ndfc_get(costs, "today");
+    if (ndfc_get(today, "cost") || !ndfc_get_int(today, "calls"))
+        add_single(page, "cost_today", "Money spent since local midnight.",
+                   ndfc_get_float(today, "cost"));
+}
+
 static ndfc_value *with_flags(const ndfc_value *plugin)
 {
     bool up = ndfc_is(plugin, "state", "ready");
@@ -131,6 +161,7 @@ static void on_status(void *context, const ndfc_value *status, const char *error
     add_single(&page, "uptime_seconds", "Time since the host started.",
                ndfc_get_float(status, "uptime_seconds"));
     add_chat(&page, ndfc_get(status, "chat"));
+    add_costs(&page, ndfc_get(ndfc_get(status, "chat"), "costs"));
     ndfc_value *plugins = ndfc_transform(ndfc_get(status, "plugins"), with_flags);
     add_items(&page, of_plugin, plugins, "plugin", "name");
     ndfc_free(plugins);

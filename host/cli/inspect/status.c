@@ -6,6 +6,7 @@
 
 #include "cli/client/remote.h"
 #include "cli/output/display.h"
+#include "cli/output/spending.h"
 #include "cli/output/table.h"
 
 enum {
@@ -57,6 +58,25 @@ static const table model_table = {
     "No models.",
 };
 
+/* NULL prints nothing. */
+static void print_line_take(const char *label, char *text)
+{
+    if (!text)
+        return;
+    display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, label);
+    display_paragraph(stdout, STYLE_PLAIN, LABEL_COLUMNS, text);
+    free(text);
+}
+
+static void print_costs(const ndfc_value *costs)
+{
+    print_line_take("Cost", spending_describe_totals(costs));
+    print_line_take("  by day", spending_describe_each(ndfc_get(costs, "days"), "day"));
+    print_line_take("  by task", spending_describe_each(ndfc_get(costs, "tasks"), "task"));
+    print_line_take("  today",
+                    spending_describe_each(ndfc_get(costs, "conversations"), "stream_id"));
+}
+
 /* Prints counts such as "12 replied, 3 refused", followed by `advice`, unless there are none. */
 static void print_tally(const char *label, const ndfc_value *counts, const char *advice)
 {
@@ -66,12 +86,9 @@ static void print_tally(const char *label, const ndfc_value *counts, const char 
         ndfc_buffer_join(&line, ", ",
                          display_count(ndfc_as_int(ndfc_at(counts, i)), name, name).text);
     }
-    if (line.size) {
+    if (line.size)
         ndfc_buffer_join(&line, " ", advice);
-        display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, label);
-        display_paragraph(stdout, STYLE_PLAIN, LABEL_COLUMNS, line.data);
-    }
-    free(line.data);
+    print_line_take(label, line.data);
 }
 
 static void print_chat(const ndfc_value *chat)
@@ -83,6 +100,7 @@ static void print_chat(const ndfc_value *chat)
     print_tally("Turns", ndfc_get(chat, "turns"), "");
     display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, "Tokens");
     puts(display_count(ndfc_get_int(chat, "tokens"), "", "").text);
+    print_costs(ndfc_get(chat, "costs"));
     print_tally("Not sent", ndfc_get(chat, "replies"), "(see `drafts` and `outbox`)");
     print_tally("Records", ndfc_get(chat, "records"), "(see `records`)");
     if (*ndfc_get_text(chat, "store_error"))

@@ -6,11 +6,13 @@
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "cli/output/explain.h"
+#include "cli/output/spending.h"
 #include "cli/replies/unsent.h"
 
 enum {
     USUAL_TURNS = 3,
     MOST_REPLIES = 5,
+    COST_DAYS = 7,
     TEXT_COLUMNS = 40
 };
 
@@ -71,6 +73,10 @@ static bool gather(cli_call *call, ndfc_value *report)
     ndfc_set(report, "plugins", ndfc_get(status, "plugins"));
     ndfc_free(status);
     return keep_take(report, "turns", gather_turns(call, stream)) &&
+           keep_take(report, "costs",
+                     lookup_take(call, "costs",
+                                 NDFC_MAP({"stream_id", ndfc_text(stream)},
+                                          {"days", ndfc_int(COST_DAYS)}))) &&
            keep_take(report, "drafts", unsent_list(call, unsent_drafts, stream)) &&
            keep_take(report, "outbox", unsent_list(call, unsent_outbox, stream)) &&
            keep_take(report, "pending",
@@ -137,6 +143,18 @@ static void print_absent_plugins(const ndfc_value *plugins)
     }
 }
 
+static void print_costs(const ndfc_value *costs)
+{
+    const ndfc_value *cost = ndfc_get(ndfc_get(costs, "total"), "cost");
+    char *tasks = spending_describe_each(ndfc_get(costs, "tasks"), "task");
+    char *days = spending_describe_each(ndfc_get(costs, "days"), "day");
+    if (cost && tasks && days)
+        explain_line(STYLE_PLAIN, "cost", "%s in the last %d days; by task: %s; by day: %s.",
+                     display_money(ndfc_as_float(cost)).text, COST_DAYS, tasks, days);
+    free(tasks);
+    free(days);
+}
+
 static void print_current_state(const ndfc_value *report)
 {
     const ndfc_value *conversation = ndfc_get(report, "conversation");
@@ -160,6 +178,7 @@ static void print_current_state(const ndfc_value *report)
                      display_count(unread, "message", "messages").text);
     else
         explain_line(STYLE_PLAIN, "unread", "None.");
+    print_costs(ndfc_get(report, "costs"));
 }
 
 static void print_report(const ndfc_value *report, bool full)

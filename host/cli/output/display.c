@@ -1,6 +1,7 @@
 #include "cli/output/display.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -231,6 +232,15 @@ display_word display_span(double seconds)
     display_word word;
     snprintf(word.text, sizeof word.text, amount < 10 ? "%.2g %s" : "%.0f %s", amount,
              units[unit].name);
+    return word;
+}
+
+/* A small amount keeps three digits, so that it never reads as nothing. */
+display_word display_money(double amount)
+{
+    int decimals = amount > 0 && amount < 1 ? 2 - (int)floor(log10(amount)) : 2;
+    display_word word;
+    snprintf(word.text, sizeof word.text, "%.*f", decimals, amount);
     return word;
 }
 

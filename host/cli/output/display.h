@@ -49,6 +49,7 @@ typedef struct display_word {
 
 display_word display_time(double unix_seconds); /* local; with the date unless it is today's */
 display_word display_span(double seconds);      /* "0.4 ms", "2.5 s", "3 min" */
+display_word display_money(double amount);      /* "12.50", "0.000312" */
 display_word display_count(int64_t count, const char *one, const char *many); /* "1,200 turns" */
 
 #endif

@@ -91,9 +91,13 @@ static void print_heading(const ndfc_value *trace)
 {
     printf("%s  ", display_time(ndfc_get_float(trace, "time")).text);
     display_print(stdout, explain_style(trace), "%s", outcome_words(trace));
-    display_print(stdout, STYLE_FAINT, " (turn %" PRId64 ", %s, %s)\n", ndfc_get_int(trace, "id"),
+    display_print(stdout, STYLE_FAINT, " (turn %" PRId64 ", %s, %s", ndfc_get_int(trace, "id"),
                   display_span(ndfc_get_float(trace, "ms") / 1000).text,
                   display_count(ndfc_get_int(trace, "tokens"), "token", "tokens").text);
+    if (ndfc_get(trace, "cost"))
+        display_print(stdout, STYLE_FAINT, ", cost %s",
+                      display_money(ndfc_get_float(trace, "cost")).text);
+    display_print(stdout, STYLE_FAINT, ")\n");
 }
 
 static void print_messages(const ndfc_value *messages, bool full)

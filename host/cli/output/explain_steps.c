@@ -157,20 +157,36 @@ static void add_count(ndfc_buffer *cost, int64_t count, const char *one, const c
     ndfc_buffer_join(cost, ", ", display_count(count, one, many).text);
 }
 
+/* `spent` is a step, or an item of its bill. */
+static void add_spent(ndfc_buffer *cost, const ndfc_value *spent)
+{
+    const ndfc_value *usage = ndfc_get(spent, "usage");
+    if (ndfc_get_int(usage, "total_tokens") > 0) {
+        add_count(cost, ndfc_get_int(usage, "prompt_tokens"), "token in", "tokens in");
+        add_count(cost, ndfc_get_int(usage, "completion_tokens"), "out", "out");
+    }
+    if (ndfc_get_int(usage, "cached_tokens") > 0)
+        add_count(cost, ndfc_get_int(usage, "cached_tokens"), "cached", "cached");
+    if (ndfc_get_bool(spent, "estimated"))
+        ndfc_buffer_add_text(cost, " by estimate");
+    if (ndfc_get(spent, "cost"))
+        ndfc_buffer_printf(cost, ", cost %s", display_money(ndfc_get_float(spent, "cost")).text);
+}
+
 static char *describe_cost(const ndfc_value *step, bool full)
 {
-    const ndfc_value *usage = ndfc_get(step, "usage");
+    const ndfc_value *bill = ndfc_get(step, "spent");
     ndfc_buffer cost = {0};
     if (full)
         ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "name"));
     ndfc_buffer_join(&cost, ", ", ndfc_get_text(step, "model"));
     ndfc_buffer_join(&cost, ", ", duration(step).text);
-    if (ndfc_get_int(usage, "total_tokens") > 0) {
-        add_count(&cost, ndfc_get_int(usage, "prompt_tokens"), "token in", "tokens in");
-        add_count(&cost, ndfc_get_int(usage, "completion_tokens"), "out", "out");
+    if (!bill)
+        add_spent(&cost, step);
+    for (size_t i = 0; i < ndfc_count(bill); i++) {
+        ndfc_buffer_printf(&cost, "; [model.%s]", ndfc_get_text(ndfc_at(bill, i), "task"));
+        add_spent(&cost, ndfc_at(bill, i));
     }
-    if (ndfc_get_int(usage, "cached_tokens") > 0)
-        add_count(&cost, ndfc_get_int(usage, "cached_tokens"), "cached", "cached");
     return ndfc_buffer_finish(&cost);
 }
 

@@ -43,7 +43,13 @@ interface PromptMessage {
   tool_calls?: { function: { name: string; arguments: string } }[];
 }
 
-interface Step {
+interface Spent {
+  usage?: { prompt_tokens: number; completion_tokens: number; cached_tokens?: number };
+  estimated?: boolean;
+  cost?: number;
+}
+
+interface Step extends Spent {
   kind: string;
   at_us: number;
   us?: number;
@@ -58,7 +64,9 @@ interface Step {
   text?: string;
   error?: string;
   calls?: { name: string; args?: unknown }[];
-  usage?: { prompt_tokens: number; completion_tokens: number; cached_tokens?: number };
+  written?: string;
+  cut?: "length" | "filter";
+  spent?: Spent[];
   prompt?: PromptMessage[];
   tools?: unknown;
   args?: unknown;
@@ -76,6 +84,7 @@ interface Trace {
   outcome: string;
   reason: string;
   tokens: number;
+  cost?: number | null;
   cause: string;
   decided_by: string;
   gate_reason: string;
@@ -185,10 +194,24 @@ interface Activity {
   tokens: number;
 }
 
+interface CostSum {
+  day?: string;
+  task?: string;
+  stream_id?: string;
+  cost: number | null;
+}
+
+interface Costs {
+  days: CostSum[];
+  tasks: CostSum[];
+  conversations: CostSum[];
+}
+
 interface Answers {
   activity: Activity[];
   approve: { count: number };
   conversations: { total: number; items: Conversation[] };
+  costs: Costs;
   edit_draft: object;
   forget: { count: number };
   messages: StoredMessage[];

@@ -1,6 +1,7 @@
 import { h } from "../public/dom.js";
 import { locale } from "../public/preferences.js";
 import { chart, sum } from "../parts/chart.js";
+import { costCards } from "../parts/costs.js";
 import { ask, isUnhealthy } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";
@@ -79,8 +80,8 @@ function silences(rows) {
   );
 }
 
-/** @param {{rows: Activity[], end: number, span: typeof spans[0]}} activity */
-function figures({ rows, end, span }) {
+/** @param {{rows: Activity[], end: number, span: typeof spans[0], costs: Costs}} activity */
+function figures({ rows, end, span, costs }) {
   const columns = columnsOf(rows, end, span);
   const turns = turnsOf(rows);
   const share = (/** @type {number} */ part) =>
@@ -101,6 +102,7 @@ function figures({ rows, end, span }) {
     card(t("Turns"), chart(kinds, turnColumns)),
     card(t("Tokens"), chart([{ label: t("Tokens"), tone: "model" }], tokenColumns)),
     card(t("Why it stayed silent"), silences(rows)),
+    costCards(costs),
   );
 }
 
@@ -167,8 +169,9 @@ export function overview(query) {
       h("section", "card flush", h("h2", "", t("Latest turns")), latest),
     ),
     async refresh(status) {
-      const [rows, traces] = await Promise.all([
+      const [rows, costs, traces] = await Promise.all([
         ask("activity", { hours: span.hours }),
+        ask("costs", { days: span.hours / 24, limit: 10 }),
         ask("traces", { limit: 8 }),
       ]);
       const running = duration(status.uptime_seconds * 1000);
@@ -176,7 +179,7 @@ export function overview(query) {
       showConcerns(concernsOf(status));
       const end = endOfColumn(span.hoursPerColumn);
       const start = end - span.hours * HOUR;
-      showFigures([{ rows: rows.filter((row) => row.time >= start), span, end }]);
+      showFigures([{ rows: rows.filter((row) => row.time >= start), span, end, costs }]);
       showLatest(traces);
     },
   };

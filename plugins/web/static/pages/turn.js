@@ -2,16 +2,7 @@ import { fill, h } from "../public/dom.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
-import {
-  badge,
-  count,
-  duration,
-  fullTime,
-  outcomes,
-  preview,
-  reasonOf,
-  t,
-} from "../parts/words.js";
+import { badge, count, duration, fullTime, money, outcomes, preview, reasonOf, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
 const causes = {
@@ -44,6 +35,7 @@ function verdict(trace) {
       fact(t("Decided by"), trace.decided_by || "–"),
       fact(t("Time"), duration(trace.ms)),
       fact(t("Tokens"), count(trace.tokens)),
+      trace.cost != null && fact(t("Cost"), money(trace.cost)),
     ),
   );
 }

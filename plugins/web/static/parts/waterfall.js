@@ -1,10 +1,12 @@
 // A turn's steps, each drawn as a bar on a timeline that expands to show its details.
 import { h } from "../public/dom.js";
-import { count, duration, t } from "./words.js";
+import { count, duration, money, t } from "./words.js";
 
 /** @typedef {{who: string, what?: string, says?: string, tone: string, details: Child}} Wording */
 
 const LONGEST_QUOTE = 80;
+
+const cuts = { length: t("The token limit"), filter: t("The provider's filter") };
 
 /** @param {unknown} value @param {number} [indent] */
 const toText = (value, indent) =>
@@ -58,16 +60,27 @@ function promptMessage({ role, content, tool_calls = [] }) {
 /** @param {string} label @param {Child} content */
 const folded = (label, content) => h("details", "folded", h("summary", "", label), content);
 
+/** @param {Spent} spent */
+function describeSpent({ usage, estimated, cost }) {
+  if (!usage) return "";
+  return [
+    estimated && "≈ ",
+    t("{} tokens in, {} out", count(usage.prompt_tokens), count(usage.completion_tokens)),
+    usage.cached_tokens && t(", {} cached", count(usage.cached_tokens)),
+    cost !== undefined && t(", cost {}", money(cost)),
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
 /** @param {Step} step @returns {Wording} */
-function describeModel({ kind, name, model, text, error, calls = [], usage, prompt, tools }) {
+function describeModel(step) {
+  const { kind, name, model, text, written, error, calls = [], prompt, tools } = step;
   const called = calls.length > 0 && t("called {}", calls.map((call) => call.name).join(", "));
   const answer = [text && `“${text}”`, called].filter(Boolean).join(" · ");
-  const cost =
-    usage &&
-    t("{} tokens in, {} out", count(usage.prompt_tokens), count(usage.completion_tokens)) +
-      (usage.cached_tokens ? t(", {} cached", count(usage.cached_tokens)) : "");
+  const cost = (step.spent ?? [step]).map(describeSpent).join("; ");
   return {
-    who: t("Model"),
+    who: kind === "try" ? t("Search for what is refused") : t("Model"),
     what: kind === "complete" ? name?.split(":").at(-1) : model,
     says: [error || answer || t("gave an empty answer"), cost].filter(Boolean).join(" · "),
     tone: error ? "bad" : "model",
@@ -75,6 +88,8 @@ function describeModel({ kind, name, model, text, error, calls = [], usage, prom
       detail(t("Failure"), error),
       detail(t("Tokens"), cost),
       detail(t("Answer"), text),
+      detail(t("As the model wrote it"), written),
+      detail(t("Cut short by"), step.cut && cuts[step.cut]),
       calls.map((call) => detail(call.name, call.args)),
       prompt && folded(t("The exact prompt"), prompt.filter(Boolean).map(promptMessage)),
       !!tools && folded(t("The tools offered"), h("pre", "text", toText(tools, 2))),
@@ -85,7 +100,7 @@ function describeModel({ kind, name, model, text, error, calls = [], usage, prom
 /** @param {Step} step @returns {Wording} */
 function describeStep(step) {
   if (step.kind === "handler") return describeHandler(step);
-  if (step.kind === "model" || step.kind === "complete") return describeModel(step);
+  if (["model", "complete", "try"].includes(step.kind)) return describeModel(step);
   if (step.kind === "tool") {
     const isDuplicate = step.result_kind === "duplicate";
     return {

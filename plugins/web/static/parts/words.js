@@ -24,6 +24,12 @@ export const count = (number) => whole.format(number);
 /** @param {number} number */
 export const compact = (number) => short.format(number);
 
+const cents = new Intl.NumberFormat(locale, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const small = new Intl.NumberFormat(locale, { maximumSignificantDigits: 3 });
+
+/** A small amount keeps three digits, so that it never reads as nothing. @param {number} amount */
+export const money = (amount) => (amount < 1 ? small : cents).format(amount);
+
 /** @param {number} ms */
 export function duration(ms) {
   if (ms < 1) return `${Math.round(ms * 1000)} µs`;
