@@ -42,6 +42,7 @@ core_sources += files(
   'turn/collection.c',
   'turn/cooldown.c',
   'turn/ending.c',
+  'turn/exit.c',
   'turn/model_turn.c',
   'turn/tool_exec.c',
   'turn/turn.c',

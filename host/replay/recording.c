@@ -65,6 +65,14 @@ static model_outcome outcome_of(const ndfc_value *step)
     return step && !ndfc_get(step, "error") ? MODEL_ANSWERED : MODEL_FAILED;
 }
 
+static int number_of(const ndfc_value *step, const char *key, const char *const *names)
+{
+    int number = 0;
+    while (names[number] && !ndfc_is(step, key, names[number]))
+        number++;
+    return names[number] ? number : 0;
+}
+
 static void answer(void *context)
 {
     model_call *call = context;
@@ -82,6 +90,9 @@ static void answer(void *context)
                        .text = ndfc_get_text(step, "text"),
                        .calls = ndfc_get(step, "calls"),
                        .usage = ndfc_get(step, "usage"),
+                       .written = ndfc_has(step, "written") ? ndfc_get_text(step, "written") : NULL,
+                       .cut = number_of(step, "cut", cut_names),
+                       .refusal = number_of(step, "refusal", refusal_names),
                    });
     cancel_call(NULL, call);
 }

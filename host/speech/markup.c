@@ -1,39 +1,130 @@
 #include "speech/markup.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <ndfc/text.h>
+#include "speech/scan.h"
+#include "speech/tag.h"
 
-/* The size of the reasoning tag that starts here, or 0. A tag in backquotes is ordinary text. */
-static size_t think_tag(const char *text, const char *at, bool *closes)
+/* Tags, by their words as tag.h spells them. */
+static const char *const reasoning[] = {
+    "think", "thinking", "thought", "thoughts", "reasoning", "antthinking", "scratchpad", NULL,
+};
+static const char *const wrappers[] = {"final", "finalanswer", "answer", "response", NULL};
+static const char *const barless_tokens[] = {"turn", "eos", "bos", "inst", NULL};
+static const char *const turn_tokens[] = {
+    "",     "im",       "eot",  "eotid",     "eomid",       "eos",  "turn", "return",
+    "user", "headerid", "role", "assistant", "observation", "inst", "s",    NULL,
+};
+
+/* What is left of two tokens where a server has dropped them. */
+static const char bare_final[] = "assistantfinal";
+
+typedef struct reader {
+    const char *text;
+    ndfc_buffer said;
+    size_t settled; /* how much of that is surely no reasoning */
+    bool is_reasoning;
+    bool is_wrapped;
+    bool is_struck; /* within HTML's <s>, whose end looks like a token */
+} reader;
+
+static void unsay(reader *reader)
 {
-    static const char *const names[] = {"think>", "thinking>", "thought>"};
-    *closes = at[1] == '/';
-    const char *name = at + (*closes ? 2 : 1);
-    for (size_t i = 0; i < NDFC_COUNT(names); i++) {
-        size_t size = strlen(names[i]);
-        if (strncasecmp(name, names[i], size) == 0)
-            return at > text && at[-1] == '`' && name[size] == '`' ? 0 : (size_t)(name - at) + size;
-    }
-    return 0;
+    reader->said.size = reader->settled;
+    reader->is_reasoning = false;
 }
 
-/* A chat template may have opened the tag itself, and a token limit may come before its end. */
+static void say(reader *reader, const char *at, size_t size)
+{
+    if (reader->said.size || !isspace((unsigned char)*at))
+        ndfc_buffer_add(&reader->said, at, size);
+}
+
+static size_t role_size(const char *at)
+{
+    static const char *const roles[] = {"assistant", "model", NULL};
+    size_t size = starts_with_any(at, roles);
+    return size && (strchr("\n<", at[size]) || starts_with(at + size, " to=")) ? size : 0;
+}
+
+/* What follows the end of the model's turn is the next turn, which it has made up. */
+static size_t read_token(reader *reader, const tag *tag, const char *at)
+{
+    bool ends_turn = tag->closes ? strcmp(tag->word, "box") != 0 : tag_is_any(tag, turn_tokens);
+    if (ends_turn && reader->said.size)
+        return strlen(at);
+    return tag->size + role_size(at + tag->size);
+}
+
+static bool is_wrapper(const reader *reader, const tag *tag, const char *at)
+{
+    if (!tag_is_any(tag, wrappers) || memchr(at, ' ', tag->size))
+        return false;
+    if (tag->is_token || starts_with(tag->word, "final"))
+        return true;
+    return tag->closes ? reader->is_wrapped : !reader->said.size;
+}
+
+/* Gives how many bytes go with the tag, or 0 if it is ordinary text. A chat template may have
+ * opened the reasoning itself, and a token limit may come before its end. */
+static size_t read_tag(reader *reader, const tag *tag, const char *at)
+{
+    if (tag_is_any(tag, reasoning)) {
+        if (!tag->closes)
+            reader->settled = reader->said.size;
+        unsay(reader);
+        reader->is_reasoning = !tag->closes;
+        return tag->size;
+    }
+    if (reader->is_reasoning) {
+        reader->is_reasoning = !(tag->is_token && tag->closes) && strcmp(tag->word, "final") != 0;
+        return tag->size;
+    }
+    if (is_wrapper(reader, tag, at)) {
+        if (!tag->closes)
+            unsay(reader);
+        reader->is_wrapped = true;
+        return tag->closes && reader->said.size ? strlen(at) : tag->size;
+    }
+    reader->is_struck |= starts_with(at, "<s>") > 0;
+    bool is_token = tag->is_token || (starts_with(at, "</s>") && !reader->is_struck) ||
+                    (tag_is_any(tag, barless_tokens) && !starts_with(at, "<turn>"));
+    return is_token ? read_token(reader, tag, at) : 0;
+}
+
+static size_t read_next(reader *reader, const char *at)
+{
+    size_t size = reader->is_reasoning ? 0 : quoted_size(reader->text, at);
+    tag tag = tag_at(size ? "" : at);
+    if (tag.size && (reader->is_reasoning || !tag_is_mentioned(&tag, reader->text, at))) {
+        size_t taken = tag.is_call ? 0 : read_tag(reader, &tag, at);
+        if (taken)
+            return taken;
+        if (tag.is_call && !reader->is_reasoning)
+            size = tag_call_size(at);
+    }
+    if (*at == *bare_final && starts_with(reader->text, "analysis") &&
+        starts_with(at, bare_final)) {
+        unsay(reader);
+        return strlen(bare_final);
+    }
+    size += !size;
+    if (!reader->is_reasoning)
+        say(reader, at, size);
+    return size;
+}
+
 char *speech_without_markup(const char *text)
 {
-    ndfc_buffer said = {0};
-    const char *kept = text; /* NULL within reasoning */
-    for (const char *at = strchr(text, '<'); at; at = strchr(at + 1, '<')) {
-        bool closes = false;
-        size_t size = think_tag(text, at, &closes);
-        if (size && kept && !closes)
-            ndfc_buffer_add(&said, kept, (size_t)(at - kept));
-        if (size)
-            kept = closes ? at + size : NULL;
-    }
-    ndfc_buffer_add_text(&said, kept ? kept : "");
-    char *trimmed = ndfc_text_trim(said.data);
-    free(said.data);
+    if (!strpbrk(text, "<[") && !strstr(text, "◁") && !strstr(text, bare_final))
+        return ndfc_text_trim(text);
+    reader reader = {.text = text};
+    for (const char *at = text; *at;)
+        at += read_next(&reader, at);
+    ndfc_buffer_add(&reader.said, "", 1);
+    char *trimmed = ndfc_text_trim(reader.said.data);
+    free(reader.said.data);
     return trimmed;
 }

@@ -30,7 +30,10 @@ def test_a_clean_and_whole_answer_has_none_of_these_fields(start_host, model):
 
 @pytest.mark.parametrize(
     ("finish", "cut", "words"),
-    [("length", "length", "the token limit"), ("content_filter", "filter", "the provider's filter")],
+    [
+        ("length", "length", "the token limit"),
+        ("content_filter", "filter", "the provider's filter"),
+    ],
 )
 def test_an_answer_that_was_cut_says_by_what(start_host, model, finish, cut, words):
     message = {"role": "assistant", "content": "Hello."}

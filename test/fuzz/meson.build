@@ -15,6 +15,7 @@ foreach name, needs : {
   'onebot': onebot_protocol,
   'patch': core,
   'response': core,
+  'speech': core,
   'split': declare_dependency(link_with: alive_rules, dependencies: words),
 }
   target = executable(

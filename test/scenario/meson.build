@@ -6,6 +6,7 @@ test(
     'test_context.c',
     'test_cooldown.c',
     'test_events.c',
+    'test_exit.c',
     'test_faults.c',
     'test_inbox.c',
     'test_lane_states.c',

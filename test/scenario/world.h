@@ -55,7 +55,7 @@ const char *said(void);  /* all that was delivered, joined by | */
 const char *moves(void); /* the phases of the last trace, joined by spaces */
 
 /* The model gives scripted answers in order, and then says "ok". An answer is
- * {text, calls, vendor, error, overflow, retry_after_ms, delay_ms}. */
+ * {text, calls, vendor, error, overflow, retry_after_ms, delay_ms, cut, refusal}. */
 model *world_model(void);
 void model_forget_script(void);
 void model_will(const char *answer);

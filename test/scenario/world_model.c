@@ -85,6 +85,8 @@ static void answer(void *context)
             .usage = json("{'prompt_tokens': 7, 'completion_tokens': 3, 'total_tokens': 10,"
                           " 'cached_tokens': 0}"),
             .vendor = ndfc_get(given, "vendor"),
+            .cut = (model_cut)ndfc_get_int(given, "cut"),
+            .refusal = (model_refusal)ndfc_get_int(given, "refusal"),
         });
     free(call);
 }

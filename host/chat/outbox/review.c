@@ -62,7 +62,7 @@ static char *mentioned_id(const run *run, const char *written)
     return mentioned;
 }
 
-static const persona_config *speaker(const run *run)
+const persona_config *review_speaker(const run *run)
 {
     const config *config = run->chat->config;
     const persona_config *persona = config_persona(config, run->subject.persona);
@@ -78,7 +78,7 @@ void review_propose(run *run, const char *text, const char *reply_to, const char
         .text = secret_redact(text),
         .reply_to = reply_to ? quoted_id(run, reply_to) : NULL,
         .at = at ? mentioned_id(run, at) : NULL,
-        .persona = ndfc_strdup(speaker(run)->name),
+        .persona = ndfc_strdup(review_speaker(run)->name),
         .trigger = ndfc_share(trigger),
         .scripted = run->trace.cause == CAUSE_SEND,
     };
@@ -95,7 +95,7 @@ bool review_is_due(const run *run)
 
 static ndfc_value *present_reply(run *run)
 {
-    return NDFC_MAP({FIELD_PERSONA, ndfc_text(speaker(run)->id)},
+    return NDFC_MAP({FIELD_PERSONA, ndfc_text(review_speaker(run)->id)},
                     {FIELD_TEXT, ndfc_text(run->review->reply.text)}, {FIELD_PARTS, ndfc_list()},
                     {FIELD_VERDICT, ndfc_text(verdict_name(VERDICT_SEND))},
                     {FIELD_REASON, ndfc_text("")});

@@ -112,25 +112,6 @@ char *line_of(const chat *chat, const ndfc_value *message, int64_t first_image, 
     return ndfc_buffer_finish(&out);
 }
 
-static bool starts_with_time(const char *text)
-{
-    return text[0] == '[' && text[1] >= '0' && text[1] <= '9';
-}
-
-char *line_own_words(const char *text)
-{
-    const char *sender = starts_with_time(text) ? strstr(text, "] ") : NULL;
-    const char *id = sender ? strstr(sender, " (#") : NULL;
-    const char *words = id ? strstr(id, "): ") : NULL;
-    if (!words || words > text + strcspn(text, "\n"))
-        return ndfc_strdup(text);
-    words += strlen("): ");
-    const char *end = strchrnul(words, '\n');
-    while (*end && !starts_with_time(end + 1))
-        end = strchrnul(end + 1, '\n');
-    return ndfc_format("%.*s", (int)(end - words), words);
-}
-
 ndfc_value *lines_of(const chat *chat, const ndfc_value *messages, int64_t now_ms)
 {
     ndfc_value *lines = ndfc_list();

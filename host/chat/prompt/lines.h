@@ -14,8 +14,4 @@ ndfc_value *lines_of(const chat *chat, const ndfc_value *messages, int64_t now_m
 char *line_placeholder(const chat *chat, int64_t image_number);
 char *line_time(const char *format, int64_t time_ms);
 
-/* Small models carry on the transcript that they read. Of an answer that starts as a chat line
- * does, this keeps what that first line says, and none of the lines made up after it. */
-char *line_own_words(const char *text);
-
 #endif

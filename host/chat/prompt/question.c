@@ -16,6 +16,7 @@ const packed_field question_fields[] = {
     PACKED("question", question, passage),
     PACKED("prompt", question, text),
     PACKED("images", question, images),
+    PACKED("notes", question, notes),
     {0},
 };
 
@@ -204,7 +205,6 @@ static void clear_pieces(question *question)
     ndfc_replace_take(&question->reminders, NULL);
     ndfc_assign(&question->mutations, NULL);
     ndfc_assign(&question->resume_text, NULL);
-    ndfc_assign(&question->notes, NULL);
 }
 
 void question_install(run *run)

@@ -9,6 +9,7 @@ typedef struct question {
     int64_t passage;    /* its place in the context; 0 until it is installed */
     char *text;         /* what this turn sends in that passage's place */
     ndfc_value *images; /* [{ref, number}] */
+    char *notes;        /* the part of the text that is the host's own */
 
     /* What it is made of */
     ndfc_value *lines; /* one for each unread message */
@@ -16,7 +17,6 @@ typedef struct question {
     char *mutations; /* from the gate */
     char *resume_text;
     ndfc_value *reminders;
-    char *notes;
 } question;
 
 extern const packed_field question_fields[];

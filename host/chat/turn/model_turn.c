@@ -1,8 +1,9 @@
 /* MODEL_TURN and FOLLOW_UP: one request to the model, and what its answer leads to. */
 #include <stdlib.h>
 
+#include <ndfc/text.h>
+
 #include "base/dice.h"
-#include "chat/prompt/lines.h"
 #include "chat/prompt/messages.h"
 #include "chat/turn/phases.h"
 
@@ -45,13 +46,31 @@ static void take_edits(run *run, const seam *seam)
         generation->tools = ndfc_share(ndfc_get(seam->params, FIELD_TOOLS));
 }
 
+/* Calls that a plugin made, or that were written as text, may lack what providers insist on. */
+static ndfc_value *mend_calls(const run *run, const ndfc_value *calls)
+{
+    ndfc_value *mended = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(calls) && i < MAX_CALLS; i++) {
+        ndfc_value *call = ndfc_copy(ndfc_at(calls, i));
+        const char *id = tool_call_id(call);
+        uint64_t number = ((uint64_t)run->tools->rounds * MAX_CALLS) + i;
+        if (!*id || ndfc_find(mended, FIELD_ID, id))
+            ndfc_set_take(call, FIELD_ID,
+                          ndfc_text_take(model_call_id(dice_mix(run->scope.seed, number))));
+        if (!tool_call_args(call))
+            ndfc_set_take(call, FIELD_ARGS, ndfc_map());
+        ndfc_push_take(mended, call);
+    }
+    return mended;
+}
+
 static void answered(run *run, const model_answer *answer)
 {
     turn *turn = run->turn;
     generation *generation = &turn->generation;
     if (answer->outcome == MODEL_ANSWERED) {
-        generation->text = line_own_words(answer->text);
-        generation->calls = answer->calls ? ndfc_share(answer->calls) : ndfc_list();
+        exit_take_answer(run, answer);
+        ndfc_replace_take(&generation->calls, mend_calls(run, generation->calls));
         generation->usage = ndfc_share(answer->usage);
         generation->vendor = ndfc_share(answer->vendor);
     } else if (answer->outcome == MODEL_OVERFLOW && generation->overflows++ < MAX_OVERFLOWS &&
@@ -105,32 +124,15 @@ static ndfc_value *present_answer(run *run)
                     {FIELD_TOOL_CALLS, ndfc_share(generation->calls)});
 }
 
-/* Calls that a plugin wrote may lack what providers insist on. */
-static ndfc_value *mend_calls(const run *run, const ndfc_value *calls)
-{
-    ndfc_value *mended = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(calls) && i < MAX_CALLS; i++) {
-        ndfc_value *call = ndfc_copy(ndfc_at(calls, i));
-        const char *id = tool_call_id(call);
-        uint64_t number = ((uint64_t)run->tools->rounds * MAX_CALLS) + i;
-        if (!*id || ndfc_find(mended, FIELD_ID, id))
-            ndfc_set_take(call, FIELD_ID,
-                          ndfc_text_take(model_call_id(dice_mix(run->scope.seed, number))));
-        if (!tool_call_args(call))
-            ndfc_set_take(call, FIELD_ARGS, ndfc_map());
-        ndfc_push_take(mended, call);
-    }
-    return mended;
-}
-
 static void take_answer(run *run, const seam *seam)
 {
     generation *generation = &run->turn->generation;
     free(generation->text);
     generation->text = ndfc_text_trim(ndfc_get_text(seam->params, FIELD_MESSAGE));
-    ndfc_replace_take(&run->tools->calls,
-                      mend_calls(run, ndfc_get(seam->params, FIELD_TOOL_CALLS)));
+    ndfc_value *calls = exit_calls_with_text(run, ndfc_get(seam->params, FIELD_TOOL_CALLS));
+    ndfc_replace_take(&run->tools->calls, mend_calls(run, calls));
     run->tools->index = 0;
+    ndfc_free(calls);
 }
 
 static void add_answer_to_context(run *run)
@@ -154,7 +156,7 @@ static void act_on_answer(run *run, seam *seam)
                strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
         turn_go(run, WAIT_USER);
     } else if (!*text) {
-        run->review->rejection = ndfc_strdup("the model's answer was empty");
+        run->review->rejection = ndfc_strdup(run->turn->generation.why_empty);
         turn_retry(run, NULL);
     } else if (run->chat->config->reply.send_plain_text) {
         review_propose(run, text, NULL, NULL);

@@ -22,6 +22,7 @@ typedef struct generation {
     ndfc_value *payloads; /* these two as plugins have changed them, or NULL */
     ndfc_value *tools;
     char *text;
+    const char *why_empty; /* the reason to give if it has neither text nor calls */
     ndfc_value *calls;
     ndfc_value *usage;
     ndfc_value *vendor;
@@ -70,6 +71,11 @@ void turn_set_sender(run *run);
 
 /* From model_turn.c */
 void generation_clear(generation *generation);
+
+/* From exit.c. The first gives the generation its text and calls. The second adds a send_text for
+ * an answer that stands beside nothing but pass_and_wait or stop_conversation. */
+void exit_take_answer(run *run, const model_answer *answer);
+ndfc_value *exit_calls_with_text(run *run, const ndfc_value *calls);
 
 /* From cooldown.c */
 extern const step cooldown_steps[];

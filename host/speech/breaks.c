@@ -1,0 +1,83 @@
+/* A model that escapes its text twice writes \n for a line break. Paths, formulas and code hold
+ * the same two characters, so in doubt they stay. */
+#include <ctype.h>
+#include <string.h>
+
+#include "speech/rules.h"
+
+static size_t break_size(const char *at)
+{
+    if (strncmp(at, "\\r\\n", 4) == 0)
+        return 4;
+    return strncmp(at, "\\n", 2) == 0 ? 2 : 0;
+}
+
+static bool is_drive(const char *line, const char *at)
+{
+    return at >= line + 2 && at[-1] == ':' && isalpha((unsigned char)at[-2]) &&
+           (at == line + 2 || !is_word_byte(at[-3]));
+}
+
+static bool looks_technical(const char *line, const char *end)
+{
+    size_t dollars = 0;
+    for (const char *at = line; at < end; at++) {
+        bool is_other_escape = *at == '\\' && (!break_size(at) || is_drive(line, at));
+        dollars += *at == '$' && !isdigit((unsigned char)at[1]);
+        if (is_other_escape || dollars > 1 || strchr("{}", *at))
+            return true;
+    }
+    return false;
+}
+
+/* Code in backquotes says nothing of the words around it. */
+static bool is_in_technical_line(scan *scan)
+{
+    const char *at = scan->at;
+    if (scan->technical_until && at < scan->technical_until)
+        return true;
+    if (scan->prose_until && at < scan->prose_until)
+        return false;
+    const char *start = at;
+    while (start > scan->text && !strchr("\n`", start[-1]))
+        start--;
+    const char *end = at + strcspn(at, "\n`");
+    bool is_technical = looks_technical(start, end);
+    *(is_technical ? &scan->technical_until : &scan->prose_until) = end;
+    return is_technical;
+}
+
+/* docs\notes.txt, DOMAIN\nick or a\neq b */
+static bool starts_name(const scan *scan)
+{
+    static const char *const commands[] = {"\\neq", "\\nabla", "\\newline", "\\notin", NULL};
+    const char *at = scan->at;
+    const char *end = at + 1;
+    while (is_word_byte(*end) || *end == '-')
+        end++;
+    bool follows_capitals = at >= scan->text + 3 && isupper((unsigned char)at[-1]) &&
+                            isupper((unsigned char)at[-2]) && isupper((unsigned char)at[-3]);
+    return islower((unsigned char)at[2]) &&
+           (follows_capitals || (*end == '.' && islower((unsigned char)end[1])) ||
+            starts_with_any(at, commands) == (size_t)(end - at) || starts_with(at, "\\node_mod"));
+}
+
+size_t take_line_break(scan *scan)
+{
+    size_t size = *scan->at == '\\' ? break_size(scan->at) : 0;
+    if (!size || !scan->kept.size)
+        return 0;
+    unsigned char before = (unsigned char)scan->kept.data[scan->kept.size - 1];
+    unsigned char after = (unsigned char)scan->at[size];
+    bool ends_words = isalnum(before) || before & 0x80 || strchr(".,:;!?~)*\"`\n", before);
+    bool starts_words = isalnum(after) || after & 0x80 || strchr(" -*#\\[(\"`>", after);
+    bool starts_sentence = isupper(after) || after & 0x80 || break_size(scan->at + size);
+    bool ends_sentence = scan->kept.size > 1 && strchr(".!?\n", before) &&
+                         !strchr(". ", scan->kept.data[scan->kept.size - 2]);
+    bool is_clear = ends_sentence && starts_sentence;
+    bool is_likely = before == ' ' ? isupper(after) : ends_words && starts_words;
+    if (!is_clear && (!is_likely || starts_name(scan) || is_in_technical_line(scan)))
+        return 0;
+    ndfc_buffer_add_text(&scan->kept, "\n");
+    return size;
+}

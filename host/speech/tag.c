@@ -1,0 +1,136 @@
+#include "speech/tag.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "speech/scan.h"
+
+bool tag_is_any(const tag *tag, const char *const *words)
+{
+    while (*words && strcmp(tag->word, *words) != 0)
+        words++;
+    return tag->size && *words;
+}
+
+/* Square brackets hold only capitals, or else they would be a link's. */
+static size_t size_of_tag(const char *at)
+{
+    static const char *const named_calls[] = {"[tool call:", "[tool_call:", NULL};
+    if (*at == '[') {
+        size_t size = 1 + strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_/");
+        return at[size] == ']' && size < MAX_TAG_SIZE - 1 ? size + 1
+                                                          : starts_with_any(at, named_calls);
+    }
+    const char *end = *at == '<' ? ">" : "▷";
+    if (*at != '<' && !starts_with(at, "◁"))
+        return 0;
+    for (size_t size = 1; size < MAX_TAG_SIZE - sizeof "▷" && !strchr("<\n", at[size]); size++)
+        if (starts_with(at + size, end))
+            return size + strlen(end);
+    return 0;
+}
+
+/* Its letters up to the first attribute, without a namespace. */
+static void spell(tag *tag, const char *at)
+{
+    size_t length = 0;
+    for (size_t i = 1; i + 1 < tag->size && at[i] != '=' && !(at[i] == ' ' && *at == '<'); i++) {
+        if (at[i] == ':')
+            length = 0;
+        else if (isalpha((unsigned char)at[i]))
+            tag->word[length++] = (char)tolower((unsigned char)at[i]);
+    }
+    tag->word[length] = '\0';
+}
+
+static bool drop_affix(char *word, const char *const *affixes)
+{
+    size_t length = strlen(word);
+    size_t size = starts_with_any(word, affixes);
+    if (size) {
+        memmove(word, word + size, length - size + 1);
+        return true;
+    }
+    for (; *affixes; affixes++) {
+        size = strlen(*affixes);
+        if (length > size && strcmp(word + length - size, *affixes) == 0) {
+            word[length - size] = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Some templates name the kind of text after the token: <|channel|>analysis. */
+static void read_channel(tag *tag, const char *at)
+{
+    static const char *const kinds[] = {"analysis", "thought", "commentary", "final", NULL};
+    size_t size = starts_with_any(at + tag->size, kinds);
+    bool is_call = starts_with(at + tag->size + size, " to=");
+    const char *kind = starts_with_any(at + tag->size, (const char *[]){"final", "comm", NULL})
+                           ? "final"
+                           : "think";
+    const char *word = is_call ? "toolcall" : kind;
+    memcpy(tag->word, word, strlen(word) + 1);
+    tag->size += size;
+}
+
+static bool is_call_tag(const tag *tag, const char *at)
+{
+    static const char *const stems[] = {
+        "toolcall",   "tooluse",      "toolcode",       "toolrequest", "toolresponse",
+        "toolresult", "functioncall", "functionresult", "pythontag",   "dsml",
+    };
+    static const char *const with_name[] = {"function", "invoke", "tool", NULL};
+    for (size_t i = 0; i < NDFC_COUNT(stems); i++)
+        if (strstr(tag->word, stems[i]))
+            return true;
+    if (tag->is_token)
+        return strcmp(tag->word, "action") == 0;
+    return tag_is_any(tag, with_name) && memchr(at, '=', tag->size);
+}
+
+tag tag_at(const char *at)
+{
+    static const char *const openers[] = {"beginof", "startof", "begin", "start", NULL};
+    static const char *const closers[] = {"endof", "end", NULL};
+    tag tag;
+    tag.size = size_of_tag(at);
+    tag.closes = tag.is_token = tag.is_call = false;
+    tag.word[0] = '\0';
+    if (!tag.size)
+        return tag;
+    spell(&tag, at);
+    bool bar_first = at[1] == '|' || starts_with(at + 1, "｜");
+    bool bar_last = at[tag.size - 2] == '|';
+    tag.is_token = *tag.word && (bar_first || bar_last);
+    tag.closes = at[1] == '/' || starts_with(at, "◁/") || (bar_last && !bar_first);
+    if (!drop_affix(tag.word, openers))
+        tag.closes |= drop_affix(tag.word, closers);
+    if (tag.is_token && strcmp(tag.word, "channel") == 0)
+        read_channel(&tag, at);
+    tag.is_call = is_call_tag(&tag, at);
+    return tag;
+}
+
+bool tag_is_mentioned(const tag *tag, const char *text, const char *at)
+{
+    const char *next = at + tag->size;
+    bool follows_word = at > text + 1 && at[-1] == ' ' && (is_word_byte(at[-2]) || at[-2] & 0x80);
+    bool goes_on = *next == ' ' ? islower((unsigned char)next[1]) || next[1] & 0x80
+                                : *next && strchr(".,;?", *next) && strchr(" \n", next[1]);
+    return follows_word && goes_on;
+}
+
+size_t tag_call_size(const char *at)
+{
+    tag first = tag_at(at);
+    const char *next = at + first.size;
+    while (!first.closes && *(next += strcspn(next, "<["))) {
+        tag tag = tag_at(next);
+        if (tag.closes && strcmp(tag.word, first.word) == 0)
+            return (size_t)(next - at) + tag.size;
+        next++;
+    }
+    return (size_t)(next - at);
+}

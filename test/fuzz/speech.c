@@ -1,0 +1,47 @@
+/* What a model writes, on its way to the chat. */
+#include "speech/speech.h"
+
+#include "fuzz.h"
+
+static const char declarations[] =
+    "[{\"function\": {\"name\": \"send_text\", \"parameters\": {\"properties\":"
+    "  {\"content\": {\"type\": \"string\"}, \"at\": {}}}}},"
+    " {\"function\": {\"name\": \"pass_and_wait\"}},"
+    " {\"function\": {\"name\": \"roll\", \"parameters\": {\"properties\": {\"sides\": {}}}}}]";
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    uint64_t choice = fuzz_choice(data, size);
+    ndfc_value *people = ndfc_json("[{\"sender_name\": \"Ada\"}, {}]");
+    ndfc_value *tools = ndfc_json(
+        "[{\"name\": \"send_text\"}, {\"name\": \"pass_and_wait\"}, {\"name\": \"roll\"}]");
+    speech_setting setting = {
+        .name = "Neo",
+        .you = "You",
+        .marker = choice & 1 ? "[waiting]" : "",
+        .question = "[08:00] Ada (#m1): hello",
+        .notes = "You are in a cheerful mood today.",
+        .people = people,
+        .tools = tools,
+        .declarations = declarations,
+        .max_repeats = (int64_t)(choice >> 8) % 4,
+        .max_chars = (int64_t)(choice >> 16) % 200,
+    };
+    char *text = fuzz_text(data, size);
+    char *trimmed = ndfc_text_trim(text);
+    speech speech = speech_read(text, choice & 2, &setting);
+
+    REQUIRE(fuzz_is_text(speech.text));
+    REQUIRE(speech.changes || strcmp(speech.text, trimmed) == 0);
+    REQUIRE(!setting.max_chars || (int64_t)ndfc_text_length(speech.text) <= setting.max_chars);
+    REQUIRE(!speech.calls || !*speech.text);
+    for (size_t i = 0; i < ndfc_count(speech.calls); i++)
+        REQUIRE(ndfc_type_of(ndfc_get(ndfc_at(speech.calls, i), "args")) == NDFC_TYPE_MAP);
+
+    speech_clear(&speech);
+    free(trimmed);
+    free(text);
+    ndfc_free(tools);
+    ndfc_free(people);
+    return 0;
+}
