@@ -1,1 +1,9 @@
-shell_sources += files('check.c', 'mock_host.c', 'sample.c')
+shell_sources += files(
+  'check.c',
+  'mock_host.c',
+  'model_abilities.c',
+  'model_check.c',
+  'model_endpoint.c',
+  'model_probe.c',
+  'sample.c',
+)

@@ -20,6 +20,7 @@ static const cli_command *const commands[] = {
     &cli_chat,
     &cli_init,
     &cli_check_config,
+    &cli_check_model,
     &cli_status,
     &cli_costs,
     &cli_why,

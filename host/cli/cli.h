@@ -79,6 +79,7 @@ extern const cli_command cli_costs;
 extern const cli_command cli_daemon;
 extern const cli_command cli_init;
 extern const cli_command cli_check_config;
+extern const cli_command cli_check_model;
 extern const cli_command cli_drafts;
 extern const cli_command cli_drafts_approve;
 extern const cli_command cli_drafts_edit;

@@ -3,6 +3,7 @@ shell_needs += dependency('libedit')
 shell_sources += files(
   'admin/backup.c',
   'admin/check_config.c',
+  'admin/check_model.c',
   'admin/daemon.c',
   'admin/init.c',
   'chat/adapter.c',

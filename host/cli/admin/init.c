@@ -57,10 +57,10 @@ static cli_exit write_starter(cli_call *call, const char *file, const char *text
     free(folder);
     if (!saved)
         return cli_fail("%s", error.text);
-    return cli_done_take(
-        call, NDFC_MAP({"file", ndfc_text(file)}),
-        "Wrote %s.\nEdit it, then try `ndfc-host check-config` and `ndfc-host chat`%s.", file,
-        call->config_file ? " with the same --config" : "");
+    return cli_done_take(call, NDFC_MAP({"file", ndfc_text(file)}),
+                         "Wrote %s.\nEdit it, then try `ndfc-host check-config`, `ndfc-host "
+                         "check-model` and `ndfc-host chat`%s.",
+                         file, call->config_file ? " with the same --config" : "");
 }
 
 static cli_exit run(cli_call *call)
