@@ -10,10 +10,10 @@
 enum {
     TOOL_TRIES = 2, /* a small model does not call a tool every time */
 
-    /* Providers cache no prompt below some size. A line is about ten tokens. */
-    CACHED_LINES = 220,
-    ANTHROPIC_CACHED_LINES = 480,
+    /* A line is about nine tokens. A local server caches any prompt, and is slow to read a long
+     * one. Hosted models cache nothing below a size, which for some is 4,096 tokens. */
     FEW_LINES = 40,
+    MANY_LINES = 500,
 };
 
 static const char tool_json[] =
@@ -165,30 +165,26 @@ static const probe_answer *ask_after_lines(const model_check *check, int lines, 
 }
 
 /* Gives the second answer, unless the first has failed. */
-static const probe_answer *repeat_long_prompt(model_check *check)
+static const probe_answer *repeat_lines(const model_check *check, int lines)
 {
-    ndfc_value *status = probe_status(check->probe);
-    int lines = ndfc_is(status, "api", "anthropic") ? ANTHROPIC_CACHED_LINES : CACHED_LINES;
-    ndfc_free(status);
     const probe_answer *answer = ask_after_lines(check, lines, "ready");
-    if (answer->outcome == MODEL_OVERFLOW) {
-        model_check_find(check, "context", FINDING_NOTE,
-                         "Give the server a larger context, or lower max_tokens in [context].",
-                         "A prompt of a few thousand tokens is too long for it: %s", answer->error);
-        lines = FEW_LINES;
-        answer = ask_after_lines(check, lines, "ready");
-    }
     return answer->outcome == MODEL_ANSWERED ? ask_after_lines(check, lines, "done") : answer;
 }
 
 void model_check_caching(model_check *check)
 {
-    const probe_answer *answer = repeat_long_prompt(check);
+    const probe_answer *answer = repeat_lines(check, FEW_LINES);
+    if (answer->usage && !ndfc_get_int(answer->usage, "cached_tokens"))
+        answer = repeat_lines(check, MANY_LINES);
     int64_t read = ndfc_get_int(answer->usage, "prompt_tokens");
     int64_t cached = ndfc_get_int(answer->usage, "cached_tokens");
     bool lacks_price =
         check->task->price_in > 0 && check->task->price_cached == check->task->price_in;
-    if (answer->outcome != MODEL_ANSWERED)
+    if (answer->outcome == MODEL_OVERFLOW)
+        model_check_find(check, "caching", FINDING_NOTE,
+                         "Give the server a larger context, or lower max_tokens in [context].",
+                         "The check's prompt is too long for it: %s", answer->error);
+    else if (answer->outcome == MODEL_FAILED)
         model_check_find(check, "caching", FINDING_NOTE, NULL, "This could not be checked: %s",
                          answer->error);
     else if (cached > 0)

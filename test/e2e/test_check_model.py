@@ -197,12 +197,24 @@ def test_pictures_are_a_failure_only_where_the_config_sends_them(findings, serve
     assert has(findings(more=behind)["pictures"], "failed", "Set model")
 
 
-def test_a_small_context_is_named_and_caching_is_tried_within_it(findings, server):
-    too_long = error(400, "too long", "context_length_exceeded")
-    server.respond = Able(lambda body: len(json.dumps(body)) > 4000 and too_long)
-    found = findings()
-    assert has(found["context"], "note", "max_tokens in [context]")
-    assert has(found["caching"], "ok")
+@pytest.mark.parametrize(
+    ("long_answer", "result", "words"),
+    [
+        (None, "ok", "came from its cache"),
+        (error(400, "too long", "context_length_exceeded"), "note", "max_tokens in [context]"),
+    ],
+)
+def test_a_long_prompt_is_tried_where_a_short_one_is_not_cached(
+    findings, server, long_answer, result, words
+):
+    def flaw(body):
+        first = body["messages"][0]
+        if first["role"] == "system":
+            return long_answer if len(first["content"]) > 4000 else text("ready")
+        return None
+
+    server.respond = Able(flaw)
+    assert has(findings()["caching"], result, words)
 
 
 def test_a_plain_server_gets_notes_and_passes(findings, server):
