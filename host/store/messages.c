@@ -17,10 +17,8 @@
 #define OWN_MARK "char(31) || "
 
 static const char *const states[] = {
-    [MESSAGE_NEW] = "new",
-    [MESSAGE_UNREAD] = "unread",
-    [MESSAGE_HISTORY] = "history",
-    [MESSAGE_RECALLED] = "recalled",
+    [MESSAGE_NEW] = "new",           [MESSAGE_UNREAD] = "unread",     [MESSAGE_HISTORY] = "history",
+    [MESSAGE_RECALLED] = "recalled", [MESSAGE_WITHHELD] = "withheld",
 };
 
 static const char *const origins[] = {
@@ -188,6 +186,11 @@ void store_flush_message(store *store, int64_t conversation, const char *id)
 void store_recall_message(store *store, int64_t seq)
 {
     sql_write(store, "UPDATE messages SET state = 'recalled' WHERE seq = ?", WITH(NUMBER(seq)));
+}
+
+void store_withhold_message(store *store, int64_t seq)
+{
+    sql_write(store, "UPDATE messages SET state = 'withheld' WHERE seq = ?", WITH(NUMBER(seq)));
 }
 
 /* It selects `*` because a replay may read a file of version 1, which has no `intake`. */

@@ -1,5 +1,5 @@
 /* Stored messages. One goes from `new` (posted) to `unread` (through intake) to `history`, or is
- * `recalled`. */
+ * `recalled`. One that a model's provider refuses leaves the history, as `withheld`. */
 #ifndef HOST_STORE_MESSAGES_H
 #define HOST_STORE_MESSAGES_H
 
@@ -10,6 +10,7 @@ typedef enum message_state {
     MESSAGE_UNREAD,
     MESSAGE_HISTORY,
     MESSAGE_RECALLED,
+    MESSAGE_WITHHELD,
 } message_state;
 
 typedef enum message_origin {
@@ -67,6 +68,7 @@ bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_va
 void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
 void store_flush_message(store *store, int64_t conversation, const char *id);
 void store_recall_message(store *store, int64_t seq);
+void store_withhold_message(store *store, int64_t seq);
 
 /* For a replay: the first message with a seq above `after` and up to `last`, as it was posted.
  * If it is damaged, the row has no message. */

@@ -16,6 +16,7 @@ test(
     'test_outbox.c',
     'test_phases.c',
     'test_recovery.c',
+    'test_refusals.c',
     'test_retries.c',
     'test_tools.c',
     'world.c',

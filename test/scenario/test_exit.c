@@ -26,7 +26,7 @@ Test(exit, a_plugins_tool_that_is_written_out_runs)
     world_open("");
     plugin_with("{'name': 'dice', 'tools': [{'name': 'roll', 'description': 'Rolls.',"
                 " 'parameters': {'properties': {'sides': {'type': 'integer'}}}}]}",
-                "{'result': 4}", false);
+                "{'decision': 'success', 'set': {'result': 4}}", false);
     model_will("{'text': '<function=roll><parameter=sides>6</parameter></function>'}");
     post(PRIVATE, "roll");
     assert_has(as_json(world.calls), "{\"sides\":6}");

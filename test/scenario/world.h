@@ -61,6 +61,7 @@ void model_forget_script(void);
 void model_will(const char *answer);
 void model_will_say(const char *text);
 void model_will_call(const char *name, const char *args);
+void model_refuses(const char *text, model_refusal sign); /* any prompt that holds it */
 const ndfc_value *last_messages(void);
 const char *last_question(void); /* the text of the last user message */
 const char *last_prompt(void);   /* all the messages, as JSON */

@@ -15,6 +15,8 @@ static const ndfc_value *script[64];
 static size_t scripted;
 static size_t used;
 static int call_ids;
+static const char *refused_text;
+static model_refusal refusal_sign;
 
 void model_will(const char *answer)
 {
@@ -96,6 +98,21 @@ static ndfc_value *parsed(const ndfc_value *item)
     return ndfc_size(item) ? ndfc_json(ndfc_as_text(item)) : ndfc_share(item);
 }
 
+void model_refuses(const char *text, model_refusal sign)
+{
+    refused_text = text;
+    refusal_sign = sign;
+}
+
+static const ndfc_value *next_answer(void)
+{
+    if (refused_text && strstr(last_prompt(), refused_text))
+        return jsonf("{'error': 'Content Exists Risk', 'refusal': %d}", refusal_sign);
+    if (used == scripted)
+        model_will_say("ok");
+    return script[used++ % NDFC_COUNT(script)];
+}
+
 static model_call *ask_model(model *model, const model_request *request, model_answered *answered,
                              void *context)
 {
@@ -106,10 +123,8 @@ static model_call *ask_model(model *model, const model_request *request, model_a
                             {"tools", parsed(request->tools)},
                             {"options", ndfc_share(request->options)}));
     check_pairing(last_messages());
-    if (used == scripted)
-        model_will_say("ok");
     model_call *call = ndfc_alloc(sizeof *call);
-    *call = (model_call){script[used++ % NDFC_COUNT(script)], answered, context};
+    *call = (model_call){next_answer(), answered, context};
     clock_arm(world.clock, &call->timer, ndfc_get_int(call->answer, "delay_ms"), answer, call);
     return call;
 }

@@ -19,6 +19,8 @@ static const packed_field session_fields[] = {
     PACKED("epoch", session, epoch),
     PACKED("history_by_plugin", session, history_by_plugin),
     PACKED("persona", session, persona),
+    PACKED("withheld", session, withheld),
+    PACKED("bad_question", session, bad_question),
     PACKED("timer_ms", session, timer_ms),
     PACKED("timers_in_a_row", session, timers_in_a_row),
     PACKED("retry_ms", session, retry_ms),

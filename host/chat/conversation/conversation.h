@@ -25,6 +25,9 @@ typedef struct session {
     bool history_by_plugin;
     char *persona;
 
+    ndfc_value *withheld; /* the hashes of the prompt's pieces that the provider refuses */
+    int64_t bad_question; /* the passage of the last one that was refused, until an answer comes */
+
     int64_t timer_ms; /* from pass_and_wait */
     int64_t timers_in_a_row;
     int64_t retry_ms;

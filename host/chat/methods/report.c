@@ -9,6 +9,7 @@
 #include "base/secret.h"
 #include "chat/methods/request.h"
 #include "chat/outbox/reply.h"
+#include "chat/prompt/pieces.h"
 #include "chat/turn/turn.h"
 #include "llm/message.h"
 #include "store/background.h"
@@ -155,7 +156,10 @@ static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
     add_passages(prompt, store, conversation, places, head, head + 1);
     add_passages(prompt, store, conversation, places, ndfc_get_int(places, "first"),
                  ndfc_get_int(places, "end"));
-    ndfc_set_take(step, "prompt", prompt);
+    ndfc_set_take(step, "prompt",
+                  pieces_without(prompt, ndfc_get(places, "withheld"),
+                                 ndfc_get_text(places, "stand_in"), NULL));
+    ndfc_free(prompt);
     ndfc_set_take(step, "tools", ndfc_json(ndfc_get_text(brief, "tools")));
     ndfc_set(step, "images", ndfc_get(places, "images"));
     ndfc_free(brief);

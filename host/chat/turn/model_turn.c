@@ -5,6 +5,7 @@
 
 #include "base/dice.h"
 #include "chat/prompt/messages.h"
+#include "chat/prompt/pieces.h"
 #include "chat/turn/phases.h"
 
 enum {
@@ -64,11 +65,13 @@ static ndfc_value *mend_calls(const run *run, const ndfc_value *calls)
     return mended;
 }
 
-static void answered(run *run, const model_answer *answer)
+static void take_outcome(run *run, const model_answer *answer)
 {
     turn *turn = run->turn;
     generation *generation = &turn->generation;
+    generation_clear(generation);
     if (answer->outcome == MODEL_ANSWERED) {
+        run->conversation->session.bad_question = 0;
         exit_take_answer(run, answer);
         ndfc_replace_take(&generation->calls, mend_calls(run, generation->calls));
         generation->usage = ndfc_share(answer->usage);
@@ -85,25 +88,73 @@ static void answered(run *run, const model_answer *answer)
     }
 }
 
+/* Without what the provider has refused before. What no prompt holds any more is forgotten. */
+static ndfc_value *sendable_messages(run *run)
+{
+    session *session = &run->conversation->session;
+    const ndfc_value *edited = run->turn->generation.payloads;
+    ndfc_value *whole = edited ? ndfc_share(edited) : prompt_messages(run);
+    if (!session->withheld)
+        return whole;
+    ndfc_value *met = ndfc_list();
+    ndfc_value *messages =
+        pieces_without(whole, session->withheld, chat_phrase(run->chat, "withheld"), met);
+    ndfc_replace_take(&session->withheld, ndfc_count(met) ? ndfc_share(met) : NULL);
+    ndfc_free(met);
+    ndfc_free(whole);
+    return messages;
+}
+
+static void answered(run *run, const model_answer *answer)
+{
+    ndfc_value *messages = answer->refusal ? sendable_messages(run) : NULL;
+    if (!refusal_begin(run, answer, messages))
+        take_outcome(run, answer);
+    ndfc_free(messages);
+}
+
+static void try_answered(run *run, const model_answer *answer)
+{
+    if (refusal_take(run, answer))
+        take_outcome(run, answer);
+}
+
+static bool is_searching(const run *run)
+{
+    return run->turn->search.suspects != NULL;
+}
+
+/* Of the tries, only one that may give the turn its answer has its prompt traced. */
+static ndfc_value *traced_prompt(run *run, const ndfc_value *messages, const ndfc_value *left_out)
+{
+    if (is_searching(run) && !refusal_tries_all(run))
+        return NULL;
+    return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run, left_out);
+}
+
 static void ask(run *run, seam *seam)
 {
     (void)seam;
-    generation *generation = &run->turn->generation;
+    const generation *generation = &run->turn->generation;
     const brief *brief = briefing_brief(run);
-    bool edited = generation->payloads != NULL;
-    ndfc_value *messages = edited ? ndfc_share(generation->payloads) : prompt_messages(run);
+    bool is_try = is_searching(run);
+    ndfc_value *messages = sendable_messages(run);
+    ndfc_value *left_out = is_try ? refusal_next_try(run) : NULL;
+    if (is_try)
+        ndfc_replace_take(&messages, pieces_without(messages, left_out,
+                                                    chat_phrase(run->chat, "withheld"), NULL));
     model_request request = {
         .task = ndfc_as_text(brief->task_name),
         .name = ndfc_as_text(brief->request_name),
         .stream_id = run->conversation->stream,
         .messages = messages,
-        .edited = edited,
+        .edited = generation->payloads != NULL,
         .tools = generation->tools ? generation->tools : brief->tools,
         .options = brief->request,
     };
-    run_ask_model_take(run, "model", &request,
-                       edited ? trace_bounded(messages) : prompt_places(run), answered);
-    generation_clear(generation);
+    run_ask_model_take(run, is_try ? "try" : "model", &request,
+                       traced_prompt(run, messages, left_out), is_try ? try_answered : answered);
+    ndfc_free(left_out);
     ndfc_free(messages);
 }
 
@@ -190,6 +241,7 @@ const step model_turn_steps[] = {
     {"fit the context", .act = prepare},
     {"show the request", .event = EVENT_BEFORE_LLM_REQUEST, propose_request, .resume = take_edits},
     {"ask the model", .act = ask},
+    {"find what was refused", is_searching, .repeats = true, .act = ask},
     {"show the answer", .event = EVENT_AFTER_LLM_REQUEST, present_answer, .resume = take_answer},
     {"act on it", .act = act_on_answer},
     {"send its plain text", .inner = review_steps, end_plain_answer},

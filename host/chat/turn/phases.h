@@ -7,6 +7,7 @@
 #include "chat/prompt/question.h"
 #include "chat/tools/tools.h"
 #include "chat/turn/collection.h"
+#include "chat/turn/refusal.h"
 
 /* These numbers are stored. */
 typedef enum phase {
@@ -50,6 +51,7 @@ typedef struct turn {
     briefing briefing;
     question question;
     generation generation;
+    refusal_search search;
     tools tools;
     review review;
     retries retries;

@@ -164,6 +164,7 @@ static void clear(run *run)
     briefing_clear(&turn->briefing);
     question_clear(&turn->question);
     generation_clear(&turn->generation);
+    refusal_clear(&turn->search);
     tools_clear(&turn->tools);
     review_clear(&turn->review);
     free(turn->retries.failure);

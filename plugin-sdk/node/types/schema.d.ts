@@ -745,7 +745,7 @@ export interface Methods {
     /** How many to pass over. */
     offset?: number;
   }): Promise<Answer>;
-  /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history` or `recalled`. */
+  /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history`, `recalled`, or `withheld` if a model's provider refuses it. */
   messages<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;

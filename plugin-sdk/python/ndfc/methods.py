@@ -334,7 +334,8 @@ class Methods(ABC, Generic[Answer]):
         after: int | None = None,
     ) -> Answer:
         """A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`.
-        `state` is `new`, `unread`, `history` or `recalled`."""
+        `state` is `new`, `unread`, `history`, `recalled`, or `withheld` if a model's provider
+        refuses it."""
         return self.ask(
             "messages",
             stream_id=stream_id,

@@ -189,6 +189,7 @@ export const texts = {
   Intimacy: "亲密度",
   image: "图片",
   Recalled: "已撤回",
+  "Refused by the model's provider": "被模型服务商拒绝",
   Unread: "未读",
   "{} tokens": "{} Token",
   Trace: "轨迹",

@@ -9,7 +9,7 @@ import { ago, badge, count, duration, outcomes, reasonOf, senderOf, t } from "./
 const PAGE = 50;
 
 /** @type {Record<string, string>} */
-const marks = { recalled: t("Recalled"), unread: t("Unread"), new: t("Unread") };
+const marks = { recalled: t("Recalled"), withheld: t("Refused by the model's provider"), unread: t("Unread"), new: t("Unread") };
 
 /** @param {StoredMessage} row */
 function bubble({ state, message }) {

@@ -1,0 +1,196 @@
+#include "chat/prompt/pieces.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/json.h>
+#include <ndfc/text.h>
+#include <uthash.h>
+
+#include "base/dice.h"
+#include "llm/message.h"
+
+enum {
+    START_SIZE = 100
+};
+
+typedef struct entry {
+    int64_t hash;
+    bool is_met;
+    UT_hash_handle hh;
+} entry;
+
+/* One way through the messages serves both to list the pieces and to leave some out. */
+typedef struct walk {
+    entry *set;
+    const char *stand_in;
+    ndfc_value *listed; /* or NULL */
+    ndfc_value *met;    /* or NULL */
+} walk;
+
+static entry *find(const walk *walk, int64_t hash)
+{
+    entry *found = NULL;
+    HASH_FIND(hh, walk->set, &hash, sizeof hash, found);
+    return found;
+}
+
+/* False if it was there already. */
+static bool add(walk *walk, int64_t hash)
+{
+    if (find(walk, hash))
+        return false;
+    entry *added = ndfc_alloc(sizeof *added);
+    added->hash = hash;
+    HASH_ADD(hh, walk->set, hash, sizeof hash, added);
+    return true;
+}
+
+static void empty_set(walk *walk)
+{
+    entry *each = walk->set;
+    HASH_CLEAR(hh, walk->set);
+    for (entry *next = NULL; each; each = next) {
+        next = each->hh.next;
+        free(each);
+    }
+}
+
+/* A chat line's time is left aside, since it gains a date overnight. */
+int64_t piece_hash(const char *text)
+{
+    bool has_time = text[0] == '[' && text[1] >= '0' && text[1] <= '9';
+    return (int64_t)(dice_mix_text(0, text + (has_time ? strcspn(text, "]") : 0)) >> 1);
+}
+
+static bool is_left_out(walk *walk, const char *text, bool is_picture)
+{
+    if (!*text || strcmp(text, walk->stand_in) == 0)
+        return false;
+    int64_t hash = piece_hash(text);
+    if (walk->listed) {
+        size_t size = is_picture ? 0 : ndfc_text_fit(text, START_SIZE);
+        ndfc_push_take(walk->listed,
+                       NDFC_MAP({"hash", ndfc_int(hash)}, {"is_picture", ndfc_bool(is_picture)},
+                                {"start", ndfc_textf("%.*s%s", (int)size, text,
+                                                     size && text[size] ? "…" : "")}));
+    }
+    entry *found = find(walk, hash);
+    if (found && !found->is_met && walk->met)
+        ndfc_push_take(walk->met, ndfc_int(hash));
+    if (found)
+        found->is_met = true;
+    return found != NULL;
+}
+
+/* The indented lines that follow a line belong to it. */
+static ndfc_value *walk_lines(walk *walk, const char *text)
+{
+    ndfc_buffer kept = {0};
+    bool after_gap = false;
+    while (*text) {
+        const char *end = strchrnul(text, '\n');
+        while (*end && end[1] == ' ')
+            end = strchrnul(end + 1, '\n');
+        char *line = ndfc_format("%.*s", (int)(end - text), text);
+        bool is_gap = is_left_out(walk, line, false);
+        if (!(is_gap && after_gap))
+            ndfc_buffer_printf(&kept, "%s%s", is_gap ? walk->stand_in : line, *end ? "\n" : "");
+        after_gap = is_gap;
+        free(line);
+        text = end + (*end != '\0');
+    }
+    return ndfc_text_take(ndfc_buffer_finish(&kept));
+}
+
+static ndfc_value *walk_part(walk *walk, const ndfc_value *part)
+{
+    if (ndfc_has(part, "text")) {
+        ndfc_value *copy = ndfc_copy(part);
+        ndfc_set_take(copy, "text", walk_lines(walk, ndfc_get_text(part, "text")));
+        return copy;
+    }
+    const char *url = ndfc_get_text(ndfc_get(part, "image_url"), "url");
+    return is_left_out(walk, url, true) ? model_text_part(walk->stand_in) : ndfc_share(part);
+}
+
+static ndfc_value *walk_content(walk *walk, const ndfc_value *content)
+{
+    if (ndfc_type_of(content) != NDFC_TYPE_LIST)
+        return walk_lines(walk, ndfc_as_text(content));
+    ndfc_value *parts = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(content); i++)
+        ndfc_push_take(parts, walk_part(walk, ndfc_at(content, i)));
+    return parts;
+}
+
+static ndfc_value *without_arguments(const ndfc_value *call)
+{
+    const ndfc_value *name = ndfc_get(ndfc_get(call, "function"), "name");
+    return NDFC_MAP(
+        {"id", ndfc_share(ndfc_get(call, "id"))}, {"type", ndfc_text("function")},
+        {"function", NDFC_MAP({"name", ndfc_share(name)}, {"arguments", ndfc_text("{}")})});
+}
+
+/* Its calls stay, without their arguments, so that their results still have them. */
+static void walk_whole(walk *walk, ndfc_value *message)
+{
+    const ndfc_value *calls = ndfc_get(message, "tool_calls");
+    ndfc_buffer words = {0};
+    char *content = message_content_text(ndfc_get(message, "content"));
+    ndfc_buffer_add_text(&words, content);
+    for (size_t i = 0; i < ndfc_count(calls); i++)
+        ndfc_buffer_join(&words, " ",
+                         ndfc_get_text(ndfc_get(ndfc_at(calls, i), "function"), "arguments"));
+    if (is_left_out(walk, words.size ? words.data : "", false)) {
+        ndfc_set_take(message, "content", ndfc_text(walk->stand_in));
+        ndfc_unset(message, MESSAGE_VENDOR_KEY);
+        if (ndfc_count(calls))
+            ndfc_set_take(message, "tool_calls", ndfc_transform(calls, without_arguments));
+    }
+    free(content);
+    free(words.data);
+}
+
+static ndfc_value *walk_messages(walk *walk, const ndfc_value *messages)
+{
+    ndfc_value *walked = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(messages); i++) {
+        ndfc_value *opened = message_open(ndfc_at(messages, i));
+        ndfc_value *message = opened ? ndfc_copy(opened) : ndfc_map();
+        if (ndfc_is(message, "role", "assistant") || ndfc_is(message, "role", "tool"))
+            walk_whole(walk, message);
+        else if (i > 0 || ndfc_is(message, "role", "user"))
+            ndfc_set_take(message, "content", walk_content(walk, ndfc_get(message, "content")));
+        ndfc_push(walked, ndfc_equal(message, opened) ? ndfc_at(messages, i) : message);
+        ndfc_free(message);
+        ndfc_free(opened);
+    }
+    return walked;
+}
+
+ndfc_value *pieces_of(const ndfc_value *messages)
+{
+    walk walk = {.stand_in = "", .listed = ndfc_list()};
+    ndfc_free(walk_messages(&walk, messages));
+    ndfc_value *pieces = ndfc_list();
+    for (size_t i = ndfc_count(walk.listed); i-- > 0;)
+        if (add(&walk, ndfc_get_int(ndfc_at(walk.listed, i), "hash")))
+            ndfc_push(pieces, ndfc_at(walk.listed, i));
+    ndfc_free(walk.listed);
+    empty_set(&walk);
+    return pieces;
+}
+
+ndfc_value *pieces_without(const ndfc_value *messages, const ndfc_value *hashes,
+                           const char *stand_in, ndfc_value *met)
+{
+    if (!ndfc_count(hashes))
+        return ndfc_share(messages);
+    walk walk = {.stand_in = stand_in, .met = met};
+    for (size_t i = 0; i < ndfc_count(hashes); i++)
+        add(&walk, ndfc_as_int(ndfc_at(hashes, i)));
+    ndfc_value *kept = walk_messages(&walk, messages);
+    empty_set(&walk);
+    return kept;
+}
