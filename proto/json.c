@@ -1,5 +1,6 @@
 #include <ndfc/json.h>
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,11 +92,103 @@ static ndfc_value *from_jansson(json_t *json, int depth, bool *too_deep)
     return value;
 }
 
+/* Jansson refuses some JSON that is legal: half of a surrogate pair, a zero in a key, and a number
+ * that does not fit. Such a text is read again with those replaced. */
+
+static bool may_be_legal(const json_error_t *problem)
+{
+    enum json_error_code code = json_error_code(problem);
+    return code == json_error_numeric_overflow || code == json_error_null_byte_in_key ||
+           strstr(problem->text, "invalid Unicode");
+}
+
+/* The code unit of the Unicode escape that starts here, or -1. */
+static long escaped_unit(const char *at)
+{
+    char digits[5] = "";
+    if (at[0] != '\\' || at[1] != 'u')
+        return -1;
+    for (size_t i = 0; i < 4; i++) {
+        if (!isxdigit((unsigned char)at[2 + i]))
+            return -1;
+        digits[i] = at[2 + i];
+    }
+    return strtol(digits, NULL, 16);
+}
+
+/* These two return how many bytes they have taken. */
+
+static size_t copy_escape(ndfc_buffer *out, const char *at)
+{
+    const size_t size = strlen("\\uFFFD");
+    long unit = escaped_unit(at);
+    bool is_pair = (unit & ~0x3FF) == 0xD800 && (escaped_unit(at + size) & ~0x3FF) == 0xDC00;
+    if (!is_pair && (unit == 0 || (unit & ~0x7FF) == 0xD800)) {
+        ndfc_buffer_add_text(out, "\\uFFFD");
+        return size;
+    }
+    size_t taken = is_pair ? 2 * size : 1 + (at[1] != '\0');
+    ndfc_buffer_add(out, at, taken);
+    return taken;
+}
+
+static size_t copy_number(ndfc_buffer *out, const char *at)
+{
+    size_t size = 1;
+    while (at[size] && strchr("0123456789+-.eE", at[size]))
+        size++;
+    json_error_t problem;
+    json_t *number = json_loadb(at, size, JSON_DECODE_ANY, &problem);
+    if (number || json_error_code(&problem) != json_error_numeric_overflow ||
+        (size_t)problem.position != size) {
+        ndfc_buffer_add(out, at, size);
+    } else {
+        number = json_loadb(at, size, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem);
+        ndfc_buffer_printf(out, "%.17e",
+                           number       ? json_real_value(number)
+                           : *at == '-' ? -1e308
+                                        : 1e308);
+    }
+    json_decref(number);
+    return size;
+}
+
+static char *within_reach(const char *text, size_t size)
+{
+    ndfc_buffer given = {0};
+    ndfc_buffer_add(&given, text, size);
+    ndfc_buffer out = {0};
+    bool in_string = false;
+    for (const char *at = given.data; *at;) {
+        if (*at == '\\') {
+            at += copy_escape(&out, at);
+        } else if (!in_string && (*at == '-' || isdigit((unsigned char)*at))) {
+            at += copy_number(&out, at);
+        } else {
+            in_string ^= *at == '"';
+            ndfc_buffer_add(&out, at++, 1);
+        }
+    }
+    free(given.data);
+    return ndfc_buffer_finish(&out);
+}
+
+static json_t *load(const char *text, size_t size, json_error_t *problem)
+{
+    json_t *json = json_loadb(size ? text : "", size, JSON_DECODE_ANY | JSON_ALLOW_NUL, problem);
+    if (json || !may_be_legal(problem) || memchr(text, '\0', size))
+        return json;
+    char *mended = within_reach(text, size);
+    json = json_loads(mended, JSON_DECODE_ANY, problem);
+    free(mended);
+    return json;
+}
+
 bool ndfc_json_read(const char *text, size_t size, ndfc_value **value, ndfc_error *error)
 {
     *value = NULL;
     json_error_t problem;
-    json_t *json = json_loadb(size ? text : "", size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
+    json_t *json = load(text, size, &problem);
     if (!json)
         return ndfc_fail(error, "not JSON at byte %d: %s", problem.position, problem.text);
     bool too_deep = false;

@@ -160,3 +160,8 @@ def test_not_even_a_stubborn_server_outlives_the_plugin(start_host, journal, end
     else:
         host.stop() if end == "stop" else host.kill()
     wait_until(lambda: not any(map(is_alive, family)))
+
+
+def test_half_a_character_and_a_huge_number_in_a_result(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command()}\n")
+    assert bot.use("m__echo", unfit=True) == '{"n":5.10909421717094e19,"text":"a\ufffd"}'

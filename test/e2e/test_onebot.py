@@ -382,3 +382,13 @@ def test_many_conversations_are_each_answered_once(stage):
     assert sorted((a["params"]["user_id"], text_of(a)) for a in answers) == [
         (user, f"echo: from {user}") for user in users
     ]
+
+
+def test_half_a_character_in_a_nickname_loses_no_event(stage):
+    host = stage.start()
+    client = stage.dial()
+    send = client.socket.send
+    client.socket.send = lambda frame: send(frame.replace("HALF", r"\ud83d"))
+    client.say("hi", sender={"nickname": "Ann HALF"}, extra=51090942171709440000)
+    assert text_of(client.next()) == "echo: hi"
+    assert "Ann \ufffd" in [message.get("sender_name") for message in stored(host, PRIVATE)]

@@ -51,6 +51,8 @@ def call_tool(request, name, arguments):
         case "grow":
             tools.append("grown")
             send(method="notifications/tools/list_changed")
+        case "echo" if "unfit" in arguments:
+            return {"result": {"structuredContent": {"n": 51090942171709440000, "text": "a\ud83d"}}}
         case "refuse":
             return {"error": {"code": -32602, "message": "bad arguments"}}
     while postponed:

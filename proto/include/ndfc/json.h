@@ -13,7 +13,8 @@ typedef enum ndfc_json_style {
 /* Bytes become base64 text, and a float that is not finite becomes null. free() the result. */
 char *ndfc_json_write(const ndfc_value *value, ndfc_json_style style);
 
-/* Refuses nesting over 32 deep, as the wire does. `null` is success with *value NULL. */
+/* Refuses nesting over 32 deep, as the wire does. `null` is success with *value NULL. Half of a
+ * surrogate pair becomes U+FFFD, and an integer beyond 64 bits a float. */
 bool ndfc_json_read(const char *text, size_t size, ndfc_value **value, ndfc_error *error);
 
 /* The same for a zero-terminated text, giving NULL for anything unreadable. */

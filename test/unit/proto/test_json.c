@@ -63,3 +63,30 @@ Test(json, the_bound_on_depth)
     expect_unread(abyss, "depth");
     free(abyss);
 }
+
+Test(json, half_of_a_surrogate_pair_is_a_replacement_character)
+{
+    static const char *const cases[][2] = {
+        {"\"a\\ud83d\"", "\"a\uFFFD\""},
+        {"\"\\uDE00\\uD83Db\"", "\"\uFFFD\uFFFDb\""},
+        {"\"\\ud83d\\ud83e\\udd8a\\ud83d\\u0041\\ud83d\\n\"", "\"\uFFFD🦊\uFFFDA\uFFFD\\n\""},
+        {"{\"\\ud83d\":\"\\\\ud83d\\\"\"}", "{\"\uFFFD\":\"\\\\ud83d\\\"\"}"},
+        {"{\"a\\u0000\":1}", "{\"a\uFFFD\":1}"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++)
+        expect_written_take(ndfc_json(cases[i][0]), cases[i][1]);
+    expect_unread("\"\\ud83d", "not JSON");
+    expect_unread("[\"\\ud83d\",\"\\u12", "not JSON");
+    expect_unread("[\"\\ud83d\",\"\\", "not JSON");
+}
+
+Test(json, a_number_that_does_not_fit_is_a_float_and_spoils_no_other)
+{
+    expect_written_take(
+        ndfc_json("[51090942171709440000,-9223372036854775809,9223372036854775807,1e999,-1e999,"
+                  "0.5,\"51090942171709440000\"]"),
+        "[5.10909421717094e19,-9.22337203685478e18,9223372036854775807,1e308,-1e308,0.5,"
+        "\"51090942171709440000\"]");
+    expect_unread("[51090942171709440000,01]", "not JSON");
+    expect_unread("[51090942171709440000-1]", "not JSON");
+}
