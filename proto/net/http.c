@@ -200,7 +200,7 @@ http_transfer *http_send(http_client *client, const http_request *request,
             (int64_t)uv_now(client->timer.loop) +
             (request->timeout_ms > 0 ? request->timeout_ms : DEFAULT_TIMEOUT_MS);
     transfer_set_request(transfer, request);
-    transfer->follows_redirects = request->follow_redirects && !request->bearer && !transfer->sent;
+    transfer->follows_redirects = request->follow_redirects && !transfer->headers;
     join_pool(transfer);
     request_url(transfer, request->url);
     return transfer;

@@ -26,14 +26,15 @@ typedef struct http_options {
 
 typedef struct http_request {
     const char *url;
-    const char *bearer;     /* a token for Authorization, or NULL */
-    const ndfc_value *json; /* makes it a POST */
-    ndfc_buffer *json_text; /* the same for JSON that is written already; its bytes are taken */
-    int64_t timeout_ms;     /* for the whole request; default 20 s */
-    size_t max_bytes;       /* of the response's body; default 16 MiB */
-    bool repeatable;        /* a POST that does no harm if it arrives twice */
-    bool follow_redirects;  /* ignored for a request with a token or a body */
-    bool public_only;       /* refuse private addresses, as guard.h describes */
+    const char *bearer;        /* a token for Authorization, or NULL */
+    const ndfc_value *headers; /* a map of further ones, or NULL */
+    const ndfc_value *json;    /* makes it a POST */
+    ndfc_buffer *json_text;    /* the same for JSON that is written already; its bytes are taken */
+    int64_t timeout_ms;        /* for the whole request; default 20 s */
+    size_t max_bytes;          /* of the response's body; default 16 MiB */
+    bool repeatable;           /* a POST that does no harm if it arrives twice */
+    bool follow_redirects;     /* ignored for a request with a token, headers or a body */
+    bool public_only;          /* refuse private addresses, as guard.h describes */
     void (*dropped)(void *context); /* frees the context if http_free drops the request */
 } http_request;
 

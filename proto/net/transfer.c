@@ -98,6 +98,15 @@ static void add_header(http_transfer *transfer, const char *header)
     transfer->headers = ndfc_must(libcurl.slist_append(transfer->headers, header));
 }
 
+/* A line break in the value would start another header. */
+static void add_field(http_transfer *transfer, const char *name, const char *scheme,
+                      const char *value)
+{
+    char *header = ndfc_format("%s: %s%.*s", name, scheme, (int)strcspn(value, "\r\n"), value);
+    add_header(transfer, header);
+    free(header);
+}
+
 static void set_body(http_transfer *transfer, const http_request *request)
 {
     size_t size = 0;
@@ -125,12 +134,11 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
         set_body(transfer, request);
     else
         libcurl.easy_setopt(easy, CURLOPT_HTTPGET, 1L);
-    if (request->bearer) {
-        char *header = ndfc_format("Authorization: Bearer %.*s",
-                                   (int)strcspn(request->bearer, "\r\n"), request->bearer);
-        add_header(transfer, header);
-        free(header);
-    }
+    if (request->bearer)
+        add_field(transfer, "Authorization", "Bearer ", request->bearer);
+    for (size_t i = 0; i < ndfc_count(request->headers); i++)
+        add_field(transfer, ndfc_key_at(request->headers, i), "",
+                  ndfc_as_text(ndfc_at(request->headers, i)));
     libcurl.easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
     libcurl.easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->max_bytes);
 
