@@ -11,14 +11,11 @@
 
 #include <utlist.h>
 
-#include "base/secret.h"
-#include "llm/message.h"
+#include "llm/attempt.h"
 #include "llm/rehearsal.h"
-#include "llm/request.h"
 
 enum {
     MAX_WAITING = 100000,
-    MAX_RESPONSE_BYTES = 8 << 20,
     MAX_HELD_MS = 60000, /* calls wait in the queue through a pause up to this long */
 };
 
@@ -38,7 +35,7 @@ struct model_call {
     timer *timeout;
     ndfc_value *address;
 
-    unsigned quirks;        /* being tried; the endpoint keeps them only if they help */
+    attempt attempt;
     ndfc_value *failures;   /* the error from each task that has been tried */
     ndfc_value *spent;      /* as in model_answer */
     model_refusal refusal;  /* the clearest that any of them gave */
@@ -79,27 +76,10 @@ void call_wake_queue(endpoint *endpoint)
 static void send_call(model_call *call)
 {
     endpoint *endpoint = call->endpoint;
-    call->quirks |= endpoint->quirks;
     ndfc_replace_take(&call->address, ndfc_share(endpoint->address));
     model_request request = request_of(call);
-    request_target target = {
-        .model = ndfc_get_text(call->address, "model"),
-        .origin = ndfc_get_text(call->address, "origin"),
-        .body = endpoint->body,
-        .quirks = call->quirks | (endpoint->tools ? 0 : QUIRK_NO_TOOLS),
-    };
-    ndfc_buffer body = {0};
-    request_write_body(&body, &request, &target);
-    const char *key = ndfc_get_text(call->address, "key");
-    http_request post = {
-        .url = ndfc_get_text(call->address, "url"),
-        .bearer = *key ? key : NULL,
-        .json_text = &body,
-        .timeout_ms = HTTP_NO_TIMEOUT, /* call->timeout enforces it, on the host's clock */
-        .max_bytes = MAX_RESPONSE_BYTES,
-        .repeatable = true,
-    };
-    call->transfer = http_send(endpoint->client->http, &post, received, call);
+    call->transfer =
+        attempt_send(&call->attempt, endpoint, &request, endpoint->client->http, received, call);
     clock_arm(clock_of(call), &call->timeout, endpoint->timeout_ms, timed_out, call);
     endpoint->in_flight++;
 }
@@ -107,7 +87,7 @@ static void send_call(model_call *call)
 static void enter(model_call *call, endpoint *endpoint)
 {
     call->endpoint = endpoint;
-    call->quirks = 0;
+    attempt_clear(&call->attempt);
     bool open = !endpoint->rehearsal && !endpoint->retired && !pause_ms(endpoint);
     bool room = endpoint->in_flight < endpoint->max_in_flight;
     if (open && room && !endpoint->waiting.count) {
@@ -146,6 +126,7 @@ void call_cancel(model_call *call)
     ndfc_free(call->messages);
     ndfc_free(call->tools);
     ndfc_free(call->options);
+    attempt_clear(&call->attempt);
     ndfc_free(call->failures);
     ndfc_free(call->spent);
     free(call);
@@ -214,34 +195,31 @@ static void fail_over(model_call *call, const response *read)
 
 /* Handling the response */
 
-static bool try_quirks(model_call *call, unsigned quirks)
+static void count(model_call *call, const response *read)
 {
-    /* The vision task must fail rather than describe an image that it was not sent. */
-    if (strcasecmp(call->endpoint->task, "vision") == 0)
-        quirks &= ~(unsigned)QUIRK_NO_IMAGES;
-    unsigned untried = quirks & ~call->quirks;
-    if (!untried)
-        return false;
-    call->quirks |= untried & -untried; /* the first of them */
-    call->endpoint->in_flight--;
-    send_call(call);
-    return true;
+    endpoint_count(call->endpoint, read);
+    call->spent = call->spent ? call->spent : ndfc_list();
+    ndfc_push_take(call->spent, NDFC_MAP({"task", ndfc_text(call->endpoint->task)},
+                                         {"usage", ndfc_share(read->usage)}));
 }
 
 static void conclude(model_call *call, const response *read, int64_t asked_seconds)
 {
     endpoint *endpoint = call->endpoint;
     bool current = call->address == endpoint->address;
-    if (current && try_quirks(call, read->fault.quirks))
+    model_request request = request_of(call);
+    bool again = current && attempt_adapt(&call->attempt, endpoint, &request, read);
+    if (!again || read->usage)
+        count(call, read);
+    if (again) {
+        endpoint->in_flight--;
+        send_call(call);
         return;
-    endpoint_count(endpoint, read);
-    call->spent = call->spent ? call->spent : ndfc_list();
-    ndfc_push_take(call->spent, NDFC_MAP({"task", ndfc_text(endpoint->task)},
-                                         {"usage", ndfc_share(read->usage)}));
+    }
     if (read->fault.refusal > call->refusal)
         call->refusal = read->fault.refusal;
     if (read->fault.kind == FAULT_NONE) {
-        endpoint_learn(endpoint, current ? call->quirks : 0);
+        endpoint_learn(endpoint, current ? call->attempt.quirks : 0);
         end(call, MODEL_ANSWERED, read);
     } else if (read->fault.kind == FAULT_OVERFLOW) {
         note_failure(call, read->fault.reason.text);
@@ -254,33 +232,13 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
     }
 }
 
-/* Only a request with a picture can be refused over one. If such a request has too many bytes, the
- * picture is the cause, and trimming its history would not help. */
-static void weigh_pictures(const model_call *call, int status, fault *fault)
-{
-    if (status == 413 && message_any_picture(call->messages)) {
-        fault->kind = FAULT_OTHER;
-        fault->refusal = MODEL_REFUSAL_PICTURE;
-    } else if (fault->refusal == MODEL_REFUSAL_PICTURE && !message_any_picture(call->messages)) {
-        fault->refusal = MODEL_REFUSAL_UNCLEAR;
-    }
-}
-
 static void received(void *context, const http_response *result)
 {
     model_call *call = context;
     call->transfer = NULL;
-    response read = {.fault.kind = FAULT_OTHER};
-    if (!result->status) {
-        char *safe = secret_redact(result->detail);
-        ndfc_fail(&read.fault.reason, "%s: %s", ndfc_get_text(call->address, "shown_url"), safe);
-        free(safe);
-    } else {
-        read =
-            response_read(result->status, result->body, result->size,
-                          ndfc_get_text(call->address, "origin"), call->endpoint->client->seed++);
-        weigh_pictures(call, result->status, &read.fault);
-    }
+    model_request request = request_of(call);
+    response read = attempt_read(&call->attempt, &request, call->address, result,
+                                 call->endpoint->client->seed++);
     conclude(call, &read, result->retry_after_ms / 1000);
     response_clear(&read);
 }

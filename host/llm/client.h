@@ -1,4 +1,4 @@
-/* The real model: OpenAI-compatible endpoints over HTTP, or the offline rehearsal provider where a
+/* The real model: endpoints over HTTP, or the offline rehearsal provider where a
  * task has no base_url.
  *
  * A request waits in its task's queue while max_in_flight others are out. The client corrects what

@@ -28,38 +28,42 @@ void endpoint_free(endpoint *endpoint)
     free(endpoint->task);
     ndfc_free(endpoint->address);
     ndfc_free(endpoint->body);
+    toolbox_clear(&endpoint->toolbox);
     free(endpoint->fallback);
     free(endpoint->last_error);
     free(endpoint);
 }
 
-static ndfc_value *address_of(const model_config *config)
+static ndfc_value *address_of(const model_config *config, const api *api)
 {
-    char *url = request_url(config->base_url);
+    char *url = api_url(api, config->base_url);
     char *key = ndfc_text_trim(config->api_key);
     secret_add(key);
+    ndfc_value *headers = api->headers ? api->headers(key) : NULL;
     /* The origin is stored with the conversation. A hash survives a restart and hides the URL. */
     uint64_t origin = dice_mix_text(dice_mix_text(0, url), config->model);
     ndfc_value *shown_url = ndfc_text_take(request_public_url(config->base_url));
     ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
-    return NDFC_MAP({"url", ndfc_text_take(url)}, {"shown_url", shown_url},
-                    {"api", ndfc_text(config->api ? config->api : "chat")},
+    return NDFC_MAP({"url", ndfc_text_take(url)}, {"shown_url", shown_url}, {"headers", headers},
                     {"model", ndfc_text(*config->base_url ? config->model : REHEARSAL_MODEL)},
                     {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});
 }
 
 void endpoint_configure(endpoint *endpoint, const model_config *config)
 {
-    ndfc_value *address = address_of(config);
+    endpoint->api = api_named(config->api);
+    ndfc_value *address = address_of(config, endpoint->api);
     if (!ndfc_equal(address, endpoint->address)) {
         ndfc_replace_take(&endpoint->address, ndfc_share(address));
         endpoint->quirks = 0;
+        toolbox_clear(&endpoint->toolbox);
         endpoint->paused_until_us = 0;
     }
     ndfc_free(address);
     endpoint->retired = false;
     endpoint->rehearsal = !*config->base_url;
-    endpoint->tools = config->tools;
+    endpoint->configured_quirks =
+        (config->tools ? 0 : QUIRK_NO_TOOLS) | (config->stream ? QUIRK_STREAM : 0);
     ndfc_replace_take(&endpoint->body, ndfc_share(config->body));
     ndfc_assign(&endpoint->fallback, config->fallback);
     endpoint->timeout_ms = (int64_t)(config->timeout_seconds * 1000);
@@ -100,7 +104,7 @@ void endpoint_count(endpoint *endpoint, const response *response)
     endpoint->prompt_tokens += ndfc_get_int(response->usage, "prompt_tokens");
     endpoint->completion_tokens += ndfc_get_int(response->usage, "completion_tokens");
     endpoint->cached_tokens += ndfc_get_int(response->usage, "cached_tokens");
-    if (response->fault.kind == FAULT_NONE)
+    if (response->fault.kind == FAULT_NONE || response->paused)
         return;
     endpoint->failures++;
     ndfc_assign(&endpoint->last_error, response->fault.reason.text);
@@ -112,6 +116,7 @@ static ndfc_value *workarounds(const endpoint *endpoint)
     for (unsigned one = 1; one <= endpoint->quirks; one <<= 1)
         if (endpoint->quirks & one)
             ndfc_push_take(texts, ndfc_text(quirk_workaround(one)));
+    toolbox_describe(&endpoint->toolbox, texts);
     return texts;
 }
 
@@ -122,9 +127,8 @@ ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
         {"task", ndfc_text(endpoint->task)},
         {"model", ndfc_share(ndfc_get(endpoint->address, "model"))},
         {"base_url", ndfc_share(ndfc_get(endpoint->address, "shown_url"))},
-        {"api", ndfc_share(ndfc_get(endpoint->address, "api"))},
-        {"workarounds", workarounds(endpoint)}, {"rehearsal", ndfc_bool(endpoint->rehearsal)},
-        {"fallback", ndfc_text(endpoint->fallback)},
+        {"api", ndfc_text(endpoint->api->name)}, {"workarounds", workarounds(endpoint)},
+        {"rehearsal", ndfc_bool(endpoint->rehearsal)}, {"fallback", ndfc_text(endpoint->fallback)},
         {"in_flight", ndfc_int((int64_t)endpoint->in_flight)},
         {"waiting", ndfc_int((int64_t)endpoint->waiting.count)},
         {"calls", ndfc_int(endpoint->calls)}, {"failures", ndfc_int(endpoint->failures)},

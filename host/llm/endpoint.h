@@ -4,24 +4,28 @@
 
 #include "base/clock.h"
 #include "config/config.h"
+#include "llm/apis/api.h"
 #include "llm/queue.h"
 #include "llm/response.h"
+#include "llm/toolbox.h"
 
 typedef struct endpoint {
     char *task;
     bool retired; /* gone from the config; kept for the calls that still point here */
 
-    /* {url, shown_url, api, model, origin, key}. Replaced, never changed, so that a request can
+    /* {url, shown_url, headers, model, origin, key}. Replaced, never changed, so that a request can
      * keep the one that it was sent with. */
     ndfc_value *address;
     bool rehearsal;
-    bool tools;
+    const api *api;
+    unsigned configured_quirks;
     ndfc_value *body;
     char *fallback;
     int64_t timeout_ms;
     size_t max_in_flight;
 
     unsigned quirks;
+    toolbox toolbox;
     int64_t paused_until_us;
     bool out_of_quota;
 

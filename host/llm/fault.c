@@ -67,7 +67,7 @@ static const char *hint(long status)
     if (status == 401 || status == 403)
         return " (check the key in the variable that api_key_env names)";
     if (status == 404 || status == 405)
-        return " (check the model's name, and base_url: most end in /v1)";
+        return " (check the model's name, api, and base_url: most end in /v1)";
     if (status >= 300 && status < 400)
         return " (redirects are not followed: put the final address in base_url)";
     if (status == 200)
@@ -100,7 +100,8 @@ fault fault_read(long status, const ndfc_value *body)
     make_one_line(said);
     char *words = words_of(error, said);
     fault found = signs_of_error(status, words);
-    bool is_explained = found.refusal > MODEL_REFUSAL_UNCLEAR;
+    bool is_explained =
+        found.refusal > MODEL_REFUSAL_UNCLEAR || (status == 200 && ndfc_get(body, "error"));
 
     size_t shown = ndfc_text_fit(said, MAX_QUOTE);
     ndfc_fail(&found.reason, "HTTP %ld: %.*s%s%s", status, (int)shown, said,

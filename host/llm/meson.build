@@ -1,4 +1,12 @@
 core_sources += files(
+  'apis/anthropic_answer.c',
+  'apis/anthropic_request.c',
+  'apis/api.c',
+  'apis/chat_answer.c',
+  'apis/deltas.c',
+  'apis/responses_answer.c',
+  'apis/responses_request.c',
+  'apis/translate.c',
   'fault.c',
   'message.c',
   'quirk.c',
@@ -7,8 +15,12 @@ core_sources += files(
   'request.c',
   'response.c',
   'signs.c',
+  'stream.c',
+  'tool_schema.c',
+  'toolbox.c',
+  'vendor.c',
 )
 
 # The tests link these with a fake of proto/net/http.h.
-model_client_sources = files('call.c', 'client.c', 'endpoint.c', 'queue.c')
+model_client_sources = files('attempt.c', 'call.c', 'client.c', 'endpoint.c', 'queue.c')
 shell_sources += model_client_sources

@@ -13,7 +13,9 @@
 
 enum {
     MAX_TOOL_NAME = 64,
+    MAX_CALL_ID = 64,
     MAX_DEPTH = 20,
+    MAX_TOKENS = 1000000000,
 };
 
 ndfc_value *message_open(const ndfc_value *item)
@@ -23,6 +25,23 @@ ndfc_value *message_open(const ndfc_value *item)
     if (ndfc_type_of(message) != NDFC_TYPE_MAP)
         ndfc_replace_take(&message, NULL);
     return message;
+}
+
+bool message_has_role(const ndfc_value *item, const char *role)
+{
+    /* Searching is much cheaper than parsing, and a false hit costs only time. */
+    if (ndfc_size(item) && !strstr(ndfc_as_text(item), role))
+        return false;
+    ndfc_value *message = message_open(item);
+    bool found = ndfc_is(message, "role", role);
+    ndfc_free(message);
+    return found;
+}
+
+int64_t message_tokens(const ndfc_value *usage, const char *key)
+{
+    int64_t count = ndfc_get_int(usage, key);
+    return count > 0 && count <= MAX_TOKENS ? count : 0;
 }
 
 char *message_content_text(const ndfc_value *content)
@@ -127,6 +146,12 @@ char *model_call_id(uint64_t seed)
 bool message_is_plain_id(const char *id)
 {
     return strspn(id, ALPHANUMERICS) == MESSAGE_CALL_ID_SIZE && !id[MESSAGE_CALL_ID_SIZE];
+}
+
+bool message_is_safe_id(const char *id)
+{
+    size_t size = strspn(id, ALPHANUMERICS "-_");
+    return size && size <= MAX_CALL_ID && !id[size];
 }
 
 static bool holds_at(const char *data, size_t size, size_t offset, const char *magic)

@@ -1,5 +1,6 @@
 #include "llm/repair.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -217,6 +218,55 @@ static ndfc_value *plain_ids(const ndfc_value *message)
 ndfc_value *repair_plain_ids(const ndfc_value *items)
 {
     return change_each(items, plain_ids);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return strcmp(left, right);
+}
+
+/* Notes in `renamed` what becomes of each id that is changed. */
+static ndfc_value *unique_calls(const ndfc_value *calls, void **seen, ndfc_value *renamed,
+                                uint64_t seed)
+{
+    ndfc_value *unique = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(calls); i++) {
+        const ndfc_value *call = ndfc_at(calls, i);
+        const char *id = ndfc_get_text(call, "id");
+        if (message_is_safe_id(id) && !tfind(id, seen, compare_ids)) {
+            ndfc_must(tsearch(ndfc_strdup(id), seen, compare_ids));
+            ndfc_push(unique, call);
+            continue;
+        }
+        ndfc_value *fresh = ndfc_text_take(model_call_id(dice_mix_text(seed, id)));
+        ndfc_set(renamed, id, fresh);
+        ndfc_push_take(unique, changed_take(call, "id", fresh));
+    }
+    return unique;
+}
+
+ndfc_value *repair_unique_ids(const ndfc_value *items)
+{
+    ndfc_value *messages = open_all(items);
+    ndfc_value *out = ndfc_list();
+    ndfc_value *renamed = NULL;
+    void *seen = NULL;
+    for (size_t i = 0; i < ndfc_count(messages); i++) {
+        const ndfc_value *message = ndfc_at(messages, i);
+        const ndfc_value *id = ndfc_get(renamed, ndfc_get_text(message, "tool_call_id"));
+        if (has_calls(message)) {
+            ndfc_replace_take(&renamed, ndfc_map());
+            ndfc_value *calls = unique_calls(ndfc_get(message, "tool_calls"), &seen, renamed, i);
+            ndfc_push_take(out, changed_take(message, "tool_calls", calls));
+        } else {
+            ndfc_push_take(out, id ? changed_take(message, "tool_call_id", ndfc_share(id))
+                                   : ndfc_share(message));
+        }
+    }
+    tdestroy(seen, free);
+    ndfc_free(renamed);
+    ndfc_free(messages);
+    return out;
 }
 
 /* Roles */

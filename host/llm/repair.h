@@ -16,6 +16,10 @@ ndfc_value *repair_without_tools(const ndfc_value *messages);
 ndfc_value *repair_without_images(const ndfc_value *messages);
 ndfc_value *repair_plain_ids(const ndfc_value *messages);
 
+/* Rewrites each call id that an earlier call had, or that holds more than letters, digits, - and
+ * _. Another model may have made the call. */
+ndfc_value *repair_unique_ids(const ndfc_value *messages);
+
 /* Joins adjacent messages that have the same role. */
 ndfc_value *repair_alternating(const ndfc_value *messages);
 

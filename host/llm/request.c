@@ -7,20 +7,7 @@
 
 #include "llm/message.h"
 #include "llm/repair.h"
-
-#define ROUTE "/chat/completions"
-
-char *request_url(const char *base_url)
-{
-    size_t size = strcspn(base_url, "?");
-    const char *query = base_url + size;
-    while (size && base_url[size - 1] == '/')
-        size--;
-    size_t route = strlen(ROUTE);
-    if (size >= route && memcmp(base_url + size - route, ROUTE, route) == 0)
-        size -= route;
-    return ndfc_format("%.*s" ROUTE "%s", (int)size, base_url, query);
-}
+#include "llm/vendor.h"
 
 char *request_public_url(const char *url)
 {
@@ -62,6 +49,14 @@ static void add_fields(ndfc_value *fields, const ndfc_value *more)
         ndfc_unset(fields, reserved[i]);
 }
 
+/* A stream has no usage unless that is asked for. */
+static void ask_for_stream(ndfc_value *fields, unsigned quirks)
+{
+    ndfc_set_take(fields, "stream", ndfc_bool(true));
+    if (!(quirks & QUIRK_NO_EXTRAS) && !ndfc_has(fields, "stream_options"))
+        ndfc_set_take(fields, "stream_options", NDFC_MAP({"include_usage", ndfc_bool(true)}));
+}
+
 static ndfc_value *plain_fields(const model_request *request, const request_target *target,
                                 bool with_tools)
 {
@@ -77,6 +72,12 @@ static ndfc_value *plain_fields(const model_request *request, const request_targ
     }
     if (target->quirks & QUIRK_NO_TEMPERATURE)
         ndfc_unset(fields, "temperature");
+    if (target->quirks & QUIRKS_OF_FORMAT)
+        ndfc_unset(fields, "response_format");
+    if (target->quirks & QUIRK_NO_EFFORT && with_tools)
+        ndfc_set_take(fields, "reasoning_effort", ndfc_text("none"));
+    if (target->quirks & QUIRK_STREAM)
+        ask_for_stream(fields, target->quirks);
     if (!with_tools) {
         ndfc_unset(fields, "tool_choice");
         ndfc_unset(fields, "parallel_tool_calls");
@@ -85,69 +86,9 @@ static ndfc_value *plain_fields(const model_request *request, const request_targ
     return fields;
 }
 
-static ndfc_value *with_fields(const ndfc_value *map, const ndfc_value *fields)
+static ndfc_value *fitted_messages(const model_request *request, const request_target *target)
 {
-    if (ndfc_type_of(map) != NDFC_TYPE_MAP || ndfc_type_of(fields) != NDFC_TYPE_MAP)
-        return ndfc_share(map);
-    ndfc_value *both = ndfc_copy(map);
-    ndfc_set_all(both, fields);
-    return both;
-}
-
-static ndfc_value *spread_vendor(const ndfc_value *message, const ndfc_value *vendor)
-{
-    ndfc_value *spread = ndfc_copy(message);
-    ndfc_replace_take(&spread, with_fields(spread, ndfc_get(vendor, "fields")));
-    const ndfc_value *calls = ndfc_get(message, "tool_calls");
-    if (!ndfc_count(calls))
-        return spread;
-    ndfc_value *full_calls = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(calls); i++) {
-        const ndfc_value *call = ndfc_at(calls, i);
-        const ndfc_value *fields = ndfc_get(ndfc_get(vendor, "calls"), ndfc_get_text(call, "id"));
-        ndfc_push_take(full_calls, with_fields(call, fields));
-    }
-    ndfc_set_take(spread, "tool_calls", full_calls);
-    return spread;
-}
-
-/* The vendor's map is a message's last field, so a long context need not be searched. */
-static bool may_hold_vendor(const ndfc_value *item)
-{
-    size_t size = ndfc_size(item);
-    return size < 2 || strcmp(ndfc_as_text(item) + size - 2, "}}") == 0;
-}
-
-static void write_message(ndfc_buffer *out, const ndfc_value *item, const request_target *target)
-{
-    ndfc_value *message = may_hold_vendor(item) ? message_open(item) : NULL;
-    if (ndfc_has(message, MESSAGE_VENDOR_KEY)) {
-        const ndfc_value *vendor = ndfc_get(message, MESSAGE_VENDOR_KEY);
-        bool returns =
-            ndfc_is(vendor, "origin", target->origin) && !(target->quirks & QUIRK_NO_VENDOR);
-        ndfc_value *outgoing = spread_vendor(message, returns ? vendor : NULL);
-        ndfc_unset(outgoing, MESSAGE_VENDOR_KEY);
-        write_json(out, outgoing);
-        ndfc_free(outgoing);
-    } else {
-        write_json(out, item);
-    }
-    ndfc_free(message);
-}
-
-static bool is_assistant(const ndfc_value *item)
-{
-    /* Searching is much cheaper than parsing, and a false hit costs only time. */
-    if (ndfc_size(item) && !strstr(ndfc_as_text(item), "\"assistant\""))
-        return false;
-    ndfc_value *message = message_open(item);
-    bool found = ndfc_is(message, "role", "assistant");
-    ndfc_free(message);
-    return found;
-}
-
-static ndfc_value *fitted_messages(const model_request *request, unsigned quirks)
-{
+    unsigned quirks = target->quirks;
     ndfc_value *messages = ndfc_share(request->messages);
     if (request->edited)
         ndfc_replace_take(&messages, repair_pairs(messages));
@@ -159,23 +100,38 @@ static ndfc_value *fitted_messages(const model_request *request, unsigned quirks
         ndfc_replace_take(&messages, repair_plain_ids(messages));
     if (quirks & QUIRK_ALTERNATING)
         ndfc_replace_take(&messages, repair_alternating(messages));
+    ndfc_replace_take(&messages, vendor_return(messages, target->origin, quirks));
     return messages;
 }
 
-static void write_messages(ndfc_buffer *out, const model_request *request,
-                           const request_target *target)
+/* Nothing that is JSON already is parsed or encoded again. */
+static void write_chat(ndfc_buffer *out, const ndfc_value *fields, const ndfc_value *tools,
+                       const ndfc_value *messages)
 {
-    ndfc_value *messages = fitted_messages(request, target->quirks);
+    write_json(out, fields);
+    out->size--; /* reopens the object */
+    if (tools) {
+        ndfc_buffer_add_text(out, ",\"tools\":");
+        write_json(out, tools);
+    }
     ndfc_buffer_add_text(out, ",\"messages\":[");
     for (size_t i = 0; i < ndfc_count(messages); i++) {
         ndfc_buffer_add_text(out, i ? "," : "");
-        write_message(out, ndfc_at(messages, i), target);
+        write_json(out, ndfc_at(messages, i));
     }
-    /* Some servers continue a final assistant message instead of answering, and others refuse
-     * it. */
-    if (is_assistant(ndfc_last(messages)))
-        ndfc_buffer_add_text(out, ",{\"role\":\"user\",\"content\":\"(continue)\"}");
-    ndfc_buffer_add_text(out, "]");
+    if (message_has_role(ndfc_last(messages), "assistant"))
+        ndfc_buffer_add_text(out, ",{\"role\":\"user\",\"content\":\"" MESSAGE_CONTINUE "\"}");
+    ndfc_buffer_add_text(out, "]}");
+}
+
+static void write_translated(ndfc_buffer *out, ndfc_value *fields, const ndfc_value *tools,
+                             const ndfc_value *items, const request_target *target)
+{
+    ndfc_value *messages = repair_unique_ids(items);
+    ndfc_value *list = ndfc_size(tools) ? ndfc_json(ndfc_as_text(tools)) : ndfc_share(tools);
+    target->api->translate(&(outgoing){fields, messages, list, target->paused, target->quirks});
+    write_json(out, fields);
+    ndfc_free(list);
     ndfc_free(messages);
 }
 
@@ -183,14 +139,13 @@ void request_write_body(ndfc_buffer *out, const model_request *request,
                         const request_target *target)
 {
     bool with_tools = has_tools(request->tools) && !(target->quirks & QUIRK_NO_TOOLS);
+    const ndfc_value *tools = with_tools ? request->tools : NULL;
     ndfc_value *fields = plain_fields(request, target, with_tools);
-    write_json(out, fields);
+    ndfc_value *messages = fitted_messages(request, target);
+    if (target->api && target->api->translate)
+        write_translated(out, fields, tools, messages, target);
+    else
+        write_chat(out, fields, tools, messages);
+    ndfc_free(messages);
     ndfc_free(fields);
-    out->size--; /* reopens the object */
-    if (with_tools) {
-        ndfc_buffer_add_text(out, ",\"tools\":");
-        write_json(out, request->tools);
-    }
-    write_messages(out, request, target);
-    ndfc_buffer_add_text(out, "}");
 }

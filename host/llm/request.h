@@ -1,9 +1,10 @@
-/* From a request to the URL and body that one endpoint accepts. Pure. */
+/* From a request to the body that one endpoint accepts. Pure. */
 #ifndef HOST_LLM_REQUEST_H
 #define HOST_LLM_REQUEST_H
 
 #include <ndfc/text.h>
 
+#include "llm/apis/api.h"
 #include "llm/model.h"
 #include "llm/quirk.h"
 
@@ -12,9 +13,9 @@ typedef struct request_target {
     const char *origin;     /* it is sent only vendor fields with this origin */
     const ndfc_value *body; /* the task's own body fields, or NULL */
     unsigned quirks;
+    const api *api;           /* NULL is chat completions */
+    const ndfc_value *paused; /* as in response, or NULL */
 } request_target;
-
-char *request_url(const char *base_url);
 
 /* The URL without its password and query, for people to read. */
 char *request_public_url(const char *url);

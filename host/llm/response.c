@@ -8,14 +8,15 @@
 
 #include "base/dice.h"
 #include "base/secret.h"
+#include "llm/apis/api.h"
 #include "llm/message.h"
 #include "llm/signs.h"
+#include "llm/stream.h"
 #include "speech/markup.h"
 
 enum {
     MAX_CALLS = 128,
     MAX_VENDOR_FIELDS = 32,
-    MAX_TOKENS = 1000000000,
 };
 
 static bool is_standard(const char *key)
@@ -108,24 +109,24 @@ response response_of_message(const ndfc_value *message, const char *origin, uint
     return read;
 }
 
-static int64_t tokens(const ndfc_value *map, const char *key)
+static ndfc_value *read_usage(const ndfc_value *given)
 {
-    int64_t count = ndfc_get_int(map, key);
-    return count > 0 && count <= MAX_TOKENS ? count : 0;
-}
-
-static ndfc_value *read_usage(const ndfc_value *usage)
-{
-    if (ndfc_type_of(usage) != NDFC_TYPE_MAP)
+    if (ndfc_type_of(given) != NDFC_TYPE_MAP)
         return NULL;
-    int64_t prompt = tokens(usage, "prompt_tokens");
-    int64_t completion = tokens(usage, "completion_tokens");
-    int64_t total = tokens(usage, "total_tokens");
-    int64_t cached = tokens(ndfc_get(usage, "prompt_tokens_details"), "cached_tokens");
-    return NDFC_MAP(
-        {"prompt_tokens", ndfc_int(prompt)}, {"completion_tokens", ndfc_int(completion)},
-        {"total_tokens", ndfc_int(total ? total : prompt + completion)},
-        {"cached_tokens", ndfc_int(cached ? cached : tokens(usage, "prompt_cache_hit_tokens"))});
+    const ndfc_value *details = ndfc_get(given, "prompt_tokens_details");
+    int64_t prompt = message_tokens(given, "prompt_tokens");
+    int64_t completion = message_tokens(given, "completion_tokens");
+    int64_t total = message_tokens(given, "total_tokens");
+    int64_t cached = message_tokens(details, "cached_tokens");
+    int64_t written = message_tokens(details, "cache_write_tokens");
+    ndfc_value *usage =
+        NDFC_MAP({"prompt_tokens", ndfc_int(prompt)}, {"completion_tokens", ndfc_int(completion)},
+                 {"total_tokens", ndfc_int(total ? total : prompt + completion)},
+                 {"cached_tokens",
+                  ndfc_int(cached ? cached : message_tokens(given, "prompt_cache_hit_tokens"))});
+    if (written)
+        ndfc_set_take(usage, "cache_write_tokens", ndfc_int(written));
+    return usage;
 }
 
 static void refuse(response *read, const char *reason)
@@ -156,6 +157,8 @@ static response read_message(const ndfc_value *message, ending ending, const cha
     ndfc_replace_take(&read.calls, secret_redact_value(read.calls));
     if (ending == ENDING_BROKEN)
         fail(&read, "the provider broke off its answer");
+    else if (ending == ENDING_PAUSED)
+        fail(&read, "the provider kept pausing its answer");
     else if (read.text && !*read.text && !read.calls)
         explain_empty(&read, message, ending);
     else if (ending == ENDING_LENGTH)
@@ -165,8 +168,9 @@ static response read_message(const ndfc_value *message, ending ending, const cha
     return read;
 }
 
-static response read_body(long status, const ndfc_value *body, const char *origin, uint64_t seed)
+static response read_body(long status, const ndfc_value *given, const char *origin, uint64_t seed)
 {
+    ndfc_value *body = status / 100 == 2 ? api_completion(given) : ndfc_share(given);
     const ndfc_value *choice = ndfc_at(ndfc_get(body, "choices"), 0);
     const ndfc_value *message = ndfc_get(choice, "message");
     ending ending = signs_of_ending(body, choice);
@@ -176,19 +180,30 @@ static response read_body(long status, const ndfc_value *body, const char *origi
     response read = has_answer && !has_error ? read_message(message, ending, origin, seed)
                                              : (response){.fault = fault_read(status, body)};
     read.usage = read_usage(ndfc_get(body, "usage"));
+    if (ending == ENDING_PAUSED && ndfc_type_of(ndfc_get(given, "content")) == NDFC_TYPE_LIST)
+        read.paused = ndfc_share(ndfc_get(given, "content"));
+    ndfc_free(body);
+    return read;
+}
+
+response response_resume(const ndfc_value *paused, long status, const char *body, size_t size,
+                         const char *origin, uint64_t seed)
+{
+    /* Making it text also repairs a character that a token limit cut in two. */
+    ndfc_value *text = ndfc_text_sized(size ? body : "", size);
+    ndfc_value *json = ndfc_json(ndfc_as_text(text));
+    json = json ? json : stream_read(ndfc_as_text(text));
+    ndfc_replace_take(&json, anthropic_resumed(paused, json));
+    response read = read_body(status, json ? json : text, origin, seed);
+    ndfc_free(json);
+    ndfc_free(text);
     return read;
 }
 
 response response_read(long status, const char *body, size_t size, const char *origin,
                        uint64_t seed)
 {
-    /* Making it text also repairs a character that a token limit cut in two. */
-    ndfc_value *text = ndfc_text_sized(size ? body : "", size);
-    ndfc_value *json = ndfc_json(ndfc_as_text(text));
-    response read = read_body(status, json ? json : text, origin, seed);
-    ndfc_free(json);
-    ndfc_free(text);
-    return read;
+    return response_resume(NULL, status, body, size, origin, seed);
 }
 
 void response_clear(response *read)
@@ -198,5 +213,6 @@ void response_clear(response *read)
     ndfc_free(read->calls);
     ndfc_free(read->usage);
     ndfc_free(read->vendor);
+    ndfc_free(read->paused);
     *read = (response){0};
 }

@@ -4,7 +4,7 @@
 
 #include "llm/fault.h"
 
-/* The fields are those of model_answer. No secret stands in any of them. */
+/* The fields are those of model_answer. No secret stands in any that the host sees. */
 typedef struct response {
     fault fault;
     char *text; /* NULL with a fault */
@@ -13,11 +13,20 @@ typedef struct response {
     ndfc_value *calls;
     ndfc_value *usage;
     ndfc_value *vendor;
+
+    /* The content so far of an answer that the endpoint will go on with if it is sent this back.
+     * The fault is what to report otherwise. */
+    ndfc_value *paused;
 } response;
 
-/* `origin` marks the vendor fields. Ids for calls that have none are made from `seed`. */
+/* The body is in the form of any of the APIs, whole or as an event stream. `origin` marks the
+ * vendor fields. Ids for calls that have none are made from `seed`. */
 response response_read(long status, const char *body, size_t size, const char *origin,
                        uint64_t seed);
+
+/* The same for a body that goes on from `paused`, unless that is NULL. */
+response response_resume(const ndfc_value *paused, long status, const char *body, size_t size,
+                         const char *origin, uint64_t seed);
 
 /* The same for an assistant message alone. */
 response response_of_message(const ndfc_value *message, const char *origin, uint64_t seed);

@@ -14,7 +14,7 @@ enum {
  * when its status does and all of its words are present, in any letter case. */
 typedef struct sign {
     long status;
-    const char *words[2];
+    const char *words[3];
     fault_kind kind;
     model_refusal refusal;
     unsigned quirks;
@@ -22,6 +22,7 @@ typedef struct sign {
 
 #define CONTENT .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_CONTENT
 #define PICTURE .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_PICTURE
+#define BAD_TOOL UNCLEAR, .quirks = QUIRKS_OF_TOOLS
 #define UNCLEAR .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_UNCLEAR
 
 /* The first sign with a kind decides. The first with quirks, if it comes before, says what to try.
@@ -87,6 +88,21 @@ static const sign signs[] = {
     {ANY, {"input token count", "exceeds"}, .kind = FAULT_OVERFLOW},
     {ANY, {"range of input length"}, .kind = FAULT_OVERFLOW},
 
+    /* These come before pictures, which a tool's name may mention. */
+    {ANY, {"invalid schema for response_format"}, .quirks = QUIRK_BAD_FORMAT},
+    {ANY, {"output_config.format.schema"}, .quirks = QUIRK_BAD_FORMAT},
+    {ANY, {"response_format"}, .quirks = QUIRK_NO_FORMAT},
+    {ANY, {"schema for function"}, BAD_TOOL},
+    {ANY, {"invalid_function_parameters"}, BAD_TOOL},
+    {ANY, {"input_schema"}, BAD_TOOL},
+    {ANY, {"function_declarations"}, BAD_TOOL},
+    {ANY, {"tools", "function.parameters"}, BAD_TOOL},
+    {ANY, {"tools["}, BAD_TOOL},
+    {ANY, {"tool", "schema"}, BAD_TOOL},
+    {ANY, {"json schema"}, .quirks = QUIRK_BAD_FORMAT | QUIRKS_OF_TOOLS},
+    {ANY, {"json_schema"}, .quirks = QUIRK_NO_FORMAT},
+    {ANY, {"structured output"}, .quirks = QUIRK_NO_FORMAT},
+
     /* One picture is at fault. These come first so that it does not turn off all later ones. */
     {ANY, {"image/gif"}, PICTURE},
     {ANY, {"image", " gif"}, PICTURE},
@@ -121,6 +137,32 @@ static const sign signs[] = {
     {ANY, {"not support multimodal"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
     {ANY, {"not support multi-modal"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
     {ANY, {"at most 0 image"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
+    {ANY, {"stream_options"}, .quirks = QUIRK_NO_EXTRAS},
+    {ANY, {"param=include"}, .quirks = QUIRK_NO_EXTRAS},
+    {ANY, {"encrypted content is not supported"}, .quirks = QUIRK_NO_EXTRAS},
+    {ANY, {"cache_control"}, .quirks = QUIRK_NO_CACHE_MARKS},
+    {ANY, {"prompt_cache_breakpoint"}, .quirks = QUIRK_NO_CACHE_MARKS},
+    {ANY, {"only support", " stream"}, .quirks = QUIRK_STREAM}, /* Qwen */
+    {ANY, {"enable_thinking", "non-stream"}, .quirks = QUIRK_STREAM},
+    {ANY, {"stream", "must be", "true"}, .quirks = QUIRK_STREAM},
+    {ANY, {"stream=true"}, .quirks = QUIRK_STREAM},
+    {ANY, {"streaming is required"}, .quirks = QUIRK_STREAM},
+    {ANY, {"non-stream", "not support"}, .quirks = QUIRK_STREAM},
+    {ANY, {"only stream"}, .quirks = QUIRK_STREAM},
+    {ANY, {"支持流式"}, .quirks = QUIRK_STREAM},
+    {ANY, {"tools", "reasoning_effort"}, .quirks = QUIRK_NO_EFFORT},
+    {ANY, {"thinking mode", "passed back"}, .quirks = QUIRK_ALWAYS_REASONING}, /* DeepSeek */
+    {ANY, {"reasoning_content", "passed back"}, .quirks = QUIRK_ALWAYS_REASONING},
+    {ANY, {"reasoning_content", "missing"}, .quirks = QUIRK_ALWAYS_REASONING}, /* Moonshot */
+    {ANY, {"reasoning_content", "required"}, .quirks = QUIRK_ALWAYS_REASONING},
+    {ANY, {"thought_signature", "missing"}, .quirks = QUIRK_SIGNED_CALLS}, /* Gemini */
+    {ANY, {"expected `thinking`"}, .quirks = QUIRK_NO_REASONING},          /* Anthropic */
+    {ANY, {"must start with a thinking block"}, .quirks = QUIRK_NO_REASONING},
+    {ANY, {"thinking", "signature"}, .quirks = QUIRKS_OF_REASONING},
+    {ANY, {"thinking", "cannot be modified"}, .quirks = QUIRKS_OF_REASONING},
+    {ANY, {"invalid_encrypted_content"}, .quirks = QUIRKS_OF_REASONING}, /* OpenAI */
+    {ANY, {"'reasoning'", "provided without"}, .quirks = QUIRKS_OF_REASONING},
+    {ANY, {"items are not persisted"}, .quirks = QUIRKS_OF_REASONING},
     {ANY, {"extra inputs are not permitted"}, .quirks = QUIRK_NO_VENDOR},
     {ANY, {"messages", "is unsupported"}, .quirks = QUIRK_NO_VENDOR},
     {ANY, {"tool call id", "length of 9"}, .quirks = QUIRK_PLAIN_IDS},
@@ -157,6 +199,7 @@ static const struct {
     {"safety", ENDING_FILTER},    /* Gemini */
     {"prohibited_content", ENDING_FILTER},
     {"recitation", ENDING_FILTER},
+    {"pause_turn", ENDING_PAUSED}, /* Anthropic */
     {"error", ENDING_BROKEN},
     {"network_error", ENDING_BROKEN},                /* Zhipu */
     {"insufficient_system_resource", ENDING_BROKEN}, /* DeepSeek */

@@ -10,6 +10,7 @@ typedef enum ending {
     ENDING_LENGTH,
     ENDING_FILTER,
     ENDING_BROKEN,
+    ENDING_PAUSED,
 } ending;
 
 /* Fills in the kind, the refusal and the quirks. */

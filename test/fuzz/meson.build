@@ -17,6 +17,7 @@ foreach name, needs : {
   'response': core,
   'speech': core,
   'split': declare_dependency(link_with: alive_rules, dependencies: words),
+  'tools': core,
 }
   target = executable(
     'fuzz-' + name,

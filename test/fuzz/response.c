@@ -1,4 +1,5 @@
-/* What an endpoint sent, and the next request, which holds that answer. */
+/* What an endpoint sent, in any API and whole or as events, and the next request in each API, which
+ * holds that answer. */
 #include "llm/response.h"
 
 #include "base/secret.h"
@@ -8,10 +9,6 @@
 
 #define ORIGIN "here"
 #define KEY "sk-fuzzed-key"
-
-enum {
-    ALL_QUIRKS = 2 * QUIRK_ALTERNATING - 1
-};
 
 /* Each call has its result, in order, before anything else is said. */
 static void check_pairs(const ndfc_value *messages)
@@ -29,19 +26,51 @@ static void check_pairs(const ndfc_value *messages)
     }
 }
 
+static ndfc_value *body_for(const char *api, const model_request *request, unsigned quirks,
+                            const ndfc_value *paused)
+{
+    request_target target = {"m", ORIGIN, NULL, quirks, api_named(api), paused};
+    ndfc_buffer out = {0};
+    request_write_body(&out, request, &target);
+    ndfc_value *body = NULL;
+    ndfc_error error;
+    /* What a plugin or a paused answer nests to the limit lies deeper still in a request. */
+    REQUIRE(ndfc_json_read(out.data, out.size, &body, &error) ||
+            (target.api->translate && strstr(error.text, "nested")));
+    REQUIRE(!body || ndfc_is(body, "model", "m"));
+    free(out.data);
+    return body;
+}
+
+static void check_turns(const ndfc_value *messages)
+{
+    for (size_t i = 0; i < ndfc_count(messages); i++) {
+        REQUIRE(ndfc_is(ndfc_at(messages, i), "role", i % 2 ? "assistant" : "user"));
+        REQUIRE(ndfc_count(ndfc_get(ndfc_at(messages, i), "content")));
+    }
+    REQUIRE(!messages || ndfc_count(messages) % 2);
+}
+
 static void check_request(const ndfc_value *messages, bool edited, unsigned quirks)
 {
     model_request request = {.messages = messages, .edited = edited};
-    request_target target = {.model = "m", .origin = ORIGIN, .quirks = quirks};
-    ndfc_buffer out = {0};
-    request_write_body(&out, &request, &target);
-    ndfc_value *body = NULL;
-    REQUIRE(ndfc_json_read(out.data, out.size, &body, NULL));
-    REQUIRE(ndfc_count(body) == 2 && ndfc_is(body, "model", "m"));
+    ndfc_value *body = body_for("chat", &request, quirks, NULL);
+    REQUIRE(ndfc_count(body) == 2);
     REQUIRE(!ndfc_is(ndfc_last(ndfc_get(body, "messages")), "role", "assistant"));
     check_pairs(ndfc_get(body, "messages"));
+    ndfc_replace_take(&body, body_for("anthropic", &request, quirks, NULL));
+    check_turns(ndfc_get(body, "messages"));
+    ndfc_replace_take(&body, body_for("responses", &request, quirks, NULL));
+    REQUIRE(!ndfc_is(ndfc_last(ndfc_get(body, "input")), "role", "assistant"));
     ndfc_free(body);
-    free(out.data);
+}
+
+static void check_pause(const ndfc_value *paused, const uint8_t *data, size_t size)
+{
+    ndfc_free(body_for("anthropic", &(model_request){0}, 0, paused));
+    response rest = response_resume(paused, 200, (const char *)data, size, ORIGIN, 1);
+    REQUIRE(ndfc_count(rest.paused) == 2 * ndfc_count(paused));
+    response_clear(&rest);
 }
 
 static void check_answer(const response *read, unsigned quirks)
@@ -69,7 +98,7 @@ static void check_answer(const response *read, unsigned quirks)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const long statuses[] = {200, 400, 429};
-    unsigned quirks = fuzz_choice(data, size) & ALL_QUIRKS;
+    unsigned quirks = fuzz_choice(data, size) & QUIRKS_ALL & ~(unsigned)QUIRK_STREAM;
     secret_add(KEY);
     for (size_t i = 0; i < NDFC_COUNT(statuses); i++) {
         response read = response_read(statuses[i], (const char *)data, size, ORIGIN, 1);
@@ -80,6 +109,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         } else {
             REQUIRE(!read.text && *reason && !strpbrk(reason, "\r\n") && !strstr(reason, KEY));
         }
+        if (read.paused)
+            check_pause(read.paused, data, size);
         response_clear(&read);
     }
 
@@ -89,6 +120,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (ndfc_json_read((const char *)data, size, &value, NULL) && ndfc_get(value, "messages") &&
         schema_check_set(EVENT_BEFORE_LLM_REQUEST, value, &error))
         check_request(ndfc_get(value, "messages"), true, quirks);
+
+    /* It may also give any options, and tools of any shape. */
+    model_request request = {.tools = ndfc_get(value, "tools"), .options = value};
+    ndfc_free(body_for("anthropic", &request, quirks, NULL));
+    ndfc_free(body_for("responses", &request, quirks, NULL));
     ndfc_free(value);
     return 0;
 }

@@ -9,6 +9,8 @@
 By default it answers with a send_text call of "echo: " and the last unread message, with the text
 "ok" where send_text is not offered, and with pass_and_wait after its own send_text.
 A request that breaks a rule gets 400, is listed in `.rejected`, and makes `.close()` fail.
+It streams where that is asked for, or always with `.streams = True`. mock_anthropic.py and
+mock_responses.py serve the other two APIs in the same way.
 """
 
 import json
@@ -36,12 +38,20 @@ class Answer:
     usage: dict | None = None
     gate: "Gate | None" = None
     hang_up: bool = False
+    finish: str | None = None  # the finish_reason, where it is not the usual one
+    lost_events: int = 0  # how many are missing from the end of a stream
 
     def __add__(self, other):
         message = self.message | other.message
         if calls := self.message.get("tool_calls", []) + other.message.get("tool_calls", []):
             message["tool_calls"] = calls
         return replace(self, message=message)
+
+    def ending(self, finish_reason):
+        return replace(self, finish=finish_reason)
+
+    def losing(self, events):
+        return replace(self, lost_events=events)
 
     def using(self, prompt_tokens, completion_tokens, **more):
         usage = {"prompt_tokens": prompt_tokens, "completion_tokens": completion_tokens}
@@ -136,6 +146,30 @@ def default_answer(body):
     return say(f"echo: {last_user_text(body)}")
 
 
+def pieces(whole, size=3):
+    return [whole[start : start + size] for start in range(0, len(whole), size)]
+
+
+def event_text(event):
+    if isinstance(event, str):
+        return f"data: {event}\n\n"
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
+def chat_deltas(message):
+    yield {"role": "assistant"}
+    for key, value in message.items():
+        if key == "tool_calls":
+            for index, made in enumerate(value):
+                named = {"index": index, "function": made["function"] | {"arguments": ""}}
+                yield {key: [made | named]}
+                for piece in pieces(made["function"]["arguments"]):
+                    yield {key: [{"index": index, "function": {"arguments": piece}}]}
+        elif key != "role":
+            yield from ({key: part} for part in (pieces(value) if type(value) is str else [value]))
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -177,10 +211,13 @@ class MockModel:
     """`key`, where given, must come as a bearer token. `vision=False` refuses images.
     `tls` is an ssl.SSLContext to serve HTTPS with."""
 
+    route = "/v1/chat/completions"
+
     def __init__(self, key=None, vision=True, tls=None):
         self.key = key
         self.vision = vision
         self.respond = None
+        self.streams = False
         self.requests = []  # the accepted bodies
         self.headers = []  # and their headers
         self.rejected = []  # why each of the others was refused
@@ -208,6 +245,10 @@ class MockModel:
     def script(self, *answers):
         """Queues one answer for each coming request: an Answer, or a function of the body."""
         self._script.extend(answers)
+
+    def allow(self, key, value):
+        """Accepts this vendor field, though the server never sent it."""
+        self._issued.append((key, value))
 
     def wait_requests(self, count, timeout=PATIENCE):
         """Waits until that many have come, answered or not, and returns all."""
@@ -238,16 +279,16 @@ class MockModel:
         self.close()
 
     def _serve(self, path, headers, data):
-        if path != "/v1/chat/completions":
+        if path != self.route:
             return error(404, "File Not Found")
-        given = headers.get("Authorization", "").removeprefix("Bearer ")
+        given = self._key_in(headers)
         if self.key and given != self.key:
             return error(401, f"Incorrect API key provided: {given}", "invalid_api_key")
         try:
             if headers.get("Content-Type") != "application/json":
                 raise Rejected("the Content-Type must be application/json")
             body = read_body(data)
-            check_request(body, self._issued, self.vision)
+            self._check(body, headers)
         except Rejected as problem:
             with self._changed:
                 self.rejected.append(str(problem))
@@ -276,16 +317,45 @@ class MockModel:
             answer.gate.wait()
         if answer.body is not None or answer.hang_up:
             return answer
-        message = self._issue(answer.message or default_answer(body).message)
-        finish = "tool_calls" if message.get("tool_calls") else "stop"
-        completion = {
+        message = self._issue(answer.message or default_answer(self._as_chat(body)).message)
+        whole = self._complete(message, answer, body)
+        if not (self.streams or body.get("stream")):
+            return replace(answer, body=whole)
+        events = list(self._events(whole, body))
+        stream = "".join(map(event_text, events[: len(events) - answer.lost_events]))
+        return replace(answer, body=stream.encode(), headers={"Content-Type": "text/event-stream"})
+
+    # The mocks of the other APIs replace the next five.
+
+    def _key_in(self, headers):
+        return headers.get("Authorization", "").removeprefix("Bearer ")
+
+    def _check(self, body, headers):
+        check_request(body, self._issued, self.vision)
+
+    def _as_chat(self, body):
+        return body
+
+    def _complete(self, message, answer, body):
+        finish = answer.finish or ("tool_calls" if message.get("tool_calls") else "stop")
+        return {
             "id": "chatcmpl-mock",
             "object": "chat.completion",
             "model": body["model"],
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
             "usage": answer.usage or answer.using(100, 10).usage,
         }
-        return replace(answer, body=completion)
+
+    def _events(self, whole, body):
+        [choice] = whole["choices"]
+        chunk = whole | {"object": "chat.completion.chunk", "usage": None}
+        for delta in chat_deltas(choice["message"]):
+            yield chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+        last = {"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}
+        yield chunk | {"choices": [last]}
+        if body.get("stream_options", {}).get("include_usage"):
+            yield chunk | {"choices": [], "usage": whole["usage"]}
+        yield "[DONE]"
 
     def _issue(self, message):
         """Gives each call an id, and remembers the vendor fields that may now come back."""

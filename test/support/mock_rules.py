@@ -49,6 +49,44 @@ def check_name(name):
     require(isinstance(name, str) and TOOL_NAME.fullmatch(name), f"invalid tool name {name!r}")
 
 
+def schemas_within(schema):
+    yield schema
+    for key, value in schema.items():
+        inner = []
+        if key in ("properties", "patternProperties", "$defs", "definitions"):
+            inner = value.values()
+        elif key in ("anyOf", "oneOf", "allOf", "prefixItems"):
+            inner = value
+        elif key in ("items", "additionalProperties", "not"):
+            inner = [value]
+        for one in inner:
+            if isinstance(one, dict):
+                yield from schemas_within(one)
+
+
+def check_parameters(name, schema):
+    def require_valid(condition, complaint):
+        require(condition, f"Invalid schema for function '{name}': {complaint}")
+
+    require_valid(isinstance(schema, dict) and schema.get("type") == "object", "not an object")
+    require_valid(
+        not {"anyOf", "oneOf", "allOf", "enum", "not"} & set(schema), "a top-level choice"
+    )
+    for inner in schemas_within(schema):
+        if "array" in inner.get("type", ""):
+            require_valid(isinstance(inner.get("items"), dict), "array schema missing items")
+        require_valid(isinstance(inner.get("required", []), list), "required is no array")
+
+
+def check_fields(item, required, optional=""):
+    """Both are names with spaces between them."""
+    require(isinstance(item, dict), f"{item!r} is not an object")
+    for name in required.split():
+        require(item.get(name) is not None, f"{name}: Field required in {item}")
+    extra = set(item) - set(required.split()) - set(optional.split())
+    require(not extra, f"Extra inputs are not permitted: {sorted(extra)}")
+
+
 def check_tools(body):
     if "tools" not in body:
         require("tool_choice" not in body, "tool_choice is only allowed with tools")
@@ -66,9 +104,7 @@ def check_tools(body):
         names.add(function["name"])
         extra = set(function) - {"name", "description", "parameters", "strict"}
         require(not extra, f"unknown fields in a function: {sorted(extra)}")
-        schema = function.get("parameters", {"type": "object"})
-        is_object = isinstance(schema, dict) and schema.get("type") == "object"
-        require(is_object, f"the parameters of {function['name']} must be of type 'object'")
+        check_parameters(function["name"], function.get("parameters", {"type": "object"}))
 
 
 def check_image(image, vision):
@@ -150,7 +186,7 @@ def check_messages(messages, issued, vision):
 def check_request(body, issued, vision=True):
     """`issued` lists each (key, value) vendor field that this server has sent."""
     require(isinstance(body.get("model"), str) and body["model"], "you must provide a model")
-    require(not body.get("stream"), "this server does not stream")
+    require(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
     require(0 <= body.get("temperature", 1) <= 2, "temperature must be from 0 to 2")
     limits = [body[key] for key in ("max_tokens", "max_completion_tokens") if key in body]
     require(len(limits) < 2, "max_tokens and max_completion_tokens cannot both be set")

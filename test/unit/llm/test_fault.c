@@ -91,7 +91,7 @@ Test(fault, quirks)
         {"Conversation roles must alternate", QUIRK_ALTERNATING},
         {"temperature must be from 0 to 2", 0},
         {"max_tokens is too large", 0},
-        {"reasoning_content must be passed back", 0},
+        {"reasoning_content must be passed back", QUIRK_ALWAYS_REASONING},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)
         cr_expect_eq(fault_of(400, cases[i].words).quirks, cases[i].quirks, "%s", cases[i].words);

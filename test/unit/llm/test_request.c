@@ -82,7 +82,7 @@ Test(request, url_has_one_slash_and_one_route)
         {"http://h/d/?api-version=1", "http://h/d/chat/completions?api-version=1"},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
-        char *url = request_url(cases[i][0]);
+        char *url = api_url(api_named("chat"), cases[i][0]);
         cr_expect_str_eq(url, cases[i][1]);
         free(url);
     }

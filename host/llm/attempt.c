@@ -1,0 +1,116 @@
+#include "llm/attempt.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/secret.h"
+#include "llm/message.h"
+#include "llm/request.h"
+
+enum {
+    MAX_RESPONSE_BYTES = 8 << 20,
+    MAX_STREAM_BYTES = 32 << 20, /* an event takes some 250 bytes for each token */
+    MAX_PAUSES = 4,
+    MAX_REFUSED_TOOLS = 16,
+};
+
+http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_request *request,
+                            http_client *http, http_responded *responded, void *context)
+{
+    attempt->quirks |= (endpoint->quirks & ~(unsigned)QUIRKS_PASSING);
+    request_target target = {
+        .api = endpoint->api,
+        .model = ndfc_get_text(endpoint->address, "model"),
+        .origin = ndfc_get_text(endpoint->address, "origin"),
+        .body = endpoint->body,
+        .paused = attempt->paused,
+        .quirks = attempt->quirks | endpoint->configured_quirks,
+    };
+    ndfc_replace_take(&attempt->tools,
+                      toolbox_fit(&endpoint->toolbox, request->tools, target.quirks));
+    model_request fitted = *request;
+    fitted.tools = attempt->tools;
+    ndfc_buffer body = {0};
+    request_write_body(&body, &fitted, &target);
+    const ndfc_value *headers = ndfc_get(endpoint->address, "headers");
+    const char *key = ndfc_get_text(endpoint->address, "key");
+    http_request post = {
+        .url = ndfc_get_text(endpoint->address, "url"),
+        .bearer = *key && !headers ? key : NULL,
+        .headers = headers,
+        .json_text = &body,
+        .timeout_ms = HTTP_NO_TIMEOUT, /* the call enforces it, on the host's clock */
+        .max_bytes = target.quirks & QUIRK_STREAM ? MAX_STREAM_BYTES : MAX_RESPONSE_BYTES,
+        .repeatable = true,
+    };
+    return http_send(http, &post, responded, context);
+}
+
+/* Only a request with a picture can be refused over one. If such a request has too many bytes, the
+ * picture is the cause, and trimming its history would not help. */
+static void weigh_pictures(fault *fault, int status, const ndfc_value *messages)
+{
+    if (status == 413 && message_any_picture(messages)) {
+        fault->kind = FAULT_OTHER;
+        fault->refusal = MODEL_REFUSAL_PICTURE;
+    } else if (fault->refusal == MODEL_REFUSAL_PICTURE && !message_any_picture(messages)) {
+        fault->refusal = MODEL_REFUSAL_UNCLEAR;
+    }
+}
+
+response attempt_read(const attempt *attempt, const model_request *request,
+                      const ndfc_value *address, const http_response *result, uint64_t seed)
+{
+    response read = {.fault.kind = FAULT_OTHER};
+    if (!result->status) {
+        char *safe = secret_redact(result->detail);
+        ndfc_fail(&read.fault.reason, "%s: %s", ndfc_get_text(address, "shown_url"), safe);
+        free(safe);
+        return read;
+    }
+    read = response_resume(attempt->paused, result->status, result->body, result->size,
+                           ndfc_get_text(address, "origin"), seed);
+    weigh_pictures(&read.fault, result->status, request->messages);
+    return read;
+}
+
+/* Those of the fault's quirks that could help this request. */
+static unsigned worth_trying(const attempt *attempt, const endpoint *endpoint,
+                             const model_request *request, const fault *fault)
+{
+    unsigned quirks = fault->quirks;
+    /* Endpoints refuse a schema in too many ways to list. */
+    if (!quirks && fault->kind == FAULT_OTHER && fault->refusal == MODEL_REFUSAL_UNCLEAR)
+        quirks = QUIRK_NO_FORMAT;
+    if (!ndfc_get(request->options, "response_format") &&
+        !ndfc_get(endpoint->body, "response_format"))
+        quirks &= ~(unsigned)QUIRKS_OF_FORMAT;
+    if (!attempt->tools)
+        quirks &= ~(unsigned)QUIRKS_OF_TOOLS;
+    /* The vision task must fail rather than describe an image that it was not sent. */
+    if (strcasecmp(endpoint->task, "vision") == 0)
+        quirks &= ~(unsigned)QUIRK_NO_IMAGES;
+    return quirks & ~attempt->quirks & ~endpoint->configured_quirks;
+}
+
+bool attempt_adapt(attempt *attempt, endpoint *endpoint, const model_request *request,
+                   const response *read)
+{
+    if (read->paused) {
+        ndfc_replace_take(&attempt->paused, ndfc_share(read->paused));
+        return attempt->pauses++ < MAX_PAUSES;
+    }
+    if (read->fault.quirks & QUIRKS_OF_TOOLS && attempt->refused_tools++ < MAX_REFUSED_TOOLS &&
+        toolbox_blame(&endpoint->toolbox, attempt->tools, read->fault.reason.text, endpoint->task))
+        return true;
+    unsigned quirks = worth_trying(attempt, endpoint, request, &read->fault);
+    attempt->quirks |= quirks & -quirks; /* the first of them */
+    return quirks != 0;
+}
+
+void attempt_clear(attempt *attempt)
+{
+    ndfc_free(attempt->tools);
+    ndfc_free(attempt->paused);
+    *attempt = (struct attempt){0};
+}
