@@ -116,7 +116,7 @@ def test_every_key_that_a_plugin_takes_is_shown_in_the_shipped_file(check):
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
-        ("che", ["check-config"]),
+        ("che", ["check-config", "check-model"]),
         ("plug", ["plugin"]),
         ("drafts app", ["approve"]),
         ("init --l", ["--language"]),
