@@ -90,6 +90,7 @@ static void answer(void *context)
                        .text = ndfc_get_text(step, "text"),
                        .calls = ndfc_get(step, "calls"),
                        .usage = ndfc_get(step, "usage"),
+                       .spent = ndfc_get(step, "spent"),
                        .written = ndfc_has(step, "written") ? ndfc_get_text(step, "written") : NULL,
                        .cut = number_of(step, "cut", cut_names),
                        .refusal = number_of(step, "refusal", refusal_names),
