@@ -193,6 +193,8 @@ bool model_check_endpoint(model_check *check)
         return false;
     }
     const probe_answer *answer = greet(check, check->task);
+    if (answer->status >= 500) /* If it has passed, another api would get the credit. */
+        answer = greet(check, check->task);
     if (answer->outcome == MODEL_ANSWERED)
         report_answer(check, answer);
     else if (!explain_failure(check, answer))

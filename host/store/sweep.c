@@ -49,7 +49,7 @@ static const stage stages[] = {
      " FROM passages WHERE (conversation, number) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
      "DELETE FROM passages WHERE conversation = ? AND number = ?"},
     {MESSAGES, SCAN("spending", "id", "0", "conversation != 0", "500"),
-     "DELETE FROM spending WHERE id = ?"},
+     "DELETE FROM spending WHERE id = ?", .in_time_order = true},
     {BLOBS, SCAN("blobs", "id", "length(body)", "true", "50"), "DELETE FROM blobs WHERE id = ?"},
     {MESSAGES, SCAN("messages", "seq", "length(body)", "state != 'new'", "250"),
      "DELETE FROM messages WHERE seq = ?", .in_time_order = true},

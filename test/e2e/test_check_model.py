@@ -9,10 +9,13 @@ import zlib
 
 import pytest
 from harness import HOST, PATIENCE, SANITIZER_REPORT, environment
+from mock_anthropic import MockAnthropic
 from mock_model import MockModel, call, error, raw, text, tool_names
+from mock_responses import MockResponses
 
 KEY = "sk-right-0123456789"
 WRONG_KEY = "sk-wrong-0123456789"
+APIS = {"chat": MockModel, "anthropic": MockAnthropic, "responses": MockResponses}
 
 
 def picture_in(body):
@@ -123,14 +126,36 @@ def test_a_wrong_or_missing_key(findings, check, key, words):
     assert "does not work" in check(key=key).stdout
 
 
-@pytest.mark.parametrize("ending", ["", "/", "/v1/messages", "/v1/v1", f"?key={KEY}"])
+@pytest.mark.parametrize("ending", ["", "/", "/v1/messages", "/v1/v1"])
 def test_a_wrong_ending_of_the_url_is_mended_and_the_rest_is_checked(findings, server, ending):
     found = findings(url=server.url.removesuffix("/v1") + ending)
-    if "?" in ending:  # This server knows no path with a query.
-        assert has(found["endpoint"], "failed", "No other api helps")
-        return
     assert has(found["endpoint"], "failed", f"Set base_url = {server.url} in [model.actor]")
     assert has(found["tools"], "ok") and found["exit"] == 1
+
+
+@pytest.mark.parametrize("given", APIS)
+@pytest.mark.parametrize("spoken", APIS)
+def test_the_api_that_the_server_speaks_is_found(findings, spoken, given):
+    with APIS[spoken](key=KEY) as server:
+        server.script(text("ready"), call("get_locker_word", locker=7), text("tangerine"))
+        server.script(text("yellow"))
+        found = findings(url=server.url, more=f"api = {given}")
+    if given == spoken:
+        assert found["exit"] == 0
+    else:
+        assert has(found["endpoint"], "failed", f"Set api = {spoken} in [model.actor]")
+    assert has(found["tools"], "ok", "reads the result") and has(found["pictures"], "ok")
+    assert has(found["caching"], "note" if spoken == "chat" else "ok")
+
+
+def test_a_url_that_no_ending_mends(findings, server):
+    found = findings(url=f"{server.url}/elsewhere?key={KEY}")
+    assert has(found["endpoint"], "failed", "No other api helps")
+
+
+def test_a_fault_that_passes_is_not_blamed_on_a_setting(findings, server):
+    server.script(error(502, "bad gateway"))
+    assert findings()["exit"] == 0
 
 
 def test_a_wrong_url_and_a_wrong_key_together(findings, server):
@@ -229,6 +254,7 @@ def test_a_plain_server_gets_notes_and_passes(findings, server):
     assert has(found["pictures"], "note", "may not see it")
     assert has(found["caching"], "note", "nothing of a repeated prompt")
     assert has(found["usage"], "note", "estimate")
+    assert has(found["adapted"], "note", "refuses temperature")
     assert found["exit"] == 0
 
 

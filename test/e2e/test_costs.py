@@ -7,12 +7,14 @@ import subprocess
 
 import pytest
 from harness import ROOT, Refused, wait_until
-from mock_model import MockModel, error, raw, say, text
+from mock_anthropic import MockAnthropic
+from mock_model import MockModel, error, prompt_text, raw, say, text
 from web_stage import Web
 
 STREAM = "test:1"
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(24)
 PATIENT = "[process.guard]\ntimeout_ms = 60000\n"
+CAP = {"key": "guard:daily_tokens::", "window_seconds": 1, "amount": 0}
 PRICES = "price_in = 2\nprice_cached = 0.5\nprice_out = 10\n"
 
 
@@ -109,6 +111,30 @@ def test_each_kind_of_call_is_counted_once_everywhere(start_host, model):
     assert "[model.actor], 199 tokens in, 1 out; [model.spare], 27 tokens in" in said(host, "why")
 
 
+def test_the_search_for_what_is_refused_is_counted_once(start_host, model):
+    host = guarded(start_host, model, "daily_tokens = 1000000")
+    answered = []
+
+    def censor(body):
+        if "forbidden" in prompt_text(body):
+            return error(400, "Content Exists Risk")
+        answered.append(body)
+        return say("hi").using(90, 10)
+
+    model.respond = censor
+    for words in ("hello", "forbidden words", "hello again"):
+        talk(host, words, chat_type="group")
+    traces = host.ask("traces", stream_id=STREAM)
+    tries = [step for trace in traces for step in trace["steps"] if step["kind"] == "try"]
+    assert any("usage" in step for step in tries)
+    assert sum(trace["tokens"] for trace in traces) == 100 * len(answered)
+    assert host.ask("costs")["total"]["tokens"] == host.ask("count", **CAP)["total"]
+    assert host.ask("costs")["total"]["tokens"] == 100 * len(answered)
+    why = said(host, "why")
+    assert "failed (the provider refuses the content)" in why
+    assert "asked in order to find what the provider refuses" in why
+
+
 def test_the_rehearsal_and_a_failure_without_usage_count_for_nothing(start_host, model):
     host = start_host("[model.actor]\nbase_url =\n" + PRICES + task("other", model, PRICES))
     host.adapter()
@@ -153,6 +179,31 @@ def test_a_cap_stops_the_pictures_of_one_message_and_of_later_ones(start_host, m
     assert host.status()["chat"]["tokens"] == 300
 
 
+def test_a_cap_holds_though_another_plugin_is_slow_to_pass_the_usage_on(start_host, model):
+    host = guarded(start_host, model, "daily_tokens = 100")
+    model.respond = lambda body: text("a cat").using(90, 10)
+    first = [{"event": "on_model_usage", "weight": 900, "timeout_ms": 60000}]
+
+    def dawdle(event, params):
+        for _ in range(50 if event == "on_model_usage" else 0):
+            host.status()
+
+    host.attach({"name": "slow", "protocol": 1, "subscribe": first}, dawdle)
+    assert talk(host, images=pictures(4))["decided_by"] == "guard"
+    assert len(model.requests) == 1
+
+
+def test_a_replay_with_a_new_cap_counts_what_was_estimated(start_host, model):
+    host = guarded(start_host, model, "")
+    model.respond = lambda body: without_usage("hi")
+    talk(host)
+    talk(host)
+    assert host.cli("replay", STREAM, "--plugin", "guard", "--no-default-plugins").returncode == 0
+    host.config_file.write_text(host.config_file.read_text() + "daily_tokens = 10\n")
+    replayed = host.cli("replay", STREAM, "--plugin", "guard", "--no-default-plugins")
+    assert "(daily_tokens)" in replayed.stdout, replayed.stderr
+
+
 def test_pictures_are_charged_to_their_own_sender(start_host, model):
     host = guarded(start_host, model, "daily_tokens_per_sender = 150")
     model.respond = lambda body: text("a cat").using(90, 10)
@@ -174,8 +225,7 @@ def test_a_call_for_no_conversation_counts_towards_the_whole_cap(start_host, mod
     host = guarded(start_host, model, "daily_tokens = 200")
     for _ in range(2):
         host.ask("complete", prompt="?")
-    counter = {"key": "guard:daily_tokens::", "window_seconds": 1, "amount": 0}
-    wait_until(lambda: host.ask("count", **counter)["total"] == 220)
+    wait_until(lambda: host.ask("count", **CAP)["total"] == 220)
     assert talk(host)["decided_by"] == "guard"
 
 
@@ -255,6 +305,24 @@ def test_a_fallback_has_its_own_price_and_reasoning_in_the_total_is_paid_for(sta
         spare.script(text("4").using(10, 10, total_tokens=1010))
         assert host.ask("complete", prompt="?")["cost"] == pytest.approx(1.5)
     assert by("task", host.ask("costs")["tasks"], "cost") == {"spare": 1, "actor": 0.5}
+
+
+def test_tokens_written_to_the_cache_have_their_own_price(start_host):
+    with MockAnthropic() as model:
+        host = start_host(task("actor", model, PRICES + "price_cache_write = 7\napi = anthropic"))
+        host.adapter()
+        talk(host)
+        talk(host)
+    prices = {
+        "input_tokens": 2,
+        "cache_read_input_tokens": 0.5,
+        "cache_creation_input_tokens": 7,
+        "output_tokens": 10,
+    }
+    used = {kind: sum(usage[kind] for usage in model.usages) for kind in prices}
+    assert used["cache_read_input_tokens"] and used["cache_creation_input_tokens"]
+    cost = sum(used[kind] * price for kind, price in prices.items()) / 1e6
+    assert host.ask("costs")["total"]["cost"] == pytest.approx(cost)
 
 
 def test_without_prices_nothing_shows_a_cost(start_host):
