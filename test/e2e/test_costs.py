@@ -241,6 +241,13 @@ def test_a_blacklisted_senders_pictures_cost_nothing(start_host, model, overrule
     assert asked(model, "vision") == []
 
 
+def test_a_blacklisted_senders_pictures_do_not_reach_an_actor_that_sees(start_host, model):
+    host = guarded(start_host, model, "blacklist = troll\n[plugin]\nnative_multimodal = true")
+    talk(host, images=pictures(3), chat_type="group", sender_id="troll")
+    talk(host, images=pictures(1), chat_type="group")
+    assert json.dumps(model.requests).count("data:image/png") == 1
+
+
 def test_a_bot_that_is_switched_off_describes_no_picture(start_host, model):
     host = start_host("[plugin]\nenabled = false\n" + task("actor", model) + task("vision", model))
     assert talk(host, images=pictures(1))["outcome"] == "disabled"
