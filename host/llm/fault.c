@@ -99,7 +99,9 @@ fault fault_read(long status, const ndfc_value *body)
     char *said = describe(error);
     make_one_line(said);
     char *words = words_of(error, said);
-    fault found = signs_of_error(status, words);
+    /* A gateway's web page says nothing of the request, but may hold any word. */
+    bool is_page = strcasestr(words, "<html") && ndfc_size(body);
+    fault found = signs_of_error(status, is_page ? "" : words);
     bool is_explained =
         found.refusal > MODEL_REFUSAL_UNCLEAR || (status == 200 && ndfc_get(body, "error"));
 

@@ -168,9 +168,8 @@ static const sign signs[] = {
     {ANY, {"tool call id", "length of 9"}, .quirks = QUIRK_PLAIN_IDS},
     {ANY, {"roles must alternate"}, .quirks = QUIRK_ALTERNATING},
 
-    /* These are about the key, the address or a firewall, whatever else they mention. */
+    /* These are about the key or the address, whatever else they mention. */
     {401, .kind = FAULT_OTHER},
-    {403, {"<html"}, .kind = FAULT_OTHER},
     {404, .kind = FAULT_OTHER},
 
     {ANY_4XX, {"image"}, PICTURE},

@@ -108,6 +108,7 @@ Test(signs, other_faults_blame_no_content)
         {401, SAYS("this key is for the image API")},
         {403, SAYS("no access")},
         {403, "<html><link type=image/png>"},
+        {502, "<!doctype html><html itemtype=schema.org><div class=toolbar> image/gif"},
         {404, SAYS("no model image-1")},
         {500, SAYS("oops")},
         {200, ENDS("length")},
