@@ -65,7 +65,8 @@ static bool starts_name(const scan *scan)
 size_t take_line_break(scan *scan)
 {
     size_t size = *scan->at == '\\' ? break_size(scan->at) : 0;
-    if (!size || !scan->kept.size)
+    bool is_second_half = scan->at >= scan->text + 2 && strncmp(scan->at - 2, "\\r", 2) == 0;
+    if (!size || !scan->kept.size || is_second_half)
         return 0;
     unsigned char before = (unsigned char)scan->kept.data[scan->kept.size - 1];
     unsigned char after = (unsigned char)scan->at[size];

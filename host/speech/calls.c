@@ -121,6 +121,8 @@ size_t take_call(scan *scan)
     }
     if (!size)
         return 0;
+    if (scan->calls_taken++ >= MAX_WRITTEN_CALLS)
+        return size;
     speech *speech = scan->speech;
     if (!speech->calls)
         speech->calls = ndfc_list();

@@ -10,6 +10,7 @@ enum {
     MAX_HEAD_SIZE = 200, /* of a chat line, up to its colon */
     MAX_TIME_SIZE = 40,
     MIN_NOTE_SIZE = 24, /* a shorter sentence may be the model's own */
+    MAX_NOTE_SIZE = 400,
 };
 
 /* A marker that an operator has made an ordinary word counts only as a line of its own. */
@@ -149,7 +150,7 @@ static bool starts_sentence(const scan *scan)
 static size_t sentence_size(const char *text, const char *at)
 {
     const char *end = at;
-    while (*end && *end != '\n' && !sentence_mark_size(text, end))
+    while (end < at + MAX_NOTE_SIZE && *end && *end != '\n' && !sentence_mark_size(text, end))
         end++;
     return (size_t)(end - at) + sentence_mark_size(text, end);
 }
@@ -167,7 +168,9 @@ size_t take_note(scan *scan)
     if (!*notes || !starts_sentence(scan))
         return 0;
     size_t size = sentence_size(scan->text, scan->at);
-    const char *found = size >= MIN_NOTE_SIZE ? memmem(notes, strlen(notes), scan->at, size) : NULL;
+    const char *found = size >= MIN_NOTE_SIZE && size < MAX_NOTE_SIZE
+                            ? memmem(notes, strlen(notes), scan->at, size)
+                            : NULL;
     if (!found || tells_time(scan->at, size))
         return 0;
     const char *end = after_blanks(scan->at + size);

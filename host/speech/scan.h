@@ -16,6 +16,7 @@ typedef struct scan {
 
     /* What rules remember from one place to the next. */
     const char *no_call_before;
+    size_t calls_taken;
     const char *technical_until, *prose_until;
     bool is_transcript; /* it began as a chat line does */
     bool is_quoting;    /* the chat line before was introduced by a colon */

@@ -35,6 +35,7 @@ static const char *const sentences[] = {
     "Read docs\\notes.txt or \\\\server\\net first.",
     "Log in as CORP\\nick please.",
     "Use \\n for a line break, or end with \\n.",
+    "Make \\r\\n end a line.",
     "So $a\\neq b$ and \\nabla f = 0.",
     "Match [^\\n]+ here.",
     "{\"name\": \"Ann\", \"age\": 3}",
