@@ -34,9 +34,9 @@ static bool looks_technical(const char *line, const char *end)
 static bool is_in_technical_line(scan *scan)
 {
     const char *at = scan->at;
-    if (scan->technical_until && at < scan->technical_until)
+    if (at < scan->technical_until)
         return true;
-    if (scan->prose_until && at < scan->prose_until)
+    if (at < scan->prose_until)
         return false;
     const char *start = at;
     while (start > scan->text && !strchr("\n`", start[-1]))

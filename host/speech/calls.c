@@ -48,8 +48,8 @@ static size_t json_size(scan *scan)
     return is_call ? size : 0;
 }
 
-/* <name>…</name> or <name … /> */
-static const char *element_end(const char *at, const char *name)
+/* <name>…</name>, or a tag by itself. No closing tag is looked for twice in vain. */
+static const char *element_end(scan *scan, const char *at, const char *name)
 {
     const char *end = strchrnul(at, '>');
     if (!*end || end[-1] == '/')
@@ -57,6 +57,8 @@ static const char *element_end(const char *at, const char *name)
     char *closer = ndfc_format("</%s>", name);
     const char *found = strstr(end, closer);
     end = found ? found + strlen(closer) : end + 1;
+    if (!found)
+        scan->no_call_before = strchr(end, '\0');
     free(closer);
     return end;
 }
@@ -95,8 +97,7 @@ static size_t named_size(scan *scan)
     const char *after = at + strlen(name);
     const char *end = arguments_end(after);
     if (at > scan->at && at[-1] == '<' && (is_action || strchr(name, '_'))) {
-        scan->no_call_before = strchr(after, '\0');
-        end = element_end(after, name);
+        end = element_end(scan, after, name);
     } else if (end && *scan->at == '[') {
         end = scan->at + bracketed_size(scan->at);
     } else if (!end && is_action && !scan->kept.size && starts_with(after, ": ")) {
@@ -107,7 +108,7 @@ static size_t named_size(scan *scan)
     end += strspn(end, ")]*;.");
     bool is_call = has_arguments ? ends_line(end) || *end == '<' || (is_action && !scan->kept.size)
                                  : is_action && stands_alone(scan, end);
-    if (is_call || end > scan->no_call_before)
+    if (end > scan->no_call_before)
         scan->no_call_before = end;
     return is_call ? (size_t)(end - scan->at) : 0;
 }
@@ -115,7 +116,7 @@ static size_t named_size(scan *scan)
 size_t take_call(scan *scan)
 {
     size_t size = tagged_size(scan);
-    if (!size && (!scan->no_call_before || scan->at >= scan->no_call_before)) {
+    if (!size && scan->at >= scan->no_call_before) {
         size = json_size(scan);
         size = size ? size : named_size(scan);
     }

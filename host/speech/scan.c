@@ -153,7 +153,8 @@ static size_t plain_size(const char *at)
 
 bool scan_speech(speech *speech, const scan_rule *rules, const speech_setting *setting)
 {
-    scan scan = {.text = speech->text, .at = speech->text, .speech = speech, .setting = setting};
+    scan scan = {.text = speech->text, .speech = speech, .setting = setting};
+    scan.at = scan.no_call_before = scan.technical_until = scan.prose_until = scan.text;
     bool changed = false;
     for (size_t size = 0; *scan.at; scan.at += size) {
         size_t quoted = quoted_size(scan.text, scan.at);
