@@ -34,15 +34,29 @@ char *line_placeholder(const chat *chat, int64_t image_number)
     return placeholder;
 }
 
+/* The size of the line break that the text starts with, or 0. A model may take any of Unicode's
+ * for one. */
+static size_t break_size(const char *text)
+{
+    static const char *const breaks[] = {"\r\n", "\n",       "\r",     "\v",
+                                         "\f",   "\xc2\x85", "\u2028", "\u2029"};
+    for (size_t i = 0; i < NDFC_COUNT(breaks); i++)
+        if (*text == *breaks[i] && strncmp(text, breaks[i], strlen(breaks[i])) == 0)
+            return strlen(breaks[i]);
+    return 0;
+}
+
 static void add_text(ndfc_buffer *out, const char *text, const char *for_line_break)
 {
     for (;;) {
-        size_t size = strcspn(text, "\r\n");
+        size_t size = 0;
+        while (text[size] && !break_size(text + size))
+            size++;
         ndfc_buffer_add(out, text, size);
         if (!text[size])
             return;
         ndfc_buffer_add_text(out, for_line_break);
-        text += size + (strncmp(text + size, "\r\n", 2) == 0 ? 2 : 1);
+        text += size + break_size(text + size);
     }
 }
 
