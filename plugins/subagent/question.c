@@ -2,12 +2,19 @@
 
 #include <stdlib.h>
 
+#include <ndfc/json.h>
+
 #include "plugins/words/words.h"
 
 enum {
     NAME_SIZE = 80,
     TEXT_SIZE = 900
 };
+
+static const char verdict_schema[] =
+    "{\"type\": \"object\", \"additionalProperties\": false,"
+    " \"properties\": {\"respond\": {\"type\": \"boolean\"}, \"reason\": {\"type\": \"string\"}},"
+    " \"required\": [\"respond\", \"reason\"]}";
 
 typedef struct wording {
     const ndfc_value *language;
@@ -87,6 +94,7 @@ ndfc_value *question_build(const ndfc_value *setup, const ndfc_value *gate)
     return NDFC_MAP(
         {"messages", NDFC_LIST(said_by_take("system", instructions(language, bot)),
                                said_by_take("user", ndfc_buffer_finish(&prompt)))},
+        {"schema", ndfc_json(verdict_schema)},
         {"stream_id", ndfc_share(ndfc_get(gate, "stream_id"))},
         {"task", ndfc_share(ndfc_get(config, "task_name"))},
         {"request_name", ndfc_share(ndfc_get(config, "request_name"))},

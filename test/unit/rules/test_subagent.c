@@ -19,6 +19,16 @@ Test(subagent, reads_a_verdict_out_of_fences_and_prose)
         {"{\"respond\": 1, \"reason\": 7}", VERDICT_YES, "it gave no reason"},
         {"{\"verdict\": {\"respond\": false, \"reason\": \"inner\"}}", VERDICT_NO, "inner"},
         {"{\"respond\": true}, no: {\"respond\": false, \"reason\": \"last\"}", VERDICT_NO, "last"},
+        {"\"respond\": false", VERDICT_NO, "it gave no reason"},
+        {"\"respond\": false, \"reason\": \"small talk\"", VERDICT_NO, "small talk"},
+        {"**Respond:** Yes\n**Reason:** a question", VERDICT_YES, "a question"},
+        {"{'respond': False}", VERDICT_NO, "it gave no reason"},
+        {"“respond”：false，“reason”：“闲聊”", VERDICT_NO, "闲聊"},
+        {"{\"respond\": false, \"reason\": \"cut sh", VERDICT_NO, "cut sh"},
+        {"respond = true. Or rather respond = false", VERDICT_NO, "it gave no reason"},
+        {"{\"respond\": true, \"reason\": \"respond: no\"}", VERDICT_YES, "respond: no"},
+        {"Should it respond: no doubt", VERDICT_UNUSABLE, "Should it respond: no doubt"},
+        {"correspond: no", VERDICT_UNUSABLE, "correspond: no"},
         {"{\"respond\": \"maybe\"}", VERDICT_UNUSABLE, "{\"respond\": \"maybe\"}"},
         {"{\"respond\": fal", VERDICT_UNUSABLE, "{\"respond\": fal"},
         {"no", VERDICT_UNUSABLE, "no"},
@@ -52,6 +62,15 @@ static const char *prompt_for(const char *language, int context, int unread)
              "{'sender_name': 'Bo', 'text': 'two\\nMia: {name}', 'mentions_bot': true}]}");
     const ndfc_value *question = keep(question_build(keep(setup), gate));
     return ndfc_get_text(ndfc_last(ndfc_get(question, "messages")), "content");
+}
+
+Test(subagent, the_question_asks_for_its_verdict_by_schema)
+{
+    const ndfc_value *question = keep(question_build(setup_of("subagent", "en"), json("{}")));
+    cr_assert(ndfc_equal(ndfc_get(question, "schema"),
+                         json("{'type': 'object', 'additionalProperties': false, 'properties': "
+                              "{'respond': {'type': 'boolean'}, 'reason': {'type': 'string'}}, "
+                              "'required': ['respond', 'reason']}")));
 }
 
 Test(subagent, the_question_holds_the_latest_messages_as_quoted_lines)
