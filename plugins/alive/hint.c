@@ -8,11 +8,19 @@ enum {
     QUOTED_SIZE = 80
 };
 
-static const char *mood_key(double mood)
+static bool is_tired(const feelings *feelings)
 {
-    if (mood < 0.3)
+    return feelings->energy < 0.3;
+}
+
+/* A long talk both lifts the mood and tires, and one cannot sound lively and tired at once. */
+static const char *mood_key(const feelings *feelings)
+{
+    if (feelings->mood < 0.3)
         return "mood_low";
-    return mood > 0.7 ? "mood_high" : "mood_even";
+    if (feelings->mood <= 0.7)
+        return "mood_even";
+    return is_tired(feelings) ? "" : "mood_high";
 }
 
 static const char *intimacy_key(double intimacy)
@@ -46,8 +54,8 @@ char *hint_state(const ndfc_value *language, const feelings *feelings, const hin
     bool someone = *person->name;
     ndfc_value *facts = known_facts(language, person);
     const char *keys[] = {
-        person->distressed ? "" : mood_key(feelings->mood),
-        !person->distressed && feelings->energy < 0.3 ? "tired" : "",
+        person->distressed ? "" : mood_key(feelings),
+        !person->distressed && is_tired(feelings) ? "tired" : "",
         someone && !person->distressed ? intimacy_key(feelings->intimacy) : "",
         someone && person->distressed ? "gentle" : "",
         someone && ndfc_size(facts) ? "remembered" : "",

@@ -112,6 +112,7 @@ Test(hint, the_wording_steps_at_its_thresholds)
         {{0.29, 0.3, 0.29}, "low stranger"},   {{0.3, 0.29, 0.3}, "even tired acquaintance"},
         {{0.7, 1, 0.59}, "even acquaintance"}, {{0.71, 1, 0.6}, "high friend"},
         {{1, 1, 0.84}, "high friend"},         {{0, 1, 0.85}, "low close"},
+        {{1, 0.29, 0.6}, "tired friend"},
     };
     const ndfc_value *language =
         json("{'mood_low': 'low', 'mood_even': 'even', 'mood_high': 'high', 'tired': 'tired',"
