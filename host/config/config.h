@@ -69,6 +69,7 @@ typedef struct config {
         bool enable_stop_direct_message_wake;
         double stop_direct_message_wake_probability;
         bool reinforce_negative_behaviors;
+        bool opening_exchange;
         double default_stop_minutes;
         double max_stop_minutes;
         bool always_wake_when_addressed;

@@ -164,6 +164,8 @@ static const setting chatter_settings[] = {
      AT(chatter.stop_direct_message_wake_probability), "The chance that it does.", 0, 1},
     {"reinforce_negative_behaviors", SETTING_BOOL, "true", AT(chatter.reinforce_negative_behaviors),
      "Reminds the model in every turn of what it must not do."},
+    {"opening_exchange", SETTING_BOOL, "false", AT(chatter.opening_exchange),
+     "Starts each session with a greeting in the model's name, which keeps a small one talking."},
     {"default_stop_minutes", SETTING_FLOAT, "5", AT(chatter.default_stop_minutes),
      "The cooldown when the model stops a conversation and names no time.", 0, MINUTES_A_YEAR},
     {"max_stop_minutes", SETTING_FLOAT, "10080", AT(chatter.max_stop_minutes),

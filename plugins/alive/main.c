@@ -150,7 +150,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         ndfc_only_fields(ndfc_on(plugin, "preprocess", WEIGHT, maybe_stay_silent), "unreads roll");
     if (ndfc_get_bool(config, "state_hint") || ndfc_get_bool(config, "pace_hint")) {
         ndfc_subscription *prompts = ndfc_on(plugin, "on_prompt_build", WEIGHT, add_hints);
-        ndfc_only_fields(prompts, "chat_type sender_id sender_name now values");
+        ndfc_only_fields(prompts, "chat_type sender_id sender_name now has_tools values");
         ndfc_only_when_take(prompts, "name", ndfc_text("user"));
     }
     ndfc_only_fields(ndfc_on(plugin, "review_reply", AFTER_EVERY_EDIT, on_reply),

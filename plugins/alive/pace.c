@@ -97,5 +97,5 @@ const char *pace_tool(const ndfc_call *call)
     const ndfc_plugin *plugin = ndfc_plugin_of(call);
     bool exists = ndfc_get_bool(ndfc_config(plugin), "self_pace_tool") ||
                   ndfc_get_bool(ndfc_state(call), "pace_tool");
-    return exists ? tool_name(plugin) : NULL;
+    return exists && ndfc_get_bool(ndfc_params(call), "has_tools") ? tool_name(plugin) : NULL;
 }

@@ -164,6 +164,17 @@ def test_the_hint_names_the_pace_tool_only_while_it_exists(start_host, model, tm
     assert "hold_for_followup" not in stage.prompt
 
 
+@pytest.mark.parametrize("own_tool", [True, False])
+def test_the_hint_names_no_tool_to_a_model_without_tools(start_host, model, tmp_path, own_tool):
+    config = f"[model.actor]\nbase_url = {model.url}\nmodel = mock\ntools = false\n"
+    config += f"[plugin.alive]\nself_pace_tool = {own_tool}\n"
+    plugins = [] if own_tool else [python_plugin(tmp_path, PACER)]
+    stage = Stage(start_host, model, config, plugins=plugins)
+    stage.say("private", "one")
+    assert "Write as people do" in stage.prompt
+    assert "hold_for_followup" not in stage.prompt and "send_text" not in stage.prompt
+
+
 def test_two_pace_tools_are_an_error(start_host, model, tmp_path):
     stage = Stage(start_host, model, "[plugin.alive]\nself_pace_tool = true\n")
     with pytest.raises(Refused, match="two tools are named hold_for_followup"):

@@ -15,6 +15,7 @@ test(
     'test_mix.c',
     'test_outbox.c',
     'test_phases.c',
+    'test_prompts.c',
     'test_recovery.c',
     'test_refusals.c',
     'test_retries.c',

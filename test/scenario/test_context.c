@@ -36,7 +36,8 @@ Test(context, the_start_of_the_prompt_stays_the_same)
     for (size_t i = 0; i < last; i++)
         cr_assert_str_eq(as_json(ndfc_at(earlier, i)), as_json(ndfc_at(last_messages(), i)));
     cr_assert(ndfc_is(ndfc_at(last_messages(), last), "content", "[08:00] Ada (#m2): two"));
-    assert_has(last_question(), "three\n\nIt is now 2027-01-15 08:02");
+    assert_has(last_question(), "It is now 2027-01-15 08:02");
+    assert_has(last_question(), "\n\n[08:02] Ada (#m3): three");
 }
 
 Test(context, nobody_can_write_another_line)

@@ -102,7 +102,7 @@ Test(events, build_negative_extra)
 {
     plugin("build_negative_extra", "{'decision': 'success', 'set': {'fragments': ['No puns.']}}");
     post(GROUP, "one");
-    assert_has(last_question(), "No puns.\nDo not repeat yourself");
+    assert_has(last_question(), "No puns.\n[note] Do not repeat yourself");
     replace("build_negative_extra", "{'fragments': ['No puns.']}");
     post(GROUP, "two");
     assert_lacks(last_question(), "Do not repeat yourself");

@@ -80,6 +80,37 @@ static void take_request(run *run, const seam *seam)
     brief->request = ndfc_share(ndfc_get(seam->params, FIELD_REQUEST));
 }
 
+bool briefing_has_tools(const run *run)
+{
+    const config *config = run->chat->config;
+    const model_config *model = config_model(config, ndfc_as_text(run->briefing->brief.task_name));
+    model = model ? model : config_model(config, config->chatter.actor_task_name);
+    /* Fallbacks may form a ring. */
+    for (size_t i = 0; model && i < config->model_count; i++) {
+        if (!model->tools)
+            return false;
+        model = config_model(config, model->fallback);
+    }
+    return true;
+}
+
+static const char *way_to_speak(const run *run)
+{
+    if (!briefing_has_tools(run))
+        return "speak_without_tools";
+    return run->chat->config->reply.send_plain_text ? "speak" : "speak_by_tool";
+}
+
+static ndfc_value *conduct(const run *run)
+{
+    const chat *chat = run->chat;
+    ndfc_value *values = NDFC_MAP({"note_mark", ndfc_text(chat_phrase(chat, "note_mark"))},
+                                  {"speak", ndfc_text(chat_phrase(chat, way_to_speak(run)))});
+    ndfc_value *text = ndfc_text_take(ndfc_render(chat_phrase(chat, "conduct"), values));
+    ndfc_free(values);
+    return text;
+}
+
 static const char *theme_guide(const run *run)
 {
     const config *config = run->chat->config;
@@ -123,11 +154,11 @@ static ndfc_value *propose_system_prompt(run *run)
     persona = persona ? persona : usual; /* The config may have changed meanwhile. */
     const char *prompt = *persona->prompt ? persona->prompt : usual->prompt;
     return template_params_take(
-        run, "system",
+        run, "system", briefing_has_tools(run),
         NDFC_MAP({"name", ndfc_text(persona->name)},
                  {"persona", ndfc_text(*prompt ? prompt : chat_phrase(chat, "persona"))},
                  {"theme_guide", ndfc_text(theme_guide(run))}, {"page", page_section(run)},
-                 {"conduct", ndfc_text(chat_phrase(chat, "conduct"))}));
+                 {"conduct", conduct(run)}));
 }
 
 static ndfc_value *as_json_take(ndfc_value *value)
@@ -139,8 +170,9 @@ static ndfc_value *as_json_take(ndfc_value *value)
 
 static void take_system_prompt(run *run, const seam *seam)
 {
-    run->briefing->brief.system = as_json_take(NDFC_MAP(
-        {"role", ndfc_text("system")}, {"content", ndfc_text_take(template_render(seam))}));
+    char *text = template_render(seam, ndfc_get(seam->params, FIELD_VALUES));
+    run->briefing->brief.system =
+        as_json_take(NDFC_MAP({"role", ndfc_text("system")}, {"content", ndfc_text_take(text)}));
 }
 
 /* The history */
@@ -278,6 +310,23 @@ const step briefing_steps[] = {
     {0},
 };
 
+/* A small model that has not spoken yet calls some tool in answer to anything. Once it has seen
+ * itself answer in words, it goes on in words. */
+static void add_opening(run *run)
+{
+    const chat *chat = run->chat;
+    context *context = &run->conversation->context;
+    const char *request = chat_phrase(chat, "opening");
+    const char *answer = chat_phrase(chat, "opening_answer");
+    if (!chat->config->chatter.opening_exchange || !chat->config->reply.send_plain_text ||
+        !*request || !*answer)
+        return;
+    context_add_take(context, PASSAGE_USER,
+                     NDFC_MAP({"role", ndfc_text("user")},
+                              {"content", ndfc_text_take(template_as_notes(chat, request))}));
+    context_add_take(context, PASSAGE_ASSISTANT, model_assistant_message(answer, NULL, NULL));
+}
+
 void briefing_install(run *run)
 {
     chat *chat = run->chat;
@@ -285,6 +334,7 @@ void briefing_install(run *run)
     session *session = &run->conversation->session;
     if (briefing->opens_session) {
         context_empty(&run->conversation->context);
+        add_opening(run);
         session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     }
     if (needs_brief(run)) {

@@ -24,6 +24,9 @@ void briefing_install(run *run);
 /* The session's brief. It lasts as long as the run. */
 const brief *briefing_brief(run *run);
 
+/* False if the brief's model, or any that it may fall back on, is set not to call tools. */
+bool briefing_has_tools(const run *run);
+
 void briefing_clear(briefing *briefing);
 
 /* The next turn starts a new session. */

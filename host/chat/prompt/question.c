@@ -138,14 +138,42 @@ static ndfc_value *propose_prompt(run *run)
                  {"unreads", ndfc_text_take(ndfc_text_join(lines, "\n"))},
                  {"resume", ndfc_text(run->question->resume_text)}, {"extra", write_notes(run)});
     ndfc_free(lines);
-    return template_params_take(run, "user", values);
+    return template_params_take(run, "user", briefing_has_tools(run), values);
 }
 
+bool question_is_for_bot(const run *run, const ndfc_value *message)
+{
+    chat_type type = run->conversation->type;
+    return type == CHAT_TYPE_PRIVATE || message_mentions_bot(message) ||
+           message_reply_to_bot(message) ||
+           (type == CHAT_TYPE_COMMENT && !*message_reply_to(message));
+}
+
+/* A small model acts on the last thing that it is told, so the request to answer ends the notes. */
+static char *finish_notes(const run *run, const char *extra)
+{
+    const ndfc_value *unreads = run->subject.unreads;
+    bool is_asked = false;
+    for (size_t i = 0; i < ndfc_count(unreads); i++)
+        is_asked |= question_is_for_bot(run, ndfc_at(unreads, i));
+    char *text = ndfc_format("%s\n%s", extra, is_asked ? chat_phrase(run->chat, "addressed") : "");
+    char *notes = template_as_notes(run->chat, text);
+    free(text);
+    return notes;
+}
+
+/* The notes are marked last of all, so that those which plugins have added are marked too. */
 static void take_prompt(run *run, const seam *seam)
 {
-    run->question->text = template_render(seam);
-    run->question->notes =
-        template_tidy(ndfc_get_text(ndfc_get(seam->params, "values"), FIELD_EXTRA));
+    question *question = run->question;
+    ndfc_value *values = ndfc_copy(ndfc_get(seam->params, FIELD_VALUES));
+    question->notes = finish_notes(run, ndfc_get_text(values, "extra"));
+    free(question->resume_text);
+    question->resume_text = template_as_notes(run->chat, ndfc_get_text(values, "resume"));
+    ndfc_set_take(values, "extra", ndfc_text(question->notes));
+    ndfc_set_take(values, "resume", ndfc_text(question->resume_text));
+    question->text = template_render(seam, values);
+    ndfc_free(values);
 }
 
 static ndfc_value *propose_payload(run *run)
@@ -177,8 +205,8 @@ static void take_payload(run *run, const seam *seam)
     question *question = run->question;
     ndfc_buffer text = {0};
     if (ndfc_get_bool(seam->params, FIELD_SKIP)) {
-        ndfc_buffer_join(&text, "\n\n", question->resume_text ? question->resume_text : "");
         ndfc_buffer_join(&text, "\n\n", question->notes);
+        ndfc_buffer_join(&text, "\n\n", question->resume_text);
     } else {
         ndfc_buffer_add_text(&text, ndfc_get_text(seam->params, FIELD_FORMATTED_TEXT));
         if (ndfc_get_bool(seam->params, FIELD_NATIVE_MULTIMODAL) && question->image_count)

@@ -25,6 +25,10 @@ extern const packed_field question_fields[];
 extern const step line_steps[];
 extern const step question_steps[];
 
+/* Whether the message is addressed to the bot. A wake word counts as a mention. A comment that
+ * replies to nobody is for the page's owner, for whom the bot speaks. */
+bool question_is_for_bot(const run *run, const ndfc_value *message);
+
 /* Adds it to the context, and lets go of what it was made of. */
 void question_install(run *run);
 

@@ -5,11 +5,26 @@
 
 #include <ndfc/text.h>
 
-ndfc_value *template_params_take(const run *run, const char *name, ndfc_value *values)
+ndfc_value *template_params_take(const run *run, const char *name, bool has_tools,
+                                 ndfc_value *values)
 {
     return NDFC_MAP({FIELD_NAME, ndfc_text(name)}, {FIELD_PERSONA, ndfc_text(run->subject.persona)},
+                    {FIELD_HAS_TOOLS, ndfc_bool(has_tools)},
                     {FIELD_TEMPLATE, ndfc_text(chat_phrase(run->chat, name))},
                     {FIELD_VALUES, values});
+}
+
+char *template_as_notes(const chat *chat, const char *text)
+{
+    const char *mark = chat_phrase(chat, "note_mark");
+    ndfc_buffer notes = {0};
+    for (text += strspn(text, "\r\n"); *text; text += strspn(text, "\r\n")) {
+        size_t size = strcspn(text, "\r\n");
+        ndfc_buffer_printf(&notes, "%s%s%s%.*s", notes.size ? "\n" : "", mark, *mark ? " " : "",
+                           (int)size, text);
+        text += size;
+    }
+    return ndfc_buffer_finish(&notes);
 }
 
 char *template_tidy(const char *text)
@@ -26,10 +41,9 @@ char *template_tidy(const char *text)
     return ndfc_buffer_finish(&out);
 }
 
-char *template_render(const seam *seam)
+char *template_render(const seam *seam, const ndfc_value *values)
 {
-    char *text = ndfc_render(ndfc_get_text(seam->params, FIELD_TEMPLATE),
-                             ndfc_get(seam->params, FIELD_VALUES));
+    char *text = ndfc_render(ndfc_get_text(seam->params, FIELD_TEMPLATE), values);
     char *tidy = template_tidy(text);
     free(text);
     return tidy;

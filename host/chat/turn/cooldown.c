@@ -67,24 +67,12 @@ const step cooldown_steps[] = {
     {0},
 };
 
-static bool is_direct(const run *run, const ndfc_value *message)
-{
-    return run->conversation->type == CHAT_TYPE_PRIVATE || message_mentions_bot(message) ||
-           message_reply_to_bot(message);
-}
-
-/* A wake word counts as a mention. A comment that replies to nobody is for the page's owner, for
- * whom the bot speaks. */
-static bool is_addressed(const run *run, const ndfc_value *message)
-{
-    return is_direct(run, message) ||
-           (run->conversation->type == CHAT_TYPE_COMMENT && !*message_reply_to(message));
-}
-
 static bool wakes_by_chance(run *run, const ndfc_value *message)
 {
     double chance = run->conversation->session.wake_probability;
-    if (!is_direct(run, message) || chance <= 0)
+    bool is_direct = run->conversation->type == CHAT_TYPE_PRIVATE ||
+                     message_mentions_bot(message) || message_reply_to_bot(message);
+    if (!is_direct || chance <= 0)
         return false;
     double roll = dice_roll(dice_mix_text(run->scope.seed, message_id(message)));
     trace_note(&run->trace, "A direct message %s the cooldown: the die was %.2f against %.2f.",
@@ -98,7 +86,7 @@ void cooldown_try_waking(run *run, const ndfc_value *message)
     if (session->cooldown_ms <= run->trace.began_ms)
         return;
     bool is_sure =
-        run->chat->config->chatter.always_wake_when_addressed && is_addressed(run, message);
+        run->chat->config->chatter.always_wake_when_addressed && question_is_for_bot(run, message);
     if (is_sure)
         trace_note(&run->trace, "A message to the bot ended the cooldown.");
     if (is_sure || wakes_by_chance(run, message))

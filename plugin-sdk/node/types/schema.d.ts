@@ -406,6 +406,8 @@ export interface Events {
     readonly name: PromptName;
     /** Who answers. */
     readonly persona: string;
+    /** False where the model or a fallback of it has `tools = false`. The prompt should then name no tool. */
+    readonly has_tools: boolean;
     /** With `{name}` for each value. */
     template: string;
     /** `system`: name, persona, theme_guide, page, conduct. `user`: history, unreads, resume, extra. Only this turn sees `extra`, so moods and hints belong there. */

@@ -285,6 +285,9 @@ class OnPromptBuild(Event):
     """Which prompt."""
     persona = Readable[str]()
     """Who answers."""
+    has_tools = Readable[bool]()
+    """False where the model or a fallback of it has `tools = false`. The prompt should then name no
+    tool."""
     template = Writable[str]()
     """With `{name}` for each value."""
     values = Writable[dict[str, Any]]()

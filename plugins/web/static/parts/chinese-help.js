@@ -60,6 +60,7 @@ export const help = {
   "plugin.enable_stop_direct_message_wake": "私聊消息或 @ 可以提前结束冷却。",
   "plugin.stop_direct_message_wake_probability": "提前结束冷却的概率。",
   "plugin.reinforce_negative_behaviors": "每个回合都提醒模型哪些事不能做。",
+  "plugin.opening_exchange": "每次会话先以模型的名义打个招呼，让小模型愿意开口。",
   "plugin.default_stop_minutes": "模型中止对话却没给时间时的冷却分钟数。",
   "plugin.max_stop_minutes": "模型可以要求的最长冷却时间（分钟）。",
   "plugin.always_wake_when_addressed": "结束对话后，私聊、提及和唤醒词仍会得到回应。",
