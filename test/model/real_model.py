@@ -1,56 +1,19 @@
 """The host against a real llama-server. Started by ./run, which installs what it needs."""
 
-import os
-import socket
-import subprocess
-import time
-import urllib.request
-
 import pytest
 from harness import Refused
+from llama import DEADLINE, KEY, serve
 
-KEY = "sk-local-0123456789"
-DEADLINE = 900
-# With the notes last, as they are by default, a model this small recites them.
-PHRASES = 'user = """\n{extra}\n\n{history}\n\n{unreads}\n\n{resume}"""\n'
 PNG = (
     "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+k"
     "cQAAAABJRU5ErkJggg=="
 )
 
 
-def is_ready(address):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        with direct.open(f"{address}/health", timeout=5):
-            return True
-    except OSError:
-        return False
-
-
 @pytest.fixture(scope="module")
 def llama(tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    address = f"http://127.0.0.1:{port}"
-    program, weights = os.environ["NDFC_LLAMA_SERVER"], os.environ["NDFC_GGUF"]
-    flags = f"--host 127.0.0.1 --port {port} --api-key {KEY} --offline --no-ui --jinja"
-    flags += " --threads 1 --parallel 1 --ctx-size 2048 --seed 1"
-    version = subprocess.run([program, "--version"], capture_output=True, text=True).stderr
-    print(f"\nmodel: {os.path.basename(weights)}\nllama-server {version}")
-    log = tmp_path_factory.mktemp("llama") / "server.log"
-    with log.open("w") as output:
-        command = [program, "--model", weights, *flags.split()]
-        server = subprocess.Popen(command, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + 120
-        while not is_ready(address):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
+    with serve(tmp_path_factory.mktemp("llama"), 2048) as address:
         yield address
-    finally:
-        server.kill()
-        server.wait()
 
 
 @pytest.fixture
@@ -74,10 +37,6 @@ max_in_flight = 1
 
 def test_a_conversation_of_several_turns(start):
     host = start(defaults=True)
-    phrases = host.config_file.parent / "prompts/en/host.ini"
-    phrases.parent.mkdir(parents=True)
-    phrases.write_text(PHRASES)
-    host.restart()
     lines = [
         "What is the capital of France?",
         "And what is the capital of Italy?",

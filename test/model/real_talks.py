@@ -1,0 +1,146 @@
+"""Conversations with a real model under the shipped config. Started by ./run."""
+
+import re
+import shlex
+import sys
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from framing import REQ
+from harness import ROOT
+from junk import junk_in
+from llama import DEADLINE, KEY, serve
+from peer import Peer
+
+TALKS = tomllib.loads(Path(__file__).with_name("talks.toml").read_text())
+DICE = shlex.join([sys.executable, str(ROOT / "plugin-sdk/examples/python/dice.py")])
+
+
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("llama"), 8192) as address:
+        yield address
+
+
+class Talk:
+    """One conversation with a host that has the default plugins and the dice tool."""
+
+    def __init__(self, host, chat_type):
+        self.host, self.chat_type = host, chat_type
+        self.adapter = host.adapter()
+        self.prompts = []
+        self.results = []
+        events = ["before_llm_request", "after_tool_call"]
+        host.attach({"name": "watch", "subscribe": [{"event": e} for e in events]}, self.watch)
+
+    def watch(self, event, params):
+        if event == "before_llm_request":
+            read = [each for each in params["payloads"] if each["role"] in ("system", "user")]
+            self.prompts += [each["content"] for each in read]
+        elif event == "after_tool_call":
+            self.results.append((params["name"], params["result"]))
+
+    def say(self, message):
+        """Gives all that the bot sent in answer, and the kinds of junk in it."""
+        in_group = self.chat_type == "group"
+        name, text = message.split(": ", 1) if in_group else ("Ada", message)
+        sender = {"sender_id": name, "sender_name": name, "mentions_bot": in_group}
+        before = len(self.adapter.delivered)
+        self.host.post("test:1", text, self.chat_type, **sender)
+        with Peer(self.host.state_dir / "control.sock", REQ, DEADLINE) as control:
+            control.ask("settle", stream_id="test:1")
+        reply = "\n".join(each["text"] for each in self.adapter.delivered[before:])
+        junk = junk_in(reply, self.prompts)
+        outcome = self.host.ask("traces")[0]["outcome"]
+        print(f"{name}: {text}\n    {outcome}: {reply!r} {', '.join(junk).upper()}")
+        return reply, junk
+
+
+@pytest.fixture
+def start_talk(start_host, llama):
+    def start(chat_type, language="en", api="chat"):
+        added = {
+            "bot": f"language = {language}",
+            "model.actor": f"base_url = {llama}/v1\napi = {api}\nmodel = granite\n"
+            f"api_key_env = LLAMA_KEY\nmax_tokens = 300\ntimeout_seconds = {DEADLINE}",
+        }
+        config = (ROOT / "conf/ndfc.ini").read_text()
+        for section, lines in added.items():
+            config = config.replace(f"\n[{section}]\n", f"\n[{section}]\n{lines}\n")
+        env = {"LLAMA_KEY": KEY, "PYTHONPATH": str(ROOT / "plugin-sdk/python")}
+        print(f"\n== {chat_type}, {language}, api = {api}")
+        return Talk(start_host(config, [DICE], defaults=True, env=env), chat_type)
+
+    return start
+
+
+@pytest.mark.parametrize("api", ["chat", "anthropic", "responses"])
+def test_it_calls_a_plugins_tool_and_tells_the_result(start_talk, api):
+    talk = start_talk("private", api=api)
+    turns = [talk.say("Hi there!"), talk.say("Please roll a die with 20 sides.")]
+    assert talk.results, "the tool was not called"
+    name, number = talk.results[-1]
+    assert name == "roll_die"
+    assert re.search(rf"\b{number}\b", turns[-1][0])
+    turns.append(talk.say("What is the capital of Italy?"))
+    assert "Rome" in turns[-1][0]
+    assert all(reply and not junk for reply, junk in turns)
+    [actor] = talk.host.status()["models"]
+    assert actor["failures"] == 0
+    assert actor["cached_tokens"] > 0
+
+
+@pytest.mark.parametrize("name", ["tuned", "unseen"])
+def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
+    turns = []
+    for script in TALKS[name]:
+        talk = start_talk(script["chat_type"], script["language"])
+        turns += [talk.say(message) for message in script["messages"]]
+    messages = [message for script in TALKS[name] for message in script["messages"]]
+    right = [
+        bool(re.search(answer, reply, re.IGNORECASE))
+        for message, (reply, _) in zip(messages, turns, strict=True)
+        for question, answer in TALKS["facts"].items()
+        if question in message
+    ]
+    answered = sum(bool(reply) for reply, _ in turns)
+    spoiled = sum(bool(junk) for _, junk in turns)
+    kinds = Counter(kind for _, junk in turns for kind in junk)
+    figures.append(
+        f"{name}: {answered} of {len(turns)} turns answered, {spoiled} replies with junk"
+        + "".join(f", {kind} in {count}" for kind, count in kinds.items())
+        + f"; {sum(right)} of {len(right)} questions of fact answered rightly"
+    )
+    assert len(turns) >= 30
+    assert answered >= 0.9 * len(turns)
+    assert spoiled == 0
+
+
+@pytest.fixture(scope="module")
+def figures():
+    """Lines to print after the conversations, where they are easy to find."""
+    lines = []
+    yield lines
+    print("", *lines, sep="\n")
+
+
+@pytest.mark.parametrize(
+    ("reply", "kinds"),
+    [
+        ("I am calm. Note that it is 12:30: time for lunch.", set()),
+        ('{"name": "send_text", "arguments": {}}', {"call syntax"}),
+        ("hi [waiting]", {"marker"}),
+        ("hi<|end_of_text|>", {"marker"}),
+        ("I hardly know Ada: be polite, and so on.", {"recited note"}),
+        ("好的，这些体现在语气里就好。", {"recited note"}),
+        ("[note] Hello.", {"recited note"}),
+        ("Is it what you say it is? Yes.", set()),
+        ("Neo: hi", {"imitated line"}),
+        ("hi\n[12:04] Ann (#77): hello", {"imitated line"}),
+    ],
+)
+def test_the_judge_knows_junk(reply, kinds):
+    notes = 'You hardly know "Ada": be polite.\n这些体现在语气里就好，不必说出来。'
+    assert junk_in(reply, [f"{notes}\n[08:00] Ada (#m1): is it what you say it is?"]) == kinds
