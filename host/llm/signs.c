@@ -168,9 +168,12 @@ static const sign signs[] = {
     {ANY, {"tool call id", "length of 9"}, .quirks = QUIRK_PLAIN_IDS},
     {ANY, {"roles must alternate"}, .quirks = QUIRK_ALTERNATING},
 
-    /* These are about the key or the address, whatever else they mention. */
+    /* These are about the key, the address or the model's name, whatever else they mention. */
     {401, .kind = FAULT_OTHER},
     {404, .kind = FAULT_OTHER},
+    {ANY, {"no such model"}, .kind = FAULT_OTHER},
+    {ANY, {"model_not_found"}, .kind = FAULT_OTHER},
+    {ANY, {"model not exist"}, .kind = FAULT_OTHER},
 
     {ANY_4XX, {"image"}, PICTURE},
     {ANY_4XX, {"picture"}, PICTURE},
