@@ -24,6 +24,7 @@ def review(call):
         case "read-only": call.persona = "a"
         case "unsendable": call.state = {1, 2}
         case "half": call.text = "a\\ud83e"
+        case "huge": call.state = {"\\ud83d": [51090942171709440000, -(10**19)]}
         case "same": call.text = call.text
         case "look": len(call.parts)
         case "return": return "a"
@@ -60,6 +61,7 @@ const cases = {
   "read-only": (call) => (call.persona = "a"),
   unsendable: (call) => (call.state = new Set([1, 2])),
   half: (call) => (call.text = "a🦊".slice(0, 2)),
+  huge: (call) => (call.state = JSON.parse('{"\\ud83d": [51090942171709440000, -1e19]}')),
   same: (call) => (call.text = "same"),
   look: (call) => call.parts.length,
 };
@@ -83,12 +85,15 @@ def review(text):
     return {"event": "review_reply", "params": params, "subscription": 0}
 
 
-@pytest.mark.parametrize(
-    ("suffix", "source", "mended"),
-    [(".py", PYTHON, "a?"), (".js", NODE, "a\ufffd")],
-    ids=["py", "js"],
-)
-def test_a_mistake_fails_its_own_call_and_is_named(tmp_path, suffix, source, mended):
+@pytest.mark.parametrize(("suffix", "source"), [(".py", PYTHON), (".js", NODE)], ids=["py", "js"])
+def test_half_a_character_and_a_huge_number_are_sent(tmp_path, suffix, source):
+    with running(tmp_path, suffix, source) as stage:
+        state = stage.exchange(review("huge"))["state"]
+    assert state == {"\ufffd": [51090942171709440000.0, -1e19]}
+
+
+@pytest.mark.parametrize(("suffix", "source"), [(".py", PYTHON), (".js", NODE)], ids=["py", "js"])
+def test_a_mistake_fails_its_own_call_and_is_named(tmp_path, suffix, source):
     mistakes = {
         "raise": "gone",
         "misspell": "txet",
@@ -102,7 +107,7 @@ def test_a_mistake_fails_its_own_call_and_is_named(tmp_path, suffix, source, men
         )
     for reply, cause in zip(failed, mistakes.values(), strict=True):
         assert cause in reply["error"]
-    assert half["set"] == {"text": mended}
+    assert half["set"] == {"text": "a\ufffd"}
     assert same == {"decision": "success", "set": {"text": "same"}}
     assert look == {"decision": "pass"}
 

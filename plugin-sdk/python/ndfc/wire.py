@@ -16,6 +16,7 @@ MAX_DEPTH = 32
 ID_SIZE = 4
 HEADER = struct.Struct(">BQ")
 LONGEST_PATH = 107
+LARGEST = 10**308
 
 
 class Role(IntEnum):
@@ -24,28 +25,37 @@ class Role(IntEnum):
     SUB = 0x21
 
 
-def _check(value: object, depth: int = 0) -> None:
+def _checked(value: object, depth: int = 0) -> object:
+    """A copy that holds only what the protocol can say."""
     if isinstance(value, msgpack.ExtType | msgpack.Timestamp):
         raise ValueError("msgpack's extension types are not part of the protocol")
+    if isinstance(value, str):
+        return _well_formed(value)
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
-        raise ValueError(f"{value} does not fit in 64 signed bits")
+        return float(max(-LARGEST, min(value, LARGEST)))
     if not isinstance(value, dict | list | tuple):
-        return
+        return value
     if depth >= MAX_DEPTH:
         raise ValueError(f"the value is nested over {MAX_DEPTH} deep")
-    if isinstance(value, dict):
-        for key in value:
-            if not isinstance(key, str):
-                raise ValueError(f"the map key {key!r} is not text")
-    for item in value.values() if isinstance(value, dict) else value:
-        _check(item, depth + 1)
+    if not isinstance(value, dict):
+        return [_checked(item, depth + 1) for item in value]
+    for key in value:
+        if not isinstance(key, str):
+            raise ValueError(f"the map key {key!r} is not text")
+    return {_well_formed(key): _checked(item, depth + 1) for key, item in value.items()}
+
+
+def _well_formed(text: str) -> str:
+    """Half of a surrogate pair, as json.loads may leave it, is not UTF-8."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def encode(value: object) -> bytes:
     """Raises ValueError for what the host would refuse."""
-    _check(value)
     try:
-        data: bytes = msgpack.packb(value, unicode_errors="replace")
+        data: bytes = msgpack.packb(_checked(value))
     except TypeError as error:
         raise ValueError(str(error)) from None
     if len(data) > MAX_FRAME:
@@ -55,9 +65,7 @@ def encode(value: object) -> bytes:
 
 def decode(data: bytes) -> Any:
     """Raises ValueError for anything but exactly one value of the protocol."""
-    value = msgpack.unpackb(data)
-    _check(value)
-    return value
+    return _checked(msgpack.unpackb(data))
 
 
 def greeting(role: int) -> bytes:
