@@ -51,8 +51,9 @@ static bool holds_conversations(const model_check *check)
 /* A failure that says nothing about what the model can do. */
 static bool is_passing(const probe_answer *answer)
 {
-    return answer->outcome == MODEL_FAILED && (!answer->status || answer->status == 402 ||
-                                               answer->status == 429 || answer->status > 501);
+    const fault *fault = &answer->fault;
+    return answer->outcome == MODEL_FAILED &&
+           (!fault->status || fault->status > 501 || fault->kind != FAULT_OTHER);
 }
 
 static bool report_passing(model_check *check, const char *name, finding_result result,
@@ -60,7 +61,7 @@ static bool report_passing(model_check *check, const char *name, finding_result 
 {
     if (is_passing(answer))
         model_check_find(check, name, result, "Run the check again.",
-                         "This could not be checked: %s", answer->error);
+                         "This could not be checked: %s", answer->fault.reason.text);
     return is_passing(answer);
 }
 
@@ -82,7 +83,7 @@ static void return_results(model_check *check, ndfc_value *messages, const ndfc_
         return;
     if (answer->outcome != MODEL_ANSWERED)
         model_check_find(check, "tools", bad, "Try another api, or else set tools = false.",
-                         "It calls a tool, but refuses the result: %s", answer->error);
+                         "It calls a tool, but refuses the result: %s", answer->fault.reason.text);
     else if (strcasestr(answer->text, locker_word))
         model_check_find(check, "tools", FINDING_OK, NULL, "It calls a tool and reads the result.");
     else
@@ -101,7 +102,8 @@ void model_check_tools(model_check *check)
     ndfc_value *messages = NDFC_LIST(model_check_message_take(
         "user", ndfc_text("Call get_locker_word for locker 7, and then tell me the word.")));
     const probe_answer *answer = probe_ask(check->probe, messages, tools);
-    for (int i = 1; i < TOOL_TRIES && !*answer->error && !ndfc_count(answer->calls); i++)
+    for (int i = 1; i < TOOL_TRIES && !*answer->fault.reason.text && !ndfc_count(answer->calls);
+         i++)
         answer = probe_ask(check->probe, messages, tools);
 
     if (ndfc_count(answer->calls))
@@ -110,9 +112,10 @@ void model_check_tools(model_check *check)
         model_check_find(check, "tools", bad,
                          "Set tools = false, and its plain text is the reply. A local server may "
                          "instead need a flag for tools, such as --jinja.",
-                         *answer->error ? "It refuses tools: %s"
-                                        : "It did not call a tool when it was told to.%s",
-                         answer->error);
+                         *answer->fault.reason.text
+                             ? "It refuses tools: %s"
+                             : "It did not call a tool when it was told to.%s",
+                         answer->fault.reason.text);
     ndfc_free(messages);
     ndfc_free(tools);
 }
@@ -141,7 +144,8 @@ void model_check_pictures(model_check *check)
         return;
     if (answer->outcome != MODEL_ANSWERED)
         model_check_find(check, "pictures", bad, advice, "It refuses pictures%s: %s",
-                         advice ? "" : ", and this config sends it none", answer->error);
+                         advice ? "" : ", and this config sends it none",
+                         answer->fault.reason.text);
     else if (strcasestr(answer->text, "yellow"))
         model_check_find(check, "pictures", FINDING_OK, NULL, "It names a picture's colour.");
     else
@@ -183,10 +187,10 @@ void model_check_caching(model_check *check)
     if (answer->outcome == MODEL_OVERFLOW)
         model_check_find(check, "caching", FINDING_NOTE,
                          "Give the server a larger context, or lower max_tokens in [context].",
-                         "The check's prompt is too long for it: %s", answer->error);
+                         "The check's prompt is too long for it: %s", answer->fault.reason.text);
     else if (answer->outcome == MODEL_FAILED)
         model_check_find(check, "caching", FINDING_NOTE, NULL, "This could not be checked: %s",
-                         answer->error);
+                         answer->fault.reason.text);
     else if (cached > 0)
         model_check_find(check, "caching", FINDING_OK,
                          lacks_price ? "If those cost less, set price_cached." : NULL,

@@ -20,11 +20,6 @@ static const probe_answer *greet(const model_check *check, const model_config *s
     return answer;
 }
 
-static bool refuses_key(int status)
-{
-    return status == 401 || status == 403;
-}
-
 /* Other settings */
 
 static size_t size_without(const char *url, size_t size, const char *ending)
@@ -73,7 +68,7 @@ static char *describe_change(const model_check *check, const char *api, bool has
 }
 
 typedef struct search {
-    int first_status;
+    fault first;     /* with the settings as they are */
     char *answering; /* the change with which it answers */
     char *locked;    /* the change of URL with which it gets as far as refusing the key */
 } search;
@@ -81,7 +76,7 @@ typedef struct search {
 static void try_api(model_check *check, const char *api, search *search)
 {
     /* A refused key may be in the wrong API's header, but the address was good enough. */
-    size_t count = refuses_key(search->first_status) ? 1 : ndfc_count(check->urls);
+    size_t count = search->first.blames_key ? 1 : ndfc_count(check->urls);
     bool is_own_api = strcasecmp(api, check->task->api) == 0;
     for (size_t i = is_own_api ? 1 : 0; i < count && !search->answering; i++) {
         model_config settings = *check->task;
@@ -90,14 +85,14 @@ static void try_api(model_check *check, const char *api, search *search)
         const probe_answer *answer = greet(check, &settings);
         if (answer->outcome == MODEL_ANSWERED)
             search->answering = describe_change(check, api, i > 0);
-        else if (refuses_key(answer->status) && is_own_api && !search->locked)
+        else if (answer->fault.blames_key && is_own_api && !search->locked)
             search->locked = describe_change(check, api, i > 0);
     }
 }
 
-static search try_other_settings(model_check *check, int first_status)
+static search try_other_settings(model_check *check, fault first)
 {
-    search search = {first_status};
+    search search = {first};
     check->urls = likely_urls(check->task->base_url);
     try_api(check, check->task->api, &search);
     for (size_t i = 0; i < NDFC_COUNT(apis); i++)
@@ -111,11 +106,13 @@ static search try_other_settings(model_check *check, int first_status)
 /* The advice for a failure that no other address or API can mend, or else NULL. */
 static const char *certain_advice(const probe_answer *answer)
 {
+    if (answer->usage && answer->fault.status)
+        return "It was reached, but broke off its answer. Try again later.";
     if (answer->usage)
         return "It was reached, but wrote nothing. Raise max_tokens: reasoning counts towards it.";
-    if (!answer->status)
+    if (!answer->fault.status)
         return "Check base_url, and that the server runs. A slow one needs more timeout_seconds.";
-    if (answer->status == 402 || answer->status == 429)
+    if (answer->fault.kind == FAULT_QUOTA || answer->fault.kind == FAULT_RATE_LIMIT)
         return "The account is out of credit or over a limit. Top it up, or try again later.";
     return NULL;
 }
@@ -141,7 +138,7 @@ static void report_search(model_check *check, const search *search, const char *
     else if (search->locked)
         advice =
             ndfc_format("%s, and check api_key_env: there it refuses the key.", search->locked);
-    else if (search->first_status >= 500)
+    else if (search->first.status >= 500)
         advice = ndfc_strdup("The fault is the server's. See its log, or try again later.");
     else
         advice = ndfc_format("Check model (now \"%s\"), base_url and extra_body. No other api "
@@ -155,19 +152,18 @@ static bool explain_failure(model_check *check, const probe_answer *answer)
 {
     if (certain_advice(answer)) {
         model_check_find(check, "endpoint", FINDING_FAILED, certain_advice(answer),
-                         "It does not answer: %s", answer->error);
+                         "It does not answer: %s", answer->fault.reason.text);
         return false;
     }
-    char *error = ndfc_strdup(answer->error);
-    search search = try_other_settings(check, answer->status);
+    search search = try_other_settings(check, answer->fault);
+    const char *error = search.first.reason.text;
     bool answers = search.answering != NULL;
-    if (!answers && refuses_key(search.first_status))
+    if (!answers && search.first.blames_key)
         report_refused_key(check, error);
     else
         report_search(check, &search, error);
     free(search.answering);
     free(search.locked);
-    free(error);
     return answers;
 }
 
@@ -193,7 +189,7 @@ bool model_check_endpoint(model_check *check)
         return false;
     }
     const probe_answer *answer = greet(check, check->task);
-    if (answer->status >= 500) /* If it has passed, another api would get the credit. */
+    if (answer->fault.status >= 500) /* If it has passed, another api would get the credit. */
         answer = greet(check, check->task);
     if (answer->outcome == MODEL_ANSWERED)
         report_answer(check, answer);

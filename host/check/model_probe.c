@@ -1,7 +1,6 @@
 #include "check/model_probe.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include <ndfc/text.h>
 #include <uv.h>
@@ -27,7 +26,6 @@ struct model_probe {
 
 static void clear_answer(probe_answer *answer)
 {
-    free(answer->error);
     free(answer->text);
     ndfc_free(answer->calls);
     ndfc_free(answer->message);
@@ -70,28 +68,17 @@ void probe_aim(model_probe *probe, const model_config *settings)
     probe->client = model_client_new(&probe->loop, probe->clock, &probe->config);
 }
 
-/* The client's errors read "[model.TASK] HTTP 404: ...", or have no status. */
-static void read_error(probe_answer *read, const char *error)
-{
-    static const char http[] = "HTTP ";
-    const char *label_end = strstr(error, "] ");
-    const char *cause = label_end ? label_end + strlen("] ") : error;
-    read->error = ndfc_strdup(cause);
-    if (strncmp(cause, http, strlen(http)) == 0)
-        read->status = (int)strtol(cause + strlen(http), NULL, 10);
-}
-
 static void answered(void *context, const model_answer *answer)
 {
     model_probe *probe = context;
     probe->answer = (probe_answer){
         .outcome = answer->outcome,
+        .fault = *answer->fault,
         .text = ndfc_strdup(answer->text),
         .calls = ndfc_share(answer->calls),
         .message = model_assistant_message(answer->text, answer->calls, answer->vendor),
         .usage = ndfc_share(answer->usage),
     };
-    read_error(&probe->answer, answer->error);
     ndfc_value *bill = bill_of(&probe->config, probe->noted, answer);
     for (size_t i = 0; i < ndfc_count(bill); i++)
         ndfc_push(probe->bill, ndfc_at(bill, i));

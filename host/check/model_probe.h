@@ -4,14 +4,13 @@
 #define HOST_CHECK_MODEL_PROBE_H
 
 #include "config/config.h"
-#include "llm/model.h"
+#include "llm/fault.h"
 
 typedef struct model_probe model_probe;
 
 typedef struct probe_answer {
     model_outcome outcome;
-    char *error;
-    int status; /* the HTTP status of an error; 0 where there is none */
+    fault fault;
     char *text;
     ndfc_value *calls;
     ndfc_value *message; /* stands for this answer in a later request */

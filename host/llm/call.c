@@ -149,6 +149,7 @@ static void end(model_call *call, model_outcome outcome, const response *read)
         .written = read->written,
         .cut = read->cut,
         .refusal = outcome == MODEL_ANSWERED ? MODEL_REFUSAL_NONE : call->refusal,
+        .fault = &read->fault,
         .spent = spent,
     };
     model_answered *answered = call->answered;

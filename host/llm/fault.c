@@ -14,6 +14,17 @@ enum {
     MAX_SEARCHED = 8192,
 };
 
+bool fault_is_in(const ndfc_value *map)
+{
+    const ndfc_value *error = ndfc_get(map, "error");
+    for (size_t i = 0; i < ndfc_count(error); i++) {
+        const ndfc_value *field = ndfc_at(error, i);
+        if (ndfc_size(field) || ndfc_count(field) || ndfc_as_int(field))
+            return true;
+    }
+    return ndfc_size(error) || ndfc_get_int(ndfc_get(map, "base_resp"), "status_code");
+}
+
 /* An error is an object or a text: alone, under a key, in a choice, or first in a list. */
 static const ndfc_value *find_error(const ndfc_value *body)
 {
@@ -62,9 +73,10 @@ static char *words_of(const ndfc_value *error, const char *said)
     return ndfc_buffer_finish(&words);
 }
 
-static const char *hint(long status)
+static const char *hint(const fault *fault)
 {
-    if (status == 401 || status == 403)
+    int status = fault->status;
+    if (fault->blames_key)
         return " (check the key in the variable that api_key_env names)";
     if (status == 404 || status == 405)
         return " (check the model's name, api, and base_url: most end in /v1)";
@@ -102,6 +114,7 @@ fault fault_read(long status, const ndfc_value *body)
     /* A gateway's web page says nothing of the request, but may hold any word. */
     bool is_page = strcasestr(words, "<html") && ndfc_size(body);
     fault found = signs_of_error(status, is_page ? "" : words);
+    found.status = (int)status;
     bool is_explained =
         found.refusal > MODEL_REFUSAL_UNCLEAR || (status == 200 && ndfc_get(body, "error"));
 
@@ -110,7 +123,7 @@ fault fault_read(long status, const ndfc_value *body)
               !*said        ? "no reason given"
               : said[shown] ? "..."
                             : "",
-              is_explained ? "" : hint(status));
+              is_explained ? "" : hint(&found));
     free(words);
     free(said);
     ndfc_free(safe);

@@ -15,9 +15,14 @@ typedef enum fault_kind {
 typedef struct fault {
     fault_kind kind;
     model_refusal refusal;
+    int status; /* of the HTTP response; 0 if there was none, or it held an answer */
+    bool blames_key;
     unsigned quirks;   /* the quirks that the error suggests, to be tried one at a time */
     ndfc_error reason; /* one line, with secrets blanked */
 } fault;
+
+/* Whether this part of a 200 response holds an error. Some relays always send a blank one. */
+bool fault_is_in(const ndfc_value *map);
 
 /* `body` is the response's JSON, or else its text. */
 fault fault_read(long status, const ndfc_value *body);

@@ -60,6 +60,7 @@ typedef struct model_answer {
     const char *written;      /* the text before markup was taken out; NULL if it had none */
     model_cut cut;
     model_refusal refusal;
+    const struct fault *fault; /* of the last task that was asked (see fault.h); or NULL */
 
     /* [{task, usage}], for each task that was sent the request, whether or not it answered. `usage`
      * is nil where the endpoint gave none. The list may be NULL. */

@@ -18,10 +18,12 @@ typedef struct sign {
     fault_kind kind;
     model_refusal refusal;
     unsigned quirks;
+    bool blames_key;
 } sign;
 
 #define CONTENT .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_CONTENT
 #define PICTURE .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_PICTURE
+#define KEY .kind = FAULT_OTHER, .blames_key = true
 #define BAD_TOOL UNCLEAR, .quirks = QUIRKS_OF_TOOLS
 #define UNCLEAR .kind = FAULT_OTHER, .refusal = MODEL_REFUSAL_UNCLEAR
 
@@ -33,6 +35,11 @@ static const sign signs[] = {
     {ANY, {"insufficient balance"}, .kind = FAULT_QUOTA},
     {ANY, {"credit balance is too low"}, .kind = FAULT_QUOTA},
     {ANY, {"code=arrearage;"}, .kind = FAULT_QUOTA}, /* Qwen, with status 400 */
+    {ANY, {"account_overdue"}, .kind = FAULT_QUOTA}, /* Baidu, with status 403 */
+
+    /* The model wrote a bad call. Neither the prompt nor the tool that is named is at fault. */
+    {ANY, {"tool_use_failed"}, .kind = FAULT_OTHER}, /* Groq */
+    {ANY, {"tool call validation failed"}, .kind = FAULT_OTHER},
 
     /* Filters that name the picture */
     {ANY, {"input image", "may contain"}, PICTURE}, /* Azure, Doubao, Qwen */
@@ -63,6 +70,7 @@ static const sign signs[] = {
     {ANY, {"sensitive content"}, CONTENT},         /* Doubao, Zhipu */
     {ANY, {"sensitive information"}, CONTENT},     /* Doubao */
     {ANY, {"_unsafe;"}, CONTENT},                  /* Baidu */
+    {ANY, {"不安全内容"}, CONTENT},                /* relays */
     {ANY, {"unsafe_request"}, CONTENT},            /* Baidu */
     {ANY, {"censorship_blocked"}, CONTENT},        /* StepFun */
     {451, CONTENT},                                /* StepFun */
@@ -85,6 +93,9 @@ static const sign signs[] = {
     {ANY, {"exceeded model token limit"}, .kind = FAULT_OVERFLOW},
     {ANY, {"maximum prompt length"}, .kind = FAULT_OVERFLOW},
     {ANY, {"prompt is too long"}, .kind = FAULT_OVERFLOW},
+    {ANY, {"prompt exceeds max length"}, .kind = FAULT_OVERFLOW},
+    {ANY, {"tokens_too_long"}, .kind = FAULT_OVERFLOW}, /* Baidu */
+    {ANY, {"characters_too_long"}, .kind = FAULT_OVERFLOW},
     {ANY, {"input token count", "exceeds"}, .kind = FAULT_OVERFLOW},
     {ANY, {"range of input length"}, .kind = FAULT_OVERFLOW},
 
@@ -169,7 +180,9 @@ static const sign signs[] = {
     {ANY, {"roles must alternate"}, .quirks = QUIRK_ALTERNATING},
 
     /* These are about the key, the address or the model's name, whatever else they mention. */
-    {401, .kind = FAULT_OTHER},
+    {401, KEY},
+    {400, {"valid API key"}, KEY}, /* Gemini */
+    {400, {"incorrect API key"}, KEY},
     {404, .kind = FAULT_OTHER},
     {ANY, {"no such model"}, .kind = FAULT_OTHER},
     {ANY, {"model_not_found"}, .kind = FAULT_OTHER},
@@ -180,6 +193,7 @@ static const sign signs[] = {
     {ANY_4XX, {"图片"}, PICTURE},
     {ANY_4XX, {"图像"}, PICTURE},
     {413, .kind = FAULT_OVERFLOW, .refusal = MODEL_REFUSAL_UNCLEAR},
+    {403, KEY},
     {400, UNCLEAR},
     {415, UNCLEAR},
     {422, UNCLEAR},
@@ -223,6 +237,7 @@ fault signs_of_error(long status, const char *words)
             continue;
         found.kind = sign->kind;
         found.refusal = sign->refusal;
+        found.blames_key = sign->blames_key;
         found.quirks = found.quirks ? found.quirks : sign->quirks;
     }
     return found;

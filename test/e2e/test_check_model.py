@@ -148,6 +148,11 @@ def test_the_api_that_the_server_speaks_is_found(findings, spoken, given):
     assert has(found["caching"], "note" if spoken == "chat" else "ok")
 
 
+def test_a_key_that_is_refused_with_status_400(findings, server):
+    server.respond = lambda body: error(400, "Please pass a valid API key")
+    assert has(findings()["key"], "failed", "refuses the key")
+
+
 def test_a_url_that_no_ending_mends(findings, server):
     found = findings(url=f"{server.url}/elsewhere?key={KEY}")
     assert has(found["endpoint"], "failed", "No other api helps")
@@ -168,6 +173,7 @@ def test_a_wrong_url_and_a_wrong_key_together(findings, server):
     [
         (error(404, "The model `m` does not exist", "model_not_found"), 'Check model (now "m")'),
         (error(429, "You exceeded your current quota", "insufficient_quota"), "out of credit"),
+        (error(400, "Your credit balance is too low"), "out of credit"),
         (error(503, "overloaded"), "The fault is the server's"),
         (raw(b"<html>Welcome</html>"), "base_url"),
         (text(""), "max_tokens"),

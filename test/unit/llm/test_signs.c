@@ -49,6 +49,7 @@ Test(signs, each_providers_filter_is_a_refusal_of_content)
         {400, CODE("InputTextSensitiveContentDetected")},
         {401, CODE("system_unsafe")},
         {451, "{}"},
+        {403, SAYS("请求包含不安全内容")},
         {403, "{'code':'permission-denied','error':'Content violates usage guidelines.'}"},
         {403, SAYS("m requires moderation. Your input was flagged for x")},
         {400, "{'error':{'metadata':{'raw':'{`type`:`censorship_blocked`}'}}}"},
@@ -111,10 +112,22 @@ Test(signs, other_faults_blame_no_content)
         {502, "<!doctype html><html itemtype=schema.org><div class=toolbar> image/gif"},
         {404, SAYS("no model image-1")},
         {500, SAYS("oops")},
+        {400, SAYS("Please pass a valid API key")},
+        {400, CODE("tool_use_failed")},
+        {400, SAYS("tool call validation failed: parameters for tool `f` did not match schema")},
         {200, ENDS("length")},
         {200, "{'choices':[{'message':{'content':'ha'},'finish_reason':'network_error'}]}"},
     };
     expect_all(samples, NDFC_COUNT(samples), MODEL_REFUSAL_NONE, 0);
+}
+
+Test(signs, a_long_prompt_and_an_empty_account_are_not_taken_for_bad_content_or_a_bad_key)
+{
+    cr_expect_eq(fault_of((sample){400, CODE("tokens_too_long")}).kind, FAULT_OVERFLOW);
+    cr_expect_eq(fault_of((sample){400, CODE("characters_too_long")}).kind, FAULT_OVERFLOW);
+    cr_expect_eq(fault_of((sample){400, SAYS("Prompt exceeds max length")}).kind, FAULT_OVERFLOW);
+    fault overdue = fault_of((sample){403, CODE("account_overdue")});
+    cr_expect(overdue.kind == FAULT_QUOTA && !overdue.blames_key);
 }
 
 Test(signs, a_status_code_of_zero_is_no_error)
