@@ -109,21 +109,30 @@ response response_of_message(const ndfc_value *message, const char *origin, uint
     return read;
 }
 
+static int64_t first_nonzero(int64_t first, int64_t second)
+{
+    return first ? first : second;
+}
+
+/* Some relays keep the names of the API behind them. */
 static ndfc_value *read_usage(const ndfc_value *given)
 {
     if (ndfc_type_of(given) != NDFC_TYPE_MAP)
         return NULL;
     const ndfc_value *details = ndfc_get(given, "prompt_tokens_details");
-    int64_t prompt = message_tokens(given, "prompt_tokens");
-    int64_t completion = message_tokens(given, "completion_tokens");
-    int64_t total = message_tokens(given, "total_tokens");
-    int64_t cached = message_tokens(details, "cached_tokens");
+    int64_t prompt = first_nonzero(message_tokens(given, "prompt_tokens"),
+                                   message_tokens(given, "input_tokens"));
+    int64_t completion = first_nonzero(message_tokens(given, "completion_tokens"),
+                                       message_tokens(given, "output_tokens"));
+    int64_t total = first_nonzero(message_tokens(given, "total_tokens"), prompt + completion);
+    int64_t cached = first_nonzero(message_tokens(given, "prompt_cache_hit_tokens"),
+                                   message_tokens(given, "cached_tokens"));
     int64_t written = message_tokens(details, "cache_write_tokens");
     ndfc_value *usage =
         NDFC_MAP({"prompt_tokens", ndfc_int(prompt)}, {"completion_tokens", ndfc_int(completion)},
-                 {"total_tokens", ndfc_int(total ? total : prompt + completion)},
+                 {"total_tokens", ndfc_int(total)},
                  {"cached_tokens",
-                  ndfc_int(cached ? cached : message_tokens(given, "prompt_cache_hit_tokens"))});
+                  ndfc_int(first_nonzero(message_tokens(details, "cached_tokens"), cached))});
     if (written)
         ndfc_set_take(usage, "cache_write_tokens", ndfc_int(written));
     return usage;
@@ -174,7 +183,7 @@ static response read_body(long status, const ndfc_value *given, const char *orig
     const ndfc_value *choice = ndfc_at(ndfc_get(body, "choices"), 0);
     const ndfc_value *message = ndfc_get(choice, "message");
     ending ending = signs_of_ending(body, choice);
-    bool has_error = status / 100 != 2 || ndfc_count(ndfc_get(choice, "error")) ||
+    bool has_error = status / 100 != 2 || fault_is_in(choice) ||
                      ndfc_get_int(ndfc_get(body, "base_resp"), "status_code");
     bool has_answer = ndfc_type_of(message) == NDFC_TYPE_MAP || ending == ENDING_FILTER;
     response read = has_answer && !has_error ? read_message(message, ending, origin, seed)

@@ -7,6 +7,7 @@
 #include <ndfc/text.h>
 
 #include "llm/apis/api.h"
+#include "llm/fault.h"
 
 #define DONE "[DONE]"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -15,6 +16,7 @@ typedef struct reader {
     ndfc_value *events;
     ndfc_buffer data; /* of the event being read */
     bool is_stream;
+    bool is_bare;     /* the event being read came with no "data:" */
     bool names_error; /* the event being read is called "error" */
     ndfc_value *error;
 } reader;
@@ -36,11 +38,8 @@ static ndfc_value *error_saying(const char *message)
 
 static bool is_error(const ndfc_value *event)
 {
-    const ndfc_value *error = ndfc_get(event, "error");
-    return ndfc_count(error) || ndfc_size(error) || ndfc_is(event, "type", "error") ||
-           ndfc_is(event, "object", "error") ||
-           ndfc_count(ndfc_get(ndfc_at(ndfc_get(event, "choices"), 0), "error")) ||
-           ndfc_get_int(ndfc_get(event, "base_resp"), "status_code");
+    return fault_is_in(event) || ndfc_is(event, "type", "error") ||
+           ndfc_is(event, "object", "error") || fault_is_in(ndfc_at(ndfc_get(event, "choices"), 0));
 }
 
 /* Data with nothing of JSON in it only keeps the connection alive. */
@@ -49,38 +48,62 @@ static void end_event(reader *reader)
     char *data = ndfc_buffer_finish(&reader->data);
     ndfc_value *event = starts_with(data, DONE) ? ndfc_text(DONE) : ndfc_json(data);
     if (*data && (reader->names_error || is_error(event)))
-        reader->error = event ? NDFC_MAP({"error", ndfc_share(event)}) : error_saying(data);
+        ndfc_replace_take(&reader->error,
+                          event ? NDFC_MAP({"error", ndfc_share(event)}) : error_saying(data));
     else if (event)
         ndfc_push(reader->events, event);
-    else if (strpbrk(data, "{}\""))
+    else if (strpbrk(data, "{}\"") && reader->is_stream && !reader->error)
         reader->error = error_saying("the event stream holds an event that is not JSON");
-    reader->names_error = false;
+    reader->names_error = reader->is_bare = false;
     ndfc_free(event);
     free(data);
 }
 
-static void add_data(reader *reader, const char *data, size_t size)
+/* Some relays leave out the blank line between events. No JSON goes on like this. */
+static void end_if_whole(reader *reader, const char *next)
 {
-    /* Some relays leave out the blank line between events. No JSON goes on like this. */
     const ndfc_buffer *earlier = &reader->data;
-    if (earlier->size && earlier->data[earlier->size - 1] == '}' && size && strchr("{[", *data))
+    if (earlier->size && earlier->data[earlier->size - 1] == '}' && (*next == '{' || *next == '['))
         end_event(reader);
+}
+
+static void add_data(reader *reader, const char *data, const char *end)
+{
+    while (end > data && end[-1] == ' ')
+        end--;
     if (reader->data.size)
         ndfc_buffer_add_text(&reader->data, "\n");
-    ndfc_buffer_add(&reader->data, data, size);
-    reader->is_stream = true;
+    ndfc_buffer_add(&reader->data, data, (size_t)(end - data));
+}
+
+/* Relays put plain JSON among events: an error after the stream has begun, or the whole answer,
+ * with comments before it or [DONE] on its last line. */
+static void add_bare(reader *reader, const char *line, const char *end)
+{
+    const char *done = memrchr(line, '}', (size_t)(end - line));
+    end_if_whole(reader, line);
+    add_data(reader, line, done && starts_with(done + 1, "data:") ? done + 1 : end);
+    reader->is_bare = true;
 }
 
 static void read_line(reader *reader, const char *line, const char *end)
 {
     const char *colon = memchr(line, ':', (size_t)(end - line));
-    const char *value = colon ? colon + (colon[1] == ' ' ? 2 : 1) : end;
-    if (line == end)
+    const char *value = colon ? colon + 1 + strspn(colon + 1, " ") : end;
+    bool is_error = starts_with(line, "error:"); /* as older llama-servers write */
+    if (line == end) {
         end_event(reader);
-    else if (starts_with(line, "data:"))
-        add_data(reader, value, (size_t)(end - value));
-    else if (starts_with(line, "event:"))
+    } else if (starts_with(line, "data:") || is_error) {
+        end_if_whole(reader, value);
+        add_data(reader, value, end);
+        reader->names_error = reader->names_error || is_error;
+        reader->is_stream = true;
+    } else if (starts_with(line, "event:")) {
+        end_if_whole(reader, "{");
         reader->names_error = starts_with(value, "error");
+    } else if (*line == '{' || (reader->is_bare && *line != ':')) {
+        add_bare(reader, line, end);
+    }
 }
 
 ndfc_value *stream_read(const char *text)
@@ -96,9 +119,14 @@ ndfc_value *stream_read(const char *text)
     }
     if (!reader.error)
         end_event(&reader);
-    ndfc_value *body = reader.error ? reader.error : api_join(reader.events);
-    if (!body && reader.is_stream)
+    ndfc_value *body = api_join(reader.events);
+    if (reader.error) { /* What was used before it is paid for. */
+        ndfc_replace_take(&body, api_completion(body));
+        ndfc_set(reader.error, "usage", ndfc_get(body, "usage"));
+        ndfc_replace_take(&body, reader.error);
+    } else if (!body && reader.is_stream) {
         body = error_saying("the event stream holds no whole answer");
+    }
     free(reader.data.data);
     ndfc_free(reader.events);
     return body;

@@ -91,7 +91,8 @@ static ndfc_value *piece_of(const ndfc_value *event)
     return piece;
 }
 
-/* Counts are totals so far, and a later event may leave some out. */
+/* Counts are totals so far. A later event may leave some out or give them as 0, but input_tokens
+ * is truly 0 where the event says that the prompt came from the cache. */
 static void add_usage(ndfc_value *usage, const ndfc_value *later)
 {
     static const char *const keys[] = {"input_tokens", "output_tokens", "cache_read_input_tokens",
@@ -99,6 +100,8 @@ static void add_usage(ndfc_value *usage, const ndfc_value *later)
     for (size_t i = 0; i < NDFC_COUNT(keys); i++)
         if (ndfc_get_int(later, keys[i]))
             ndfc_set(usage, keys[i], ndfc_get(later, keys[i]));
+    if (ndfc_get_int(later, "cache_read_input_tokens") && ndfc_get(later, "input_tokens"))
+        ndfc_set(usage, "input_tokens", ndfc_get(later, "input_tokens"));
 }
 
 ndfc_value *anthropic_join(const ndfc_value *events)
@@ -107,7 +110,7 @@ ndfc_value *anthropic_join(const ndfc_value *events)
         return NULL;
     ndfc_value *pieces = ndfc_list();
     ndfc_value *usage = ndfc_map();
-    const char *reason = "";
+    const char *reason = ndfc_find(events, "type", "message_stop") ? "end_turn" : "";
     for (size_t i = 0; i < ndfc_count(events); i++) {
         const ndfc_value *event = ndfc_at(events, i);
         add_usage(usage, ndfc_get(ndfc_get(event, "message"), "usage"));

@@ -5,6 +5,8 @@
 
 #include <ndfc/text.h>
 
+#include "llm/stream.h"
+
 static const api apis[] = {
     {"chat", "", "/chat/completions", .join = chat_join},
     {"anthropic", "/v1", "/messages", anthropic_headers, anthropic_translate, anthropic_completion,
@@ -53,5 +55,9 @@ ndfc_value *api_join(const ndfc_value *events)
     ndfc_value *body = NULL;
     for (size_t i = 0; i < NDFC_COUNT(apis) && !body; i++)
         body = apis[i].join(events);
-    return body;
+    /* A relay may send a whole answer as its only event. */
+    const ndfc_value *first = ndfc_at(events, 0);
+    bool is_alone = ndfc_count(events) == 1 || stream_is_done(ndfc_at(events, 1));
+    bool is_whole = ndfc_get(first, "output") || ndfc_is(first, "type", "message");
+    return !body && is_alone && is_whole ? ndfc_share(first) : body;
 }

@@ -10,20 +10,34 @@ enum {
     MAX_ITEMS = 1024,
 };
 
-static bool is_name(const char *key)
+static bool is_label(const char *key)
 {
-    static const char *const keys[] = {"role", "id", "type", "name", "format"};
+    static const char *const keys[] = {"role", "id", "type", "format"};
     for (size_t i = 0; i < NDFC_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
     return false;
 }
 
+static bool ends_object(const ndfc_value *text)
+{
+    return ndfc_size(text) && ndfc_as_text(text)[ndfc_size(text) - 1] == '}';
+}
+
+/* A name may come again in every piece. Arguments may come again whole, or after an empty {}. */
 static ndfc_value *join_texts(const char *key, const ndfc_value *pieces)
 {
+    bool is_name = strcmp(key, "name") == 0;
+    bool is_json = strcmp(key, "arguments") == 0 || strcmp(key, "partial_json") == 0;
     ndfc_buffer text = {0};
-    for (size_t i = 0; i < ndfc_count(pieces) && !(text.size && is_name(key)); i++)
-        ndfc_buffer_add_text(&text, ndfc_as_text(ndfc_at(pieces, i)));
+    for (size_t i = 0; i < ndfc_count(pieces) && !(text.size && is_label(key)); i++) {
+        const char *piece = ndfc_as_text(ndfc_at(pieces, i));
+        bool may_repeat = is_name || (is_json && ends_object(ndfc_at(pieces, i)));
+        if (text.size && ((may_repeat && strcmp(text.data, piece) == 0) ||
+                          (is_json && *piece == '{' && strcmp(text.data, "{}") == 0)))
+            free(ndfc_buffer_finish(&text));
+        ndfc_buffer_add_text(&text, piece);
+    }
     return ndfc_text_take(ndfc_buffer_finish(&text));
 }
 
@@ -91,18 +105,42 @@ static bool differ(const ndfc_value *first, const ndfc_value *piece, const char 
     return *name && *ndfc_get_text(first, key) && !ndfc_is(first, key, name);
 }
 
-/* Some endpoints give every call the same index, or none. A call starts with its function's name.
- */
-static bool starts_another(const ndfc_value *first, const ndfc_value *piece)
+static const ndfc_value *of_function(const ndfc_value *piece, const char *key)
 {
-    const ndfc_value *function = ndfc_get(piece, "function");
-    if (!function)
-        return ndfc_type_of(piece) != NDFC_TYPE_MAP || differ(first, piece, "type") ||
-               differ(first, piece, "id");
-    bool is_bare = !ndfc_get(piece, "index") && !*ndfc_get_text(piece, "id");
-    return *ndfc_get_text(function, "name") &&
-           (is_bare || differ(first, piece, "id") ||
-            differ(ndfc_get(first, "function"), function, "name"));
+    return ndfc_get(ndfc_get(piece, "function"), key);
+}
+
+/* Endpoints may give every call the same index or none, and repeat, change or leave out its id. So
+ * a call starts with a name, and with the start of its arguments if it has any. */
+static bool starts_another_call(const ndfc_value *earlier, const ndfc_value *piece)
+{
+    const ndfc_value *first = ndfc_at(earlier, 0);
+    const ndfc_value *before = of_function(ndfc_last(earlier), "arguments");
+    const char *arguments = ndfc_as_text(of_function(piece, "arguments"));
+    char start = arguments[strspn(arguments, " \n")];
+    bool is_open = ndfc_size(before) && !ends_object(before);
+    if (!ndfc_size(of_function(piece, "name")) || (is_open && start && start != '{'))
+        return false;
+    bool is_renamed = differ(ndfc_get(first, "function"), ndfc_get(piece, "function"), "name");
+    if (*ndfc_get_text(piece, "id"))
+        return differ(first, piece, "id") || is_renamed;
+    if (*ndfc_get_text(first, "id")) /* Before any arguments, it is the name that goes on. */
+        return is_renamed && ndfc_size(before);
+    return is_renamed || !ndfc_get(piece, "index") || (ends_object(before) && start == '{');
+}
+
+static bool starts_another(const ndfc_value *earlier, const ndfc_value *piece)
+{
+    if (ndfc_get(piece, "function"))
+        return starts_another_call(earlier, piece);
+    return ndfc_type_of(piece) != NDFC_TYPE_MAP || differ(ndfc_at(earlier, 0), piece, "type") ||
+           differ(ndfc_at(earlier, 0), piece, "id");
+}
+
+static bool is_only_arguments(const ndfc_value *piece)
+{
+    return ndfc_size(of_function(piece, "arguments")) && !ndfc_size(of_function(piece, "name")) &&
+           !*ndfc_get_text(piece, "id");
 }
 
 ndfc_value *deltas_join_items(const ndfc_value *pieces)
@@ -111,12 +149,14 @@ ndfc_value *deltas_join_items(const ndfc_value *pieces)
     ndfc_value **latest = ndfc_alloc(MAX_ITEMS * sizeof *latest); /* of each index */
     for (size_t i = 0; i < ndfc_count(pieces) && ndfc_count(items) <= MAX_ITEMS; i++) {
         const ndfc_value *piece = ndfc_at(pieces, i);
-        ndfc_value **item = &latest[(uint64_t)ndfc_get_int(piece, "index") % MAX_ITEMS];
-        if (!*item || starts_another(ndfc_at(*item, 0), piece)) {
-            *item = ndfc_list();
-            ndfc_push_take(items, *item);
+        ndfc_value **slot = &latest[(uint64_t)ndfc_get_int(piece, "index") % MAX_ITEMS];
+        bool is_adrift = is_only_arguments(piece) && (!*slot || !ndfc_get(piece, "index"));
+        ndfc_value *item = is_adrift ? (ndfc_value *)ndfc_last(items) : *slot;
+        if (!item || starts_another(item, piece)) {
+            item = *slot = ndfc_list();
+            ndfc_push_take(items, item);
         }
-        ndfc_push(*item, piece);
+        ndfc_push(item, piece);
     }
     ndfc_value *joined = ndfc_count(items) <= MAX_ITEMS ? ndfc_list() : NULL;
     for (size_t i = 0; i < ndfc_count(items) && joined; i++) {

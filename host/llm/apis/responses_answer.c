@@ -3,6 +3,7 @@
 
 #include "llm/apis/api.h"
 #include "llm/apis/translate.h"
+#include "llm/fault.h"
 #include "llm/message.h"
 
 static ndfc_value *translate_usage(const ndfc_value *usage)
@@ -35,8 +36,11 @@ static bool can_return(const ndfc_value *reasoning)
 ndfc_value *responses_completion(const ndfc_value *body)
 {
     const ndfc_value *output = ndfc_get(body, "output");
-    if (ndfc_type_of(output) != NDFC_TYPE_LIST || ndfc_get(body, "error"))
+    if (ndfc_type_of(output) != NDFC_TYPE_LIST)
         return NULL;
+    if (fault_is_in(body))
+        return NDFC_MAP({"error", ndfc_share(ndfc_get(body, "error"))},
+                        {"usage", translate_usage(ndfc_get(body, "usage"))});
     /* Commentary is what the model says on its way to an answer. */
     bool has_final = ndfc_find(output, "phase", "final_answer") != NULL;
     const ndfc_value *said = NULL;
@@ -67,6 +71,7 @@ ndfc_value *responses_completion(const ndfc_value *body)
 static bool is_final(const ndfc_value *event)
 {
     return ndfc_is(event, "type", "response.completed") ||
+           ndfc_is(event, "type", "response.done") ||
            ndfc_is(event, "type", "response.incomplete") ||
            ndfc_is(event, "type", "response.failed");
 }

@@ -5,6 +5,7 @@
 #define CALL(fields) DELTA("'tool_calls':[{" fields "}]")
 #define STOP "data: {'choices':[{'delta':{},'finish_reason':'stop'}]}\n\n"
 #define DONE "data: [DONE]\n\n"
+#define WHOLE "{'choices':[{'message':{'content':'hi'}}]}"
 #define HI DELTA("'content':'h'") DELTA("'content':'i'")
 
 static response last;
@@ -39,6 +40,20 @@ Test(stream, every_framing_gives_the_same_text)
         "data:{'choices':[{'delta':\r\ndata:{'content':'hi'}}]}\r\n\r\ndata:[DONE]\r\n\r\n",
         "data: {'choices':[{'delta':{'content':'hi'}}]}\r\rdata: [DONE]\r\r",
         "data: {'choices':[{'delta':{'content':'hi'}}]}\ndata: [DONE]\n",
+        HI "data: {'choices':[],'usage':{'completion_tokens':2}}\n\n",
+        "data: {'error':{'message':'','code':0}}\n\n" HI STOP,
+        "data:  {'choices':[{'delta':{'content':'hi'}}]} \ndata: [DONE]\n",
+        WHOLE "data: [DONE]\n\n",
+        WHOLE "\n" DONE,
+        "\xef\xbb\xbf" WHOLE,
+        ": busy\n\n: busy\n{\n 'choices': [\n  {'message': {'content': 'hi'}}\n ]\n}\n",
+        "{'choices':[{'delta':{'content':'hi'}}]}\n{'choices':[{'finish_reason':'stop'}]}\n",
+        "data: " WHOLE "\n\n",
+        "data: {'type':'message','content':[{'type':'text','text':'hi'}]}\n\n" DONE,
+        "data: {'output':[{'type':'message','content':'hi'}],'error':{'message':''}}\n\n",
+        "data: {'type':'response.done','response':{'output':[{'type':'message','content':'hi'}]}}",
+        "data: {'type':'message_start'}\n\ndata: {'type':'content_block_start','content_block':"
+        "{'type':'text','text':'hi'}}\n\ndata: {'type':'message_stop'}\n\n",
         "data: {'choices':[],'error':null}\n\n" HI STOP,
         HI "data: {'choices':[{'index':1,'delta':{'content':'other'}}]}\n\n" STOP,
         HI "data: {'choices':[{'message':{'content':'hi'},'finish_reason':'stop'}]}\n\n",
@@ -59,6 +74,13 @@ Test(stream, a_damaged_one_is_a_fault)
         {DONE, "no whole answer"},
         {HI "data: {'choices':[{'del\n\n" STOP, "not JSON"},
         {HI "data: {'error':{'message':'it broke'}}\n\n" DONE, "it broke"},
+        {HI "{'error':{'message':'it broke'}}\n" DONE, "it broke"},
+        {HI "{\n 'error': {\n  'message': 'it broke'\n }\n}\n\n" DONE, "it broke"},
+        {HI "error: {'message':'it broke'}\n\n" DONE, "it broke"},
+        {HI "data: {'choices':[{'error':'it broke'}]}\n\n" DONE, "it broke"},
+        {"data: {'choices':[]}\nevent: error\ndata: {'message':'it broke'}\n" DONE, "it broke"},
+        {"data: {'choices':[],'usage':{'completion_tokens':2}}\n\n" HI, "broke off"},
+        {"<p>it broke</p>\n{ color: red }\n", "it broke"},
         {HI "event: error\ndata: it broke\n\n" DONE, "it broke"},
         {HI "data: {'type':'error','message':'it broke'}\n\n" DONE, "it broke"},
         {HI "data: {'choices':[{'finish_reason':'error'}]}\n\n" DONE, "broke off"},
@@ -119,6 +141,19 @@ Test(stream, calls_are_told_apart_however_they_are_numbered)
         CALL("'id':'a','function':{'name':'f','arguments':'{`x'}")
         CALL("'function':{'arguments':'`:1}'}")
         CALL("'id':'b','function':{'name':'f','arguments':'{}'}") STOP,
+
+        CALL("'index':1,'id':'a','function':{'name':'f','arguments':'{}'}")
+        CALL("'index':2,'function':{'arguments':'{`x'}")
+        CALL("'function':{'arguments':'`:1}'}")
+        CALL("'index':2,'id':'b','function':{'name':'f'}") STOP,
+
+        CALL("'index':0,'id':'a','function':{'name':'f','arguments':'{`x'}")
+        CALL("'index':0,'id':'c','function':{'name':'f','arguments':'`:1}'}")
+        CALL("'index':0,'id':'a','function':{'name':'f','arguments':'{`x`:1}'}")
+        CALL("'index':1,'id':'b','function':{'name':'f'}") STOP,
+
+        CALL("'id':'a'") CALL("'function':{'name':'f','arguments':'{`x`:1}'}")
+        CALL("'id':'b'") CALL("'function':{'name':'f'}") STOP,
     };
     for (size_t i = 0; i < NDFC_COUNT(streams); i++) {
         read_stream(streams[i]);
@@ -127,6 +162,14 @@ Test(stream, calls_are_told_apart_however_they_are_numbered)
     }
     read_stream(CALL("'function':{'name':'f'}") CALL("'function':{'name':'f'}") STOP);
     cr_expect_eq(ndfc_count(last.calls), 2);
+    read_stream(CALL("'index':0,'id':'','function':{'name':'f','arguments':'{`x`:1}'}")
+                CALL("'index':0,'id':'','function':{'name':'f','arguments':'{`x`:2}'}") STOP);
+    expect_json(ndfc_get(ndfc_at(last.calls, 1), "args"), "{'x':2}");
+    read_stream(CALL("'index':0,'id':'a','function':{'name':'send_'}")
+                CALL("'index':0,'function':{'name':'text','arguments':'{`x`:`}'}")
+                CALL("'index':0,'function':{'arguments':'{}'}")
+                CALL("'index':0,'function':{'arguments':'`}'}") STOP);
+    expect_json(last.calls, "[{'id':'a','name':'send_text','args':{'x':'}{}'}}]");
 }
 
 Test(stream, vendor_fields_are_put_together)
@@ -150,11 +193,38 @@ Test(stream, a_final_event_with_no_output_stands_for_the_items_before_it)
     cr_expect_str_eq(last.text, "hi");
 }
 
+#define START "data: {'type':'message_start','message':{'usage':{'input_tokens':9}}}\n\n"
+#define USED "data: {'choices':[{'delta':{}}],'usage':{'prompt_tokens':9}}\n\n"
+
 Test(stream, the_prompt_of_a_broken_one_is_counted_where_it_is_known)
 {
-    read_stream("data: {'type':'message_start','message':{'usage':{'input_tokens':9}}}\n\n");
-    cr_expect_eq(last.fault.kind, FAULT_OTHER);
-    cr_expect_eq(ndfc_get_int(last.usage, "prompt_tokens"), 9);
+    static const char *const streams[] = {
+        START,
+        START "event: error\ndata: {'type':'error','error':{'type':'overloaded_error'}}\n\n",
+        HI USED,
+        HI USED "data: {'error':'it broke'}\n\n",
+        "data: {'type':'response.failed','response':{'error':'no','usage':{'input_tokens':9}}}",
+    };
+    for (size_t i = 0; i < NDFC_COUNT(streams); i++) {
+        read_stream(streams[i]);
+        cr_expect_eq(last.fault.kind, FAULT_OTHER, "%s", streams[i]);
+        cr_expect_eq(ndfc_get_int(last.usage, "prompt_tokens"), 9, "%s", streams[i]);
+    }
+}
+
+Test(stream, usage_is_counted_once_wherever_it_stands)
+{
+    static const char *const streams[] = {
+        HI STOP "data: {'x_groq':{'usage':{'prompt_tokens':9,'cached_tokens':9}}}\n\n",
+        HI STOP "data: {'choices':[{'usage':{'input_tokens':9,'cached_tokens':9}}]}\n\n",
+        START "data: {'type':'message_delta','delta':{'stop_reason':'end_turn'},"
+              "'usage':{'input_tokens':0,'cache_read_input_tokens':9}}\n\n",
+    };
+    for (size_t i = 0; i < NDFC_COUNT(streams); i++) {
+        read_stream(streams[i]);
+        expect_json(last.usage,
+                    "{'prompt_tokens':9,'completion_tokens':0,'total_tokens':9,'cached_tokens':9}");
+    }
 }
 
 Test(stream, too_many_fields_or_items_are_refused)
