@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "speech/mention.h"
 #include "speech/rules.h"
 
 static size_t break_size(const char *at)
@@ -47,37 +48,33 @@ static bool is_in_technical_line(scan *scan)
     return is_technical;
 }
 
-/* docs\notes.txt, DOMAIN\nick or a\neq b */
-static bool starts_name(const scan *scan)
+/* A name that starts with n goes on with a vowel, as in docs\notes or a\neq b. So do a few words
+ * that may well start a line. */
+static bool starts_name(const char *at)
 {
-    static const char *const commands[] = {"\\neq", "\\nabla", "\\newline", "\\notin", NULL};
-    const char *at = scan->at;
-    const char *end = at + 1;
-    while (is_word_byte(*end) || *end == '-')
-        end++;
-    bool follows_capitals = at >= scan->text + 3 && isupper((unsigned char)at[-1]) &&
-                            isupper((unsigned char)at[-2]) && isupper((unsigned char)at[-3]);
-    return islower((unsigned char)at[2]) &&
-           (follows_capitals || (*end == '.' && islower((unsigned char)end[1])) ||
-            starts_with_any(at, commands) == (size_t)(end - at) || starts_with(at, "\\node_mod"));
+    static const char *const words[] = {"a ",  "an ", "and ", "also ", "or ", "if ",
+                                        "it ", "is ", "in ",  "on ",   "ok",  NULL};
+    return at[2] && strchr("aeiou", at[2]) && !strchr(",!?", at[-1]) &&
+           !starts_with_any(at + 2, words);
 }
 
 size_t take_line_break(scan *scan)
 {
     size_t size = *scan->at == '\\' ? break_size(scan->at) : 0;
     bool is_second_half = scan->at >= scan->text + 2 && strncmp(scan->at - 2, "\\r", 2) == 0;
-    if (!size || !scan->kept.size || is_second_half)
+    if (!size || !scan->kept.size || is_second_half || is_spoken_of(scan->text, scan->at, size))
         return 0;
     unsigned char before = (unsigned char)scan->kept.data[scan->kept.size - 1];
     unsigned char after = (unsigned char)scan->at[size];
-    bool ends_words = isalnum(before) || before & 0x80 || strchr(".,:;!?~)*\"`\n", before);
-    bool starts_words = isalnum(after) || after & 0x80 || strchr(" -*#\\[(\"`>", after);
+    bool ends_words = isalnum(before) || before & 0x80 || strchr(".,:;!?~%)*\"`\n", before);
+    bool starts_words = isalnum(after) || after & 0x80 || strchr(" @-*#\\[(\"`>", after);
     bool starts_sentence = isupper(after) || after & 0x80 || break_size(scan->at + size);
     bool ends_sentence = scan->kept.size > 1 && strchr(".!?\n", before) &&
                          !strchr(". ", scan->kept.data[scan->kept.size - 2]);
     bool is_clear = ends_sentence && starts_sentence;
-    bool is_likely = before == ' ' ? isupper(after) : ends_words && starts_words;
-    if (!is_clear && (!is_likely || starts_name(scan) || is_in_technical_line(scan)))
+    bool is_likely =
+        before == ' ' ? isupper(after) || break_size(scan->at + size) : ends_words && starts_words;
+    if (!is_clear && (!is_likely || starts_name(scan->at) || is_in_technical_line(scan)))
         return 0;
     ndfc_buffer_add_text(&scan->kept, "\n");
     return size;

@@ -39,8 +39,9 @@ static ndfc_value *call_of_map(const ndfc_value *map, const speech_setting *sett
     name += starts_with(name, "functions.");
     bool is_known = ndfc_find(setting->tools, "name", name) && !ndfc_has(map, "description");
     if (args_key)
-        return is_known || ndfc_has(map, "arguments") ? call_new(name, ndfc_get(map, args_key))
-                                                      : NULL;
+        return is_known || ndfc_type_of(ndfc_get(map, "arguments")) == NDFC_TYPE_MAP
+                   ? call_new(name, ndfc_get(map, args_key))
+                   : NULL;
     /* With its arguments beside it, only a name that is no ordinary word makes a call. */
     if (!is_known || !strchr(name, '_'))
         return NULL;

@@ -59,6 +59,14 @@ const char *call_reader_tool_at(const char *at, const speech_setting *setting)
     return NULL;
 }
 
+size_t call_reader_lead_size(const char *at)
+{
+    static const char *const leads[] = {
+        ": ", "：", "（", "] ", "\naction input:", "\n✿ARGS✿:", NULL};
+    bool is_argument = *at == ' ' && (at[1] == '"' || at[1 + name_size(at + 1)] == '=');
+    return is_argument ? 1 : starts_with_any(at, leads);
+}
+
 static ndfc_value *json_of(const char *at, size_t size)
 {
     ndfc_value *json = NULL;
@@ -194,18 +202,18 @@ static void read_argument(reader *reader, const char *name)
 static void read_unnamed(reader *reader, bool is_own_tag)
 {
     const char *at = reader->at;
-    const char *next = *at ? at + 1 + strspn(at + 1, " \n") : at;
+    bool is_tagged = *at == '>' && is_own_tag;
+    size_t lead = *at == '(' || is_tagged ? 1 : call_reader_lead_size(at);
+    const char *next = at + lead + strspn(at + lead, " \n");
     const char *after_name = after_blanks(next + name_size(next));
     bool is_named = parameter_at(reader, next) && *after_name && strchr("=:", *after_name);
-    if (!ndfc_count(reader->parameters) || strchr("{<)", *next) || is_named)
+    if (!lead || !ndfc_count(reader->parameters) || strchr("{<)", *next) || is_named)
         return;
     const char *first = ndfc_key_at(reader->parameters, 0);
-    if (*at == '>' && is_own_tag) {
-        set_argument_take(reader, first, read_tagged(reader, reader->name));
-    } else if (*at == '(' || starts_with(at, ": ")) {
-        reader->at = next;
-        set_argument_take(reader, first, read_inline(reader, *at == '(' ? ",)" : ""));
-    }
+    reader->at = is_tagged ? at : next;
+    set_argument_take(reader, first,
+                      is_tagged ? read_tagged(reader, reader->name)
+                                : read_inline(reader, *at == '(' ? ",)" : ""));
 }
 
 static void begin_call(reader *reader, const char *name, bool is_own_tag)

@@ -1,4 +1,5 @@
 /* Finds the calls that a model has written as text: in tags, as JSON, or as in a program. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,11 +8,12 @@
 #include "proto/schema.h"
 #include "speech/call_json.h"
 #include "speech/call_reader.h"
+#include "speech/mention.h"
 #include "speech/rules.h"
 #include "speech/tag.h"
 
 enum {
-    MAX_LEADS = 4,
+    MAX_LEADS = 5,
     JSON_NAME_WITHIN = 48, /* bytes from the start of a call that is no proper JSON */
 };
 
@@ -30,14 +32,50 @@ static bool names_tool_early(const char *json, const speech_setting *setting)
     return false;
 }
 
-static size_t json_size(scan *scan)
+static bool starts_json(const char *at)
 {
-    const char *brace = *scan->at == '[' ? scan->at + 1 + strspn(scan->at + 1, " \n") : scan->at;
-    if (*brace != '{')
-        return 0;
-    size_t size = bracketed_size(scan->at);
-    scan->no_call_before = scan->at + size;
-    char *text = ndfc_format("%.*s", (int)size, scan->at);
+    return *at == '{' || (*at == '[' && at[1 + strspn(at + 1, " \n")] == '{');
+}
+
+/* What stands around a call goes with it: brackets, and words such as "Tool call:". */
+static const char *after_leads(const scan *scan)
+{
+    static const char *const marks[] = {
+        "functions.", "default_api.", "to=", "print(", "functools", "<tools>", "<tool>",
+        "<function>", "<json>",       ">>>", "[",      "(",         "<",       "*",
+        "（",         "【",           NULL,
+    };
+    static const char *const words[] = {
+        "tool call:", "function call:", "action:",     "call:", "calls ",
+        "calling ",   "调用",           "✿FUNCTION✿:", NULL,
+    };
+    const char *at = scan->at;
+    const char *action =
+        at == scan->text && starts_with(at, "thought:") ? strstr(at, "\nAction:") : NULL;
+    at = action ? action + 1 : at;
+    for (int i = 0; i < MAX_LEADS && !starts_json(at); i++) {
+        size_t word = at > scan->at || scan_starts_line(scan) ? starts_with_any(at, words) : 0;
+        at = word ? after_blanks(at + word) : at + starts_with_any(at, marks);
+    }
+    return at;
+}
+
+static const char *after_trailers(const char *at)
+{
+    static const char *const marks[] = {
+        ")",  "]",        "*",       ";",           ".",       "）", "】",
+        "。", "</tools>", "</tool>", "</function>", "</json>", NULL,
+    };
+    while (starts_with_any(at, marks))
+        at += starts_with_any(at, marks);
+    return at;
+}
+
+static const char *json_call_end(scan *scan, const char *at)
+{
+    size_t size = bracketed_size(at);
+    scan->no_call_before = at + size;
+    char *text = ndfc_format("%.*s", (int)size, at);
     ndfc_value *json = ndfc_json(text);
     ndfc_value *calls = ndfc_list();
     bool is_call =
@@ -45,7 +83,7 @@ static size_t json_size(scan *scan)
     ndfc_free(calls);
     ndfc_free(json);
     free(text);
-    return is_call ? size : 0;
+    return is_call ? after_trailers(at + size) : NULL;
 }
 
 /* <name>…</name>, or a tag by itself. No closing tag is looked for twice in vain. */
@@ -66,59 +104,58 @@ static const char *element_end(scan *scan, const char *at, const char *name)
 /* Where the arguments that follow a name end, or NULL if it has none. */
 static const char *arguments_end(const char *at)
 {
-    const char *next = at + strspn(at, ": \n");
-    next = after_blanks(next + starts_with(next, "action input:"));
+    const char *next = at + call_reader_lead_size(at);
+    next += strspn(next, " \n");
     const char *bracket = *at == '(' ? at : next;
     return *at == '(' || *next == '{' ? bracket + bracketed_size(bracket) : NULL;
 }
 
 /* A name by itself is a call only for a built-in action, where no sentence or list holds it. */
-static bool stands_alone(const scan *scan, const char *end)
+static bool stands_alone(const scan *scan, const char *name_at, const char *end)
 {
     if (scan_starts_line(scan))
         return ends_line(end);
-    return !*end && end[-1] != '.' && !strchr("-*,:", scan_last_kept(scan));
+    const char *at = scan->at;
+    char before = scan_last_kept(scan);
+    bool is_item = strchr("-*,:", before) ||
+                   (before == '.' && at >= scan->text + 3 && isdigit((unsigned char)at[-3]));
+    bool ends_sentence = name_at == at && end[-1] == '.' && is_word_byte(before);
+    return !*end && !is_item && !ends_sentence && !is_introduced(scan->text, at);
 }
 
-static size_t named_size(scan *scan)
+static const char *named_call_end(scan *scan, const char *at)
 {
-    static const char *const leads[] = {
-        "functions.", "default_api.", "to=", "call:", "action: ", "print(", "[", "(", "<",
-        "*",          NULL,
-    };
-    const char *at = scan->at;
-    for (int i = 0; i < MAX_LEADS; i++)
-        at += starts_with_any(at, leads);
     const char *name = call_reader_tool_at(at, scan->setting);
     bool is_action = name && schema_is_action(name);
     if (!name || !(is_action || scan_starts_line(scan)))
-        return 0;
+        return NULL;
 
     const char *after = at + strlen(name);
     const char *end = arguments_end(after);
-    if (at > scan->at && at[-1] == '<' && (is_action || strchr(name, '_'))) {
+    bool opens_answer = is_action && !scan->kept.size;
+    if (at > scan->at && at[-1] == '<' && (is_action || strchr(name, '_')))
         end = element_end(scan, after, name);
-    } else if (end && *scan->at == '[') {
+    else if (end && *scan->at == '[')
         end = scan->at + bracketed_size(scan->at);
-    } else if (!end && is_action && !scan->kept.size && starts_with(after, ": ")) {
+    else if (!end && opens_answer && call_reader_lead_size(after))
         end = strchr(after, '\0');
-    }
     bool has_arguments = end != NULL;
-    end = end ? end : after;
-    end += strspn(end, ")]*;.");
-    bool is_call = has_arguments ? ends_line(end) || *end == '<' || (is_action && !scan->kept.size)
-                                 : is_action && stands_alone(scan, end);
+    end = after_trailers(end ? end : after);
+    bool is_call = has_arguments ? ends_line(end) || *end == '<' || opens_answer
+                                 : is_action && stands_alone(scan, at, end);
     if (end > scan->no_call_before)
         scan->no_call_before = end;
-    return is_call ? (size_t)(end - scan->at) : 0;
+    return is_call ? end : NULL;
 }
 
 size_t take_call(scan *scan)
 {
+    const char *at = scan->at;
     size_t size = tagged_size(scan);
-    if (!size && scan->at >= scan->no_call_before) {
-        size = json_size(scan);
-        size = size ? size : named_size(scan);
+    if (!size && at >= scan->no_call_before) {
+        at = after_leads(scan);
+        const char *end = starts_json(at) ? json_call_end(scan, at) : named_call_end(scan, at);
+        size = end ? (size_t)(end - scan->at) : 0;
     }
     if (!size)
         return 0;
@@ -127,7 +164,10 @@ size_t take_call(scan *scan)
     speech *speech = scan->speech;
     if (!speech->calls)
         speech->calls = ndfc_list();
-    char *text = ndfc_format("%.*s", (int)size, scan->at);
+    const char *end = scan->at + size;
+    end -= at > scan->at && *scan->at == '[' && end[-1] == ']';
+    at -= at > scan->at && at[-1] == '<';
+    char *text = ndfc_format("%.*s", (int)(end - at), at);
     call_reader_read(speech->calls, text, scan->setting);
     free(text);
     return size;

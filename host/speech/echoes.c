@@ -1,143 +1,45 @@
-/* What a model copies from its prompt: the marker, the form of a chat line, and the host's notes.
- */
+/* What a model copies from its prompt: the marker and the host's notes. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "speech/mention.h"
 #include "speech/rules.h"
 
 enum {
-    MAX_HEAD_SIZE = 200, /* of a chat line, up to its colon */
-    MAX_TIME_SIZE = 40,
     MIN_NOTE_SIZE = 24, /* a shorter sentence may be the model's own */
     MAX_NOTE_SIZE = 400,
 };
 
-/* A marker that an operator has made an ordinary word counts only as a line of its own. */
+/* The size of the marker in any brackets, or in bold, or with dots: **【waiting...】**. */
+static size_t bracketed_marker_size(const char *at, const char *marker)
+{
+    static const char *const openers[] = {"[", "【", NULL};
+    static const char *const closers[] = {"]", "】", "...]", "…]", NULL};
+    size_t stars = starts_with_any(at, (const char *[]){"**", "*", NULL});
+    size_t opener = starts_with_any(at + stars, openers);
+    const char *next = at + stars + opener;
+    size_t word = strlen(marker) - 2;
+    size_t closer = opener && strncasecmp(next, marker + 1, word) == 0
+                        ? starts_with_any(next + word, closers)
+                        : 0;
+    next += closer ? word + closer : 0;
+    return closer && *next != '(' && strspn(next, "*") >= stars ? (size_t)(next - at) + stars : 0;
+}
+
+/* A marker that an operator has given no square brackets counts only as a line of its own. */
 size_t take_marker(scan *scan)
 {
     const char *marker = scan->setting->marker;
-    size_t size = starts_with(scan->at, marker);
-    if (!size || scan->at[size] == '(')
+    bool is_bracketed = *marker == '[' && strlen(marker) > 2 && strchr(marker, '\0')[-1] == ']';
+    size_t size =
+        is_bracketed ? bracketed_marker_size(scan->at, marker) : starts_with(scan->at, marker);
+    if (!size || is_spoken_of(scan->text, scan->at, size) ||
+        (!is_bracketed && !(scan_starts_line(scan) && ends_line(scan->at + size))))
         return 0;
-    bool is_bracketed = strchr("[<(", *marker) || starts_with(marker, "【");
-    if (!is_bracketed && !(scan_starts_line(scan) && ends_line(scan->at + size)))
-        return 0;
-    scan->speech->waits = true;
+    scan->speech->has_marker = true;
     bool follows_space = scan_starts_line(scan) || scan->at[-1] == ' ';
     return size + (follows_space && scan->at[size] == ' ');
 }
-
-/* Chat lines */
-
-typedef enum speaker {
-    SPEAKER_NONE,
-    SPEAKER_BOT,
-    SPEAKER_OTHER,
-} speaker;
-
-/* `[time] sender (#id): `, of which the time and the id may be missing. */
-typedef struct line_head {
-    speaker speaker;
-    size_t size;
-    bool is_plain; /* a name and a colon, as in any script of a play */
-} line_head;
-
-static size_t colon_size(const char *at)
-{
-    static const char *const colons[] = {":**", "**:", "：**", "**：", "]:", ":", "：", NULL};
-    size_t size = starts_with_any(at, colons);
-    return size && at[size] != ':' && at[size] != '/' ? (size_t)(after_blanks(at + size) - at) : 0;
-}
-
-static size_t time_size(const char *at)
-{
-    static const char *const as_told[] = {"[time]", "[时间]", NULL};
-    const char *end = *at == '[' ? memchr(at, ']', strnlen(at, MAX_TIME_SIZE)) : NULL;
-    const char *colon = end ? memchr(at, ':', (size_t)(end - at)) : NULL;
-    bool is_time = starts_with_any(at, as_told) || (colon && isdigit((unsigned char)colon[1]));
-    return is_time ? (size_t)(after_blanks(end + 1) - at) : 0;
-}
-
-/* The size of `sender (#id, marks): `, or 0. */
-static size_t numbered_size(const char *at)
-{
-    size_t room = strnlen(at, MAX_HEAD_SIZE);
-    const char *newline = memchr(at, '\n', room);
-    const char *end = newline ? newline : at + room;
-    const char *id = memmem(at, (size_t)(end - at), "(#", 2);
-    bool is_sender = id && !memmem(at, (size_t)(id - at), ": ", 2);
-    const char *close = is_sender ? memchr(id, ')', (size_t)(end - id)) : NULL;
-    size_t colon = close ? colon_size(close + 1) : 0;
-    return colon ? (size_t)(close + 1 - at) + colon : 0;
-}
-
-/* The size of `name: ` or `name (#id): `, or 0. */
-static size_t named_size(const char *at, const char *name)
-{
-    size_t lead = starts_with_any(at, (const char *[]){"**", "[", NULL});
-    size_t size = starts_with(at + lead, name);
-    if (size && starts_with(after_blanks(at + lead + size), "(#"))
-        return numbered_size(at);
-    size_t colon = size ? colon_size(at + lead + size) : 0;
-    return colon ? lead + size + colon : 0;
-}
-
-static line_head head_at(const char *line, const speech_setting *setting)
-{
-    size_t time = time_size(line);
-    const char *at = line + time;
-    const char *own_names[] = {setting->name, "assistant", time ? setting->you : ""};
-    size_t numbered = numbered_size(at);
-    for (size_t i = 0; i < NDFC_COUNT(own_names); i++) {
-        size_t size = named_size(at, own_names[i]);
-        if (size)
-            return (line_head){SPEAKER_BOT, time + size, !time && size != numbered};
-    }
-    if (time && numbered)
-        return (line_head){SPEAKER_OTHER, time + numbered};
-    for (size_t i = 0; i < ndfc_count(setting->people); i++) {
-        size_t size = named_size(at, ndfc_get_text(ndfc_at(setting->people, i), "sender_name"));
-        if (size)
-            return (line_head){SPEAKER_OTHER, time + size, !time && size != numbered};
-    }
-    return (line_head){SPEAKER_NONE};
-}
-
-static bool follows_colon(const scan *scan)
-{
-    const char *end = scan->kept.data + scan->kept.size;
-    while (end > scan->kept.data && isspace((unsigned char)end[-1]))
-        end--;
-    size_t size = (size_t)(end - scan->kept.data);
-    return end[-1] == ':' || (size >= strlen("：") && starts_with(end - strlen("："), "："));
-}
-
-/* The first chat line is what the model has to say, unless it is one that it has just read. A later
- * one of another's is made up, and so is all that follows it. */
-size_t take_chat_line(scan *scan)
-{
-    if (!scan_starts_line(scan) || *scan->at == '\n')
-        return 0;
-    line_head head = head_at(scan->at, scan->setting);
-    bool is_first = !scan->kept.size;
-    bool may_be_script =
-        head.is_plain && (is_first ? head.speaker != SPEAKER_BOT : !scan->is_transcript);
-    scan->is_quoting =
-        head.speaker && !is_first && !may_be_script && (scan->is_quoting || follows_colon(scan));
-    if (!head.speaker || may_be_script || scan->is_quoting)
-        return 0;
-    scan->is_transcript = true;
-    if (head.speaker == SPEAKER_BOT)
-        return head.size;
-    if (!is_first)
-        return strlen(scan->at);
-    size_t size = strcspn(scan->at, "\n");
-    const char *question = scan->setting->question;
-    return memmem(question, strlen(question), scan->at, size) ? size : head.size;
-}
-
-/* Notes */
 
 static bool starts_sentence(const scan *scan)
 {

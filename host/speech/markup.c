@@ -9,10 +9,12 @@
 
 /* Tags, by their words as tag.h spells them. */
 static const char *const reasoning[] = {
-    "think", "thinking", "thought", "thoughts", "reasoning", "antthinking", "scratchpad", NULL,
+    "think",       "thinking",   "thought",  "thoughts",   "reasoning",
+    "antthinking", "scratchpad", "analysis", "reflection", NULL,
 };
-static const char *const wrappers[] = {"final", "finalanswer", "answer", "response", NULL};
-static const char *const barless_tokens[] = {"turn", "eos", "bos", "inst", NULL};
+static const char *const wrappers[] = {"final",    "finalanswer", "answer",
+                                       "response", "output",      NULL};
+static const char *const barless_tokens[] = {"turn", "eos", "bos", "pad", "inst", NULL};
 static const char *const turn_tokens[] = {
     "",     "im",       "eot",  "eotid",     "eomid",       "eos",  "turn", "return",
     "user", "headerid", "role", "assistant", "observation", "inst", "s",    NULL,
@@ -60,11 +62,13 @@ static size_t read_token(reader *reader, const tag *tag, const char *at)
 
 static bool is_wrapper(const reader *reader, const tag *tag, const char *at)
 {
-    if (!tag_is_any(tag, wrappers) || memchr(at, ' ', tag->size))
+    if (!tag_is_any(tag, wrappers) || *at != '<' || memchr(at, ' ', tag->size))
         return false;
     if (tag->is_token || starts_with(tag->word, "final"))
         return true;
-    return tag->closes ? reader->is_wrapped : !reader->said.size;
+    const char *next = at + tag->size;
+    bool holds_xml = next[strspn(next, " \r\n")] == '<';
+    return tag->closes ? reader->is_wrapped : !reader->said.size && !holds_xml;
 }
 
 /* Gives how many bytes go with the tag, or 0 if it is ordinary text. A chat template may have
@@ -88,16 +92,26 @@ static size_t read_tag(reader *reader, const tag *tag, const char *at)
         reader->is_wrapped = true;
         return tag->closes && reader->said.size ? strlen(at) : tag->size;
     }
-    reader->is_struck |= starts_with(at, "<s>") > 0;
-    bool is_token = tag->is_token || (starts_with(at, "</s>") && !reader->is_struck) ||
+    bool is_start = at == reader->text && starts_with(at, "<s> ");
+    bool is_token = tag->is_token || is_start || (starts_with(at, "</s>") && !reader->is_struck) ||
                     (tag_is_any(tag, barless_tokens) && !starts_with(at, "<turn>"));
     return is_token ? read_token(reader, tag, at) : 0;
+}
+
+/* A quoted line, or a block that was left open, may run up to the token that ends the answer. */
+static size_t without_last_token(const char *at, size_t size)
+{
+    const char *last = at[size] ? NULL : strrchr(at + 1, '<');
+    tag tag = tag_at(last ? last : "");
+    bool is_end = tag.is_token && !tag.is_call && !last[tag.size] && last[-1] != ' ';
+    return is_end ? size - tag.size : size;
 }
 
 static size_t read_next(reader *reader, const char *at)
 {
     size_t size = reader->is_reasoning ? 0 : quoted_size(reader->text, at);
     tag tag = tag_at(size ? "" : at);
+    reader->is_struck |= tag.size && starts_with(at, "<s>") && at[tag.size] != ' ';
     if (tag.size && (reader->is_reasoning || !tag_is_mentioned(&tag, reader->text, at))) {
         size_t taken = tag.is_call ? 0 : read_tag(reader, &tag, at);
         if (taken)
@@ -110,7 +124,7 @@ static size_t read_next(reader *reader, const char *at)
         unsay(reader);
         return strlen(bare_final);
     }
-    size += !size;
+    size = size ? without_last_token(at, size) : 1;
     if (!reader->is_reasoning)
         say(reader, at, size);
     return size;

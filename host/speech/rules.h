@@ -9,8 +9,10 @@ size_t take_call(scan *scan);
 
 /* From echoes.c */
 size_t take_marker(scan *scan);
-size_t take_chat_line(scan *scan);
 size_t take_note(scan *scan);
+
+/* From chat_lines.c */
+size_t take_chat_line(scan *scan);
 
 /* From breaks.c */
 size_t take_line_break(scan *scan);

@@ -83,7 +83,7 @@ static size_t quoted_line_size(const char *at)
     const char *fence_end = starts_with(at, "~~~") ? strstr(at, "\n~~~") : NULL;
     if (fence_end)
         return (size_t)(fence_end - at) + strlen("\n~~~");
-    return starts_with_any(at, starts) ? strcspn(at, "\n") : 0;
+    return starts_with_any(at, starts) && !ends_line(at) ? strcspn(at, "\n") : 0;
 }
 
 size_t quoted_size(const char *text, const char *at)

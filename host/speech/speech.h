@@ -23,7 +23,7 @@ typedef struct speech {
     char *text;          /* trimmed; "" if nothing is left to say */
     ndfc_value *calls;   /* [{name, args, error}] if it wrote nothing but calls, or else NULL */
     ndfc_value *changes; /* what was done to it, as clauses for the trace; NULL if nothing */
-    bool waits;          /* it held the marker */
+    bool has_marker;
 } speech;
 
 /* `is_cut` says that the text ends before the model was done. */

@@ -3,7 +3,12 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "speech/mention.h"
 #include "speech/scan.h"
+
+enum {
+    MAX_CLOSER_DISTANCE = 1000
+};
 
 bool tag_is_any(const tag *tag, const char *const *words)
 {
@@ -15,11 +20,12 @@ bool tag_is_any(const tag *tag, const char *const *words)
 /* Square brackets hold only capitals, or else they would be a link's. */
 static size_t size_of_tag(const char *at)
 {
-    static const char *const named_calls[] = {"[tool call:", "[tool_call:", NULL};
+    static const char *const in_small_letters[] = {"[tool call:", "[tool_call:", "[think]",
+                                                   "[/think]", NULL};
     if (*at == '[') {
         size_t size = 1 + strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_/");
         return at[size] == ']' && size < MAX_TAG_SIZE - 1 ? size + 1
-                                                          : starts_with_any(at, named_calls);
+                                                          : starts_with_any(at, in_small_letters);
     }
     const char *end = *at == '<' ? ">" : "▷";
     if (*at != '<' && !starts_with(at, "◁"))
@@ -101,6 +107,8 @@ tag tag_at(const char *at)
     if (!tag.size)
         return tag;
     spell(&tag, at);
+    if (starts_with(at + 1 + (at[1] == '/'), "思考>"))
+        memcpy(tag.word, "think", sizeof "think");
     bool bar_first = at[1] == '|' || starts_with(at + 1, "｜");
     bool bar_last = at[tag.size - 2] == '|';
     tag.is_token = *tag.word && (bar_first || bar_last);
@@ -113,13 +121,29 @@ tag tag_at(const char *at)
     return tag;
 }
 
-bool tag_is_mentioned(const tag *tag, const char *text, const char *at)
+/* Vec<ToolCall> */
+static bool is_type(const tag *tag, const char *text, const char *at)
+{
+    return at > text && is_word_byte(at[-1]) && tag->size > 3 && *at == '<' &&
+           isupper((unsigned char)at[1]) && islower((unsigned char)at[2]);
+}
+
+/* In mid-sentence, a tag that opens what nothing closes is more likely a word than a slip. */
+static bool is_stray_opener(const tag *tag, const char *text, const char *at)
 {
     const char *next = at + tag->size;
-    bool follows_word = at > text + 1 && at[-1] == ' ' && (is_word_byte(at[-2]) || at[-2] & 0x80);
-    bool goes_on = *next == ' ' ? islower((unsigned char)next[1]) || next[1] & 0x80
-                                : *next && strchr(".,;?", *next) && strchr(" \n", next[1]);
-    return follows_word && goes_on;
+    const char *before = at - (at > text && at[-1] == ' ');
+    bool goes_on = *next == ' ' ? islower((unsigned char)next[1]) : *next && strchr(".,)", *next);
+    return !tag->closes && !tag->is_token && goes_on && before > text && is_word_byte(before[-1]) &&
+           !memmem(next, strnlen(next, MAX_CLOSER_DISTANCE), "</", 2);
+}
+
+bool tag_is_mentioned(const tag *tag, const char *text, const char *at)
+{
+    if (strcmp(tag->word, "box") == 0)
+        return false; /* This pair stands in mid-sentence by design. */
+    return is_spoken_of(text, at, tag->size) || is_type(tag, text, at) ||
+           is_stray_opener(tag, text, at);
 }
 
 size_t tag_call_size(const char *at)

@@ -25,7 +25,7 @@ static speech read_speech(run *run, const char *written, bool is_cut, const spee
         trace_note(&run->trace, "The model's text was changed: %s.", changes);
         free(changes);
     }
-    if (speech.waits && !*speech.text)
+    if (speech.has_marker && !*speech.text)
         ndfc_assign(&speech.text, setting->marker);
     return speech;
 }
@@ -94,9 +94,11 @@ void exit_take_answer(run *run, const model_answer *answer)
     if (answer->written)
         trace_note(&run->trace,
                    "The model's text was changed: reasoning or a template's token was taken out.");
-    const char *text = answer->cut == MODEL_CUT_FILTER ? "" : answer->text;
-    speech speech = read_speech(run, text, answer->cut == MODEL_CUT_LENGTH, &setting);
-    const ndfc_value *calls = ndfc_count(answer->calls) ? answer->calls : speech.calls;
+    bool is_filtered = answer->cut == MODEL_CUT_FILTER;
+    speech speech = read_speech(run, is_filtered ? "" : answer->text,
+                                answer->cut == MODEL_CUT_LENGTH, &setting);
+    const ndfc_value *calls =
+        ndfc_count(answer->calls) && !is_filtered ? answer->calls : speech.calls;
     generation->text = ndfc_strdup(speech.text);
     generation->why_empty = why_empty(answer);
     generation->calls = ndfc_list();

@@ -70,6 +70,20 @@ Test(calls, a_call_is_read_in_any_vendors_spelling)
         "<send_text>hi</send_text>",
         "<send_text><content>hi</content></send_text>",
         "<send_text content=\"hi\"/>",
+        "<tools>" CALL "</tools>",
+        "functools[" CALL "]",
+        ">>>send_text\n" ARGS,
+        "Tool call: send_text(" ARGS ")",
+        "调用 send_text(content=\"hi\")",
+        "Thought: I should use send_text.\nAction: send_text\nAction Input: " ARGS,
+        "Action: send_text\nAction Input: hi",
+        "✿FUNCTION✿: send_text\n✿ARGS✿: " ARGS,
+        "[send_text: hi]",
+        "[send_text] hi",
+        "send_text：hi",
+        "send_text（content=\"hi\"）",
+        "send_text content=\"hi\"",
+        "send_text \"hi\"",
         "Neo: send_text(content=\"hi\") [waiting]",
     };
     for (size_t i = 0; i < NDFC_COUNT(spellings); i++)
@@ -108,8 +122,9 @@ Test(calls, several_are_read_in_order)
 Test(calls, the_bare_name_of_an_action_is_that_action)
 {
     static const char *const spellings[] = {
-        "pass_and_wait",   "pass_and_wait()", "[pass_and_wait]",  "*pass_and_wait*",
-        "(pass_and_wait)", "pass_and_wait.",  "<pass_and_wait/>", "<pass_and_wait>"};
+        "pass_and_wait",         "pass_and_wait()",      "[pass_and_wait]",   "*pass_and_wait*",
+        "(pass_and_wait)",       "pass_and_wait.",       "<pass_and_wait/>",  "<pass_and_wait>",
+        "*calls pass_and_wait*", "[调用 pass_and_wait]", "【pass_and_wait】", "pass_and_wait。"};
     for (size_t i = 0; i < NDFC_COUNT(spellings); i++)
         expect_calls(spellings[i], "[{'name': 'pass_and_wait', 'args': {}}]");
 }
@@ -129,6 +144,7 @@ Test(calls, beside_speech_a_call_is_neither_made_nor_shown)
                 {"hi\n\npass_and_wait", "hi"}, {"hi [pass_and_wait]", "hi"},
                 {"Bye! stop_conversation(minutes=5)", "Bye!"},
                 {"好的。pass_and_wait [waiting]", "好的。"}, {"hi</tool_call>", "hi"},
-                {"Look:\nsearch(query=\"cats\")", "Look:"},
+                {"hi\n\n(calls pass_and_wait)", "hi"}, {"晚安！（pass_and_wait）", "晚安！"},
+                {"Bye! stop_conversation.", "Bye!"}, {"Look:\nsearch(query=\"cats\")", "Look:"},
                 {"It is 4.<tool_response>{\"n\": 4}</tool_response>", "It is 4."});
 }

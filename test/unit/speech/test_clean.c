@@ -45,6 +45,17 @@ static const char *const sentences[] = {
     "哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈！",
     "|------------------------------------------------------------|",
     "No. No. No. No.",
+    "DeepSeek用<think>标签包裹推理过程，Qwen用<tool_call>来调用工具。",
+    "ChatML用<|im_start|>和<|im_end|>分隔消息。",
+    "Use a Vec<ToolCall> or a std::vector<Thought> for them.",
+    "Use the tag (<think>) first, and end with **<|im_end|>** at last.",
+    "Strip everything up to </think> (inclusive).",
+    "It wraps its reasoning in <think></think> tags.",
+    "Send report_[FINAL].docx today.",
+    "订单状态是[waiting]，请稍等。",
+    "在Python里用\\n表示换行，Windows用\\r\\n。",
+    "Go to src\\network, or cd ..\\new there.",
+    "The task {\"name\": \"build\", \"arguments\": [\"-O2\"]} is ready.",
     "👩‍👩‍👧 (╯°□°）╯ ~~~ :-)",
 };
 
@@ -85,6 +96,10 @@ Test(clean, a_call_in_a_block_or_a_quotation_is_only_text)
     expect_unchanged("He wrote \"<tool_call>{\\\"name\\\": 1}</tool_call>\" to me.");
     expect_unchanged("My actions:\n- send_text\n- pass_and_wait");
     expect_unchanged("roll_dice");
+    expect_unchanged("The tool that I use is send_text");
+    expect_unchanged("我的工具有：\n1. send_text\n2. pass_and_wait");
+    expect_unchanged("<response>\n<status>ok</status>\n</response>\nThat is the XML.");
+    expect_unchanged("User: hello\nAssistant: hi\nUser: bye\nAssistant: bye");
 }
 
 Test(clean, a_script_or_an_introduced_chat_line_is_a_quotation)

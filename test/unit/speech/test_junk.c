@@ -6,7 +6,9 @@ TestSuite(junk, .fini = free_kept);
 Test(junk, a_templates_tokens_go_and_so_does_a_turn_that_follows)
 {
     EXPECT_SAID({"hi<|im_end|>", "hi"}, {"hi <|endoftext|>", "hi"}, {"hi<|eot_id|>", "hi"},
-                {"hi</s>", "hi"}, {"hi<end_of_turn>\n", "hi"}, {"hi<eos>", "hi"},
+                {"hi</s>", "hi"}, {"<s> hi</s>", "hi"}, {"hi<pad><pad>", "hi"},
+                {"你好 <|im_end|> 再见", "你好"}, {"> quote<|im_end|>", "> quote"},
+                {"hi<end_of_turn>\n", "hi"}, {"hi<eos>", "hi"},
                 {"你好<｜end▁of▁sentence｜>", "你好"}, {"hi<turn|>", "hi"},
                 {"<|im_start|>assistant\nhi<|im_end|>\n<|im_start|>user\nmore", "hi"},
                 {"<|start_header_id|>assistant<|end_header_id|>\n\nhi", "hi"},
@@ -19,6 +21,9 @@ Test(junk, a_templates_tokens_go_and_so_does_a_turn_that_follows)
 Test(junk, reasoning_goes_in_any_spelling)
 {
     EXPECT_SAID({"<think>plan</think>hi", "hi"}, {"<final>hi</final>", "hi"},
+                {"They said hi </think> hello", "hello"}, {"想一想</think>你好", "你好"},
+                {"[think]a[/think]hi", "hi"}, {"<思考>想</思考>你好", "你好"},
+                {"<reflection>a</reflection><output>hi</output>", "hi"},
                 {"plan\n<final>hi</final>", "hi"}, {"<think>a</think><answer>hi</answer>", "hi"},
                 {"<reasoning>a ` \" ```</reasoning>hi", "hi"}, {"[THINK]a[/THINK]hi", "hi"},
                 {"◁think▷a◁/think▷hi", "hi"}, {"<seed:think>a</seed:think>hi", "hi"},
@@ -34,7 +39,8 @@ Test(junk, reasoning_goes_in_any_spelling)
 Test(junk, the_marker_goes)
 {
     EXPECT_SAID({"hi [waiting]", "hi"}, {"[Waiting] hi", "hi"}, {"hi\n\n[waiting]\n", "hi"},
-                {"hi [waiting] there", "hi there"}, {"[waiting]", ""});
+                {"hi [waiting] there", "hi there"}, {"[waiting]", ""}, {"hi **[waiting]**", "hi"},
+                {"hi [Waiting...]", "hi"}, {"hi 【waiting】", "hi"});
 }
 
 Test(junk, a_marker_that_is_a_word_goes_only_as_a_line)
@@ -50,8 +56,12 @@ Test(junk, the_start_of_a_chat_line_goes_and_so_do_lines_that_are_made_up)
 {
     EXPECT_SAID(
         {"Neo: hi", "hi"}, {"neo：你好", "你好"}, {"**Neo:** hi", "hi"}, {"[Neo]: hi", "hi"},
-        {"Assistant: hi", "hi"}, {"[12:04] You: hi", "hi"}, {"[12:04] Neo (#9): hi", "hi"},
-        {"[time] User (#m3): hi", "hi"}, {"hi\n[12:04] Ann (#77): made up\nand more", "hi"},
+        {"Assistant: hi", "hi"}, {"【Neo】：你好", "你好"}, {"<Neo> hi", "hi"}, {"You: hi", "hi"},
+        {"12:04 Neo : hi", "hi"}, {"[08:00] hi", "hi"}, {"好\n[12:04] 小明（#77）：编的", "好"},
+        {"hi [12:04] Ann (#77): x", "hi"}, {"hi\n\nUser: thanks\nAssistant: sure", "hi"},
+        {"[waiting]\n    \n[12:04] Ann (#77): x", "x"}, {"[12:04] You: hi", "hi"},
+        {"[12:04] Neo (#9): hi", "hi"}, {"[time] User (#m3): hi", "hi"},
+        {"hi\n[12:04] Ann (#77): made up\nand more", "hi"},
         {"hi\n\n[2027-01-15 12:04] Ann (#77, mentions you): x", "hi"}, {"hi\n[12:04] Ada: x", "hi"},
         {"Neo: hi\nAda: thanks\nNeo: sure", "hi"}, {"Neo: hi\nNeo: there", "hi\nthere"},
         {"[08:00] Ada (#m1): hello\n[08:00] You: hi", "hi"}, {"[08:00] Ada (#m1): hello", ""});
@@ -66,7 +76,8 @@ Test(junk, recited_notes_go)
 
 Test(junk, an_escaped_line_break_in_prose_becomes_one)
 {
-    EXPECT_SAID({"one\\ntwo", "one\ntwo"}, {"One.\\n\\nTwo", "One.\n\nTwo"},
+    EXPECT_SAID({"one\\ntwo", "one\ntwo"}, {"50%\\n@Ada", "50%\n@Ada"}, {"Hi \\n\\n you", "Hi \n\n you"},
+                {"one\\nand two", "one\nand two"}, {"One.\\n\\nTwo", "One.\n\nTwo"},
                 {"第一\\n第二", "第一\n第二"}, {"List:\\n- a\\r\\n- b", "List:\n- a\n- b"},
                 {"See C:\\new\\notes.\\nThen go", "See C:\\new\\notes.\nThen go"},
                 {"one\\ntwo `a\\nb`", "one\ntwo `a\\nb`"}, {"hi\\n[waiting]", "hi"},
