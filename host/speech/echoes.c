@@ -64,11 +64,32 @@ static bool tells_time(const char *sentence, size_t size)
     return colon && isdigit((unsigned char)colon[1]);
 }
 
+/* A line with the mark of a note is one, unless it is all that the model has to say. With the mark
+ * in another letter case it may be an ordinary remark, and goes only if it is recited. */
+static size_t marked_note_size(const scan *scan)
+{
+    const speech_setting *setting = scan->setting;
+    size_t mark = starts_with(scan->at, setting->note_mark);
+    if (!mark || scan->at[mark] == '(' || is_spoken_of(scan->text, scan->at, mark))
+        return 0;
+    const char *words = after_blanks(scan->at + mark + (scan->at[mark] == ':'));
+    const char *end = words;
+    while (*end && *end != '\n' && end < words + MAX_NOTE_SIZE)
+        end++;
+    bool is_all = !scan->kept.size && !*end;
+    bool is_exact = strncmp(scan->at, setting->note_mark, mark) == 0;
+    bool is_recited = memmem(setting->notes, strlen(setting->notes), words, (size_t)(end - words));
+    if (is_recited || (is_exact && !is_all))
+        return (size_t)(end - scan->at) + (*end && scan_starts_line(scan));
+    return scan->kept.size ? 0 : (size_t)(words - scan->at);
+}
+
 size_t take_note(scan *scan)
 {
     const char *notes = scan->setting->notes;
-    if (!*notes || !starts_sentence(scan))
-        return 0;
+    size_t marked = marked_note_size(scan);
+    if (marked || !*notes || !starts_sentence(scan))
+        return marked;
     size_t size = sentence_size(scan->text, scan->at);
     const char *found = size >= MIN_NOTE_SIZE && size < MAX_NOTE_SIZE
                             ? memmem(notes, strlen(notes), scan->at, size)

@@ -12,6 +12,7 @@ typedef struct speech_setting {
     const char *marker;       /* what stands in its context for a turn's end */
     const char *question;     /* the chat lines that it answers */
     const char *notes;        /* the host's words to it */
+    const char *note_mark;    /* what each line of those starts with */
     const ndfc_value *people; /* messages, for their senders' names */
     const ndfc_value *tools;  /* maps, each with a `name` */
     const char *declarations; /* the same as chat-completions tools, in JSON */

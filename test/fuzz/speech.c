@@ -21,6 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .marker = choice & 1 ? "[waiting]" : "",
         .question = "[08:00] Ada (#m1): hello",
         .notes = "You are in a cheerful mood today.",
+        .note_mark = "[note]",
         .people = people,
         .tools = tools,
         .declarations = declarations,

@@ -116,7 +116,10 @@ Test(exit, half_a_sentence_is_not_posted)
     post(PRIVATE, "two");
     assert_has(ndfc_get_text(last_trace(), "reason"), "max_tokens");
     pass_time(MINUTE);
-    model_will(as_json(jsonf("{'text': 'Well. The', 'cut': %d}", MODEL_CUT_FILTER)));
+    model_will(as_json(
+        jsonf("{'text': 'Well.', 'calls': [{'name': 'send_text', 'args': {'content': 'The'}}],"
+              " 'cut': %d}",
+              MODEL_CUT_FILTER)));
     post(PRIVATE, "three");
     assert_has(ndfc_get_text(last_trace(), "reason"), "content filter");
     pass_time(MINUTE);

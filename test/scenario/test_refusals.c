@@ -36,9 +36,9 @@ Test(refusals, a_refused_line_is_found_once_and_stays_out)
     post(GROUP, "first");
     post(GROUP, "a\nforbidden line");
     assert_outcome("replied");
-    assert_has(steps(), "left out from now on: [08:00] Ada (#m2): a\\n  forbidden line");
+    assert_has(steps(), "this message, so it is left out from now on: a\\n  forbidden line");
     size_t asked = ndfc_count(world.requests);
-    cr_assert_leq(asked, 8);
+    cr_assert_eq(asked, 1 + 1 + 3);
 
     post(GROUP, "third");
     assert_has(last_prompt(), "(#m1): first");
@@ -77,7 +77,7 @@ Test(refusals, a_flood_of_refused_lines_costs_a_bounded_number_of_tries)
     model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
     hold_back(40);
     for (int i = 0; i < 40; i++)
-        post(GROUP, "forbidden");
+        post(GROUP, keep_text(ndfc_format("forbidden %d", i)));
     post(GROUP, "the question");
     assert_requests(25);
     assert_has(last_prompt(), "the question");
@@ -135,21 +135,86 @@ Test(refusals, a_refused_system_prompt_blames_nobody)
     post(PRIVATE, "hello");
     assert_outcome("failed");
     assert_has(steps(), "Look at the system prompt");
-    assert_requests(4);
+    assert_requests(2);
     model_refuses(NULL, MODEL_REFUSAL_NONE);
     post(PRIVATE, "again");
     assert_has(last_prompt(), "(#m1): hello");
 }
 
-Test(refusals, a_failure_of_another_kind_ends_the_search_and_the_retry_begins_anew)
+Test(refusals, a_search_goes_on_where_a_passing_failure_has_stopped_it)
 {
     world_open("");
     model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
+    model_will("{'text': 'to nothing'}");
     model_will("{'error': 'down'}");
     post(PRIVATE, "forbidden");
     assert_outcome("retry");
-    pass_time(MINUTE);
+    assert_requests(4);
+    world_restart(MINUTE);
     assert_said("ok");
+    assert_requests(5);
+}
+
+Test(refusals, a_refused_name_costs_one_search_and_no_words)
+{
+    world_open("");
+    model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
+    post_with(GROUP, "one", "{'sender_name': 'forbidden'}");
+    size_t asked = ndfc_count(world.requests);
+    post_with(GROUP, "two", "{'sender_name': 'forbidden'}");
+    assert_requests(asked + 1);
+    assert_has(last_prompt(), "(#m1): one");
+    assert_has(last_question(), "(#m2): two");
+}
+
+Test(refusals, the_words_are_answered_without_a_refused_description)
+{
+    world_open("[model.vision]\nbase_url = http://127.0.0.1:1/v1\nmodel = eyes");
+    model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
+    model_will("{'text': 'a forbidden flag'}");
+    post_picture("what is this?", 'a');
+    assert_has(steps(), "description");
+    assert_has(last_question(), "what is this?");
+    assert_said("ok");
+}
+
+Test(refusals, a_refused_paragraph_of_the_page_does_not_silence_its_comments)
+{
+    world_open("");
+    model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
+    ndfc_value *params = ndfc_copy(posting(COMMENT, "nice", NULL));
+    ndfc_set(params, "page", json("{'title': 'T', 'text': 'intro\\nforbidden\\nend'}"));
+    ask_value("post", keep(params));
+    size_t asked = ndfc_count(world.requests);
+    post(COMMENT, "me too");
+    assert_requests(asked + 1);
+    assert_has(last_prompt(), "intro");
+    assert_said("ok|ok");
+}
+
+Test(refusals, a_filter_that_cuts_the_answer_twice_starts_a_search)
+{
+    world_open("");
+    const char *cut = as_json(jsonf("{'text': 'It was. The', 'cut': %d}", MODEL_CUT_FILTER));
+    const char *answers[] = {cut, cut, "{'text': 'to nothing'}", cut, "{'text': 'hm?'}"};
+    for (size_t i = 0; i < NDFC_COUNT(answers); i++)
+        model_will(answers[i]);
+    post(PRIVATE, "touchy");
+    pass_time(MINUTE);
+    assert_said("hm?");
+    assert_lacks(last_prompt(), "touchy");
+}
+
+Test(refusals, an_outage_that_looks_like_a_refusal_blames_nobody)
+{
+    world_open("[reply]\nmax_retries = 0");
+    model_refuses("You are", MODEL_REFUSAL_UNCLEAR);
+    post(GROUP, "one");
+    post(GROUP, "two");
+    model_refuses(NULL, MODEL_REFUSAL_NONE);
+    post(GROUP, "three");
+    assert_has(last_prompt(), "(#m1): one");
+    assert_has(last_prompt(), "(#m2): two");
 }
 
 Test(refusals, a_crash_in_the_search_loses_nothing)

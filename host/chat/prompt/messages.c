@@ -97,7 +97,7 @@ ndfc_value *prompt_tools(run *run)
     return tools ? parsed(tools) : ndfc_list();
 }
 
-ndfc_value *prompt_places(const run *run, const ndfc_value *left_out)
+ndfc_value *prompt_places(const run *run)
 {
     const conversation *conversation = run->conversation;
     const question *question = run->question;
@@ -108,13 +108,9 @@ ndfc_value *prompt_places(const run *run, const ndfc_value *left_out)
                  {"end", ndfc_int(conversation->context.end)},
                  {"question", ndfc_int(question->passage)}, {"text", ndfc_text(question->text)},
                  {"images", ndfc_int((int64_t)ndfc_count(question->images))});
-    const ndfc_value *withheld = conversation->session.withheld;
-    if (!withheld && !left_out)
-        return places;
-    ndfc_value *hashes = withheld ? ndfc_copy(withheld) : ndfc_list();
-    for (size_t i = 0; i < ndfc_count(left_out); i++)
-        ndfc_push(hashes, ndfc_at(left_out, i));
-    ndfc_set_take(places, "withheld", hashes);
-    ndfc_set_take(places, "stand_in", ndfc_text(chat_phrase(run->chat, "withheld")));
+    if (conversation->session.withheld) {
+        ndfc_set(places, "withheld", conversation->session.withheld);
+        ndfc_set_take(places, "stand_in", ndfc_text(chat_phrase(run->chat, "withheld")));
+    }
     return places;
 }

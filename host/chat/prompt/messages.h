@@ -18,7 +18,7 @@ ndfc_value *prompt_payloads(run *run);
 ndfc_value *prompt_tools(run *run);
 
 /* Where the store holds the prompt, so that a trace need not repeat it. methods/report.c puts it
- * together again. `left_out` has the hashes of pieces that this request alone lacks, or is NULL. */
-ndfc_value *prompt_places(const run *run, const ndfc_value *left_out);
+ * together again. */
+ndfc_value *prompt_places(const run *run);
 
 #endif

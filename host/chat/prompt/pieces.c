@@ -1,5 +1,6 @@
 #include "chat/prompt/pieces.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +25,9 @@ typedef struct entry {
 typedef struct walk {
     entry *set;
     const char *stand_in;
-    ndfc_value *listed; /* or NULL */
-    ndfc_value *met;    /* or NULL */
+    ndfc_value *listed;  /* or NULL */
+    size_t system_count; /* how many of those are the system prompt's */
+    ndfc_value *met;     /* or NULL */
 } walk;
 
 static entry *find(const walk *walk, int64_t hash)
@@ -56,22 +58,15 @@ static void empty_set(walk *walk)
     }
 }
 
-/* A chat line's time is left aside, since it gains a date overnight. */
-int64_t piece_hash(const char *text)
-{
-    bool has_time = text[0] == '[' && text[1] >= '0' && text[1] <= '9';
-    return (int64_t)(dice_mix_text(0, text + (has_time ? strcspn(text, "]") : 0)) >> 1);
-}
-
-static bool is_left_out(walk *walk, const char *text, bool is_picture)
+static bool is_left_out(walk *walk, piece_kind kind, const char *text)
 {
     if (!*text || strcmp(text, walk->stand_in) == 0)
         return false;
-    int64_t hash = piece_hash(text);
+    int64_t hash = (int64_t)(dice_mix_text(kind, text) >> 1);
     if (walk->listed) {
-        size_t size = is_picture ? 0 : ndfc_text_fit(text, START_SIZE);
+        size_t size = kind == PIECE_PICTURE ? 0 : ndfc_text_fit(text, START_SIZE);
         ndfc_push_take(walk->listed,
-                       NDFC_MAP({"hash", ndfc_int(hash)}, {"is_picture", ndfc_bool(is_picture)},
+                       NDFC_MAP({"hash", ndfc_int(hash)}, {"kind", ndfc_int(kind)},
                                 {"start", ndfc_textf("%.*s%s", (int)size, text,
                                                      size && text[size] ? "…" : "")}));
     }
@@ -83,21 +78,51 @@ static bool is_left_out(walk *walk, const char *text, bool is_picture)
     return found != NULL;
 }
 
+static void walk_text(walk *walk, piece_kind kind, const char *text, const char *end,
+                      ndfc_buffer *kept)
+{
+    char *piece = ndfc_format("%.*s", (int)(end - text), text);
+    ndfc_buffer_add_text(kept, is_left_out(walk, kind, piece) ? walk->stand_in : piece);
+    free(piece);
+}
+
+/* `[time] name (#id): words [picture 1] (description)`, as lines.h writes it. The bot's own lines
+ * have no id. */
+static void walk_line(walk *walk, const char *line, ndfc_buffer *kept)
+{
+    const char *end = strchr(line, '\0');
+    const char *name =
+        line[0] == '[' && isdigit((unsigned char)line[1]) ? strstr(line, "] ") : NULL;
+    const char *id = name ? strstr(name, " (#") : NULL;
+    const char *words = name ? strstr(id ? id : name, ": ") : NULL;
+    if (!words) {
+        walk_text(walk, PIECE_LINE, line, end, kept);
+        return;
+    }
+    name += strlen("] ");
+    id = id && id >= name ? id : name;
+    words += strlen(": ");
+    const char *description = end[-1] == ')' ? strstr(words, "] (") : NULL;
+    description = description ? description + strlen("] ") : end;
+    ndfc_buffer_add(kept, line, (size_t)(name - line));
+    walk_text(walk, PIECE_NAME, name, id, kept);
+    ndfc_buffer_add(kept, id, (size_t)(words - id));
+    walk_text(walk, PIECE_WORDS, words, description, kept);
+    walk_text(walk, PIECE_DESCRIPTION, description, end, kept);
+}
+
 /* The indented lines that follow a line belong to it. */
 static ndfc_value *walk_lines(walk *walk, const char *text)
 {
     ndfc_buffer kept = {0};
-    bool after_gap = false;
     while (*text) {
         const char *end = strchrnul(text, '\n');
         while (*end && end[1] == ' ')
             end = strchrnul(end + 1, '\n');
         char *line = ndfc_format("%.*s", (int)(end - text), text);
-        bool is_gap = is_left_out(walk, line, false);
-        if (!(is_gap && after_gap))
-            ndfc_buffer_printf(&kept, "%s%s", is_gap ? walk->stand_in : line, *end ? "\n" : "");
-        after_gap = is_gap;
+        walk_line(walk, line, &kept);
         free(line);
+        ndfc_buffer_add_text(&kept, *end ? "\n" : "");
         text = end + (*end != '\0');
     }
     return ndfc_text_take(ndfc_buffer_finish(&kept));
@@ -111,7 +136,8 @@ static ndfc_value *walk_part(walk *walk, const ndfc_value *part)
         return copy;
     }
     const char *url = ndfc_get_text(ndfc_get(part, "image_url"), "url");
-    return is_left_out(walk, url, true) ? model_text_part(walk->stand_in) : ndfc_share(part);
+    return is_left_out(walk, PIECE_PICTURE, url) ? model_text_part(walk->stand_in)
+                                                 : ndfc_share(part);
 }
 
 static ndfc_value *walk_content(walk *walk, const ndfc_value *content)
@@ -133,7 +159,7 @@ static ndfc_value *without_arguments(const ndfc_value *call)
 }
 
 /* Its calls stay, without their arguments, so that their results still have them. */
-static void walk_whole(walk *walk, ndfc_value *message)
+static void walk_whole(walk *walk, piece_kind kind, ndfc_value *message)
 {
     const ndfc_value *calls = ndfc_get(message, "tool_calls");
     ndfc_buffer words = {0};
@@ -142,7 +168,7 @@ static void walk_whole(walk *walk, ndfc_value *message)
     for (size_t i = 0; i < ndfc_count(calls); i++)
         ndfc_buffer_join(&words, " ",
                          ndfc_get_text(ndfc_get(ndfc_at(calls, i), "function"), "arguments"));
-    if (is_left_out(walk, words.size ? words.data : "", false)) {
+    if (is_left_out(walk, kind, words.size ? words.data : "")) {
         ndfc_set_take(message, "content", ndfc_text(walk->stand_in));
         ndfc_unset(message, MESSAGE_VENDOR_KEY);
         if (ndfc_count(calls))
@@ -158,10 +184,14 @@ static ndfc_value *walk_messages(walk *walk, const ndfc_value *messages)
     for (size_t i = 0; i < ndfc_count(messages); i++) {
         ndfc_value *opened = message_open(ndfc_at(messages, i));
         ndfc_value *message = opened ? ndfc_copy(opened) : ndfc_map();
-        if (ndfc_is(message, "role", "assistant") || ndfc_is(message, "role", "tool"))
-            walk_whole(walk, message);
-        else if (i > 0 || ndfc_is(message, "role", "user"))
+        if (ndfc_is(message, "role", "assistant"))
+            walk_whole(walk, PIECE_ANSWER, message);
+        else if (ndfc_is(message, "role", "tool"))
+            walk_whole(walk, PIECE_RESULT, message);
+        else
             ndfc_set_take(message, "content", walk_content(walk, ndfc_get(message, "content")));
+        if (i == 0 && !ndfc_is(message, "role", "user"))
+            walk->system_count = ndfc_count(walk->listed);
         ndfc_push(walked, ndfc_equal(message, opened) ? ndfc_at(messages, i) : message);
         ndfc_free(message);
         ndfc_free(opened);
@@ -169,11 +199,14 @@ static ndfc_value *walk_messages(walk *walk, const ndfc_value *messages)
     return walked;
 }
 
-ndfc_value *pieces_of(const ndfc_value *messages)
+ndfc_value *pieces_of(const ndfc_value *messages, bool with_system)
 {
     walk walk = {.stand_in = "", .listed = ndfc_list()};
     ndfc_free(walk_messages(&walk, messages));
     ndfc_value *pieces = ndfc_list();
+    for (size_t i = 0; i < walk.system_count; i++)
+        if (add(&walk, ndfc_get_int(ndfc_at(walk.listed, i), "hash")) && with_system)
+            ndfc_push(pieces, ndfc_at(walk.listed, i));
     for (size_t i = ndfc_count(walk.listed); i-- > 0;)
         if (add(&walk, ndfc_get_int(ndfc_at(walk.listed, i), "hash")))
             ndfc_push(pieces, ndfc_at(walk.listed, i));

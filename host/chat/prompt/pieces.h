@@ -1,19 +1,28 @@
-/* A prompt as the pieces that a provider may refuse: each chat line, note and picture, and each
- * message of the model's or a tool's. The system prompt is none. A piece is known by a hash of its
- * words, so it is known again wherever it stands. */
+/* A prompt as the pieces that a provider may refuse. A piece is known by a hash of its words, so it
+ * is known again wherever it stands. */
 #ifndef HOST_CHAT_PROMPT_PIECES_H
 #define HOST_CHAT_PROMPT_PIECES_H
 
 #include <ndfc/value.h>
 
-/* [{hash, start, is_picture}], newest first and each once. `start` is its first few words. */
-ndfc_value *pieces_of(const ndfc_value *messages);
+/* These numbers are stored. */
+typedef enum piece_kind {
+    PIECE_LINE = 0,  /* a note, or any other line that is no chat line */
+    PIECE_WORDS = 1, /* these three make up a chat line */
+    PIECE_NAME = 2,
+    PIECE_DESCRIPTION = 3,
+    PIECE_PICTURE = 4,
+    PIECE_ANSWER = 5, /* the model's own, with its calls and reasoning */
+    PIECE_RESULT = 6,
+} piece_kind;
+
+/* [{hash, kind, start}], each once, with its first few words. The newest stands first; but the
+ * lines of the system prompt, if they are wanted, stand before all others. */
+ndfc_value *pieces_of(const ndfc_value *messages, bool with_system);
 
 /* The messages with `stand_in` in place of each piece whose hash is listed. The hashes that were
  * met are added to `met`, unless that is NULL. */
 ndfc_value *pieces_without(const ndfc_value *messages, const ndfc_value *hashes,
                            const char *stand_in, ndfc_value *met);
-
-int64_t piece_hash(const char *text);
 
 #endif

@@ -68,9 +68,13 @@ static const char *why_empty(const model_answer *answer)
 
 static char *list_notes(const run *run)
 {
-    const char *notes = run->question->notes;
-    return ndfc_format("%s\n%s\n%s", notes ? notes : "", chat_phrase(run->chat, "conduct"),
-                       chat_phrase(run->chat, "resume_timer"));
+    static const char *const phrases[] = {"conduct", "speak",        "speak_by_tool",
+                                          "opening", "resume_timer", "withheld"};
+    ndfc_buffer notes = {0};
+    ndfc_buffer_add_text(&notes, run->question->notes ? run->question->notes : "");
+    for (size_t i = 0; i < NDFC_COUNT(phrases); i++)
+        ndfc_buffer_join(&notes, "\n", chat_phrase(run->chat, phrases[i]));
+    return ndfc_buffer_finish(&notes);
 }
 
 void exit_take_answer(run *run, const model_answer *answer)
@@ -85,6 +89,7 @@ void exit_take_answer(run *run, const model_answer *answer)
         .marker = chat_phrase(run->chat, "suspend"),
         .question = run->question->text,
         .notes = notes,
+        .note_mark = chat_phrase(run->chat, "note_mark"),
         .people = run->subject.unreads,
         .tools = brief->registry,
         .declarations = ndfc_as_text(brief->tools),

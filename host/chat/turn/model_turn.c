@@ -107,16 +107,19 @@ static ndfc_value *sendable_messages(run *run)
 
 static void answered(run *run, const model_answer *answer)
 {
-    ndfc_value *messages = answer->refusal ? sendable_messages(run) : NULL;
-    if (!refusal_begin(run, answer, messages))
+    bool may_be_refused = answer->refusal || answer->cut == MODEL_CUT_FILTER;
+    ndfc_value *messages = may_be_refused ? sendable_messages(run) : NULL;
+    if (!messages || refusal_take(run, answer, messages))
         take_outcome(run, answer);
     ndfc_free(messages);
 }
 
 static void try_answered(run *run, const model_answer *answer)
 {
-    if (refusal_take(run, answer))
+    ndfc_value *messages = sendable_messages(run);
+    if (refusal_take_try(run, answer, messages))
         take_outcome(run, answer);
+    ndfc_free(messages);
 }
 
 static bool is_searching(const run *run)
@@ -127,9 +130,9 @@ static bool is_searching(const run *run)
 /* Of the tries, only one that may give the turn its answer has its prompt traced. */
 static ndfc_value *traced_prompt(run *run, const ndfc_value *messages, const ndfc_value *left_out)
 {
-    if (is_searching(run) && !refusal_tries_all(run))
+    if (ndfc_count(left_out))
         return NULL;
-    return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run, left_out);
+    return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run);
 }
 
 static void ask(run *run, seam *seam)
@@ -138,8 +141,8 @@ static void ask(run *run, seam *seam)
     const generation *generation = &run->turn->generation;
     const brief *brief = briefing_brief(run);
     bool is_try = is_searching(run);
-    ndfc_value *messages = sendable_messages(run);
     ndfc_value *left_out = is_try ? refusal_next_try(run) : NULL;
+    ndfc_value *messages = sendable_messages(run);
     if (is_try)
         ndfc_replace_take(&messages, pieces_without(messages, left_out,
                                                     chat_phrase(run->chat, "withheld"), NULL));

@@ -9,166 +9,204 @@
 
 enum {
     MAX_TRIES = 24,
-    MAX_MESSAGES = 1000, /* the latest, among which a refused line is looked for */
+    MAX_MESSAGES = 1000, /* the latest, among which refused words are looked for */
 };
 
-void refusal_clear(refusal_search *search)
+const packed_field refusal_fields[] = {
+    PACKED("suspects", refusal_search, suspects),
+    PACKED("suspects_accepted", refusal_search, accepted),
+    PACKED("suspects_refused", refusal_search, refused),
+    PACKED("tries", refusal_search, tries),
+    PACKED("tries_all", refusal_search, tries_all),
+    PACKED("tries_one", refusal_search, tries_one),
+    PACKED("by_filter", refusal_search, is_filter),
+    PACKED("suspects_system", refusal_search, has_system),
+    {0},
+};
+
+static int64_t suspect_count(const refusal_search *search)
 {
-    ndfc_free(search->suspects);
-    ndfc_free(search->refused);
-    ndfc_free(search->untried);
-    *search = (refusal_search){0};
+    return (int64_t)ndfc_count(search->suspects);
 }
 
-static ndfc_value *pictures_take(ndfc_value *pieces)
+/* Withholding */
+
+static bool has_piece(const run *run, const ndfc_value *message, const ndfc_value *piece)
 {
-    ndfc_value *pictures = ndfc_list();
+    char *line = line_of(run->chat, message, 1, run->trace.began_ms);
+    ndfc_value *prompt =
+        NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")}, {"content", ndfc_text_take(line)}));
+    ndfc_value *pieces = pieces_of(prompt, false);
+    bool found = false;
     for (size_t i = 0; i < ndfc_count(pieces); i++)
-        if (ndfc_get_bool(ndfc_at(pieces, i), "is_picture"))
-            ndfc_push(pictures, ndfc_at(pieces, i));
+        found |= ndfc_equal(ndfc_at(pieces, i), piece);
     ndfc_free(pieces);
-    return pictures;
+    ndfc_free(prompt);
+    return found;
 }
 
-/* Moves the suspects from `first` up to but not including `end` to another list. */
-static void move_suspects(refusal_search *search, size_t first, size_t end, ndfc_value *list)
+/* Plugins then get no such message among the history, to put to the same provider. */
+static void withhold_messages(const run *run, const ndfc_value *piece)
 {
+    store *store = run->chat->store;
+    message_rows rows =
+        store_history(store, run->conversation->id, 0, run->trace.horizon, MAX_MESSAGES);
+    for (size_t i = 0; i < rows.count; i++)
+        if (has_piece(run, rows.items[i].message, piece))
+            store_withhold_message(store, rows.items[i].seq);
+    message_rows_clear(&rows);
+}
+
+/* Moves the suspects that follow the accepted ones, up to `end`, to the session's list. */
+static void withhold(run *run, int64_t end)
+{
+    refusal_search *search = &run->turn->search;
+    session *session = &run->conversation->session;
+    ndfc_value *hashes = session->withheld ? ndfc_copy(session->withheld) : ndfc_list();
     ndfc_value *rest = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(search->suspects); i++)
-        ndfc_push(i >= first && i < end ? list : rest, ndfc_at(search->suspects, i));
+    for (int64_t i = 0; i < suspect_count(search); i++) {
+        const ndfc_value *piece = ndfc_at(search->suspects, (size_t)i);
+        if (i >= search->accepted && i < end)
+            ndfc_push(hashes, ndfc_get(piece, "hash"));
+        else
+            ndfc_push(rest, piece);
+    }
+    ndfc_replace_take(&session->withheld, hashes);
     ndfc_replace_take(&search->suspects, rest);
-    search->bad = 0;
+    search->refused = suspect_count(search) + 1;
+    search->tries_all = search->tries_one = true;
 }
 
-static void narrow_down(refusal_search *search)
+static void blame_if_known(run *run)
 {
-    if (search->bad != search->good + 1)
+    static const char *const kinds[] = {
+        [PIECE_LINE] = "this line",
+        [PIECE_WORDS] = "this message",
+        [PIECE_NAME] = "this name",
+        [PIECE_DESCRIPTION] = "this description of a picture",
+        [PIECE_PICTURE] = "a picture",
+        [PIECE_ANSWER] = "this answer of the model's, or its reasoning",
+        [PIECE_RESULT] = "this result of a tool",
+    };
+    refusal_search *search = &run->turn->search;
+    if (search->refused != search->accepted + 1)
         return;
-    move_suspects(search, search->good, search->bad, search->refused);
-    search->tries_next_one = true;
+    const ndfc_value *piece = ndfc_at(search->suspects, (size_t)search->accepted);
+    piece_kind kind = (uint64_t)ndfc_get_int(piece, "kind") % NDFC_COUNT(kinds);
+    trace_note(&run->trace, "The provider refuses %s, so it is left out from now on%s%s",
+               kinds[kind], kind == PIECE_PICTURE ? "." : ": ", ndfc_get_text(piece, "start"));
+    if (kind == PIECE_WORDS && search->is_filter)
+        withhold_messages(run, piece);
+    withhold(run, search->refused);
+}
+
+/* Searching */
+
+/* A filter may have refused what the model wrote, by chance. So the first refusal does not count
+ * against any words, and they are blamed only after a try with none of them was accepted. */
+static void suspect_everything(refusal_search *search, const ndfc_value *messages)
+{
+    ndfc_replace_take(&search->suspects, pieces_of(messages, search->has_system));
+    search->accepted = -1;
+    search->refused = suspect_count(search) + 1;
+    search->tries_all = false;
+    search->tries_one = true;
+}
+
+static void suspect_pictures(run *run, const ndfc_value *messages)
+{
+    refusal_search *search = &run->turn->search;
+    ndfc_value *pieces = pieces_of(messages, false);
+    for (size_t i = 0; i < ndfc_count(pieces); i++) {
+        if (ndfc_get_int(ndfc_at(pieces, i), "kind") != PIECE_PICTURE)
+            continue;
+        search->suspects = search->suspects ? search->suspects : ndfc_list();
+        ndfc_push(search->suspects, ndfc_at(pieces, i));
+    }
+    ndfc_free(pieces);
+    search->refused = suspect_count(search);
+    blame_if_known(run);
 }
 
 /* A request that is called bad in words that we do not know is more likely to have a wrong setting
- * than a refused line. Its lines are searched only once a second turn has met the same. */
-bool refusal_begin(run *run, const model_answer *answer, const ndfc_value *messages)
+ * than a refused line. Its words are searched only once a second turn has met the same. */
+bool refusal_take(run *run, const model_answer *answer, const ndfc_value *messages)
 {
-    session *session = &run->conversation->session;
-    if (!answer->refusal)
-        return false;
-    bool is_repeated = session->bad_question && session->bad_question != run->question->passage;
-    bool suspects_words = answer->refusal == MODEL_REFUSAL_CONTENT || is_repeated;
-    session->bad_question = run->question->passage;
-    ndfc_value *suspects =
-        suspects_words ? pieces_of(messages) : pictures_take(pieces_of(messages));
-    size_t count = ndfc_count(suspects);
-    if (!count) {
-        ndfc_free(suspects);
-        return false;
-    }
-    /* A filter may have refused what the model wrote, by chance. So the words are not blamed until
-     * the whole has been refused a second time. */
     refusal_search *search = &run->turn->search;
-    *search = (refusal_search){suspects, ndfc_list(), ndfc_list(), .bad = count + suspects_words,
-                               .tries_next_one = true};
-    narrow_down(search);
-    return true;
+    session *session = &run->conversation->session;
+    if (!answer->refusal && !run->turn->retries.count)
+        return true; /* A filter has cut the answer off, for the first time. */
+    bool is_repeated = answer->refusal == MODEL_REFUSAL_UNCLEAR && session->bad_question &&
+                       session->bad_question != run->question->passage;
+    session->bad_question = run->question->passage;
+    *search =
+        (refusal_search){.is_filter = !answer->refusal || answer->refusal == MODEL_REFUSAL_CONTENT};
+    if (search->is_filter || is_repeated)
+        suspect_everything(search, messages);
+    else
+        suspect_pictures(run, messages);
+    return !search->suspects;
 }
 
-static void add_hashes(ndfc_value *hashes, const ndfc_value *pieces, size_t first)
+static int64_t choose_count(refusal_search *search)
 {
-    for (size_t i = first; i < ndfc_count(pieces); i++)
-        ndfc_push(hashes, ndfc_get(ndfc_at(pieces, i), "hash"));
-}
-
-static size_t choose_count(refusal_search *search)
-{
-    if (search->tries == MAX_TRIES)
-        move_suspects(search, search->good, SIZE_MAX, search->untried);
-    if (!search->bad)
-        return ndfc_count(search->suspects);
-    if (!search->has_accepted && ndfc_count(search->refused))
-        return 0; /* The fault may lie in none of them. */
-    size_t count = search->tries_next_one ? search->good + 1 : (search->good + search->bad) / 2;
-    search->tries_next_one = false;
-    return count;
+    if (search->tries_all || search->tries >= MAX_TRIES)
+        return suspect_count(search);
+    if (search->accepted < 0)
+        return 0;
+    return search->tries_one ? search->accepted + 1 : (search->accepted + search->refused) / 2;
 }
 
 ndfc_value *refusal_next_try(run *run)
 {
     refusal_search *search = &run->turn->search;
-    search->tries++;
+    int64_t untried = suspect_count(search) - search->accepted;
+    if (++search->tries == MAX_TRIES && !search->has_system && search->accepted >= 0 && untried) {
+        trace_note(&run->trace, "After %d tries, the %d older parts are left out untried.",
+                   MAX_TRIES - 1, (int)untried);
+        withhold(run, suspect_count(search));
+    }
     search->trying = choose_count(search);
     ndfc_value *hashes = ndfc_list();
-    add_hashes(hashes, search->suspects, search->trying);
-    add_hashes(hashes, search->refused, 0);
-    add_hashes(hashes, search->untried, 0);
+    for (size_t i = (size_t)search->trying; i < ndfc_count(search->suspects); i++)
+        ndfc_push(hashes, ndfc_get(ndfc_at(search->suspects, i), "hash"));
     return hashes;
 }
 
-bool refusal_tries_all(const run *run)
-{
-    return run->turn->search.trying == ndfc_count(run->turn->search.suspects);
-}
-
-/* What comes of it */
-
-/* Later sessions and plugins then get no such message among the history. */
-static void withhold_messages(const run *run, const ndfc_value *pieces)
-{
-    store *store = run->chat->store;
-    message_rows rows =
-        store_history(store, run->conversation->id, 0, run->trace.horizon, MAX_MESSAGES);
-    for (size_t i = 0; i < rows.count; i++) {
-        char *line = line_of(run->chat, rows.items[i].message, 1, run->trace.began_ms);
-        int64_t hash = piece_hash(line);
-        for (size_t j = 0; j < ndfc_count(pieces); j++)
-            if (ndfc_get_int(ndfc_at(pieces, j), "hash") == hash)
-                store_withhold_message(store, rows.items[i].seq);
-        free(line);
-    }
-    message_rows_clear(&rows);
-}
-
-static void keep_findings(run *run)
-{
-    const refusal_search *search = &run->turn->search;
-    session *session = &run->conversation->session;
-    for (size_t i = 0; i < ndfc_count(search->refused); i++) {
-        const ndfc_value *piece = ndfc_at(search->refused, i);
-        if (ndfc_get_bool(piece, "is_picture"))
-            trace_note(&run->trace, "The provider refuses a picture, so it is left out.");
-        else
-            trace_note(&run->trace, "The provider refuses this, so it is left out from now on: %s",
-                       ndfc_get_text(piece, "start"));
-    }
-    if (ndfc_count(search->untried))
-        trace_note(&run->trace, "After %d tries, the %zu older parts are left out untried.",
-                   MAX_TRIES, ndfc_count(search->untried));
-    ndfc_value *hashes = session->withheld ? ndfc_copy(session->withheld) : ndfc_list();
-    add_hashes(hashes, search->refused, 0);
-    add_hashes(hashes, search->untried, 0);
-    ndfc_replace_take(&session->withheld, hashes);
-    withhold_messages(run, search->refused);
-}
-
-bool refusal_take(run *run, const model_answer *answer)
+static void narrow_down(run *run, bool is_refused)
 {
     refusal_search *search = &run->turn->search;
-    bool is_accepted = answer->outcome == MODEL_ANSWERED;
-    bool is_refused = answer->outcome == MODEL_FAILED && answer->refusal;
-    bool goes_on =
-        is_accepted ? !refusal_tries_all(run) : is_refused && search->trying > search->good;
-    search->has_accepted |= is_accepted;
-    if (goes_on) {
-        *(is_accepted ? &search->good : &search->bad) = search->trying;
-        narrow_down(search);
+    if (search->tries_all)
+        search->tries_all = false;
+    else if (search->trying)
+        search->tries_one = false;
+    *(is_refused ? &search->refused : &search->accepted) = search->trying;
+    blame_if_known(run);
+}
+
+bool refusal_take_try(run *run, const model_answer *answer, const ndfc_value *messages)
+{
+    refusal_search *search = &run->turn->search;
+    bool is_refused =
+        answer->outcome != MODEL_OVERFLOW && (answer->refusal || answer->cut == MODEL_CUT_FILTER);
+    if (answer->outcome == MODEL_FAILED && !is_refused)
+        return true; /* The retry makes the same try again. */
+    bool is_done =
+        answer->outcome == MODEL_OVERFLOW ||
+        (is_refused ? search->tries >= MAX_TRIES : search->trying == suspect_count(search));
+    bool is_elsewhere = is_refused && (search->trying == 0 || search->trying <= search->accepted);
+    if (!is_done && !is_elsewhere) {
+        narrow_down(run, is_refused);
         return false;
     }
-    if (search->has_accepted)
-        keep_findings(run);
-    else if (is_refused)
+    if (!is_done && !search->has_system && run->conversation->type == CHAT_TYPE_COMMENT) {
+        search->has_system = true;
+        suspect_everything(search, messages);
+        return false;
+    }
+    if (is_elsewhere)
         trace_note(&run->trace, "The provider refuses the request without those parts too. Look "
                                 "at the system prompt, the tools and the model's settings.");
-    refusal_clear(search);
+    packed_clear(search, refusal_fields);
     return true;
 }

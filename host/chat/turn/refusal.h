@@ -1,8 +1,9 @@
 /* Finding the pieces of a prompt that a provider refuses, so that the rest can be answered.
  *
  * The suspects stand newest first. A try keeps the first few and leaves out the others. Where one
- * more turns an accepted try into a refused one, that piece is at fault; it leaves the list, and
- * the search goes on until a try with all that are left is accepted. That answer is the turn's. */
+ * more turns an accepted try into a refused one, that piece is withheld, and the search goes on
+ * until a try with all the rest is accepted. That answer is the turn's. The search is stored with
+ * the turn, so a retry goes on with it. */
 #ifndef HOST_CHAT_TURN_REFUSAL_H
 #define HOST_CHAT_TURN_REFUSAL_H
 
@@ -10,26 +11,24 @@
 
 typedef struct refusal_search {
     ndfc_value *suspects; /* NULL while there is no search */
-    ndfc_value *refused;  /* the pieces that are at fault */
-    ndfc_value *untried;  /* those that the tries did not last for */
-    size_t good;          /* the most suspects that were accepted together */
-    size_t bad;           /* the fewest that were refused, or 0 if that is yet to be tried */
-    size_t trying;
-    int tries;
-    bool tries_next_one; /* a refused piece is most often the newest, or next to another */
-    bool has_accepted;
+    int64_t accepted;     /* the most suspects that were accepted together, or -1 before any try */
+    int64_t refused;      /* the fewest that were refused; more than there are, if not known */
+    int64_t trying;
+    int64_t tries;
+    bool tries_all;  /* next, since a piece was just withheld */
+    bool tries_one;  /* after that: a refused piece is most often the newest, or next to another */
+    bool is_filter;  /* the provider has said that it refuses content */
+    bool has_system; /* the lines of the system prompt are suspects too */
 } refusal_search;
 
-/* Begins a search in these messages, if that is how their request has failed. */
-bool refusal_begin(run *run, const model_answer *answer, const ndfc_value *messages);
+extern const packed_field refusal_fields[];
 
-/* The hashes of what the next try leaves out. */
+/* These take the answer to the turn's request, which may begin a search, and the answer to a try.
+ * True if the turn is to go on with that answer, be it a failure. `messages` are the turn's. */
+bool refusal_take(run *run, const model_answer *answer, const ndfc_value *messages);
+bool refusal_take_try(run *run, const model_answer *answer, const ndfc_value *messages);
+
+/* The hashes of the suspects that the next try leaves out. */
 ndfc_value *refusal_next_try(run *run);
-bool refusal_tries_all(const run *run);
-
-/* Takes the answer to a try. True if the search is over, and that answer is the turn's. */
-bool refusal_take(run *run, const model_answer *answer);
-
-void refusal_clear(refusal_search *search);
 
 #endif

@@ -36,6 +36,7 @@ static const struct {
     {offsetof(turn, run.subject), subject_fields},
     {offsetof(turn, briefing), briefing_fields},
     {offsetof(turn, question), question_fields},
+    {offsetof(turn, search), refusal_fields},
     {offsetof(turn, tools), tools_fields},
     {offsetof(turn, review), review_fields},
 };
@@ -164,7 +165,7 @@ static void clear(run *run)
     briefing_clear(&turn->briefing);
     question_clear(&turn->question);
     generation_clear(&turn->generation);
-    refusal_clear(&turn->search);
+    packed_clear(&turn->search, refusal_fields);
     tools_clear(&turn->tools);
     review_clear(&turn->review);
     free(turn->retries.failure);

@@ -23,6 +23,7 @@ speech_setting usual_setting(void)
         .notes =
             "It is now 2027-01-15 08:00 (Friday).\nYou are in a cheerful mood today. Be kind.\n"
             "不要重复说过的话，不要编造事实。",
+        .note_mark = "[note]",
         .people = json("[{'sender_name': 'Ada'}]"),
         .tools = tools,
         .declarations = as_json(keep(ndfc_transform(tools, declare))),

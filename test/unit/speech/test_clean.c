@@ -96,6 +96,7 @@ Test(clean, a_call_in_a_block_or_a_quotation_is_only_text)
     expect_unchanged("He wrote \"<tool_call>{\\\"name\\\": 1}</tool_call>\" to me.");
     expect_unchanged("My actions:\n- send_text\n- pass_and_wait");
     expect_unchanged("roll_dice");
+    expect_unchanged("Run it.\n[Note] Make a backup first.");
     expect_unchanged("The tool that I use is send_text");
     expect_unchanged("我的工具有：\n1. send_text\n2. pass_and_wait");
     expect_unchanged("<response>\n<status>ok</status>\n</response>\nThat is the XML.");

@@ -69,16 +69,20 @@ Test(junk, the_start_of_a_chat_line_goes_and_so_do_lines_that_are_made_up)
 
 Test(junk, recited_notes_go)
 {
-    EXPECT_SAID({"hi\nYou are in a cheerful mood today.", "hi"},
+    EXPECT_SAID({"[note] The user greets me.\nhi", "hi"}, {"Hi! [note] Be brief.", "Hi!"},
+                {"[Note] hi", "hi"}, {"[Note] Be kind.", ""},
+                {"hi\n[note] It is now 2027-01-15 08:00 (Friday).", "hi"},
+                {"hi\nYou are in a cheerful mood today.", "hi"},
                 {"Hi! You are in a cheerful mood today. And you?", "Hi! And you?"},
                 {"好。不要重复说过的话，不要编造事实。", "好。"});
 }
 
 Test(junk, an_escaped_line_break_in_prose_becomes_one)
 {
-    EXPECT_SAID({"one\\ntwo", "one\ntwo"}, {"50%\\n@Ada", "50%\n@Ada"}, {"Hi \\n\\n you", "Hi \n\n you"},
-                {"one\\nand two", "one\nand two"}, {"One.\\n\\nTwo", "One.\n\nTwo"},
-                {"第一\\n第二", "第一\n第二"}, {"List:\\n- a\\r\\n- b", "List:\n- a\n- b"},
+    EXPECT_SAID({"one\\ntwo", "one\ntwo"}, {"50%\\n@Ada", "50%\n@Ada"},
+                {"Hi \\n\\n you", "Hi \n\n you"}, {"one\\nand two", "one\nand two"},
+                {"One.\\n\\nTwo", "One.\n\nTwo"}, {"第一\\n第二", "第一\n第二"},
+                {"List:\\n- a\\r\\n- b", "List:\n- a\n- b"},
                 {"See C:\\new\\notes.\\nThen go", "See C:\\new\\notes.\nThen go"},
                 {"one\\ntwo `a\\nb`", "one\ntwo `a\\nb`"}, {"hi\\n[waiting]", "hi"},
                 {"hi\\n[12:04] Ann (#77): x", "hi"});
