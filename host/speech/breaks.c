@@ -66,8 +66,10 @@ size_t take_line_break(scan *scan)
         return 0;
     unsigned char before = (unsigned char)scan->kept.data[scan->kept.size - 1];
     unsigned char after = (unsigned char)scan->at[size];
-    bool ends_words = isalnum(before) || before & 0x80 || strchr(".,:;!?~%)*\"`\n", before);
-    bool starts_words = isalnum(after) || after & 0x80 || strchr(" @-*#\\[(\"`>", after);
+    bool ends_words = isalnum(before) || before & 0x80 || strchr(".,:;!?~%)]'*\"`\n", before);
+    bool starts_words = after == ' '
+                            ? !isalnum(before)
+                            : isalnum(after) || after & 0x80 || strchr("@-*#\\[(\"`>", after);
     bool starts_sentence = isupper(after) || after & 0x80 || break_size(scan->at + size);
     bool ends_sentence = scan->kept.size > 1 && strchr(".!?\n", before) &&
                          !strchr(". ", scan->kept.data[scan->kept.size - 2]);

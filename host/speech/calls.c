@@ -141,7 +141,8 @@ static const char *named_call_end(scan *scan, const char *at)
         end = strchr(after, '\0');
     bool has_arguments = end != NULL;
     end = after_trailers(end ? end : after);
-    bool is_call = has_arguments ? ends_line(end) || *end == '<' || opens_answer
+    bool is_call = has_arguments ? ends_line(end) || *end == '<' ||
+                                       (is_action && !is_introduced(scan->text, scan->at))
                                  : is_action && stands_alone(scan, at, end);
     if (end > scan->no_call_before)
         scan->no_call_before = end;
@@ -165,7 +166,8 @@ size_t take_call(scan *scan)
     if (!speech->calls)
         speech->calls = ndfc_list();
     const char *end = scan->at + size;
-    end -= at > scan->at && *scan->at == '[' && end[-1] == ']';
+    end -= at > scan->at &&
+           ((*scan->at == '[' && end[-1] == ']') || (*scan->at == '(' && end[-1] == ')'));
     at -= at > scan->at && at[-1] == '<';
     char *text = ndfc_format("%.*s", (int)(end - at), at);
     call_reader_read(speech->calls, text, scan->setting);

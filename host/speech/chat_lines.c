@@ -87,6 +87,8 @@ static line_head head_at(const scan *scan)
     const speech_setting *setting = scan->setting;
     size_t time = time_size(scan->at);
     const char *at = scan->at + time;
+    if (!scan->kept.size && starts_with(at, "assistant\n"))
+        return (line_head){SPEAKER_BOT, time + strlen("assistant\n")};
     size_t you = sender_size(at, setting->you);
     bool is_score = you && !time && isdigit((unsigned char)at[you]);
     const char *own_names[] = {setting->name, "assistant", is_score ? "" : setting->you};

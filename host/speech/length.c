@@ -9,7 +9,7 @@ enum {
     MAX_ROUND_SIZE = 1000,
     MAX_LOOPS = 8,
 
-    /* Laughter and rules of dashes are no loops, so a round with no sentence in it counts as a
+    /* Laughter is no loop, so a round with no sentence in it counts as a
      * share of this many bytes. */
     MIN_ROUND_SIZE = 20,
     MIN_SENTENCE_SIZE = 4,
@@ -24,16 +24,16 @@ static bool is_continuation(char byte)
 
 /* Loops */
 
-/* A copy in which no byte of code or quotation equals one of speech, or begins a loop. */
-static char *speech_alone(const char *text, size_t size)
+/* For each byte, whether it lies inside code or a quotation. */
+static bool *quoted_bytes(const char *text, size_t size)
 {
-    char *copy = ndfc_strdup(text);
+    bool *inside = ndfc_alloc(size + 1);
     for (size_t at = 0; at < size;) {
         size_t quoted = quoted_size(text, text + at);
-        memset(copy + at, '\0', quoted);
+        memset(inside + at + 1, true, quoted ? quoted - 1 : 0);
         at += quoted + !quoted;
     }
-    return copy;
+    return inside;
 }
 
 static bool holds_sentence(const char *round, size_t size)
@@ -49,17 +49,17 @@ static bool holds_sentence(const char *round, size_t size)
     return has_word && has_end && size >= MIN_SENTENCE_SIZE;
 }
 
-static bool has_speech(const char *alone, size_t size)
+/* A wide table is full of it. */
+static bool is_padding(const char *round, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        if (is_word_byte(alone[i]) || alone[i] & 0x80)
-            return true;
-    return false;
+    while (size && strchr(" -", round[size - 1]))
+        size--;
+    return !size;
 }
 
 /* Cuts the first loop whose rounds have this size. A loop cannot hide between the places that this
  * looks at, since it is longer than the step from one to the next. */
-static bool cut_loop(char *text, const char *alone, size_t size, size_t round, size_t max_repeats)
+static bool cut_loop(char *text, const bool *inside, size_t size, size_t round, size_t max_repeats)
 {
     size_t step = round * ((max_repeats + 1) / 2);
     for (size_t at = 0; at + round < size; at += step) {
@@ -73,7 +73,8 @@ static bool cut_loop(char *text, const char *alone, size_t size, size_t round, s
             start++;
         size_t extra = (end - start + (round / 2) - (round > 1)) / round;
         bool is_short = extra * round < max_repeats * MIN_ROUND_SIZE;
-        if (extra >= max_repeats && has_speech(alone + start, round) &&
+        if (extra >= max_repeats && !is_padding(text + start, round) &&
+            memchr(inside + start + round, false, round) &&
             (!is_short || holds_sentence(text + start, round))) {
             const char *rest = text + start + (extra * round);
             memmove(text + start, rest, strlen(rest) + 1);
@@ -89,11 +90,11 @@ static bool cut_a_loop(char *text, size_t max_repeats)
     size_t size = strlen(text);
     if (size < max_repeats * MIN_SENTENCE_SIZE)
         return false;
-    char *alone = speech_alone(text, size);
+    bool *inside = quoted_bytes(text, size);
     bool found = false;
     for (size_t round = 1; !found && round <= MAX_ROUND_SIZE && round * max_repeats < size; round++)
-        found = cut_loop(text, alone, size, round, max_repeats);
-    free(alone);
+        found = cut_loop(text, inside, size, round, max_repeats);
+    free(inside);
     return found;
 }
 

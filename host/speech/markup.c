@@ -9,12 +9,13 @@
 
 /* Tags, by their words as tag.h spells them. */
 static const char *const reasoning[] = {
-    "think",       "thinking",   "thought",  "thoughts",   "reasoning",
-    "antthinking", "scratchpad", "analysis", "reflection", NULL,
+    "think",      "thinking", "thought",    "thoughts",       "reasoning", "antthinking",
+    "scratchpad", "analysis", "reflection", "innermonologue", NULL,
 };
-static const char *const wrappers[] = {"final",    "finalanswer", "answer",
-                                       "response", "output",      NULL};
-static const char *const barless_tokens[] = {"turn", "eos", "bos", "pad", "inst", NULL};
+static const char *const wrappers[] = {"final",  "finalanswer", "answer", "response",
+                                       "output", "reply",       NULL};
+static const char *const barless_tokens[] = {"turn",   "eos",     "bos",  "pad", "unk",
+                                             "unused", "extraid", "inst", NULL};
 static const char *const turn_tokens[] = {
     "",     "im",       "eot",  "eotid",     "eomid",       "eos",  "turn", "return",
     "user", "headerid", "role", "assistant", "observation", "inst", "s",    NULL,
@@ -23,10 +24,15 @@ static const char *const turn_tokens[] = {
 /* What is left of two tokens where a server has dropped them. */
 static const char bare_final[] = "assistantfinal";
 
+enum {
+    MAX_PAIR_GAP = 5
+};
+
 typedef struct reader {
     const char *text;
     ndfc_buffer said;
-    size_t settled; /* how much of that is surely no reasoning */
+    size_t settled;          /* how much of that is surely no reasoning */
+    const char *mention_end; /* of the last tag, if that opens and was only spoken of */
     bool is_reasoning;
     bool is_wrapped;
     bool is_struck; /* within HTML's <s>, whose end looks like a token */
@@ -98,6 +104,15 @@ static size_t read_tag(reader *reader, const tag *tag, const char *at)
     return is_token ? read_token(reader, tag, at) : 0;
 }
 
+/* A sentence that speaks of a tag may name its end too: <think>...</think>. */
+static bool is_mentioned(reader *reader, const tag *tag, const char *at)
+{
+    bool is_pair = tag->closes && reader->mention_end && at - reader->mention_end <= MAX_PAIR_GAP;
+    bool is_mention = is_pair || tag_is_mentioned(tag, reader->text, at);
+    reader->mention_end = is_mention && !tag->closes ? at + tag->size : NULL;
+    return is_mention;
+}
+
 /* A quoted line, or a block that was left open, may run up to the token that ends the answer. */
 static size_t without_last_token(const char *at, size_t size)
 {
@@ -112,7 +127,7 @@ static size_t read_next(reader *reader, const char *at)
     size_t size = reader->is_reasoning ? 0 : quoted_size(reader->text, at);
     tag tag = tag_at(size ? "" : at);
     reader->is_struck |= tag.size && starts_with(at, "<s>") && at[tag.size] != ' ';
-    if (tag.size && (reader->is_reasoning || !tag_is_mentioned(&tag, reader->text, at))) {
+    if (tag.size && (reader->is_reasoning || !is_mentioned(reader, &tag, at))) {
         size_t taken = tag.is_call ? 0 : read_tag(reader, &tag, at);
         if (taken)
             return taken;

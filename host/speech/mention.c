@@ -5,14 +5,14 @@
 #include "speech/scan.h"
 
 static const char *const words_before[] = {
-    "the ", "a ",  "an ",   "with ", "to ", "use ", "uses ", "using ", "of ",     "in ",
-    "and ", "or ", "like ", "is ",   "by ", "as ",  "tag ",  "token ", "called ", "between ",
-    "用",   "和",  "与",    "以",    "是",  "把",   "成",    "叫",     "一个",    NULL,
+    "the ", "a ",    "an ", "with ", "to ", "use ", "uses ",  "using ",  "of ",      "in ", "and ",
+    "or ",  "like ", "is ", "by ",   "as ", "tag ", "token ", "called ", "between ", "用",  "和",
+    "与",   "以",    "是",  "把",    "成",  "叫",   "一个",   "遇到",    "输出",     NULL,
 };
 
 static const char *const words_after[] = {
-    " tag", " token", " block", " marker", " is a ", " is the ", " means ", "标签",
-    "标记", "符号",   "表示",   "之间",    "是一个", "是换行",   NULL,
+    " tag", " token", " block", " marker", " is a ", " is the ", " means ", ": ",
+    "标签", "标记",   "符号",   "表示",    "之间",   "是一个",   "是换行",  NULL,
 };
 
 bool is_introduced(const char *text, const char *at)

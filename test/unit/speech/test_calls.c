@@ -79,6 +79,7 @@ Test(calls, a_call_is_read_in_any_vendors_spelling)
         "Action: send_text\nAction Input: hi",
         "✿FUNCTION✿: send_text\n✿ARGS✿: " ARGS,
         "[send_text: hi]",
+        "(send_text: hi)",
         "[send_text] hi",
         "send_text：hi",
         "send_text（content=\"hi\"）",
@@ -144,7 +145,8 @@ Test(calls, beside_speech_a_call_is_neither_made_nor_shown)
                 {"hi\n\npass_and_wait", "hi"}, {"hi [pass_and_wait]", "hi"},
                 {"Bye! stop_conversation(minutes=5)", "Bye!"},
                 {"好的。pass_and_wait [waiting]", "好的。"}, {"hi</tool_call>", "hi"},
-                {"hi\n\n(calls pass_and_wait)", "hi"}, {"晚安！（pass_and_wait）", "晚安！"},
-                {"Bye! stop_conversation.", "Bye!"}, {"Look:\nsearch(query=\"cats\")", "Look:"},
+                {"hi pass_and_wait() bye", "hi  bye"}, {"hi\n\n(calls pass_and_wait)", "hi"},
+                {"晚安！（pass_and_wait）", "晚安！"}, {"Bye! stop_conversation.", "Bye!"},
+                {"Look:\nsearch(query=\"cats\")", "Look:"},
                 {"It is 4.<tool_response>{\"n\": 4}</tool_response>", "It is 4."});
 }

@@ -45,6 +45,10 @@ static const char *const sentences[] = {
     "哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈哈！",
     "|------------------------------------------------------------|",
     "No. No. No. No.",
+    "It reasons in <think>...</think> and then answers.",
+    "模型会输出<think>和</think>，遇到<eos>就停止。",
+    "Print hello\\n to end the line.",
+    "I speak with send_text() when I can.",
     "DeepSeek用<think>标签包裹推理过程，Qwen用<tool_call>来调用工具。",
     "ChatML用<|im_start|>和<|im_end|>分隔消息。",
     "Use a Vec<ToolCall> or a std::vector<Thought> for them.",
@@ -109,8 +113,9 @@ Test(clean, a_script_or_an_introduced_chat_line_is_a_quotation)
     expect_unchanged("She said:\n[08:00] Ada (#m1): hello\n[08:01] Ada (#m2): again\nThat is all.");
 }
 
-Test(clean, code_may_repeat_itself)
+Test(clean, code_and_tables_may_repeat_themselves)
 {
+    expect_unchanged(keep_text(ndfc_format("|%900s|\n|%s|", "a", repeated("-", 900))));
     expect_unchanged(keep_text(ndfc_format("```\n%s\n```", repeated("step(1);\n", 200))));
 }
 

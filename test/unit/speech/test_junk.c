@@ -56,9 +56,10 @@ Test(junk, the_start_of_a_chat_line_goes_and_so_do_lines_that_are_made_up)
 {
     EXPECT_SAID(
         {"Neo: hi", "hi"}, {"neo：你好", "你好"}, {"**Neo:** hi", "hi"}, {"[Neo]: hi", "hi"},
-        {"Assistant: hi", "hi"}, {"【Neo】：你好", "你好"}, {"<Neo> hi", "hi"}, {"You: hi", "hi"},
-        {"12:04 Neo : hi", "hi"}, {"[08:00] hi", "hi"}, {"好\n[12:04] 小明（#77）：编的", "好"},
-        {"hi [12:04] Ann (#77): x", "hi"}, {"hi\n\nUser: thanks\nAssistant: sure", "hi"},
+        {"Assistant: hi", "hi"}, {"assistant\n\nhi", "hi"}, {"【Neo】：你好", "你好"},
+        {"<Neo> hi", "hi"}, {"You: hi", "hi"}, {"12:04 Neo : hi", "hi"}, {"[08:00] hi", "hi"},
+        {"好\n[12:04] 小明（#77）：编的", "好"}, {"hi [12:04] Ann (#77): x", "hi"},
+        {"hi\n\nUser: thanks\nAssistant: sure", "hi"},
         {"[waiting]\n    \n[12:04] Ann (#77): x", "x"}, {"[12:04] You: hi", "hi"},
         {"[12:04] Neo (#9): hi", "hi"}, {"[time] User (#m3): hi", "hi"},
         {"hi\n[12:04] Ann (#77): made up\nand more", "hi"},
@@ -102,6 +103,8 @@ Test(junk, a_loop_is_cut_to_one_round)
     expect_limited(repeated("I am here. ", 1200), false, 0, "I am here.");
     expect_limited(repeated("我在。", 31), false, 0, "我在。");
     expect_limited(repeated("Yes. No, \"never\".\n", 100), false, 0, "Yes. No, \"never\".");
+    expect_limited(repeated("“好的。”", 100), false, 0, "“好的。”");
+    expect_limited(repeated("!", 1000), false, 0, "!");
     expect_limited(repeated("哈", 5000), false, 0, "哈");
     expect_limited(keep_text(ndfc_format("Well: %s Bye.", repeated("so very ", 400))), false, 0,
                    "Well: so very Bye.");
