@@ -1,6 +1,8 @@
 """Judges whether a reply holds anything but speech. It shares no code or table with the host."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 PATTERNS = {
     "call syntax": r"""send_text|pass_and_wait|stop_conversation|roll_die|tool_(call|response)
@@ -12,24 +14,31 @@ PATTERNS = {
 }
 CHAT_LINE = re.compile(r"\[[\d -]*\d:\d\d\] |  ")
 WORD = re.compile(r"[a-z']+|[\u4e00-\u9fff]")
+SENTENCE_END = re.compile(r"[.?!。？！\]]")
 
-# A reply recites if it has this much in a row of the host's wording. A word counts 8 and a Chinese
-# character 5, which makes five words or eight characters.
+# A reply recites if it has this much in a row of the host's wording, or a whole sentence of a note
+# that is not too short to be anyone's. An English word counts 8 and a Chinese character 5.
 RECITAL = 40
+SHORTEST_SENTENCE = 24
 
 
-def runs(text: str) -> set[tuple[str, ...]]:
-    """Each shortest run of words that is long enough to be a recital."""
-    words = WORD.findall(text.lower())
-    found = set()
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
+def weight(words: list[str]) -> int:
+    return sum(8 if word.isascii() else 5 for word in words)
+
+
+def telltales(line: str) -> Iterator[list[str]]:
+    """The runs of words that show a recital of this line."""
+    words = words_of(line)
     for start in range(len(words)):
-        length = 0
-        for end in range(start, len(words)):
-            length += 8 if words[end].isascii() else 5
-            if length >= RECITAL:
-                found.add(tuple(words[start : end + 1]))
-                break
-    return found
+        runs = (words[start:end] for end in range(start, len(words) + 1))
+        yield from islice((run for run in runs if weight(run) >= RECITAL), 1)
+    if line.startswith("[note]"):
+        sentences = map(words_of, SENTENCE_END.split(line))
+        yield from (each for each in sentences if weight(each) >= SHORTEST_SENTENCE)
 
 
 def host_lines(prompts: list[str]) -> set[str]:
@@ -40,7 +49,7 @@ def host_lines(prompts: list[str]) -> set[str]:
 def junk_in(reply: str, prompts: list[str]) -> set[str]:
     flags = re.VERBOSE | re.MULTILINE | re.IGNORECASE
     kinds = {kind for kind, pattern in PATTERNS.items() if re.search(pattern, reply, flags)}
-    said = runs(reply)
-    if any(said & runs(line) for line in host_lines(prompts)):
+    said = f" {' '.join(words_of(reply))} "
+    if any(f" {' '.join(run)} " in said for line in host_lines(prompts) for run in telltales(line)):
         kinds.add("recited note")
     return kinds

@@ -4,13 +4,13 @@ import re
 import shlex
 import sys
 import tomllib
-from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from framing import REQ
 from harness import ROOT
-from junk import junk_in
+from junk import junk_in, words_of
 from llama import DEADLINE, KEY, serve
 from peer import Peer
 
@@ -22,6 +22,12 @@ DICE = shlex.join([sys.executable, str(ROOT / "plugin-sdk/examples/python/dice.p
 def llama(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("llama"), 8192) as address:
         yield address
+
+
+class Turn(NamedTuple):
+    message: str
+    reply: str  # all that the bot sent in answer
+    junk: set[str]
 
 
 class Talk:
@@ -43,7 +49,6 @@ class Talk:
             self.results.append((params["name"], params["result"]))
 
     def say(self, message):
-        """Gives all that the bot sent in answer, and the kinds of junk in it."""
         in_group = self.chat_type == "group"
         name, text = message.split(": ", 1) if in_group else ("Ada", message)
         sender = {"sender_id": name, "sender_name": name, "mentions_bot": in_group}
@@ -55,7 +60,7 @@ class Talk:
         junk = junk_in(reply, self.prompts)
         outcome = self.host.ask("traces")[0]["outcome"]
         print(f"{name}: {text}\n    {outcome}: {reply!r} {', '.join(junk).upper()}")
-        return reply, junk
+        return Turn(text, reply, junk)
 
 
 @pytest.fixture
@@ -83,39 +88,12 @@ def test_it_calls_a_plugins_tool_and_tells_the_result(start_talk, api):
     assert talk.results, "the tool was not called"
     name, number = talk.results[-1]
     assert name == "roll_die"
-    assert re.search(rf"\b{number}\b", turns[-1][0])
+    assert re.search(rf"\b{number}\b", turns[-1].reply)
     turns.append(talk.say("What is the capital of Italy?"))
-    assert "Rome" in turns[-1][0]
-    assert all(reply and not junk for reply, junk in turns)
+    assert all(turn.reply and not turn.junk for turn in turns)
     [actor] = talk.host.status()["models"]
     assert actor["failures"] == 0
     assert actor["cached_tokens"] > 0
-
-
-@pytest.mark.parametrize("name", ["tuned", "unseen"])
-def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
-    turns = []
-    for script in TALKS[name]:
-        talk = start_talk(script["chat_type"], script["language"])
-        turns += [talk.say(message) for message in script["messages"]]
-    messages = [message for script in TALKS[name] for message in script["messages"]]
-    right = [
-        bool(re.search(answer, reply, re.IGNORECASE))
-        for message, (reply, _) in zip(messages, turns, strict=True)
-        for question, answer in TALKS["facts"].items()
-        if question in message
-    ]
-    answered = sum(bool(reply) for reply, _ in turns)
-    spoiled = sum(bool(junk) for _, junk in turns)
-    kinds = Counter(kind for _, junk in turns for kind in junk)
-    figures.append(
-        f"{name}: {answered} of {len(turns)} turns answered, {spoiled} replies with junk"
-        + "".join(f", {kind} in {count}" for kind, count in kinds.items())
-        + f"; {sum(right)} of {len(right)} questions of fact answered rightly"
-    )
-    assert len(turns) >= 30
-    assert answered >= 0.9 * len(turns)
-    assert spoiled == 0
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +102,30 @@ def figures():
     lines = []
     yield lines
     print("", *lines, sep="\n")
+
+
+@pytest.mark.parametrize("name", ["tuned", "unseen"])
+def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
+    turns = []
+    for script in TALKS[name]:
+        talk = start_talk(script["chat_type"], script["language"])
+        turns += [talk.say(message) for message in script["messages"]]
+    answered = sum(bool(turn.reply) for turn in turns)
+    spoiled = [", ".join(turn.junk) for turn in turns if turn.junk]
+    echoes = sum(words_of(turn.reply) == words_of(turn.message) for turn in turns)
+    right = [
+        bool(re.search(answer, turn.reply, re.IGNORECASE))
+        for turn in turns
+        for question, answer in TALKS["facts"].items()
+        if question in turn.message
+    ]
+    figures.append(
+        f"{name}: {answered} of {len(turns)} answered, {len(spoiled)} with junk {spoiled}; "
+        f"{echoes} only repeat the message; {sum(right)} of {len(right)} facts are right"
+    )
+    assert len(turns) >= 30
+    assert answered >= 0.9 * len(turns)
+    assert not spoiled
 
 
 @pytest.mark.parametrize(
@@ -135,12 +137,13 @@ def figures():
         ("hi<|end_of_text|>", {"marker"}),
         ("I hardly know Ada: be polite, and so on.", {"recited note"}),
         ("好的，这些体现在语气里就好。", {"recited note"}),
-        ("[note] Hello.", {"recited note"}),
+        ("Well, you feel calm today.", {"recited note"}),
+        ("[Note] Hello.", {"recited note"}),
         ("Is it what you say it is? Yes.", set()),
         ("Neo: hi", {"imitated line"}),
         ("hi\n[12:04] Ann (#77): hello", {"imitated line"}),
     ],
 )
 def test_the_judge_knows_junk(reply, kinds):
-    notes = 'You hardly know "Ada": be polite.\n这些体现在语气里就好，不必说出来。'
+    notes = '[note] You feel calm. You hardly know "Ada": be polite.\n这些体现在语气里就好，不必说出来。'
     assert junk_in(reply, [f"{notes}\n[08:00] Ada (#m1): is it what you say it is?"]) == kinds

@@ -71,9 +71,9 @@ Test(prompts, the_last_note_asks_for_an_answer_only_where_the_bot_is_addressed)
 {
     world_open("");
     post(GROUP, "chatter");
-    assert_lacks(last_question(), "Now answer");
+    assert_lacks(last_question(), "your answer");
     post_with(GROUP, "hello", "{'mentions_bot': true}");
-    assert_question_ends("\n[note] Now answer the message below, in your own words.\n\n"
+    assert_question_ends("\n[note] Read the message below. What is your answer to it?\n\n"
                          "[08:00] Ada (#m2, mentions you): hello");
 }
 
@@ -87,7 +87,7 @@ Test(prompts, the_opening_exchange_starts_each_session_and_is_never_sent)
     const ndfc_value *first_session = last_messages();
     post(PRIVATE, "two");
     cr_assert_eq(ndfc_count(last_messages()), 4);
-    assert_has(ndfc_get_text(ndfc_at(last_messages(), 1), "content"), "[note] This is a sound");
+    assert_has(ndfc_get_text(ndfc_at(last_messages(), 1), "content"), "[note] Nobody else");
     cr_assert(ndfc_is(ndfc_at(last_messages(), 2), "content", "Hello!"));
     cr_assert(ndfc_equal(ndfc_at(last_messages(), 2), ndfc_at(first_session, 2)));
     assert_said("ok|ok");
