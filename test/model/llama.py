@@ -25,13 +25,13 @@ def is_ready(address: str) -> bool:
 
 @contextlib.contextmanager
 def serve(folder: Path, context_tokens: int) -> Iterator[str]:
-    """Gives the server's address. It samples as it does by default."""
+    """Gives the server's address. It samples as it does by default, and has no fixed seed, since
+    that would start every answer with the same random number."""
     port = free_port()
     address = f"http://127.0.0.1:{port}"
     program, weights = os.environ["NDFC_LLAMA_SERVER"], os.environ["NDFC_GGUF"]
     flags = f"--host 127.0.0.1 --port {port} --api-key {KEY} --offline --no-ui --jinja"
     flags += f" --threads 1 --parallel 1 --ctx-size {context_tokens} --cache-ram 1024"
-    flags += f" --seed {int(os.environ.get('NDFC_MODEL_SEED', '1'))}"
     version = subprocess.run([program, "--version"], capture_output=True, text=True).stderr
     print(f"\nmodel: {os.path.basename(weights)}\nllama-server {version}")
     log = folder / "server.log"

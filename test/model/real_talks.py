@@ -65,11 +65,11 @@ class Talk:
 
 @pytest.fixture
 def start_talk(start_host, llama):
-    def start(chat_type, language="en", api="chat"):
+    def start(chat_type, language="en", api="chat", more=""):
         added = {
             "bot": f"language = {language}",
             "model.actor": f"base_url = {llama}/v1\napi = {api}\nmodel = granite\n"
-            f"api_key_env = LLAMA_KEY\nmax_tokens = 300\ntimeout_seconds = {DEADLINE}",
+            f"api_key_env = LLAMA_KEY\nmax_tokens = 300\ntimeout_seconds = {DEADLINE}\n{more}",
         }
         config = (ROOT / "conf/ndfc.ini").read_text()
         for section, lines in added.items():
@@ -83,7 +83,7 @@ def start_talk(start_host, llama):
 
 @pytest.mark.parametrize("api", ["chat", "anthropic", "responses"])
 def test_it_calls_a_plugins_tool_and_tells_the_result(start_talk, api):
-    talk = start_talk("private", api=api)
+    talk = start_talk("private", api=api, more="temperature = 0")
     turns = [talk.say("Hi there!"), talk.say("Please roll a die with 20 sides.")]
     assert talk.results, "the tool was not called"
     name, number = talk.results[-1]
@@ -145,5 +145,5 @@ def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
     ],
 )
 def test_the_judge_knows_junk(reply, kinds):
-    notes = '[note] You feel calm. You hardly know "Ada": be polite.\n这些体现在语气里就好，不必说出来。'
+    notes = '[note] You feel calm. You hardly know "Ada": be polite.\n这些体现在语气里就好。'
     assert junk_in(reply, [f"{notes}\n[08:00] Ada (#m1): is it what you say it is?"]) == kinds
