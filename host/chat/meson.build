@@ -34,6 +34,7 @@ core_sources += files(
   'prompt/messages.c',
   'prompt/pieces.c',
   'prompt/question.c',
+  'prompt/system.c',
   'prompt/template.c',
   'prompt/window.c',
   'tools/actions.c',

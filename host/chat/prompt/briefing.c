@@ -7,9 +7,9 @@
 
 #include "base/log.h"
 #include "chat/prompt/lines.h"
+#include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/window.h"
-#include "store/conversations.h"
 #include "store/messages.h"
 
 static const double history_share = 0.25;
@@ -94,71 +94,10 @@ bool briefing_has_tools(const run *run)
     return true;
 }
 
-static const char *way_to_speak(const run *run)
-{
-    if (!briefing_has_tools(run))
-        return "speak_without_tools";
-    return run->chat->config->reply.send_plain_text ? "speak" : "speak_by_tool";
-}
-
-static ndfc_value *conduct(const run *run)
-{
-    const chat *chat = run->chat;
-    ndfc_value *values = NDFC_MAP({"note_mark", ndfc_text(chat_phrase(chat, "note_mark"))},
-                                  {"speak", ndfc_text(chat_phrase(chat, way_to_speak(run)))});
-    ndfc_value *text = ndfc_text_take(ndfc_render(chat_phrase(chat, "conduct"), values));
-    ndfc_free(values);
-    return text;
-}
-
-static const char *theme_guide(const run *run)
-{
-    const config *config = run->chat->config;
-    if (run->conversation->type == CHAT_TYPE_PRIVATE)
-        return config->chatter.private_guide;
-    return run->conversation->type == CHAT_TYPE_GROUP ? config->chatter.group_guide
-                                                      : config->chatter.comment_guide;
-}
-
-static size_t size_of_characters(const char *text, int64_t characters)
-{
-    size_t size = 0;
-    for (; text[size]; size++)
-        if ((text[size] & 0xc0) != 0x80 && characters-- == 0)
-            break;
-    return size;
-}
-
-static ndfc_value *page_section(const run *run)
-{
-    const chat *chat = run->chat;
-    ndfc_value *page = store_page(chat->store, run->conversation->id);
-    const char *body = page_text(page);
-    size_t size = size_of_characters(body, chat->config->context.page_chars);
-    ndfc_buffer text = {0};
-    ndfc_buffer_add_text(&text, page_title(page));
-    if (size)
-        ndfc_buffer_printf(&text, "%s%.*s%s", text.size ? "\n" : "", (int)size, body,
-                           body[size] ? chat_phrase(chat, "cut") : "");
-    char *section = text.size ? chat_phrase_with(chat, "page", "text", text.data) : NULL;
-    free(text.data);
-    ndfc_free(page);
-    return section ? ndfc_text_take(section) : ndfc_text("");
-}
-
 static ndfc_value *propose_system_prompt(run *run)
 {
-    const chat *chat = run->chat;
-    const persona_config *usual = config_persona(chat->config, chat->config->bot.persona);
-    const persona_config *persona = config_persona(chat->config, run->subject.persona);
-    persona = persona ? persona : usual; /* The config may have changed meanwhile. */
-    const char *prompt = *persona->prompt ? persona->prompt : usual->prompt;
-    return template_params_take(
-        run, "system", briefing_has_tools(run),
-        NDFC_MAP({"name", ndfc_text(persona->name)},
-                 {"persona", ndfc_text(*prompt ? prompt : chat_phrase(chat, "persona"))},
-                 {"theme_guide", ndfc_text(theme_guide(run))}, {"page", page_section(run)},
-                 {"conduct", conduct(run)}));
+    bool has_tools = briefing_has_tools(run);
+    return template_params_take(run, "system", has_tools, system_values(run, has_tools));
 }
 
 static ndfc_value *as_json_take(ndfc_value *value)
