@@ -8,10 +8,6 @@
 enum {
     MAX_ROUND_SIZE = 1000,
     MAX_LOOPS = 8,
-
-    /* Laughter is no loop, so a round with no sentence in it counts as a
-     * share of this many bytes. */
-    MIN_ROUND_SIZE = 20,
     MIN_SENTENCE_SIZE = 4,
 };
 
@@ -72,7 +68,7 @@ static bool cut_loop(char *text, const bool *inside, size_t size, size_t round, 
         while (start < end && is_continuation(text[start]))
             start++;
         size_t extra = (end - start + (round / 2) - (round > 1)) / round;
-        bool is_short = extra * round < max_repeats * MIN_ROUND_SIZE;
+        bool is_short = extra * round < max_repeats * max_repeats;
         if (extra >= max_repeats && !is_padding(text + start, round) &&
             memchr(inside + start + round, false, round) &&
             (!is_short || holds_sentence(text + start, round))) {

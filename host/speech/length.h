@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* What stands more than `max_repeats` times in a row, outside code and quotations, stands once. */
+/* What stands more than `max_repeats` times in a row, outside code and quotations, stands once.
+ * Laughter is no loop, so what holds no sentence must also fill the square of that many bytes. */
 char *length_without_loops(const char *text, int64_t max_repeats);
 
 /* Up to the end of its last whole sentence or line, and then an ellipsis; "" if it has none. */
