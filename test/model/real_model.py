@@ -1,7 +1,7 @@
 """The host against a real llama-server. Started by ./run, which installs what it needs."""
 
 import pytest
-from harness import Refused
+from harness import Refused, wait_until
 from llama import DEADLINE, KEY, serve
 
 PNG = (
@@ -29,6 +29,9 @@ max_tokens = 48
 tools = {tools}
 timeout_seconds = {DEADLINE}
 max_in_flight = 1
+
+[plugin.preprocess_sub_agent]
+timeout_seconds = 600
 """
         return start_host(config, env={"LLAMA_KEY": key}, **options)
 
@@ -64,6 +67,16 @@ def test_a_prompt_that_overflows_is_trimmed(start):
     [actor] = host.status()["models"]
     assert "exceeds the available context size" in actor["last_error"]
     assert {record["retry_count"] for record in host.ask("records")} == {0}
+
+
+def test_the_sub_agent_gets_a_verdict_by_schema(start):
+    host = start(plugins=["subagent"])
+    host.adapter()
+    host.post("test:1", "Bo, are we still meeting at six?", "group")
+    [trace] = wait_until(lambda: host.ask("traces"), DEADLINE)
+    print(f"\n{trace['gate_reason']}")
+    assert trace["gate_reason"].startswith("the sub-agent says")
+    assert "refuses a schema" not in host.log
 
 
 def test_an_image_does_not_break_a_text_only_model(start):

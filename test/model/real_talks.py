@@ -60,7 +60,7 @@ class Talk:
         junk = junk_in(reply, self.prompts)
         outcome = self.host.ask("traces")[0]["outcome"]
         print(f"{name}: {text}\n    {outcome}: {reply!r} {', '.join(junk).upper()}")
-        return Turn(text, reply, junk)
+        return Turn(text.replace("@Neo", ""), reply, junk)
 
 
 @pytest.fixture
