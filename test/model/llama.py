@@ -8,10 +8,18 @@ import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import free_port
+from framing import REQ
+from harness import Host, free_port
+from peer import Peer
 
 KEY = "sk-local-0123456789"
 DEADLINE = 900  # in seconds, for anything that waits on the model
+
+
+def settle(host: Host, stream: str) -> None:
+    """Waits until the conversation is at rest, with more patience than Host.settle has."""
+    with Peer(host.state_dir / "control.sock", REQ, DEADLINE) as control:
+        control.ask("settle", stream_id=stream)
 
 
 def is_ready(address: str) -> bool:

@@ -1,8 +1,8 @@
 """The host against a real llama-server. Started by ./run, which installs what it needs."""
 
 import pytest
-from harness import Refused, wait_until
-from llama import DEADLINE, KEY, serve
+from harness import Refused
+from llama import DEADLINE, KEY, serve, settle
 
 PNG = (
     "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+k"
@@ -29,6 +29,9 @@ max_tokens = 48
 tools = {tools}
 timeout_seconds = {DEADLINE}
 max_in_flight = 1
+
+[plugin]
+opening_exchange = true
 
 [plugin.preprocess_sub_agent]
 timeout_seconds = 600
@@ -62,8 +65,9 @@ def test_a_prompt_that_overflows_is_trimmed(start):
     host = start(tools="false")
     adapter = host.adapter()
     for number in range(3):
-        host.post("test:1", f"Note {number}: " + "1 2 3 4 5 6 7 8 9 " * 38)
-        assert adapter.next(DEADLINE)["text"]
+        host.post("test:1", "1 2 3 4 5 6 7 8 9 " * 38 + f"\nWhat is {number} plus ten?")
+        settle(host, "test:1")
+        assert len(adapter.delivered) == number + 1
     [actor] = host.status()["models"]
     assert "exceeds the available context size" in actor["last_error"]
     assert {record["retry_count"] for record in host.ask("records")} == {0}
@@ -73,7 +77,8 @@ def test_the_sub_agent_gets_a_verdict_by_schema(start):
     host = start(plugins=["subagent"])
     host.adapter()
     host.post("test:1", "Bo, are we still meeting at six?", "group")
-    [trace] = wait_until(lambda: host.ask("traces"), DEADLINE)
+    settle(host, "test:1")
+    [trace] = host.ask("traces")
     print(f"\n{trace['gate_reason']}")
     assert trace["gate_reason"].startswith("the sub-agent says")
     assert "refuses a schema" not in host.log

@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from framing import REQ
 from harness import ROOT
 from junk import junk_in, words_of
-from llama import DEADLINE, KEY, serve
-from peer import Peer
+from llama import DEADLINE, KEY, serve, settle
 
 TALKS = tomllib.loads(Path(__file__).with_name("talks.toml").read_text())
 DICE = shlex.join([sys.executable, str(ROOT / "plugin-sdk/examples/python/dice.py")])
@@ -54,8 +52,7 @@ class Talk:
         sender = {"sender_id": name, "sender_name": name, "mentions_bot": in_group}
         before = len(self.adapter.delivered)
         self.host.post("test:1", text, self.chat_type, **sender)
-        with Peer(self.host.state_dir / "control.sock", REQ, DEADLINE) as control:
-            control.ask("settle", stream_id="test:1")
+        settle(self.host, "test:1")
         reply = "\n".join(each["text"] for each in self.adapter.delivered[before:])
         junk = junk_in(reply, self.prompts)
         outcome = self.host.ask("traces")[0]["outcome"]
