@@ -79,9 +79,10 @@ static size_t marked_note_size(const scan *scan)
     bool is_all = !scan->kept.size && !*end;
     bool is_exact = strncmp(scan->at, setting->note_mark, mark) == 0;
     bool is_recited = memmem(setting->notes, strlen(setting->notes), words, (size_t)(end - words));
-    if (is_recited || (is_exact && !is_all))
-        return (size_t)(end - scan->at) + (*end && scan_starts_line(scan));
-    return scan->kept.size ? 0 : (size_t)(words - scan->at);
+    if (!is_recited && (!is_exact || is_all))
+        return scan->kept.size ? 0 : (size_t)(words - scan->at);
+    end = strchrnul(end, '\n');
+    return (size_t)(end - scan->at) + (*end && scan_starts_line(scan));
 }
 
 size_t take_note(scan *scan)

@@ -70,6 +70,9 @@ Test(junk, the_start_of_a_chat_line_goes_and_so_do_lines_that_are_made_up)
 
 Test(junk, recited_notes_go)
 {
+    expect_said(
+        &(const char *const[2]){keep_text(ndfc_format("hi\n[note] %s", repeated("好", 200))), "hi"},
+        1);
     EXPECT_SAID({"[note] The user greets me.\nhi", "hi"}, {"Hi! [note] Be brief.", "Hi!"},
                 {"[Note] hi", "hi"}, {"[Note] Be kind.", ""},
                 {"hi\n[note] It is now 2027-01-15 08:00 (Friday).", "hi"},
