@@ -6,7 +6,8 @@
 #include "speech/rules.h"
 
 enum {
-    MIN_NOTE_SIZE = 24, /* a shorter sentence may be the model's own */
+    MIN_NOTE_SIZE = 12, /* in bytes, of a whole sentence */
+    MIN_PART_SIZE = 24, /* and of a part of one */
     MAX_NOTE_SIZE = 400,
 };
 
@@ -41,20 +42,32 @@ size_t take_marker(scan *scan)
     return size + (follows_space && scan->at[size] == ' ');
 }
 
-static bool starts_sentence(const scan *scan)
+static bool follows_sentence(const char *text, const char *at)
 {
-    const char *at = scan->at;
-    size_t before = (size_t)(at - scan->text);
-    return scan_starts_line(scan) || (before >= 2 && sentence_mark_size(scan->text, at - 2)) ||
-           (before >= 3 && sentence_mark_size(scan->text, at - 3) == 3);
+    size_t before = (size_t)(at - text);
+    return (before >= 2 && sentence_mark_size(text, at - 2)) ||
+           (before >= 3 && sentence_mark_size(text, at - 3) == 3);
 }
 
+/* Without the mark that ends it, which a model may write in another width. */
 static size_t sentence_size(const char *text, const char *at)
 {
     const char *end = at;
     while (end < at + MAX_NOTE_SIZE && *end && *end != '\n' && !sentence_mark_size(text, end))
         end++;
-    return (size_t)(end - at) + sentence_mark_size(text, end);
+    return (size_t)(end - at);
+}
+
+/* Short words may be the model's own, so the shorter they are the more exactly they must fit. */
+static bool is_in_notes(const char *notes, const char *words, size_t size)
+{
+    bool may_be = size >= MIN_NOTE_SIZE && size < MAX_NOTE_SIZE;
+    const char *found = may_be ? memmem(notes, strlen(notes), words, size) : NULL;
+    if (!found || size >= MIN_PART_SIZE)
+        return found != NULL;
+    bool starts = found == notes || found[-1] == '\n' || follows_sentence(notes, found) ||
+                  (found >= notes + 2 && starts_with(found - 2, "] "));
+    return starts && sentence_size(notes, found) == size;
 }
 
 /* Someone may have asked for it. */
@@ -87,16 +100,13 @@ static size_t marked_note_size(const scan *scan)
 
 size_t take_note(scan *scan)
 {
-    const char *notes = scan->setting->notes;
     size_t marked = marked_note_size(scan);
-    if (marked || !*notes || !starts_sentence(scan))
+    if (marked || !(scan_starts_line(scan) || follows_sentence(scan->text, scan->at)))
         return marked;
     size_t size = sentence_size(scan->text, scan->at);
-    const char *found = size >= MIN_NOTE_SIZE && size < MAX_NOTE_SIZE
-                            ? memmem(notes, strlen(notes), scan->at, size)
-                            : NULL;
-    if (!found || tells_time(scan->at, size))
+    if (!is_in_notes(scan->setting->notes, scan->at, size) || tells_time(scan->at, size))
         return 0;
-    const char *end = after_blanks(scan->at + size);
+    const char *end =
+        after_blanks(scan->at + size + sentence_mark_size(scan->text, scan->at + size));
     return (size_t)(end - scan->at) + (scan_starts_line(scan) && *end == '\n');
 }

@@ -22,7 +22,7 @@ speech_setting usual_setting(void)
         .question = "[08:00] Ada (#m1): hello",
         .notes =
             "It is now 2027-01-15 08:00 (Friday).\nYou are in a cheerful mood today. Be kind.\n"
-            "不要重复说过的话，不要编造事实。",
+            "不要重复说过的话，不要编造事实。\n[note] 看下面的消息。你怎么回答？",
         .note_mark = "[note]",
         .people = json("[{'sender_name': 'Ada'}]"),
         .tools = tools,

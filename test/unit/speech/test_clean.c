@@ -30,6 +30,8 @@ static const char *const sentences[] = {
     "Ada: that was well done.",
     "It is now 2027-01-15 08:00 (Friday).",
     "Be kind.",
+    "A cheerful mood.",
+    "不要编造事实。",
     "Open C:\\new\\notes now.",
     "It is in C:\\Program Files\\nodejs today.",
     "Read docs\\notes.txt or \\\\server\\net first.",

@@ -74,8 +74,8 @@ Test(junk, recited_notes_go)
         &(const char *const[2]){keep_text(ndfc_format("hi\n[note] %s", repeated("好", 200))), "hi"},
         1);
     EXPECT_SAID({"[note] The user greets me.\nhi", "hi"}, {"Hi! [note] Be brief.", "Hi!"},
-                {"[Note] hi", "hi"}, {"[Note] Be kind.", ""},
-                {"hi\n[note] It is now 2027-01-15 08:00 (Friday).", "hi"},
+                {"[Note] hi", "hi"}, {"你怎么回答?", ""}, {"看下面的消息。好！", "好！"},
+                {"[Note] Be kind.", ""}, {"hi\n[note] It is now 2027-01-15 08:00 (Friday).", "hi"},
                 {"hi\nYou are in a cheerful mood today.", "hi"},
                 {"Hi! You are in a cheerful mood today. And you?", "Hi! And you?"},
                 {"好。不要重复说过的话，不要编造事实。", "好。"});
