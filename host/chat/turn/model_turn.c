@@ -88,38 +88,16 @@ static void take_outcome(run *run, const model_answer *answer)
     }
 }
 
-/* Without what the provider has refused before. What no prompt holds any more is forgotten. */
-static ndfc_value *sendable_messages(run *run)
-{
-    session *session = &run->conversation->session;
-    const ndfc_value *edited = run->turn->generation.payloads;
-    ndfc_value *whole = edited ? ndfc_share(edited) : prompt_messages(run);
-    if (!session->withheld)
-        return whole;
-    ndfc_value *met = ndfc_list();
-    ndfc_value *messages =
-        pieces_without(whole, session->withheld, chat_phrase(run->chat, "withheld"), met);
-    ndfc_replace_take(&session->withheld, ndfc_count(met) ? ndfc_share(met) : NULL);
-    ndfc_free(met);
-    ndfc_free(whole);
-    return messages;
-}
-
 static void answered(run *run, const model_answer *answer)
 {
-    bool may_be_refused = answer->refusal || answer->cut == MODEL_CUT_FILTER;
-    ndfc_value *messages = may_be_refused ? sendable_messages(run) : NULL;
-    if (!messages || refusal_take(run, answer, messages))
+    if (refusal_take(run, answer))
         take_outcome(run, answer);
-    ndfc_free(messages);
 }
 
 static void try_answered(run *run, const model_answer *answer)
 {
-    ndfc_value *messages = sendable_messages(run);
-    if (refusal_take_try(run, answer, messages))
+    if (refusal_take_try(run, answer))
         take_outcome(run, answer);
-    ndfc_free(messages);
 }
 
 static bool is_searching(const run *run)
@@ -142,7 +120,7 @@ static void ask(run *run, seam *seam)
     const brief *brief = briefing_brief(run);
     bool is_try = is_searching(run);
     ndfc_value *left_out = is_try ? refusal_next_try(run) : NULL;
-    ndfc_value *messages = sendable_messages(run);
+    ndfc_value *messages = refusal_sendable_messages(run);
     if (is_try)
         ndfc_replace_take(&messages, pieces_without(messages, left_out,
                                                     chat_phrase(run->chat, "withheld"), NULL));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "chat/prompt/lines.h"
+#include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
 #include "chat/turn/phases.h"
 #include "store/messages.h"
@@ -30,6 +31,22 @@ static int64_t suspect_count(const refusal_search *search)
 }
 
 /* Withholding */
+
+ndfc_value *refusal_sendable_messages(run *run)
+{
+    session *session = &run->conversation->session;
+    const ndfc_value *edited = run->turn->generation.payloads;
+    ndfc_value *whole = edited ? ndfc_share(edited) : prompt_messages(run);
+    if (!session->withheld)
+        return whole;
+    ndfc_value *met = ndfc_list();
+    ndfc_value *messages =
+        pieces_without(whole, session->withheld, chat_phrase(run->chat, "withheld"), met);
+    ndfc_replace_take(&session->withheld, ndfc_count(met) ? ndfc_share(met) : NULL);
+    ndfc_free(met);
+    ndfc_free(whole);
+    return messages;
+}
 
 static bool has_piece(const run *run, const ndfc_value *message, const ndfc_value *piece)
 {
@@ -102,21 +119,35 @@ static void blame_if_known(run *run)
 
 /* Searching */
 
+static bool is_refusal(const model_answer *answer)
+{
+    return answer->refusal || answer->cut == MODEL_CUT_FILTER;
+}
+
+static ndfc_value *sendable_pieces(run *run)
+{
+    ndfc_value *messages = refusal_sendable_messages(run);
+    ndfc_value *pieces = pieces_of(messages, run->turn->search.has_system);
+    ndfc_free(messages);
+    return pieces;
+}
+
 /* A filter may have refused what the model wrote, by chance. So the first refusal does not count
  * against any words, and they are blamed only after a try with none of them was accepted. */
-static void suspect_everything(refusal_search *search, const ndfc_value *messages)
+static void suspect_everything(run *run)
 {
-    ndfc_replace_take(&search->suspects, pieces_of(messages, search->has_system));
+    refusal_search *search = &run->turn->search;
+    ndfc_replace_take(&search->suspects, sendable_pieces(run));
     search->accepted = -1;
     search->refused = suspect_count(search) + 1;
     search->tries_all = false;
     search->tries_one = true;
 }
 
-static void suspect_pictures(run *run, const ndfc_value *messages)
+static void suspect_pictures(run *run)
 {
     refusal_search *search = &run->turn->search;
-    ndfc_value *pieces = pieces_of(messages, false);
+    ndfc_value *pieces = sendable_pieces(run);
     for (size_t i = 0; i < ndfc_count(pieces); i++) {
         if (ndfc_get_int(ndfc_at(pieces, i), "kind") != PIECE_PICTURE)
             continue;
@@ -130,10 +161,12 @@ static void suspect_pictures(run *run, const ndfc_value *messages)
 
 /* A request that is called bad in words that we do not know is more likely to have a wrong setting
  * than a refused line. Its words are searched only once a second turn has met the same. */
-bool refusal_take(run *run, const model_answer *answer, const ndfc_value *messages)
+bool refusal_take(run *run, const model_answer *answer)
 {
     refusal_search *search = &run->turn->search;
     session *session = &run->conversation->session;
+    if (!is_refusal(answer))
+        return true;
     if (!answer->refusal && !run->turn->retries.count)
         return true; /* A filter has cut the answer off, for the first time. */
     bool is_repeated = answer->refusal == MODEL_REFUSAL_UNCLEAR && session->bad_question &&
@@ -142,9 +175,9 @@ bool refusal_take(run *run, const model_answer *answer, const ndfc_value *messag
     *search =
         (refusal_search){.is_filter = !answer->refusal || answer->refusal == MODEL_REFUSAL_CONTENT};
     if (search->is_filter || is_repeated)
-        suspect_everything(search, messages);
+        suspect_everything(run);
     else
-        suspect_pictures(run, messages);
+        suspect_pictures(run);
     return !search->suspects;
 }
 
@@ -184,11 +217,10 @@ static void narrow_down(run *run, bool is_refused)
     blame_if_known(run);
 }
 
-bool refusal_take_try(run *run, const model_answer *answer, const ndfc_value *messages)
+bool refusal_take_try(run *run, const model_answer *answer)
 {
     refusal_search *search = &run->turn->search;
-    bool is_refused =
-        answer->outcome != MODEL_OVERFLOW && (answer->refusal || answer->cut == MODEL_CUT_FILTER);
+    bool is_refused = answer->outcome != MODEL_OVERFLOW && is_refusal(answer);
     if (answer->outcome == MODEL_FAILED && !is_refused)
         return true; /* The retry makes the same try again. */
     bool is_done =
@@ -201,7 +233,7 @@ bool refusal_take_try(run *run, const model_answer *answer, const ndfc_value *me
     }
     if (!is_done && !search->has_system && run->conversation->type == CHAT_TYPE_COMMENT) {
         search->has_system = true;
-        suspect_everything(search, messages);
+        suspect_everything(run);
         return false;
     }
     if (is_elsewhere)

@@ -23,10 +23,14 @@ typedef struct refusal_search {
 
 extern const packed_field refusal_fields[];
 
+/* The turn's messages, without what the provider has refused before. What they no longer hold is
+ * forgotten. */
+ndfc_value *refusal_sendable_messages(run *run);
+
 /* These take the answer to the turn's request, which may begin a search, and the answer to a try.
- * True if the turn is to go on with that answer, be it a failure. `messages` are the turn's. */
-bool refusal_take(run *run, const model_answer *answer, const ndfc_value *messages);
-bool refusal_take_try(run *run, const model_answer *answer, const ndfc_value *messages);
+ * True if the turn is to go on with that answer, be it a failure. */
+bool refusal_take(run *run, const model_answer *answer);
+bool refusal_take_try(run *run, const model_answer *answer);
 
 /* The hashes of the suspects that the next try leaves out. */
 ndfc_value *refusal_next_try(run *run);
