@@ -1,4 +1,4 @@
-core_sources += files('dice.c', 'log.c', 'nearest.c', 'scratch.c', 'secret.c')
+core_sources += files('characters.c', 'dice.c', 'log.c', 'nearest.c', 'scratch.c', 'secret.c')
 shell_sources += files('loop_clock.c')
 
 paths_library = static_library(

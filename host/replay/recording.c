@@ -65,14 +65,6 @@ static model_outcome outcome_of(const ndfc_value *step)
     return step && !ndfc_get(step, "error") ? MODEL_ANSWERED : MODEL_FAILED;
 }
 
-static int number_of(const ndfc_value *step, const char *key, const char *const *names)
-{
-    int number = 0;
-    while (names[number] && !ndfc_is(step, key, names[number]))
-        number++;
-    return names[number] ? number : 0;
-}
-
 static void answer(void *context)
 {
     model_call *call = context;
@@ -92,8 +84,8 @@ static void answer(void *context)
                        .usage = ndfc_get(step, "usage"),
                        .spent = ndfc_get(step, "spent"),
                        .written = ndfc_has(step, "written") ? ndfc_get_text(step, "written") : NULL,
-                       .cut = number_of(step, "cut", cut_names),
-                       .refusal = number_of(step, "refusal", refusal_names),
+                       .cut = packed_value_named(cut_names, ndfc_get_text(step, "cut")),
+                       .refusal = packed_value_named(refusal_names, ndfc_get_text(step, "refusal")),
                    });
     cancel_call(NULL, call);
 }

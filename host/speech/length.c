@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/characters.h"
 #include "speech/scan.h"
 
 enum {
@@ -122,19 +123,11 @@ char *length_whole_sentences(const char *text)
     return ndfc_format("%.*s%s", (int)size, text, size ? ellipsis : "");
 }
 
-static size_t size_of_chars(const char *text, int64_t chars)
-{
-    size_t size = 0;
-    while (text[size] && (is_continuation(text[size]) || chars-- > 0))
-        size++;
-    return size;
-}
-
 char *length_within(const char *text, int64_t max_chars)
 {
-    if (max_chars <= 0 || !text[size_of_chars(text, max_chars)])
+    if (max_chars <= 0 || !text[size_of_characters(text, max_chars)])
         return ndfc_strdup(text);
-    size_t room = size_of_chars(text, max_chars - 2);
+    size_t room = size_of_characters(text, max_chars - 2);
     size_t size = size_of_sentences(text, room);
     return ndfc_format("%.*s%s", (int)(size > room / 2 ? size : room), text, room ? ellipsis : "…");
 }

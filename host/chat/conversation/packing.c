@@ -40,7 +40,7 @@ ndfc_value *pack(const void *object, const packed_field *fields)
     return map;
 }
 
-static unsigned value_named(const char *const *names, const char *name)
+unsigned packed_value_named(const char *const *names, const char *name)
 {
     for (unsigned value = 0; names[value]; value++)
         if (strcmp(names[value], name) == 0)
@@ -67,7 +67,7 @@ static void unpack_field(void *slot, const packed_field *field, const ndfc_value
         ndfc_replace_take(slot, ndfc_share(value));
         return;
     case PACKED_ENUM:
-        *(unsigned *)slot = value_named(field->names, ndfc_as_text(value));
+        *(unsigned *)slot = packed_value_named(field->names, ndfc_as_text(value));
         return;
     }
 }

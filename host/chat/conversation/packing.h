@@ -37,6 +37,9 @@ ndfc_value *pack(const void *object, const packed_field *fields);
 void pack_into(ndfc_value *map, const void *object, const packed_field *fields);
 void unpack(void *object, const packed_field *fields, const ndfc_value *map);
 
+/* The place of `name` in such a table of names, or 0 if it is not there. */
+unsigned packed_value_named(const char *const *names, const char *name);
+
 /* Frees the texts and values that the table lists, and zeroes its fields. */
 void packed_clear(void *object, const packed_field *fields);
 

@@ -89,6 +89,13 @@ void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms)
     ndfc_replace_take(&run->scope.common, conversation_common(run->conversation, message, now_ms));
 }
 
+const persona_config *run_persona(const run *run)
+{
+    const config *config = run->chat->config;
+    const persona_config *persona = config_persona(config, run->subject.persona);
+    return persona ? persona : config_persona(config, config->bot.persona);
+}
+
 ndfc_value *run_history(const run *run)
 {
     const config *config = run->chat->config;

@@ -108,6 +108,9 @@ int64_t run_horizon(const run *run, const ndfc_value *recorded);
 /* Makes this message's sender the one that events are about. `message` may be NULL. */
 void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms);
 
+/* Who answers. It is the usual persona if the config has lost the run's own meanwhile. */
+const persona_config *run_persona(const run *run);
+
 /* The latest history before its unread messages. */
 ndfc_value *run_history(const run *run);
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/secret.h"
 #include "chat/conversation/bill.h"
@@ -166,7 +165,7 @@ void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *a
     ndfc_set_take(step, "us", ndfc_int(trace_elapsed_us(trace) - ndfc_get_int(step, "at_us")));
     ndfc_set_take(step, "model", ndfc_text(answer->model));
     ndfc_set_take(step, "text", ndfc_text(answer->text));
-    if (answer->written && strcmp(answer->written, ndfc_get_text(step, "text")) != 0)
+    if (answer->written)
         ndfc_set_take(step, "written", ndfc_text(answer->written));
     if (answer->cut)
         ndfc_set_take(step, "cut", ndfc_text(cut_names[answer->cut]));

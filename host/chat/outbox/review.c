@@ -62,13 +62,6 @@ static char *mentioned_id(const run *run, const char *written)
     return mentioned;
 }
 
-const persona_config *review_speaker(const run *run)
-{
-    const config *config = run->chat->config;
-    const persona_config *persona = config_persona(config, run->subject.persona);
-    return persona ? persona : config_persona(config, config->bot.persona);
-}
-
 void review_propose(run *run, const char *text, const char *reply_to, const char *at)
 {
     const subject *subject = &run->subject;
@@ -78,7 +71,7 @@ void review_propose(run *run, const char *text, const char *reply_to, const char
         .text = secret_redact(text),
         .reply_to = reply_to ? quoted_id(run, reply_to) : NULL,
         .at = at ? mentioned_id(run, at) : NULL,
-        .persona = ndfc_strdup(review_speaker(run)->name),
+        .persona = ndfc_strdup(run_persona(run)->name),
         .trigger = ndfc_share(trigger),
         .scripted = run->trace.cause == CAUSE_SEND,
     };
@@ -95,7 +88,7 @@ bool review_is_due(const run *run)
 
 static ndfc_value *present_reply(run *run)
 {
-    return NDFC_MAP({FIELD_PERSONA, ndfc_text(review_speaker(run)->id)},
+    return NDFC_MAP({FIELD_PERSONA, ndfc_text(run_persona(run)->id)},
                     {FIELD_TEXT, ndfc_text(run->review->reply.text)}, {FIELD_PARTS, ndfc_list()},
                     {FIELD_VERDICT, ndfc_text(verdict_name(VERDICT_SEND))},
                     {FIELD_REASON, ndfc_text("")});

@@ -25,7 +25,6 @@ extern const step review_steps[];
 void review_propose(run *run, const char *text, const char *reply_to, const char *at);
 bool review_is_due(const run *run);
 
-const persona_config *review_speaker(const run *run);
 bool review_has_spoken(const review *review); /* sent or drafted anything */
 
 /* Moves the accepted replies into the outbox, as part of a checkpoint. */

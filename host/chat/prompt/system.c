@@ -4,6 +4,7 @@
 
 #include <ndfc/text.h>
 
+#include "base/characters.h"
 #include "store/conversations.h"
 
 static const char *way_to_speak(const chat *chat, bool has_tools)
@@ -32,15 +33,6 @@ static const char *theme_guide(const run *run)
                                                       : config->chatter.comment_guide;
 }
 
-static size_t size_of_characters(const char *text, int64_t characters)
-{
-    size_t size = 0;
-    for (; text[size]; size++)
-        if ((text[size] & 0xc0) != 0x80 && characters-- == 0)
-            break;
-    return size;
-}
-
 static ndfc_value *page_section(const run *run)
 {
     const chat *chat = run->chat;
@@ -62,8 +54,7 @@ ndfc_value *system_values(const run *run, bool has_tools)
 {
     const chat *chat = run->chat;
     const persona_config *usual = config_persona(chat->config, chat->config->bot.persona);
-    const persona_config *persona = config_persona(chat->config, run->subject.persona);
-    persona = persona ? persona : usual; /* The config may have changed meanwhile. */
+    const persona_config *persona = run_persona(run);
     const char *prompt = *persona->prompt ? persona->prompt : usual->prompt;
     return NDFC_MAP({"name", ndfc_text(persona->name)},
                     {"persona", ndfc_text(*prompt ? prompt : chat_phrase(chat, "persona"))},

@@ -27,7 +27,8 @@ char *template_as_notes(const chat *chat, const char *text)
     return ndfc_buffer_finish(&notes);
 }
 
-char *template_tidy(const char *text)
+/* Closes the gaps that empty values leave. */
+static char *tidied(const char *text)
 {
     ndfc_buffer out = {0};
     text += strspn(text, "\n");
@@ -44,7 +45,7 @@ char *template_tidy(const char *text)
 char *template_render(const seam *seam, const ndfc_value *values)
 {
     char *text = ndfc_render(ndfc_get_text(seam->params, FIELD_TEMPLATE), values);
-    char *tidy = template_tidy(text);
+    char *tidy = tidied(text);
     free(text);
     return tidy;
 }
@@ -55,7 +56,7 @@ char *template_without(const char *text, const char *piece)
     if (!found)
         return ndfc_strdup(text);
     char *rest = ndfc_format("%.*s%s", (int)(found - text), text, found + strlen(piece));
-    char *tidy = template_tidy(rest);
+    char *tidy = tidied(rest);
     free(rest);
     return tidy;
 }

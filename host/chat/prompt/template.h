@@ -13,9 +13,6 @@ char *template_render(const seam *seam, const ndfc_value *values);
  * and goes on indented, so nobody in the chat can write a line that starts with the mark. */
 char *template_as_notes(const chat *chat, const char *text);
 
-/* Closes the gaps that empty values leave. */
-char *template_tidy(const char *text);
-
 /* The text without the first occurrence of `piece`. */
 char *template_without(const char *text, const char *piece);
 

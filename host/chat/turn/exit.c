@@ -84,7 +84,7 @@ void exit_take_answer(run *run, const model_answer *answer)
     generation *generation = &run->turn->generation;
     char *notes = list_notes(run);
     speech_setting setting = {
-        .name = review_speaker(run)->name,
+        .name = run_persona(run)->name,
         .you = chat_phrase(run->chat, "you"),
         .marker = chat_phrase(run->chat, "suspend"),
         .question = run->question->text,
