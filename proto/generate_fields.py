@@ -9,8 +9,14 @@ from pathlib import Path
 import schema
 
 # The host's core handles these. Each gets an accessor for every field, or a C enum.
-RECORDS = ("message", "image", "page", "tool", "tool_call", "usage", "part")
-ENUMS = ("chat_type", "outcome", "verdict", "result_kind", "reply_state", "record_status")
+RECORDS = (
+    *("message", "image", "attachment", "mention", "quote", "page"),
+    *("tool", "tool_call", "usage", "part"),
+)
+ENUMS = (
+    *("chat_type", "outcome", "verdict", "result_kind", "reply_state", "record_status"),
+    *("incoming_kind", "outgoing_kind", "notice_kind"),
+)
 
 READERS = {
     "bool": ("bool ", "ndfc_get_bool"),

@@ -12,7 +12,11 @@ export type ReloadMode = "overlap" | "stop-first";
 export type Health = "ok" | "connecting" | "down" | "unauthorized";
 export type ReplyState = "draft" | "approved" | "rejected" | "queued" | "sending" | "sent" | "unknown" | "failed" | "expired";
 export type RecordStatus = "PENDING" | "PASS" | "FAIL";
-export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed";
+export type Role = "owner" | "admin" | "member";
+export type IncomingKind = "sticker" | "audio" | "video" | "file" | "card" | "forward";
+export type OutgoingKind = "image" | "audio" | "file";
+export type NoticeKind = "joined" | "left" | "poke" | "reaction" | "muted" | "unmuted" | "request";
+export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted";
 
 /** A picture. It is posted with `data`, stored once, and from then on named by `ref`. */
 export interface Image {
@@ -26,6 +30,54 @@ export interface Image {
   description?: string;
 }
 
+/** What a message holds besides its words and pictures. Like a picture, it is posted with `data` and from then on named by `ref`. */
+export interface Attachment {
+  /** What it is. */
+  kind: IncomingKind;
+  /** A file's name, a sticker's, or a card's title. */
+  name?: string;
+  /** What the model can read of it. The host fills it in for voice and for a small text file. */
+  text?: string;
+  /** The file. */
+  data?: Uint8Array;
+  /** Its number in the store. The method `image` gives the bytes. */
+  ref?: number;
+}
+
+/** A picture, a sound or a file for the bot to send. Give `data`, or the `ref` of one that is stored. */
+export interface OutgoingAttachment {
+  /** How it is shown. */
+  kind: OutgoingKind;
+  /** Its file name. It stands in brackets where the file cannot be shown. */
+  name?: string;
+  /** The file. */
+  data?: Uint8Array;
+  /** Its number in the store. The method `image` gives the bytes. */
+  ref?: number;
+}
+
+/** A person whom a message mentions. */
+export interface Mention {
+  /** Their `sender_id`. */
+  id: string;
+  /** The name shown. Default: the one that they last wrote under. */
+  name?: string;
+}
+
+/** The message that another one quotes. */
+export interface Quote {
+  /** Who wrote it. */
+  sender_id?: string;
+  /** Their name. */
+  sender_name?: string;
+  /** Its words, or the part of them that is quoted. */
+  text?: string;
+  /** Its pictures. */
+  images?: Image[];
+  /** What else it holds. */
+  attachments?: Attachment[];
+}
+
 /** One chat message. */
 export interface Message {
   /** Unique within its stream. A second post of it is a duplicate. */
@@ -34,20 +86,28 @@ export interface Message {
   sender_id: string;
   /** The name shown. Default: the id. */
   sender_name?: string;
+  /** The sender's rank in that group. */
+  sender_role?: Role;
   /** Plain text, with no markup. */
   text?: string;
   /** When it was written, in Unix seconds. Default: now. */
   time?: number;
   /** It holds a real mention of the bot. */
   mentions_bot?: boolean;
+  /** The other people that it mentions. */
+  mentions?: Mention[];
   /** The id of the message that it quotes or answers. */
   reply_to?: string;
   /** That message is the bot's. The host also finds this out from `reply_to`. */
   reply_to_bot?: boolean;
+  /** That message, where the platform supplies it. Otherwise the host looks up `reply_to`. */
+  quoted?: Quote;
   /** The bot's own message. It is history and starts no turn. */
   from_bot?: boolean;
   /** Its pictures. */
   images?: Image[];
+  /** What else it holds. */
+  attachments?: Attachment[];
   /** Free for adapters and plugins. */
   extra?: Record<string, unknown>;
 }
@@ -164,12 +224,18 @@ export interface Manifest {
   name: string;
   /** 1. */
   protocol: number;
+  /** The plugin's own version, shown in `status` and the console. */
+  version?: string;
+  /** One sentence on what it does, shown there too. */
+  description?: string;
   /** The events that it handles. */
   subscribe?: Subscription[];
   /** Makes it the adapter for streams that start with this and a colon. */
   platform?: string;
   /** An adapter's promise that sending one `reply_id` twice shows one message. */
   idempotent?: boolean;
+  /** The kinds of attachment that an adapter can send. Any other reaches it as a name in brackets, in the text. */
+  accepts?: OutgoingKind[];
   /** An adapter's deadline for `deliver`. Default: 30,000. */
   deliver_timeout_ms?: number;
   /** Its config section. Default: `plugin.NAME`. */
@@ -491,6 +557,8 @@ export interface Events {
     text: string;
     /** If not empty, delivered instead of `text`. */
     parts: Part[];
+    /** What goes with it, each by `ref`. */
+    attachments?: OutgoingAttachment[] | null;
     /** What becomes of it. */
     verdict: Verdict;
     /** Why, for the operator. */
@@ -513,15 +581,43 @@ export interface Events {
     readonly name: string;
     /** Its arguments. */
     readonly args: Record<string, unknown>;
+    /** On whose behalf. */
+    readonly message?: Message | null;
     /** The model reads text as it is, and anything else as JSON. */
     result?: unknown;
+    /** What it made. An action's are sent at once. A tool's go with the model's next reply in this turn. */
+    attachments?: OutgoingAttachment[] | null;
+  };
+  /** Calls the platform's own API, for `platform_call`. Goes to the stream's adapter, at most once. */
+  call_platform: Common & {
+    /** The platform's name for the call. */
+    readonly action: string;
+    /** Its parameters. */
+    readonly params: Record<string, unknown>;
+    /** What the platform answered. For a refusal, answer with an error. */
+    result?: unknown;
+  };
+  /** Something other than a message has happened in a conversation. Runs once for each, also while a turn is under way. `sender_id` is who joined, left, poked, reacted or asks. */
+  on_notice: Common & {
+    /** What happened. `muted` and `unmuted` are about the bot. */
+    readonly kind: NoticeKind;
+    /** As given to `notify`. */
+    readonly data: Record<string, unknown>;
+    /** Sent as it stands: not reviewed, split or held as a draft. */
+    reply?: string | null;
+    /** Sent with the reply. */
+    attachments?: OutgoingAttachment[] | null;
   };
   /** Sends a message. Goes to the platform's adapter, with no subscription. */
   deliver: Common & {
     /** The same on every try. */
     readonly reply_id: string;
-    /** Plain text. */
+    /** The words. Empty only beside `attachments`. */
     readonly text: string;
+    /** A model wrote them, so they may hold Markdown. Other text is meant as it stands. */
+    readonly markdown?: boolean | null;
+    /** Those of the kinds that the adapter `accepts`, each with its `name` and `data`. */
+    readonly attachments?: OutgoingAttachment[] | null;
     /** The id of a message to quote. */
     readonly reply_to?: string | null;
     /** The id of a sender to mention. */
@@ -603,6 +699,39 @@ export interface Methods {
     /** The message. */
     message_id: string;
   }): Promise<Answer>;
+  /** A message's words were changed. It starts no turn of its own. Answer: `{found}` */
+  edit<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** The message. */
+    message_id: string;
+    /** Its words now. */
+    text: string;
+  }): Promise<Answer>;
+  /** Hands the host a notice, for `on_notice`. Answered once it is stored. After `muted` the bot calls no model and sends nothing there, until `unmuted` or for `data.seconds`. Answer: `{duplicate}` */
+  notify<Answer = unknown>(params: {
+    /** The platform, a colon, and anything. */
+    stream_id: string;
+    /** For a conversation that does not exist yet. Default: `group`. */
+    chat_type?: ChatType;
+    /** What happened. `muted` and `unmuted` are about the bot. */
+    kind: NoticeKind;
+    /** Who joined, left, poked, reacted or asks, or who muted the bot. */
+    sender_id?: string;
+    /** Details. The bundled adapters give those that they know of `name` (the sender's), `by` (who let them in or removed them), `target_id` and `to_bot` (who was poked), `message_id` and `emoji`, `seconds`, `text` (of a request) and `event` (as the platform sent it). */
+    data?: Record<string, unknown>;
+    /** A second notice with this id in the conversation, within a day, is a duplicate. */
+    id?: string;
+  }): Promise<Answer>;
+  /** Calls the platform's own API through the stream's adapter, at most once. Answer: The platform's result. */
+  platform_call<Answer = unknown>(params: {
+    /** The conversation. It chooses the adapter and the account, and the bundled adapters fill in its group or chat id. */
+    stream_id: string;
+    /** Such as `set_group_ban` or `banChatMember`. */
+    action: string;
+    /** Its parameters. */
+    params?: Record<string, unknown>;
+  }): Promise<Answer>;
   /** One model call. Give `messages` or `prompt`. Answer: `{text, tool_calls, usage, model, cost}` */
   complete<Answer = unknown>(params?: {
     /** Chat-completions messages. */
@@ -637,8 +766,8 @@ export interface Methods {
   send<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
-    /** What to say. */
-    text: string;
+    /** What to say. It may be left out beside `attachments`. */
+    text?: string;
     /** For a conversation that does not exist yet. Default: `private`. */
     chat_type?: ChatType;
     /** The id of a message to quote. */
@@ -647,6 +776,14 @@ export interface Methods {
     at?: string;
     /** Who speaks. */
     persona?: string;
+    /** Pictures, sounds and files to send with it. */
+    attachments?: OutgoingAttachment[];
+    /** Fit the text to the platform as Markdown, like a model's. Default: it is shown as it stands. */
+    markdown?: boolean;
+    /** Send it whole: not reviewed, split or held as a draft. */
+    verbatim?: boolean;
+    /** A second send with this token sends nothing. */
+    once?: string;
   }): Promise<Answer>;
   /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
   count<Answer = unknown>(params: {
@@ -684,7 +821,7 @@ export interface Methods {
     /** Nil deletes it. */
     value?: unknown;
   }): Promise<Answer>;
-  /** Reads a stored image. Answer: `{data}` */
+  /** Reads a stored picture or attachment. Answer: `{data}` */
   image<Answer = unknown>(params: {
     /** From a message. */
     ref: number;

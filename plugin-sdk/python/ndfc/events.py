@@ -408,6 +408,8 @@ class ReviewReply(Event):
     """The reply."""
     parts = Writable[list[shapes.Part]]()
     """If not empty, delivered instead of `text`."""
+    attachments = Writable[list[shapes.OutgoingAttachment] | None]()
+    """What goes with it, each by `ref`."""
     verdict = Writable[shapes.Verdict]()
     """What becomes of it."""
     reason = Writable[str]()
@@ -438,8 +440,43 @@ class CallTool(Event):
     """The tool."""
     args = Readable[dict[str, Any]]()
     """Its arguments."""
+    message = Readable[shapes.Message | None]()
+    """On whose behalf."""
     result = Writable[Any]()
     """The model reads text as it is, and anything else as JSON."""
+    attachments = Writable[list[shapes.OutgoingAttachment] | None]()
+    """What it made. An action's are sent at once. A tool's go with the model's next reply in this
+    turn."""
+
+
+class CallPlatform(Event):
+    """Calls the platform's own API, for `platform_call`. Goes to the stream's adapter, at most
+    once."""
+
+    __slots__ = ()
+    event = "call_platform"
+    action = Readable[str]()
+    """The platform's name for the call."""
+    params = Readable[dict[str, Any]]()
+    """Its parameters."""
+    result = Writable[Any]()
+    """What the platform answered. For a refusal, answer with an error."""
+
+
+class OnNotice(Event):
+    """Something other than a message has happened in a conversation. Runs once for each, also while
+    a turn is under way. `sender_id` is who joined, left, poked, reacted or asks."""
+
+    __slots__ = ()
+    event = "on_notice"
+    kind = Readable[shapes.NoticeKind]()
+    """What happened. `muted` and `unmuted` are about the bot."""
+    data = Readable[dict[str, Any]]()
+    """As given to `notify`."""
+    reply = Writable[str | None]()
+    """Sent as it stands: not reviewed, split or held as a draft."""
+    attachments = Writable[list[shapes.OutgoingAttachment] | None]()
+    """Sent with the reply."""
 
 
 class Deliver(Event):
@@ -450,7 +487,11 @@ class Deliver(Event):
     reply_id = Readable[str]()
     """The same on every try."""
     text = Readable[str]()
-    """Plain text."""
+    """The words. Empty only beside `attachments`."""
+    markdown = Readable[bool | None]()
+    """A model wrote them, so they may hold Markdown. Other text is meant as it stands."""
+    attachments = Readable[list[shapes.OutgoingAttachment] | None]()
+    """Those of the kinds that the adapter `accepts`, each with its `name` and `data`."""
     reply_to = Readable[str | None]()
     """The id of a message to quote."""
     at = Readable[str | None]()
@@ -561,6 +602,8 @@ BY_NAME: dict[str, type[Call]] = {
     "review_reply": ReviewReply,
     "on_message_sent": OnMessageSent,
     "call_tool": CallTool,
+    "call_platform": CallPlatform,
+    "on_notice": OnNotice,
     "deliver": Deliver,
     "after_complete": AfterComplete,
     "on_model_usage": OnModelUsage,

@@ -48,6 +48,60 @@ class Methods(ABC, Generic[Answer]):
             message_id=message_id,
         )
 
+    def edit(
+        self,
+        *,
+        stream_id: str,
+        message_id: str,
+        text: str,
+    ) -> Answer:
+        """A message's words were changed. It starts no turn of its own. Answer: `{found}`"""
+        return self.ask(
+            "edit",
+            stream_id=stream_id,
+            message_id=message_id,
+            text=text,
+        )
+
+    def notify(
+        self,
+        *,
+        stream_id: str,
+        chat_type: shapes.ChatType | None = None,
+        kind: shapes.NoticeKind,
+        sender_id: str | None = None,
+        data: dict[str, Any] | None = None,
+        id: str | None = None,
+    ) -> Answer:
+        """Hands the host a notice, for `on_notice`. Answered once it is stored. After `muted` the
+        bot calls no model and sends nothing there, until `unmuted` or for `data.seconds`. Answer:
+        `{duplicate}`"""
+        return self.ask(
+            "notify",
+            stream_id=stream_id,
+            chat_type=chat_type,
+            kind=kind,
+            sender_id=sender_id,
+            data=data,
+            id=id,
+        )
+
+    def platform_call(
+        self,
+        *,
+        stream_id: str,
+        action: str,
+        params: dict[str, Any] | None = None,
+    ) -> Answer:
+        """Calls the platform's own API through the stream's adapter, at most once. Answer: The
+        platform's result."""
+        return self.ask(
+            "platform_call",
+            stream_id=stream_id,
+            action=action,
+            params=params,
+        )
+
     def complete(
         self,
         *,
@@ -95,11 +149,15 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         stream_id: str,
-        text: str,
+        text: str | None = None,
         chat_type: shapes.ChatType | None = None,
         reply_to: str | None = None,
         at: str | None = None,
         persona: str | None = None,
+        attachments: list[shapes.OutgoingAttachment] | None = None,
+        markdown: bool | None = None,
+        verbatim: bool | None = None,
+        once: str | None = None,
     ) -> Answer:
         """Speaks first. The text goes through `review_reply` and the outbox, without waiting for a
         turn. Answer: `{}`"""
@@ -111,6 +169,10 @@ class Methods(ABC, Generic[Answer]):
             reply_to=reply_to,
             at=at,
             persona=persona,
+            attachments=attachments,
+            markdown=markdown,
+            verbatim=verbatim,
+            once=once,
         )
 
     def count(
@@ -183,7 +245,7 @@ class Methods(ABC, Generic[Answer]):
         *,
         ref: int,
     ) -> Answer:
-        """Reads a stored image. Answer: `{data}`"""
+        """Reads a stored picture or attachment. Answer: `{data}`"""
         return self.ask(
             "image",
             ref=ref,

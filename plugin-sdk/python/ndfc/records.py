@@ -73,6 +73,33 @@ RecordStatus = Literal[
     "PASS",
     "FAIL",
 ]
+Role = Literal[
+    "owner",
+    "admin",
+    "member",
+]
+IncomingKind = Literal[
+    "sticker",
+    "audio",
+    "video",
+    "file",
+    "card",
+    "forward",
+]
+OutgoingKind = Literal[
+    "image",
+    "audio",
+    "file",
+]
+NoticeKind = Literal[
+    "joined",
+    "left",
+    "poke",
+    "reaction",
+    "muted",
+    "unmuted",
+    "request",
+]
 Outcome = Literal[
     "replied",
     "drafted",
@@ -88,6 +115,7 @@ Outcome = Literal[
     "recalled",
     "retry",
     "failed",
+    "muted",
 ]
 
 
@@ -104,6 +132,60 @@ class Image(TypedDict):
     """What `on_media_recognize` made of it."""
 
 
+class Attachment(TypedDict):
+    """What a message holds besides its words and pictures. Like a picture, it is posted with `data`
+    and from then on named by `ref`."""
+
+    kind: IncomingKind
+    """What it is."""
+    name: NotRequired[str]
+    """A file's name, a sticker's, or a card's title."""
+    text: NotRequired[str]
+    """What the model can read of it. The host fills it in for voice and for a small text file."""
+    data: NotRequired[bytes]
+    """The file."""
+    ref: NotRequired[int]
+    """Its number in the store. The method `image` gives the bytes."""
+
+
+class OutgoingAttachment(TypedDict):
+    """A picture, a sound or a file for the bot to send. Give `data`, or the `ref` of one that is
+    stored."""
+
+    kind: OutgoingKind
+    """How it is shown."""
+    name: NotRequired[str]
+    """Its file name. It stands in brackets where the file cannot be shown."""
+    data: NotRequired[bytes]
+    """The file."""
+    ref: NotRequired[int]
+    """Its number in the store. The method `image` gives the bytes."""
+
+
+class Mention(TypedDict):
+    """A person whom a message mentions."""
+
+    id: str
+    """Their `sender_id`."""
+    name: NotRequired[str]
+    """The name shown. Default: the one that they last wrote under."""
+
+
+class Quote(TypedDict):
+    """The message that another one quotes."""
+
+    sender_id: NotRequired[str]
+    """Who wrote it."""
+    sender_name: NotRequired[str]
+    """Their name."""
+    text: NotRequired[str]
+    """Its words, or the part of them that is quoted."""
+    images: NotRequired[list[Image]]
+    """Its pictures."""
+    attachments: NotRequired[list[Attachment]]
+    """What else it holds."""
+
+
 class Message(TypedDict):
     """One chat message."""
 
@@ -113,20 +195,28 @@ class Message(TypedDict):
     """The platform's id for the sender."""
     sender_name: NotRequired[str]
     """The name shown. Default: the id."""
+    sender_role: NotRequired[Role]
+    """The sender's rank in that group."""
     text: NotRequired[str]
     """Plain text, with no markup."""
     time: NotRequired[float]
     """When it was written, in Unix seconds. Default: now."""
     mentions_bot: NotRequired[bool]
     """It holds a real mention of the bot."""
+    mentions: NotRequired[list[Mention]]
+    """The other people that it mentions."""
     reply_to: NotRequired[str]
     """The id of the message that it quotes or answers."""
     reply_to_bot: NotRequired[bool]
     """That message is the bot's. The host also finds this out from `reply_to`."""
+    quoted: NotRequired[Quote]
+    """That message, where the platform supplies it. Otherwise the host looks up `reply_to`."""
     from_bot: NotRequired[bool]
     """The bot's own message. It is history and starts no turn."""
     images: NotRequired[list[Image]]
     """Its pictures."""
+    attachments: NotRequired[list[Attachment]]
+    """What else it holds."""
     extra: NotRequired[dict[str, Any]]
     """Free for adapters and plugins."""
 
@@ -253,12 +343,19 @@ class Manifest(TypedDict):
     """Letters, digits, `-` and `_`."""
     protocol: int
     """1."""
+    version: NotRequired[str]
+    """The plugin's own version, shown in `status` and the console."""
+    description: NotRequired[str]
+    """One sentence on what it does, shown there too."""
     subscribe: NotRequired[list[Subscription]]
     """The events that it handles."""
     platform: NotRequired[str]
     """Makes it the adapter for streams that start with this and a colon."""
     idempotent: NotRequired[bool]
     """An adapter's promise that sending one `reply_id` twice shows one message."""
+    accepts: NotRequired[list[OutgoingKind]]
+    """The kinds of attachment that an adapter can send. Any other reaches it as a name in brackets,
+    in the text."""
     deliver_timeout_ms: NotRequired[int]
     """An adapter's deadline for `deliver`. Default: 30,000."""
     section: NotRequired[str]
@@ -307,8 +404,15 @@ class Init(TypedDict):
 class ManifestExtras(TypedDict):
     """What may be added to Manifest."""
 
+    version: NotRequired[str]
+    """The plugin's own version, shown in `status` and the console."""
+    description: NotRequired[str]
+    """One sentence on what it does, shown there too."""
     idempotent: NotRequired[bool]
     """An adapter's promise that sending one `reply_id` twice shows one message."""
+    accepts: NotRequired[list[OutgoingKind]]
+    """The kinds of attachment that an adapter can send. Any other reaches it as a name in brackets,
+    in the text."""
     deliver_timeout_ms: NotRequired[int]
     """An adapter's deadline for `deliver`. Default: 30,000."""
     section: NotRequired[str]
