@@ -121,7 +121,8 @@ static void send_piece(void *context)
 {
     delivery *delivery = context;
     delivery->timer = NULL;
-    delivery->piece.text = ndfc_as_text(ndfc_at(delivery->pieces, delivery->piece.index));
+    delivery->piece.value = ndfc_at(delivery->pieces, delivery->piece.index);
+    delivery->piece.text = ndfc_as_text(delivery->piece.value);
     delivery->deliverer->send(&delivery->piece);
 }
 
@@ -148,7 +149,7 @@ static ndfc_value *without_blanks_take(ndfc_value *pieces)
     ndfc_value *kept = ndfc_list();
     for (size_t i = 0; i < ndfc_count(pieces); i++) {
         char *trimmed = ndfc_text_trim(ndfc_as_text(ndfc_at(pieces, i)));
-        if (trimmed[0])
+        if (trimmed[0] || ndfc_type_of(ndfc_at(pieces, i)) == NDFC_TYPE_MAP)
             ndfc_push(kept, ndfc_at(pieces, i));
         free(trimmed);
     }

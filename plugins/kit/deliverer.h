@@ -18,9 +18,10 @@ typedef struct kit_deliverer kit_deliverer;
 
 typedef struct kit_piece {
     const ndfc_value *params; /* of the `deliver` call */
-    const char *text;
-    size_t index;  /* from 0; only the first quotes and mentions */
-    void *context; /* as given to kit_deliverer_new */
+    const ndfc_value *value;  /* as the adapter listed it */
+    const char *text;         /* that value, if it is a text */
+    size_t index;             /* from 0; only the first quotes and mentions */
+    void *context;            /* as given to kit_deliverer_new */
 } kit_piece;
 
 /* Sends one piece, and now or later calls exactly one of the four functions at the end. */
@@ -32,8 +33,9 @@ kit_deliverer *kit_deliverer_new(ndfc_plugin *plugin, kit_send_piece *send, void
 /* Answers the calls still open. Pieces that you hold are gone, and count as `unknown`. */
 void kit_deliverer_free(kit_deliverer *deliverer);
 
-/* Return this from the handler of `deliver`. `pieces` is a list of texts, as from kit_cut; blank
- * ones are left out. Replies with the same `bucket` (a chat, an account, "") share one `rate`. */
+/* Return this from the handler of `deliver`. `pieces` is a list of texts, as from kit_cut, or of
+ * maps of the adapter's own, such as attachments. Blank texts are left out. Replies with the same
+ * `bucket` (a chat, an account, "") share one `rate`. */
 ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const char *bucket,
                              kit_rate rate, ndfc_value *pieces);
 
