@@ -23,6 +23,8 @@ static ndfc_value *describe(const plugin *plugin)
         {"attached", ndfc_bool(plugin_is_attached(plugin))},
         {"platform", ndfc_text(ndfc_get_text(plugin->manifest, "platform"))},
         {"health", ndfc_text(plugin->health)}, {"detail", ndfc_text(plugin->detail)});
+    ndfc_set_take(status, "version", ndfc_text(ndfc_get_text(plugin->manifest, "version")));
+    ndfc_set_take(status, "description", ndfc_text(ndfc_get_text(plugin->manifest, "description")));
     hooks_describe(plugin->supervisor->setup.hooks, plugin->name, status);
     if (plugin->last_error && (!plugin->serving || !*ndfc_get_text(status, "last_error")))
         ndfc_set_take(status, "last_error", ndfc_text(plugin->last_error));

@@ -7,6 +7,8 @@
 
 static const char *activity(const ndfc_value *conversation)
 {
+    if (ndfc_get_float(conversation, "muted_until") > (double)time(NULL))
+        return "muted";
     if (ndfc_get_float(conversation, "cooldown_until") > (double)time(NULL))
         return "cooldown";
     return ndfc_is(conversation, "phase", "WAIT_USER") ? "waiting" : "in a turn";

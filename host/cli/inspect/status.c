@@ -22,6 +22,8 @@ static ndfc_value *plugin_row(const ndfc_value *plugin)
         ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "health"));
     ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "detail"));
     ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "last_error"));
+    ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "version"));
+    ndfc_buffer_join(&note, "; ", ndfc_get_text(plugin, "description"));
     display_word latency = display_span(ndfc_get_float(plugin, "latency_ms") / 1000);
     return NDFC_LIST(table_field(plugin, "name"), table_field(plugin, "state"),
                      ndfc_get_int(plugin, "pid") ? table_field(plugin, "pid") : ndfc_text(""),

@@ -13,7 +13,8 @@ enum {
     USUAL_TURNS = 3,
     MOST_REPLIES = 5,
     COST_DAYS = 7,
-    TEXT_COLUMNS = 40
+    TEXT_COLUMNS = 40,
+    ENDLESS_MUTE_SECONDS = 366 * 24 * 60 * 60 /* a mute with no end has a time far away */
 };
 
 /* Gathering */
@@ -143,6 +144,19 @@ static void print_absent_plugins(const ndfc_value *plugins)
     }
 }
 
+static void print_mute(const ndfc_value *conversation)
+{
+    double until = ndfc_get_float(conversation, "muted_until");
+    double left = until - (double)time(NULL);
+    if (left > ENDLESS_MUTE_SECONDS)
+        explain_line(STYLE_WARNING, "muted",
+                     "The bot is muted there, and says nothing until it is unmuted.");
+    else if (left > 0)
+        explain_line(STYLE_WARNING, "muted",
+                     "The bot is muted there, and says nothing until %s, %s from now.",
+                     display_time(until).text, display_span(left).text);
+}
+
 static void print_costs(const ndfc_value *costs)
 {
     const ndfc_value *cost = ndfc_get(ndfc_get(costs, "total"), "cost");
@@ -162,6 +176,7 @@ static void print_current_state(const ndfc_value *report)
     if (!ndfc_get_bool(report, "running"))
         explain_line(STYLE_WARNING, "host", "It is not running, so nothing is answered.");
     print_absent_plugins(ndfc_get(report, "plugins"));
+    print_mute(conversation);
 
     double until = ndfc_get_float(conversation, "cooldown_until");
     double left = until - (double)time(NULL);

@@ -31,6 +31,7 @@ static const wording outcomes[] = {
     {"history", "No reply: the message was kept as history", STYLE_STRONG},
     {"disabled", "No reply: the bot is disabled", STYLE_WARNING},
     {"cooldown", "No reply: the conversation is in a cooldown", STYLE_STRONG},
+    {"muted", "No reply: the bot is muted there", STYLE_WARNING},
     {"recalled", "No reply: the message was recalled", STYLE_STRONG},
     {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
     {"failed", "No reply: the turn failed", STYLE_BAD},

@@ -849,7 +849,7 @@ export interface Methods {
     /** In a sentence. */
     detail?: string;
   }): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {

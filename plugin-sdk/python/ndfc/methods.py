@@ -305,11 +305,12 @@ class Methods(ABC, Generic[Answer]):
         self,
     ) -> Answer:
         """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models,
-        chat}`. A plugin is `{name, pid, state, restarts, required, calls, failures, latency_ms,
-        health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
-        costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome.
-        `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`,
-        the last seven `days`, and the ten dearest `conversations` of today."""
+        chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls,
+        failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies,
+        records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by
+        state, status and outcome. `costs` has sums like those of the method `costs`: `total` and
+        `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of
+        today."""
         return self.ask(
             "status",
         )

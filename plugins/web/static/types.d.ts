@@ -34,6 +34,7 @@ interface Conversation {
   phase: string;
   unread: number;
   cooldown_until: number | null;
+  muted_until?: number | null;
   last_message: Message | null;
 }
 
@@ -131,6 +132,8 @@ interface PluginState {
 
 interface PluginStatus {
   name: string;
+  version: string;
+  description: string;
   pid: number;
   state: string;
   restarts: number;

@@ -7,6 +7,7 @@ import { address } from "./widgets.js";
 import { ago, badge, count, duration, outcomes, reasonOf, senderOf, t } from "./words.js";
 
 const PAGE = 50;
+const ENDLESS_MUTE_MS = 366 * 864e5; // a mute with no end has a time far away
 
 /** @type {Record<string, string>} */
 const marks = { recalled: t("Recalled"), withheld: t("Refused by the model's provider"), unread: t("Unread"), new: t("Unread") };
@@ -127,8 +128,11 @@ export function thread(stream_id, refresh, renderEmpty) {
 }
 
 /** What the conversation is doing, if it is not just waiting. @param {Conversation} conversation */
-export function activityBadge({ phase, cooldown_until }) {
+export function activityBadge({ phase, cooldown_until, muted_until }) {
   const cooldownMs = (cooldown_until ?? 0) * 1000 - Date.now();
+  const mutedMs = (muted_until ?? 0) * 1000 - Date.now();
+  const muteLeft = mutedMs < ENDLESS_MUTE_MS && ` ${duration(mutedMs)}`;
+  if (mutedMs > 0) return h("span", "badge warning", t("Muted"), muteLeft);
   if (phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));
   return cooldownMs > 0 && h("span", "badge warning", t("Cooldown"), ` ${duration(cooldownMs)}`);
 }

@@ -87,6 +87,7 @@ export const outcomes = {
   history: [t("History"), "quiet", t("No reply: the message was kept as history")],
   disabled: [t("Disabled"), "warning", t("No reply: the bot is disabled")],
   cooldown: [t("Cooldown"), "quiet", t("No reply: the conversation is in a cooldown")],
+  muted: [t("Muted"), "warning", t("No reply: the bot is muted there")],
   recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],
   retry: [t("Retrying"), "warning", t("No reply yet: it will be tried again")],
   failed: [t("Failed"), "bad", t("No reply: the turn failed")],
