@@ -24,12 +24,15 @@ typedef struct http_options {
     size_t spare_handles;       /* libcurl handles to keep, which trades memory for CPU */
 } http_options;
 
+/* A `form` is a map of fields. Text is sent as it is, {"name": text, "data": bytes} as a file, nil
+ * not at all, and any other value as JSON. A file's name may be anybody's text. */
 typedef struct http_request {
     const char *url;
     const char *bearer;        /* a token for Authorization, or NULL */
     const ndfc_value *headers; /* a map of further ones, or NULL */
     const ndfc_value *json;    /* makes it a POST */
     ndfc_buffer *json_text;    /* the same for JSON that is written already; its bytes are taken */
+    const ndfc_value *form;    /* makes it a POST of multipart/form-data */
     int64_t timeout_ms;        /* for the whole request; default 20 s */
     size_t max_bytes;          /* of the response's body; default 16 MiB */
     bool repeatable;           /* a POST that does no harm if it arrives twice */

@@ -16,6 +16,13 @@ typedef struct libcurl_functions {
     __typeof__(curl_free) *free;
     __typeof__(curl_global_cleanup) *global_cleanup;
     __typeof__(curl_global_init) *global_init;
+    __typeof__(curl_mime_addpart) *mime_addpart;
+    __typeof__(curl_mime_data) *mime_data;
+    __typeof__(curl_mime_data_cb) *mime_data_cb;
+    __typeof__(curl_mime_filename) *mime_filename;
+    __typeof__(curl_mime_free) *mime_free;
+    __typeof__(curl_mime_init) *mime_init;
+    __typeof__(curl_mime_name) *mime_name;
     __typeof__(curl_multi_add_handle) *multi_add_handle;
     __typeof__(curl_multi_assign) *multi_assign;
     __typeof__(curl_multi_cleanup) *multi_cleanup;

@@ -7,6 +7,7 @@
 
 #include <ndfc/json.h>
 
+#include "proto/net/form.h"
 #include "proto/net/route.h"
 
 enum {
@@ -78,6 +79,10 @@ void transfer_clear(http_transfer *transfer)
 {
     if (transfer->headers)
         libcurl.slist_free_all(transfer->headers);
+    if (transfer->form) {
+        libcurl.easy_setopt(transfer->easy, CURLOPT_MIMEPOST, NULL);
+        libcurl.mime_free(transfer->form);
+    }
     free(transfer->sent);
     free(transfer->received.data);
     *transfer = (http_transfer){.easy = transfer->easy};
@@ -107,7 +112,7 @@ static void add_field(http_transfer *transfer, const char *name, const char *sch
     free(header);
 }
 
-static void set_body(http_transfer *transfer, const http_request *request)
+static void set_json(http_transfer *transfer, const http_request *request)
 {
     size_t size = 0;
     if (request->json_text) {
@@ -120,6 +125,16 @@ static void set_body(http_transfer *transfer, const http_request *request)
     libcurl.easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)size);
     libcurl.easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, transfer->sent);
     add_header(transfer, "Content-Type: application/json");
+}
+
+static void set_body(http_transfer *transfer, const http_request *request)
+{
+    if (request->form) {
+        transfer->form = form_new(transfer->easy, request->form);
+        libcurl.easy_setopt(transfer->easy, CURLOPT_MIMEPOST, transfer->form);
+    } else {
+        set_json(transfer, request);
+    }
     /* This saves the round trip for "100 Continue" before a large body. */
     add_header(transfer, "Expect:");
 }
@@ -130,7 +145,8 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
     CURL *easy = transfer->easy;
     transfer->max_bytes = request->max_bytes ? request->max_bytes : DEFAULT_MAX_BYTES;
     transfer->public_only = request->public_only;
-    if (request->json || request->json_text)
+    bool is_post = request->json || request->json_text || request->form;
+    if (is_post)
         set_body(transfer, request);
     else
         libcurl.easy_setopt(easy, CURLOPT_HTTPGET, 1L);
@@ -144,7 +160,7 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
 
     /* When a kept connection closes with no response, libcurl silently sends the request again.
      * A kept connection would also skip the guard, which checks only new sockets. */
-    bool needs_new_connection = (transfer->sent && !request->repeatable) || request->public_only;
+    bool needs_new_connection = (is_post && !request->repeatable) || request->public_only;
     libcurl.easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)needs_new_connection);
     libcurl.easy_setopt(easy, CURLOPT_FORBID_REUSE, (long)request->public_only);
 }

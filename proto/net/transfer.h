@@ -11,6 +11,7 @@ struct http_transfer {
     CURL *easy;
     struct curl_slist *headers;
     char *sent;
+    curl_mime *form;
     ndfc_buffer received;
     size_t max_bytes;
     bool public_only;

@@ -130,6 +130,34 @@ Test(http, a_post_is_not_repeated_when_a_kept_connection_would_drop_it)
     ndfc_free(body);
 }
 
+Test(http, a_form_has_fields_and_files_and_a_file_name_stays_text)
+{
+    ndfc_value *form =
+        NDFC_MAP({"caption", ndfc_text("a\r\n\"b\"")}, {"unset", NULL},
+                 {"reply", NDFC_MAP({"id", ndfc_int(7)})},
+                 {"photo", NDFC_MAP({"name", ndfc_text("猫\"; name=\"x\r\nExtra: 1\\")},
+                                    {"data", ndfc_bytes("a\0b", 3)})},
+                 {"empty", NDFC_MAP({"data", ndfc_bytes("", 0)})});
+    SCRIPT(silence, FINE);
+    fetch("http://127.0.0.1", (http_request){.form = form, .timeout_ms = 500});
+    ndfc_free(form);
+    fetch("http://127.0.0.1", (http_request){0});
+
+    const char *const wanted[] = {
+        "Content-Type: multipart/form-data; boundary=",
+        "name=\"caption\"\r\n\r\na\r\n\"b\"\r\n--",
+        "name=\"reply\"\r\n\r\n{\"id\":7}\r\n--",
+        "name=\"photo\"; filename=\"猫_; name=_x__Extra: 1_\"\r\n",
+        "name=\"empty\"; filename=\"file\"\r\n",
+        "--\r\nGET /secret",
+    };
+    for (size_t i = 0; i < NDFC_COUNT(wanted); i++)
+        cr_assert(memmem(received.data, received.size, wanted[i], strlen(wanted[i])), "%s",
+                  wanted[i]);
+    cr_assert(memmem(received.data, received.size, "\r\n\r\na\0b\r\n--", 11));
+    cr_assert_null(memmem(received.data, received.size, "unset", 5));
+}
+
 Test(http, a_silent_server_meets_the_deadline)
 {
     SCRIPT(silence);
