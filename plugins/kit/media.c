@@ -4,34 +4,41 @@
 #include <utlist.h>
 #include <uv.h>
 
+#include "plugins/kit/files.h"
 #include "proto/net/http.h"
 
 enum {
-    MAX_PICTURES = 9,             /* of one message */
+    MAX_FILES = 16,               /* of one message */
     MAX_MESSAGE_BYTES = 24 << 20, /* so that its `post` fits in a frame */
-    MAX_ACTIVE = 4,               /* messages whose pictures are loading */
+    BUDGET_BYTES = 48 << 20,      /* for all messages together */
+    LEAST_SHARE = 1 << 20,        /* of the budget, which thereby bounds the connections too */
+    STALLED_DIVISOR = 10,
+    CLOCK_SLACK_MS = 5,
 };
 
-/* One message. Its pictures load one after another, under one deadline. */
+/* One message. Its files load one after another, under one deadline. */
 typedef struct download {
     kit_media *media;
     kit_place *place;
-    ndfc_value *params;
-    ndfc_value *urls;
-    ndfc_value *images;
-    bool is_own_server;
-    size_t tried;
+    ndfc_value *params; /* NULL once it is with the poster */
+    ndfc_value *wanted;
+    ndfc_value *loaded;
     size_t bytes;
+    size_t share; /* of the budget: the most that it may load, and later what it has loaded */
     int64_t deadline;
+    bool follows_stall;
+    struct download **list;
     struct download *prev, *next;
 } download;
 
 struct kit_media {
     ndfc_plugin *plugin;
+    kit_media_source source;
     http_client *http;
-    download *active;
-    download *queued;
-    size_t active_count;
+    download *behind; /* an earlier message of their conversation */
+    download *queued; /* for the budget */
+    download *active; /* loading, or on their way to the host */
+    size_t spent;
 };
 
 void kit_media_limits(ndfc_plugin *plugin)
@@ -51,11 +58,10 @@ void kit_media_options(ndfc_plugin *plugin)
                      "Download pictures from this machine and its local network too.");
 }
 
-kit_media *kit_media_new(ndfc_plugin *plugin)
+kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source)
 {
     kit_media *media = ndfc_alloc(sizeof *media);
-    media->plugin = plugin;
-    media->http = http_new(ndfc_loop(plugin), (http_options){0});
+    *media = (kit_media){plugin, source, http_new(ndfc_loop(plugin), (http_options){0})};
     return media;
 }
 
@@ -64,78 +70,114 @@ static int64_t now(const kit_media *media)
     return (int64_t)uv_now(ndfc_loop(media->plugin));
 }
 
+static size_t lesser(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+static const char *stream_of(const download *download)
+{
+    return ndfc_get_text(download->params, "stream_id");
+}
+
+static size_t limit_of(const kit_media *media, const ndfc_value *file)
+{
+    size_t limit = 1024 * (size_t)ndfc_get_int(ndfc_config(media->plugin), "media_max_kb");
+    size_t own_limit = (size_t)ndfc_get_int(file, "max_bytes");
+    return own_limit ? lesser(limit, own_limit) : limit;
+}
+
+static size_t share_for(const kit_media *media, const ndfc_value *wanted)
+{
+    size_t share = 0;
+    for (size_t i = 0; i < ndfc_count(wanted); i++)
+        share += limit_of(media, ndfc_at(wanted, i));
+    return share < LEAST_SHARE ? LEAST_SHARE : lesser(share, MAX_MESSAGE_BYTES);
+}
+
+static void move_to(download **list, download *download)
+{
+    if (download->list)
+        DL_DELETE(*download->list, download);
+    download->list = list;
+    if (list)
+        DL_APPEND(*list, download);
+}
+
 static void download_free(download *download)
 {
+    move_to(NULL, download);
+    kit_place_watch(download->place, NULL, NULL, NULL);
     ndfc_free(download->params);
-    ndfc_free(download->urls);
-    ndfc_free(download->images);
+    ndfc_free(download->wanted);
+    ndfc_free(download->loaded);
     free(download);
 }
 
-static ndfc_value *with_field_take(const ndfc_value *params, const char *field, ndfc_value *value)
+static void post_take(kit_place *place, ndfc_value *params, const ndfc_value *loaded)
 {
-    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
-    ndfc_set_take(message, field, value);
-    ndfc_value *changed = ndfc_copy(params);
-    ndfc_set_take(changed, "message", message);
-    return changed;
+    ndfc_value *filled = ndfc_copy(params);
+    ndfc_set_take(filled, "message", kit_files_fill(ndfc_get(params, "message"), loaded));
+    ndfc_free(params);
+    kit_place_fill_take(place, "post", filled);
 }
 
-ndfc_value *kit_media_mark_missing(const ndfc_value *params, size_t count)
+static void hand_over(download *download)
 {
-    ndfc_buffer text = {0};
-    ndfc_buffer_add_text(&text, ndfc_get_text(ndfc_get(params, "message"), "text"));
-    for (size_t i = 0; i < count; i++)
-        ndfc_buffer_join(&text, " ", "[image]");
-    return with_field_take(params, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
+    post_take(download->place, download->params, download->loaded);
+    download->params = NULL;
 }
 
-static ndfc_value *completed_post(const download *download)
+/* Loading */
+
+/* A server that has stalled is likely to stall again. The messages that have waited for it get only
+ * a little time each, until one has loaded, or the conversation would fall ever further behind. */
+static void note_stall(const download *done, bool has_stalled)
 {
-    ndfc_value *marked = kit_media_mark_missing(download->params, ndfc_count(download->urls) -
-                                                                      ndfc_count(download->images));
-    ndfc_value *params = with_field_take(marked, "images", ndfc_share(download->images));
-    ndfc_free(marked);
-    return params;
+    for (download *each = done->media->behind; each; each = each->next)
+        if (ndfc_is(each->params, "stream_id", stream_of(done)))
+            each->follows_stall = has_stalled;
 }
 
 static http_responded downloaded;
 
-/* Starts the download of the next picture, or posts the message if there is none. */
+/* Starts the download of the next file, or posts the message if there is none. */
 static void advance(download *download)
 {
     kit_media *media = download->media;
-    const ndfc_value *config = ndfc_config(media->plugin);
-    size_t limit = 1024 * (size_t)ndfc_get_int(config, "media_max_kb");
-    size_t room = MAX_MESSAGE_BYTES - download->bytes;
+    size_t index = ndfc_count(download->loaded);
+    const ndfc_value *file = index < MAX_FILES ? ndfc_at(download->wanted, index) : NULL;
+    bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE;
     http_request request = {
-        .url = ndfc_as_text(ndfc_at(download->urls, download->tried)),
+        .url = ndfc_get_text(file, "url"),
         .timeout_ms = download->deadline - now(media),
-        .max_bytes = limit < room ? limit : room,
-        .follow_redirects = !download->is_own_server,
-        .public_only = !download->is_own_server && !ndfc_get_bool(config, "media_allow_private"),
+        .max_bytes = lesser(limit_of(media, file), download->share - download->bytes),
+        .follow_redirects = is_anywhere,
+        .public_only =
+            is_anywhere && !ndfc_get_bool(ndfc_config(media->plugin), "media_allow_private"),
     };
-    if (download->tried < ndfc_count(download->urls) && download->tried < MAX_PICTURES &&
-        request.max_bytes > 0 && request.timeout_ms > 0) {
-        download->tried++;
+    if (file && request.max_bytes > 0 && request.timeout_ms > 0) {
         http_send(media->http, &request, downloaded, download);
         return;
     }
-    kit_place_fill_take(download->place, "post", completed_post(download));
-    DL_DELETE(media->active, download);
-    media->active_count--;
-    download_free(download);
+    /* libcurl's clock may be a little ahead of the loop's. */
+    bool has_stalled = request.timeout_ms <= CLOCK_SLACK_MS;
+    if (has_stalled != download->follows_stall)
+        note_stall(download, has_stalled);
+    media->spent -= download->share - download->bytes;
+    download->share = download->bytes;
+    hand_over(download);
 }
 
 static void start_queued(kit_media *media)
 {
-    while (media->queued && media->active_count < MAX_ACTIVE) {
+    int64_t timeout_ms = ndfc_get_int(ndfc_config(media->plugin), "media_timeout_ms");
+    while (media->queued && media->spent + media->queued->share <= BUDGET_BYTES) {
         download *download = media->queued;
-        DL_DELETE(media->queued, download);
-        DL_APPEND(media->active, download);
-        media->active_count++;
+        move_to(&media->active, download);
+        media->spent += download->share;
         download->deadline =
-            now(media) + ndfc_get_int(ndfc_config(media->plugin), "media_timeout_ms");
+            now(media) + (download->follows_stall ? timeout_ms / STALLED_DIVISOR : timeout_ms);
         advance(download);
     }
 }
@@ -144,52 +186,70 @@ static void downloaded(void *context, const http_response *response)
 {
     download *download = context;
     kit_media *media = download->media;
-    const char *stream_id = ndfc_get_text(download->params, "stream_id");
-
-    if (response->status == 200 && response->size > 0) {
-        ndfc_push_take(download->images,
-                       NDFC_MAP({"data", ndfc_bytes(response->body, response->size)}));
+    const ndfc_value *file = ndfc_at(download->wanted, ndfc_count(download->loaded));
+    const char *noun = ndfc_has(file, "kind") ? "file" : "picture";
+    bool is_whole = response->status == 200 && response->size > 0;
+    ndfc_push_take(download->loaded, is_whole ? ndfc_bytes(response->body, response->size) : NULL);
+    if (is_whole)
         download->bytes += response->size;
-    } else if (response->status) {
-        ndfc_log("left out a picture in %s: HTTP %d with no picture", stream_id, response->status);
-    } else {
-        ndfc_log("left out a picture in %s: %s", stream_id, response->error);
-    }
+    else if (response->status)
+        ndfc_log("left out a %s in %s: HTTP %d with no %s", noun, stream_of(download),
+                 response->status, noun);
+    else
+        ndfc_log("left out a %s in %s: %s", noun, stream_of(download), response->error);
     advance(download);
     start_queued(media);
 }
 
-static void add_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls,
-                     bool is_own_server)
+/* The message's way through the poster */
+
+static void on_first(void *context)
 {
-    if (ndfc_count(urls) == 0) {
-        ndfc_free(urls);
-        kit_place_fill_take(place, "post", params);
-        return;
-    }
-    download *download = ndfc_alloc(sizeof *download);
-    *download = (struct download){media, place, params, urls, ndfc_list(), is_own_server};
-    DL_APPEND(media->queued, download);
+    download *download = context;
+    move_to(&download->media->queued, download);
+    start_queued(download->media);
+}
+
+static void on_answered(void *context)
+{
+    download *download = context;
+    kit_media *media = download->media;
+    media->spent -= download->share;
+    download_free(download);
     start_queued(media);
 }
 
-void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls)
+void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params)
 {
-    add_take(media, place, params, urls, false);
+    ndfc_value *wanted = kit_files_wanted(ndfc_get(params, "message"));
+    if (ndfc_count(wanted) == 0) {
+        ndfc_free(wanted);
+        post_take(place, params, NULL);
+        return;
+    }
+    download *download = ndfc_alloc(sizeof *download);
+    *download = (struct download){media,  place,       params,
+                                  wanted, ndfc_list(), .share = share_for(media, wanted)};
+    move_to(&media->behind, download);
+    kit_place_watch(place, on_first, on_answered, download);
 }
 
-void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *params,
-                             ndfc_value *urls)
+/* Ending */
+
+static download *any_download(const kit_media *media)
 {
-    add_take(media, place, params, urls, true);
+    if (media->active)
+        return media->active;
+    return media->queued ? media->queued : media->behind;
 }
 
 void kit_media_finish(kit_media *media)
 {
-    DL_CONCAT(media->active, media->queued);
-    media->queued = NULL;
-    for (const download *download = media->active; download; download = download->next)
-        kit_place_fill_take(download->place, "post", completed_post(download));
+    for (download *download; (download = any_download(media));) {
+        if (download->params)
+            hand_over(download);
+        download_free(download);
+    }
     kit_media_free(media);
 }
 
@@ -197,11 +257,8 @@ void kit_media_free(kit_media *media)
 {
     if (!media)
         return;
-
     http_free(media->http);
-    DL_CONCAT(media->active, media->queued);
-    download *download, *next;
-    DL_FOREACH_SAFE (media->active, download, next)
-        download_free(download);
+    while (any_download(media))
+        download_free(any_download(media));
     free(media);
 }

@@ -1,6 +1,9 @@
-/* Downloads the pictures of a message from addresses that strangers chose: bounded in number, size
- * and time, http(s) only, and from no private address unless the config allows it.
- * proto/net/guard.h describes that check, which is made again after each redirect. */
+/* Downloads the pictures and files of a message: bounded in number, size and time, and http(s)
+ * only.
+ *
+ * A message's bytes stay in memory from its download until the host has stored it, so the download
+ * waits until the message is the next that its conversation will post. A conversation therefore
+ * loads one message at a time, and conversations take turns at one budget of bytes. */
 #ifndef PLUGINS_KIT_MEDIA_H
 #define PLUGINS_KIT_MEDIA_H
 
@@ -8,26 +11,29 @@
 
 typedef struct kit_media kit_media;
 
+typedef enum kit_media_source {
+    /* Strangers chose the addresses, so none may be private unless the config allows it.
+     * proto/net/guard.h describes that check, which is made again after each redirect. */
+    KIT_MEDIA_ANYWHERE,
+    /* The operator configured the server. It may be private, so no redirect is followed. */
+    KIT_MEDIA_OWN_SERVER,
+} kit_media_source;
+
 void kit_media_limits(ndfc_plugin *plugin);  /* declares media_max_kb and media_timeout_ms */
 void kit_media_options(ndfc_plugin *plugin); /* those, and media_allow_private */
 
-kit_media *kit_media_new(ndfc_plugin *plugin); /* in the start function */
-void kit_media_free(kit_media *media); /* drops open downloads, leaving their places empty */
+kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source); /* in the start function */
 
-/* Frees it too, but first posts each message with the pictures that it has so far. */
+/* Drops open downloads, leaving their places empty. Call it before kit_poster_free. */
+void kit_media_free(kit_media *media);
+
+/* Frees it too, but first posts each message with the files that it has so far. */
 void kit_media_finish(kit_media *media);
 
-/* Downloads `urls`, a list of texts, into the "images" of the message in `params`, then fills
- * `place` with that `post`. A picture that cannot be had is logged, without its address, and
- * becomes "[image]" at the end of the text. */
-void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params, ndfc_value *urls);
-
-/* The same for files on the server that the operator configured. It may be private, so no redirect
- * is followed. */
-void kit_media_post_own_take(kit_media *media, kit_place *place, ndfc_value *params,
-                             ndfc_value *urls);
-
-/* A copy of the params of a `post`, with "[image]" added to the text `count` times. */
-ndfc_value *kit_media_mark_missing(const ndfc_value *params, size_t count);
+/* Fills `place` with a `post` of these params. Each picture or attachment of the message, or of its
+ * `quoted`, that has a "url" gets its "data" from there; it may also have a lower "max_bytes" than
+ * the config's. Neither key reaches the host. A failure is logged, without the address. A picture
+ * with no data becomes "[image]" at the end of the text, and an attachment goes without. */
+void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params);
 
 #endif

@@ -8,6 +8,7 @@ kit = declare_dependency(
     'backoff.c',
     'cut.c',
     'deliverer.c',
+    'files.c',
     'lines.c',
     'options.c',
     'pace.c',

@@ -18,6 +18,9 @@ struct kit_place {
     bool is_filled;
     const char *method;
     ndfc_value *params;
+    kit_place_news *is_first;
+    kit_place_news *is_answered;
+    void *context;
     kit_place *prev, *next;
 };
 
@@ -84,13 +87,17 @@ static void advance(void *context)
     while (queue->places && queue->places->is_filled && !queue->places->params)
         drop_first(queue);
 
-    const kit_place *first = queue->places;
+    kit_place *first = queue->places;
     if (!first) {
         HASH_DEL(poster->queues, queue);
         queue_free(queue);
         notify_if_drained(poster);
     } else if (first->is_filled) {
         ndfc_ask_take(poster->plugin, first->method, ndfc_share(first->params), answered, queue);
+    } else if (first->is_first) {
+        kit_place_news *is_first = first->is_first;
+        first->is_first = NULL;
+        is_first(first->context);
     }
 }
 
@@ -115,6 +122,8 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
     if (error)
         ndfc_log("the host did not take a message of %s: %s", queue->stream_id, error);
     kit_backoff_reset(&queue->backoff);
+    if (queue->places->is_answered)
+        queue->places->is_answered(queue->places->context);
     drop_first(queue);
     advance(queue);
 }
@@ -143,6 +152,16 @@ void kit_place_fill_take(kit_place *place, const char *method, ndfc_value *param
     place->method = method;
     place->params = params;
     if (place == place->queue->places)
+        advance(place->queue);
+}
+
+void kit_place_watch(kit_place *place, kit_place_news *is_first, kit_place_news *is_answered,
+                     void *context)
+{
+    place->is_first = is_first;
+    place->is_answered = is_answered;
+    place->context = context;
+    if (is_first && place == place->queue->places)
         advance(place->queue);
 }
 

@@ -97,6 +97,11 @@ static const ndfc_value *sender_name(const ndfc_value *event)
     return NULL;
 }
 
+static ndfc_value *image_at(const ndfc_value *url)
+{
+    return NDFC_MAP({"url", ndfc_share(url)});
+}
+
 static incoming read_message(const ndfc_value *event, int64_t account, const char *bot_name)
 {
     int64_t sender = qq_number(ndfc_get(event, "user_id"));
@@ -124,6 +129,8 @@ static incoming read_message(const ndfc_value *event, int64_t account, const cha
 
     reading content = {.account = account, .bot_name = bot_name, .message = message};
     read_content(&content, ndfc_get(event, "message"));
+    if (content.image_urls)
+        ndfc_set_take(message, "images", ndfc_transform(content.image_urls, image_at));
     ndfc_value *params = NDFC_MAP({"stream_id", qq_chat_stream(chat)},
                                   {"chat_type", ndfc_share(ndfc_get(event, "message_type"))},
                                   {"message", message}, {"reuses_ids", ndfc_bool(true)});

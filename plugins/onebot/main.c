@@ -38,10 +38,11 @@ static void on_event(void *context, int64_t account, const ndfc_value *event)
     onebot *self = context;
     const char *bot_name = ndfc_get_text(ndfc_get(ndfc_setup(self->plugin), "bot"), "name");
     incoming news = incoming_read(event, account, bot_name);
-    if (news.image_urls) {
+    if (ndfc_get(ndfc_get(news.params, "message"), "images")) {
         kit_place *place =
             kit_poster_reserve(self->poster, ndfc_get_text(news.params, "stream_id"));
-        kit_media_post_take(self->media, place, news.params, news.image_urls);
+        kit_media_post_take(self->media, place, news.params);
+        ndfc_free(news.image_urls);
     } else if (news.method) {
         kit_post_take(self->poster, news.method, news.params);
     }
@@ -83,7 +84,7 @@ static ndfc_answer start(ndfc_call *call)
 {
     onebot *self = ndfc_context(ndfc_plugin_of(call));
     self->poster = kit_poster_new(self->plugin);
-    self->media = kit_media_new(self->plugin);
+    self->media = kit_media_new(self->plugin, KIT_MEDIA_ANYWHERE);
     /* Under load one frame carries many replies, and is answered when the last has gone. */
     bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
     ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));

@@ -34,7 +34,7 @@ static ndfc_answer start(ndfc_call *call)
         return ndfc_refuse(call, "%s", error.text);
 
     bot->http = http_new(ndfc_loop(plugin), (http_options){0});
-    bot->media = kit_media_new(plugin);
+    bot->media = kit_media_new(plugin, KIT_MEDIA_OWN_SERVER);
     bot->poster = kit_poster_new(plugin);
     if (ndfc_get_bool(config, "typing"))
         typing_subscribe(plugin);

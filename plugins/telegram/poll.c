@@ -50,10 +50,13 @@ static void photo_free(void *context)
     free(photo);
 }
 
-static void post_without_photo_take(kit_place *place, ndfc_value *post)
+static void post_image_take(const telegram *bot, kit_place *place, ndfc_value *post,
+                            ndfc_value *image)
 {
-    kit_place_fill_take(place, "post", kit_media_mark_missing(post, 1));
-    ndfc_free(post);
+    ndfc_value *message = ndfc_copy(ndfc_get(post, "message"));
+    ndfc_set_take(message, "images", NDFC_LIST(image));
+    ndfc_set_take(post, "message", message);
+    kit_media_post_take(bot->media, place, post);
 }
 
 static void on_file(void *context, const api_answer *answer)
@@ -63,11 +66,11 @@ static void on_file(void *context, const api_answer *answer)
     const char *path = ndfc_get_text(answer->result, "file_path");
     if (path[0]) {
         ndfc_value *url = ndfc_textf("%s/file/bot%s/%s", bot->base_url, bot->token, path);
-        kit_media_post_own_take(bot->media, photo->place, photo->post, NDFC_LIST(url));
+        post_image_take(bot, photo->place, photo->post, NDFC_MAP({"url", url}));
     } else {
         ndfc_log("left out a picture in %s: %s", ndfc_get_text(photo->post, "stream_id"),
                  answer->result ? "Telegram has no file for it" : answer->problem.text);
-        post_without_photo_take(photo->place, photo->post);
+        post_image_take(bot, photo->place, photo->post, ndfc_map());
     }
     free(photo);
 }
@@ -78,7 +81,7 @@ static void post_with_photo_take(telegram *bot, ndfc_value *post, const ndfc_val
     const char *file_id =
         message_photo(message, 1024 * ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb"));
     if (!file_id) {
-        post_without_photo_take(place, post);
+        post_image_take(bot, place, post, ndfc_map());
         return;
     }
 
