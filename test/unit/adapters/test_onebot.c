@@ -64,7 +64,8 @@ Test(incoming, keeps_wide_and_negative_ids)
 
 Test(incoming, reads_both_formats_alike)
 {
-    const char *expected = "{'reply_to':'-3','mentions_bot':true,'text':'@Mo look[face]'}";
+    const char *expected = "{'reply_to':'-3','mentions_bot':true,'text':'@Mo look[face]',"
+                           " 'images':[{'url':'http://a/b'}]}";
     expect_message("'[CQ:reply,id=-3][CQ:at,qq=10] look[CQ:face,id=1][CQ:image,url=http://a/b]'",
                    expected, "['http://a/b']");
     expect_message("[{'type':'reply','data':{'id':-3}}, {'type':'at','data':{'qq':10}},"
