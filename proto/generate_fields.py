@@ -11,7 +11,7 @@ import schema
 # The host's core handles these. Each gets an accessor for every field, or a C enum.
 RECORDS = (
     *("message", "image", "attachment", "mention", "quote", "page"),
-    *("tool", "tool_call", "usage", "part"),
+    *("tool", "tool_call", "usage", "part", "outgoing_attachment"),
 )
 ENUMS = (
     *("chat_type", "outcome", "verdict", "result_kind", "reply_state", "record_status"),

@@ -28,8 +28,13 @@ ndfc_value *frame_all_params(const seam *seam)
 {
     const schema_shape *shape = &schema_events[seam->event];
     ndfc_value *params = ndfc_copy(seam->scope->common);
-    for (size_t i = 0; i < shape->count; i++)
-        ndfc_set(params, shape->fields[i].name, param(seam, shape->fields[i].name));
+    for (size_t i = 0; i < shape->count; i++) {
+        const char *name = shape->fields[i].name;
+        const ndfc_value *value = param(seam, name);
+        /* A plugin that knows of no attachments is not shown an empty place for them. */
+        if (value || strcmp(name, "attachments") != 0)
+            ndfc_set(params, name, value);
+    }
     return params;
 }
 
@@ -107,13 +112,21 @@ int64_t frame_timeout_ms(const seam *seam, const handler *handler)
     return schema_events[seam->event].direct ? FRAME_DIRECT_TIMEOUT_MS : FRAME_DEFAULT_TIMEOUT_MS;
 }
 
-/* Roughly its size once encoded, with each item counted as 8 bytes. Images are stored apart. */
+/* Roughly its size once encoded, with each item counted as 8 bytes. Files are stored apart. */
 static size_t weigh(const ndfc_value *value, bool with_bytes)
 {
     size_t size = 8 + (with_bytes || ndfc_type_of(value) == NDFC_TYPE_TEXT ? ndfc_size(value) : 0);
     for (size_t i = 0; i < ndfc_count(value); i++)
         size += ndfc_key_size_at(value, i) + weigh(ndfc_at(value, i), with_bytes);
     return size;
+}
+
+static size_t weigh_set(event_id event, const ndfc_value *set)
+{
+    const ndfc_value *attachments = ndfc_get(set, "attachments");
+    if (event == EVENT_ON_MESSAGE_RECEIVED)
+        return weigh(set, false);
+    return weigh(set, true) - weigh(attachments, true) + weigh(attachments, false);
 }
 
 /* A message that lacks one of the fields that every message has is read as a change to the fields
@@ -160,7 +173,7 @@ bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error)
         return ndfc_fail(error, "gave a reply that is refused: its state is over 256 KiB");
     /* A request is not stored and a tool's result is cut to fit, so those two may be large. */
     if (event != EVENT_BEFORE_LLM_REQUEST && event != EVENT_CALL_TOOL &&
-        weigh(ndfc_get(reply, "set"), event != EVENT_ON_MESSAGE_RECEIVED) > MAX_SET_SIZE)
+        weigh_set(event, ndfc_get(reply, "set")) > MAX_SET_SIZE)
         return ndfc_fail(error, "gave a reply that is refused: its set is over 1 MiB");
     return true;
 }

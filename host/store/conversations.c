@@ -75,10 +75,10 @@ int64_t store_count_jobs(store *store, int64_t conversation, const char *lane)
                       WITH(NUMBER(conversation), TEXT(lane)));
 }
 
-void store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body)
+int64_t store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body)
 {
-    sql_write(store, "INSERT INTO jobs (conversation, lane, body) VALUES (?, ?, ?)",
-              WITH(NUMBER(conversation), TEXT(lane), VALUE(body)));
+    return sql_insert(store, "INSERT INTO jobs (conversation, lane, body) VALUES (?, ?, ?)",
+                      WITH(NUMBER(conversation), TEXT(lane), VALUE(body)));
 }
 
 void store_remove_job(store *store, int64_t job)

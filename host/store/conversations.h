@@ -22,7 +22,7 @@ void store_set_page(store *store, int64_t conversation, const ndfc_value *page);
 
 ndfc_value *store_next_job(store *store, int64_t conversation, const char *lane); /* {id, body} */
 int64_t store_count_jobs(store *store, int64_t conversation, const char *lane);
-void store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body);
+int64_t store_add_job(store *store, int64_t conversation, const char *lane, const ndfc_value *body);
 void store_remove_job(store *store, int64_t job);
 
 /* [{number, role, tokens, json}], from `first` up to but not including `end`. */

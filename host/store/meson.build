@@ -2,6 +2,7 @@ core_sources += files(
   'background.c',
   'backup.c',
   'conversations.c',
+  'holds.c',
   'listings.c',
   'messages.c',
   'migrate.c',

@@ -37,10 +37,12 @@ void reply_row_clear(reply_row *row)
     *row = (reply_row){0};
 }
 
-void store_add_reply(store *store, int64_t conversation, reply_state state, const ndfc_value *body)
+int64_t store_add_reply(store *store, int64_t conversation, reply_state state,
+                        const ndfc_value *body)
 {
-    sql_write(store, "INSERT INTO replies (conversation, state, time, body) VALUES (?, ?, ?, ?)",
-              WITH(NUMBER(conversation), TEXT(reply_state_name(state)), NOW(store), VALUE(body)));
+    return sql_insert(
+        store, "INSERT INTO replies (conversation, state, time, body) VALUES (?, ?, ?, ?)",
+        WITH(NUMBER(conversation), TEXT(reply_state_name(state)), NOW(store), VALUE(body)));
 }
 
 reply_row store_reply(store *store, int64_t id)

@@ -19,7 +19,8 @@ typedef struct reply_row {
 
 void reply_row_clear(reply_row *row);
 
-void store_add_reply(store *store, int64_t conversation, reply_state state, const ndfc_value *body);
+int64_t store_add_reply(store *store, int64_t conversation, reply_state state,
+                        const ndfc_value *body);
 reply_row store_reply(store *store, int64_t id);
 reply_row store_next_reply(store *store, int64_t conversation); /* the oldest that is queued */
 

@@ -50,7 +50,10 @@ static const stage stages[] = {
      "DELETE FROM passages WHERE conversation = ? AND number = ?"},
     {MESSAGES, SCAN("spending", "id", "0", "conversation != 0", "500"),
      "DELETE FROM spending WHERE id = ?", .in_time_order = true},
-    {BLOBS, SCAN("blobs", "id", "length(body)", "true", "50"), "DELETE FROM blobs WHERE id = ?"},
+    {BLOBS,
+     SCAN("blobs", "id", "length(body)", "NOT EXISTS (SELECT 1 FROM holds WHERE blob = blobs.id)",
+          "50"),
+     "DELETE FROM blobs WHERE id = ?"},
     {MESSAGES, SCAN("messages", "seq", "length(body)", "state != 'new'", "250"),
      "DELETE FROM messages WHERE seq = ?", .in_time_order = true},
 };

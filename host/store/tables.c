@@ -102,6 +102,15 @@ static const char version_2[] =
     "  cached_tokens INTEGER NOT NULL, cost REAL, UNIQUE (conversation, day, task));"
     "CREATE INDEX spending_by_day ON spending (day);"
 
+    /* The blobs that a job, a reply or a conversation's turn has yet to send (holds.h). */
+    "CREATE TABLE holds (holder TEXT NOT NULL, id INTEGER NOT NULL, blob INTEGER NOT NULL,"
+    "  PRIMARY KEY (holder, id, blob)) WITHOUT ROWID;"
+    "CREATE INDEX holds_by_blob ON holds (blob);"
+    "CREATE TRIGGER job_deleted AFTER DELETE ON jobs BEGIN"
+    "  DELETE FROM holds WHERE holder = 'job' AND id = old.id; END;"
+    "CREATE TRIGGER reply_deleted AFTER DELETE ON replies BEGIN"
+    "  DELETE FROM holds WHERE holder = 'reply' AND id = old.id; END;"
+
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
     "  FROM activity) WHERE tokens > 0;"

@@ -14,6 +14,7 @@ test(
     'test_large_store.c',
     'test_mix.c',
     'test_outbox.c',
+    'test_outgoing.c',
     'test_phases.c',
     'test_prompts.c',
     'test_recovery.c',

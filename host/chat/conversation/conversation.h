@@ -38,7 +38,7 @@ typedef struct session {
 /* How far the reply at the head of the outbox has come. */
 typedef enum delivery_stage {
     DELIVERY_NONE,
-    DELIVERY_PAUSING, /* before a part, or between two lots of replies that expire */
+    DELIVERY_PAUSING, /* before a part or attachments, or between two lots that expire */
     DELIVERY_SENDING, /* marked as `sending`, and perhaps with the adapter */
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;

@@ -2,6 +2,7 @@
 
 #include "chat/conversation/conversation.h"
 #include "store/conversations.h"
+#include "store/holds.h"
 
 static const char *const stored_lanes[] = {
     [LANE_INTAKE] = "intake",
@@ -15,6 +16,9 @@ static const packed_field job_fields[] = {
     PACKED("reply_to", job, reply_to),
     PACKED("at", job, at),
     PACKED("persona", job, persona),
+    PACKED("attachments", job, attachments),
+    PACKED("markdown", job, markdown),
+    PACKED("verbatim", job, verbatim),
     PACKED("source", job, source),
     PACKED("message_id", job, message_id),
     PACKED("seq", job, seq),
@@ -52,7 +56,9 @@ void job_clear(job *job)
 void job_add_take(conversation *conversation, job *job)
 {
     ndfc_value *packed = job_pack(job);
-    store_add_job(conversation->chat->store, conversation->id, stored_lanes[job_lane(job)], packed);
+    store *store = conversation->chat->store;
+    int64_t id = store_add_job(store, conversation->id, stored_lanes[job_lane(job)], packed);
+    store_hold(store, HOLDER_JOB, id, job->attachments);
     conversation->jobs[job_lane(job)]++;
     ndfc_free(packed);
     job_clear(job);

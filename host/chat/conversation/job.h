@@ -19,6 +19,9 @@ typedef struct job {
     char *reply_to; /* send */
     char *at;
     char *persona;
+    ndfc_value *attachments;
+    bool markdown;
+    bool verbatim;
 
     char *source; /* resume */
 

@@ -72,6 +72,7 @@ struct chat {
     timer *schedule_timer;
     struct request *requests;
     struct notification *notifications; /* those that concern no conversation */
+    struct allowance *allowances;       /* of the adapters that have attachments to send */
     int64_t usages;                     /* how many on_model_usage has announced */
 
     bool started; /* the plugins are up */

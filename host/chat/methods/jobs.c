@@ -5,7 +5,13 @@
 #include "chat/conversation/job.h"
 #include "chat/inbox/limits.h"
 #include "chat/methods/methods.h"
+#include "chat/outbox/attachments.h"
 #include "store/messages.h"
+#include "store/values.h"
+
+/* The tokens of `once` are kept as the hits of a counter. */
+static const char once_counter[] = "host:send";
+static const int64_t once_lasts_ms = (int64_t)30 * DAY_MS;
 
 static char *copy_of(const ndfc_value *params, const char *key)
 {
@@ -22,45 +28,87 @@ static size_t size_of(const job *job)
     return size;
 }
 
-static void add_job_take(request *request, conversation *conversation, job *job)
+/* If it has none, this refuses the request. */
+static bool has_room(request *request, const conversation *conversation, const job *job)
 {
     const config *config = request->chat->config;
     int64_t waiting = conversation->jobs[job_lane(job)];
-    if (size_of(job) > (size_t)config->limits.message_bytes) {
+    if (size_of(job) > (size_t)config->limits.message_bytes)
         request_refuse(request, "the text is over %" PRId64 " bytes ([limits] message_bytes)",
                        config->limits.message_bytes);
-    } else if (waiting >= config->limits.backlog) {
+    else if (waiting >= config->limits.backlog)
         request_refuse_for_now(request, "%" PRId64 " requests are waiting ([limits] backlog)",
                                waiting);
-    } else if (!config->chatter.enabled && job->kind != CAUSE_SEND) {
+    else if (!config->chatter.enabled && job->kind != CAUSE_SEND)
         request_refuse(request, "the bot is switched off: [plugin] enabled is false");
-    } else {
-        /* A replay takes its jobs from the recording, which has this one already. */
-        if (!request->chat->replayer)
-            job_add_take(conversation, job);
-        request_answer_when_stored_take(request, ndfc_map());
-    }
+    else
+        return true;
+    return false;
+}
+
+static void take_on(request *request, conversation *conversation, job *job)
+{
+    /* A replay takes its jobs from the recording, which has this one already. */
+    if (!request->chat->replayer)
+        job_add_take(conversation, job);
+    request_answer_when_stored_take(request, ndfc_map());
+}
+
+static void add_job_take(request *request, conversation *conversation, job *job)
+{
+    if (has_room(request, conversation, job))
+        take_on(request, conversation, job);
     job_clear(job);
 }
 
-void method_send(request *request, const ndfc_value *params)
+static bool check_send(const chat *chat, const ndfc_value *params, ndfc_error *error)
 {
-    const char *stream = ndfc_get_text(params, FIELD_STREAM_ID);
+    const ndfc_value *attachments = ndfc_get(params, FIELD_ATTACHMENTS);
+    if (!optional_text(params, FIELD_TEXT) && !ndfc_count(attachments))
+        return ndfc_fail(error, "the text is empty");
+    return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
+           attachments_check(chat, attachments, error);
+}
+
+static void add_send(request *request, const ndfc_value *params, const char *once)
+{
+    chat *chat = request->chat;
     chat_type type = chat_type_named(ndfc_get_text(params, FIELD_CHAT_TYPE));
-    ndfc_error error = {"the text is empty"};
-    if (!limits_check_stream(stream, &error) || !optional_text(params, FIELD_TEXT)) {
-        request_refuse(request, "%s", error.text);
-        return;
-    }
+    conversation *conversation = conversation_open(chat, ndfc_get_text(params, FIELD_STREAM_ID),
+                                                   type ? type : CHAT_TYPE_PRIVATE);
     job send = {
         .kind = CAUSE_SEND,
         .text = copy_of(params, FIELD_TEXT),
         .reply_to = copy_of(params, FIELD_REPLY_TO),
         .at = copy_of(params, FIELD_AT),
         .persona = copy_of(params, FIELD_PERSONA),
+        .markdown = ndfc_get_bool(params, FIELD_MARKDOWN),
+        .verbatim = ndfc_get_bool(params, FIELD_VERBATIM),
     };
-    add_job_take(request, conversation_open(request->chat, stream, type ? type : CHAT_TYPE_PRIVATE),
-                 &send);
+    if (has_room(request, conversation, &send)) {
+        attachments_stash(chat, ndfc_get(params, FIELD_ATTACHMENTS), &send.attachments, NULL);
+        if (once)
+            store_add_hit(chat->store, once_counter, 1, once_lasts_ms, once);
+        take_on(request, conversation, &send);
+    }
+    job_clear(&send);
+}
+
+void method_send(request *request, const ndfc_value *params)
+{
+    store *store = request->chat->store;
+    const char *once = optional_text(params, FIELD_ONCE);
+    ndfc_error error;
+    if (once)
+        store_expire_hits(store);
+    if (once && store_has_hit(store, once_counter, once))
+        request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(true)}));
+    else if (check_send(request->chat, params, &error))
+        add_send(request, params, once);
+    else if (store_is_spoiled(store))
+        request_refuse_for_now(request, "%s", store_error(store));
+    else
+        request_refuse(request, "%s", error.text);
 }
 
 void method_resume(request *request, const ndfc_value *params)

@@ -216,6 +216,8 @@ static ndfc_value *show_reply(const ndfc_value *row, const char *tag)
     ndfc_unset(shown, "body");
     ndfc_set_take(shown, FIELD_TEXT,
                   ndfc_text(ndfc_get_bool(row, "damaged") ? damaged_text : reply.text));
+    ndfc_set_take(shown, FIELD_ATTACHMENTS,
+                  reply.attachments ? ndfc_share(reply.attachments) : ndfc_list());
     ndfc_set_take(shown, FIELD_PERSONA, ndfc_text(reply.persona));
     ndfc_set(shown, FIELD_TRIGGER, reply.trigger);
     ndfc_set_take(shown, FIELD_REPLY_ID, ndfc_textf("%s-%" PRId64, tag, ndfc_get_int(row, "id")));

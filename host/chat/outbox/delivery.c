@@ -7,7 +7,10 @@
 #include "base/secret.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
+#include "chat/outbox/allowance.h"
+#include "chat/outbox/attachments.h"
 #include "chat/outbox/outbox.h"
+#include "chat/outbox/parcel.h"
 #include "store/replies.h"
 
 enum {
@@ -23,6 +26,7 @@ typedef struct delivery {
     reply_row row;
     reply reply;
     timer *pause;
+    share *share; /* of its adapter's allowance */
     store_waiter *waiter;
     seam_scope scope;
     state_changes states;
@@ -50,6 +54,7 @@ static void delivery_free(delivery *delivery)
     clock_cancel(conversation->chat->clock, &delivery->pause);
     store_cancel(conversation->chat->store, delivery->waiter);
     seam_close(&delivery->seam);
+    allowance_return(&delivery->share);
     states_drop(&delivery->states);
     ndfc_free(delivery->scope.common);
     reply_clear(&delivery->reply);
@@ -103,6 +108,7 @@ static void back_off(delivery *delivery, const char *error, int64_t asked_ms)
     log_debug("a reply in %s waits for %" PRId64 " ms: %s", row->stream, delay_ms, error);
     mark(delivery, REPLY_STATE_QUEUED, error);
     seam_close(&delivery->seam);
+    allowance_return(&delivery->share);
     wait_for(delivery, delay_ms);
     conversation_schedule(delivery->conversation);
 }
@@ -131,16 +137,24 @@ static const char *reason_of(const seam *seam)
 static void note_sent(delivery *delivery)
 {
     const ndfc_value *sent = delivery->seam.params;
-    int64_t now_ms = clock_now_ms(delivery->conversation->chat->clock);
+    const chat *chat = delivery->conversation->chat;
     message_row row = {
         .origin = ORIGIN_OWN,
-        .time_ms = now_ms,
-        .message = outbox_message_of(&delivery->reply, ndfc_get_text(sent, FIELD_REPLY_ID),
-                                     ndfc_get_text(sent, FIELD_MESSAGE_ID), now_ms),
+        .time_ms = clock_now_ms(chat->clock),
+        .message = outbox_message_of(chat, &delivery->reply, ndfc_get_text(sent, FIELD_REPLY_ID),
+                                     ndfc_get_text(sent, FIELD_MESSAGE_ID)),
     };
     mark(delivery, REPLY_STATE_SENT, "");
     outbox_add_to_history(delivery->conversation, &row);
     message_row_clear(&row);
+    finish(delivery);
+}
+
+static void give_up(delivery *delivery, reply_state status, const char *error)
+{
+    log_warning("reply %" PRId64 " in %s is listed as %s and not sent again: %s", delivery->row.id,
+                delivery->row.stream, reply_state_name(status), error);
+    mark(delivery, status, error);
     finish(delivery);
 }
 
@@ -150,14 +164,10 @@ static void note_failure(delivery *delivery, reply_state status)
     char *error = secret_redact(reason_of(&delivery->seam));
     bool again = status == REPLY_STATE_FAILED ? !ndfc_get_bool(answer, FIELD_PERMANENT)
                                               : has_idempotent_adapter(delivery->conversation);
-    if (again) {
+    if (again)
         back_off(delivery, error, ndfc_get_int(answer, FIELD_RETRY_AFTER_MS));
-    } else {
-        log_warning("reply %" PRId64 " in %s is listed as %s and not sent again: %s",
-                    delivery->row.id, delivery->row.stream, reply_state_name(status), error);
-        mark(delivery, status, error);
-        finish(delivery);
-    }
+    else
+        give_up(delivery, status, error);
     free(error);
 }
 
@@ -184,23 +194,31 @@ static void call_adapter(void *context, const char *error)
     delivery *delivery = context;
     conversation *conversation = delivery->conversation;
     chat *chat = conversation->chat;
-    const reply *reply = &delivery->reply;
+    reply *reply = &delivery->reply;
     int64_t id = delivery->row.id;
     delivery->waiter = NULL;
+    ndfc_value *attachments = NULL;
+    ndfc_error problem;
+    if (!parcel_fit(chat, reply, adapter_of(conversation), &problem) ||
+        !parcel_load(chat, reply, &attachments, &problem)) {
+        give_up(delivery, REPLY_STATE_FAILED, problem.text);
+        chat_check_drained(chat);
+        return;
+    }
     delivery->scope = (seam_scope){
         .hooks = chat->hooks,
         .common = conversation_common(conversation, reply->trigger, clock_now_ms(chat->clock)),
         .seed = chat->seed + (uint64_t)id,
     };
     states_begin(&delivery->states, conversation, (work_id){WORK_REPLY, id}, &delivery->scope);
-    seam_open_take(&delivery->seam, &delivery->scope, EVENT_DELIVER,
-                   NDFC_MAP({FIELD_REPLY_ID, ndfc_textf("%s-%" PRId64, chat->tag, id)},
-                            {FIELD_TEXT, ndfc_text(reply->text)},
-                            {FIELD_REPLY_TO, text_or_nil(reply->reply_to)},
-                            {FIELD_AT, text_or_nil(reply->at)},
-                            {FIELD_PERSONA, ndfc_text(reply->persona)},
-                            {FIELD_TRIGGER, ndfc_share(reply->trigger)},
-                            {FIELD_REASON, ndfc_text("")}, {FIELD_PERMANENT, ndfc_bool(false)}));
+    seam_open_take(
+        &delivery->seam, &delivery->scope, EVENT_DELIVER,
+        NDFC_MAP({FIELD_REPLY_ID, ndfc_textf("%s-%" PRId64, chat->tag, id)},
+                 {FIELD_TEXT, ndfc_text(reply->text)}, {FIELD_MARKDOWN, ndfc_bool(reply->markdown)},
+                 {FIELD_ATTACHMENTS, attachments}, {FIELD_REPLY_TO, text_or_nil(reply->reply_to)},
+                 {FIELD_AT, text_or_nil(reply->at)}, {FIELD_PERSONA, ndfc_text(reply->persona)},
+                 {FIELD_TRIGGER, ndfc_share(reply->trigger)}, {FIELD_REASON, ndfc_text("")},
+                 {FIELD_PERMANENT, ndfc_bool(false)}));
     if (!seam_offer(&delivery->seam, SEAM_ABOVE, answered, delivery))
         answered(delivery);
 }
@@ -216,6 +234,23 @@ static void claim(void *context)
     }
     delivery->conversation->delivery_stage = DELIVERY_SENDING;
     delivery->waiter = store_await(chat->store, call_adapter, delivery);
+}
+
+/* A reply that waits for its share is still `queued`, so a crash does not put it in doubt. */
+static void claim_when_allowed(void *context)
+{
+    delivery *delivery = context;
+    conversation *conversation = delivery->conversation;
+    chat *chat = conversation->chat;
+    const ndfc_value *attachments = delivery->reply.attachments;
+    delivery->pause = NULL;
+    if (!attachments || !ndfc_count(ndfc_get(adapter_of(conversation), FIELD_ACCEPTS))) {
+        claim(delivery);
+        return;
+    }
+    conversation->delivery_stage = DELIVERY_PAUSING;
+    delivery->share = allowance_ask(chat, conversation_platform(conversation),
+                                    attachments_size(chat, attachments), claim, delivery);
 }
 
 static bool is_stale(const chat *chat, const reply_row *row)
@@ -265,9 +300,9 @@ void delivery_advance(conversation *conversation)
         wait_for(delivery, row.due_ms - clock_now_ms(chat->clock));
     } else if (typing_ms && !row.attempts) {
         conversation->delivery_stage = DELIVERY_PAUSING;
-        clock_arm(chat->clock, &delivery->pause, typing_ms, claim, delivery);
+        clock_arm(chat->clock, &delivery->pause, typing_ms, claim_when_allowed, delivery);
     } else {
-        claim(delivery);
+        claim_when_allowed(delivery);
     }
 }
 

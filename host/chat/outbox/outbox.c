@@ -1,13 +1,20 @@
 #include "chat/outbox/outbox.h"
 
+#include <stdlib.h>
+
+#include "base/secret.h"
 #include "chat/conversation/job.h"
+#include "chat/conversation/schedule.h"
 #include "hook/seam.h"
+#include "store/holds.h"
 #include "store/replies.h"
 
 static void add_row(const conversation *conversation, reply_state state, const reply *reply)
 {
     ndfc_value *body = reply_pack(reply);
-    store_add_reply(conversation->chat->store, conversation->id, state, body);
+    store *store = conversation->chat->store;
+    int64_t id = store_add_reply(store, conversation->id, state, body);
+    store_hold(store, HOLDER_REPLY, id, reply->attachments);
     ndfc_free(body);
 }
 
@@ -29,6 +36,8 @@ void outbox_queue(conversation *conversation, const reply *reply)
         part.delay_ms = part_delay_ms(ndfc_at(reply->parts, i));
         part.part = (int64_t)i;
         part.part_count = (int64_t)count;
+        if (i + 1 < count)
+            part.attachments = NULL;
         if (i > 0)
             part.at = NULL;
         if (i > 0 && conversation->type != CHAT_TYPE_COMMENT)
@@ -37,9 +46,53 @@ void outbox_queue(conversation *conversation, const reply *reply)
     }
 }
 
-ndfc_value *outbox_message_of(const reply *reply, const char *reply_id, const char *platform_id,
-                              int64_t now_ms)
+static const char *usual_name(const conversation *conversation)
 {
+    const config *config = conversation->chat->config;
+    const char *id = conversation->session.persona;
+    const persona_config *persona = id ? config_persona(config, id) : NULL;
+    return (persona ? persona : config_persona(config, config->bot.persona))->name;
+}
+
+void outbox_queue_verbatim(conversation *conversation, const reply *reply)
+{
+    struct reply whole = *reply; /* It borrows all but its text. */
+    whole.text = secret_redact(reply->text ? reply->text : "");
+    whole.persona = reply->persona ? reply->persona : (char *)usual_name(conversation);
+    whole.scripted = true;
+    if (*whole.text || whole.attachments) {
+        outbox_queue(conversation, &whole);
+        conversation_schedule(conversation);
+    }
+    free(whole.text);
+}
+
+static void add_to_list(ndfc_value *message, const char *field, ndfc_value *item)
+{
+    ndfc_value *list = ndfc_has(message, field) ? ndfc_copy(ndfc_get(message, field)) : ndfc_list();
+    ndfc_push_take(list, item);
+    ndfc_set_take(message, field, list);
+}
+
+/* A message keeps its pictures apart from what else it holds. */
+static void add_attachment(const chat *chat, ndfc_value *message, const ndfc_value *attachment)
+{
+    if (!ndfc_is(attachment, FIELD_KIND, outgoing_kind_name(OUTGOING_KIND_IMAGE))) {
+        add_to_list(message, FIELD_ATTACHMENTS, ndfc_share(attachment));
+        return;
+    }
+    int64_t ref = outgoing_attachment_ref(attachment);
+    file_head head = store_file_head(chat->store, ref);
+    add_to_list(
+        message, FIELD_IMAGES,
+        NDFC_MAP({FIELD_REF, ndfc_int(ref)},
+                 {FIELD_TYPE, text_or_nil(model_image_type(head.bytes, sizeof head.bytes))}));
+}
+
+ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,
+                              const char *platform_id)
+{
+    int64_t now_ms = clock_now_ms(chat->clock);
     const ndfc_value *trigger = reply->trigger;
     ndfc_value *to =
         NDFC_MAP({FIELD_SENDER_ID, ndfc_share(ndfc_get(trigger, FIELD_SENDER_ID))},
@@ -49,11 +102,16 @@ ndfc_value *outbox_message_of(const reply *reply, const char *reply_id, const ch
                  {FIELD_PARTS, ndfc_int(reply->part_count ? reply->part_count : 1)}, {"to", to},
                  {"trigger_id", ndfc_share(ndfc_get(trigger, FIELD_ID))},
                  {EXTRA_SCRIPTED, ndfc_bool(reply->scripted)});
-    return NDFC_MAP(
+    if (reply->attachments)
+        ndfc_set(extra, FIELD_ATTACHMENTS, reply->attachments);
+    ndfc_value *message = NDFC_MAP(
         {FIELD_ID, ndfc_text(*platform_id ? platform_id : reply_id)},
         {FIELD_SENDER_ID, ndfc_text("bot")}, {FIELD_SENDER_NAME, ndfc_text(reply->persona)},
         {FIELD_TEXT, ndfc_text(reply->text)}, {FIELD_TIME, ndfc_float((double)now_ms / SECOND_MS)},
         {FIELD_FROM_BOT, ndfc_bool(true)}, {FIELD_EXTRA, extra});
+    for (size_t i = 0; i < ndfc_count(reply->attachments); i++)
+        add_attachment(chat, message, ndfc_at(reply->attachments, i));
+    return message;
 }
 
 static int64_t add_own_message(const conversation *conversation, const message_row *row)
@@ -85,6 +143,7 @@ void outbox_add_to_history(conversation *conversation, const message_row *row)
         .trigger = ndfc_share(ndfc_get(extra, "to")),
         .event = NDFC_MAP({FIELD_REPLY_ID, ndfc_share(ndfc_get(extra, FIELD_REPLY_ID))},
                           {FIELD_TEXT, ndfc_text(message_text(row->message))},
+                          {FIELD_ATTACHMENTS, ndfc_share(ndfc_get(extra, FIELD_ATTACHMENTS))},
                           {FIELD_PART, ndfc_share(ndfc_get(extra, FIELD_PART))},
                           {FIELD_PARTS, ndfc_share(ndfc_get(extra, FIELD_PARTS))}),
     };

@@ -6,13 +6,19 @@
 #include "chat/outbox/reply.h"
 #include "store/messages.h"
 
-/* A draft is one row. A reply that is queued is a row for each of its parts. */
+/* A draft is one row. A reply that is queued is a row for each of its parts, and its attachments go
+ * with the last. */
 void outbox_add_draft(conversation *conversation, const reply *reply);
 void outbox_queue(conversation *conversation, const reply *reply);
 
+/* Queues a reply that goes out as it stands, but for secrets: it is not reviewed, split or held as
+ * a draft. All that it points to is borrowed and may be NULL; the persona is then the session's.
+ * With neither text nor attachments it queues nothing. */
+void outbox_queue_verbatim(conversation *conversation, const reply *reply);
+
 /* The message that a sent reply becomes. `platform_id` is empty if the adapter gave none. */
-ndfc_value *outbox_message_of(const reply *reply, const char *reply_id, const char *platform_id,
-                              int64_t now_ms);
+ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,
+                              const char *platform_id);
 
 /* Adds that message to the history, and leaves intake a job to tell plugins of it. */
 void outbox_add_to_history(conversation *conversation, const message_row *row);

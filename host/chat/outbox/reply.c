@@ -5,6 +5,8 @@
 static const packed_field reply_fields[] = {
     PACKED("text", reply, text),
     PACKED("parts", reply, parts),
+    PACKED("attachments", reply, attachments),
+    PACKED("markdown", reply, markdown),
     PACKED("reply_to", reply, reply_to),
     PACKED("at", reply, at),
     PACKED("persona", reply, persona),

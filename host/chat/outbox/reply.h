@@ -6,12 +6,14 @@
 
 typedef struct reply {
     char *text;
-    ndfc_value *parts;   /* the schema's; if there are any, they go out instead of the text */
-    char *reply_to;      /* the id of a message to quote, or NULL */
-    char *at;            /* the id of a sender to mention, or NULL */
-    char *persona;       /* the name that is shown */
-    ndfc_value *trigger; /* the message that led to it, or NULL */
-    bool scripted;       /* the model did not write it, so it has yet to read it */
+    ndfc_value *parts;       /* the schema's; if there are any, they go out instead of the text */
+    ndfc_value *attachments; /* as attachments.h has them */
+    bool markdown;           /* the text may hold some */
+    char *reply_to;          /* the id of a message to quote, or NULL */
+    char *at;                /* the id of a sender to mention, or NULL */
+    char *persona;           /* the name that is shown */
+    ndfc_value *trigger;     /* the message that led to it, or NULL */
+    bool scripted;           /* the model did not write it, so it has yet to read it */
 
     /* For one part of a reply that was split */
     int64_t part;

@@ -6,9 +6,12 @@
 #include <ndfc/text.h>
 #include <utlist.h>
 
+#include "base/log.h"
 #include "base/secret.h"
+#include "chat/outbox/attachments.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/outbox.h"
+#include "store/holds.h"
 
 typedef struct accepted_reply {
     reply reply;
@@ -62,13 +65,16 @@ static char *mentioned_id(const run *run, const char *written)
     return mentioned;
 }
 
-void review_propose(run *run, const char *text, const char *reply_to, const char *at)
+void review_propose(run *run, const char *text, const char *reply_to, const char *at,
+                    const ndfc_value *attachments)
 {
     const subject *subject = &run->subject;
     const ndfc_value *trigger = subject->trigger ? subject->trigger : ndfc_last(subject->unreads);
     reply *reply = &run->review->reply;
     *reply = (struct reply){
         .text = secret_redact(text),
+        .attachments = ndfc_count(attachments) ? ndfc_share(attachments) : NULL,
+        .markdown = run->trace.cause != CAUSE_SEND || run->job.markdown,
         .reply_to = reply_to ? quoted_id(run, reply_to) : NULL,
         .at = at ? mentioned_id(run, at) : NULL,
         .persona = ndfc_strdup(run_persona(run)->name),
@@ -84,12 +90,24 @@ bool review_is_due(const run *run)
     return run->review->reply.text != NULL;
 }
 
+bool review_stash(run *run, const ndfc_value *given, ndfc_value **stashed, ndfc_error *error)
+{
+    if (!attachments_stash(run->chat, given, stashed, error))
+        return false;
+    if (run->kind->lane == LANE_TURN)
+        store_hold(run->chat->store, HOLDER_TURN, run->conversation->id, *stashed);
+    else
+        store_hold(run->chat->store, HOLDER_JOB, run->job.id, *stashed);
+    return true;
+}
+
 /* What plugins make of it */
 
 static ndfc_value *present_reply(run *run)
 {
     return NDFC_MAP({FIELD_PERSONA, ndfc_text(run_persona(run)->id)},
                     {FIELD_TEXT, ndfc_text(run->review->reply.text)}, {FIELD_PARTS, ndfc_list()},
+                    {FIELD_ATTACHMENTS, ndfc_share(run->review->reply.attachments)},
                     {FIELD_VERDICT, ndfc_text(verdict_name(VERDICT_SEND))},
                     {FIELD_REASON, ndfc_text("")});
 }
@@ -103,26 +121,50 @@ static ndfc_value *parts_with_text(const ndfc_value *parts)
     return kept;
 }
 
+/* A handler that only empties the text means to drop the reply, and may know of no attachments. */
+static void take_attachments(run *run, const seam *seam, bool has_lost_text)
+{
+    reply *reply = &run->review->reply;
+    const ndfc_value *given = ndfc_get(seam->params, FIELD_ATTACHMENTS);
+    ndfc_error error;
+    if (!seam_changed(seam, FIELD_ATTACHMENTS)) {
+        if (has_lost_text)
+            ndfc_replace_take(&reply->attachments, NULL);
+    } else if (!review_stash(run, given, &reply->attachments, &error)) {
+        log_warning("a reply in %s loses its attachments in review: %s", run->conversation->stream,
+                    error.text);
+        trace_note(&run->trace, "The attachments that review gave are left out: %s.", error.text);
+        ndfc_replace_take(&reply->attachments, NULL);
+    }
+}
+
+static bool has_words(const reply *reply)
+{
+    return *reply->text || ndfc_count(reply->parts);
+}
+
 static verdict final_verdict(const run *run, verdict given)
 {
     const reply *reply = &run->review->reply;
-    if (!*reply->text && !ndfc_count(reply->parts) && given != VERDICT_RETRY)
+    if (!has_words(reply) && !reply->attachments && given != VERDICT_RETRY)
         return VERDICT_DROP;
     if (given == VERDICT_SEND && !run->chat->config->reply.auto_publish)
         return VERDICT_DRAFT;
     return given;
 }
 
-static void trace_verdict(run *run, const seam *seam)
+static void trace_verdict(run *run, const char *reason)
 {
     const review *review = run->review;
     if (!run->trace.replies)
         run->trace.replies = ndfc_list();
-    ndfc_push_take(run->trace.replies,
-                   NDFC_MAP({FIELD_TEXT, ndfc_text(review->reply.text)},
-                            {FIELD_PARTS, ndfc_share(review->reply.parts)},
-                            {FIELD_VERDICT, ndfc_text(verdict_name(review->verdict))},
-                            {FIELD_REASON, ndfc_share(ndfc_get(seam->params, FIELD_REASON))}));
+    ndfc_value *traced = NDFC_MAP({FIELD_TEXT, ndfc_text(review->reply.text)},
+                                  {FIELD_PARTS, ndfc_share(review->reply.parts)},
+                                  {FIELD_VERDICT, ndfc_text(verdict_name(review->verdict))},
+                                  {FIELD_REASON, ndfc_text(reason)});
+    if (review->reply.attachments)
+        ndfc_set(traced, FIELD_ATTACHMENTS, review->reply.attachments);
+    ndfc_push_take(run->trace.replies, traced);
 }
 
 static void accept_reply(review *review)
@@ -146,11 +188,13 @@ static void take_verdict(run *run, const seam *seam)
 {
     review *review = run->review;
     reply *reply = &review->reply;
+    bool had_words = has_words(reply);
     free(reply->text);
     reply->text = secret_redact(ndfc_get_text(seam->params, FIELD_TEXT));
     reply->parts = parts_with_text(ndfc_get(seam->params, FIELD_PARTS));
+    take_attachments(run, seam, had_words && !has_words(reply));
     review->verdict = final_verdict(run, verdict_named(ndfc_get_text(seam->params, FIELD_VERDICT)));
-    trace_verdict(run, seam);
+    trace_verdict(run, ndfc_get_text(seam->params, FIELD_REASON));
     if (review->verdict == VERDICT_RETRY)
         note_refusal(&review->rejection, seam, "turned the reply down");
     else if (review->verdict == VERDICT_DROP)
@@ -164,6 +208,13 @@ const step review_steps[] = {
     {"review it", .event = EVENT_REVIEW_REPLY, present_reply, .resume = take_verdict},
     {0},
 };
+
+void review_skip(run *run)
+{
+    run->review->verdict = VERDICT_SEND;
+    trace_verdict(run, "");
+    accept_reply(run->review);
+}
 
 bool review_has_spoken(const review *review)
 {

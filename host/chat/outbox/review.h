@@ -21,9 +21,16 @@ extern const packed_field review_fields[];
 /* Reviews the reply that review_propose has made. */
 extern const step review_steps[];
 
-/* `reply_to` and `at` are as a model or a plugin wrote them, and may be NULL. */
-void review_propose(run *run, const char *text, const char *reply_to, const char *at);
+/* `reply_to` and `at` are as a model or a plugin wrote them. They and `attachments` may be NULL. */
+void review_propose(run *run, const char *text, const char *reply_to, const char *at,
+                    const ndfc_value *attachments);
 bool review_is_due(const run *run);
+
+/* As attachments_stash, and the run holds them until it ends. */
+bool review_stash(run *run, const ndfc_value *given, ndfc_value **stashed, ndfc_error *error);
+
+/* Queues the proposed reply as it stands, without review. */
+void review_skip(run *run);
 
 bool review_has_spoken(const review *review); /* sent or drafted anything */
 

@@ -16,7 +16,9 @@ static void propose_text(run *run, seam *seam)
     const job *job = &run->job;
     run->over = !job->id; /* The store has failed, and the chat is about to halt. */
     if (job->id)
-        review_propose(run, job->text ? job->text : "", job->reply_to, job->at);
+        review_propose(run, job->text ? job->text : "", job->reply_to, job->at, job->attachments);
+    if (job->verbatim)
+        review_skip(run);
 }
 
 static void finish(run *run)
@@ -46,7 +48,7 @@ static void sum_up(run *run, seam *seam)
 
 static const step send_steps[] = {
     {"propose the text", .act = propose_text},
-    {"review it", .inner = review_steps},
+    {"review it", review_is_due, .inner = review_steps},
     {"sum up", .act = sum_up},
     {0},
 };

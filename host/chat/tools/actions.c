@@ -41,7 +41,7 @@ static void send_text(run *run)
     } else {
         char *reply_to = text_argument(run, "reply_to");
         char *at = text_argument(run, "at");
-        review_propose(run, text, reply_to, at);
+        review_propose(run, text, reply_to, at, NULL);
         free(reply_to);
         free(at);
     }

@@ -191,7 +191,7 @@ static void act_on_answer(run *run, seam *seam)
         run->review->rejection = ndfc_strdup(run->turn->generation.why_empty);
         turn_retry(run, NULL);
     } else if (run->chat->config->reply.send_plain_text) {
-        review_propose(run, text, NULL, NULL);
+        review_propose(run, text, NULL, NULL, NULL);
     } else {
         ndfc_assign(&run->review->dropped, "The model answered in plain text, without send_text, "
                                            "and [reply] plain_text is drop.");

@@ -33,7 +33,7 @@ export const EVENTS = {
   on_chatter_step: { continue: true },
   after_chatter_step: { used_tools: false },
   review_reply: { persona: false, text: true, parts: true, attachments: true, verdict: true, reason: true },
-  on_message_sent: { reply_id: false, text: false, part: false, parts: false },
+  on_message_sent: { reply_id: false, text: false, attachments: false, part: false, parts: false },
   call_tool: { name: false, args: false, message: false, result: true, attachments: true },
   call_platform: { action: false, params: false, result: true },
   on_notice: { kind: false, data: false, reply: true, attachments: true },

@@ -557,7 +557,7 @@ export interface Events {
     text: string;
     /** If not empty, delivered instead of `text`. */
     parts: Part[];
-    /** What goes with it, each by `ref`. */
+    /** What goes with it, each by `ref`. A handler may add one with `data`. */
     attachments?: OutgoingAttachment[] | null;
     /** What becomes of it. */
     verdict: Verdict;
@@ -570,6 +570,8 @@ export interface Events {
     readonly reply_id: string;
     /** What was sent. */
     readonly text: string;
+    /** What went with it, each by `ref`. */
+    readonly attachments?: OutgoingAttachment[] | null;
     /** Its place in the reply, from 0. */
     readonly part: number;
     /** How many parts the reply has. */
@@ -762,7 +764,7 @@ export interface Methods {
     /** What the model is told. */
     text?: string;
   }): Promise<Answer>;
-  /** Speaks first. The text goes through `review_reply` and the outbox, without waiting for a turn. Answer: `{}` */
+  /** Speaks first. The text goes through `review_reply` and the outbox, without waiting for a turn. Answer: `{}`, or `{duplicate: true}` if `once` has held it back */
   send<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
@@ -776,13 +778,13 @@ export interface Methods {
     at?: string;
     /** Who speaks. */
     persona?: string;
-    /** Pictures, sounds and files to send with it. */
+    /** Pictures, sounds and files to send with it: at most 10, of 20 MiB together. */
     attachments?: OutgoingAttachment[];
     /** Fit the text to the platform as Markdown, like a model's. Default: it is shown as it stands. */
     markdown?: boolean;
     /** Send it whole: not reviewed, split or held as a draft. */
     verbatim?: boolean;
-    /** A second send with this token sends nothing. */
+    /** A second send with this token, to any conversation within 30 days, sends nothing. */
     once?: string;
   }): Promise<Answer>;
   /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
@@ -932,7 +934,7 @@ export interface Methods {
     /** The message. */
     message_id: string;
   }): Promise<Answer>;
-  /** The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts, error, text, persona, trigger, part, parts}]` */
+  /** The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts, error, text, attachments, persona, trigger, part, parts}]` */
   replies<Answer = unknown>(params?: {
     /** Only these. */
     state?: ReplyState;

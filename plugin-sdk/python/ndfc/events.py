@@ -409,7 +409,7 @@ class ReviewReply(Event):
     parts = Writable[list[shapes.Part]]()
     """If not empty, delivered instead of `text`."""
     attachments = Writable[list[shapes.OutgoingAttachment] | None]()
-    """What goes with it, each by `ref`."""
+    """What goes with it, each by `ref`. A handler may add one with `data`."""
     verdict = Writable[shapes.Verdict]()
     """What becomes of it."""
     reason = Writable[str]()
@@ -425,6 +425,8 @@ class OnMessageSent(Event):
     """As given to `deliver`."""
     text = Readable[str]()
     """What was sent."""
+    attachments = Readable[list[shapes.OutgoingAttachment] | None]()
+    """What went with it, each by `ref`."""
     part = Readable[int]()
     """Its place in the reply, from 0."""
     parts = Readable[int]()

@@ -160,7 +160,7 @@ class Methods(ABC, Generic[Answer]):
         once: str | None = None,
     ) -> Answer:
         """Speaks first. The text goes through `review_reply` and the outbox, without waiting for a
-        turn. Answer: `{}`"""
+        turn. Answer: `{}`, or `{duplicate: true}` if `once` has held it back"""
         return self.ask(
             "send",
             stream_id=stream_id,
@@ -488,7 +488,7 @@ class Methods(ABC, Generic[Answer]):
         before: int | None = None,
     ) -> Answer:
         """The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts,
-        error, text, persona, trigger, part, parts}]`"""
+        error, text, attachments, persona, trigger, part, parts}]`"""
         return self.ask(
             "replies",
             state=state,
