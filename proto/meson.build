@@ -19,6 +19,7 @@ proto_library = static_library(
   'ndfc-proto',
   'codec.c',
   'json.c',
+  'media.c',
   'memory.c',
   'schema.c',
   'text.c',

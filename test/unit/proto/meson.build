@@ -4,6 +4,7 @@ test(
     'test-proto',
     'test_codec.c',
     'test_json.c',
+    'test_media.c',
     'test_schema.c',
     'test_text.c',
     'test_value.c',
