@@ -12,6 +12,7 @@ foreach name : [
   'irc',
   'mcp',
   'onebot',
+  'stickers',
   'subagent',
   'telegram',
   'wakeword',

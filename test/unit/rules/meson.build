@@ -8,6 +8,7 @@ test(
     'test_guard.c',
     'test_impressions.c',
     'test_split.c',
+    'test_stickers.c',
     'test_subagent.c',
     'test_wakeword.c',
     link_with: rule_libraries,

@@ -1,0 +1,74 @@
+#include "plugins/stickers/shelf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_LOGGED = 100 /* problems, for each change of the folder */
+};
+
+static char *locate(const char *given, const char *state_dir)
+{
+    const char *home = getenv("HOME");
+    if (home && strncmp(given, "~/", 2) == 0)
+        return ndfc_format("%s%s", home, given + 1);
+    if (*given == '/')
+        return ndfc_strdup(given);
+    return ndfc_format("%s/%s", state_dir, *given ? given : "stickers");
+}
+
+void shelf_open(shelf *shelf, ndfc_plugin *plugin)
+{
+    const ndfc_value *config = ndfc_config(plugin);
+    shelf->folder.path =
+        locate(ndfc_get_text(config, "folder"), ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    shelf->folder.largest_picture = (size_t)ndfc_get_int(config, "max_kb") * 1024;
+}
+
+void shelf_clear(shelf *shelf)
+{
+    free(shelf->folder.path);
+    ndfc_free(shelf->files);
+    ndfc_free(shelf->stickers);
+    ndfc_free(shelf->problems);
+}
+
+static void log_new_problems(shelf *shelf, const ndfc_value *problems)
+{
+    size_t count = ndfc_count(problems);
+    ndfc_value *logged = ndfc_list();
+    for (size_t i = 0; i < count && i < MOST_LOGGED; i++) {
+        const char *problem = ndfc_as_text(ndfc_at(problems, i));
+        if (!ndfc_holds_text(shelf->problems, problem))
+            ndfc_log("%s", problem);
+        ndfc_push(logged, ndfc_at(problems, i));
+    }
+    if (count > MOST_LOGGED)
+        ndfc_log("and %zu more such problems", count - MOST_LOGGED);
+    ndfc_replace_take(&shelf->problems, logged);
+}
+
+bool shelf_refresh(shelf *shelf, ndfc_plugin *plugin)
+{
+    ndfc_error error;
+    ndfc_value *files = folder_list(&shelf->folder, &error);
+    bool has_changed = !ndfc_equal(files, shelf->files);
+    ndfc_replace_take(&shelf->files, files);
+    if (has_changed) {
+        ndfc_value *problems = ndfc_list();
+        ndfc_replace_take(&shelf->stickers, folder_stickers(&shelf->folder, files, problems));
+        log_new_problems(shelf, problems);
+        ndfc_free(problems);
+    }
+
+    size_t count = ndfc_count(shelf->stickers);
+    if (!files)
+        ndfc_report(plugin, "down", "no sticker is offered: %s", error.text);
+    else if (!count)
+        ndfc_report(plugin, "down", "no sticker is offered: the folder %s holds no usable picture",
+                    shelf->folder.path);
+    else
+        ndfc_report(plugin, "ok", "%zu sticker%s in %s", count, count == 1 ? "" : "s",
+                    shelf->folder.path);
+    return has_changed;
+}
