@@ -1,8 +1,8 @@
 # Each folder builds one executable of its own name, on the public SDK, and adds it here.
 bundled_plugins = []
 
-subdir('kit')
 subdir('words')
+subdir('kit')
 
 foreach name : [
   'alive',

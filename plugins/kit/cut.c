@@ -1,5 +1,6 @@
 #include "plugins/kit/cut.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 /* How good a place is for a cut, from worst to best. */
@@ -38,6 +39,17 @@ size_t kit_measure(const char *text, kit_unit unit)
         text += size;
     }
     return total;
+}
+
+size_t *kit_offsets(const char *text, kit_unit unit)
+{
+    size_t *offsets = ndfc_alloc((strlen(text) + 1) * sizeof *offsets);
+    for (size_t at = 0, size; text[at]; at += size) {
+        int32_t code_point;
+        size = decode(text + at, &code_point);
+        offsets[at + size] = offsets[at] + width(code_point, size, unit);
+    }
+    return offsets;
 }
 
 size_t kit_span(const char *text, size_t limit, kit_unit unit)

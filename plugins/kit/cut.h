@@ -12,6 +12,10 @@ typedef enum kit_unit {
 
 size_t kit_measure(const char *text, kit_unit unit);
 
+/* For each byte offset at which a code point starts or `text` ends, the measure of what comes
+ * before it. free() the result. */
+size_t *kit_offsets(const char *text, kit_unit unit);
+
 /* The size in bytes of the longest start of `text` within `limit` that cuts no code point. */
 size_t kit_span(const char *text, size_t limit, kit_unit unit);
 

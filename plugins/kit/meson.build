@@ -30,6 +30,20 @@ kit_http = declare_dependency(
   dependencies: [kit, curl, net],
 )
 
+md4c = dependency('md4c')
+
+kit_markdown = declare_dependency(
+  link_with: static_library(
+    'kit-markdown',
+    'markdown/html.c',
+    'markdown/mask.c',
+    'markdown/parse.c',
+    'markdown/text.c',
+    dependencies: [kit, md4c, words],
+  ),
+  dependencies: [kit, md4c, words],
+)
+
 microhttpd = dependency('libmicrohttpd')
 
 kit_httpd = declare_dependency(

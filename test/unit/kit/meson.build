@@ -5,9 +5,10 @@ test(
     'test_address.c',
     'test_cut.c',
     'test_lines.c',
+    'test_markdown.c',
     'test_pace.c',
     'test_url.c',
-    dependencies: [test_support, kit_http, threads],
+    dependencies: [test_support, kit_http, kit_markdown, threads],
   ),
   suite: 'unit',
 )
