@@ -3,30 +3,12 @@
 #include "chat/inbox/images.h"
 #include "chat/inbox/inbox.h"
 #include "chat/outbox/outbox.h"
-#include "store/values.h"
-
-static ndfc_value *with_own_images(const feed *feed, const ndfc_value *posted)
-{
-    const ndfc_value *images = message_images(posted);
-    ndfc_value *message = ndfc_copy(posted);
-    ndfc_value *filled = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        ndfc_value *image = ndfc_copy(ndfc_at(images, i));
-        ndfc_set_take(image, FIELD_DATA, store_blob(feed->source, image_ref(image)));
-        ndfc_unset(image, FIELD_REF);
-        ndfc_push_take(filled, image);
-    }
-    if (images)
-        ndfc_set(message, FIELD_IMAGES, filled);
-    ndfc_free(filled);
-    images_stash(feed->conversation->chat, message);
-    return message;
-}
 
 static void copy(const feed *feed, message_row *row)
 {
     conversation *conversation = feed->conversation;
-    ndfc_replace_take(&row->message, with_own_images(feed, row->message));
+    ndfc_replace_take(&row->message, ndfc_copy(row->message));
+    images_import(conversation->chat, row->message, feed->source);
     if (row->origin == ORIGIN_OWN)
         outbox_add_to_history(conversation, row);
     else if (store_add_message(conversation->chat->store, conversation->id, row))

@@ -47,7 +47,7 @@ Test(inbox, a_sent_message_may_share_its_id_with_a_later_one)
                 "{'decision': 'success', 'set': {'message_id': 'm2'}}", false);
     post(GROUP, "one");
     post_with(GROUP, "quoting", "{'id': 'q', 'reply_to': 'm2'}");
-    assert_has(last_question(), "(#q, replies to you)");
+    assert_has(last_question(), "(#q, replies to you, quoting \"ok\")");
     post_with(GROUP, "two", "{'id': 'm2'}");
     assert_said("ok|ok|ok");
 }

@@ -36,6 +36,15 @@ const char *optional_text(const ndfc_value *map, const char *key)
     return *text ? text : NULL;
 }
 
+ndfc_value *only_fields(const ndfc_value *map, const char *const *keys)
+{
+    ndfc_value *kept = ndfc_map();
+    for (; *keys; keys++)
+        if (ndfc_get(map, *keys))
+            ndfc_set(kept, *keys, ndfc_get(map, *keys));
+    return kept;
+}
+
 ndfc_value *text_or_nil(const char *text)
 {
     return text ? ndfc_text(text) : NULL;

@@ -117,6 +117,9 @@ bool message_is_scripted(const ndfc_value *message);
 /* The text under this key, or NULL where it is absent or empty. */
 const char *optional_text(const ndfc_value *map, const char *key);
 
+/* A map of what this one has under these keys, which end with NULL. */
+ndfc_value *only_fields(const ndfc_value *map, const char *const *keys);
+
 ndfc_value *text_or_nil(const char *text);
 ndfc_value *last_items(const ndfc_value *list, int64_t limit);
 

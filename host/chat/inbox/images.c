@@ -3,43 +3,88 @@
 #include "base/log.h"
 #include "store/values.h"
 
-static ndfc_value *stash(chat *chat, const ndfc_value *image)
+static void stash(chat *chat, ndfc_value *item, const ndfc_value *data, bool is_picture)
 {
-    static const char *const kept[] = {FIELD_REF, FIELD_TYPE, FIELD_DESCRIPTION};
-    ndfc_value *stashed = ndfc_map();
-    for (size_t i = 0; i < NDFC_COUNT(kept); i++)
-        if (ndfc_get(image, kept[i]))
-            ndfc_set(stashed, kept[i], ndfc_get(image, kept[i]));
-
-    const ndfc_value *data = ndfc_get(image, FIELD_DATA);
-    const char *type = data ? model_image_type(ndfc_as_bytes(data), ndfc_size(data)) : NULL;
     bool fits = ndfc_size(data) <= (size_t)chat->config->limits.image_bytes;
-    if (data && fits) {
-        ndfc_set_take(stashed, FIELD_REF, ndfc_int(store_add_blob(chat->store, data)));
-        ndfc_set_take(stashed, FIELD_TYPE, type ? ndfc_text(type) : NULL);
+    if (!fits) {
+        log_warning("%s of %zu bytes is over [limits] image_bytes; the model gets its placeholder",
+                    is_picture ? "an image" : "an attachment", ndfc_size(data));
+        return;
     }
-    if (data && !(fits && type)) {
-        log_warning("an image of %zu bytes is %s; the model gets its placeholder", ndfc_size(data),
-                    fits ? "not PNG, JPEG, GIF or WebP" : "over [limits] image_bytes");
+    ndfc_set_take(item, FIELD_REF, ndfc_int(store_add_blob(chat->store, data)));
+    if (!is_picture)
+        return;
+    const char *type = model_image_type(ndfc_as_bytes(data), ndfc_size(data));
+    ndfc_set_take(item, FIELD_TYPE, type ? ndfc_text(type) : NULL);
+    if (!type)
+        log_warning("an image of %zu bytes is not PNG, JPEG, GIF or WebP; the model gets its "
+                    "placeholder",
+                    ndfc_size(data));
+}
+
+/* `holder` is a message or a quote. Its data is in `source`, unless that is NULL. */
+static void stash_list(chat *chat, ndfc_value *holder, const char *key, store *source)
+{
+    static const char *const image_fields[] = {FIELD_REF, FIELD_TYPE, FIELD_DESCRIPTION, NULL};
+    static const char *const attachment_fields[] = {FIELD_KIND, FIELD_NAME, FIELD_TEXT, FIELD_REF,
+                                                    NULL};
+    bool are_pictures = strcmp(key, FIELD_IMAGES) == 0;
+    const ndfc_value *items = ndfc_get(holder, key);
+    if (!ndfc_count(items))
+        return;
+    ndfc_value *stashed = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(items); i++) {
+        const ndfc_value *given = ndfc_at(items, i);
+        ndfc_value *item = only_fields(given, are_pictures ? image_fields : attachment_fields);
+        ndfc_value *data = source ? store_blob(source, ndfc_get_int(given, FIELD_REF))
+                                  : ndfc_share(ndfc_get(given, FIELD_DATA));
+        if (source)
+            ndfc_unset(item, FIELD_REF);
+        if (data)
+            stash(chat, item, data, are_pictures);
+        ndfc_free(data);
+        ndfc_push_take(stashed, item);
     }
-    return stashed;
+    ndfc_set_take(holder, key, stashed);
+}
+
+void images_import(chat *chat, ndfc_value *message, store *source)
+{
+    stash_list(chat, message, FIELD_IMAGES, source);
+    stash_list(chat, message, FIELD_ATTACHMENTS, source);
+    if (!message_quoted(message))
+        return;
+    ndfc_value *quote = ndfc_copy(message_quoted(message));
+    stash_list(chat, quote, FIELD_IMAGES, source);
+    stash_list(chat, quote, FIELD_ATTACHMENTS, source);
+    ndfc_set_take(message, FIELD_QUOTED, quote);
 }
 
 void images_stash(chat *chat, ndfc_value *message)
 {
-    const ndfc_value *images = message_images(message);
-    if (!ndfc_count(images))
-        return;
-    ndfc_value *stashed = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(images); i++)
-        ndfc_push_take(stashed, stash(chat, ndfc_at(images, i)));
-    ndfc_set_take(message, FIELD_IMAGES, stashed);
+    images_import(chat, message, NULL);
 }
 
-ndfc_value *images_with_description(const ndfc_value *message, size_t index,
-                                    const char *description)
+static size_t count_quoted(const ndfc_value *message)
 {
-    const ndfc_value *images = message_images(message);
+    return ndfc_count(quote_images(message_quoted(message)));
+}
+
+size_t images_count(const ndfc_value *message)
+{
+    return count_quoted(message) + ndfc_count(message_images(message));
+}
+
+const ndfc_value *images_at(const ndfc_value *message, size_t index)
+{
+    size_t quoted = count_quoted(message);
+    return index < quoted ? ndfc_at(quote_images(message_quoted(message)), index)
+                          : ndfc_at(message_images(message), index - quoted);
+}
+
+static ndfc_value *with_description(const ndfc_value *holder, size_t index, const char *description)
+{
+    const ndfc_value *images = ndfc_get(holder, FIELD_IMAGES);
     ndfc_value *described = ndfc_list();
     for (size_t i = 0; i < ndfc_count(images); i++) {
         ndfc_value *image = ndfc_copy(ndfc_at(images, i));
@@ -47,8 +92,19 @@ ndfc_value *images_with_description(const ndfc_value *message, size_t index,
             ndfc_set_take(image, FIELD_DESCRIPTION, ndfc_text(description));
         ndfc_push_take(described, image);
     }
-    ndfc_value *copy = ndfc_copy(message);
+    ndfc_value *copy = ndfc_copy(holder);
     ndfc_set_take(copy, FIELD_IMAGES, described);
+    return copy;
+}
+
+ndfc_value *images_with_description(const ndfc_value *message, size_t index,
+                                    const char *description)
+{
+    if (index >= count_quoted(message))
+        return with_description(message, index - count_quoted(message), description);
+    ndfc_value *copy = ndfc_copy(message);
+    ndfc_set_take(copy, FIELD_QUOTED,
+                  with_description(message_quoted(message), index, description));
     return copy;
 }
 

@@ -1,14 +1,22 @@
-/* Images are stored once and named by `ref`. Their bytes are in memory only for a request. */
+/* Pictures and the files of attachments are stored once and named by `ref`. Their bytes are in
+ * memory only for a request. */
 #ifndef HOST_CHAT_INBOX_IMAGES_H
 #define HOST_CHAT_INBOX_IMAGES_H
 
 #include "chat/conversation/shared.h"
 
-/* Moves the data of each of the message's images into the store. One of a kind that models do not
- * read is kept too, for plugins. */
+/* Moves the data of each picture and attachment of the message, and of its quote, into the store.
+ * A picture of a kind that models do not read is kept too, for plugins. */
 void images_stash(chat *chat, ndfc_value *message);
 
-/* A copy of the message, in which one image has this description. */
+/* The same for a message whose refs are those of another store. */
+void images_import(chat *chat, ndfc_value *message, store *source);
+
+/* The pictures that the message's line shows, in its order: the quote's, and then its own. */
+size_t images_count(const ndfc_value *message);
+const ndfc_value *images_at(const ndfc_value *message, size_t index); /* NULL past the last */
+
+/* A copy of the message, in which one of those has this description. */
 ndfc_value *images_with_description(const ndfc_value *message, size_t index,
                                     const char *description);
 

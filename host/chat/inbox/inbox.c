@@ -4,6 +4,7 @@
 
 #include "chat/conversation/run.h"
 #include "chat/inbox/images.h"
+#include "chat/inbox/quotes.h"
 #include "chat/outbox/delivery.h"
 #include "store/conversations.h"
 
@@ -22,28 +23,17 @@ static bool is_own(const conversation *conversation, const char *id)
     return found;
 }
 
-/* Sets `reply_to` to the id under which the quoted message is stored, and fills in `reply_to_bot`.
- */
-static void resolve_quote(const conversation *conversation, ndfc_value *message,
-                          const ndfc_value *posted)
+static ndfc_value *plain_mention(const ndfc_value *mention)
 {
-    const char *id = message_reply_to(posted);
-    message_row row = *id ? store_latest_with_id(conversation->chat->store, conversation->id, id)
-                          : (message_row){0};
-    bool answers_bot = row.seq && !ndfc_get(posted, FIELD_REPLY_TO_BOT)
-                           ? message_from_bot(row.message)
-                           : message_reply_to_bot(posted) || is_own(conversation, id);
-    ndfc_set_take(message, FIELD_REPLY_TO_BOT, ndfc_bool(answers_bot));
-    if (ndfc_get(posted, FIELD_REPLY_TO))
-        ndfc_set_take(message, FIELD_REPLY_TO,
-                      ndfc_text(row.seq && !answers_bot ? message_id(row.message) : id));
-    message_row_clear(&row);
+    return only_fields(mention, (const char *[]){FIELD_ID, FIELD_NAME, NULL});
 }
 
 /* The fields of the schema alone, with the defaults filled in. */
 static ndfc_value *normalise(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
 {
-    static const char *const optional[] = {FIELD_IMAGES, FIELD_EXTRA};
+    static const char *const optional[] = {FIELD_REPLY_TO_BOT, FIELD_REPLY_TO, FIELD_SENDER_ROLE,
+                                           FIELD_QUOTED,       FIELD_IMAGES,   FIELD_ATTACHMENTS,
+                                           FIELD_EXTRA};
     const char *name = *message_sender_name(posted) ? FIELD_SENDER_NAME : FIELD_SENDER_ID;
     double time = ndfc_get(posted, FIELD_TIME) ? message_time(posted) : (double)now_ms / SECOND_MS;
     ndfc_value *message =
@@ -53,11 +43,14 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
                  {FIELD_TEXT, ndfc_text(message_text(posted))}, {FIELD_TIME, ndfc_float(time)},
                  {FIELD_MENTIONS_BOT, ndfc_bool(message_mentions_bot(posted))},
                  {FIELD_FROM_BOT, ndfc_bool(message_from_bot(posted))});
-    resolve_quote(conversation, message, posted);
     for (size_t i = 0; i < NDFC_COUNT(optional); i++)
         if (ndfc_get(posted, optional[i]))
             ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
+    if (message_mentions(posted))
+        ndfc_set_take(message, FIELD_MENTIONS,
+                      ndfc_transform(message_mentions(posted), plain_mention));
     images_stash(conversation->chat, message);
+    quotes_resolve(conversation, message);
     return message;
 }
 
@@ -179,4 +172,12 @@ void inbox_recall(conversation *conversation, const message_row *row)
     if (row->state == MESSAGE_NEW || row->state == MESSAGE_UNREAD)
         trace_silence(conversation, row->message, OUTCOME_RECALLED,
                       "The message was recalled before it was answered.");
+}
+
+void inbox_edit(conversation *conversation, const message_row *row, const char *text)
+{
+    ndfc_value *edited = ndfc_copy(row->message);
+    ndfc_set_take(edited, FIELD_TEXT, ndfc_text(text));
+    store_edit_message(conversation->chat->store, row->seq, edited);
+    ndfc_free(edited);
 }

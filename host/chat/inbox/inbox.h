@@ -11,4 +11,6 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
 /* Marks a message as recalled. A turn that is still preparing with it begins again. */
 void inbox_recall(conversation *conversation, const message_row *row);
 
+void inbox_edit(conversation *conversation, const message_row *row, const char *text);
+
 #endif

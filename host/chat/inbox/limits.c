@@ -8,9 +8,10 @@
 #include "proto/codec.h"
 
 enum {
-    MAX_NAME_SIZE = 512, /* of a stream, a message id, a sender */
+    MAX_NAME_SIZE = 512, /* of a stream, a message id, a sender, a file */
     MAX_EXTRA_DEPTH = 16,
-    MAX_IMAGES = 32,
+    MAX_FILES = 32, /* pictures, and as many attachments */
+    MAX_MENTIONS = 256,
     MAX_PAGE_SIZE = 2 * 1024 * 1024,
 };
 
@@ -32,40 +33,87 @@ static size_t packed_size(const ndfc_value *value)
     return packed.size;
 }
 
-static bool check_images(const config *config, const ndfc_value *images, ndfc_error *error)
+/* `path` names the map in an error. */
+static bool check_names(const ndfc_value *map, const char *path, const char *const *keys,
+                        ndfc_error *error)
 {
-    if (ndfc_count(images) > MAX_IMAGES)
-        return ndfc_fail(error, "message.images is over the limit of %d", MAX_IMAGES);
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        const ndfc_value *image = ndfc_at(images, i);
-        if (ndfc_size(ndfc_get(image, FIELD_DATA)) > (size_t)config->limits.image_bytes)
-            return ndfc_fail(
-                error, "an image is over the limit of %" PRId64 " bytes ([limits] image_bytes)",
-                config->limits.image_bytes);
-        if (ndfc_size(ndfc_get(image, FIELD_DESCRIPTION)) > (size_t)config->limits.message_bytes ||
-            ndfc_size(ndfc_get(image, FIELD_TYPE)) > MAX_NAME_SIZE)
-            return ndfc_fail(error, "an image's description or type is too long");
-    }
+    for (; *keys; keys++)
+        if (ndfc_size(ndfc_get(map, *keys)) > MAX_NAME_SIZE)
+            return ndfc_fail(error, "%s.%s is over the limit of %d bytes", path, *keys,
+                             MAX_NAME_SIZE);
+    return true;
+}
+
+bool limits_check_text(const config *config, size_t size, const char *what, ndfc_error *error)
+{
+    if (size > (size_t)config->limits.message_bytes)
+        return ndfc_fail(error,
+                         "%s is over the limit of %" PRId64 " bytes ([limits] message_bytes)", what,
+                         config->limits.message_bytes);
+    return true;
+}
+
+static bool check_data(const config *config, const ndfc_value *data, const char *what,
+                       ndfc_error *error)
+{
+    if (ndfc_size(data) > (size_t)config->limits.image_bytes)
+        return ndfc_fail(error, "%s is over the limit of %" PRId64 " bytes ([limits] image_bytes)",
+                         what, config->limits.image_bytes);
+    return true;
+}
+
+static bool check_image(const config *config, const ndfc_value *image, ndfc_error *error)
+{
+    return check_data(config, ndfc_get(image, FIELD_DATA), "an image", error) &&
+           check_names(image, "image", (const char *[]){FIELD_TYPE, NULL}, error) &&
+           limits_check_text(config, strlen(image_description(image)), "image.description", error);
+}
+
+static bool check_attachment(const config *config, const ndfc_value *attachment, ndfc_error *error)
+{
+    return check_data(config, attachment_data(attachment), "an attachment", error) &&
+           check_names(attachment, "attachment", (const char *[]){FIELD_NAME, NULL}, error) &&
+           limits_check_text(config, strlen(attachment_text(attachment)), "attachment.text", error);
+}
+
+/* What a message and a quote both have. */
+static bool check_content(const config *config, const ndfc_value *holder, const char *path,
+                          ndfc_error *error)
+{
+    static const char *const names[] = {FIELD_ID, FIELD_SENDER_ID, FIELD_SENDER_NAME,
+                                        FIELD_REPLY_TO, NULL};
+    const ndfc_value *images = ndfc_get(holder, FIELD_IMAGES);
+    const ndfc_value *attachments = ndfc_get(holder, FIELD_ATTACHMENTS);
+    if (ndfc_count(images) > MAX_FILES || ndfc_count(attachments) > MAX_FILES)
+        return ndfc_fail(error, "%s.%s is over the limit of %d", path,
+                         ndfc_count(images) > MAX_FILES ? FIELD_IMAGES : FIELD_ATTACHMENTS,
+                         MAX_FILES);
+    for (size_t i = 0; i < ndfc_count(images); i++)
+        if (!check_image(config, ndfc_at(images, i), error))
+            return false;
+    for (size_t i = 0; i < ndfc_count(attachments); i++)
+        if (!check_attachment(config, ndfc_at(attachments, i), error))
+            return false;
+    return check_names(holder, path, names, error);
+}
+
+static bool check_mentions(const ndfc_value *mentions, ndfc_error *error)
+{
+    static const char *const names[] = {FIELD_ID, FIELD_NAME, NULL};
+    if (ndfc_count(mentions) > MAX_MENTIONS)
+        return ndfc_fail(error, "message.mentions is over the limit of %d", MAX_MENTIONS);
+    for (size_t i = 0; i < ndfc_count(mentions); i++)
+        if (!check_names(ndfc_at(mentions, i), "mention", names, error))
+            return false;
     return true;
 }
 
 bool limits_check_post(const config *config, const ndfc_value *params, ndfc_error *error)
 {
-    static const char *const names[] = {FIELD_ID, FIELD_SENDER_ID, FIELD_SENDER_NAME,
-                                        FIELD_REPLY_TO};
     const ndfc_value *message = ndfc_get(params, FIELD_MESSAGE);
     const ndfc_value *extra = message_extra(message);
-    size_t limit = (size_t)config->limits.message_bytes;
     if (!*message_id(message))
         return ndfc_fail(error, "message.id is empty");
-    for (size_t i = 0; i < NDFC_COUNT(names); i++)
-        if (ndfc_size(ndfc_get(message, names[i])) > MAX_NAME_SIZE)
-            return ndfc_fail(error, "message.%s is over the limit of %d bytes", names[i],
-                             MAX_NAME_SIZE);
-    if (ndfc_size(ndfc_get(message, FIELD_TEXT)) > limit || packed_size(extra) > limit)
-        return ndfc_fail(error,
-                         "message.%s is over the limit of %zu bytes ([limits] message_bytes)",
-                         packed_size(extra) > limit ? "extra" : "text", limit);
     if (codec_depth(extra) > MAX_EXTRA_DEPTH)
         return ndfc_fail(error, "message.extra is nested over %d deep", MAX_EXTRA_DEPTH);
     if (!isfinite(message_time(message)))
@@ -73,7 +121,11 @@ bool limits_check_post(const config *config, const ndfc_value *params, ndfc_erro
     if (packed_size(ndfc_get(params, FIELD_PAGE)) > MAX_PAGE_SIZE)
         return ndfc_fail(error, "page is over the limit of %d bytes", MAX_PAGE_SIZE);
     return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
-           check_images(config, message_images(message), error);
+           limits_check_text(config, strlen(message_text(message)), "message.text", error) &&
+           limits_check_text(config, packed_size(extra), "message.extra", error) &&
+           check_content(config, message, "message", error) &&
+           check_content(config, message_quoted(message), "message.quoted", error) &&
+           check_mentions(message_mentions(message), error);
 }
 
 bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *error)

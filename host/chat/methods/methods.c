@@ -119,6 +119,7 @@ static chat_method *find(const char *name)
         {"trigger", method_trigger}, {"settle", method_settle}, {"load", method_load},
         {"save", method_save},       {"image", method_image},   {"forget", method_forget},
         {"approve", method_approve}, {"reject", method_reject}, {"edit_draft", method_edit_draft},
+        {"edit", method_edit},
     };
     for (size_t i = 0; i < NDFC_COUNT(methods); i++)
         if (strcmp(methods[i].name, name) == 0)

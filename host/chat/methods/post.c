@@ -1,4 +1,4 @@
-/* `post` and `recall`: what adapters tell the host. */
+/* `post`, `recall` and `edit`: what adapters tell the host. */
 #include "chat/conversation/date.h"
 #include "chat/inbox/inbox.h"
 #include "chat/inbox/limits.h"
@@ -35,6 +35,30 @@ void method_recall(request *request, const ndfc_value *params)
                                    : (message_row){0};
     if (row.seq)
         inbox_recall(conversation, &row);
+    request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
+    message_row_clear(&row);
+}
+
+void method_edit(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    const char *text = ndfc_get_text(params, FIELD_TEXT);
+    ndfc_error error;
+    if (!limits_check_text(chat->config, strlen(text), FIELD_TEXT, &error)) {
+        request_refuse(request, "%s", error.text);
+        return;
+    }
+    conversation *conversation =
+        conversation_open(chat, ndfc_get_text(params, FIELD_STREAM_ID), CHAT_TYPE_NONE);
+    if (conversation && !limits_has_room(conversation, chat_now_ms(chat), &error)) {
+        request_refuse_for_now(request, "%s", error.text);
+        return;
+    }
+    message_row row = conversation ? store_latest_with_id(chat->store, conversation->id,
+                                                          ndfc_get_text(params, FIELD_MESSAGE_ID))
+                                   : (message_row){0};
+    if (row.seq)
+        inbox_edit(conversation, &row, text);
     request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
     message_row_clear(&row);
 }

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/characters.h"
+#include "chat/prompt/escape.h"
+
 static struct tm local_time(int64_t time_ms)
 {
     time_t seconds = time_ms / SECOND_MS;
@@ -34,102 +37,186 @@ char *line_placeholder(const chat *chat, int64_t image_number)
     return placeholder;
 }
 
-/* The size of the line break that the text starts with, or 0. A model may take any of Unicode's
- * for one. */
-static size_t break_size(const char *text)
+enum {
+    NAME_CHARS = 200, /* of an attachment */
+};
+
+/* How many characters a line shows of a quote, and of its attachments' texts together. */
+typedef struct room {
+    int64_t quote;
+    int64_t attachments;
+} room;
+
+static const room unread_room = {600, 8000};
+static const room history_room = {100, 1000};
+
+typedef struct line {
+    const chat *chat;
+    room room;
+    int64_t next_image;
+    ndfc_buffer out;
+} line;
+
+static void add(line *line, const char *text)
 {
-    static const char *const breaks[] = {"\r\n", "\n",       "\r",     "\v",
-                                         "\f",   "\xc2\x85", "\u2028", "\u2029"};
-    for (size_t i = 0; i < NDFC_COUNT(breaks); i++)
-        if (*text == *breaks[i] && strncmp(text, breaks[i], strlen(breaks[i])) == 0)
-            return strlen(breaks[i]);
-    return 0;
+    ndfc_buffer_add_text(&line->out, text);
 }
 
-static void add_text(ndfc_buffer *out, const char *text, const char *for_line_break)
+static void add_cut(line *line, const char *text, int64_t characters, line_place place)
 {
-    for (;;) {
-        size_t size = 0;
-        while (text[size] && !break_size(text + size))
-            size++;
-        ndfc_buffer_add(out, text, size);
-        if (!text[size])
-            return;
-        ndfc_buffer_add_text(out, for_line_break);
-        text += size + break_size(text + size);
+    size_t size = size_of_characters(text, characters);
+    escape_add(&line->out, text, size, place);
+    if (text[size])
+        add(line, "…");
+}
+
+static void add_whole(line *line, const char *text, line_place place)
+{
+    escape_add(&line->out, text, strlen(text), place);
+}
+
+/* Pictures and attachments */
+
+static void add_remark(line *line, const char *text, int64_t characters, line_place place)
+{
+    if (!*text)
+        return;
+    add(line, " (");
+    add_cut(line, text, characters, place);
+    add(line, ")");
+}
+
+static void add_images(line *line, const ndfc_value *images, int64_t characters, line_place place)
+{
+    for (size_t i = 0; i < ndfc_count(images); i++) {
+        char *placeholder = line_placeholder(line->chat, line->next_image++);
+        add(line, " ");
+        add(line, placeholder);
+        add_remark(line, image_description(ndfc_at(images, i)), characters, place);
+        free(placeholder);
     }
 }
 
-static void add_mark(ndfc_buffer *out, const chat *chat, const char *phrase, const char *id)
+static void add_attachments(line *line, const ndfc_value *attachments, int64_t characters,
+                            line_place place)
 {
-    char *mark = chat_phrase_with(chat, phrase, "id", id);
-    ndfc_buffer_add_text(out, ", ");
-    add_text(out, mark, " ");
+    int64_t texts = 0;
+    for (size_t i = 0; i < ndfc_count(attachments); i++)
+        texts += *attachment_text(ndfc_at(attachments, i)) != '\0';
+    for (size_t i = 0; i < ndfc_count(attachments); i++) {
+        const ndfc_value *attachment = ndfc_at(attachments, i);
+        char *phrase = ndfc_format("attachment_%s", ndfc_get_text(attachment, FIELD_KIND));
+        add(line, " [");
+        add(line, chat_phrase(line->chat, phrase));
+        add(line, *attachment_name(attachment) ? " " : "");
+        add_cut(line, attachment_name(attachment), NAME_CHARS, IN_QUOTE);
+        add(line, "]");
+        add_remark(line, attachment_text(attachment), characters / (texts ? texts : 1), place);
+        free(phrase);
+    }
+}
+
+/* The head */
+
+static void add_mark(line *line, const char *phrase, const char *id)
+{
+    char *mark = chat_phrase_with(line->chat, phrase, "id", id);
+    add(line, ", ");
+    add_whole(line, mark, IN_HEAD);
     free(mark);
 }
 
-static void add_sender(ndfc_buffer *out, const chat *chat, const ndfc_value *message)
+static void add_person(line *line, const char *id, const char *name)
 {
-    const char *name = message_sender_name(message);
-    if (message_from_bot(message)) {
-        /* One persona must not take another's words for its own. */
-        bool ambiguous = *name && chat->config->persona_count > 1;
-        char *you = chat_phrase_with(chat, ambiguous ? "you_as" : "you", "name", name);
-        add_text(out, you, " ");
-        free(you);
-        return;
+    add_whole(line, *name ? name : id, IN_HEAD);
+}
+
+/* The words are written apart, since a space stands before each picture but not after the mark. */
+static void add_quote(line *line, const ndfc_value *quote, bool is_bots)
+{
+    add_mark(line, "quoting", "");
+    if (!is_bots && (*quote_sender_id(quote) || *quote_sender_name(quote))) {
+        add(line, " ");
+        add_person(line, quote_sender_id(quote), quote_sender_name(quote));
     }
-    add_text(out, *name ? name : message_sender_id(message), " ");
-    ndfc_buffer_add_text(out, " (#");
-    add_text(out, message_id(message), " ");
+    ndfc_buffer head = line->out;
+    line->out = (ndfc_buffer){0};
+    add_cut(line, quote_text(quote), line->room.quote, IN_QUOTE);
+    add_images(line, quote_images(quote), line->room.quote, IN_QUOTE);
+    add_attachments(line, quote_attachments(quote), line->room.quote, IN_QUOTE);
+    char *words = ndfc_buffer_finish(&line->out);
+    line->out = head;
+    ndfc_buffer_printf(&line->out, " \"%s\"", words + strspn(words, " "));
+    free(words);
+}
+
+static void add_you(line *line, const char *name)
+{
+    /* One persona must not take another's words for its own. */
+    bool ambiguous = *name && line->chat->config->persona_count > 1;
+    char *you = chat_phrase_with(line->chat, ambiguous ? "you_as" : "you", "name", name);
+    add_whole(line, you, IN_HEAD);
+    free(you);
+}
+
+static void add_sender(line *line, const ndfc_value *message)
+{
+    add_person(line, message_sender_id(message), message_sender_name(message));
+    add(line, " (#");
+    add_whole(line, message_id(message), IN_HEAD);
+    if (ndfc_is(message, FIELD_SENDER_ROLE, "owner"))
+        add_mark(line, "role_owner", "");
+    if (ndfc_is(message, FIELD_SENDER_ROLE, "admin"))
+        add_mark(line, "role_admin", "");
     if (message_mentions_bot(message))
-        add_mark(out, chat, "mentions_you", "");
+        add_mark(line, "mentions_you", "");
     if (message_reply_to_bot(message))
-        add_mark(out, chat, "replies_to_you", "");
+        add_mark(line, "replies_to_you", "");
     else if (*message_reply_to(message))
-        add_mark(out, chat, "replies_to", message_reply_to(message));
-    ndfc_buffer_add_text(out, ")");
+        add_mark(line, "replies_to", message_reply_to(message));
+    if (message_quoted(message))
+        add_quote(line, message_quoted(message), message_reply_to_bot(message));
+    add(line, ")");
 }
 
-static void add_images(ndfc_buffer *out, const chat *chat, const ndfc_value *images, int64_t first)
-{
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        char *placeholder = line_placeholder(chat, first + (int64_t)i);
-        ndfc_buffer_printf(out, " %s", placeholder);
-        free(placeholder);
-        const char *description = image_description(ndfc_at(images, i));
-        if (!*description)
-            continue;
-        ndfc_buffer_add_text(out, " (");
-        add_text(out, description, " ");
-        ndfc_buffer_add_text(out, ")");
-    }
-}
-
-char *line_of(const chat *chat, const ndfc_value *message, int64_t first_image, int64_t now_ms)
+static void add_time_written(line *line, const ndfc_value *message, int64_t now_ms)
 {
     struct tm now = local_time(now_ms);
     struct tm written = now;
     if (ndfc_get(message, FIELD_TIME))
         written = local_time(chat_duration_ms(message_time(message), INT64_MAX / 2));
-
-    ndfc_buffer out = {0};
-    ndfc_buffer_add_text(&out, "[");
+    add(line, "[");
     if (written.tm_yday != now.tm_yday || written.tm_year != now.tm_year)
-        add_time(&out, "%F ", &written);
-    add_time(&out, chat->config->bot.time_format, &written);
-    ndfc_buffer_add_text(&out, "] ");
-    add_sender(&out, chat, message);
-    ndfc_buffer_add_text(&out, *message_text(message) ? ": " : ":");
-    add_text(&out, message_text(message), "\n  ");
-    add_images(&out, chat, message_images(message), first_image);
-    return ndfc_buffer_finish(&out);
+        add_time(&line->out, "%F ", &written);
+    add_time(&line->out, line->chat->config->bot.time_format, &written);
+    add(line, "] ");
+}
+
+static char *write_line(line *line, const ndfc_value *message, int64_t now_ms)
+{
+    add_time_written(line, message, now_ms);
+    if (message_from_bot(message))
+        add_you(line, message_sender_name(message));
+    else
+        add_sender(line, message);
+    add(line, *message_text(message) ? ": " : ":");
+    add_whole(line, message_text(message), IN_WORDS);
+    add_images(line, message_images(message), INT64_MAX, IN_REMARK);
+    add_attachments(line, message_attachments(message), line->room.attachments, IN_WORDS);
+    return ndfc_buffer_finish(&line->out);
+}
+
+char *line_of(const chat *chat, const ndfc_value *message, int64_t first_image, int64_t now_ms)
+{
+    return write_line(&(line){chat, unread_room, first_image}, message, now_ms);
 }
 
 ndfc_value *lines_of(const chat *chat, const ndfc_value *messages, int64_t now_ms)
 {
     ndfc_value *lines = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(messages); i++)
-        ndfc_push_take(lines, ndfc_text_take(line_of(chat, ndfc_at(messages, i), 1, now_ms)));
+    for (size_t i = 0; i < ndfc_count(messages); i++) {
+        line line = {chat, history_room, 1};
+        ndfc_push_take(lines, ndfc_text_take(write_line(&line, ndfc_at(messages, i), now_ms)));
+    }
     return lines;
 }

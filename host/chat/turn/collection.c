@@ -37,7 +37,7 @@ static message_row *current_row(const run *run)
 
 static const ndfc_value *current_image(const run *run)
 {
-    return ndfc_at(message_images(current_row(run)->message), run->turn->collection.image_index);
+    return images_at(current_row(run)->message, run->turn->collection.image_index);
 }
 
 static bool needs_describing(const run *run, const message_row *row)

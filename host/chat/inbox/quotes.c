@@ -1,0 +1,90 @@
+#include "chat/inbox/quotes.h"
+
+#include <ndfc/text.h>
+
+#include "store/messages.h"
+
+enum {
+    MAX_TEXT_SIZE = 4096, /* more than a line shows */
+};
+
+/* The message that `reply_to` names. The bot's and another's may have the same id. */
+static message_row find_quoted(const conversation *conversation, const ndfc_value *message)
+{
+    store *store = conversation->chat->store;
+    const char *id = message_reply_to(message);
+    if (!*id)
+        return (message_row){0};
+    message_row posted = store_latest_with_id(store, conversation->id, id);
+    if (posted.seq && !ndfc_get(message, FIELD_REPLY_TO_BOT))
+        return posted;
+    message_row own = store_own_message(store, conversation->id, id);
+    message_row_clear(own.seq ? &posted : &own);
+    return own.seq ? own : posted;
+}
+
+static ndfc_value *with_short_text(const ndfc_value *map)
+{
+    const char *text = ndfc_get_text(map, FIELD_TEXT);
+    ndfc_value *copy = ndfc_copy(map);
+    if (*text)
+        ndfc_set_take(copy, FIELD_TEXT, ndfc_text_sized(text, ndfc_text_fit(text, MAX_TEXT_SIZE)));
+    return copy;
+}
+
+/* The stored ones have their descriptions and transcripts already. */
+static ndfc_value *prefer_stored(const ndfc_value *given, const ndfc_value *stored)
+{
+    ndfc_value *items = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(ndfc_count(given) ? given : stored); i++) {
+        int64_t ref = ndfc_get_int(ndfc_at(given, i), FIELD_REF);
+        bool is_same = !ref || ref == ndfc_get_int(ndfc_at(stored, i), FIELD_REF);
+        const ndfc_value *list = is_same && i < ndfc_count(stored) ? stored : given;
+        ndfc_push_take(items, with_short_text(ndfc_at(list, i)));
+    }
+    return items;
+}
+
+/* NULL if nothing is known of it. */
+static ndfc_value *quote_of(const ndfc_value *given, const ndfc_value *stored)
+{
+    static const char *const texts[] = {FIELD_SENDER_ID, FIELD_SENDER_NAME, FIELD_TEXT};
+    static const char *const lists[] = {FIELD_IMAGES, FIELD_ATTACHMENTS};
+    ndfc_value *quote = ndfc_map();
+    for (size_t i = 0; i < NDFC_COUNT(texts); i++) {
+        const ndfc_value *from = optional_text(given, texts[i]) ? given : stored;
+        if (optional_text(from, texts[i]))
+            ndfc_set(quote, texts[i], ndfc_get(from, texts[i]));
+    }
+    for (size_t i = 0; i < NDFC_COUNT(lists); i++) {
+        ndfc_value *items = prefer_stored(ndfc_get(given, lists[i]), ndfc_get(stored, lists[i]));
+        if (ndfc_count(items))
+            ndfc_set(quote, lists[i], items);
+        ndfc_free(items);
+    }
+    ndfc_replace_take(&quote, ndfc_count(quote) ? with_short_text(quote) : NULL);
+    return quote;
+}
+
+void quotes_resolve(const conversation *conversation, ndfc_value *message)
+{
+    message_row row = find_quoted(conversation, message);
+    bool is_bots = message_from_bot(row.message);
+    bool answers_bot = ndfc_get(message, FIELD_REPLY_TO_BOT)
+                           ? message_reply_to_bot(message) || row.origin == ORIGIN_OWN
+                           : is_bots;
+    if (answers_bot && !is_bots) /* It is another's message, under the same id. */
+        message_row_clear(&row);
+    ndfc_set_take(message, FIELD_REPLY_TO_BOT, ndfc_bool(answers_bot));
+    if (row.seq && !answers_bot)
+        ndfc_set(message, FIELD_REPLY_TO, ndfc_get(row.message, FIELD_ID));
+
+    bool is_gone = row.state == MESSAGE_RECALLED || row.state == MESSAGE_WITHHELD;
+    const ndfc_value *given = message_quoted(message);
+    ndfc_value *quote = (given || row.seq) && !is_gone ? quote_of(given, row.message) : NULL;
+    if (quote)
+        ndfc_set_take(message, FIELD_QUOTED, quote);
+    else
+        ndfc_unset(message, FIELD_QUOTED);
+    message_row_clear(&row);
+}
