@@ -25,7 +25,8 @@ static const char LIKELY[] =
 
 /* Fields that only a handler, or a rare turn of events, fills in. */
 static const char *const UNFILLED[] = {
-    "deny", "error", "force_stop_minutes", "message_id", "retry_after_ms", "senders", "status",
+    "deny",   "error", "force_stop_minutes", "message_id", "retry_after_ms", "senders",
+    "status", "reply",
 };
 
 /* By method; the rest are answered with an empty map. */

@@ -31,6 +31,7 @@ static const cli_command *const commands[] = {
     &cli_records,
     &cli_reply,
     &cli_send,
+    &cli_unmute,
     &cli_drafts,
     &cli_drafts_edit,
     &cli_drafts_approve,

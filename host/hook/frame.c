@@ -171,9 +171,10 @@ bool frame_check(event_id event, const ndfc_value *reply, ndfc_error *error)
     if (weigh(ndfc_get(reply, "state"), true) > MAX_STATE_SIZE ||
         weigh(ndfc_get(reply, "sender_state"), true) > MAX_STATE_SIZE)
         return ndfc_fail(error, "gave a reply that is refused: its state is over 256 KiB");
-    /* A request is not stored and a tool's result is cut to fit, so those two may be large. */
+    /* A request and a platform's answer are not stored, and a tool's result is cut to fit, so
+     * those may be large. */
     if (event != EVENT_BEFORE_LLM_REQUEST && event != EVENT_CALL_TOOL &&
-        weigh_set(event, ndfc_get(reply, "set")) > MAX_SET_SIZE)
+        event != EVENT_CALL_PLATFORM && weigh_set(event, ndfc_get(reply, "set")) > MAX_SET_SIZE)
         return ndfc_fail(error, "gave a reply that is refused: its set is over 1 MiB");
     return true;
 }

@@ -13,8 +13,8 @@ policy_ruling policy_decide(event_id event, bool required, hook_outcome outcome,
 {
     const schema_shape *shape = &schema_events[event];
     if (outcome == HOOK_ABSENT) {
-        /* The outbox does its own waiting. */
-        if (required && event != EVENT_DELIVER)
+        /* The outbox does its own waiting, and so does whoever calls the platform. */
+        if (required && event != EVENT_DELIVER && event != EVENT_CALL_PLATFORM)
             return (policy_ruling){POLICY_REPEAT};
         return (policy_ruling){shape->direct ? POLICY_UNREACHED : POLICY_SKIP};
     }

@@ -17,7 +17,7 @@ enum {
 
 typedef enum trace_kind {
     TRACE_TURN,
-    TRACE_SEND,
+    TRACE_SEND,   /* or a notice */
     TRACE_INTAKE, /* of a message that started no turn */
     TRACE_RECALL,
     TRACE_OTHER, /* nothing of it is played */
@@ -28,10 +28,11 @@ static trace_kind kind_of(const ndfc_value *trace)
     outcome outcome = outcome_named(ndfc_get_text(trace, FIELD_OUTCOME));
     if (!ndfc_has(trace, "seed"))
         return outcome == OUTCOME_RECALLED ? TRACE_RECALL : TRACE_OTHER;
+    if (ndfc_is(trace, "cause", cause_names[CAUSE_SEND]) ||
+        ndfc_is(trace, "cause", cause_names[CAUSE_NOTICE]))
+        return TRACE_SEND;
     if (outcome == OUTCOME_IGNORED || ndfc_get_bool(trace, "intake"))
         return TRACE_INTAKE;
-    if (ndfc_is(trace, "cause", cause_names[CAUSE_SEND]))
-        return TRACE_SEND;
     return outcome == OUTCOME_RECALLED ? TRACE_OTHER : TRACE_TURN;
 }
 

@@ -1,11 +1,15 @@
 #include "store/conversations.h"
 
+#include <stdlib.h>
+
 #include "store/sql.h"
+#include "store/values.h"
 
 /* It selects `*` because a listing may read a file of version 1, which has no `early_calls`. */
 ndfc_value *store_conversation(store *store, const char *stream)
 {
-    return sql_row(store, "SELECT * FROM conversations WHERE stream = ?", WITH(TEXT(stream)));
+    return sql_row(store, "SELECT *, " STORE_MUTED_UNTIL " FROM conversations WHERE stream = ?",
+                   WITH(TEXT(stream)));
 }
 
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type)
@@ -39,6 +43,15 @@ void store_set_early_calls(store *store, int64_t conversation, const ndfc_value 
 {
     sql_write(store, "UPDATE conversations SET early_calls = ? WHERE id = ?",
               WITH(VALUE(early_calls), NUMBER(conversation)));
+}
+
+void store_set_mute(store *store, const char *stream, int64_t until_ms)
+{
+    char *key = ndfc_format(STORE_MUTE_KEY "%s", stream);
+    ndfc_value *until = until_ms ? ndfc_int(until_ms) : NULL;
+    store_save(store, key, until);
+    ndfc_free(until);
+    free(key);
 }
 
 ndfc_value *store_unfinished_streams(store *store)

@@ -5,7 +5,12 @@
 
 #include "store/store.h"
 
-/* {id, chat_type, time, memory, early_calls}, or NULL. */
+/* A mute is a saved value and no column, so that the same query reads a file of version 1. */
+#define STORE_MUTE_KEY "host:muted:"
+#define STORE_MUTED_UNTIL \
+    "(SELECT body FROM saved WHERE key = '" STORE_MUTE_KEY "' || stream) AS muted_until"
+
+/* {id, chat_type, time, memory, early_calls, muted_until}, or NULL. */
 ndfc_value *store_conversation(store *store, const char *stream);
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
 void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
@@ -13,6 +18,7 @@ void store_save_conversation(store *store, int64_t conversation, bool busy, int6
                              const ndfc_value *memory);
 void store_touch_conversation(store *store, int64_t conversation); /* makes it the latest */
 void store_set_early_calls(store *store, int64_t conversation, const ndfc_value *early_calls);
+void store_set_mute(store *store, const char *stream, int64_t until_ms); /* 0 for none */
 
 /* The stream ids of those that may have something to do. */
 ndfc_value *store_unfinished_streams(store *store);

@@ -16,7 +16,8 @@ enum {
 
 char *choice_words(const ndfc_value *args)
 {
-    const ndfc_value *given = ndfc_has(args, "meaning") ? ndfc_get(args, "meaning") : ndfc_at(args, 0);
+    const ndfc_value *given =
+        ndfc_has(args, "meaning") ? ndfc_get(args, "meaning") : ndfc_at(args, 0);
     if (ndfc_type_of(given) == NDFC_TYPE_INT)
         return ndfc_format("%" PRId64, ndfc_as_int(given));
     return ndfc_count(given) ? ndfc_text_join(given, ",") : ndfc_strdup(ndfc_as_text(given));

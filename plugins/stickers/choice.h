@@ -10,7 +10,7 @@
 typedef struct choice_rule {
     ndfc_value *negations; /* "not happy" is not "happy" */
     ndfc_value *fillers;   /* "a very happy cat" is "happy cat" */
-    int64_t limit;               /* of stickers in one window; 0 for none */
+    int64_t limit;         /* of stickers in one window; 0 for none */
     double window_seconds;
 } choice_rule;
 

@@ -73,7 +73,8 @@ static bool look_at_folder(ndfc_plugin *plugin)
     if (!shelf_refresh(&self->shelf, plugin))
         return false;
     size_t most = (size_t)ndfc_get_int(ndfc_config(plugin), "max_meanings");
-    ndfc_value *menu = ndfc_count(self->shelf.stickers) ? menu_of(self->shelf.stickers, most) : NULL;
+    ndfc_value *menu =
+        ndfc_count(self->shelf.stickers) ? menu_of(self->shelf.stickers, most) : NULL;
     bool has_changed = !ndfc_equal(menu, self->menu);
     ndfc_replace_take(&self->menu, menu);
     ndfc_clear_tools(plugin);

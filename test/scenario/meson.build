@@ -13,6 +13,7 @@ test(
     'test_lanes.c',
     'test_large_store.c',
     'test_mix.c',
+    'test_notices.c',
     'test_outbox.c',
     'test_outgoing.c',
     'test_phases.c',

@@ -281,7 +281,9 @@ class MockOneBot:
         if not self.lagrange:
             return {"messages": self.forwards[id]}
         authors = [(str(m["user_id"]), m["sender"]["nickname"], m) for m in self.forwards[id]]
-        nodes = [segment("node", user_id=u, nickname=n, content=m["message"]) for u, n, m in authors]
+        nodes = [
+            segment("node", user_id=u, nickname=n, content=m["message"]) for u, n, m in authors
+        ]
         return {"message": nodes}
 
     def _get_record(self, file, out_format, **_):

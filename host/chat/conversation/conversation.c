@@ -50,6 +50,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
 {
     const ndfc_value *memory = ndfc_get(row, "memory");
     conversation->id = ndfc_get_int(row, "id");
+    conversation->muted_until_ms = ndfc_get_int(row, "muted_until");
     unpack(&conversation->session, session_fields, ndfc_get(memory, "session"));
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));
@@ -154,6 +155,11 @@ void conversation_shift_time(conversation *conversation, int64_t milliseconds)
     for (size_t i = 0; i < NDFC_COUNT(times); i++)
         if (*times[i])
             *times[i] += milliseconds;
+}
+
+bool conversation_is_muted(const conversation *conversation)
+{
+    return conversation->muted_until_ms > clock_now_ms(conversation->chat->clock);
 }
 
 int64_t conversation_backlog(const conversation *conversation)

@@ -51,6 +51,7 @@ struct conversation {
     ndfc_value *identity; /* stream_id, platform and chat_type, as events have them */
     state_cache states;
     struct notification *notifications;
+    int64_t muted_until_ms; /* Before then the platform lets the bot say nothing. */
 
     /* For each lane: the run under way, and how many jobs wait in the store. */
     run *runs[LANE_COUNT];
@@ -99,6 +100,8 @@ void conversation_save(conversation *conversation, const ndfc_value *packed_turn
 const char *conversation_platform(const conversation *conversation);
 void conversation_set_type(conversation *conversation, chat_type type);
 void conversation_shift_time(conversation *conversation, int64_t milliseconds);
+
+bool conversation_is_muted(const conversation *conversation);
 
 /* How many messages no turn has collected yet. */
 int64_t conversation_backlog(const conversation *conversation);

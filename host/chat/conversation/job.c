@@ -32,7 +32,7 @@ lane job_lane(const job *job)
 {
     if (job->kind == CAUSE_SENT)
         return LANE_INTAKE;
-    return job->kind == CAUSE_SEND ? LANE_DELIVERY : LANE_TURN;
+    return job->kind == CAUSE_SEND || job->kind == CAUSE_NOTICE ? LANE_DELIVERY : LANE_TURN;
 }
 
 ndfc_value *job_pack(const job *job)

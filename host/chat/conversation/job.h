@@ -4,7 +4,8 @@
  *     sent     intake     tells plugins that a reply went out
  *     resume   turn       a turn with no gate
  *     manual   turn       the same, for one stored message
- *     send     delivery   reviews a text and puts it in the outbox */
+ *     send     delivery   reviews a text and puts it in the outbox
+ *     notice   delivery   tells plugins of it, and puts their reply in the outbox */
 #ifndef HOST_CHAT_CONVERSATION_JOB_H
 #define HOST_CHAT_CONVERSATION_JOB_H
 
@@ -30,7 +31,7 @@ typedef struct job {
     int64_t seq; /* sent: the bot's message, whom it answered, and the params of on_message_sent */
     int64_t sent_ms;
     ndfc_value *trigger;
-    ndfc_value *event;
+    ndfc_value *event; /* With `trigger`, it also holds a notice and whom that is about. */
 } job;
 
 lane job_lane(const job *job);

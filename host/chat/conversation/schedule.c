@@ -77,6 +77,8 @@ static void advance_turn(conversation *conversation, int64_t now_ms)
 {
     host_clock *clock = conversation->chat->clock;
     int64_t due_ms = turn_due_ms(conversation);
+    if (due_ms < conversation->muted_until_ms)
+        due_ms = conversation->muted_until_ms;
     clock_cancel(clock, &conversation->alarm);
     if (due_ms <= now_ms)
         begin(conversation, LANE_TURN);
@@ -92,8 +94,8 @@ static bool is_settled(const conversation *conversation)
     for (size_t lane = 0; lane < LANE_COUNT; lane++)
         if (conversation->runs[lane])
             return false;
-    return !conversation->notifications &&
-           (conversation->parked_turn || !conversation->arrivals.count) &&
+    bool is_held = conversation->parked_turn || conversation_is_muted(conversation);
+    return !conversation->notifications && (is_held || !conversation->arrivals.count) &&
            (!conversation->delivery || conversation->delivery_stage == DELIVERY_WAITING);
 }
 

@@ -14,6 +14,7 @@ typedef enum cause {
     CAUSE_RETRY,
     CAUSE_SEND,
     CAUSE_SENT,
+    CAUSE_NOTICE,
 } cause;
 
 extern const char *const cause_names[];

@@ -16,6 +16,7 @@ typedef struct intake {
     run run;
     message_row row;     /* empty when it announces a sent message */
     ndfc_value *changed; /* the message as plugins left it, if that differs */
+    bool is_muted;       /* the bot was, when this began */
 } intake;
 
 /* A message that the bot has sent */
@@ -64,10 +65,12 @@ static void take_changes(run *run, const seam *seam)
 }
 
 /* What a replay needs in order to take the message in again, in the form of a trace: the dice, the
- * counters' readings and the answers to `complete`. It is NULL if no plugin saw the message. */
-static ndfc_value *recording_of(const trace *trace)
+ * counters' readings and the answers to `complete`, and a mute. It is NULL where
+ * there is none of these. */
+static ndfc_value *recording_of(const intake *intake)
 {
-    if (!ndfc_count(trace->steps))
+    const trace *trace = &intake->run.trace;
+    if (!ndfc_count(trace->steps) && !intake->is_muted)
         return NULL;
     ndfc_value *answers = ndfc_list();
     for (size_t i = 0; i < ndfc_count(trace->steps); i++) {
@@ -79,6 +82,8 @@ static ndfc_value *recording_of(const trace *trace)
         ndfc_free(answer);
     }
     ndfc_value *recording = NDFC_MAP({"seed", ndfc_int(trace->seed)});
+    if (intake->is_muted)
+        ndfc_set_take(recording, "muted", ndfc_bool(true));
     if (trace->readings)
         ndfc_set(recording, "readings", trace->readings);
     if (ndfc_count(answers))
@@ -106,8 +111,11 @@ static void store_message_and_state(run *run, seam *seam)
     (void)seam;
     const intake *intake = run->intake;
     conversation *conversation = run->conversation;
+    if (intake->is_muted && !run->trace.outcome)
+        trace_decide(&run->trace, OUTCOME_MUTED,
+                     "The platform has muted the bot there, so the message is history.");
     bool is_kept = !run->trace.outcome;
-    ndfc_value *recording = recording_of(&run->trace);
+    ndfc_value *recording = recording_of(intake);
     bool taken =
         store_take_in(run->chat->store, intake->row.seq, is_kept ? MESSAGE_UNREAD : MESSAGE_HISTORY,
                       intake->changed, recording);
@@ -167,6 +175,8 @@ static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
     seed = recorded ? (uint64_t)ndfc_get_int(recorded, "seed")
                     : dice_mix_text(seed, message_id(row->message));
     trace_open(&run->trace, seed, NULL);
+    run->intake->is_muted =
+        recorded ? ndfc_get_bool(recorded, "muted") : conversation_is_muted(run->conversation);
     run->trace.horizon = row->seq;
     run_open(run, (work_id){WORK_MESSAGE, row->seq});
     run->states.seq = row->seq;

@@ -128,6 +128,17 @@ bool limits_check_post(const config *config, const ndfc_value *params, ndfc_erro
            check_mentions(message_mentions(message), error);
 }
 
+bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error)
+{
+    const ndfc_value *data = ndfc_get(params, FIELD_DATA);
+    if (codec_depth(data) > MAX_EXTRA_DEPTH)
+        return ndfc_fail(error, "notify.data is nested over %d deep", MAX_EXTRA_DEPTH);
+    return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
+           check_names(params, "notify", (const char *[]){FIELD_ID, FIELD_SENDER_ID, NULL},
+                       error) &&
+           limits_check_text(config, packed_size(data), "notify.data", error);
+}
+
 bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *error)
 {
     const config *config = conversation->chat->config;

@@ -43,11 +43,13 @@ static ndfc_value *show_conversation(const ndfc_value *row)
 {
     const ndfc_value *memory = ndfc_get(row, "memory");
     int64_t cooldown_ms = ndfc_get_int(ndfc_get(memory, "session"), "cooldown_ms");
+    int64_t muted_ms = ndfc_get_int(row, "muted_until");
     ndfc_value *shown = ndfc_copy(row);
     ndfc_unset(shown, "memory");
     ndfc_set_take(shown, "phase", ndfc_text(turn_phase_name(ndfc_get(memory, "turn"))));
     ndfc_set_take(shown, "cooldown_until",
                   cooldown_ms ? ndfc_float((double)cooldown_ms / SECOND_MS) : NULL);
+    ndfc_set_take(shown, "muted_until", muted_ms ? ndfc_float((double)muted_ms / SECOND_MS) : NULL);
     return shown;
 }
 

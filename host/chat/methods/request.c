@@ -29,6 +29,11 @@ static void end(request *request, const ndfc_value *answer, const char *error, c
     store_cancel(chat->store, request->waiter);
     if (request->asking)
         chat->model->cancel(chat->model, request->asking);
+    if (request->call) {
+        seam_close(&request->call->seam);
+        ndfc_free(request->call->scope.common);
+        free(request->call);
+    }
     request->answered(request->context, error ? NULL : answer, error, code);
     ndfc_free(request->kept);
     free(request);

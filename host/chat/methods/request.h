@@ -4,8 +4,14 @@
 
 #include "chat/chat.h"
 #include "chat/conversation/shared.h"
+#include "hook/seam.h"
 
 typedef struct request request;
+
+typedef struct plugin_call {
+    seam_scope scope;
+    seam seam;
+} plugin_call;
 
 struct request {
     chat *chat;
@@ -15,6 +21,7 @@ struct request {
 
     ndfc_value *kept; /* its answer until that is stored, or what a model call needs afterwards */
     store_waiter *waiter;
+    plugin_call *call;
     model_call *asking;
     int64_t began_us;
     lane lane; /* whose trace records that call */

@@ -228,7 +228,8 @@ static void claim(void *context)
     delivery *delivery = context;
     chat *chat = delivery->conversation->chat;
     delivery->pause = NULL;
-    if (!chat->running || !store_claim_reply(chat->store, delivery->row.id)) {
+    if (!chat->running || conversation_is_muted(delivery->conversation) ||
+        !store_claim_reply(chat->store, delivery->row.id)) {
         finish(delivery);
         return;
     }
@@ -298,12 +299,21 @@ void delivery_advance(conversation *conversation)
         clock_arm(chat->clock, &delivery->pause, 1, waited, delivery);
     } else if (row.due_ms) {
         wait_for(delivery, row.due_ms - clock_now_ms(chat->clock));
+    } else if (conversation_is_muted(conversation)) {
+        mark(delivery, REPLY_STATE_QUEUED, "the bot is muted there");
+        wait_for(delivery, conversation->muted_until_ms - clock_now_ms(chat->clock));
     } else if (typing_ms && !row.attempts) {
         conversation->delivery_stage = DELIVERY_PAUSING;
         clock_arm(chat->clock, &delivery->pause, typing_ms, claim_when_allowed, delivery);
     } else {
         claim_when_allowed(delivery);
     }
+}
+
+void delivery_reconsider(conversation *conversation)
+{
+    if (conversation->delivery_stage == DELIVERY_WAITING && !conversation->delivery->row.due_ms)
+        end_wait(conversation->delivery);
 }
 
 void delivery_cancel(conversation *conversation)

@@ -10,6 +10,9 @@
 
 /* Starts on the next queued reply, unless one is under way. */
 void delivery_advance(conversation *conversation);
+
+/* Ends a reply's wait, unless its adapter asked for that. */
+void delivery_reconsider(conversation *conversation);
 void delivery_cancel(conversation *conversation);
 
 /* The text of the reply that is under way, or NULL. */

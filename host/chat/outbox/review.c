@@ -74,12 +74,12 @@ void review_propose(run *run, const char *text, const char *reply_to, const char
     *reply = (struct reply){
         .text = secret_redact(text),
         .attachments = ndfc_count(attachments) ? ndfc_share(attachments) : NULL,
-        .markdown = run->trace.cause != CAUSE_SEND || run->job.markdown,
+        .markdown = run->kind->lane == LANE_TURN || run->job.markdown,
         .reply_to = reply_to ? quoted_id(run, reply_to) : NULL,
         .at = at ? mentioned_id(run, at) : NULL,
         .persona = ndfc_strdup(run_persona(run)->name),
         .trigger = ndfc_share(trigger),
-        .scripted = run->trace.cause == CAUSE_SEND,
+        .scripted = run->kind->lane != LANE_TURN,
     };
     if (!reply->reply_to && trigger && run->conversation->type == CHAT_TYPE_COMMENT)
         reply->reply_to = ndfc_strdup(message_id(trigger));

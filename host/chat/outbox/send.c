@@ -2,6 +2,7 @@
 
 #include "base/dice.h"
 #include "base/log.h"
+#include "chat/outbox/notice.h"
 #include "chat/outbox/review.h"
 #include "store/conversations.h"
 
@@ -9,6 +10,16 @@ typedef struct send_run {
     run run;
     review review;
 } send_run;
+
+static bool is_notice(const run *run)
+{
+    return run->trace.cause == CAUSE_NOTICE;
+}
+
+static bool is_open(const run *run)
+{
+    return run->trace.outcome == OUTCOME_NONE;
+}
 
 static void propose_text(run *run, seam *seam)
 {
@@ -23,11 +34,14 @@ static void propose_text(run *run, seam *seam)
 
 static void finish(run *run)
 {
-    trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
+    /* A notice that no plugin has seen needs no explaining. */
+    if (!is_notice(run) || ndfc_count(run->trace.steps)) {
+        trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
+        store_touch_conversation(run->chat->store, run->conversation->id);
+    }
     states_save(&run->states);
     review_save(run);
     job_finish(run->conversation, &run->job);
-    store_touch_conversation(run->chat->store, run->conversation->id);
     run->over = true;
 }
 
@@ -35,19 +49,23 @@ static void sum_up(run *run, seam *seam)
 {
     (void)seam;
     const review *review = run->review;
-    if (review->sent)
+    if (review->sent && is_notice(run))
+        trace_decide(&run->trace, OUTCOME_REPLIED, "%s answered the notice \"%s\".",
+                     run->trace.decided_by, ndfc_get_text(run->job.event, FIELD_KIND));
+    else if (review->sent)
         trace_decide(&run->trace, OUTCOME_REPLIED, "It was told to speak.");
     else if (review->drafted)
         trace_decide(&run->trace, OUTCOME_DRAFTED,
                      "It was told to speak, and the text waits as a draft.");
-    else
+    else if (is_open(run))
         trace_decide(&run->trace, OUTCOME_DROPPED, "%s",
                      review->dropped ? review->dropped : review->rejection);
     finish(run);
 }
 
 static const step send_steps[] = {
-    {"propose the text", .act = propose_text},
+    {"find a notice its reply", is_notice, .inner = notice_steps},
+    {"propose the text", is_open, .act = propose_text},
     {"review it", review_is_due, .inner = review_steps},
     {"sum up", .act = sum_up},
     {0},
@@ -73,7 +91,7 @@ void send_begin(conversation *conversation, const ndfc_value *recorded)
     run->review = &whole->review;
     run->job = job_next(conversation, LANE_DELIVERY);
     run->subject.persona = ndfc_strdup(run->job.persona);
-    run->trace.cause = CAUSE_SEND;
+    run->trace.cause = run->job.id ? run->job.kind : CAUSE_SEND;
     run->trace.job = job_pack(&run->job);
     run->trace.horizon = run_horizon(run, recorded);
 
@@ -81,6 +99,6 @@ void send_begin(conversation *conversation, const ndfc_value *recorded)
     seed = dice_mix(dice_mix(seed, (uint64_t)run->trace.horizon), (uint64_t)conversation->sends++);
     trace_open(&run->trace, seed, recorded);
     run_open(run, (work_id){WORK_JOB, run->job.id});
-    run_set_sender(run, NULL, run->trace.began_ms);
+    run_set_sender(run, run->job.trigger, run->trace.began_ms);
     machine_start(run, send_steps);
 }

@@ -877,7 +877,7 @@ export interface Methods {
     /** Each `{section, key, value}`. A nil value removes the key. */
     changes: Record<string, unknown>[];
   }): Promise<Answer>;
-  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, last_message}]}` */
+  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, last_message}]}` */
   conversations<Answer = unknown>(params?: {
     /** Part of the stream id. */
     search?: string;

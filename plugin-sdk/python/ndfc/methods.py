@@ -380,7 +380,7 @@ class Methods(ABC, Generic[Answer]):
         offset: int | None = None,
     ) -> Answer:
         """Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time,
-        phase, unread, cooldown_until, last_message}]}`"""
+        phase, unread, cooldown_until, muted_until, last_message}]}`"""
         return self.ask(
             "conversations",
             search=search,

@@ -118,8 +118,10 @@ Test(stickers, the_roll_chooses_among_equals_but_not_the_last_one)
 Test(stickers, arguments_are_read_as_small_models_write_them)
 {
     const char *const cases[][2] = {
-        {"{'why': 'x', 'meaning': 'glad'}", "glad"}, {"{'emotion': 'glad'}", "glad"},
-        {"{'meaning': ['glad', 'cat']}", "glad,cat"}, {"{'meaning': 666}", "666"},
+        {"{'why': 'x', 'meaning': 'glad'}", "glad"},
+        {"{'emotion': 'glad'}", "glad"},
+        {"{'meaning': ['glad', 'cat']}", "glad,cat"},
+        {"{'meaning': 666}", "666"},
         {"{}", ""},
     };
     for (size_t i = 0; i < NDFC_COUNT(cases); i++)

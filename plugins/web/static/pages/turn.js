@@ -9,6 +9,7 @@ const causes = {
   message: t("A message"),
   timer: t("The model's timer"),
   resume: t("A plugin"),
+  notice: t("A notice"),
   manual: t("An operator"),
   retry: t("A retry"),
   send: t("A given text"),

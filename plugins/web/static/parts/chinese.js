@@ -148,6 +148,7 @@ export const texts = {
   "Add a section": "添加配置节",
   "A message": "消息",
   "The model's timer": "模型的定时器",
+  "A notice": "一条通知",
   "A plugin": "插件",
   "An operator": "管理员",
   "A retry": "重试",

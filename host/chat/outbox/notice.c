@@ -1,0 +1,35 @@
+#include "chat/outbox/notice.h"
+
+#include "base/log.h"
+#include "chat/outbox/attachments.h"
+
+static ndfc_value *present_notice(run *run)
+{
+    return ndfc_copy(run->job.event);
+}
+
+static void take_reply(run *run, const seam *seam)
+{
+    job *job = &run->job;
+    const char *kind = ndfc_get_text(job->event, FIELD_KIND);
+    const char *text = ndfc_get_text(seam->params, FIELD_REPLY);
+    int64_t limit = run->chat->config->limits.message_bytes;
+    ndfc_error error = {"its text is over [limits] message_bytes"};
+    ndfc_assign(&run->trace.decided_by, seam->decided_by);
+    if (strlen(text) > (size_t)limit ||
+        !attachments_stash(run->chat, ndfc_get(seam->params, FIELD_ATTACHMENTS), &job->attachments,
+                           &error)) {
+        trace_decide(&run->trace, OUTCOME_DROPPED, "%s answered the notice \"%s\", but %s",
+                     seam->decided_by, kind, error.text);
+        log_warning("%s: %s", run->conversation->stream, run->trace.reason);
+    } else if (!*text && !job->attachments) {
+        trace_decide(&run->trace, OUTCOME_IGNORED, "No plugin had a reply to the notice \"%s\".",
+                     kind);
+    }
+    ndfc_assign(&job->text, text);
+}
+
+const step notice_steps[] = {
+    {"show it to plugins", .event = EVENT_ON_NOTICE, present_notice, .resume = take_reply},
+    {0},
+};
