@@ -57,8 +57,10 @@ ndfc_value *ndfc_tool(ndfc_plugin *plugin, const char *name, const char *descrip
 void ndfc_clear_tools(ndfc_plugin *plugin);
 void ndfc_announce_tools(ndfc_plugin *plugin); /* tells the host of changes made after the start */
 
-/* Makes this the platform's adapter. The handler changes "status" and "message_id". */
+/* Makes this the platform's adapter. The handler changes "status" and "message_id". To offer the
+ * platform's own API too, handle "call_platform" with ndfc_on. */
 void ndfc_adapter(ndfc_plugin *plugin, const char *platform, ndfc_handler *deliver);
+void ndfc_accepts(ndfc_plugin *plugin, const char *kinds); /* of attachments: "image audio file" */
 
 /* A setting of the type of its default. Returns its declaration, in which you may set "min",
  * "max", "choices", "aliases" or "secret". */
@@ -66,10 +68,10 @@ ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *
                              const char *help);
 void ndfc_option_range(ndfc_value *option, double least, double greatest);
 
-/* Any other key of the manifest: "section", "state_version", "batch", "max_in_flight", "reload",
- * "idempotent", "pure_init". "batch" starts true; a frame is answered when all its calls are, so
- * turn it off, and raise "max_in_flight", if you defer calls for long. Those two also work in the
- * start function. */
+/* Any other key of the manifest: "version", "description", "section", "state_version", "batch",
+ * "max_in_flight", "reload", "idempotent", "pure_init". "batch" starts true; a frame is answered
+ * when all its calls are, so turn it off, and raise "max_in_flight", if you defer calls for long.
+ * Those two also work in the start function. */
 void ndfc_manifest_take(ndfc_plugin *plugin, const char *key, ndfc_value *value);
 
 /* Runs for `init`. Answer with ndfc_pass, or with ndfc_refuse to say why you cannot start. */
@@ -118,6 +120,12 @@ void ndfc_timer_cancel(ndfc_timer *timer); /* accepts NULL */
 ndfc_plugin *ndfc_plugin_of(const ndfc_call *call);
 const ndfc_value *ndfc_params(const ndfc_call *call);
 void ndfc_change_take(ndfc_call *call, const char *field, ndfc_value *value);
+
+/* An item of any "attachments". `kind` is "image", "audio" or "file", and `name` may be NULL. */
+ndfc_value *ndfc_attachment(const char *kind, const char *name, const void *data, size_t size);
+
+/* Adds one to the call's "attachments": to what a tool has made, or to a reply. */
+void ndfc_attach_take(ndfc_call *call, ndfc_value *attachment);
 
 /* With a "state_version": what the host keeps for this conversation, and for this sender in it.
  * NULL at first. */

@@ -172,6 +172,22 @@ void ndfc_change_take(ndfc_call *call, const char *field, ndfc_value *value)
     ndfc_set_take(call->changes, field, value);
 }
 
+ndfc_value *ndfc_attachment(const char *kind, const char *name, const void *data, size_t size)
+{
+    return NDFC_MAP({"kind", ndfc_text(kind)}, {"name", name ? ndfc_text(name) : NULL},
+                    {"data", ndfc_bytes(data, size)});
+}
+
+void ndfc_attach_take(ndfc_call *call, ndfc_value *attachment)
+{
+    bool is_changed = ndfc_has(call->changes, "attachments");
+    const ndfc_value *earlier =
+        ndfc_get(is_changed ? call->changes : ndfc_params(call), "attachments");
+    ndfc_value *attachments = earlier ? ndfc_copy(earlier) : ndfc_list();
+    ndfc_push_take(attachments, attachment);
+    ndfc_change_take(call, "attachments", attachments);
+}
+
 const ndfc_value *ndfc_state(const ndfc_call *call)
 {
     return ndfc_get(call->frame, "state");

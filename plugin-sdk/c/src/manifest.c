@@ -40,15 +40,20 @@ ndfc_subscription *ndfc_on(ndfc_plugin *plugin, const char *event, int weight,
     return manifest_add_route_take(&plugin->subscriptions, declaration, handler);
 }
 
-void ndfc_only_fields(ndfc_subscription *subscription, const char *names)
+static ndfc_value *list_of(const char *names)
 {
-    ndfc_value *fields = ndfc_list();
+    ndfc_value *list = ndfc_list();
     for (names += strspn(names, " "); *names; names += strspn(names, " ")) {
         size_t size = strcspn(names, " ");
-        ndfc_push_take(fields, ndfc_text_sized(names, size));
+        ndfc_push_take(list, ndfc_text_sized(names, size));
         names += size;
     }
-    ndfc_set_take(subscription->declaration, "fields", fields);
+    return list;
+}
+
+void ndfc_only_fields(ndfc_subscription *subscription, const char *names)
+{
+    ndfc_set_take(subscription->declaration, "fields", list_of(names));
 }
 
 void ndfc_only_when_take(ndfc_subscription *subscription, const char *field, ndfc_value *value)
@@ -68,6 +73,11 @@ void ndfc_adapter(ndfc_plugin *plugin, const char *platform, ndfc_handler *deliv
 {
     ndfc_manifest_take(plugin, "platform", ndfc_text(platform));
     plugin->deliver = deliver;
+}
+
+void ndfc_accepts(ndfc_plugin *plugin, const char *kinds)
+{
+    ndfc_manifest_take(plugin, "accepts", list_of(kinds));
 }
 
 static const char *option_type(const ndfc_value *fallback)

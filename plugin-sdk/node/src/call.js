@@ -57,6 +57,9 @@ class Draft {
 }
 
 export class Call {
+  /** @type {Values} In call_platform, the field of that name. */
+  params;
+  #all;
   #fields;
   #states;
   #stopped = false;
@@ -65,7 +68,9 @@ export class Call {
 
   /** @param {Frame} frame */
   constructor(frame) {
-    this.params = frame.params;
+    this.#all = frame.params;
+    const own = frame.event === "call_platform" ? frame.params.params : frame.params;
+    this.params = /** @type {Values} */ (own);
     this.#fields = new Draft(frame.params);
     this.#states = new Draft(frame);
     Object.freeze(this); // a misspelt field throws
@@ -126,7 +131,7 @@ export class Call {
       Object.defineProperty(Kind.prototype, field, {
         /** @this {Call} */
         get() {
-          return writable ? this.#fields.get(field) : this.params[field];
+          return writable ? this.#fields.get(field) : this.#all[field];
         },
         /** @this {Call} */
         set(value) {

@@ -4,6 +4,7 @@ import process from "node:process";
 import { setTimeout } from "node:timers";
 import { types } from "node:util";
 
+import { separate } from "./attachment.js";
 import { Call, makeCall } from "./call.js";
 import { makeHost } from "./control.js";
 import { findHost, follow, serve } from "./session.js";
@@ -199,7 +200,10 @@ export class Plugin {
   async #runTool(call) {
     const tool = this.#tools.get(call.params.name);
     if (!tool) throw new Refusal(`there is no tool ${String(call.params.name)}`);
-    call.change("result", await tool.handler(call.params.args ?? {}, call));
+    const { result, attachments } = separate(await tool.handler(call.params.args ?? {}, call));
+    const assigned = /** @type {unknown[] | undefined} */ (call.params.attachments) ?? [];
+    call.change("result", result);
+    if (attachments.length > 0) call.change("attachments", [...assigned, ...attachments]);
   }
 
   /** @param {import("./call.js").Frame} frame */

@@ -1,9 +1,19 @@
-import type { Events, Init, Manifest, Methods, Option, Subscription, Tool } from "./schema.js";
+import type {
+  Events,
+  Init,
+  Manifest,
+  Methods,
+  Option,
+  OutgoingAttachment,
+  Subscription,
+  Tool,
+} from "./schema.js";
 
 export type * from "./schema.js";
 
 /** A handler that changes a field answers `success`; one that changes none answers `pass`. */
 export interface CallBase<State = unknown, SenderState = unknown> {
+  /** All its fields. In `call_platform` it is the field of that name instead. */
   readonly params: Record<string, unknown>;
   /** What the host keeps for this conversation; null at first. Needs a `state_version`. */
   state: State | null;
@@ -35,6 +45,14 @@ export interface Setting<T> {
 
 /** A whole default makes an `int`; give `type: "float"` to allow fractions all the same. */
 export type Limits = Partial<Omit<Option, "name" | "default" | "help">>;
+
+/** Bytes, or the path of a file, which also gives the name. */
+export type Source = Uint8Array | ArrayBuffer | string | URL;
+
+/** For any `attachments`. A tool may also return them, alone or in an array with its result. */
+export function image(source: Source, name?: string): OutgoingAttachment;
+export function audio(source: Source, name?: string): OutgoingAttachment;
+export function file(source: Source, name?: string): OutgoingAttachment;
 
 /** The host refused a request, or could not be reached. */
 export class HostError extends Error {

@@ -12,8 +12,20 @@ plugin.run()
 """
 
 from . import events, records
+from .attachment import audio, file, image
 from .call import Call
 from .control import HostError
 from .plugin import Option, Plugin, Refusal
 
-__all__ = ["Call", "HostError", "Option", "Plugin", "Refusal", "events", "records"]
+__all__ = [
+    "Call",
+    "HostError",
+    "Option",
+    "Plugin",
+    "Refusal",
+    "audio",
+    "events",
+    "file",
+    "image",
+    "records",
+]

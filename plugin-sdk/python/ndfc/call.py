@@ -37,15 +37,20 @@ class _Draft:
 class Call:
     """A handler that changes a field answers `success`; one that changes none answers `pass`."""
 
-    __slots__ = ("_decision", "_fields", "_note", "_states", "params")  # a misspelt field raises
+    __slots__ = ("_decision", "_fields", "_note", "_params", "_states")  # a misspelt field raises
     event: ClassVar[str] = ""
 
     def __init__(self, frame: dict[str, Any]) -> None:
-        self.params: dict[str, Any] = frame.get("params") or {}
-        self._fields = _Draft(self.params)
+        self._params: dict[str, Any] = frame.get("params") or {}
+        self._fields = _Draft(self._params)
         self._states = _Draft(frame)
         self._decision: str | None = None
         self._note: str | None = None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """All its fields. In `call_platform` it is the field of that name instead."""
+        return self._params
 
     @property
     def state(self) -> Any:
@@ -96,7 +101,7 @@ class _Field:
 
 class Readable(_Field, Generic[T]):
     def __get__(self, call: Call, owner: type) -> T:
-        return cast(T, self if call is None else call.params.get(self._name))
+        return cast(T, self if call is None else call._params.get(self._name))
 
     def __set__(self, call: Call, value: Never) -> None:
         raise AttributeError(f"{self._name} is read-only in {call.event}")

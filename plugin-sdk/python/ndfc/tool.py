@@ -8,6 +8,7 @@ import typing
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args, get_origin
 
+from .attachment import separate
 from .call import Call
 from .events import CallTool
 
@@ -86,4 +87,6 @@ class Tool:
             call.result = f"Wrong arguments: {error}"
             return
         result = self.function(*bound.args, **bound.kwargs)
-        call.result = await result if inspect.isawaitable(result) else result
+        call.result, attachments = separate(await result if inspect.isawaitable(result) else result)
+        if attachments:
+            call.attachments = [*(call.attachments or ()), *attachments]
