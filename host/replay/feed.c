@@ -1,5 +1,6 @@
 #include "replay/feed.h"
 
+#include "chat/conversation/people.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/inbox.h"
 #include "chat/outbox/outbox.h"
@@ -9,6 +10,7 @@ static void copy(const feed *feed, message_row *row)
     conversation *conversation = feed->conversation;
     ndfc_replace_take(&row->message, ndfc_copy(row->message));
     images_import(conversation->chat, row->message, feed->source);
+    people_note(conversation, row->message);
     if (row->origin == ORIGIN_OWN)
         outbox_add_to_history(conversation, row);
     else if (store_add_message(conversation->chat->store, conversation->id, row))

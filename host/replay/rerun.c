@@ -7,6 +7,7 @@
 #include "chat/methods/report.h"
 #include "replay/compare.h"
 #include "store/conversations.h"
+#include "store/people.h"
 #include "store/traces.h"
 
 enum {
@@ -352,6 +353,8 @@ void rerun_start(rerun *rerun, chat *chat)
     rerun->feed = (feed){rerun->source, ndfc_get_int(row, "id"),
                          conversation_open(chat, rerun->stream, type ? type : CHAT_TYPE_PRIVATE)};
     chat->replayer = &rerun->replayer;
+    store_copy_numbers(chat->store, rerun->feed.conversation->id, rerun->source,
+                       rerun->feed.source_id);
     ndfc_replace_take(&row, store_page(rerun->source, rerun->feed.source_id));
     if (row)
         store_set_page(chat->store, rerun->feed.conversation->id, row);

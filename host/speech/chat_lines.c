@@ -17,7 +17,7 @@ typedef enum speaker {
     SPEAKER_OTHER,
 } speaker;
 
-/* `[time] sender (#id): `, of which the time and the id may be missing. */
+/* `[time] [@3] sender (#id): `, of which the time, the label and the id may be missing. */
 typedef struct line_head {
     speaker speaker;
     size_t size;
@@ -43,17 +43,27 @@ static size_t time_size(const char *at)
     return is_time && *end && strchr("] ", *end) ? (size_t)(after_blanks(end + 1) - at) : 0;
 }
 
+/* The size of the quoted words in a head, with their marks; or 0. */
+static size_t quote_size(const char *at)
+{
+    size_t size = *at == '"' ? 1 + strcspn(at + 1, "\"\n") : 0;
+    return size && at[size] == '"' ? size + 1 : 0;
+}
+
 /* The size of `sender (#id, marks): `, or 0. */
 static size_t numbered_size(const char *at)
 {
     static const char *const openers[] = {"(#", "（#", NULL};
     static const char *const closers[] = {")", "）", NULL};
     bool has_id = false;
-    for (size_t i = 0; i < MAX_HEAD_SIZE && at[i] && at[i] != '\n' && !starts_with(at + i, ": ");
-         i++) {
+    size_t limit = MAX_HEAD_SIZE;
+    for (size_t i = 0; i < limit && at[i] && at[i] != '\n' && !starts_with(at + i, ": "); i++) {
         size_t closer = has_id ? starts_with_any(at + i, closers) : 0;
         if (closer)
             return colon_size(at + i + closer) ? i + closer + colon_size(at + i + closer) : 0;
+        size_t quote = has_id && limit == MAX_HEAD_SIZE ? quote_size(at + i) : 0;
+        limit += quote;
+        i += quote ? quote - 1 : 0;
         has_id |= starts_with_any(at + i, openers) > 0;
     }
     return 0;
@@ -73,6 +83,19 @@ static size_t sender_size(const char *at, const char *name)
     if (!end && lead)
         end = starts_with_any(next, (const char *[]){"] ", "> ", "】", NULL});
     return end ? lead + size + end : 0;
+}
+
+/* The same for one of these people, with or without a label in front. */
+static size_t other_size(const char *at, const ndfc_value *people)
+{
+    size_t label = label_size(at, NULL);
+    if (label && numbered_size(at))
+        return numbered_size(at);
+    const char *name = label ? after_blanks(at + label) : at;
+    size_t size = label ? colon_size(name) : 0;
+    for (size_t i = 0; !size && i < ndfc_count(people); i++)
+        size = sender_size(name, ndfc_get_text(ndfc_at(people, i), "sender_name"));
+    return size ? (size_t)(name - at) + size : 0;
 }
 
 /* `User:` is how a chat template's next turn begins, if `Assistant:` follows. */
@@ -101,11 +124,9 @@ static line_head head_at(const scan *scan)
     if ((time && numbered) ||
         (scan->kept.size && !starts_with(scan->text, "user:") && is_templates_turn(at)))
         return (line_head){SPEAKER_OTHER, time + numbered};
-    for (size_t i = 0; i < ndfc_count(setting->people); i++) {
-        size_t size = sender_size(at, ndfc_get_text(ndfc_at(setting->people, i), "sender_name"));
-        if (size)
-            return (line_head){SPEAKER_OTHER, time + size, !time && size != numbered};
-    }
+    size_t other = other_size(at, setting->people);
+    if (other)
+        return (line_head){SPEAKER_OTHER, time + other, !time && other != numbered};
     /* A time alone is a chat line's if it is that of one that the model has just read. */
     const char *question = setting->question;
     bool is_read = time && !scan->kept.size && *scan->at == '[' &&

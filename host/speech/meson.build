@@ -5,6 +5,7 @@ core_sources += files(
   'calls.c',
   'chat_lines.c',
   'echoes.c',
+  'labels.c',
   'length.c',
   'markup.c',
   'mention.c',

@@ -5,6 +5,8 @@
 
 #include <ndfc/value.h>
 
+#include "speech/labels.h"
+
 /* What the model has read, and so may imitate. No text may be NULL. */
 typedef struct speech_setting {
     const char *name;         /* the bot's */
@@ -18,6 +20,8 @@ typedef struct speech_setting {
     const char *declarations; /* the same as chat-completions tools, in JSON */
     int64_t max_repeats;      /* these two are 0 for no limit */
     int64_t max_chars;
+    label_namer *name_of; /* NULL where people have no labels */
+    const void *names;    /* its context */
 } speech_setting;
 
 typedef struct speech {

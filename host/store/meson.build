@@ -6,6 +6,7 @@ core_sources += files(
   'listings.c',
   'messages.c',
   'migrate.c',
+  'people.c',
   'replies.c',
   'spending.c',
   'sql.c',

@@ -111,6 +111,11 @@ static const char version_2[] =
     "CREATE TRIGGER reply_deleted AFTER DELETE ON replies BEGIN"
     "  DELETE FROM holds WHERE holder = 'reply' AND id = old.id; END;"
 
+    /* The number in each person's label, and the name that they last wrote under (people.h). */
+    "CREATE TABLE people (conversation INTEGER NOT NULL, sender TEXT NOT NULL,"
+    "  number INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (conversation, sender),"
+    "  UNIQUE (conversation, number)) WITHOUT ROWID;"
+
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
     "  FROM activity) WHERE tokens > 0;"

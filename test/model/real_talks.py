@@ -138,6 +138,7 @@ def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
         ("[Note] Hello.", {"recited note"}),
         ("Is it what you say it is? Yes.", set()),
         ("Neo: hi", {"imitated line"}),
+        ("Hello, [@2]!", {"imitated line"}),
         ("hi\n[12:04] Ann (#77): hello", {"imitated line"}),
     ],
 )

@@ -189,7 +189,7 @@ Test(events, on_message_received)
     assert_outcome("ignored");
     replace("on_message_received", "{'message': {'id': 'x', 'sender_id': 'u1', 'text': 'edited'}}");
     post(GROUP, "second");
-    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] Ada (#m2): edited");
+    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] [@1] Ada (#m2): edited");
 }
 
 Test(events, a_partial_message_changes_only_its_fields)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/quotes.h"
@@ -23,9 +24,18 @@ static bool is_own(const conversation *conversation, const char *id)
     return found;
 }
 
-static ndfc_value *plain_mention(const ndfc_value *mention)
+static ndfc_value *with_names(const conversation *conversation, const ndfc_value *mentions)
 {
-    return only_fields(mention, (const char *[]){FIELD_ID, FIELD_NAME, NULL});
+    ndfc_value *named = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(mentions); i++) {
+        const ndfc_value *given = ndfc_at(mentions, i);
+        ndfc_value *mention = only_fields(given, (const char *[]){FIELD_ID, FIELD_NAME, NULL});
+        char *name = *mention_name(given) ? NULL : people_name_of(conversation, mention_id(given));
+        if (name)
+            ndfc_set_take(mention, FIELD_NAME, ndfc_text_take(name));
+        ndfc_push_take(named, mention);
+    }
+    return named;
 }
 
 /* The fields of the schema alone, with the defaults filled in. */
@@ -47,8 +57,7 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
         if (ndfc_get(posted, optional[i]))
             ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
     if (message_mentions(posted))
-        ndfc_set_take(message, FIELD_MENTIONS,
-                      ndfc_transform(message_mentions(posted), plain_mention));
+        ndfc_set_take(message, FIELD_MENTIONS, with_names(conversation, message_mentions(posted)));
     images_stash(conversation->chat, message);
     quotes_resolve(conversation, message);
     return message;
@@ -111,6 +120,8 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
         .message = normalise(conversation, posted, now_ms),
     };
     bool added = store_add_message(chat->store, conversation->id, &row);
+    if (added)
+        people_note(conversation, row.message);
     if (added && live)
         note_new_message(conversation, now_ms);
     else if (added && !echo)

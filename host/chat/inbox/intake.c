@@ -5,6 +5,7 @@
 #include "base/dice.h"
 #include "base/log.h"
 #include "base/secret.h"
+#include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
 #include "chat/inbox/images.h"
@@ -123,6 +124,8 @@ static void store_message_and_state(run *run, seam *seam)
     run->over = true;
     if (!taken) /* It has been recalled meanwhile. */
         return;
+    if (intake->changed)
+        people_note(conversation, intake->changed);
     conversation->new_messages--;
     states_save(&run->states);
     if (is_kept)

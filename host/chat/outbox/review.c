@@ -8,9 +8,11 @@
 
 #include "base/log.h"
 #include "base/secret.h"
+#include "chat/conversation/people.h"
 #include "chat/outbox/attachments.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/outbox.h"
+#include "speech/labels.h"
 #include "store/holds.h"
 
 typedef struct accepted_reply {
@@ -42,23 +44,41 @@ static char *quoted_id(const run *run, const char *written)
     return quoted;
 }
 
-static const ndfc_value *message_from(const ndfc_value *messages, const char *person)
+/* The id of the sender who has this id or name, or else of somebody mentioned who has the name. */
+static const char *id_among(const ndfc_value *messages, const char *person)
 {
     const ndfc_value *found = ndfc_find(messages, FIELD_SENDER_ID, person);
-    return found ? found : ndfc_find(messages, FIELD_SENDER_NAME, person);
+    found = found ? found : ndfc_find(messages, FIELD_SENDER_NAME, person);
+    if (found)
+        return message_sender_id(found);
+    for (size_t i = 0; !found && i < ndfc_count(messages); i++)
+        found = ndfc_find(message_mentions(ndfc_at(messages, i)), FIELD_NAME, person);
+    return optional_text(found, FIELD_ID);
 }
 
-/* The model knows people by name. It may not call on everyone at once. */
+/* `@3`, where nobody is known by that as an id or a name. */
+static char *numbered_id(const run *run, const char *person)
+{
+    char *label = ndfc_format("[@%s]", person);
+    int64_t number = run->trace.cause == CAUSE_SEND ? 0 : label_in(label);
+    char *id = number ? people_id_of(run->conversation, number) : NULL;
+    free(label);
+    return id ? id : ndfc_strdup(person);
+}
+
+/* The model knows people by label and by name. It may not call on everyone at once. */
 static char *mentioned_id(const run *run, const char *written)
 {
     char *text = ndfc_text_trim(written);
     const char *person = text + (*text == '@');
     char *mentioned = NULL;
-    if (*person && strcasecmp(person, "all") != 0 && strcasecmp(person, "everyone") != 0) {
+    if (label_in(text)) {
+        mentioned = people_id_of(run->conversation, label_in(text));
+    } else if (*person && strcasecmp(person, "all") != 0 && strcasecmp(person, "everyone") != 0) {
         ndfc_value *history = run_history(run);
-        const ndfc_value *message = message_from(run->subject.unreads, person);
-        message = message ? message : message_from(history, person);
-        mentioned = ndfc_strdup(message ? message_sender_id(message) : person);
+        const char *id = id_among(run->subject.unreads, person);
+        id = id ? id : id_among(history, person);
+        mentioned = id ? ndfc_strdup(id) : numbered_id(run, person);
         ndfc_free(history);
     }
     free(text);

@@ -157,7 +157,7 @@ static ndfc_value *propose_history(run *run)
 static void write_history(run *run, seam *seam)
 {
     seam_fill_take(seam, FIELD_LINES,
-                   lines_of(run->chat, run->briefing->history, run->trace.began_ms));
+                   lines_of(run->conversation, run->briefing->history, run->trace.began_ms));
 }
 
 static void take_history(run *run, const seam *seam)

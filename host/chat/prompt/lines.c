@@ -1,10 +1,13 @@
 #include "chat/prompt/lines.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/characters.h"
+#include "chat/conversation/people.h"
 #include "chat/prompt/escape.h"
 
 static struct tm local_time(int64_t time_ms)
@@ -38,7 +41,8 @@ char *line_placeholder(const chat *chat, int64_t image_number)
 }
 
 enum {
-    NAME_CHARS = 200, /* of an attachment */
+    NAME_CHARS = 200,     /* of an attachment */
+    MENTIONS_SHOWN = 256, /* in one text, which each of them may make longer */
 };
 
 /* How many characters a line shows of a quote, and of its attachments' texts together. */
@@ -51,7 +55,7 @@ static const room unread_room = {600, 8000};
 static const room history_room = {100, 1000};
 
 typedef struct line {
-    const chat *chat;
+    const conversation *conversation;
     room room;
     int64_t next_image;
     ndfc_buffer out;
@@ -75,6 +79,64 @@ static void add_whole(line *line, const char *text, line_place place)
     escape_add(&line->out, text, strlen(text), place);
 }
 
+/* People */
+
+static void add_person(line *line, const char *id, const char *name)
+{
+    int64_t number = people_number(line->conversation, id, name);
+    if (number)
+        ndfc_buffer_printf(&line->out, "[@%" PRId64 "] ", number);
+    add_whole(line, *name ? name : id, IN_HEAD);
+}
+
+/* The size of this name or id if the text starts with it as a whole word, or 0. */
+static size_t word_size(const char *text, const char *word)
+{
+    size_t size = *text == *word ? strlen(word) : 0;
+    bool starts = size && strncmp(text, word, size) == 0;
+    return starts && !isalnum((unsigned char)text[size]) && text[size] != '_' ? size : 0;
+}
+
+/* Finds whom the words after an @ mean, and returns their size or 0. The longest fit wins, and
+ * among people of one name the first who has not been shown. */
+static size_t find_mention(const char *text, const ndfc_value *mentions, const bool *is_shown,
+                           size_t *index)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < ndfc_count(mentions); i++) {
+        size_t by_id = word_size(text, mention_id(ndfc_at(mentions, i)));
+        size_t by_name = word_size(text, mention_name(ndfc_at(mentions, i)));
+        size_t size = by_id > by_name ? by_id : by_name;
+        if (size > longest || (size && size == longest && is_shown[*index])) {
+            longest = size;
+            *index = i;
+        }
+    }
+    return longest;
+}
+
+/* `@33003` or `@Bo` becomes `[@2] Bo`, if the message really mentions him. */
+static void add_words(line *line, const ndfc_value *message, bool *is_shown)
+{
+    const ndfc_value *mentions = message_mentions(message);
+    const char *text = message_text(message);
+    size_t left = MENTIONS_SHOWN;
+    for (const char *at = strchr(text, '@'); at && left; at = strchr(at, '@')) {
+        size_t index = 0;
+        size_t size = find_mention(++at, mentions, is_shown, &index);
+        if (!size)
+            continue;
+        const ndfc_value *mention = ndfc_at(mentions, index);
+        escape_add(&line->out, text, (size_t)(at - 1 - text), IN_WORDS);
+        add(line, people_have_labels(line->conversation) ? "" : "@");
+        add_person(line, mention_id(mention), mention_name(mention));
+        is_shown[index] = true;
+        text = at += size;
+        left--;
+    }
+    add_whole(line, text, IN_WORDS);
+}
+
 /* Pictures and attachments */
 
 static void add_remark(line *line, const char *text, int64_t characters, line_place place)
@@ -89,7 +151,7 @@ static void add_remark(line *line, const char *text, int64_t characters, line_pl
 static void add_images(line *line, const ndfc_value *images, int64_t characters, line_place place)
 {
     for (size_t i = 0; i < ndfc_count(images); i++) {
-        char *placeholder = line_placeholder(line->chat, line->next_image++);
+        char *placeholder = line_placeholder(line->conversation->chat, line->next_image++);
         add(line, " ");
         add(line, placeholder);
         add_remark(line, image_description(ndfc_at(images, i)), characters, place);
@@ -107,7 +169,7 @@ static void add_attachments(line *line, const ndfc_value *attachments, int64_t c
         const ndfc_value *attachment = ndfc_at(attachments, i);
         char *phrase = ndfc_format("attachment_%s", ndfc_get_text(attachment, FIELD_KIND));
         add(line, " [");
-        add(line, chat_phrase(line->chat, phrase));
+        add(line, chat_phrase(line->conversation->chat, phrase));
         add(line, *attachment_name(attachment) ? " " : "");
         add_cut(line, attachment_name(attachment), NAME_CHARS, IN_QUOTE);
         add(line, "]");
@@ -120,18 +182,24 @@ static void add_attachments(line *line, const ndfc_value *attachments, int64_t c
 
 static void add_mark(line *line, const char *phrase, const char *id)
 {
-    char *mark = chat_phrase_with(line->chat, phrase, "id", id);
+    char *mark = chat_phrase_with(line->conversation->chat, phrase, "id", id);
     add(line, ", ");
     add_whole(line, mark, IN_HEAD);
     free(mark);
 }
 
-static void add_person(line *line, const char *id, const char *name)
+/* Those whom the text does not show. */
+static void add_mentioned(line *line, const ndfc_value *mentions, const bool *is_shown)
 {
-    add_whole(line, *name ? name : id, IN_HEAD);
+    for (size_t i = 0; i < ndfc_count(mentions); i++) {
+        if (is_shown[i])
+            continue;
+        add_mark(line, "mentions", "");
+        add(line, " ");
+        add_person(line, mention_id(ndfc_at(mentions, i)), mention_name(ndfc_at(mentions, i)));
+    }
 }
 
-/* The words are written apart, since a space stands before each picture but not after the mark. */
 static void add_quote(line *line, const ndfc_value *quote, bool is_bots)
 {
     add_mark(line, "quoting", "");
@@ -139,27 +207,27 @@ static void add_quote(line *line, const ndfc_value *quote, bool is_bots)
         add(line, " ");
         add_person(line, quote_sender_id(quote), quote_sender_name(quote));
     }
-    ndfc_buffer head = line->out;
-    line->out = (ndfc_buffer){0};
-    add_cut(line, quote_text(quote), line->room.quote, IN_QUOTE);
-    add_images(line, quote_images(quote), line->room.quote, IN_QUOTE);
-    add_attachments(line, quote_attachments(quote), line->room.quote, IN_QUOTE);
-    char *words = ndfc_buffer_finish(&line->out);
-    line->out = head;
-    ndfc_buffer_printf(&line->out, " \"%s\"", words + strspn(words, " "));
-    free(words);
+    struct line words = {line->conversation, .next_image = line->next_image};
+    add_cut(&words, quote_text(quote), line->room.quote, IN_QUOTE);
+    add_images(&words, quote_images(quote), line->room.quote, IN_QUOTE);
+    add_attachments(&words, quote_attachments(quote), line->room.quote, IN_QUOTE);
+    char *text = ndfc_buffer_finish(&words.out);
+    ndfc_buffer_printf(&line->out, " \"%s\"", text + strspn(text, " "));
+    line->next_image = words.next_image;
+    free(text);
 }
 
 static void add_you(line *line, const char *name)
 {
     /* One persona must not take another's words for its own. */
-    bool ambiguous = *name && line->chat->config->persona_count > 1;
-    char *you = chat_phrase_with(line->chat, ambiguous ? "you_as" : "you", "name", name);
+    bool ambiguous = *name && line->conversation->chat->config->persona_count > 1;
+    char *you =
+        chat_phrase_with(line->conversation->chat, ambiguous ? "you_as" : "you", "name", name);
     add_whole(line, you, IN_HEAD);
     free(you);
 }
 
-static void add_sender(line *line, const ndfc_value *message)
+static void add_sender(line *line, const ndfc_value *message, const bool *is_shown)
 {
     add_person(line, message_sender_id(message), message_sender_name(message));
     add(line, " (#");
@@ -170,6 +238,7 @@ static void add_sender(line *line, const ndfc_value *message)
         add_mark(line, "role_admin", "");
     if (message_mentions_bot(message))
         add_mark(line, "mentions_you", "");
+    add_mentioned(line, message_mentions(message), is_shown);
     if (message_reply_to_bot(message))
         add_mark(line, "replies_to_you", "");
     else if (*message_reply_to(message))
@@ -188,34 +257,41 @@ static void add_time_written(line *line, const ndfc_value *message, int64_t now_
     add(line, "[");
     if (written.tm_yday != now.tm_yday || written.tm_year != now.tm_year)
         add_time(&line->out, "%F ", &written);
-    add_time(&line->out, line->chat->config->bot.time_format, &written);
+    add_time(&line->out, line->conversation->chat->config->bot.time_format, &written);
     add(line, "] ");
 }
 
+/* The words come first, since the head names those whom they do not show. */
 static char *write_line(line *line, const ndfc_value *message, int64_t now_ms)
 {
+    bool *is_shown = ndfc_alloc((ndfc_count(message_mentions(message)) + 1) * sizeof *is_shown);
+    add_words(line, message, is_shown);
+    char *words = ndfc_buffer_finish(&line->out);
     add_time_written(line, message, now_ms);
     if (message_from_bot(message))
         add_you(line, message_sender_name(message));
     else
-        add_sender(line, message);
-    add(line, *message_text(message) ? ": " : ":");
-    add_whole(line, message_text(message), IN_WORDS);
+        add_sender(line, message, is_shown);
+    add(line, *words ? ": " : ":");
+    add(line, words);
+    free(words);
+    free(is_shown);
     add_images(line, message_images(message), INT64_MAX, IN_REMARK);
     add_attachments(line, message_attachments(message), line->room.attachments, IN_WORDS);
     return ndfc_buffer_finish(&line->out);
 }
 
-char *line_of(const chat *chat, const ndfc_value *message, int64_t first_image, int64_t now_ms)
+char *line_of(const conversation *conversation, const ndfc_value *message, int64_t first_image,
+              int64_t now_ms)
 {
-    return write_line(&(line){chat, unread_room, first_image}, message, now_ms);
+    return write_line(&(line){conversation, unread_room, first_image}, message, now_ms);
 }
 
-ndfc_value *lines_of(const chat *chat, const ndfc_value *messages, int64_t now_ms)
+ndfc_value *lines_of(const conversation *conversation, const ndfc_value *messages, int64_t now_ms)
 {
     ndfc_value *lines = ndfc_list();
     for (size_t i = 0; i < ndfc_count(messages); i++) {
-        line line = {chat, history_room, 1};
+        line line = {conversation, history_room, 1};
         ndfc_push_take(lines, ndfc_text_take(write_line(&line, ndfc_at(messages, i), now_ms)));
     }
     return lines;

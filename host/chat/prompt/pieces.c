@@ -1,6 +1,5 @@
 #include "chat/prompt/pieces.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@
 #include <uthash.h>
 
 #include "base/dice.h"
+#include "chat/prompt/line_parts.h"
 #include "llm/message.h"
 
 enum {
@@ -86,39 +86,46 @@ static void walk_text(walk *walk, piece_kind kind, const char *text, const char 
     free(piece);
 }
 
-/* `[time] name (#id): words [picture 1] (description)`, as lines.h writes it. The bot's own lines
- * have no id. */
+/* The marks after the id hold the names of other people, and the quote. Where they do, they are one
+ * piece. */
+static void walk_marks(walk *walk, const char *marks, const char *end, ndfc_buffer *kept)
+{
+    size_t size = (size_t)(end - marks);
+    const char *first = memmem(marks, size, ", ", strlen(", "));
+    const char *last = memrchr(marks, ')', size);
+    if (!first || !last || last < first ||
+        !(memchr(marks, '"', size) || memchr(marks, '@', size))) {
+        ndfc_buffer_add(kept, marks, size);
+        return;
+    }
+    first += strlen(", ");
+    ndfc_buffer_add(kept, marks, (size_t)(first - marks));
+    walk_text(walk, PIECE_QUOTE, first, last, kept);
+    ndfc_buffer_add(kept, last, (size_t)(end - last));
+}
+
 static void walk_line(walk *walk, const char *line, ndfc_buffer *kept)
 {
     const char *end = strchr(line, '\0');
-    const char *name =
-        line[0] == '[' && isdigit((unsigned char)line[1]) ? strstr(line, "] ") : NULL;
-    const char *id = name ? strstr(name, " (#") : NULL;
-    const char *words = name ? strstr(id ? id : name, ": ") : NULL;
-    if (!words) {
+    line_parts parts = line_parse(line);
+    if (!parts.words) {
         walk_text(walk, PIECE_LINE, line, end, kept);
         return;
     }
-    name += strlen("] ");
-    id = id && id >= name ? id : name;
-    words += strlen(": ");
-    const char *description = end[-1] == ')' ? strstr(words, "] (") : NULL;
+    const char *description = end[-1] == ')' ? strstr(parts.words, "] (") : NULL;
     description = description ? description + strlen("] ") : end;
-    ndfc_buffer_add(kept, line, (size_t)(name - line));
-    walk_text(walk, PIECE_NAME, name, id, kept);
-    ndfc_buffer_add(kept, id, (size_t)(words - id));
-    walk_text(walk, PIECE_WORDS, words, description, kept);
+    ndfc_buffer_add(kept, line, (size_t)(parts.name - line));
+    walk_text(walk, PIECE_NAME, parts.name, parts.marks, kept);
+    walk_marks(walk, parts.marks, parts.words, kept);
+    walk_text(walk, PIECE_WORDS, parts.words, description, kept);
     walk_text(walk, PIECE_DESCRIPTION, description, end, kept);
 }
 
-/* The indented lines that follow a line belong to it. */
 static ndfc_value *walk_lines(walk *walk, const char *text)
 {
     ndfc_buffer kept = {0};
     while (*text) {
-        const char *end = strchrnul(text, '\n');
-        while (*end && end[1] == ' ')
-            end = strchrnul(end + 1, '\n');
+        const char *end = line_end(text);
         char *line = ndfc_format("%.*s", (int)(end - text), text);
         walk_line(walk, line, &kept);
         free(line);

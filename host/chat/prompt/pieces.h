@@ -14,6 +14,7 @@ typedef enum piece_kind {
     PIECE_PICTURE = 4,
     PIECE_ANSWER = 5, /* the model's own, with its calls and reasoning */
     PIECE_RESULT = 6,
+    PIECE_QUOTE = 7, /* of a chat line, with the names of those whom it quotes and mentions */
 } piece_kind;
 
 /* [{hash, kind, start}], each once, with its first few words. The newest stands first; but the

@@ -42,7 +42,7 @@ static ndfc_value *propose_line(run *run)
 
 static void format_line(run *run, seam *seam)
 {
-    char *line = line_of(run->chat, next_to_format(run), run->question->image_count + 1,
+    char *line = line_of(run->conversation, next_to_format(run), run->question->image_count + 1,
                          run->trace.began_ms);
     seam_fill_take(seam, FIELD_FORMATTED_LINE, ndfc_text_take(line));
 }

@@ -5,6 +5,7 @@
 #include <ndfc/text.h>
 
 #include "base/characters.h"
+#include "chat/conversation/people.h"
 #include "store/conversations.h"
 
 static const char *way_to_speak(const chat *chat, bool has_tools)
@@ -14,14 +15,20 @@ static const char *way_to_speak(const chat *chat, bool has_tools)
     return chat->config->reply.send_plain_text ? "speak" : "speak_by_tool";
 }
 
-static ndfc_value *conduct(const chat *chat, bool has_tools)
+static ndfc_value *conduct(const run *run, bool has_tools)
 {
+    const chat *chat = run->chat;
     ndfc_value *values =
         NDFC_MAP({"note_mark", ndfc_text(chat_phrase(chat, "note_mark"))},
                  {"speak", ndfc_text(chat_phrase(chat, way_to_speak(chat, has_tools)))});
-    ndfc_value *text = ndfc_text_take(ndfc_render(chat_phrase(chat, "conduct"), values));
+    char *rules = ndfc_render(chat_phrase(chat, "conduct"), values);
+    ndfc_buffer text = {0};
+    if (people_have_labels(run->conversation))
+        ndfc_buffer_add_text(&text, chat_phrase(chat, "labels"));
+    ndfc_buffer_join(&text, "\n", rules);
+    free(rules);
     ndfc_free(values);
-    return text;
+    return ndfc_text_take(ndfc_buffer_finish(&text));
 }
 
 static const char *theme_guide(const run *run)
@@ -59,5 +66,5 @@ ndfc_value *system_values(const run *run, bool has_tools)
     return NDFC_MAP({"name", ndfc_text(persona->name)},
                     {"persona", ndfc_text(*prompt ? prompt : chat_phrase(chat, "persona"))},
                     {"theme_guide", ndfc_text(theme_guide(run))}, {"page", page_section(run)},
-                    {"conduct", conduct(chat, has_tools)});
+                    {"conduct", conduct(run, has_tools)});
 }

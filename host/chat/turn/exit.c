@@ -4,6 +4,7 @@
 
 #include <ndfc/text.h>
 
+#include "chat/conversation/people.h"
 #include "chat/turn/phases.h"
 #include "speech/speech.h"
 
@@ -14,6 +15,16 @@ static ndfc_value *sending(const char *text)
 {
     return NDFC_MAP({FIELD_NAME, ndfc_text(send_text)},
                     {FIELD_ARGS, NDFC_MAP({content, ndfc_text(text)})});
+}
+
+static char *name_of(const void *conversation, int64_t number)
+{
+    char *id = people_id_of(conversation, number);
+    char *name = id ? people_name_of(conversation, id) : NULL;
+    if (!name)
+        return id;
+    free(id);
+    return name;
 }
 
 /* The marker by itself is how some models say that they have nothing to say. */
@@ -68,8 +79,8 @@ static const char *why_empty(const model_answer *answer)
 
 static char *list_notes(const run *run)
 {
-    static const char *const phrases[] = {"conduct", "speak",        "speak_by_tool",
-                                          "opening", "resume_timer", "withheld"};
+    static const char *const phrases[] = {"conduct",      "speak",    "speak_by_tool", "opening",
+                                          "resume_timer", "withheld", "labels"};
     ndfc_buffer notes = {0};
     ndfc_buffer_add_text(&notes, run->question->notes ? run->question->notes : "");
     for (size_t i = 0; i < NDFC_COUNT(phrases); i++)
@@ -91,6 +102,8 @@ void exit_take_answer(run *run, const model_answer *answer)
         .notes = notes,
         .note_mark = chat_phrase(run->chat, "note_mark"),
         .people = run->subject.unreads,
+        .name_of = people_have_labels(run->conversation) ? name_of : NULL,
+        .names = run->conversation,
         .tools = brief->registry,
         .declarations = ndfc_as_text(brief->tools),
         .max_repeats = config->reply.max_repeats,

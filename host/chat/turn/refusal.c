@@ -50,7 +50,7 @@ ndfc_value *refusal_sendable_messages(run *run)
 
 static bool has_piece(const run *run, const ndfc_value *message, const ndfc_value *piece)
 {
-    char *line = line_of(run->chat, message, 1, run->trace.began_ms);
+    char *line = line_of(run->conversation, message, 1, run->trace.began_ms);
     ndfc_value *prompt =
         NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")}, {"content", ndfc_text_take(line)}));
     ndfc_value *pieces = pieces_of(prompt, false);
@@ -104,6 +104,7 @@ static void blame_if_known(run *run)
         [PIECE_PICTURE] = "a picture",
         [PIECE_ANSWER] = "this answer of the model's, or its reasoning",
         [PIECE_RESULT] = "this result of a tool",
+        [PIECE_QUOTE] = "what a message quotes, or whom it names",
     };
     refusal_search *search = &run->turn->search;
     if (search->refused != search->accepted + 1)

@@ -1,0 +1,62 @@
+#include "chat/conversation/people.h"
+
+#include "store/people.h"
+
+bool people_have_labels(const conversation *conversation)
+{
+    return conversation->type != CHAT_TYPE_PRIVATE;
+}
+
+static int64_t meet(const conversation *conversation, const char *id, const char *name,
+                    bool renames)
+{
+    if (!people_have_labels(conversation) || !*id)
+        return 0;
+    store *store = conversation->chat->store;
+    ndfc_value *person = store_person(store, conversation->id, id);
+    bool has_new_name =
+        *name && !ndfc_is(person, "name", name) && (renames || !optional_text(person, "name"));
+    if (!person || has_new_name) {
+        store_set_person(store, conversation->id, id, name);
+        ndfc_replace_take(&person, store_person(store, conversation->id, id));
+    }
+    int64_t number = ndfc_get_int(person, "number");
+    ndfc_free(person);
+    return number;
+}
+
+int64_t people_number(const conversation *conversation, const char *id, const char *name)
+{
+    return meet(conversation, id, name, false);
+}
+
+void people_note(const conversation *conversation, const ndfc_value *message)
+{
+    const ndfc_value *quote = message_reply_to_bot(message) ? NULL : message_quoted(message);
+    const ndfc_value *mentions = message_mentions(message);
+    if (message_from_bot(message))
+        return;
+    meet(conversation, message_sender_id(message), message_sender_name(message), true);
+    people_number(conversation, quote_sender_id(quote), quote_sender_name(quote));
+    for (size_t i = 0; i < ndfc_count(mentions); i++)
+        people_number(conversation, mention_id(ndfc_at(mentions, i)),
+                      mention_name(ndfc_at(mentions, i)));
+}
+
+static char *field_take(ndfc_value *person, const char *key)
+{
+    char *text = optional_text(person, key) ? ndfc_strdup(ndfc_get_text(person, key)) : NULL;
+    ndfc_free(person);
+    return text;
+}
+
+char *people_id_of(const conversation *conversation, int64_t number)
+{
+    return field_take(store_person_numbered(conversation->chat->store, conversation->id, number),
+                      "sender");
+}
+
+char *people_name_of(const conversation *conversation, const char *id)
+{
+    return field_take(store_person(conversation->chat->store, conversation->id, id), "name");
+}
