@@ -30,6 +30,16 @@ int64_t qq_number(const ndfc_value *value)
     return rest && !*rest ? number : 0;
 }
 
+int64_t qq_get_number(const ndfc_value *map, const char *key)
+{
+    return qq_number(ndfc_get(map, key));
+}
+
+ndfc_value *qq_id_text(int64_t id)
+{
+    return ndfc_textf("%" PRId64, id);
+}
+
 static const char *after(const char *text, const char *start)
 {
     return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
@@ -41,4 +51,21 @@ bool qq_chat_read(const char *stream_id, qq_chat *chat)
     chat->is_group = after(rest, ":group:") != NULL;
     rest = qq_number_read(after(rest, chat->is_group ? ":group:" : ":private:"), &chat->peer);
     return rest && !*rest;
+}
+
+const char *qq_chat_key(qq_chat chat)
+{
+    return chat.is_group ? "group_id" : "user_id";
+}
+
+qq_chat qq_chat_of(const ndfc_value *event, int64_t account)
+{
+    qq_chat chat = {.account = account, .is_group = qq_get_number(event, "group_id") != 0};
+    chat.peer = qq_get_number(event, qq_chat_key(chat));
+    return chat;
+}
+
+ndfc_value *qq_action_take(const char *name, ndfc_value *params)
+{
+    return NDFC_MAP({"action", ndfc_text(name)}, {"params", params});
 }

@@ -9,24 +9,32 @@
 #include <utlist.h>
 
 #include "plugins/kit/address.h"
-#include "plugins/onebot/outgoing.h"
+#include "plugins/onebot/chat.h"
+#include "plugins/onebot/frame.h"
 #include "plugins/onebot/websocket.h"
 
+enum {
+    BUSY_BYTES = 16 << 20, /* with this much unsent, a further file waits in the host's outbox */
+};
+
 typedef struct open_action {
+    struct client *client;
     int64_t echo;
-    int64_t deadline;
-    kit_piece *piece;
+    ndfc_timer *deadline;
+    clients_answered *answered;
+    void *context;
     struct open_action *prev, *next;
 } open_action;
 
 typedef struct client {
     clients *all;
     websocket *socket;
-    int64_t account;
+    origin origin;
     bool takes_actions;
+    bool is_lagrange;
+    bool is_offline; /* the client runs, but QQ has logged it out */
     bool has_sent_bad_json;
     open_action *actions; /* oldest first */
-    ndfc_timer *timer;    /* never later than the oldest action's deadline */
     struct client *prev, *next;
 } client;
 
@@ -35,88 +43,123 @@ struct clients {
     websocket_server *server;
     clients_on_event *on_event;
     void *context;
-    int64_t timeout_ms;
     int64_t last_echo;
+    int64_t last_connection;
     const char *last_refusal;
     client *connected; /* newest first */
 };
 
-static int64_t now_ms(const clients *all)
-{
-    return (int64_t)uv_now(ndfc_loop(all->plugin));
-}
-
 /* Actions */
 
-static kit_piece *close_action(client *self, open_action *action)
+static void close_action(client *self, open_action *action, const ndfc_value *answer,
+                         const char *problem)
 {
-    kit_piece *piece = action->piece;
     DL_DELETE(self->actions, action);
+    ndfc_timer_cancel(action->deadline);
+    action->answered(action->context, answer, problem);
     free(action);
-    return piece;
 }
 
 static void on_deadline(void *context)
 {
-    client *self = context;
-    int64_t now = now_ms(self->all);
-    while (self->actions && self->actions->deadline <= now)
-        kit_piece_unknown(close_action(self, self->actions),
-                          "the OneBot client did not answer within send_timeout_ms");
-    self->timer = NULL;
-    if (self->actions)
-        self->timer =
-            ndfc_after(self->all->plugin, self->actions->deadline - now, on_deadline, self);
+    open_action *action = context;
+    action->deadline = NULL;
+    close_action(action->client, action, NULL, "the OneBot client did not answer in time");
 }
 
-void clients_send_take(clients *all, int64_t account, ndfc_value *action, kit_piece *piece)
+static client *taker_of_actions(const clients *all, int64_t account)
 {
     client *self = all->connected;
-    while (self && !(self->account == account && self->takes_actions))
+    while (self && !(self->origin.account == account && self->takes_actions))
         self = self->next;
+    return self;
+}
+
+bool clients_is_lagrange(const clients *all, int64_t account)
+{
+    const client *self = taker_of_actions(all, account);
+    return self && self->is_lagrange;
+}
+
+const char *clients_why_not_send(const clients *all, int64_t account, const ndfc_value *piece)
+{
+    const client *self = taker_of_actions(all, account);
+    if (!self)
+        return CLIENTS_NOT_CONNECTED;
+    if (self->is_offline)
+        return "this QQ account is offline";
+    if (websocket_unsent(self->socket) > BUSY_BYTES && frame_holds_bytes(piece))
+        return "the OneBot client is still reading earlier files";
+    return NULL;
+}
+
+bool clients_call_take(clients *all, int64_t account, ndfc_value *action, int64_t timeout_ms,
+                       clients_answered *answered, void *context)
+{
+    client *self = taker_of_actions(all, account);
     if (!self) {
         ndfc_free(action);
-        kit_piece_failed(piece, 0, "this QQ account is not connected");
-        return;
+        return false;
     }
     open_action *open = ndfc_alloc(sizeof *open);
-    *open = (open_action){++all->last_echo, now_ms(all) + all->timeout_ms, piece};
+    *open =
+        (open_action){self, ++all->last_echo,
+                      ndfc_after(all->plugin, timeout_ms, on_deadline, open), answered, context};
     DL_APPEND(self->actions, open);
-    if (!self->timer)
-        self->timer = ndfc_after(all->plugin, all->timeout_ms, on_deadline, self);
 
-    ndfc_set_take(action, "echo", ndfc_textf("%" PRId64, open->echo));
-    char *json = ndfc_json_write(action, NDFC_JSON_COMPACT);
+    ndfc_set_take(action, "echo", qq_id_text(open->echo));
+    char *json = frame_write(action);
     websocket_send(self->socket, json);
     free(json);
     ndfc_free(action);
+    return true;
 }
 
 static void read_answer(client *self, const ndfc_value *answer)
 {
     open_action *action = NULL;
-    int64_t echo = qq_number(ndfc_get(answer, "echo"));
+    int64_t echo = qq_get_number(answer, "echo");
     DL_SEARCH_SCALAR(self->actions, action, echo, echo);
-    if (!action)
-        return;
-    kit_piece *piece = close_action(self, action);
-    const ndfc_value *id = ndfc_get(ndfc_get(answer, "data"), "message_id");
-    char *text = NULL;
-    switch (outgoing_status_of(answer)) {
-    case OUTGOING_SENT:
-        text = id ? ndfc_format("%" PRId64, qq_number(id)) : NULL;
-        kit_piece_sent(piece, text);
-        break;
-    case OUTGOING_REJECTED:
-        text = outgoing_error(answer);
-        kit_piece_rejected(piece, text);
-        break;
-    case OUTGOING_UNKNOWN:
-        text = outgoing_error(answer);
-        kit_piece_unknown(piece, text);
-        break;
+    if (action)
+        close_action(self, action, answer, NULL);
+}
+
+/* Health */
+
+static void report_connected(clients *all)
+{
+    ndfc_buffer accounts = {0};
+    bool is_any_offline = false;
+    client *each = NULL;
+    DL_FOREACH (all->connected, each) {
+        ndfc_buffer_printf(&accounts, "%s%" PRId64 "%s%s", accounts.size ? ", " : "",
+                           each->origin.account, each->takes_actions ? "" : " (events only)",
+                           each->is_offline ? " (offline: log it in to QQ again)" : "");
+        is_any_offline |= each->is_offline;
     }
-    free(text);
+    ndfc_report(all->plugin, is_any_offline ? "down" : "ok", "connected: %s", accounts.data);
+    free(accounts.data);
+}
+
+static void set_offline(const client *self, bool is_offline)
+{
+    client *each = NULL;
+    DL_FOREACH (self->all->connected, each)
+        if (each->origin.account == self->origin.account)
+            each->is_offline = is_offline;
+    report_connected(self->all);
+}
+
+/* Lagrange's heartbeat says `online` whatever has happened, and it sends `bot_online` instead. */
+static void read_presence(const client *self, const ndfc_value *event)
+{
+    const ndfc_value *online = ndfc_get(ndfc_get(event, "status"), "online");
+    if (ndfc_is(event, "notice_type", "bot_offline"))
+        set_offline(self, true);
+    else if (ndfc_is(event, "notice_type", "bot_online"))
+        set_offline(self, false);
+    else if (ndfc_type_of(online) == NDFC_TYPE_BOOL && !(self->is_lagrange && ndfc_as_bool(online)))
+        set_offline(self, !ndfc_as_bool(online));
 }
 
 static void receive(void *owner, const char *data, size_t size)
@@ -124,30 +167,21 @@ static void receive(void *owner, const char *data, size_t size)
     client *self = owner;
     ndfc_value *frame = NULL;
     ndfc_error error;
-    bool is_json = ndfc_json_read(data, size, &frame, &error);
+    bool is_json = frame_read(data, size, &frame, &error);
     if (!is_json && !self->has_sent_bad_json)
-        ndfc_log("account %" PRId64 ": ignoring what cannot be read: %s", self->account,
+        ndfc_log("account %" PRId64 ": ignoring what cannot be read: %s", self->origin.account,
                  error.text);
     self->has_sent_bad_json = !is_json;
-    if (ndfc_has(frame, "post_type"))
-        self->all->on_event(self->all->context, self->account, frame);
-    else
+    if (ndfc_has(frame, "post_type")) {
+        read_presence(self, frame);
+        self->all->on_event(self->all->context, self->origin, frame);
+    } else {
         read_answer(self, frame);
+    }
     ndfc_free(frame);
 }
 
 /* Connecting and disconnecting */
-
-static void report_connected(clients *all)
-{
-    ndfc_buffer accounts = {0};
-    client *each = NULL;
-    DL_FOREACH (all->connected, each)
-        ndfc_buffer_printf(&accounts, "%s%" PRId64 "%s", accounts.size ? ", " : "", each->account,
-                           each->takes_actions ? "" : " (events only)");
-    ndfc_report(all->plugin, "ok", "connected: %s", accounts.data);
-    free(accounts.data);
-}
 
 /* A client redials every few seconds, so a repeated refusal is logged only once. */
 static unsigned refuse(clients *all, unsigned status, const char *why)
@@ -169,6 +203,12 @@ static int64_t account_of(const handshake *request)
     return rest && !*rest && account > 0 ? account : 0;
 }
 
+static bool is_within(const char *path, const char *base)
+{
+    size_t size = strlen(base);
+    return strncmp(path, base, size) == 0 && (path[size] == '\0' || path[size] == '/');
+}
+
 static unsigned check(void *context, const handshake *request)
 {
     clients *all = context;
@@ -178,9 +218,8 @@ static unsigned check(void *context, const handshake *request)
         return refuse(all, MHD_HTTP_UNAUTHORIZED, "it sent no token");
     if (*token && !kit_bearer_matches(shown, token))
         return refuse(all, MHD_HTTP_UNAUTHORIZED, "its token is wrong");
-    const char *path = request->path;
-    if (strcmp(path, "/ws") != 0 && strncmp(path, "/ws/", strlen("/ws/")) != 0)
-        return refuse(all, MHD_HTTP_NOT_FOUND, "its address must end in /ws");
+    if (!is_within(request->path, "/ws") && !is_within(request->path, "/onebot/v11"))
+        return refuse(all, MHD_HTTP_NOT_FOUND, "its path must be /ws or /onebot/v11/ws");
     /* A web page cannot set this header, so none can reach a listener that has no token. */
     if (!account_of(request))
         return refuse(all, MHD_HTTP_BAD_REQUEST, "it sent no number in X-Self-ID");
@@ -191,7 +230,9 @@ static void *add_client(void *context, websocket *socket, const handshake *reque
 {
     clients *all = context;
     client *self = ndfc_alloc(sizeof *self);
-    *self = (client){.all = all, .socket = socket, .account = account_of(request)};
+    *self = (client){
+        .all = all, .socket = socket, .origin = {account_of(request), ++all->last_connection}};
+    self->is_lagrange = strstr(handshake_header(request, "User-Agent"), "Lagrange") != NULL;
     self->takes_actions = strcasecmp(handshake_header(request, "X-Client-Role"), "Event") != 0;
     DL_PREPEND(all->connected, self);
     report_connected(all);
@@ -204,15 +245,14 @@ static void on_lost(void *owner, const char *why)
     clients *all = self->all;
     DL_DELETE(all->connected, self);
     if (all->connected) {
-        ndfc_log("lost account %" PRId64 ": %s", self->account, why);
+        ndfc_log("lost account %" PRId64 ": %s", self->origin.account, why);
         report_connected(all);
     } else {
-        ndfc_report(all->plugin, "down", "lost account %" PRId64 ": %s", self->account, why);
+        ndfc_report(all->plugin, "down", "lost account %" PRId64 ": %s", self->origin.account, why);
     }
     while (self->actions)
-        kit_piece_unknown(close_action(self, self->actions),
-                          "the connection ended before the OneBot client answered");
-    ndfc_timer_cancel(self->timer);
+        close_action(self, self->actions, NULL,
+                     "the connection ended before the OneBot client answered");
     free(self);
 }
 
@@ -231,7 +271,6 @@ clients *clients_new(ndfc_plugin *plugin, clients_on_event *on_event, void *cont
         return NULL;
     clients *all = ndfc_alloc(sizeof *all);
     *all = (clients){.plugin = plugin, .on_event = on_event, .context = context};
-    all->timeout_ms = ndfc_get_int(config, "send_timeout_ms");
     all->server = websocket_server_new(ndfc_loop(plugin), &listen, &handlers, all, error);
     if (!all->server) {
         free(all);
@@ -247,12 +286,14 @@ void clients_free(clients *all)
     if (!all)
         return;
     websocket_server_free(all->server);
+    client *gone = all->connected;
+    all->connected = NULL;
     client *self = NULL;
     client *next = NULL;
-    DL_FOREACH_SAFE (all->connected, self, next) {
+    DL_FOREACH_SAFE (gone, self, next) {
         while (self->actions)
-            close_action(self, self->actions);
-        ndfc_timer_cancel(self->timer);
+            close_action(self, self->actions, NULL,
+                         "the adapter stopped before the OneBot client answered");
         free(self);
     }
     free(all);

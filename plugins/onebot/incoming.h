@@ -2,16 +2,18 @@
 #ifndef PLUGINS_ONEBOT_INCOMING_H
 #define PLUGINS_ONEBOT_INCOMING_H
 
-#include <ndfc/value.h>
+#include "plugins/onebot/reader.h"
 
-/* `method` is NULL for an event that is of no use. Both values are yours to free. */
+/* `method` is NULL for an event that is of no use. `params` is yours to free. */
 typedef struct incoming {
-    const char *method; /* "post" or "recall" */
+    const char *method; /* "post", "recall" or "notify" */
     ndfc_value *params;
-    ndfc_value *image_urls; /* NULL for none */
 } incoming;
 
-/* `account` is the number of the bot that got the event; a mention of it reads `@bot_name`. */
-incoming incoming_read(const ndfc_value *event, int64_t account, const char *bot_name);
+/* An event that is no message needs an `id`, since OneBot gives it none. */
+incoming incoming_read(reader *reader, const ndfc_value *event, const char *id);
+
+bool incoming_is_message(const ndfc_value *event);
+bool incoming_is_upload(const ndfc_value *event); /* a notice of a file, which becomes a post */
 
 #endif

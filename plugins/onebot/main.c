@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "plugins/kit/cut.h"
+#include "plugins/kit/markdown.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/options.h"
-#include "plugins/onebot/clients.h"
-#include "plugins/onebot/incoming.h"
+#include "plugins/onebot/events.h"
 #include "plugins/onebot/outgoing.h"
+#include "plugins/onebot/sender.h"
 
 enum {
     MAX_WAITING_POSTS = 20000,
@@ -19,8 +19,9 @@ typedef struct onebot {
     ndfc_plugin *plugin;
     kit_deliverer *deliverer;
     kit_poster *poster;
-    kit_media *media;
     clients *clients;
+    lookups *lookups;
+    events *events;
     ndfc_timer *pause;
 } onebot;
 
@@ -33,34 +34,41 @@ static void apply_backpressure(void *context)
     self->pause = is_full ? ndfc_after(self->plugin, PAUSE_MS, apply_backpressure, self) : NULL;
 }
 
-static void on_event(void *context, int64_t account, const ndfc_value *event)
+static void on_event(void *context, origin from, const ndfc_value *event)
 {
     onebot *self = context;
-    const char *bot_name = ndfc_get_text(ndfc_get(ndfc_setup(self->plugin), "bot"), "name");
-    incoming news = incoming_read(event, account, bot_name);
-    if (ndfc_get(ndfc_get(news.params, "message"), "images")) {
-        kit_place *place =
-            kit_poster_reserve(self->poster, ndfc_get_text(news.params, "stream_id"));
-        kit_media_post_take(self->media, place, news.params);
-        ndfc_free(news.image_urls);
-    } else if (news.method) {
-        kit_post_take(self->poster, news.method, news.params);
-    }
+    events_add(self->events, from, event);
     if (!self->pause && kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS)
         apply_backpressure(self);
+}
+
+static int64_t send_timeout_ms(const onebot *self)
+{
+    return ndfc_get_int(ndfc_config(self->plugin), "send_timeout_ms");
 }
 
 static void send_piece(kit_piece *piece)
 {
     onebot *self = piece->context;
-    qq_chat chat;
-    if (!qq_chat_read(ndfc_get_text(piece->params, "stream_id"), &chat)) {
-        kit_piece_rejected(piece, "a QQ stream is onebot:ACCOUNT:group:GROUP or "
-                                  "onebot:ACCOUNT:private:USER");
-        return;
-    }
-    ndfc_value *action = outgoing_action(chat, piece->params, piece->text, piece->index == 0);
-    clients_send_take(self->clients, chat.account, action, piece);
+    sender_send(self->clients, send_timeout_ms(self), piece);
+}
+
+static ndfc_answer call_platform(ndfc_call *call)
+{
+    onebot *self = ndfc_context(ndfc_plugin_of(call));
+    return sender_call(self->clients, send_timeout_ms(self), call);
+}
+
+static ndfc_value *texts_of(const ndfc_value *deliver, size_t max_chars)
+{
+    const char *given = ndfc_get_text(deliver, "text");
+    char *clean = ndfc_get_bool(deliver, "markdown") ? kit_markdown_text(given) : NULL;
+    /* QQ would show the line end that closes a part of a split reply as an empty line. */
+    char *text = ndfc_text_trim(clean ? clean : given);
+    ndfc_value *texts = kit_cut(text, max_chars, KIT_CHARACTERS);
+    free(text);
+    free(clean);
+    return texts;
 }
 
 static ndfc_answer deliver(ndfc_call *call)
@@ -73,24 +81,25 @@ static ndfc_answer deliver(ndfc_call *call)
     snprintf(account, sizeof account, "%" PRId64, chat.account);
 
     kit_rate rate = {ndfc_get_int(config, "send_interval_ms"), ndfc_get_int(config, "send_burst")};
-    /* QQ would show the line end that closes a part of a split reply as an empty line. */
-    char *text = ndfc_text_trim(ndfc_get_text(ndfc_params(call), "text"));
-    ndfc_value *pieces = kit_cut(text, (size_t)ndfc_get_int(config, "max_chars"), KIT_CHARACTERS);
-    free(text);
+    ndfc_value *texts = texts_of(ndfc_params(call), (size_t)ndfc_get_int(config, "max_chars"));
+    ndfc_value *pieces = outgoing_pieces_take(texts, ndfc_get(ndfc_params(call), "attachments"));
     return kit_deliver_take(self->deliverer, call, account, rate, pieces);
 }
 
 static ndfc_answer start(ndfc_call *call)
 {
     onebot *self = ndfc_context(ndfc_plugin_of(call));
-    self->poster = kit_poster_new(self->plugin);
-    self->media = kit_media_new(self->plugin, KIT_MEDIA_ANYWHERE);
     /* Under load one frame carries many replies, and is answered when the last has gone. */
     bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
     ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
     ndfc_error error;
     self->clients = clients_new(self->plugin, on_event, self, &error);
-    return self->clients ? ndfc_pass(call) : ndfc_refuse(call, "%s", error.text);
+    if (!self->clients)
+        return ndfc_refuse(call, "%s", error.text);
+    self->poster = kit_poster_new(self->plugin);
+    self->lookups = lookups_new(self->plugin, self->clients);
+    self->events = events_new(self->plugin, self->poster, self->lookups);
+    return ndfc_pass(call);
 }
 
 static void hang_up(onebot *self)
@@ -107,8 +116,7 @@ static void leave(ndfc_plugin *plugin)
 {
     onebot *self = ndfc_context(plugin);
     hang_up(self);
-    kit_media_finish(self->media);
-    self->media = NULL;
+    events_finish(self->events);
     kit_poster_finish(self->poster);
 }
 
@@ -116,7 +124,8 @@ static void stop(ndfc_plugin *plugin)
 {
     onebot *self = ndfc_context(plugin);
     hang_up(self);
-    kit_media_free(self->media);
+    events_free(self->events);
+    lookups_free(self->lookups);
     kit_poster_free(self->poster);
 }
 
@@ -133,6 +142,9 @@ static void declare_options(ndfc_plugin *plugin)
          1000},
         {"send_timeout_ms", ndfc_int(30000), "A send with no answer by then counts as unknown.",
          100, 60000},
+        {"lookup_timeout_ms", ndfc_int(2000),
+         "How long a message waits for the client to supply what it quotes. 0 asks nothing.", 0,
+         60000},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
     kit_media_options(plugin);
@@ -145,7 +157,9 @@ int main(void)
     self.deliverer = kit_deliverer_new(self.plugin, send_piece, &self);
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_accepts(self.plugin, "image audio file");
     ndfc_adapter(self.plugin, "onebot", deliver);
+    ndfc_on(self.plugin, "call_platform", 0, call_platform);
     ndfc_on_start(self.plugin, start);
     ndfc_on_leave(self.plugin, leave);
     ndfc_on_stop(self.plugin, stop);

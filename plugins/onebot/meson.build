@@ -1,15 +1,27 @@
+libxml2 = dependency('libxml-2.0', include_type: 'system')
 wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
 
 # What reads and writes the protocol, with no socket in it.
 onebot_protocol = declare_dependency(
   link_with: static_library(
     'onebot-protocol',
+    'ban.c',
+    'cards.c',
     'chat.c',
+    'content.c',
+    'faces.c',
+    'files.c',
+    'forward.c',
+    'frame.c',
     'handshake.c',
     'incoming.c',
+    'notices.c',
     'outgoing.c',
+    'reader.c',
+    'repeats.c',
     'segments.c',
-    dependencies: [proto, dependency('libmd')],
+    'uploads.c',
+    dependencies: [proto, dependency('libmd'), libxml2, resolv, utf8proc],
   ),
   dependencies: proto,
 )
@@ -26,9 +38,13 @@ websocket_server = declare_dependency(
 
 bundled_plugins += executable(
   'onebot',
+  'bans.c',
   'clients.c',
+  'events.c',
+  'lookups.c',
   'main.c',
-  dependencies: [kit_http, websocket_server],
+  'sender.c',
+  dependencies: [kit_http, kit_markdown, websocket_server],
   install: true,
   install_dir: plugin_dir,
 )

@@ -14,6 +14,9 @@
 enum {
     MAX_MESSAGE_BYTES = 50 * 1024 * 1024, /* NapCat's own limit */
     KEEPALIVE_SECONDS = 30,
+    WRITE_BYTES = 256 * 1024,
+    MAX_UNSENT_BYTES = 128 * 1024 * 1024,
+    MAX_UNSENT_FRAMES = 100000,
 };
 
 struct websocket {
@@ -25,6 +28,8 @@ struct websocket {
     const char *input; /* borrowed during a read */
     size_t input_size;
     ndfc_buffer output;
+    uv_write_t write;
+    bool is_writing; /* libuv holds `output` */
     websocket *prev, *next;
 };
 
@@ -55,25 +60,53 @@ static void drop(websocket *socket, const char *why)
         socket->server->handlers->on_lost(socket->owner, why);
 }
 
-/* Writing */
+/* Writing. A message waits in wslay's queue and leaves it a piece at a time, as fast as the socket
+ * takes it, so a picture is in memory once. */
 
 static ssize_t give_output(wslay_event_context_ptr frames, const uint8_t *data, size_t size,
                            int flags, void *context)
 {
-    (void)frames;
     (void)flags;
     websocket *socket = context;
+    size_t room = WRITE_BYTES - socket->output.size;
+    if (room == 0) {
+        wslay_event_set_error(frames, WSLAY_ERR_WOULDBLOCK);
+        return -1;
+    }
+    size = size < room ? size : room;
     ndfc_buffer_add(&socket->output, data, size);
     return (ssize_t)size;
 }
 
+static void on_written(uv_write_t *request, int status);
+
 static bool flush(websocket *socket)
 {
-    if (wslay_event_send(socket->frames) != 0)
-        return false;
-    size_t size = socket->output.size;
-    socket->output.size = 0;
-    return kit_stream_write((uv_stream_t *)&socket->tcp, socket->output.data, size);
+    uv_stream_t *stream = (uv_stream_t *)&socket->tcp;
+    while (!socket->is_writing && wslay_event_want_write(socket->frames)) {
+        socket->output.size = 0;
+        if (wslay_event_send(socket->frames) != 0)
+            return false;
+        if (socket->output.size == 0)
+            break;
+        uv_buf_t bytes = {.base = socket->output.data, .len = socket->output.size};
+        int written = uv_try_write(stream, &bytes, 1);
+        size_t done = written > 0 ? (size_t)written : 0;
+        bytes = (uv_buf_t){.base = bytes.base + done, .len = bytes.len - done};
+        socket->is_writing = bytes.len > 0;
+        if (socket->is_writing && uv_write(&socket->write, stream, &bytes, 1, on_written) != 0)
+            return false;
+    }
+    return websocket_unsent(socket) <= MAX_UNSENT_BYTES &&
+           wslay_event_get_queued_msg_count(socket->frames) <= MAX_UNSENT_FRAMES;
+}
+
+static void on_written(uv_write_t *request, int status)
+{
+    websocket *socket = request->handle->data;
+    socket->is_writing = false;
+    if (!uv_is_closing((uv_handle_t *)&socket->tcp) && (status < 0 || !flush(socket)))
+        drop(socket, "it takes no more data");
 }
 
 static void on_before_sleep(uv_prepare_t *handle)
@@ -92,6 +125,11 @@ void websocket_send(websocket *socket, const char *text)
     struct wslay_event_msg message = {WSLAY_TEXT_FRAME, (const uint8_t *)text, strlen(text)};
     wslay_event_queue_msg(socket->frames, &message);
     uv_prepare_start(&socket->server->before_sleep, on_before_sleep);
+}
+
+size_t websocket_unsent(const websocket *socket)
+{
+    return wslay_event_get_queued_msg_length(socket->frames);
 }
 
 /* Reading */

@@ -30,5 +30,6 @@ void websocket_server_free(websocket_server *server); /* closes every socket; ca
 void websocket_server_pause(websocket_server *server, bool is_paused);
 
 void websocket_send(websocket *socket, const char *text);
+size_t websocket_unsent(const websocket *socket); /* in bytes */
 
 #endif

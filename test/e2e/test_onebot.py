@@ -3,76 +3,26 @@
 import os
 import signal
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from harness import free_port, is_alive, wait_until
 from mock_model import Gate, say
-from mock_onebot import SILENCE, MockOneBot, failure, segment, text_of
+from mock_onebot import SILENCE, failure, segment, text_of
+from onebot_stage import ACCOUNT, GROUP, PICTURE, PRIVATE, TOKEN, Stage, file_server
 from poller import kill, stored, wait_health, wait_refused_delivery, wait_reply
 from websockets.exceptions import InvalidStatus
-
-ACCOUNT = 2**53 + 1
-GROUP = f"onebot:{ACCOUNT}:group:5"
-PRIVATE = f"onebot:{ACCOUNT}:private:7"
-TOKEN = "onebot-token-5f3a9c"
-PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(64)
-
-
-class Stage:
-    """A host with the adapter, and the clients that have dialled it."""
-
-    def __init__(self, start_host):
-        self._start_host = start_host
-        self.port = free_port()
-        self.clients = []
-
-    def start(self, config="", plugins=()):
-        self.host = self._start_host(
-            config=f"[bot]\nname = Mo\n[plugin.onebot]\nlisten = 127.0.0.1:{self.port}\n"
-            f"token_env = QQ_TOKEN\n{config}",
-            plugins=["onebot", *plugins],
-            env={"QQ_TOKEN": TOKEN},
-        )
-        return self.host
-
-    def dial(self, account=ACCOUNT, token=TOKEN, **options):
-        self.clients.append(MockOneBot(self.port, account, token, **options))
-        return self.clients[-1]
-
-    def redial(self):
-        wait_health(self.host, "onebot", "connecting")
-        return self.dial()
 
 
 @pytest.fixture
 def stage(start_host):
-    stage = Stage(start_host)
-    yield stage
-    for client in stage.clients:
-        client.close()
-    assert TOKEN not in stage.host.log
+    with Stage(start_host) as stage:
+        yield stage
 
 
 @pytest.fixture
 def pictures():
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.server.paths.append(self.path)
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(PICTURE)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.paths = []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    with file_server() as server:
         yield server
-        server.shutdown()
 
 
 def test_accounts_keep_their_own_conversations_in_either_format(stage):
@@ -100,7 +50,7 @@ def test_events_and_actions_may_have_a_connection_each(stage):
 def test_model_text_stays_text_beside_a_real_quote_and_mention(stage, model):
     stage.start()
     client = stage.dial()
-    trick = "[CQ:at,qq=all] <script>\r\nQUIT &#91;"
+    trick = "[CQ:at,qq=all] <script>\nQUIT &#91;"
     model.script(say(trick + "\n", reply_to="-5", at="7"))
     client.say("hi", group=5, message_id=-5)
     assert client.next()["params"]["message"] == [

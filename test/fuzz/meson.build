@@ -12,7 +12,7 @@ foreach name, needs : {
   'config': core,
   'frame': proto,
   'irc': irc_protocol,
-  'onebot': onebot_protocol,
+  'onebot': declare_dependency(dependencies: [kit, onebot_protocol]),
   'patch': core,
   'response': core,
   'speech': core,

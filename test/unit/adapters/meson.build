@@ -6,6 +6,8 @@ test(
     'test_irc.c',
     'test_mcp.c',
     'test_onebot.c',
+    'test_onebot_content.c',
+    'test_onebot_notices.c',
     'test_telegram.c',
     'test_websocket.c',
     halo_resources,

@@ -1,3 +1,4 @@
+#include "plugins/onebot/frame.h"
 #include "plugins/onebot/incoming.h"
 #include "plugins/onebot/outgoing.h"
 #include "plugins/onebot/segments.h"
@@ -28,12 +29,14 @@ Test(cq, keeps_a_broken_code_as_text)
 static incoming read_event(const char *quoted)
 {
     ndfc_value *event = json_new(quoted);
-    incoming news = incoming_read(event, 10, "Mo");
+    reader reader = {{10}, "Mo"};
+    incoming news = incoming_read(&reader, event, "1");
+    ndfc_free(reader.wanted);
     ndfc_free(event);
     return news;
 }
 
-static void expect_message(const char *content, const char *expected, const char *urls)
+static void expect_message(const char *content, const char *expected)
 {
     char *event = ndfc_format("{'post_type':'message','message_type':'group','group_id':5,"
                               "'user_id':7,'message_id':1,'message':%s}",
@@ -43,7 +46,6 @@ static void expect_message(const char *content, const char *expected, const char
     ndfc_unset(message, "id");
     ndfc_unset(message, "sender_id");
     expect_json_take(message, expected);
-    expect_json_take(news.image_urls, urls);
     ndfc_free(news.params);
     free(event);
 }
@@ -64,25 +66,27 @@ Test(incoming, keeps_wide_and_negative_ids)
 
 Test(incoming, reads_both_formats_alike)
 {
-    const char *expected = "{'reply_to':'-3','mentions_bot':true,'text':'@Mo look[face]',"
-                           " 'images':[{'url':'http://a/b'}]}";
+    const char *expected = "{'reply_to':'-3','mentions_bot':true,'text':'@Mo look[face: 撇嘴]',"
+                           "'images':[{'url':'http://a/b'}]}";
     expect_message("'[CQ:reply,id=-3][CQ:at,qq=10] look[CQ:face,id=1][CQ:image,url=http://a/b]'",
-                   expected, "['http://a/b']");
+                   expected);
     expect_message("[{'type':'reply','data':{'id':-3}}, {'type':'at','data':{'qq':10}},"
-                   " {'type':'text','data':{'text':'look'}}, {'type':'face','data':null},"
+                   " {'type':'text','data':{'text':'look'}}, {'type':'face','data':{'id':1}},"
                    " {'type':'image','data':{'file':'http://a/b'}}, null, 4]",
-                   expected, "['http://a/b']");
+                   expected);
 }
 
-Test(incoming, leaves_out_the_nickname_of_someone_mentioned)
+Test(incoming, keeps_the_nickname_of_someone_mentioned_out_of_the_text)
 {
-    expect_message("'[CQ:at,qq=8,name=Mo fan] hello'", "{'text':'@8 hello'}", "null");
-    expect_message("'[CQ:at,qq=all]hello'", "{'text':'@all hello'}", "null");
+    expect_message("'[CQ:at,qq=8,name=@Mo fan] hello [CQ:at,qq=9][CQ:at,qq=8]'",
+                   "{'text':'@8 hello @9 @8','mentions':[{'id':'8','name':'Mo fan'},{'id':'9'}]}");
+    expect_message("'[CQ:at,qq=all]hello'", "{'text':'@all hello'}");
 }
 
 Test(incoming, names_a_picture_that_has_no_address)
 {
-    expect_message("{'type':'image','data':{'file':'a.jpg'}}", "{'text':'[image]'}", "null");
+    expect_message("{'type':'image','data':{'file':'a.jpg'}}", "{'text':'[image]'}");
+    expect_message("{'type':'image','data':{'url':'file:///a.jpg'}}", "{'text':'[image]'}");
 }
 
 Test(incoming, files_our_own_private_message_under_its_receiver)
@@ -130,35 +134,101 @@ Test(qq_chat, reads_only_whole_stream_ids)
         cr_expect_not(qq_chat_read(wrong[i], &chat), "%s", wrong[i]);
 }
 
-static void expect_action(bool is_group, const char *deliver, bool is_first, const char *expected)
+static const qq_chat group = {10, true, 5};
+static const qq_chat friend = {10, false, 5};
+
+static void expect_params_take(ndfc_value *action, const char *expected)
 {
-    ndfc_value *params = json_new(deliver);
-    ndfc_value *action = outgoing_action((qq_chat){10, is_group, 5}, params, "[CQ:x]", is_first);
-    expect_json_take(ndfc_share(ndfc_get(action, "params")), expected);
-    ndfc_free(action);
-    ndfc_free(params);
+    expect_json(ndfc_get(keep(action), "params"), expected);
 }
 
-Test(outgoing, quotes_and_mentions_in_the_first_piece_only)
+Test(outgoing, keeps_a_code_as_text_beside_a_quote_and_a_mention)
 {
-    expect_action(true, "{'reply_to':'-3','at':'7'}", true,
-                  "{'group_id':5,'message':[{'type':'reply','data':{'id':'-3'}},"
-                  "{'type':'at','data':{'qq':'7'}},{'type':'text','data':{'text':' [CQ:x]'}}]}");
-    expect_action(true, "{'reply_to':'-3','at':'7'}", false,
-                  "{'group_id':5,'message':[{'type':'text','data':{'text':'[CQ:x]'}}]}");
-}
-
-Test(outgoing, never_mentions_everyone)
-{
-    const char *plain = "{'group_id':5,'message':[{'type':'text','data':{'text':'[CQ:x]'}}]}";
-    expect_action(true, "{'at':'all','reply_to':'made up'}", true, plain);
-    expect_action(true, "{'at':'0'}", true, plain);
+    expect_params_take(
+        outgoing_action(group, json("'[CQ:x]'"), -3, 7),
+        "{'group_id':5,'message':[{'type':'reply','data':{'id':'-3'}},"
+        "{'type':'at','data':{'qq':'7'}},{'type':'text','data':{'text':' [CQ:x]'}}]}");
 }
 
 Test(outgoing, mentions_no_one_in_private)
 {
-    expect_action(false, "{'at':'5'}", true,
-                  "{'user_id':5,'message':[{'type':'text','data':{'text':'[CQ:x]'}}]}");
+    expect_params_take(outgoing_action(friend, json("'a'"), 0, 5),
+                       "{'user_id':5,'message':[{'type':'text','data':{'text':'a'}}]}");
+}
+
+Test(outgoing, joins_pictures_to_the_last_text_and_sends_the_rest_alone)
+{
+    const ndfc_value *files = json("[{'kind':'image','data':'1'},{'kind':'image','data':'2'},"
+                                   "{'kind':'audio','data':'3'},{'kind':'image','data':'4'}]");
+    expect_json_take(outgoing_pieces_take(json_new("['a','b']"), files),
+                     "['a',{'text':'b','images':['1','2']},{'kind':'audio','data':'3'},"
+                     "{'text':'','images':['4']}]");
+}
+
+Test(outgoing, spreads_many_pictures_over_messages)
+{
+    ndfc_value *files = ndfc_list();
+    for (int i = 0; i < 10; i++)
+        ndfc_push(files, json("{'kind':'image','data':'x'}"));
+    const ndfc_value *pieces = keep(outgoing_pieces_take(ndfc_list(), keep(files)));
+    cr_expect_eq(ndfc_count(ndfc_get(ndfc_at(pieces, 0), "images")), 9);
+    expect_json(ndfc_last(pieces), "{'text':'','images':['x']}");
+}
+
+Test(outgoing, gives_a_file_a_name_that_is_no_path)
+{
+    expect_params_take(
+        outgoing_action(group, json("{'kind':'file','name':'../a/b.c','data':'x'}"), 0, 0),
+        "{'group_id':5,'file':'x','name':'b.c'}");
+    expect_params_take(
+        outgoing_action(friend, json("{'kind':'file','name':'..','data':'x'}"), 0, 0),
+        "{'user_id':5,'file':'x','name':'file'}");
+}
+
+Test(outgoing, fills_in_a_calls_chat_but_gives_no_message_two_receivers)
+{
+    expect_params_take(outgoing_call(group, "set_group_ban", json("{'user_id':'7'}")),
+                       "{'group_id':5,'user_id':7}");
+    expect_params_take(outgoing_call(group, "set_group_leave", json("{'group_id':'6'}")),
+                       "{'group_id':6}");
+    expect_params_take(outgoing_call(friend, "send_like", NULL), "{'user_id':5}");
+    expect_params_take(outgoing_call(group, "send_private_msg", json("{'user_id':7}")),
+                       "{'user_id':7}");
+    expect_params_take(outgoing_call(group, "delete_msg", json("{'message_id':'-3@1700'}")),
+                       "{'message_id':-3,'group_id':5}");
+    expect_params_take(
+        outgoing_call(group, "get_forward_msg", json("{'message_id':'7400000000000000001'}")),
+        "{'message_id':'7400000000000000001','group_id':5}");
+}
+
+Test(frame, writes_bytes_as_a_file_of_any_size)
+{
+    enum {
+        SIZE = 100001
+    };
+    char *bytes = memset(ndfc_alloc(SIZE), 0xfb, SIZE);
+    const ndfc_value *action =
+        keep(NDFC_MAP({"a\"", NDFC_LIST(NULL, ndfc_bytes(bytes, SIZE))}, {"b", ndfc_map()}));
+    expect_text_take(frame_write(action),
+                     keep_text(ndfc_format("{\"a\\\"\":[null,\"base64://%s\"],\"b\":{}}",
+                                           keep_text(ndfc_base64(bytes, SIZE)))));
+    free(bytes);
+}
+
+Test(frame, drops_only_what_is_nested_too_deeply)
+{
+    char opening[5001] = "";
+    char closing[5001] = "";
+    memset(opening, '[', 5000);
+    memset(closing, ']', 5000);
+    const char *text = keep_text(
+        ndfc_format("{\"a\":\"\\\"%s\",\"deep\":%s\"]\"%s,\"z\":1}", opening, opening, closing));
+    ndfc_value *frame = NULL;
+    cr_assert(frame_read(text, strlen(text), &frame, NULL));
+    cr_expect_eq(ndfc_size(ndfc_get(keep(frame), "a")), 5001);
+    cr_expect_eq(ndfc_count(ndfc_get(frame, "deep")), 1);
+    cr_expect_eq(ndfc_get_int(frame, "z"), 1);
+    cr_expect_not(frame_read(opening, strlen(opening), &frame, NULL));
 }
 
 Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
@@ -170,6 +240,8 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
         {"{'status':'ok','retcode':0}", OUTGOING_SENT},
         {"{'status':'failed','retcode':1400}", OUTGOING_REJECTED},
         {"{'status':'failed','retcode':1404}", OUTGOING_REJECTED},
+        {"{'status':'failed','retcode':404}", OUTGOING_REJECTED},
+        {"{'status':'failed','retcode':200}", OUTGOING_UNKNOWN},
         {"{'status':'failed','retcode':1200}", OUTGOING_UNKNOWN},
         {"{'status':'async','retcode':1}", OUTGOING_UNKNOWN},
         {"{}", OUTGOING_UNKNOWN},

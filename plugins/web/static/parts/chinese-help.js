@@ -121,6 +121,7 @@ export const help = {
   "plugin.onebot.send_interval_ms": "同一账号两条消息的间隔。0 表示没有。",
   "plugin.onebot.send_burst": "间隔生效前可以连续发送的条数。",
   "plugin.onebot.send_timeout_ms": "超时仍无应答的发送记为结果不明。",
+  "plugin.onebot.lookup_timeout_ms": "消息等待客户端提供引用内容的最长时间。0 表示不查询。",
   "plugin.onebot.media_max_kb": "下载图片的大小上限。0 表示不下载。",
   "plugin.onebot.media_timeout_ms": "下载一条消息中全部图片的时限。",
   "plugin.onebot.media_allow_private": "也从回环地址和内网地址下载图片。",

@@ -1,0 +1,120 @@
+"""Replies on QQ: Markdown, pictures, sounds, files, and quotes that a client refuses."""
+
+import random
+
+import pytest
+from mock_model import say
+from mock_onebot import SILENCE, decode, failure, files_of, segment, text_of
+from onebot_stage import GROUP, PICTURE, PRIVATE, Stage
+from poller import wait_health, wait_reply
+
+IMAGE = {"kind": "image", "name": "cat.png", "data": PICTURE}
+EXCEPTION = {"status": "failed", "retcode": 200, "data": None}
+
+
+@pytest.fixture
+def stage(start_host):
+    with Stage(start_host) as stage:
+        yield stage
+
+
+def kinds(action):
+    return [part["type"] for part in action["params"]["message"]]
+
+
+def test_case_37_a_models_markdown_is_clean_text_and_a_plugins_text_stands(stage, model):
+    host = stage.start()
+    client = stage.dial()
+    markdown = "## Plan\n**Step one** is in [the guide](https://example.org/g)"
+    model.script(say(markdown))
+    client.say("how?")
+    clean = text_of(client.next())
+    assert clean.split() == "Plan Step one is in the guide (https://example.org/g)".split()
+    host.ask("send", stream_id=PRIVATE, text=markdown)
+    assert text_of(client.next()) == markdown
+
+
+def test_no_markdown_and_no_id_makes_a_mention_of_everyone(stage, model):
+    stage.start()
+    client = stage.dial()
+    model.script(say("[CQ:**at**,qq=all]", at="all", reply_to="made up"))
+    client.say("hi", group=5)
+    assert kinds(client.next()) == ["text"]
+
+
+def test_a_picture_goes_with_its_words_and_a_sound_and_a_file_alone(stage):
+    host = stage.start()
+    client = stage.dial()
+    sound = {"kind": "audio", "name": "a.mp3", "data": b"ID3 sound"}
+    file = {"kind": "file", "name": "报告.txt", "data": b"report"}
+    host.ask("send", stream_id=GROUP, text="look", at="7", attachments=[IMAGE, sound, file])
+
+    first, second, third = (client.next() for _ in range(3))
+    assert (kinds(first), files_of(first)) == (["at", "text", "image"], [PICTURE])
+    assert files_of(second, "record") == [b"ID3 sound"]
+    assert (third["action"], third["params"]["name"]) == ("upload_group_file", "报告.txt")
+    assert decode(third["params"]["file"]) == b"report"
+    wait_reply(host, "sent")
+
+
+def test_lagrange_is_given_the_name_of_a_file_that_it_could_not_upload(stage):
+    host = stage.start()
+    client = stage.dial(lagrange=True)
+    host.ask("send", stream_id=GROUP, attachments=[{"kind": "file", "name": "a.txt", "data": b"a"}])
+    assert text_of(client.next()) == "[a.txt]"
+    host.wait_log("only the name of a file")
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [(None, "sent"), (failure(1400, "bad picture"), "failed"), (failure(1200, "late"), "unknown")],
+)
+def test_a_picture_with_no_words_has_the_promises_of_text(stage, answer, state):
+    host = stage.start()
+    client = stage.dial()
+    client.script += [answer] if answer else []
+    host.ask("send", stream_id=PRIVATE, attachments=[IMAGE])
+    assert kinds(client.next()) == ["image"]
+    wait_reply(host, state)
+    host.ask("send", stream_id=PRIVATE, text="next")
+    assert text_of(client.next()) == "next"
+
+
+def test_large_pictures_for_several_chats_at_once_all_arrive(stage):
+    host = stage.start()
+    client = stage.dial()
+    pictures = {user: PICTURE + random.Random(user).randbytes(9_000_000) for user in range(1, 5)}
+    for user, data in pictures.items():
+        stream = PRIVATE.removesuffix("7") + str(user)
+        host.ask("send", stream_id=stream, attachments=[IMAGE | {"data": data}])
+    sent = [client.next() for _ in pictures]
+    assert sorted(action["params"]["user_id"] for action in sent) == list(pictures)
+    assert all(files_of(action) == [pictures[action["params"]["user_id"]]] for action in sent)
+
+
+@pytest.mark.parametrize("path", ["/onebot/v11/ws", "/onebot/v11/ws/"])
+def test_case_40_lagrange_is_accepted_and_a_quote_that_it_refuses_is_left_out(stage, path):
+    host = stage.start()
+    client = stage.dial(path=path, lagrange=True)
+    wait_health(host, "onebot", "ok")
+    host.ask("send", stream_id=GROUP, text="hi", reply_to="404", at="7")
+    assert kinds(client.next()) == ["reply", "at", "text"]
+    assert client.next()["params"]["message"] == [
+        segment("at", qq="7"),
+        segment("text", text=" hi"),
+    ]
+    wait_reply(host, "sent")
+
+
+@pytest.mark.parametrize("doubt", ["knows the message", "does not say", "timed out"])
+def test_case_40_a_quoting_reply_that_may_have_arrived_is_not_sent_again(stage, doubt):
+    host = stage.start("send_timeout_ms = 500\n" if doubt == "does not say" else "")
+    client = stage.dial()
+    client.script.append(failure(1200, "Timeout") if doubt == "timed out" else EXCEPTION)
+    if doubt == "knows the message":
+        client.message("old", message_id=3)
+    elif doubt == "does not say":
+        client.answers["get_msg"] = SILENCE
+    host.ask("send", stream_id=PRIVATE, text="hi", reply_to="3")
+    wait_reply(host, "unknown")
+    assert len(client.actions) == 1
