@@ -9,17 +9,33 @@ enum {
 };
 
 typedef struct open_call {
-    const telegram *bot;
+    telegram *bot;
     api_call call;
 } open_call;
+
+bool api_is_secret(const telegram *bot, const char *text)
+{
+    const char *colon = strrchr(bot->token, ':');
+    return strstr(text, colon ? colon + 1 : bot->token) != NULL;
+}
+
+bool api_address(const telegram *bot, const ndfc_value *params, chat_address *address,
+                 ndfc_error *error)
+{
+    if (!chat_read(&bot->account, ndfc_get_text(params, "stream_id"), address))
+        return ndfc_fail(error, "a stream is telegram:BOT:CHAT, telegram:BOT:CHAT:TOPIC or "
+                                "telegram:BOT:CHAT:dm:USER");
+    if (bot->account.me && address->bot != ndfc_get_int(bot->account.me, "id"))
+        return ndfc_fail(error, "the conversation belongs to a bot with another token");
+    return true;
+}
 
 static void explain(api_answer *answer, const telegram *bot, const http_response *response,
                     const ndfc_value *body)
 {
-    /* A proxy's error may quote the path, which holds the token. Its secret follows the colon. */
-    const char *colon = strrchr(bot->token, ':');
+    /* A proxy's error may quote the path, which holds the token. */
     const char *description = ndfc_get_text(body, "description");
-    if (!description[0] || strstr(description, colon ? colon + 1 : bot->token))
+    if (!description[0] || api_is_secret(bot, description))
         description = "not an answer of the Bot API";
 
     if (!response->status)
@@ -52,9 +68,16 @@ static void responded(void *context, const http_response *response)
     if (!answer.result && answer.status < 300)
         answer.status = 0;
 
+    int64_t group = ndfc_get_int(open->call.arguments, "chat_id");
+    int64_t supergroup = ndfc_get_int(ndfc_get(body, "parameters"), "migrate_to_chat_id");
+    answer.has_moved = group < 0 && supergroup < 0;
+    if (chat_note_move(&open->bot->account, group, supergroup))
+        poll_save(open->bot, NULL);
+
     if (open->call.answered)
         open->call.answered(open->call.context, &answer);
     ndfc_free(body);
+    ndfc_free(open->call.arguments);
     free(open);
 }
 
@@ -63,7 +86,16 @@ static void dropped(void *context)
     open_call *open = context;
     if (open->call.dropped)
         open->call.dropped(open->call.context);
+    ndfc_free(open->call.arguments);
     free(open);
+}
+
+static bool has_file(const ndfc_value *arguments)
+{
+    for (size_t i = 0; i < ndfc_count(arguments); i++)
+        if (ndfc_type_of(ndfc_get(ndfc_at(arguments, i), "data")) == NDFC_TYPE_BYTES)
+            return true;
+    return false;
 }
 
 void api_call_take(telegram *bot, api_call call)
@@ -74,12 +106,12 @@ void api_call_take(telegram *bot, api_call call)
     char *url = ndfc_format("%s/bot%s/%s", bot->base_url, bot->token, call.method);
     http_request request = {
         .url = url,
-        .json = call.arguments,
+        .json = has_file(call.arguments) ? NULL : call.arguments,
+        .form = has_file(call.arguments) ? call.arguments : NULL,
         .timeout_ms = call.timeout_ms,
         .repeatable = call.repeatable,
         .dropped = dropped,
     };
     http_send(bot->http, &request, responded, open);
     free(url);
-    ndfc_free(call.arguments);
 }

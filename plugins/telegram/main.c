@@ -1,5 +1,10 @@
-/* The Telegram adapter: settings and wiring. poll.c takes messages in, send.c sends replies, and
- * message.c translates both. */
+/* The Telegram adapter: settings and wiring.
+ *
+ *   in    poll.c gets updates, intake.c makes jobs of them, and jobs.c takes each to the host, by
+ *         way of roles.c and files.c
+ *   out   send.c sends replies, and platform.c makes plugins' calls
+ *
+ * The files with a header of their own only translate. */
 #include <stdlib.h>
 
 #include "plugins/kit/options.h"
@@ -52,7 +57,14 @@ static void stop(ndfc_plugin *plugin)
     kit_media_free(bot->media);
     kit_poster_free(bot->poster);
     kit_deliverer_free(bot->deliverer);
-    ndfc_free(bot->me);
+    jobs_free_all(bot);
+    roles_free_all(bot);
+    ndfc_free(bot->account.me);
+    ndfc_free(bot->account.moves);
+    ndfc_free(bot->account.people);
+    ndfc_free(bot->loading_me);
+    ndfc_free(bot->passages);
+    ndfc_free(bot->mutes);
     free(bot->token);
     free(bot->base_url);
 }
@@ -65,6 +77,8 @@ int main(void)
     declare_options(bot.plugin);
     ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(bot.plugin, "telegram", send_reply);
+    ndfc_manifest_take(bot.plugin, "accepts", ndfc_json("[\"image\", \"audio\", \"file\"]"));
+    ndfc_on(bot.plugin, "call_platform", 0, platform_call);
     ndfc_on_start(bot.plugin, start);
     ndfc_on_stop(bot.plugin, stop);
     return ndfc_run(bot.plugin);

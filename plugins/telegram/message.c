@@ -1,258 +1,173 @@
 #include "plugins/telegram/message.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
 #include <ndfc/text.h>
 
-#include "plugins/kit/cut.h"
+#include "plugins/telegram/contents.h"
+#include "plugins/telegram/people.h"
+#include "plugins/telegram/words.h"
 
 enum {
-    MAX_MESSAGE_UNITS = 4096,
-    MAX_MENTION_UNITS = 130, /* a first and a last name */
+    MAX_LIST_ITEMS = 256, /* the host takes no more mentions */
 };
 
-/* Reads a number other than 0 that follows `prefix`, and moves *text past it. */
-static bool read_number(const char **text, const char *prefix, int64_t *number)
+/* Telegram also forwards each post of a channel to its discussion group, as the channel's own. */
+static bool is_forward(const ndfc_value *message)
 {
-    size_t size = strlen(prefix);
-    if (strncmp(*text, prefix, size) != 0)
-        return false;
-
-    char *end;
-    errno = 0;
-    *number = strtoll(*text + size, &end, 10);
-    *text = end;
-    return errno == 0 && *number != 0;
+    return ndfc_get(message, "forward_origin") && !ndfc_get_bool(message, "is_automatic_forward");
 }
 
-/* The number in a text that holds nothing else, or 0. */
-static int64_t id_of(const char *text)
+/* What a message and a quote have in common. Forwarded words are not the sender's. */
+static ndfc_value *body_of(const ndfc_value *message, int64_t max_bytes)
 {
-    int64_t id = 0;
-    return read_number(&text, "", &id) && !*text && id > 0 ? id : 0;
-}
-
-bool message_read_stream(const char *stream_id, chat_address *address)
-{
-    *address = (chat_address){0};
-    if (!read_number(&stream_id, "telegram:", &address->bot) ||
-        !read_number(&stream_id, ":", &address->chat))
-        return false;
-    return !*stream_id || (read_number(&stream_id, ":", &address->topic) && !*stream_id);
-}
-
-/* From Telegram to the host */
-
-static ndfc_value *id_text(const ndfc_value *object, const char *key)
-{
-    return ndfc_textf("%" PRId64, ndfc_get_int(object, key));
-}
-
-static ndfc_value *stream_of(const ndfc_value *message, const ndfc_value *me)
-{
-    ndfc_buffer stream = {0};
-    ndfc_buffer_printf(&stream, "telegram:%" PRId64 ":%" PRId64, ndfc_get_int(me, "id"),
-                       ndfc_get_int(ndfc_get(message, "chat"), "id"));
-    /* Outside a forum, message_thread_id only names a chain of replies. */
-    if (ndfc_get_bool(message, "is_topic_message"))
-        ndfc_buffer_printf(&stream, ":%" PRId64, ndfc_get_int(message, "message_thread_id"));
-    return ndfc_text_take(ndfc_buffer_finish(&stream));
-}
-
-/* Beside sender_chat, as for an anonymous admin, `from` is a dummy that all such senders share. */
-static const ndfc_value *sender_of(const ndfc_value *message)
-{
-    if (ndfc_get(message, "sender_chat"))
-        return ndfc_get(message, "sender_chat");
-    return ndfc_get(message, ndfc_get(message, "from") ? "from" : "chat");
-}
-
-static ndfc_value *name_of(const ndfc_value *sender)
-{
-    ndfc_buffer name = {0};
-    ndfc_buffer_join(&name, " ", ndfc_get_text(sender, "title"));
-    ndfc_buffer_join(&name, " ", ndfc_get_text(sender, "first_name"));
-    ndfc_buffer_join(&name, " ", ndfc_get_text(sender, "last_name"));
-    return name.size ? ndfc_text_take(ndfc_buffer_finish(&name)) : id_text(sender, "id");
-}
-
-static bool is_me(const ndfc_value *user, const ndfc_value *me)
-{
-    return user && ndfc_get_int(user, "id") == ndfc_get_int(me, "id");
-}
-
-static ndfc_value *words_of(const ndfc_value *entity, const char *text)
-{
-    const char *start = text + kit_span(text, (size_t)ndfc_get_int(entity, "offset"), KIT_UTF16);
-    return ndfc_text_sized(start,
-                           kit_span(start, (size_t)ndfc_get_int(entity, "length"), KIT_UTF16));
-}
-
-/* The entity is a linked name, `@username` or `/command@username`. */
-static bool names_me(const ndfc_value *entity, const char *words, const ndfc_value *me)
-{
-    if (ndfc_is(entity, "type", "text_mention"))
-        return is_me(ndfc_get(entity, "user"), me);
-    const char *sign = strchr(words, '@');
-    return sign && strcasecmp(sign + 1, ndfc_get_text(me, "username")) == 0;
-}
-
-/* Whether the bot is mentioned. Other people's mentions go into `others` as they are written, so
- * that a name which holds the bot's is not taken for it. */
-static bool read_mentions(const ndfc_value *message, const ndfc_value *me, ndfc_value *others)
-{
-    bool is_caption = !ndfc_get(message, "text");
-    const char *text = ndfc_get_text(message, is_caption ? "caption" : "text");
-    const ndfc_value *entities = ndfc_get(message, is_caption ? "caption_entities" : "entities");
-    bool mentions_me = false;
-    for (size_t i = 0; i < ndfc_count(entities); i++) {
-        const ndfc_value *entity = ndfc_at(entities, i);
-        bool is_command = ndfc_is(entity, "type", "bot_command");
-        if (!is_command && !ndfc_is(entity, "type", "mention") &&
-            !ndfc_is(entity, "type", "text_mention"))
-            continue;
-
-        ndfc_value *words = words_of(entity, text);
-        if (names_me(entity, ndfc_as_text(words), me))
-            mentions_me = true;
-        else if (!is_command)
-            ndfc_push(others, words);
-        ndfc_free(words);
+    const ndfc_value *sender = people_sender(message);
+    ndfc_value *body =
+        NDFC_MAP({"sender_id", people_id(sender)}, {"sender_name", people_name(sender)},
+                 {"text", is_forward(message) ? ndfc_text("") : words_of(message)});
+    if (is_forward(message)) {
+        ndfc_value *author = people_author_name(ndfc_get(message, "forward_origin"));
+        contents_push_take(body, "attachments",
+                           NDFC_MAP({"kind", ndfc_text("forward")}, {"name", author},
+                                    {"text", words_of(message)}));
     }
-    return mentions_me;
+    contents_add(body, message, max_bytes);
+    return body;
 }
 
-/* Its words, after a placeholder for anything that the model cannot be shown. */
-static char *text_of(const ndfc_value *message)
+static bool is_empty(const ndfc_value *body)
 {
-    /* An animation also has `document`, and a venue `location`: the first match counts. */
-    static const char *const kinds[] = {
-        "sticker", "animation", "voice",   "audio", "video", "video_note", "document",
-        "venue",   "location",  "contact", "poll",  "dice",  "story",
-    };
-    ndfc_buffer text = {0};
-    for (size_t i = 0; i < NDFC_COUNT(kinds) && !text.size; i++) {
-        const ndfc_value *attachment = ndfc_get(message, kinds[i]);
-        if (!attachment)
-            continue;
-        ndfc_buffer_printf(&text, "[%s", kinds[i]);
-        ndfc_buffer_join(&text, " ", ndfc_get_text(attachment, "emoji"));
-        ndfc_buffer_add_text(&text, "]");
+    return !ndfc_get_text(body, "text")[0] && !ndfc_get(body, "images") &&
+           !ndfc_get(body, "attachments");
+}
+
+/* Of a message in another chat or topic, the words come only in `quote`. */
+static ndfc_value *external_quote(const ndfc_value *external, int64_t max_bytes)
+{
+    const ndfc_value *origin = ndfc_get(external, "origin");
+    ndfc_value *quote = NDFC_MAP({"sender_name", people_author_name(origin)});
+    if (people_author(origin))
+        ndfc_set_take(quote, "sender_id", people_id(people_author(origin)));
+    contents_add(quote, external, max_bytes);
+    return quote;
+}
+
+static void add_quote(ndfc_value *post, const account *account, const ndfc_value *message,
+                      int64_t max_bytes)
+{
+    const ndfc_value *replied = ndfc_get(message, "reply_to_message");
+    const ndfc_value *external = ndfc_get(message, "external_reply");
+    ndfc_value *quote = NULL;
+    /* In a topic, a message that quotes nothing there "replies" to the topic's creation. */
+    if (replied && !ndfc_get(replied, "forum_topic_created")) {
+        bool is_mine = people_is_me(account, people_sender(replied)) ||
+                       people_is_me(account, ndfc_get(replied, "from"));
+        ndfc_set_take(post, "reply_to", chat_host_id(chat_of(account, message), replied));
+        ndfc_set_take(post, "reply_to_bot", ndfc_bool(is_mine));
+        quote = body_of(replied, max_bytes);
+    } else if (external) {
+        quote = external_quote(external, max_bytes);
     }
-    ndfc_buffer_join(&text, " ", ndfc_get_text(message, "text"));
-    ndfc_buffer_join(&text, " ", ndfc_get_text(message, "caption"));
-    return ndfc_buffer_finish(&text);
+
+    if (quote && ndfc_get(message, "quote"))
+        ndfc_set_take(quote, "text", words_of(ndfc_get(message, "quote")));
+    if (!is_empty(quote))
+        ndfc_set(post, "quoted", quote);
+    ndfc_free(quote);
 }
 
-ndfc_value *message_to_post(const ndfc_value *message, const ndfc_value *me)
+ndfc_value *message_to_post(const account *account, const ndfc_value *message, int64_t max_bytes)
 {
-    char *text = text_of(message);
-    if (!text[0] && !ndfc_get(message, "photo")) {
-        free(text);
+    ndfc_value *post = body_of(message, max_bytes);
+    if (is_empty(post)) {
+        ndfc_free(post);
         return NULL;
     }
 
-    const ndfc_value *sender = sender_of(message);
-    ndfc_value *mentioned = ndfc_list();
-    bool mentions_me = read_mentions(message, me, mentioned);
-    ndfc_value *extra = NDFC_MAP({"username", ndfc_text(ndfc_get_text(sender, "username"))},
-                                 {"mentioned", mentioned});
-    ndfc_value *post =
-        NDFC_MAP({"id", id_text(message, "message_id")}, {"sender_id", id_text(sender, "id")},
-                 {"sender_name", name_of(sender)}, {"text", ndfc_text_take(text)},
-                 {"time", ndfc_float(ndfc_get_float(message, "date"))},
-                 {"mentions_bot", ndfc_bool(mentions_me)},
-                 {"from_bot", ndfc_bool(is_me(sender, me))}, {"extra", extra});
+    /* In its direct messages the bot speaks as the channel, and so do the channel's admins. */
+    chat_address address = chat_of(account, message);
+    const ndfc_value *as_chat = ndfc_get(message, "sender_chat");
+    bool is_ours = people_is_me(account, people_sender(message)) || (address.subscriber && as_chat);
+    ndfc_set_take(post, "id", chat_host_id(address, message));
+    ndfc_set_take(post, "time", ndfc_float(ndfc_get_float(message, "date")));
+    ndfc_set_take(post, "from_bot", ndfc_bool(is_ours));
 
-    /* In a topic, a message that quotes nothing "replies" to the topic's creation. */
-    const ndfc_value *quoted = ndfc_get(message, "reply_to_message");
-    if (quoted && !ndfc_get(quoted, "forum_topic_created")) {
-        ndfc_set_take(post, "reply_to", id_text(quoted, "message_id"));
-        ndfc_set_take(post, "reply_to_bot", ndfc_bool(is_me(sender_of(quoted), me)));
-    }
+    /* Only an admin can write as the group itself. */
+    if (as_chat && chat_is_group(address))
+        ndfc_set_take(post, "sender_role",
+                      ndfc_text(ndfc_get_int(as_chat, "id") == address.chat ? "admin" : "member"));
+    people_add_mentions(account, message, is_forward(message) ? NULL : words_entities(message),
+                        post);
+    add_quote(post, account, message, max_bytes);
 
-    bool is_private = ndfc_is(ndfc_get(message, "chat"), "type", "private");
-    return NDFC_MAP({"stream_id", stream_of(message, me)},
-                    {"chat_type", ndfc_text(is_private ? "private" : "group")}, {"message", post});
+    ndfc_value *params = chat_params(address);
+    ndfc_set_take(params, "message", post);
+    return params;
 }
 
-const char *message_photo(const ndfc_value *message, int64_t max_bytes)
+ndfc_value *message_to_edit(const account *account, const ndfc_value *message)
 {
-    const ndfc_value *sizes = ndfc_get(message, "photo");
-    const ndfc_value *best = NULL;
-    for (size_t i = 0; i < ndfc_count(sizes) && max_bytes > 0; i++) {
-        const ndfc_value *size = ndfc_at(sizes, i);
-        if (ndfc_get_int(size, "file_size") <= max_bytes &&
-            ndfc_get_int(size, "width") >= ndfc_get_int(best, "width"))
-            best = size;
-    }
-    return best ? ndfc_get_text(best, "file_id") : NULL;
-}
-
-/* From the host to Telegram */
-
-/* The words that link to the sender named by `at`, or NULL. Only the trigger's name is known. */
-static char *mention_of(const ndfc_value *delivery, chat_address address)
-{
-    const char *at = ndfc_get_text(delivery, "at");
-    if (address.chat > 0 || !id_of(at))
+    /* A live location is edited every few seconds. */
+    if (ndfc_get(message, "location") || is_forward(message))
         return NULL;
 
-    const ndfc_value *trigger = ndfc_get(delivery, "trigger");
-    const char *name =
-        ndfc_is(trigger, "sender_id", at) ? ndfc_get_text(trigger, "sender_name") : at;
-    return ndfc_format("@%.*s", (int)kit_span(name, MAX_MENTION_UNITS, KIT_UTF16), name);
+    chat_address address = chat_of(account, message);
+    ndfc_value *params = chat_params(address);
+    ndfc_unset(params, "chat_type");
+    ndfc_set_take(params, "message_id", chat_host_id(address, message));
+    ndfc_set_take(params, "text", words_of(message));
+    return params;
 }
 
-ndfc_value *message_pieces(const ndfc_value *delivery, chat_address address)
+ndfc_value *message_with_take(const ndfc_value *params, const char *field, ndfc_value *value)
 {
-    ndfc_buffer text = {0};
-    char *mention = mention_of(delivery, address);
-    ndfc_buffer_add_text(&text, mention ? mention : "");
-    ndfc_buffer_join(&text, " ", ndfc_get_text(delivery, "text"));
-    free(mention);
-
-    char *whole = ndfc_text_trim(text.data ? text.data : "");
-    free(text.data);
-    ndfc_value *pieces = kit_cut(whole, MAX_MESSAGE_UNITS, KIT_UTF16);
-    free(whole);
-    return pieces;
+    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
+    ndfc_set_take(message, field, value);
+    ndfc_value *changed = ndfc_copy(params);
+    ndfc_set_take(changed, "message", message);
+    return changed;
 }
 
-ndfc_value *message_target(chat_address address)
+/* Albums */
+
+/* Each part of a forwarded album names the author again. */
+static bool is_repeated(const ndfc_value *list, const ndfc_value *item)
 {
-    ndfc_value *arguments = NDFC_MAP({"chat_id", ndfc_int(address.chat)});
-    if (address.topic)
-        ndfc_set_take(arguments, "message_thread_id", ndfc_int(address.topic));
-    return arguments;
+    if (ndfc_is(item, "kind", "forward"))
+        return ndfc_find(list, "kind", "forward") && !ndfc_get_text(item, "text")[0];
+    return ndfc_get(item, "id") && ndfc_find(list, "id", ndfc_get_text(item, "id"));
 }
 
-ndfc_value *message_to_send(const ndfc_value *delivery, chat_address address, const char *piece,
-                            bool is_first)
+static void join_lists(ndfc_value *joined, const ndfc_value *part, const char *key)
 {
-    ndfc_value *arguments = message_target(address);
-    ndfc_set_take(arguments, "text", ndfc_text(piece));
-    if (!is_first)
-        return arguments;
+    const ndfc_value *items = ndfc_get(part, key);
+    for (size_t i = 0; i < ndfc_count(items); i++)
+        if (ndfc_count(ndfc_get(joined, key)) < MAX_LIST_ITEMS &&
+            !is_repeated(ndfc_get(joined, key), ndfc_at(items, i)))
+            contents_push_take(joined, key, ndfc_share(ndfc_at(items, i)));
+}
 
-    int64_t quoted = id_of(ndfc_get_text(delivery, "reply_to"));
-    if (quoted && quoted <= INT32_MAX)
-        ndfc_set_take(arguments, "reply_parameters",
-                      NDFC_MAP({"message_id", ndfc_int(quoted)},
-                               {"allow_sending_without_reply", ndfc_bool(true)}));
+ndfc_value *message_join(const ndfc_value *album, const ndfc_value *part)
+{
+    const ndfc_value *earlier = ndfc_get(album, "message");
+    const ndfc_value *next = ndfc_get(part, "message");
+    ndfc_value *joined = ndfc_copy(earlier);
 
-    char *mention = mention_of(delivery, address);
-    if (mention) {
-        ndfc_value *user = NDFC_MAP({"id", ndfc_int(id_of(ndfc_get_text(delivery, "at")))});
-        ndfc_value *entity = NDFC_MAP(
-            {"type", ndfc_text("text_mention")}, {"offset", ndfc_int(0)},
-            {"length", ndfc_int((int64_t)kit_measure(mention, KIT_UTF16))}, {"user", user});
-        ndfc_set_take(arguments, "entities", NDFC_LIST(entity));
+    /* The first part with a caption gives the id, so that an edit of the caption finds it. */
+    if (!ndfc_get_text(earlier, "text")[0] && ndfc_get_text(next, "text")[0]) {
+        ndfc_set(joined, "id", ndfc_get(next, "id"));
+        ndfc_set(joined, "extra", ndfc_get(next, "extra"));
     }
-    free(mention);
-    return arguments;
+    if (ndfc_get_bool(next, "mentions_bot"))
+        ndfc_set_take(joined, "mentions_bot", ndfc_bool(true));
+
+    ndfc_buffer text = {0};
+    ndfc_buffer_join(&text, "\n", ndfc_get_text(earlier, "text"));
+    ndfc_buffer_join(&text, "\n", ndfc_get_text(next, "text"));
+    ndfc_set_take(joined, "text", ndfc_text_take(ndfc_buffer_finish(&text)));
+    join_lists(joined, next, "images");
+    join_lists(joined, next, "attachments");
+    join_lists(joined, next, "mentions");
+
+    ndfc_value *params = ndfc_copy(album);
+    ndfc_set_take(params, "message", joined);
+    return params;
 }

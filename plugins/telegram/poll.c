@@ -1,27 +1,25 @@
 /* Long polling. Telegram forgets an update when a poll carries a higher offset, so the offset moves
  * last:
  *
- *     getUpdates -> post each message -> all stored -> save the offset -> getUpdates
+ *     getUpdates -> a job for each -> all stored -> save the offset -> getUpdates
  *
- * If the adapter is killed at any of these steps, it is given the updates again, and the host
- * recognises duplicates by their ids. */
+ * A job that waits for Telegram, as for a download or the rest of an album, would hold up every
+ * other chat. So after a moment the round goes on, and such jobs are saved together with the
+ * offset, in one value.
+ *
+ * If the adapter is killed at any of these steps, it finds each update either in that value or at
+ * Telegram, and the host recognises duplicates by their ids. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "plugins/telegram/message.h"
 #include "plugins/telegram/telegram.h"
 
 enum {
     IDLE_PAUSE_MS = 200,   /* for a server that answers an empty poll at once */
     POLL_MARGIN_MS = 2000, /* a poll times out after 1.5 times its length, plus this */
+    GRACE_MS = 1000,
+    MAX_JOBS = 400, /* with more, further updates are left with Telegram */
 };
-
-/* A message that waits for the address of its photo. */
-typedef struct photo {
-    telegram *bot;
-    kit_place *place;
-    ndfc_value *post;
-} photo;
 
 static void fail_round(telegram *bot, const api_answer *answer)
 {
@@ -36,97 +34,61 @@ static void fail_round(telegram *bot, const api_answer *answer)
 
 static void report_ok(telegram *bot)
 {
-    char *detail = ndfc_format("polling as @%s", ndfc_get_text(bot->me, "username"));
+    char *detail = ndfc_format("polling as @%s", ndfc_get_text(bot->account.me, "username"));
     kit_rounds_report(&bot->rounds, KIT_OK, detail);
     free(detail);
 }
 
-/* Taking in a message */
+/* The saved state */
 
-static void photo_free(void *context)
+static ndfc_value *state_key(const ndfc_value *me)
 {
-    photo *photo = context;
-    ndfc_free(photo->post);
-    free(photo);
+    return ndfc_textf("telegram.offset.%" PRId64, ndfc_get_int(me, "id"));
 }
 
-static void post_image_take(const telegram *bot, kit_place *place, ndfc_value *post,
-                            ndfc_value *image)
+static void put_unless_empty_take(ndfc_value *state, const char *key, ndfc_value *value)
 {
-    ndfc_value *message = ndfc_copy(ndfc_get(post, "message"));
-    ndfc_set_take(message, "images", NDFC_LIST(image));
-    ndfc_set_take(post, "message", message);
-    kit_media_post_take(bot->media, place, post);
+    if (ndfc_count(value) > 0)
+        ndfc_set(state, key, value);
+    ndfc_free(value);
 }
 
-static void on_file(void *context, const api_answer *answer)
+void poll_save(telegram *bot, ndfc_asked *saved)
 {
-    photo *photo = context;
-    const telegram *bot = photo->bot;
-    const char *path = ndfc_get_text(answer->result, "file_path");
-    if (path[0]) {
-        ndfc_value *url = ndfc_textf("%s/file/bot%s/%s", bot->base_url, bot->token, path);
-        post_image_take(bot, photo->place, photo->post, NDFC_MAP({"url", url}));
-    } else {
-        ndfc_log("left out a picture in %s: %s", ndfc_get_text(photo->post, "stream_id"),
-                 answer->result ? "Telegram has no file for it" : answer->problem.text);
-        post_image_take(bot, photo->place, photo->post, ndfc_map());
-    }
-    free(photo);
+    ndfc_value *state = NDFC_MAP({"offset", ndfc_int(bot->offset)});
+    put_unless_empty_take(state, "jobs", jobs_to_save(bot));
+    put_unless_empty_take(state, "moves", ndfc_copy(bot->account.moves));
+    put_unless_empty_take(state, "passages", ndfc_copy(bot->passages));
+    put_unless_empty_take(state, "mutes", ndfc_copy(bot->mutes));
+    bot->has_saved_jobs = ndfc_has(state, "jobs");
+    ndfc_ask_take(bot->plugin, "save",
+                  NDFC_MAP({"key", state_key(bot->account.me)}, {"value", state}), saved, bot);
 }
 
-static void post_with_photo_take(telegram *bot, ndfc_value *post, const ndfc_value *message)
+static ndfc_value *map_in(const ndfc_value *state, const char *key)
 {
-    kit_place *place = kit_poster_reserve(bot->poster, ndfc_get_text(post, "stream_id"));
-    const char *file_id =
-        message_photo(message, 1024 * ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb"));
-    if (!file_id) {
-        post_image_take(bot, place, post, ndfc_map());
+    const ndfc_value *map = ndfc_get(state, key);
+    return ndfc_type_of(map) == NDFC_TYPE_MAP ? ndfc_copy(map) : ndfc_map();
+}
+
+static void on_loaded(void *context, const ndfc_value *state, const char *error)
+{
+    telegram *bot = context;
+    if (error) {
+        kit_rounds_fail(&bot->rounds, 0);
         return;
     }
-
-    photo *photo = ndfc_alloc(sizeof *photo);
-    *photo = (struct photo){bot, place, post};
-    api_call_take(bot, (api_call){
-                           .method = "getFile",
-                           .arguments = NDFC_MAP({"file_id", ndfc_text(file_id)}),
-                           .repeatable = true,
-                           .answered = on_file,
-                           .dropped = photo_free,
-                           .context = photo,
-                       });
-}
-
-static bool admit(telegram *bot, int64_t chat)
-{
-    const ndfc_value *allowed = ndfc_get(ndfc_config(bot->plugin), "allowed_chats");
-    char *id = ndfc_format("%" PRId64, chat);
-    bool is_allowed = ndfc_count(allowed) == 0 || ndfc_holds_text(allowed, id);
-    if (!is_allowed && chat != bot->last_refused_chat) {
-        ndfc_log("ignoring chat %s, which is not in allowed_chats", id);
-        bot->last_refused_chat = chat;
-    }
-    free(id);
-    return is_allowed;
-}
-
-static void take_in(telegram *bot, const ndfc_value *message)
-{
-    ndfc_value *post = message_to_post(message, bot->me);
-    if (!post || !admit(bot, ndfc_get_int(ndfc_get(message, "chat"), "id")))
-        ndfc_free(post);
-    else if (ndfc_get(message, "photo"))
-        post_with_photo_take(bot, post, message);
-    else
-        kit_post_take(bot->poster, "post", post);
+    /* The first release saved the bare offset. */
+    bot->offset = ndfc_as_int(ndfc_has(state, "offset") ? ndfc_get(state, "offset") : state);
+    bot->account = (account){ndfc_share(bot->loading_me), map_in(state, "moves"), ndfc_map()};
+    bot->passages = map_in(state, "passages");
+    bot->mutes = map_in(state, "mutes");
+    bot->has_saved_jobs = ndfc_has(state, "jobs");
+    jobs_restore(bot, ndfc_get(state, "jobs"));
+    kit_rounds_next(&bot->rounds, 0);
 }
 
 /* A round */
-
-static ndfc_value *offset_key(const telegram *bot)
-{
-    return ndfc_textf("telegram.offset.%" PRId64, ndfc_get_int(bot->me, "id"));
-}
 
 static void on_saved(void *context, const ndfc_value *answer, const char *error)
 {
@@ -136,16 +98,41 @@ static void on_saved(void *context, const ndfc_value *answer, const char *error)
         kit_rounds_fail(&bot->rounds, 0);
         return;
     }
-    bot->offset = bot->next_offset;
+    bot->is_unsaved = false;
+    jobs_saved(bot);
     kit_rounds_next(&bot->rounds, 0);
 }
 
-static void save_offset(void *context)
+static void on_grace_over(void *context);
+
+/* Saves, or waits another moment for the jobs. While only the host is slow, nothing more is taken
+ * from Telegram. */
+static void end_round(telegram *bot, bool is_grace_over)
+{
+    jobs_summary jobs = jobs_summarize(bot);
+    bool is_waiting = jobs.has_fresh && !jobs.has_album && !(is_grace_over && jobs.has_slow);
+    if (is_waiting && !bot->grace)
+        bot->grace = ndfc_after(bot->plugin, GRACE_MS, on_grace_over, bot);
+    if (is_waiting)
+        return;
+    ndfc_timer_cancel(bot->grace);
+    bot->grace = NULL;
+    poll_save(bot, on_saved);
+}
+
+static void on_grace_over(void *context)
 {
     telegram *bot = context;
-    ndfc_ask_take(bot->plugin, "save",
-                  NDFC_MAP({"key", offset_key(bot)}, {"value", ndfc_int(bot->next_offset)}),
-                  on_saved, bot);
+    bot->grace = NULL;
+    end_round(bot, true);
+}
+
+void poll_job_done(telegram *bot)
+{
+    if (bot->grace)
+        end_round(bot, false);
+    else if (bot->has_saved_jobs && !bot->jobs)
+        poll_save(bot, NULL);
 }
 
 static void on_updates(void *context, const api_answer *answer)
@@ -157,18 +144,18 @@ static void on_updates(void *context, const api_answer *answer)
     }
     report_ok(bot);
 
-    const ndfc_value *updates = answer->result;
-    for (size_t i = 0; i < ndfc_count(updates); i++)
-        take_in(bot, ndfc_get(ndfc_at(updates, i), "message"));
-
     /* An offset is dropped once it has been acknowledged. After a quiet week Telegram numbers
      * updates afresh, and an old offset could acknowledge an update that we have not seen. */
-    int64_t last = ndfc_get_int(ndfc_last(updates), "update_id");
-    bot->next_offset = last > 0 && last < INT64_MAX ? last + 1 : 0;
-    if (bot->next_offset == 0 && bot->offset == 0)
-        kit_rounds_next(&bot->rounds, IDLE_PAUSE_MS);
+    int64_t last = ndfc_get_int(ndfc_last(answer->result), "update_id");
+    int64_t offset = last > 0 && last < INT64_MAX ? last + 1 : 0;
+    intake_updates(bot, answer->result);
+    bool has_closed_album = jobs_close_albums(bot);
+    bot->is_unsaved = offset != 0 || bot->offset != 0 || has_closed_album;
+    bot->offset = offset;
+    if (bot->is_unsaved)
+        end_round(bot, false);
     else
-        kit_poster_when_drained(bot->poster, save_offset, bot);
+        kit_rounds_next(&bot->rounds, IDLE_PAUSE_MS);
 }
 
 static void get_updates(telegram *bot)
@@ -176,25 +163,23 @@ static void get_updates(telegram *bot)
     /* A short poll shows at once that Telegram answers, but not that another poller has stopped. */
     bool is_long = bot->rounds.health == KIT_OK || bot->rounds.health == KIT_CONFLICT;
     int64_t seconds = is_long ? ndfc_get_int(ndfc_config(bot->plugin), "poll_seconds") : 0;
-    api_call_take(bot, (api_call){
-                           .method = "getUpdates",
-                           .arguments = NDFC_MAP({"offset", ndfc_int(bot->offset)},
-                                                 {"timeout", ndfc_int(seconds)},
-                                                 {"allowed_updates", ndfc_json("[\"message\"]")}),
-                           .timeout_ms = is_long ? 1500 * seconds + POLL_MARGIN_MS : 0,
-                           .repeatable = true,
-                           .answered = on_updates,
-                           .context = bot,
-                       });
-}
+    int64_t timeout_ms = is_long ? 1500 * seconds + POLL_MARGIN_MS : 0;
+    if (seconds > ALBUM_SECONDS && jobs_summarize(bot).has_album)
+        seconds = ALBUM_SECONDS;
 
-/* With no offset Telegram starts at what is unacknowledged, so a failed load loses nothing. */
-static void on_loaded(void *context, const ndfc_value *answer, const char *error)
-{
-    telegram *bot = context;
-    (void)error;
-    bot->offset = ndfc_as_int(answer);
-    kit_rounds_next(&bot->rounds, 0);
+    ndfc_value *kinds = NDFC_LIST(ndfc_text("message"), ndfc_text("edited_message"),
+                                  ndfc_text("message_reaction"), ndfc_text("chat_member"),
+                                  ndfc_text("my_chat_member"), ndfc_text("chat_join_request"));
+    api_call_take(
+        bot, (api_call){
+                 .method = "getUpdates",
+                 .arguments = NDFC_MAP({"offset", ndfc_int(bot->offset)},
+                                       {"timeout", ndfc_int(seconds)}, {"allowed_updates", kinds}),
+                 .timeout_ms = timeout_ms,
+                 .repeatable = true,
+                 .answered = on_updates,
+                 .context = bot,
+             });
 }
 
 static void on_me(void *context, const api_answer *answer)
@@ -204,25 +189,36 @@ static void on_me(void *context, const api_answer *answer)
         fail_round(bot, answer);
         return;
     }
-    bot->me = ndfc_share(answer->result);
-    if (!ndfc_get_bool(bot->me, "can_read_all_group_messages"))
+    ndfc_replace_take(&bot->loading_me, ndfc_share(answer->result));
+    if (!ndfc_get_bool(answer->result, "can_read_all_group_messages"))
         ndfc_log("privacy mode is on, so in groups the bot gets little but commands and replies to "
                  "it: send /setprivacy to @BotFather, or make the bot an admin");
-    ndfc_ask_take(bot->plugin, "load", NDFC_MAP({"key", offset_key(bot)}), on_loaded, bot);
+    ndfc_ask_take(bot->plugin, "load", NDFC_MAP({"key", state_key(answer->result)}), on_loaded,
+                  bot);
+}
+
+/* Albums must still close, since the jobs may be waiting behind one. */
+static void skip_poll(telegram *bot)
+{
+    bot->is_unsaved = jobs_close_albums(bot);
+    kit_rounds_next(&bot->rounds, IDLE_PAUSE_MS);
 }
 
 void poll_begin(void *context)
 {
     telegram *bot = context;
-    if (bot->me) {
+    if (bot->is_unsaved)
+        poll_save(bot, on_saved);
+    else if (jobs_summarize(bot).count > MAX_JOBS)
+        skip_poll(bot);
+    else if (bot->account.me)
         get_updates(bot);
-        return;
-    }
-    api_call_take(bot, (api_call){
-                           .method = "getMe",
-                           .arguments = ndfc_map(),
-                           .repeatable = true,
-                           .answered = on_me,
-                           .context = bot,
-                       });
+    else
+        api_call_take(bot, (api_call){
+                               .method = "getMe",
+                               .arguments = ndfc_map(),
+                               .repeatable = true,
+                               .answered = on_me,
+                               .context = bot,
+                           });
 }

@@ -1,9 +1,7 @@
 /* Shows "typing" from when a turn reaches the model until it ends. */
 #include <stdlib.h>
-#include <string.h>
 #include <utlist.h>
 
-#include "plugins/telegram/message.h"
 #include "plugins/telegram/telegram.h"
 
 enum {
@@ -37,7 +35,7 @@ static void show(void *context)
         return;
     }
 
-    ndfc_value *arguments = message_target(indicator->address);
+    ndfc_value *arguments = chat_arguments(indicator->address);
     ndfc_set_take(arguments, "action", ndfc_text("typing"));
     api_call_take(
         bot, (api_call){.method = "sendChatAction", .arguments = arguments, .repeatable = true});
@@ -48,13 +46,15 @@ static ndfc_answer follow_turn(ndfc_call *call)
 {
     telegram *bot = ndfc_context(ndfc_plugin_of(call));
     chat_address address;
-    if (!message_read_stream(ndfc_get_text(ndfc_params(call), "stream_id"), &address))
+    /* sendChatAction cannot name a topic of direct messages. */
+    if (!api_address(bot, ndfc_params(call), &address, NULL) || address.subscriber)
         return ndfc_pass(call);
 
     size_t others = 0;
     indicator *indicator, *next;
     LL_FOREACH_SAFE (bot->indicators, indicator, next) {
-        if (memcmp(&indicator->address, &address, sizeof address) == 0)
+        if (indicator->address.first_chat == address.first_chat &&
+            indicator->address.topic == address.topic)
             stop(bot, indicator);
         else
             others++;

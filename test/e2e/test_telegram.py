@@ -13,35 +13,17 @@ import pytest
 from harness import wait_until
 from mock_model import Gate, say
 from mock_site import act_and_drop, behave, drop, fail
-from mock_telegram import ADA, GROUP, ME, TOKEN, MockTelegram, refusal, units
+from mock_telegram import ADA, GROUP, ME, PNG, SECRET, TOKEN, refusal, units
 from poller import Killing, kill, stored, wait_health, wait_refused_delivery, wait_reply
+from telegram_host import PRIVATE, heard, start, telegram
 
-PRIVATE = f"telegram:9:{ADA['id']}"
-PNG = b"\x89PNG\r\n\x1a\n"
-SECRET = TOKEN.partition(":")[2]
+__all__ = ["start", "telegram"]
+
 TESTS = Path(__file__).parents[1]
 
 
-@pytest.fixture
-def telegram():
-    site = MockTelegram()
-    yield site
-    site.close()
-
-
-@pytest.fixture
-def start(telegram, start_host):
-    def start(settings="", token=TOKEN, url=telegram.url, up=True):
-        if up:
-            telegram.open()
-        config = f"[plugin.telegram]\nbase_url = {url}\n{settings}\n"
-        return start_host(config, plugins=["telegram"], env={"TELEGRAM_BOT_TOKEN": token})
-
-    return start
-
-
 def test_a_private_chat_with_typing_and_plain_text(start, telegram, model):
-    markup = '<script>alert(1)</script> *a* [b](tg://user?id=1) "\\\r\nQUIT'
+    markup = '<script>alert(1)</script> [b](tg://user?id=1) "\\\nQUIT'
     gate = Gate()
     model.script(gate.hold(say(markup)))
     host = start(token=TOKEN + "\r")
@@ -90,10 +72,8 @@ def test_photos_are_bounded_keep_their_place_and_hide_the_token(start, telegram,
         telegram.write(photo=[sizes[0] | {"file_id": "gone"}])
         telegram.write(photo=sizes[2:])
         telegram.write("last")
-    telegram.wait_acknowledged()
+    texts = [message["text"] for message in heard(host, PRIVATE, 5)]
     host.settle(PRIVATE)
-
-    texts = [message["text"] for message in stored(host, PRIVATE) if not message.get("from_bot")]
     assert texts == ["fits", "lies [image]", "[image]", "[image]", "last"]
     assert base64.b64encode(PNG + b"x" * 900).decode() in json.dumps(model.requests)
     assert "over the size limit" in host.log
@@ -104,8 +84,7 @@ def test_a_file_is_not_followed_away_from_the_configured_server(start, telegram)
     telegram.once("file", fail(302, Location=f"{telegram.url}/elsewhere"))
     host = start()
     telegram.write(photo=[telegram.photo(PNG, 1)])
-    telegram.wait_acknowledged()
-    assert stored(host, PRIVATE)[0]["text"] == "[image]"
+    assert heard(host, PRIVATE, 1)[0]["text"] == "[image]"
     assert not telegram.requests["elsewhere"]
 
 
@@ -118,7 +97,7 @@ def test_a_backlog_is_paged_in_order_and_strangers_are_left_out(start, telegram)
     host = start(f"allowed_chats = 6, {GROUP}")
     telegram.wait_acknowledged()
 
-    texts = [message["text"] for message in stored(host, f"telegram:9:{GROUP}")]
+    texts = [message["text"] for message in heard(host, f"telegram:9:{GROUP}", 131)]
     assert texts == [f"m{number}" for number in range(130)] + ["a\ufffdb"]
     assert host.ask("conversations")["total"] == 1
     host.wait_log("ignoring chat 5")

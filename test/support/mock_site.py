@@ -26,6 +26,7 @@ class Request:
     query: dict
     headers: object
     body: object
+    data: bytes = b""  # the body as it came
 
 
 @dataclass
@@ -71,7 +72,8 @@ class Handler(BaseHTTPRequestHandler):
         is_json = self.headers.get("Content-Type") == "application/json"
         url = urlsplit(self.path)
         body = json.loads(data) if is_json else None
-        request = Request(self.command, unquote(url.path), parse_qs(url.query), self.headers, body)
+        query = parse_qs(url.query)
+        request = Request(self.command, unquote(url.path), query, self.headers, body, data)
         response = self.server.site.dispatch(request)
         if response is None:
             self.close_connection = True
