@@ -43,6 +43,7 @@ static void stop(ndfc_plugin *plugin)
     web *self = ndfc_context(plugin);
     changes_release_watchers(self);
     messages_stop(self);
+    downloads_stop(self);
     server_free(self->server);
     access_free(self->auth);
 }
@@ -59,6 +60,8 @@ static void declare_options(ndfc_plugin *plugin)
          "The variable that holds a second token, which opens only the API and /metrics."},
         {"hosts", ndfc_list(),
          "The names, other than localhost, by which it is reached, as behind a proxy."},
+        {"max_post_kb", ndfc_int(SERVER_USUAL_BODY / 1024),
+         "The largest post to the API, with its files in base64.", 1, SERVER_LARGEST_BODY / 1024},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
@@ -70,6 +73,8 @@ int main(void)
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
     ndfc_manifest_take(self.plugin, "idempotent", ndfc_bool(true));
+    ndfc_manifest_take(self.plugin, "accepts",
+                       NDFC_LIST(ndfc_text("image"), ndfc_text("audio"), ndfc_text("file")));
     ndfc_adapter(self.plugin, "web", deliver);
     ndfc_only_fields(ndfc_on(self.plugin, "on_turn_end", 0, on_turn_end), "outcome");
     ndfc_on_start(self.plugin, start);

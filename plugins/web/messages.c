@@ -11,6 +11,7 @@
 
 #include <utlist.h>
 
+#include "plugins/web/posted.h"
 #include "plugins/web/web.h"
 
 enum {
@@ -87,20 +88,26 @@ static bool is_wanted(const waiter *waiter, const ndfc_value *message)
            ndfc_find(ndfc_get(waiter->turn, "messages"), "id", answered);
 }
 
+static ndfc_value *describe_reply(const waiter *waiter, const ndfc_value *row)
+{
+    const ndfc_value *message = ndfc_get(row, "message");
+    const ndfc_value *extra = ndfc_get(message, "extra");
+    ndfc_value *reply = NDFC_MAP({"id", ndfc_share(ndfc_get(message, "id"))},
+                                 {"text", ndfc_share(ndfc_get(message, "text"))},
+                                 {"persona", ndfc_share(ndfc_get(message, "sender_name"))},
+                                 {"time", ndfc_share(ndfc_get(message, "time"))},
+                                 {"reply_to", ndfc_share(ndfc_get(extra, "trigger_id"))});
+    if (ndfc_count(ndfc_get(extra, "attachments")))
+        ndfc_set_take(reply, "attachments", downloads_list(waiter->stream_id + strlen("web:"), row));
+    return reply;
+}
+
 static ndfc_value *pick_replies(const waiter *waiter, const ndfc_value *rows)
 {
     ndfc_value *replies = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(rows); i++) {
-        const ndfc_value *message = ndfc_get(ndfc_at(rows, i), "message");
-        const ndfc_value *trigger_id = ndfc_get(ndfc_get(message, "extra"), "trigger_id");
-        if (is_wanted(waiter, message))
-            ndfc_push_take(replies,
-                           NDFC_MAP({"id", ndfc_share(ndfc_get(message, "id"))},
-                                    {"text", ndfc_share(ndfc_get(message, "text"))},
-                                    {"persona", ndfc_share(ndfc_get(message, "sender_name"))},
-                                    {"time", ndfc_share(ndfc_get(message, "time"))},
-                                    {"reply_to", ndfc_share(trigger_id)}));
-    }
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        if (is_wanted(waiter, ndfc_get(ndfc_at(rows, i), "message")))
+            ndfc_push_take(replies, describe_reply(waiter, ndfc_at(rows, i)));
     return replies;
 }
 
@@ -274,17 +281,6 @@ static void on_posted(void *context, const ndfc_value *answer, const char *error
         start_reading(waiter);
 }
 
-/* The host checks the types. */
-static ndfc_value *post_of(const ndfc_value *body)
-{
-    ndfc_value *message = ndfc_get(body, "message") ? ndfc_copy(ndfc_get(body, "message")) : NULL;
-    if (ndfc_type_of(message) == NDFC_TYPE_MAP && !ndfc_get(message, "id"))
-        ndfc_set_take(message, "id", ndfc_text_take(access_random_word(8)));
-    const ndfc_value *chat_type = ndfc_get(body, "chat_type");
-    return NDFC_MAP({"chat_type", chat_type ? ndfc_share(chat_type) : ndfc_text("private")},
-                    {"message", message}, {"page", ndfc_share(ndfc_get(body, "page"))});
-}
-
 static double wait_of(const ndfc_value *body)
 {
     const ndfc_value *wait = ndfc_get(body, "wait");
@@ -294,46 +290,22 @@ static double wait_of(const ndfc_value *body)
     return is_number ? ndfc_as_float(wait) : -1;
 }
 
-static bool is_field(const char *key)
-{
-    static const char *const fields[] = {"conversation", "chat_type", "message", "page", "wait"};
-    for (size_t i = 0; i < NDFC_COUNT(fields); i++)
-        if (strcmp(key, fields[i]) == 0)
-            return true;
-    return false;
-}
-
-/* Checks what the host itself would accept but this API must not. Responds if it gives false. */
-static bool check_post(request *request, const ndfc_value *body)
-{
-    for (size_t i = 0; i < ndfc_count(body); i++) {
-        if (!is_field(ndfc_key_at(body, i))) {
-            respond_error(request, MHD_HTTP_BAD_REQUEST, "a post has no field %.100s",
-                          ndfc_key_at(body, i));
-            return false;
-        }
-    }
-    /* An image's `ref` can name a picture of any conversation, on any platform. */
-    if (ndfc_count(ndfc_get(ndfc_get(body, "message"), "images"))) {
-        respond_error(request, MHD_HTTP_BAD_REQUEST, "message.images cannot be posted here");
-        return false;
-    }
-    return true;
-}
-
 void messages_post(web *web, request *request)
 {
+    ndfc_error error;
     ndfc_value *body = request_json(request);
-    waiter *waiter = NULL;
-    if (body && check_post(request, body))
-        waiter = waiter_new(web, request, ndfc_get_text(body, "conversation"), wait_of(body));
+    ndfc_value *post = body ? posted_params(body, &error) : NULL;
+    if (body && !post)
+        respond_error(request, MHD_HTTP_BAD_REQUEST, "%s", error.text);
+    waiter *waiter =
+        post ? waiter_new(web, request, ndfc_get_text(body, "conversation"), wait_of(body)) : NULL;
     if (waiter) {
-        ndfc_value *post = post_of(body);
         const ndfc_value *message = ndfc_get(post, "message");
         waiter->message_id = ndfc_strdup(ndfc_get_text(message, "id"));
         waiter->is_history = ndfc_get_bool(message, "from_bot");
         waiter->is_posting = true;
-        ask_take(waiter, "post", post, on_posted);
+        ask_take(waiter, "post", ndfc_copy(post), on_posted);
     }
+    ndfc_free(post);
     ndfc_free(body);
 }

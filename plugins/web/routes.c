@@ -29,10 +29,12 @@ static const route routes[] = {
     {"POST", "/console/login", ROLE_ANONYMOUS, sign_in},
     {"POST", "/api/messages", ROLE_CLIENT, messages_post},
     {"GET", "/api/replies", ROLE_CLIENT, messages_fetch},
+    {"GET", "/api/attachment", ROLE_CLIENT, downloads_serve_sent},
     {"GET", "/metrics", ROLE_CLIENT, metrics_serve},
     {"POST", "/console/logout", ROLE_OPERATOR, sign_out},
     {"POST", "/console/ask/*", ROLE_OPERATOR, console_ask},
     {"GET", "/console/changes", ROLE_OPERATOR, changes_watch},
+    {"GET", "/console/file", ROLE_OPERATOR, downloads_serve_any},
     {"GET", "*", ROLE_OPERATOR, files_serve},
 };
 
@@ -88,6 +90,9 @@ static void admit(void *context, request *request)
         request_add_header(request, "Allow", route->method);
         respond_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "there is no %.20s for this path",
                       request_method(request));
+    } else if (route->serve == messages_post) {
+        int64_t kilobytes = ndfc_get_int(ndfc_config(web->plugin), "max_post_kb");
+        request_allow_body(request, (size_t)kilobytes * 1024);
     }
 }
 

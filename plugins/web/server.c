@@ -8,12 +8,15 @@
 enum {
     IDLE_SECONDS = 30,
     /* No response can start while a body is arriving, so some excess is read and thrown away. */
-    LARGEST_DRAINED = 16 * SERVER_LARGEST_BODY,
+    MOST_DRAINED = 16 * SERVER_USUAL_BODY,
+    /* Of all the bodies in memory together. It keeps out only those over the usual size. */
+    MOST_BUFFERED = 2 * SERVER_LARGEST_BODY,
 };
 
 struct server {
     kit_httpd *httpd;
     server_handlers handlers;
+    size_t buffered;
     bool is_closing;
 };
 
@@ -23,7 +26,9 @@ struct request {
     const char *method;
     const char *path;
     ndfc_buffer body;
+    size_t largest_body;
     size_t received;
+    bool is_crowded_out;
     ndfc_value *added_headers;
     struct MHD_Response *response;
     unsigned status;
@@ -32,8 +37,8 @@ struct request {
 
 static const char *const usual_headers[][2] = {
     {"Content-Security-Policy",
-     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; "
+     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
      "require-trusted-types-for 'script'"},
     {"Cache-Control", "no-store"},
     {"Cross-Origin-Resource-Policy", "same-origin"},
@@ -45,8 +50,8 @@ static const char *const usual_headers[][2] = {
 
 static void refuse_as_too_large(request *request)
 {
-    respond_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "a body may have at most %d bytes",
-                  SERVER_LARGEST_BODY);
+    respond_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "a body may have at most %zu bytes",
+                  request->largest_body);
 }
 
 static void begin(request *request)
@@ -54,28 +59,45 @@ static void begin(request *request)
     const server_handlers *handlers = &request->server->handlers;
     const char *length = request_header(request, "Content-Length");
     handlers->admit(handlers->context, request);
-    if (!request->response && length && strtoull(length, NULL, 10) > SERVER_LARGEST_BODY)
+    if (!request->response && length && strtoull(length, NULL, 10) > request->largest_body)
         refuse_as_too_large(request);
+}
+
+static void drop_body(request *request)
+{
+    request->server->buffered -= request->body.size;
+    free(request->body.data);
+    request->body = (ndfc_buffer){0};
 }
 
 static bool receive(request *request, const char *data, size_t *size)
 {
+    server *server = request->server;
     request->received += *size;
-    if (request->received <= SERVER_LARGEST_BODY)
+    if (request->received > SERVER_USUAL_BODY && server->buffered + *size > MOST_BUFFERED)
+        request->is_crowded_out = true;
+    if (request->is_crowded_out || request->received > request->largest_body) {
+        drop_body(request);
+    } else {
         ndfc_buffer_add(&request->body, data, *size);
+        server->buffered += *size;
+    }
     *size = 0;
-    return request->received <= LARGEST_DRAINED;
+    return request->received <= request->largest_body + MOST_DRAINED;
 }
 
 static void serve(request *request)
 {
     const server_handlers *handlers = &request->server->handlers;
-    if (request->received > SERVER_LARGEST_BODY)
+    if (request->received > request->largest_body)
         refuse_as_too_large(request);
+    else if (request->is_crowded_out)
+        respond_refusal(request, NDFC_CODE_AGAIN, "try again: too many large posts are arriving");
     else if (request->server->is_closing)
         respond_refusal(request, NDFC_CODE_AGAIN, "the plugin is stopping");
     else
         handlers->serve(handlers->context, request);
+    drop_body(request);
     request->is_suspended = !request->response;
     if (request->is_suspended)
         MHD_suspend_connection(request->connection);
@@ -90,7 +112,7 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     request *request = *own;
     if (!request) {
         request = *own = ndfc_alloc(sizeof *request);
-        *request = (struct request){context, connection, method, path, .added_headers = ndfc_map()};
+        *request = (struct request){context, connection, method, path, .largest_body = SERVER_USUAL_BODY, .added_headers = ndfc_map()};
         begin(request);
     } else if (*size) {
         return receive(request, data, size) ? MHD_YES : MHD_NO;
@@ -113,7 +135,7 @@ static void finish(void *context, struct MHD_Connection *connection, void **own,
     if (request->response)
         MHD_destroy_response(request->response);
     ndfc_free(request->added_headers);
-    free(request->body.data);
+    drop_body(request);
     free(request);
     *own = NULL;
 }
@@ -163,6 +185,11 @@ const char *request_method(const request *request)
 const char *request_path(const request *request)
 {
     return request->path;
+}
+
+void request_allow_body(request *request, size_t size)
+{
+    request->largest_body = size;
 }
 
 const char *request_header(const request *request, const char *name)
@@ -227,6 +254,13 @@ static void respond_take(request *request, unsigned status, const char *type,
         MHD_resume_connection(request->connection);
         kit_httpd_wake(request->server->httpd);
     }
+}
+
+void respond_bytes(request *request, unsigned status, const char *type, const server_bytes *bytes)
+{
+    respond_take(request, status, type,
+                 MHD_create_response_from_buffer_with_free_callback_cls(
+                     bytes->size, (void *)bytes->data, bytes->release, bytes->context));
 }
 
 void respond_text_take(request *request, unsigned status, const char *type, char *text)

@@ -13,7 +13,8 @@
 
 enum {
     SERVER_MOST_CONNECTIONS = 256,
-    SERVER_LARGEST_BODY = 1024 * 1024,
+    SERVER_USUAL_BODY = 1024 * 1024,
+    SERVER_LARGEST_BODY = 32 * 1024 * 1024,
 };
 
 typedef struct server server;
@@ -34,6 +35,9 @@ void *request_context(const request *request); /* that of the server's handlers 
 const char *request_method(const request *request);
 const char *request_path(const request *request);
 
+/* In `admit`: the largest body that this request may have, in place of the usual. */
+void request_allow_body(request *request, size_t size);
+
 /* Each gives NULL if there is none. */
 const char *request_header(const request *request, const char *name);
 const char *request_cookie(const request *request, const char *name);
@@ -48,6 +52,15 @@ ndfc_value *request_json(request *request);
 /* For the response that follows. */
 void request_add_header(request *request, const char *name, const char *value);
 
+/* Bytes that stay yours, until `release` is called. */
+typedef struct server_bytes {
+    const char *data;
+    size_t size;
+    void (*release)(void *context);
+    void *context;
+} server_bytes;
+
+void respond_bytes(request *request, unsigned status, const char *type, const server_bytes *bytes);
 void respond_text_take(request *request, unsigned status, const char *type, char *text);
 void respond_file_take(request *request, const char *type, int descriptor, size_t size);
 void respond_json_take(request *request, ndfc_value *value);

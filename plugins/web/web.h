@@ -8,6 +8,7 @@
 enum {
     /* Of each kind. The other connections stay free for requests that are answered at once. */
     MOST_WATCHERS = SERVER_MOST_CONNECTIONS / 8,
+    MOST_DOWNLOADS = SERVER_MOST_CONNECTIONS / 4,
     MOST_WAITERS = SERVER_MOST_CONNECTIONS / 2,
 };
 
@@ -24,6 +25,11 @@ typedef struct web {
 
     struct waiter *waiters; /* of messages.c */
     size_t waiter_count;
+
+    struct download *downloads; /* of downloads.c: those that wait for their turn */
+    size_t download_count;      /* with those under way */
+    size_t bytes_going_out;
+    bool is_reading_file;
 } web;
 
 /* routes.c */
@@ -45,6 +51,14 @@ void messages_post(web *web, request *request);
 void messages_fetch(web *web, request *request);
 void messages_note_change(web *web, const char *stream_id);
 void messages_stop(web *web);
+
+/* downloads.c: stored files; any for the console, and for the API those of the platform `web` */
+void downloads_serve_any(web *web, request *request);
+void downloads_serve_sent(web *web, request *request);
+void downloads_stop(web *web);
+
+/* What the bot sent with the message in this row of `messages`, as the API lists it. */
+ndfc_value *downloads_list(const char *conversation, const ndfc_value *row);
 
 /* metrics.c */
 void metrics_serve(web *web, request *request);

@@ -20,6 +20,8 @@ PRIVATE_FILES = [
 ROUTES = [
     ("POST", "/api/messages"),
     ("GET", "/api/replies?conversation=c"),
+    ("GET", "/api/attachment?conversation=c&seq=1&ref=1"),
+    ("GET", "/console/file?ref=1"),
     ("GET", "/metrics"),
     ("POST", "/console/ask/status"),
     ("POST", "/console/logout"),

@@ -15,7 +15,11 @@ API_TOKEN = "the-sites-token"
 class Response:
     status: int
     headers: Message
-    text: str
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
 
     @property
     def json(self):
@@ -45,9 +49,9 @@ class Web:
     @staticmethod
     def receive(connection):
         with connection.getresponse() as response:
-            text = response.read().decode()
+            body = response.read()
         connection.close()
-        return Response(response.status, response.headers, text)
+        return Response(response.status, response.headers, body)
 
     def request(self, method, path, body=None, **options):
         return self.receive(self.send(method, path, body, **options))

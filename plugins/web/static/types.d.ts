@@ -11,14 +11,30 @@ interface Page {
   hasUnsavedEdits?(): boolean;
 }
 
-interface Message {
-  id: string;
-  sender_id: string;
+interface Attachment {
+  kind: string;
+  name?: string;
+  text?: string;
+  ref?: number;
+}
+
+interface Quote {
+  sender_id?: string;
   sender_name?: string;
   text?: string;
+  images?: { ref?: number; description?: string }[];
+  attachments?: Attachment[];
+}
+
+interface Message extends Quote {
+  id: string;
+  sender_id: string;
+  sender_role?: string;
   time?: number;
   from_bot?: boolean;
-  images?: { description?: string }[];
+  mentions?: { id: string; name?: string }[];
+  reply_to?: string;
+  quoted?: Quote;
 }
 
 interface StoredMessage {
@@ -90,7 +106,7 @@ interface Trace {
   decided_by: string;
   gate_reason: string;
   messages: Message[];
-  replies: { text: string; verdict: string; reason?: string }[];
+  replies: { text: string; attachments?: Attachment[]; verdict: string; reason?: string }[];
   steps: Step[];
 }
 
@@ -101,6 +117,7 @@ interface Reply {
   state: string;
   error: string;
   text: string;
+  attachments: Attachment[] | null;
   trigger: Message | null;
   part: number;
   parts: number;

@@ -1,10 +1,11 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
+import { attachmentList, quotation } from "../parts/content.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { olderPages } from "../parts/paging.js";
 import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
-import { ago, badge, senderOf, t } from "../parts/words.js";
+import { ago, badge, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} */
 const states = {
@@ -109,8 +110,9 @@ export function outbox(query, refresh) {
         reply.parts > 1 && h("span", "", t("part {} of {}", reply.part + 1, reply.parts)),
         ago(reply.time),
       ),
-      trigger && h("blockquote", "text", h("b", "", `${senderOf(trigger)}: `), trigger.text),
+      trigger && quotation(trigger),
       draft?.field ?? h("p", "text", reply.text),
+      attachmentList(reply.attachments),
       h("p", "problem", reply.error),
       awaitsOperator(reply) && h("div", "tools", buttons, draft?.saver),
     );

@@ -1,6 +1,7 @@
 import { fill, h } from "../public/dom.js";
 import { explain } from "../parts/actions.js";
 import { call } from "../parts/host.js";
+import { fieldsFor, picker } from "../parts/picker.js";
 import { activityBadge, thread } from "../parts/thread.js";
 import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { chatTypes, t } from "../parts/words.js";
@@ -50,24 +51,33 @@ export function playground(query, refresh) {
   const pageText = remembered(h("textarea", { rows: 3 }), "playground.text", "");
   const text = h("textarea", { rows: 1, placeholder: t("Message"), "aria-label": t("Message") });
 
-  // Sending the same text again after a failure keeps its id, so it cannot arrive twice.
-  let unsent = { id: "", text: "" };
+  const attached = picker();
+  text.addEventListener("paste", (event) => attached.add(event.clipboardData?.files));
+
+  // Sending the same again after a failure keeps its id, so it cannot arrive twice.
+  let unsent = { id: "", content: "" };
 
   async function send() {
-    if (!text.value.trim()) return;
-    if (unsent.text !== text.value) unsent = { id: randomWord(4), text: text.value };
+    const [words, files] = [text.value, attached.files()];
+    if (!words.trim() && !files.length) return;
+    const content = JSON.stringify([words, files.map(({ name, size }) => [name, size])]);
+    if (unsent.content !== content) unsent = { id: randomWord(4), content };
     const sent = unsent;
     const sender_id = name.value.trim() || t("Guest");
-    const message = { ...sent, sender_id, mentions_bot: mention.checked };
+    const plain = { id: sent.id, text: words, sender_id, mentions_bot: mention.checked };
     const page = type === "comment" ? { title: pageTitle.value, text: pageText.value } : null;
     text.value = problem.textContent = "";
+    attached.set([]);
     lines.node.scrollTop = lines.node.scrollHeight;
     try {
+      const message = { ...plain, ...(await fieldsFor(files)) };
       await call("api/messages", { conversation, chat_type: type, message, page, wait: 0 });
-      if (unsent === sent) unsent = { id: "", text: "" };
+      if (unsent === sent) unsent = { id: "", content: "" };
     } catch (error) {
-      problem.textContent = explain(error);
-      text.value = sent.text + text.value;
+      const isUnreadable = error instanceof DOMException;
+      problem.textContent = isUnreadable ? t("A file cannot be read.") : explain(error);
+      text.value = words + text.value;
+      attached.set([...files, ...attached.files()]);
     }
   }
 
@@ -89,7 +99,14 @@ export function playground(query, refresh) {
     "div",
     "composer",
     type === "comment" && article,
-    h("div", "entry", text, h("button", { class: "primary", click: send }, t("Send"))),
+    attached.list,
+    h(
+      "div",
+      "entry",
+      text,
+      attached.button,
+      h("button", { class: "primary", click: send }, t("Send")),
+    ),
     problem,
     h(
       "div",

@@ -1,4 +1,5 @@
 import { fill, h } from "../public/dom.js";
+import { attachmentList } from "../parts/content.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
@@ -45,8 +46,9 @@ function verdict(trace) {
 function exchange({ messages, replies }) {
   const nothing = () => h("p", "faint", t("Nothing"));
   const read = messages.map((message) => h("p", "text", preview(message)));
-  const written = replies.map(({ text, verdict, reason }) => [
+  const written = replies.map(({ text, attachments, verdict, reason }) => [
     h("p", "text", text),
+    attachmentList(attachments),
     verdict in verdicts && h("p", "byline", badge(verdicts, verdict), reason),
   ]);
   return h(

@@ -164,5 +164,6 @@ export const help = {
   "plugin.web.listen": "控制台、API 和 /metrics 的监听地址。",
   "plugin.web.token_env": "存放令牌的环境变量名。留空则自动生成，保存在状态目录的 web-token 中。",
   "plugin.web.api_token_env": "存放第二个令牌的环境变量名，它只能访问 API 和 /metrics。",
+  "plugin.web.max_post_kb": "向 API 提交的一条消息的大小上限，其中的文件按 base64 计。",
   "plugin.web.hosts": "除 localhost 之外用来访问它的域名，例如在反向代理之后。",
 };

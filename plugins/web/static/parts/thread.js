@@ -1,6 +1,7 @@
 // A conversation's messages and turns, as the playground and a conversation's page show them.
 import { h } from "../public/dom.js";
 import { action } from "./actions.js";
+import { filesOf, mentionsOf, quotation } from "./content.js";
 import { ask, ifMissing } from "./host.js";
 import { liveList } from "./live.js";
 import { address } from "./widgets.js";
@@ -12,16 +13,32 @@ const ENDLESS_MUTE_MS = 366 * 864e5; // a mute with no end has a time far away
 /** @type {Record<string, string>} */
 const marks = { recalled: t("Recalled"), withheld: t("Refused by the model's provider"), unread: t("Unread"), new: t("Unread") };
 
-/** @param {StoredMessage} row */
-function bubble({ state, message }) {
-  const images = message.images?.map((image) =>
-    h("span", "faint", ` [${image.description || t("image")}]`),
-  );
+/** @type {import("./words.js").Terms} */
+const roles = { owner: [t("Owner"), "accent"], admin: [t("Admin"), "accent"] };
+
+/** @param {StoredMessage} row @param {StoredMessage[]} rows */
+function bubble({ state, message }, rows) {
+  const { reply_to, sender_role: role = "" } = message;
+  const quoted = message.quoted ?? rows.find((row) => row.message.id === reply_to)?.message;
   return h(
     "div",
     message.from_bot ? "message own" : "message",
-    h("div", "byline", h("b", "", senderOf(message)), ago(message.time ?? 0), marks[state]),
-    h("div", "bubble text", message.text, images),
+    h(
+      "div",
+      "byline",
+      h("b", { title: message.sender_id }, senderOf(message)),
+      role in roles && badge(roles, role),
+      ago(message.time ?? 0),
+      marks[state],
+    ),
+    h(
+      "div",
+      "bubble",
+      quoted ? quotation(quoted) : !!reply_to && h("blockquote", "", t("Replies to {}", reply_to)),
+      !!message.text && h("div", "text", message.text),
+      filesOf(message),
+      mentionsOf(message),
+    ),
   );
 }
 
@@ -82,9 +99,18 @@ export function thread(stream_id, refresh, renderEmpty) {
   );
   const show = liveList(
     list,
-    (/** @type {StoredMessage | Trace} */ item) => ("seq" in item ? bubble(item) : turnLine(item)),
+    (/** @type {StoredMessage | Trace} */ item) => ("seq" in item ? bubble(item, rows) : turnLine(item)),
     renderEmpty,
   );
+
+  /** A picture that loads may wrap into a row of its own. One who was at the end stays there.
+   * @param {Event} event */
+  function stayAtEnd({ target }) {
+    const below = node.scrollHeight - node.scrollTop - node.clientHeight;
+    const added = /** @type {HTMLElement} */ (target).offsetHeight;
+    if (below - added < 60) node.scrollTop = node.scrollHeight;
+  }
+  list.addEventListener("load", stayAtEnd, { capture: true });
 
   /** @param {{row?: number, trace?: number}} before */
   const read = (before) =>

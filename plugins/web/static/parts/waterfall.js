@@ -51,7 +51,7 @@ function describeHandler({ plugin = "", event, decision, failure, note, set = {}
 /** @param {PromptMessage} message */
 function promptMessage({ role, content, tool_calls = [] }) {
   const texts = Array.isArray(content)
-    ? content.map((part) => part.text ?? `[${t("image")}]`)
+    ? content.map((part) => part.text ?? `[${t("Picture")}]`)
     : [content];
   const calls = tool_calls.map((call) => `${call.function.name}(${call.function.arguments})`);
   return detail(role, [...texts, ...calls].filter(Boolean).join("\n"));

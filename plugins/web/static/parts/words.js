@@ -63,11 +63,28 @@ export function updateAges() {
   }
 }
 
-/** @param {Message} message */
+/** @param {Quote} message */
 export const senderOf = (message) => message.sender_name || message.sender_id;
 
+/** @type {Record<string, string>} */
+export const kinds = {
+  image: t("Picture"),
+  sticker: t("Sticker"),
+  audio: t("Audio"),
+  video: t("Video"),
+  file: t("File"),
+  card: t("Card"),
+  forward: t("Forward"),
+};
+
 /** A message on one line, after its sender. @param {Message} message */
-export const preview = (message) => [h("span", "faint", `${senderOf(message)}: `), message.text];
+export function preview(message) {
+  const { images, attachments, text } = message;
+  const pictures = (images ?? []).map(() => kinds.image);
+  const others = (attachments ?? []).map(({ kind, name }) => `${kinds[kind]} ${name ?? ""}`.trim());
+  const files = [...pictures, ...others].map((name) => `[${name}] `);
+  return [h("span", "faint", `${senderOf(message)}: `, files), text];
+}
 
 /** Why a turn spoke, or why it did not. @param {Trace} trace */
 export const reasonOf = (trace) => (trace.outcome === "replied" ? trace.gate_reason : trace.reason);

@@ -1,0 +1,56 @@
+// The files that go with the playground's next message.
+import { fill, h } from "../public/dom.js";
+import { t } from "./words.js";
+
+const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+
+/** @param {File} file @returns {Promise<string>} */
+function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+/** The fields of a message that holds these. @param {File[]} files */
+export async function fieldsFor(files) {
+  const [images, attachments] = /** @type {object[][]} */ ([[], []]);
+  for (const file of files) {
+    const data = (await base64Of(file)) || undefined;
+    const kind = ["audio", "video"].find((each) => file.type.startsWith(each)) ?? "file";
+    if (PICTURES.includes(file.type)) images.push({ data });
+    else attachments.push({ kind, name: file.name, data });
+  }
+  return files.length ? { images, attachments } : {};
+}
+
+export function picker() {
+  /** @type {File[]} */
+  let files = [];
+  const list = h("div", "chips");
+  const input = h("input", { type: "file", multiple: true, hidden: true });
+  const button = h("button", { type: "button", click: () => input.click() }, t("Attach"));
+
+  /** @param {File[]} chosen */
+  function set(chosen) {
+    files = chosen;
+    fill(list, files.map(chip));
+  }
+
+  /** @param {File} file */
+  function chip(file) {
+    const click = () => set(files.filter((each) => each !== file));
+    const label = t("Remove {}", file.name);
+    return h("button", { class: "chip", "aria-label": label, click }, `${file.name} ×`);
+  }
+
+  /** @param {FileList | null | undefined} more */
+  const add = (more) => set([...files, ...(more ?? [])]);
+  input.addEventListener("change", () => {
+    add(input.files);
+    input.value = "";
+  });
+  return { button: [button, input], list, add, set, files: () => files };
+}
