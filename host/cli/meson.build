@@ -1,4 +1,4 @@
-shell_needs += dependency('libedit')
+shell_needs += [dependency('libedit'), dependency('libmd')]
 
 shell_sources += files(
   'admin/backup.c',
@@ -14,6 +14,7 @@ shell_sources += files(
   'chat/host_log.c',
   'chat/launch.c',
   'chat/lines.c',
+  'chat/received.c',
   'chat/talk.c',
   'cli.c',
   'client/lookup.c',
@@ -29,6 +30,7 @@ shell_sources += files(
   'inspect/status.c',
   'inspect/tail.c',
   'inspect/why.c',
+  'output/content.c',
   'output/display.c',
   'output/explain.c',
   'output/explain_steps.c',

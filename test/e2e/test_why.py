@@ -25,6 +25,7 @@ HEADINGS = {
     "history": "No reply: the message was kept as history",
     "disabled": "No reply: the bot is disabled",
     "cooldown": "No reply: the conversation is in a cooldown",
+    "muted": "No reply: the bot is muted there",
     "recalled": "No reply: the message was recalled",
     "retry": "No reply yet: it will be tried again",
     "failed": "No reply: the turn failed",
@@ -260,3 +261,16 @@ def test_describing_an_image_is_not_put_down_to_a_plugin(start_host, model):
     model.script(text("a fox"))
     talk(host, images=[{"data": b"\x89PNG\r\n\x1a\n" + bytes(64)}])
     assert 'asked about an image, wrote "a fox"' in why(host)
+
+
+@pytest.mark.parametrize(("data", "end"), [({"seconds": 600}, "min from now"), ({}, "is unmuted")])
+def test_a_mute(start_host, data, end):
+    """Field case 38."""
+    host = start_host()
+    host.ask("notify", stream_id=STREAM, kind="muted", data=data)
+    talk(host, chat_type="group", mentions_bot=True)
+    expect(host, "muted", "muted     The bot is muted there, and says nothing until", end)
+    assert " muted " in host.cli("conversations").stdout
+    host.ask("notify", stream_id=STREAM, kind="unmuted")
+    host.settle(STREAM)
+    assert " muted " not in host.cli("conversations").stdout

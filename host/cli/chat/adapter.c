@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/chat/received.h"
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "proto/codec.h"
@@ -11,11 +12,12 @@ static ndfc_value *manifest(const session *session)
     ndfc_value *turn_end =
         NDFC_MAP({"event", ndfc_text("on_turn_end")}, {"fields", NDFC_LIST(ndfc_text("trace_id"))},
                  {"when", NDFC_MAP({"platform", ndfc_text(session->platform)})});
+    ndfc_value *kinds = NDFC_LIST(ndfc_text("image"), ndfc_text("audio"), ndfc_text("file"));
     return NDFC_MAP({"name", ndfc_text(session->platform)}, {"protocol", ndfc_int(CODEC_PROTOCOL)},
-                    {"platform", ndfc_text(session->platform)}, {"subscribe", NDFC_LIST(turn_end)});
+                    {"platform", ndfc_text(session->platform)}, {"accepts", kinds}, {"subscribe", NDFC_LIST(turn_end)});
 }
 
-static ndfc_value *deliver(session *session, const ndfc_value *params)
+static void print_reply(session *session, const ndfc_value *params, const ndfc_value *saved)
 {
     const char *persona = ndfc_get_text(params, "persona");
     const char *at = ndfc_get_text(params, "at");
@@ -35,8 +37,24 @@ static ndfc_value *deliver(session *session, const ndfc_value *params)
                  {"text", ndfc_text_take(ndfc_buffer_finish(&text))});
     console_begin(session->console);
     display_said(STYLE_BOT, 0, message);
+    received_print(saved);
     console_end(session->console);
     ndfc_free(message);
+}
+
+static ndfc_value *deliver(session *session, const ndfc_value *params)
+{
+    ndfc_error error;
+    ndfc_value *saved =
+        received_save(session->call->state_dir, ndfc_get(params, "attachments"), &error);
+    if (!saved) {
+        talk_fail(session, "A reply was not shown: %s. See /outbox.", error.text);
+        return NDFC_MAP({"decision", ndfc_text("success")},
+                        {"set", NDFC_MAP({"status", ndfc_text("failed")}, {"permanent", ndfc_bool(true)},
+                                         {"reason", ndfc_text(error.text)})});
+    }
+    print_reply(session, params, saved);
+    ndfc_free(saved);
     return NDFC_MAP(
         {"decision", ndfc_text("success")},
         {"set", NDFC_MAP({"status", ndfc_text(ferror(stdout) ? "failed" : "sent")},

@@ -57,7 +57,7 @@ static cli_exit converse(session *session)
     do
         await_answer(session);
     while (session->adapter && read_line(session));
-    if (session->images && session->adapter && !console_is_stopped(session->console)) {
+    if (session->attached && session->adapter && !console_is_stopped(session->console)) {
         lines_run(session, "");
         await_answer(session);
     }
@@ -107,7 +107,7 @@ static void clear(session *session)
     free(session->sender);
     ndfc_free(session->added_plugins);
     ndfc_free(session->quoted);
-    ndfc_free(session->images);
+    ndfc_free(session->attached);
     ndfc_free(session->page);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <histedit.h>
+#include <ndfc/media.h>
 
 #include "base/nearest.h"
 #include "cli/chat/session.h"
@@ -11,7 +12,7 @@
 
 enum {
     LONGEST_SENDER = 24,              /* characters */
-    LARGEST_IMAGE = 30 * 1024 * 1024, /* what fits a frame; the host has its own limit */
+    LARGEST_FILE = 30 * 1024 * 1024, /* what fits a frame; the host has its own limit */
     QUOTABLE_MESSAGES = 100,
 };
 
@@ -159,21 +160,53 @@ static void quote(session *session, const char *words)
         talk_fail(session, "The bot has said nothing to quote.");
 }
 
-static void attach_image(session *session, const char *rest)
+static void add_to_next_take(session *session, const char *key, ndfc_value *item)
+{
+    if (!session->attached)
+        session->attached = ndfc_map();
+    const ndfc_value *earlier = ndfc_get(session->attached, key);
+    ndfc_value *list = earlier ? ndfc_copy(earlier) : ndfc_list();
+    ndfc_push_take(list, item);
+    ndfc_set_take(session->attached, key, list);
+    note(session, "It goes with the next message. An empty line sends it alone.");
+}
+
+static const char *kind_of(ndfc_media media)
+{
+    if (strstr(media.type, "audio/"))
+        return "audio";
+    return strstr(media.type, "video/") ? "video" : "file";
+}
+
+/* The bytes say what the file is, unless `as_image` does. */
+static void attach(session *session, const char *rest, bool as_image)
 {
     ndfc_error error;
     ndfc_buffer bytes = {0};
     char *path = path_of(session, rest);
-    if (input_bytes(path, LARGEST_IMAGE, &bytes, &error)) {
-        if (!session->images)
-            session->images = ndfc_list();
-        ndfc_push_take(session->images, NDFC_MAP({"data", ndfc_bytes(bytes.data, bytes.size)}));
-        note(session, "It goes with the next message. An empty line sends it alone.");
-    } else {
+    bool is_read = input_bytes(path, LARGEST_FILE, &bytes, &error);
+    ndfc_media media = ndfc_media_of(bytes.data, bytes.size);
+    if (!is_read)
         talk_fail(session, "%s", error.text);
-    }
+    else if (as_image || media.is_picture)
+        add_to_next_take(session, "images", NDFC_MAP({"data", ndfc_bytes(bytes.data, bytes.size)}));
+    else
+        add_to_next_take(session, "attachments",
+                         NDFC_MAP({"kind", ndfc_text(kind_of(media))},
+                                  {"name", ndfc_text(basename(path))},
+                                  {"data", ndfc_bytes(bytes.data, bytes.size)}));
     free(path);
     free(bytes.data);
+}
+
+static void attach_any(session *session, const char *rest)
+{
+    attach(session, rest, false);
+}
+
+static void attach_image(session *session, const char *rest)
+{
+    attach(session, rest, true);
 }
 
 static void toggle_gate(session *session, const char *rest)
@@ -217,7 +250,8 @@ static const command commands[] = {
     {"/new", "", "Start a fresh conversation of this kind", start_new},
     {"/as", "NAME", "Speak as this person from now on", speak_as},
     {"/quote", "[WORDS]", "Answer the bot's last message, or the last with these words", quote},
-    {"/image", "FILE", "Attach a picture to the next message", attach_image},
+    {"/attach", "FILE", "Attach a picture, a voice recording or a file to the next message", attach_any},
+    {"/image", "FILE", "Attach it as a picture, whatever it holds", attach_image},
     {"/say", "TEXT", "Send this as it is, even with a slash or a name in front", say},
     {"/log", "", "Show or hide the host's whole log, with what plugins print", toggle_log},
     {"/help", "", "Show this list", help},
@@ -305,7 +339,7 @@ static bool speak_for_another(session *session, const char *line)
 void lines_run(session *session, const char *line)
 {
     if (*line != '/') {
-        if ((*line || session->images) && !speak_for_another(session, line))
+        if ((*line || session->attached) && !speak_for_another(session, line))
             say(session, line);
         return;
     }

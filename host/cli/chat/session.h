@@ -44,7 +44,7 @@ typedef struct session {
     /* The next message */
     char *sender;
     ndfc_value *quoted;
-    ndfc_value *images;
+    ndfc_value *attached; /* its `images` and `attachments`, or NULL */
     ndfc_value *page;
 } session;
 

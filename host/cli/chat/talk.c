@@ -10,7 +10,6 @@
 enum {
     RECAP_MESSAGES = 6,
     TURNS_AT_ONCE = 8,
-    QUOTE_COLUMNS = 24,
 };
 
 void talk_fail(session *session, const char *format, ...)
@@ -229,8 +228,7 @@ static ndfc_value *compose(const session *session, const char *sender, const cha
         {"mentions_bot", ndfc_bool(mentions(folded, "bot") || mentions(folded, bot))});
     free(bot);
     free(folded);
-    if (session->images)
-        ndfc_set(message, "images", session->images);
+    ndfc_set_all(message, session->attached);
     if (session->quoted) {
         ndfc_set(message, "reply_to", ndfc_get(session->quoted, "id"));
         ndfc_set_take(message, "reply_to_bot",
@@ -242,12 +240,7 @@ static ndfc_value *compose(const session *session, const char *sender, const cha
 static void echo(session *session, const ndfc_value *message)
 {
     ndfc_value *shown = ndfc_copy(message);
-    if (session->quoted) {
-        char *quote = display_excerpt(ndfc_get_text(session->quoted, "text"), QUOTE_COLUMNS);
-        ndfc_set_take(shown, "text",
-                      ndfc_textf("(to \"%s\") %s", quote, ndfc_get_text(message, "text")));
-        free(quote);
-    }
+    ndfc_set(shown, "quoted", session->quoted);
     console_begin(session->console);
     display_said(STYLE_STRONG, 0, shown);
     console_end(session->console);
@@ -270,7 +263,7 @@ void talk_say(session *session, const char *sender, const char *text)
 {
     ndfc_value *message = compose(session, sender, text);
     echo(session, message);
-    ndfc_replace_take(&session->images, NULL);
+    ndfc_replace_take(&session->attached, NULL);
     ndfc_replace_take(&session->quoted, NULL);
 
     ndfc_value *params =

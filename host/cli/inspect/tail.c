@@ -10,6 +10,7 @@
 #include "base/nearest.h"
 #include "base/paths.h"
 #include "cli/client/remote.h"
+#include "cli/output/content.h"
 #include "cli/output/display.h"
 #include "proto/schema.h"
 
@@ -35,11 +36,13 @@ static bool is_omitted(const char *key, const ndfc_value *value)
     return ndfc_count(value) == 0 && ndfc_size(value) == 0;
 }
 
-/* Copies a value, with each message in it replaced by its text. */
+/* Copies a value, with each message and attachment in it put into words. */
 static ndfc_value *abbreviate(const ndfc_value *value)
 {
     if (ndfc_has(value, "sender_id"))
-        return ndfc_text(ndfc_get_text(value, "text"));
+        return ndfc_text_take(content_words(value));
+    if (ndfc_has(value, "kind") && (ndfc_has(value, "ref") || ndfc_has(value, "data")))
+        return ndfc_text_take(content_attachment(value));
     return ndfc_transform(value, abbreviate);
 }
 

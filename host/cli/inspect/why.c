@@ -5,6 +5,7 @@
 
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
+#include "cli/output/content.h"
 #include "cli/output/explain.h"
 #include "cli/output/spending.h"
 #include "cli/replies/unsent.h"
@@ -110,12 +111,14 @@ static void print_replies(const char *label, const ndfc_value *replies)
     for (size_t i = 0; i < count && i < MOST_REPLIES; i++) {
         const ndfc_value *reply = ndfc_at(replies, i);
         const char *error = ndfc_get_text(reply, "error");
-        char *text = display_excerpt(ndfc_get_text(reply, "text"), TEXT_COLUMNS);
+        char *words = content_words(reply);
+        char *text = display_excerpt(words, TEXT_COLUMNS);
         explain_line(STYLE_WARNING, label, "Reply %" PRId64 " (\"%s\") %s.",
                      ndfc_get_int(reply, "id"), text, describe_unsent(reply));
         if (*error)
             explain_line(STYLE_PLAIN, "", "%s", error);
         free(text);
+        free(words);
     }
     if (count > MOST_REPLIES)
         explain_line(STYLE_WARNING, label, "And %zu more.", count - MOST_REPLIES);

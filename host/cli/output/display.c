@@ -12,6 +12,8 @@
 #include <ndfc/text.h>
 #include <utf8proc.h>
 
+#include "cli/output/content.h"
+
 enum {
     USUAL_COLUMNS = 80,
     LEAST_ROOM = 20, /* with less than this beside the indent, the terminal breaks the lines */
@@ -168,16 +170,13 @@ void display_said(display_style style, size_t indent, const ndfc_value *message)
 {
     if (!message)
         return;
-    ndfc_buffer text = {0};
-    for (size_t i = 0; i < ndfc_count(ndfc_get(message, "images")); i++)
-        ndfc_buffer_join(&text, " ", "[image]");
-    ndfc_buffer_join(&text, " ", ndfc_get_text(message, "text"));
+    char *text = content_words(message);
     char *name = display_excerpt(display_sender(message), NAME_COLUMNS);
     display_print(stdout, style, "%*s%s: ", (int)indent, "", name);
     display_paragraph(stdout, style == STYLE_FAINT ? style : STYLE_PLAIN,
-                      indent + display_width(name) + 2, text.size ? text.data : "");
+                      indent + display_width(name) + 2, text);
     free(name);
-    free(text.data);
+    free(text);
 }
 
 /* A control character can occur only inside a JSON string, where the escape \u001b means the
@@ -241,6 +240,17 @@ display_word display_money(double amount)
     int decimals = amount > 0 && amount < 1 ? 2 - (int)floor(log10(amount)) : 2;
     display_word word;
     snprintf(word.text, sizeof word.text, "%.*f", decimals, amount);
+    return word;
+}
+
+display_word display_size(size_t bytes)
+{
+    if (bytes < 1024)
+        return display_count((int64_t)bytes, "byte", "bytes");
+    bool is_small = bytes < (size_t)1024 * 1024;
+    display_word word;
+    snprintf(word.text, sizeof word.text, is_small ? "%.0f KiB" : "%.1f MiB",
+             (double)bytes / (is_small ? 1024 : 1024 * 1024));
     return word;
 }
 

@@ -26,7 +26,7 @@ void display_print(FILE *out, display_style style, const char *format, ...) NDFC
  * lines break between words. */
 void display_paragraph(FILE *out, display_style style, size_t indent, const char *text);
 
-/* Prints a message on stdout, on a line of its own: its sender in this style, then its text. */
+/* Prints a message on stdout, on a line of its own: its sender in this style, then what it holds. */
 void display_said(display_style style, size_t indent, const ndfc_value *message);
 const char *display_sender(const ndfc_value *message); /* the name, or else the id */
 
@@ -50,6 +50,7 @@ typedef struct display_word {
 display_word display_time(double unix_seconds); /* local; with the date unless it is today's */
 display_word display_span(double seconds);      /* "0.4 ms", "2.5 s", "3 min" */
 display_word display_money(double amount);      /* "12.50", "0.000312" */
+display_word display_size(size_t bytes);        /* "12 bytes", "34 KiB", "1.5 MiB" */
 display_word display_count(int64_t count, const char *one, const char *many); /* "1,200 turns" */
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <ndfc/text.h>
 
+#include "cli/output/content.h"
 #include "cli/output/explain_steps.h"
 
 enum {
@@ -111,8 +112,9 @@ static void print_messages(const ndfc_value *messages, bool full)
                      display_count((int64_t)first, "earlier message", "earlier messages").text);
     for (size_t i = first; i < count; i++) {
         const ndfc_value *message = ndfc_at(messages, i);
-        explain_line(STYLE_PLAIN, i == 0 ? "read" : "", "%s: %s", display_sender(message),
-                     ndfc_get_text(message, "text"));
+        char *words = content_words(message);
+        explain_line(STYLE_PLAIN, i == 0 ? "read" : "", "%s: %s", display_sender(message), words);
+        free(words);
     }
 }
 
@@ -121,7 +123,9 @@ static void print_reply(const ndfc_value *reply)
     const wording *verdict =
         find_wording(verdicts, NDFC_COUNT(verdicts), ndfc_get_text(reply, "verdict"));
     const char *reason = ndfc_get_text(reply, "reason");
-    explain_line(STYLE_PLAIN, verdict ? "wrote" : "said", "%s", ndfc_get_text(reply, "text"));
+    char *words = content_words(reply);
+    explain_line(STYLE_PLAIN, verdict ? "wrote" : "said", "%s", words);
+    free(words);
     if (verdict)
         explain_line(STYLE_WARNING, "", "%s%s%s", verdict->words, *reason ? ": " : ".", reason);
 }

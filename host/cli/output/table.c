@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "cli/output/content.h"
 #include "cli/output/display.h"
 
 enum {
@@ -94,8 +95,8 @@ ndfc_value *table_message(const ndfc_value *message)
 {
     if (!message)
         return ndfc_text("");
-    const char *text = ndfc_get_text(message, "text");
-    const char *image = ndfc_count(ndfc_get(message, "images")) ? "[image]" : "";
-    return ndfc_textf("%s: %s%s%s", display_sender(message), image, *image && *text ? " " : "",
-                      text);
+    char *words = content_words(message);
+    ndfc_value *line = ndfc_textf("%s: %s", display_sender(message), words);
+    free(words);
+    return line;
 }
