@@ -218,8 +218,9 @@ void downloads_serve_sent(web *web, request *request)
     download *download = request_number(request, "seq", &seq) ? download_new(web, request) : NULL;
     if (!download)
         return;
-    ndfc_value *params = NDFC_MAP({"stream_id", ndfc_textf("web:%s", conversation ? conversation : "")},
-                                  {"after", ndfc_int(seq ? seq - 1 : 0)}, {"limit", ndfc_int(1)});
+    ndfc_value *params =
+        NDFC_MAP({"stream_id", ndfc_textf("web:%s", conversation ? conversation : "")},
+                 {"after", ndfc_int(seq ? seq - 1 : 0)}, {"limit", ndfc_int(1)});
     ndfc_ask_take(web->plugin, "messages", params, on_message, download);
 }
 

@@ -98,7 +98,8 @@ static ndfc_value *describe_reply(const waiter *waiter, const ndfc_value *row)
                                  {"time", ndfc_share(ndfc_get(message, "time"))},
                                  {"reply_to", ndfc_share(ndfc_get(extra, "trigger_id"))});
     if (ndfc_count(ndfc_get(extra, "attachments")))
-        ndfc_set_take(reply, "attachments", downloads_list(waiter->stream_id + strlen("web:"), row));
+        ndfc_set_take(reply, "attachments",
+                      downloads_list(waiter->stream_id + strlen("web:"), row));
     return reply;
 }
 

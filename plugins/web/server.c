@@ -112,7 +112,12 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     request *request = *own;
     if (!request) {
         request = *own = ndfc_alloc(sizeof *request);
-        *request = (struct request){context, connection, method, path, .largest_body = SERVER_USUAL_BODY, .added_headers = ndfc_map()};
+        *request = (struct request){context,
+                                    connection,
+                                    method,
+                                    path,
+                                    .largest_body = SERVER_USUAL_BODY,
+                                    .added_headers = ndfc_map()};
         begin(request);
     } else if (*size) {
         return receive(request, data, size) ? MHD_YES : MHD_NO;

@@ -346,7 +346,9 @@ def test_pictures_sounds_files_and_quotes(start_host, visit):
     go(page, "Outbox")
     expect(page.locator("article img").first).to_have_js_property("naturalWidth", 40)
     go(page, "Plugins")
-    expect(page.locator(".service", has_text="test-adapter")).to_contain_text(f"1.2ReadyStarted by hand{MARKUP}")
+    expect(page.locator(".service", has_text="test-adapter")).to_contain_text(
+        f"1.2ReadyStarted by hand{MARKUP}"
+    )
 
     go(page, "Playground")
     files = [("cat.png", "image/png", picture(50)), ("a.txt", "text/plain", b"bees")]

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 from mock_model import prompt_text
@@ -39,7 +40,9 @@ def test_a_site_fetches_what_the_bot_sent_and_nothing_in_it_can_run(start_host):
         {"kind": "image", "name": "drawing.svg", "data": b'<svg onload="alert(1)"/>'},
     ]
     listed = send(web, "a & b/猫", *sent)
-    assert [(each["kind"], each["name"]) for each in listed] == [(s["kind"], s["name"]) for s in sent]
+    assert [(each["kind"], each["name"]) for each in listed] == [
+        (s["kind"], s["name"]) for s in sent
+    ]
     fetched = [web.get(each["path"], token=API_TOKEN) for each in listed]
     assert [each.body for each in fetched] == [each["data"] for each in sent]
     assert [(f.headers["Content-Type"], f.headers["Content-Disposition"]) for f in fetched] == [
@@ -93,7 +96,11 @@ def test_a_post_carries_quotes_people_and_files_to_the_model(start_host, model):
         text="what is this?",
         sender_role="admin",
         mentions=[{"id": "u2", "name": "Bob"}],
-        quoted={"sender_name": "Bob", "text": "the bees left", "images": [{"data": encoded(picture())}]},
+        quoted={
+            "sender_name": "Bob",
+            "text": "the bees left",
+            "images": [{"data": encoded(picture())}],
+        },
         images=[{"data": encoded(large)}],
         attachments=[{"kind": "card", "name": "Hive news", "text": "a swarm in May"}],
     )
@@ -132,7 +139,8 @@ def test_downloads_take_turns_and_a_reload_ends_those_that_wait(start_host):
     [listed] = send(web, "c", {"kind": "file", "name": "big", "data": data})
     connections = [web.send("GET", listed["path"]) for _ in range(8)]
     assert web.say("meanwhile", conversation="other")["outcome"] == "replied"
-    assert all(web.receive(connection).body == data for connection in connections)
+    with ThreadPoolExecutor(len(connections)) as readers:
+        assert all(each.body == data for each in readers.map(web.receive, connections))
 
     connections = [web.send("GET", listed["path"]) for _ in range(8)]
     web.say("meanwhile", conversation="other")

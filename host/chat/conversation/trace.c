@@ -184,10 +184,11 @@ void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *a
 static ndfc_value *cite(const ndfc_value *message)
 {
     static const char *const extras[] = {FIELD_QUOTED, FIELD_IMAGES, FIELD_ATTACHMENTS};
-    ndfc_value *cited = NDFC_MAP({FIELD_ID, ndfc_share(ndfc_get(message, FIELD_ID))},
-                    {FIELD_SENDER_ID, ndfc_share(ndfc_get(message, FIELD_SENDER_ID))},
-                    {FIELD_SENDER_NAME, ndfc_share(ndfc_get(message, FIELD_SENDER_NAME))},
-                    {FIELD_TEXT, hook_abridge(ndfc_get(message, FIELD_TEXT))});
+    ndfc_value *cited =
+        NDFC_MAP({FIELD_ID, ndfc_share(ndfc_get(message, FIELD_ID))},
+                 {FIELD_SENDER_ID, ndfc_share(ndfc_get(message, FIELD_SENDER_ID))},
+                 {FIELD_SENDER_NAME, ndfc_share(ndfc_get(message, FIELD_SENDER_NAME))},
+                 {FIELD_TEXT, hook_abridge(ndfc_get(message, FIELD_TEXT))});
     for (size_t i = 0; i < NDFC_COUNT(extras); i++)
         if (ndfc_count(ndfc_get(message, extras[i])))
             ndfc_set_take(cited, extras[i], hook_abridge(ndfc_get(message, extras[i])));

@@ -14,7 +14,8 @@ static ndfc_value *manifest(const session *session)
                  {"when", NDFC_MAP({"platform", ndfc_text(session->platform)})});
     ndfc_value *kinds = NDFC_LIST(ndfc_text("image"), ndfc_text("audio"), ndfc_text("file"));
     return NDFC_MAP({"name", ndfc_text(session->platform)}, {"protocol", ndfc_int(CODEC_PROTOCOL)},
-                    {"platform", ndfc_text(session->platform)}, {"accepts", kinds}, {"subscribe", NDFC_LIST(turn_end)});
+                    {"platform", ndfc_text(session->platform)}, {"accepts", kinds},
+                    {"subscribe", NDFC_LIST(turn_end)});
 }
 
 static void print_reply(session *session, const ndfc_value *params, const ndfc_value *saved)
@@ -49,9 +50,10 @@ static ndfc_value *deliver(session *session, const ndfc_value *params)
         received_save(session->call->state_dir, ndfc_get(params, "attachments"), &error);
     if (!saved) {
         talk_fail(session, "A reply was not shown: %s. See /outbox.", error.text);
-        return NDFC_MAP({"decision", ndfc_text("success")},
-                        {"set", NDFC_MAP({"status", ndfc_text("failed")}, {"permanent", ndfc_bool(true)},
-                                         {"reason", ndfc_text(error.text)})});
+        return NDFC_MAP(
+            {"decision", ndfc_text("success")},
+            {"set", NDFC_MAP({"status", ndfc_text("failed")}, {"permanent", ndfc_bool(true)},
+                             {"reason", ndfc_text(error.text)})});
     }
     print_reply(session, params, saved);
     ndfc_free(saved);

@@ -11,7 +11,7 @@
 #include "cli/input.h"
 
 enum {
-    LONGEST_SENDER = 24,              /* characters */
+    LONGEST_SENDER = 24,             /* characters */
     LARGEST_FILE = 30 * 1024 * 1024, /* what fits a frame; the host has its own limit */
     QUOTABLE_MESSAGES = 100,
 };
@@ -250,7 +250,8 @@ static const command commands[] = {
     {"/new", "", "Start a fresh conversation of this kind", start_new},
     {"/as", "NAME", "Speak as this person from now on", speak_as},
     {"/quote", "[WORDS]", "Answer the bot's last message, or the last with these words", quote},
-    {"/attach", "FILE", "Attach a picture, a voice recording or a file to the next message", attach_any},
+    {"/attach", "FILE", "Attach a picture, a voice recording or a file to the next message",
+     attach_any},
     {"/image", "FILE", "Attach it as a picture, whatever it holds", attach_image},
     {"/say", "TEXT", "Send this as it is, even with a slash or a name in front", say},
     {"/log", "", "Show or hide the host's whole log, with what plugins print", toggle_log},

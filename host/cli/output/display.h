@@ -26,7 +26,8 @@ void display_print(FILE *out, display_style style, const char *format, ...) NDFC
  * lines break between words. */
 void display_paragraph(FILE *out, display_style style, size_t indent, const char *text);
 
-/* Prints a message on stdout, on a line of its own: its sender in this style, then what it holds. */
+/* Prints a message on stdout, on a line of its own: its sender in this style, then what it holds.
+ */
 void display_said(display_style style, size_t indent, const ndfc_value *message);
 const char *display_sender(const ndfc_value *message); /* the name, or else the id */
 
