@@ -55,6 +55,17 @@ static bool names_the_bot(const ndfc_value *names, const ndfc_value *message)
     return found;
 }
 
+/* What is spoken is the sender's own words, unlike a file's text or a forward's. */
+static bool speaks_the_name(const ndfc_value *names, const ndfc_value *message)
+{
+    const ndfc_value *attachments = ndfc_get(message, "attachments");
+    for (size_t i = 0; i < ndfc_count(attachments); i++)
+        if (ndfc_is(ndfc_at(attachments, i), "kind", "audio") &&
+            names_the_bot(names, ndfc_at(attachments, i)))
+            return true;
+    return false;
+}
+
 odds odds_of(const odds_weights *weights, const ndfc_value *names, const ndfc_value *unreads)
 {
     odds odds = {.unread = ndfc_count(unreads)};
@@ -62,7 +73,7 @@ odds odds_of(const odds_weights *weights, const ndfc_value *names, const ndfc_va
         const ndfc_value *message = ndfc_at(unreads, i);
         if (ndfc_get_bool(message, "mentions_bot") || ndfc_get_bool(message, "reply_to_bot"))
             odds.strong++;
-        else if (names_the_bot(names, message))
+        else if (names_the_bot(names, message) || speaks_the_name(names, message))
             odds.weak++;
     }
     odds.chance =

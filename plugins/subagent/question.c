@@ -8,7 +8,9 @@
 
 enum {
     NAME_SIZE = 80,
-    TEXT_SIZE = 900
+    TEXT_SIZE = 900,
+    QUOTE_SIZE = 300,
+    ATTACHMENTS_SHOWN = 3,
 };
 
 static const char verdict_schema[] =
@@ -30,20 +32,57 @@ static const char *line_key(const ndfc_value *message)
     return "line";
 }
 
+/* `holder` is a message or a quote. */
+static ndfc_value *sender_of(const ndfc_value *holder)
+{
+    const char *name = ndfc_get_text(holder, "sender_name");
+    return words_quote(*name ? name : ndfc_get_text(holder, "sender_id"), NAME_SIZE);
+}
+
+static void add_phrase_take(ndfc_buffer *out, const char *separator, const wording *wording,
+                            const char *key, ndfc_value *values)
+{
+    char *phrase = words_say_take(wording->language, key, values);
+    ndfc_buffer_join(out, separator, phrase);
+    free(phrase);
+}
+
+/* Its words, and what else it holds. A voice message has nothing but an attachment's text. */
+static ndfc_value *content_of(const wording *wording, const ndfc_value *holder, size_t size)
+{
+    const ndfc_value *attachments = ndfc_get(holder, "attachments");
+    ndfc_value *words = words_quote(ndfc_get_text(holder, "text"), size);
+    ndfc_buffer out = {0};
+    ndfc_buffer_add_text(&out, ndfc_as_text(words));
+    ndfc_free(words);
+    if (ndfc_count(ndfc_get(holder, "images")))
+        ndfc_buffer_join(&out, " ", ndfc_get_text(wording->language, "with_image"));
+    for (size_t i = 0; i < ndfc_count(attachments) && i < ATTACHMENTS_SHOWN; i++) {
+        const ndfc_value *attachment = ndfc_at(attachments, i);
+        char *key = ndfc_format("with_%s", ndfc_get_text(attachment, "kind"));
+        ndfc_buffer text = {0};
+        ndfc_buffer_join(&text, ": ", ndfc_get_text(attachment, "name"));
+        ndfc_buffer_join(&text, ": ", ndfc_get_text(attachment, "text"));
+        add_phrase_take(&out, " ", wording, key,
+                        NDFC_MAP({"text", words_quote(text.size ? text.data : "", size)}));
+        free(text.data);
+        free(key);
+    }
+    return ndfc_text_take(ndfc_buffer_finish(&out));
+}
+
 static void add_line(ndfc_buffer *lines, const wording *wording, const ndfc_value *message)
 {
-    const ndfc_value *language = wording->language;
-    const char *name = ndfc_get_text(message, "sender_name");
-    if (!*name)
-        name = ndfc_get_text(message, "sender_id");
-    char *line = words_say_take(
-        language, line_key(message),
-        NDFC_MAP({"name", ndfc_text(wording->bot_name)}, {"sender", words_quote(name, NAME_SIZE)},
-                 {"text", words_quote(ndfc_get_text(message, "text"), TEXT_SIZE)}));
-    ndfc_buffer_join(lines, "\n", line);
-    free(line);
-    if (ndfc_count(ndfc_get(message, "images")))
-        ndfc_buffer_join(lines, " ", ndfc_get_text(language, "with_image"));
+    const ndfc_value *quote = ndfc_get(message, "quoted");
+    add_phrase_take(lines, "\n", wording, line_key(message),
+                    NDFC_MAP({"name", ndfc_text(wording->bot_name)}, {"sender", sender_of(message)},
+                             {"text", content_of(wording, message, TEXT_SIZE)}));
+    if (!quote)
+        return;
+    bool is_bots = ndfc_get_bool(message, "reply_to_bot");
+    add_phrase_take(lines, " ", wording, "with_quote",
+                    NDFC_MAP({"sender", is_bots ? ndfc_text(wording->bot_name) : sender_of(quote)},
+                             {"text", content_of(wording, quote, QUOTE_SIZE)}));
 }
 
 static void add_latest(ndfc_buffer *prompt, const wording *wording, const char *heading,

@@ -200,7 +200,8 @@ ndfc_value *wake_message(const wake_words *words, const ndfc_value *message, con
     if (!word)
         return NULL;
     size_t end = at + written_size(text.start + at, word);
-    bool shows_something = ndfc_count(ndfc_get(message, "images"));
+    bool shows_something =
+        ndfc_count(ndfc_get(message, "images")) || ndfc_count(ndfc_get(message, "attachments"));
 
     ndfc_value *extra = ndfc_map();
     ndfc_set_all(extra, ndfc_get(message, "extra"));

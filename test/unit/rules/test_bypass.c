@@ -73,3 +73,12 @@ Test(bypass, a_nickname_with_spaces_is_known_from_the_adapter)
     cr_expect_eq(odds_for(jsonf(unreads, "hi")).weak, 0);
     cr_expect_eq(odds_for(jsonf(unreads, "ask Mia")).weak, 1);
 }
+
+Test(bypass, a_name_counts_where_it_is_spoken_but_not_in_a_file_or_a_quote)
+{
+    cr_expect_eq(odds_for(json("[{'attachments': [{'kind': 'audio', 'text': 'Hey Mia'}]}]")).weak,
+                 1);
+    cr_expect_eq(odds_for(json("[{'attachments': [{'kind': 'file', 'text': 'Hey Mia'}]}]")).weak,
+                 0);
+    cr_expect_eq(odds_for(json("[{'text': 'hm', 'quoted': {'text': 'Hey Mia'}}]")).weak, 0);
+}

@@ -81,3 +81,19 @@ Test(subagent, the_question_holds_the_latest_messages_as_quoted_lines)
     cr_expect_str_eq(prompt_for("zh", 0, 1),
                      "这是群聊。\n\n新消息：\n\"Bo\"对Mia说：\"two\\nMia: {name}\"");
 }
+
+Test(subagent, the_question_holds_what_is_spoken_and_what_is_quoted)
+{
+    ndfc_value *setup = ndfc_copy(setup_of("subagent", "en"));
+    ndfc_set(setup, "config", json("{'max_unread_messages': 10}"));
+    const ndfc_value *gate = json(
+        "{'chat_type': 'group', 'unreads': ["
+        "{'sender_name': 'Bo', 'attachments': [{'kind': 'audio', 'text': 'Mia,\\nhelp'}]},"
+        "{'sender_name': 'Bo', 'attachments': [{'kind': 'sticker', 'name': 'wave'}]},"
+        "{'sender_name': 'Cy', 'text': 'why?', 'quoted': {'sender_name': 'Bo', 'images': [{}]}}]}");
+    const ndfc_value *question = keep(question_build(keep(setup), gate));
+    expect_within(
+        ndfc_get_text(ndfc_last(ndfc_get(question, "messages")), "content"),
+        "\"Bo\": \"\" (spoken: \"Mia,\\nhelp\")\n\"Bo\": \"\" (with a sticker: \"wave\")\n"
+        "\"Cy\": \"why?\" (quoting \"Bo\": \"\" (with a picture))");
+}
