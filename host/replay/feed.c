@@ -2,8 +2,9 @@
 
 #include "chat/conversation/people.h"
 #include "chat/inbox/images.h"
-#include "chat/inbox/inbox.h"
+#include "chat/inbox/revisions.h"
 #include "chat/outbox/outbox.h"
+#include "store/revisions.h"
 
 static void copy(const feed *feed, message_row *row)
 {
@@ -45,6 +46,22 @@ void feed_recall(const feed *feed, const char *id)
     conversation *conversation = feed->conversation;
     message_row row = store_message(conversation->chat->store, conversation->id, id);
     if (row.seq)
-        inbox_recall(conversation, &row);
+        revisions_recall(conversation, &row);
     message_row_clear(&row);
+}
+
+void feed_revise(feed *feed, int64_t turn)
+{
+    for (;;) {
+        ndfc_value *next = store_next_revision(feed->source, feed->source_id, feed->revision);
+        int64_t seq = ndfc_get_int(next, "seq");
+        bool is_due = next && ndfc_get_int(next, "turn") <= turn && seq <= feed->seq;
+        if (is_due) {
+            feed->revision = ndfc_get_int(next, "id");
+            revisions_repeat(feed->conversation, seq, ndfc_get(next, "change"));
+        }
+        ndfc_free(next);
+        if (!is_due)
+            return;
+    }
 }

@@ -12,6 +12,7 @@ typedef struct feed {
     conversation *conversation; /* in the scratch store */
     int64_t seq;                /* of the last one copied */
     ndfc_value *intake;         /* what was recorded of that one's intake, or NULL */
+    int64_t revision;           /* the last edit or recall that has been repeated */
 } feed;
 
 /* Copies the next message. False if there is none up to `last_seq`, or if it is a live one and
@@ -23,5 +24,8 @@ int64_t feed_seq_of(const feed *feed, const char *id);
 
 /* Recalls a message that has been copied. */
 void feed_recall(const feed *feed, const char *id);
+
+/* Repeats the edits and recalls that the turn with this number was the first to read. */
+void feed_revise(feed *feed, int64_t turn);
 
 #endif

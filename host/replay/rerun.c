@@ -180,6 +180,7 @@ static void play_turn(rerun *rerun)
     /* The recording may have gone on to something else than the retry that the replay awaits. */
     if (!ndfc_is(rerun->turn, "cause", cause_names[CAUSE_RETRY]))
         ndfc_replace_take(&rerun->feed.conversation->parked_turn, NULL);
+    feed_revise(&rerun->feed, ndfc_get_int(rerun->turn, TRACE_TURN_NUMBER_KEY));
     rerun->stage = RERUN_IN_TURN;
     rerun->recording->current = &rerun->recording->turn;
     play(rerun, LANE_TURN, rerun->turn);

@@ -8,6 +8,7 @@ core_sources += files(
   'migrate.c',
   'people.c',
   'replies.c',
+  'revisions.c',
   'spending.c',
   'sql.c',
   'store.c',

@@ -103,6 +103,11 @@ message_row store_own_message(store *store, int64_t conversation, const char *id
                                      WITH(NUMBER(conversation), TEXT(id))));
 }
 
+message_row store_message_at(store *store, int64_t seq)
+{
+    return typed_take(sql_intact_row(store, SELECT_ROWS " WHERE seq = ?", WITH(NUMBER(seq))));
+}
+
 /* The range holds the ids that go on with an @ and a digit, since ':' follows '9'. */
 message_row store_latest_with_id(store *store, int64_t conversation, const char *id)
 {
@@ -158,12 +163,27 @@ message_rows store_history(store *store, int64_t conversation, int64_t after, in
         true);
 }
 
+message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
+                                 const char *text, int64_t among)
+{
+    return all_typed_take(
+        sql_intact_rows(store,
+                        SELECT_ROWS
+                        " WHERE seq IN (SELECT seq FROM messages"
+                        "  INDEXED BY messages_in_order WHERE conversation = ? AND seq > ?"
+                        "  ORDER BY seq DESC LIMIT ?)"
+                        " AND instr(body, CAST(? AS BLOB)) ORDER BY seq",
+                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(among), TEXT(text))),
+        false);
+}
+
 bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
                    const ndfc_value *intake)
 {
     return sql_write(store,
                      "UPDATE messages SET state = ?1, body = coalesce(?2, body), intake = ?3,"
-                     " posted = iif(?2 IS NULL, NULL, body) WHERE seq = ?4 AND state = 'new'",
+                     " posted = coalesce(posted, iif(?2 IS NULL, NULL, body))"
+                     " WHERE seq = ?4 AND state = 'new'",
                      WITH(TEXT(states[state]), VALUE(changed), VALUE(intake), NUMBER(seq)));
 }
 
@@ -172,6 +192,12 @@ void store_edit_message(store *store, int64_t seq, const ndfc_value *message)
     sql_write(store,
               "UPDATE messages SET posted = coalesce(posted, body), body = ?1"
               " WHERE seq = ?2 AND body != ?1",
+              WITH(VALUE(message), NUMBER(seq)));
+}
+
+void store_replace_posted(store *store, int64_t seq, const ndfc_value *message)
+{
+    sql_write(store, "UPDATE messages SET body = ?, posted = NULL WHERE seq = ?",
               WITH(VALUE(message), NUMBER(seq)));
 }
 

@@ -45,6 +45,7 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
 /* A message that was posted, and one that was sent from the outbox. */
 message_row store_message(store *store, int64_t conversation, const char *id);
 message_row store_own_message(store *store, int64_t conversation, const char *id);
+message_row store_message_at(store *store, int64_t seq);
 
 /* The message that a platform now means by this id: the latest one stored as ID or as ID@TIME. */
 message_row store_latest_with_id(store *store, int64_t conversation, const char *id);
@@ -60,12 +61,19 @@ ndfc_value *store_unread_seqs(store *store, int64_t conversation, int64_t after)
 message_rows store_history(store *store, int64_t conversation, int64_t after, int64_t horizon,
                            int64_t limit);
 
+/* Those with a seq above `after` that hold this text in any field. It looks `among` the latest. */
+message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
+                                 const char *text, int64_t among);
+
 /* Moves a new message on. `changed` is what plugins made of it, or NULL, and `intake` is what a
  * replay needs to repeat that. False if it is no longer new, having been recalled. */
 bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
                    const ndfc_value *intake);
 
+/* The first keeps the message as it was posted, for a replay. The second does not. */
 void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
+void store_replace_posted(store *store, int64_t seq, const ndfc_value *message);
+
 void store_flush_message(store *store, int64_t conversation, const char *id);
 void store_recall_message(store *store, int64_t seq);
 void store_withhold_message(store *store, int64_t seq);

@@ -116,6 +116,14 @@ static const char version_2[] =
     "  number INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (conversation, sender),"
     "  UNIQUE (conversation, number)) WITHOUT ROWID;"
 
+    /* Edits and recalls (revisions.h). */
+    "CREATE TABLE revisions (id INTEGER PRIMARY KEY, conversation INTEGER NOT NULL,"
+    "  seq INTEGER NOT NULL, turn INTEGER NOT NULL, change BLOB NOT NULL);"
+    "CREATE INDEX revisions_by_turn ON revisions (conversation, turn);"
+    "CREATE INDEX revisions_by_seq ON revisions (seq);"
+    "CREATE TRIGGER message_deleted AFTER DELETE ON messages BEGIN"
+    "  DELETE FROM revisions WHERE seq = old.seq; END;"
+
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
     "  FROM activity) WHERE tokens > 0;"

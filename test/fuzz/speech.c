@@ -9,6 +9,12 @@ static const char declarations[] =
     " {\"function\": {\"name\": \"pass_and_wait\"}},"
     " {\"function\": {\"name\": \"roll\", \"parameters\": {\"properties\": {\"sides\": {}}}}}]";
 
+static char *name_of(const void *context, int64_t number)
+{
+    (void)context;
+    return number < 3 ? ndfc_strdup(number == 1 ? "Ada" : "小林") : NULL;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     uint64_t choice = fuzz_choice(data, size);
@@ -27,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .declarations = declarations,
         .max_repeats = (int64_t)(choice >> 8) % 4,
         .max_chars = (int64_t)(choice >> 16) % 200,
+        .name_of = choice & 4 ? name_of : NULL,
     };
     char *text = fuzz_text(data, size);
     char *trimmed = ndfc_text_trim(text);

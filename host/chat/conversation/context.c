@@ -96,6 +96,22 @@ void context_add_take(context *context, passage_role role, ndfc_value *message)
     ndfc_free(message);
 }
 
+void context_replace(context *context, size_t index, const ndfc_value *message)
+{
+    passage *passage = &context->passages[index];
+    release(context, passage);
+    passage->json = ndfc_text_take(ndfc_json_write(message, NDFC_JSON_COMPACT));
+    passage->tokens = estimate_tokens(ndfc_as_text(passage->json));
+    context->tokens += passage->tokens;
+    context->bytes += ndfc_size(passage->json);
+    if (passage->number >= context->saved_end)
+        return;
+    context->head = 0;
+    context->first = context->end;
+    for (size_t i = 0; i < context->count; i++)
+        context->passages[i].number = context->end++;
+}
+
 bool context_ends_with(const context *context, passage_role role)
 {
     return context->count && context->passages[context->count - 1].role == role;

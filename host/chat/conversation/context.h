@@ -45,6 +45,10 @@ void context_empty(context *context);
 void context_add_take(context *context, passage_role role, ndfc_value *message);
 bool context_ends_with(const context *context, passage_role role);
 
+/* Puts another message in a passage's place. Traces refer to the stored passages, so those stay,
+ * and the window moves on to a copy. */
+void context_replace(context *context, size_t index, const ndfc_value *message);
+
 /* Leaves passages out, starting with the first or the second. At least one must stay. */
 void context_remove(context *context, size_t index, size_t count);
 

@@ -14,6 +14,7 @@ static const packed_field session_fields[] = {
     PACKED("described_seq", session, described_seq),
     PACKED("asked_seq", session, asked_seq),
     PACKED("shown_seq", session, shown_seq),
+    PACKED("corrected_turn", session, corrected_turn),
     PACKED("brief", session, brief),
     PACKED("briefed_ms", session, briefed_ms),
     PACKED("epoch", session, epoch),

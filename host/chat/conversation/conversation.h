@@ -13,11 +13,12 @@
 /* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
  * milliseconds, or 0 for none. */
 typedef struct session {
-    int64_t turns;         /* traced so far */
-    int64_t seen_seq;      /* the last message that a turn has collected */
-    int64_t described_seq; /* the last message whose images have been described */
-    int64_t asked_seq;     /* the last message that the gate was asked about */
-    int64_t shown_seq;     /* the last message that the model was shown */
+    int64_t turns;          /* traced so far */
+    int64_t seen_seq;       /* the last message that a turn has collected */
+    int64_t described_seq;  /* the last message whose images have been described */
+    int64_t asked_seq;      /* the last message that the gate was asked about */
+    int64_t shown_seq;      /* the last message that the model was shown */
+    int64_t corrected_turn; /* the last turn that brought edits and recalls into the context */
 
     int64_t brief; /* the blob of its system prompt and tools; 0 between sessions */
     int64_t briefed_ms;

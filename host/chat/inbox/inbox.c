@@ -170,25 +170,3 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
            (ndfc_get_bool(params, FIELD_REUSES_IDS) &&
             admit_under_reused_id(conversation, message, now_ms));
 }
-
-void inbox_recall(conversation *conversation, const message_row *row)
-{
-    run *turn = conversation->runs[LANE_TURN];
-    store_recall_message(conversation->chat->store, row->seq);
-    if (row->state == MESSAGE_NEW)
-        conversation->new_messages -= conversation->new_messages > 0;
-    arrivals_remove(&conversation->arrivals, row->seq, row->seq);
-    if (turn && ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)))
-        turn->subject.has_recalled = true;
-    if (row->state == MESSAGE_NEW || row->state == MESSAGE_UNREAD)
-        trace_silence(conversation, row->message, OUTCOME_RECALLED,
-                      "The message was recalled before it was answered.");
-}
-
-void inbox_edit(conversation *conversation, const message_row *row, const char *text)
-{
-    ndfc_value *edited = ndfc_copy(row->message);
-    ndfc_set_take(edited, FIELD_TEXT, ndfc_text(text));
-    store_edit_message(conversation->chat->store, row->seq, edited);
-    ndfc_free(edited);
-}

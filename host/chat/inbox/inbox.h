@@ -8,9 +8,4 @@
 /* Stores the message of a `post` that has passed the limits. False for a duplicate. */
 bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t now_ms);
 
-/* Marks a message as recalled. A turn that is still preparing with it begins again. */
-void inbox_recall(conversation *conversation, const message_row *row);
-
-void inbox_edit(conversation *conversation, const message_row *row, const char *text);
-
 #endif

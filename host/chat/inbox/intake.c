@@ -9,6 +9,7 @@
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
 #include "chat/inbox/images.h"
+#include "chat/inbox/revisions.h"
 #include "store/conversations.h"
 #include "store/messages.h"
 #include "store/replies.h"
@@ -110,8 +111,10 @@ static void explain_silence(run *run)
 static void store_message_and_state(run *run, seam *seam)
 {
     (void)seam;
-    const intake *intake = run->intake;
+    intake *intake = run->intake;
     conversation *conversation = run->conversation;
+    if (intake->changed)
+        revisions_catch_up(run->chat, intake->row.seq, &intake->changed);
     if (intake->is_muted && !run->trace.outcome)
         trace_decide(&run->trace, OUTCOME_MUTED,
                      "The platform has muted the bot there, so the message is history.");

@@ -2,6 +2,7 @@
 #include "chat/conversation/date.h"
 #include "chat/inbox/inbox.h"
 #include "chat/inbox/limits.h"
+#include "chat/inbox/revisions.h"
 #include "chat/methods/methods.h"
 
 void method_post(request *request, const ndfc_value *params)
@@ -25,16 +26,25 @@ void method_post(request *request, const ndfc_value *params)
     request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(!added)}));
 }
 
+/* `conversation` may be NULL. A moderator can recall the bot's own message too. */
+static message_row find_message(const conversation *conversation, const ndfc_value *params,
+                                bool may_be_own)
+{
+    if (!conversation)
+        return (message_row){0};
+    store *store = conversation->chat->store;
+    const char *id = ndfc_get_text(params, FIELD_MESSAGE_ID);
+    message_row row = store_latest_with_id(store, conversation->id, id);
+    return row.seq || !may_be_own ? row : store_own_message(store, conversation->id, id);
+}
+
 void method_recall(request *request, const ndfc_value *params)
 {
-    chat *chat = request->chat;
     conversation *conversation =
-        conversation_open(chat, ndfc_get_text(params, FIELD_STREAM_ID), CHAT_TYPE_NONE);
-    message_row row = conversation ? store_latest_with_id(chat->store, conversation->id,
-                                                          ndfc_get_text(params, FIELD_MESSAGE_ID))
-                                   : (message_row){0};
+        conversation_open(request->chat, ndfc_get_text(params, FIELD_STREAM_ID), CHAT_TYPE_NONE);
+    message_row row = find_message(conversation, params, true);
     if (row.seq)
-        inbox_recall(conversation, &row);
+        revisions_recall(conversation, &row);
     request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
     message_row_clear(&row);
 }
@@ -54,11 +64,9 @@ void method_edit(request *request, const ndfc_value *params)
         request_refuse_for_now(request, "%s", error.text);
         return;
     }
-    message_row row = conversation ? store_latest_with_id(chat->store, conversation->id,
-                                                          ndfc_get_text(params, FIELD_MESSAGE_ID))
-                                   : (message_row){0};
+    message_row row = find_message(conversation, params, false);
     if (row.seq)
-        inbox_edit(conversation, &row, text);
+        revisions_edit(conversation, &row, text);
     request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
     message_row_clear(&row);
 }

@@ -6,6 +6,7 @@
 #include <ndfc/json.h>
 
 #include "base/log.h"
+#include "chat/prompt/corrections.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
@@ -35,7 +36,8 @@ static void choose_persona(run *run)
     ndfc_assign(&run->subject.persona, persona ? persona->id : config->bot.persona);
 }
 
-/* A refresh keeps the context, unless a plugin has a say in the history that opened it. */
+/* A refresh keeps the context, unless a plugin has a say in the history that opened it. Nor can
+ * a line be corrected that a plugin may have written. */
 static void examine(run *run, seam *seam)
 {
     (void)seam;
@@ -51,10 +53,12 @@ static void examine(run *run, seam *seam)
         session->history_by_plugin || hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     run->trace.refreshed =
         session->epoch != chat->epoch || run->trace.began_ms - session->briefed_ms > DAY_MS;
-    briefing->opens_session = !has_brief || !has_context ||
-                              conversation->type == CHAT_TYPE_COMMENT ||
-                              strcmp(session->persona, run->subject.persona) != 0 ||
-                              (run->trace.refreshed && history_by_plugin);
+    briefing->corrections = corrections_due(run);
+    bool lines_by_plugin = history_by_plugin || hooks_handle(chat->hooks, EVENT_FORMAT_UNREAD_LINE);
+    briefing->opens_session =
+        !has_brief || !has_context || conversation->type == CHAT_TYPE_COMMENT ||
+        strcmp(session->persona, run->subject.persona) != 0 ||
+        (run->trace.refreshed && history_by_plugin) || (briefing->corrections && lines_by_plugin);
 }
 
 static bool needs_brief(const run *run)
@@ -276,6 +280,7 @@ void briefing_install(run *run)
         add_opening(run);
         session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     }
+    corrections_make(run, briefing->corrections);
     if (needs_brief(run)) {
         session->brief = brief_save(&briefing->brief, chat->store);
         session->briefed_ms = run->trace.began_ms;
@@ -298,6 +303,7 @@ void briefing_clear(briefing *briefing)
 {
     brief_clear(&briefing->brief);
     ndfc_free(briefing->history);
+    ndfc_free(briefing->corrections);
     packed_clear(briefing, briefing_fields);
 }
 

@@ -10,9 +10,10 @@ typedef struct briefing {
     ndfc_value *(*own_tools)(const chat *chat); /* declares the host's built-in actions */
     brief brief;
     bool opens_session;
-    int64_t epoch;       /* the chat's, when it began */
-    ndfc_value *history; /* the messages */
-    char *history_text;  /* and the section of the prompt that holds them, or NULL */
+    int64_t epoch;           /* the chat's, when it began */
+    ndfc_value *history;     /* the messages */
+    ndfc_value *corrections; /* new lines for the context */
+    char *history_text;      /* and the section of the prompt that holds them, or NULL */
 } briefing;
 
 extern const packed_field briefing_fields[];

@@ -1,11 +1,9 @@
 #include "chat/prompt/escape.h"
 
-#include <stdlib.h>
+#include <ctype.h>
 #include <string.h>
 
-enum {
-    LOOK_AHEAD = 48, /* bytes, in which a label's @ is looked for */
-};
+#include "base/characters.h"
 
 /* The size of the first of these that the text starts with, or 0. */
 static size_t size_of_any(const char *text, const char *const *marks)
@@ -24,21 +22,27 @@ static size_t break_size(const char *text)
     return size_of_any(text, breaks);
 }
 
-/* The size of the bracket, if `[@` and a digit stand here in any width, however spaced out. */
+/* Skips spaces, and characters that show as nothing. Most are in U+2000 to U+207F. */
+static const char *after_gaps(const char *text)
+{
+    static const char *const gaps[] = {" ",        "\t",       "\u00a0",   "\u00ad", "\u3000",
+                                       "\xe2\x80", "\xe2\x81", "\xef\xb8", "\ufeff", NULL};
+    while (size_of_any(text, gaps))
+        text += size_of_characters(text, 1);
+    return text;
+}
+
+/* The size of the bracket, if `[@` stands here in any width, and a digit of any script may follow.
+ */
 static size_t label_opener_size(const char *text)
 {
     static const char *const openers[] = {"[", "［", "【", "〔", "⟦", NULL};
+    static const char *const at_signs[] = {"@", "＠", "﹫", NULL};
     size_t size = size_of_any(text, openers);
-    if (!size)
-        return 0;
-    char start[LOOK_AHEAD + 1] = {0};
-    memcpy(start, text + size, strnlen(text + size, LOOK_AHEAD));
-    start[ndfc_text_valid_size(start, strlen(start))] = '\0';
-    char *folded = ndfc_text_fold(start);
-    const char *at = folded + strspn(folded, " \t");
-    bool is_label = *at == '@' && strspn(at + 1 + strspn(at + 1, " \t"), "0123456789");
-    free(folded);
-    return is_label ? size : 0;
+    const char *at = size ? after_gaps(text + size) : "";
+    size_t sign = size_of_any(at, at_signs);
+    unsigned char next = sign ? (unsigned char)*after_gaps(at + sign) : 0;
+    return isdigit(next) || next >= 0x80 ? size : 0;
 }
 
 typedef struct escape {

@@ -1,6 +1,5 @@
 #include "chat/prompt/line_parts.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -16,7 +15,7 @@ const char *line_end(const char *text)
 
 line_parts line_parse(const char *line)
 {
-    bool has_time = line[0] == '[' && isdigit((unsigned char)line[1]);
+    bool has_time = *line == '[' && strcspn(line, "0123456789") < strcspn(line, "]");
     const char *name = has_time ? strstr(line, "] ") : NULL;
     if (!name)
         return (line_parts){0};

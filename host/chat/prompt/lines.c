@@ -41,8 +41,8 @@ char *line_placeholder(const chat *chat, int64_t image_number)
 }
 
 enum {
-    NAME_CHARS = 200,     /* of an attachment */
-    MENTIONS_SHOWN = 256, /* in one text, which each of them may make longer */
+    NAME_CHARS = 200,   /* of an attachment */
+    MAX_AT_SIGNS = 512, /* in one text, at which a mention is looked for */
 };
 
 /* How many characters a line shows of a quote, and of its attachments' texts together. */
@@ -120,8 +120,8 @@ static void add_words(line *line, const ndfc_value *message, bool *is_shown)
 {
     const ndfc_value *mentions = message_mentions(message);
     const char *text = message_text(message);
-    size_t left = MENTIONS_SHOWN;
-    for (const char *at = strchr(text, '@'); at && left; at = strchr(at, '@')) {
+    size_t left = MAX_AT_SIGNS;
+    for (const char *at = strchr(text, '@'); at && left--; at = strchr(at, '@')) {
         size_t index = 0;
         size_t size = find_mention(++at, mentions, is_shown, &index);
         if (!size)
@@ -132,7 +132,6 @@ static void add_words(line *line, const ndfc_value *message, bool *is_shown)
         add_person(line, mention_id(mention), mention_name(mention));
         is_shown[index] = true;
         text = at += size;
-        left--;
     }
     add_whole(line, text, IN_WORDS);
 }

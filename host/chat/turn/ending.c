@@ -86,7 +86,7 @@ static void undo(run *run)
         run->conversation->session.timer_ms = run->trace.began_ms;
     states_drop(&run->states);
     trace_decide(&run->trace, OUTCOME_RECALLED,
-                 "A message was recalled while the turn was being prepared.");
+                 "A message was recalled or edited while the turn was being prepared.");
 }
 
 void turn_finish(run *run, seam *seam)

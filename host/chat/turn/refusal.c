@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "chat/inbox/revisions.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
@@ -70,7 +71,7 @@ static void withhold_messages(const run *run, const ndfc_value *piece)
         store_history(store, run->conversation->id, 0, run->trace.horizon, MAX_MESSAGES);
     for (size_t i = 0; i < rows.count; i++)
         if (has_piece(run, rows.items[i].message, piece))
-            store_withhold_message(store, rows.items[i].seq);
+            revisions_withhold(run->conversation, &rows.items[i]);
     message_rows_clear(&rows);
 }
 

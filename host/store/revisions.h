@@ -1,0 +1,22 @@
+/* What has been done to messages since plugins first saw them. A revision is deleted with its
+ * message. Turns are counted as a session's `turns` counts them. */
+#ifndef HOST_STORE_REVISIONS_H
+#define HOST_STORE_REVISIONS_H
+
+#include "store/store.h"
+
+/* `turn` is the first one that reads the message with this change. */
+void store_add_revision(store *store, int64_t conversation, int64_t seq, int64_t turn,
+                        const ndfc_value *change);
+
+/* The changes to one message, oldest first. */
+ndfc_value *store_changes_to(store *store, int64_t seq);
+
+/* The seqs of the latest messages that were revised for the turns after `after`, up to `last`. */
+ndfc_value *store_revised_seqs(store *store, int64_t conversation, int64_t after, int64_t last,
+                               int64_t limit);
+
+/* For a replay: the first {id, seq, turn, change} with an id above `after`, or NULL. */
+ndfc_value *store_next_revision(store *store, int64_t conversation, int64_t after);
+
+#endif
