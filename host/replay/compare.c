@@ -7,6 +7,7 @@
 #include <ndfc/text.h>
 
 #include "chat/conversation/trace.h"
+#include "chat/outbox/attachments.h"
 
 typedef struct comparison {
     const ndfc_value *recorded;
@@ -153,6 +154,9 @@ static char *reply_of(const ndfc_value *reply)
         ndfc_buffer_join(&text, "\n", ndfc_get_text(ndfc_at(parts, i), "text"));
     if (!ndfc_count(parts))
         ndfc_buffer_join(&text, "\n", ndfc_get_text(reply, "text"));
+    char *names = attachments_names(ndfc_get(reply, "attachments"));
+    ndfc_buffer_join(&text, "\n", names);
+    free(names);
     return ndfc_buffer_finish(&text);
 }
 

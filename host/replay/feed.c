@@ -5,6 +5,7 @@
 #include "chat/inbox/revisions.h"
 #include "chat/outbox/outbox.h"
 #include "store/revisions.h"
+#include "store/values.h"
 
 static void copy(const feed *feed, message_row *row)
 {
@@ -64,4 +65,22 @@ void feed_revise(feed *feed, int64_t turn)
         if (!is_due)
             return;
     }
+}
+
+/* Nothing is delivered in a replay, so its name can stand in for a file that has been swept. */
+ndfc_value *feed_attachments(const feed *feed, const ndfc_value *recorded)
+{
+    ndfc_value *copies = recorded ? ndfc_list() : NULL;
+    for (size_t i = 0; i < ndfc_count(recorded); i++) {
+        ndfc_value *copy = ndfc_copy(ndfc_at(recorded, i));
+        const char *name = outgoing_attachment_name(copy);
+        ndfc_value *data = store_blob(feed->source, outgoing_attachment_ref(copy));
+        if (!data)
+            data = ndfc_bytes(name, strlen(name));
+        ndfc_set_take(copy, FIELD_REF,
+                      ndfc_int(store_add_blob(feed->conversation->chat->store, data)));
+        ndfc_push_take(copies, copy);
+        ndfc_free(data);
+    }
+    return copies;
 }

@@ -28,4 +28,7 @@ void feed_recall(const feed *feed, const char *id);
 /* Repeats the edits and recalls that the turn with this number was the first to read. */
 void feed_revise(feed *feed, int64_t turn);
 
+/* Recorded attachments, under the refs that they now have in the scratch store. */
+ndfc_value *feed_attachments(const feed *feed, const ndfc_value *recorded);
+
 #endif

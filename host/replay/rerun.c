@@ -167,6 +167,7 @@ static void play(rerun *rerun, lane lane, const ndfc_value *trace)
     conversation *conversation = rerun->feed.conversation;
     const ndfc_value *packed_job = ndfc_get(trace, TRACE_JOB_KEY);
     job job = job_unpack(packed_job);
+    ndfc_replace_take(&job.attachments, feed_attachments(&rerun->feed, job.attachments));
     if (packed_job && job_lane(&job) == lane)
         job_add_take(conversation, &job);
     job_clear(&job);
@@ -336,6 +337,11 @@ static const ndfc_value *recorded_call(chat_replayer *replayer, const ndfc_value
     return step;
 }
 
+static ndfc_value *recorded_attachments(chat_replayer *replayer, const ndfc_value *step)
+{
+    return feed_attachments(&((rerun *)replayer)->feed, ndfc_get(step, FIELD_ATTACHMENTS));
+}
+
 static ndfc_value *recorded_reading(chat_replayer *replayer, const char *key)
 {
     return recording_reading(((rerun *)replayer)->recording, key);
@@ -345,7 +351,8 @@ void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
     chat_type type = chat_type_named(ndfc_get_text(row, "chat_type"));
-    rerun->replayer = (chat_replayer){advance, holds_turn, recorded_call, recorded_reading};
+    rerun->replayer =
+        (chat_replayer){advance, holds_turn, recorded_call, recorded_attachments, recorded_reading};
     rerun->differences = ndfc_list();
     rerun->recorded_plugins = ndfc_list();
     rerun->replayed_plugins = ndfc_list();

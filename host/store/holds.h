@@ -5,6 +5,8 @@
 #ifndef HOST_STORE_HOLDS_H
 #define HOST_STORE_HOLDS_H
 
+#include <ndfc/media.h>
+
 #include "store/store.h"
 
 typedef enum holder {
@@ -20,7 +22,7 @@ void store_release(store *store, holder holder, int64_t id);
 /* The size and the first bytes of a file. The size is 0 if there is none. */
 typedef struct file_head {
     size_t size;
-    unsigned char bytes[16]; /* padded with zeros */
+    unsigned char bytes[NDFC_MEDIA_HEAD_SIZE]; /* padded with zeros */
 } file_head;
 
 /* Reads no more of the blob than that. */

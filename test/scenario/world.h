@@ -79,6 +79,16 @@ const ndfc_value *calls_of(const char *event); /* their params */
 /* What the plugin named `counter` has stored for this sender, or with "" for the conversation. */
 int64_t count_of(const char *sender, const char *event);
 
+/* Attachments. The adapter takes pictures and files, but no sound. */
+void adapter_accepts(const char *replies);
+
+/* The JSON, with each `data` made the bytes of a PNG that holds that text, or of that size. */
+const ndfc_value *with_files(const char *quoted);
+
+const char *files_sent(void); /* the names in each delivery, joined by spaces and then by | */
+
+#define assert_files(expected) \
+    cr_assert_str_eq(files_sent(), expected, "it sent \"%s\"", files_sent())
 #define assert_has(text, piece) cr_assert(strstr(text, piece), "no \"%s\" in: %s", piece, text)
 #define assert_lacks(text, piece) cr_assert(!strstr(text, piece), "\"%s\" in: %s", piece, text)
 #define assert_said(expected) cr_assert_str_eq(said(), expected, "it said \"%s\"", said())

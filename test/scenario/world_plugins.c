@@ -100,7 +100,7 @@ void plugin_with(const char *manifest_text, const char *replies, bool required)
     ndfc_error error;
     cr_assert(hooks_check_manifest(world.hooks, keep(manifest), &error), "%s", error.text);
     cr_assert_lt(plugin_count, NDFC_COUNT(plugins));
-    plugins[plugin_count] = (scripted){json(replies)};
+    plugins[plugin_count] = (scripted){with_files(replies)};
     hooks_join(world.hooks, manifest,
                &(hook_member_settings){required, 0, &transport, &plugins[plugin_count++]});
 }

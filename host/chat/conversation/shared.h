@@ -51,6 +51,9 @@ struct chat_replayer {
     const ndfc_value *(*recorded_call)(chat_replayer *replayer, const ndfc_value *call,
                                        bool needed);
 
+    /* What the call of that step made, as it is now stored; or NULL. */
+    ndfc_value *(*recorded_attachments)(chat_replayer *replayer, const ndfc_value *step);
+
     /* The next recorded reading of this counter, or NULL. */
     ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
 };

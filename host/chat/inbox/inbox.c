@@ -63,17 +63,27 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
     return message;
 }
 
+/* A platform may show each attachment as a message of its own, which then has no words to go by. */
+static bool is_echo_of(const ndfc_value *message, const char *text, bool has_fresh_attachments)
+{
+    return *message_text(message) ? strcmp(message_text(message), text) == 0
+                                  : has_fresh_attachments;
+}
+
 /* Whether the platform is showing us a reply that the history holds, or is about to. */
 static bool is_known_echo(const conversation *conversation, const ndfc_value *message)
 {
-    const char *text = message_text(message);
-    const char *under_way = delivery_text(conversation);
-    bool known =
-        (under_way && strcmp(under_way, text) == 0) || is_own(conversation, message_id(message));
+    const reply *under_way = delivery_reply(conversation);
+    int64_t fresh_ms = clock_now_ms(conversation->chat->clock) - MINUTE_MS;
+    bool known = (under_way && is_echo_of(message, under_way->text, under_way->attachments)) ||
+                 is_own(conversation, message_id(message));
     message_rows rows =
         store_history(conversation->chat->store, conversation->id, 0, INT64_MAX, ECHO_LOOKBACK);
-    for (const message_row *row = rows.items; !known && row != rows.items + rows.count; row++)
-        known = row->origin == ORIGIN_OWN && strcmp(message_text(row->message), text) == 0;
+    for (const message_row *row = rows.items; !known && row != rows.items + rows.count; row++) {
+        bool has_attachments = ndfc_has(message_extra(row->message), FIELD_ATTACHMENTS);
+        known = row->origin == ORIGIN_OWN && is_echo_of(message, message_text(row->message),
+                                                        has_attachments && row->time_ms > fresh_ms);
+    }
     message_rows_clear(&rows);
     return known;
 }

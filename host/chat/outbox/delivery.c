@@ -328,9 +328,9 @@ void delivery_cancel(conversation *conversation)
     delivery_free(delivery);
 }
 
-const char *delivery_text(const conversation *conversation)
+const reply *delivery_reply(const conversation *conversation)
 {
-    return conversation->delivery ? conversation->delivery->reply.text : NULL;
+    return conversation->delivery ? &conversation->delivery->reply : NULL;
 }
 
 /* All conversations */

@@ -7,6 +7,7 @@
 #define HOST_CHAT_OUTBOX_DELIVERY_H
 
 #include "chat/conversation/conversation.h"
+#include "chat/outbox/reply.h"
 
 /* Starts on the next queued reply, unless one is under way. */
 void delivery_advance(conversation *conversation);
@@ -15,8 +16,8 @@ void delivery_advance(conversation *conversation);
 void delivery_reconsider(conversation *conversation);
 void delivery_cancel(conversation *conversation);
 
-/* The text of the reply that is under way, or NULL. */
-const char *delivery_text(const conversation *conversation);
+/* The reply that is under way, or NULL. */
+const reply *delivery_reply(const conversation *conversation);
 
 /* Deals with the replies that were left `sending`, and takes up those that are queued. */
 void deliveries_recover(chat *chat);

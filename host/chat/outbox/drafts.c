@@ -35,7 +35,7 @@ static bool edit(chat *chat, const reply_row *row, const char *text, ndfc_error 
     if (row->state != REPLY_STATE_DRAFT)
         return ndfc_fail(error, "reply %" PRId64 " is %s, not a draft", row->id,
                          reply_state_name(row->state));
-    if (!*text || strlen(text) > (size_t)limit)
+    if ((!*text && !ndfc_get(row->body, FIELD_ATTACHMENTS)) || strlen(text) > (size_t)limit)
         return ndfc_fail(error, "a draft's text must have from 1 to %" PRId64 " bytes", limit);
     reply reply = reply_unpack(row->body);
     ndfc_assign(&reply.text, text);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/media.h>
 #include <ndfc/text.h>
 
 #include "base/secret.h"
@@ -11,24 +12,6 @@ enum {
     MAX_STEM_SIZE = 120,
     MAX_ENDING_SIZE = 8,
 };
-
-static const char *ending_for(const file_head *head)
-{
-    static const struct {
-        size_t offset;
-        const char *mark;
-        const char *ending;
-    } formats[] = {
-        {0, "\x89PNG", ".png"},  {0, "\xff\xd8\xff", ".jpg"}, {0, "GIF8", ".gif"},
-        {8, "WEBP", ".webp"},    {8, "WAVE", ".wav"},         {0, "OggS", ".ogg"},
-        {0, "fLaC", ".flac"},    {0, "ID3", ".mp3"},          {0, "\xff\xfb", ".mp3"},
-        {0, "\xff\xf3", ".mp3"}, {4, "ftypM4A", ".m4a"},      {0, "%PDF", ".pdf"},
-    };
-    for (size_t i = 0; i < NDFC_COUNT(formats); i++)
-        if (memcmp(head->bytes + formats[i].offset, formats[i].mark, strlen(formats[i].mark)) == 0)
-            return formats[i].ending;
-    return "";
-}
 
 static char *last_component(const char *given)
 {
@@ -59,7 +42,9 @@ char *file_name_for(const char *given, const char *kind, const file_head *head)
 {
     char *name = last_component(given);
     bool is_blank = !name[strspn(name, ". ")];
-    char *fit = is_blank ? ndfc_format("%s%s", kind, ending_for(head)) : shortened(name);
+    char *fit =
+        is_blank ? ndfc_format("%s%s", kind, ndfc_media_of(head->bytes, sizeof head->bytes).ending)
+                 : shortened(name);
     free(name);
     return fit;
 }

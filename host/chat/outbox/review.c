@@ -22,11 +22,9 @@ typedef struct accepted_reply {
 } accepted_reply;
 
 const packed_field review_fields[] = {
-    PACKED("sent", review, sent),
-    PACKED("drafted", review, drafted),
-    PACKED("dropped", review, dropped),
-    PACKED("rejection", review, rejection),
-    {0},
+    PACKED("sent", review, sent),           PACKED("drafted", review, drafted),
+    PACKED("wordless", review, wordless),   PACKED("dropped", review, dropped),
+    PACKED("rejection", review, rejection), {0},
 };
 
 /* Whom it addresses */
@@ -192,6 +190,7 @@ static void accept_reply(review *review)
     accepted_reply *accepted = ndfc_alloc(sizeof *accepted);
     *accepted = (accepted_reply){review->reply, review->verdict == VERDICT_DRAFT};
     LL_APPEND(review->accepted, accepted);
+    review->wordless += !has_words(&review->reply);
     review->reply = (reply){0};
     review->drafted += accepted->is_draft;
     review->sent += !accepted->is_draft;
@@ -239,6 +238,16 @@ void review_skip(run *run)
 bool review_has_spoken(const review *review)
 {
     return review->sent || review->drafted;
+}
+
+bool review_has_said_words(const review *review)
+{
+    return review->sent + review->drafted > review->wordless;
+}
+
+bool review_is_full(const run *run)
+{
+    return run->review->sent + run->review->drafted >= run->chat->config->reply.max_sends;
 }
 
 static void drop_accepted(review *review)

@@ -12,8 +12,9 @@ typedef struct review {
     struct accepted_reply *accepted; /* those that wait for the next checkpoint */
     int64_t sent;
     int64_t drafted;
-    char *dropped;   /* why a reply was not sent */
-    char *rejection; /* why the generation must be tried again */
+    int64_t wordless; /* of those two, how many are only attachments */
+    char *dropped;    /* why a reply was not sent */
+    char *rejection;  /* why the generation must be tried again */
 } review;
 
 extern const packed_field review_fields[];
@@ -33,6 +34,8 @@ bool review_stash(run *run, const ndfc_value *given, ndfc_value **stashed, ndfc_
 void review_skip(run *run);
 
 bool review_has_spoken(const review *review); /* sent or drafted anything */
+bool review_has_said_words(const review *review);
+bool review_is_full(const run *run); /* it has reached [reply] max_sends */
 
 /* Moves the accepted replies into the outbox, as part of a checkpoint. */
 void review_save(run *run);

@@ -31,26 +31,27 @@ static double number_argument(const run *run, const char *name, double fallback)
 static void send_text(run *run)
 {
     char *text = text_argument(run, "content");
-    if (!*text) {
+    const ndfc_value *attachments =
+        made_choose(run, ndfc_get(run->tools->call.args, FIELD_ATTACHMENTS));
+    if (!*text && !attachments) {
         call_conclude(run, "result_empty", NULL);
         run->tools->call.must_read = true;
     } else if (strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
         call_conclude(run, "result_dropped", NULL);
-    } else if (run->review->sent + run->review->drafted >= run->chat->config->reply.max_sends) {
+    } else if (review_is_full(run)) {
         call_conclude(run, "result_too_many", NULL);
     } else {
         char *reply_to = text_argument(run, "reply_to");
         char *at = text_argument(run, "at");
-        review_propose(run, text, reply_to, at, NULL);
+        review_propose(run, text, reply_to, at, attachments);
         free(reply_to);
         free(at);
     }
     free(text);
 }
 
-void actions_report(run *run, const seam *seam)
+void actions_conclude_by_verdict(run *run)
 {
-    (void)seam;
     static const char *const phrases[] = {
         [VERDICT_SEND] = "result_sent",
         [VERDICT_DRAFT] = "result_held",
@@ -58,6 +59,13 @@ void actions_report(run *run, const seam *seam)
         [VERDICT_DROP] = "result_dropped",
     };
     call_conclude(run, phrases[run->review->verdict], NULL);
+}
+
+void actions_report(run *run, const seam *seam)
+{
+    (void)seam;
+    actions_conclude_by_verdict(run);
+    made_settle(run);
     run->tools->call.repeatable = run->review->rejection != NULL;
 }
 
@@ -107,16 +115,21 @@ void actions_run(run *run, seam *seam)
     find(call_name(run))->run(run);
 }
 
+static void add_parameter(ndfc_value *properties, const chat *chat, const action *action,
+                          const char *name)
+{
+    char *key = ndfc_format("%s_%s", action->name, name);
+    ndfc_set_take(properties, name,
+                  NDFC_MAP({"type", ndfc_text(action->type)},
+                           {"description", ndfc_text(chat_phrase(chat, key))}));
+    free(key);
+}
+
 static ndfc_value *declare(const chat *chat, const action *action)
 {
     ndfc_value *properties = ndfc_map();
-    for (const char *const *name = action->parameters; *name; name++) {
-        char *key = ndfc_format("%s_%s", action->name, *name);
-        ndfc_set_take(properties, *name,
-                      NDFC_MAP({"type", ndfc_text(action->type)},
-                               {"description", ndfc_text(chat_phrase(chat, key))}));
-        free(key);
-    }
+    for (const char *const *name = action->parameters; *name; name++)
+        add_parameter(properties, chat, action, *name);
     ndfc_value *schema = NDFC_MAP({"type", ndfc_text("object")}, {"properties", properties});
     if (action->needs_first)
         ndfc_set_take(schema, "required", NDFC_LIST(ndfc_text(action->parameters[0])));
@@ -131,4 +144,29 @@ ndfc_value *actions_declare(const chat *chat)
     for (size_t i = 0; i < NDFC_COUNT(actions); i++)
         ndfc_push_take(tools, declare(chat, &actions[i]));
     return tools;
+}
+
+/* Puts a copy in the place of this item of a map, and lends it to be changed. */
+static ndfc_value *open_map(ndfc_value *map, const char *key)
+{
+    ndfc_value *copy = ndfc_map();
+    ndfc_set_all(copy, ndfc_get(map, key));
+    ndfc_set_take(map, key, copy);
+    return copy;
+}
+
+ndfc_value *actions_with_choice_take(const chat *chat, ndfc_value *declarations)
+{
+    const action *sending = find("send_text");
+    ndfc_value *changed = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(declarations); i++) {
+        ndfc_value *tool = ndfc_copy(ndfc_at(declarations, i));
+        if (ndfc_is(ndfc_get(tool, "function"), "name", sending->name)) {
+            ndfc_value *parameters = open_map(open_map(tool, "function"), "parameters");
+            add_parameter(open_map(parameters, "properties"), chat, sending, FIELD_ATTACHMENTS);
+        }
+        ndfc_push_take(changed, tool);
+    }
+    ndfc_free(declarations);
+    return changed;
 }

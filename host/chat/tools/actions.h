@@ -12,4 +12,11 @@ ndfc_value *actions_declare(const chat *chat);
 void actions_run(run *run, seam *seam);
 void actions_report(run *run, const seam *seam);
 
+/* Gives the current call the result that says what review made of its reply. */
+void actions_conclude_by_verdict(run *run);
+
+/* A request's tools, in which send_text also takes `attachments`. Only a request that has some to
+ * choose from gets these, so the usual ones stay short and the provider's cache of them holds. */
+ndfc_value *actions_with_choice_take(const chat *chat, ndfc_value *declarations);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <ndfc/json.h>
+#include <ndfc/text.h>
 
 #include "chat/outbox/review.h"
 #include "chat/prompt/briefing.h"
@@ -131,6 +132,10 @@ static void trace_call(run *run, const ndfc_value *text)
 
     /* The rest is for a replay, which does not run the call. */
     ndfc_set(step, "call_id", ndfc_get(call_current(run), FIELD_ID));
+    if (call->attachments)
+        ndfc_set(step, FIELD_ATTACHMENTS, call->attachments);
+    else if (call->remark)
+        ndfc_set_take(step, "remark", ndfc_text(call->remark));
     ndfc_set_take(step, "must_read", ndfc_bool(call->must_read));
     ndfc_set_take(step, "replaced", ndfc_bool(call->replaced));
     ndfc_value *returned = trace_bounded(call->returned);
@@ -148,7 +153,11 @@ static void take_text(run *run, const seam *seam)
     if (!call->repeatable)
         ndfc_push(run->tools->made_calls, call_current(run));
     run->tools->must_read |= call->must_read;
-    call_answer(run, ndfc_as_text(ndfc_at(fitted, 0)));
+    if (call->remark)
+        ndfc_push_take(fitted, ndfc_text(call->remark));
+    char *answer = ndfc_text_join(fitted, "\n");
+    call_answer(run, answer);
+    free(answer);
     ndfc_free(fitted);
     ndfc_free(texts);
 }

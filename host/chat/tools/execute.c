@@ -4,6 +4,7 @@
 
 #include "chat/outbox/review.h"
 #include "chat/tools/actions.h"
+#include "chat/tools/attached.h"
 
 static void mark_running(run *run, seam *seam)
 {
@@ -104,6 +105,11 @@ static void use_recorded_result(run *run, seam *seam)
     }
     run->tools->call.result =
         ndfc_share(ndfc_get(step, ndfc_has(step, "returned") ? "returned" : "result"));
+    ndfc_value *attachments = run->chat->replayer->recorded_attachments(run->chat->replayer, step);
+    attached_take(run, attachments);
+    ndfc_free(attachments);
+    if (ndfc_has(step, "remark"))
+        ndfc_assign(&run->tools->call.remark, ndfc_get_text(step, "remark"));
     run->tools->call.must_read = ndfc_get_bool(step, "must_read");
     run->tools->call.concluded = true;
 }
@@ -111,7 +117,8 @@ static void use_recorded_result(run *run, seam *seam)
 static ndfc_value *address_owner(run *run)
 {
     return NDFC_MAP({FIELD_NAME, ndfc_text(call_name(run))},
-                    {FIELD_ARGS, ndfc_share(run->tools->call.args)}, {FIELD_RESULT, NULL});
+                    {FIELD_ARGS, ndfc_share(run->tools->call.args)},
+                    {FIELD_MESSAGE, ndfc_share(run->subject.trigger)}, {FIELD_RESULT, NULL});
 }
 
 static void take_owner_result(run *run, const seam *seam)
@@ -123,6 +130,7 @@ static void take_owner_result(run *run, const seam *seam)
         call_conclude(run, "result_failed", seam->problem);
     run->tools->call.must_read |= seam->failure != SEAM_SOUND;
     run->tools->call.returned = ndfc_share(run->tools->call.result);
+    attached_take(run, ndfc_get(seam->params, FIELD_ATTACHMENTS));
 }
 
 static bool ran_action(const run *run)
@@ -167,6 +175,7 @@ static const step default_steps[] = {
     {"or mark it as running", call_is_open, .act = mark_running},
     {"and call its owner", call_is_open, .event = EVENT_CALL_TOOL, address_owner,
      .resume = take_owner_result},
+    {"pass on what it made", attached_are_due, .inner = attached_steps},
     {"show an action's result", ran_action, .event = EVENT_AFTER_ACTION_CALL, show_result,
      .resume = take_result},
     {"or a tool's", ran_tool, .event = EVENT_AFTER_TOOL_CALL, show_result, .resume = take_result},

@@ -8,11 +8,14 @@
 const packed_field tools_fields[] = {
     PACKED("rounds", tools, rounds),
     PACKED("calls", tools, calls),
+    PACKED("aside", tools, aside),
     PACKED("call_index", tools, index),
     PACKED("running", tools, running),
     PACKED("made_calls", tools, made_calls),
     PACKED("used_tools", tools, used_tools),
     PACKED("must_read", tools, must_read),
+    PACKED("offered", tools, made.offered),
+    PACKED("spare", tools, made.spare),
     PACKED("passed", tools, pause.passed),
     PACKED("wait_seconds", tools, pause.wait_seconds),
     PACKED("stopped", tools, pause.stopped),
@@ -25,12 +28,15 @@ void call_state_clear(call_state *call)
     ndfc_free(call->args);
     ndfc_free(call->result);
     ndfc_free(call->returned);
+    ndfc_free(call->attachments);
+    free(call->remark);
     *call = (call_state){0};
 }
 
 void tools_clear(tools *tools)
 {
     call_state_clear(&tools->call);
+    ndfc_free(tools->made.chosen);
     packed_clear(tools, tools_fields);
 }
 

@@ -3,13 +3,16 @@
 #define HOST_CHAT_TOOLS_TOOLS_H
 
 #include "chat/conversation/run.h"
+#include "chat/tools/made.h"
 
 /* What becomes of the current call. */
 typedef struct call_state {
     const ndfc_value *tool; /* in the brief; NULL for one that is not offered */
     ndfc_value *args;
     ndfc_value *result;
-    ndfc_value *returned; /* by the plugin that ran it, before any other saw it */
+    ndfc_value *returned;    /* by the plugin that ran it, before any other saw it */
+    ndfc_value *attachments; /* that it returned, by ref */
+    char *remark;            /* what the model is told of them, after the result */
     result_kind kind;
     bool concluded; /* it has its result, and nothing more is to run */
     bool ran;
@@ -30,12 +33,14 @@ typedef struct turn_pause {
 typedef struct tools {
     int64_t rounds;
     ndfc_value *calls; /* the schema's tool_call records */
+    char *aside;       /* the words that the model wrote beside them, or NULL */
     int64_t index;     /* of the current one */
     bool running;      /* that call has effects, and may have begun */
     bool must_read;    /* the model has yet to read a result of this round */
     call_state call;
     ndfc_value *made_calls; /* those that a later one could repeat */
     ndfc_value *used_tools;
+    made made;
     turn_pause pause;
 } tools;
 

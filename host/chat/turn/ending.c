@@ -96,6 +96,7 @@ void turn_finish(run *run, seam *seam)
     const char *failure = turn->retries.failure;
     if (has_asked_model(run)) {
         close_context(run);
+        made_trace_unsent(run);
         store_release(run->chat->store, HOLDER_TURN, run->conversation->id);
         set_record(run, failure ? RECORD_STATUS_FAIL : RECORD_STATUS_PASS, failure ? failure : "");
     } else if (run->subject.has_recalled && turn->collection.is_fetched) {

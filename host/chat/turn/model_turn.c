@@ -6,6 +6,7 @@
 #include "base/dice.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
+#include "chat/tools/actions.h"
 #include "chat/turn/phases.h"
 
 enum {
@@ -31,11 +32,17 @@ static void prepare(run *run, seam *seam)
     (void)seam;
     generation_clear(&run->turn->generation);
     prompt_fit(run);
+    if (made_has_any(run))
+        run->turn->generation.tools = actions_with_choice_take(run->chat, prompt_tools(run));
 }
 
 static ndfc_value *propose_request(run *run)
 {
-    return NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(briefing_brief(run)->request_name)});
+    ndfc_value *params =
+        NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(briefing_brief(run)->request_name)});
+    if (run->turn->generation.tools)
+        ndfc_set(params, FIELD_TOOLS, run->turn->generation.tools);
+    return params;
 }
 
 static void take_edits(run *run, const seam *seam)
@@ -44,7 +51,7 @@ static void take_edits(run *run, const seam *seam)
     if (seam_changed(seam, FIELD_PAYLOADS))
         generation->payloads = ndfc_share(ndfc_get(seam->params, FIELD_PAYLOADS));
     if (seam_changed(seam, FIELD_TOOLS))
-        generation->tools = ndfc_share(ndfc_get(seam->params, FIELD_TOOLS));
+        ndfc_replace_take(&generation->tools, ndfc_share(ndfc_get(seam->params, FIELD_TOOLS)));
 }
 
 /* Calls that a plugin made, or that were written as text, may lack what providers insist on. */
@@ -175,23 +182,32 @@ static void add_answer_to_context(run *run)
                      model_assistant_message(generation->text, calls, generation->vendor));
 }
 
+/* Words that follow a reply only repeat it, unless they bring what a tool has made since. */
+static bool has_said_enough(const run *run, const char *text)
+{
+    if (review_is_full(run) || strcmp(text, chat_phrase(run->chat, "suspend")) == 0)
+        return true;
+    return !made_is_offered(run) &&
+           (*text ? review_has_said_words(run->review) : review_has_spoken(run->review));
+}
+
 static void act_on_answer(run *run, seam *seam)
 {
     (void)seam;
     const char *text = run->turn->generation.text;
     if (ndfc_count(run->tools->calls)) {
         add_answer_to_context(run);
+        ndfc_assign(&run->tools->aside, *text ? text : NULL);
         run->tools->rounds++;
         run->tools->must_read = false;
         turn_go(run, TOOL_EXEC);
-    } else if (review_has_spoken(run->review) ||
-               strcmp(text, chat_phrase(run->chat, "suspend")) == 0) {
+    } else if (has_said_enough(run, text)) {
         turn_go(run, WAIT_USER);
-    } else if (!*text) {
+    } else if (!*text && !made_is_offered(run)) {
         run->review->rejection = ndfc_strdup(run->turn->generation.why_empty);
         turn_retry(run, NULL);
-    } else if (run->chat->config->reply.send_plain_text) {
-        review_propose(run, text, NULL, NULL, NULL);
+    } else if (!*text || run->chat->config->reply.send_plain_text) {
+        review_propose(run, text, NULL, NULL, made_choose(run, NULL));
     } else {
         ndfc_assign(&run->review->dropped, "The model answered in plain text, without send_text, "
                                            "and [reply] plain_text is drop.");
@@ -207,11 +223,12 @@ static bool was_turned_down(const run *run)
 static void end_plain_answer(run *run, const seam *seam)
 {
     (void)seam;
+    made_settle(run);
     if (was_turned_down(run)) {
         turn_retry(run, NULL);
         return;
     }
-    if (review_has_spoken(run->review))
+    if (run->review->verdict != VERDICT_DROP && *run->turn->generation.text)
         add_answer_to_context(run);
     turn_go(run, WAIT_USER);
 }
