@@ -184,6 +184,16 @@ char *ndfc_base64(const void *data, size_t size)
     return encoded;
 }
 
+ndfc_value *ndfc_from_base64(const char *text)
+{
+    size_t room = strlen(text) / 4 * 3 + 1;
+    unsigned char *bytes = ndfc_alloc(room);
+    int size = b64_pton(text, bytes, room);
+    ndfc_value *value = size > 0 ? ndfc_bytes(bytes, (size_t)size) : NULL;
+    free(bytes);
+    return value;
+}
+
 static void add_value(ndfc_buffer *out, const ndfc_value *value)
 {
     if (ndfc_type_of(value) == NDFC_TYPE_INT)

@@ -12,12 +12,16 @@ static const char *const holder_names[] = {
     [HOLDER_TURN] = "turn",
 };
 
+void store_hold_blob(store *store, holder holder, int64_t id, int64_t blob)
+{
+    sql_write(store, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)",
+              WITH(TEXT(holder_names[holder]), NUMBER(id), NUMBER(blob)));
+}
+
 void store_hold(store *store, holder holder, int64_t id, const ndfc_value *attachments)
 {
     for (size_t i = 0; i < ndfc_count(attachments); i++)
-        sql_write(store, "INSERT OR IGNORE INTO holds VALUES (?, ?, ?)",
-                  WITH(TEXT(holder_names[holder]), NUMBER(id),
-                       NUMBER(outgoing_attachment_ref(ndfc_at(attachments, i)))));
+        store_hold_blob(store, holder, id, outgoing_attachment_ref(ndfc_at(attachments, i)));
 }
 
 void store_release(store *store, holder holder, int64_t id)

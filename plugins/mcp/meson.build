@@ -1,6 +1,6 @@
 # What reads the config and the protocol, with no process in it.
 mcp_protocol = declare_dependency(
-  link_with: static_library('mcp-protocol', 'settings.c', 'tools.c', dependencies: kit),
+  link_with: static_library('mcp-protocol', 'files.c', 'settings.c', 'tools.c', dependencies: kit),
   dependencies: kit,
 )
 

@@ -5,6 +5,7 @@
 
 #include <uv.h>
 
+#include "plugins/mcp/files.h"
 #include "plugins/mcp/tools.h"
 
 enum {
@@ -179,6 +180,23 @@ static ndfc_answer answer_take(ndfc_call *call, char *text)
     return ndfc_success(call);
 }
 
+static void answer_with(const mcp_server *server, ndfc_call *call, const ndfc_value *result,
+                        size_t most_chars)
+{
+    mcp_files files = server->settings.attachments ? files_of(result) : (mcp_files){0};
+    char *text = tools_result_text(result, most_chars);
+    if (files.attachments)
+        ndfc_change_take(call, "attachments", files.attachments);
+    if (files.left_out) {
+        char *whole =
+            ndfc_format("%s\n[%zu of the files cannot be sent: too many, too large or unreadable]",
+                        text, files.left_out);
+        free(text);
+        text = whole;
+    }
+    answer_take(call, text);
+}
+
 static void on_pong(void *context, rpc_ending ending, const ndfc_value *result, const char *problem)
 {
     (void)result;
@@ -194,7 +212,7 @@ static void on_result(void *context, rpc_ending ending, const ndfc_value *result
     mcp_server *server = open->server;
     size_t most = (size_t)ndfc_get_int(ndfc_config(server->plugin), "max_result_chars");
     if (ending == RPC_ANSWERED)
-        answer_take(open->call, tools_result_text(result, most));
+        answer_with(server, open->call, result, most);
     else
         answer_take(open->call,
                     ndfc_format("Error: %.*s%s", (int)ndfc_text_fit(problem, most), problem,

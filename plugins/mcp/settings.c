@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <wordexp.h>
 
 #include <ndfc/text.h>
@@ -59,6 +60,18 @@ static bool read_timeout(mcp_settings *settings, const char *text, ndfc_error *e
     return true;
 }
 
+static bool read_switch(bool *slot, const char *text, ndfc_error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < NDFC_COUNT(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *slot = i % 2;
+            return true;
+        }
+    }
+    return ndfc_fail(error, "expected true or false");
+}
+
 /* `api_key_env = X` gives the server API_KEY, with the value of the host's X. */
 static bool read_variable(mcp_settings *settings, const ndfc_value *secrets, const char *key,
                           ndfc_error *error)
@@ -85,14 +98,16 @@ static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char
         return read_command(settings, text, error);
     if (strcmp(key, "timeout_ms") == 0)
         return read_timeout(settings, text, error);
+    if (strcmp(key, "attachments") == 0)
+        return read_switch(&settings->attachments, text, error);
     if (strcmp(key, "directory") == 0) {
         settings->directory = text;
         return true;
     }
     bool is_senders = strcmp(key, "senders") == 0;
     if (!is_senders && strcmp(key, "tools") != 0)
-        return ndfc_fail(error, "the keys are command, directory, senders, tools, timeout_ms and "
-                                "VARIABLE_env");
+        return ndfc_fail(error, "the keys are command, directory, senders, tools, attachments, "
+                                "timeout_ms and VARIABLE_env");
     ndfc_value **list = is_senders ? &settings->senders : &settings->tools;
     ndfc_replace_take(list, read_list(text));
     return ndfc_count(*list) > 0 || ndfc_fail(error, "it is empty; to allow all, remove the key");
@@ -109,6 +124,7 @@ bool mcp_settings_read(mcp_settings *settings, const ndfc_value *setup, size_t i
         .command = ndfc_list(),
         .variables = ndfc_map(),
         .timeout_ms = ndfc_get_int(ndfc_get(setup, "config"), "timeout_ms"),
+        .attachments = true,
     };
     for (size_t i = 0; i < ndfc_count(section); i++) {
         const char *key = ndfc_key_at(section, i);

@@ -12,6 +12,7 @@ typedef struct mcp_settings {
     ndfc_value *senders;   /* NULL for anyone */
     ndfc_value *tools;     /* NULL for all */
     int64_t timeout_ms;
+    bool attachments; /* its pictures, sounds and files may go to the chat */
 } mcp_settings;
 
 enum {

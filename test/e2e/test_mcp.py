@@ -1,5 +1,6 @@
 """The MCP plugin in a whole host, against the reference server and a mock."""
 
+import base64
 import itertools
 import json
 import re
@@ -23,7 +24,7 @@ class Bot:
     def __init__(self, host, model):
         self.host = host
         self.model = model
-        self.adapter = host.adapter()
+        self.adapter = host.adapter(accepts=["image", "audio", "file"])
         wait_until(lambda: host.plugin("mcp").get("health") in ("ok", "down"))
 
     def use(self, tool, sender="ada", **args):
@@ -71,7 +72,47 @@ def test_a_turn_calls_tools_of_the_reference_server(start_bot):
     assert "Echo: 你好\nworld" in bot.use("all__echo", message="你好\nworld")
     picture = bot.use("all__get-tiny-image")
     assert "[image: image/png]" in picture and len(picture) < 300
+    (sent,) = bot.adapter.delivered[-1]["attachments"]
+    assert (sent["name"], sent["data"][:4]) == ("image.png", b"\x89PNG")
     assert bot.use("all__get-sum", a="many").startswith("Error: ")
+
+
+def block(kind, mime, data, **more):
+    return {"type": kind, "mimeType": mime, "data": base64.b64encode(data).decode()} | more
+
+
+def files_from(bot, tool, *blocks, **more):
+    """What the model reads of such a result, and what then reaches the chat."""
+    read = bot.use(tool, result={"content": blocks} | more)
+    sent = bot.adapter.delivered[-1].get("attachments", [])
+    return read, [(each["kind"], each["name"], each["data"]) for each in sent]
+
+
+def test_pictures_sounds_and_blobs_reach_the_chat_unless_that_is_turned_off(start_bot, journal):
+    command = journal.command()
+    bot = start_bot(f"[plugin.mcp.m]\n{command}\n[plugin.mcp.off]\n{command}\nattachments = No\n")
+    gif = block("image", "image/gif", b"GIF89a")
+    blob = {"uri": "file:///srv/report.pdf?v=2", "blob": base64.b64encode(b"%PDF").decode()}
+    assert files_from(
+        bot,
+        "m__echo",
+        gif,
+        block("audio", "audio/ogg", b"OggS"),
+        block("image", "image/svg+xml", b"<svg/>"),
+        block("image", "image/gif", b"GIF87a", annotations={"audience": ["assistant"]}),
+        {"type": "resource", "resource": blob},
+    )[1] == [
+        ("image", "image.gif", b"GIF89a"),
+        ("audio", "audio.ogg", b"OggS"),
+        ("file", "image.svg", b"<svg/>"),
+        ("file", "report.pdf", b"%PDF"),
+    ]
+    assert files_from(bot, "m__echo", gif, isError=True)[1] == []
+    assert files_from(bot, "off__echo", gif) == ("[image: image/gif]", [])
+
+    many = [block("image", "image/gif", b"GIF89a%d" % number) for number in range(11)]
+    read, sent = files_from(bot, "m__echo", gif | {"data": "not base64!"}, *many)
+    assert len(sent) == 10 and "[2 of the files cannot be sent" in read
 
 
 def test_every_page_of_tools_is_offered_and_changes_follow(start_bot, journal):

@@ -53,6 +53,8 @@ def call_tool(request, name, arguments):
             send(method="notifications/tools/list_changed")
         case "echo" if "unfit" in arguments:
             return {"result": {"structuredContent": {"n": 51090942171709440000, "text": "a\ud83d"}}}
+        case "echo" if "result" in arguments:
+            return {"result": arguments["result"]}
         case "refuse":
             return {"error": {"code": -32602, "message": "bad arguments"}}
     while postponed:

@@ -60,6 +60,7 @@ class Traffic:
         self._dice = random.Random(seed)
         self._last = 0
         self._unconfirmed = None
+        self._has_receipt = {}  # by a turn's words, as the model last heard
         self._unread = set()
         self._posting = False
         self._insisting = False
@@ -68,8 +69,8 @@ class Traffic:
         model.respond = self._respond
 
     def _respond(self, body):
-        """Says a sentence for each new message. A third of turns pay first, and a third while
-        they speak."""
+        """Says a sentence for each new message. A third of turns pay first and pass on the
+        receipt, and a third pay while they speak."""
         if is_verdict_request(body):
             return verdict(True)
         messages = body["messages"]
@@ -84,6 +85,7 @@ class Traffic:
         way, paying = numbers[0] % 3, call("pay", orders=words)
         if messages[-1] is question:
             return [say(words), paying, say(words) + paying][way]
+        self._has_receipt[words] = way == 1 and "[receipt.png]" in content_text(messages[-1])
         return say(words) if way == 1 else call("pass_and_wait")
 
     def wait_requests(self, more):
@@ -167,6 +169,24 @@ class Traffic:
         check_integrity(host.state_dir / "ndfc.db")
         return totals
 
+    def _audit_pictures(self, host, accepted, replies, journal):
+        """Each receipt that the model passed on is in one reply, and arrives whole with it."""
+        held = {
+            reply["reply_id"]: [
+                host.ask("image", ref=each["ref"])["data"].decode() for each in reply["attachments"]
+            ]
+            for reply in replies
+        }
+        receipts = [
+            words * 100
+            for words, has_receipt in self._has_receipt.items()
+            if has_receipt and numbers_in(words)[0] in accepted
+        ]
+        assert [picture for pictures in held.values() for picture in pictures] == receipts
+        for entry in journal:
+            assert entry["kind"] != "said" or entry["pictures"] == held[entry["reply_id"]]
+        return len(receipts)
+
     def _audit(self, host, stream, journal):
         accepted = self.accepted[stream]
         replies = every_page(host, "replies", stream_id=stream)
@@ -177,6 +197,8 @@ class Traffic:
         arrived = set(said)
         due = [r["reply_id"] for r in replies if r["state"] == "sent" or r["reply_id"] in arrived]
         assert said == due, "what was sent arrives once and in order"
+
+        pictures = self._audit_pictures(host, accepted, replies, journal)
 
         paid = [
             n for entry in journal if entry["kind"] == "paid" for n in numbers_in(entry["text"])
@@ -191,6 +213,7 @@ class Traffic:
         return Counter(
             messages=len(accepted),
             replies=len(replies),
+            pictures=pictures,
             unknown=len(unknown),
             unknown_but_arrived=len(arrived.intersection(unknown)),
             tool_runs=len(journal) - len(said),

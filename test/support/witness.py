@@ -6,9 +6,9 @@ import os
 import time
 import zlib
 
-from ndfc import Plugin, events
+from ndfc import Plugin, events, image
 
-plugin = Plugin("witness", state_version=1)
+plugin = Plugin("witness", state_version=1, accepts=["image"])
 journal = os.open(os.environ["WITNESS_JOURNAL"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
 
@@ -24,15 +24,16 @@ def count(call):
 
 
 @plugin.tool
-def pay(call: events.CallTool, orders: str) -> str:
-    """Pays for orders."""
+def pay(call: events.CallTool, orders: str):
+    """Pays for orders, and makes a picture of the receipt."""
     happen(kind="paid", stream=call.stream_id, text=orders)
-    return "paid"
+    return "paid", image(orders.encode() * 100, "receipt.png")
 
 
 @plugin.adapter("test")
 def deliver(call):
-    happen(kind="said", stream=call.stream_id, text=call.text, reply_id=call.reply_id)
+    pictures = [each["data"].decode() for each in call.attachments or ()]
+    happen(kind="said", stream=call.stream_id, reply_id=call.reply_id, pictures=pictures)
 
 
 plugin.run()

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/log.h"
+#include "chat/conversation/conversation.h"
+#include "store/holds.h"
 
 enum {
     SWEEP_EVERY_MS = 60 * MINUTE_MS,
@@ -30,6 +32,14 @@ static void sweep_piece(void *context)
     clock_arm(chat->clock, &chat->sweep_timer, SWEEP_EVERY_MS, begin_sweep, chat);
 }
 
+/* A turn cannot go on without its tools, however long the model or the host has been down. */
+static void hold_briefs(const chat *chat)
+{
+    for (const conversation *each = chat->conversations; each; each = each->hh.next)
+        if (each->session.brief && (each->runs[LANE_TURN] || each->parked_turn))
+            store_hold_blob(chat->store, HOLDER_TURN, each->id, each->session.brief);
+}
+
 static void begin_sweep(void *context)
 {
     chat *chat = context;
@@ -43,6 +53,7 @@ static void begin_sweep(void *context)
         .blobs_before_ms = cut_off_ms(chat, days > 0 ? days + 1 : 0),
         .messages_before_ms = cut_off_ms(chat, config->host.keep_history_days),
     };
+    hold_briefs(chat);
     sweep_piece(chat);
 }
 

@@ -97,7 +97,6 @@ void turn_finish(run *run, seam *seam)
     if (has_asked_model(run)) {
         close_context(run);
         made_trace_unsent(run);
-        store_release(run->chat->store, HOLDER_TURN, run->conversation->id);
         set_record(run, failure ? RECORD_STATUS_FAIL : RECORD_STATUS_PASS, failure ? failure : "");
     } else if (run->subject.has_recalled && turn->collection.is_fetched) {
         undo(run);
@@ -107,8 +106,10 @@ void turn_finish(run *run, seam *seam)
     set_timers(run);
     turn->phase = WAIT_USER;
     run->over = true;
-    if (run->trace.outcome)
+    if (run->trace.outcome) {
+        store_release(run->chat->store, HOLDER_TURN, run->conversation->id);
         write_trace(run);
+    }
     turn_checkpoint(run);
 }
 

@@ -23,7 +23,7 @@ static void print_draft(const ndfc_value *draft)
                   display_time(ndfc_get_float(draft, "time")).text);
     display_said(STYLE_FAINT, INDENT, ndfc_get(draft, "trigger"));
     ndfc_value *reply = NDFC_MAP({"sender_name", ndfc_text(ndfc_get_text(draft, "persona"))},
-                                 {"text", ndfc_text(ndfc_get_text(draft, "text"))});
+                                 {"text", ndfc_text_take(unsent_words(draft))});
     display_said(STYLE_BOT, INDENT, reply);
     ndfc_free(reply);
     putchar('\n');
@@ -51,9 +51,10 @@ static char *new_text(const cli_call *call, const ndfc_value *draft, ndfc_error 
     return given && strcmp(given, "-") != 0 ? ndfc_text_trim(given) : input_text("-", error);
 }
 
-static cli_exit save(cli_call *call, int64_t id, const char *text)
+static cli_exit save(cli_call *call, const ndfc_value *draft, const char *text)
 {
-    if (!*text)
+    int64_t id = ndfc_get_int(draft, "id");
+    if (!*text && !ndfc_count(ndfc_get(draft, "attachments")))
         return cli_fail("the new text is empty, so the draft stays as it was");
     ndfc_value *params = NDFC_MAP({"id", ndfc_int(id)}, {"text", ndfc_text(text)});
     ndfc_value *answer = remote_ask_take(call, "edit_draft", params);
@@ -72,7 +73,7 @@ static cli_exit edit(cli_call *call)
         return status;
     ndfc_error error;
     char *text = new_text(call, draft, &error);
-    status = text ? save(call, ndfc_get_int(draft, "id"), text) : cli_fail("%s", error.text);
+    status = text ? save(call, draft, text) : cli_fail("%s", error.text);
     free(text);
     ndfc_free(draft);
     return status;

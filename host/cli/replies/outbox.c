@@ -1,4 +1,6 @@
 /* ndfc-host outbox */
+#include <stdlib.h>
+
 #include "cli/client/lookup.h"
 #include "cli/output/table.h"
 #include "cli/replies/unsent.h"
@@ -6,11 +8,12 @@
 static ndfc_value *reply_row(const ndfc_value *reply)
 {
     const char *error = ndfc_get_text(reply, "error");
-    const char *text = ndfc_get_text(reply, "text");
+    char *words = unsent_words(reply);
+    ndfc_value *shown = *error ? ndfc_textf("(%s) %s", error, words) : ndfc_text(words);
+    free(words);
     return NDFC_LIST(table_field(reply, "id"), table_time(reply, "time"),
                      table_field(reply, "stream_id"), table_field(reply, "state"),
-                     table_field(reply, "attempts"),
-                     *error ? ndfc_textf("(%s) %s", error, text) : ndfc_text(text));
+                     table_field(reply, "attempts"), shown);
 }
 
 static const table reply_table = {

@@ -2,6 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/media.h>
+
+#include "chat/outbox/attachments.h"
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "cli/input.h"
@@ -41,23 +44,74 @@ static cli_exit reply(cli_call *call)
     return status;
 }
 
+static const char *kind_of(const ndfc_buffer *file)
+{
+    ndfc_media media = ndfc_media_of(file->data, file->size);
+    if (media.is_picture)
+        return "image";
+    return strncmp(media.type, "audio/", strlen("audio/")) == 0 ? "audio" : "file";
+}
+
+static bool add_file(ndfc_value *attachments, const char *path, size_t *room, ndfc_error *error)
+{
+    ndfc_buffer file = {0};
+    bool fits = input_bytes(path, ATTACHMENTS_MAX_BYTES, &file, error) &&
+                (file.size || ndfc_fail(error, "%s is empty", path)) &&
+                (file.size <= *room || ndfc_fail(error, "the files are over %d MiB together",
+                                                 ATTACHMENTS_MAX_BYTES >> 20));
+    if (fits) {
+        *room -= file.size;
+        ndfc_push_take(attachments, NDFC_MAP({"kind", ndfc_text(kind_of(&file))},
+                                             {"name", strcmp(path, "-") ? ndfc_text(path) : NULL},
+                                             {"data", ndfc_bytes(file.data, file.size)}));
+    }
+    free(file.data);
+    return fits;
+}
+
+/* Adds the text and the files that the command line gives. */
+static bool add_content(ndfc_value *params, const cli_call *call, ndfc_error *error)
+{
+    const ndfc_value *paths = ndfc_get(call->flags, "attach");
+    const char *given = cli_argument(call, 1) ? cli_argument(call, 1) : "";
+    char *text = strcmp(given, "-") == 0 ? input_text("-", error) : ndfc_strdup(given);
+    if (!text)
+        return false;
+    ndfc_set_take(params, "text", ndfc_text_take(text));
+    if (!paths)
+        return true;
+    ndfc_value *attachments = ndfc_list();
+    ndfc_set_take(params, "attachments", attachments);
+    size_t room = ATTACHMENTS_MAX_BYTES;
+    for (size_t i = 0; i < ndfc_count(paths); i++)
+        if (!add_file(attachments, ndfc_as_text(ndfc_at(paths, i)), &room, error))
+            return false;
+    return true;
+}
+
 static cli_exit send_text(cli_call *call)
 {
     static const char *const fields[][2] = {
-        {"type", "chat_type"}, {"quote", "reply_to"}, {"at", "at"}, {"persona", "persona"}};
+        {"type", "chat_type"},    {"quote", "reply_to"},    {"at", "at"},    {"persona", "persona"},
+        {"markdown", "markdown"}, {"verbatim", "verbatim"}, {"once", "once"}};
 
     const char *stream = cli_argument(call, 0);
-    const char *given = cli_argument(call, 1);
+    if (!cli_argument(call, 1) && !ndfc_has(call->flags, "attach"))
+        return cli_misuse(call, "send needs a TEXT, or --attach FILE");
     ndfc_error error;
-    char *text = strcmp(given, "-") == 0 ? input_text("-", &error) : ndfc_strdup(given);
-    if (!text)
+    ndfc_value *params = NDFC_MAP({"stream_id", ndfc_text(stream)});
+    if (!add_content(params, call, &error)) {
+        ndfc_free(params);
         return cli_fail("%s", error.text);
-    ndfc_value *params = NDFC_MAP({"stream_id", ndfc_text(stream)}, {"text", ndfc_text_take(text)});
+    }
     for (size_t i = 0; i < NDFC_COUNT(fields); i++)
         if (ndfc_has(call->flags, fields[i][0]))
             ndfc_set(params, fields[i][1], ndfc_get(call->flags, fields[i][0]));
-    return cli_done_take(call, remote_ask_take(call, "send", params),
-                         "Handed to the host. `ndfc-host why %s` shows how it went.", stream);
+    ndfc_value *answer = remote_ask_take(call, "send", params);
+    if (ndfc_get_bool(answer, "duplicate"))
+        return cli_done_take(call, answer, "Not sent: that --once token has been used.");
+    return cli_done_take(call, answer, "Handed to the host. `ndfc-host why %s` shows how it went.",
+                         stream);
 }
 
 static cli_exit unmute(cli_call *call)
@@ -75,6 +129,10 @@ static const cli_flag send_flags[] = {
     {"quote", CLI_TEXT, "MESSAGE", "The id of a message to quote"},
     {"at", CLI_TEXT, "SENDER", "The id of a sender to mention"},
     {"persona", CLI_TEXT, "NAME", "Who speaks"},
+    {"attach", CLI_LIST, "FILE", "A picture, a sound or any other file to send"},
+    {"markdown", CLI_SWITCH, NULL, "Fit the text to the platform as Markdown"},
+    {"verbatim", CLI_SWITCH, NULL, "Do not review it, split it or hold it as a draft"},
+    {"once", CLI_TEXT, "TOKEN", "Send nothing if this token was used in the last 30 days"},
     {0},
 };
 
@@ -93,11 +151,11 @@ const cli_command cli_reply = {
 
 const cli_command cli_send = {
     .name = "send",
-    .arguments = "STREAM TEXT",
+    .arguments = "STREAM [TEXT]",
     .summary = "Say something as the bot",
     .details =
         "The text is reviewed and delivered like any reply. A TEXT of - reads standard input.",
-    .least = 2,
+    .least = 1,
     .most = 2,
     .flags = send_flags,
     .json = true,

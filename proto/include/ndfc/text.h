@@ -36,6 +36,7 @@ char *ndfc_text_fold(const char *text); /* for comparing: one case, one width */
 char *ndfc_text_trim(const char *text); /* without Unicode spaces at either end */
 char *ndfc_text_join(const ndfc_value *texts, const char *separator); /* leaves out empty ones */
 char *ndfc_base64(const void *data, size_t size);
+ndfc_value *ndfc_from_base64(const char *text); /* bytes; NULL if it is empty or not base64 */
 
 /* Replaces each {name} that `values` holds. One pass, so braces inside a value stay text; so do
  * braces around anything else. */
