@@ -45,3 +45,10 @@ ndfc_media ndfc_media_of(const void *data, size_t size)
             return formats[i].media;
     return (ndfc_media){"application/octet-stream", ""};
 }
+
+const char *ndfc_media_kind(ndfc_media media)
+{
+    if (media.is_picture)
+        return "image";
+    return strncmp(media.type, "audio/", strlen("audio/")) == 0 ? "audio" : "file";
+}

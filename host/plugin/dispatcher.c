@@ -219,10 +219,12 @@ static void on_deadline(void *context)
 
 /* Sending */
 
-/* A batch has one deadline, so it holds only what the plugin can answer in a quarter of that. */
+/* A batch has one deadline, so it holds only what the plugin can answer in a quarter of that.
+ * A tool's call goes alone, since the files that it makes may fill the frame of the answer. */
 static size_t batch_room(const dispatcher *dispatcher, const hook_call *first)
 {
-    if (!dispatcher->batches || first->suspect || !dispatcher->call_time_us)
+    if (!dispatcher->batches || first->suspect || first->event == EVENT_CALL_TOOL ||
+        !dispatcher->call_time_us)
         return 1;
     int64_t room = first->timeout_ms * 1000 / 4 / dispatcher->call_time_us;
     return room < MOST_IN_BATCH ? (size_t)room : MOST_IN_BATCH;
@@ -244,7 +246,8 @@ static void add_calls(dispatcher *dispatcher, sent_frame *sent, ndfc_value *fram
     size_t bytes = dispatcher->queue && room > 1 ? pending_call_size_bound(sent->calls) : 0;
     while (dispatcher->queue && sent->count < room) {
         pending_call *next = dispatcher->queue;
-        if (next->call->suspect || next->call->timeout_ms != first->timeout_ms ||
+        if (batch_room(dispatcher, next->call) == 1 ||
+            next->call->timeout_ms != first->timeout_ms ||
             !pending_call_retarget(next, process_manifest(dispatcher->process)))
             return;
         bytes += pending_call_size_bound(next);

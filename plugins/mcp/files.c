@@ -26,14 +26,6 @@ static bool is_for_user(const ndfc_value *block)
     return !ndfc_count(audience) || ndfc_holds_text(audience, "user");
 }
 
-/* The bytes decide, since no platform shows an SVG, say, as a picture. */
-static const char *kind_of(ndfc_media media)
-{
-    if (media.is_picture)
-        return "image";
-    return strncmp(media.type, "audio/", strlen("audio/")) == 0 ? "audio" : "file";
-}
-
 /* The host cuts a path down to its last part, and names a file whose format it knows. */
 static ndfc_value *name_of(const ndfc_value *block, ndfc_media media)
 {
@@ -47,10 +39,11 @@ static ndfc_value *name_of(const ndfc_value *block, ndfc_media media)
                       subtype + 1);
 }
 
+/* The bytes decide its kind, since no platform shows an SVG, say, as a picture. */
 static ndfc_value *attachment_of(const ndfc_value *block, const ndfc_value *data)
 {
     ndfc_media media = ndfc_media_of(ndfc_as_bytes(data), ndfc_size(data));
-    return NDFC_MAP({"kind", ndfc_text(kind_of(media))}, {"name", name_of(block, media)},
+    return NDFC_MAP({"kind", ndfc_text(ndfc_media_kind(media))}, {"name", name_of(block, media)},
                     {"data", ndfc_share(data)});
 }
 

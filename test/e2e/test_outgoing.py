@@ -41,14 +41,14 @@ def test_the_operator_sends_files_and_decides_on_their_draft(start_host, tmp_pat
     assert host.cli("send", "test:1", *flags, "--once", "a").returncode == 0
     assert "Not sent" in host.cli("send", "test:1", *flags, "--once", "a").stdout
     host.settle("test:1")
-    assert "[cat.dat] [notes.png]" in host.cli("drafts").stdout
+    assert "[image cat.dat] [file notes.png]" in host.cli("drafts").stdout
 
     assert host.cli("drafts", "edit", "1", "Look.", "--approve").returncode == 0
 
     sent = adapter.next()
     assert sent["text"] == "Look."
     assert files_of(sent) == [("image", "cat.dat", PNG), ("file", "notes.png", b"words")]
-    assert "[cat.dat] [notes.png] Look." in host.cli("outbox", "--limit", "1").stdout
+    assert "[image cat.dat] [file notes.png] Look." in host.cli("outbox", "--limit", "1").stdout
 
 
 def test_the_command_names_the_file_that_it_cannot_send(start_host, tmp_path):
@@ -113,6 +113,32 @@ def test_a_turn_with_a_picture_replays_the_same(start_host, model, tmp_path):
     result = json.loads(host.cli("replay", "test:1", "--plugin", painter, "--json").stdout)
 
     assert (result["turns"], result["differences"]) == (3, [])
+
+
+def test_tools_that_make_large_files_at_once_share_no_frame(start_host, model):
+    host = start_host()
+    adapter = host.adapter(accepts=KINDS)
+    asked = threading.Event()
+
+    def paint(event, params):
+        if event == "call_tool" and params["stream_id"] != "test:0":
+            asked.wait()
+            return {"decision": "success", "set": {"attachments": [picture(data=PNG * 70000)]}}
+        return None
+
+    host.attach({"name": "painter", "batch": True, "tools": [{"name": "paint"}]}, paint)
+    model.respond = lambda body: (
+        text("Here.") if body["messages"][-1]["role"] == "tool" else call("paint")
+    )
+    host.post("test:0", "paint")  # From this the host learns that the plugin is quick.
+    adapter.next()
+    for number in (1, 2, 3):
+        host.post(f"test:{number}", "paint")
+    wait_until(
+        lambda: [c["phase"] for c in host.ask("conversations")["items"]].count("TOOL_EXEC") == 3
+    )
+    asked.set()
+    assert [len(adapter.next()["attachments"]) for _ in range(3)] == [1, 1, 1]
 
 
 def test_a_kill_while_a_picture_is_queued_loses_nothing(start_host):

@@ -1,10 +1,6 @@
 #include "chat/outbox/outbox.h"
 
-#include <stdlib.h>
-
-#include "base/secret.h"
 #include "chat/conversation/job.h"
-#include "chat/conversation/schedule.h"
 #include "hook/seam.h"
 #include "store/holds.h"
 #include "store/replies.h"
@@ -44,27 +40,6 @@ void outbox_queue(conversation *conversation, const reply *reply)
             part.reply_to = NULL;
         add_row(conversation, REPLY_STATE_QUEUED, &part);
     }
-}
-
-static const char *usual_name(const conversation *conversation)
-{
-    const config *config = conversation->chat->config;
-    const char *id = conversation->session.persona;
-    const persona_config *persona = id ? config_persona(config, id) : NULL;
-    return (persona ? persona : config_persona(config, config->bot.persona))->name;
-}
-
-void outbox_queue_verbatim(conversation *conversation, const reply *reply)
-{
-    struct reply whole = *reply; /* It borrows all but its text. */
-    whole.text = secret_redact(reply->text ? reply->text : "");
-    whole.persona = reply->persona ? reply->persona : (char *)usual_name(conversation);
-    whole.scripted = true;
-    if (*whole.text || whole.attachments) {
-        outbox_queue(conversation, &whole);
-        conversation_schedule(conversation);
-    }
-    free(whole.text);
 }
 
 static void add_to_list(ndfc_value *message, const char *field, ndfc_value *item)

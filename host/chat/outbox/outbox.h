@@ -11,11 +11,6 @@
 void outbox_add_draft(conversation *conversation, const reply *reply);
 void outbox_queue(conversation *conversation, const reply *reply);
 
-/* Queues a reply that goes out as it stands, but for secrets: it is not reviewed, split or held as
- * a draft. All that it points to is borrowed and may be NULL; the persona is then the session's.
- * With neither text nor attachments it queues nothing. */
-void outbox_queue_verbatim(conversation *conversation, const reply *reply);
-
 /* The message that a sent reply becomes. `platform_id` is empty if the adapter gave none. */
 ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,
                               const char *platform_id);

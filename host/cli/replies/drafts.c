@@ -7,6 +7,7 @@
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "cli/input.h"
+#include "cli/output/content.h"
 #include "cli/output/display.h"
 #include "cli/replies/unsent.h"
 
@@ -23,7 +24,7 @@ static void print_draft(const ndfc_value *draft)
                   display_time(ndfc_get_float(draft, "time")).text);
     display_said(STYLE_FAINT, INDENT, ndfc_get(draft, "trigger"));
     ndfc_value *reply = NDFC_MAP({"sender_name", ndfc_text(ndfc_get_text(draft, "persona"))},
-                                 {"text", ndfc_text_take(unsent_words(draft))});
+                                 {"text", ndfc_text_take(content_words(draft))});
     display_said(STYLE_BOT, INDENT, reply);
     ndfc_free(reply);
     putchar('\n');

@@ -2,13 +2,14 @@
 #include <stdlib.h>
 
 #include "cli/client/lookup.h"
+#include "cli/output/content.h"
 #include "cli/output/table.h"
 #include "cli/replies/unsent.h"
 
 static ndfc_value *reply_row(const ndfc_value *reply)
 {
     const char *error = ndfc_get_text(reply, "error");
-    char *words = unsent_words(reply);
+    char *words = content_words(reply);
     ndfc_value *shown = *error ? ndfc_textf("(%s) %s", error, words) : ndfc_text(words);
     free(words);
     return NDFC_LIST(table_field(reply, "id"), table_time(reply, "time"),

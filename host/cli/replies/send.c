@@ -44,14 +44,6 @@ static cli_exit reply(cli_call *call)
     return status;
 }
 
-static const char *kind_of(const ndfc_buffer *file)
-{
-    ndfc_media media = ndfc_media_of(file->data, file->size);
-    if (media.is_picture)
-        return "image";
-    return strncmp(media.type, "audio/", strlen("audio/")) == 0 ? "audio" : "file";
-}
-
 static bool add_file(ndfc_value *attachments, const char *path, size_t *room, ndfc_error *error)
 {
     ndfc_buffer file = {0};
@@ -61,9 +53,11 @@ static bool add_file(ndfc_value *attachments, const char *path, size_t *room, nd
                                                  ATTACHMENTS_MAX_BYTES >> 20));
     if (fits) {
         *room -= file.size;
-        ndfc_push_take(attachments, NDFC_MAP({"kind", ndfc_text(kind_of(&file))},
-                                             {"name", strcmp(path, "-") ? ndfc_text(path) : NULL},
-                                             {"data", ndfc_bytes(file.data, file.size)}));
+        ndfc_push_take(
+            attachments,
+            NDFC_MAP({"kind", ndfc_text(ndfc_media_kind(ndfc_media_of(file.data, file.size)))},
+                     {"name", strcmp(path, "-") ? ndfc_text(path) : NULL},
+                     {"data", ndfc_bytes(file.data, file.size)}));
     }
     free(file.data);
     return fits;

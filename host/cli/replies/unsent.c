@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-#include <ndfc/text.h>
-
-#include "chat/outbox/attachments.h"
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "cli/flags.h"
@@ -21,16 +18,6 @@ const cli_flag unsent_choice_flags[] = {
     {"stream", CLI_TEXT, "STREAM", "With --all: only this conversation's"},
     {0},
 };
-
-char *unsent_words(const ndfc_value *reply)
-{
-    char *names = attachments_names(ndfc_get(reply, "attachments"));
-    ndfc_buffer words = {0};
-    ndfc_buffer_add_text(&words, names);
-    ndfc_buffer_join(&words, " ", ndfc_get_text(reply, "text"));
-    free(names);
-    return ndfc_buffer_finish(&words);
-}
 
 static bool add_pages(cli_call *call, const char *state, const char *stream, ndfc_value *replies)
 {

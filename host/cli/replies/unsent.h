@@ -30,7 +30,4 @@ typedef struct unsent_decision {
 extern const cli_flag unsent_choice_flags[];
 cli_exit unsent_decide(cli_call *call, const unsent_decision *decision);
 
-/* The name of each of a reply's attachments in brackets, and then its text. */
-char *unsent_words(const ndfc_value *reply);
-
 #endif

@@ -19,4 +19,7 @@ typedef struct ndfc_media {
  * script. Anything else is application/octet-stream, with an empty ending. */
 ndfc_media ndfc_media_of(const void *data, size_t size);
 
+/* The kind of attachment as which it is sent: "image", "audio" or "file". */
+const char *ndfc_media_kind(ndfc_media media);
+
 #endif
