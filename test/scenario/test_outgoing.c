@@ -259,6 +259,17 @@ Test(outgoing, the_echo_of_a_picture_is_not_stored_a_second_time)
     cr_assert_eq(ndfc_count(history()), 2);
 }
 
+Test(outgoing, nor_is_that_of_markdown_which_the_adapter_has_rewritten)
+{
+    open_with("", SLOW);
+    send_with("{'chat_type': 'group', 'text': '**look**', 'markdown': true}");
+    post_with(GROUP, "look", "{'from_bot': true}");
+    post_with(GROUP, "long ago", "{'from_bot': true, 'time': 1700000000}");
+    pass_time(SECOND);
+    cr_assert_eq(ndfc_count(history()), 2);
+    assert_has(as_json(history()), "long ago");
+}
+
 /* The allowance */
 
 static void broadcast(int groups, const char *fields)

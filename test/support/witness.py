@@ -33,7 +33,8 @@ def pay(call: events.CallTool, orders: str):
 @plugin.adapter("test")
 def deliver(call):
     pictures = [each["data"].decode() for each in call.attachments or ()]
-    happen(kind="said", stream=call.stream_id, reply_id=call.reply_id, pictures=pictures)
+    said = {"text": call.text, "reply_id": call.reply_id, "pictures": pictures}
+    happen(kind="said", stream=call.stream_id, **said)
 
 
 plugin.run()

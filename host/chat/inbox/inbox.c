@@ -70,12 +70,23 @@ static bool is_echo_of(const ndfc_value *message, const char *text, bool has_fre
                                   : has_fresh_attachments;
 }
 
+/* An adapter rewrites Markdown and may cut it in pieces, so only the time can tell its echo. */
+static bool is_echo_of_delivery(const conversation *conversation, const ndfc_value *message,
+                                int64_t fresh_ms)
+{
+    const reply *reply = delivery_reply(conversation);
+    bool is_fresh =
+        !ndfc_get(message, FIELD_TIME) || message_time(message) * SECOND_MS > (double)fresh_ms;
+    return reply &&
+           (is_echo_of(message, reply->text, reply->attachments) ||
+            (reply->markdown && is_fresh && conversation->delivery_stage == DELIVERY_SENDING));
+}
+
 /* Whether the platform is showing us a reply that the history holds, or is about to. */
 static bool is_known_echo(const conversation *conversation, const ndfc_value *message)
 {
-    const reply *under_way = delivery_reply(conversation);
     int64_t fresh_ms = clock_now_ms(conversation->chat->clock) - MINUTE_MS;
-    bool known = (under_way && is_echo_of(message, under_way->text, under_way->attachments)) ||
+    bool known = is_echo_of_delivery(conversation, message, fresh_ms) ||
                  is_own(conversation, message_id(message));
     message_rows rows =
         store_history(conversation->chat->store, conversation->id, 0, INT64_MAX, ECHO_LOOKBACK);
