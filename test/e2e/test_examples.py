@@ -10,6 +10,9 @@ import subprocess
 import pytest
 from harness import BUILD, PATIENCE, wait_until
 from mock_model import call, prompt_text, say, text
+from mock_onebot import files_of, segment, text_of
+from onebot_stage import GROUP, PICTURE, Stage
+from poller import wait_health
 from sdk_stage import SDK, command_for
 
 EXAMPLES = SDK / "examples"
@@ -83,6 +86,47 @@ def test_node_only_watches_and_attaches_when_run_by_hand(start_host, tmp_path):
         wait_until(lambda: "test:1: replied" in output.read_text())
         host.stop()
         assert watcher.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("name", ["python/picture.py", "node/picture.js"])
+def test_a_picture_reaches_qq(start_host, model, tmp_path, name):
+    assert len((EXAMPLES / name).read_text().splitlines()) <= 20
+    (tmp_path / "way.png").write_bytes(PICTURE)
+    model.script(call("show_map"), text("This way."))
+    with Stage(start_host) as stage:
+        stage.start(f"[plugin.picture]\nfile = {tmp_path}/way.png\n", [spec(name, tmp_path)])
+        client = stage.dial()
+        client.say("where do we meet?", group=5)
+        action = client.next()
+        assert (text_of(action), files_of(action)) == ("This way.", [PICTURE])
+
+
+@pytest.mark.parametrize("name", ["python/welcome.py", "node/welcome.js"])
+def test_a_member_is_welcomed_on_qq_and_a_poke_returned(start_host, model, tmp_path, name):
+    assert len((EXAMPLES / name).read_text().splitlines()) <= 20
+    nickname = "**Bo** [CQ:at,qq=all]"
+    with Stage(start_host) as stage:
+        plugin = spec(name, tmp_path)
+        host = stage.start(plugins=[plugin])
+        client = stage.dial()
+        wait_health(host, "onebot", "ok")
+        client.members[9] = {"nickname": nickname}
+        client.join(9, group=5)
+        welcome = client.next()["params"]
+        assert welcome == {
+            "group_id": 5,
+            "message": [segment("text", text=f"Welcome, {nickname}!")],
+        }
+
+        client.notice("notify", sub_type="poke", group_id=5, user_id=9, target_id=client.account)
+        poke = client.next()
+        assert (poke["action"], poke["params"]) == ("group_poke", {"group_id": 5, "user_id": 9})
+        host.settle(GROUP)
+        assert not model.requests
+
+        replayed = host.cli("replay", GROUP, "--plugin", plugin)
+        assert replayed.stdout == "Replayed 2 turns: no difference.\n"
+        assert len(client.actions) == 2
 
 
 @pytest.mark.skipif(not shutil.which("go"), reason="needs Go")

@@ -24,7 +24,7 @@ typedef struct job {
     bool markdown;
     bool verbatim;
 
-    char *source; /* resume */
+    char *source; /* resume; for a notice, the plugin that replied */
 
     char *message_id; /* manual */
 

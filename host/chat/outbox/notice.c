@@ -15,7 +15,7 @@ static void take_reply(run *run, const seam *seam)
     const char *text = ndfc_get_text(seam->params, FIELD_REPLY);
     int64_t limit = run->chat->config->limits.message_bytes;
     ndfc_error error = {"its text is over [limits] message_bytes"};
-    ndfc_assign(&run->trace.decided_by, seam->decided_by);
+    ndfc_assign(&job->source, seam->decided_by);
     if (strlen(text) > (size_t)limit ||
         !attachments_stash(run->chat, ndfc_get(seam->params, FIELD_ATTACHMENTS), &job->attachments,
                            &error)) {

@@ -51,7 +51,7 @@ static void sum_up(run *run, seam *seam)
     const review *review = run->review;
     if (review->sent && is_notice(run))
         trace_decide(&run->trace, OUTCOME_REPLIED, "%s answered the notice \"%s\".",
-                     run->trace.decided_by, ndfc_get_text(run->job.event, FIELD_KIND));
+                     run->job.source, ndfc_get_text(run->job.event, FIELD_KIND));
     else if (review->sent)
         trace_decide(&run->trace, OUTCOME_REPLIED, "It was told to speak.");
     else if (review->drafted)

@@ -4,6 +4,7 @@ test(
     'test-kit',
     'test_address.c',
     'test_cut.c',
+    'test_files.c',
     'test_lines.c',
     'test_markdown.c',
     'test_pace.c',
