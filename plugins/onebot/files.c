@@ -1,7 +1,6 @@
 #include "plugins/onebot/files.h"
 
-#include <resolv.h>
-#include <stdlib.h>
+#include <ndfc/text.h>
 
 enum {
     MAX_FILE_BYTES = 64 * 1024, /* the host reads a small file if it turns out to be text */
@@ -38,16 +37,6 @@ ndfc_value *file_attachment(reader *asker, const ndfc_value *data)
     return file;
 }
 
-static ndfc_value *decoded(const ndfc_value *base64)
-{
-    size_t room = ndfc_size(base64) / 4 * 3 + 1;
-    unsigned char *bytes = ndfc_alloc(room);
-    int size = b64_pton(ndfc_as_text(base64), bytes, room);
-    ndfc_value *value = size > 0 ? ndfc_bytes(bytes, (size_t)size) : NULL;
-    free(bytes);
-    return value;
-}
-
 /* QQ records in SILK, which no speech API reads, so the client is asked to convert it. */
 ndfc_value *file_voice(reader *asker, const ndfc_value *data)
 {
@@ -61,7 +50,7 @@ ndfc_value *file_voice(reader *asker, const ndfc_value *data)
     const ndfc_value *encoded = ndfc_get(answer, "base64");
     if (ndfc_size(encoded) / 4 * 3 > asker->max_file_bytes)
         return voice;
-    ndfc_value *bytes = decoded(encoded);
+    ndfc_value *bytes = ndfc_from_base64(ndfc_as_text(encoded));
     const char *url = reader_first_url(answer, "url file");
     url = *url ? url : reader_first_url(data, "url file");
     if (bytes)

@@ -21,7 +21,7 @@ onebot_protocol = declare_dependency(
     'repeats.c',
     'segments.c',
     'uploads.c',
-    dependencies: [proto, dependency('libmd'), libxml2, resolv, utf8proc],
+    dependencies: [proto, dependency('libmd'), libxml2, utf8proc],
   ),
   dependencies: proto,
 )

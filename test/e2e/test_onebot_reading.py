@@ -1,6 +1,7 @@
 """What a QQ message holds besides its words, on its way to the model."""
 
 import json
+import re
 
 import pytest
 from harness import wait_until
@@ -39,7 +40,7 @@ def prompt(model):
 def test_case_34_the_model_gets_a_quoted_message_that_was_never_stored(
     stage, model, site, lagrange
 ):
-    host = stage.start(LOCAL)
+    host = stage.start(LOCAL + "[plugin]\nnative_multimodal = true\n")
     client = stage.dial(lagrange=lagrange)
     old = client.message("the owl flies", segment("image", url=site.url), user=8, group=5)
     client.say(quote(old), "What does this mean?", group=5)
@@ -49,6 +50,7 @@ def test_case_34_the_model_gets_a_quoted_message_that_was_never_stored(
     assert (first["quoted"]["sender_name"], second["text"]) == ("user 8", "after")
     assert host.ask("image", ref=first["quoted"]["images"][0]["ref"])["data"] == PICTURE
     assert "the owl flies" in prompt(model)
+    assert "data:image/png" in str(model.requests[0])
 
 
 @pytest.mark.parametrize("answer", [failure(1200, "no such message"), SILENCE])
@@ -115,6 +117,9 @@ def test_case_35_two_anns_differ_and_a_mention_is_known(stage, model):
     assert (first["sender_role"], second["sender_role"]) == ("admin", "member")
     assert second["text"] == "@33003 is wrong"
     assert second["mentions"] == [{"id": "33003", "name": "Ann"}]
+    labels = re.findall(r"(\[@\d+\]) Ann \(#.*", prompt_text(model.requests[-1]))
+    assert len(set(labels)) == 2
+    assert labels[0] in prompt_text(model.requests[-1]).splitlines()[-1]
 
 
 def test_case_36_cards_stickers_faces_and_markdown_reach_the_model(stage, model):
