@@ -64,6 +64,17 @@ void codec_encode(const ndfc_value *value, ndfc_buffer *out)
     out->data[out->size] = '\0';
 }
 
+size_t codec_room(const ndfc_value *value)
+{
+    enum {
+        ITEM_ROOM = 16 /* for the headers of a key and its item, and the buffer's zero byte */
+    };
+    size_t room = ITEM_ROOM + ndfc_size(value);
+    for (size_t i = 0, count = ndfc_count(value); i < count; i++)
+        room += ndfc_key_size_at(value, i) + codec_room(ndfc_at(value, i));
+    return room;
+}
+
 /* msgpack-c allocates what a header declares before it looks for the contents, so the headers
  * are walked first. Only their sizes matter here. */
 typedef struct header {

@@ -15,6 +15,9 @@ enum {
 
 void codec_encode(const ndfc_value *value, ndfc_buffer *out);
 
+/* A capacity in which encoding `value` makes no buffer grow. */
+size_t codec_room(const ndfc_value *value);
+
 /* Reads exactly one value. Refuses keys that are not text, text that is not UTF-8, extension
  * types and integers above 2^63 - 1. */
 bool codec_decode(const void *data, size_t size, ndfc_value **value, ndfc_error *error);

@@ -40,6 +40,7 @@ struct ndfc_value {
         double real;
         ndfc_value **items;
         entry *entries;
+        ndfc_value *whole; /* of text that is the end of another, which holds its bytes */
     };
     _Alignas(entry) char data[]; /* the text, or the items until they outgrow it */
 };
@@ -117,6 +118,17 @@ ndfc_value *ndfc_text_take(char *text)
     ndfc_value *value = ndfc_text(text);
     free(text);
     return value;
+}
+
+ndfc_value *ndfc_text_from(const ndfc_value *text, size_t offset)
+{
+    const char *start = ndfc_as_text(text);
+    if (!*start || offset >= text->count || (signed char)start[offset] < 0)
+        return ndfc_text(*start && offset < text->count ? start + offset : "");
+    ndfc_value *end = value_new(NDFC_TYPE_TEXT, 0);
+    end->whole = ndfc_share(text->whole ? text->whole : text);
+    end->count = text->count - offset;
+    return end;
 }
 
 ndfc_value *ndfc_textf(const char *format, ...)
@@ -226,6 +238,8 @@ void ndfc_free(ndfc_value *value)
         ndfc_free(value->items[i]);
     for (size_t i = 0; value->type == NDFC_TYPE_MAP && i < value->count; i++)
         entry_release(&value->entries[i]);
+    if (value->type == NDFC_TYPE_TEXT)
+        ndfc_free(value->whole);
     if (value->capacity && has_outgrown(value))
         free(value->items);
     free(value);
@@ -277,7 +291,9 @@ double ndfc_as_float(const ndfc_value *value)
 
 const char *ndfc_as_text(const ndfc_value *value)
 {
-    return has_type(value, NDFC_TYPE_TEXT) && value->count ? value->data : "";
+    if (!has_type(value, NDFC_TYPE_TEXT) || !value->count)
+        return "";
+    return value->whole ? value->whole->data + value->whole->count - value->count : value->data;
 }
 
 const void *ndfc_as_bytes(const ndfc_value *value)
@@ -420,7 +436,7 @@ bool ndfc_equal(const ndfc_value *left, const ndfc_value *right)
     case NDFC_TYPE_TEXT:
     case NDFC_TYPE_BYTES:
         return right->type == left->type && right->count == left->count &&
-               memcmp(left->data, right->data, left->count) == 0;
+               memcmp(ndfc_as_bytes(left), ndfc_as_bytes(right), left->count) == 0;
     case NDFC_TYPE_LIST:
     case NDFC_TYPE_MAP:
         return right->type == left->type && right->count == left->count && items_equal(left, right);

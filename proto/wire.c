@@ -17,9 +17,9 @@
 
 enum {
     MOST_READ_AHEAD = 256,           /* frames that nng reads while the loop is busy */
+    MOST_READ_BYTES = 1024 * 1024, /* of frames that are not yet handled; one more is read */
     LINGER_NS = 200 * 1000 * 1000,   /* at the close, for answers that are not yet written */
     HANG_UP_NS = 2000 * 1000 * 1000, /* and for the peer's last frames to be read */
-    KEPT_SCRATCH = 256 * 1024,
 };
 
 /* What the loop has yet to handle: a slot that has received, or else a change of peers. */
@@ -53,7 +53,6 @@ struct wire {
     wire_role role;
     wire_handlers handlers;
     void *context;
-    ndfc_buffer scratch;
     bool single; /* it has one peer in its life */
     bool peer_gone;
     completion *handling;
@@ -67,6 +66,7 @@ struct wire {
     int peer_pid;
     completion *completions;
     size_t unhandled;
+    size_t unhandled_bytes;
     bool paused;
     size_t unwritten;
     slot *slots;
@@ -139,7 +139,7 @@ static void release_slot(slot *slot)
 /* With the lock held. Only one slot receives at a time, which keeps frames in their order. */
 static void receive_next(wire *wire)
 {
-    wire->paused = wire->unhandled >= MOST_READ_AHEAD;
+    wire->paused = wire->unhandled >= MOST_READ_AHEAD || wire->unhandled_bytes >= MOST_READ_BYTES;
     if (wire->paused || wire->closed)
         return;
     slot *slot = take_slot(wire);
@@ -157,6 +157,8 @@ static void on_received(void *context)
     queue_completion(wire, &slot->completion);
     if (wire->role != WIRE_REQ) {
         wire->unhandled++;
+        if (nng_aio_result(slot->receiving) == 0)
+            wire->unhandled_bytes += nng_msg_len(nng_aio_get_msg(slot->receiving));
         receive_next(wire);
     }
     uv_mutex_unlock(&wire->lock);
@@ -188,28 +190,26 @@ static void on_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
 
 /* Encoding and decoding */
 
-static nng_msg *encode(wire *wire, const char *topic, const ndfc_value *frame, ndfc_error *error)
+static nng_msg *encode(const char *topic, const ndfc_value *frame, ndfc_error *error)
 {
     if (codec_depth(frame) > CODEC_MAX_DEPTH) {
         ndfc_fail(error, "the frame is nested over %d deep", CODEC_MAX_DEPTH);
         return NULL;
     }
-    ndfc_buffer *bytes = &wire->scratch;
-    bytes->size = 0;
-    if (topic)
-        ndfc_buffer_add(bytes, topic, strlen(topic) + 1);
-    codec_encode(frame, bytes);
+    size_t room = (topic ? strlen(topic) + 1 : 0) + codec_room(frame);
     nng_msg *message = NULL;
-    if (bytes->size > CODEC_MAX_FRAME) {
-        ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", bytes->size);
-    } else {
-        wire_must(nng_msg_alloc(&message, bytes->size));
-        wire_workaround_ignore_leak(message);
-        memcpy(nng_msg_body(message), bytes->data, bytes->size);
-    }
-    if (bytes->capacity > KEPT_SCRATCH)
-        free(ndfc_buffer_finish(bytes));
-    return message;
+    wire_must(nng_msg_alloc(&message, room));
+    wire_workaround_ignore_leak(message);
+    ndfc_buffer bytes = {.data = nng_msg_body(message), .capacity = room};
+    if (topic)
+        ndfc_buffer_add(&bytes, topic, strlen(topic) + 1);
+    codec_encode(frame, &bytes);
+    nng_msg_chop(message, room - bytes.size);
+    if (bytes.size <= CODEC_MAX_FRAME)
+        return message;
+    ndfc_fail(error, "a frame of %zu bytes is over the limit of 32 MiB", bytes.size);
+    nng_msg_free(message);
+    return NULL;
 }
 
 /* The caller frees it. NULL if the slot received nothing. */
@@ -241,7 +241,7 @@ wire_call *wire_send(wire *wire, const ndfc_value *frame, wire_answered *answere
     slot->context = context;
 
     ndfc_error error;
-    nng_msg *message = wire->peer_gone ? NULL : encode(wire, NULL, frame, &error);
+    nng_msg *message = wire->peer_gone ? NULL : encode(NULL, frame, &error);
     if (message) {
         nng_aio_set_msg(slot->sending, message);
         nng_ctx_send(slot->exchange, slot->sending);
@@ -323,16 +323,16 @@ static void handle_request(wire *wire, slot *slot)
 }
 
 /* A list stands for a batch, and each of its requests needs an answer. */
-static nng_msg *encode_error(wire *wire, const ndfc_value *frame, const char *problem)
+static nng_msg *encode_error(const ndfc_value *frame, const char *problem)
 {
     ndfc_value *error = NDFC_MAP({"error", ndfc_textf("the answer cannot be sent: %s", problem)});
     ndfc_value *errors = ndfc_list();
     bool batch = ndfc_type_of(frame) == NDFC_TYPE_LIST;
     for (size_t i = 0; batch && i < ndfc_count(frame); i++)
         ndfc_push(errors, error);
-    nng_msg *message = batch ? encode(wire, NULL, errors, NULL) : NULL;
+    nng_msg *message = batch ? encode(NULL, errors, NULL) : NULL;
     if (!message)
-        message = encode(wire, NULL, error, NULL);
+        message = encode(NULL, error, NULL);
     ndfc_free(errors);
     ndfc_free(error);
     return message;
@@ -343,8 +343,8 @@ void wire_answer(wire_request *request, const ndfc_value *frame)
     slot *slot = (struct slot *)request;
     wire *wire = slot->wire;
     ndfc_error error;
-    nng_msg *message = encode(wire, NULL, frame, &error);
-    nng_aio_set_msg(slot->sending, message ? message : encode_error(wire, frame, error.text));
+    nng_msg *message = encode(NULL, frame, &error);
+    nng_aio_set_msg(slot->sending, message ? message : encode_error(frame, error.text));
     uv_mutex_lock(&wire->lock);
     wire->unwritten++;
     uv_mutex_unlock(&wire->lock);
@@ -355,7 +355,7 @@ void wire_answer(wire_request *request, const ndfc_value *frame)
 
 void wire_publish(wire *wire, const char *event, const ndfc_value *params)
 {
-    nng_msg *message = encode(wire, event, params, NULL);
+    nng_msg *message = encode(event, params, NULL);
     if (message && nng_sendmsg(wire->socket.nng, message, NNG_FLAG_NONBLOCK) != 0)
         nng_msg_free(message);
 }
@@ -394,6 +394,15 @@ static void handle_peers(wire *wire, completion *item)
         wire->handlers.peers_changed(wire->context, peers);
 }
 
+/* Reading has paused for large frames, and they are now handled and freed. */
+static void read_on(wire *wire)
+{
+    uv_mutex_lock(&wire->lock);
+    wire->unhandled_bytes = 0;
+    receive_next(wire);
+    uv_mutex_unlock(&wire->lock);
+}
+
 static void handle_completions(uv_async_t *wakeup)
 {
     wire *wire = (struct wire *)wakeup;
@@ -401,6 +410,9 @@ static void handle_completions(uv_async_t *wakeup)
     wire->handling = wire->completions;
     wire->completions = NULL;
     wire->unhandled = 0;
+    bool is_heavy = wire->unhandled_bytes >= MOST_READ_BYTES;
+    if (!is_heavy)
+        wire->unhandled_bytes = 0;
     if (wire->paused)
         receive_next(wire);
     uv_mutex_unlock(&wire->lock);
@@ -417,6 +429,8 @@ static void handle_completions(uv_async_t *wakeup)
         else
             handle_event(wire, item->slot);
     }
+    if (is_heavy)
+        read_on(wire);
 }
 
 static wire *open_wire(uv_loop_t *loop, wire_role role, bool listening, const char *path,
@@ -507,7 +521,6 @@ static void release(uv_handle_t *wakeup)
     uv_cond_destroy(&wire->all_written);
     uv_cond_destroy(&wire->all_gone);
     uv_mutex_destroy(&wire->lock);
-    free(wire->scratch.data);
     free(wire);
 }
 

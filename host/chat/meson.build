@@ -1,5 +1,6 @@
 # The folders are listed from the bottom up, in the order that test/unit/test_layers.py enforces.
 core_sources += files(
+  'conversation/allowance.c',
   'conversation/arrivals.c',
   'conversation/bill.c',
   'conversation/context.c',

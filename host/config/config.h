@@ -103,11 +103,13 @@ typedef struct config {
         int64_t page_chars;       /* 6,000 */
         int64_t max_unread;       /* 50: shown in one turn */
         int64_t max_images;       /* 8: in one request */
+        int64_t max_image_bytes;  /* 22 MiB: of those together */
     } context;
 
     struct {
         int64_t message_bytes;    /* 65,536 */
         int64_t image_bytes;      /* 10 MiB */
+        int64_t media_bytes;      /* 48 MiB: see chat/conversation/allowance.h */
         int64_t backlog;          /* 2,000: messages not yet taken in, in one conversation */
         int64_t posts_per_second; /* 5,000: in one conversation; 0 for no limit */
     } limits;

@@ -30,7 +30,7 @@ http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_re
                       toolbox_fit(&endpoint->toolbox, request->tools, target.quirks));
     model_request fitted = *request;
     fitted.tools = attempt->tools;
-    ndfc_buffer body = {0};
+    request_body body = {0};
     request_write_body(&body, &fitted, &target);
     const ndfc_value *headers = ndfc_get(endpoint->address, "headers");
     const char *key = ndfc_get_text(endpoint->address, "key");
@@ -38,12 +38,15 @@ http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_re
         .url = ndfc_get_text(endpoint->address, "url"),
         .bearer = *key && !headers ? key : NULL,
         .headers = headers,
-        .json_text = &body,
+        .json_text = &body.text,
+        .json_parts = body.parts,
         .timeout_ms = HTTP_NO_TIMEOUT, /* the call enforces it, on the host's clock */
         .max_bytes = target.quirks & QUIRK_STREAM ? MAX_STREAM_BYTES : MAX_RESPONSE_BYTES,
         .repeatable = true,
     };
-    return http_send(http, &post, responded, context);
+    http_transfer *transfer = http_send(http, &post, responded, context);
+    ndfc_free(body.parts);
+    return transfer;
 }
 
 /* Only a request with a picture can be refused over one. If such a request has too many bytes, the

@@ -183,7 +183,10 @@ ndfc_value *model_image_part(const void *data, size_t size)
     if (!type)
         return model_text_part("[unreadable image]");
     char *encoded = ndfc_base64(data, size);
-    ndfc_value *url = ndfc_textf("data:%s;base64,%s", type, encoded);
+    ndfc_buffer joined = {0};
+    ndfc_buffer_printf(&joined, "data:%s;base64,", type);
+    ndfc_buffer_add_text(&joined, encoded); /* printf would copy it several times over */
     free(encoded);
+    ndfc_value *url = ndfc_text_take(joined.data);
     return NDFC_MAP({"type", ndfc_text("image_url")}, {"image_url", NDFC_MAP({"url", url})});
 }

@@ -19,15 +19,12 @@ char *request_public_url(const char *url)
 }
 
 /* A text value holds encoded JSON, and is written as it is. */
-static void write_json(ndfc_buffer *out, const ndfc_value *value)
+static void write_json(request_body *out, const ndfc_value *value)
 {
-    if (ndfc_type_of(value) == NDFC_TYPE_TEXT) {
-        ndfc_buffer_add(out, ndfc_as_text(value), ndfc_size(value));
-        return;
-    }
-    char *json = ndfc_json_write(value, NDFC_JSON_COMPACT);
-    ndfc_buffer_add_text(out, json);
-    free(json);
+    if (ndfc_type_of(value) == NDFC_TYPE_TEXT)
+        ndfc_buffer_add(&out->text, ndfc_as_text(value), ndfc_size(value));
+    else
+        body_add_json(out, value);
 }
 
 static bool has_tools(const ndfc_value *tools)
@@ -105,26 +102,26 @@ static ndfc_value *fitted_messages(const model_request *request, const request_t
 }
 
 /* Nothing that is JSON already is parsed or encoded again. */
-static void write_chat(ndfc_buffer *out, const ndfc_value *fields, const ndfc_value *tools,
+static void write_chat(request_body *out, const ndfc_value *fields, const ndfc_value *tools,
                        const ndfc_value *messages)
 {
     write_json(out, fields);
-    out->size--; /* reopens the object */
+    out->text.size--; /* reopens the object */
     if (tools) {
-        ndfc_buffer_add_text(out, ",\"tools\":");
+        ndfc_buffer_add_text(&out->text, ",\"tools\":");
         write_json(out, tools);
     }
-    ndfc_buffer_add_text(out, ",\"messages\":[");
+    ndfc_buffer_add_text(&out->text, ",\"messages\":[");
     for (size_t i = 0; i < ndfc_count(messages); i++) {
-        ndfc_buffer_add_text(out, i ? "," : "");
+        ndfc_buffer_add_text(&out->text, i ? "," : "");
         write_json(out, ndfc_at(messages, i));
     }
     if (message_has_role(ndfc_last(messages), "assistant"))
-        ndfc_buffer_add_text(out, ",{\"role\":\"user\",\"content\":\"" MESSAGE_CONTINUE "\"}");
-    ndfc_buffer_add_text(out, "]}");
+        ndfc_buffer_add_text(&out->text, ",{\"role\":\"user\",\"content\":\"" MESSAGE_CONTINUE "\"}");
+    ndfc_buffer_add_text(&out->text, "]}");
 }
 
-static void write_translated(ndfc_buffer *out, ndfc_value *fields, const ndfc_value *tools,
+static void write_translated(request_body *out, ndfc_value *fields, const ndfc_value *tools,
                              const ndfc_value *items, const request_target *target)
 {
     ndfc_value *messages = repair_unique_ids(items);
@@ -135,7 +132,7 @@ static void write_translated(ndfc_buffer *out, ndfc_value *fields, const ndfc_va
     ndfc_free(messages);
 }
 
-void request_write_body(ndfc_buffer *out, const model_request *request,
+void request_write_body(request_body *out, const model_request *request,
                         const request_target *target)
 {
     bool with_tools = has_tools(request->tools) && !(target->quirks & QUIRK_NO_TOOLS);
@@ -146,6 +143,7 @@ void request_write_body(ndfc_buffer *out, const model_request *request,
         write_translated(out, fields, tools, messages, target);
     else
         write_chat(out, fields, tools, messages);
+    body_finish(out);
     ndfc_free(messages);
     ndfc_free(fields);
 }

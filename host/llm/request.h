@@ -2,9 +2,8 @@
 #ifndef HOST_LLM_REQUEST_H
 #define HOST_LLM_REQUEST_H
 
-#include <ndfc/text.h>
-
 #include "llm/apis/api.h"
+#include "llm/body.h"
 #include "llm/model.h"
 #include "llm/quirk.h"
 
@@ -20,7 +19,7 @@ typedef struct request_target {
 /* The URL without its password and query, for people to read. */
 char *request_public_url(const char *url);
 
-void request_write_body(ndfc_buffer *out, const model_request *request,
+void request_write_body(request_body *out, const model_request *request,
                         const request_target *target);
 
 #endif

@@ -45,6 +45,11 @@ ndfc_value *store_blob(store *store, int64_t id)
     return value;
 }
 
+int64_t store_blob_size(store *store, int64_t id)
+{
+    return sql_number(store, "SELECT length(body) FROM blobs WHERE id = ?", WITH(NUMBER(id)));
+}
+
 ndfc_value *store_load(store *store, const char *key)
 {
     return sql_row(store, "SELECT body FROM saved WHERE key = ?", WITH(TEXT(key)));

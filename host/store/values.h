@@ -8,6 +8,9 @@
 int64_t store_add_blob(store *store, const ndfc_value *value);
 ndfc_value *store_blob(store *store, int64_t id); /* NULL if it is deleted or damaged */
 
+/* Without reading it. It counts a header of up to five bytes, and is 0 for one that is deleted. */
+int64_t store_blob_size(store *store, int64_t id);
+
 ndfc_value *store_load(store *store, const char *key);
 void store_save(store *store, const char *key, const ndfc_value *value); /* nil deletes */
 

@@ -32,6 +32,7 @@ typedef struct http_request {
     const ndfc_value *headers; /* a map of further ones, or NULL */
     const ndfc_value *json;    /* makes it a POST */
     ndfc_buffer *json_text;    /* the same for JSON that is written already; its bytes are taken */
+    const ndfc_value *json_parts; /* the same as a list of texts, which are not copied */
     const ndfc_value *form;    /* makes it a POST of multipart/form-data */
     int64_t timeout_ms;        /* for the whole request; default 20 s */
     size_t max_bytes;          /* of the response's body; default 16 MiB */

@@ -5,7 +5,6 @@ net_needs = [proto, libuv, dependency('dl'), curl.partial_dependency(compile_arg
 net = declare_dependency(
   link_with: static_library(
     'ndfc-net',
-    'form.c',
     'guard.c',
     'http.c',
     'libcurl.c',
@@ -13,6 +12,7 @@ net = declare_dependency(
     'ranges.c',
     'route.c',
     'transfer.c',
+    'upload.c',
     dependencies: net_needs,
   ),
   dependencies: net_needs,

@@ -7,7 +7,6 @@
 
 #include <ndfc/json.h>
 
-#include "proto/net/form.h"
 #include "proto/net/route.h"
 
 enum {
@@ -83,6 +82,9 @@ void transfer_clear(http_transfer *transfer)
         libcurl.easy_setopt(transfer->easy, CURLOPT_MIMEPOST, NULL);
         libcurl.mime_free(transfer->form);
     }
+    if (transfer->upload)
+        libcurl.easy_setopt(transfer->easy, CURLOPT_SEEKFUNCTION, NULL);
+    upload_free(transfer->upload);
     free(transfer->sent);
     free(transfer->received.data);
     *transfer = (http_transfer){.easy = transfer->easy};
@@ -124,17 +126,18 @@ static void set_json(http_transfer *transfer, const http_request *request)
     }
     libcurl.easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)size);
     libcurl.easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, transfer->sent);
-    add_header(transfer, "Content-Type: application/json");
 }
 
 static void set_body(http_transfer *transfer, const http_request *request)
 {
-    if (request->form) {
-        transfer->form = form_new(transfer->easy, request->form);
-        libcurl.easy_setopt(transfer->easy, CURLOPT_MIMEPOST, transfer->form);
-    } else {
+    if (request->form)
+        transfer->form = upload_form(transfer->easy, request->form);
+    else if (request->json_parts)
+        transfer->upload = upload_parts(transfer->easy, request->json_parts);
+    else
         set_json(transfer, request);
-    }
+    if (!request->form)
+        add_header(transfer, "Content-Type: application/json");
     /* This saves the round trip for "100 Continue" before a large body. */
     add_header(transfer, "Expect:");
 }
@@ -145,7 +148,7 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
     CURL *easy = transfer->easy;
     transfer->max_bytes = request->max_bytes ? request->max_bytes : DEFAULT_MAX_BYTES;
     transfer->public_only = request->public_only;
-    bool is_post = request->json || request->json_text || request->form;
+    bool is_post = request->json || request->json_text || request->json_parts || request->form;
     if (is_post)
         set_body(transfer, request);
     else

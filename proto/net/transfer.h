@@ -4,13 +4,14 @@
 
 #include "proto/net/guard.h"
 #include "proto/net/http.h"
-#include "proto/net/libcurl.h"
+#include "proto/net/upload.h"
 
 struct http_transfer {
     /* transfer.c sets these. */
     CURL *easy;
     struct curl_slist *headers;
     char *sent;
+    upload *upload;
     curl_mime *form;
     ndfc_buffer received;
     size_t max_bytes;

@@ -30,15 +30,18 @@ static ndfc_value *body_for(const char *api, const model_request *request, unsig
                             const ndfc_value *paused)
 {
     request_target target = {"m", ORIGIN, NULL, quirks, api_named(api), paused};
-    ndfc_buffer out = {0};
+    request_body out = {0};
     request_write_body(&out, request, &target);
+    for (size_t i = 0; i < ndfc_count(out.parts); i++)
+        ndfc_buffer_add_text(&out.text, ndfc_as_text(ndfc_at(out.parts, i)));
+    ndfc_free(out.parts);
     ndfc_value *body = NULL;
     ndfc_error error;
     /* What a plugin or a paused answer nests to the limit lies deeper still in a request. */
-    REQUIRE(ndfc_json_read(out.data, out.size, &body, &error) ||
+    REQUIRE(ndfc_json_read(out.text.data, out.text.size, &body, &error) ||
             (target.api->translate && strstr(error.text, "nested")));
     REQUIRE(!body || ndfc_is(body, "model", "m"));
-    free(out.data);
+    free(out.text.data);
     return body;
 }
 

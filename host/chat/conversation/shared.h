@@ -58,6 +58,14 @@ struct chat_replayer {
     ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
 };
 
+/* See allowance.h. */
+typedef struct media_budget {
+    int64_t granted;         /* in bytes */
+    struct allowance *queue; /* those that wait, the one that is due first at the head */
+    int64_t waiting;
+    int64_t share; /* the bytes that one who had always waited would be owed */
+} media_budget;
+
 struct chat {
     const config *config;
     host_clock *clock;
@@ -72,6 +80,7 @@ struct chat {
     conversation *scheduled;     /* those to look at when the loop next comes round */
     conversation *idle;          /* those that may be dropped, the longest idle first */
     size_t idle_bytes;
+    media_budget media;
     timer *schedule_timer;
     struct request *requests;
     struct notification *notifications; /* those that concern no conversation */

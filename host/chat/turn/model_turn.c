@@ -1,13 +1,16 @@
 /* MODEL_TURN and FOLLOW_UP: one request to the model, and what its answer leads to. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include <ndfc/text.h>
 
 #include "base/dice.h"
+#include "chat/conversation/allowance.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
 #include "chat/tools/actions.h"
 #include "chat/turn/phases.h"
+#include "store/values.h"
 
 enum {
     MAX_OVERFLOWS = 5,
@@ -34,6 +37,39 @@ static void prepare(run *run, seam *seam)
     prompt_fit(run);
     if (made_has_any(run))
         run->turn->generation.tools = actions_with_choice_take(run->chat, prompt_tools(run));
+}
+
+static bool has_pictures(const run *run)
+{
+    return ndfc_count(run->question->images) > 0;
+}
+
+/* Keeps the latest of the question's pictures that fit in a request, and waits for room for them. */
+static void admit_pictures(run *run, seam *seam)
+{
+    (void)seam;
+    int64_t limit = run->chat->config->context.max_image_bytes;
+    int64_t total = 0;
+    const ndfc_value *images = run->question->images;
+    ndfc_value *newest_first = ndfc_list();
+    for (size_t i = ndfc_count(images); i-- > 0;) {
+        const ndfc_value *image = ndfc_at(images, i);
+        int64_t size = store_blob_size(run->chat->store, image_ref(image));
+        if (total + size > limit) {
+            trace_note(&run->trace,
+                       "Picture %" PRId64 " was left out, since a request's pictures may have "
+                       "%" PRId64 " bytes ([context] max_image_bytes).",
+                       ndfc_get_int(image, "number"), limit);
+            continue;
+        }
+        total += size;
+        ndfc_push(newest_first, image);
+    }
+    ndfc_replace_take(&run->question->images, ndfc_list());
+    for (size_t i = ndfc_count(newest_first); i-- > 0;)
+        ndfc_push(run->question->images, ndfc_at(newest_first, i));
+    ndfc_free(newest_first);
+    allowance_await(run, total);
 }
 
 static ndfc_value *propose_request(run *run)
@@ -77,6 +113,7 @@ static void take_outcome(run *run, const model_answer *answer)
     turn *turn = run->turn;
     generation *generation = &turn->generation;
     generation_clear(generation);
+    allowance_end(run);
     if (answer->outcome == MODEL_ANSWERED) {
         run->conversation->session.bad_question = 0;
         exit_take_answer(run, answer);
@@ -237,6 +274,7 @@ const step model_turn_steps[] = {
     {"enter", .inner = transition_steps},
     {"wait, if its reply was turned down", was_turned_down, .act = turn_retry},
     {"fit the context", .act = prepare},
+    {"find room for its pictures", has_pictures, .act = admit_pictures},
     {"show the request", .event = EVENT_BEFORE_LLM_REQUEST, propose_request, .resume = take_edits},
     {"ask the model", .act = ask},
     {"find what was refused", is_searching, .repeats = true, .act = ask},

@@ -97,15 +97,16 @@ static ndfc_value *translate_tool(const ndfc_value *tool)
 
 /* Blocks */
 
-static ndfc_value *image_source(const char *url)
+static ndfc_value *image_source(const ndfc_value *given)
 {
+    const char *url = ndfc_as_text(given);
     const char *encoding = strncmp(url, "data:", strlen("data:")) ? NULL : strstr(url, ";base64,");
     if (!encoding)
         return NDFC_MAP({"type", ndfc_text("url")}, {"url", ndfc_text(url)});
     const char *type = url + strlen("data:");
     return NDFC_MAP({"type", ndfc_text("base64")},
                     {"media_type", ndfc_text_sized(type, strcspn(type, ";"))},
-                    {"data", ndfc_text(encoding + strlen(";base64,"))});
+                    {"data", ndfc_text_from(given, (size_t)(encoding - url) + strlen(";base64,"))});
 }
 
 static ndfc_value *part_block(const ndfc_value *part)
@@ -113,7 +114,7 @@ static ndfc_value *part_block(const ndfc_value *part)
     if (!ndfc_is(part, "type", "image_url"))
         return ndfc_share(part);
     return NDFC_MAP({"type", ndfc_text("image")},
-                    {"source", image_source(ndfc_get_text(ndfc_get(part, "image_url"), "url"))});
+                    {"source", image_source(ndfc_get(ndfc_get(part, "image_url"), "url"))});
 }
 
 static ndfc_value *call_block(const ndfc_value *call)

@@ -110,6 +110,8 @@ static void send_frame(ndfc_plugin *plugin)
     const ndfc_value *frame = ndfc_count(requests) > 1 ? requests : ndfc_at(requests, 0);
     wire_send(plugin->control, frame, on_answer, sent);
     ndfc_free(requests);
+    for (ask *each = sent->asks; each; each = each->next)
+        ndfc_unset(each->request, "params"); /* They may hold pictures. */
 }
 
 static void send_unsent(uv_idle_t *sender)

@@ -37,6 +37,7 @@ ndfc_value *ndfc_float(double number);
 ndfc_value *ndfc_text(const char *text); /* NULL gives "" */
 ndfc_value *ndfc_text_take(char *text);
 ndfc_value *ndfc_text_sized(const char *text, size_t size);
+ndfc_value *ndfc_text_from(const ndfc_value *text, size_t offset); /* its end, with no copy */
 ndfc_value *ndfc_textf(const char *format, ...) NDFC_PRINTF(1, 2);
 ndfc_value *ndfc_bytes(const void *data, size_t size);
 ndfc_value *ndfc_list(void);

@@ -30,9 +30,9 @@ static const ndfc_value *body_of(const char *api, const ndfc_value *messages, co
     model_request request = {
         .messages = messages, .edited = true, .tools = json(TOOLS), .options = json(options)};
     request_target target = {"m", "here", .quirks = quirks, .api = api_named(api)};
-    ndfc_buffer out = {0};
+    request_body out = {0};
     request_write_body(&out, &request, &target);
-    return keep(ndfc_json(keep_text(ndfc_buffer_finish(&out))));
+    return keep(ndfc_json(keep_text(ndfc_buffer_finish(&out.text))));
 }
 
 static void expect_fields(const char *api, const char *options, const char *wanted)

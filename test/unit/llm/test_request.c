@@ -21,11 +21,11 @@ static ndfc_value *written(const model_request *request, request_target target)
 {
     target.model = "m";
     target.origin = target.origin ? target.origin : "here";
-    ndfc_buffer out = {0};
+    request_body out = {0};
     request_write_body(&out, request, &target);
-    ndfc_value *body = ndfc_json(out.data);
-    cr_assert(body, "not JSON: %s", out.data);
-    free(out.data);
+    ndfc_value *body = ndfc_json(out.text.data);
+    cr_assert(body, "not JSON: %s", out.text.data);
+    free(out.text.data);
     return body;
 }
 
@@ -103,11 +103,11 @@ Test(request, json_text_goes_out_byte_for_byte)
 {
     const char *item = "{ \"content\": \"\\u0041 ndfc_vendor\", \"role\": \"user\" }";
     ndfc_value *messages = NDFC_LIST(ndfc_text(item));
-    ndfc_buffer out = {0};
+    request_body out = {0};
     request_write_body(&out, &(model_request){.messages = messages},
                        &(request_target){.model = "m", .origin = ""});
-    expect_within(out.data, item);
-    free(out.data);
+    expect_within(out.text.data, item);
+    free(out.text.data);
     ndfc_free(messages);
 }
 
