@@ -18,6 +18,8 @@ static const struct {
     {"OggS", {"audio/ogg", ".ogg"}},
     {"fLaC", {"audio/flac", ".flac"}},
     {"#!AMR", {"audio/amr", ".amr"}},
+    {"#!SILK", {"audio/silk", ".silk"}},
+    {"\x02#!SILK", {"audio/silk", ".silk"}},
     {"ID3", {"audio/mpeg", ".mp3"}},
     {"\xff\xfb", {"audio/mpeg", ".mp3"}},
     {"\xff\xf3", {"audio/mpeg", ".mp3"}},

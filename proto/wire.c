@@ -17,7 +17,7 @@
 
 enum {
     MOST_READ_AHEAD = 256,           /* frames that nng reads while the loop is busy */
-    MOST_READ_BYTES = 1024 * 1024, /* of frames that are not yet handled; one more is read */
+    MOST_READ_BYTES = 1024 * 1024,   /* of frames that are not yet handled; one more is read */
     LINGER_NS = 200 * 1000 * 1000,   /* at the close, for answers that are not yet written */
     HANG_UP_NS = 2000 * 1000 * 1000, /* and for the peer's last frames to be read */
 };

@@ -1,6 +1,5 @@
 # The folders are listed from the bottom up, in the order that test/unit/test_layers.py enforces.
 core_sources += files(
-  'conversation/allowance.c',
   'conversation/arrivals.c',
   'conversation/bill.c',
   'conversation/context.c',
@@ -8,6 +7,7 @@ core_sources += files(
   'conversation/date.c',
   'conversation/job.c',
   'conversation/machine.c',
+  'conversation/media.c',
   'conversation/notification.c',
   'conversation/packing.c',
   'conversation/people.c',
@@ -31,6 +31,7 @@ core_sources += files(
   'outbox/reply.c',
   'outbox/review.c',
   'outbox/send.c',
+  'inbox/attachments.c',
   'inbox/images.c',
   'inbox/inbox.c',
   'inbox/intake.c',
@@ -60,6 +61,7 @@ core_sources += files(
   'turn/ending.c',
   'turn/exit.c',
   'turn/model_turn.c',
+  'turn/recognition.c',
   'turn/refusal.c',
   'turn/tool_exec.c',
   'turn/turn.c',

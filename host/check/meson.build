@@ -4,6 +4,7 @@ shell_sources += files(
   'model_abilities.c',
   'model_check.c',
   'model_endpoint.c',
+  'model_hearing.c',
   'model_probe.c',
   'sample.c',
 )

@@ -34,18 +34,9 @@ static const unsigned char square[] = {
     0x00, 0x00, 0x00, 0x00, 0x49, 0x45, 0x4e, 0x44, 0xae, 0x42, 0x60, 0x82,
 };
 
-/* Whether `first` is the task under check, or falls back to it. */
-static bool stands_for(const model_check *check, const char *first)
-{
-    const model_config *each = config_model(check->config, first);
-    for (size_t left = check->config->model_count; each && each != check->task && left; left--)
-        each = config_model(check->config, each->fallback);
-    return each == check->task;
-}
-
 static bool holds_conversations(const model_check *check)
 {
-    return stands_for(check, check->config->chatter.actor_task_name);
+    return config_task_serves(check->config, check->task, check->config->chatter.actor_task_name);
 }
 
 /* A failure that says nothing about what the model can do. */
@@ -127,7 +118,9 @@ static const char *advice_if_blind(const model_check *check)
 {
     if (check->config->chatter.native_multimodal && holds_conversations(check))
         return "Set native_multimodal = false in [plugin], and let a [model.vision] describe them.";
-    return stands_for(check, "vision") ? "Set model to one that reads pictures." : NULL;
+    return config_task_serves(check->config, check->task, "vision")
+               ? "Set model to one that reads pictures."
+               : NULL;
 }
 
 void model_check_pictures(model_check *check)

@@ -71,7 +71,9 @@ static ndfc_value *sum_up(const model_check *check)
 ndfc_value *model_check_run(const config *config, const model_config *task, finding_made *made)
 {
     model_check check = {config, task, probe_new(config), ndfc_list(), made};
-    if (model_check_endpoint(&check)) {
+    if (config_task_transcribes(config, task)) {
+        model_check_hearing(&check);
+    } else if (model_check_endpoint(&check)) {
         model_check_tools(&check);
         model_check_pictures(&check);
         model_check_caching(&check);

@@ -38,6 +38,9 @@ ndfc_value *model_check_message_take(const char *role, ndfc_value *content);
 /* Whether it has left the probe aimed at something that answers. */
 bool model_check_endpoint(model_check *check);
 
+/* The only check of [model.speech] and of its fallbacks. */
+void model_check_hearing(model_check *check);
+
 void model_check_tools(model_check *check);
 void model_check_pictures(model_check *check);
 void model_check_caching(model_check *check);

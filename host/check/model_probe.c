@@ -87,10 +87,8 @@ static void answered(void *context, const model_answer *answer)
     uv_stop(&probe->loop);
 }
 
-const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
-                              const ndfc_value *tools)
+static const probe_answer *await_answer(model_probe *probe, model_request request)
 {
-    model_request request = {task, "check-model", .messages = messages, .tools = tools};
     int64_t began_us = clock_ticks_us(probe->clock);
     clear_answer(&probe->answer);
     probe->noted = bill_note_request(&request);
@@ -99,6 +97,18 @@ const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
         uv_run(&probe->loop, UV_RUN_ONCE);
     probe->answer.seconds = (double)(clock_ticks_us(probe->clock) - began_us) / 1e6;
     return &probe->answer;
+}
+
+const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
+                              const ndfc_value *tools)
+{
+    return await_answer(probe,
+                        (model_request){task, "check-model", .messages = messages, .tools = tools});
+}
+
+const probe_answer *probe_transcribe(model_probe *probe, const ndfc_value *audio)
+{
+    return await_answer(probe, (model_request){task, "check-model", .audio = audio});
 }
 
 ndfc_value *probe_status(const model_probe *probe)

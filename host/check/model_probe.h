@@ -28,6 +28,9 @@ void probe_aim(model_probe *probe, const model_config *settings);
 const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
                               const ndfc_value *tools);
 
+/* The same for `audio`, as model_request has it. */
+const probe_answer *probe_transcribe(model_probe *probe, const ndfc_value *audio);
+
 /* The endpoint's item of model_client_status. */
 ndfc_value *probe_status(const model_probe *probe);
 

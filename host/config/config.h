@@ -109,7 +109,7 @@ typedef struct config {
     struct {
         int64_t message_bytes;    /* 65,536 */
         int64_t image_bytes;      /* 10 MiB */
-        int64_t media_bytes;      /* 48 MiB: see chat/conversation/allowance.h */
+        int64_t media_bytes;      /* 48 MiB: see chat/conversation/media.h */
         int64_t backlog;          /* 2,000: messages not yet taken in, in one conversation */
         int64_t posts_per_second; /* 5,000: in one conversation; 0 for no limit */
     } limits;
@@ -143,6 +143,12 @@ void config_free(config *config);
 const model_config *config_model(const config *config, const char *task);
 const persona_config *config_persona(const config *config, const char *id);
 const process_config *config_process(const config *config, const char *name);
+
+/* Whether `model` is the task `first`, or one that it falls back to. */
+bool config_task_serves(const config *config, const model_config *model, const char *first);
+
+/* Whether it serves [model.speech], and no task that the host asks to chat. */
+bool config_task_transcribes(const config *config, const model_config *model);
 
 /* The params of `init` for the plugin with this manifest, less `state_dir` and `seed`: its section
  * checked against its options, its secrets, its phrases. A plugin needs a restart exactly when

@@ -85,8 +85,9 @@ static bool add_model(config *config, const char *task, const ini_section *secti
         !take_from_environment(config, model, *key_variable, warnings, error))
         return false;
     if (!*model->base_url && (*model->model || *key_variable))
-        section_warn(section, NULL, warnings,
-                     "the task %s has no base_url, so the offline rehearsal answers for it", task);
+        section_warn(section, NULL, warnings, "the task %s has no base_url, so %s", task,
+                     strcasecmp(task, "speech") ? "the offline rehearsal answers for it"
+                                                : "voice messages are not transcribed");
     return true;
 }
 
@@ -101,6 +102,37 @@ static bool check_fallback(const config *config, const ini_section *section, ndf
            section_fail(section, document_entry(section, "fallback"), error,
                         "fallback must be the TASK of another [model.TASK], not \"%s\"",
                         model->fallback);
+}
+
+bool config_task_serves(const config *config, const model_config *model, const char *first)
+{
+    const model_config *each = config_model(config, first);
+    for (size_t left = config->model_count; each && each != model && left; left--)
+        each = config_model(config, each->fallback);
+    return each == model;
+}
+
+bool config_task_transcribes(const config *config, const model_config *model)
+{
+    return config_task_serves(config, model, "speech") &&
+           !config_task_serves(config, model, config->chatter.actor_task_name) &&
+           !config_task_serves(config, model, "vision");
+}
+
+static void check_speech(const config *config, const ini_section *section, ndfc_value *warnings)
+{
+    const char *task = document_name_below(section, "model");
+    const model_config *model = task ? config_model(config, task) : NULL;
+    if (!model || !config_task_serves(config, model, "speech"))
+        return;
+    if (!config_task_transcribes(config, model))
+        section_warn(section, NULL, warnings,
+                     "fallback has [model.%s] both transcribe speech and chat, and one model "
+                     "seldom does both",
+                     task);
+    else if (strcasecmp(model->api, "chat") != 0)
+        section_warn(section, document_entry(section, "api"), warnings,
+                     "api has no effect on speech, which always goes to /audio/transcriptions");
 }
 
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
@@ -121,8 +153,10 @@ bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
                          "conversation",
                          config->file, config->models[0].task, actor);
     }
-    for (const ini_section *section = sections; section; section = section->hh.next)
+    for (const ini_section *section = sections; section; section = section->hh.next) {
         if (!check_fallback(config, section, error))
             return false;
+        check_speech(config, section, warnings);
+    }
     return true;
 }

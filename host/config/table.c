@@ -135,7 +135,7 @@ static const setting context_settings[] = {
      1, 10000},
     {"max_images", SETTING_INT, "8", AT(context.max_images), "Images in one request.", 0, 100},
     {"max_image_bytes", SETTING_INT, "23068672", AT(context.max_image_bytes),
- "Their size together. Base64 adds a third to it.", 1, 1024 * MIB},
+     "Their size together. Base64 adds a third to it.", 1, 1024 * MIB},
     {0},
 };
 
@@ -145,7 +145,7 @@ static const setting limits_settings[] = {
     {"image_bytes", SETTING_INT, "10485760", AT(limits.image_bytes), "The largest image.", 1,
      30 * MIB},
     {"media_bytes", SETTING_INT, "50331648", AT(limits.media_bytes),
- "Pictures and sounds in all model requests under way. Further ones wait.", 1, 1024 * MIB},
+     "Pictures and sounds in all model requests under way. Further ones wait.", 1, 1024 * MIB},
     {"backlog", SETTING_INT, "2000", AT(limits.backlog),
      "Messages of one conversation that may wait to be taken in.", 1, 1e7},
     {"posts_per_second", SETTING_INT, "5000", AT(limits.posts_per_second),

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/secret.h"
+#include "llm/audio.h"
 #include "llm/message.h"
 #include "llm/request.h"
 
@@ -14,9 +15,30 @@ enum {
     MAX_REFUSED_TOOLS = 16,
 };
 
+/* It has one form, whatever the task's `api`. */
+static http_transfer *send_audio(const endpoint *endpoint, const ndfc_value *audio,
+                                 http_client *http, http_responded *responded, void *context)
+{
+    const char *key = ndfc_get_text(endpoint->address, "key");
+    ndfc_value *form = audio_form(audio, ndfc_get_text(endpoint->address, "model"), endpoint->body);
+    http_request post = {
+        .url = ndfc_get_text(endpoint->address, "audio_url"),
+        .bearer = *key ? key : NULL,
+        .form = form,
+        .timeout_ms = HTTP_NO_TIMEOUT,
+        .max_bytes = MAX_RESPONSE_BYTES,
+        .repeatable = true,
+    };
+    http_transfer *transfer = http_send(http, &post, responded, context);
+    ndfc_free(form);
+    return transfer;
+}
+
 http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_request *request,
                             http_client *http, http_responded *responded, void *context)
 {
+    if (request->audio)
+        return send_audio(endpoint, request->audio, http, responded, context);
     attempt->quirks |= (endpoint->quirks & ~(unsigned)QUIRKS_PASSING);
     request_target target = {
         .api = endpoint->api,
@@ -71,6 +93,8 @@ response attempt_read(const attempt *attempt, const model_request *request,
         free(safe);
         return read;
     }
+    if (request->audio)
+        return response_of_transcript(result->status, result->body, result->size);
     read = response_resume(attempt->paused, result->status, result->body, result->size,
                            ndfc_get_text(address, "origin"), seed);
     weigh_pictures(&read.fault, result->status, request->messages);
@@ -99,6 +123,8 @@ static unsigned worth_trying(const attempt *attempt, const endpoint *endpoint,
 bool attempt_adapt(attempt *attempt, endpoint *endpoint, const model_request *request,
                    const response *read)
 {
+    if (request->audio)
+        return false;
     if (read->paused) {
         ndfc_replace_take(&attempt->paused, ndfc_share(read->paused));
         return attempt->pauses++ < MAX_PAUSES;

@@ -1,4 +1,5 @@
-/* Writes the JSON of a request's body. A picture's base64 is shared with the request, not copied. */
+/* Writes the JSON of a request's body. A picture's base64 is shared with the request, not copied.
+ */
 #ifndef HOST_LLM_BODY_H
 #define HOST_LLM_BODY_H
 

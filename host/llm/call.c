@@ -26,7 +26,7 @@ struct model_call {
     model_answered *answered;
     void *context;
 
-    ndfc_value *messages, *tools, *options;
+    ndfc_value *messages, *tools, *options, *audio;
     bool edited;
     timer *deadline;
 
@@ -62,7 +62,8 @@ static model_request request_of(const model_call *call)
     return (model_request){.messages = call->messages,
                            .edited = call->edited,
                            .tools = call->tools,
-                           .options = call->options};
+                           .options = call->options,
+                           .audio = call->audio};
 }
 
 void call_wake_queue(endpoint *endpoint)
@@ -126,6 +127,7 @@ void call_cancel(model_call *call)
     ndfc_free(call->messages);
     ndfc_free(call->tools);
     ndfc_free(call->options);
+    ndfc_free(call->audio);
     attempt_clear(&call->attempt);
     ndfc_free(call->failures);
     ndfc_free(call->spent);
@@ -305,6 +307,13 @@ static void fail_while_paused(model_call *call, int64_t pause)
     fail_over(call, &read);
 }
 
+/* Neither the actor nor the rehearsal can stand in for a task that transcribes. */
+static void fail_to_hear(model_call *call)
+{
+    clock_cancel(clock_of(call), &call->deadline);
+    give_up(call, "has no base_url");
+}
+
 /* Returns false if the first in the queue must go on waiting. */
 static bool serve_one(endpoint *endpoint)
 {
@@ -318,7 +327,9 @@ static bool serve_one(endpoint *endpoint)
         return false;
     }
     model_call *call = (model_call *)queue_pop(&endpoint->waiting);
-    if (endpoint->retired)
+    if (!remote && call->audio)
+        fail_to_hear(call);
+    else if (endpoint->retired)
         enter(call, endpoint->client->actor);
     else if (endpoint->rehearsal)
         rehearse(call);
@@ -354,6 +365,7 @@ model_call *call_begin(endpoint *endpoint, const model_request *request, model_a
     call->edited = request->edited;
     call->tools = ndfc_share(request->tools);
     call->options = ndfc_share(request->options);
+    call->audio = ndfc_share(request->audio);
     DL_APPEND(endpoint->client->calls, call);
 
     if (endpoint->waiting.count >= MAX_WAITING) {

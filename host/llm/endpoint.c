@@ -5,6 +5,7 @@
 
 #include "base/dice.h"
 #include "base/secret.h"
+#include "llm/audio.h"
 #include "llm/rehearsal.h"
 #include "llm/request.h"
 
@@ -44,7 +45,9 @@ static ndfc_value *address_of(const model_config *config, const api *api)
     uint64_t origin = dice_mix_text(dice_mix_text(0, url), config->model);
     ndfc_value *shown_url = ndfc_text_take(request_public_url(config->base_url));
     ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
-    return NDFC_MAP({"url", ndfc_text_take(url)}, {"shown_url", shown_url}, {"headers", headers},
+    return NDFC_MAP({"url", ndfc_text_take(url)},
+                    {"audio_url", ndfc_text_take(audio_url(config->base_url))},
+                    {"shown_url", shown_url}, {"headers", headers},
                     {"model", ndfc_text(*config->base_url ? config->model : REHEARSAL_MODEL)},
                     {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});
 }

@@ -13,8 +13,8 @@ typedef struct endpoint {
     char *task;
     bool retired; /* gone from the config; kept for the calls that still point here */
 
-    /* {url, shown_url, headers, model, origin, key}. Replaced, never changed, so that a request can
-     * keep the one that it was sent with. */
+    /* {url, audio_url, shown_url, headers, model, origin, key}. Replaced, never changed, so that a
+     * request can keep the one that it was sent with. */
     ndfc_value *address;
     bool rehearsal;
     const api *api;

@@ -7,6 +7,7 @@ core_sources += files(
   'apis/responses_answer.c',
   'apis/responses_request.c',
   'apis/translate.c',
+  'audio.c',
   'body.c',
   'fault.c',
   'message.c',

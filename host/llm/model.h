@@ -24,6 +24,9 @@ typedef struct model_request {
     const ndfc_value *tools;   /* chat-completions tools: a list, its JSON as text, or NULL */
     const ndfc_value *options; /* further body fields, over those of the task; or NULL */
     int64_t deadline_ms;       /* from now, queue included; 0 leaves it to the task's timeout */
+
+    /* {name, data}, in place of messages: a sound, whose transcript is the answer's text. */
+    const ndfc_value *audio;
 } model_request;
 
 typedef enum model_outcome {

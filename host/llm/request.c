@@ -117,7 +117,8 @@ static void write_chat(request_body *out, const ndfc_value *fields, const ndfc_v
         write_json(out, ndfc_at(messages, i));
     }
     if (message_has_role(ndfc_last(messages), "assistant"))
-        ndfc_buffer_add_text(&out->text, ",{\"role\":\"user\",\"content\":\"" MESSAGE_CONTINUE "\"}");
+        ndfc_buffer_add_text(&out->text,
+                             ",{\"role\":\"user\",\"content\":\"" MESSAGE_CONTINUE "\"}");
     ndfc_buffer_add_text(&out->text, "]}");
 }
 

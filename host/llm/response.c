@@ -215,6 +215,28 @@ response response_read(long status, const char *body, size_t size, const char *o
     return response_resume(NULL, status, body, size, origin, seed);
 }
 
+response response_of_transcript(long status, const char *body, size_t size)
+{
+    ndfc_value *text = ndfc_text_sized(size ? body : "", size);
+    ndfc_value *json = ndfc_json(ndfc_as_text(text));
+    response read = {0};
+    if (status / 100 != 2 || fault_is_in(json)) {
+        read.fault = fault_read(status, json ? json : text);
+    } else if (ndfc_type_of(ndfc_get(json, "text")) != NDFC_TYPE_TEXT) {
+        fail(&read, "the answer is not JSON with a transcript as `text`");
+    } else {
+        char *safe = secret_redact(ndfc_get_text(json, "text"));
+        read.text = ndfc_text_trim(safe);
+        free(safe);
+    }
+    /* A usage in seconds has no tokens to count. */
+    if (!ndfc_is(ndfc_get(json, "usage"), "type", "duration"))
+        read.usage = read_usage(ndfc_get(json, "usage"));
+    ndfc_free(json);
+    ndfc_free(text);
+    return read;
+}
+
 void response_clear(response *read)
 {
     free(read->text);

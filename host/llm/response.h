@@ -31,6 +31,9 @@ response response_resume(const ndfc_value *paused, long status, const char *body
 /* The same for an assistant message alone. */
 response response_of_message(const ndfc_value *message, const char *origin, uint64_t seed);
 
+/* The same for the answer to a request with `audio`. */
+response response_of_transcript(long status, const char *body, size_t size);
+
 void response_clear(response *response);
 
 #endif

@@ -80,22 +80,25 @@ static ndfc_answer check_turn(ndfc_call *call)
     return meter_ask_take(call, limits_at_gate(config, params), turn_counted);
 }
 
-/* A stop leaves the picture's placeholder, and the host asks no model about it. */
-static ndfc_answer picture_checked(ndfc_call *call, const char *refusal)
+/* A stop leaves a picture or a voice message without words, and the host asks no model about it. */
+static ndfc_answer media_checked(ndfc_call *call, const char *refusal)
 {
     if (!refusal)
         return ndfc_pass(call);
-    ndfc_note(call, "the picture is not described, since %s", refusal);
+    if (ndfc_has(ndfc_params(call), "description"))
+        ndfc_note(call, "the picture is not described, since %s", refusal);
+    else
+        ndfc_note(call, "the voice message is not transcribed, since %s", refusal);
     return ndfc_stop(call);
 }
 
-static ndfc_answer check_picture(ndfc_call *call)
+static ndfc_answer check_media(ndfc_call *call)
 {
     ndfc_value *reason = blacklisted(call, ndfc_params(call));
     if (!reason)
         return meter_ask_take(call, limits_on_tokens(config_of(call), ndfc_params(call)),
-                              picture_checked);
-    ndfc_answer answer = picture_checked(call, ndfc_as_text(reason));
+                              media_checked);
+    ndfc_answer answer = media_checked(call, ndfc_as_text(reason));
     ndfc_free(reason);
     return answer;
 }
@@ -175,9 +178,12 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         on_only_in(plugin, NULL, "on_message_received", WEIGHT, check_sender, "platform message");
     on_only_in(plugin, "comment", "on_message_received", AFTER_WAKEWORD, check_comment,
                "message page");
-    if (bans || tokens)
-        on_only_in(plugin, NULL, "on_media_recognize", WEIGHT, check_picture,
+    if (bans || tokens) {
+        on_only_in(plugin, NULL, "on_media_recognize", WEIGHT, check_media,
+                   "platform sender_id sender_name description");
+        on_only_in(plugin, NULL, "on_speech_recognize", WEIGHT, check_media,
                    "platform sender_id sender_name");
+    }
     if (tokens)
         on_only_in(plugin, NULL, "on_model_usage", WEIGHT, count_tokens,
                    "platform sender_id usage_id usage");

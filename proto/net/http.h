@@ -32,13 +32,13 @@ typedef struct http_request {
     const ndfc_value *headers; /* a map of further ones, or NULL */
     const ndfc_value *json;    /* makes it a POST */
     ndfc_buffer *json_text;    /* the same for JSON that is written already; its bytes are taken */
-    const ndfc_value *json_parts; /* the same as a list of texts, which are not copied */
-    const ndfc_value *form;    /* makes it a POST of multipart/form-data */
-    int64_t timeout_ms;        /* for the whole request; default 20 s */
-    size_t max_bytes;          /* of the response's body; default 16 MiB */
-    bool repeatable;           /* a POST that does no harm if it arrives twice */
-    bool follow_redirects;     /* ignored for a request with a token, headers or a body */
-    bool public_only;          /* refuse private addresses, as guard.h describes */
+    const ndfc_value *json_parts;   /* the same as a list of texts, which are not copied */
+    const ndfc_value *form;         /* makes it a POST of multipart/form-data */
+    int64_t timeout_ms;             /* for the whole request; default 20 s */
+    size_t max_bytes;               /* of the response's body; default 16 MiB */
+    bool repeatable;                /* a POST that does no harm if it arrives twice */
+    bool follow_redirects;          /* ignored for a request with a token, headers or a body */
+    bool public_only;               /* refuse private addresses, as guard.h describes */
     void (*dropped)(void *context); /* frees the context if http_free drops the request */
 } http_request;
 

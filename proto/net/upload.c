@@ -88,8 +88,8 @@ static void name_file(curl_mimepart *part, const char *name)
 static void set_file(curl_mimepart *part, const ndfc_value *field)
 {
     const ndfc_value *data = ndfc_get(field, "data");
-    libcurl.mime_data_cb(part, (curl_off_t)ndfc_size(data), read_upload, rewind_upload,
-                         free_file, upload_new_take(NDFC_LIST(ndfc_share(data))));
+    libcurl.mime_data_cb(part, (curl_off_t)ndfc_size(data), read_upload, rewind_upload, free_file,
+                         upload_new_take(NDFC_LIST(ndfc_share(data))));
     name_file(part, ndfc_get_text(field, "name"));
 }
 

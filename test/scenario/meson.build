@@ -13,6 +13,7 @@ test(
     'test_lanes.c',
     'test_labels.c',
     'test_large_store.c',
+    'test_media.c',
     'test_mix.c',
     'test_notices.c',
     'test_outbox.c',

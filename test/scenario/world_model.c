@@ -122,7 +122,8 @@ static model_call *ask_model(model *model, const model_request *request, model_a
                             {"messages", ndfc_transform(request->messages, parsed)},
                             {"tools", parsed(request->tools)},
                             {"options", ndfc_share(request->options)}));
-    check_pairing(last_messages());
+    if (!request->audio)
+        check_pairing(last_messages());
     model_call *call = ndfc_alloc(sizeof *call);
     *call = (model_call){next_answer(), answered, context};
     clock_arm(world.clock, &call->timer, ndfc_get_int(call->answer, "delay_ms"), answer, call);

@@ -285,9 +285,7 @@ class MockModel:
         if self.key and given != self.key:
             return error(401, f"Incorrect API key provided: {given}", "invalid_api_key")
         try:
-            if headers.get("Content-Type") != "application/json":
-                raise Rejected("the Content-Type must be application/json")
-            body = read_body(data)
+            body = self._read(headers, data)
             self._check(body, headers)
         except Rejected as problem:
             with self._changed:
@@ -325,7 +323,12 @@ class MockModel:
         stream = "".join(map(event_text, events[: len(events) - answer.lost_events]))
         return replace(answer, body=stream.encode(), headers={"Content-Type": "text/event-stream"})
 
-    # The mocks of the other APIs replace the next five.
+    # The mocks of the other APIs replace some of the next six.
+
+    def _read(self, headers, data):
+        if headers.get("Content-Type") != "application/json":
+            raise Rejected("the Content-Type must be application/json")
+        return read_body(data)
 
     def _key_in(self, headers):
         return headers.get("Authorization", "").removeprefix("Bearer ")

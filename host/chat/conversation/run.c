@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "chat/conversation/allowance.h"
 #include "chat/conversation/bill.h"
+#include "chat/conversation/media.h"
 #include "chat/conversation/spending.h"
 #include "store/conversations.h"
 #include "store/messages.h"
@@ -39,7 +39,7 @@ void run_free(run *run)
         chat->model->cancel(chat->model, run->asking);
     store_cancel(chat->store, run->waiter);
     run->kind->clear(run);
-    allowance_end(run);
+    media_release(run);
     states_drop(&run->states);
     trace_clear(&run->trace);
     packed_clear(&run->subject, subject_fields);

@@ -74,7 +74,7 @@ struct run {
     subject subject;
     trace trace;
     state_changes states;
-    struct allowance *allowance; /* for the media that it holds or waits to read; or NULL */
+    struct claim *claim; /* for the media that it holds or waits to read; or NULL */
 
     /* Its pending operation, where that is no call to a plugin. */
     store_waiter *waiter;

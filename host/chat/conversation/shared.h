@@ -58,10 +58,10 @@ struct chat_replayer {
     ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
 };
 
-/* See allowance.h. */
+/* See media.h. */
 typedef struct media_budget {
-    int64_t granted;         /* in bytes */
-    struct allowance *queue; /* those that wait, the one that is due first at the head */
+    int64_t granted;     /* in bytes */
+    struct claim *queue; /* those that wait, the one that is due first at the head */
     int64_t waiting;
     int64_t share; /* the bytes that one who had always waited would be owed */
 } media_budget;

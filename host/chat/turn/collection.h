@@ -1,5 +1,5 @@
 /* Collecting a turn's messages: those that have arrived since the last turn, and those that it left
- * unread. Images are described here and not in intake, since that may take a model. */
+ * unread. */
 #ifndef HOST_CHAT_TURN_COLLECTION_H
 #define HOST_CHAT_TURN_COLLECTION_H
 
@@ -8,9 +8,9 @@
 
 typedef struct collection {
     message_rows rows; /* the unread, while they are being collected */
-    size_t row_index;  /* the image that is being described */
-    size_t image_index;
-    bool has_waited;     /* for a description, so that the rows may be out of date */
+    size_t row_index;  /* the item that recognition.h is at */
+    size_t item_index;
+    bool has_waited;     /* for an item, so that the rows may be out of date */
     ndfc_value *arrived; /* the messages that no earlier turn has collected */
     bool is_fetched;     /* fetch_unreads has run */
 
@@ -27,7 +27,7 @@ extern const step collection_steps[];
  * must be followed by a checkpoint. */
 void collection_save(run *run);
 
-/* Chooses what a turn that is given up flushes: the message whose image it was describing, or else
+/* Chooses what a turn that is given up flushes: the message whose item it was at, or else
  * all of its messages. */
 void collection_give_up(run *run);
 

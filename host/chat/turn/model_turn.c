@@ -5,7 +5,7 @@
 #include <ndfc/text.h>
 
 #include "base/dice.h"
-#include "chat/conversation/allowance.h"
+#include "chat/conversation/media.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
 #include "chat/tools/actions.h"
@@ -44,7 +44,8 @@ static bool has_pictures(const run *run)
     return ndfc_count(run->question->images) > 0;
 }
 
-/* Keeps the latest of the question's pictures that fit in a request, and waits for room for them. */
+/* Keeps the latest of the question's pictures that fit in a request, and waits for room for them.
+ */
 static void admit_pictures(run *run, seam *seam)
 {
     (void)seam;
@@ -69,7 +70,7 @@ static void admit_pictures(run *run, seam *seam)
     for (size_t i = ndfc_count(newest_first); i-- > 0;)
         ndfc_push(run->question->images, ndfc_at(newest_first, i));
     ndfc_free(newest_first);
-    allowance_await(run, total);
+    media_await(run, total);
 }
 
 static ndfc_value *propose_request(run *run)
@@ -113,7 +114,7 @@ static void take_outcome(run *run, const model_answer *answer)
     turn *turn = run->turn;
     generation *generation = &turn->generation;
     generation_clear(generation);
-    allowance_end(run);
+    media_release(run);
     if (answer->outcome == MODEL_ANSWERED) {
         run->conversation->session.bad_question = 0;
         exit_take_answer(run, answer);

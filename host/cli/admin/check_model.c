@@ -98,7 +98,8 @@ const cli_command cli_check_model = {
     .summary = "Try a model's key, tools, pictures and caching",
     .details = "Makes a few real calls to [model.TASK], by default the one that holds the\n"
                "conversation, and says which setting to change. It needs no running host. The\n"
-               "exit code is 1 if something that this config needs does not work.",
+               "exit code is 1 if something that this config needs does not work. A task\n"
+               "that transcribes, such as speech, is sent a second of silence instead.",
     .most = 1,
     .json = true,
     .run = run,

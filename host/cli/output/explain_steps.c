@@ -203,7 +203,9 @@ static void explain_model(const ndfc_value *step, bool full)
     print_prompt(ndfc_get(step, "prompt"));
     const char *error = ndfc_get_text(step, "error");
     ndfc_buffer sentence = {0};
-    if (ndfc_is(step, "kind", "complete"))
+    if (ndfc_is(step, "kind", "complete") && ndfc_is(step, "name", "speech"))
+        ndfc_buffer_add_text(&sentence, "asked to transcribe a voice message, ");
+    else if (ndfc_is(step, "kind", "complete"))
         ndfc_buffer_add_text(&sentence, ndfc_is(step, "name", "vision") ? "asked about an image, "
                                                                         : "asked by a plugin, ");
     if (ndfc_is(step, "kind", "try"))

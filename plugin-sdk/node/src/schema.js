@@ -23,6 +23,7 @@ export const EVENTS = {
   session_transition: { from_phase: false, to_phase: false, turn_result: false },
   on_message_received: { page: false, message: true, ignore: true, reason: true },
   on_media_recognize: { image: false, description: true },
+  on_speech_recognize: { attachment: false, text: true },
   on_prompt_build: { name: false, persona: false, has_tools: false, template: true, values: true },
   before_llm_request: { request_name: false, payloads: true, tools: true },
   after_llm_request: { request_name: false, usage: false, message: true, tool_calls: true },

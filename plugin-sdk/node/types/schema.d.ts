@@ -466,6 +466,13 @@ export interface Events {
     /** What the model reads in its place. */
     description: string;
   };
+  /** Transcribes an attachment of the kind `audio` that has no `text`, for the turn that first reads it. */
+  on_speech_recognize: Common & {
+    /** With its `data`. */
+    readonly attachment: Attachment;
+    /** What the model reads of it. */
+    text: string;
+  };
   /** A prompt is about to be filled in: `system` when a session starts, `user` every turn. */
   on_prompt_build: Common & {
     /** Which prompt. */

@@ -276,6 +276,18 @@ class OnMediaRecognize(Event):
     """What the model reads in its place."""
 
 
+class OnSpeechRecognize(Event):
+    """Transcribes an attachment of the kind `audio` that has no `text`, for the turn that first
+    reads it."""
+
+    __slots__ = ()
+    event = "on_speech_recognize"
+    attachment = Readable[shapes.Attachment]()
+    """With its `data`."""
+    text = Writable[str]()
+    """What the model reads of it."""
+
+
 class OnPromptBuild(Event):
     """A prompt is about to be filled in: `system` when a session starts, `user` every turn."""
 
@@ -592,6 +604,7 @@ BY_NAME: dict[str, type[Call]] = {
     "session_transition": SessionTransition,
     "on_message_received": OnMessageReceived,
     "on_media_recognize": OnMediaRecognize,
+    "on_speech_recognize": OnSpeechRecognize,
     "on_prompt_build": OnPromptBuild,
     "before_llm_request": BeforeLlmRequest,
     "after_llm_request": AfterLlmRequest,
