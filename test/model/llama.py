@@ -32,6 +32,23 @@ def is_ready(address: str) -> bool:
 
 
 @contextlib.contextmanager
+def running(command: list[str], address: str, folder: Path) -> Iterator[None]:
+    """Runs llama-server or whisper-server, and waits until it is ready."""
+    log = folder / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + DEADLINE
+        while not is_ready(address):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextlib.contextmanager
 def serve(folder: Path, context_tokens: int) -> Iterator[str]:
     """Gives the server's address. It samples as it does by default, and has no fixed seed, since
     that would start every answer with the same random number."""
@@ -42,16 +59,5 @@ def serve(folder: Path, context_tokens: int) -> Iterator[str]:
     flags += f" --threads 1 --parallel 1 --ctx-size {context_tokens} --cache-ram 1024"
     version = subprocess.run([program, "--version"], capture_output=True, text=True).stderr
     print(f"\nmodel: {os.path.basename(weights)}\nllama-server {version}")
-    log = folder / "server.log"
-    with log.open("w") as output:
-        command = [program, "--model", weights, *flags.split()]
-        server = subprocess.Popen(command, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + DEADLINE
-        while not is_ready(address):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
+    with running([program, "--model", weights, *flags.split()], address, folder):
         yield address
-    finally:
-        server.kill()
-        server.wait()
