@@ -1,6 +1,7 @@
 """The workloads. Each starts its systems afresh, and gives its lines of the table."""
 
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -254,7 +255,36 @@ def endurance(plan: Plan) -> Iterator[Line]:
     yield with_baseline(line, "ms", ours, idle_ms.get(BASELINE))
 
 
+def media(plan: Plan) -> Iterator[Line]:
+    """the peaks of all processes together, for 20 messages of four 5 MiB pictures"""
+    flood = [sys.executable, "-B", str(HERE.parent / "support/flood.py")]
+    size, seconds = max(100, plan.size(5 * 2**20)), plan.scale
+
+    def peak_mib(build: Path, *case: object) -> float:
+        command = [*flood, *map(str, [*case, size, seconds])]
+        environment = os.environ | {"NDFC_BUILD": str(build)}
+        done = subprocess.run(command, stdout=subprocess.PIPE, env=environment)
+        if done.returncode:
+            raise Failure(f"{shlex.join(command)} ended with status {done.returncode}")
+        peaks: dict[str, float] = json.loads(done.stdout)
+        plan.note("peak MiB", peaks)
+        return sum(peaks.values())
+
+    for api, mode, count, way in [
+        ("chat", "native", 20, "through_onebot"),
+        ("responses", "native", 1, "through_onebot"),
+        ("chat", "vision", 1, "through_onebot"),
+        ("responses", "vision", 20, "through_onebot"),
+        ("anthropic", "native", 20, "over_one_connection"),
+    ]:
+        peaks = {name: peak_mib(build, api, mode, count, way) for name, build in plan.builds.items()}
+        what = f"80 pictures {way.replace('_', ' ')}: {api}, {mode}, conversations: {count}"
+        ours = peaks[HOST.name]
+        line = Line(what, show(ours, "MiB"), target="under 300 MiB", verdict=verdict(ours < 300))
+        yield with_baseline(line, "MiB", ours, peaks.get(BASELINE))
+
+
 ROWS: dict[str, Callable[[Plan], Iterator[Line]]] = {
     row.__name__: row
-    for row in [throughput, latency, memory, seam, conversations, history, waiting, endurance]
+    for row in [throughput, latency, memory, seam, conversations, history, waiting, endurance, media]
 }

@@ -20,6 +20,7 @@ BENCH = Path(__file__).resolve().parents[1] / "bench/bench.py"
         ("history", "| CPU a turn with 200 stored messages in one |"),
         ("waiting", "| 20 answered, "),
         ("endurance", "| descriptors after 5 turns |"),
+        ("media", "| 80 pictures over one connection: "),
     ],
 )
 def test_every_row_runs_and_every_reply_is_right(row, line):
