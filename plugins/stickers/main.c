@@ -13,8 +13,10 @@ typedef struct stickers {
     ndfc_value *menu; /* as last offered */
 } stickers;
 
+/* The empty list makes the host ask the model again, so the turn does not end with no answer. */
 static ndfc_answer decline(ndfc_call *call, const char *phrase)
 {
+    ndfc_change_take(call, "attachments", ndfc_list());
     ndfc_change_take(call, "result", ndfc_text(ndfc_phrase(ndfc_plugin_of(call), phrase)));
     return ndfc_success(call);
 }
