@@ -61,7 +61,11 @@ static bool walk(const folder *folder, FTS *tree, ndfc_value *files, ndfc_error 
 
 ndfc_value *folder_list(const folder *folder, ndfc_error *error)
 {
-    FTS *tree = ndfc_must(fts_open((char *[]){folder->path, NULL}, FTS_LOGICAL, by_name));
+    FTS *tree = fts_open((char *[]){folder->path, NULL}, FTS_LOGICAL, by_name);
+    if (!tree) {
+        ndfc_fail(error, "cannot read the folder \"%s\": %s", folder->path, strerror(errno));
+        return NULL;
+    }
     ndfc_value *files = ndfc_list();
     if (!walk(folder, tree, files, error))
         ndfc_replace_take(&files, NULL);

@@ -112,7 +112,7 @@ static ndfc_answer start(ndfc_call *call)
         .limit = ndfc_get_int(ndfc_config(plugin), "limit"),
         .window_seconds = ndfc_get_float(ndfc_config(plugin), "window_minutes") * 60,
     };
-    shelf_open(&self->shelf, plugin);
+    shelf_open(&self->shelf, ndfc_config(plugin));
     look_at_folder(plugin);
     look_later(plugin);
     return ndfc_pass(call);
@@ -121,8 +121,7 @@ static ndfc_answer start(ndfc_call *call)
 static void declare_options(ndfc_plugin *plugin)
 {
     const kit_option options[] = {
-        {"folder", ndfc_text("stickers"),
-         "The folder of pictures. A relative path starts at the state folder."},
+        {"folder", ndfc_text("~/.config/ndfc-host/stickers"), "The folder of pictures."},
         {"limit", ndfc_int(2), "Stickers in one conversation within window_minutes. 0: no limit.",
          0, 1000},
         {"window_minutes", ndfc_float(10), "How long a sticker counts toward the limit.", 0,

@@ -7,21 +7,12 @@ enum {
     MOST_LOGGED = 100 /* problems, for each change of the folder */
 };
 
-static char *locate(const char *given, const char *state_dir)
+void shelf_open(shelf *shelf, const ndfc_value *config)
 {
+    const char *given = ndfc_get_text(config, "folder");
     const char *home = getenv("HOME");
-    if (home && strncmp(given, "~/", 2) == 0)
-        return ndfc_format("%s%s", home, given + 1);
-    if (*given == '/')
-        return ndfc_strdup(given);
-    return ndfc_format("%s/%s", state_dir, *given ? given : "stickers");
-}
-
-void shelf_open(shelf *shelf, ndfc_plugin *plugin)
-{
-    const ndfc_value *config = ndfc_config(plugin);
-    shelf->folder.path =
-        locate(ndfc_get_text(config, "folder"), ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    bool is_at_home = home && strncmp(given, "~/", 2) == 0;
+    shelf->folder.path = is_at_home ? ndfc_format("%s%s", home, given + 1) : ndfc_strdup(given);
     shelf->folder.largest_picture = (size_t)ndfc_get_int(config, "max_kb") * 1024;
 }
 

@@ -61,7 +61,7 @@ static void declare_options(ndfc_plugin *plugin)
         {"hosts", ndfc_list(),
          "The names, other than localhost, by which it is reached, as behind a proxy."},
         {"max_post_kb", ndfc_int(SERVER_USUAL_BODY / 1024),
-         "The largest post to the API, with its files in base64.", 1, SERVER_LARGEST_BODY / 1024},
+         "The largest post to the API, with its files in base64.", 1, SERVER_LARGEST_BODY / 1024.0},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }

@@ -155,7 +155,7 @@ export const help = {
   "plugin.irc.send_interval_ms": "两行消息的间隔。0 表示没有。",
   "plugin.irc.send_burst": "间隔生效前可以连续发送的行数。",
   "plugin.irc.timeout_ms": "服务器超过这么久没有应答就重新连接。",
-  "plugin.stickers.folder": "存放图片的文件夹。相对路径从状态目录算起。",
+  "plugin.stickers.folder": "存放图片的文件夹。",
   "plugin.stickers.limit": "一个会话在 window_minutes 内最多发送的表情包数。0 表示不限。",
   "plugin.stickers.window_minutes": "发出的表情包在这么久之内计入上限。",
   "plugin.stickers.max_meanings": "告诉模型的含义个数，常见的优先。其余的仍然可以匹配。",
