@@ -92,7 +92,7 @@ static void admit(void *context, request *request)
                       request_method(request));
     } else if (route->serve == messages_post) {
         int64_t kilobytes = ndfc_get_int(ndfc_config(web->plugin), "max_post_kb");
-        request_allow_body(request, (size_t)kilobytes * 1024);
+        request_allow_body(request, (size_t)kilobytes * 1024, "[plugin.web] max_post_kb");
     }
 }
 

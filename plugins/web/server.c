@@ -27,6 +27,7 @@ struct request {
     const char *path;
     ndfc_buffer body;
     size_t largest_body;
+    const char *body_setting;
     size_t received;
     bool is_crowded_out;
     ndfc_value *added_headers;
@@ -50,8 +51,9 @@ static const char *const usual_headers[][2] = {
 
 static void refuse_as_too_large(request *request)
 {
-    respond_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "a body may have at most %zu bytes",
-                  request->largest_body);
+    const char *setting = request->body_setting;
+    respond_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "a body may have at most %zu bytes%s%s",
+                  request->largest_body, setting ? "; see " : "", setting ? setting : "");
 }
 
 static void begin(request *request)
@@ -192,9 +194,10 @@ const char *request_path(const request *request)
     return request->path;
 }
 
-void request_allow_body(request *request, size_t size)
+void request_allow_body(request *request, size_t size, const char *setting)
 {
     request->largest_body = size;
+    request->body_setting = setting;
 }
 
 const char *request_header(const request *request, const char *name)

@@ -35,8 +35,8 @@ void *request_context(const request *request); /* that of the server's handlers 
 const char *request_method(const request *request);
 const char *request_path(const request *request);
 
-/* In `admit`: the largest body that this request may have, in place of the usual. */
-void request_allow_body(request *request, size_t size);
+/* In `admit`: the largest body that this request may have, and the setting that says so. */
+void request_allow_body(request *request, size_t size, const char *setting);
 
 /* Each gives NULL if there is none. */
 const char *request_header(const request *request, const char *name);

@@ -358,3 +358,7 @@ def test_pictures_sounds_files_and_quotes(start_host, visit):
     press(page, "Send")
     expect(page.locator(".bubble img")).to_have_js_property("naturalWidth", 50)
     expect(page.locator(".bubble .file-name")).to_have_text(["Filea.txt"])
+    page.locator("[type=file]").set_input_files(chosen[0] | {"buffer": bytes(4 * 2**20)})
+    press(page, "Send")
+    expect(page.get_by_role("alert")).to_contain_text("max_post_kb")
+    expect(page.get_by_role("button", name="Remove cat.png")).to_be_visible()

@@ -116,7 +116,8 @@ def test_a_post_carries_quotes_people_and_files_to_the_model(start_host, model):
         refused = post(web, images=[{"data": encoded(picture())}, {"data": data}])
         assert refused.json["error"] == "message.images[1].data must be the file in base64"
     assert post(web, images=[7], attachments="x", quoted=[]).status == 400
-    assert web.post("/api/messages", **{"Content-Length": str(4 * 2**20 + 1)}).status == 413
+    refused = web.post("/api/messages", **{"Content-Length": str(4 * 2**20 + 1)})
+    assert (refused.status, "max_post_kb" in refused.text) == (413, True)
     assert web.post("/console/login", **{"Content-Length": str(2**20 + 1)}).status == 413
 
 
