@@ -75,6 +75,7 @@ def test_the_model_sends_a_picture_by_its_meaning(stage):
     assert bot.turn(sticker("good night!")) == ["IMG_01.jpg"]
     assert bot.turn(sticker("sad")) == ["1.png"]
     assert len(bot.model.requests) == 4
+    assert "stickers  attached [image 1.png]" in bot.host.cli("why").stdout
     assert bot.host.ask("traces", stream_id=STREAM)[0]["outcome"] == "replied"
 
 

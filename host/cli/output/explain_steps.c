@@ -6,6 +6,7 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
+#include "cli/output/content.h"
 #include "cli/output/explain.h"
 
 enum {
@@ -55,6 +56,12 @@ static void add_change(ndfc_buffer *sentence, const char *field, const ndfc_valu
         ndfc_buffer_add_text(sentence, ndfc_as_bool(value) ? "said yes" : "said no");
     } else if (strcmp(field, "ignore") == 0 && ndfc_as_bool(value)) {
         ndfc_buffer_add_text(sentence, "ignored the message");
+    } else if (!full && strcmp(field, "attachments") == 0) {
+        ndfc_value *reply = NDFC_MAP({field, ndfc_share(value)});
+        char *words = content_words(reply);
+        ndfc_buffer_printf(sentence, "attached %s", *words ? words : "nothing");
+        free(words);
+        ndfc_free(reply);
     } else if (!full && strcmp(field, "parts") == 0) {
         ndfc_buffer_printf(sentence, "split the reply into %zu", ndfc_count(value));
     } else if (!full && strcmp(field, "values") == 0 && *ndfc_get_text(value, "extra")) {
