@@ -7,6 +7,7 @@ import pytest
 from harness import wait_until
 from mock_model import prompt_text
 from mock_onebot import SILENCE, failure, segment
+from mock_speech import MockSpeech
 from onebot_stage import ACCOUNT, GROUP, PICTURE, PRIVATE, Stage, file_server
 from poller import stored
 
@@ -172,25 +173,28 @@ def test_case_36_a_forward_nested_8_deep_is_cut(stage, model, inline):
     assert "level 4" not in seen and len(client.lookups) == (0 if inline else 3)
 
 
-def test_voice_is_converted_by_the_client_and_no_path_is_read(stage, tmp_path):
+def test_voice_is_converted_by_the_client_and_no_path_is_read(stage, model, tmp_path):
     (tmp_path / "b.wav").write_bytes(WAV)
-    host = stage.start(LOCAL)
-    client = stage.dial()
-    client.records["a.amr"] = WAV
-    client.say(segment("record", file="a.amr", path="/var/qq/a.amr"))
-    client.say(segment("record", file=str(tmp_path / "b.wav"), url=f"file://{tmp_path}/b.wav"))
+    with MockSpeech() as speech:
+        stage.start(f"{LOCAL}[model.speech]\nbase_url = {speech.url}\nmodel = ear\n")
+        speech.script("is it raining")
+        client = stage.dial()
+        client.records["a.amr"] = WAV
+        client.say(segment("record", file="a.amr", path="/var/qq/a.amr"))
+        assert "is it raining" in prompt(model)
+        assert client.lookups[0]["params"] == {"file": "a.amr", "out_format": "wav"}
+        assert speech.requests[0]["file"][1] == WAV
 
-    (converted,), (local,) = (m["attachments"] for m in stage.heard(PRIVATE, 2))
-    assert client.lookups[0]["params"] == {"file": "a.amr", "out_format": "wav"}
-    assert host.ask("image", ref=converted["ref"])["data"] == WAV
-    assert local["kind"] == "audio" and "ref" not in local
+        client.say(segment("record", file=str(tmp_path / "b.wav"), url=f"file://{tmp_path}/b.wav"))
+        (local,) = stage.heard(PRIVATE, 2)[1]["attachments"]
+        assert local["kind"] == "audio" and "ref" not in local
 
 
 @pytest.mark.parametrize(
     "order", ["notice message", "message notice", "notice", "notice wait message"]
 )
 def test_case_36_a_text_file_is_read_once_however_it_is_reported(stage, model, site, order):
-    host = stage.start(LOCAL)
+    stage.start(LOCAL)
     client = stage.dial()
     site.files["/list"] = b"eggs and milk"
     client.file_urls = dict.fromkeys(["/uuid", "md5"], f"{site.url}/list")
@@ -207,7 +211,7 @@ def test_case_36_a_text_file_is_read_once_however_it_is_reported(stage, model, s
     first, second = stage.heard(GROUP, 2)
     assert (first["attachments"][0]["name"], second["text"]) == ("list.txt", "after")
     assert first["sender_id"] == "7"
-    assert host.ask("image", ref=first["attachments"][0]["ref"])["data"] == b"eggs and milk"
+    assert "eggs and milk" in prompt(model)
 
 
 def test_a_quote_of_the_bot_from_before_its_store_is_known_as_one(stage):
