@@ -1,8 +1,11 @@
 """Quotes, labels, edits and recalls through a real host with its default plugins."""
 
+import contextlib
 import json
+import sqlite3
 
-from mock_model import say, text
+from harness import ROOT
+from mock_model import prompt_text, say, text
 
 GROUP = "test:g"
 CONFIG = """
@@ -59,3 +62,21 @@ def test_an_edit_does_not_get_a_blacklisted_sender_an_answer(start_host, model):
     [row] = host.ask("messages", stream_id=GROUP)
     assert (row["state"], row["message"]["text"]) == ("history", "Neo, hello")
     assert not model.requests and not adapter.delivered
+
+
+def test_a_store_of_version_1_gets_labels_quotes_and_recalls(start_host, model, tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "ndfc.db")) as database:
+        database.executescript((ROOT / "test/fixtures/version-1.sql").read_text())
+    host = start_host("[host]\nkeep_days = 0", state_dir=tmp_path)
+    host.adapter()
+    host.settle("test:parked")
+    fields = {"chat_type": "group", "sender_id": "bo", "sender_name": "Bo"}
+
+    host.post("test:session", "why?", id="a", reply_to="m1", **fields)
+    host.settle("test:session")
+    assert 'quoting [@2] Ada "My name is Ada. Order some tea."' in prompt_text(model.requests[-1])
+    host.ask("recall", stream_id="test:session", message_id="m1")
+    host.post("test:session", "gone?", id="b", **fields)
+    host.settle("test:session")
+    assert "[@2] Ada (#m1): [recalled]" in prompt_text(model.requests[-1])
+    assert "[@1] Bo (#a, replies to #m1): why?" in prompt_text(model.requests[-1])
