@@ -21,6 +21,7 @@ Test(revisions, an_unread_message_is_answered_as_edited_wherever_it_has_got_to)
         {"on_message_received", "{'decision': 'pass', 'delay_ms': 100}"},
         {"on_message_received",
          "{'decision': 'success', 'delay_ms': 100, 'set': {'message': {'mentions_bot': true}}}"},
+        {"on_media_recognize", "{'decision': 'pass', 'delay_ms': 100}"},
         {"preprocess", "{'decision': 'pass', 'delay_ms': 100}"},
         {"on_prompt_build", "{'decision': 'pass', 'delay_ms': 100}"},
     };
@@ -111,7 +112,7 @@ Test(revisions, recalled_words_leave_the_context_the_history_and_every_quote)
 
 Test(revisions, a_quote_of_a_recalled_message_leaves_a_turn_that_is_being_prepared)
 {
-    static const char *const events[] = {"preprocess"};
+    static const char *const events[] = {"on_media_recognize", "preprocess"};
     for (size_t i = 0; i < NDFC_COUNT(events); i++) {
         if (i)
             world_close();

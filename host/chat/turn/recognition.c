@@ -6,6 +6,7 @@
 #include "chat/conversation/media.h"
 #include "chat/inbox/attachments.h"
 #include "chat/inbox/images.h"
+#include "chat/inbox/revisions.h"
 #include "chat/turn/phases.h"
 #include "store/values.h"
 
@@ -224,19 +225,13 @@ static void read_file(run *run, seam *seam)
 
 /* Moving on */
 
-/* The stored row is read again, since its words may have been edited meanwhile. */
+/* The message may have been edited meanwhile, or what it quotes recalled. */
 static void save_row(run *run, const message_row *row)
 {
-    static const char *const changed[] = {FIELD_IMAGES, FIELD_ATTACHMENTS, FIELD_QUOTED};
-    store *store = run->chat->store;
-    message_row stored = store_message(store, run->conversation->id, message_id(row->message));
-    ndfc_value *message = ndfc_copy(stored.seq == row->seq ? stored.message : row->message);
-    for (size_t i = 0; i < NDFC_COUNT(changed); i++)
-        if (ndfc_get(row->message, changed[i]))
-            ndfc_set(message, changed[i], ndfc_get(row->message, changed[i]));
-    store_edit_message(store, row->seq, message);
+    ndfc_value *message = ndfc_share(row->message);
+    revisions_catch_up(run->chat, row->seq, &message);
+    store_edit_message(run->chat->store, row->seq, message);
     ndfc_free(message);
-    message_row_clear(&stored);
 
     states_save(&run->states);
     run->states.work = (work_id){WORK_TURN};
