@@ -7,7 +7,7 @@ alive_rules = static_library(
   'sentences.c',
   'split.c',
   'tone.c',
-  dependencies: [words, utf8proc],
+  dependencies: [kit_markdown, words, utf8proc],
 )
 rule_libraries += alive_rules
 

@@ -25,4 +25,9 @@ char *kit_markdown_html(const char *markdown);
  * They are never empty, and never lie inside one of the same style. */
 ndfc_value *kit_markdown_pieces(const char *markdown, size_t limit, kit_unit unit);
 
+/* Of a rising list of byte offsets inside `markdown`, those at which it may be split into messages
+ * that are each fitted alone. None lies in emphasis, a link, code, a quotation, a list or a table,
+ * or after a heading, and no part gains or loses markup. */
+ndfc_value *kit_markdown_sound_cuts_take(const char *markdown, ndfc_value *cuts);
+
 #endif

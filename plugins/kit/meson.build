@@ -30,7 +30,7 @@ kit_http = declare_dependency(
   dependencies: [kit, curl, net],
 )
 
-md4c = dependency('md4c')
+md4c = dependency('md4c', version: '>=0.4.8')
 
 kit_markdown = declare_dependency(
   link_with: static_library(
@@ -38,6 +38,7 @@ kit_markdown = declare_dependency(
     'markdown/html.c',
     'markdown/mask.c',
     'markdown/parse.c',
+    'markdown/parts.c',
     'markdown/text.c',
     dependencies: [kit, md4c, words],
   ),

@@ -12,6 +12,7 @@ foreach name, needs : {
   'config': core,
   'frame': proto,
   'irc': irc_protocol,
+  'markdown': kit_markdown,
   'onebot': declare_dependency(dependencies: [kit, onebot_protocol]),
   'patch': core,
   'response': core,

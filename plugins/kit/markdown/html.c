@@ -35,12 +35,25 @@ static void add_escaped(ndfc_buffer *html, markdown_slice text)
     }
 }
 
+static bool starts_style(const markdown_token *token)
+{
+    return token->element > MARKDOWN_WORDS && token->element < MARKDOWN_PARAGRAPH && !token->is_end;
+}
+
+/* Breaks the line if the next words begin one, before any style that starts with them. */
+static void add_breaks(writer *writer, markdown_token *words)
+{
+    while (starts_style(words))
+        words++;
+    for (; words->breaks > 0; words->breaks--)
+        if (writer->block_has_words)
+            ndfc_buffer_add_text(&writer->html, writer->in_pre ? "\n" : "<br>");
+    for (; writer->depth == 1 && words->margin.size > 0; words->margin.size--)
+        ndfc_buffer_add_text(&writer->html, "&nbsp;");
+}
+
 static void add_words(writer *writer, const markdown_token *words)
 {
-    for (unsigned i = 0; writer->block_has_words && i < words->breaks; i++)
-        ndfc_buffer_add_text(&writer->html, writer->in_pre ? "\n" : "<br>");
-    for (size_t i = 0; writer->depth == 1 && i < words->margin.size; i++)
-        ndfc_buffer_add_text(&writer->html, "&nbsp;");
     add_escaped(&writer->html, words->text);
     writer->block_has_words = true;
 }
@@ -78,7 +91,9 @@ char *kit_markdown_html(const char *markdown)
     markdown_tokens tokens = markdown_parse(markdown);
     writer writer = {0};
     for (size_t i = 0; i < tokens.count; i++) {
-        const markdown_token *token = &tokens.items[i];
+        markdown_token *token = &tokens.items[i];
+        if (token->element < MARKDOWN_PARAGRAPH && (i == 0 || !starts_style(token - 1)))
+            add_breaks(&writer, token);
         if (token->element == MARKDOWN_WORDS)
             add_words(&writer, token);
         else if (token->is_end)

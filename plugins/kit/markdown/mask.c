@@ -8,7 +8,9 @@
 enum {
     MAX_NESTING = 8,
     MAX_NUMBER_DIGITS = 3, /* so that a year starts no list */
+    MAX_PARAGRAPH_LINES = 256,
     FACE_SIZE = 12,
+    FIRST_EMOJI = 0x1F300,
     HIDDEN = 'x',
 };
 
@@ -20,8 +22,10 @@ typedef struct masker {
     const char *address_end; /* of the latest URL or Windows path */
     /* For each emphasis mark, the runs that await their closing one: 1, 2, or 3 for both. */
     size_t open[sizeof emphasis_marks - 1];
-    bool in_tilde_fence;
-    const char *last_tilde_fence;
+    const char *fence; /* the one that opened this block of code, or NULL outside any */
+    size_t fence_size;
+    size_t open_backticks; /* the run that awaits its closing one on this line */
+    size_t lines;          /* since the last empty one */
 } masker;
 
 static bool is_among(int32_t point, const char *characters)
@@ -60,28 +64,105 @@ bool markdown_is_address(const char *text)
            !strncasecmp(text, "mailto:", 7);
 }
 
+/* Fences */
+
+/* Whether a fence stands at `at`, with no more than the name of a language after it. */
+static bool is_bare_fence(const char *at)
+{
+    if (!is_among(*at, "`~") || run_size(at) < 3)
+        return false;
+    for (at = skip_blanks(at + run_size(at)); isalnum((unsigned char)*at) || is_among(*at, "+#-");)
+        at++;
+    return is_line_end(skip_blanks(at));
+}
+
+static const char *next_fence(const char *at)
+{
+    return strstr(at + run_size(at), *at == '`' ? "```" : "~~~");
+}
+
+static bool has_more_backticks(const char *run)
+{
+    const char *rest = run + run_size(run);
+    return rest[strcspn(rest, "`\n")] == '`';
+}
+
+/* The parser drops the rest of a fence's line, which had better not be a sentence. */
+static bool opens_code(const char *at)
+{
+    if (is_bare_fence(at))
+        return *at == '`' || next_fence(at);
+    return !strncmp(at, "```", 3) && isalpha((unsigned char)at[run_size(at)]) &&
+           !has_more_backticks(at) && next_fence(at);
+}
+
+static bool closes_code(const char *at, const char *fence, size_t fence_size)
+{
+    return *at == *fence && run_size(at) >= fence_size &&
+           is_line_end(skip_blanks(at + run_size(at)));
+}
+
+/* Code whose fence is at the end of a line of words is shown as it was written. */
+static size_t mask_backticks(masker *masker, const char *run)
+{
+    size_t size = run_size(run);
+    bool is_misplaced = !masker->fence && !masker->open_backticks && is_bare_fence(run);
+    const char *closer = is_misplaced ? next_fence(run) : NULL;
+    if (!closer) {
+        if (!masker->open_backticks || masker->open_backticks == size)
+            masker->open_backticks ^= size;
+        return size;
+    }
+    size = (size_t)(closer - run) + run_size(closer);
+    for (const char *at = run; at < run + size; at++) {
+        hide(masker, at, !isspace((unsigned char)*at));
+        masker->lines += *at == '\n';
+    }
+    return size;
+}
+
 /* Within a line */
+
+/* Up to two underscores in a row, which may close emphasis. */
+static const char *skip_name(const char *at)
+{
+    while (isalnum((unsigned char)*at) || (*at == '_' && at[1] != '_'))
+        at++;
+    return at;
+}
+
+static bool is_word_start(int32_t point)
+{
+    return words_is_letter(point) || is_among(point, "\"'([`") || point == U'“' || point == U'「' ||
+           point == U'《' || point == U'（' || point >= FIRST_EMOJI;
+}
+
+/* Models make anything bold, so two stars open unless they are part of a word, a power or a glob.
+ */
+static bool opens_bold(const char *inside, int32_t before)
+{
+    if (words_is_spaced_letter(before) || before == ')')
+        return false;
+    if (*inside == '/')
+        return before != '/' && isalpha((unsigned char)inside[1]) && *skip_name(inside + 1) != '/';
+    return before != '/' || is_word_start(words_point_at(inside));
+}
 
 static bool opens(const char *run, size_t size, int32_t before)
 {
     int32_t after = words_point_at(run + size);
     if (is_gap(after) || size > 3)
         return false;
-    bool starts_word = words_is_letter(after) || is_among(after, "\"'[`") || after == U'“' ||
-                       after == U'「' || after == U'《';
+    if (*run == '*' && size > 1)
+        return opens_bold(run + size, before);
     bool follows_gap = is_gap(before) || is_among(before, "([\"'|*_~") ||
                        (before >= 0x80 && !words_is_letter(before));
     if (*run == '~')
-        return size == 2 && follows_gap && (starts_word || is_among(after, "*_$"));
-    if (*run == '*' && size > 1)
-        return !words_is_spaced_letter(before) && !is_among(before, "/)") && after != '/';
-    if (size == 1)
-        return follows_gap && starts_word;
-    /* Two underscores around one word are a name in Python. */
-    const char *word_end = run + size;
-    while (isalnum((unsigned char)*word_end) || (*word_end == '_' && word_end[1] != '_'))
-        word_end++;
-    return follows_gap && starts_word && *word_end != '_';
+        return size == 2 && follows_gap && (is_word_start(after) || is_among(after, "*_$"));
+    /* Two underscores around one word are a name in Python, and one before a bracket is an arm. */
+    if (*run == '_' && (after == '(' || (size > 1 && *skip_name(run + size) == '_')))
+        return false;
+    return follows_gap && is_word_start(after);
 }
 
 static bool closes(const char *run, size_t size, int32_t before)
@@ -160,6 +241,8 @@ static size_t mask_inline(masker *masker, const char *at)
         hide(masker, at, 1);
     } else if (*at == '`' && is_eyebrow(masker, at)) {
         hide(masker, at, 1);
+    } else if (*at == '`') {
+        return mask_backticks(masker, at);
     } else if (*at == '<' && !markdown_is_address(at + 1)) {
         hide(masker, at, 1);
     } else if (*at == ']' && at[1] == '(' && !markdown_is_address(at + 2 + (at[2] == '<'))) {
@@ -181,7 +264,7 @@ static size_t marker_size(const char *at)
     if (digits > MAX_NUMBER_DIGITS || !is_among(at[digits], digits ? ".)" : "-+*"))
         return 0;
     const char *after = at + digits + 1;
-    bool has_content = !is_line_end(after + strspn(after, " \t-+*_"));
+    bool has_content = !is_line_end(after + strspn(after, " \t-+*_>"));
     return is_among(*after, " \t") && has_content ? digits + 1 : 0;
 }
 
@@ -193,19 +276,25 @@ static size_t heading_size(const char *line, const char *at)
     return at[size] == ' ' && !is_line_end(skip_blanks(at + size)) && !is_indented ? size : 0;
 }
 
-static bool is_tilde_fence(const char *at)
-{
-    if (strncmp(at, "~~~", 3) != 0)
-        return false;
-    for (at += run_size(at); isalnum((unsigned char)*at) || is_among(*at, "+#-");)
-        at++;
-    return is_line_end(skip_blanks(at));
-}
-
 static bool is_table_rule(const char *at)
 {
     size_t size = strspn(at, " \t|:-");
     return is_line_end(at + size) && memchr(at, '|', size) && memchr(at, '-', size);
+}
+
+/* The parser sees no table straight after a line of words, so its first bar becomes an empty line.
+ */
+static const char *set_table_apart(masker *masker, const char *line)
+{
+    const char *first_cell = skip_blanks(line + 1);
+    const char *next_line = strchr(line, '\n');
+    if (!next_line || !is_table_rule(next_line + 1) || *first_cell == '|' ||
+        is_line_end(first_cell))
+        return line;
+    masker->mask[line - masker->text] = '\n';
+    if (is_among(*first_cell, "0123456789#>+-"))
+        hide(masker, first_cell, 1);
+    return first_cell;
 }
 
 /* Gives the place from which the line holds only words and their marks. */
@@ -216,11 +305,19 @@ static const char *mask_line_start(masker *masker, const char *line)
         at = skip_blanks(at + size);
     if (is_line_end(at) || at != skip_blanks(line))
         memset(masker->open, 0, sizeof masker->open);
+    masker->open_backticks = 0;
 
-    if (is_tilde_fence(at) && (masker->in_tilde_fence || at < masker->last_tilde_fence)) {
-        masker->in_tilde_fence = !masker->in_tilde_fence;
+    if (masker->fence ? closes_code(at, masker->fence, masker->fence_size) : opens_code(at)) {
+        masker->fence = masker->fence ? NULL : at;
+        masker->fence_size = run_size(at);
+        return at + masker->fence_size;
+    }
+    if (!masker->fence && !strncmp(at, "```", 3) && !has_more_backticks(at)) {
+        hide(masker, at, run_size(at));
         return at + run_size(at);
     }
+    if (*line == '|' && !masker->fence && masker->lines > 1)
+        return set_table_apart(masker, line);
     if (heading_size(line, at))
         return at + heading_size(line, at);
     /* Whatever else looks like the start of a block is not one. */
@@ -229,25 +326,29 @@ static const char *mask_line_start(masker *masker, const char *line)
     return at;
 }
 
-static const char *last_tilde_fence(const char *text)
+/* md4c 0.4.8 walks a paragraph's lines for each span in it, so a very long one gets no more of
+ * them. Gives the line's end. */
+static const char *hide_spans(masker *masker, const char *at)
 {
-    const char *last = text;
-    for (const char *at = text; (at = strstr(at, "~~~")); at += run_size(at))
-        last = is_tilde_fence(at) ? at : last;
-    return last;
+    for (; *at && *at != '\n'; at++)
+        if (is_among(*at, "*_~`[]<\\"))
+            hide(masker, at, 1);
+    return at;
 }
 
 char *markdown_mask(const char *text)
 {
-    masker masker = {text, ndfc_strdup(text), text, .last_tilde_fence = last_tilde_fence(text)};
+    masker masker = {text, ndfc_strdup(text), text};
     for (const char *at = text; *at; at++)
         if (*at == '&' || !(isprint((unsigned char)*at) || *at == '\t' || is_line_end(at)))
             hide(&masker, at, 1);
 
     for (const char *at = text; *at; at += *at == '\n') {
+        masker.lines = is_line_end(skip_blanks(at)) ? 0 : masker.lines + 1;
         at = mask_line_start(&masker, at);
-        while (*at && *at != '\n')
+        while (*at && *at != '\n' && masker.lines <= MAX_PARAGRAPH_LINES)
             at += mask_inline(&masker, at);
+        at = hide_spans(&masker, at);
     }
     return masker.mask;
 }

@@ -13,6 +13,7 @@
 enum {
     GIVE_UP = -1, /* the only kind of answer at which md4c stops */
     MAX_LANGUAGE_SIZE = 32,
+    MAX_URL_SIZE = 4096, /* Each piece of a link's words repeats it. */
     TAB_WIDTH = 4,
 };
 
@@ -26,8 +27,11 @@ typedef struct parser {
     size_t links;       /* how many are open */
     markdown_slice url; /* of the outermost */
     size_t cells;
+    bool shows_anything;
+    bool has_lost_text;
     bool in_pre;
     bool pre_has_words;
+    bool row_has_words;
     bool item_is_new;   /* its bullet has yet to be shown */
     size_t code_indent; /* in columns, of the line to come */
 } parser;
@@ -68,6 +72,11 @@ static markdown_slice margin_of(const char *line, const char *words)
     return (markdown_slice){line, (size_t)(end - line)};
 }
 
+static bool has_bullet(markdown_slice margin)
+{
+    return margin.size > 0 && strspn(margin.start, " \t>") < margin.size;
+}
+
 /* Outside code, any number of empty lines count as one, and a line of markup as none. */
 static unsigned count_breaks(const parser *parser, const char *line)
 {
@@ -91,8 +100,10 @@ static void restore_indent(parser *parser, markdown_slice *words, const char *li
 static void add_words(parser *parser, markdown_slice words)
 {
     const char *from = parser->cursor ? parser->cursor : parser->source;
-    if (words.start < from)
+    if (words.start < from) {
+        parser->has_lost_text = true;
         return;
+    }
     markdown_token token = {MARKDOWN_WORDS, .text = words};
     const char *line = line_start(from, words.start);
     if (line > from || !parser->cursor) {
@@ -103,10 +114,14 @@ static void add_words(parser *parser, markdown_slice words)
             token.margin = margin_of(line_start(from, line - 1), line);
         restore_indent(parser, &token.text, line);
     }
+    parser->has_lost_text |= parser->item_is_new && !has_bullet(token.margin);
     add(parser, token);
     parser->cursor = words.start + words.size;
     parser->pre_has_words = parser->in_pre;
+    parser->row_has_words = true;
     parser->item_is_new = false;
+    for (size_t i = 0; i < words.size && !parser->shows_anything; i++)
+        parser->shows_anything = !isspace((unsigned char)words.start[i]);
 }
 
 static int on_text(MD_TEXTTYPE type, const char *text, MD_SIZE size, void *context)
@@ -129,7 +144,7 @@ static int enter_link(parser *parser, const MD_ATTRIBUTE *address)
         return 0;
     parser->url = unmask(parser, address->text, address->size);
     add(parser, (markdown_token){MARKDOWN_LINK, .text = parser->url});
-    return markdown_is_address(parser->url.start) ? 0 : GIVE_UP;
+    return markdown_is_address(parser->url.start) && parser->url.size <= MAX_URL_SIZE ? 0 : GIVE_UP;
 }
 
 static void leave_link(parser *parser)
@@ -206,9 +221,20 @@ static int on_enter_block(MD_BLOCKTYPE type, void *detail, void *context)
     if (token.element)
         add(parser, token);
     parser->in_pre = type == MD_BLOCK_CODE;
+    parser->row_has_words &= type != MD_BLOCK_TR;
     parser->item_is_new |= type == MD_BLOCK_LI;
     /* Short rows are padded, which would let a small table grow with the square of its size. */
     return type == MD_BLOCK_TD && ++parser->cells > parser->size ? GIVE_UP : 0;
+}
+
+/* md4c drops the cells that a row has too many, so only marks may follow the last words. */
+static bool has_lost_cells(const parser *parser)
+{
+    if (!parser->row_has_words)
+        return true;
+    const char *rest = parser->cursor + strspn(parser->cursor, " *_~`)>");
+    rest += strspn(rest, " \t\r|");
+    return *rest && *rest != '\n';
 }
 
 static int on_leave_block(MD_BLOCKTYPE type, void *detail, void *context)
@@ -220,12 +246,28 @@ static int on_leave_block(MD_BLOCKTYPE type, void *detail, void *context)
     if (token.element)
         add(parser, token);
     parser->in_pre = parser->pre_has_words = false;
-    /* md4c drops the cells that a row has too many. */
-    const char *rest = type == MD_BLOCK_TR ? parser->cursor : NULL;
-    return rest && !strchr("\n", rest[strspn(rest, " \t\r|*_~`)>")]) ? GIVE_UP : 0;
+    parser->has_lost_text |= type == MD_BLOCK_TR && has_lost_cells(parser);
+    parser->has_lost_text |= type == MD_BLOCK_LI && parser->item_is_new;
+    return parser->has_lost_text ? GIVE_UP : 0;
 }
 
 /* The whole */
+
+/* md4c 0.4.8 pairs its marks wrongly where a link's address holds some. */
+static bool is_well_nested(markdown_tokens tokens)
+{
+    markdown_element *open = ndfc_resize(NULL, tokens.count + 1, sizeof *open);
+    size_t depth = 0;
+    bool is_sound = true;
+    for (const markdown_token *token = tokens.items; is_sound && tokens.count--; token++) {
+        if (token->is_end)
+            is_sound = depth > 0 && open[--depth] == token->element;
+        else if (token->element != MARKDOWN_WORDS)
+            open[depth++] = token->element;
+    }
+    free(open);
+    return is_sound && depth == 0;
+}
 
 static bool parse_with(parser *parser, unsigned flags)
 {
@@ -239,9 +281,11 @@ static bool parse_with(parser *parser, unsigned flags)
         .leave_span = on_leave_span,
         .text = on_text,
     };
-    return md_parse(parser->mask, (MD_SIZE)parser->size, &callbacks, parser) == 0 && parser->cursor;
+    return md_parse(parser->mask, (MD_SIZE)parser->size, &callbacks, parser) == 0 &&
+           parser->shows_anything && is_well_nested(parser->tokens);
 }
 
+/* Markup that cannot be read without a loss is shown as it was written. */
 markdown_tokens markdown_parse(const char *source)
 {
     char *mask = markdown_mask(source);

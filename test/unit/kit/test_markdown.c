@@ -39,6 +39,8 @@ Test(markdown, ordinary_chat_is_unharmed)
         "f(*args, **kwargs)",
         "src/*/*.c and **/*.h",
         "*.c, *.h",
+        "**/build/**",
+        "*(p) = *(q)",
         "f**k this s**t",
         "138****1234",
         "snake_case and more_snake_case",
@@ -118,6 +120,7 @@ Test(markdown, emphasis_works_beside_any_punctuation)
     expect_clean("**Note:**read *this*, _that_, __both of them__ and ***all*** ~~not~~.",
                  "Note:read this, that, both of them and all not.");
     expect_clean("**a *b* 2*3** **https://example.org/a_b**", "a b 2*3 https://example.org/a_b");
+    expect_clean("*(aside)* *😊 hi* **/help** **a**/**b**", "(aside) 😊 hi /help a/b");
     expect_clean("\\*stars\\* in snake\\_case", "*stars* in snake_case");
 }
 
@@ -140,6 +143,7 @@ Test(markdown, a_table_loses_no_cell)
     expect_clean("| a | b |\n|:--|--:|\n| **1** | `2` |\n| | 4 |", "a | b\n1 | 2\n | 4");
     expect_html("a | b\n--- | ---\n1 | 2",
                 "<table><tr><th>a</th><th>b</th></tr><tr><td>1</td><td>2</td></tr></table>");
+    expect_clean("So:\n| # | b |\n|---|---|\n| 1 | 2 |", "So:\n# | b\n1 | 2");
     expect_clean("| a |\n|---|\n| **1** | 2 |", "| a |\n|---|\n| 1 | 2 |");
 }
 
@@ -152,7 +156,10 @@ Test(markdown, code_is_exact)
     expect_html("`&amp; <b>`\n~~~c++\na\n b\n~~~",
                 "<p><code>&amp;amp; &lt;b&gt;</code></p>"
                 "<pre><code class=\"language-c++\">a\n b</code></pre>");
-    expect_html("```\"><img>\na", "<pre><code>a</code></pre>");
+    expect_html("```c\"><img> title\na\n```", "<pre><code>a</code></pre>");
+    expect_clean("````md\n```\n*a*\n```\n````\n*b* ```c```", "```\n*a*\n```\nb c");
+    expect_clean("Run ```sh\n# *a*\n```\n*b*", "Run ```sh\n# *a*\n```\nb");
+    expect_clean("So:\n```no code, just words\n*b*", "So:\n```no code, just words\nb");
 }
 
 Test(markdown, a_picture_is_a_link_and_no_address_escapes_its_attribute)
@@ -175,4 +182,24 @@ Test(markdown, a_style_goes_on_across_a_cut)
         "  {'style': 'link', 'offset': 0, 'length': 3, 'url': 'https://a'},"
         "  {'style': 'pre', 'offset': 4, 'length': 6, 'language': 'c'}]}]");
     expect_json_take(kit_markdown_pieces(" \n", 11, KIT_UTF16), "[]");
+}
+
+static const char *repeated(const char *first, const char *text, size_t count, const char *last)
+{
+    ndfc_buffer whole = {0};
+    ndfc_buffer_add_text(&whole, first);
+    while (count--)
+        ndfc_buffer_add_text(&whole, text);
+    ndfc_buffer_add_text(&whole, last);
+    return keep_text(whole.data);
+}
+
+Test(markdown, past_a_limit_it_is_shown_as_written)
+{
+    expect_clean(repeated("", "*a*\n", 257, "\n*b*"), repeated("", "a\n", 256, "*a*\n\nb"));
+    expect_clean(repeated("```\n", "*a*\n", 300, "```\n\n*b*"), repeated("", "*a*\n", 300, "\nb"));
+    expect_html(repeated("", "> ", 9, "a"),
+                repeated(repeated("", "<blockquote>", 8, "<p>&gt; a</p>"), "</blockquote>", 8, ""));
+    const char *link = repeated("[a](https://", "b", 4096, ")");
+    expect_clean(link, link);
 }

@@ -5,6 +5,7 @@
 
 #include "base/dice.h"
 #include "plugins/alive/split.h"
+#include "plugins/kit/markdown.h"
 #include "plugins/words/words.h"
 
 static split_rules rules = {.max_parts = 20, .ms_per_char = 50, .max_delay_ms = 3000};
@@ -157,4 +158,98 @@ Test(split, whatever_the_order_each_sentence_stays_whole)
             ndfc_buffer_join(&marked, "^", sentences[below(NDFC_COUNT(sentences))]);
         expect_cuts(keep_text(marked.data));
     }
+}
+
+Test(split, no_cut_changes_how_the_markdown_reads)
+{
+    const char *const cases[] = {
+        "Hi. ^It is _so. Very_ good. ^Bye.",
+        "Hi.\n\n# Why?\n\nBecause. ^Bye.",
+        "1. Mix.\nThen wait. Long.\n\n1. Bake.\n\n^Eat.",
+        "a. | b\n--- | ---\nYes. No. | d\n\n^Bye.",
+        "Look. ^See [one. Two](https://example.org/a). ^Bye.",
+        "Hi. ^So. # not a heading. Ok. ^Bye.",
+        "Hi. ^So! - not a bullet. Ok. ^Bye.",
+        "Hi. ^So? > not a quotation. Ok. ^Bye.",
+        "> One.\nTwo. Three.\n\n^Bye.",
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++)
+        expect_cuts(cases[i]);
+}
+
+/* Without what only sets paragraphs and lines apart, since each part is a message of its own. */
+static void add_rendered(ndfc_buffer *rendered, const char *markdown)
+{
+    static const char *const gaps[] = {"<p>", "</p>", "<br>", "&nbsp;", " ", "\t", "\n"};
+    char *html = kit_markdown_html(markdown);
+    for (const char *at = html; *at;) {
+        size_t gap = 0;
+        for (size_t i = 0; i < NDFC_COUNT(gaps); i++)
+            gap = strncmp(at, gaps[i], strlen(gaps[i])) ? gap : strlen(gaps[i]);
+        ndfc_buffer_add(rendered, at, !gap);
+        at += gap ? gap : 1;
+    }
+    free(html);
+}
+
+Test(split, the_parts_render_as_the_whole_does)
+{
+    static const char *const pieces[] = {
+        "word",
+        "word. ",
+        "好。",
+        "Yes! ",
+        " ",
+        "\n",
+        "\n\n",
+        "*",
+        "**",
+        "_",
+        "__",
+        "~~",
+        "`",
+        "```",
+        "~~~",
+        "# ",
+        "- ",
+        "* ",
+        "1. ",
+        "2) ",
+        "> ",
+        "  ",
+        "|",
+        "\n-|-\n",
+        "[",
+        "![",
+        "]",
+        "](https://a.org)",
+        "<https://a.org>",
+        "[1]",
+        "[1]: https://a.org",
+        "---",
+        "\\",
+        ":\\",
+        "´",
+    };
+    size_t cuts = 0;
+    for (int round = 0; round < rounds(); round++) {
+        ndfc_buffer text = {0};
+        for (size_t count = 1 + below(40); count > 0; count--)
+            ndfc_buffer_add_text(&text, pieces[below(below(2) ? 7 : NDFC_COUNT(pieces))]);
+        rules.max_parts = 2 + below(5);
+        ndfc_value *parts = split_reply(&rules, text.data);
+        ndfc_buffer whole = {0};
+        ndfc_buffer apart = {0};
+        add_rendered(&whole, text.data);
+        for (size_t i = 0; i < ndfc_count(parts); i++)
+            add_rendered(&apart, ndfc_get_text(ndfc_at(parts, i), "text"));
+        if (whole.size != apart.size || (whole.size && strcmp(whole.data, apart.data) != 0))
+            cr_assert_fail("%s\n%s\n%s", as_json(parts), whole.data, apart.data);
+        cuts += ndfc_count(parts) - 1;
+        free(whole.data);
+        free(apart.data);
+        free(text.data);
+        ndfc_free(parts);
+    }
+    cr_assert_gt(cuts, (size_t)rounds() / 2);
 }
