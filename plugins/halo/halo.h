@@ -15,6 +15,7 @@ typedef struct halo {
     kit_poster *poster;
     kit_deliverer *deliverer;
     kit_rounds rounds;
+    bool is_too_old;
     struct poller *poller;
 } halo;
 

@@ -67,12 +67,16 @@ static const xmlNode *step(reader *reader, const xmlNode *node)
     return NULL;
 }
 
+static xmlDoc *parse(const char *html, size_t size)
+{
+    return htmlReadMemory(html, (int)size, NULL, "UTF-8",
+                          HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                              HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC);
+}
+
 char *html_to_text(const char *html, size_t max_bytes)
 {
-    xmlDoc *document =
-        htmlReadMemory(html, (int)ndfc_text_fit(html, max_bytes), NULL, "UTF-8",
-                       HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                           HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC);
+    xmlDoc *document = parse(html, ndfc_text_fit(html, max_bytes));
     reader reader = {0};
     for (const xmlNode *node = xmlDocGetRootElement(document); node; node = step(&reader, node)) {
         cross(&reader, node, 1);
@@ -81,6 +85,26 @@ char *html_to_text(const char *html, size_t max_bytes)
     }
     xmlFreeDoc(document);
     return ndfc_buffer_finish(&reader.text);
+}
+
+/* Only the head is searched, since what the body holds may be a visitor's. */
+char *html_generator(const char *html, size_t size, const char *product)
+{
+    xmlDoc *document = parse(html, size);
+    xmlNode *head = xmlFirstElementChild(xmlDocGetRootElement(document));
+    xmlNode *node = head && is_among(head, " head ") ? head->children : NULL;
+    char *found = NULL;
+    for (; node && !found; node = node->next) {
+        xmlChar *name = is_among(node, " meta ") ? xmlGetProp(node, BAD_CAST "name") : NULL;
+        xmlChar *content =
+            xmlStrEqual(name, BAD_CAST "generator") ? xmlGetProp(node, BAD_CAST "content") : NULL;
+        if (content && strncmp((char *)content, product, strlen(product)) == 0)
+            found = ndfc_strdup((char *)content + strlen(product));
+        xmlFree(content);
+        xmlFree(name);
+    }
+    xmlFreeDoc(document);
+    return found;
 }
 
 char *html_from_text(const char *text)

@@ -10,4 +10,7 @@ char *html_to_text(const char *html, size_t max_bytes);
 /* A paragraph that shows `text` as it is. */
 char *html_from_text(const char *text);
 
+/* What follows `product` in the page's <meta name="generator">, to free(), or NULL. */
+char *html_generator(const char *html, size_t size, const char *product);
+
 #endif

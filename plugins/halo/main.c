@@ -26,8 +26,8 @@ static void declare_options(ndfc_plugin *plugin)
          "Slugs or names of posts and pages on which to answer in any case."},
         {"disabled_pages", ndfc_list(),
          "Slugs or names of posts and pages on which to answer only a wake word."},
-        {"email", ndfc_text("bot@ndfc-host.invalid"),
-         "The guest address that replies are filed under. Visitors do not see it."},
+        {"email", ndfc_text(""),
+         "The guest address that replies are filed under. Halo mails it each answer to one."},
         {"avatar", ndfc_text(""), "The address of a picture for the replies."},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));

@@ -13,6 +13,7 @@
 
 #include "plugins/halo/resource.h"
 #include "plugins/halo/thread.h"
+#include "plugins/halo/version.h"
 
 enum {
     PAGE_SIZE = 50,
@@ -34,7 +35,8 @@ typedef struct seen_item {
 typedef struct poller {
     halo *blog;
     bool is_loaded;
-    double position; /* when the newest item stored was created; 0 for none */
+    bool is_version_checked; /* since the last failure, which may have been an update */
+    double position;         /* when the newest item stored was created; 0 for none */
     seen_item *seen_items;
 
     /* The round in progress */
@@ -77,6 +79,7 @@ static seen_item *seen_item_of(poller *poller, const char *name)
 
 static void fail_round(halo *blog, const http_response *response, const char *problem)
 {
+    blog->poller->is_version_checked = false;
     if (response->status == 401 || response->status == 403)
         kit_rounds_report(&blog->rounds, KIT_UNAUTHORIZED, problem);
     else if (response->status != 429)
@@ -219,16 +222,9 @@ static void on_loaded(void *context, const ndfc_value *answer, const char *error
     kit_rounds_next(&poller->blog->rounds, 0);
 }
 
-static void begin(void *context)
+static void begin_listing(poller *poller)
 {
-    poller *poller = context;
-    halo *blog = poller->blog;
-    if (!poller->is_loaded) {
-        ndfc_ask_take(blog->plugin, "load", NDFC_MAP({"key", position_key(blog)}), on_loaded,
-                      poller);
-        return;
-    }
-
+    const halo *blog = poller->blog;
     double days = ndfc_get_float(ndfc_config(blog->plugin), "approval_days");
     double floor = (double)time(NULL) - days * DAY_SECONDS;
     if (poller->position > 0)
@@ -241,6 +237,42 @@ static void begin(void *context)
     poller->page = 1;
     ndfc_replace_take(&poller->news, ndfc_list());
     get_page(poller);
+}
+
+static void on_home_page(void *context, const http_response *response)
+{
+    poller *poller = context;
+    halo *blog = poller->blog;
+    ndfc_error problem;
+    if (blog->is_too_old && (response->status == 0 || response->status >= 500)) {
+        kit_rounds_fail(&blog->rounds, 0); /* An outage does not show that it was updated. */
+        return;
+    }
+    blog->is_too_old = !version_check(response->body, response->size, &problem);
+    poller->is_version_checked = !blog->is_too_old;
+    if (blog->is_too_old) {
+        kit_rounds_report(&blog->rounds, KIT_CONFLICT, problem.text);
+        kit_rounds_fail(&blog->rounds, 0);
+    } else {
+        begin_listing(poller);
+    }
+}
+
+static void begin(void *context)
+{
+    poller *poller = context;
+    halo *blog = poller->blog;
+    if (!poller->is_loaded) {
+        ndfc_ask_take(blog->plugin, "load", NDFC_MAP({"key", position_key(blog)}), on_loaded,
+                      poller);
+    } else if (!poller->is_version_checked) {
+        /* The page is public, so the token stays out of any cache before it. */
+        char *url = ndfc_format("%s/", blog->base_url);
+        http_send(blog->http, &(http_request){.url = url}, on_home_page, poller);
+        free(url);
+    } else {
+        begin_listing(poller);
+    }
 }
 
 void poll_start(halo *blog)

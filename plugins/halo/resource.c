@@ -9,6 +9,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/halo/html.h"
+#include "plugins/kit/markdown.h"
 #include "plugins/kit/url.h"
 
 enum {
@@ -110,6 +111,31 @@ ndfc_value *resource_to_message(const ndfc_value *item, bool is_news)
     return message;
 }
 
+const char *resource_quoted_name(const ndfc_value *item)
+{
+    return is_ours(resource_name(item)) ? "" : ndfc_get_text(spec_of(item), "quoteReply");
+}
+
+/* The words of a private reply must not reach the model as part of a public one. */
+void resource_add_quote(ndfc_value *message, const ndfc_value *item, const ndfc_value *quoted)
+{
+    if (!resource_is_live(quoted) || strcmp(resource_thread(quoted), resource_thread(item)) != 0 ||
+        (ndfc_get_bool(spec_of(quoted), "hidden") && !ndfc_get_bool(spec_of(item), "hidden")))
+        return;
+    ndfc_value *whole = resource_to_message(quoted, false);
+    ndfc_set_take(message, "quoted",
+                  NDFC_MAP({"sender_id", ndfc_share(ndfc_get(whole, "sender_id"))},
+                           {"sender_name", ndfc_share(ndfc_get(whole, "sender_name"))},
+                           {"text", ndfc_share(ndfc_get(whole, "text"))}));
+    ndfc_free(whole);
+}
+
+ndfc_value *resource_author(const ndfc_value *article)
+{
+    const char *name = ndfc_get_text(spec_of(article), "owner");
+    return name[0] ? ndfc_textf("user:%s", name) : NULL;
+}
+
 char *resource_article_path(const ndfc_value *comment)
 {
     const ndfc_value *subject = ndfc_get(spec_of(comment), "subjectRef");
@@ -175,7 +201,8 @@ char *resource_reply_name(const ndfc_value *delivery)
     return ndfc_format(OWN_PREFIX "%016" PRIx64, digest);
 }
 
-/* Halo shows the name of a guest as given, but that of an account from its profile. */
+/* Halo shows the name of a guest as given, but that of an account from its profile. It mails every
+ * answer to the guest's address, whatever allowNotification says, so by default there is none. */
 static ndfc_value *owner_for(const ndfc_value *delivery, const ndfc_value *config)
 {
     ndfc_value *owner =
@@ -195,7 +222,8 @@ ndfc_value *resource_to_reply(const ndfc_value *delivery, const ndfc_value *comm
                      ndfc_get_bool(spec_of(quoted), "hidden") ||
                      ndfc_get_bool(ndfc_get(ndfc_get(delivery, "trigger"), "extra"), "hidden");
     char *text = ndfc_text_trim(ndfc_get_text(delivery, "text"));
-    ndfc_value *html = ndfc_text_take(html_from_text(text));
+    ndfc_value *html = ndfc_text_take(ndfc_get_bool(delivery, "markdown") ? kit_markdown_html(text)
+                                                                          : html_from_text(text));
     free(text);
     ndfc_value *spec = NDFC_MAP(
         {"commentName", ndfc_text(resource_name(comment))}, {"raw", ndfc_share(html)},

@@ -15,6 +15,14 @@ bool resource_is_live(const ndfc_value *item);       /* approved, and not being 
 /* With `is_news` it counts as written when it was approved, so that a late approval is answered. */
 ndfc_value *resource_to_message(const ndfc_value *item, bool is_news);
 
+/* The name of the Reply that an item quotes, or "" if there is none or the item is the bot's. */
+const char *resource_quoted_name(const ndfc_value *item);
+
+/* Gives the item's `message` its `quoted`, if that Reply, which may be NULL, may be shown. */
+void resource_add_quote(ndfc_value *message, const ndfc_value *item, const ndfc_value *quoted);
+
+ndfc_value *resource_author(const ndfc_value *article); /* as a `sender_id`, or NULL */
+
 /* The path of the article that a Comment is on, or NULL if that is no post or single page. */
 char *resource_article_path(const ndfc_value *comment);
 

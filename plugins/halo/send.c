@@ -156,7 +156,7 @@ static void on_own(void *context, const http_response *response)
 void send_piece(kit_piece *piece)
 {
     halo *blog = piece->context;
-    if (!blog->token) {
+    if (!blog->token || blog->is_too_old) {
         kit_piece_failed(piece, 0, blog->rounds.detail.text);
         return;
     }

@@ -12,7 +12,9 @@ typedef struct batch {
     size_t next;
     /* These are keyed by name and by path. Nil marks one that was requested and cannot be used. */
     ndfc_value *comments;
+    ndfc_value *replies;
     ndfc_value *pages;
+    ndfc_value *authors;
     bool has_failed;
     http_response failure;
     ndfc_error problem;
@@ -23,7 +25,9 @@ static void batch_free(void *context)
     batch *batch = context;
     ndfc_free(batch->items);
     ndfc_free(batch->comments);
+    ndfc_free(batch->replies);
     ndfc_free(batch->pages);
+    ndfc_free(batch->authors);
     free(batch);
 }
 
@@ -57,6 +61,15 @@ static void on_comment(void *context, const http_response *response)
     advance(batch);
 }
 
+/* A reply is worth posting without its quote. */
+static void on_quoted(void *context, const http_response *response)
+{
+    batch *batch = context;
+    ndfc_set_take(batch->replies, resource_quoted_name(ndfc_at(batch->items, batch->next)),
+                  api_read(batch->blog, response, "spec", NULL));
+    advance(batch);
+}
+
 static void on_article(void *context, const http_response *response)
 {
     batch *batch = context;
@@ -68,6 +81,7 @@ static void on_article(void *context, const http_response *response)
     if (article || response->status == 404 || response->status == 403) {
         ndfc_set_take(batch->pages, path,
                       resource_to_page(comment, article, ndfc_config(batch->blog->plugin)));
+        ndfc_set_take(batch->authors, path, resource_author(article));
     } else {
         ndfc_set(batch->pages, path, NULL);
         note_failure(batch, response, &problem);
@@ -77,12 +91,17 @@ static void on_article(void *context, const http_response *response)
     advance(batch);
 }
 
-static void post(const batch *batch, const ndfc_value *item, const ndfc_value *page, bool is_news)
+/* Halo tells a comment's reader no ranks, but an article's author owns the threads below it. */
+static void post(const batch *batch, const ndfc_value *item, const ndfc_value *page,
+                 const ndfc_value *author, bool is_news)
 {
+    ndfc_value *message = resource_to_message(item, is_news);
+    resource_add_quote(message, item, ndfc_get(batch->replies, resource_quoted_name(item)));
+    if (ndfc_equal(ndfc_get(message, "sender_id"), author))
+        ndfc_set_take(message, "sender_role", ndfc_text("owner"));
     kit_post_take(batch->blog->poster, "post",
                   NDFC_MAP({"stream_id", ndfc_textf("halo:%s", resource_thread(item))},
-                           {"chat_type", ndfc_text("comment")},
-                           {"message", resource_to_message(item, is_news)},
+                           {"chat_type", ndfc_text("comment")}, {"message", message},
                            {"page", ndfc_share(page)}));
 }
 
@@ -104,6 +123,11 @@ static bool settle_item(batch *batch)
     if (!comment)
         return true;
 
+    const char *quoted = resource_quoted_name(item);
+    if (*quoted && !ndfc_has(batch->replies, quoted)) {
+        api_send_take(batch->blog, api_item_path("replies", quoted), request, on_quoted, batch);
+        return false;
+    }
     char *path = resource_article_path(comment);
     if (path && !ndfc_has(batch->pages, path)) {
         api_send_take(batch->blog, path, request, on_article, batch);
@@ -112,10 +136,11 @@ static bool settle_item(batch *batch)
     ndfc_value *page = path ? ndfc_share(ndfc_get(batch->pages, path))
                             : resource_to_page(comment, NULL, ndfc_config(batch->blog->plugin));
     if (page) {
+        const ndfc_value *author = path ? ndfc_get(batch->authors, path) : NULL;
         /* A thread may be older than anything polled. If not, the host has its Comment already. */
         if (is_reply)
-            post(batch, comment, page, false);
-        post(batch, item, page, true);
+            post(batch, comment, page, author, false);
+        post(batch, item, page, author, true);
         batch->listener.posted(batch->listener.context, resource_name(item));
     }
     ndfc_free(page);
@@ -171,7 +196,9 @@ void thread_post_take(halo *blog, ndfc_value *items, thread_listener listener)
         .listener = listener,
         .items = oldest_first_take(items),
         .comments = ndfc_map(),
+        .replies = ndfc_map(),
         .pages = ndfc_map(),
+        .authors = ndfc_map(),
     };
     advance(batch);
 }

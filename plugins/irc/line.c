@@ -1,5 +1,7 @@
 #include "plugins/irc/line.h"
 
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 static char *take_word(char **rest)
@@ -34,4 +36,10 @@ irc_line irc_line_read(char *text)
     for (size_t i = line.count; i < IRC_MAX_PARAMS; i++)
         line.params[i] = "";
     return line;
+}
+
+int irc_line_number(const irc_line *line)
+{
+    bool is_numeric = strspn(line->command, "0123456789") == 3 && !line->command[3];
+    return is_numeric ? (int)strtol(line->command, NULL, 10) : 0;
 }

@@ -6,6 +6,9 @@
 
 enum {
     IRC_MAX_PARAMS = 15,
+    /* The standard's error numerics. Servers put their own among and above them. */
+    IRC_FIRST_ERROR = 400,
+    IRC_LAST_ERROR = 599,
 };
 
 /* No field is NULL. One that the line lacks is "". */
@@ -19,5 +22,7 @@ typedef struct irc_line {
 
 /* Cuts `text`, which has no line end, into the pieces that the result points to. */
 irc_line irc_line_read(char *text);
+
+int irc_line_number(const irc_line *line); /* of a numeric, or 0 */
 
 #endif

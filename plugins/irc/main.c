@@ -1,11 +1,14 @@
 /* The adapter for IRC: one server, its channels and private messages. */
+#include <stdlib.h>
+
 #include "plugins/irc/session.h"
 #include "plugins/irc/speech.h"
+#include "plugins/kit/markdown.h"
 
 typedef struct irc {
     irc_settings settings;
     kit_deliverer *deliverer;
-    kit_poster *poster;
+    irc_feed *feed;
     irc_session *session;
 } irc;
 
@@ -19,10 +22,19 @@ static ndfc_answer deliver(ndfc_call *call)
 {
     const irc *self = ndfc_context(ndfc_plugin_of(call));
     const ndfc_value *params = ndfc_params(call);
-    ndfc_value *lines = speech_lines(ndfc_get_text(params, "text"), ndfc_get_text(params, "at"),
+    const char *text = ndfc_get_text(params, "text");
+    char *clean = ndfc_get_bool(params, "markdown") ? kit_markdown_text(text) : NULL;
+    ndfc_value *lines = speech_lines(clean ? clean : text, ndfc_get_text(params, "at"),
                                      irc_session_nick(self->session), irc_target_of(params));
+    free(clean);
     /* A server's flood limit counts the whole connection, so all chats share one bucket. */
     return kit_deliver_take(self->deliverer, call, "", self->settings.rate, lines);
+}
+
+static ndfc_answer call_platform(ndfc_call *call)
+{
+    const irc *self = ndfc_context(ndfc_plugin_of(call));
+    return irc_session_call(self->session, call);
 }
 
 static ndfc_answer start(ndfc_call *call)
@@ -32,8 +44,8 @@ static ndfc_answer start(ndfc_call *call)
     ndfc_error error;
     if (!irc_settings_read(&self->settings, plugin, &error))
         return ndfc_refuse(call, "%s", error.text);
-    self->poster = kit_poster_new(plugin);
-    self->session = irc_session_new(plugin, &self->settings, self->poster);
+    self->feed = feed_new(plugin);
+    self->session = irc_session_new(plugin, &self->settings, self->feed);
     return ndfc_pass(call);
 }
 
@@ -49,14 +61,14 @@ static void leave(ndfc_plugin *plugin)
 {
     irc *self = ndfc_context(plugin);
     hang_up(self);
-    kit_poster_finish(self->poster);
+    feed_finish(self->feed);
 }
 
 static void stop(ndfc_plugin *plugin)
 {
     irc *self = ndfc_context(plugin);
     hang_up(self);
-    kit_poster_free(self->poster);
+    feed_free(self->feed);
     irc_settings_clear(&self->settings);
 }
 
@@ -68,6 +80,7 @@ int main(void)
     irc_settings_declare(plugin);
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(plugin, "irc", deliver);
+    ndfc_on(plugin, "call_platform", 0, call_platform);
     ndfc_on_start(plugin, start);
     ndfc_on_leave(plugin, leave);
     ndfc_on_stop(plugin, stop);

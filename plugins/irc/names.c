@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include <ndfc/memory.h>
-
 enum {
     MAX_NICK = 64,
     MAX_CHANNEL = 200,
@@ -80,4 +78,25 @@ const char *irc_find_nick(const char *text, const char *nick, irc_casing casing)
             return at;
     }
     return NULL;
+}
+
+static void add_runs(ndfc_value *runs, const char *text, bool beyond_ascii)
+{
+    while (*text) {
+        size_t size = 0;
+        while (is_nick_letter(text[size]) || (beyond_ascii && !isascii((unsigned char)text[size])))
+            size++;
+        if (size)
+            ndfc_push_take(runs, ndfc_text_sized(text, size));
+        text += size ? size : 1;
+    }
+}
+
+/* A character beyond ASCII may be part of a nickname, or the Chinese word that follows one. */
+ndfc_value *irc_possible_nicks(const char *text)
+{
+    ndfc_value *runs = ndfc_list();
+    add_runs(runs, text, false);
+    add_runs(runs, text, true);
+    return runs;
 }

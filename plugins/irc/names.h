@@ -2,8 +2,7 @@
 #ifndef PLUGINS_IRC_NAMES_H
 #define PLUGINS_IRC_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <ndfc/value.h>
 
 typedef enum irc_casing {
     IRC_RFC1459, /* A-Z, and []\~ are the capitals of {}|^ */
@@ -20,5 +19,8 @@ bool irc_is_nick(const char *name);
 
 /* Where `nick` first stands in `text` as a whole nickname, or NULL. */
 const char *irc_find_nick(const char *text, const char *nick, irc_casing casing);
+
+/* The words of `text` that could be nicknames, as a list. */
+ndfc_value *irc_possible_nicks(const char *text);
 
 #endif

@@ -6,21 +6,76 @@
 
 #include <utlist.h>
 
+enum {
+    MAX_NUMERICS = 1000, /* in the answer to one command */
+};
+
 typedef struct receipt {
     char *token;
     kit_piece *piece;
+    ndfc_call *call;
+    ndfc_value *numerics;
     char *refusal;
     bool is_old;
     struct receipt *prev, *next;
 } receipt;
 
-void receipts_ask(receipts *all, irc_link *link, kit_piece *piece)
+static receipt *ask(receipts *all, irc_link *link)
 {
     receipt *asked = ndfc_alloc(sizeof *asked);
     asked->token = ndfc_format("ndfc-%" PRId64, ++all->last_number);
-    asked->piece = piece;
     DL_APPEND(all->open, asked);
+    all->has_strays = false;
     irc_link_send(link, "PING :%s", asked->token);
+    return asked;
+}
+
+void receipts_test_link(receipts *all, irc_link *link)
+{
+    ask(all, link);
+}
+
+/* So that an error about an earlier JOIN, say, is not taken for the answer to what comes next. */
+static void fence_off_strays(receipts *all, irc_link *link)
+{
+    if (all->has_strays)
+        ask(all, link);
+}
+
+void receipts_send_piece(receipts *all, irc_link *link, const char *target, kit_piece *piece)
+{
+    fence_off_strays(all, link);
+    irc_link_send(link, "PRIVMSG %s :%s", target, piece->text);
+    ask(all, link)->piece = piece;
+}
+
+void receipts_send_command(receipts *all, irc_link *link, const char *command, ndfc_call *call)
+{
+    fence_off_strays(all, link);
+    irc_link_send(link, "%s", command);
+    receipt *asked = ask(all, link);
+    asked->call = call;
+    asked->numerics = ndfc_list();
+}
+
+static void settle_piece(const receipt *receipt, const char *lost_because)
+{
+    if (receipt->refusal)
+        kit_piece_failed(receipt->piece, 0, receipt->refusal);
+    else if (lost_because)
+        kit_piece_unknown(receipt->piece, lost_because);
+    else
+        kit_piece_sent(receipt->piece, NULL);
+}
+
+static void settle_call(const receipt *receipt, const char *lost_because)
+{
+    if (receipt->refusal || lost_because) {
+        ndfc_refuse(receipt->call, "%s", receipt->refusal ? receipt->refusal : lost_because);
+        return;
+    }
+    ndfc_change_take(receipt->call, "result", ndfc_share(receipt->numerics));
+    ndfc_success(receipt->call);
 }
 
 /* `lost_because` says why the oldest receipt will never come. It is NULL if it has come. */
@@ -28,12 +83,11 @@ static void settle_oldest(receipts *all, const char *lost_because)
 {
     receipt *oldest = all->open;
     DL_DELETE(all->open, oldest);
-    if (oldest->piece && oldest->refusal)
-        kit_piece_failed(oldest->piece, 0, oldest->refusal);
-    else if (oldest->piece && lost_because)
-        kit_piece_unknown(oldest->piece, lost_because);
-    else if (oldest->piece)
-        kit_piece_sent(oldest->piece, NULL);
+    if (oldest->piece)
+        settle_piece(oldest, lost_because);
+    if (oldest->call)
+        settle_call(oldest, lost_because);
+    ndfc_free(oldest->numerics);
     free(oldest->token);
     free(oldest->refusal);
     free(oldest);
@@ -43,6 +97,20 @@ void receipts_on_pong(receipts *all, const char *token)
 {
     if (all->open && strcmp(all->open->token, token) == 0)
         settle_oldest(all, NULL);
+}
+
+void receipts_on_numeric(receipts *all, const irc_line *line)
+{
+    receipt *oldest = all->open;
+    if (!oldest || !oldest->call || ndfc_count(oldest->numerics) == MAX_NUMERICS)
+        return;
+    int number = irc_line_number(line);
+    if (number >= IRC_FIRST_ERROR && number <= IRC_LAST_ERROR && !oldest->refusal)
+        oldest->refusal = ndfc_format("%s (%d)", line->last, number);
+    ndfc_value *args = ndfc_list();
+    for (size_t i = 1; i < line->count; i++)
+        ndfc_push_take(args, ndfc_text(line->params[i]));
+    ndfc_push_take(oldest->numerics, NDFC_MAP({"numeric", ndfc_int(number)}, {"args", args}));
 }
 
 void receipts_on_refusal(receipts *all, const char *reason)
@@ -70,6 +138,6 @@ void receipts_abandon(receipts *all, const char *why)
     while (all->open) {
         if (!why)
             all->open->piece = NULL;
-        settle_oldest(all, why);
+        settle_oldest(all, why ? why : "the adapter stopped before the server answered");
     }
 }

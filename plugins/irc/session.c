@@ -1,11 +1,13 @@
 #include "plugins/irc/session.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "plugins/irc/command.h"
+#include "plugins/irc/joins.h"
 #include "plugins/irc/receipts.h"
+#include "plugins/irc/roster.h"
 #include "plugins/irc/speech.h"
 #include "plugins/kit/backoff.h"
 
@@ -13,17 +15,14 @@ enum {
     MIN_NICK_LIMIT = 9,
     MAX_SPARE_NICKS = 9,
     TICKS_BETWEEN_CLAIMS = 4,
-    MAX_WAITING_POSTS = 20000,
 };
 
 struct irc_session {
     ndfc_plugin *plugin;
     const irc_settings *settings;
-    kit_poster *poster;
+    irc_feed *feed;
     kit_backoff backoff;
     ndfc_timer *timer; /* the next tick, or with no link the next dial */
-    int64_t last_id;
-    bool is_dropping;
 
     irc_link *link;
     char *nick;
@@ -32,16 +31,16 @@ struct irc_session {
     bool is_registered;
     bool has_received; /* since the last tick */
     unsigned ticks;
-    irc_casing casing;
-    ndfc_value *join_errors; /* for each channel that we are not in, the reason */
+    irc_roster *roster;
+    irc_joins *joins; /* NULL until registered */
     receipts receipts;
 };
 
 static void dial(void *context);
 
-const char *irc_target_of(const ndfc_value *deliver)
+const char *irc_target_of(const ndfc_value *params)
 {
-    const char *colon = strchr(ndfc_get_text(deliver, "stream_id"), ':');
+    const char *colon = strchr(ndfc_get_text(params, "stream_id"), ':');
     return colon ? colon + 1 : "";
 }
 
@@ -52,53 +51,34 @@ static void hang_up(irc_session *self, const char *health, const char *why)
     receipts_abandon(&self->receipts, "the connection ended before the server confirmed the line");
     irc_link_free(self->link);
     self->link = NULL;
+    joins_free(self->joins);
+    self->joins = NULL;
     self->is_registered = false;
     ndfc_timer_cancel(self->timer);
     self->timer = ndfc_after(self->plugin, kit_backoff_next(&self->backoff), dial, self);
 }
 
-static void report_presence(irc_session *self)
+static void report_presence(void *context)
 {
-    ndfc_buffer troubles = {0};
-    for (size_t i = 0; i < ndfc_count(self->join_errors); i++)
-        ndfc_buffer_printf(&troubles, "; not in %s: %s", ndfc_key_at(self->join_errors, i),
-                           ndfc_as_text(ndfc_at(self->join_errors, i)));
+    const irc_session *self = context;
+    char *troubles = joins_troubles(self->joins);
     ndfc_report(self->plugin, "ok", "on %s as %s%s", self->settings->endpoint.host, self->nick,
-                troubles.size ? troubles.data : "");
-    free(troubles.data);
+                troubles);
+    free(troubles);
 }
 
-/* Channels */
-
-static void join(irc_session *self, const ndfc_value *channels)
+static void ask_to_join(void *context, const char *channel, const char *key)
 {
-    for (size_t i = 0; i < ndfc_count(channels); i++) {
-        const char *name = ndfc_key_at(channels, i);
-        const char *key = ndfc_get_text(self->settings->channels, name);
-        irc_link_send(self->link, "JOIN %s%s%s", name, *key ? " " : "", key);
-    }
-}
-
-/* `reason` is why we are not in the channel, or NULL if we are. */
-static void note_channel(irc_session *self, const char *name, const char *reason)
-{
-    for (size_t i = 0; i < ndfc_count(self->settings->channels); i++) {
-        const char *configured = ndfc_key_at(self->settings->channels, i);
-        if (!irc_same(configured, name, self->casing))
-            continue;
-        if (reason)
-            ndfc_set_take(self->join_errors, configured, ndfc_text(reason));
-        else
-            ndfc_unset(self->join_errors, configured);
-        report_presence(self);
-    }
+    irc_session *self = context;
+    irc_link_send(self->link, "JOIN %s%s%s", channel, *key ? " " : "", key);
+    self->receipts.has_strays = true;
 }
 
 /* What the server says */
 
 static bool is_us(const irc_session *self, const char *nick)
 {
-    return irc_same(nick, self->nick, self->casing);
+    return irc_same(nick, self->nick, roster_casing(self->roster));
 }
 
 static void on_ping(irc_session *self, const irc_line *line)
@@ -113,19 +93,13 @@ static void on_pong(irc_session *self, const irc_line *line)
 
 static void on_welcome(irc_session *self, const irc_line *line)
 {
+    static const joins_handlers joins_handlers = {ask_to_join, report_presence};
     if (irc_is_nick(line->params[0]))
         ndfc_assign(&self->nick, line->params[0]);
     self->is_registered = true;
-    join(self, self->settings->channels);
+    joins_free(self->joins);
+    self->joins = joins_new(self->plugin, self->settings, &joins_handlers, self);
     report_presence(self);
-}
-
-static void on_features(irc_session *self, const irc_line *line)
-{
-    static const char key[] = "CASEMAPPING=";
-    for (size_t i = 1; i < line->count; i++)
-        if (strncmp(line->params[i], key, strlen(key)) == 0)
-            self->casing = irc_casing_named(line->params[i] + strlen(key));
 }
 
 static void on_bad_nick(irc_session *self, const irc_line *line)
@@ -172,47 +146,29 @@ static void on_nick(irc_session *self, const irc_line *line)
     report_presence(self);
 }
 
+/* A server lists a channel's names unasked, but not its modes. */
 static void on_join(irc_session *self, const irc_line *line)
 {
-    if (is_us(self, line->nick))
-        note_channel(self, line->params[0], NULL);
-}
-
-static void on_kick(irc_session *self, const irc_line *line)
-{
-    if (is_us(self, line->params[1]))
-        note_channel(self, line->params[0], "kicked");
-}
-
-static void on_cannot_join(irc_session *self, const irc_line *line)
-{
-    note_channel(self, line->params[1], line->last);
+    if (!is_us(self, line->nick) || !irc_is_channel(line->params[0]))
+        return;
+    irc_link_send(self->link, "MODE %s", line->params[0]);
+    self->receipts.has_strays = true;
 }
 
 static void on_cannot_send(irc_session *self, const irc_line *line)
 {
     const kit_piece *piece = receipts_oldest(&self->receipts);
-    if (piece && irc_same(line->params[1], irc_target_of(piece->params), self->casing))
+    if (piece &&
+        irc_same(line->params[1], irc_target_of(piece->params), roster_casing(self->roster)))
         receipts_on_refusal(&self->receipts, line->last);
 }
 
-/* IRC messages have no id and are never sent twice, so a strictly rising time serves as one. */
 static void on_message(irc_session *self, const irc_line *line)
 {
-    bool is_full = kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS;
-    if (is_full && !self->is_dropping)
-        ndfc_log("dropping messages: %d already wait for the host", MAX_WAITING_POSTS);
-    self->is_dropping = is_full;
-    if (is_full)
-        return;
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
-    int64_t milliseconds = now.tv_sec * 1000 + now.tv_usec / 1000;
-    self->last_id = milliseconds > self->last_id ? milliseconds : self->last_id + 1;
-    char *id = ndfc_format("%" PRId64, self->last_id);
-    ndfc_value *params = speech_read(line, self->nick, self->casing, id);
+    char *id = feed_new_id(self->feed);
+    ndfc_value *params = speech_read(line, self->nick, self->roster, id);
     if (params)
-        kit_post_take(self->poster, "post", params);
+        feed_post_take(self->feed, params);
     free(id);
 }
 
@@ -225,17 +181,23 @@ static const struct {
     {" PING ", on_ping},
     {" PONG ", on_pong},
     {" 001 ", on_welcome},
-    {" 005 ", on_features},
     {" 432 ", on_bad_nick},
     {" 433 436 437 ", on_nick_taken},
     {" 464 465 ", on_denied},
     {" ERROR ", on_error},
     {" NICK ", on_nick},
     {" JOIN ", on_join},
-    {" KICK ", on_kick},
-    {" 403 405 471 473 474 475 476 477 479 489 ", on_cannot_join},
     {" 401 403 404 407 442 477 486 531 707 716 ", on_cannot_send},
 };
+
+static void follow_channels(irc_session *self, const irc_line *line)
+{
+    ndfc_value *notices = roster_read(self->roster, line, self->nick);
+    for (size_t i = 0; i < ndfc_count(notices); i++)
+        feed_notify(self->feed, ndfc_at(notices, i));
+    ndfc_free(notices);
+    joins_read(self->joins, line, self->nick, roster_casing(self->roster));
+}
 
 static void on_line(void *context, const char *text)
 {
@@ -244,6 +206,9 @@ static void on_line(void *context, const char *text)
     irc_line line = irc_line_read(pieces);
     char *command = ndfc_format(" %s ", line.command);
     self->has_received = true;
+    follow_channels(self, &line);
+    if (irc_line_number(&line))
+        receipts_on_numeric(&self->receipts, &line);
     for (size_t i = 0; i < NDFC_COUNT(handlers) && self->link; i++)
         if (strcasestr(handlers[i].commands, command))
             handlers[i].handle(self, &line);
@@ -267,14 +232,13 @@ static void tick(void *context)
     /* Reset only now, so that a server that drops us after its welcome is not redialled at once. */
     kit_backoff_reset(&self->backoff);
     if (!self->has_received)
-        receipts_ask(&self->receipts, self->link, NULL);
+        receipts_test_link(&self->receipts, self->link);
     self->has_received = false;
 
-    if (++self->ticks % TICKS_BETWEEN_CLAIMS != 0)
+    if (++self->ticks % TICKS_BETWEEN_CLAIMS != 0 || is_us(self, self->settings->nick))
         return;
-    join(self, self->join_errors);
-    if (!is_us(self, self->settings->nick))
-        irc_link_send(self->link, "NICK %s", self->settings->nick);
+    irc_link_send(self->link, "NICK %s", self->settings->nick);
+    self->receipts.has_strays = true;
 }
 
 static void register_user(void *context)
@@ -302,20 +266,20 @@ static void dial(void *context)
     static const irc_link_handlers link_handlers = {register_user, on_line, on_lost};
     irc_session *self = context;
     ndfc_assign(&self->nick, self->settings->nick);
-    ndfc_replace_take(&self->join_errors, ndfc_map());
+    roster_free(self->roster);
+    self->roster = roster_new();
     self->spare_nicks = 0;
     self->is_open = false;
     self->has_received = false;
-    self->casing = IRC_RFC1459;
     self->link =
         irc_link_new(ndfc_loop(self->plugin), &self->settings->endpoint, &link_handlers, self);
     self->timer = ndfc_after(self->plugin, self->settings->timeout_ms, tick, self);
 }
 
-irc_session *irc_session_new(ndfc_plugin *plugin, const irc_settings *settings, kit_poster *poster)
+irc_session *irc_session_new(ndfc_plugin *plugin, const irc_settings *settings, irc_feed *feed)
 {
     irc_session *self = ndfc_alloc(sizeof *self);
-    *self = (irc_session){.plugin = plugin, .settings = settings, .poster = poster};
+    *self = (irc_session){.plugin = plugin, .settings = settings, .feed = feed};
     ndfc_report(plugin, "connecting", "%s port %d", settings->endpoint.host,
                 settings->endpoint.port);
     dial(self);
@@ -331,7 +295,8 @@ void irc_session_free(irc_session *session)
     receipts_abandon(&session->receipts, NULL);
     irc_link_free(session->link);
     ndfc_timer_cancel(session->timer);
-    ndfc_free(session->join_errors);
+    joins_free(session->joins);
+    roster_free(session->roster);
     free(session->nick);
     free(session);
 }
@@ -349,7 +314,21 @@ void irc_session_send(irc_session *session, kit_piece *piece)
     } else if (!session->is_registered) {
         kit_piece_failed(piece, 0, "not connected to the IRC server");
     } else {
-        irc_link_send(session->link, "PRIVMSG %s :%s", target, piece->text);
-        receipts_ask(&session->receipts, session->link, piece);
+        receipts_send_piece(&session->receipts, session->link, target, piece);
     }
+}
+
+ndfc_answer irc_session_call(irc_session *session, ndfc_call *call)
+{
+    const ndfc_value *params = ndfc_params(call);
+    if (!session->is_registered)
+        return ndfc_refuse(call, "not connected to the IRC server");
+    ndfc_error error;
+    char *command = command_line(ndfc_get_text(params, "action"), ndfc_get(params, "params"),
+                                 irc_target_of(params), &error);
+    if (!command)
+        return ndfc_refuse(call, "%s", error.text);
+    receipts_send_command(&session->receipts, session->link, command, call);
+    free(command);
+    return ndfc_defer(call);
 }

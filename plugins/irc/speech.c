@@ -63,10 +63,11 @@ static void mark_similar_nick(ndfc_value *message, const char *text, const char 
     ndfc_free(first);
 }
 
-ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing casing,
+ndfc_value *speech_read(const irc_line *line, const char *own_nick, const irc_roster *roster,
                         const char *id)
 {
     static const char action[] = "\001ACTION ";
+    irc_casing casing = roster_casing(roster);
     const char *target = line->params[0];
     const char *said = line->params[1];
     bool is_private = irc_same(target, own_nick, casing);
@@ -87,6 +88,7 @@ ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing c
     if (!mention)
         mark_similar_nick(message, plain, own_nick);
     free(plain);
+    roster_describe(roster, message, target, own_nick);
 
     char *chat = irc_fold(is_private ? line->nick : target, casing);
     ndfc_value *stream_id = ndfc_textf("irc:%s", chat);

@@ -5,10 +5,10 @@
 #include <ndfc/value.h>
 
 #include "plugins/irc/line.h"
-#include "plugins/irc/names.h"
+#include "plugins/irc/roster.h"
 
 /* The params of `post` for a PRIVMSG that reached `own_nick`, or NULL if it is no chat message. */
-ndfc_value *speech_read(const irc_line *line, const char *own_nick, irc_casing casing,
+ndfc_value *speech_read(const irc_line *line, const char *own_nick, const irc_roster *roster,
                         const char *id);
 
 /* A list of texts with no control character, each of which fits a PRIVMSG from `own_nick` to

@@ -12,7 +12,7 @@ typedef enum kit_health {
     KIT_OK,
     KIT_DOWN,
     KIT_UNAUTHORIZED,
-    KIT_CONFLICT, /* the platform is up, but another program takes its messages */
+    KIT_CONFLICT, /* it is up, but too old, or another program takes its messages */
 } kit_health;
 
 /* Set the first three, and leave the rest zero. */

@@ -281,3 +281,82 @@ def test_kills_at_random_moments(start, halo):
 
 def test_a_missing_address_is_named_with_its_section(start_host):
     start_host(plugins=["halo"]).wait_log("set base_url in [plugin.halo]")
+
+
+def test_case_37_a_model_s_markdown_is_rendered_and_other_text_is_not(start, halo, model):
+    plan = "## Plan\n**Step one** is in [the guide](https://example.org/g)"
+    model.script(say(f"{plan}\n![map](https://example.org/m.png) [x](javascript:y) <img src=z>"))
+    host = start()
+    comment = halo.comment("how?")
+    assert halo.wait_created(1)[0]["content"] == (
+        '<h2>Plan</h2><p><strong>Step one</strong> is in <a href="https://example.org/g">the guide'
+        '</a><br><a href="https://example.org/m.png">map</a> [x](javascript:y) &lt;img src=z&gt;</p>'
+    )
+    host.ask("send", stream_id=f"halo:{comment}", text="**as it stands**")
+    assert halo.wait_created(2)[1]["content"] == "<p>**as it stands**</p>"
+
+
+def test_case_45_an_old_halo_is_named_and_left_alone_until_it_is_updated(start, halo):
+    halo.version = "2.21.6"
+    host = start()
+    detail = wait_health(host, "halo", "down")
+    assert "runs Halo 2.21.6" in detail and "2.21.7 or later" in detail
+    comment = halo.comment("hello")
+    host.ask("send", stream_id=f"halo:{comment}", chat_type="comment", text="wait")
+    wait_refused_delivery(host)
+    halo.once("/", fail(502))
+    halo.wait_more("/", 2)
+    assert set(halo.requests) == {"/"}
+
+    halo.version = "2.21.7"
+    wait_health(host, "halo", "ok")
+    assert {reply["content"] for reply in halo.wait_created(2)} == {
+        "<p>wait</p>",
+        "<p>echo: hello</p>",
+    }
+
+
+@pytest.mark.parametrize("fault", [None, fail(403), drop])
+def test_case_45_a_blog_that_does_not_tell_its_version_works(start, halo, fault):
+    halo.version = None
+    if fault:
+        halo.always["/"] = fault
+    start()
+    halo.comment("hello")
+    halo.wait_created(1)
+    halo.wait_round()
+    assert len(halo.requests["/"]) == 1
+
+
+@pytest.mark.parametrize("address", ["", "fox@example.org"])
+def test_case_45_no_mail_goes_to_the_bot_unless_it_is_given_an_address(start, halo, address):
+    start(f"email = {address}" if address else "")
+    comment = halo.comment("hello")
+    [reply] = halo.wait_created(1)
+    assert reply["allowNotification"] is False
+    halo.reply(comment, "thanks", quoteReply=reply["name"])
+    assert halo.mailed == ([address] if address else [])
+
+
+def test_a_reply_brings_what_it_quotes_and_its_author_s_rank(start, halo, model):
+    author = {"kind": "User", "name": "admin", "displayName": "Kim"}
+    comment = halo.comment("last year", age=400 * DAY)
+    old = halo.reply(comment, "<p>foxes <b>climb</b></p>", age=399 * DAY)
+    private = halo.reply(comment, "a secret", age=399 * DAY, hidden=True)
+    spam = halo.reply(comment, "buy pills", approved=False)
+    host = start()
+    halo.reply(comment, "do they?", quoteReply=old, owner=author)
+    for quoted in private, spam, "deleted":
+        halo.reply(comment, "and this?", quoteReply=quoted, owner=author | {"kind": "Email"})
+    settle(host, halo, comment)
+
+    first, *others = [m for m in stored(host, f"halo:{comment}")[1:] if not m.get("from_bot")]
+    assert first["sender_role"] == "owner"
+    assert first["quoted"] == {
+        "sender_id": f"guest:{ADA['name']}",
+        "sender_name": "Ada",
+        "text": "foxes climb",
+    }
+    assert [(m.get("quoted"), m.get("sender_role")) for m in others] == [(None, None)] * 3
+    prompt = prompt_text(model.requests[-1])
+    assert "foxes climb" in prompt and ADA["name"] not in prompt

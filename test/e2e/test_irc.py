@@ -1,5 +1,6 @@
 """The IRC adapter in a whole host, through ngIRCd, with ii as the person."""
 
+import queue
 import socket
 from contextlib import ExitStack, closing
 
@@ -7,7 +8,8 @@ import pytest
 from harness import wait_until
 from irc_peers import II, NGIRCD, IrcServer, IrcUser, make_certificate
 from mock_model import Gate, say
-from poller import stored, wait_health, wait_refused_delivery, wait_reply
+from peer import Refused
+from poller import kill, stored, wait_health, wait_refused_delivery, wait_reply
 
 pytestmark = pytest.mark.skipif(not (NGIRCD and II), reason="needs Debian's ngircd and ii")
 
@@ -199,3 +201,162 @@ def test_a_silent_server_is_redialled(cleanup, start_bot):
     cleanup(listener.accept()[0]).sendall(b":s 001 Mo :hi\r\n")
     cleanup(listener.accept()[0])
     host.wait_log("no answer within timeout_ms")
+
+
+@pytest.fixture
+def ada(server, log_in):
+    """The operator of #tea, since she is the first there."""
+    user = log_in(server, "Ada")
+    user.join("#tea")
+    return user
+
+
+@pytest.fixture
+def host(ada, server, start_bot):
+    host = start_bot(server.port, channels="#tea")
+    ada.wait("#tea", "Mo(")
+    return host
+
+
+def follow_notices(host):
+    """Gives a function that waits for the next one."""
+    seen = queue.SimpleQueue()
+
+    def handle(event, params):
+        if event == "on_notice":
+            seen.put((params["kind"], params.get("sender_id"), params["data"]))
+
+    host.attach({"name": "ears", "subscribe": [{"event": "on_notice"}]}, handle)
+    return lambda: seen.get(timeout=60)
+
+
+def call(host, action, **params):
+    return host.ask("platform_call", stream_id="irc:#tea", action=action, params=params)
+
+
+def wait_inside(host):
+    wait_until(lambda: host.plugin("irc")["detail"] == "on 127.0.0.1 as Mo")
+
+
+def test_case_37_a_model_s_markdown_is_made_clean_and_other_text_is_not(host, ada, model):
+    model.script(say("## Plan\n**Step one** is in [the guide](https://example.org/g)\n&#13;QUIT"))
+    ada.type("#tea", "how?")
+    ada.wait("#tea", "QUIT")
+    host.ask("send", stream_id="irc:#tea", text="**as it stands**")
+    ada.wait("#tea", "stands")
+    assert ada.heard("#tea", "Mo") == [
+        "Plan",
+        "Step one is in the guide (https://example.org/g)",
+        "&#13;QUIT",
+        "**as it stands**",
+    ]
+
+
+def test_case_44_a_refused_join_and_a_part_are_shown_and_tried_again(ada, server, start_bot):
+    ada.type("", "/MODE #tea +i")
+    ada.wait("#tea", "+i")
+    host = start_bot(server.port, channels="#tea")
+    host.wait_log("not in #tea: Cannot join channel (+i)")
+    ada.type("", "/MODE #tea -i")
+    wait_inside(host)
+
+    call(host, "PART", args=["for a while"])
+    host.wait_log("not in #tea: parted (for a while)")
+    wait_until(lambda: sum("Mo(" in s and "joined" in s for s in ada.screen("#tea")) == 2)
+    wait_inside(host)
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        (":s 437 Mo #TEA :Temporarily unavailable", "Temporarily unavailable (437)"),
+        (":s 926 Mo #tea :Forbidden", "Forbidden (926)"),
+        (":Mo!u@h JOIN #tea\r\n:Mo!u@h PART #tea :Removed", "parted (Removed)"),
+        (":Mo!u@h JOIN #tea\r\n:op!u@h KICK #tea mo :Out", "kicked (Out)"),
+        (":s 263 Mo JOIN :Try again", "the server did not answer the join"),
+    ],
+)
+def test_case_44_whatever_keeps_the_bot_out(cleanup, start_bot, answer, shown):
+    listener = cleanup(socket.create_server(("127.0.0.1", 0)))
+    listener.settimeout(60)
+    host = start_bot(listener.getsockname()[1], channels="#tea key", timeout_ms=2000)
+    connection = cleanup(listener.accept()[0])
+    connection.settimeout(60)
+    lines = cleanup(connection.makefile("rb"))
+
+    def answer_join(text):
+        while (line := lines.readline()) != b"JOIN #tea key\r\n":
+            assert line
+            if line.startswith(b"PING"):
+                connection.sendall(line.replace(b"PING", b"PONG"))
+        connection.sendall(f"{text}\r\n".encode())
+
+    connection.sendall(b":s 001 Mo :hi\r\n")
+    answer_join(answer)
+    answer_join("PING :still-out")
+    wait_detail(host, f"as Mo; not in #tea: {shown}")
+    connection.sendall(b":Mo!u@h JOIN :#tea\r\n")
+    wait_inside(host)
+    connection.shutdown(socket.SHUT_RDWR)
+
+
+def test_people_come_with_their_rank_and_mentions_and_go(host, ada, server, log_in):
+    notice = follow_notices(host)
+    bob = log_in(server, "Bob")
+    bob.join("#tea")
+    assert notice() == ("joined", "bob", {"name": "Bob"})
+
+    def say_and_read(user, text):
+        user.type("#tea", text)
+        ada.wait("#tea", f"<Mo> echo: {text}")
+        return next(message for message in stored(host, "irc:#tea") if message["text"] == text)
+
+    first = say_and_read(ada, "meet BOB and Eve")
+    assert (first["sender_role"], first["mentions"]) == ("admin", [{"id": "bob", "name": "Bob"}])
+    assert say_and_read(bob, "hello")["sender_role"] == "member"
+    ada.type("", "/MODE #tea +lh 9 Bob")
+    bob.wait("#tea", "+lh")
+    assert say_and_read(bob, "thanks")["sender_role"] == "admin"
+
+    ada.type("", "/KICK #tea Bob")
+    assert notice() == ("left", "bob", {"name": "Bob", "by": "ada"})
+    ada.close()
+    assert notice() == ("left", "ada", {"name": "Ada"})
+
+
+def test_a_moderated_channel_mutes_the_bot_until_it_may_speak(host, ada, model):
+    notice = follow_notices(host)
+    ada.type("", "/MODE #tea +m")
+    assert notice() == ("muted", "ada", {"name": "Ada"})
+    ada.type("#tea", "anyone?")
+    wait_until(lambda: stored(host, "irc:#tea"))
+    host.settle("irc:#tea")
+    assert not model.requests
+    ada.type("", "/MODE #tea +v Mo")
+    assert notice()[0] == "unmuted"
+    ada.type("", "/MODE #tea -v Mo")
+    assert notice()[0] == "muted"
+
+    # The mute ends while the adapter is out of the channel, and a new process finds that out.
+    ada.type("", "/KICK #tea Mo")
+    ada.type("", "/MODE #tea -m")
+    ada.wait("#tea", "-m")
+    kill(host, "irc")
+    assert notice()[0] == "unmuted"
+    ada.type("#tea", "and now?")
+    ada.wait("#tea", "<Mo> echo: and now?")
+
+
+def test_a_plugin_s_command_is_answered_and_cannot_start_another(host, ada):
+    with pytest.raises(Refused, match=r"\(482\)"):
+        call(host, "KICK", args=["Ada"])
+    with pytest.raises(Refused, match="control character"):
+        call(host, "TOPIC", args=["tea\r\nPRIVMSG #tea :smuggled"])
+    assert call(host, "TOPIC", args=["green: or black"]) == []
+    assert {"numeric": 332, "args": ["#tea", "green: or black"]} in call(host, "TOPIC")
+
+    ada.type("", "/MODE #tea +o Mo")
+    ada.wait("#tea", "+o")
+    call(host, "KICK", args=["Ada", "tea is over"])
+    ada.wait("#tea", "tea is over")
+    assert ada.heard("#tea", "Mo") == []

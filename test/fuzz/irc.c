@@ -10,20 +10,24 @@ enum {
     SENT_LIMIT = 512,
 };
 
-static void check_line(char *text)
+static void check_line(irc_roster *roster, char *text)
 {
     irc_line line = irc_line_read(text);
     REQUIRE(line.count <= IRC_MAX_PARAMS && line.nick && line.last);
     REQUIRE(!strchr(line.command, ' '));
     for (size_t i = 0; i < IRC_MAX_PARAMS; i++)
         REQUIRE(i < line.count ? line.params[i] != NULL : !*line.params[i]);
-    for (irc_casing casing = IRC_RFC1459; casing <= IRC_ASCII; casing++) {
-        ndfc_value *post = speech_read(&line, "b[o]t", casing, "1");
-        REQUIRE(!post || fuzz_fits_method("post", post));
-        for (const char *at = ndfc_get_text(ndfc_get(post, "message"), "text"); *at; at++)
-            REQUIRE(*at == '\t' || !iscntrl((unsigned char)*at));
-        ndfc_free(post);
-    }
+
+    ndfc_value *notices = roster_read(roster, &line, "b[o]t");
+    for (size_t i = 0; i < ndfc_count(notices); i++)
+        REQUIRE(fuzz_fits_method("notify", ndfc_at(notices, i)));
+    ndfc_free(notices);
+
+    ndfc_value *post = speech_read(&line, "b[o]t", roster, "1");
+    REQUIRE(!post || fuzz_fits_method("post", post));
+    for (const char *at = ndfc_get_text(ndfc_get(post, "message"), "text"); *at; at++)
+        REQUIRE(*at == '\t' || !iscntrl((unsigned char)*at));
+    ndfc_free(post);
 }
 
 static bool collect(void *lines, const char *line, size_t size)
@@ -77,12 +81,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ndfc_value *whole = read_lines((const char *)data, size, size);
     ndfc_value *pieces = read_lines((const char *)data, size, 1 + fuzz_choice(data, size) % 64);
     REQUIRE(ndfc_equal(whole, pieces));
+    irc_roster *roster = roster_new();
     for (size_t i = 0; i < ndfc_count(whole); i++) {
         const ndfc_value *line = ndfc_at(whole, i);
         char *text = ndfc_must(strndup(line ? ndfc_as_bytes(line) : "", ndfc_size(line)));
-        check_line(text);
+        check_line(roster, text);
         free(text);
     }
+    roster_free(roster);
     ndfc_free(whole);
     ndfc_free(pieces);
 

@@ -15,6 +15,11 @@ REQUIRED = set(
     "allowNotification approved commentName content hidden owner priority raw top".split()
 )
 OPTIONAL = {"approvedTime", "creationTime", "ipAddress", "quoteReply", "userAgent"}
+# A part of what Halo allows in a visitor's comment. Pictures are left out, since they would load.
+SAFE_TAG = re.compile(
+    r"</?(blockquote|br|code|em|h[1-6]|li|ol|p|pre|s|strong|table|td|th|tr|ul)>|</a>"
+    r'|<(a href="(https?://|mailto:)|code class="|ol start=")[^"]*">'
+)
 
 
 def instant(age=0):
@@ -30,6 +35,8 @@ class MockHalo(MockSite):
         super().__init__()
         self.token = TOKEN
         self.items = {"comments": {}, "replies": {}}
+        self.version = "2.26.0"  # None if the blog does not tell it
+        self.mailed = []  # the addresses that were told of an answer
         self.articles = {}
         self.created = []  # the replies that the client made
         self.publish("Post", "foxes", "<h1>Foxes</h1><p>They &amp; their dens.</p>")
@@ -37,7 +44,7 @@ class MockHalo(MockSite):
     def publish(self, kind, name, html, annotations=None):
         self.articles[kind.lower() + "s", name] = {
             "metadata": {"name": name, "annotations": annotations or {}},
-            "spec": {"title": f"On {name}", "slug": f"{name}-slug"},
+            "spec": {"title": f"On {name}", "slug": f"{name}-slug", "owner": "admin"},
             "content": {"raw": "not for readers", "content": html},
         }
 
@@ -47,6 +54,11 @@ class MockHalo(MockSite):
         return self._add("comments", html, subjectRef=subject, **more)
 
     def reply(self, comment, html, **more):
+        """Halo mails whoever is answered, and never reads their allowNotification."""
+        quoted = self.items["replies"].get(more.get("quoteReply"))
+        answered = (quoted or self.items["comments"][comment])["spec"]["owner"]
+        if answered["name"] and answered != more.get("owner", ADA):
+            self.mailed.append(answered["name"])
         return self._add("replies", html, commentName=comment, **more)
 
     def _add(self, plural, html, age=0, **more):
@@ -80,6 +92,11 @@ class MockHalo(MockSite):
         return request.path
 
     def serve(self, route, request):
+        if route == "/":
+            require("Authorization" not in request.headers, "a public page needs no token")
+            meta = f'<meta name="generator" content="Halo {self.version}"/>' if self.version else ""
+            page = f"<!DOCTYPE html><html><head><title>Blog</title>{meta}</head><body>Hi"
+            return Response(200, page.encode())
         if request.headers["Authorization"] != f"Bearer {self.token}":
             return problem(401, "Unauthorized")
         if route == "create replies":
@@ -112,7 +129,7 @@ class MockHalo(MockSite):
         require(spec["owner"]["kind"] == "Email" and len(spec["owner"]["name"]) <= 64, "a guest")
         # Halo would store these as they are, and show them to every visitor.
         for html in spec["content"], spec["raw"]:
-            require(set(re.findall("<[^>]*>?", html)) <= {"<p>", "</p>", "<br>"}, "no markup")
+            require(all(map(SAFE_TAG.fullmatch, re.findall("<[^>]*>?", html))), "safe markup")
         require(self.items["comments"][spec["commentName"]]["spec"]["approved"], "no spam")
         require(spec.get("quoteReply") in {None, *self.items["replies"]}, "quote a Reply")
 

@@ -2,6 +2,7 @@
 
 #include "plugins/halo/html.h"
 #include "plugins/halo/resource.h"
+#include "plugins/halo/version.h"
 #include "test/support/values.h"
 
 static void assert_text(const char *html, const char *expected)
@@ -104,4 +105,27 @@ Test(halo, the_name_of_a_reply_never_changes)
     cr_assert_str_eq(name, "ndfc-79f784c03c143674");
     free(name);
     ndfc_free(delivery);
+}
+
+static bool accepts(const char *generator)
+{
+    const char *page = keep_text(ndfc_format(
+        "<!doctype html><html><head><script>a<b</script><meta name=generator content=Theme>"
+        "<meta content='%s' name='generator'/></head>"
+        "<body><meta name=generator content='Halo 1.0.0'>",
+        generator));
+    return version_check(page, strlen(page), NULL);
+}
+
+Test(halo, case_45_only_a_version_that_is_read_and_too_old_is_refused)
+{
+    const char *const old[] = {"Halo 2.21.6", "Halo 2.9.10", "Halo 2.21.0-beta.2", "Halo 1.6.1"};
+    const char *const good[] = {"Halo 2.21.7",      "Halo 2.21.10", "Halo 2.100.0", "Halo 10.0.0",
+                                "Halo 2.22.0-rc.1", "Halo Unknown", "Halo ",        "Hugo 0.1.0"};
+    for (size_t i = 0; i < NDFC_COUNT(old); i++)
+        cr_expect_not(accepts(old[i]), "%s", old[i]);
+    for (size_t i = 0; i < NDFC_COUNT(good); i++)
+        cr_expect(accepts(good[i]), "%s", good[i]);
+    cr_expect(version_check(NULL, 0, NULL) && version_check("\xff{}", 3, NULL));
+    free_kept();
 }

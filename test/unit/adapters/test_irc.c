@@ -51,7 +51,9 @@ static ndfc_value *heard(const char *text)
 {
     char *pieces = ndfc_strdup(text);
     irc_line line = irc_line_read(pieces);
-    ndfc_value *params = speech_read(&line, "Mo", IRC_RFC1459, "1");
+    irc_roster *roster = roster_new();
+    ndfc_value *params = speech_read(&line, "Mo", roster, "1");
+    roster_free(roster);
     free(pieces);
     return params;
 }

@@ -143,7 +143,7 @@ export const help = {
   "plugin.halo.single_pages": "回答独立页面下的评论。",
   "plugin.halo.enabled_pages": "总是回答这些文章和页面下的评论，填别名或名称。",
   "plugin.halo.disabled_pages": "在这些文章和页面下只回答唤醒词，填别名或名称。",
-  "plugin.halo.email": "回复所用的访客邮箱，读者看不到。",
+  "plugin.halo.email": "回复所用的访客邮箱。有人回应时，Halo 会向它发邮件。",
   "plugin.halo.avatar": "回复所用头像的地址。",
   "plugin.irc.server": "服务器的域名或地址。",
   "plugin.irc.port": "0 表示 6697，不用 TLS 时为 6667。",
