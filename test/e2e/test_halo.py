@@ -290,7 +290,8 @@ def test_case_37_a_model_s_markdown_is_rendered_and_other_text_is_not(start, hal
     comment = halo.comment("how?")
     assert halo.wait_created(1)[0]["content"] == (
         '<h2>Plan</h2><p><strong>Step one</strong> is in <a href="https://example.org/g">the guide'
-        '</a><br><a href="https://example.org/m.png">map</a> [x](javascript:y) &lt;img src=z&gt;</p>'
+        '</a><br><a href="https://example.org/m.png">map</a> [x](javascript:y) '
+        "&lt;img src=z&gt;</p>"
     )
     host.ask("send", stream_id=f"halo:{comment}", text="**as it stands**")
     assert halo.wait_created(2)[1]["content"] == "<p>**as it stands**</p>"

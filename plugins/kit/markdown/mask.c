@@ -225,31 +225,37 @@ static const char *address_end(const char *at)
     return end;
 }
 
+static bool is_chat(const masker *masker, const char *at)
+{
+    if (at < masker->address_end && is_among(*at, "*_~\\"))
+        return true;
+    return (*at == '\\' && !is_escape(masker, at)) || (*at == '`' && is_eyebrow(masker, at)) ||
+           (*at == '<' && !markdown_is_address(at + 1));
+}
+
+/* The parser would swallow "[Ann]: hello" as a definition, and take "rows[i](x)" for a link. */
+static bool is_false_link(const char *after_bracket)
+{
+    const char *at = after_bracket;
+    return *at == ':' || (*at == '(' && !markdown_is_address(at + 1 + (at[1] == '<')));
+}
+
 /* Masks the mark at `at`, if it is one, and gives its size. */
 static size_t mask_inline(masker *masker, const char *at)
 {
     if (at >= masker->address_end && (markdown_is_address(at) || !strncmp(at, ":\\", 2)))
         masker->address_end = address_end(at);
 
-    if (at < masker->address_end && is_among(*at, "*_~\\")) {
+    if (is_chat(masker, at))
         hide(masker, at, 1);
-    } else if (is_among(*at, emphasis_marks)) {
+    else if (is_among(*at, emphasis_marks))
         return mask_emphasis(masker, at);
-    } else if (*at == '\\') {
-        if (is_escape(masker, at))
-            return 2;
-        hide(masker, at, 1);
-    } else if (*at == '`' && is_eyebrow(masker, at)) {
-        hide(masker, at, 1);
-    } else if (*at == '`') {
+    else if (*at == '`')
         return mask_backticks(masker, at);
-    } else if (*at == '<' && !markdown_is_address(at + 1)) {
-        hide(masker, at, 1);
-    } else if (*at == ']' && at[1] == '(' && !markdown_is_address(at + 2 + (at[2] == '<'))) {
+    else if (*at == '\\')
+        return 2;
+    else if (*at == ']' && is_false_link(at + 1))
         hide(masker, at + 1, 1);
-    } else if (*at == ']' && at[1] == ':') {
-        hide(masker, at + 1, 1); /* The parser would swallow "[Ann]: hello" as a definition. */
-    }
     return 1;
 }
 
