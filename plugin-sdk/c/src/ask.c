@@ -13,6 +13,10 @@ enum {
     LARGEST_SHARED = 16 * 1024,
 };
 
+enum {
+    HEAVY_SIZE = 1024 * 1024
+};
+
 typedef struct ask {
     ndfc_value *request;
     ndfc_asked *asked;
@@ -24,6 +28,7 @@ typedef struct ask {
 typedef struct sent_frame {
     ndfc_plugin *plugin;
     ask *asks;
+    bool is_heavy;
     struct sent_frame *prev, *next;
 } sent_frame;
 
@@ -56,11 +61,15 @@ static void fail_all(ndfc_plugin *plugin, ask **asks, const char *error, const c
         finish_first(plugin, &failed, NULL, error, code);
 }
 
+static void send_unsent(uv_idle_t *sender);
+
 static void on_answer(void *context, wire_outcome outcome, const ndfc_value *frame,
                       const char *problem)
 {
     sent_frame *sent = context;
     DL_DELETE(sent->plugin->sent_frames, sent);
+    if (sent->is_heavy && sent->plugin->control && sent->plugin->unsent)
+        uv_idle_start(&sent->plugin->sender, send_unsent);
     if (outcome != WIRE_ANSWERED)
         fail_all(sent->plugin, &sent->asks, problem, outcome == WIRE_LOST ? NDFC_CODE_AGAIN : NULL);
     for (size_t i = 0; sent->asks; i++) {
@@ -73,11 +82,11 @@ static void on_answer(void *context, wire_outcome outcome, const ndfc_value *fra
     free(sent);
 }
 
-static size_t estimate_size(const ndfc_value *value)
+static size_t estimate_size(const ndfc_value *value, size_t enough)
 {
     size_t size = 8 + ndfc_size(value);
-    for (size_t i = 0; i < ndfc_count(value) && size <= LARGEST_SHARED; i++)
-        size += ndfc_key_size_at(value, i) + estimate_size(ndfc_at(value, i));
+    for (size_t i = 0; i < ndfc_count(value) && size <= enough; i++)
+        size += ndfc_key_size_at(value, i) + estimate_size(ndfc_at(value, i), enough);
     return size;
 }
 
@@ -88,15 +97,31 @@ static bool may_share(const ask *ask)
     static const char *const quick[] = {"post", "count", "save", "recall", "report"};
     for (size_t i = 0; ask && i < NDFC_COUNT(quick); i++)
         if (ndfc_is(ask->request, "method", quick[i]))
-            return estimate_size(ask->request) <= LARGEST_SHARED &&
+            return estimate_size(ask->request, LARGEST_SHARED) <= LARGEST_SHARED &&
                    codec_depth(ask->request) < CODEC_MAX_DEPTH;
     return false;
+}
+
+static bool is_heavy(const ask *ask)
+{
+    return ndfc_is(ask->request, "method", "post") &&
+           estimate_size(ask->request, HEAVY_SIZE) > HEAVY_SIZE;
+}
+
+/* The host stores one large post at a time. A second would only wait, copied on both sides. */
+static bool must_wait(const ndfc_plugin *plugin)
+{
+    sent_frame *heavy = NULL;
+    if (is_heavy(plugin->unsent))
+        DL_SEARCH_SCALAR(plugin->sent_frames, heavy, is_heavy, true);
+    return heavy != NULL;
 }
 
 static void send_frame(ndfc_plugin *plugin)
 {
     sent_frame *sent = ndfc_alloc(sizeof *sent);
     sent->plugin = plugin;
+    sent->is_heavy = is_heavy(plugin->unsent);
     DL_APPEND(plugin->sent_frames, sent);
 
     ndfc_value *requests = ndfc_list();
@@ -124,7 +149,7 @@ static void send_unsent(uv_idle_t *sender)
             wire_dial(&plugin->loop, WIRE_REQ, plugin->control_path, NULL, NULL, &error);
     if (!plugin->control)
         fail_all(plugin, &plugin->unsent, error.text, NDFC_CODE_AGAIN);
-    while (plugin->control && plugin->unsent)
+    while (plugin->control && plugin->unsent && !must_wait(plugin))
         send_frame(plugin);
 }
 

@@ -1,6 +1,7 @@
 /* A plugin's life: find the host, serve until it lets go, wind down. */
 #include "plugin.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ enum {
     LEAVE_MS = 2000, /* the host kills a plugin 3 s after it let go */
     GRACE_MS = 1000, /* for the plugin's own handles to close after its stop function */
     SIGNAL_STATUS = 128,
+    LARGE_BLOCK_SIZE = 1024 * 1024,
 };
 
 ndfc_plugin *ndfc_plugin_new(const char *name, void *context)
@@ -261,6 +263,8 @@ static void on_attached(void *context, const ndfc_value *answer, const char *err
 int ndfc_run(ndfc_plugin *plugin)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
+    /* Otherwise glibc raises this to the size of the first picture freed, and keeps the rest. */
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
     watch_signals(plugin);
     plugin->control_path = find_control();
     if (variable("NDFC_SOCKET")) {
