@@ -276,8 +276,11 @@ def media(plan: Plan) -> Iterator[Line]:
         ("chat", "vision", 1, "through_onebot"),
         ("responses", "vision", 20, "through_onebot"),
         ("anthropic", "native", 20, "over_one_connection"),
+        ("chat", "native", 20, "over_twenty_connections"),
     ]:
-        peaks = {name: peak_mib(build, api, mode, count, way) for name, build in plan.builds.items()}
+        peaks = {
+            name: peak_mib(build, api, mode, count, way) for name, build in plan.builds.items()
+        }
         what = f"80 pictures {way.replace('_', ' ')}: {api}, {mode}, conversations: {count}"
         ours = peaks[HOST.name]
         line = Line(what, show(ours, "MiB"), target="under 300 MiB", verdict=verdict(ours < 300))
@@ -286,5 +289,15 @@ def media(plan: Plan) -> Iterator[Line]:
 
 ROWS: dict[str, Callable[[Plan], Iterator[Line]]] = {
     row.__name__: row
-    for row in [throughput, latency, memory, seam, conversations, history, waiting, endurance, media]
+    for row in [
+        throughput,
+        latency,
+        memory,
+        seam,
+        conversations,
+        history,
+        waiting,
+        endurance,
+        media,
+    ]
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import itertools
 import os
 import socket
@@ -12,6 +13,8 @@ from typing import Any
 
 from . import wire
 from .methods import Methods
+
+_HEAVY_SIZE = 1024 * 1024
 
 
 class HostError(Exception):
@@ -111,9 +114,16 @@ class SyncHost(Methods[Any]):
 
     def __init__(self) -> None:
         self._own = threading.local()
+        self._heavy_post = threading.Lock()
 
     def ask(self, method: str, /, **params: Any) -> Any:
         request = _request(_request_id(1), method, params)
+        # The host reads ahead on every connection, and would hold all threads' pictures at once.
+        is_heavy = method == "post" and len(request) > _HEAVY_SIZE
+        with self._heavy_post if is_heavy else contextlib.nullcontext():
+            return self._exchange(request)
+
+    def _exchange(self, request: bytes) -> Any:
         # Put back only after a whole exchange, so that no late answer meets the next request.
         link = vars(self._own).pop("link", None) or _dial()
         try:
