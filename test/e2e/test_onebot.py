@@ -50,7 +50,7 @@ def test_events_and_actions_may_have_a_connection_each(stage):
 def test_model_text_stays_text_beside_a_real_quote_and_mention(stage, model):
     stage.start()
     client = stage.dial()
-    trick = "[CQ:at,qq=all] <script>\nQUIT &#91;"
+    trick = "[CQ:at,qq=all] <script>\r\nQUIT &#91;"
     model.script(say(trick + "\n", reply_to="-5", at="7"))
     client.say("hi", group=5, message_id=-5)
     assert client.next()["params"]["message"] == [

@@ -116,12 +116,25 @@ static void add_token(writer *writer, const markdown_token *token)
         start_style(writer, style, token->text);
 }
 
+/* A backslash may be an escape, which has no token of its own. */
+static bool has_markup(const char *markdown, markdown_tokens tokens)
+{
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].element != MARKDOWN_WORDS &&
+            tokens.items[i].element != MARKDOWN_PARAGRAPH)
+            return true;
+    return strchr(markdown, '\\') != NULL;
+}
+
 static writer write_text(const char *markdown, bool is_styled)
 {
     markdown_tokens tokens = markdown_parse(markdown);
     writer writer = {is_styled, .spans = ndfc_resize(NULL, tokens.count + 1, sizeof(span))};
-    for (size_t i = 0; i < tokens.count; i++)
-        add_token(&writer, &tokens.items[i]);
+    if (has_markup(markdown, tokens))
+        for (size_t i = 0; i < tokens.count; i++)
+            add_token(&writer, &tokens.items[i]);
+    else
+        ndfc_buffer_add_text(&writer.text, markdown);
     free(tokens.items);
     return writer;
 }

@@ -126,7 +126,8 @@ Test(markdown, emphasis_works_beside_any_punctuation)
 
 Test(markdown, lines_and_lists_keep_their_shape)
 {
-    expect_clean("a\r\nb\r\n\r\n\r\nc\n", "a\nb\n\nc");
+    expect_clean("a\r\nb\r\n\r\n\r\n*c*\n", "a\nb\n\nc");
+    expect_clean("a\r\nb\r\n\r\n\r\nc\n", "a\r\nb\r\n\r\n\r\nc\n");
     expect_html("a\n  b\n\nc", "<p>a<br>&nbsp;&nbsp;b</p><p>c</p>");
     expect_clean("Do:\n* **a**\n  - b\n\n9. c\n10) d\n    e",
                  "Do:\n• a\n  - b\n\n9. c\n10) d\n    e");
