@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <uthash.h>
 #include <utlist.h>
-#include <uv.h>
 
 #include "plugins/kit/backoff.h"
+#include "plugins/kit/clock.h"
 
 enum {
     MAX_IN_FLIGHT = 64,
@@ -56,11 +56,6 @@ kit_deliverer *kit_deliverer_new(ndfc_plugin *plugin, kit_send_piece *send, void
     return deliverer;
 }
 
-static int64_t now(const kit_deliverer *deliverer)
-{
-    return (int64_t)uv_now(ndfc_loop(deliverer->plugin));
-}
-
 /* Forgets the buckets that limit nothing after `time`. */
 static void sweep_buckets(kit_deliverer *deliverer, int64_t time)
 {
@@ -88,7 +83,7 @@ static kit_pace *pace_of(const delivery *delivery)
         return &bucket->pace;
 
     if (HASH_COUNT(deliverer->buckets) >= deliverer->sweep_at)
-        sweep_buckets(deliverer, now(deliverer));
+        sweep_buckets(deliverer, kit_now(deliverer->plugin));
     bucket = ndfc_alloc(sizeof *bucket);
     bucket->name = ndfc_strdup(delivery->bucket);
     HASH_ADD_STR(deliverer->buckets, name, bucket);
@@ -130,7 +125,7 @@ static void send_piece(void *context)
 static void schedule(delivery *delivery, int64_t pause, const char *reason)
 {
     kit_pace *pace = pace_of(delivery);
-    int64_t time = now(delivery->deliverer);
+    int64_t time = kit_now(delivery->deliverer->plugin);
     int64_t wait = pause + kit_pace_wait(pace, delivery->rate, time + pause);
 
     if (delivery->piece.index == 0 && wait > MAX_FIRST_WAIT_MS) {
@@ -169,7 +164,7 @@ ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const ch
         .pieces = without_blanks_take(pieces),
         .bucket = ndfc_strdup(bucket),
         .rate = rate,
-        .began = now(deliverer),
+        .began = kit_now(deliverer->plugin),
     };
     DL_APPEND(deliverer->deliveries, delivery);
 
@@ -198,7 +193,7 @@ void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reas
     delivery *delivery = (struct delivery *)piece;
     int64_t hold = kit_retry_after(retry_after_ms);
     if (hold > 0)
-        kit_pace_hold(pace_of(delivery), now(delivery->deliverer) + hold);
+        kit_pace_hold(pace_of(delivery), kit_now(delivery->deliverer->plugin) + hold);
 
     if (piece->index > 0) {
         schedule(delivery, kit_backoff_next(&delivery->backoff), reason);

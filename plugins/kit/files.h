@@ -5,6 +5,10 @@
 
 #include <ndfc/value.h>
 
+enum {
+    KIT_SMALL_FILE_BYTES = 64 * 1024, /* the host reads such a file if it turns out to be text */
+};
+
 ndfc_value *kit_files_wanted(const ndfc_value *message);
 
 /* A copy of the message with no addresses in it. `loaded` holds the bytes of the wanted files, in

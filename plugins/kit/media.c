@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <utlist.h>
-#include <uv.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/kit/files.h"
 #include "proto/net/http.h"
 
@@ -63,11 +63,6 @@ kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source)
     kit_media *media = ndfc_alloc(sizeof *media);
     *media = (kit_media){plugin, source, http_new(ndfc_loop(plugin), (http_options){0})};
     return media;
-}
-
-static int64_t now(const kit_media *media)
-{
-    return (int64_t)uv_now(ndfc_loop(media->plugin));
 }
 
 static size_t lesser(size_t left, size_t right)
@@ -150,7 +145,7 @@ static void advance(download *download)
     bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE;
     http_request request = {
         .url = ndfc_get_text(file, "url"),
-        .timeout_ms = download->deadline - now(media),
+        .timeout_ms = download->deadline - kit_now(media->plugin),
         .max_bytes = lesser(limit_of(media, file), download->share - download->bytes),
         .follow_redirects = is_anywhere,
         .public_only =
@@ -176,8 +171,8 @@ static void start_queued(kit_media *media)
         download *download = media->queued;
         move_to(&media->active, download);
         media->spent += download->share;
-        download->deadline =
-            now(media) + (download->follows_stall ? timeout_ms / STALLED_DIVISOR : timeout_ms);
+        download->deadline = kit_now(media->plugin) +
+                             (download->follows_stall ? timeout_ms / STALLED_DIVISOR : timeout_ms);
         advance(download);
     }
 }

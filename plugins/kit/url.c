@@ -2,7 +2,6 @@
 
 #include <curl/curl.h>
 #include <string.h>
-#include <strings.h>
 
 char *kit_url_escape(const char *text)
 {
@@ -12,9 +11,9 @@ char *kit_url_escape(const char *text)
     return copy;
 }
 
-static bool is_web_address(const char *text)
+static bool is_base_url(const char *text)
 {
-    if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
+    if (!kit_is_web_address(text))
         return false;
 
     CURLU *url = ndfc_must(curl_url());
@@ -25,7 +24,7 @@ static bool is_web_address(const char *text)
 
 char *kit_base_url(const char *text, ndfc_error *error)
 {
-    if (!is_web_address(text)) {
+    if (!is_base_url(text)) {
         ndfc_fail(error, "base_url must be an address such as https://example.org, with no user "
                          "name, query or fragment");
         return NULL;

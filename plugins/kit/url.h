@@ -1,8 +1,15 @@
-/* Building addresses. free() what these return. */
+/* Addresses on the web. free() the texts that these return. */
 #ifndef PLUGINS_KIT_URL_H
 #define PLUGINS_KIT_URL_H
 
+#include <strings.h>
+
 #include <ndfc/memory.h>
+
+static inline bool kit_is_web_address(const char *text)
+{
+    return strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
+}
 
 /* `text` made safe as one path segment or query value. */
 char *kit_url_escape(const char *text);

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <uv.h>
-
+#include "plugins/kit/clock.h"
 #include "plugins/mcp/files.h"
 #include "plugins/mcp/tools.h"
 
@@ -21,15 +20,10 @@ static const char *const versions[] = {"2025-06-18", "2025-03-26", "2024-11-05"}
 
 static void launch(void *context);
 
-static uint64_t now_ms(const mcp_server *server)
-{
-    return uv_now(ndfc_loop(server->plugin));
-}
-
 static void mark_down(void *context, const char *why)
 {
     mcp_server *server = context;
-    if (server->state == MCP_READY && now_ms(server) - server->started_at > STEADY_MS)
+    if (server->state == MCP_READY && kit_now(server->plugin) - server->started_at > STEADY_MS)
         kit_backoff_reset(&server->backoff);
     server->state = MCP_DOWN;
     ndfc_assign(&server->error, why);
@@ -135,7 +129,7 @@ static void launch(void *context)
     static const rpc_handlers handlers = {on_notified, mark_down};
     mcp_server *server = context;
     server->restart = NULL;
-    server->started_at = now_ms(server);
+    server->started_at = kit_now(server->plugin);
     ndfc_error error;
     server->link = rpc_new(server->plugin, &server->settings, &handlers, server, &error);
     if (!server->link) {

@@ -25,7 +25,7 @@ typedef struct mcp_server {
     ndfc_value *listed; /* the pages so far, while a list is being read */
     size_t pages;
     bool is_list_stale;
-    uint64_t started_at;
+    int64_t started_at;
     kit_backoff backoff;
     ndfc_timer *restart;
 } mcp_server;

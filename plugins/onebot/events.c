@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include <utlist.h>
-#include <uv.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/kit/media.h"
 #include "plugins/onebot/bans.h"
 #include "plugins/onebot/incoming.h"
@@ -54,11 +54,6 @@ events *events_new(ndfc_plugin *plugin, kit_poster *poster, lookups *lookups)
     return self;
 }
 
-static int64_t now_ms(const events *self)
-{
-    return (int64_t)uv_now(ndfc_loop(self->plugin));
-}
-
 static reader reader_for(const events *self, int64_t account, const ndfc_value *answers)
 {
     return (reader){
@@ -102,9 +97,9 @@ static void end_take(events *self, waiting *item, incoming news)
 static bool is_first_report(events *self, const ndfc_value *post, bool is_notice)
 {
     bool has_words = *ndfc_get_text(ndfc_get(post, "message"), "text");
-    if (!has_words && uploads_is_double(&self->uploads, post, is_notice, now_ms(self)))
+    if (!has_words && uploads_is_double(&self->uploads, post, is_notice, kit_now(self->plugin)))
         return false;
-    uploads_add(&self->uploads, post, is_notice, now_ms(self));
+    uploads_add(&self->uploads, post, is_notice, kit_now(self->plugin));
     return true;
 }
 
@@ -132,7 +127,7 @@ static void advance(events *self, waiting *item)
         for (size_t i = 0; i < ndfc_count(reader.wanted); i++) {
             const char *key = ndfc_key_at(reader.wanted, i);
             ndfc_set(item->answers, key, NULL);
-            if (now_ms(self) < item->ask_until)
+            if (kit_now(self->plugin) < item->ask_until)
                 item->open += lookups_ask(self->lookups, item->account, key,
                                           ndfc_at(reader.wanted, i), on_found, item);
         }
@@ -154,15 +149,15 @@ static void begin(void *context)
     waiting *item = context;
     int64_t timeout_ms = ndfc_get_int(ndfc_config(item->events->plugin), "lookup_timeout_ms");
     item->timer = NULL;
-    item->ask_until = now_ms(item->events) + ASKING_TIMEOUTS * timeout_ms;
+    item->ask_until = kit_now(item->events->plugin) + ASKING_TIMEOUTS * timeout_ms;
     advance(item->events, item);
 }
 
 static void on_first(void *context)
 {
     waiting *item = context;
-    item->timer =
-        ndfc_after(item->events->plugin, item->not_before - now_ms(item->events), begin, item);
+    item->timer = ndfc_after(item->events->plugin, item->not_before - kit_now(item->events->plugin),
+                             begin, item);
 }
 
 static void hold(events *self, qq_chat chat, const ndfc_value *event, const char *id,
@@ -178,7 +173,7 @@ static void hold(events *self, qq_chat chat, const ndfc_value *event, const char
         .place = kit_poster_reserve(self->poster, ndfc_as_text(stream_id)),
         .upload = ndfc_share(upload),
         .answers = ndfc_map(),
-        .not_before = now_ms(self) + (upload ? UPLOAD_WAIT_MS : 0),
+        .not_before = kit_now(self->plugin) + (upload ? UPLOAD_WAIT_MS : 0),
     };
     DL_APPEND(self->waiting, item);
     kit_place_watch(item->place, on_first, NULL, item);
@@ -217,7 +212,7 @@ static void lift_disproved_ban(events *self, qq_chat chat, const ndfc_value *mes
 static bool is_news(events *self, const ndfc_value *post, bool is_upload)
 {
     if (is_upload)
-        return !uploads_is_double(&self->uploads, post, true, now_ms(self));
+        return !uploads_is_double(&self->uploads, post, true, kit_now(self->plugin));
     if (!uploads_is_file(post))
         return true;
     drop_notice_of(self, post);

@@ -2,9 +2,7 @@
 
 #include <ndfc/text.h>
 
-enum {
-    MAX_FILE_BYTES = 64 * 1024, /* the host reads a small file if it turns out to be text */
-};
+#include "plugins/kit/files.h"
 
 const char *file_name(const ndfc_value *data)
 {
@@ -29,10 +27,10 @@ ndfc_value *file_attachment(reader *asker, const ndfc_value *data)
     ndfc_value *file = NDFC_MAP({"kind", ndfc_text("file")});
     reader_set_name(file, "name", file_name(data));
     int64_t size = qq_get_number(data, ndfc_has(data, "size") ? "size" : "file_size");
-    const char *url = asker && size <= MAX_FILE_BYTES ? file_url(asker, data) : "";
+    const char *url = asker && size <= KIT_SMALL_FILE_BYTES ? file_url(asker, data) : "";
     if (*url) {
         ndfc_set_take(file, "url", ndfc_text(url));
-        ndfc_set_take(file, "max_bytes", ndfc_int(MAX_FILE_BYTES));
+        ndfc_set_take(file, "max_bytes", ndfc_int(KIT_SMALL_FILE_BYTES));
     }
     return file;
 }

@@ -3,10 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <ndfc/json.h>
 #include <ndfc/text.h>
+
+#include "plugins/kit/url.h"
 
 enum {
     MAX_KEY_BYTES = 32,
@@ -47,12 +48,6 @@ static bool is_text(const char *text)
     return *text != '\0';
 }
 
-static bool is_url(const char *text)
-{
-    return strncasecmp(text, "http://", strlen("http://")) == 0 ||
-           strncasecmp(text, "https://", strlen("https://")) == 0;
-}
-
 const char *reader_first_text(const ndfc_value *map, const char *keys)
 {
     return first(map, keys, is_text);
@@ -60,7 +55,7 @@ const char *reader_first_text(const ndfc_value *map, const char *keys)
 
 const char *reader_first_url(const ndfc_value *map, const char *keys)
 {
-    return first(map, keys, is_url);
+    return first(map, keys, kit_is_web_address);
 }
 
 ndfc_value *reader_shorten(const char *text, size_t limit)

@@ -5,12 +5,9 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/kit/files.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/words.h"
-
-enum {
-    MAX_TEXT_FILE_BYTES = 64 * 1024,
-};
 
 void contents_push_take(ndfc_value *post, const char *key, ndfc_value *item)
 {
@@ -88,7 +85,7 @@ static ndfc_value *document_of(const ndfc_value *file, int64_t max_bytes)
     if (has_type(file, "audio/"))
         return sound_of(file, max_bytes);
     return with_file_take(attachment_new("file", ndfc_get_text(file, "file_name"), ""), file,
-                          max_bytes < MAX_TEXT_FILE_BYTES ? max_bytes : MAX_TEXT_FILE_BYTES);
+                          max_bytes < KIT_SMALL_FILE_BYTES ? max_bytes : KIT_SMALL_FILE_BYTES);
 }
 
 /* Cards */

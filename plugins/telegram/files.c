@@ -1,8 +1,8 @@
 /* Asks Telegram where the files of a message are, one after another under one deadline. Their
  * addresses hold the token, so only the kit is given them. */
 #include <stdlib.h>
-#include <uv.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/telegram/telegram.h"
 
 typedef struct lookup {
@@ -60,11 +60,6 @@ static void lookup_free(void *context)
     free(lookup);
 }
 
-static int64_t now(const telegram *bot)
-{
-    return (int64_t)uv_now(ndfc_loop(bot->plugin));
-}
-
 static void advance(lookup *lookup);
 
 static void on_file(void *context, const api_answer *answer)
@@ -85,7 +80,7 @@ static void on_file(void *context, const api_answer *answer)
 
 static void advance(lookup *lookup)
 {
-    int64_t left_ms = lookup->deadline - now(lookup->bot);
+    int64_t left_ms = lookup->deadline - kit_now(lookup->bot->plugin);
     while (left_ms <= 0 && next_file(lookup->params))
         settle_next(lookup, NULL);
 
@@ -114,7 +109,8 @@ bool files_are_wanted(const ndfc_value *params)
 
 void files_post_take(telegram *bot, kit_place *place, ndfc_value *params)
 {
-    int64_t deadline = now(bot) + ndfc_get_int(ndfc_config(bot->plugin), "media_timeout_ms");
+    int64_t deadline =
+        kit_now(bot->plugin) + ndfc_get_int(ndfc_config(bot->plugin), "media_timeout_ms");
     lookup *lookup = ndfc_alloc(sizeof *lookup);
     *lookup = (struct lookup){bot, place, params, deadline};
     advance(lookup);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
-#include <uv.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/telegram/message.h"
 #include "plugins/telegram/telegram.h"
 
@@ -27,11 +27,6 @@ typedef struct job {
     bool is_slow;
     struct job *prev, *next;
 } job;
-
-static int64_t now(const telegram *bot)
-{
-    return (int64_t)uv_now(ndfc_loop(bot->plugin));
-}
 
 static void job_free(telegram *bot, job *job)
 {
@@ -90,7 +85,7 @@ void jobs_add_take(telegram *bot, const char *method, ndfc_value *params, const 
             ndfc_replace_take(&job->params, message_join(job->params, params));
             ndfc_free(params);
             job->parts++;
-            job->last_part_at = now(bot);
+            job->last_part_at = kit_now(bot->plugin);
             return;
         }
         /* No round waits for a job that stands behind one which is known to be slow. */
@@ -98,8 +93,12 @@ void jobs_add_take(telegram *bot, const char *method, ndfc_value *params, const 
     }
 
     job = ndfc_alloc(sizeof *job);
-    *job = (struct job){
-        bot, method, params, .parts = 1, .last_part_at = now(bot), .is_fresh = is_fresh};
+    *job = (struct job){bot,
+                        method,
+                        params,
+                        .parts = 1,
+                        .last_part_at = kit_now(bot->plugin),
+                        .is_fresh = is_fresh};
     job->place = kit_poster_reserve(bot->poster, stream_id);
     job->end = kit_poster_reserve(bot->poster, stream_id);
     kit_place_watch(job->end, on_done, NULL, job);
@@ -114,7 +113,8 @@ bool jobs_close_albums(telegram *bot)
 {
     bool has_closed = false;
     for (job *job = bot->jobs; job; job = job->next) {
-        bool is_quiet = now(bot) - job->last_part_at + CLOCK_SLACK_MS >= 1000LL * ALBUM_SECONDS;
+        bool is_quiet =
+            kit_now(bot->plugin) - job->last_part_at + CLOCK_SLACK_MS >= 1000LL * ALBUM_SECONDS;
         if (job->album && (is_quiet || job->parts == MAX_ALBUM_PARTS)) {
             ndfc_assign(&job->album, NULL);
             has_closed = true;

@@ -77,7 +77,7 @@ int main(void)
     declare_options(bot.plugin);
     ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
     ndfc_adapter(bot.plugin, "telegram", send_reply);
-    ndfc_manifest_take(bot.plugin, "accepts", ndfc_json("[\"image\", \"audio\", \"file\"]"));
+    ndfc_accepts(bot.plugin, "image audio file");
     ndfc_on(bot.plugin, "call_platform", 0, platform_call);
     ndfc_on_start(bot.plugin, start);
     ndfc_on_stop(bot.plugin, stop);

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <ndfc/media.h>
 #include <ndfc/text.h>
 
 #include "plugins/kit/markdown.h"
+#include "plugins/kit/url.h"
 #include "plugins/telegram/words.h"
 
 enum {
@@ -85,11 +85,6 @@ static ndfc_value *entity_of(const ndfc_value *span, int64_t shift)
     return entity;
 }
 
-static bool is_web_address(const char *url)
-{
-    return strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
-}
-
 /* Gives false if a link's address would be lost. A link cannot hold code, so there it wins. */
 static bool add_entities(ndfc_value *entities, const ndfc_value *spans, int64_t shift)
 {
@@ -99,7 +94,7 @@ static bool add_entities(ndfc_value *entities, const ndfc_value *spans, int64_t 
         int64_t offset = ndfc_get_int(span, "offset");
         bool has_room = ndfc_count(entities) < MAX_ENTITIES;
         if (ndfc_is(span, "style", "link")) {
-            if (!has_room || !is_web_address(ndfc_get_text(span, "url")))
+            if (!has_room || !kit_is_web_address(ndfc_get_text(span, "url")))
                 return false;
             link_end = offset + ndfc_get_int(span, "length");
         }

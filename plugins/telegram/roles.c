@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <utlist.h>
-#include <uv.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/telegram.h"
 
@@ -34,11 +34,6 @@ typedef struct roster {
     struct roster *prev, *next;
 } roster;
 
-static int64_t now(const telegram *bot)
-{
-    return (int64_t)uv_now(ndfc_loop(bot->plugin));
-}
-
 static void roster_free(telegram *bot, roster *roster)
 {
     asker *asker, *next;
@@ -56,7 +51,7 @@ static roster *roster_of(telegram *bot, int64_t chat)
     DL_FOREACH_SAFE (bot->rosters, roster, next) {
         if (roster->chat == chat)
             return roster;
-        if (!roster->is_loading && now(bot) > roster->expires_at + FORGET_MS)
+        if (!roster->is_loading && kit_now(bot->plugin) > roster->expires_at + FORGET_MS)
             roster_free(bot, roster);
     }
     return NULL;
@@ -103,7 +98,7 @@ static void on_admins(void *context, const api_answer *answer)
                  answer->result ? "Telegram gave no list of admins" : answer->problem.text);
     roster->is_loading = false;
     roster->has_failed = has_failed;
-    roster->expires_at = now(roster->bot) + (has_failed ? RETRY_MS : KEEP_MS);
+    roster->expires_at = kit_now(roster->bot->plugin) + (has_failed ? RETRY_MS : KEEP_MS);
     roster->roles = has_failed ? NULL : ndfc_map();
     for (size_t i = 0; !has_failed && i < ndfc_count(answer->result); i++)
         note_member(roster, ndfc_at(answer->result, i));
@@ -135,7 +130,7 @@ void roles_ask(telegram *bot, int64_t chat, int64_t user, roles_told *told, void
         *roster = (struct roster){.bot = bot, .chat = chat};
         DL_APPEND(bot->rosters, roster);
     }
-    if (!roster->is_loading && now(bot) >= roster->expires_at)
+    if (!roster->is_loading && kit_now(bot->plugin) >= roster->expires_at)
         load(roster);
     if (!roster->patience) {
         told(context, role_of(roster, user));

@@ -73,8 +73,7 @@ int main(void)
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
     ndfc_manifest_take(self.plugin, "idempotent", ndfc_bool(true));
-    ndfc_manifest_take(self.plugin, "accepts",
-                       NDFC_LIST(ndfc_text("image"), ndfc_text("audio"), ndfc_text("file")));
+    ndfc_accepts(self.plugin, "image audio file");
     ndfc_adapter(self.plugin, "web", deliver);
     ndfc_only_fields(ndfc_on(self.plugin, "on_turn_end", 0, on_turn_end), "outcome");
     ndfc_on_start(self.plugin, start);

@@ -13,7 +13,7 @@ bundled_plugins += executable(
   'posted.c',
   'routes.c',
   'server.c',
-  dependencies: [kit_httpd, resolv, dependency('libmd')],
+  dependencies: [kit_httpd, dependency('libmd')],
   install: true,
   install_dir: plugin_dir,
 )

@@ -1,8 +1,8 @@
 #include "plugins/web/posted.h"
 
-#include <resolv.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include <ndfc/text.h>
 
 #include "plugins/web/access.h"
 
@@ -15,15 +15,6 @@ static bool is_field(const char *key)
     return false;
 }
 
-static ndfc_value *from_base64(const ndfc_value *text)
-{
-    unsigned char *bytes = ndfc_alloc(ndfc_size(text) + 1);
-    int size = b64_pton(ndfc_as_text(text), bytes, ndfc_size(text) + 1);
-    ndfc_value *data = size > 0 ? ndfc_bytes(bytes, (size_t)size) : NULL;
-    free(bytes);
-    return data;
-}
-
 /* A `ref` is refused, since it can name a file of any conversation, on any platform. */
 static bool add_file(ndfc_value *files, const ndfc_value *given, ndfc_error *error)
 {
@@ -33,7 +24,7 @@ static bool add_file(ndfc_value *files, const ndfc_value *given, ndfc_error *err
     ndfc_push_take(files, file);
     if (!ndfc_get(given, "data"))
         return true;
-    ndfc_set_take(file, "data", from_base64(ndfc_get(given, "data")));
+    ndfc_set_take(file, "data", ndfc_from_base64(ndfc_get_text(given, "data")));
     return ndfc_get(file, "data") || ndfc_fail(error, "data must be the file in base64");
 }
 
