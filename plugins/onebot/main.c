@@ -21,6 +21,7 @@ typedef struct onebot {
     kit_poster *poster;
     clients *clients;
     lookups *lookups;
+    sender sender;
     events *events;
     ndfc_timer *pause;
 } onebot;
@@ -42,21 +43,16 @@ static void on_event(void *context, origin from, const ndfc_value *event)
         apply_backpressure(self);
 }
 
-static int64_t send_timeout_ms(const onebot *self)
-{
-    return ndfc_get_int(ndfc_config(self->plugin), "send_timeout_ms");
-}
-
 static void send_piece(kit_piece *piece)
 {
     onebot *self = piece->context;
-    sender_send(self->clients, send_timeout_ms(self), piece);
+    sender_send(&self->sender, piece);
 }
 
 static ndfc_answer call_platform(ndfc_call *call)
 {
     onebot *self = ndfc_context(ndfc_plugin_of(call));
-    return sender_call(self->clients, send_timeout_ms(self), call);
+    return sender_call(&self->sender, call);
 }
 
 static ndfc_value *texts_of(const ndfc_value *deliver, size_t max_chars)
@@ -98,6 +94,7 @@ static ndfc_answer start(ndfc_call *call)
         return ndfc_refuse(call, "%s", error.text);
     self->poster = kit_poster_new(self->plugin);
     self->lookups = lookups_new(self->plugin, self->clients);
+    self->sender = (sender){self->plugin, self->clients, self->lookups};
     self->events = events_new(self->plugin, self->poster, self->lookups);
     return ndfc_pass(call);
 }

@@ -3,21 +3,28 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/onebot/outgoing.h"
 
 enum {
     /* Lagrange's retcode for any exception, which comes with no words. */
     RETCODE_EXCEPTION = 200,
+    PROMPT_DIVISOR = 5, /* an answer within this part of the timeout has come promptly */
 };
 
 typedef struct sending {
-    clients *clients;
-    int64_t timeout_ms;
+    const sender *sender;
     kit_piece *piece;
     qq_chat chat;
     int64_t quoted; /* 0 for no quote */
-    char *refusal;  /* while its cause is looked for */
+    int64_t sent_at;
+    char *refusal; /* while its cause is looked for */
 } sending;
+
+static int64_t timeout_ms(const sender *sender)
+{
+    return ndfc_get_int(ndfc_config(sender->plugin), "send_timeout_ms");
+}
 
 static void sending_free(sending *self)
 {
@@ -29,7 +36,8 @@ static void sending_free(sending *self)
 static ndfc_value *sendable(const sending *self)
 {
     const ndfc_value *piece = self->piece->value;
-    if (!ndfc_is(piece, "kind", "file") || !clients_is_lagrange(self->clients, self->chat.account))
+    if (!ndfc_is(piece, "kind", "file") ||
+        !clients_is_lagrange(self->sender->clients, self->chat.account))
         return ndfc_share(piece);
     ndfc_log("sending only the name of a file to %s: Lagrange takes no file from here",
              ndfc_get_text(self->piece->params, "stream_id"));
@@ -41,7 +49,8 @@ static clients_answered on_sent;
 static void send_action(sending *self)
 {
     kit_piece *piece = self->piece;
-    const char *obstacle = clients_why_not_send(self->clients, self->chat.account, piece->value);
+    const char *obstacle =
+        clients_why_not_send(self->sender->clients, self->chat.account, piece->value);
     if (obstacle) {
         kit_piece_failed(piece, 0, obstacle);
         sending_free(self);
@@ -50,9 +59,10 @@ static void send_action(sending *self)
     /* The model chooses `at`, so it must be a person's number and never `all`. */
     int64_t mentioned = piece->index == 0 ? qq_get_number(piece->params, "at") : 0;
     ndfc_value *value = sendable(self);
-    clients_call_take(self->clients, self->chat.account,
-                      outgoing_action(self->chat, value, self->quoted, mentioned), self->timeout_ms,
-                      on_sent, self);
+    self->sent_at = kit_now(self->sender->plugin);
+    clients_call_take(self->sender->clients, self->chat.account,
+                      outgoing_action(self->chat, value, self->quoted, mentioned),
+                      timeout_ms(self->sender), on_sent, self);
     ndfc_free(value);
 }
 
@@ -63,11 +73,11 @@ static void send_without_quote(sending *self)
 }
 
 /* A client that does not know the quoted message failed while it built ours, before sending. */
-static void on_quote_checked(void *context, const ndfc_value *answer, const char *problem)
+static void on_quote_checked(void *context, const char *key, const ndfc_value *found)
 {
-    (void)problem;
+    (void)key;
     sending *self = context;
-    if (answer && !ndfc_get(ndfc_get(answer, "data"), "message")) {
+    if (!ndfc_get(found, "message")) {
         send_without_quote(self);
         return;
     }
@@ -75,12 +85,22 @@ static void on_quote_checked(void *context, const ndfc_value *answer, const char
     sending_free(self);
 }
 
-static bool check_quote(sending *self, const ndfc_value *answer)
+static void check_quote(sending *self, const ndfc_value *answer)
 {
     self->refusal = outgoing_error(answer);
-    ndfc_value *params = NDFC_MAP({"message_id", ndfc_int(self->quoted)});
-    return clients_call_take(self->clients, self->chat.account, qq_action_take("get_msg", params),
-                             self->timeout_ms, on_quote_checked, self);
+    ndfc_value *action =
+        qq_action_take("get_msg", NDFC_MAP({"message_id", ndfc_int(self->quoted)}));
+    if (!lookups_ask(self->sender->lookups, self->chat.account, "", action, on_quote_checked, self))
+        send_without_quote(self);
+    ndfc_free(action);
+}
+
+/* An exception that comes late is more likely one of waiting for QQ, which may have the message. */
+static bool may_be_for_quote(const sending *self, const ndfc_value *answer)
+{
+    int64_t took_ms = kit_now(self->sender->plugin) - self->sent_at;
+    return ndfc_get_int(answer, "retcode") == RETCODE_EXCEPTION &&
+           took_ms < timeout_ms(self->sender) / PROMPT_DIVISOR;
 }
 
 static void settle(kit_piece *piece, const ndfc_value *answer)
@@ -111,9 +131,10 @@ static void on_sent(void *context, const ndfc_value *answer, const char *problem
         send_without_quote(self);
         return;
     }
-    if (self->quoted && ndfc_get_int(answer, "retcode") == RETCODE_EXCEPTION &&
-        check_quote(self, answer))
+    if (self->quoted && may_be_for_quote(self, answer)) {
+        check_quote(self, answer);
         return;
+    }
     if (answer)
         settle(self->piece, answer);
     else
@@ -121,7 +142,7 @@ static void on_sent(void *context, const ndfc_value *answer, const char *problem
     sending_free(self);
 }
 
-void sender_send(clients *clients, int64_t timeout_ms, kit_piece *piece)
+void sender_send(const sender *sender, kit_piece *piece)
 {
     qq_chat chat;
     if (!qq_chat_read(ndfc_get_text(piece->params, "stream_id"), &chat)) {
@@ -129,7 +150,7 @@ void sender_send(clients *clients, int64_t timeout_ms, kit_piece *piece)
         return;
     }
     sending *self = ndfc_alloc(sizeof *self);
-    *self = (sending){clients, timeout_ms, piece, chat};
+    *self = (sending){sender, piece, chat};
     if (piece->index > 0 || !outgoing_can_quote(piece->value) ||
         !qq_number_read(ndfc_get_text(piece->params, "reply_to"), &self->quoted))
         self->quoted = 0;
@@ -151,7 +172,7 @@ static void on_called(void *context, const ndfc_value *answer, const char *probl
     }
 }
 
-ndfc_answer sender_call(clients *clients, int64_t timeout_ms, ndfc_call *call)
+ndfc_answer sender_call(const sender *sender, ndfc_call *call)
 {
     const ndfc_value *params = ndfc_params(call);
     qq_chat chat;
@@ -159,7 +180,8 @@ ndfc_answer sender_call(clients *clients, int64_t timeout_ms, ndfc_call *call)
         return ndfc_refuse(call, QQ_STREAM_FORM);
     ndfc_value *action =
         outgoing_call(chat, ndfc_get_text(params, "action"), ndfc_get(params, "params"));
-    if (!clients_call_take(clients, chat.account, action, timeout_ms, on_called, call))
+    if (!clients_call_take(sender->clients, chat.account, action, timeout_ms(sender), on_called,
+                           call))
         return ndfc_refuse(call, CLIENTS_NOT_CONNECTED);
     return ndfc_defer(call);
 }

@@ -3,12 +3,18 @@
 #define PLUGINS_ONEBOT_SENDER_H
 
 #include "plugins/kit/deliverer.h"
-#include "plugins/onebot/clients.h"
+#include "plugins/onebot/lookups.h"
+
+typedef struct sender {
+    ndfc_plugin *plugin;
+    clients *clients;
+    lookups *lookups;
+} sender;
 
 /* Sends the piece and settles it by the client's answer. */
-void sender_send(clients *clients, int64_t timeout_ms, kit_piece *piece);
+void sender_send(const sender *sender, kit_piece *piece);
 
 /* Answers `call_platform`. */
-ndfc_answer sender_call(clients *clients, int64_t timeout_ms, ndfc_call *call);
+ndfc_answer sender_call(const sender *sender, ndfc_call *call);
 
 #endif

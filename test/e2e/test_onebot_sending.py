@@ -1,10 +1,11 @@
 """Replies on QQ: Markdown, pictures, sounds, files, and quotes that a client refuses."""
 
+import json
 import random
 
 import pytest
 from mock_model import say
-from mock_onebot import SILENCE, decode, failure, files_of, segment, text_of
+from mock_onebot import SILENCE, decode, failure, files_of, segment, success, text_of
 from onebot_stage import GROUP, PICTURE, PRIVATE, Stage
 from poller import wait_health, wait_reply
 
@@ -106,15 +107,40 @@ def test_case_40_lagrange_is_accepted_and_a_quote_that_it_refuses_is_left_out(st
     wait_reply(host, "sent")
 
 
-@pytest.mark.parametrize("doubt", ["knows the message", "does not say", "timed out"])
-def test_case_40_a_quoting_reply_that_may_have_arrived_is_not_sent_again(stage, doubt):
-    host = stage.start("send_timeout_ms = 500\n" if doubt == "does not say" else "")
+@pytest.mark.parametrize("lookup", [SILENCE, failure(404, ""), success({"message_id": 1})])
+def test_case_40_a_refused_quote_is_left_out_even_with_no_working_get_msg(stage, lookup):
+    host = stage.start("lookup_timeout_ms = 50\n")
+    client = stage.dial(lagrange=True)
+    client.answers["get_msg"] = lookup
+    for _ in range(2):
+        host.ask("send", stream_id=PRIVATE, text="hi", reply_to="3")
+        assert wait_reply(host, "sent")["attempts"] == 1
+    assert [kinds(action) for action in client.actions] == [["reply", "text"], ["text"]] * 2
+
+
+@pytest.mark.parametrize("answer", [EXCEPTION, failure(1200, "Timeout")])
+def test_case_40_a_quoting_reply_that_may_have_arrived_is_not_sent_again(stage, answer):
+    host = stage.start("lookup_timeout_ms = 60000\n")
     client = stage.dial()
-    client.script.append(failure(1200, "Timeout") if doubt == "timed out" else EXCEPTION)
-    if doubt == "knows the message":
+    client.script.append(answer)
+    if answer is EXCEPTION:
         client.message("old", message_id=3)
-    elif doubt == "does not say":
-        client.answers["get_msg"] = SILENCE
     host.ask("send", stream_id=PRIVATE, text="hi", reply_to="3")
+    wait_reply(host, "unknown")
+    assert len(client.actions) == 1
+
+
+def test_an_exception_that_comes_late_is_not_blamed_on_the_quote(stage):
+    """With a bad line to QQ, Lagrange fails after sending, and its get_msg fails too."""
+    host = stage.start("send_timeout_ms = 5000\nlookup_timeout_ms = 400\n")
+    client = stage.dial(lagrange=True)
+    client.script.append(SILENCE)
+    host.ask("send", stream_id=PRIVATE, text="hi", reply_to="3")
+    echo = client.next()["echo"]
+    # This is posted once the adapter has waited 1.2 s for its content.
+    client.answers["get_forward_msg"] = SILENCE
+    client.say(segment("forward", id="f"), group=5, time=1000)
+    stage.heard(GROUP)
+    client.socket.send(json.dumps(EXCEPTION | {"echo": echo}))
     wait_reply(host, "unknown")
     assert len(client.actions) == 1
