@@ -265,6 +265,8 @@ ndfc_value *pieces_simplify(const ndfc_value *piece, const char *refusal)
         drop_file(simpler);
     else if (has_entities)
         drop_entities(simpler);
+    else if (has_file && ndfc_has(piece, "text"))
+        drop_file(simpler);
     else
         ndfc_replace_take(&simpler, NULL);
     free(words);

@@ -43,6 +43,12 @@ static void take_refusal(const attempt *attempt, const char *reason)
     try_take(attempt->piece, simpler);
 }
 
+/* Another server, or a proxy, may have no method for a file or no room for it. */
+static bool refuses_form(const attempt *attempt, int status)
+{
+    return status == 400 || (ndfc_has(attempt->form, "file") && (status == 404 || status == 413));
+}
+
 static void on_sent(void *context, const api_answer *answer)
 {
     attempt *attempt = context;
@@ -53,7 +59,7 @@ static void on_sent(void *context, const api_answer *answer)
         ndfc_free(id);
     } else if (answer->has_moved && attempt->address.chat == attempt->address.first_chat) {
         try_take(piece, ndfc_share(attempt->form));
-    } else if (answer->status == 400) {
+    } else if (refuses_form(attempt, answer->status)) {
         take_refusal(attempt, answer->problem.text);
     } else if (answer->status == 403 || answer->status == 413) {
         kit_piece_rejected(piece, answer->problem.text);

@@ -3,7 +3,7 @@
 import pytest
 from mock_model import say
 from mock_site import act_and_drop, fail
-from mock_telegram import ADA, GROUP, PNG, UPLOADS, Upload, under
+from mock_telegram import ADA, GROUP, PNG, UPLOADS, Upload, refusal, under
 from poller import wait_reply
 from telegram_host import DEN, PRIVATE, heard, start, telegram
 
@@ -120,8 +120,21 @@ def test_a_group_that_forbids_media_gets_the_words(host, telegram):
 
 
 @pytest.mark.parametrize(
-    ("fault", "state", "count"),
-    [(act_and_drop, "unknown", 1), (fail(429), "sent", 1), (fail(413), "failed", 0)],
+    ("status", "words"),
+    [(400, "Bad Request: CHAT_SEND_DOCS_FORBIDDEN"), (404, "Not Found"), (413, "Too Large")],
+)
+def test_a_file_that_is_refused_in_every_form_costs_no_words(host, telegram, status, words):
+    for method in UPLOADS:
+        telegram.always[method] = lambda _: refusal(status, words)
+    host.ask("send", stream_id=DEN, attachments=[PICTURE])
+    assert words in wait_reply(host, "failed")["error"]
+    host.ask("send", stream_id=DEN, text="Look", attachments=[PICTURE])
+    wait_reply(host, "sent")
+    assert telegram.texts == ["Look [a.png]"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "state", "count"), [(act_and_drop, "unknown", 1), (fail(429), "sent", 1)]
 )
 def test_a_picture_is_sent_again_only_if_it_cannot_have_arrived(
     host, telegram, fault, state, count

@@ -361,5 +361,7 @@ Test(telegram, a_refused_piece_gives_up_one_thing_at_a_time)
     cr_assert_str_eq(pieces_method(piece), "sendDocument");
     piece = keep(pieces_simplify(piece, "no"));
     expect_fields_of(piece, "{'sent_as': 'document', 'entities': null}");
+    piece = keep(pieces_simplify(piece, "no"));
+    expect_fields_of(piece, "{'text': 'a [b.png]', 'file': null}");
     cr_assert_null(pieces_simplify(piece, "no"));
 }
