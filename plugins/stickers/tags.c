@@ -52,8 +52,9 @@ size_t tags_add(tags **all, const char *folder, const char *text, size_t size)
     size_t first_bad = 0;
     const char *end = text + size;
     for (size_t number = 1; text < end; number++) {
-        const char *newline = memchr(text, '\n', (size_t)(end - text));
-        size_t line_size = (size_t)((newline ? newline : end) - text);
+        size_t line_size = 0;
+        while (text + line_size < end && text[line_size] != '\n' && text[line_size] != '\r')
+            line_size++;
         char *line = ndfc_text_repair(text, line_size);
         char *folded = ndfc_text_fold(line);
         char *trimmed = ndfc_text_trim(folded);
@@ -63,7 +64,9 @@ size_t tags_add(tags **all, const char *folder, const char *text, size_t size)
         free(trimmed);
         free(folded);
         free(line);
-        text = newline ? newline + 1 : end;
+        text += line_size;
+        text += text < end && *text == '\r';
+        text += text < end && *text == '\n';
     }
     return first_bad;
 }

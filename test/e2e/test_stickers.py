@@ -79,6 +79,14 @@ def test_the_model_sends_a_picture_by_its_meaning(stage):
     assert bot.host.ask("traces", stream_id=STREAM)[0]["outcome"] == "replied"
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
+def test_tags_may_have_any_line_ends(stage, end):
+    tags = end.join(["# mine", "1.png: yes", "", "2.png: no", "no colon"]).encode()
+    bot = stage({"1.png": picture(1), "2.png": picture(2), "tags.txt": tags})
+    assert bot.turn(sticker("yes") + sticker("no")) == ["1.png", "2.png"]
+    bot.host.wait_log("tags.txt:5 is left out")
+
+
 def test_a_sticker_that_is_not_sent_leaves_nobody_unanswered(stage, tmp_path):
     bot = stage(["hi.png", "gone.png"], "limit = 1\nrescan_seconds = 0")
     (bot.folder / "gone.png").unlink()
