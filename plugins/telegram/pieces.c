@@ -257,16 +257,15 @@ ndfc_value *pieces_simplify(const ndfc_value *piece, const char *refusal)
     char *words = ndfc_text_fold(refusal);
     bool has_file = ndfc_has(piece, "file");
     bool has_entities = ndfc_count(ndfc_get(piece, "entities")) > 0;
+    bool has_plain_words = ndfc_has(piece, "text") && !has_entities;
     ndfc_value *simpler = ndfc_copy(piece);
     if (has_file && !ndfc_is(piece, "sent_as", "document") &&
         !(has_entities && strstr(words, "entit")))
         ndfc_set_take(simpler, "sent_as", ndfc_text("document"));
-    else if (has_file && strstr(words, "not enough rights"))
+    else if (has_file && (has_plain_words || strstr(words, "not enough rights")))
         drop_file(simpler);
     else if (has_entities)
         drop_entities(simpler);
-    else if (has_file && ndfc_has(piece, "text"))
-        drop_file(simpler);
     else
         ndfc_replace_take(&simpler, NULL);
     free(words);

@@ -13,7 +13,7 @@ test(
     'test_websocket.c',
     halo_resources,
     telegram_messages,
-    dependencies: [test_support, irc_protocol, kit_http, kit_markdown, kit_markdown, libxml2, mcp_protocol, websocket_server],
+    dependencies: [test_support, irc_protocol, kit_http, kit_markdown, libxml2, mcp_protocol, websocket_server],
   ),
   suite: 'unit',
 )
