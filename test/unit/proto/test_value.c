@@ -34,6 +34,23 @@ Test(value, readers_accept_nil_and_the_wrong_type)
     ndfc_free(wrong);
 }
 
+Test(value, the_end_of_a_text_shares_its_bytes_and_outlives_it)
+{
+    ndfc_value *whole = ndfc_text("ab,cd茶");
+    ndfc_value *end = ndfc_text_from(whole, 3);
+    ndfc_value *shorter = ndfc_text_from(end, 1);
+    cr_expect_eq(ndfc_as_text(shorter), ndfc_as_text(whole) + 4);
+    ndfc_free(whole);
+
+    ndfc_value *made = NDFC_LIST(end, shorter, ndfc_text_from(end, 4), ndfc_text_from(end, 9),
+                                 ndfc_text_from(NULL, 0));
+    ndfc_value *wanted = NDFC_LIST(ndfc_text("cd茶"), ndfc_text("d茶"), ndfc_text("\xef\xbf\xbd"),
+                                   ndfc_text(""), ndfc_text(""));
+    cr_expect(ndfc_equal(made, wanted));
+    ndfc_free(made);
+    ndfc_free(wanted);
+}
+
 Test(value, a_float_is_cut_toward_zero_and_saturates)
 {
     cr_expect_eq(as_int(-2.9), -2);
