@@ -187,6 +187,23 @@ bool hooks_handle(const hooks *hooks, event_id event)
     return hooks->chains[event] != NULL;
 }
 
+static bool is_in(const chain *chain, const member *member)
+{
+    for (size_t i = 0; chain && i < chain->count; i++)
+        if (chain->handlers[i].member == member)
+            return true;
+    return false;
+}
+
+const char *hooks_required_for_only(const hooks *hooks, event_id event, event_id other)
+{
+    for (const member *member = hooks->members; member; member = member->next)
+        if (member->settings.required && is_in(hooks->chains[event], member) &&
+            !is_in(hooks->chains[other], member))
+            return member->name;
+    return NULL;
+}
+
 bool hooks_want(const hooks *hooks, event_id event)
 {
     return hooks->observer || hooks_handle(hooks, event);

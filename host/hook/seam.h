@@ -90,6 +90,9 @@ bool seam_close(seam *seam);
 bool hooks_want(const hooks *hooks, event_id event);   /* whether anyone would see it */
 bool hooks_handle(const hooks *hooks, event_id event); /* whether any plugin subscribes */
 
+/* The name of a required plugin that subscribes to `event` and not to `other`, or NULL. */
+const char *hooks_required_for_only(const hooks *hooks, event_id event, event_id other);
+
 ndfc_value *hooks_tools(const hooks *hooks); /* every plugin's, by plugin name */
 bool hooks_have_tool(const hooks *hooks, const char *name);
 const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* its manifest */

@@ -178,6 +178,8 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         on_only_in(plugin, NULL, "on_message_received", WEIGHT, check_sender, "platform message");
     on_only_in(plugin, "comment", "on_message_received", AFTER_WAKEWORD, check_comment,
                "message page");
+    /* Or the host would ignore edits where the guard is required. */
+    on_only_in(plugin, NULL, "on_message_edited", WEIGHT, ndfc_pass, "");
     if (bans || tokens) {
         on_only_in(plugin, NULL, "on_media_recognize", WEIGHT, check_media,
                    "platform sender_id sender_name description");

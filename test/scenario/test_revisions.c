@@ -148,3 +148,60 @@ Test(revisions, an_edit_has_the_limits_of_a_post)
     assert_has(refusal("edit", keep_text(ndfc_format(form, 1025, 0))), "message_bytes");
     assert_has(refusal("edit", keep_text(ndfc_format(form, 1, 0))), "posts_per_second");
 }
+
+#define MASKS "{'decision': 'success', 'delay_ms': 100, 'set': {'text': 'call ***'}}"
+
+Test(revisions, a_plugin_masks_an_edit_before_anything_reads_it_even_across_a_crash)
+{
+    world_open("");
+    plugin("on_message_received", "{'decision': 'pass'}");
+    plugin("on_message_edited", MASKS);
+    post(GROUP, "call me");
+    cr_assert(edit("m1", "call 555"));
+    assert_lacks(as_json(ask("messages", "{'stream_id': 't:group'}")), "555");
+    world_restart(0);
+    post(GROUP, "when?");
+    pass_time(SECOND);
+    assert_has(last_prompt(), "(#m1): call ***");
+    assert_lacks(as_json(world.requests), "555");
+    const ndfc_value *call = ndfc_last(calls_of("on_message_edited"));
+    cr_assert(ndfc_is(call, "text", "call 555") && ndfc_is(call, "sender_name", "Ada"));
+    cr_assert(ndfc_is(ndfc_get(call, "message"), "text", "call me"));
+    cr_assert_eq(ndfc_count(calls_of("on_message_received")), 2);
+}
+
+Test(revisions, a_message_keeps_its_words_unless_a_required_filter_has_passed_the_edit)
+{
+    static const struct {
+        const char *events, *reply, *words;
+    } cases[] = {
+        {"{'event': 'on_message_received'}", "{'decision': 'pass'}", "call me"},
+        {"{'event': 'on_message_edited'}", "{'fault': 'crash'}", "call me"},
+        {"{'event': 'on_message_edited'}", "{'decision': 'stop', 'set': {'ignore': true}}",
+         "call me"},
+        {"{'event': 'on_message_received'}, {'event': 'on_message_edited'}", "{'decision': 'pass'}",
+         "call 555"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
+        if (i)
+            world_close();
+        world_open("");
+        plugin_with(keep_text(ndfc_format("{'name': 'mask', 'subscribe': [%s]}", cases[i].events)),
+                    cases[i].reply, true);
+        post(GROUP, "call me");
+        edit("m1", "call 555");
+        pass_time(MINUTE);
+        post(GROUP, "when?");
+        assert_has(last_prompt(), cases[i].words);
+    }
+}
+
+Test(revisions, edits_that_wait_for_a_plugin_are_bounded)
+{
+    world_open("[limits]\nbacklog = 2");
+    plugin("on_message_edited", MASKS);
+    post(GROUP, "call me");
+    cr_assert(edit("m1", "one") && edit("m1", "two"));
+    assert_has(refusal("edit", "{'stream_id': 't:group', 'message_id': 'm1', 'text': 'three'}"),
+               "backlog");
+}

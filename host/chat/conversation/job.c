@@ -30,7 +30,7 @@ static const packed_field job_fields[] = {
 
 lane job_lane(const job *job)
 {
-    if (job->kind == CAUSE_SENT)
+    if (job->kind == CAUSE_SENT || job->kind == CAUSE_EDIT)
         return LANE_INTAKE;
     return job->kind == CAUSE_SEND || job->kind == CAUSE_NOTICE ? LANE_DELIVERY : LANE_TURN;
 }

@@ -2,6 +2,7 @@
  *
  *     kind     lane       what it does
  *     sent     intake     tells plugins that a reply went out
+ *     edit     intake     shows plugins a message's new words, and stores them
  *     resume   turn       a turn with no gate
  *     manual   turn       the same, for one stored message
  *     send     delivery   reviews a text and puts it in the outbox
@@ -15,7 +16,7 @@ typedef struct job {
     int64_t id; /* 0 for no job */
     cause kind;
 
-    char *text; /* send and resume */
+    char *text; /* send, resume and edit */
 
     char *reply_to; /* send */
     char *at;
@@ -28,7 +29,9 @@ typedef struct job {
 
     char *message_id; /* manual */
 
-    int64_t seq; /* sent: the bot's message, whom it answered, and the params of on_message_sent */
+    int64_t seq; /* sent and edit: the message */
+
+    /* sent: when, whom it answered, and the params of on_message_sent */
     int64_t sent_ms;
     ndfc_value *trigger;
     ndfc_value *event; /* With `trigger`, it also holds a notice and whom that is about. */

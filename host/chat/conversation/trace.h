@@ -15,6 +15,7 @@ typedef enum cause {
     CAUSE_SEND,
     CAUSE_SENT,
     CAUSE_NOTICE,
+    CAUSE_EDIT,
 } cause;
 
 extern const char *const cause_names[];

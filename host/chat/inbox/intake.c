@@ -28,7 +28,7 @@ static ndfc_value *present_sent(run *run)
     return ndfc_copy(run->job.event);
 }
 
-static void finish_sent(run *run, seam *seam)
+static void finish_job(run *run, seam *seam)
 {
     (void)seam;
     states_save(&run->states);
@@ -38,7 +38,49 @@ static void finish_sent(run *run, seam *seam)
 
 static const step sent_steps[] = {
     {"announce it", .event = EVENT_ON_MESSAGE_SENT, present_sent},
-    {"finish", .act = finish_sent},
+    {"finish", .act = finish_job},
+    {0},
+};
+
+/* An edit */
+
+/* A message that is still new will be shown to plugins as it has been edited. */
+static bool was_taken_in(const run *run)
+{
+    const message_row *row = &run->intake->row;
+    return row->seq && row->state != MESSAGE_NEW && row->state != MESSAGE_RECALLED;
+}
+
+static ndfc_value *present_edit(run *run)
+{
+    return NDFC_MAP({FIELD_MESSAGE, ndfc_share(run->intake->row.message)},
+                    {FIELD_TEXT, ndfc_text(run->job.text)}, {FIELD_IGNORE, ndfc_bool(false)});
+}
+
+/* Nothing may get past a required plugin, and one that knows of no edits cannot check them. */
+static void take_edit(run *run, const seam *seam)
+{
+    const char *unaware =
+        hooks_required_for_only(run->chat->hooks, EVENT_ON_MESSAGE_RECEIVED, seam->event);
+    if (unaware)
+        log_warning("an edit in %s is ignored, since %s is required and handles "
+                    "on_message_received, but not on_message_edited",
+                    run->conversation->stream, unaware);
+    bool is_ignored = unaware || ndfc_get_bool(seam->params, FIELD_IGNORE);
+    ndfc_assign(&run->job.text, is_ignored ? NULL : ndfc_get_text(seam->params, FIELD_TEXT));
+}
+
+static void store_edit(run *run, seam *seam)
+{
+    if (run->job.text)
+        revisions_edit(run->conversation, run->job.seq, run->job.text);
+    finish_job(run, seam);
+}
+
+static const step edit_steps[] = {
+    {"show it to plugins", was_taken_in, .event = EVENT_ON_MESSAGE_EDITED, present_edit,
+     .resume = take_edit},
+    {"store it", .act = store_edit},
     {0},
 };
 
@@ -149,9 +191,10 @@ static const step message_steps[] = {
 /* The message is put aside as history, so that it cannot hold up those behind it for ever. */
 static void give_up(run *run, const char *problem)
 {
-    log_error("a message in %s is given up: %s", run->conversation->stream, problem);
+    log_error("%s in %s is given up: %s", run->job.kind == CAUSE_EDIT ? "an edit" : "a message",
+              run->conversation->stream, problem);
     if (run->job.id) {
-        finish_sent(run, NULL);
+        finish_job(run, NULL);
         return;
     }
     trace_decide(&run->trace, OUTCOME_FAILED, "The message was given up: %s", problem);
@@ -165,14 +208,21 @@ static void clear(run *run)
     ndfc_free(run->intake->changed);
 }
 
-static void begin_sent(run *run, uint64_t seed)
+static void begin_job(run *run, uint64_t seed)
 {
     const job *job = &run->job;
+    message_row *row = &run->intake->row;
     trace_open(&run->trace, dice_mix(seed, (uint64_t)job->seq), NULL);
     run_open(run, (work_id){WORK_JOB, job->id});
     run->states.seq = job->seq;
-    run_set_sender(run, job->trigger, job->sent_ms);
-    machine_start(run, sent_steps);
+    if (job->kind == CAUSE_EDIT) {
+        *row = store_message_at(run->chat->store, job->seq);
+        run_set_sender(run, row->message, run->trace.began_ms);
+        machine_start(run, edit_steps);
+    } else {
+        run_set_sender(run, job->trigger, job->sent_ms);
+        machine_start(run, sent_steps);
+    }
 }
 
 static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
@@ -199,7 +249,7 @@ void intake_begin(conversation *conversation, const ndfc_value *recorded)
     uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
     run->job = job_next(conversation, LANE_INTAKE);
     if (run->job.id) {
-        begin_sent(run, seed);
+        begin_job(run, seed);
         return;
     }
     intake->row = store_next_new(run->chat->store, conversation->id);

@@ -36,10 +36,10 @@ static void change_message(conversation *conversation, const message_row *row,
 {
     store *store = conversation->chat->store;
     const run *intake = conversation->runs[LANE_INTAKE];
-    bool is_seen = row->state != MESSAGE_NEW || (intake && intake->states.seq == row->seq);
+    bool is_being_shown = intake && !intake->job.id && intake->states.seq == row->seq;
     ndfc_value *message = ndfc_share(row->message);
     apply(&message, change);
-    if (!is_seen) {
+    if (row->state == MESSAGE_NEW && !is_being_shown) {
         store_replace_posted(store, row->seq, message);
     } else if (row->state != MESSAGE_RECALLED && !ndfc_equal(message, row->message)) {
         store_edit_message(store, row->seq, message);
@@ -48,10 +48,10 @@ static void change_message(conversation *conversation, const message_row *row,
     ndfc_free(message);
 }
 
-void revisions_edit(conversation *conversation, const message_row *row, const char *text)
+void revisions_edit(conversation *conversation, int64_t seq, const char *text)
 {
     ndfc_value *change = NDFC_MAP({FIELD_TEXT, ndfc_text(text)});
-    change_message(conversation, row, change);
+    revisions_repeat(conversation, seq, change);
     ndfc_free(change);
 }
 

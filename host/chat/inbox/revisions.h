@@ -1,15 +1,16 @@
 /* Edits and recalls: changes to a message after it was posted.
  *
- * The stored message changes at once, and a turn that is still preparing with it begins again. The
- * change is also noted, under the number of the first turn that can read it. That turn corrects the
- * message's line in the context (prompt/corrections.h), and a replay makes the change before it. */
+ * An edit comes here from the intake lane, and a recall at once. The stored message changes, and a
+ * turn that is still preparing with it begins again. The change is also noted, under the number of
+ * the first turn that can read it. That turn corrects the message's line in the context
+ * (prompt/corrections.h), and a replay makes the change before it. */
 #ifndef HOST_CHAT_INBOX_REVISIONS_H
 #define HOST_CHAT_INBOX_REVISIONS_H
 
 #include "chat/conversation/conversation.h"
 #include "store/messages.h"
 
-void revisions_edit(conversation *conversation, const message_row *row, const char *text);
+void revisions_edit(conversation *conversation, int64_t seq, const char *text);
 
 /* These two take the message out of the history, and out of the messages that quote it. */
 void revisions_recall(conversation *conversation, const message_row *row);

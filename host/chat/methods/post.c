@@ -1,5 +1,6 @@
 /* `post`, `recall` and `edit`: what adapters tell the host. */
 #include "chat/conversation/date.h"
+#include "chat/conversation/job.h"
 #include "chat/inbox/inbox.h"
 #include "chat/inbox/limits.h"
 #include "chat/inbox/revisions.h"
@@ -49,6 +50,14 @@ void method_recall(request *request, const ndfc_value *params)
     message_row_clear(&row);
 }
 
+static void add_edit(conversation *conversation, const message_row *row, const char *text)
+{
+    job_add_take(conversation,
+                 &(job){.kind = CAUSE_EDIT, .seq = row->seq, .text = ndfc_strdup(text)});
+    /* The batch that takes the message in takes its edit too, so that no turn comes between. */
+    conversation->batch_left += row->state == MESSAGE_NEW;
+}
+
 void method_edit(request *request, const ndfc_value *params)
 {
     chat *chat = request->chat;
@@ -64,9 +73,13 @@ void method_edit(request *request, const ndfc_value *params)
         request_refuse_for_now(request, "%s", error.text);
         return;
     }
+    if (conversation && conversation->jobs[LANE_INTAKE] >= chat->config->limits.backlog) {
+        request_refuse_for_now(request, "too many edits are waiting ([limits] backlog)");
+        return;
+    }
     message_row row = find_message(conversation, params, false);
     if (row.seq)
-        revisions_edit(conversation, &row, text);
+        add_edit(conversation, &row, text);
     request_answer_when_stored_take(request, NDFC_MAP({"found", ndfc_bool(row.seq)}));
     message_row_clear(&row);
 }

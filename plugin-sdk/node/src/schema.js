@@ -22,6 +22,7 @@ export const EVENTS = {
   compute_stop_wake: { probability: true },
   session_transition: { from_phase: false, to_phase: false, turn_result: false },
   on_message_received: { page: false, message: true, ignore: true, reason: true },
+  on_message_edited: { message: false, text: true, ignore: true },
   on_media_recognize: { image: false, description: true },
   on_speech_recognize: { attachment: false, text: true },
   on_prompt_build: { name: false, persona: false, has_tools: false, template: true, values: true },

@@ -459,6 +459,15 @@ export interface Events {
     /** Why it is ignored, for the operator. */
     reason: string;
   };
+  /** New words are about to replace those of a message that was taken in. A plugin that rewrites or filters text in `on_message_received` should do so here too. */
+  on_message_edited: Common & {
+    /** As it is stored, with its old words. */
+    readonly message: Message;
+    /** The new words. */
+    text: string;
+    /** Keep the old words. */
+    ignore: boolean;
+  };
   /** Describes an image for the turn that first reads it, where `native_multimodal` is off. */
   on_media_recognize: Common & {
     /** With its `data`. */

@@ -265,6 +265,20 @@ class OnMessageReceived(Event):
     """Why it is ignored, for the operator."""
 
 
+class OnMessageEdited(Event):
+    """New words are about to replace those of a message that was taken in. A plugin that rewrites
+    or filters text in `on_message_received` should do so here too."""
+
+    __slots__ = ()
+    event = "on_message_edited"
+    message = Readable[shapes.Message]()
+    """As it is stored, with its old words."""
+    text = Writable[str]()
+    """The new words."""
+    ignore = Writable[bool]()
+    """Keep the old words."""
+
+
 class OnMediaRecognize(Event):
     """Describes an image for the turn that first reads it, where `native_multimodal` is off."""
 
@@ -603,6 +617,7 @@ BY_NAME: dict[str, type[Call]] = {
     "compute_stop_wake": ComputeStopWake,
     "session_transition": SessionTransition,
     "on_message_received": OnMessageReceived,
+    "on_message_edited": OnMessageEdited,
     "on_media_recognize": OnMediaRecognize,
     "on_speech_recognize": OnSpeechRecognize,
     "on_prompt_build": OnPromptBuild,
