@@ -211,3 +211,28 @@ Test(quotes, what_is_over_a_limit_is_refused_by_name)
         expect_within(refusal("post", params), cases[i][1]);
     }
 }
+
+Test(quotes, what_a_plugin_took_out_of_a_message_does_not_come_back_in_a_quote)
+{
+    static const char *const quoting[] = {
+        "{'reply_to': 'm1'}",
+        "{'reply_to': 'm1', 'quoted': {'text': 'call 555', 'images': [{'description': '555'}]}}",
+        "{'reply_to': 'm1', 'quoted': {'text': '555'}}",
+    };
+    for (size_t i = 0; i < 2 * NDFC_COUNT(quoting); i++) {
+        if (i)
+            world_close();
+        world_open("");
+        plugin("on_message_received",
+               "[{'decision': 'success', 'delay_ms': 100, 'set': {'message': {'text': 'call ***',"
+               " 'images': null}}}, {'decision': 'pass'}]");
+        post_with(GROUP, "call 555", "{'images': [{'description': '555'}]}");
+        pass_time(i % 2 ? SECOND : 0);
+        post_with(GROUP, "who?", quoting[i / 2]);
+        post_with(GROUP, "how?", "{'reply_to': 'm1', 'quoted': {'text': 'call'}}");
+        pass_time(SECOND);
+        assert_lacks(as_json(world.requests), "555");
+        assert_has(last_prompt(), "call ***\\\"): who?");
+        assert_has(last_prompt(), "call\\\"): how?");
+    }
+}

@@ -9,6 +9,7 @@
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
 #include "chat/inbox/images.h"
+#include "chat/inbox/quotes.h"
 #include "chat/inbox/revisions.h"
 #include "store/conversations.h"
 #include "store/messages.h"
@@ -227,7 +228,9 @@ static void begin_job(run *run, uint64_t seed)
 
 static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
 {
-    const message_row *row = &run->intake->row;
+    message_row *row = &run->intake->row;
+    if (!run->chat->replayer) /* The recording has the quote as this left it. */
+        quotes_follow_rewrite(run->conversation, row);
     seed = recorded ? (uint64_t)ndfc_get_int(recorded, "seed")
                     : dice_mix_text(seed, message_id(row->message));
     trace_open(&run->trace, seed, NULL);

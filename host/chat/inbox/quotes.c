@@ -2,8 +2,6 @@
 
 #include <ndfc/text.h>
 
-#include "store/messages.h"
-
 enum {
     MAX_TEXT_SIZE = 4096, /* more than a line shows */
 };
@@ -66,6 +64,14 @@ static ndfc_value *quote_of(const ndfc_value *given, const ndfc_value *stored)
     return quote;
 }
 
+static void set_quote_take(ndfc_value *message, ndfc_value *quote)
+{
+    if (quote)
+        ndfc_set_take(message, FIELD_QUOTED, quote);
+    else
+        ndfc_unset(message, FIELD_QUOTED);
+}
+
 void quotes_resolve(const conversation *conversation, ndfc_value *message)
 {
     message_row row = find_quoted(conversation, message);
@@ -81,10 +87,39 @@ void quotes_resolve(const conversation *conversation, ndfc_value *message)
 
     bool is_gone = row.state == MESSAGE_RECALLED || row.state == MESSAGE_WITHHELD;
     const ndfc_value *given = message_quoted(message);
-    ndfc_value *quote = (given || row.seq) && !is_gone ? quote_of(given, row.message) : NULL;
-    if (quote)
-        ndfc_set_take(message, FIELD_QUOTED, quote);
-    else
-        ndfc_unset(message, FIELD_QUOTED);
+    set_quote_take(message, (given || row.seq) && !is_gone ? quote_of(given, row.message) : NULL);
+    message_row_clear(&row);
+}
+
+/* Whether its words have been changed since it was posted, or something taken out of it. */
+static bool is_rewritten(const conversation *conversation, const message_row *row)
+{
+    message_row posted =
+        store_next_posted(conversation->chat->store, conversation->id, row->seq - 1, row->seq);
+    const ndfc_value *was = posted.message;
+    const ndfc_value *now = row->message;
+    bool differs = strcmp(message_text(was), message_text(now)) != 0 ||
+                   ndfc_count(message_images(was)) > ndfc_count(message_images(now)) ||
+                   ndfc_count(message_attachments(was)) > ndfc_count(message_attachments(now));
+    message_row_clear(&posted);
+    return differs;
+}
+
+void quotes_follow_rewrite(const conversation *conversation, message_row *quoting)
+{
+    const ndfc_value *given = message_quoted(quoting->message);
+    if (!given || message_reply_to_bot(quoting->message))
+        return;
+    store *store = conversation->chat->store;
+    message_row row = store_message(store, conversation->id, message_reply_to(quoting->message));
+    if (row.seq && is_rewritten(conversation, &row)) {
+        bool is_excerpt = strstr(message_text(row.message), quote_text(given));
+        ndfc_value *excerpt =
+            is_excerpt ? NDFC_MAP({FIELD_TEXT, ndfc_text(quote_text(given))}) : NULL;
+        ndfc_replace_take(&quoting->message, ndfc_copy(quoting->message));
+        set_quote_take(quoting->message, quote_of(excerpt, row.message));
+        store_replace_posted(store, quoting->seq, quoting->message);
+        ndfc_free(excerpt);
+    }
     message_row_clear(&row);
 }
