@@ -32,6 +32,7 @@ core_sources += files(
   'outbox/review.c',
   'outbox/send.c',
   'inbox/attachments.c',
+  'inbox/echo.c',
   'inbox/images.c',
   'inbox/inbox.c',
   'inbox/intake.c',

@@ -270,6 +270,21 @@ Test(outgoing, nor_is_that_of_markdown_which_the_adapter_has_rewritten)
     assert_has(as_json(history()), "long ago");
 }
 
+Test(outgoing, its_echo_is_told_by_its_words_from_what_a_person_writes_on_the_account)
+{
+    open_with("", SLOW);
+    send_with("{'chat_type': 'group', 'markdown': true,"
+              " 'text': '- **Take** the [map](https://maps.example)\\n- and then *walk* north'}");
+    post_with(GROUP, "• Take the map (https://maps.example)", "{'from_bot': true}");
+    post_with(GROUP, "sorry, the bot is slow", "{'from_bot': true}");
+    pass_time(SECOND);
+    post_with(GROUP, "• and then walk north", "{'from_bot': true}");
+    post_with(GROUP, "north", "{'from_bot': true}");
+    assert_has(as_json(history()), "sorry");
+    assert_lacks(as_json(history()), "•");
+    cr_assert_eq(ndfc_count(history()), 3);
+}
+
 /* The allowance */
 
 static void broadcast(int groups, const char *fields)

@@ -4,25 +4,14 @@
 
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
+#include "chat/inbox/echo.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/quotes.h"
-#include "chat/outbox/delivery.h"
 #include "store/conversations.h"
 
 enum {
     CLOCK_SKEW_MS = 5 * SECOND_MS,
-    ECHO_LOOKBACK = 20,
 };
-
-static bool is_own(const conversation *conversation, const char *id)
-{
-    if (!*id)
-        return false;
-    message_row row = store_own_message(conversation->chat->store, conversation->id, id);
-    bool found = row.seq != 0;
-    message_row_clear(&row);
-    return found;
-}
 
 static ndfc_value *with_names(const conversation *conversation, const ndfc_value *mentions)
 {
@@ -63,42 +52,6 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
     return message;
 }
 
-/* A platform may show each attachment as a message of its own, which then has no words to go by. */
-static bool is_echo_of(const ndfc_value *message, const char *text, bool has_fresh_attachments)
-{
-    return *message_text(message) ? strcmp(message_text(message), text) == 0
-                                  : has_fresh_attachments;
-}
-
-/* An adapter rewrites Markdown and may cut it in pieces, so only the time can tell its echo. */
-static bool is_echo_of_delivery(const conversation *conversation, const ndfc_value *message,
-                                int64_t fresh_ms)
-{
-    const reply *reply = delivery_reply(conversation);
-    bool is_fresh =
-        !ndfc_get(message, FIELD_TIME) || message_time(message) * SECOND_MS > (double)fresh_ms;
-    return reply &&
-           (is_echo_of(message, reply->text, reply->attachments) ||
-            (reply->markdown && is_fresh && conversation->delivery_stage == DELIVERY_SENDING));
-}
-
-/* Whether the platform is showing us a reply that the history holds, or is about to. */
-static bool is_known_echo(const conversation *conversation, const ndfc_value *message)
-{
-    int64_t fresh_ms = clock_now_ms(conversation->chat->clock) - MINUTE_MS;
-    bool known = is_echo_of_delivery(conversation, message, fresh_ms) ||
-                 is_own(conversation, message_id(message));
-    message_rows rows =
-        store_history(conversation->chat->store, conversation->id, 0, INT64_MAX, ECHO_LOOKBACK);
-    for (const message_row *row = rows.items; !known && row != rows.items + rows.count; row++) {
-        bool has_attachments = ndfc_has(message_extra(row->message), FIELD_ATTACHMENTS);
-        known = row->origin == ORIGIN_OWN && is_echo_of(message, message_text(row->message),
-                                                        has_attachments && row->time_ms > fresh_ms);
-    }
-    message_rows_clear(&rows);
-    return known;
-}
-
 /* Why a message that says when it was written is too old to answer, or NULL. */
 static const char *why_too_old(const chat *chat, const ndfc_value *posted, int64_t now_ms)
 {
@@ -131,8 +84,10 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
 {
     chat *chat = conversation->chat;
     bool echo = message_from_bot(posted);
-    if (echo && is_known_echo(conversation, posted))
-        return !is_own(conversation, message_id(posted));
+    if (echo && echo_has_own_id(conversation, posted))
+        return false;
+    if (echo && echo_repeats_reply(conversation, posted))
+        return true;
     const char *too_old = why_too_old(chat, posted, now_ms);
     bool live = !echo && !too_old && chat->config->chatter.enabled;
     message_row row = {
