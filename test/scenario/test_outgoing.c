@@ -285,6 +285,13 @@ Test(outgoing, its_echo_is_told_by_its_words_from_what_a_person_writes_on_the_ac
     cr_assert_eq(ndfc_count(history()), 3);
 }
 
+Test(outgoing, a_token_is_bounded)
+{
+    open_with("", SLOW);
+    const char form[] = "{'stream_id': 't:group', 'text': 'hi', 'once': '%0513d'}";
+    assert_has(refusal("send", keep_text(ndfc_format(form, 0))), "send.once is over the limit");
+}
+
 /* The allowance */
 
 static void broadcast(int groups, const char *fields)

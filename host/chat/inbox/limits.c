@@ -128,6 +128,12 @@ bool limits_check_post(const config *config, const ndfc_value *params, ndfc_erro
            check_mentions(message_mentions(message), error);
 }
 
+bool limits_check_send(const ndfc_value *params, ndfc_error *error)
+{
+    return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
+           check_names(params, "send", (const char *[]){FIELD_ONCE, NULL}, error);
+}
+
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error)
 {
     const ndfc_value *data = ndfc_get(params, FIELD_DATA);

@@ -66,8 +66,7 @@ static bool check_send(const chat *chat, const ndfc_value *params, ndfc_error *e
     const ndfc_value *attachments = ndfc_get(params, FIELD_ATTACHMENTS);
     if (!optional_text(params, FIELD_TEXT) && !ndfc_count(attachments))
         return ndfc_fail(error, "the text is empty");
-    return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
-           attachments_check(chat, attachments, error);
+    return limits_check_send(params, error) && attachments_check(chat, attachments, error);
 }
 
 static void add_send(request *request, const ndfc_value *params, const char *once)

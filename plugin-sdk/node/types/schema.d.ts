@@ -800,7 +800,7 @@ export interface Methods {
     markdown?: boolean;
     /** Send it whole: not reviewed, split or held as a draft. */
     verbatim?: boolean;
-    /** A second send with this token, to any conversation within 30 days, sends nothing. */
+    /** A second send with this token, to any conversation within 30 days, sends nothing. At most 512 bytes. */
     once?: string;
   }): Promise<Answer>;
   /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
