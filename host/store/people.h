@@ -4,11 +4,11 @@
 
 #include "store/store.h"
 
-/* These give {sender, number, name}, or NULL. The name is "" if it is not known. */
+/* These give {sender, number, name, time}, or NULL. The name is "" if it is not known. */
 ndfc_value *store_person(store *store, int64_t conversation, const char *sender);
 ndfc_value *store_person_numbered(store *store, int64_t conversation, int64_t number);
 
-/* One who is new gets the next number. */
+/* One who is new gets the next number. `time` becomes the present. */
 void store_set_person(store *store, int64_t conversation, const char *sender, const char *name);
 
 /* For a replay, which learns the names again from the messages. */

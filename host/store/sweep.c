@@ -56,6 +56,15 @@ static const stage stages[] = {
      "DELETE FROM blobs WHERE id = ?"},
     {MESSAGES, SCAN("messages", "seq", "length(body)", "state != 'new'", "250"),
      "DELETE FROM messages WHERE seq = ?", .in_time_order = true},
+    /* The highest number stays for as long as a label may be read, or it would be given out again.
+     */
+    {MESSAGES,
+     "SELECT conversation AS major, number AS minor, iif(time < ?3 - 86400000 AND ("
+     "    number < (SELECT max(number) FROM people WHERE conversation = p.conversation) OR NOT ("
+     "    EXISTS (SELECT 1 FROM messages WHERE conversation = p.conversation) OR"
+     "    EXISTS (SELECT 1 FROM passages WHERE conversation = p.conversation))), 0, NULL) AS size"
+     " FROM people p WHERE (conversation, number) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
+     "DELETE FROM people WHERE conversation = ? AND number = ?"},
 };
 
 /* Returns how many rows were changed. */

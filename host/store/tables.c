@@ -111,10 +111,11 @@ static const char version_2[] =
     "CREATE TRIGGER reply_deleted AFTER DELETE ON replies BEGIN"
     "  DELETE FROM holds WHERE holder = 'reply' AND id = old.id; END;"
 
-    /* The number in each person's label, and the name that they last wrote under (people.h). */
+    /* The number in each person's label, the name that they last wrote under, and when a message
+       last named them, to within a day (people.h). */
     "CREATE TABLE people (conversation INTEGER NOT NULL, sender TEXT NOT NULL,"
-    "  number INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (conversation, sender),"
-    "  UNIQUE (conversation, number)) WITHOUT ROWID;"
+    "  number INTEGER NOT NULL, name TEXT NOT NULL, time INTEGER NOT NULL,"
+    "  PRIMARY KEY (conversation, sender), UNIQUE (conversation, number)) WITHOUT ROWID;"
 
     /* Edits and recalls (revisions.h). */
     "CREATE TABLE revisions (id INTEGER PRIMARY KEY, conversation INTEGER NOT NULL,"

@@ -19,6 +19,7 @@ test(
     'test_outbox.c',
     'test_outgoing.c',
     'test_outgoing_tools.c',
+    'test_people.c',
     'test_phases.c',
     'test_prompts.c',
     'test_quotes.c',

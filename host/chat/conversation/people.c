@@ -16,8 +16,10 @@ static int64_t meet(const conversation *conversation, const char *id, const char
     ndfc_value *person = store_person(store, conversation->id, id);
     bool has_new_name =
         *name && !ndfc_is(person, "name", name) && (renames || !optional_text(person, "name"));
-    if (!person || has_new_name) {
-        store_set_person(store, conversation->id, id, name);
+    bool is_stale = clock_now_ms(conversation->chat->clock) - ndfc_get_int(person, "time") > DAY_MS;
+    if (!person || has_new_name || is_stale) {
+        store_set_person(store, conversation->id, id,
+                         has_new_name ? name : ndfc_get_text(person, "name"));
         ndfc_replace_take(&person, store_person(store, conversation->id, id));
     }
     int64_t number = ndfc_get_int(person, "number");
