@@ -47,6 +47,44 @@ Test(faults, whichever_commit_fails_nothing_is_lost_or_repeated)
     cr_assert_geq(number, 5);
 }
 
+static bool fail_one_commit_beside_turns(int number)
+{
+    static const char *const requests[][2] = {
+        {"notify", "{'stream_id': 't:group', 'kind': 'muted', 'id': 'a'}"},
+        {"post", "{'stream_id': 't:group', 'chat_type': 'group',"
+                 " 'message': {'id': 'x', 'sender_id': 'u', 'text': 'five'}}"},
+        {"send", "{'stream_id': 't:group', 'text': 'see', 'once': 'a',"
+                 " 'attachments': [{'kind': 'image', 'name': 'a.png', 'data': 'a'}]}"},
+        {"edit", "{'stream_id': 't:group', 'message_id': 'x', 'text': 'six'}"},
+        {"notify", "{'stream_id': 't:group', 'kind': 'joined', 'id': 'b'}"},
+        {"notify", "{'stream_id': 't:group', 'kind': 'unmuted', 'id': 'c'}"},
+    };
+    world_open("");
+    adapter_accepts("{'decision': 'success'}");
+    plugin("on_message_edited", "{'decision': 'pass', 'delay_ms': 100}");
+    plugin_with("{'name': 'p', 'subscribe': [{'event': 'on_notice', 'when': {'kind': 'joined'}}]}",
+                "{'decision': 'success', 'delay_ms': 100, 'set': {'reply': 'hi'}}", true);
+    commits_before_failure = number;
+    sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+    for (size_t i = 0; i < NDFC_COUNT(requests); i++)
+        until_accepted(requests[i][0], with_files(requests[i][1]));
+    pass_time(MINUTE);
+    sqlite3_commit_hook(world.store->database, NULL, NULL);
+
+    cr_assert_str_eq(said(), "see|hi", "with commit %d failing: %s", number, said());
+    assert_files("a.png|");
+    assert_has(as_json(ask("messages", "{'stream_id': 't:group'}")), "six");
+    return commits_before_failure < 0;
+}
+
+Test(faults, nor_is_a_notice_an_edit_or_a_picture_that_waits_out_a_mute)
+{
+    int number = 0;
+    for (; fail_one_commit_beside_turns(number); number++)
+        world_close();
+    cr_assert_geq(number, 6);
+}
+
 Test(faults, an_hour_without_a_model_is_on_record_and_no_message_is_forgotten)
 {
     enum {
