@@ -205,3 +205,28 @@ Test(revisions, edits_that_wait_for_a_plugin_are_bounded)
     assert_has(refusal("edit", "{'stream_id': 't:group', 'message_id': 'm1', 'text': 'three'}"),
                "backlog");
 }
+
+Test(revisions, a_turn_that_has_read_the_history_begins_again_when_that_changes)
+{
+    world_open("");
+    post(GROUP, "my password");
+    plugin("inject_unread_payload", "{'decision': 'pass', 'delay_ms': 100}");
+    post(GROUP, "hello");
+    recall("m1");
+    pass_time(SECOND);
+    assert_said("ok|ok");
+    assert_lacks(last_prompt(), "password");
+}
+
+Test(revisions, endless_edits_do_not_keep_the_bot_from_answering)
+{
+    world_open("");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 2000}");
+    post(GROUP, "0");
+    for (int i = 1; i < 30; i++) {
+        edit("m1", keep_text(ndfc_format("%d", i)));
+        pass_time(SECOND);
+    }
+    assert_said("ok");
+    cr_assert_eq(ndfc_count(calls_of("preprocess")), 3);
+}

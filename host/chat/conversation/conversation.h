@@ -72,6 +72,7 @@ struct conversation {
     context context;
     arrivals arrivals;
     bool has_unasked;        /* there may be unread messages that the gate has not seen */
+    int undone_turns;        /* in a row, since messages changed under them */
     ndfc_value *parked_turn; /* packed: left by the last host, or waiting to try again */
 
     /* Delivery */

@@ -58,7 +58,7 @@ typedef struct subject {
     int64_t seq;         /* of the last of them, which gets the record */
     ndfc_value *trigger; /* the message on whose behalf tools run */
     bool trigger_chosen; /* a handler chose that message */
-    bool has_recalled;   /* one of the unread has been recalled or edited since */
+    bool is_outdated;    /* a message that it has read has since been recalled or edited */
 } subject;
 
 struct run {

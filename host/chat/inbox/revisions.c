@@ -4,6 +4,7 @@
 #include "store/revisions.h"
 
 enum {
+    MAX_UNDONE_TURNS = 2,    /* in a row, or whoever kept editing could silence the bot */
     QUOTING_LOOKBACK = 1000, /* the latest messages, among which quotes are taken out */
 };
 
@@ -20,14 +21,24 @@ static void apply(ndfc_value **message, const ndfc_value *change)
         ndfc_unset(*message, FIELD_QUOTED);
 }
 
+/* Whether the turn should begin again, if it has yet to ask the model. */
+static bool outdates(const run *turn, const message_row *row, const ndfc_value *change)
+{
+    const ndfc_value *unreads = turn->subject.unreads;
+    if (!ndfc_get(change, FIELD_TEXT) && ndfc_find(unreads, FIELD_ID, message_id(row->message)))
+        return true;
+    return unreads && row->seq <= turn->trace.horizon &&
+           turn->conversation->undone_turns < MAX_UNDONE_TURNS;
+}
+
 static void note(conversation *conversation, const message_row *row, const ndfc_value *change)
 {
     run *turn = conversation->runs[LANE_TURN];
     bool is_too_late = conversation->parked_turn || (turn && turn->subject.unreads);
     store_add_revision(conversation->chat->store, conversation->id, row->seq,
                        conversation->session.turns + 1 + is_too_late, change);
-    if (turn && ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)))
-        turn->subject.has_recalled = true;
+    if (turn && outdates(turn, row, change))
+        turn->subject.is_outdated = true;
 }
 
 /* A message that no plugin has seen yet counts as posted that way. */

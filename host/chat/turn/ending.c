@@ -76,8 +76,8 @@ static void set_timers(run *run)
     }
 }
 
-/* Leaves everything as the turn found it, so that the next one does the same work without the
- * message that was recalled. */
+/* Leaves everything as the turn found it, so that the next one does the same work with the
+ * messages as they are now. */
 static void undo(run *run)
 {
     run->tools->pause.stopped = false;
@@ -94,11 +94,14 @@ void turn_finish(run *run, seam *seam)
     (void)seam;
     turn *turn = run->turn;
     const char *failure = turn->retries.failure;
+    bool is_undone =
+        !has_asked_model(run) && run->subject.is_outdated && turn->collection.is_fetched;
+    run->conversation->undone_turns = is_undone ? run->conversation->undone_turns + 1 : 0;
     if (has_asked_model(run)) {
         close_context(run);
         made_trace_unsent(run);
         set_record(run, failure ? RECORD_STATUS_FAIL : RECORD_STATUS_PASS, failure ? failure : "");
-    } else if (run->subject.has_recalled && turn->collection.is_fetched) {
+    } else if (is_undone) {
         undo(run);
     } else {
         collection_save(run);
@@ -129,7 +132,7 @@ void turn_give_up(run *run, const char *problem)
         collection_give_up(run);
         set_record(run, RECORD_STATUS_FAIL, problem);
     }
-    run->subject.has_recalled = false;
+    run->subject.is_outdated = false;
     turn_finish(run, NULL);
 }
 

@@ -132,7 +132,7 @@ static void take_flush(run *run, const seam *seam)
 static void accept_turn(run *run, seam *seam)
 {
     session *session = &run->conversation->session;
-    if (run->subject.has_recalled) {
+    if (run->subject.is_outdated) {
         turn_finish(run, seam);
         return;
     }
