@@ -225,3 +225,14 @@ Test(media, a_file_that_is_large_or_no_text_is_not_read)
     post_file("file", large, sizeof large - 1);
     assert_has(last_question(), "xxxx");
 }
+
+Test(media, nor_is_one_whose_ref_names_no_file)
+{
+    world_open("");
+    post(PRIVATE, "This stores the system prompt under ref 1.");
+    for (int ref = 1; ref <= 2; ref++) {
+        post_holding_take(PRIVATE, "attachments",
+                          ndfc_share(jsonf("[{'kind': 'file', 'name': 'it', 'ref': %d}]", ref)));
+        assert_has(steps(), "was not read, since it is empty or no longer stored");
+    }
+}

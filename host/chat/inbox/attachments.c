@@ -4,11 +4,11 @@
 
 #include <ndfc/text.h>
 
+#include "store/holds.h"
 #include "store/values.h"
 
 enum {
     MAX_TEXT_FILE_SIZE = 32 * 1024,
-    STORED_HEADER_SIZE = 3, /* of a blob of that size */
 };
 
 static size_t count_quoted(const ndfc_value *message)
@@ -61,7 +61,12 @@ static ndfc_value *as_typed(const char *saved)
 
 ndfc_value *attachments_read(const chat *chat, int64_t ref, ndfc_error *error)
 {
-    if (store_blob_size(chat->store, ref) > MAX_TEXT_FILE_SIZE + STORED_HEADER_SIZE) {
+    size_t size = store_file_head(chat->store, ref).size;
+    if (!size) {
+        ndfc_fail(error, "it is empty or no longer stored");
+        return NULL;
+    }
+    if (size > MAX_TEXT_FILE_SIZE) {
         ndfc_fail(error, "it is over %d KiB", MAX_TEXT_FILE_SIZE / 1024);
         return NULL;
     }
