@@ -84,6 +84,7 @@ Test(outgoing, a_name_is_one_short_line_and_never_a_path)
         {"..", "image.png"},
         {"folder/", "image.png"},
         {" a\\nb.png ", "a_b.png"},
+        {"猫\\u202egnp\\u0085.exe", "猫_gnp_.exe"},
         {"CQ:at,qq=all", "CQ_at,qq=all"},
     };
     open_with("", SENT);

@@ -5,6 +5,7 @@
 
 #include <ndfc/media.h>
 #include <ndfc/text.h>
+#include <utf8proc.h>
 
 #include "base/secret.h"
 
@@ -13,17 +14,30 @@ enum {
     MAX_ENDING_SIZE = 8,
 };
 
+/* A character that turns the writing around could make "gnp.exe" read as a picture's name. */
+static bool is_unsafe(int32_t point)
+{
+    utf8proc_category_t category = utf8proc_category(point);
+    return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
+           category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP ||
+           (point < 0x80 && strchr(":*?\"<>|", point));
+}
+
 static char *last_component(const char *given)
 {
     char *path = secret_redact(given);
-    const char *start = path;
-    for (char *next = path; *next; next++) {
-        if (*next == '/' || *next == '\\')
-            start = next + 1;
-        else if ((unsigned char)*next < ' ' || strchr("\x7f:*?\"<>|", *next))
-            *next = '_';
+    const char *next = path + strlen(path);
+    while (next > path && !strchr("/\\", next[-1]))
+        next--;
+    ndfc_buffer safe = {0};
+    while (*next) {
+        int32_t point = 0;
+        size_t size = (size_t)utf8proc_iterate((const uint8_t *)next, -1, &point);
+        ndfc_buffer_add(&safe, is_unsafe(point) ? "_" : next, is_unsafe(point) ? 1 : size);
+        next += size;
     }
-    char *name = ndfc_text_trim(start);
+    char *name = ndfc_text_trim(safe.size ? safe.data : "");
+    free(safe.data);
     free(path);
     return name;
 }
