@@ -274,3 +274,11 @@ def test_a_mute(start_host, data, end):
     host.ask("notify", stream_id=STREAM, kind="unmuted")
     host.settle(STREAM)
     assert " muted " not in host.cli("conversations").stdout
+
+
+def test_a_name_stays_on_its_line_in_a_replay(start_host):
+    host = start_host()
+    host.post("test:1", "hi", sender_name="Ada\nReplayed 0 turns")
+    host.settle("test:1")
+    shown = host.cli("replay", "test:1").stdout  # The default plugins change the prompt.
+    assert "Ada Replayed 0 turns: hi" in shown

@@ -8,6 +8,7 @@
 #include "cli/client/lookup.h"
 #include "cli/input.h"
 #include "cli/output/explain.h"
+#include "cli/output/table.h"
 
 static void print_difference(const ndfc_value *difference, bool with_heading)
 {
@@ -15,12 +16,13 @@ static void print_difference(const ndfc_value *difference, bool with_heading)
     const char *recorded = ndfc_get_text(difference, "recorded");
     const char *replayed = ndfc_get_text(difference, "replayed");
     if (with_heading) {
-        char *text = display_excerpt(ndfc_get_text(message, "text"), 50);
-        display_print(stdout, STYLE_STRONG, "%s  turn %" PRId64 "  %s%s%s\n",
+        ndfc_value *said = table_message(message);
+        char *text = display_excerpt(ndfc_as_text(said), 70);
+        display_print(stdout, STYLE_STRONG, "%s  turn %" PRId64 "  %s\n",
                       display_time(ndfc_get_float(difference, "time")).text,
-                      ndfc_get_int(difference, "trace_id"), display_sender(message),
-                      message ? ": " : "", text);
+                      ndfc_get_int(difference, "trace_id"), text);
         free(text);
+        ndfc_free(said);
     }
     explain_line(STYLE_STRONG, "changed", "the %s",
                  ndfc_is(difference, "kind", "unanswered") ? "decision"
