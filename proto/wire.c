@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/codes.h>
 #include <utlist.h>
 #include <uv.h>
 
@@ -328,6 +329,8 @@ static nng_msg *encode_error(const ndfc_value *frame, const char *problem)
     ndfc_value *error = NDFC_MAP({"error", ndfc_textf("the answer cannot be sent: %s", problem)});
     ndfc_value *errors = ndfc_list();
     bool batch = ndfc_type_of(frame) == NDFC_TYPE_LIST;
+    if (batch)
+        ndfc_set_take(error, "code", ndfc_text(NDFC_CODE_ALONE));
     for (size_t i = 0; batch && i < ndfc_count(frame); i++)
         ndfc_push(errors, error);
     nng_msg *message = batch ? encode(NULL, errors, NULL) : NULL;

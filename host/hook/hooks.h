@@ -26,7 +26,7 @@ typedef struct hook_call {
     event_id event;
     ndfc_value *frame;  /* {"event", "params", ...}, ready to send */
     int64_t timeout_ms; /* from when it is sent */
-    bool suspect;       /* a process died with it: send it with no other call in flight */
+    bool suspect;       /* it may have sunk a process or a batch: send it by itself */
     bool sent;          /* the transport sets this once the plugin may have got it */
     int pid;            /* and this, to the process that it went to */
     void *carrier;      /* for the transport's own use */

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include <ndfc/codes.h>
 #include <utlist.h>
 #include <uv.h>
 
@@ -154,6 +155,14 @@ static void note_call_time(dispatcher *dispatcher, const sent_frame *sent)
     dispatcher->call_time_us = taken_us > decayed_us ? taken_us : decayed_us;
 }
 
+/* The files in the replies to a batch can overflow its answer. Its calls are then made singly. */
+static bool needs_own_frame(const sent_frame *sent, const ndfc_value *reply)
+{
+    return sent->count > 1 && ndfc_is(reply, "code", NDFC_CODE_ALONE) &&
+           !schema_events[sent->calls->call->event].effects &&
+           sent->process == sent->dispatcher->process;
+}
+
 static void finish_calls(sent_frame *sent, const ndfc_value *frame)
 {
     bool is_list = ndfc_type_of(frame) == NDFC_TYPE_LIST;
@@ -164,7 +173,13 @@ static void finish_calls(sent_frame *sent, const ndfc_value *frame)
     }
     while (sent->calls) {
         const ndfc_value *reply = sent->count > 1 ? ndfc_at(frame, sent->calls->index) : frame;
-        pending_call_finish(sent->calls, HOOK_ANSWERED, reply, NULL);
+        if (needs_own_frame(sent, reply)) {
+            sent->calls->call->suspect = true;
+            pending_call_move(sent->calls, &sent->dispatcher->queue);
+            schedule_sending(sent->dispatcher);
+        } else {
+            pending_call_finish(sent->calls, HOOK_ANSWERED, reply, NULL);
+        }
     }
 }
 

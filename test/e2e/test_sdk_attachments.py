@@ -1,6 +1,7 @@
 """Attachments, notices and the platform's own API in each SDK, as they look on the wire."""
 
 import contextlib
+import shlex
 
 import pytest
 from harness import BUILD, ROOT
@@ -60,3 +61,15 @@ def test_a_handler_replies_to_a_notice_and_sends_a_picture(stage):
     assert stage.calls.receive()[1]["set"] == {"reply": "Welcome."}
     (picture,) = request["params"]["attachments"]
     assert (request["method"], picture["kind"], picture["data"]) == ("send", "image", PNG)
+
+
+@pytest.mark.parametrize("language", PAINTERS)
+def test_files_that_overflow_the_answer_to_a_batch_are_not_lost(start_host, tmp_path, language):
+    host = start_host(plugins=[shlex.join(command_for(PAINTERS[language], tmp_path))])
+    adapter = host.adapter(accepts=["file"])
+    host.ask("send", stream_id="test:0", text="hi")  # From this the host learns that it is quick.
+    adapter.next()
+    sends = [{"stream_id": f"test:{number}", "text": "large"} for number in (1, 2, 3)]
+    with contextlib.closing(host.control()) as control:
+        control.exchange([{"method": "send", "params": params} for params in sends])
+    assert [len(adapter.next().get("attachments") or ()) for _ in sends] == [1, 1, 1]

@@ -46,7 +46,8 @@ function encodeReplies(replies) {
   try {
     return wire.encode(replies.map(sendable));
   } catch {
-    return wire.encode(replies.map(() => ({ error: "the replies of this frame are over 32 MiB" })));
+    const error = { error: "the replies of this frame are over 32 MiB", code: "alone" };
+    return wire.encode(replies.map(() => error));
   }
 }
 

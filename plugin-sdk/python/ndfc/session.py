@@ -38,7 +38,8 @@ def _encode_replies(replies: object) -> bytes:
         return wire.encode(_sendable(replies))
     with contextlib.suppress(ValueError):
         return wire.encode([_sendable(reply) for reply in replies])
-    return wire.encode([{"error": "the replies of this frame are over 32 MiB"}] * len(replies))
+    error = {"error": "the replies of this frame are over 32 MiB", "code": "alone"}
+    return wire.encode([error] * len(replies))
 
 
 class Session:

@@ -9,4 +9,7 @@
 /* The conversation, message, trace or image that the request names is not there. */
 #define NDFC_CODE_NOT_FOUND "not_found"
 
+/* The answers to a batch did not fit in one frame. This one may fit by itself. */
+#define NDFC_CODE_ALONE "alone"
+
 #endif

@@ -48,6 +48,14 @@ static ndfc_answer deliver(ndfc_call *call)
     return ndfc_success(call);
 }
 
+static ndfc_answer enlarge(ndfc_call *call)
+{
+    static char large[11 << 20];
+    if (ndfc_is(ndfc_params(call), "text", "large"))
+        ndfc_attach_take(call, ndfc_attachment("file", NULL, large, sizeof large));
+    return ndfc_success(call);
+}
+
 int main(void)
 {
     ndfc_plugin *plugin = ndfc_plugin_new("painter", NULL);
@@ -58,5 +66,6 @@ int main(void)
     ndfc_adapter(plugin, "easel", deliver);
     ndfc_accepts(plugin, "image file");
     ndfc_on(plugin, "call_platform", 0, call_platform);
+    ndfc_deadline(ndfc_on(plugin, "review_reply", 0, enlarge), 20000);
     return ndfc_run(plugin);
 }

@@ -34,4 +34,8 @@ plugin.on("call_platform", (call) => {
   call.result = [call.action, call.params];
 });
 
+plugin.on("review_reply", { timeout_ms: 20000 }, (call) => {
+  if (call.text === "large") call.attachments = [file(new Uint8Array(11 << 20))];
+});
+
 await plugin.run();

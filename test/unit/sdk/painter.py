@@ -37,4 +37,10 @@ def call_platform(call):
     call.result = [call.action, call.params]
 
 
+@plugin.on(events.ReviewReply, timeout_ms=20000)
+def enlarge(call):
+    if call.text == "large":
+        call.attachments = [file(bytes(11 << 20))]
+
+
 plugin.run()
