@@ -408,3 +408,18 @@ Test(outgoing, a_file_that_is_gone_all_the_same_fails_the_reply)
     expect_fields_of(ndfc_at(ask("replies", "{'state': 'failed'}"), 0),
                      "{'id': 1, 'error': 'its attachment cat.png is no longer in the store'}");
 }
+
+Test(outgoing, what_is_sent_while_a_turn_prepares_takes_no_room_in_its_history)
+{
+    open_with("[context]\nhistory_messages = 2", SENT);
+    post(GROUP, "first");
+    plugin("on_chatter_step", "{'decision': 'pass', 'delay_ms': 100}");
+    plugin("preprocess", "{'decision': 'pass'}");
+    post(GROUP, "second");
+    for (int i = 0; i < 5; i++)
+        send_text("meanwhile");
+    pass_time(SECOND);
+    const ndfc_value *earlier = ndfc_get(ndfc_last(calls_of("preprocess")), "history");
+    cr_assert_eq(ndfc_count(earlier), 2);
+    assert_has(as_json(earlier), "first");
+}

@@ -98,19 +98,38 @@ const persona_config *run_persona(const run *run)
     return persona ? persona : config_persona(config, config->bot.persona);
 }
 
+/* The next turn reads such a message, as history that the model has missed. */
+static bool is_too_late(const run *run, const message_row *row)
+{
+    return row->seq > run->trace.horizon && message_is_scripted(row->message);
+}
+
+/* The latest rows, of which `count` are in time if there are so many. */
+static message_rows read_history(const run *run, int64_t count)
+{
+    for (int64_t spare = 0;; spare = 2 * spare + 1) {
+        message_rows rows = store_history(run->chat->store, run->conversation->id, 0,
+                                          run->trace.horizon, count + spare);
+        int64_t late = 0;
+        for (size_t i = 0; i < rows.count; i++)
+            late += is_too_late(run, &rows.items[i]);
+        if (late <= spare)
+            return rows;
+        message_rows_clear(&rows);
+    }
+}
+
 ndfc_value *run_history(const run *run)
 {
     const config *config = run->chat->config;
     const ndfc_value *unreads = run->subject.unreads;
     int64_t limit = run->conversation->type == CHAT_TYPE_COMMENT ? config->context.comment_replies
                                                                  : config->context.history_messages;
-    message_rows rows = store_history(run->chat->store, run->conversation->id, 0,
-                                      run->trace.horizon, limit + (int64_t)ndfc_count(unreads));
+    message_rows rows = read_history(run, limit + (int64_t)ndfc_count(unreads));
     ndfc_value *earlier = ndfc_list();
     for (size_t i = 0; i < rows.count; i++) {
         const ndfc_value *message = rows.items[i].message;
-        /* The next turn reads this one, as history that the model has missed. */
-        if (rows.items[i].seq > run->trace.horizon && message_is_scripted(message))
+        if (is_too_late(run, &rows.items[i]))
             continue;
         if (message_from_bot(message) || !ndfc_find(unreads, FIELD_ID, message_id(message)))
             ndfc_push(earlier, message);
