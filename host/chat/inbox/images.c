@@ -65,49 +65,6 @@ void images_stash(chat *chat, ndfc_value *message)
     images_import(chat, message, NULL);
 }
 
-static size_t count_quoted(const ndfc_value *message)
-{
-    return ndfc_count(quote_images(message_quoted(message)));
-}
-
-size_t images_count(const ndfc_value *message)
-{
-    return count_quoted(message) + ndfc_count(message_images(message));
-}
-
-const ndfc_value *images_at(const ndfc_value *message, size_t index)
-{
-    size_t quoted = count_quoted(message);
-    return index < quoted ? ndfc_at(quote_images(message_quoted(message)), index)
-                          : ndfc_at(message_images(message), index - quoted);
-}
-
-static ndfc_value *with_description(const ndfc_value *holder, size_t index, const char *description)
-{
-    const ndfc_value *images = ndfc_get(holder, FIELD_IMAGES);
-    ndfc_value *described = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(images); i++) {
-        ndfc_value *image = ndfc_copy(ndfc_at(images, i));
-        if (i == index)
-            ndfc_set_take(image, FIELD_DESCRIPTION, ndfc_text(description));
-        ndfc_push_take(described, image);
-    }
-    ndfc_value *copy = ndfc_copy(holder);
-    ndfc_set_take(copy, FIELD_IMAGES, described);
-    return copy;
-}
-
-ndfc_value *images_with_description(const ndfc_value *message, size_t index,
-                                    const char *description)
-{
-    if (index >= count_quoted(message))
-        return with_description(message, index - count_quoted(message), description);
-    ndfc_value *copy = ndfc_copy(message);
-    ndfc_set_take(copy, FIELD_QUOTED,
-                  with_description(message_quoted(message), index, description));
-    return copy;
-}
-
 ndfc_value *images_part(const chat *chat, int64_t ref)
 {
     ndfc_value *data = store_blob(chat->store, ref);

@@ -12,14 +12,6 @@ void images_stash(chat *chat, ndfc_value *message);
 /* The same for a message whose refs are those of another store. */
 void images_import(chat *chat, ndfc_value *message, store *source);
 
-/* The pictures that the message's line shows, in its order: the quote's, and then its own. */
-size_t images_count(const ndfc_value *message);
-const ndfc_value *images_at(const ndfc_value *message, size_t index); /* NULL past the last */
-
-/* A copy of the message, in which one of those has this description. */
-ndfc_value *images_with_description(const ndfc_value *message, size_t index,
-                                    const char *description);
-
 /* A part of a chat-completions message. An image that is gone, or unreadable, gives NULL. */
 ndfc_value *images_part(const chat *chat, int64_t ref);
 

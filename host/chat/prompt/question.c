@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "chat/inbox/images.h"
+#include "chat/inbox/contents.h"
 #include "chat/prompt/briefing.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/template.h"
@@ -50,7 +50,7 @@ static void format_line(run *run, seam *seam)
 static void take_line(run *run, const seam *seam)
 {
     question *question = run->question;
-    question->image_count += (int64_t)images_count(next_to_format(run));
+    question->image_count += (int64_t)contents_count(next_to_format(run), FIELD_IMAGES);
     if (!question->lines)
         question->lines = ndfc_list();
     ndfc_push(question->lines, ndfc_get(seam->params, FIELD_FORMATTED_LINE));
@@ -192,9 +192,11 @@ static ndfc_value *choose_images(const run *run)
     ndfc_value *all = ndfc_list();
     for (size_t i = 0; i < ndfc_count(run->subject.unreads); i++) {
         const ndfc_value *message = ndfc_at(run->subject.unreads, i);
-        for (size_t j = 0; j < images_count(message); j++)
-            ndfc_push_take(all, NDFC_MAP({FIELD_REF, ndfc_int(image_ref(images_at(message, j)))},
+        for (size_t j = 0; j < contents_count(message, FIELD_IMAGES); j++) {
+            int64_t ref = image_ref(contents_at(message, FIELD_IMAGES, j));
+            ndfc_push_take(all, NDFC_MAP({FIELD_REF, ndfc_int(ref)},
                                          {"number", ndfc_int((int64_t)ndfc_count(all) + 1)}));
+        }
     }
     ndfc_value *latest = last_items(all, run->chat->config->context.max_images);
     ndfc_free(all);

@@ -4,9 +4,10 @@
 
 #include "base/log.h"
 #include "chat/conversation/media.h"
-#include "chat/inbox/attachments.h"
+#include "chat/inbox/contents.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/revisions.h"
+#include "chat/inbox/text_file.h"
 #include "chat/turn/phases.h"
 #include "store/values.h"
 
@@ -20,22 +21,31 @@ message_row *recognition_row(const run *run)
                : NULL;
 }
 
-static bool is_picture(const run *run)
+static size_t count_pictures(const run *run)
 {
-    return run->turn->collection.item_index < images_count(recognition_row(run)->message);
+    return contents_count(recognition_row(run)->message, FIELD_IMAGES);
 }
 
-static size_t attachment_index(const run *run)
+static bool is_picture(const run *run)
 {
-    return run->turn->collection.item_index - images_count(recognition_row(run)->message);
+    return run->turn->collection.item_index < count_pictures(run);
+}
+
+static const char *current_key(const run *run)
+{
+    return is_picture(run) ? FIELD_IMAGES : FIELD_ATTACHMENTS;
+}
+
+/* Among the row's pictures, or among its attachments. */
+static size_t current_index(const run *run)
+{
+    return run->turn->collection.item_index - (is_picture(run) ? 0 : count_pictures(run));
 }
 
 /* NULL past the last of the row. */
 static const ndfc_value *current_item(const run *run)
 {
-    const ndfc_value *message = recognition_row(run)->message;
-    return is_picture(run) ? images_at(message, run->turn->collection.item_index)
-                           : attachments_at(message, attachment_index(run));
+    return contents_at(recognition_row(run)->message, current_key(run), current_index(run));
 }
 
 static int64_t current_ref(const run *run)
@@ -108,12 +118,9 @@ static ndfc_value *present_item(run *run, event_id event)
 static void keep_words(run *run, const char *words)
 {
     message_row *row = recognition_row(run);
-    size_t index = run->turn->collection.item_index;
     if (*words)
-        ndfc_replace_take(&row->message,
-                          is_picture(run)
-                              ? images_with_description(row->message, index, words)
-                              : attachments_with_text(row->message, attachment_index(run), words));
+        ndfc_replace_take(&row->message, contents_with_words(row->message, current_key(run),
+                                                             current_index(run), words));
 }
 
 /* Pictures */
@@ -215,7 +222,7 @@ static void read_file(run *run, seam *seam)
 {
     (void)seam;
     ndfc_error error;
-    ndfc_value *text = attachments_read(run->chat, current_ref(run), &error);
+    ndfc_value *text = text_file_read(run->chat, current_ref(run), &error);
     if (!text)
         trace_note(&run->trace, "The file \"%s\" was not read, since %s.",
                    attachment_name(current_item(run)), error.text);
