@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <ndfc/json.h>
+#include <ndfc/media.h>
 #include <ndfc/text.h>
 
 #include "base/dice.h"
@@ -154,24 +155,6 @@ bool message_is_safe_id(const char *id)
     return size && size <= MAX_CALL_ID && !id[size];
 }
 
-static bool holds_at(const char *data, size_t size, size_t offset, const char *magic)
-{
-    return size >= offset + strlen(magic) && memcmp(data + offset, magic, strlen(magic)) == 0;
-}
-
-const char *model_image_type(const void *data, size_t size)
-{
-    if (holds_at(data, size, 0, "\x89PNG\r\n\x1a\n"))
-        return "image/png";
-    if (holds_at(data, size, 0, "\xff\xd8\xff"))
-        return "image/jpeg";
-    if (holds_at(data, size, 0, "GIF87a") || holds_at(data, size, 0, "GIF89a"))
-        return "image/gif";
-    if (holds_at(data, size, 0, "RIFF") && holds_at(data, size, 8, "WEBP"))
-        return "image/webp";
-    return NULL;
-}
-
 ndfc_value *model_text_part(const char *text)
 {
     return NDFC_MAP({"type", ndfc_text("text")}, {"text", ndfc_text(text)});
@@ -179,12 +162,12 @@ ndfc_value *model_text_part(const char *text)
 
 ndfc_value *model_image_part(const void *data, size_t size)
 {
-    const char *type = model_image_type(data, size);
-    if (!type)
+    ndfc_media media = ndfc_media_of(data, size);
+    if (!media.is_picture)
         return model_text_part("[unreadable image]");
     char *encoded = ndfc_base64(data, size);
     ndfc_buffer joined = {0};
-    ndfc_buffer_printf(&joined, "data:%s;base64,", type);
+    ndfc_buffer_printf(&joined, "data:%s;base64,", media.type);
     ndfc_buffer_add_text(&joined, encoded); /* printf would copy it several times over */
     free(encoded);
     ndfc_value *url = ndfc_text_take(joined.data);

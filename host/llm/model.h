@@ -90,9 +90,6 @@ ndfc_value *model_assistant_message(const char *text, const ndfc_value *calls,
 /* Nine letters and digits, which every provider accepts. free() it. */
 char *model_call_id(uint64_t seed);
 
-/* "image/png" and so on, from the bytes; NULL if they are no image that models read. */
-const char *model_image_type(const void *data, size_t size);
-
 /* Parts of a message's content. An image goes as a data URL. */
 ndfc_value *model_text_part(const char *text);
 ndfc_value *model_image_part(const void *data, size_t size);

@@ -1,5 +1,7 @@
 #include "chat/inbox/images.h"
 
+#include <ndfc/media.h>
+
 #include "base/log.h"
 #include "store/values.h"
 
@@ -14,9 +16,9 @@ static void stash(chat *chat, ndfc_value *item, const ndfc_value *data, bool is_
     ndfc_set_take(item, FIELD_REF, ndfc_int(store_add_blob(chat->store, data)));
     if (!is_picture)
         return;
-    const char *type = model_image_type(ndfc_as_bytes(data), ndfc_size(data));
-    ndfc_set_take(item, FIELD_TYPE, type ? ndfc_text(type) : NULL);
-    if (!type)
+    ndfc_media media = ndfc_media_of(ndfc_as_bytes(data), ndfc_size(data));
+    ndfc_set_take(item, FIELD_TYPE, media.is_picture ? ndfc_text(media.type) : NULL);
+    if (!media.is_picture)
         log_warning("an image of %zu bytes is not PNG, JPEG, GIF or WebP; the model gets its "
                     "placeholder",
                     ndfc_size(data));
@@ -68,7 +70,7 @@ void images_stash(chat *chat, ndfc_value *message)
 ndfc_value *images_part(const chat *chat, int64_t ref)
 {
     ndfc_value *data = store_blob(chat->store, ref);
-    ndfc_value *part = model_image_type(ndfc_as_bytes(data), ndfc_size(data))
+    ndfc_value *part = ndfc_media_of(ndfc_as_bytes(data), ndfc_size(data)).is_picture
                            ? model_image_part(ndfc_as_bytes(data), ndfc_size(data))
                            : NULL;
     ndfc_free(data);

@@ -58,10 +58,10 @@ static void add_attachment(const chat *chat, ndfc_value *message, const ndfc_val
     }
     int64_t ref = outgoing_attachment_ref(attachment);
     file_head head = store_file_head(chat->store, ref);
-    add_to_list(
-        message, FIELD_IMAGES,
-        NDFC_MAP({FIELD_REF, ndfc_int(ref)},
-                 {FIELD_TYPE, text_or_nil(model_image_type(head.bytes, sizeof head.bytes))}));
+    ndfc_media media = ndfc_media_of(head.bytes, sizeof head.bytes);
+    add_to_list(message, FIELD_IMAGES,
+                NDFC_MAP({FIELD_REF, ndfc_int(ref)},
+                         {FIELD_TYPE, media.is_picture ? ndfc_text(media.type) : NULL}));
 }
 
 ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,

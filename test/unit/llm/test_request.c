@@ -255,11 +255,6 @@ Test(message, a_bad_name_or_bad_arguments_are_not_replayed)
 
 Test(message, an_image_type_comes_from_its_bytes)
 {
-    cr_expect_str_eq(model_image_type("\x89PNG\r\n\x1a\n", 8), "image/png");
-    cr_expect_str_eq(model_image_type("GIF89a", 6), "image/gif");
-    cr_expect_str_eq(model_image_type("RIFF\0\0\0\0WEBP", 12), "image/webp");
-    cr_expect_null(model_image_type("RIFF\0\0\0\0WAVE", 12));
-    cr_expect_null(model_image_type("\x89PNG\r\n\x1a\n", 7));
     expect_json_take(model_image_part("\xff\xd8\xff", 3),
                      "{'type':'image_url','image_url':{'url':'data:image/jpeg;base64,/9j/'}}");
 }
