@@ -1,6 +1,7 @@
 #include "store/values.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/dice.h"
 #include "proto/codec.h"
@@ -45,9 +46,29 @@ ndfc_value *store_blob(store *store, int64_t id)
     return value;
 }
 
-int64_t store_blob_size(store *store, int64_t id)
+/* In msgpack, bytes start with one of three marks and then their length, in 1, 2 or 4 bytes. */
+enum {
+    BIN_8 = 0xc4,
+    BIN_32 = 0xc6,
+    LONGEST_PREFIX = 5,
+};
+
+file_head store_file_head(store *store, int64_t ref)
 {
-    return sql_number(store, "SELECT length(body) FROM blobs WHERE id = ?", WITH(NUMBER(id)));
+    file_head head = {0};
+    unsigned char start[LONGEST_PREFIX + sizeof head.bytes] = {0};
+    size_t size =
+        (size_t)sql_number(store, "SELECT length(body) FROM blobs WHERE id = ?", WITH(NUMBER(ref)));
+    sqlite3_blob *blob = NULL;
+    if (size && sqlite3_blob_open(store->database, "main", "blobs", "body", ref, 0, &blob) == 0)
+        sqlite3_blob_read(blob, start, (int)(size < sizeof start ? size : sizeof start), 0);
+    sqlite3_blob_close(blob);
+    if (start[0] < BIN_8 || start[0] > BIN_32)
+        return head;
+    size_t prefix = 1 + ((size_t)1 << (start[0] - BIN_8));
+    head.size = size > prefix ? size - prefix : 0;
+    memcpy(head.bytes, start + prefix, sizeof head.bytes);
+    return head;
 }
 
 ndfc_value *store_load(store *store, const char *key)

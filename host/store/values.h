@@ -2,14 +2,22 @@
 #ifndef HOST_STORE_VALUES_H
 #define HOST_STORE_VALUES_H
 
+#include <ndfc/media.h>
+
 #include "store/store.h"
 
 /* Equal values get the same id. */
 int64_t store_add_blob(store *store, const ndfc_value *value);
 ndfc_value *store_blob(store *store, int64_t id); /* NULL if it is deleted or damaged */
 
-/* Without reading it. It counts a header of up to five bytes, and is 0 for one that is deleted. */
-int64_t store_blob_size(store *store, int64_t id);
+/* The size and the first bytes of a file. The size is 0 if there is none. */
+typedef struct file_head {
+    size_t size;
+    unsigned char bytes[NDFC_MEDIA_HEAD_SIZE]; /* padded with zeros */
+} file_head;
+
+/* Reads no more of the blob than that. */
+file_head store_file_head(store *store, int64_t ref);
 
 ndfc_value *store_load(store *store, const char *key);
 void store_save(store *store, const char *key, const ndfc_value *value); /* nil deletes */

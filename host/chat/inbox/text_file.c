@@ -4,7 +4,6 @@
 
 #include <ndfc/text.h>
 
-#include "store/holds.h"
 #include "store/values.h"
 
 enum {

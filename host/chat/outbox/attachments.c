@@ -7,7 +7,6 @@
 #include <ndfc/text.h>
 
 #include "chat/outbox/file_name.h"
-#include "store/holds.h"
 #include "store/values.h"
 
 static size_t size_of(const chat *chat, const ndfc_value *attachment)

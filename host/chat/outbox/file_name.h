@@ -2,7 +2,7 @@
 #ifndef HOST_CHAT_OUTBOX_FILE_NAME_H
 #define HOST_CHAT_OUTBOX_FILE_NAME_H
 
-#include "store/holds.h"
+#include "store/values.h"
 
 /* What was `given`, made fit to save a file under: one short line, with no folder and no secret.
  * If that leaves nothing, it is the kind with the ending that the bytes call for. */

@@ -4,6 +4,7 @@
 #include "hook/seam.h"
 #include "store/holds.h"
 #include "store/replies.h"
+#include "store/values.h"
 
 static void add_row(const conversation *conversation, reply_state state, const reply *reply)
 {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "chat/outbox/attachments.h"
-#include "store/holds.h"
 #include "store/values.h"
 
 static bool refuse_gone(const ndfc_value *attachment, ndfc_error *error)

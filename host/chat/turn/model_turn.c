@@ -55,7 +55,7 @@ static void admit_pictures(run *run, seam *seam)
     ndfc_value *newest_first = ndfc_list();
     for (size_t i = ndfc_count(images); i-- > 0;) {
         const ndfc_value *image = ndfc_at(images, i);
-        int64_t size = store_blob_size(run->chat->store, image_ref(image));
+        int64_t size = (int64_t)store_file_head(run->chat->store, image_ref(image)).size;
         if (total + size > limit) {
             trace_note(&run->trace,
                        "Picture %" PRId64 " was left out, since a request's pictures may have "

@@ -100,7 +100,7 @@ static bool can_ask(const run *run, const char *task)
 static void await_room(run *run, const char *task, event_id event)
 {
     if (can_ask(run, task) || hooks_handle(run->chat->hooks, event))
-        media_await(run, store_blob_size(run->chat->store, current_ref(run)));
+        media_await(run, (int64_t)store_file_head(run->chat->store, current_ref(run)).size);
 }
 
 /* The item as the handlers of this event get it. */
