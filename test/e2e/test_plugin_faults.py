@@ -1,5 +1,6 @@
 """A plugin's faults harm that plugin alone, and each ends as the failure policy says."""
 
+import contextlib
 import os
 import re
 import tomllib
@@ -13,6 +14,7 @@ from puppet import Puppet
 LONG = bool(os.environ.get("NDFC_LONG"))
 SCHEMA = tomllib.loads((ROOT / "proto/schema.toml").read_text())["events"]
 PIXEL = b"GIF89a\1\0\1\0\0\0\0;"
+VOICE = {"kind": "audio", "data": b"OggS"}
 TIMEOUTS = {"hang": "timed out", "late": "timed out"}
 DEATHS = {"exit": "exited with status 1", "oversize": "32 MiB", "no frame": "no frame"}
 BAD_REPLIES = {
@@ -26,7 +28,7 @@ FAULTS = [*CAUSES, "double", "flood", "redial"]
 
 
 def stream_for(event):
-    return f"{'puppet' if event == 'deliver' else 'test'}:{event}"
+    return f"{'puppet' if event in ('deliver', 'call_platform') else 'test'}:{event}"
 
 
 def use_everything(body):
@@ -39,8 +41,12 @@ def use_everything(body):
 
 
 def pass_every_event(host, stream):
-    host.post(stream, "everything", images=[{"data": PIXEL}])
+    host.post(stream, "everything", images=[{"data": PIXEL}], attachments=[VOICE])
     host.settle(stream)
+    host.ask("notify", stream_id=stream, kind="poke")
+    host.settle(stream)
+    with contextlib.suppress(Refused):
+        host.ask("platform_call", stream_id=stream, action="wave")
     host.ask("resume", stream_id=stream, text="again")
     host.settle(stream)
     host.ask("complete", stream_id=stream, prompt="and this")

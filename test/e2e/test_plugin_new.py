@@ -127,7 +127,7 @@ def test_the_tutorial_as_written(folder):
 
 @pytest.mark.parametrize(("language", "suffix"), [("python", ".py"), ("js", ".js")])
 def test_the_handlers_on_the_sdk_page(tmp_path, language, suffix):
-    (source,) = [text for _, kind, text in blocks("sdks.md") if kind == language]
+    source = next(text for _, kind, text in blocks("sdks.md") if kind == language)
     assert len(source.splitlines()) < 15
     (tmp_path / f"sign{suffix}").write_text(source)
     with contextlib.closing(
@@ -138,7 +138,7 @@ def test_the_handlers_on_the_sdk_page(tmp_path, language, suffix):
 
 
 def test_the_installed_pkg_config_file_builds_the_c_handler_on_the_sdk_page(installed, folder):
-    (source,) = [text for _, kind, text in blocks("sdks.md") if kind == "c"]
+    source = next(text for _, kind, text in blocks("sdks.md") if kind == "c")
     (folder / "sign.c").write_text(source)
     shutil.copytree(
         installed.parents[1],
