@@ -17,7 +17,7 @@ typedef enum speaker {
     SPEAKER_OTHER,
 } speaker;
 
-/* `[time] [@3] sender (#id): `, of which the time, the label and the id may be missing. */
+/* `[time] sender@3 (#id): `, of which the time, the label and the id may be missing. */
 typedef struct line_head {
     speaker speaker;
     size_t size;
@@ -76,6 +76,7 @@ static size_t sender_size(const char *at, const char *name)
     size_t size = starts_with(at + lead, name);
     if (!size)
         return 0;
+    size += label_bare_size(at + lead + size, NULL);
     const char *next = at + lead + size;
     if (starts_with(after_blanks(next), "(#"))
         return numbered_size(at);
@@ -85,12 +86,22 @@ static size_t sender_size(const char *at, const char *name)
     return end ? lead + size + end : 0;
 }
 
-/* The same for one of these people, with or without a label in front. */
-static size_t other_size(const char *at, const ndfc_value *people)
+/* Whether the head starts as one that the model has read, with the same name and label. */
+static bool has_known_label(const char *head, size_t size, const char *heads)
 {
+    const char *id = memmem(head, size, " (#", strlen(" (#"));
+    return heads && id && label_before(head, id, NULL) < id &&
+           memmem(heads, strlen(heads), head, (size_t)(id - head) + strlen(" (#"));
+}
+
+/* The size of a head of one whom the model answers, or of anyone with a label and an id. */
+static size_t other_size(const char *at, const speech_setting *setting)
+{
+    const ndfc_value *people = setting->people;
     size_t label = label_size(at, NULL);
-    if (label && numbered_size(at))
-        return numbered_size(at);
+    size_t numbered = numbered_size(at);
+    if (numbered && (label || has_known_label(at, numbered, setting->heads)))
+        return numbered;
     const char *name = label ? after_blanks(at + label) : at;
     size_t size = label ? colon_size(name) : 0;
     for (size_t i = 0; !size && i < ndfc_count(people); i++)
@@ -124,7 +135,7 @@ static line_head head_at(const scan *scan)
     if ((time && numbered) ||
         (scan->kept.size && !starts_with(scan->text, "user:") && is_templates_turn(at)))
         return (line_head){SPEAKER_OTHER, time + numbered};
-    size_t other = other_size(at, setting->people);
+    size_t other = other_size(at, setting);
     if (other)
         return (line_head){SPEAKER_OTHER, time + other, !time && other != numbered};
     /* A time alone is a chat line's if it is that of one that the model has just read. */

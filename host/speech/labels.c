@@ -10,8 +10,7 @@ enum {
     MAX_DIGITS = 9
 };
 
-/* The size of `@3`, or 0. */
-static size_t bare_size(const char *at, int64_t *number)
+size_t label_bare_size(const char *at, int64_t *number)
 {
     size_t digits = *at == '@' ? strspn(at + 1, "0123456789") : 0;
     if (!digits || digits > MAX_DIGITS)
@@ -24,7 +23,7 @@ static size_t bare_size(const char *at, int64_t *number)
 size_t label_size(const char *at, int64_t *number)
 {
     size_t opener = starts_with_any(at, (const char *[]){"[", "\\[", "【", NULL});
-    size_t bare = opener ? bare_size(at + opener, number) : 0;
+    size_t bare = opener ? label_bare_size(at + opener, number) : 0;
     size_t closer =
         bare ? starts_with_any(at + opener + bare, (const char *[]){"]", "\\]", "】", NULL}) : 0;
     return closer ? opener + bare + closer : 0;
@@ -39,16 +38,54 @@ int64_t label_in(const char *text)
     return 0;
 }
 
-/* Models drop the brackets. But `pkg@3` is a version, and `@3 pm` and `@3.50` are no people. */
-static size_t unbracketed_size(const char *text, const char *at, int64_t *number)
+const char *label_before(const char *text, const char *end, int64_t *number)
 {
-    size_t size = at == text || !is_word_byte(at[-1]) ? bare_size(at, number) : 0;
+    const char *at = memrchr(text, '@', (size_t)(end - text));
+    if (!at || at + label_bare_size(at, NULL) != end)
+        return end;
+    label_bare_size(at, number);
+    return at;
+}
+
+/* The size of an `@3` that is not the start of more, as in `@3rd`, `@3.50` and `@163.com`. */
+static size_t whole_size(const char *at, int64_t *number)
+{
+    size_t size = label_bare_size(at, number);
     const char *next = at + size;
-    if (!size || is_word_byte(*next) ||
-        (ispunct((unsigned char)*next) && isdigit((unsigned char)next[1])))
-        return 0;
-    size_t hour = starts_with_any(next, (const char *[]){" am", " pm", NULL});
-    return hour && !is_word_byte(next[hour]) ? 0 : size;
+    bool goes_on = is_word_byte(*next) || (*next == '.' && islower((unsigned char)next[1])) ||
+                   (ispunct((unsigned char)*next) && isdigit((unsigned char)next[1]));
+    return goes_on ? 0 : size;
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    for (const char *at = strcasestr(text, word); at; at = strcasestr(at + 1, word))
+        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)]))
+            return true;
+    return false;
+}
+
+/* `Cy@3` has a label, since Cy is that person's name or was. `pkg@3` is a version. */
+static bool follows_name(const char *text, const char *at, size_t size, const char *name,
+                         const char *heads)
+{
+    const char *start = at;
+    while (start > text && is_word_byte(start[-1]))
+        start--;
+    char *word = ndfc_format("%.*s", (int)(at - start), start);
+    char *labelled = ndfc_format("%s%.*s", word, (int)size, at);
+    bool follows = has_word(name, word) || has_word(heads, labelled);
+    free(labelled);
+    free(word);
+    return follows;
+}
+
+/* Models write a label by itself too. But `@3 pm` is nobody. */
+static size_t lone_size(const char *at, int64_t *number)
+{
+    size_t size = whole_size(at, number);
+    size_t hour = starts_with_any(at + size, (const char *[]){" am", " pm", NULL});
+    return hour && !is_word_byte(at[size + hour]) ? 0 : size;
 }
 
 static bool ends_with(const ndfc_buffer *kept, size_t size, const char *end)
@@ -85,7 +122,8 @@ static const char *put_name(ndfc_buffer *kept, const char *name, const char *nex
     return rest ? rest : next;
 }
 
-char *labels_to_names(const char *text, label_namer *name_of, const void *context)
+char *labels_to_names(const char *text, const char *heads, label_namer *name_of,
+                      const void *context)
 {
     ndfc_buffer kept = {0};
     const char *code_end = text;
@@ -94,9 +132,13 @@ char *labels_to_names(const char *text, label_namer *name_of, const void *contex
         if (*at == '`' && at >= code_end)
             code_end = at + quoted_size(text, at);
         size_t bracketed = label_size(at, &number);
-        size_t size = bracketed || at < code_end ? bracketed : unbracketed_size(text, at, &number);
+        bool is_joined = *at == '@' && at > text && is_word_byte(at[-1]);
+        size_t size = is_joined ? whole_size(at, &number) : bracketed;
+        size = size || at < code_end ? size : lone_size(at, &number);
         char *name = size ? name_of(context, number) : NULL;
-        if (name || bracketed)
+        if (name && is_joined && follows_name(text, at, size, name, heads))
+            at += size;
+        else if (bracketed || (name && !is_joined))
             at = put_name(&kept, name ? name : "", at + size);
         else
             ndfc_buffer_add(&kept, at++, 1);

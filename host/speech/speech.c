@@ -42,8 +42,9 @@ speech speech_read(const char *written, bool is_cut, const speech_setting *setti
     else
         speech_note(&speech, "it was nothing but calls, which were read as such");
 
+    const char *heads = setting->heads ? setting->heads : "";
     if (setting->name_of && strchr(speech.text, '@'))
-        change_take(&speech, labels_to_names(speech.text, setting->name_of, setting->names),
+        change_take(&speech, labels_to_names(speech.text, heads, setting->name_of, setting->names),
                     "a label gave way to the person's name");
     change_take(&speech, length_without_loops(speech.text, setting->max_repeats),
                 "a loop was cut to one round ([reply] max_repeats)");

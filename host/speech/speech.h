@@ -22,6 +22,7 @@ typedef struct speech_setting {
     int64_t max_chars;
     label_namer *name_of; /* NULL where people have no labels */
     const void *names;    /* its context */
+    const char *heads;    /* of the chat lines that it has read; may be NULL */
 } speech_setting;
 
 typedef struct speech {

@@ -118,9 +118,9 @@ def test_case_35_two_anns_differ_and_a_mention_is_known(stage, model):
     assert (first["sender_role"], second["sender_role"]) == ("admin", "member")
     assert second["text"] == "@33003 is wrong"
     assert second["mentions"] == [{"id": "33003", "name": "Ann"}]
-    labels = re.findall(r"(\[@\d+\]) Ann \(#.*", prompt_text(model.requests[-1]))
+    labels = re.findall(r"Ann(@\d+) \(#.*", prompt_text(model.requests[-1]))
     assert len(set(labels)) == 2
-    assert labels[0] in prompt_text(model.requests[-1]).splitlines()[-1]
+    assert f"[{labels[0]}] Ann is wrong" in prompt_text(model.requests[-1]).splitlines()[-1]
 
 
 def test_case_36_cards_stickers_faces_and_markdown_reach_the_model(stage, model):

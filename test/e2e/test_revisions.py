@@ -38,8 +38,7 @@ def test_field_cases_34_and_35_replay_the_same_with_edits_and_recalls(start_host
     host.ask("edit", stream_id=GROUP, message_id="m2", text="what, @33003?")
     talk(host, "b", "at five", mentions_bot=True)
     assert (
-        '[@1] Ann "my password"): what, [@3] 33003?'
-        in model.requests[-1]["messages"][-1]["content"]
+        'Ann@1 "my password"): what, [@3] 33003?' in model.requests[-1]["messages"][-1]["content"]
     )
     host.ask("edit", stream_id=GROUP, message_id="m3", text="at six")
     host.ask("recall", stream_id=GROUP, message_id="m1")
@@ -74,9 +73,9 @@ def test_a_store_of_version_1_gets_labels_quotes_and_recalls(start_host, model, 
 
     host.post("test:session", "why?", id="a", reply_to="m1", **fields)
     host.settle("test:session")
-    assert 'quoting [@2] Ada "My name is Ada. Order some tea."' in prompt_text(model.requests[-1])
+    assert 'quoting Ada@2 "My name is Ada. Order some tea."' in prompt_text(model.requests[-1])
     host.ask("recall", stream_id="test:session", message_id="m1")
     host.post("test:session", "gone?", id="b", **fields)
     host.settle("test:session")
-    assert "[@2] Ada (#m1): [recalled]" in prompt_text(model.requests[-1])
-    assert "[@1] Bo (#a, replies to #m1): why?" in prompt_text(model.requests[-1])
+    assert "Ada@2 (#m1): [recalled]" in prompt_text(model.requests[-1])
+    assert "Bo@1 (#a, replies to #m1): why?" in prompt_text(model.requests[-1])

@@ -33,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .declarations = declarations,
         .max_repeats = (int64_t)(choice >> 8) % 4,
         .max_chars = (int64_t)(choice >> 16) % 200,
+        .heads = "Ann@1 (#m1): \n",
         .name_of = choice & 4 ? name_of : NULL,
     };
     char *text = fuzz_text(data, size);

@@ -139,6 +139,8 @@ def test_nine_in_ten_are_answered_and_none_with_junk(start_talk, figures, name):
         ("Is it what you say it is? Yes.", set()),
         ("Neo: hi", {"imitated line"}),
         ("Hello, [@2]!", {"imitated line"}),
+        ("Hello, Bo@2!", {"imitated line"}),
+        ("Install python@3.", set()),
         ("hi\n[12:04] Ann (#77): hello", {"imitated line"}),
     ],
 )

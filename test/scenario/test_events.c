@@ -36,7 +36,7 @@ Test(events, fetch_unreads)
 {
     replace("fetch_unreads", "{'messages': [{'id': 'x', 'sender_id': 'bo', 'text': 'other'}]}");
     post(GROUP, "hello");
-    assert_has(last_question(), "bo (#x): other");
+    assert_has(last_question(), "bo@2 (#x): other");
     assert_lacks(last_question(), "hello");
     replace("fetch_unreads", "{'messages': []}");
     post(GROUP, "more");
@@ -189,7 +189,7 @@ Test(events, on_message_received)
     assert_outcome("ignored");
     replace("on_message_received", "{'message': {'id': 'x', 'sender_id': 'u1', 'text': 'edited'}}");
     post(GROUP, "second");
-    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] [@1] Ada (#m2): edited");
+    assert_has(last_question(), "(#m1): first\n\nNew:\n\n[08:00] Ada@1 (#m2): edited");
 }
 
 Test(events, a_partial_message_changes_only_its_fields)

@@ -37,7 +37,7 @@ Test(inbox, field_case_2_an_echo_is_history_only)
     const ndfc_value *gate = ndfc_last(calls_of("preprocess"));
     cr_assert_eq(ndfc_count(ndfc_get(gate, "unreads")), 1);
     cr_assert_str_eq(ndfc_get_text(gate, "history_text"),
-                     "[08:00] [@1] Ada (#m1): hello\n[08:00] You: ok\n[08:00] You: said elsewhere");
+                     "[08:00] Ada@1 (#m1): hello\n[08:00] You: ok\n[08:00] You: said elsewhere");
 }
 
 Test(inbox, a_sent_message_may_share_its_id_with_a_later_one)

@@ -45,7 +45,7 @@ Test(quotes, field_case_34_a_message_that_has_left_the_context_is_looked_up)
     post_with(GROUP, "carpe\ndiem", "{'sender_id': 'u2', 'sender_name': 'Bo'}");
     post_with(GROUP, "What does this mean?", "{'reply_to': 'm1'}");
     assert_lacks(last_prompt(), "(#m1)");
-    assert_has(last_question(), "[@2] Ada (#m2, replies to #m1, quoting [@1] Bo \"carpe diem\"): "
+    assert_has(last_question(), "Ada@2 (#m2, replies to #m1, quoting Bo@1 \"carpe diem\"): "
                                 "What does this mean?");
     expect_fields_of(last_unread(),
                      "{'text': 'What does this mean?', 'quoted': "
@@ -59,7 +59,7 @@ Test(quotes, field_case_34_the_platform_supplies_one_that_was_never_stored_or_a_
     assert_has(last_question(), "(#m1, replies to #old, quoting Cy \"ars\"): ?");
     post(GROUP, "one two three");
     post_with(GROUP, "?", "{'reply_to': 'm2', 'quoted': {'text': 'two'}}");
-    assert_has(last_question(), "quoting [@1] Ada \"two\"): ?");
+    assert_has(last_question(), "quoting Ada@1 \"two\"): ?");
     post_with(GROUP, "?", "{'reply_to': 'unknown'}");
     assert_has(last_question(), "(#m4, replies to #unknown): ?");
 }
@@ -127,7 +127,7 @@ Test(quotes, a_refused_quote_is_left_out_and_the_question_is_answered)
     model_refuses("forbidden", MODEL_REFUSAL_CONTENT);
     post_with(GROUP, "what: is this?", "{'quoted': {'sender_name': 'Bo', 'text': 'a: forbidden'}}");
     assert_said("ok");
-    assert_has(last_question(), "Ada (#m1, [something that cannot be shown to you]): what: is");
+    assert_has(last_question(), "Ada@1 (#m1, [something that cannot be shown to you]): what: is");
 }
 
 Test(quotes, a_withheld_message_does_not_come_back_through_one)

@@ -56,7 +56,7 @@ Test(revisions, an_older_one_is_corrected_in_the_context_and_the_rest_stays)
         world_restart(0);
         post(GROUP, "when?");
         cr_assert(ndfc_equal(ndfc_at(last_messages(), 1), ndfc_at(before, 1)));
-        assert_has(last_prompt(), "\"[08:00] [@1] Ada (#m2): meet at six\"");
+        assert_has(last_prompt(), "\"[08:00] Ada@1 (#m2): meet at six\"");
         assert_has(last_prompt(), "(#m2x): about (#m2): this");
     }
     assert_has(as_json(ask_value("trace", trace)), "five");

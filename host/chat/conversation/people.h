@@ -1,5 +1,5 @@
 /* Who is who. In a group or a comment thread, each person who writes, is quoted or is mentioned
- * gets the next number and keeps it. The model reads that number as the label `[@3]`. */
+ * gets the next number and keeps it. The model reads that number as a label: `Cy@3`. */
 #ifndef HOST_CHAT_CONVERSATION_PEOPLE_H
 #define HOST_CHAT_CONVERSATION_PEOPLE_H
 

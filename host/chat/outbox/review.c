@@ -54,7 +54,7 @@ static const char *id_among(const ndfc_value *messages, const char *person)
     return optional_text(found, FIELD_ID);
 }
 
-/* `@3`, where nobody is known by that as an id or a name. */
+/* `3`, where nobody is known by that as an id or a name. */
 static char *numbered_id(const run *run, const char *person)
 {
     char *label = ndfc_format("[@%s]", person);
@@ -64,14 +64,31 @@ static char *numbered_id(const run *run, const char *person)
     return id ? id : ndfc_strdup(person);
 }
 
+/* The number in `[@3] Cy`, `Cy@3` or `@3`, or 0. A label comes before a name that imitates it. But
+ * a plugin gives ids, and `@55005` is one if nobody has that number. */
+static int64_t number_in(const run *run, const char *text)
+{
+    int64_t number = label_in(text);
+    if (number || run->trace.cause == CAUSE_SEND || !people_have_labels(run->conversation))
+        return number;
+    const char *end = strstr(text, " (#");
+    if (label_before(text, end ? end : strchr(text, '\0'), &number) > text)
+        return number;
+    char *id = people_id_of(run->conversation, number);
+    number = id ? number : 0;
+    free(id);
+    return number;
+}
+
 /* The model knows people by label and by name. It may not call on everyone at once. */
 static char *mentioned_id(const run *run, const char *written)
 {
     char *text = ndfc_text_trim(written);
     const char *person = text + (*text == '@');
     char *mentioned = NULL;
-    if (label_in(text)) {
-        mentioned = people_id_of(run->conversation, label_in(text));
+    int64_t number = number_in(run, text);
+    if (number) {
+        mentioned = people_id_of(run->conversation, number);
     } else if (*person && strcasecmp(person, "all") != 0 && strcasecmp(person, "everyone") != 0) {
         ndfc_value *history = run_history(run);
         const char *id = id_among(run->subject.unreads, person);

@@ -32,14 +32,17 @@ static const char *after_gaps(const char *text)
     return text;
 }
 
+static const char *const at_signs[] = {"@", "＠", "﹫", NULL};
+
 /* The size of the bracket, if `[@` stands here in any width, and a digit of any script may follow.
- */
-static size_t label_opener_size(const char *text)
+ * A bracket that ends a name counts too, since the words after a mention could supply the rest. */
+static size_t label_opener_size(const char *text, line_place place)
 {
     static const char *const openers[] = {"[", "［", "【", "〔", "⟦", NULL};
-    static const char *const at_signs[] = {"@", "＠", "﹫", NULL};
     size_t size = size_of_any(text, openers);
     const char *at = size ? after_gaps(text + size) : "";
+    if (place == IN_NAME && !*at)
+        return size;
     size_t sign = size_of_any(at, at_signs);
     unsigned char next = sign ? (unsigned char)*after_gaps(at + sign) : 0;
     return isdigit(next) || next >= 0x80 ? size : 0;
@@ -60,7 +63,7 @@ static const char *substitute(escape *escape, const char *at, size_t *size)
     if (*size)
         return escape->place == IN_WORDS ? "\n  " : " ";
     *size = escape->in_label ? size_of_any(at, closers) : 0;
-    *size = *size ? *size : label_opener_size(at);
+    *size = *size ? *size : label_opener_size(at, escape->place);
     if (*size) {
         escape->in_label = !size_of_any(at, closers);
         return escape->in_label ? "(" : ")";
@@ -68,7 +71,10 @@ static const char *substitute(escape *escape, const char *at, size_t *size)
     *size = escape->place >= IN_QUOTE ? size_of_any(at, double_quotes) : 0;
     if (*size)
         return "'";
-    *size = escape->place == IN_HEAD ? size_of_any(at, id_openers) : 0;
+    *size = escape->place == IN_NAME ? size_of_any(at, at_signs) : 0;
+    if (*size)
+        return "(at)";
+    *size = escape->place >= IN_HEAD ? size_of_any(at, id_openers) : 0;
     if (*size)
         return "( ";
     *size = 1;
@@ -79,7 +85,7 @@ static const char *substitute(escape *escape, const char *at, size_t *size)
 }
 
 /* Most bytes are none of these, with which every mark above starts. */
-static const char first_bytes[] = "\r\n\v\f[]\"(:\xc2\xe2\xe3\xef";
+static const char first_bytes[] = "\r\n\v\f[]\"(:@\xc2\xe2\xe3\xef";
 
 void escape_add(ndfc_buffer *out, const char *text, size_t size, line_place place)
 {

@@ -10,6 +10,7 @@ typedef enum line_place {
     IN_REMARK, /* a line break becomes a space */
     IN_QUOTE,  /* quotation marks are single, and the space after a colon is a no-break one */
     IN_HEAD,   /* it holds no `(#`, and such a colon becomes a semicolon */
+    IN_NAME,   /* where people have labels, an at sign is spelt out */
 } line_place;
 
 /* Adds the first `size` bytes of the text. */

@@ -1,6 +1,7 @@
 #include "chat/prompt/line_parts.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "speech/labels.h"
@@ -20,13 +21,28 @@ line_parts line_parse(const char *line)
     if (!name)
         return (line_parts){0};
     name += strlen("] ");
-    size_t label = label_size(name, NULL);
-    name += label + (label && name[label] == ' ');
     const char *words = strstr(name, ": ");
     const char *end = strchr(name, '\0');
     if (!words && end[-1] != ':')
         return (line_parts){0};
     words = words ? words + strlen(": ") : end;
     const char *marks = memmem(name, (size_t)(words - name), " (#", strlen(" (#"));
-    return (line_parts){name, marks ? marks : name, words};
+    marks = marks ? marks : name;
+    return (line_parts){name, label_before(name, marks, NULL), marks, words};
+}
+
+void line_add_heads(ndfc_buffer *heads, const char *text)
+{
+    while (*text) {
+        const char *end = line_end(text);
+        char *line = ndfc_format("%.*s", (int)strcspn(text, "\n"), text);
+        line_parts parts = line_parse(line);
+        if (parts.words) {
+            const char *quote = memchr(parts.name, '"', (size_t)(parts.words - parts.name));
+            int size = (int)((quote ? quote : parts.words) - parts.name);
+            ndfc_buffer_printf(heads, "%.*s\n", size, parts.name);
+        }
+        free(line);
+        text = end + (*end != '\0');
+    }
 }

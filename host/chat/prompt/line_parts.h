@@ -2,9 +2,12 @@
 #ifndef HOST_CHAT_PROMPT_LINE_PARTS_H
 #define HOST_CHAT_PROMPT_LINE_PARTS_H
 
+#include <ndfc/text.h>
+
 /* Where each part starts; it ends at the next. All are NULL for what is no chat line. */
 typedef struct line_parts {
-    const char *name;  /* after the time and the label */
+    const char *name;  /* after the time */
+    const char *label; /* `@3`, or nothing */
     const char *marks; /* ` (#id, …): `. The bot's own line has no name but `You: ` here. */
     const char *words;
 } line_parts;
@@ -14,5 +17,8 @@ const char *line_end(const char *text);
 
 /* The text must end where the line does. */
 line_parts line_parse(const char *line);
+
+/* Adds the heads of the text's chat lines, each on a line, without the words that they quote. */
+void line_add_heads(ndfc_buffer *heads, const char *text);
 
 #endif

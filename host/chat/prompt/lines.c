@@ -81,12 +81,30 @@ static void add_whole(line *line, const char *text, line_place place)
 
 /* People */
 
+static void add_name(line *line, const char *id, const char *name)
+{
+    add_whole(line, *name ? name : id, people_have_labels(line->conversation) ? IN_NAME : IN_HEAD);
+}
+
+/* In a head, the label is joined to the name. Any form that stands apart distracts a small model
+ * from what was asked. */
 static void add_person(line *line, const char *id, const char *name)
+{
+    int64_t number = people_number(line->conversation, id, name);
+    add_name(line, id, name);
+    if (number)
+        ndfc_buffer_printf(&line->out, "@%" PRId64, number);
+}
+
+/* Among the words it needs brackets, since anyone may write `pkg@2` there. */
+static void add_person_in_words(line *line, const char *id, const char *name)
 {
     int64_t number = people_number(line->conversation, id, name);
     if (number)
         ndfc_buffer_printf(&line->out, "[@%" PRId64 "] ", number);
-    add_whole(line, *name ? name : id, IN_HEAD);
+    else
+        add(line, "@");
+    add_name(line, id, name);
 }
 
 /* The size of this name or id if the text starts with it as a whole word, or 0. */
@@ -128,8 +146,7 @@ static void add_words(line *line, const ndfc_value *message, bool *is_shown)
             continue;
         const ndfc_value *mention = ndfc_at(mentions, index);
         escape_add(&line->out, text, (size_t)(at - 1 - text), IN_WORDS);
-        add(line, people_have_labels(line->conversation) ? "" : "@");
-        add_person(line, mention_id(mention), mention_name(mention));
+        add_person_in_words(line, mention_id(mention), mention_name(mention));
         is_shown[index] = true;
         text = at += size;
     }

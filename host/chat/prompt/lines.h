@@ -1,6 +1,6 @@
 /* Messages as the model reads them:
  *
- *     [12:03] [@1] Ada (#m2, replies to #m1, quoting [@2] Bo "words"): text [picture 1] (a cat)
+ *     [12:03] Ada@1 (#m2, replies to #m1, quoting Bo@2 "words"): ask [@3] Cy [picture 1] (a cat)
  *
  * The first colon before a space ends the head, and further lines of a text are indented. escape.h
  * sees to it that nobody can write what looks like a part of the head, or like another's line. */

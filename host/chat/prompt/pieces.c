@@ -115,7 +115,8 @@ static void walk_line(walk *walk, const char *line, ndfc_buffer *kept)
     const char *description = end[-1] == ')' ? strstr(parts.words, "] (") : NULL;
     description = description ? description + strlen("] ") : end;
     ndfc_buffer_add(kept, line, (size_t)(parts.name - line));
-    walk_text(walk, PIECE_NAME, parts.name, parts.marks, kept);
+    walk_text(walk, PIECE_NAME, parts.name, parts.label, kept);
+    ndfc_buffer_add(kept, parts.label, (size_t)(parts.marks - parts.label));
     walk_marks(walk, parts.marks, parts.words, kept);
     walk_text(walk, PIECE_WORDS, parts.words, description, kept);
     walk_text(walk, PIECE_DESCRIPTION, description, end, kept);

@@ -5,7 +5,6 @@
 #include <ndfc/text.h>
 
 #include "base/characters.h"
-#include "chat/conversation/people.h"
 #include "store/conversations.h"
 
 static const char *way_to_speak(const chat *chat, bool has_tools)
@@ -22,13 +21,8 @@ static ndfc_value *conduct(const run *run, bool has_tools)
         NDFC_MAP({"note_mark", ndfc_text(chat_phrase(chat, "note_mark"))},
                  {"speak", ndfc_text(chat_phrase(chat, way_to_speak(chat, has_tools)))});
     char *rules = ndfc_render(chat_phrase(chat, "conduct"), values);
-    ndfc_buffer text = {0};
-    if (people_have_labels(run->conversation))
-        ndfc_buffer_add_text(&text, chat_phrase(chat, "labels"));
-    ndfc_buffer_join(&text, "\n", rules);
-    free(rules);
     ndfc_free(values);
-    return ndfc_text_take(ndfc_buffer_finish(&text));
+    return ndfc_text_take(rules);
 }
 
 static const char *theme_guide(const run *run)

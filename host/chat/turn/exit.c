@@ -1,10 +1,13 @@
 /* All that the model writes for the chat leaves through here, be it plain or inside send_text.
  * Plugins and the context get what is left, so the model never reads its own slips again. */
 #include <stdlib.h>
+#include <string.h>
 
+#include <ndfc/json.h>
 #include <ndfc/text.h>
 
 #include "chat/conversation/people.h"
+#include "chat/prompt/line_parts.h"
 #include "chat/turn/phases.h"
 #include "speech/speech.h"
 
@@ -27,10 +30,28 @@ static char *name_of(const void *conversation, int64_t number)
     return name;
 }
 
+static char *heads_read(const run *run)
+{
+    const context *context = &run->conversation->context;
+    ndfc_buffer heads = {0};
+    for (size_t i = 0; i < context->count; i++) {
+        if (context->passages[i].role != PASSAGE_USER)
+            continue;
+        ndfc_value *message = ndfc_json(ndfc_as_text(context->passages[i].json));
+        line_add_heads(&heads, ndfc_get_text(message, content));
+        ndfc_free(message);
+    }
+    return ndfc_buffer_finish(&heads);
+}
+
 /* The marker by itself is how some models say that they have nothing to say. */
 static speech read_speech(run *run, const char *written, bool is_cut, const speech_setting *setting)
 {
-    speech speech = speech_read(written, is_cut, setting);
+    char *heads = setting->name_of && strchr(written, '@') ? heads_read(run) : NULL;
+    speech_setting with_heads = *setting;
+    with_heads.heads = heads;
+    speech speech = speech_read(written, is_cut, &with_heads);
+    free(heads);
     if (speech.changes) {
         char *changes = ndfc_text_join(speech.changes, "; ");
         trace_note(&run->trace, "The model's text was changed: %s.", changes);
@@ -79,8 +100,8 @@ static const char *why_empty(const model_answer *answer)
 
 static char *list_notes(const run *run)
 {
-    static const char *const phrases[] = {"conduct",      "speak",    "speak_by_tool", "opening",
-                                          "resume_timer", "withheld", "labels"};
+    static const char *const phrases[] = {"conduct", "speak",        "speak_by_tool",
+                                          "opening", "resume_timer", "withheld"};
     ndfc_buffer notes = {0};
     ndfc_buffer_add_text(&notes, run->question->notes ? run->question->notes : "");
     for (size_t i = 0; i < NDFC_COUNT(phrases); i++)
