@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "plugins/kit/url.h"
 #include "plugins/words/words.h"
 
 enum {
@@ -60,8 +61,7 @@ static void hide(masker *masker, const char *at, size_t size)
 
 bool markdown_is_address(const char *text)
 {
-    return !strncasecmp(text, "https://", 8) || !strncasecmp(text, "http://", 7) ||
-           !strncasecmp(text, "mailto:", 7);
+    return kit_is_web_address(text) || !strncasecmp(text, "mailto:", 7);
 }
 
 /* Fences */
