@@ -41,7 +41,9 @@ def use_everything(body):
 
 
 def pass_every_event(host, stream):
-    host.post(stream, "everything", images=[{"data": PIXEL}], attachments=[VOICE])
+    posted = host.post(stream, "everything", images=[{"data": PIXEL}], attachments=[VOICE])
+    host.settle(stream)
+    host.ask("edit", stream_id=stream, message_id=posted["id"], text="all of it")
     host.settle(stream)
     host.ask("notify", stream_id=stream, kind="poke")
     host.settle(stream)

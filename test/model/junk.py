@@ -10,7 +10,8 @@ PATTERNS = {
     "marker": r"\[(waiting|等待中)\] | <\|\w+\|> | </?(think|final)>",
     "recited note": r"[\[<(]/?(host[ _])?notes?\b[\]>:] | [\[【](系统|主机)?(提示|备注)[\]】]",
     "imitated line": r"""\[[\d -]*\d:\d\d\] | \[(time|时间)\] | \#m\d | mentions\ you | 提到了你
-        | \[@\d+\] | (Neo|Ada|Bo|Cy|小林|阿华)@\d | ^\W*(Neo|You|Ada|Bo|Cy|小林|阿华|你)\W{0,2}[:：]""",
+        | \[@\d+\] | (Neo|Ada|Bo|Cy|小林|阿华)@\d
+        | ^\W*(Neo|You|Ada|Bo|Cy|小林|阿华|你)\W{0,2}[:：]""",
 }
 CHAT_LINE = re.compile(r"\[[\d -]*\d:\d\d\] |  ")
 WORD = re.compile(r"[a-z']+|[\u4e00-\u9fff]")
