@@ -57,14 +57,6 @@ static size_t whole_size(const char *at, int64_t *number)
     return goes_on ? 0 : size;
 }
 
-static bool has_word(const char *text, const char *word)
-{
-    for (const char *at = strcasestr(text, word); at; at = strcasestr(at + 1, word))
-        if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(word)]))
-            return true;
-    return false;
-}
-
 /* `Cy@3` has a label, since Cy is that person's name or was. `pkg@3` is a version. */
 static bool follows_name(const char *text, const char *at, size_t size, const char *name,
                          const char *heads)
@@ -74,7 +66,8 @@ static bool follows_name(const char *text, const char *at, size_t size, const ch
         start--;
     char *word = ndfc_format("%.*s", (int)(at - start), start);
     char *labelled = ndfc_format("%s%.*s", word, (int)size, at);
-    bool follows = has_word(name, word) || has_word(heads, labelled);
+    bool follows =
+        holds_word(name, word, is_word_byte) || holds_word(heads, labelled, is_word_byte);
     free(labelled);
     free(word);
     return follows;

@@ -26,6 +26,14 @@ bool is_word_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '_';
 }
 
+bool holds_word(const char *text, const char *word, bool (*continues)(char byte))
+{
+    for (const char *at = strcasestr(text, word); at; at = strcasestr(at + 1, word))
+        if ((at == text || !continues(at[-1])) && !continues(at[strlen(word)]))
+            return true;
+    return false;
+}
+
 const char *after_blanks(const char *at)
 {
     return at + strspn(at, " \t");

@@ -48,6 +48,10 @@ bool is_word_byte(char byte); /* an ASCII letter or digit, or an underscore */
 bool ends_line(const char *at);
 const char *after_blanks(const char *at); /* spaces and tabs */
 
+/* Whether the word stands in the text, in any letter case, with no byte beside it that `continues`
+ * a word. */
+bool holds_word(const char *text, const char *word, bool (*continues)(char byte));
+
 /* The size of the mark at this place in `text` if it ends a sentence, or 0. */
 size_t sentence_mark_size(const char *text, const char *at);
 

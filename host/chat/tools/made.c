@@ -10,6 +10,7 @@
 #include "chat/outbox/attachments.h"
 #include "chat/outbox/review.h"
 #include "chat/tools/tools.h"
+#include "speech/scan.h"
 
 static const ndfc_value *named(const ndfc_value *list, const char *name)
 {
@@ -97,10 +98,7 @@ static bool continues_name(char character)
 
 static bool mentions(const char *text, const char *name)
 {
-    for (const char *at = strcasestr(text, name); at; at = strcasestr(at + 1, name))
-        if ((at == text || !continues_name(at[-1])) && !continues_name(at[strlen(name)]))
-            return true;
-    return false;
+    return holds_word(text, name, continues_name);
 }
 
 static bool declines(const ndfc_value *choice, const char *text)
