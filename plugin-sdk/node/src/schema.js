@@ -37,11 +37,14 @@ export const EVENTS = {
   review_reply: { persona: false, text: true, parts: true, attachments: true, verdict: true, reason: true },
   on_message_sent: { reply_id: false, text: false, attachments: false, part: false, parts: false },
   call_tool: { name: false, args: false, message: false, result: true, attachments: true },
+  call_command: { name: false, args: false, message: false, role: false, reply: true, attachments: true },
+  on_timer: { key: false, data: false, due: false, reply: true, attachments: true },
   call_platform: { action: false, params: false, result: true },
   on_notice: { kind: false, data: false, reply: true, attachments: true },
   deliver: { reply_id: false, text: false, markdown: false, attachments: false, reply_to: false, at: false, persona: false, trigger: false, status: true, message_id: true, reason: true, retry_after_ms: true, permanent: true },
   after_complete: { request_name: false, usage: false },
   on_model_usage: { usage_id: false, request_name: false, task: false, usage: false, estimated: false, cost: false },
+  on_erase: {  },
   on_turn_end: { trace_id: false, outcome: false, reason: false, decided_by: false, gate_reason: false, tokens: false, cost: false },
 };
 
@@ -54,6 +57,8 @@ export const METHODS = [
   "complete",
   "resume",
   "send",
+  "schedule",
+  "jobs",
   "count",
   "costs",
   "load",
@@ -82,4 +87,6 @@ export const METHODS = [
   "reject",
   "state",
   "forget",
+  "reset",
+  "erase",
 ];

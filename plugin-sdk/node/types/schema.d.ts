@@ -13,6 +13,7 @@ export type Health = "ok" | "connecting" | "down" | "unauthorized";
 export type ReplyState = "draft" | "approved" | "rejected" | "queued" | "sending" | "sent" | "unknown" | "failed" | "expired";
 export type RecordStatus = "PENDING" | "PASS" | "FAIL";
 export type Role = "owner" | "admin" | "member";
+export type CommandRole = "anyone" | "admin" | "owner";
 export type IncomingKind = "sticker" | "audio" | "video" | "file" | "card" | "forward";
 export type OutgoingKind = "image" | "audio" | "file";
 export type NoticeKind = "joined" | "left" | "poke" | "reaction" | "muted" | "unmuted" | "request";
@@ -196,6 +197,20 @@ export interface Subscription {
   timeout_ms?: number;
 }
 
+/** A command that people type in a chat, after `[bot] command_prefix`. */
+export interface Command {
+  /** One word, without the prefix. It matches in any letter case. */
+  name: string;
+  /** One line for `/help`. */
+  help?: string;
+  /** Who may use it. `admin`: a group's admins and its owner, the person of a private chat, and `[bot] owners`. `owner`: only `[bot] owners`. Default: `anyone`. */
+  role?: CommandRole;
+  /** Other names for it. */
+  aliases?: string[];
+  /** The deadline of `call_command`. Default: 30,000. */
+  timeout_ms?: number;
+}
+
 /** A setting in a plugin's section of the config. */
 export interface Option {
   /** The key. */
@@ -216,9 +231,11 @@ export interface Option {
   aliases?: string[];
   /** Never show the value. */
   secret?: boolean;
+  /** A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries those values in `config`, beside `params`. */
+  by_chat?: boolean;
 }
 
-/** A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `batch` and `max_in_flight` again, to replace these once it knows its settings. */
+/** A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `commands`, `batch` and `max_in_flight` again, to replace these once it knows its settings. */
 export interface Manifest {
   /** Letters, digits, `-` and `_`. */
   name: string;
@@ -244,6 +261,8 @@ export interface Manifest {
   options?: Option[];
   /** Tools that `call_tool` runs. */
   tools?: Tool[];
+  /** Commands that `call_command` runs. */
+  commands?: Command[];
   /** Calls carry `state` and `sender_state`, stored under this number. */
   state_version?: number;
   /** A frame may be a list of calls. */
@@ -264,7 +283,7 @@ export interface Init {
   sections: Record<string, unknown>;
   /** For each key `X_env` of its section, `X` is that variable's value. For a section below, `NAME.X`. */
   secrets: Record<string, unknown>;
-  /** `name`, `aliases` and `language`. */
+  /** `name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`. */
   bot: Record<string, unknown>;
   /** Every persona. */
   personas: Persona[];
@@ -606,6 +625,34 @@ export interface Events {
     /** What it made. An action's are sent at once. A tool's go with the model's next reply in this turn. */
     attachments?: OutgoingAttachment[] | null;
   };
+  /** Runs a command. Goes to its owner, with no subscription, at most once, and also while a turn is under way. */
+  call_command: Common & {
+    /** The command, as it was declared. */
+    readonly name: string;
+    /** The rest of the message's text. */
+    readonly args: string;
+    /** The message. */
+    readonly message: Message;
+    /** The highest role that its sender has in this conversation. */
+    readonly role: CommandRole;
+    /** Sent as it stands: not reviewed, split or held as a draft. */
+    reply?: string | null;
+    /** Sent with the reply. */
+    attachments?: OutgoingAttachment[] | null;
+  };
+  /** A job from `schedule` is due. Goes to the job's owner, with no subscription, until it has answered once. `sender_id` is the job's. */
+  on_timer: Common & {
+    /** The job. */
+    readonly key: string;
+    /** As given to `schedule`. */
+    readonly data?: unknown;
+    /** When it fell due, in Unix seconds. It is the same on every try, so it can go into a token for `once`. */
+    readonly due: number;
+    /** Sent as it stands: not reviewed, split or held as a draft. */
+    reply?: string | null;
+    /** Sent with the reply. */
+    attachments?: OutgoingAttachment[] | null;
+  };
   /** Calls the platform's own API, for `platform_call`. Goes to the stream's adapter, at most once. */
   call_platform: Common & {
     /** The platform's name for the call. */
@@ -676,6 +723,9 @@ export interface Events {
     readonly estimated: boolean;
     /** In money, where the task has a price. */
     readonly cost?: number | null;
+  };
+  /** A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep of them outside the host. It carries no state, and `stream_id` is empty. */
+  on_erase: Common & {
   };
   /** A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no state. */
   on_turn_end: Common & {
@@ -802,6 +852,38 @@ export interface Methods {
     verbatim?: boolean;
     /** A second send with this token, to any conversation within 30 days, sends nothing. At most 512 bytes. */
     once?: string;
+  }): Promise<Answer>;
+  /** Sets a job that outlasts restarts, for `on_timer`. The same name and key replaces it, and with neither `at` nor `cron` it is cancelled. Answered once it is stored. Answer: `{due}`: when it is next due, or nil. */
+  schedule<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** The job's name within that plugin. */
+    key: string;
+    /** The conversation that gets its reply. A job with none has no reply and no state. */
+    stream_id?: string;
+    /** For a conversation that does not exist yet. Default: `private`. */
+    chat_type?: ChatType;
+    /** Whose job it is. It is erased with them. */
+    sender_id?: string;
+    /** Once, at this time in Unix seconds. */
+    at?: number;
+    /** Again and again: five fields, in `[bot] timezone`. */
+    cron?: string;
+    /** Given back in `on_timer`. */
+    data?: unknown;
+  }): Promise<Answer>;
+  /** The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id, due, cron, data}]` */
+  jobs<Answer = unknown>(params?: {
+    /** Only this plugin's. */
+    name?: string;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Only this sender's. */
+    sender_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** How many to pass over. */
+    offset?: number;
   }): Promise<Answer>;
   /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
   count<Answer = unknown>(params: {
@@ -997,5 +1079,17 @@ export interface Methods {
     stream_id?: string;
     /** The sender. */
     sender_id?: string;
+  }): Promise<Answer>;
+  /** Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown them again. Answer: `{}` */
+  reset<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+  }): Promise<Answer>;
+  /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answer: How many things of each kind were removed. */
+  erase<Answer = unknown>(params: {
+    /** Their platform. */
+    platform: string;
+    /** Their id on it. */
+    sender_id: string;
   }): Promise<Answer>;
 }

@@ -477,6 +477,45 @@ class CallTool(Event):
     turn."""
 
 
+class CallCommand(Event):
+    """Runs a command. Goes to its owner, with no subscription, at most once, and also while a turn
+    is under way."""
+
+    __slots__ = ()
+    event = "call_command"
+    name = Readable[str]()
+    """The command, as it was declared."""
+    args = Readable[str]()
+    """The rest of the message's text."""
+    message = Readable[shapes.Message]()
+    """The message."""
+    role = Readable[shapes.CommandRole]()
+    """The highest role that its sender has in this conversation."""
+    reply = Writable[str | None]()
+    """Sent as it stands: not reviewed, split or held as a draft."""
+    attachments = Writable[list[shapes.OutgoingAttachment] | None]()
+    """Sent with the reply."""
+
+
+class OnTimer(Event):
+    """A job from `schedule` is due. Goes to the job's owner, with no subscription, until it has
+    answered once. `sender_id` is the job's."""
+
+    __slots__ = ()
+    event = "on_timer"
+    key = Readable[str]()
+    """The job."""
+    data = Readable[Any]()
+    """As given to `schedule`."""
+    due = Readable[float]()
+    """When it fell due, in Unix seconds. It is the same on every try, so it can go into a token for
+    `once`."""
+    reply = Writable[str | None]()
+    """Sent as it stands: not reviewed, split or held as a draft."""
+    attachments = Writable[list[shapes.OutgoingAttachment] | None]()
+    """Sent with the reply."""
+
+
 class CallPlatform(Event):
     """Calls the platform's own API, for `platform_call`. Goes to the stream's adapter, at most
     once."""
@@ -576,6 +615,14 @@ class OnModelUsage(Event):
     """In money, where the task has a price."""
 
 
+class OnErase(Event):
+    """A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep
+    of them outside the host. It carries no state, and `stream_id` is empty."""
+
+    __slots__ = ()
+    event = "on_erase"
+
+
 class OnTurnEnd(Event):
     """A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no
     state."""
@@ -632,10 +679,13 @@ BY_NAME: dict[str, type[Call]] = {
     "review_reply": ReviewReply,
     "on_message_sent": OnMessageSent,
     "call_tool": CallTool,
+    "call_command": CallCommand,
+    "on_timer": OnTimer,
     "call_platform": CallPlatform,
     "on_notice": OnNotice,
     "deliver": Deliver,
     "after_complete": AfterComplete,
     "on_model_usage": OnModelUsage,
+    "on_erase": OnErase,
     "on_turn_end": OnTurnEnd,
 }

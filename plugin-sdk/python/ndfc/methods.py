@@ -175,6 +175,53 @@ class Methods(ABC, Generic[Answer]):
             once=once,
         )
 
+    def schedule(
+        self,
+        *,
+        name: str,
+        key: str,
+        stream_id: str | None = None,
+        chat_type: shapes.ChatType | None = None,
+        sender_id: str | None = None,
+        at: float | None = None,
+        cron: str | None = None,
+        data: Any = None,
+    ) -> Answer:
+        """Sets a job that outlasts restarts, for `on_timer`. The same name and key replaces it, and
+        with neither `at` nor `cron` it is cancelled. Answered once it is stored. Answer: `{due}`:
+        when it is next due, or nil."""
+        return self.ask(
+            "schedule",
+            name=name,
+            key=key,
+            stream_id=stream_id,
+            chat_type=chat_type,
+            sender_id=sender_id,
+            at=at,
+            cron=cron,
+            data=data,
+        )
+
+    def jobs(
+        self,
+        *,
+        name: str | None = None,
+        stream_id: str | None = None,
+        sender_id: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> Answer:
+        """The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id,
+        due, cron, data}]`"""
+        return self.ask(
+            "jobs",
+            name=name,
+            stream_id=stream_id,
+            sender_id=sender_id,
+            limit=limit,
+            offset=offset,
+        )
+
     def count(
         self,
         *,
@@ -564,5 +611,31 @@ class Methods(ABC, Generic[Answer]):
             "forget",
             plugin=plugin,
             stream_id=stream_id,
+            sender_id=sender_id,
+        )
+
+    def reset(
+        self,
+        *,
+        stream_id: str,
+    ) -> Answer:
+        """Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown
+        them again. Answer: `{}`"""
+        return self.ask(
+            "reset",
+            stream_id=stream_id,
+        )
+
+    def erase(
+        self,
+        *,
+        platform: str,
+        sender_id: str,
+    ) -> Answer:
+        """Removes a person's words, files, state and jobs from the store, and tells plugins.
+        Answer: How many things of each kind were removed."""
+        return self.ask(
+            "erase",
+            platform=platform,
             sender_id=sender_id,
         )

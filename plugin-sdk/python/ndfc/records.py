@@ -78,6 +78,11 @@ Role = Literal[
     "admin",
     "member",
 ]
+CommandRole = Literal[
+    "anyone",
+    "admin",
+    "owner",
+]
 IncomingKind = Literal[
     "sticker",
     "audio",
@@ -312,6 +317,22 @@ class Subscription(TypedDict):
     """The deadline. Default: 2,000."""
 
 
+class Command(TypedDict):
+    """A command that people type in a chat, after `[bot] command_prefix`."""
+
+    name: str
+    """One word, without the prefix. It matches in any letter case."""
+    help: NotRequired[str]
+    """One line for `/help`."""
+    role: NotRequired[CommandRole]
+    """Who may use it. `admin`: a group's admins and its owner, the person of a private chat, and
+    `[bot] owners`. `owner`: only `[bot] owners`. Default: `anyone`."""
+    aliases: NotRequired[list[str]]
+    """Other names for it."""
+    timeout_ms: NotRequired[int]
+    """The deadline of `call_command`. Default: 30,000."""
+
+
 class Option(TypedDict):
     """A setting in a plugin's section of the config."""
 
@@ -333,11 +354,14 @@ class Option(TypedDict):
     """Other spellings of the key."""
     secret: NotRequired[bool]
     """Never show the value."""
+    by_chat: NotRequired[bool]
+    """A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries
+    those values in `config`, beside `params`."""
 
 
 class Manifest(TypedDict):
-    """A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `batch` and
-    `max_in_flight` again, to replace these once it knows its settings."""
+    """A plugin's answer to `hello`. Its answer to `init` may hold `subscribe`, `tools`, `commands`,
+    `batch` and `max_in_flight` again, to replace these once it knows its settings."""
 
     name: str
     """Letters, digits, `-` and `_`."""
@@ -364,6 +388,8 @@ class Manifest(TypedDict):
     """Its settings."""
     tools: NotRequired[list[Tool]]
     """Tools that `call_tool` runs."""
+    commands: NotRequired[list[Command]]
+    """Commands that `call_command` runs."""
     state_version: NotRequired[int]
     """Calls carry `state` and `sender_state`, stored under this number."""
     batch: NotRequired[bool]
@@ -388,7 +414,7 @@ class Init(TypedDict):
     """For each key `X_env` of its section, `X` is that variable's value. For a section below,
     `NAME.X`."""
     bot: dict[str, Any]
-    """`name`, `aliases` and `language`."""
+    """`name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`."""
     personas: list[Persona]
     """Every persona."""
     phrases: dict[str, Any]
@@ -417,6 +443,8 @@ class ManifestExtras(TypedDict):
     """An adapter's deadline for `deliver`. Default: 30,000."""
     section: NotRequired[str]
     """Its config section. Default: `plugin.NAME`."""
+    commands: NotRequired[list[Command]]
+    """Commands that `call_command` runs."""
     state_version: NotRequired[int]
     """Calls carry `state` and `sender_state`, stored under this number."""
     batch: NotRequired[bool]
@@ -470,3 +498,6 @@ class OptionLimits(TypedDict):
     """Other spellings of the key."""
     secret: NotRequired[bool]
     """Never show the value."""
+    by_chat: NotRequired[bool]
+    """A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries
+    those values in `config`, beside `params`."""
