@@ -37,8 +37,8 @@ typedef struct ndfc_answer {
 
 typedef ndfc_answer ndfc_handler(ndfc_call *call);
 
-/* Describing the plugin. ndfc_on and ndfc_tool also work in the start function, once the
- * settings are known. */
+/* Describing the plugin. ndfc_on, ndfc_tool and ndfc_command also work in the start function, once
+ * the settings and the language are known. */
 
 ndfc_plugin *ndfc_plugin_new(const char *name, void *context);
 
@@ -57,13 +57,23 @@ ndfc_value *ndfc_tool(ndfc_plugin *plugin, const char *name, const char *descrip
 void ndfc_clear_tools(ndfc_plugin *plugin);
 void ndfc_announce_tools(ndfc_plugin *plugin); /* tells the host of changes made after the start */
 
+/* A command that people type in a chat. The handler reads "args", "message" and "role", and
+ * answers with ndfc_reply. Returns the command's declaration, in which you may set "role",
+ * "aliases" or "timeout_ms". */
+ndfc_value *ndfc_command(ndfc_plugin *plugin, const char *name, const char *help,
+                         ndfc_handler *handler);
+
+/* Handles every job of ndfc_schedule_take when it is due. The handler reads "key", "data" and
+ * "due", and may answer with ndfc_reply. */
+ndfc_subscription *ndfc_on_timer(ndfc_plugin *plugin, ndfc_handler *handler);
+
 /* Makes this the platform's adapter. The handler changes "status" and "message_id". To offer the
  * platform's own API too, handle "call_platform" with ndfc_on. */
 void ndfc_adapter(ndfc_plugin *plugin, const char *platform, ndfc_handler *deliver);
 void ndfc_accepts(ndfc_plugin *plugin, const char *kinds); /* of attachments: "image audio file" */
 
 /* A setting of the type of its default. Returns its declaration, in which you may set "min",
- * "max", "choices", "aliases" or "secret". */
+ * "max", "choices", "aliases", "secret" or "by_chat". */
 ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *fallback,
                              const char *help);
 void ndfc_option_range(ndfc_value *option, double least, double greatest);
@@ -141,6 +151,9 @@ ndfc_answer ndfc_stop(ndfc_call *call);    /* the changes hold, and nothing late
 ndfc_answer ndfc_refuse(ndfc_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
 ndfc_answer ndfc_defer(ndfc_call *call); /* one of the four follows later */
 
+/* Changes the "reply" of a command, a timer or a notice, and ends the call as ndfc_success does. */
+ndfc_answer ndfc_reply(ndfc_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
+
 /* A line for the trace, whatever the decision: the sum and the die, say. */
 void ndfc_note(ndfc_call *call, const char *format, ...) NDFC_PRINTF(2, 3);
 
@@ -159,5 +172,9 @@ const char *ndfc_error_code(const ndfc_plugin *plugin);
  * ones made in one pass of the loop share a frame. */
 void ndfc_ask_take(ndfc_plugin *plugin, const char *method, ndfc_value *params, ndfc_asked *asked,
                    void *context);
+
+/* Asks `schedule` in this plugin's name, also from the start function. `job` has its other params:
+ * "key", and "at" or "cron", without which the job is cancelled. */
+void ndfc_schedule_take(ndfc_plugin *plugin, ndfc_value *job, ndfc_asked *asked, void *context);
 
 #endif

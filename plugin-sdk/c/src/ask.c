@@ -166,6 +166,14 @@ void ndfc_ask_take(ndfc_plugin *plugin, const char *method, ndfc_value *params, 
         uv_idle_start(&plugin->sender, send_unsent);
 }
 
+void ndfc_schedule_take(ndfc_plugin *plugin, ndfc_value *job, ndfc_asked *asked, void *context)
+{
+    ndfc_value *params = NDFC_MAP({"name", ndfc_share(ndfc_get(plugin->manifest, "name"))});
+    ndfc_set_all(params, job);
+    ndfc_free(job);
+    ndfc_ask_take(plugin, "schedule", params, asked, context);
+}
+
 void asks_fail(ndfc_plugin *plugin)
 {
     static const char reason[] = "try again: the plugin is stopping";

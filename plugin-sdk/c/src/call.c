@@ -61,6 +61,7 @@ static void add_routes(ndfc_call *call)
     const ndfc_plugin *plugin = ndfc_plugin_of(call);
     ndfc_set_take(call->reply, "subscribe", manifest_declarations(plugin->subscriptions));
     ndfc_set_take(call->reply, "tools", manifest_declarations(plugin->tools));
+    ndfc_set_take(call->reply, "commands", manifest_declarations(plugin->commands));
     ndfc_set(call->reply, "batch", ndfc_get(plugin->manifest, "batch"));
     ndfc_set(call->reply, "max_in_flight", ndfc_get(plugin->manifest, "max_in_flight"));
 }
@@ -93,13 +94,30 @@ static ndfc_answer start(ndfc_call *call)
     return plugin->start ? plugin->start(call) : ndfc_pass(call);
 }
 
+static ndfc_answer run_named(ndfc_call *call, const route *routes, const char *kind,
+                             const char *key, const char *name)
+{
+    for (const route *each = routes; each; each = each->next)
+        if (ndfc_is(each->declaration, key, name))
+            return each->handler(call);
+    return ndfc_refuse(call, "there is no %s %s", kind, name);
+}
+
 static ndfc_answer run_tool(ndfc_call *call)
 {
     const char *name = ndfc_get_text(ndfc_params(call), "name");
-    for (const route *tool = ndfc_plugin_of(call)->tools; tool; tool = tool->next)
-        if (ndfc_is(tool->declaration, "name", name))
-            return tool->handler(call);
-    return ndfc_refuse(call, "there is no tool %s", name);
+    return run_named(call, ndfc_plugin_of(call)->tools, "tool", "name", name);
+}
+
+static ndfc_answer run_command(ndfc_call *call)
+{
+    const char *name = ndfc_get_text(ndfc_params(call), "name");
+    return run_named(call, ndfc_plugin_of(call)->commands, "command", "name", name);
+}
+
+static ndfc_answer run_timer(ndfc_call *call)
+{
+    return run_named(call, ndfc_plugin_of(call)->subscriptions, "handler for", "event", "on_timer");
 }
 
 static ndfc_answer run_subscription(ndfc_call *call)
@@ -118,6 +136,10 @@ static ndfc_handler *handler_of(const ndfc_plugin *plugin, const ndfc_value *fra
         return plugin->deliver;
     if (ndfc_is(frame, "event", "call_tool"))
         return run_tool;
+    if (ndfc_is(frame, "event", "call_command"))
+        return run_command;
+    if (ndfc_is(frame, "event", "on_timer"))
+        return run_timer;
     if (ndfc_is(frame, "event", "hello"))
         return greet;
     return ndfc_is(frame, "event", "init") ? start : ndfc_pass;
@@ -224,6 +246,15 @@ ndfc_answer ndfc_pass(ndfc_call *call)
 ndfc_answer ndfc_success(ndfc_call *call)
 {
     return decide(call, "success", call->changes);
+}
+
+ndfc_answer ndfc_reply(ndfc_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ndfc_change_take(call, "reply", ndfc_text_take(ndfc_vformat(format, arguments)));
+    va_end(arguments);
+    return ndfc_success(call);
 }
 
 ndfc_answer ndfc_stop(ndfc_call *call)

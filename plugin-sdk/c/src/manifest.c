@@ -69,6 +69,19 @@ void ndfc_deadline(ndfc_subscription *subscription, int milliseconds)
     ndfc_set_take(subscription->declaration, "timeout_ms", ndfc_int(milliseconds));
 }
 
+ndfc_value *ndfc_command(ndfc_plugin *plugin, const char *name, const char *help,
+                         ndfc_handler *handler)
+{
+    ndfc_value *command = NDFC_MAP({"name", ndfc_text(name)}, {"help", ndfc_text(help)});
+    manifest_add_route_take(&plugin->commands, command, handler);
+    return command;
+}
+
+ndfc_subscription *ndfc_on_timer(ndfc_plugin *plugin, ndfc_handler *handler)
+{
+    return ndfc_on(plugin, "on_timer", 0, handler);
+}
+
 void ndfc_adapter(ndfc_plugin *plugin, const char *platform, ndfc_handler *deliver)
 {
     ndfc_manifest_take(plugin, "platform", ndfc_text(platform));

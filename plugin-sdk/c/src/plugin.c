@@ -154,6 +154,7 @@ static void plugin_free(ndfc_plugin *plugin)
     calls_free(plugin);
     manifest_free_routes(&plugin->subscriptions);
     manifest_free_routes(&plugin->tools);
+    manifest_free_routes(&plugin->commands);
     ndfc_free(plugin->manifest);
     ndfc_free(plugin->setup);
     ndfc_free(plugin->last_report);

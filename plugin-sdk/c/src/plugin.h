@@ -18,10 +18,11 @@ typedef struct ndfc_subscription route;
 struct ndfc_plugin {
     uv_loop_t loop;
     void *context;
-    ndfc_value *manifest; /* without its subscriptions and tools, which are the routes below */
+    ndfc_value *manifest; /* without what the routes below declare */
     ndfc_value *setup;
     route *subscriptions;
     route *tools;
+    route *commands;
     ndfc_handler *deliver;
     ndfc_handler *start;
     void (*leave)(ndfc_plugin *plugin);
