@@ -14,6 +14,7 @@ core_sources += files(
   'store.c',
   'sweep.c',
   'tables.c',
+  'timers.c',
   'traces.c',
   'values.c',
   'version_2.c',

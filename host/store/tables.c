@@ -125,6 +125,15 @@ static const char version_2[] =
     "CREATE TRIGGER message_deleted AFTER DELETE ON messages BEGIN"
     "  DELETE FROM revisions WHERE seq = old.seq; END;"
 
+    /* The jobs of the method `schedule` (timers.h). */
+    "CREATE TABLE timers (id INTEGER PRIMARY KEY AUTOINCREMENT, plugin TEXT NOT NULL,"
+    "  key TEXT NOT NULL, superseded INTEGER NOT NULL DEFAULT 0, stream TEXT NOT NULL,"
+    "  sender TEXT NOT NULL, cron TEXT NOT NULL, due INTEGER NOT NULL, next_try INTEGER NOT NULL,"
+    "  tries INTEGER NOT NULL DEFAULT 0, data BLOB, UNIQUE (plugin, key, superseded));"
+    "CREATE INDEX timers_in_order ON timers (plugin, next_try);"
+    "CREATE INDEX timers_by_stream ON timers (stream);"
+    "CREATE INDEX timers_by_sender ON timers (sender);"
+
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
     "  FROM activity) WHERE tokens > 0;"
