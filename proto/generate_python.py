@@ -11,12 +11,14 @@ SCALARS = {"text": "str", "map": "dict[str, Any]", "any": "Any"} | {
 
 IMPORT_RECORDS = "from . import records as shapes"  # `records` is also the name of a method
 
-# The optional keys of a record, for functions that take them as keyword arguments: the type's
-# name, the record, and the keys that the SDK fills in itself.
+# The optional keys of a record or a method, for functions that take them as keyword arguments:
+# the type's name, its source, and the keys that the SDK fills in itself.
 KEYWORD_SETS = [
-    ("ManifestExtras", "manifest", {"subscribe", "platform", "options", "tools"}),
+    ("ManifestExtras", "manifest", {"subscribe", "platform", "options", "tools", "commands"}),
     ("SubscriptionExtras", "subscription", set()),
     ("ToolExtras", "tool", set()),
+    ("CommandExtras", "command", set()),
+    ("JobExtras", "schedule", set()),
     ("OptionLimits", "option", {"default", "help"}),
 ]
 
@@ -63,7 +65,7 @@ def records(model: Schema) -> list[str]:
     for record in model.records:
         lines += _typed_dict(type_name(record.name), record.doc, record.fields)
     for name, source, own in KEYWORD_SETS:
-        record = next(record for record in model.records if record.name == source)
+        record = next(each for each in model.records + model.methods if each.name == source)
         fields = [field for field in record.fields if field.optional and field.name not in own]
         lines += _typed_dict(name, f"What may be added to {type_name(source)}.", fields)
     return lines

@@ -13,10 +13,12 @@ import { messageOf } from "./wire.js";
 /** @typedef {import("./call.js").Values} Values */
 /** @typedef {(call: Call) => unknown} Handler */
 /** @typedef {(args: unknown, call: Call) => unknown} ToolFunction */
+/** @typedef {{declaration: Values, handler: Handler, replies?: boolean}} Route */
 
 const PROTOCOL = 1;
 const ASYNC_IN_FLIGHT = 64;
 const GRACE_MS = 2000; // for the stop functions
+const CRON_MARK = "ndfc.cron"; // the data of a job that `cron` has set
 
 export class Refusal extends Error {
   name = "Refusal";
@@ -29,6 +31,28 @@ function optionType(fallback) {
   return Array.isArray(fallback) ? "list" : "text";
 }
 
+/**
+ * Adds the attachments among what a function returned to its call, and gives the rest.
+ * @param {Call} call
+ * @param {unknown} returned
+ */
+function attach(call, returned) {
+  const { result, attachments } = separate(returned);
+  const assigned = /** @type {unknown[] | undefined} */ (call.params.attachments) ?? [];
+  if (attachments.length > 0) call.change("attachments", [...assigned, ...attachments]);
+  return result;
+}
+
+/**
+ * @param {Route} route
+ * @param {Call} call
+ */
+async function runRoute(route, call) {
+  const returned = await route.handler(call);
+  const reply = route.replies ? attach(call, returned) : undefined;
+  if (reply != null) call.change("reply", reply);
+}
+
 export class Plugin {
   host = makeHost();
   /** @type {Partial<import("../types/index.js").Init>} */
@@ -38,10 +62,14 @@ export class Plugin {
   #manifest;
   /** @type {Values[]} */
   #options = [];
-  /** @type {{declaration: Values, handler: Handler}[]} */
+  /** @type {Route[]} */
   #subscriptions = [];
   /** @type {Map<unknown, {declaration: import("../types/index.js").Tool, handler: ToolFunction}>} */
   #tools = new Map();
+  /** @type {Map<unknown, Route>} */
+  #commands = new Map();
+  /** @type {Map<unknown, Route>} */
+  #crons = new Map();
   /** @type {Handler | undefined} */
   #deliver;
   /** @type {(() => unknown)[]} */
@@ -84,6 +112,34 @@ export class Plugin {
 
   async announceTools() {
     await this.host.declare({ name: this.name, tools: this.#routes().tools });
+  }
+
+  /**
+   * @param {string | Values} given
+   * @param {Handler} handler
+   */
+  command(given, handler) {
+    const declaration = typeof given === "string" ? { name: given } : given;
+    this.#commands.set(declaration.name, { declaration, handler, replies: true });
+  }
+
+  /** @param {Handler} handler */
+  onTimer(handler) {
+    this.#subscriptions.push({ declaration: { event: "on_timer" }, handler, replies: true });
+  }
+
+  /**
+   * @param {Values} job
+   * @param {Handler} handler
+   */
+  cron(job, handler) {
+    const declaration = { ...job, data: CRON_MARK };
+    this.#crons.set(job.key, { declaration, handler, replies: true });
+  }
+
+  /** @param {Values} job */
+  schedule(job) {
+    return this.host.ask("schedule", { name: this.name, ...job });
   }
 
   /**
@@ -159,11 +215,13 @@ export class Plugin {
     return {
       subscribe: this.#subscriptions.map((route) => route.declaration),
       tools: [...this.#tools.values()].map((route) => route.declaration),
+      commands: [...this.#commands.values()].map((route) => route.declaration),
     };
   }
 
   #pace() {
-    const handlers = [...this.#subscriptions, ...this.#tools.values()].map((each) => each.handler);
+    const named = [...this.#tools.values(), ...this.#commands.values(), ...this.#crons.values()];
+    const handlers = [...this.#subscriptions, ...named].map((each) => each.handler);
     const waits = [...handlers, this.#deliver].some(types.isAsyncFunction);
     return {
       batch: this.#manifest.batch ?? !waits,
@@ -186,6 +244,11 @@ export class Plugin {
   async #start(setup) {
     this.setup = setup;
     for (const start of this.#starts) await start();
+    for (const { declaration } of this.#crons.values()) {
+      await this.schedule(declaration).catch((error) => {
+        throw new Refusal(`the job ${String(declaration.key)} cannot be set: ${messageOf(error)}`);
+      });
+    }
     if (this.#watchers.length > 0) {
       await follow(this.#eventsPath, (event, params) => {
         for (const watcher of this.#watchers) {
@@ -200,10 +263,26 @@ export class Plugin {
   async #runTool(call) {
     const tool = this.#tools.get(call.params.name);
     if (!tool) throw new Refusal(`there is no tool ${String(call.params.name)}`);
-    const { result, attachments } = separate(await tool.handler(call.params.args ?? {}, call));
-    const assigned = /** @type {unknown[] | undefined} */ (call.params.attachments) ?? [];
-    call.change("result", result);
-    if (attachments.length > 0) call.change("attachments", [...assigned, ...attachments]);
+    call.change("result", attach(call, await tool.handler(call.params.args ?? {}, call)));
+  }
+
+  /** @param {Call} call */
+  async #runCommand(call) {
+    const command = this.#commands.get(call.params.name);
+    if (!command) throw new Refusal(`there is no command ${String(call.params.name)}`);
+    await runRoute(command, call);
+  }
+
+  /** @param {Call} call */
+  async #runTimer(call) {
+    const { key, data } = call.params;
+    const isCron = data === CRON_MARK;
+    const route = isCron
+      ? this.#crons.get(key)
+      : this.#subscriptions.find((each) => each.declaration.event === "on_timer");
+    if (route) await runRoute(route, call);
+    else if (isCron) await this.schedule({ key }); // An earlier version of the plugin has set it.
+    else throw new Refusal("there is no handler for on_timer");
   }
 
   /** @param {import("./call.js").Frame} frame */
@@ -211,13 +290,18 @@ export class Plugin {
     if (frame.event === "hello") return this.#greet();
     if (frame.event === "init") return this.#start(frame.params);
     const call = makeCall(frame);
-    if (frame.subscription !== undefined) {
-      await this.#subscriptions[frame.subscription]?.handler(call);
+    if (frame.event === "on_timer") {
+      await this.#runTimer(call);
+    } else if (frame.subscription !== undefined) {
+      const route = this.#subscriptions[frame.subscription];
+      if (route) await runRoute(route, call);
     } else if (frame.event === "deliver" && this.#deliver) {
       await this.#deliver(call);
       return Call.reply(call, "success");
     } else if (frame.event === "call_tool") {
       await this.#runTool(call);
+    } else if (frame.event === "call_command") {
+      await this.#runCommand(call);
     }
     return Call.reply(call, "pass");
   }

@@ -1,4 +1,5 @@
 import type {
+  Command,
   Events,
   Init,
   Manifest,
@@ -31,6 +32,14 @@ export type Call<E extends keyof Events, State = unknown, SenderState = unknown>
   CallBase<State, SenderState>;
 
 export type Handler<C> = (call: C) => void | Promise<void>;
+
+/** Text, an attachment, or an array of a text and attachments. */
+export type Reply = string | OutgoingAttachment | (string | OutgoingAttachment)[];
+
+/** What it returns is the reply. */
+export type Replier<C> = (call: C) => Reply | null | void | Promise<Reply | null | void>;
+
+export type Job = Omit<Parameters<Methods["schedule"]>[0], "name">;
 
 export interface Host extends Methods {
   /** Any method, by name. Rejects with a HostError. */
@@ -70,7 +79,10 @@ export class Refusal extends Error {}
 export class Plugin<State = unknown, SenderState = unknown> {
   constructor(
     name: string,
-    manifest?: Omit<Manifest, "name" | "protocol" | "subscribe" | "tools" | "options" | "platform">,
+    manifest?: Omit<
+      Manifest,
+      "name" | "protocol" | "subscribe" | "tools" | "commands" | "options" | "platform"
+    >,
   );
 
   readonly name: string;
@@ -79,7 +91,7 @@ export class Plugin<State = unknown, SenderState = unknown> {
   readonly setup: Init;
   readonly config: Record<string, unknown>;
 
-  /** `on` and `tool` also work in a start function, once the settings are known. */
+  /** `on`, `tool`, `command` and `cron` also work in a start function. */
   on<E extends keyof Events>(event: E, handler: Handler<Call<E, State, SenderState>>): void;
   on<E extends keyof Events>(
     event: E,
@@ -95,6 +107,22 @@ export class Plugin<State = unknown, SenderState = unknown> {
   clearTools(): void;
   /** Tells the host of changes made after the start. */
   announceTools(): Promise<void>;
+
+  /** A command that people type in a chat, by its name or its whole declaration. */
+  command(
+    declaration: string | Command,
+    handler: Replier<Call<"call_command", State, SenderState>>,
+  ): void;
+
+  /** Sets a job for `onTimer`, also from a start function. With no `at` or `cron`, cancels it. */
+  schedule(job: Job): Promise<{ due: number | null }>;
+  /** Handles each job of `schedule` when it is due. */
+  onTimer(handler: Replier<Call<"on_timer", State, SenderState>>): void;
+  /** Sets this job at each start, and handles it. Its `stream_id` gets the reply. */
+  cron(
+    job: Pick<Job, "key" | "stream_id" | "chat_type"> & { cron: string },
+    handler: Replier<Call<"on_timer", State, SenderState>>,
+  ): void;
 
   /** Makes this the platform's adapter. Returning means `sent`, unless `status` was set. */
   adapter(platform: string, deliver: Handler<Call<"deliver", State, SenderState>>): void;

@@ -7,22 +7,26 @@ import inspect
 import io
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NoReturn, TypeVar, Unpack, cast, overload
 
 from . import events, records
 from .call import Call
-from .control import Host, SyncHost
+from .control import Host, HostError, SyncHost
+from .reply import Replier
 from .session import Session
 from .tool import Tool
 
 PROTOCOL = 1
 ASYNC_IN_FLIGHT = 64
+CRON_MARK = "ndfc.cron"  # the data of a job that `cron` has set
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Call)
 F = TypeVar("F", bound=Callable[..., Any])
+Reply = str | records.OutgoingAttachment | Sequence[str | records.OutgoingAttachment] | None
+R = TypeVar("R", bound=Callable[..., Reply | Awaitable[Reply]])
 Handler = Callable[[C], Awaitable[None] | None]
 Hook = Callable[[], Awaitable[None] | None]
 Watcher = Callable[[str, dict[str, Any]], Awaitable[None] | None]
@@ -62,6 +66,8 @@ class Plugin:
         self._options: list[Option[Any]] = []
         self._subscriptions: list[tuple[dict[str, Any], type[Call], Handler[Any]]] = []
         self._tools: dict[str, Tool] = {}
+        self._commands: dict[str, Replier] = {}
+        self._crons: dict[str, Replier] = {}
         self._deliver: Handler[events.Deliver] | None = None
         self._starts: list[Hook] = []
         self._stops: list[Hook] = []
@@ -69,7 +75,7 @@ class Plugin:
         self._watchers: list[Watcher] = []
         self._session: Session | None = None
 
-    # Describing the plugin. `on` and `tool` also work in a start function.
+    # Describing the plugin. `on`, `tool`, `command` and `cron` also work in a start function.
 
     @overload
     def on(
@@ -114,6 +120,45 @@ class Plugin:
     def announce_tools(self) -> asyncio.Future[Any]:
         """Tells the host of changes made after the start."""
         return self.host.declare(name=self.name, tools=self._routes()["tools"])
+
+    @overload
+    def command(self, function: R, /) -> R: ...
+
+    @overload
+    def command(
+        self, /, *, name: str = ..., **declaration: Unpack[records.CommandExtras]
+    ) -> Callable[[R], R]: ...
+
+    def command(self, function: Callable[..., Any] | None = None, /, **declaration: Any) -> Any:
+        """Makes a function a command of its name, with its docstring's first line as the help.
+        It may take an `events.CallCommand`. What it returns is the reply."""
+
+        def declare(function: R) -> R:
+            summary = (inspect.getdoc(function) or "").partition("\n")[0]
+            whole = {"name": function.__name__, "help": summary} | declaration
+            self._commands[whole["name"]] = Replier(function, whole)
+            return function
+
+        return declare(function) if function else declare
+
+    def on_timer(self, function: R) -> R:
+        """Handles each job of `schedule` when it is due. It may take an `events.OnTimer`. What it
+        returns is the reply."""
+        self.on(events.OnTimer)(Replier(function, {}))
+        return function
+
+    def cron(
+        self, when: str, stream_id: str | None = None, chat_type: records.ChatType | None = None
+    ) -> Callable[[R], R]:
+        """Sets a job of the function's name at each start, and handles it as `on_timer` would.
+        `when` has cron's five fields, and `stream_id` gets the reply."""
+
+        def declare(function: R) -> R:
+            job = {"cron": when, "stream_id": stream_id, "chat_type": chat_type, "data": CRON_MARK}
+            self._crons[function.__name__] = Replier(function, job)
+            return function
+
+        return declare
 
     def adapter(
         self, platform: str
@@ -172,6 +217,11 @@ class Plugin:
         own = phrases.get(self.setup.get("bot", {}).get("language", "en"), {})
         return str(own.get(key, phrases.get("en", {}).get(key, "")))
 
+    def schedule(self, key: str, **job: Unpack[records.JobExtras]) -> asyncio.Future[Any]:
+        """Sets a job for `on_timer`, also from a start function. With neither `at` nor `cron`, it
+        cancels the job."""
+        return self.host.schedule(name=self.name, key=key, **job)
+
     def run(self) -> NoReturn:
         """Serves until the host lets go, then exits. Started by hand, it attaches to the host."""
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -197,11 +247,13 @@ class Plugin:
         return {
             "subscribe": [declaration for declaration, _, _ in self._subscriptions],
             "tools": [tool.declaration for tool in self._tools.values()],
+            "commands": [command.declaration for command in self._commands.values()],
         }
 
     def _pace(self) -> dict[str, Any]:
         handlers = [handler for _, _, handler in self._subscriptions]
-        functions = [*handlers, *(tool.function for tool in self._tools.values()), self._deliver]
+        named = [*self._tools.values(), *self._commands.values(), *self._crons.values()]
+        functions = [getattr(each, "function", each) for each in [*handlers, *named, self._deliver]]
         waits = any(map(inspect.iscoroutinefunction, functions))
         pace = {"batch": not waits, "max_in_flight": ASYNC_IN_FLIGHT if waits else 1}
         return {key: self._manifest.get(key, usual) for key, usual in pace.items()}
@@ -217,6 +269,11 @@ class Plugin:
             option.value = self.config.get(option.name, option.value)
         for start in self._starts:
             await _run(start)
+        for key, cron in self._crons.items():
+            try:
+                await self.schedule(key, **cron.declaration)
+            except HostError as error:
+                raise Refusal(f"the job {key} cannot be set: {error}") from None
         if self._watchers:
             self._session.watch(self._publish)
         for job in self._jobs:
@@ -230,12 +287,26 @@ class Plugin:
             except Exception:
                 traceback.print_exc()
 
+    def _timer_handler(self) -> Handler[events.OnTimer]:
+        for _, kind, handler in self._subscriptions:
+            if kind is events.OnTimer:
+                return handler
+        raise Refusal("there is no handler for on_timer")
+
+    async def _run_cron(self, call: events.OnTimer) -> None:
+        if call.key in self._crons:
+            await self._crons[call.key](call)
+        else:
+            await self.schedule(call.key)  # An earlier version of the plugin has set it.
+
     async def _dispatch(self, frame: dict[str, Any]) -> dict[str, Any]:
         event, params = frame.get("event"), frame.get("params", {})
         handler: Handler[Any]
         kind: type[Call]
         unchanged = "pass"
-        if "subscription" in frame:
+        if event == "on_timer" and params.get("data") == CRON_MARK:
+            kind, handler = events.OnTimer, self._run_cron
+        elif "subscription" in frame:
             _, kind, handler = self._subscriptions[frame["subscription"]]
         elif event == "deliver" and self._deliver:
             kind, handler, unchanged = events.Deliver, self._deliver, "success"
@@ -243,6 +314,12 @@ class Plugin:
             if params.get("name") not in self._tools:
                 raise Refusal(f"there is no tool {params.get('name')}")
             kind, handler = events.CallTool, self._tools[params["name"]]
+        elif event == "call_command":
+            if params.get("name") not in self._commands:
+                raise Refusal(f"there is no command {params.get('name')}")
+            kind, handler = events.CallCommand, self._commands[params["name"]]
+        elif event == "on_timer":
+            kind, handler = events.OnTimer, self._timer_handler()
         elif event == "hello":
             return self._greet()
         else:

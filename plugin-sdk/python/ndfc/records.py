@@ -443,8 +443,6 @@ class ManifestExtras(TypedDict):
     """An adapter's deadline for `deliver`. Default: 30,000."""
     section: NotRequired[str]
     """Its config section. Default: `plugin.NAME`."""
-    commands: NotRequired[list[Command]]
-    """Commands that `call_command` runs."""
     state_version: NotRequired[int]
     """Calls carry `state` and `sender_state`, stored under this number."""
     batch: NotRequired[bool]
@@ -483,6 +481,37 @@ class ToolExtras(TypedDict):
     """Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone."""
     timeout_ms: NotRequired[int]
     """The deadline of `call_tool`. Default: 30,000."""
+
+
+class CommandExtras(TypedDict):
+    """What may be added to Command."""
+
+    help: NotRequired[str]
+    """One line for `/help`."""
+    role: NotRequired[CommandRole]
+    """Who may use it. `admin`: a group's admins and its owner, the person of a private chat, and
+    `[bot] owners`. `owner`: only `[bot] owners`. Default: `anyone`."""
+    aliases: NotRequired[list[str]]
+    """Other names for it."""
+    timeout_ms: NotRequired[int]
+    """The deadline of `call_command`. Default: 30,000."""
+
+
+class JobExtras(TypedDict):
+    """What may be added to Schedule."""
+
+    stream_id: NotRequired[str]
+    """The conversation that gets its reply. A job with none has no reply and no state."""
+    chat_type: NotRequired[ChatType]
+    """For a conversation that does not exist yet. Default: `private`."""
+    sender_id: NotRequired[str]
+    """Whose job it is. It is erased with them."""
+    at: NotRequired[float]
+    """Once, at this time in Unix seconds."""
+    cron: NotRequired[str]
+    """Again and again: five fields, in `[bot] timezone`."""
+    data: NotRequired[Any]
+    """Given back in `on_timer`."""
 
 
 class OptionLimits(TypedDict):
