@@ -77,5 +77,6 @@ core_sources += files(
   'methods/post.c',
   'methods/report.c',
   'methods/request.c',
+  'methods/saved.c',
   'chat.c',
 )

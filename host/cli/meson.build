@@ -18,6 +18,7 @@ shell_sources += files(
   'chat/talk.c',
   'cli.c',
   'client/lookup.c',
+  'client/pages.c',
   'client/remote.c',
   'flags.c',
   'help.c',

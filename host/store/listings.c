@@ -1,5 +1,8 @@
 #include "store/listings.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "store/conversations.h"
 #include "store/spending.h"
 #include "store/sql.h"
@@ -102,16 +105,61 @@ ndfc_value *store_list_records(store *store, const store_filter *filter)
     return list_by_state(store, filter, filter->stream ? by_stream : latest);
 }
 
+#define STATE_COLUMNS                                                                              \
+    "plugin, stream AS stream_id, sender AS sender_id, version, s.time / 1000.0 AS time, body AS " \
+    "state"
+
 ndfc_value *store_list_states(store *store, const store_filter *filter)
 {
     return sql_marked_rows(store,
-                           "SELECT plugin, stream AS stream_id, sender AS sender_id, version,"
-                           "  s.time / 1000.0 AS time, body AS state"
+                           "SELECT " STATE_COLUMNS
                            " FROM conversations c CROSS JOIN states s ON c.id = conversation"
                            " WHERE plugin = coalesce(?1, plugin) AND (?2 IS NULL OR stream = ?2)"
                            " AND sender = coalesce(?3, sender) ORDER BY s.time DESC LIMIT ?4",
                            WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
                                 NUMBER(filter->limit)));
+}
+
+/* ?1 to ?3 are the filter, and ?4 to ?6 the cursor. `order` names the columns of the key that the
+ * filter leaves open, as an index has them, so that SQLite starts at the cursor and never sorts. */
+#define PAGE_OF_STATES(condition, order, cursor)                                         \
+    "SELECT " STATE_COLUMNS ", conversation || '/' || plugin || '/' || sender AS cursor" \
+    " FROM states s CROSS JOIN conversations c ON c.id = conversation"                   \
+    " WHERE " condition " AND (" order ") >= (" cursor ")"                               \
+    " AND (conversation, plugin, sender) != (?4, ?5, ?6) ORDER BY " order " LIMIT ?7"
+
+#define OF_SENDER "sender = ?3 AND sender != '' AND plugin = coalesce(?1, plugin)"
+
+static const char *page_of_states(const store_filter *filter)
+{
+    if (filter->sender && filter->stream)
+        return PAGE_OF_STATES(OF_SENDER " AND " IN_STREAM, "plugin", "?5");
+    if (filter->sender)
+        return PAGE_OF_STATES(OF_SENDER, "conversation, plugin", "?4, ?5");
+    if (filter->stream && filter->plugin)
+        return PAGE_OF_STATES(IN_STREAM " AND plugin = ?1", "sender", "?6");
+    if (filter->stream)
+        return PAGE_OF_STATES(IN_STREAM, "plugin, sender", "?5, ?6");
+    if (filter->plugin)
+        return PAGE_OF_STATES("plugin = ?1", "conversation, sender", "?4, ?6");
+    return PAGE_OF_STATES("true", "conversation, plugin, sender", "?4, ?5, ?6");
+}
+
+/* A cursor is a row's key, as CONVERSATION/PLUGIN/SENDER. A plugin's name has no slash. */
+ndfc_value *store_list_states_after(store *store, const store_filter *filter, const char *cursor)
+{
+    char *rest = NULL;
+    int64_t conversation = strtoll(*cursor ? cursor : "0//", &rest, 10);
+    const char *slash = *rest == '/' ? strchr(rest + 1, '/') : NULL;
+    if (!slash)
+        return NULL;
+    char *plugin = ndfc_format("%.*s", (int)(slash - rest - 1), rest + 1);
+    ndfc_value *rows = sql_marked_rows(store, page_of_states(filter),
+                                       WITH(TEXT(filter->plugin), TEXT(filter->stream),
+                                            TEXT(filter->sender), NUMBER(conversation),
+                                            TEXT(plugin), TEXT(slash + 1), NUMBER(filter->limit)));
+    free(plugin);
+    return rows;
 }
 
 ndfc_value *store_list_activity(store *store, int64_t hours)

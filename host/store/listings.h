@@ -26,6 +26,11 @@ ndfc_value *store_list_messages_after(store *store, const store_filter *filter, 
 ndfc_value *store_list_replies(store *store, const store_filter *filter);
 ndfc_value *store_list_records(store *store, const store_filter *filter);
 ndfc_value *store_list_states(store *store, const store_filter *filter);
+
+/* In the order of their keys, each with a `cursor`. An empty cursor is the start. Returns NULL if
+ * `cursor` is not one. */
+ndfc_value *store_list_states_after(store *store, const store_filter *filter, const char *cursor);
+
 ndfc_value *store_list_activity(store *store, int64_t hours);
 
 /* {waiting, replies, records, turns, tokens, costs}. Replies that were sent and records that passed

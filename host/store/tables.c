@@ -77,6 +77,9 @@ static const char version_2[] =
     /* Finds one person's state in every conversation, for `forget`. */
     "CREATE INDEX states_by_sender ON states (sender) WHERE sender != '';"
 
+    /* Lists one plugin's state in every conversation. */
+    "CREATE INDEX states_by_plugin ON states (plugin);"
+
     /* Work that one of a conversation's lanes has yet to do: intake, turn or delivery. */
     "ALTER TABLE chores RENAME TO jobs;"
     "ALTER TABLE jobs ADD COLUMN lane TEXT NOT NULL DEFAULT 'turn';"

@@ -12,13 +12,18 @@ enum {
     HITS_AT_ONCE = 250,
 };
 
-int64_t store_add_blob(store *store, const ndfc_value *value)
+uint64_t store_hash(const ndfc_value *value)
 {
     ndfc_buffer packed = {0};
     codec_encode(value, &packed);
-    int64_t hash = (int64_t)dice_mix_bytes(0, packed.data, packed.size);
+    uint64_t hash = dice_mix_bytes(0, packed.data, packed.size);
     free(packed.data);
+    return hash;
+}
 
+int64_t store_add_blob(store *store, const ndfc_value *value)
+{
+    int64_t hash = (int64_t)store_hash(value);
     ndfc_value *known = sql_row(store, "SELECT id, time FROM blobs WHERE hash = ? AND body = ?",
                                 WITH(NUMBER(hash), VALUE(value)));
     int64_t id = ndfc_get_int(known, "id");

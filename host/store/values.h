@@ -6,6 +6,8 @@
 
 #include "store/store.h"
 
+uint64_t store_hash(const ndfc_value *value); /* of its bytes as they are stored */
+
 /* Equal values get the same id. */
 int64_t store_add_blob(store *store, const ndfc_value *value);
 ndfc_value *store_blob(store *store, int64_t id); /* NULL if it is deleted or damaged */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/scratch.h"
+#include "store/listings.h"
 #include "store/sql.h"
 
 enum {
@@ -160,6 +161,39 @@ static void keep_answer(void *context, const ndfc_value *answer, const char *err
 {
     (void)code;
     *(const ndfc_value **)context = keep(error ? ndfc_text(error) : ndfc_share(answer));
+}
+
+Test(large_store, a_page_of_states_costs_the_same_wherever_it_starts)
+{
+    static const struct {
+        store_filter filter;
+        const char *cursor;
+        const char *next;
+    } pages[] = {
+        {{0}, "2/p/7", "2/p/70"},
+        {{.plugin = "p"}, "2/p/7", "2/p/70"},
+        {{.plugin = "q"}, "25000/q/ada", "25001/q/ada"},
+        {{.plugin = "rare"}, "", "49000/rare/"},
+        {{.stream = "away:1"}, "2/p/7", "2/p/70"},
+        {{.stream = "away:1", .plugin = "p"}, "2/p/7", "2/p/70"},
+        {{.stream = "away:1", .sender = "ada"}, "", "2/q/ada"},
+        {{.sender = "ada"}, "25000/q/ada", "25001/q/ada"},
+        {{.sender = "ada", .plugin = "q"}, "25000/q/ada", "25001/q/ada"},
+    };
+    open_on_disk("");
+    add_conversations();
+    execute(EACH "INSERT INTO states SELECT 2, 'p', i, 1, i, x'01' FROM n;" EACH
+                 "INSERT INTO states SELECT 1 + i, 'q', 'ada', 1, i, x'01' FROM n;"
+                 "INSERT INTO states VALUES (49000, 'rare', '', 1, 0, x'01')");
+    for (size_t i = 0; i < NDFC_COUNT(pages); i++) {
+        store_filter filter = pages[i].filter;
+        filter.limit = 10;
+        steps = 0;
+        const ndfc_value *rows =
+            keep(store_list_states_after(world.store, &filter, pages[i].cursor));
+        cr_expect_str_eq(ndfc_get_text(ndfc_at(rows, 0), "cursor"), pages[i].next, "page %zu", i);
+        cr_expect_lt(steps, FEW_STEPS, "page %zu", i);
+    }
 }
 
 Test(large_store, a_slow_listing_holds_up_neither_a_turn_nor_the_totals)

@@ -65,21 +65,6 @@ static void method_reject(request *request, const ndfc_value *params)
     decide(request, params, drafts_reject);
 }
 
-static void method_load(request *request, const ndfc_value *params)
-{
-    char *key = ndfc_format("plugin:%s", ndfc_get_text(params, FIELD_KEY));
-    request_answer_read_take(request, store_load(request->chat->store, key));
-    free(key);
-}
-
-static void method_save(request *request, const ndfc_value *params)
-{
-    char *key = ndfc_format("plugin:%s", ndfc_get_text(params, FIELD_KEY));
-    store_save(request->chat->store, key, ndfc_get(params, FIELD_VALUE));
-    request_answer_when_stored_take(request, ndfc_map());
-    free(key);
-}
-
 static void method_image(request *request, const ndfc_value *params)
 {
     ndfc_value *data = store_blob(request->chat->store, ndfc_get_int(params, FIELD_REF));

@@ -243,7 +243,14 @@ static ndfc_value *list_replies(const query *query)
 
 static ndfc_value *list_states(const query *query)
 {
-    return store_list_states(query->store, &query->filter);
+    const ndfc_value *after = ndfc_get(query->params, FIELD_AFTER);
+    if (!after)
+        return store_list_states(query->store, &query->filter);
+    ndfc_value *rows = store_list_states_after(query->store, &query->filter, ndfc_as_text(after));
+    if (!rows)
+        ndfc_fail(query->error, "there is no cursor \"%.200s\"; start with an empty text",
+                  ndfc_as_text(after));
+    return rows;
 }
 
 static ndfc_value *read_totals(const query *query)

@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "cli/client/lookup.h"
+#include "cli/client/pages.h"
 #include "cli/output/display.h"
 #include "cli/output/table.h"
 
@@ -70,7 +71,7 @@ static cli_exit list_messages(cli_call *call)
     ndfc_value *params = lookup_filters(call);
     ndfc_set(params, "stream_id", ndfc_get(conversation, "stream_id"));
     ndfc_free(conversation);
-    return table_show_take(call, &message_table, lookup_take(call, "messages", params));
+    return table_show_take(call, &message_table, pages_list_take(call, "messages", params));
 }
 
 static const cli_flag conversation_flags[] = {
@@ -80,7 +81,7 @@ static const cli_flag conversation_flags[] = {
 };
 
 static const cli_flag message_flags[] = {
-    {"limit", CLI_NUMBER, "N", "How many (50; at most 500)"},
+    {"limit", CLI_NUMBER, "N", "How many (50)"},
     {0},
 };
 

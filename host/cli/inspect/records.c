@@ -1,5 +1,6 @@
 /* ndfc-host records */
 #include "cli/client/lookup.h"
+#include "cli/client/pages.h"
 #include "cli/output/table.h"
 
 static ndfc_value *record_row(const ndfc_value *record)
@@ -22,13 +23,14 @@ static cli_exit run(cli_call *call)
 {
     if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
         return CLI_FAILED;
-    return table_show_take(call, &record_table, lookup_take(call, "records", lookup_filters(call)));
+    return table_show_take(call, &record_table,
+                           pages_list_take(call, "records", lookup_filters(call)));
 }
 
 static const cli_flag flags[] = {
     {"stream", CLI_TEXT, "STREAM", "Only this conversation's"},
     {"status", CLI_TEXT, "PENDING|PASS|FAIL", "Only these"},
-    {"limit", CLI_NUMBER, "N", "How many (50; at most 500)"},
+    {"limit", CLI_NUMBER, "N", "How many (50)"},
     {0},
 };
 

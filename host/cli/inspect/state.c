@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "cli/client/lookup.h"
+#include "cli/client/pages.h"
 #include "cli/client/remote.h"
 #include "cli/output/display.h"
 
@@ -79,7 +80,7 @@ static cli_exit show(cli_call *call)
 {
     if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
         return CLI_FAILED;
-    ndfc_value *entries = lookup_take(call, "state", filters(call));
+    ndfc_value *entries = pages_list_take(call, "state", filters(call));
     if (call->json || ndfc_count(entries) == 0)
         return cli_done_take(call, entries, "Nothing is stored about that.");
     for (size_t i = 0; i < ndfc_count(entries); i++)
@@ -100,7 +101,7 @@ static cli_exit forget(cli_call *call)
 }
 
 static const cli_flag flags[] = {
-    {"limit", CLI_NUMBER, "N", "How many (50; at most 500)"},
+    {"limit", CLI_NUMBER, "N", "How many (50)"},
     {"stream", CLI_TEXT, "STREAM", "Only in this conversation"},
     {"plugin", CLI_TEXT, "NAME", "Only this plugin's"},
     {0},

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/client/lookup.h"
+#include "cli/client/pages.h"
 #include "cli/output/content.h"
 #include "cli/output/table.h"
 #include "cli/replies/unsent.h"
@@ -29,7 +30,7 @@ static cli_exit list(cli_call *call)
         return CLI_FAILED;
     if (ndfc_has(call->flags, "state") || ndfc_has(call->flags, "limit"))
         return table_show_take(call, &reply_table,
-                               lookup_take(call, "replies", lookup_filters(call)));
+                               pages_list_take(call, "replies", lookup_filters(call)));
     table unsent = reply_table;
     unsent.if_empty = "No reply is waiting to be delivered.";
     const char *stream = ndfc_get_text(call->flags, "stream");
@@ -52,7 +53,7 @@ static const cli_flag flags[] = {
     {"stream", CLI_TEXT, "STREAM", "Only this conversation's"},
     {"state", CLI_TEXT, "queued|sending|sent|unknown|failed|expired|rejected",
      "The latest in this state"},
-    {"limit", CLI_NUMBER, "N", "The latest N, sent or not (at most 500)"},
+    {"limit", CLI_NUMBER, "N", "The latest N, sent or not"},
     {0},
 };
 

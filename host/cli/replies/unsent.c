@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/client/lookup.h"
+#include "cli/client/pages.h"
 #include "cli/client/remote.h"
 #include "cli/flags.h"
 #include "cli/output/display.h"
@@ -21,22 +22,15 @@ const cli_flag unsent_choice_flags[] = {
 
 static bool add_pages(cli_call *call, const char *state, const char *stream, ndfc_value *replies)
 {
-    for (int64_t before = INT64_MAX;;) {
-        ndfc_value *params = NDFC_MAP({"state", ndfc_text(state)}, {"limit", ndfc_int(REMOTE_PAGE)},
-                                      {"before", ndfc_int(before)});
-        if (*stream)
-            ndfc_set_take(params, "stream_id", ndfc_text(stream));
-        ndfc_value *page = lookup_take(call, "replies", params);
-        if (!page)
-            return false;
-        size_t count = ndfc_count(page);
-        for (size_t i = 0; i < count; i++)
-            ndfc_push(replies, ndfc_at(page, i));
-        before = ndfc_get_int(ndfc_last(page), "id");
-        ndfc_free(page);
-        if (count < REMOTE_PAGE)
-            return true;
-    }
+    ndfc_value *params = NDFC_MAP({"state", ndfc_text(state)});
+    if (*stream)
+        ndfc_set_take(params, "stream_id", ndfc_text(stream));
+    ndfc_value *rows = pages_latest_take(call, "replies", params, INT64_MAX);
+    bool is_read = rows != NULL;
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        ndfc_push(replies, ndfc_at(rows, i));
+    ndfc_free(rows);
+    return is_read;
 }
 
 typedef struct numbered {

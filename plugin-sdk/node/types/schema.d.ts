@@ -909,17 +909,21 @@ export interface Methods {
     /** How many conversations, the dearest first. Default: 50; at most 500. */
     limit?: number;
   }): Promise<Answer>;
-  /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. */
+  /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. With `stamped`, `{value, stamp}`. */
   load<Answer = unknown>(params: {
     /** Start it with your plugin's name. */
     key: string;
+    /** Also give the value's stamp, for `save`: a text that differs when the value does, and is empty when there is none. */
+    stamped?: boolean;
   }): Promise<Answer>;
-  /** Stores such a value. Answered once it is stored. Answer: `{}` */
+  /** Stores such a value. Answered once it is stored. Answer: `{}`. With `if_stamp`, `{stored, value, stamp}`: whether yours was stored, and what the key now holds. */
   save<Answer = unknown>(params: {
     /** Start it with your plugin's name. */
     key: string;
     /** Nil deletes it. */
     value?: unknown;
+    /** Compare and set: store it only if the key still has this stamp from `load` or `save`. An empty text means only if the key has no value. */
+    if_stamp?: string;
   }): Promise<Answer>;
   /** Reads a stored picture or attachment. Answer: `{data}` */
   image<Answer = unknown>(params: {
@@ -992,7 +996,7 @@ export interface Methods {
     limit?: number;
     /** Only those with a lower `seq`. */
     before?: number;
-    /** Gives the first ones with a higher `seq`, instead of the latest. `before` is then not read. */
+    /** Gives the first ones with a higher `seq`, instead of the latest. `before` is then not read. To read them all, start at 0 and pass each page's last `seq` until a page is empty. */
     after?: number;
   }): Promise<Answer>;
   /** The latest traces, newest first. Answer: A list of traces, as `trace` gives them but without prompts. */
@@ -1060,7 +1064,7 @@ export interface Methods {
     /** From `replies`. */
     ids: number[];
   }): Promise<Answer>;
-  /** What plugins have stored. Answer: `[{plugin, stream_id, sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`. */
+  /** What plugins have stored, the latest change first. Answer: `[{plugin, stream_id, sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`. With `after`, each row also has `cursor`. */
   state<Answer = unknown>(params?: {
     /** Only this plugin's. */
     plugin?: string;
@@ -1070,6 +1074,8 @@ export interface Methods {
     sender_id?: string;
     /** Default: 50. At most 500. */
     limit?: number;
+    /** Gives the rows after this `cursor`, in an order that no change disturbs. To read them all, start with an empty text and pass each page's last `cursor` until a page is empty. */
+    after?: string;
   }): Promise<Answer>;
   /** Deletes what plugins have stored about a sender, a conversation, or a sender in a conversation. Answer: `{count}` */
   forget<Answer = unknown>(params?: {

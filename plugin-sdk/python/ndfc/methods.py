@@ -266,12 +266,14 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         key: str,
+        stamped: bool | None = None,
     ) -> Answer:
         """Reads a value that belongs to no conversation, such as a poller's position. Answer: The
-        value, or nil."""
+        value, or nil. With `stamped`, `{value, stamp}`."""
         return self.ask(
             "load",
             key=key,
+            stamped=stamped,
         )
 
     def save(
@@ -279,12 +281,15 @@ class Methods(ABC, Generic[Answer]):
         *,
         key: str,
         value: Any = None,
+        if_stamp: str | None = None,
     ) -> Answer:
-        """Stores such a value. Answered once it is stored. Answer: `{}`"""
+        """Stores such a value. Answered once it is stored. Answer: `{}`. With `if_stamp`, `{stored,
+        value, stamp}`: whether yours was stored, and what the key now holds."""
         return self.ask(
             "save",
             key=key,
             value=value,
+            if_stamp=if_stamp,
         )
 
     def image(
@@ -587,15 +592,18 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str | None = None,
         sender_id: str | None = None,
         limit: int | None = None,
+        after: str | None = None,
     ) -> Answer:
-        """What plugins have stored. Answer: `[{plugin, stream_id, sender_id, version, time,
-        state}]`. A conversation's own state has an empty `sender_id`."""
+        """What plugins have stored, the latest change first. Answer: `[{plugin, stream_id,
+        sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`.
+        With `after`, each row also has `cursor`."""
         return self.ask(
             "state",
             plugin=plugin,
             stream_id=stream_id,
             sender_id=sender_id,
             limit=limit,
+            after=after,
         )
 
     def forget(

@@ -2,3 +2,4 @@
 executable('probe', 'probe.c', dependencies: libndfc_shared)
 executable('painter', 'painter.c', dependencies: libndfc_shared)
 executable('bell', 'bell.c', dependencies: libndfc_shared)
+executable('tally', 'tally.c', dependencies: libndfc_shared)
