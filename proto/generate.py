@@ -12,6 +12,7 @@ from pathlib import Path
 import generate_docs
 import generate_node
 import generate_python
+import generate_shapes
 import schema
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,10 +21,12 @@ OUTPUTS: dict[str, Callable[[schema.Schema], list[str]]] = {
     "docs/events.md": generate_docs.events,
     "docs/methods.md": generate_docs.methods,
     "plugin-sdk/node/src/schema.js": generate_node.tables,
+    "plugin-sdk/node/src/testing/shapes.json": generate_shapes.shapes,
     "plugin-sdk/node/types/schema.d.ts": generate_node.types,
     "plugin-sdk/python/ndfc/events.py": generate_python.events,
     "plugin-sdk/python/ndfc/methods.py": generate_python.methods,
     "plugin-sdk/python/ndfc/records.py": generate_python.records,
+    "plugin-sdk/python/ndfc/testing/shapes.json": generate_shapes.shapes,
 }
 
 

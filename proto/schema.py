@@ -20,6 +20,12 @@ class Field:
     optional: bool
     doc: str
 
+    @property
+    def spelling(self) -> str:
+        """Its type and marks, as schema.toml has them."""
+        bare = f"[{self.type}]" if self.is_list else self.type
+        return bare + "!" * self.writable + "?" * self.optional
+
 
 @dataclass(frozen=True)
 class Shape:

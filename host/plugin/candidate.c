@@ -72,6 +72,7 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
     plugin->restarts += plugin->manifest != NULL;
     plugin->tried = true;
     plugin->provisional = false;
+    watch_narrow(plugin->watch);
     ndfc_replace_take(&plugin->manifest, ndfc_share(manifest));
     ndfc_replace_take(&plugin->settings, ndfc_share(plugin->candidate_settings));
     dispatcher_set_process(plugin->dispatcher, plugin->serving);
@@ -108,8 +109,12 @@ static const process_handlers handlers = {on_greeted, on_ready, restart_on_ended
 void candidate_spawn(plugin *plugin)
 {
     const process_config *own = plugin_process_config(plugin);
-    process_plan plan = {plugin->spec, plugin->directory, own ? own->timeout_ms : 0, &handlers,
-                         plugin};
+    process_plan plan = {plugin->spec,
+                         plugin->directory,
+                         own ? own->timeout_ms : 0,
+                         &handlers,
+                         plugin,
+                         .is_watched = plugin->watch != NULL};
     ndfc_error error;
     plugin->wants_process = false;
     plugin->spawned_us = clock_ticks_us(plugin_clock(plugin));

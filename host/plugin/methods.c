@@ -11,7 +11,8 @@
 #include "plugin/spec.h"
 
 enum {
-    MOST_ATTACHING = 64
+    MOST_ATTACHING = 64,
+    MOST_WATCHED_FILES = 1000,
 };
 
 /* The plugin that the request names. With NULL, the request has been refused. */
@@ -160,6 +161,26 @@ static void declare(void *context, control_request *request, const ndfc_value *p
     control_answer_take(request, ndfc_map());
 }
 
+static void watch_files(void *context, control_request *request, const ndfc_value *params)
+{
+    plugin *plugin = named_plugin(context, request, params);
+    if (!plugin)
+        return;
+    const ndfc_value *imported = ndfc_get(params, "files");
+    if (ndfc_count(imported) > MOST_WATCHED_FILES) {
+        control_refuse(request, "at most %d files can be watched", MOST_WATCHED_FILES);
+        return;
+    }
+    if (plugin->watch) {
+        ndfc_value *files = spec_files(plugin->spec, plugin->directory);
+        for (size_t i = 0; i < ndfc_count(imported); i++)
+            ndfc_push(files, ndfc_at(imported, i));
+        watch_set_files(plugin->watch, files);
+        ndfc_free(files);
+    }
+    control_answer_take(request, ndfc_map());
+}
+
 static void report(void *context, control_request *request, const ndfc_value *params)
 {
     plugin *plugin = named_plugin(context, request, params);
@@ -190,4 +211,5 @@ void supervisor_offer(supervisor *supervisor, control *control)
     control_add(control, "reload", reload, supervisor);
     control_add(control, "remove_plugin", remove_plugin, supervisor);
     control_add(control, "report", report, supervisor);
+    control_add(control, "watch_files", watch_files, supervisor);
 }

@@ -306,7 +306,7 @@ static void on_peers(void *context, size_t peers)
 
 /* The start */
 
-static ndfc_value *variables_of(const process *process)
+static ndfc_value *variables_of(const process *process, const process_plan *plan)
 {
     const process_env *env = process->env;
     /* Python holds back what it prints to a pipe, and loses it if killed. */
@@ -316,6 +316,10 @@ static ndfc_value *variables_of(const process *process)
     ndfc_set_take(variables, "NDFC_SOCKET", ndfc_text(process->socket));
     ndfc_set_take(variables, "NDFC_CONTROL", ndfc_text(env->control_path));
     ndfc_set_take(variables, "NDFC_EVENTS", ndfc_text(env->events_path));
+    ndfc_set_take(variables, "NDFC_WATCH", plan->is_watched ? ndfc_text("1") : NULL);
+    /* Python would take its cache for current after two saves of one size within a second. */
+    if (plan->is_watched)
+        ndfc_set_take(variables, "PYTHONDONTWRITEBYTECODE", ndfc_text("1"));
     return variables;
 }
 
@@ -324,7 +328,7 @@ static bool spawn(process *process, const process_plan *plan, ndfc_error *error)
     ndfc_value *words = spec_command(plan->spec, plan->directory, error);
     if (!words)
         return false;
-    ndfc_value *variables = variables_of(process);
+    ndfc_value *variables = variables_of(process, plan);
     char *label = spec_guess_name(plan->spec);
     child_command command = {words, plan->directory, variables, label};
     process->child = child_spawn(process->env->loop, &command, on_exited, process, error);

@@ -52,6 +52,7 @@ typedef struct process_plan {
     int64_t handshake_timeout_ms; /* for each step, if longer than the default */
     const process_handlers *handlers;
     void *context;
+    bool is_watched; /* it is asked to name the files that it imports */
 } process_plan;
 
 process *process_start(process_env *env, const process_plan *plan, ndfc_error *error);

@@ -66,6 +66,7 @@ static bool note_error(plugin *plugin, const process_end *end)
 static void fail_to_start(plugin *plugin, const process_end *end)
 {
     const char *suffix = plugin->serving ? "; the old process serves on" : "";
+    watch_widen(plugin->watch);
     bool has_changed = note_error(plugin, end) || plugin->failures == 0;
     log_write(has_changed ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG, "plugin %s failed to start: it %s%s",
               plugin->name, plugin->last_error, suffix);

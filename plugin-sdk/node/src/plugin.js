@@ -7,7 +7,8 @@ import { types } from "node:util";
 import { separate } from "./attachment.js";
 import { Call, makeCall } from "./call.js";
 import { makeHost } from "./control.js";
-import { findHost, follow, serve } from "./session.js";
+import { Imports } from "./imports.js";
+import { findHost, follow, isProgram, serve } from "./session.js";
 import { messageOf } from "./wire.js";
 
 /** @typedef {import("./call.js").Values} Values */
@@ -79,6 +80,8 @@ export class Plugin {
   /** @type {((event: string, params: Values) => unknown)[]} */
   #watchers = [];
   #eventsPath = "";
+  /** @type {Imports | undefined} */
+  #imports;
 
   /**
    * @param {string} name
@@ -197,8 +200,14 @@ export class Plugin {
     return String(phrases[String(this.setup.bot?.language)]?.[key] ?? phrases.en?.[key] ?? "");
   }
 
+  /** @param {{url: string}} meta */
+  async main(meta) {
+    if (isProgram(meta.url)) await this.run();
+  }
+
   async run() {
     try {
+      if (process.env.NDFC_WATCH) this.#imports = new Imports();
       const paths = await findHost(this.host);
       this.#eventsPath = paths.events;
       await serve(paths.socket, (frame) => this.#answer(frame));
@@ -314,6 +323,8 @@ export class Plugin {
       if (error instanceof Refusal) return { error: error.message };
       console.error(error);
       return { error: String(error) };
+    } finally {
+      if (this.#imports && frame.event !== "hello") await this.#imports.tell(this.host, this.name);
     }
   }
 }

@@ -67,6 +67,7 @@ export const METHODS = [
   "settle",
   "attach",
   "declare",
+  "watch_files",
   "report",
   "status",
   "reload",

@@ -1,12 +1,27 @@
 // A plugin's process: find the host, answer its frames, and end when it lets go.
-import { fstatSync } from "node:fs";
+import { fstatSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { constants } from "node:os";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 
 import * as wire from "./wire.js";
 
 /** @typedef {import("./call.js").Frame} Frame */
 /** @typedef {(frame: Frame) => Promise<object>} Answer */
+
+/**
+ * Whether Node was started with this module: by any link to it, and with or without its extension.
+ * @param {string} url
+ */
+export function isProgram(url) {
+  const own = realpathSync(fileURLToPath(url));
+  try {
+    return realpathSync(createRequire(url).resolve(process.argv[1])) === own;
+  } catch {
+    return false; // Node was started with no file.
+  }
+}
 
 /** @param {import("../types/index.js").Host} host */
 export async function findHost(host) {

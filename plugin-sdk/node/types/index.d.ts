@@ -147,4 +147,6 @@ export class Plugin<State = unknown, SenderState = unknown> {
 
   /** Serves until the host lets go, then exits. Started by hand, it attaches to the host. */
   run(): Promise<never>;
+  /** `await plugin.main(import.meta)` runs it, unless a test or another file has imported it. */
+  main(meta: { url: string }): Promise<void>;
 }

@@ -944,6 +944,13 @@ export interface Methods {
     /** Its tools from now on. */
     tools: Tool[];
   }): Promise<Answer>;
+  /** Names the files that a plugin has imported, in place of those named before. Under `--watch`, which sets `NDFC_WATCH` in its environment, a change to one reloads it. Answer: `{}` */
+  watch_files<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** Absolute paths: at most 1,000. */
+    files: string[];
+  }): Promise<Answer>;
   /** Says how a plugin's link to the outside is doing. `status` shows it, and a change is logged once. An adapter's change to `ok` sends the waiting replies at once. Answer: `{}` */
   report<Answer = unknown>(params: {
     /** The plugin. */

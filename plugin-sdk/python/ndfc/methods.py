@@ -337,6 +337,21 @@ class Methods(ABC, Generic[Answer]):
             tools=tools,
         )
 
+    def watch_files(
+        self,
+        *,
+        name: str,
+        files: list[str],
+    ) -> Answer:
+        """Names the files that a plugin has imported, in place of those named before. Under
+        `--watch`, which sets `NDFC_WATCH` in its environment, a change to one reloads it. Answer:
+        `{}`"""
+        return self.ask(
+            "watch_files",
+            name=name,
+            files=files,
+        )
+
     def report(
         self,
         *,

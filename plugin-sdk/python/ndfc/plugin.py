@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import inspect
 import io
+import os
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
@@ -14,6 +15,7 @@ from typing import Any, Generic, NoReturn, TypeVar, Unpack, cast, overload
 from . import events, records
 from .call import Call
 from .control import Host, HostError, SyncHost
+from .imports import Imports
 from .reply import Replier
 from .session import Session
 from .tool import Tool
@@ -74,6 +76,7 @@ class Plugin:
         self._jobs: list[Job] = []
         self._watchers: list[Watcher] = []
         self._session: Session | None = None
+        self._imports = Imports() if os.environ.get("NDFC_WATCH") else None
 
     # Describing the plugin. `on`, `tool`, `command` and `cron` also work in a start function.
 
@@ -337,3 +340,6 @@ class Plugin:
         except Exception as error:
             traceback.print_exc()
             return {"error": f"{type(error).__name__}: {error}"}
+        finally:
+            if self._imports and frame.get("event") != "hello":
+                await self._imports.tell(self.host, self.name)
