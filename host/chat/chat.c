@@ -81,8 +81,10 @@ void chat_reconfigure(chat *chat, const config *config)
 {
     chat->config = config;
     chat->epoch++;
-    for (conversation *each = chat->conversations; each; each = each->hh.next)
+    for (conversation *each = chat->conversations; each; each = each->hh.next) {
+        each->settings = config_chat(config, each->stream);
         conversation_schedule(each);
+    }
 }
 
 ndfc_value *chat_status(chat *chat)

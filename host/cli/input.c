@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "base/zone.h"
 #include "cli/cli.h"
 
 enum {
@@ -98,7 +99,9 @@ config *input_config(const char *file)
     ndfc_error error;
     config *config = config_load(file, data_dir, NULL, &error);
     free(data_dir);
-    if (!config)
+    if (config)
+        zone_use(config->bot.timezone);
+    else
         cli_fail("%s", error.text);
     return config;
 }

@@ -59,6 +59,8 @@ static bool read_single_sections(config *config, ndfc_value *warnings, ndfc_erro
         derive_choices(config, values);
     }
     return require(config, "bot", "name", *config->bot.name, error) &&
+           require(config, "bot", "command_prefix", *config->bot.command_prefix, error) &&
+           bot_check(config, error) &&
            require(config, "plugin", "actor_task_name", *config->chatter.actor_task_name, error) &&
            require(config, "reply", "retry_delays", ndfc_count(config->reply.retry_delays), error);
 }
@@ -228,7 +230,7 @@ config *config_parse(const char *text, const char *file, const char *data_dir, n
     config->file = file && *file ? document->file : "";
     if (read_single_sections(config, warnings, error) &&
         read_named_sections(config, warnings, error) && models_read(config, warnings, error) &&
-        read_phrases(config, warnings, error))
+        chats_read(config, warnings, error) && read_phrases(config, warnings, error))
         return config;
     config_free(config);
     return NULL;

@@ -57,8 +57,11 @@ typedef struct config {
         const char *name;
         const ndfc_value *aliases;
         const char *language;
-        const char *persona;     /* "default": the id of the one that answers unless woken */
-        const char *time_format; /* "%H:%M" */
+        const char *persona;        /* "default": the id of the one that answers unless woken */
+        const char *time_format;    /* "%H:%M" */
+        const ndfc_value *owners;   /* each platform:id */
+        const char *timezone;       /* "" for the system's; give it to zone_use */
+        const char *command_prefix; /* "/" */
     } bot;
 
     /* [plugin] and [plugin.theme_guide] */
@@ -144,6 +147,9 @@ const model_config *config_model(const config *config, const char *task);
 const persona_config *config_persona(const config *config, const char *id);
 const process_config *config_process(const config *config, const char *name);
 
+/* Whether [bot] owners names this person. The id must match to the letter. */
+bool config_is_owner(const config *config, const char *platform, const char *sender_id);
+
 /* Whether `model` is the task `first`, or one that it falls back to. */
 bool config_task_serves(const config *config, const model_config *model, const char *first);
 
@@ -156,7 +162,8 @@ bool config_task_transcribes(const config *config, const model_config *model);
 ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
                               ndfc_value *warnings, ndfc_error *error);
 
-/* Warns of each [plugin.NAME] that is near in name to, but not, a section of these manifests. */
+/* Warns of each [plugin.NAME] that is near in name to, but not, a section of these manifests,
+ * and of each PLUGIN.KEY in a [chat.PATTERN] that names none of them. */
 void config_check_sections(const config *config, const ndfc_value *manifests, ndfc_value *warnings);
 
 /* The NAME of each [plugin.NAME] or [plugin.NAME.MORE] that sets a key. */

@@ -1,4 +1,7 @@
 core_sources += files(
+  'bot.c',
+  'chat_sections.c',
+  'chats.c',
   'config.c',
   'describe.c',
   'document.c',

@@ -144,8 +144,8 @@ const ini_entry *option_entry(const ndfc_value *option, const ini_section *secti
     return entry_besides(option, section, NULL);
 }
 
-static ndfc_value *check_entry(const ndfc_value *option, const ini_section *section,
-                               const ini_entry *entry, ndfc_value *warnings, ndfc_error *error)
+ndfc_value *option_check(const ndfc_value *option, const ini_section *section,
+                         const ini_entry *entry, ndfc_value *warnings, ndfc_error *error)
 {
     const ini_entry *twin = entry_besides(option, section, entry);
     if (twin) {
@@ -193,7 +193,7 @@ ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
     for (size_t i = 0; i < ndfc_count(options); i++) {
         const ndfc_value *option = ndfc_at(options, i);
         const ini_entry *entry = option_entry(option, section);
-        ndfc_value *value = entry ? check_entry(option, section, entry, warnings, error)
+        ndfc_value *value = entry ? option_check(option, section, entry, warnings, error)
                                   : ndfc_share(ndfc_get(option, "default"));
         if (entry && !value) {
             ndfc_free(values);

@@ -13,6 +13,10 @@ ndfc_value *options_check(const ndfc_value *options, const ini_section *section,
 /* The line that sets this option, under its name or an alias; or NULL. */
 const ini_entry *option_entry(const ndfc_value *option, const ini_section *section);
 
+/* The value of that line, or NULL if the option does not allow it. */
+ndfc_value *option_check(const ndfc_value *option, const ini_section *section,
+                         const ini_entry *entry, ndfc_value *warnings, ndfc_error *error);
+
 /* The value that `text` stands for, or NULL if the option does not allow it. */
 ndfc_value *option_read(const ndfc_value *option, const char *text);
 

@@ -1,5 +1,6 @@
 /* What a plugin is told of the config: its own section and nothing of any other's. */
 #include "base/nearest.h"
+#include "config/chats.h"
 #include "config/source.h"
 
 char *plugin_section_name(const ndfc_value *manifest)
@@ -94,6 +95,31 @@ static ndfc_value *describe_personas(const config *config)
     return personas;
 }
 
+static bool holds(const ndfc_value *list, const ndfc_value *value)
+{
+    for (size_t i = 0; i < ndfc_count(list); i++)
+        if (ndfc_equal(ndfc_at(list, i), value))
+            return true;
+    return false;
+}
+
+/* For each option that some chat sets, the different values that it is given. */
+static ndfc_value *values_by_key(const ndfc_value *rules)
+{
+    ndfc_value *by_key = ndfc_map();
+    for (size_t i = 0; i < ndfc_count(rules); i++) {
+        const char *key = ndfc_get_text(ndfc_at(rules, i), "key");
+        const ndfc_value *value = ndfc_get(ndfc_at(rules, i), "value");
+        const ndfc_value *earlier = ndfc_get(by_key, key);
+        if (holds(earlier, value))
+            continue;
+        ndfc_value *values = earlier ? ndfc_copy(earlier) : ndfc_list();
+        ndfc_push(values, value);
+        ndfc_set_take(by_key, key, values);
+    }
+    return by_key;
+}
+
 ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
                               ndfc_value *warnings, ndfc_error *error)
 {
@@ -111,17 +137,18 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
     ndfc_value *sections =
         values ? read_sections_below(document, name, secrets, warnings, error) : NULL;
     ndfc_value *phrases = sections ? read_languages(config, plugin, warnings, error) : NULL;
+    ndfc_value *rules = phrases ? config_chat_rules(config, manifest, warnings, error) : NULL;
     free(name);
 
-    ndfc_value *bot = NDFC_MAP({"name", ndfc_text(config->bot.name)},
-                               {"aliases", ndfc_share(config->bot.aliases)},
-                               {"language", ndfc_text(config->bot.language)});
     ndfc_value *params =
-        NDFC_MAP({"config", values}, {"sections", sections}, {"secrets", secrets}, {"bot", bot},
-                 {"personas", describe_personas(config)}, {"phrases", phrases},
-                 {"data_dir", ndfc_text(config->source->data_dir)});
-    if (!phrases)
+        NDFC_MAP({"config", values}, {"sections", sections}, {"secrets", secrets},
+                 {"bot", bot_describe(config)}, {"personas", describe_personas(config)},
+                 {"phrases", phrases}, {"data_dir", ndfc_text(config->source->data_dir)});
+    if (ndfc_count(rules))
+        ndfc_set_take(params, "chat_values", values_by_key(rules));
+    if (!rules)
         ndfc_replace_take(&params, NULL);
+    ndfc_free(rules);
     return params;
 }
 
@@ -160,6 +187,8 @@ void config_check_sections(const config *config, const ndfc_value *manifests, nd
          section = section->hh.next)
         if (document_name_below(section, "plugin") && !table_kind(section->name))
             check_section(section, manifests, warnings);
+        else if (document_name_below(section, "chat"))
+            chat_check_plugin_names(section, manifests, warnings);
 }
 
 ndfc_value *config_plugin_names(const config *config)

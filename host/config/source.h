@@ -14,6 +14,8 @@ struct config_source {
     model_config *models;
     persona_config *personas;
     process_config *processes;
+    const ndfc_value *chat_sections; /* their names */
+    const ndfc_value *chat_rules;    /* for the host's keys; see chats.h */
 };
 
 /* Keeps `value`, which may be NULL, for as long as the config lives. */
@@ -26,6 +28,23 @@ const ndfc_value *source_read(config *config, const section_kind *kind, const in
 
 /* Reads every [model.TASK], and makes sure that the actor's task is among them. */
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error);
+
+/* Checks the owners and the time zone. */
+bool bot_check(config *config, ndfc_error *error);
+ndfc_value *bot_describe(const config *config); /* `bot`, as `init` has it */
+
+/* Reads the host's keys of every [chat.PATTERN], once the personas and the models are known. */
+bool chats_read(config *config, ndfc_value *warnings, ndfc_error *error);
+
+/* The plugin's options that a chat may set, or else those that it may not, each as PLUGIN.KEY. */
+ndfc_value *chat_options_of(const ndfc_value *manifest, bool by_chat);
+
+/* Warns of each PLUGIN.KEY of a [chat.PATTERN] that is for none of these plugins. */
+void chat_check_plugin_names(const ini_section *section, const ndfc_value *manifests,
+                             ndfc_value *warnings);
+
+/* Reads 23:00-07:00 as minutes since midnight. */
+bool quiet_span_read(const char *text, int *from, int *until);
 
 /* The keys of prompts/LANGUAGE/NAME.ini, as shipped and then as it stands beside the config file.
  * Either file may be missing. */

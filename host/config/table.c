@@ -1,15 +1,16 @@
 #include "config/table.h"
 
-#include "config/config.h"
+#include "config/chats.h"
 #include "config/options.h"
 
 #define AT(field) offsetof(config, field)
+#define CHAT(field) offsetof(chat_config, field)
 #define MODEL(field) offsetof(model_config, field)
 #define PERSONA(field) offsetof(persona_config, field)
 #define PROCESS(field) offsetof(process_config, field)
 
 enum {
-    DERIVED = 0,
+    DERIVED = -1,
     MINUTES_A_YEAR = 525600,
     MIB = 1 << 20
 };
@@ -38,6 +39,11 @@ static const setting bot_settings[] = {
      "The persona that answers unless a wake word calls another."},
     {"time_format", SETTING_TEXT, "%H:%M", AT(bot.time_format),
      "How the model is shown a message's time, as for strftime."},
+    {"timezone", SETTING_WORD, "", AT(bot.timezone),
+     "The zone of every local time, such as Asia/Shanghai. Empty is the system's."},
+    {"owners", SETTING_LIST, "", AT(bot.owners),
+     "Who runs the bot, each as platform:id. They may use every command, in any chat."},
+    {"command_prefix", SETTING_WORD, "/", AT(bot.command_prefix), "What a command starts with."},
     {0},
 };
 
@@ -79,6 +85,20 @@ static const setting persona_settings[] = {
      "A message that starts with this wakes the persona. Empty for none."},
     {"name", SETTING_TEXT, "", PERSONA(name),
      "The name shown. Empty uses the section's, or the bot's for the persona \"default\"."},
+    {0},
+};
+
+static const setting chat_settings[] = {
+    {"enabled", SETTING_BOOL, NULL, CHAT(enabled),
+     "false ignores the chat: no turn, no model call, and no command but an owner's."},
+    {"persona", SETTING_TEXT, NULL, CHAT(persona),
+     "The persona that answers there unless a wake word calls another."},
+    {"model", SETTING_TEXT, NULL, CHAT(model),
+     "The [model.TASK] that holds the conversation there."},
+    {"quiet_hours", SETTING_LIST, NULL, CHAT(quiet_hours),
+     "When it speaks only if it is addressed, such as 23:00-07:00. Empty for never."},
+    {"tools", SETTING_LIST, NULL, CHAT(tools),
+     "The plugins' tools that the model gets: names or patterns, with ! before one to leave out."},
     {0},
 };
 
@@ -197,6 +217,7 @@ const section_kind section_kinds[] = {
     {"bot", bot_settings},
     {"model", model_settings, "model.TASK"},
     {"persona", persona_settings, "persona.NAME"},
+    {"chat", chat_settings, "chat.PATTERN"},
     {"host", host_settings},
     {"process", process_settings, "process.NAME"},
     {"reply", reply_settings},
@@ -255,9 +276,9 @@ void table_store(const section_kind *kind, const ndfc_value *values, void *targe
 {
     for (const setting *setting = kind->settings; setting->name; setting++) {
         const ndfc_value *value = ndfc_get(values, setting->name);
-        void *field = (char *)target + setting->offset;
         if (setting->offset == DERIVED || !value)
             continue;
+        void *field = (char *)target + setting->offset;
         switch (setting->type) {
         case SETTING_BOOL:
             *(bool *)field = ndfc_as_bool(value);

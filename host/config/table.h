@@ -18,7 +18,7 @@ typedef struct setting {
     const char *name;
     setting_type type;
     const char *fallback; /* the default, spelled as in a file; NULL for none */
-    size_t offset;        /* of its field; 0 where config.c derives the field from the value */
+    ptrdiff_t offset;     /* of its field; -1 where config.c derives the field from the value */
     const char *help;
     double least;
     double greatest;

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/paths.h"
+#include "base/zone.h"
 #include "config/edit.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
@@ -15,12 +16,18 @@ static void log_warnings_take(ndfc_value *warnings)
     ndfc_free(warnings);
 }
 
+static void apply_to_process(const config *config)
+{
+    log_set_level(config->host.log_level);
+    zone_use(config->bot.timezone);
+}
+
 bool settings_load(host *host, ndfc_error *error)
 {
     ndfc_value *warnings = ndfc_list();
     host->config = config_load(host->config_file, host->data_dir, warnings, error);
     if (host->config)
-        log_set_level(host->config->host.log_level);
+        apply_to_process(host->config);
     log_warnings_take(warnings);
     return host->config != NULL;
 }
@@ -55,7 +62,7 @@ static void apply_take(host *host, config *fresh)
 {
     config *old = host->config;
     host->config = fresh;
-    log_set_level(fresh->host.log_level);
+    apply_to_process(fresh);
     store_set_durability(host->store, fresh->host.full_durability);
     model_client_reconfigure(host->model, fresh);
     supervisor_reconfigure(host->supervisor, fresh);

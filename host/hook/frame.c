@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/dice.h"
+#include "config/chats.h"
 #include "proto/codec.h"
 
 enum {
@@ -87,6 +88,10 @@ ndfc_value *frame_build(const seam *seam, const handler *handler)
                                  {"params", build_params(seam, handler)});
     if (handler->subscription)
         ndfc_set_take(frame, "subscription", ndfc_int((int64_t)handler->index));
+    const char *stream = ndfc_get_text(seam->scope->common, "stream_id");
+    ndfc_value *values = *stream ? chat_rules_apply(handler->member->chat_rules, stream) : NULL;
+    if (values)
+        ndfc_set_take(frame, "config", values);
     const ndfc_value *version = state_version(seam, handler);
     if (version)
         seam->scope->load_state(seam->scope, seam->event, handler->member->name,

@@ -17,6 +17,7 @@ static void member_release(member *member)
     if (--member->references)
         return;
     ndfc_free(member->manifest);
+    ndfc_free(member->chat_rules);
     free(member->last_error);
     free(member->name);
     free(member);
@@ -141,6 +142,7 @@ void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_sett
     }
     bool sessions_differ = shapes_sessions(member->manifest) || shapes_sessions(manifest);
     ndfc_replace_take(&member->manifest, ndfc_share(manifest));
+    ndfc_replace_take(&member->chat_rules, ndfc_share(settings->chat_rules));
     member->settings = *settings;
     rebuild(hooks, sessions_differ);
     if (*ndfc_get_text(manifest, "platform"))

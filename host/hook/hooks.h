@@ -51,6 +51,7 @@ typedef struct hook_member_settings {
     int64_t timeout_ms; /* over every deadline that the plugin asks for; 0 keeps them */
     const hook_transport *transport;
     void *context;
+    const ndfc_value *chat_rules; /* for its options, as in config/chats.h; may be NULL */
 } hook_member_settings;
 
 hooks *hooks_new(host_clock *clock);

@@ -9,6 +9,7 @@ typedef struct member {
     char *name;
     ndfc_value *manifest;
     hook_member_settings settings;
+    ndfc_value *chat_rules;
     bool left;
     size_t references;
 

@@ -6,6 +6,7 @@
 #include <utlist.h>
 
 #include "base/log.h"
+#include "config/chats.h"
 #include "plugin/spec.h"
 
 host_clock *plugin_clock(const plugin *plugin)
@@ -34,9 +35,12 @@ static bool is_required(const plugin *plugin)
 void plugin_join(plugin *plugin)
 {
     const process_config *own = plugin_process_config(plugin);
+    ndfc_value *rules =
+        config_chat_rules(plugin->supervisor->setup.config, plugin->manifest, NULL, NULL);
     hook_member_settings settings = {is_required(plugin), own ? own->timeout_ms : 0,
-                                     &dispatcher_transport, plugin->dispatcher};
+                                     &dispatcher_transport, plugin->dispatcher, rules};
     hooks_join(plugin->supervisor->setup.hooks, plugin->manifest, &settings);
+    ndfc_free(rules);
 }
 
 void plugin_retire(plugin *plugin, process **place)

@@ -289,7 +289,7 @@ def test_every_shipped_setting_has_chinese_help():
     translated = re.findall(r'(?m)^  "(.*?)":', (FILES / "parts/chinese-help.js").read_text())
     shipped = (ROOT / "conf/ndfc.ini").read_text()
     names = {
-        re.sub(r"^(model|persona|process)\.\w+", r"\1.*", f"{section}.{key}")
+        re.sub(r"^(chat|model|persona|process)\.[^.]+", r"\1.*", f"{section}.{key}")
         for section, lines in re.findall(r"(?ms)^#?\[(\S+)\]$(.*?)(?=^#?\[|\Z)", shipped)
         for key in re.findall(r"(?m)^#?(\w+) =", lines)
         if not section.startswith("plugin.mcp.")  # the form does not show a server's section

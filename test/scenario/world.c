@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/zone.h"
+
 world_state world;
 static int posted;
 
@@ -42,6 +44,7 @@ void world_open(const char *config_text)
         .log = ndfc_list(),
     };
     posted = 0;
+    zone_use(world.config->bot.timezone);
     log_set_sink(note_log);
     world.store = store_open(":memory:", world.clock, &error);
     world.hooks = hooks_new(world.clock);
@@ -70,6 +73,7 @@ void world_configure(const char *config_text)
 {
     config *old = world.config;
     world.config = parse_config(config_text);
+    zone_use(world.config->bot.timezone);
     chat_reconfigure(world.chat, world.config);
     config_free(old);
 }

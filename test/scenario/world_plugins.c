@@ -3,6 +3,8 @@
 
 #include "world.h"
 
+#include "config/chats.h"
+
 typedef struct scripted {
     const ndfc_value *replies;
     size_t used;
@@ -101,8 +103,9 @@ void plugin_with(const char *manifest_text, const char *replies, bool required)
     cr_assert(hooks_check_manifest(world.hooks, keep(manifest), &error), "%s", error.text);
     cr_assert_lt(plugin_count, NDFC_COUNT(plugins));
     plugins[plugin_count] = (scripted){with_files(replies)};
+    const ndfc_value *rules = keep(config_chat_rules(world.config, manifest, NULL, NULL));
     hooks_join(world.hooks, manifest,
-               &(hook_member_settings){required, 0, &transport, &plugins[plugin_count++]});
+               &(hook_member_settings){required, 0, &transport, &plugins[plugin_count++], rules});
 }
 
 void plugin(const char *event, const char *replies)

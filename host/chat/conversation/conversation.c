@@ -71,6 +71,7 @@ static conversation *load(chat *chat, const char *stream, chat_type type)
     conversation *conversation = ndfc_alloc(sizeof *conversation);
     conversation->chat = chat;
     conversation->stream = ndfc_strdup(stream);
+    conversation->settings = config_chat(chat->config, stream);
     identify(conversation, row ? chat_type_named(ndfc_get_text(row, "chat_type")) : type);
     if (row)
         restore(conversation, row);

@@ -9,6 +9,7 @@
 #include "chat/conversation/context.h"
 #include "chat/conversation/shared.h"
 #include "chat/conversation/states.h"
+#include "config/chats.h"
 
 /* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
  * milliseconds, or 0 for none. */
@@ -50,6 +51,7 @@ struct conversation {
     char *stream;
     chat_type type;
     ndfc_value *identity; /* stream_id, platform and chat_type, as events have them */
+    chat_config settings; /* what the config says of this chat */
     state_cache states;
     struct notification *notifications;
     int64_t muted_until_ms; /* Before then the platform lets the bot say nothing. */

@@ -77,6 +77,7 @@ void ndfc_accepts(ndfc_plugin *plugin, const char *kinds); /* of attachments: "i
 ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *fallback,
                              const char *help);
 void ndfc_option_range(ndfc_value *option, double least, double greatest);
+ndfc_value *ndfc_by_chat(ndfc_value *option); /* [chat.PATTERN] may set it; returns `option` */
 
 /* Any other key of the manifest: "version", "description", "section", "state_version", "batch",
  * "max_in_flight", "reload", "idempotent", "pure_init". "batch" starts true; a frame is answered
@@ -108,11 +109,17 @@ int ndfc_run(ndfc_plugin *plugin);
 
 void *ndfc_context(const ndfc_plugin *plugin);
 const ndfc_value *ndfc_setup(const ndfc_plugin *plugin);              /* all the params of `init` */
-const ndfc_value *ndfc_config(const ndfc_plugin *plugin);             /* its "config" */
 const char *ndfc_secret(const ndfc_plugin *plugin, const char *name); /* NAME_env's value, or "" */
 const char *ndfc_phrase(const ndfc_plugin *plugin, const char *key);  /* in the bot's language */
 struct uv_loop_s *ndfc_loop(const ndfc_plugin *plugin); /* for your own sockets and children */
 void ndfc_log(const char *format, ...) NDFC_PRINTF(1, 2);
+
+/* The settings. While a handler runs they are those of its call's chat, and last as long as the
+ * call; at other times they are the plugin's own. After ndfc_defer, use ndfc_call_config. */
+const ndfc_value *ndfc_config(const ndfc_plugin *plugin);
+
+/* Whether a setting is true, above 0 or not empty, in the plugin's own section or in some chat. */
+bool ndfc_set_anywhere(const ndfc_plugin *plugin, const char *name);
 
 /* Sets the health that `status` shows: "ok", "connecting", "down" or "unauthorized". Repeating
  * yourself is free, and the host logs each change. */
@@ -129,6 +136,7 @@ void ndfc_timer_cancel(ndfc_timer *timer); /* accepts NULL */
 
 ndfc_plugin *ndfc_plugin_of(const ndfc_call *call);
 const ndfc_value *ndfc_params(const ndfc_call *call);
+const ndfc_value *ndfc_call_config(const ndfc_call *call); /* the settings that hold in its chat */
 void ndfc_change_take(ndfc_call *call, const char *field, ndfc_value *value);
 
 /* An item of any "attachments". `kind` is "image", "audio" or "file", and `name` may be NULL. */

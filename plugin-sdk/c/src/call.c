@@ -9,6 +9,7 @@
 struct ndfc_call {
     struct batch *batch;
     const ndfc_value *frame;
+    ndfc_value *config; /* NULL where the plugin's own holds */
     ndfc_value *changes;
     ndfc_value *reply;
 };
@@ -29,6 +30,7 @@ static void batch_free(batch *batch)
 {
     DL_DELETE(batch->plugin->batches, batch);
     for (size_t i = 0; i < batch->count; i++) {
+        ndfc_free(batch->calls[i].config);
         ndfc_free(batch->calls[i].changes);
         ndfc_free(batch->calls[i].reply);
     }
@@ -145,6 +147,20 @@ static ndfc_handler *handler_of(const ndfc_plugin *plugin, const ndfc_value *fra
     return ndfc_is(frame, "event", "init") ? start : ndfc_pass;
 }
 
+static void run_handler(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    const ndfc_value *values = ndfc_get(call->frame, "config");
+    if (values) {
+        call->config = ndfc_map();
+        ndfc_set_all(call->config, ndfc_get(plugin->setup, "config"));
+        ndfc_set_all(call->config, values);
+    }
+    plugin->chat_config = call->config;
+    handler_of(plugin, call->frame)(call);
+    plugin->chat_config = NULL;
+}
+
 void calls_receive(void *context, wire_request *request, const ndfc_value *frame,
                    const char *problem)
 {
@@ -163,7 +179,7 @@ void calls_receive(void *context, wire_request *request, const ndfc_value *frame
     for (size_t i = 0; i < count; i++) {
         ndfc_call *call = &batch->calls[i];
         *call = (ndfc_call){batch, listed ? ndfc_at(frame, i) : frame, .reply = ndfc_map()};
-        handler_of(plugin, call->frame)(call);
+        run_handler(call);
     }
     batch_release(batch);
 }
@@ -185,6 +201,11 @@ ndfc_plugin *ndfc_plugin_of(const ndfc_call *call)
 const ndfc_value *ndfc_params(const ndfc_call *call)
 {
     return ndfc_get(call->frame, "params");
+}
+
+const ndfc_value *ndfc_call_config(const ndfc_call *call)
+{
+    return call->config ? call->config : ndfc_get(ndfc_plugin_of(call)->setup, "config");
 }
 
 void ndfc_change_take(ndfc_call *call, const char *field, ndfc_value *value)

@@ -118,6 +118,12 @@ ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *
     return option;
 }
 
+ndfc_value *ndfc_by_chat(ndfc_value *option)
+{
+    ndfc_set_take(option, "by_chat", ndfc_bool(true));
+    return option;
+}
+
 void ndfc_option_range(ndfc_value *option, double least, double greatest)
 {
     ndfc_set_take(option, "min", ndfc_float(least));
@@ -151,7 +157,21 @@ const ndfc_value *ndfc_setup(const ndfc_plugin *plugin)
 
 const ndfc_value *ndfc_config(const ndfc_plugin *plugin)
 {
-    return ndfc_get(plugin->setup, "config");
+    return plugin->chat_config ? plugin->chat_config : ndfc_get(plugin->setup, "config");
+}
+
+static bool is_set(const ndfc_value *value)
+{
+    return ndfc_as_bool(value) || ndfc_as_float(value) > 0 || ndfc_size(value) || ndfc_count(value);
+}
+
+bool ndfc_set_anywhere(const ndfc_plugin *plugin, const char *name)
+{
+    const ndfc_value *values = ndfc_get(ndfc_get(plugin->setup, "chat_values"), name);
+    for (size_t i = 0; i < ndfc_count(values); i++)
+        if (is_set(ndfc_at(values, i)))
+            return true;
+    return is_set(ndfc_get(ndfc_get(plugin->setup, "config"), name));
 }
 
 const char *ndfc_secret(const ndfc_plugin *plugin, const char *name)

@@ -20,6 +20,7 @@ struct ndfc_plugin {
     void *context;
     ndfc_value *manifest; /* without what the routes below declare */
     ndfc_value *setup;
+    const ndfc_value *chat_config; /* while a handler runs for a chat with values of its own */
     route *subscriptions;
     route *tools;
     route *commands;

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { COMMON, EVENTS } from "./schema.js";
 
 /** @typedef {Record<string, unknown>} Values */
-/** @typedef {{event: string, params: Values, subscription?: number}} Frame */
+/** @typedef {{event: string, params: Values, subscription?: number, config?: Values}} Frame */
 
 /**
  * Shares the bytes, which are too large to copy and are not changed in place.

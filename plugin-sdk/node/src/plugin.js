@@ -1,5 +1,6 @@
 // What a plugin declares, and which of its functions answers each call. types/index.d.ts says
 // what each public member is for.
+import { AsyncLocalStorage } from "node:async_hooks";
 import process from "node:process";
 import { setTimeout } from "node:timers";
 import { types } from "node:util";
@@ -82,6 +83,8 @@ export class Plugin {
   #eventsPath = "";
   /** @type {Imports | undefined} */
   #imports;
+  /** @type {AsyncLocalStorage<Values>} What a `[chat.PATTERN]` sets for the call in hand. */
+  #chatValues = new AsyncLocalStorage();
 
   /**
    * @param {string} name
@@ -186,7 +189,8 @@ export class Plugin {
   }
 
   get config() {
-    return this.setup.config ?? {};
+    const chats = this.#chatValues.getStore();
+    return chats ? { ...this.setup.config, ...chats } : (this.setup.config ?? {});
   }
 
   /** @param {string} name */
@@ -318,7 +322,8 @@ export class Plugin {
   /** @param {import("./call.js").Frame} frame */
   async #answer(frame) {
     try {
-      return await this.#dispatch(frame);
+      if (!frame.config) return await this.#dispatch(frame);
+      return await this.#chatValues.run(frame.config, () => this.#dispatch(frame));
     } catch (error) {
       if (error instanceof Refusal) return { error: error.message };
       console.error(error);

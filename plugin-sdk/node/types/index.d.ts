@@ -89,6 +89,7 @@ export class Plugin<State = unknown, SenderState = unknown> {
   readonly host: Host;
   /** The params of `init`. */
   readonly setup: Init;
+  /** The settings. In a handler they are those that hold in that call's chat. */
   readonly config: Record<string, unknown>;
 
   /** `on`, `tool`, `command` and `cron` also work in a start function. */

@@ -279,11 +279,13 @@ export interface Manifest {
 export interface Init {
   /** The plugin's settings, checked against its options. With no options declared, every value is text. */
   config: Record<string, unknown>;
+  /** For each `by_chat` option that some `[chat.PATTERN]` sets, a list of the values that it is given there. It lets a plugin check them, and subscribe to what any chat needs. */
+  chat_values?: Record<string, unknown>;
   /** Sections below its own, such as `[plugin.mcp.files]`, by last name. Values are text. */
   sections: Record<string, unknown>;
   /** For each key `X_env` of its section, `X` is that variable's value. For a section below, `NAME.X`. */
   secrets: Record<string, unknown>;
-  /** `name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`. */
+  /** `name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`. `timezone` is empty only where the system's zone has no name. */
   bot: Record<string, unknown>;
   /** Every persona. */
   personas: Persona[];

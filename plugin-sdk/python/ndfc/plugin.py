@@ -9,7 +9,7 @@ import os
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from dataclasses import dataclass
+from contextvars import ContextVar
 from typing import Any, Generic, NoReturn, TypeVar, Unpack, cast, overload
 
 from . import events, records
@@ -39,12 +39,25 @@ class Refusal(Exception):
     """Fails a call, or the start, with this text and no traceback."""
 
 
-@dataclass
-class Option(Generic[T]):
-    """A setting. `value` is the default until the plugin starts."""
+# What a `[chat.PATTERN]` sets for the call in hand. Each call has a task, and so a context.
+_chat_values: ContextVar[dict[str, Any] | None] = ContextVar("chat_values", default=None)
 
-    name: str
-    value: T
+
+class Option(Generic[T]):
+    """A setting. `value` is the default until the plugin starts. In a handler it is what holds in
+    that call's chat."""
+
+    def __init__(self, name: str, value: T) -> None:
+        self.name = name
+        self._value = value
+
+    @property
+    def value(self) -> T:
+        return cast(T, (_chat_values.get() or {}).get(self.name, self._value))
+
+    @value.setter
+    def value(self, value: T) -> None:
+        self._value = value
 
 
 async def _run(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -208,7 +221,9 @@ class Plugin:
 
     @property
     def config(self) -> dict[str, Any]:
-        return self.setup.get("config", {})
+        """The settings. In a handler they are those that hold in that call's chat."""
+        own, chats = self.setup.get("config", {}), _chat_values.get()
+        return own | chats if chats else own
 
     def secret(self, name: str) -> str:
         """The value of the variable that the setting NAME_env names, or an empty text."""
@@ -333,6 +348,7 @@ class Plugin:
         return call._reply(unchanged)
 
     async def _answer(self, frame: dict[str, Any]) -> dict[str, Any]:
+        token = _chat_values.set(frame.get("config"))
         try:
             return await self._dispatch(frame)
         except Refusal as refusal:
@@ -341,5 +357,6 @@ class Plugin:
             traceback.print_exc()
             return {"error": f"{type(error).__name__}: {error}"}
         finally:
+            _chat_values.reset(token)
             if self._imports and frame.get("event") != "hello":
                 await self._imports.tell(self.host, self.name)

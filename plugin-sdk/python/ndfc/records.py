@@ -408,13 +408,17 @@ class Init(TypedDict):
     config: dict[str, Any]
     """The plugin's settings, checked against its options. With no options declared, every value is
     text."""
+    chat_values: NotRequired[dict[str, Any]]
+    """For each `by_chat` option that some `[chat.PATTERN]` sets, a list of the values that it is
+    given there. It lets a plugin check them, and subscribe to what any chat needs."""
     sections: dict[str, Any]
     """Sections below its own, such as `[plugin.mcp.files]`, by last name. Values are text."""
     secrets: dict[str, Any]
     """For each key `X_env` of its section, `X` is that variable's value. For a section below,
     `NAME.X`."""
     bot: dict[str, Any]
-    """`name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`."""
+    """`name`, `aliases`, `language`, `owners`, `timezone` and `command_prefix`. `timezone` is empty
+    only where the system's zone has no name."""
     personas: list[Persona]
     """Every persona."""
     phrases: dict[str, Any]

@@ -23,6 +23,7 @@ static const ndfc_value *setup(const char *text, const ndfc_value *manifest)
 
 Test(plugins, a_section_is_typed_by_the_manifest)
 {
+    setenv("TZ", "UTC", 1);
     setenv("DEMO_TOKEN", "demo-token", 1);
     const ndfc_value *params = setup("[bot]\nname = Ada\naliases = A\n[Plugin.Demo]\n"
                                      "silentChance = .25\nid = 9007199254740993\nkinds = Group\n"
@@ -35,7 +36,8 @@ Test(plugins, a_section_is_typed_by_the_manifest)
     cr_expect_eq(ndfc_get_int(ndfc_get(params, "config"), "id"), 9007199254740993);
     expect_json(ndfc_get(params, "secrets"), "{\"token\": \"demo-token\"}");
     cr_expect(ndfc_equal(ndfc_get(params, "bot"),
-                         json("{'name': 'Ada', 'aliases': ['A'], 'language': 'en'}")));
+                         json("{'name': 'Ada', 'aliases': ['A'], 'language': 'en', 'owners': [],"
+                              " 'timezone': 'UTC', 'command_prefix': '/'}")));
     cr_expect_str_eq(ndfc_get_text(params, "data_dir"), DATA_DIR);
 }
 

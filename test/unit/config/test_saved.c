@@ -68,7 +68,7 @@ Test(saved, the_shipped_file_shows_every_setting_of_the_host_with_its_default)
 {
     settings_of(shipped());
     const ndfc_value *sections = values_of(uncommented());
-    cr_expect_eq(ndfc_count(sections), 10);
+    cr_expect_eq(ndfc_count(sections), 11);
     for (size_t i = 0; i < ndfc_count(sections); i++) {
         for (size_t j = 0; j < ndfc_count(ndfc_at(sections, i)); j++) {
             const ndfc_value *option = ndfc_at(ndfc_at(sections, i), j);
