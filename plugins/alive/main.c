@@ -18,7 +18,6 @@ enum {
 };
 
 typedef struct alive {
-    const ndfc_value *config;
     const ndfc_value *language;
     ndfc_value *tone_lists;
     ndfc_value *abbreviations;
@@ -30,18 +29,25 @@ static const alive *self_of(const ndfc_call *call)
     return ndfc_context(ndfc_plugin_of(call));
 }
 
+static bool is_on(const ndfc_call *call, const char *setting)
+{
+    const ndfc_value *config = ndfc_call_config(call);
+    return ndfc_get_bool(config, "enabled") && ndfc_get_bool(config, setting);
+}
+
 static feelings feelings_of(const ndfc_call *call)
 {
     return feelings_at(ndfc_state(call), ndfc_sender_state(call),
                        ndfc_get_float(ndfc_params(call), "now"),
-                       ndfc_get_float(self_of(call)->config, "recovery_minutes"));
+                       ndfc_get_float(ndfc_call_config(call), "recovery_minutes"));
 }
 
 static ndfc_answer on_message(ndfc_call *call)
 {
     const alive *self = self_of(call);
     const ndfc_value *message = ndfc_get(ndfc_params(call), "message");
-    if (ndfc_get_bool(message, "from_bot") || ndfc_get_bool(ndfc_get(message, "extra"), "injected"))
+    if (!is_on(call, "enabled") || ndfc_get_bool(message, "from_bot") ||
+        ndfc_get_bool(ndfc_get(message, "extra"), "injected"))
         return ndfc_pass(call);
 
     char *folded = ndfc_text_fold(ndfc_get_text(message, "text"));
@@ -65,10 +71,10 @@ static ndfc_answer on_message(ndfc_call *call)
 static ndfc_answer maybe_stay_silent(ndfc_call *call)
 {
     const alive *self = self_of(call);
-    double chance = ndfc_get_float(self->config, "silent_chance");
+    double chance = ndfc_get_float(ndfc_call_config(call), "silent_chance");
     double roll = ndfc_get_float(ndfc_params(call), "roll");
-    size_t max_chars = (size_t)ndfc_get_int(self->config, "silent_max_chars");
-    if (roll >= chance ||
+    size_t max_chars = (size_t)ndfc_get_int(ndfc_call_config(call), "silent_max_chars");
+    if (!is_on(call, "enabled") || roll >= chance ||
         !tone_allows_silence(self->tone_lists, ndfc_get(ndfc_params(call), "unreads"), max_chars))
         return ndfc_pass(call);
     ndfc_change_take(call, "proceed", ndfc_bool(false));
@@ -85,8 +91,9 @@ static char *describe_state(const ndfc_call *call)
     const ndfc_value *known = ndfc_sender_state(call);
     const char *name = ndfc_get_text(ndfc_params(call), "sender_name");
     feelings feelings = feelings_of(call);
-    ndfc_value *shown = memory_latest(ndfc_get(known, "impressions"),
-                                      (size_t)ndfc_get_int(self->config, "max_impressions"));
+    ndfc_value *shown =
+        memory_latest(ndfc_get(known, "impressions"),
+                      (size_t)ndfc_get_int(ndfc_call_config(call), "max_impressions"));
     hint_person person = {
         .name = *name ? name : ndfc_get_text(ndfc_params(call), "sender_id"),
         .impressions = shown,
@@ -100,13 +107,14 @@ static char *describe_state(const ndfc_call *call)
 static ndfc_answer add_hints(ndfc_call *call)
 {
     const alive *self = self_of(call);
+    if (!is_on(call, "state_hint") && !is_on(call, "pace_hint"))
+        return ndfc_pass(call);
     ndfc_value *values = ndfc_map();
     ndfc_set_all(values, ndfc_get(ndfc_params(call), "values"));
     ndfc_value *lines = NDFC_LIST(ndfc_text(ndfc_get_text(values, "extra")));
-    if (ndfc_get_bool(self->config, "state_hint"))
+    if (is_on(call, "state_hint"))
         ndfc_push_take(lines, ndfc_text_take(describe_state(call)));
-    if (ndfc_get_bool(self->config, "pace_hint") &&
-        !ndfc_is(ndfc_params(call), "chat_type", "comment"))
+    if (is_on(call, "pace_hint") && !ndfc_is(ndfc_params(call), "chat_type", "comment"))
         ndfc_push_take(lines, ndfc_text_take(hint_pace(self->language, pace_tool(call))));
     ndfc_set_take(values, "extra", ndfc_text_take(ndfc_text_join(lines, "\n")));
     ndfc_free(lines);
@@ -118,18 +126,19 @@ static ndfc_answer on_reply(ndfc_call *call)
 {
     const alive *self = self_of(call);
     const ndfc_value *params = ndfc_params(call);
-    if (ndfc_is(params, "verdict", "retry") || ndfc_is(params, "verdict", "drop"))
+    if (!is_on(call, "enabled") || ndfc_is(params, "verdict", "retry") ||
+        ndfc_is(params, "verdict", "drop"))
         return ndfc_pass(call);
     feelings after = feelings_after_reply(feelings_of(call));
     ndfc_keep_state_take(call, feelings_state(&after, ndfc_state(call)));
-    if (!ndfc_get_bool(self->config, "split") || ndfc_is(params, "chat_type", "comment") ||
+    if (!is_on(call, "split") || ndfc_is(params, "chat_type", "comment") ||
         ndfc_count(ndfc_get(params, "parts")))
         return ndfc_pass(call);
 
     split_rules rules = {
-        .max_parts = (size_t)ndfc_get_int(self->config, "split_max_parts"),
-        .ms_per_char = ndfc_get_float(self->config, "typing_ms_per_char"),
-        .max_delay_ms = ndfc_get_float(self->config, "typing_max_ms"),
+        .max_parts = (size_t)ndfc_get_int(ndfc_call_config(call), "split_max_parts"),
+        .ms_per_char = ndfc_get_float(ndfc_call_config(call), "typing_ms_per_char"),
+        .max_delay_ms = ndfc_get_float(ndfc_call_config(call), "typing_max_ms"),
         .abbreviations = self->abbreviations,
     };
     ndfc_value *parts = split_reply(&rules, ndfc_get_text(params, "text"));
@@ -141,35 +150,34 @@ static ndfc_answer on_reply(ndfc_call *call)
     return ndfc_success(call);
 }
 
-static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
+static void subscribe(ndfc_plugin *plugin)
 {
     ndfc_subscription *messages = ndfc_on(plugin, "on_message_received", WEIGHT, on_message);
     ndfc_only_fields(messages, "now message");
     ndfc_only_when_take(messages, "ignore", ndfc_bool(false));
-    if (ndfc_get_float(config, "silent_chance") > 0)
+    if (ndfc_set_anywhere(plugin, "silent_chance"))
         ndfc_only_fields(ndfc_on(plugin, "preprocess", WEIGHT, maybe_stay_silent), "unreads roll");
-    if (ndfc_get_bool(config, "state_hint") || ndfc_get_bool(config, "pace_hint")) {
+    if (ndfc_set_anywhere(plugin, "state_hint") || ndfc_set_anywhere(plugin, "pace_hint")) {
         ndfc_subscription *prompts = ndfc_on(plugin, "on_prompt_build", WEIGHT, add_hints);
         ndfc_only_fields(prompts, "chat_type sender_id sender_name now has_tools values");
         ndfc_only_when_take(prompts, "name", ndfc_text("user"));
     }
     ndfc_only_fields(ndfc_on(plugin, "review_reply", AFTER_EVERY_EDIT, on_reply),
-                     ndfc_get_bool(config, "split") ? "now verdict chat_type text parts"
-                                                    : "now verdict");
+                     ndfc_set_anywhere(plugin, "split") ? "now verdict chat_type text parts"
+                                                        : "now verdict");
     pace_start(plugin);
 }
 
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
-    if (!ndfc_get_bool(ndfc_config(plugin), "enabled"))
+    if (!ndfc_set_anywhere(plugin, "enabled"))
         return ndfc_pass(call);
     const ndfc_value *bot = ndfc_get(ndfc_setup(plugin), "bot");
     const ndfc_value *phrases = ndfc_get(ndfc_setup(plugin), "phrases");
     ndfc_error error;
     alive *self = ndfc_context(plugin);
     *self = (alive){
-        .config = ndfc_config(plugin),
         .language = ndfc_get(phrases, ndfc_get_text(bot, "language")),
         .tone_lists = tone_lists(phrases),
         .abbreviations = words_of_phrases(phrases, "abbreviations"),
@@ -177,7 +185,7 @@ static ndfc_answer start(ndfc_call *call)
     };
     if (!self->impressions)
         return ndfc_refuse(call, "%s", error.text);
-    subscribe(plugin, self->config);
+    subscribe(plugin);
     return ndfc_pass(call);
 }
 

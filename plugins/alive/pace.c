@@ -86,7 +86,7 @@ void pace_start(ndfc_plugin *plugin)
             ndfc_on(plugin, "dedupe_tool_call", AFTER_EVERYONE, allow_repeat);
         ndfc_only_fields(repeats, "call");
         ndfc_only_when_take(repeats, "is_duplicate", ndfc_bool(true));
-    } else if (ndfc_get_bool(ndfc_config(plugin), "pace_hint")) {
+    } else if (ndfc_set_anywhere(plugin, "pace_hint")) {
         ndfc_only_fields(ndfc_on(plugin, "inject_usables", AFTER_EVERYONE, look_for_tool),
                          "tool_registry extra_tools");
     }

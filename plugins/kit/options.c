@@ -14,5 +14,7 @@ void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, si
             ndfc_set_take(option, "aliases", NDFC_LIST(ndfc_text(row->alias)));
         if (row->choices)
             ndfc_set_take(option, "choices", row->choices);
+        if (row->by_chat)
+            ndfc_by_chat(option);
     }
 }

@@ -12,6 +12,7 @@ typedef struct kit_option {
     double greatest;
     const char *alias;
     ndfc_value *choices;
+    bool by_chat;
 } kit_option;
 
 /* Takes the values in the table. */

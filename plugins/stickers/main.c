@@ -9,7 +9,7 @@
 
 typedef struct stickers {
     shelf shelf;
-    choice_rule rule;
+    choice_rule rule; /* without the rate, which is each chat's */
     ndfc_value *menu; /* as last offered */
 } stickers;
 
@@ -30,12 +30,15 @@ static ndfc_answer send_sticker(ndfc_call *call)
     const ndfc_value *params = ndfc_params(call);
     const ndfc_value *state = ndfc_state(call);
     double now = ndfc_get_float(params, "now");
-    if (choice_is_spent(&self->rule, state, now))
+    choice_rule rule = self->rule;
+    rule.limit = ndfc_get_int(ndfc_config(plugin), "limit");
+    rule.window_seconds = ndfc_get_float(ndfc_config(plugin), "window_minutes") * 60;
+    if (choice_is_spent(&rule, state, now))
         return decline(call, "result_spent");
 
     char *words = choice_words(ndfc_get(params, "args"));
-    const ndfc_value *sticker = choice_pick(&self->rule, self->shelf.stickers, words, state,
-                                            ndfc_get_float(params, "roll"));
+    const ndfc_value *sticker =
+        choice_pick(&rule, self->shelf.stickers, words, state, ndfc_get_float(params, "roll"));
     free(words);
     if (!sticker)
         return decline(call, "result_no_match");
@@ -47,7 +50,7 @@ static ndfc_answer send_sticker(ndfc_call *call)
         return decline(call, "result_unreadable");
     }
     ndfc_change_take(call, "attachments", NDFC_LIST(attachment));
-    ndfc_keep_state_take(call, choice_note(&self->rule, state, sticker, now));
+    ndfc_keep_state_take(call, choice_note(&rule, state, sticker, now));
     return ndfc_success(call);
 }
 
@@ -109,8 +112,6 @@ static ndfc_answer start(ndfc_call *call)
     self->rule = (choice_rule){
         .negations = words_of_phrases(phrases, "negations"),
         .fillers = words_of_phrases(phrases, "fillers"),
-        .limit = ndfc_get_int(ndfc_config(plugin), "limit"),
-        .window_seconds = ndfc_get_float(ndfc_config(plugin), "window_minutes") * 60,
     };
     shelf_open(&self->shelf, ndfc_config(plugin));
     look_at_folder(plugin);
@@ -123,9 +124,9 @@ static void declare_options(ndfc_plugin *plugin)
     const kit_option options[] = {
         {"folder", ndfc_text("~/.config/ndfc-host/stickers"), "The folder of pictures."},
         {"limit", ndfc_int(2), "Stickers in one conversation within window_minutes. 0: no limit.",
-         0, 1000},
-        {"window_minutes", ndfc_float(10), "How long a sticker counts toward the limit.", 0,
-         525600},
+         0, 1000, .by_chat = true},
+        {"window_minutes", ndfc_float(10), "How long a sticker counts toward the limit.", 0, 525600,
+         .by_chat = true},
         {"max_meanings", ndfc_int(60),
          "How many meanings the model is told, the commonest first. The others still match.", 1,
          1000},

@@ -61,7 +61,12 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
 static ndfc_answer ask(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
-    ndfc_value *question = question_build(ndfc_setup(plugin), ndfc_params(call));
+    if (!ndfc_get_bool(ndfc_config(plugin), "enabled"))
+        return ndfc_pass(call);
+    ndfc_value *setup = ndfc_copy(ndfc_setup(plugin));
+    ndfc_set(setup, "config", ndfc_config(plugin));
+    ndfc_value *question = question_build(setup, ndfc_params(call));
+    ndfc_free(setup);
     ndfc_ask_take(plugin, "complete", question, answered, call);
     return ndfc_defer(call);
 }
@@ -70,10 +75,10 @@ static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     const ndfc_value *config = ndfc_config(plugin);
-    if (!ndfc_get_bool(config, "enabled"))
+    if (!ndfc_set_anywhere(plugin, "enabled"))
         return ndfc_pass(call);
     ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, ask);
-    ndfc_only_fields(gate, ndfc_get_int(config, "max_context_messages")
+    ndfc_only_fields(gate, ndfc_set_anywhere(plugin, "max_context_messages")
                                ? "chat_type unreads history"
                                : "chat_type unreads");
     ndfc_deadline(gate,
@@ -84,15 +89,18 @@ static ndfc_answer start(ndfc_call *call)
 static void declare_options(ndfc_plugin *plugin)
 {
     const kit_option options[] = {
-        {"enabled", ndfc_bool(true),
-         "Off, whatever the dice did not let through proceeds as well."},
-        {"task_name", ndfc_text("actor"), "TASK in [model.TASK]. A small, cheap model is enough."},
+        {"enabled", ndfc_bool(true), "Off, whatever the dice did not let through proceeds as well.",
+         .by_chat = true},
+        {"task_name", ndfc_text("actor"), "TASK in [model.TASK]. A small, cheap model is enough.",
+         .by_chat = true},
         {"request_name", ndfc_text("neo_default_chatter:preprocess:sub_agent_decision"),
          "The label of its requests in logs and traces."},
-        {"max_context_messages", ndfc_int(8), "How many earlier messages it reads.", 0, 1000},
+        {"max_context_messages", ndfc_int(8), "How many earlier messages it reads.", 0, 1000,
+         .by_chat = true},
         {"max_unread_messages", ndfc_int(10), "How many of the latest unread messages it reads.", 1,
-         1000},
-        {"decision_temperature", ndfc_float(0.2), "Lower gives steadier verdicts.", 0, 2},
+         1000, .by_chat = true},
+        {"decision_temperature", ndfc_float(0.2), "Lower gives steadier verdicts.", 0, 2,
+         .by_chat = true},
         {"timeout_seconds", ndfc_float(30), "After this long with no verdict the turn proceeds.",
          0.1, 600},
     };

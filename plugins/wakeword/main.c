@@ -18,7 +18,7 @@ static ndfc_answer listen_for_word(ndfc_call *call)
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     const wakeword *self = ndfc_context(plugin);
     const ndfc_value *message = ndfc_get(ndfc_params(call), "message");
-    if (ndfc_get_bool(message, "from_bot"))
+    if (ndfc_get_bool(message, "from_bot") || !ndfc_get_bool(ndfc_config(plugin), "enabled"))
         return ndfc_pass(call);
     ndfc_value *woken = wake_message(self->words, message, ndfc_phrase(plugin, "greeting"));
     if (!woken)
@@ -34,7 +34,7 @@ static ndfc_answer choose_persona(ndfc_call *call)
     follow follow = follow_decide(personas, ndfc_state(call), ndfc_params(call),
                                   ndfc_get_float(ndfc_config(plugin), "follow_minutes"));
     const ndfc_value *persona = ndfc_find(personas, "id", follow.persona);
-    if (!persona)
+    if (!persona || !ndfc_get_bool(ndfc_config(plugin), "enabled"))
         return ndfc_pass(call);
 
     const char *name = ndfc_get_text(persona, "name");
@@ -70,7 +70,7 @@ static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     wakeword *self = ndfc_context(plugin);
-    if (!ndfc_get_bool(ndfc_config(plugin), "enabled"))
+    if (!ndfc_set_anywhere(plugin, "enabled"))
         return ndfc_pass(call);
     ndfc_error error;
     const ndfc_value *setup = ndfc_setup(plugin);
@@ -86,11 +86,11 @@ static ndfc_answer start(ndfc_call *call)
 static void declare_options(ndfc_plugin *plugin)
 {
     const kit_option options[] = {
-        {"enabled", ndfc_bool(true), "Off, no word wakes anyone."},
+        {"enabled", ndfc_bool(true), "Off, no word wakes anyone.", .by_chat = true},
         {"follow_minutes", ndfc_float(10),
          "A chat stays with a woken persona until a pause this long. "
          "A comment thread stays with it for good.",
-         0, 525600},
+         0, 525600, .by_chat = true},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
