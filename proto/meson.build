@@ -18,6 +18,7 @@ proto_needs = [jansson, libm, msgpack, resolv, utf8proc]
 proto_library = static_library(
   'ndfc-proto',
   'codec.c',
+  'cron.c',
   'json.c',
   'media.c',
   'memory.c',

@@ -12,13 +12,20 @@
 #include "chat/methods/methods.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/send.h"
+#include "chat/timers/firing.h"
+#include "chat/timers/timers.h"
 #include "chat/turn/turn.h"
 
 static const chat_callbacks callbacks = {
-    .begin = {[LANE_INTAKE] = intake_begin, [LANE_TURN] = turn_begin, [LANE_DELIVERY] = send_begin},
+    .begin = {[LANE_INTAKE] = intake_begin,
+              [LANE_TURN] = turn_begin,
+              [LANE_TIMER] = firing_replay,
+              [LANE_DELIVERY] = send_begin},
     .advance_outbox = delivery_advance,
     .cancel_delivery = delivery_cancel,
     .recover_outbox = deliveries_recover,
+    .start_timers = timers_start,
+    .stop_timers = timers_stop,
     .answer_settlers = methods_answer_settlers,
 };
 
@@ -27,6 +34,8 @@ static void plugins_changed(void *context, hooks_change change, const char *plat
     chat *chat = context;
     if (change == HOOKS_SESSIONS_CHANGED)
         chat->epoch++;
+    else if (change == HOOKS_MEMBERS_CHANGED)
+        timers_reconsider(chat);
     else if (chat->running)
         deliveries_retry(chat, platform, change == HOOKS_ADAPTER_RECONNECTED);
 }
@@ -80,6 +89,7 @@ void chat_free(chat *chat)
 void chat_reconfigure(chat *chat, const config *config)
 {
     chat->config = config;
+    timers_reconsider(chat);
     chat->epoch++;
     for (conversation *each = chat->conversations; each; each = each->hh.next) {
         each->settings = config_chat(config, each->stream);

@@ -50,8 +50,8 @@ bool chat_has_method(const char *method);
 void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_answered *answered,
               void *context);
 
-/* The same, from a known process. `complete` and `count` need that, to find the run that waits for
- * the plugin that asks. */
+/* The same, from a known process. `complete`, `count` and `schedule` need that, to find the run
+ * that waits for the plugin that asks. */
 bool chat_method_needs_pid(const char *method);
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,
                    chat_answered *answered, void *context);

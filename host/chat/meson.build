@@ -31,6 +31,9 @@ core_sources += files(
   'outbox/reply.c',
   'outbox/review.c',
   'outbox/send.c',
+  'timers/calendar.c',
+  'timers/firing.c',
+  'timers/timers.c',
   'inbox/contents.c',
   'inbox/echo.c',
   'inbox/images.c',
@@ -77,6 +80,7 @@ core_sources += files(
   'methods/post.c',
   'methods/report.c',
   'methods/request.c',
+  'methods/timers.c',
   'methods/saved.c',
   'chat.c',
 )

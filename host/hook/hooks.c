@@ -118,7 +118,7 @@ void hooks_reconnected(hooks *hooks, const char *platform)
     announce(hooks, HOOKS_ADAPTER_RECONNECTED, platform);
 }
 
-static member *find_member(const hooks *hooks, const char *name)
+member *hooks_member(const hooks *hooks, const char *name)
 {
     member *member = hooks->members;
     while (member && strcmp(member->name, name) != 0)
@@ -133,7 +133,7 @@ static int by_name(const member *left, const member *right)
 
 void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_settings *settings)
 {
-    member *member = find_member(hooks, ndfc_get_text(manifest, "name"));
+    member *member = hooks_member(hooks, ndfc_get_text(manifest, "name"));
     if (!member) {
         member = ndfc_alloc(sizeof *member);
         member->name = ndfc_strdup(ndfc_get_text(manifest, "name"));
@@ -145,13 +145,14 @@ void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_sett
     ndfc_replace_take(&member->chat_rules, ndfc_share(settings->chat_rules));
     member->settings = *settings;
     rebuild(hooks, sessions_differ);
+    announce(hooks, HOOKS_MEMBERS_CHANGED, NULL);
     if (*ndfc_get_text(manifest, "platform"))
         announce(hooks, HOOKS_ADAPTER_JOINED, ndfc_get_text(manifest, "platform"));
 }
 
 void hooks_leave(hooks *hooks, const char *name)
 {
-    member *member = find_member(hooks, name);
+    member *member = hooks_member(hooks, name);
     if (!member)
         return;
     LL_DELETE(hooks->members, member);
@@ -163,7 +164,7 @@ void hooks_leave(hooks *hooks, const char *name)
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status)
 {
     static const member unknown = {0};
-    const member *member = find_member(hooks, name);
+    const member *member = hooks_member(hooks, name);
     member = member ? member : &unknown;
     int64_t mean_us = member->calls ? member->total_us / member->calls : 0;
     ndfc_set_take(status, "calls", ndfc_int(member->calls));
@@ -209,6 +210,16 @@ const char *hooks_required_for_only(const hooks *hooks, event_id event, event_id
 bool hooks_want(const hooks *hooks, event_id event)
 {
     return hooks->observer || hooks_handle(hooks, event);
+}
+
+int64_t hooks_room(const hooks *hooks, const char *plugin)
+{
+    const member *member = hooks_member(hooks, plugin);
+    const hook_transport *transport = member ? member->settings.transport : NULL;
+    if (!member || (transport->is_down && transport->is_down(member->settings.context)))
+        return 0;
+    int64_t room = ndfc_get_int(member->manifest, "max_in_flight");
+    return room > 1 ? room : 1;
 }
 
 ndfc_value *hooks_tools(const hooks *hooks)

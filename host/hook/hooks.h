@@ -39,6 +39,9 @@ typedef struct hook_transport {
 
     /* The call is wanted no more: forget it, and do not finish it. */
     void (*withdraw)(void *context, hook_call *call);
+
+    /* Whether no process is there to take a call. It may be NULL. */
+    bool (*is_down)(void *context);
 } hook_transport;
 
 /* `detail` says what happened in a few words ("was killed by signal 9"), or is NULL. This runs

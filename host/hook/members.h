@@ -46,6 +46,7 @@ struct hooks {
 };
 
 member *hooks_tool_owner(const hooks *hooks, const char *tool, const ndfc_value **declaration);
+member *hooks_member(const hooks *hooks, const char *name);
 member *hooks_platform_owner(const hooks *hooks, const char *platform);
 
 /* The chain of a direct event: its owner alone. */

@@ -13,6 +13,7 @@ typedef struct policy_tally {
 typedef enum policy_action {
     POLICY_SKIP,      /* go on without this handler */
     POLICY_REPEAT,    /* make the call again */
+    POLICY_POSTPONE,  /* end the seam as SEAM_UNCERTAIN; its caller tries again later */
     POLICY_UNREACHED, /* the rest end the seam, with the seam_failure of the same name */
     POLICY_UNCERTAIN,
     POLICY_UNAVOIDABLE,

@@ -45,6 +45,18 @@ static void find_nobody(seam *seam)
     seam->problem = ndfc_strdup("no plugin is there for it");
 }
 
+/* Who gets a direct event, or NULL. */
+static member *owner_of(const seam *seam)
+{
+    const seam_scope *scope = seam->scope;
+    const ndfc_value *tool = NULL;
+    if (seam->event == EVENT_CALL_TOOL)
+        return hooks_tool_owner(scope->hooks, ndfc_get_text(seam->params, "name"), &tool);
+    if (seam->event == EVENT_ON_TIMER)
+        return hooks_member(scope->hooks, scope->owner);
+    return hooks_platform_owner(scope->hooks, ndfc_get_text(scope->common, "platform"));
+}
+
 void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *params)
 {
     *seam = (struct seam){.event = event, .params = params, .scope = scope};
@@ -55,11 +67,7 @@ void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *p
             seam->chain->references++;
         return;
     }
-    const ndfc_value *tool = NULL;
-    member *owner =
-        event == EVENT_CALL_TOOL
-            ? hooks_tool_owner(scope->hooks, ndfc_get_text(params, "name"), &tool)
-            : hooks_platform_owner(scope->hooks, ndfc_get_text(scope->common, "platform"));
+    member *owner = owner_of(seam);
     if (owner)
         seam->chain = chain_of_one(owner, event);
     else
@@ -104,7 +112,9 @@ bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
             continue;
         seam->attempt = ndfc_alloc(sizeof *seam->attempt);
         *seam->attempt = (attempt){
-            .call = {.event = seam->event, .timeout_ms = frame_timeout_ms(seam, handler)},
+            .call = {.event = seam->event,
+                     .timeout_ms = frame_timeout_ms(seam, handler),
+                     .suspect = seam->scope->is_suspect},
             .seam = seam,
             .handler = handler,
             .side = side,
@@ -213,6 +223,7 @@ static void report(attempt *attempt, const char *cause, policy_action action)
     static const char *const sequels[] = {
         [POLICY_SKIP] = "it is skipped",
         [POLICY_REPEAT] = "the call waits for it",
+        [POLICY_POSTPONE] = "the job is put off",
         [POLICY_UNREACHED] = "nothing was done",
         [POLICY_UNCERTAIN] = "it may have acted, so the call is not repeated",
         [POLICY_UNAVOIDABLE] = "it is required, so the work in hand is given up",
@@ -251,6 +262,7 @@ static void handle_failure(attempt *attempt, hook_outcome outcome, const char *c
     case POLICY_UNREACHED:
         seam->failure = SEAM_UNREACHED;
         break;
+    case POLICY_POSTPONE:
     case POLICY_UNCERTAIN:
         seam->failure = SEAM_UNCERTAIN;
         break;
@@ -310,11 +322,15 @@ void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *r
     free(safe);
 }
 
+bool seam_is_sent(const seam *seam)
+{
+    return seam->attempt && seam->attempt->call.sent && !seam->attempt->pause;
+}
+
 int64_t seam_called_us(const seam *seam, int pid)
 {
     const attempt *attempt = seam->attempt;
-    bool in_flight = attempt && attempt->call.sent && !attempt->pause;
-    return in_flight && attempt->call.pid == pid ? attempt->sent_us : -1;
+    return seam_is_sent(seam) && attempt->call.pid == pid ? attempt->sent_us : -1;
 }
 
 void seam_fill_take(seam *seam, const char *field, ndfc_value *value)

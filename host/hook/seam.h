@@ -34,6 +34,9 @@ struct seam_scope {
     void (*load_state)(seam_scope *scope, event_id event, const char *plugin, int64_t version,
                        ndfc_value *frame);
     void (*keep_state)(seam_scope *scope, int64_t version, const ndfc_value *reply);
+
+    const char *owner; /* the plugin that gets on_timer */
+    bool is_suspect;   /* its work has failed before, so its calls go by themselves */
 };
 
 typedef enum seam_failure {
@@ -75,6 +78,9 @@ bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context);
 /* When the call that is in flight to this process was made, in ticks; or -1 if there is none. */
 int64_t seam_called_us(const seam *seam, int pid);
 
+/* Whether a call is in flight that its plugin may have got. */
+bool seam_is_sent(const seam *seam);
+
 bool seam_changed(const seam *seam, const char *field);
 
 /* For a default: sets the field unless a handler has. */
@@ -90,6 +96,9 @@ bool seam_close(seam *seam);
 bool hooks_want(const hooks *hooks, event_id event);   /* whether anyone would see it */
 bool hooks_handle(const hooks *hooks, event_id event); /* whether any plugin subscribes */
 
+/* How many calls the plugin takes at once; 0 if it is down or gone. */
+int64_t hooks_room(const hooks *hooks, const char *plugin);
+
 /* The name of a required plugin that subscribes to `event` and not to `other`, or NULL. */
 const char *hooks_required_for_only(const hooks *hooks, event_id event, event_id other);
 
@@ -98,12 +107,13 @@ bool hooks_have_tool(const hooks *hooks, const char *name);
 const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* its manifest */
 
 typedef enum hooks_change {
+    HOOKS_MEMBERS_CHANGED,  /* one has joined */
     HOOKS_SESSIONS_CHANGED, /* a plugin that has a say in how sessions start has joined or left */
     HOOKS_ADAPTER_JOINED,
     HOOKS_ADAPTER_RECONNECTED,
 } hooks_change;
 
-/* `platform` is the adapter's, and NULL for a change to sessions. */
+/* `platform` is the adapter's, and NULL for any other change. */
 typedef void hooks_changed(void *context, hooks_change change, const char *platform);
 void hooks_on_change(hooks *hooks, hooks_changed *changed, void *context);
 

@@ -328,7 +328,12 @@ static void withdraw_call(void *context, hook_call *call)
     schedule_sending(context);
 }
 
-const hook_transport dispatcher_transport = {send_call, withdraw_call};
+static bool is_down(void *context)
+{
+    return !((dispatcher *)context)->process;
+}
+
+const hook_transport dispatcher_transport = {send_call, withdraw_call, is_down};
 
 /* What the supervisor calls */
 

@@ -18,7 +18,7 @@ enum {
 
 typedef enum trace_kind {
     TRACE_TURN,
-    TRACE_SEND,   /* or a notice */
+    TRACE_SEND,   /* or a notice, or a timer */
     TRACE_INTAKE, /* of a message that started no turn */
     TRACE_RECALL,
     TRACE_OTHER, /* nothing of it is played */
@@ -29,6 +29,9 @@ static trace_kind kind_of(const ndfc_value *trace)
     outcome outcome = outcome_named(ndfc_get_text(trace, FIELD_OUTCOME));
     if (!ndfc_has(trace, "seed"))
         return outcome == OUTCOME_RECALLED ? TRACE_RECALL : TRACE_OTHER;
+    /* A try that was not answered has changed nothing. */
+    if (ndfc_is(trace, "cause", cause_names[CAUSE_JOB]))
+        return outcome == OUTCOME_RETRY || outcome == OUTCOME_FAILED ? TRACE_OTHER : TRACE_SEND;
     if (ndfc_is(trace, "cause", cause_names[CAUSE_SEND]) ||
         ndfc_is(trace, "cause", cause_names[CAUSE_NOTICE]))
         return TRACE_SEND;
@@ -195,6 +198,8 @@ static void play_side(rerun *rerun, const ndfc_value *trace)
     if (kind_of(trace) == TRACE_RECALL) {
         feed_recall(&rerun->feed, last_message_id(trace));
         ndfc_replace_take(&rerun->side, NULL);
+    } else if (ndfc_is(trace, "cause", cause_names[CAUSE_JOB])) {
+        play(rerun, LANE_TIMER, trace);
     } else if (kind_of(trace) == TRACE_SEND) {
         play(rerun, LANE_DELIVERY, trace);
     } else if (!find_replayed(rerun, TRACE_INTAKE, last_message_id(trace)) &&
@@ -291,7 +296,7 @@ static bool is_busy(const rerun *rerun)
 {
     const conversation *conversation = rerun->feed.conversation;
     return conversation->notifications || conversation->runs[LANE_INTAKE] ||
-           conversation->runs[LANE_DELIVERY] ||
+           conversation->runs[LANE_TIMER] || conversation->runs[LANE_DELIVERY] ||
            (conversation->runs[LANE_TURN] && rerun->stage != RERUN_TURN_HELD);
 }
 

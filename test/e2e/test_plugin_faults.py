@@ -47,6 +47,8 @@ def pass_every_event(host, stream):
     host.settle(stream)
     host.ask("notify", stream_id=stream, kind="poke")
     host.settle(stream)
+    host.ask("schedule", name="puppet", key=stream, stream_id=stream, at=0)
+    wait_until(lambda: not host.ask("jobs", stream_id=stream))
     with contextlib.suppress(Refused):
         host.ask("platform_call", stream_id=stream, action="wave")
     host.ask("resume", stream_id=stream, text="again")
@@ -59,6 +61,8 @@ def complaints(host, stream):
 
 
 def expected_sequel(event, fault, required):
+    if event == "on_timer":
+        return "the job is put off"
     if SCHEMA[event].get("effects"):
         return "it may have acted, so the call is not repeated"
     return "the call waits for it" if required or fault in DEATHS else "it is skipped"

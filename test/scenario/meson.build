@@ -27,6 +27,7 @@ test(
     'test_refusals.c',
     'test_retries.c',
     'test_revisions.c',
+    'test_timers.c',
     'test_tools.c',
     'world.c',
     'world_files.c',

@@ -7,6 +7,7 @@
 static const char *const stored_lanes[] = {
     [LANE_INTAKE] = "intake",
     [LANE_TURN] = "turn",
+    [LANE_TIMER] = "timer",
     [LANE_DELIVERY] = "delivery",
 };
 
@@ -30,6 +31,8 @@ static const packed_field job_fields[] = {
 
 lane job_lane(const job *job)
 {
+    if (job->kind == CAUSE_JOB)
+        return LANE_TIMER;
     if (job->kind == CAUSE_SENT || job->kind == CAUSE_EDIT)
         return LANE_INTAKE;
     return job->kind == CAUSE_SEND || job->kind == CAUSE_NOTICE ? LANE_DELIVERY : LANE_TURN;

@@ -5,6 +5,7 @@
  *     edit     intake     shows plugins a message's new words, and stores them
  *     resume   turn       a turn with no gate
  *     manual   turn       the same, for one stored message
+ *     job      timer      hands a timer to its plugin; only a replay stores one
  *     send     delivery   reviews a text and puts it in the outbox
  *     notice   delivery   tells plugins of it, and puts their reply in the outbox */
 #ifndef HOST_CHAT_CONVERSATION_JOB_H
@@ -25,7 +26,7 @@ typedef struct job {
     bool markdown;
     bool verbatim;
 
-    char *source; /* resume; for a notice, the plugin that replied */
+    char *source; /* resume; a timer's plugin; for a notice, the plugin that replied */
 
     char *message_id; /* manual */
 

@@ -85,9 +85,7 @@ void notification_send_for_nobody_take(chat *chat, event_id event, ndfc_value *p
     int64_t now_ms = clock_now_ms(chat->clock);
     seam_scope scope = {
         .hooks = chat->hooks,
-        .common = NDFC_MAP({FIELD_STREAM_ID, ndfc_text("")}, {FIELD_PLATFORM, ndfc_text("")},
-                           {FIELD_CHAT_TYPE, ndfc_text(chat_type_name(CHAT_TYPE_PRIVATE))},
-                           {FIELD_NOW, ndfc_float((double)now_ms / SECOND_MS)}),
+        .common = common_for_nobody(chat),
         .seed = chat->seed + (uint64_t)now_ms,
     };
     send_take((notification){NULL, scope, .list = &chat->notifications}, event, params);

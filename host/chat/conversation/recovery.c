@@ -40,6 +40,7 @@ void chat_recover(chat *chat)
         conversation_schedule(each);
     }
     chat->callbacks->recover_outbox(chat);
+    chat->callbacks->start_timers(chat);
     retention_start(chat);
 }
 
@@ -48,6 +49,7 @@ void chat_halt(chat *chat)
     chat->running = false;
     while (chat->conversations)
         conversation_free(chat->conversations);
+    chat->callbacks->stop_timers(chat);
     clock_cancel(chat->clock, &chat->schedule_timer);
     clock_cancel(chat->clock, &chat->sweep_timer);
     clock_cancel(chat->clock, &chat->recovery_timer);

@@ -12,6 +12,13 @@ int64_t chat_duration_ms(double seconds, int64_t most_ms)
     return milliseconds < (double)most_ms ? llround(milliseconds) : most_ms;
 }
 
+ndfc_value *common_for_nobody(const chat *chat)
+{
+    return NDFC_MAP({FIELD_STREAM_ID, ndfc_text("")}, {FIELD_PLATFORM, ndfc_text("")},
+                    {FIELD_CHAT_TYPE, ndfc_text(chat_type_name(CHAT_TYPE_PRIVATE))},
+                    {FIELD_NOW, ndfc_float((double)clock_now_ms(chat->clock) / SECOND_MS)});
+}
+
 const char *chat_phrase(const chat *chat, const char *key)
 {
     return ndfc_get_text(chat->config->phrases, key);

@@ -12,11 +12,12 @@ typedef struct chat chat;
 typedef struct conversation conversation;
 typedef struct run run;
 
-/* A conversation's three lanes. Each keeps its own order and has one run at a time. run.h explains
+/* A conversation's lanes. Each keeps its own order and has one run at a time. run.h explains
  * how they work side by side. */
 typedef enum lane {
     LANE_INTAKE,
     LANE_TURN,
+    LANE_TIMER,
     LANE_DELIVERY,
 } lane;
 
@@ -32,6 +33,8 @@ typedef struct chat_callbacks {
     void (*advance_outbox)(conversation *conversation);
     void (*cancel_delivery)(conversation *conversation);
     void (*recover_outbox)(chat *chat);
+    void (*start_timers)(chat *chat);
+    void (*stop_timers)(chat *chat);
 
     /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
     void (*answer_settlers)(conversation *conversation, bool interrupted);
@@ -105,6 +108,9 @@ struct chat {
     int64_t recovery_delay_ms;
     int64_t failed_us;
 
+    struct timers *timers;  /* NULL while it is halted */
+    struct firing *firings; /* the timers that are being tried */
+
     timer *sweep_timer;
     sweep sweep;
 };
@@ -118,6 +124,9 @@ enum {
 
 /* A time that came from outside, as milliseconds from 0 up to `most_ms`. */
 int64_t chat_duration_ms(double seconds, int64_t most_ms);
+
+/* The fields that every event has, for one that concerns no conversation. */
+ndfc_value *common_for_nobody(const chat *chat);
 
 const char *chat_phrase(const chat *chat, const char *key);
 char *chat_phrase_with(const chat *chat, const char *key, const char *name, const char *value);

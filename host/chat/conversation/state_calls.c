@@ -8,11 +8,8 @@
 #include "chat/conversation/packing.h"
 
 static const char *const work_names[] = {
-    [WORK_TURN] = "turn",
-    [WORK_MESSAGE] = "message",
-    [WORK_JOB] = "job",
-    [WORK_REPLY] = "reply",
-    NULL,
+    [WORK_TURN] = "turn",   [WORK_MESSAGE] = "message", [WORK_JOB] = "job",
+    [WORK_REPLY] = "reply", [WORK_TIMER] = "timer",     NULL,
 };
 
 static const packed_field call_fields[] = {

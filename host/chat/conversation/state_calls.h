@@ -10,6 +10,7 @@ typedef enum work_kind {
     WORK_MESSAGE,
     WORK_JOB,
     WORK_REPLY,
+    WORK_TIMER,
 } work_kind;
 
 /* Names a piece of work, in a way that holds across a restart. */

@@ -17,11 +17,17 @@ enum {
 };
 
 const char *const cause_names[] = {
-    [CAUSE_MESSAGE] = "message", [CAUSE_TIMER] = "timer",
-    [CAUSE_RESUME] = "resume",   [CAUSE_MANUAL] = "manual",
-    [CAUSE_RETRY] = "retry",     [CAUSE_SEND] = "send",
-    [CAUSE_SENT] = "sent",       [CAUSE_NOTICE] = "notice",
-    [CAUSE_EDIT] = "edit",       NULL,
+    [CAUSE_MESSAGE] = "message",
+    [CAUSE_TIMER] = "timer",
+    [CAUSE_JOB] = "job",
+    [CAUSE_RESUME] = "resume",
+    [CAUSE_MANUAL] = "manual",
+    [CAUSE_RETRY] = "retry",
+    [CAUSE_SEND] = "send",
+    [CAUSE_SENT] = "sent",
+    [CAUSE_NOTICE] = "notice",
+    [CAUSE_EDIT] = "edit",
+    NULL,
 };
 
 const char *const cut_names[] = {

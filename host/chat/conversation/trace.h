@@ -8,7 +8,8 @@
 /* Why a run began. */
 typedef enum cause {
     CAUSE_MESSAGE,
-    CAUSE_TIMER,
+    CAUSE_TIMER, /* the model's own, from pass_and_wait */
+    CAUSE_JOB,   /* a timer from `schedule` */
     CAUSE_RESUME,
     CAUSE_MANUAL,
     CAUSE_RETRY,

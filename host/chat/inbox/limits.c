@@ -12,6 +12,7 @@ enum {
     MAX_EXTRA_DEPTH = 16,
     MAX_FILES = 32, /* pictures, and as many attachments */
     MAX_MENTIONS = 256,
+    MAX_TIMER_DATA_SIZE = 16 * 1024, /* so that the longest listing fits a frame */
     MAX_PAGE_SIZE = 2 * 1024 * 1024,
 };
 
@@ -132,6 +133,21 @@ bool limits_check_send(const ndfc_value *params, ndfc_error *error)
 {
     return limits_check_stream(ndfc_get_text(params, FIELD_STREAM_ID), error) &&
            check_names(params, "send", (const char *[]){FIELD_ONCE, NULL}, error);
+}
+
+bool limits_check_schedule(const ndfc_value *params, ndfc_error *error)
+{
+    static const char *const names[] = {FIELD_NAME, FIELD_KEY, FIELD_SENDER_ID, NULL};
+    const ndfc_value *data = ndfc_get(params, FIELD_DATA);
+    const char *stream = optional_text(params, FIELD_STREAM_ID);
+    if (!optional_text(params, FIELD_NAME) || !optional_text(params, FIELD_KEY))
+        return ndfc_fail(error, "a job's name and key must not be empty");
+    if (codec_depth(data) > MAX_EXTRA_DEPTH)
+        return ndfc_fail(error, "schedule.data is nested over %d deep", MAX_EXTRA_DEPTH);
+    if (packed_size(data) > MAX_TIMER_DATA_SIZE)
+        return ndfc_fail(error, "schedule.data is over the limit of %d bytes", MAX_TIMER_DATA_SIZE);
+    return check_names(params, "schedule", names, error) &&
+           (!stream || limits_check_stream(stream, error));
 }
 
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error)

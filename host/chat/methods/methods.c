@@ -99,23 +99,15 @@ static chat_method *find(const char *name)
         const char *name;
         chat_method *handler;
     } methods[] = {
-        {"post", method_post},
-        {"count", method_count},
-        {"complete", method_complete},
-        {"recall", method_recall},
-        {"resume", method_resume},
-        {"send", method_send},
-        {"trigger", method_trigger},
-        {"settle", method_settle},
-        {"load", method_load},
-        {"save", method_save},
-        {"image", method_image},
-        {"forget", method_forget},
-        {"approve", method_approve},
-        {"reject", method_reject},
-        {"edit_draft", method_edit_draft},
-        {"notify", method_notify},
-        {"platform_call", method_platform_call},
+        {"post", method_post},         {"count", method_count},
+        {"complete", method_complete}, {"recall", method_recall},
+        {"resume", method_resume},     {"send", method_send},
+        {"schedule", method_schedule}, {"trigger", method_trigger},
+        {"settle", method_settle},     {"load", method_load},
+        {"save", method_save},         {"image", method_image},
+        {"forget", method_forget},     {"approve", method_approve},
+        {"reject", method_reject},     {"edit_draft", method_edit_draft},
+        {"notify", method_notify},     {"platform_call", method_platform_call},
         {"edit", method_edit},
     };
     for (size_t i = 0; i < NDFC_COUNT(methods); i++)
@@ -131,7 +123,8 @@ bool chat_has_method(const char *method)
 
 bool chat_method_needs_pid(const char *method)
 {
-    return find(method) == method_complete || find(method) == method_count;
+    return find(method) == method_complete || find(method) == method_count ||
+           find(method) == method_schedule;
 }
 
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,

@@ -16,6 +16,7 @@
 #include "store/conversations.h"
 #include "store/listings.h"
 #include "store/spending.h"
+#include "store/timers.h"
 #include "store/traces.h"
 #include "store/values.h"
 
@@ -253,6 +254,14 @@ static ndfc_value *list_states(const query *query)
     return rows;
 }
 
+static ndfc_value *list_timers(const query *query)
+{
+    store_filter filter = query->filter;
+    filter.plugin = optional_text(query->params, FIELD_NAME);
+    filter.search = optional_text(query->params, FIELD_KEY);
+    return store_list_timers(query->store, &filter);
+}
+
 static ndfc_value *read_totals(const query *query)
 {
     return store_totals(query->store);
@@ -283,6 +292,7 @@ static const report *find(const char *name)
         {"records", list_records, &listing},
         {"replies", list_replies, &listing},
         {"state", list_states, &listing},
+        {"jobs", list_timers, &listing},
         {"totals", read_totals, &totals},
     };
     for (size_t i = 0; i < NDFC_COUNT(reports); i++)

@@ -1,5 +1,7 @@
 #include "chat/outbox/notice.h"
 
+#include <stdlib.h>
+
 #include "base/log.h"
 #include "chat/outbox/attachments.h"
 
@@ -8,10 +10,9 @@ static ndfc_value *present_notice(run *run)
     return ndfc_copy(run->job.event);
 }
 
-static void take_reply(run *run, const seam *seam)
+bool notice_take_reply(run *run, const seam *seam, const char *what)
 {
     job *job = &run->job;
-    const char *kind = ndfc_get_text(job->event, FIELD_KIND);
     const char *text = ndfc_get_text(seam->params, FIELD_REPLY);
     int64_t limit = run->chat->config->limits.message_bytes;
     ndfc_error error = {"its text is over [limits] message_bytes"};
@@ -19,14 +20,21 @@ static void take_reply(run *run, const seam *seam)
     if (strlen(text) > (size_t)limit ||
         !attachments_stash(run->chat, ndfc_get(seam->params, FIELD_ATTACHMENTS), &job->attachments,
                            &error)) {
-        trace_decide(&run->trace, OUTCOME_DROPPED, "%s answered the notice \"%s\", but %s",
-                     seam->decided_by, kind, error.text);
+        trace_decide(&run->trace, OUTCOME_DROPPED, "%s answered %s, but %s", seam->decided_by, what,
+                     error.text);
         log_warning("%s: %s", run->conversation->stream, run->trace.reason);
     } else if (!*text && !job->attachments) {
-        trace_decide(&run->trace, OUTCOME_IGNORED, "No plugin had a reply to the notice \"%s\".",
-                     kind);
+        trace_decide(&run->trace, OUTCOME_IGNORED, "No plugin had a reply to %s.", what);
     }
     ndfc_assign(&job->text, text);
+    return run->trace.outcome == OUTCOME_NONE;
+}
+
+static void take_reply(run *run, const seam *seam)
+{
+    char *what = ndfc_format("the notice \"%s\"", ndfc_get_text(run->job.event, FIELD_KIND));
+    notice_take_reply(run, seam, what);
+    free(what);
 }
 
 const step notice_steps[] = {

@@ -58,7 +58,7 @@ static const char *id_among(const ndfc_value *messages, const char *person)
 static char *numbered_id(const run *run, const char *person)
 {
     char *label = ndfc_format("[@%s]", person);
-    int64_t number = run->trace.cause == CAUSE_SEND ? 0 : label_in(label);
+    int64_t number = run->kind->lane != LANE_TURN ? 0 : label_in(label);
     char *id = number ? people_id_of(run->conversation, number) : NULL;
     free(label);
     return id ? id : ndfc_strdup(person);
@@ -69,7 +69,7 @@ static char *numbered_id(const run *run, const char *person)
 static int64_t number_in(const run *run, const char *text)
 {
     int64_t number = label_in(text);
-    if (number || run->trace.cause == CAUSE_SEND || !people_have_labels(run->conversation))
+    if (number || run->kind->lane != LANE_TURN || !people_have_labels(run->conversation))
         return number;
     const char *end = strstr(text, " (#");
     if (label_before(text, end ? end : strchr(text, '\0'), &number) > text)

@@ -40,9 +40,10 @@ static const wording outcomes[] = {
 };
 
 static const wording causes[] = {
-    {"timer", "The model's own timer woke it."}, {"resume", "A plugin woke the conversation."},
-    {"notice", "The platform sent a notice."},   {"manual", "An operator asked for a reply."},
-    {"retry", "An earlier attempt had failed."}, {"send", "The text was given with `send`."},
+    {"timer", "The model's own timer woke it."},  {"resume", "A plugin woke the conversation."},
+    {"job", "A plugin's job fell due."},          {"notice", "The platform sent a notice."},
+    {"manual", "An operator asked for a reply."}, {"retry", "An earlier attempt had failed."},
+    {"send", "The text was given with `send`."},
 };
 
 static const wording verdicts[] = {

@@ -38,7 +38,7 @@ export const EVENTS = {
   on_message_sent: { reply_id: false, text: false, attachments: false, part: false, parts: false },
   call_tool: { name: false, args: false, message: false, result: true, attachments: true },
   call_command: { name: false, args: false, message: false, role: false, reply: true, attachments: true },
-  on_timer: { key: false, data: false, due: false, reply: true, attachments: true },
+  on_timer: { key: false, data: false, due: false, reply: true, at: true, attachments: true },
   call_platform: { action: false, params: false, result: true },
   on_notice: { kind: false, data: false, reply: true, attachments: true },
   deliver: { reply_id: false, text: false, markdown: false, attachments: false, reply_to: false, at: false, persona: false, trigger: false, status: true, message_id: true, reason: true, retry_after_ms: true, permanent: true },

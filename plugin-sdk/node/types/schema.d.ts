@@ -652,6 +652,8 @@ export interface Events {
     readonly due: number;
     /** Sent as it stands: not reviewed, split or held as a draft. */
     reply?: string | null;
+    /** A sender whom the reply mentions. */
+    at?: string | null;
     /** Sent with the reply. */
     attachments?: OutgoingAttachment[] | null;
   };
@@ -859,7 +861,7 @@ export interface Methods {
   schedule<Answer = unknown>(params: {
     /** The plugin. */
     name: string;
-    /** The job's name within that plugin. */
+    /** The job's name within that plugin. At most 512 bytes. */
     key: string;
     /** The conversation that gets its reply. A job with none has no reply and no state. */
     stream_id?: string;
@@ -871,13 +873,15 @@ export interface Methods {
     at?: number;
     /** Again and again: five fields, in `[bot] timezone`. */
     cron?: string;
-    /** Given back in `on_timer`. */
+    /** Given back in `on_timer`. At most 16 KiB. */
     data?: unknown;
   }): Promise<Answer>;
-  /** The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id, due, cron, data}]` */
+  /** The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id, due, cron, data, tries}]`. `tries` have failed since it fell due. */
   jobs<Answer = unknown>(params?: {
     /** Only this plugin's. */
     name?: string;
+    /** Only the job with this key. */
+    key?: string;
     /** Only this conversation's. */
     stream_id?: string;
     /** Only this sender's. */

@@ -512,6 +512,8 @@ class OnTimer(Event):
     `once`."""
     reply = Writable[str | None]()
     """Sent as it stands: not reviewed, split or held as a draft."""
+    at = Writable[str | None]()
+    """A sender whom the reply mentions."""
     attachments = Writable[list[shapes.OutgoingAttachment] | None]()
     """Sent with the reply."""
 

@@ -206,16 +206,18 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         name: str | None = None,
+        key: str | None = None,
         stream_id: str | None = None,
         sender_id: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
     ) -> Answer:
         """The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id,
-        due, cron, data}]`"""
+        due, cron, data, tries}]`. `tries` have failed since it fell due."""
         return self.ask(
             "jobs",
             name=name,
+            key=key,
             stream_id=stream_id,
             sender_id=sender_id,
             limit=limit,

@@ -515,7 +515,7 @@ class JobExtras(TypedDict):
     cron: NotRequired[str]
     """Again and again: five fields, in `[bot] timezone`."""
     data: NotRequired[Any]
-    """Given back in `on_timer`."""
+    """Given back in `on_timer`. At most 16 KiB."""
 
 
 class OptionLimits(TypedDict):
