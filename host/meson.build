@@ -6,7 +6,7 @@ shell_needs = [libuv, net, wire]
 
 host_include = include_directories('.')
 
-foreach folder : ['base', 'config', 'store', 'hook', 'speech', 'chat', 'llm', 'plugin', 'daemon', 'check', 'replay', 'cli']
+foreach folder : ['base', 'config', 'card', 'store', 'hook', 'speech', 'chat', 'llm', 'plugin', 'daemon', 'check', 'replay', 'cli']
   subdir(folder)
 endforeach
 

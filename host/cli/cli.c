@@ -21,6 +21,7 @@ static const cli_command *const commands[] = {
     &cli_init,
     &cli_check_config,
     &cli_check_model,
+    &cli_persona_import,
     &cli_status,
     &cli_costs,
     &cli_why,

@@ -89,6 +89,7 @@ extern const cli_command cli_messages;
 extern const cli_command cli_outbox;
 extern const cli_command cli_outbox_drop;
 extern const cli_command cli_outbox_resend;
+extern const cli_command cli_persona_import;
 extern const cli_command cli_plugin_add;
 extern const cli_command cli_plugin_check;
 extern const cli_command cli_plugin_new;

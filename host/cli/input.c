@@ -9,14 +9,13 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "base/plain_text.h"
 #include "base/zone.h"
 #include "cli/cli.h"
 
 enum {
     LONGEST_TEXT = 1024 * 1024
 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 bool input_bytes(const char *path, size_t limit, ndfc_buffer *bytes, ndfc_error *error)
 {
@@ -44,15 +43,10 @@ char *input_clean(const char *bytes, size_t size, ndfc_error *error)
         ndfc_fail(error, "the text is not UTF-8 (at byte %zu)", valid + 1);
         return NULL;
     }
-    size_t mark = strlen(byte_order_mark);
-    size_t start = size >= mark && memcmp(bytes, byte_order_mark, mark) == 0 ? mark : 0;
-    ndfc_buffer text = {0};
-    for (size_t i = start; i < size; i++)
-        if (bytes[i] != '\r' || i + 1 == size || bytes[i + 1] != '\n')
-            ndfc_buffer_add(&text, &bytes[i], 1);
-    char *trimmed = ndfc_text_trim(text.size ? text.data : "");
-    free(text.data);
-    return trimmed;
+    char *text = ndfc_text_repair(bytes, size);
+    char *plain = plain_text(text);
+    free(text);
+    return plain;
 }
 
 char *input_text(const char *path, ndfc_error *error)

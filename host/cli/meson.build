@@ -6,6 +6,7 @@ shell_sources += files(
   'admin/check_model.c',
   'admin/daemon.c',
   'admin/init.c',
+  'admin/persona.c',
   'chat/adapter.c',
   'chat/chat.c',
   'chat/connection.c',

@@ -65,18 +65,6 @@ static bool read_single_sections(config *config, ndfc_value *warnings, ndfc_erro
            require(config, "reply", "retry_delays", ndfc_count(config->reply.retry_delays), error);
 }
 
-static bool add_persona(config *config, const char *id, const ini_section *section,
-                        ndfc_value *warnings, ndfc_error *error)
-{
-    persona_config *persona = &config->source->personas[config->persona_count++];
-    persona->id = id;
-    if (!source_read(config, table_kind("persona.NAME"), section, persona, warnings, error))
-        return false;
-    if (!*persona->name)
-        persona->name = strcasecmp(id, "default") ? id : config->bot.name;
-    return true;
-}
-
 static bool add_process(config *config, const char *name, const ini_section *section,
                         ndfc_value *warnings, ndfc_error *error)
 {
@@ -123,14 +111,14 @@ static bool read_named_sections(config *config, ndfc_value *warnings, ndfc_error
     for (const ini_section *section = document->sections; section; section = section->hh.next) {
         const char *persona = document_name_below(section, "persona");
         const char *process = document_name_below(section, "process");
-        if ((persona && !add_persona(config, persona, section, warnings, error)) ||
+        if ((persona && !personas_add(config, persona, section, warnings, error)) ||
             (process && !add_process(config, process, section, warnings, error)))
             return false;
         if (!table_kind(section->name))
             warn_of_section(section, warnings);
     }
     if (!config_persona(config, config->bot.persona) && !strcasecmp(config->bot.persona, "default"))
-        add_persona(config, "default", NULL, warnings, error);
+        personas_add(config, "default", NULL, warnings, error);
     const persona_config *persona = config_persona(config, config->bot.persona);
     const ini_section *bot = document_section(document, "bot");
     if (!persona)

@@ -29,8 +29,9 @@ typedef struct model_config {
 /* [persona.NAME] */
 typedef struct persona_config {
     const char *id;
-    const char *name;   /* NAME as written; the bot's name for the persona "default" */
-    const char *prompt; /* "" uses the default persona's, and then the `persona` phrase */
+    const char *name;        /* NAME as written; the bot's name for the persona "default" */
+    const char *prompt;      /* "" uses the default persona's, and then the `persona` phrase */
+    const char *prompt_file; /* "", or the full path of the file that `prompt` was read from */
     const char *wake_word;
 } persona_config;
 
@@ -149,6 +150,10 @@ const process_config *config_process(const config *config, const char *name);
 
 /* Whether [bot] owners names this person. The id must match to the letter. */
 bool config_is_owner(const config *config, const char *platform, const char *sender_id);
+
+/* A warning if a persona with this prompt leaves too little of [context] for the chat, or NULL.
+ * free() it. */
+char *config_prompt_warning(const config *config, const char *prompt);
 
 /* Whether `model` is the task `first`, or one that it falls back to. */
 bool config_task_serves(const config *config, const model_config *model, const char *first);

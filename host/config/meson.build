@@ -9,6 +9,7 @@ core_sources += files(
   'literal.c',
   'models.c',
   'options.c',
+  'personas.c',
   'phrases.c',
   'plugin_settings.c',
   'section.c',

@@ -26,6 +26,10 @@ const ndfc_value *source_keep_take(config *config, ndfc_value *value);
 const ndfc_value *source_read(config *config, const section_kind *kind, const ini_section *section,
                               void *target, ndfc_value *warnings, ndfc_error *error);
 
+/* Adds the persona of this section (NULL for its defaults), and reads its prompt file. */
+bool personas_add(config *config, const char *id, const ini_section *section, ndfc_value *warnings,
+                  ndfc_error *error);
+
 /* Reads every [model.TASK], and makes sure that the actor's task is among them. */
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error);
 

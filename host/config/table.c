@@ -81,6 +81,8 @@ static const setting model_settings[] = {
 static const setting persona_settings[] = {
     {"prompt", SETTING_TEXT, "", PERSONA(prompt),
      "Who the bot is and how it speaks. Empty uses the default persona's."},
+    {"prompt_file", SETTING_TEXT, "", PERSONA(prompt_file),
+     "A text file that holds the prompt instead, relative to the config's folder."},
     {"wake_word", SETTING_TEXT, "", PERSONA(wake_word),
      "A message that starts with this wakes the persona. Empty for none."},
     {"name", SETTING_TEXT, "", PERSONA(name),

@@ -96,11 +96,6 @@ static void on_misconfigured(void *context, const char *problem)
     stop(host);
 }
 
-static void on_config_changed(void *context)
-{
-    settings_reload(context);
-}
-
 static void catch_signals(host *host)
 {
     static const int numbers[NDFC_COUNT(host->signals)] = {SIGTERM, SIGINT, SIGHUP};
@@ -187,11 +182,7 @@ static void start(host *host)
         .context = host,
     });
     requests_offer(host);
-    if (options->watch) {
-        ndfc_value *files = NDFC_LIST(ndfc_text(host->config_file));
-        host->config_watch = watch_new(&host->loop, host->clock, files, on_config_changed, host);
-        ndfc_free(files);
-    }
+    settings_watch(host);
 }
 
 static int serve(host *host)
@@ -211,6 +202,7 @@ static int serve(host *host)
 static void close_parts(host *host)
 {
     watch_free(host->config_watch);
+    ndfc_free(host->watched_files);
     supervisor_free(host->supervisor);
     if (host->model)
         model_client_free(host->model);

@@ -39,6 +39,7 @@ typedef struct host {
     supervisor *supervisor;
     chat_methods *chat_methods;
     watch *config_watch;
+    ndfc_value *watched_files;
 
     host_state state;
     timer *stop_timer;
@@ -52,6 +53,7 @@ void requests_offer(host *host);
 /* settings.c */
 bool settings_load(host *host, ndfc_error *error);
 void settings_reload(host *host); /* keeps the old ones, and logs why, if the new are bad */
+void settings_watch(host *host);  /* with --watch: the config and the prompt files that it names */
 void settings_check_sections(const host *host);
 void settings_offer(host *host);
 

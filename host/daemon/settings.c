@@ -58,6 +58,26 @@ static bool is_usable(const host *host, const config *fresh, ndfc_value *warning
     return true;
 }
 
+static void on_files_changed(void *host)
+{
+    settings_reload(host);
+}
+
+void settings_watch(host *host)
+{
+    if (!host->options->watch)
+        return;
+    ndfc_value *files = NDFC_LIST(ndfc_text(host->config_file));
+    for (size_t i = 0; i < host->config->persona_count; i++)
+        if (*host->config->personas[i].prompt_file)
+            ndfc_push_take(files, ndfc_text(host->config->personas[i].prompt_file));
+    if (!ndfc_equal(files, host->watched_files)) {
+        watch_free(host->config_watch);
+        host->config_watch = watch_new(&host->loop, host->clock, files, on_files_changed, host);
+    }
+    ndfc_replace_take(&host->watched_files, files);
+}
+
 static void apply_take(host *host, config *fresh)
 {
     config *old = host->config;
@@ -68,6 +88,7 @@ static void apply_take(host *host, config *fresh)
     supervisor_reconfigure(host->supervisor, fresh);
     chat_reconfigure(host->chat, fresh);
     config_free(old);
+    settings_watch(host);
     log_info("the config was read again from %s", host->config_file);
 }
 

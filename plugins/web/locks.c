@@ -8,10 +8,8 @@
 
 /* By section and key. */
 static const char *const locked_settings[][2] = {
-    {"*", "command"},
-    {"host", "plugins"},
-    {"plugin.mcp.*", "*"},
-    {"plugin.web", "*"},
+    {"*", "command"},      {"*", "promptfile"}, {"host", "plugins"},
+    {"plugin.mcp.*", "*"}, {"plugin.web", "*"},
 };
 
 /* The config reader takes a name in any case and width, and with or without these characters. */

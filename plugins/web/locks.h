@@ -1,5 +1,5 @@
-/* The settings that only the config file can change: those that decide which programs run, and who
- * gets into the console. */
+/* The settings that only the config file can change: those that decide which programs run, which
+ * files the model reads, and who gets into the console. */
 #ifndef PLUGINS_WEB_LOCKS_H
 #define PLUGINS_WEB_LOCKS_H
 

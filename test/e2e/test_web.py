@@ -138,6 +138,8 @@ def test_the_console_can_start_no_program_and_shows_no_secret(start_host):
         ("process.x", "command"),
         ("PROCESS.x", "Com_mand"),
         ("process.x", "ｃommand"),
+        ("persona.default", "prompt_file"),
+        ("Persona.new", "Prompt-File"),
         ("host", "plugins"),
         ("plugin.mcp.x", "command"),
         ("plugin.web", "token_env"),

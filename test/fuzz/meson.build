@@ -9,6 +9,7 @@ fuzz_support = static_library(
 )
 
 foreach name, needs : {
+  'card': core,
   'config': core,
   'frame': proto,
   'irc': irc_protocol,

@@ -1,4 +1,4 @@
-foreach folder : ['proto', 'sdk', 'config', 'store', 'speech', 'llm', 'net', 'plugin', 'rules', 'kit', 'adapters', 'cli']
+foreach folder : ['proto', 'sdk', 'config', 'card', 'store', 'speech', 'llm', 'net', 'plugin', 'rules', 'kit', 'adapters', 'cli']
   subdir(folder)
 endforeach
 

@@ -20,6 +20,7 @@ FORBIDDEN = {
     "host": ("plugin-sdk/", "plugins/"),
     "host/hook": (*WORLD, "host/chat/", "host/plugin/", "host/llm/", "host/store/"),
     "host/chat": (*WORLD, "host/plugin/", "host/daemon/", "host/cli/"),
+    "host/card": (*WORLD, "host/chat/", "host/plugin/", "host/daemon/", "host/cli/"),
     "host/plugin": ("host/chat/", "host/daemon/", "host/cli/"),
     "host/base": ("host/chat/", "host/config/", "host/daemon/", "host/hook/", "host/plugin/"),
 }

@@ -7,15 +7,6 @@
 
 #include "store/conversations.h"
 
-/* No tokenizer is at hand. Most give about one token for four letters, or for one CJK character. */
-int64_t estimate_tokens(const char *text)
-{
-    int64_t twelfths = 11;
-    for (const char *byte = text; *byte; byte++)
-        twelfths += (unsigned char)*byte < 0x80 ? 3 : 4;
-    return twelfths / 12;
-}
-
 static void append(context *context, passage added)
 {
     if (context->count == context->capacity) {

@@ -4,6 +4,7 @@
 #ifndef HOST_CHAT_CONVERSATION_CONTEXT_H
 #define HOST_CHAT_CONVERSATION_CONTEXT_H
 
+#include "base/characters.h"
 #include "store/store.h"
 
 /* These numbers are stored. */
@@ -51,7 +52,5 @@ void context_replace(context *context, size_t index, const ndfc_value *message);
 
 /* Leaves passages out, starting with the first or the second. At least one must stay. */
 void context_remove(context *context, size_t index, size_t count);
-
-int64_t estimate_tokens(const char *text);
 
 #endif

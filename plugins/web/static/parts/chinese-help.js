@@ -30,6 +30,7 @@ export const help = {
   "model.*.timeout_seconds": "单个请求的时限（秒）。",
   "model.*.max_in_flight": "同时进行的请求数，其余的排队。",
   "persona.*.prompt": "机器人是谁、怎么说话。留空则沿用默认角色的。",
+  "persona.*.prompt_file": "改从这个文本文件读取角色设定，路径相对于配置文件所在的目录。",
   "persona.*.wake_word": "以此开头的消息会唤醒该角色。留空表示没有。",
   "persona.*.name": "显示的名字。留空则用配置节的名字，default 角色用机器人的名字。",
   "host.plugins": "要启动的插件：内置名称、路径或命令。",

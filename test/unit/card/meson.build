@@ -1,0 +1,6 @@
+test(
+  'card',
+  executable('test-card', 'test_card.c', dependencies: [core, test_support]),
+  suite: 'unit',
+  timeout: 300,
+)
