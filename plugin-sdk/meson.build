@@ -8,6 +8,6 @@ foreach folder : ['node', 'python', 'templates']
   install_subdir(
     folder,
     install_dir: data_dir / 'sdk',
-    exclude_directories: ['ndfc/__pycache__', 'node_modules'],
+    exclude_directories: ['ndfc/__pycache__', 'ndfc/testing/__pycache__', 'node_modules'],
   )
 endforeach

@@ -77,7 +77,8 @@ class Control {
 /** An object with `ask`, and a function for each method of the schema. */
 export function makeHost() {
   const control = new Control();
-  const ask = control.ask.bind(control);
-  const methods = METHODS.map((name) => [name, ask.bind(null, name)]);
-  return /** @type {import("../types/index.js").Host} */ ({ ask, ...Object.fromEntries(methods) });
+  /** @type {Record<string, Function>} The fake host replaces `ask`. */
+  const host = { ask: control.ask.bind(control) };
+  for (const name of METHODS) host[name] = (/** @type {object} */ params) => host.ask(name, params);
+  return /** @type {import("../types/index.js").Host} */ (/** @type {unknown} */ (host));
 }

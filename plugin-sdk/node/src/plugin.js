@@ -1,58 +1,28 @@
-// What a plugin declares, and which of its functions answers each call. types/index.d.ts says
-// what each public member is for.
+// What a plugin declares, and its life from the handshake to the end. types/index.d.ts says what
+// each public member is for.
 import { AsyncLocalStorage } from "node:async_hooks";
 import process from "node:process";
 import { setTimeout } from "node:timers";
-import { types } from "node:util";
 
-import { separate } from "./attachment.js";
-import { Call, makeCall } from "./call.js";
 import { makeHost } from "./control.js";
 import { Imports } from "./imports.js";
+import * as pages from "./pages.js";
+import { CRON_MARK, Refusal, Routes } from "./routes.js";
 import { findHost, follow, isProgram, serve } from "./session.js";
 import { messageOf } from "./wire.js";
 
 /** @typedef {import("./call.js").Values} Values */
-/** @typedef {(call: Call) => unknown} Handler */
-/** @typedef {(args: unknown, call: Call) => unknown} ToolFunction */
-/** @typedef {{declaration: Values, handler: Handler, replies?: boolean}} Route */
+/** @typedef {import("./routes.js").Handler} Handler */
 
 const PROTOCOL = 1;
 const ASYNC_IN_FLIGHT = 64;
 const GRACE_MS = 2000; // for the stop functions
-const CRON_MARK = "ndfc.cron"; // the data of a job that `cron` has set
-
-export class Refusal extends Error {
-  name = "Refusal";
-}
 
 /** @param {unknown} fallback */
 function optionType(fallback) {
   if (typeof fallback === "number") return Number.isInteger(fallback) ? "int" : "float";
   if (typeof fallback === "boolean") return "bool";
   return Array.isArray(fallback) ? "list" : "text";
-}
-
-/**
- * Adds the attachments among what a function returned to its call, and gives the rest.
- * @param {Call} call
- * @param {unknown} returned
- */
-function attach(call, returned) {
-  const { result, attachments } = separate(returned);
-  const assigned = /** @type {unknown[] | undefined} */ (call.params.attachments) ?? [];
-  if (attachments.length > 0) call.change("attachments", [...assigned, ...attachments]);
-  return result;
-}
-
-/**
- * @param {Route} route
- * @param {Call} call
- */
-async function runRoute(route, call) {
-  const returned = await route.handler(call);
-  const reply = route.replies ? attach(call, returned) : undefined;
-  if (reply != null) call.change("reply", reply);
 }
 
 export class Plugin {
@@ -64,23 +34,17 @@ export class Plugin {
   #manifest;
   /** @type {Values[]} */
   #options = [];
-  /** @type {Route[]} */
-  #subscriptions = [];
-  /** @type {Map<unknown, {declaration: import("../types/index.js").Tool, handler: ToolFunction}>} */
-  #tools = new Map();
-  /** @type {Map<unknown, Route>} */
-  #commands = new Map();
-  /** @type {Map<unknown, Route>} */
-  #crons = new Map();
-  /** @type {Handler | undefined} */
-  #deliver;
+  #routes = new Routes((key) => this.schedule({ key }));
+  /** @type {Routes | undefined} What it had declared when a test first started it. */
+  #firstRoutes;
   /** @type {(() => unknown)[]} */
   #starts = [];
   /** @type {(() => unknown)[]} */
   #stops = [];
   /** @type {((event: string, params: Values) => unknown)[]} */
   #watchers = [];
-  #eventsPath = "";
+  /** @type {string | undefined} A fake host has none. */
+  #eventsPath;
   /** @type {Imports | undefined} */
   #imports;
   /** @type {AsyncLocalStorage<Values>} What a `[chat.PATTERN]` sets for the call in hand. */
@@ -101,23 +65,23 @@ export class Plugin {
    */
   on(event, ...rest) {
     const [wishes, handler] = rest.length === 1 ? [{}, rest[0]] : rest;
-    this.#subscriptions.push({ declaration: { ...wishes, event }, handler });
+    this.#routes.subscriptions.push({ declaration: { ...wishes, event }, handler });
   }
 
   /**
    * @param {import("../types/index.js").Tool} declaration
-   * @param {ToolFunction} handler
+   * @param {import("./routes.js").ToolFunction} handler
    */
   tool(declaration, handler) {
-    this.#tools.set(declaration.name, { declaration, handler });
+    this.#routes.tools.set(declaration.name, { declaration, handler });
   }
 
   clearTools() {
-    this.#tools.clear();
+    this.#routes.tools.clear();
   }
 
   async announceTools() {
-    await this.host.declare({ name: this.name, tools: this.#routes().tools });
+    await this.host.declare({ name: this.name, tools: this.#routes.declarations().tools });
   }
 
   /**
@@ -126,12 +90,12 @@ export class Plugin {
    */
   command(given, handler) {
     const declaration = typeof given === "string" ? { name: given } : given;
-    this.#commands.set(declaration.name, { declaration, handler, replies: true });
+    this.#routes.commands.set(declaration.name, { declaration, handler, replies: true });
   }
 
   /** @param {Handler} handler */
   onTimer(handler) {
-    this.#subscriptions.push({ declaration: { event: "on_timer" }, handler, replies: true });
+    this.#routes.subscriptions.push({ declaration: { event: "on_timer" }, handler, replies: true });
   }
 
   /**
@@ -140,7 +104,7 @@ export class Plugin {
    */
   cron(job, handler) {
     const declaration = { ...job, data: CRON_MARK };
-    this.#crons.set(job.key, { declaration, handler, replies: true });
+    this.#routes.crons.set(job.key, { declaration, handler, replies: true });
   }
 
   /** @param {Values} job */
@@ -154,7 +118,7 @@ export class Plugin {
    */
   adapter(platform, deliver) {
     this.#manifest.platform = platform;
-    this.#deliver = deliver;
+    this.#routes.deliver = deliver;
   }
 
   /**
@@ -204,6 +168,26 @@ export class Plugin {
     return String(phrases[String(this.setup.bot?.language)]?.[key] ?? phrases.en?.[key] ?? "");
   }
 
+  /** @param {{stream_id?: string, sender_id?: string}} whose */
+  async *eachState(whose = {}) {
+    const params = { ...whose, plugin: this.name };
+    for await (const row of pages.byCursor(this.host, "state", "cursor", "", params)) {
+      const isCurrent = row.version === this.#manifest.state_version;
+      if (isCurrent && (whose.sender_id ?? row.sender_id) === row.sender_id) yield row;
+    }
+  }
+
+  /** @param {string} stream_id */
+  eachMessage(stream_id, after = 0) {
+    return pages.byCursor(this.host, "messages", "seq", after, { stream_id });
+  }
+
+  /** @param {string} [chatType] */
+  async *eachConversation(chatType) {
+    const rows = await pages.conversations(this.host);
+    yield* rows.filter((row) => !chatType || row.chat_type === chatType);
+  }
+
   /** @param {{url: string}} meta */
   async main(meta) {
     if (isProgram(meta.url)) await this.run();
@@ -220,22 +204,25 @@ export class Plugin {
       process.exitCode = 1;
     }
     setTimeout(() => process.exit(1), GRACE_MS);
-    for (const stop of this.#stops) await stop();
+    await this.#stop();
     process.exit();
   }
 
-  #routes() {
-    return {
-      subscribe: this.#subscriptions.map((route) => route.declaration),
-      tools: [...this.#tools.values()].map((route) => route.declaration),
-      commands: [...this.#commands.values()].map((route) => route.declaration),
-    };
+  /**
+   * For the fake host: forgets what earlier starts have declared, and lets it in.
+   * @param {Plugin} plugin
+   */
+  static rewind(plugin) {
+    plugin.#routes = (plugin.#firstRoutes ??= plugin.#routes).copy();
+    return { answer: plugin.#answer.bind(plugin), stop: plugin.#stop.bind(plugin) };
+  }
+
+  async #stop() {
+    for (const stop of this.#stops) await stop();
   }
 
   #pace() {
-    const named = [...this.#tools.values(), ...this.#commands.values(), ...this.#crons.values()];
-    const handlers = [...this.#subscriptions, ...named].map((each) => each.handler);
-    const waits = [...handlers, this.#deliver].some(types.isAsyncFunction);
+    const waits = this.#routes.hasAsync();
     return {
       batch: this.#manifest.batch ?? !waits,
       max_in_flight: this.#manifest.max_in_flight ?? (waits ? ASYNC_IN_FLIGHT : 1),
@@ -249,7 +236,7 @@ export class Plugin {
       options: this.#options,
       ...this.#manifest,
       ...this.#pace(),
-      ...this.#routes(),
+      ...this.#routes.declarations(),
     };
   }
 
@@ -257,66 +244,25 @@ export class Plugin {
   async #start(setup) {
     this.setup = setup;
     for (const start of this.#starts) await start();
-    for (const { declaration } of this.#crons.values()) {
+    for (const { declaration } of this.#routes.crons.values()) {
       await this.schedule(declaration).catch((error) => {
         throw new Refusal(`the job ${String(declaration.key)} cannot be set: ${messageOf(error)}`);
       });
     }
-    if (this.#watchers.length > 0) {
+    if (this.#watchers.length > 0 && this.#eventsPath !== undefined) {
       await follow(this.#eventsPath, (event, params) => {
         for (const watcher of this.#watchers) {
           (async () => watcher(event, params))().catch(console.error);
         }
       });
     }
-    return { decision: "pass", ...this.#pace(), ...this.#routes() };
-  }
-
-  /** @param {Call} call */
-  async #runTool(call) {
-    const tool = this.#tools.get(call.params.name);
-    if (!tool) throw new Refusal(`there is no tool ${String(call.params.name)}`);
-    call.change("result", attach(call, await tool.handler(call.params.args ?? {}, call)));
-  }
-
-  /** @param {Call} call */
-  async #runCommand(call) {
-    const command = this.#commands.get(call.params.name);
-    if (!command) throw new Refusal(`there is no command ${String(call.params.name)}`);
-    await runRoute(command, call);
-  }
-
-  /** @param {Call} call */
-  async #runTimer(call) {
-    const { key, data } = call.params;
-    const isCron = data === CRON_MARK;
-    const route = isCron
-      ? this.#crons.get(key)
-      : this.#subscriptions.find((each) => each.declaration.event === "on_timer");
-    if (route) await runRoute(route, call);
-    else if (isCron) await this.schedule({ key }); // An earlier version of the plugin has set it.
-    else throw new Refusal("there is no handler for on_timer");
+    return { decision: "pass", ...this.#pace(), ...this.#routes.declarations() };
   }
 
   /** @param {import("./call.js").Frame} frame */
   async #dispatch(frame) {
     if (frame.event === "hello") return this.#greet();
-    if (frame.event === "init") return this.#start(frame.params);
-    const call = makeCall(frame);
-    if (frame.event === "on_timer") {
-      await this.#runTimer(call);
-    } else if (frame.subscription !== undefined) {
-      const route = this.#subscriptions[frame.subscription];
-      if (route) await runRoute(route, call);
-    } else if (frame.event === "deliver" && this.#deliver) {
-      await this.#deliver(call);
-      return Call.reply(call, "success");
-    } else if (frame.event === "call_tool") {
-      await this.#runTool(call);
-    } else if (frame.event === "call_command") {
-      await this.#runCommand(call);
-    }
-    return Call.reply(call, "pass");
+    return frame.event === "init" ? this.#start(frame.params) : this.#routes.answer(frame);
   }
 
   /** @param {import("./call.js").Frame} frame */

@@ -1,8 +1,10 @@
 import type {
+  ChatType,
   Command,
   Events,
   Init,
   Manifest,
+  Message,
   Methods,
   Option,
   OutgoingAttachment,
@@ -44,6 +46,26 @@ export type Job = Omit<Parameters<Methods["schedule"]>[0], "name">;
 export interface Host extends Methods {
   /** Any method, by name. Rejects with a HostError. */
   ask<Answer = unknown>(method: string, params?: object): Promise<Answer>;
+}
+
+/** A conversation's own state has an empty `sender_id`. */
+export interface StateRow<State> {
+  stream_id: string;
+  sender_id: string;
+  time: number;
+  state: State;
+}
+
+export interface MessageRow {
+  seq: number;
+  state: string;
+  message: Message;
+}
+
+export interface ConversationRow extends Record<string, unknown> {
+  stream_id: string;
+  chat_type: ChatType;
+  time: number;
 }
 
 export interface Setting<T> {
@@ -145,6 +167,16 @@ export class Plugin<State = unknown, SenderState = unknown> {
   secret(name: string): string;
   /** In the bot's language, else in English, else empty. */
   phrase(key: string): string;
+
+  /** This plugin's rows of the method `state`, under its present `state_version`. */
+  eachState<Kept = State | SenderState>(whose?: {
+    stream_id?: string;
+    sender_id?: string;
+  }): AsyncGenerator<StateRow<Kept>>;
+  /** The rows of the method `messages` with a `seq` above `after`, oldest first. */
+  eachMessage(stream_id: string, after?: number): AsyncGenerator<MessageRow>;
+  /** The items of the method `conversations`. */
+  eachConversation(chatType?: ChatType): AsyncGenerator<ConversationRow>;
 
   /** Serves until the host lets go, then exits. Started by hand, it attaches to the host. */
   run(): Promise<never>;

@@ -15,7 +15,9 @@ from . import events, records
 from .attachment import audio, file, image
 from .call import Call
 from .control import HostError
-from .plugin import Option, Plugin, Refusal
+from .option import Option
+from .plugin import Plugin
+from .routes import Refusal
 
 __all__ = [
     "Call",

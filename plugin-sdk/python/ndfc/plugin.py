@@ -1,4 +1,4 @@
-"""What a plugin declares, and which of its functions answers each call."""
+"""What a plugin declares, and its life from the handshake to the end."""
 
 from __future__ import annotations
 
@@ -8,61 +8,30 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextvars import ContextVar
-from typing import Any, Generic, NoReturn, TypeVar, Unpack, cast, overload
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from typing import Any, NoReturn, TypeVar, Unpack, cast, overload
 
-from . import events, records
+from . import events, pages, records
 from .call import Call
 from .control import Host, HostError, SyncHost
 from .imports import Imports
+from .option import Option, chat_values
 from .reply import Replier
+from .routes import CRON_MARK, Handler, Refusal, Routes, run
 from .session import Session
 from .tool import Tool
 
 PROTOCOL = 1
 ASYNC_IN_FLIGHT = 64
-CRON_MARK = "ndfc.cron"  # the data of a job that `cron` has set
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Call)
 F = TypeVar("F", bound=Callable[..., Any])
 Reply = str | records.OutgoingAttachment | Sequence[str | records.OutgoingAttachment] | None
 R = TypeVar("R", bound=Callable[..., Reply | Awaitable[Reply]])
-Handler = Callable[[C], Awaitable[None] | None]
 Hook = Callable[[], Awaitable[None] | None]
 Watcher = Callable[[str, dict[str, Any]], Awaitable[None] | None]
 Job = Callable[[], Coroutine[Any, Any, None]]
-
-
-class Refusal(Exception):
-    """Fails a call, or the start, with this text and no traceback."""
-
-
-# What a `[chat.PATTERN]` sets for the call in hand. Each call has a task, and so a context.
-_chat_values: ContextVar[dict[str, Any] | None] = ContextVar("chat_values", default=None)
-
-
-class Option(Generic[T]):
-    """A setting. `value` is the default until the plugin starts. In a handler it is what holds in
-    that call's chat."""
-
-    def __init__(self, name: str, value: T) -> None:
-        self.name = name
-        self._value = value
-
-    @property
-    def value(self) -> T:
-        return cast(T, (_chat_values.get() or {}).get(self.name, self._value))
-
-    @value.setter
-    def value(self, value: T) -> None:
-        self._value = value
-
-
-async def _run(function: Callable[..., Any], *arguments: Any) -> Any:
-    result = function(*arguments)
-    return await result if inspect.isawaitable(result) else result
 
 
 class Plugin:
@@ -79,11 +48,7 @@ class Plugin:
         self.setup = cast(records.Init, {})  # the params of `init`
         self._manifest: dict[str, Any] = {"options": [], **manifest}
         self._options: list[Option[Any]] = []
-        self._subscriptions: list[tuple[dict[str, Any], type[Call], Handler[Any]]] = []
-        self._tools: dict[str, Tool] = {}
-        self._commands: dict[str, Replier] = {}
-        self._crons: dict[str, Replier] = {}
-        self._deliver: Handler[events.Deliver] | None = None
+        self._routes = Routes(cancel_job=self.schedule)
         self._starts: list[Hook] = []
         self._stops: list[Hook] = []
         self._jobs: list[Job] = []
@@ -107,7 +72,7 @@ class Plugin:
         kind = events.BY_NAME.get(name.rpartition(":")[2], Call)
 
         def subscribe(handler: Handler[Any]) -> Handler[Any]:
-            self._subscriptions.append(({"event": name, **wishes}, kind, handler))
+            self._routes.subscriptions.append(({"event": name, **wishes}, kind, handler))
             return handler
 
         return subscribe
@@ -125,17 +90,17 @@ class Plugin:
 
         def offer(function: F) -> F:
             tool = Tool(function, declaration)
-            self._tools[tool.declaration["name"]] = tool
+            self._routes.tools[tool.declaration["name"]] = tool
             return function
 
         return offer(function) if function else offer
 
     def clear_tools(self) -> None:
-        self._tools.clear()
+        self._routes.tools.clear()
 
     def announce_tools(self) -> asyncio.Future[Any]:
         """Tells the host of changes made after the start."""
-        return self.host.declare(name=self.name, tools=self._routes()["tools"])
+        return self.host.declare(name=self.name, tools=self._routes.declarations()["tools"])
 
     @overload
     def command(self, function: R, /) -> R: ...
@@ -152,7 +117,7 @@ class Plugin:
         def declare(function: R) -> R:
             summary = (inspect.getdoc(function) or "").partition("\n")[0]
             whole = {"name": function.__name__, "help": summary} | declaration
-            self._commands[whole["name"]] = Replier(function, whole)
+            self._routes.commands[whole["name"]] = Replier(function, whole)
             return function
 
         return declare(function) if function else declare
@@ -171,7 +136,7 @@ class Plugin:
 
         def declare(function: R) -> R:
             job = {"cron": when, "stream_id": stream_id, "chat_type": chat_type, "data": CRON_MARK}
-            self._crons[function.__name__] = Replier(function, job)
+            self._routes.crons[function.__name__] = Replier(function, job)
             return function
 
         return declare
@@ -183,7 +148,7 @@ class Plugin:
 
         def adapt(deliver: Handler[events.Deliver]) -> Handler[events.Deliver]:
             self._manifest["platform"] = platform
-            self._deliver = deliver
+            self._routes.deliver = deliver
             return deliver
 
         return adapt
@@ -222,7 +187,7 @@ class Plugin:
     @property
     def config(self) -> dict[str, Any]:
         """The settings. In a handler they are those that hold in that call's chat."""
-        own, chats = self.setup.get("config", {}), _chat_values.get()
+        own, chats = self.setup.get("config", {}), chat_values.get()
         return own | chats if chats else own
 
     def secret(self, name: str) -> str:
@@ -240,6 +205,29 @@ class Plugin:
         cancels the job."""
         return self.host.schedule(name=self.name, key=key, **job)
 
+    async def each_state(
+        self, stream_id: str | None = None, sender_id: str | None = None
+    ) -> AsyncIterator[pages.Row]:
+        """This plugin's rows of the method `state`, under its present `state_version`. A
+        conversation's own state has an empty `sender_id`."""
+        whose = {"plugin": self.name, "stream_id": stream_id, "sender_id": sender_id}
+        async for row in pages.by_cursor(self.host, "state", "cursor", "", **whose):
+            is_current = row["version"] == self._manifest.get("state_version")
+            if is_current and sender_id in (None, row["sender_id"]):
+                yield row
+
+    def each_message(self, stream_id: str, after: int = 0) -> AsyncIterator[pages.Row]:
+        """The rows of the method `messages` with a `seq` above `after`, oldest first."""
+        return pages.by_cursor(self.host, "messages", "seq", after, stream_id=stream_id)
+
+    async def each_conversation(
+        self, chat_type: records.ChatType | None = None
+    ) -> AsyncIterator[pages.Row]:
+        """The items of the method `conversations`."""
+        for row in await pages.conversations(self.host):
+            if chat_type in (None, row["chat_type"]):
+                yield row
+
     def run(self) -> NoReturn:
         """Serves until the host lets go, then exits. Started by hand, it attaches to the host."""
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -256,99 +244,57 @@ class Plugin:
         try:
             return await self._session.serve()
         finally:
-            for stop in self._stops:
-                await _run(stop)
+            await self._stop()
 
     # Answering
 
-    def _routes(self) -> dict[str, Any]:
-        return {
-            "subscribe": [declaration for declaration, _, _ in self._subscriptions],
-            "tools": [tool.declaration for tool in self._tools.values()],
-            "commands": [command.declaration for command in self._commands.values()],
-        }
-
     def _pace(self) -> dict[str, Any]:
-        handlers = [handler for _, _, handler in self._subscriptions]
-        named = [*self._tools.values(), *self._commands.values(), *self._crons.values()]
-        functions = [getattr(each, "function", each) for each in [*handlers, *named, self._deliver]]
-        waits = any(map(inspect.iscoroutinefunction, functions))
+        waits = self._routes.has_async()
         pace = {"batch": not waits, "max_in_flight": ASYNC_IN_FLIGHT if waits else 1}
         return {key: self._manifest.get(key, usual) for key, usual in pace.items()}
 
     def _greet(self) -> dict[str, Any]:
         identity = {"name": self.name, "protocol": PROTOCOL}
-        return identity | self._manifest | self._pace() | self._routes()
+        return identity | self._manifest | self._pace() | self._routes.declarations()
 
     async def _start(self, setup: records.Init) -> dict[str, Any]:
-        assert self._session
         self.setup = setup
         for option in self._options:
             option.value = self.config.get(option.name, option.value)
         for start in self._starts:
-            await _run(start)
-        for key, cron in self._crons.items():
+            await run(start)
+        for key, cron in self._routes.crons.items():
             try:
                 await self.schedule(key, **cron.declaration)
             except HostError as error:
                 raise Refusal(f"the job {key} cannot be set: {error}") from None
-        if self._watchers:
-            self._session.watch(self._publish)
-        for job in self._jobs:
-            self._session.spawn(job())
-        return {"decision": "pass"} | self._pace() | self._routes()
+        if self._session:  # A fake host has none.
+            if self._watchers:
+                self._session.watch(self._publish)
+            for job in self._jobs:
+                self._session.spawn(job())
+        return {"decision": "pass"} | self._pace() | self._routes.declarations()
 
     async def _publish(self, event: str, params: dict[str, Any]) -> None:
         for watcher in self._watchers:
             try:
-                await _run(watcher, event, params)
+                await run(watcher, event, params)
             except Exception:
                 traceback.print_exc()
 
-    def _timer_handler(self) -> Handler[events.OnTimer]:
-        for _, kind, handler in self._subscriptions:
-            if kind is events.OnTimer:
-                return handler
-        raise Refusal("there is no handler for on_timer")
-
-    async def _run_cron(self, call: events.OnTimer) -> None:
-        if call.key in self._crons:
-            await self._crons[call.key](call)
-        else:
-            await self.schedule(call.key)  # An earlier version of the plugin has set it.
+    async def _stop(self) -> None:
+        for stop in self._stops:
+            await run(stop)
 
     async def _dispatch(self, frame: dict[str, Any]) -> dict[str, Any]:
-        event, params = frame.get("event"), frame.get("params", {})
-        handler: Handler[Any]
-        kind: type[Call]
-        unchanged = "pass"
-        if event == "on_timer" and params.get("data") == CRON_MARK:
-            kind, handler = events.OnTimer, self._run_cron
-        elif "subscription" in frame:
-            _, kind, handler = self._subscriptions[frame["subscription"]]
-        elif event == "deliver" and self._deliver:
-            kind, handler, unchanged = events.Deliver, self._deliver, "success"
-        elif event == "call_tool":
-            if params.get("name") not in self._tools:
-                raise Refusal(f"there is no tool {params.get('name')}")
-            kind, handler = events.CallTool, self._tools[params["name"]]
-        elif event == "call_command":
-            if params.get("name") not in self._commands:
-                raise Refusal(f"there is no command {params.get('name')}")
-            kind, handler = events.CallCommand, self._commands[params["name"]]
-        elif event == "on_timer":
-            kind, handler = events.OnTimer, self._timer_handler()
-        elif event == "hello":
+        if frame.get("event") == "hello":
             return self._greet()
-        else:
-            return await self._start(params) if event == "init" else {"decision": "pass"}
-        call: Call = kind(frame)
-        if await _run(handler, call) is not None:
-            raise Refusal("a handler returns nothing: it sets the fields of its call")
-        return call._reply(unchanged)
+        if frame.get("event") == "init":
+            return await self._start(frame.get("params", {}))
+        return await self._routes.answer(frame)
 
     async def _answer(self, frame: dict[str, Any]) -> dict[str, Any]:
-        token = _chat_values.set(frame.get("config"))
+        token = chat_values.set(frame.get("config"))
         try:
             return await self._dispatch(frame)
         except Refusal as refusal:
@@ -357,6 +303,6 @@ class Plugin:
             traceback.print_exc()
             return {"error": f"{type(error).__name__}: {error}"}
         finally:
-            _chat_values.reset(token)
+            chat_values.reset(token)
             if self._imports and frame.get("event") != "hello":
                 await self._imports.tell(self.host, self.name)

@@ -1,0 +1,2 @@
+export { FakeHost } from "./fake-host.js";
+export { PluginError } from "./shapes.js";
