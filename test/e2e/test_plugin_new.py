@@ -67,7 +67,9 @@ def installed(tmp_path_factory):
 def test_a_new_plugin_runs_by_the_commands_printed(host, folder, language):
     status, output = shell(f"ndfc-host plugin new --lang {language} json", folder, host)
     assert status == 0, output
-    prepare, check, chat = [line.strip() for line in output.splitlines() if line.startswith("  ")]
+    prepare, *checks, chat = [line.strip() for line in output.splitlines() if line.startswith("  ")]
+    assert len(checks) == (1 if language == "c" else 2)
+    check = "\n".join(checks)
     if language == "node" and not os.environ.get("NDFC_LONG"):
         lend_msgpack(folder / "json")
         prepare = "ln -s ../ndfc json/node_modules/ndfc"
@@ -80,6 +82,26 @@ def test_a_new_plugin_runs_by_the_commands_printed(host, folder, language):
     assert status == 0, output
     assert "json passes: 0 failures, 0 warnings" in output
     assert output.rstrip().endswith("-- json")
+
+
+@pytest.mark.parametrize(
+    ("language", "ways", "imports"),
+    [
+        ("python", ["link.py", "linked/plugin.py"], "cd linked && python3 -c 'import plugin'"),
+        ("node", ["link.js", "linked/plugin.js", "'node linked/plugin'"], "node user.mjs"),
+    ],
+)
+def test_a_new_plugin_runs_through_a_link_but_not_when_imported(folder, language, ways, imports):
+    shell(f"ndfc-host plugin new --lang {language} mine", folder)
+    (folder / "linked").symlink_to("mine")
+    (folder / ways[0]).symlink_to(Path("mine/plugin").with_suffix(Path(ways[0]).suffix))
+    if language == "node":
+        lend_msgpack(folder / "mine")
+        (folder / "mine/node_modules/ndfc").symlink_to("../ndfc")
+        (folder / "user.mjs").write_text('import "./link.js";')
+    for way in ways:
+        assert "mine passes" in shell(f"ndfc-host plugin check {way}", folder)[1]
+    assert shell(imports, folder) == (0, "")
 
 
 @pytest.mark.parametrize(

@@ -26,13 +26,15 @@ typedef struct language {
     const char *source;
     const char *program;
     const char *sdk;     /* the folder that is copied in as ndfc/, or NULL */
-    const char *prepare; /* the command that comes first */
+    const char *prepare; /* the commands that come first */
 } language;
 
 static const language languages[] = {
     {"python", "plugin.py", "plugin.py", "python/ndfc",
-     "python3 -c 'import msgpack'   # else install python3-msgpack, or msgpack with pip"},
-    {"node", "plugin.js", "plugin.js", "node", "npm install --prefix {folder}"},
+     "python3 -c 'import msgpack'   # else install python3-msgpack, or msgpack with pip\n"
+     "  python3 {folder}/test_plugin.py"},
+    {"node", "plugin.js", "plugin.js", "node",
+     "npm install --prefix {folder}\n  npm test --prefix {folder}"},
     {"c", "plugin.c", "plugin", NULL, "make -C {folder}"},
 };
 
@@ -156,7 +158,7 @@ const cli_command cli_plugin_new = {
     .arguments = "NAME",
     .summary = "Write a plugin that runs, to start from",
     .details = "Makes the folder NAME, which must not exist. A Python or Node plugin gets its\n"
-               "own copy of the SDK.",
+               "own copy of the SDK, and a test.",
     .least = 1,
     .most = 1,
     .flags =

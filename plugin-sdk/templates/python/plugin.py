@@ -12,4 +12,5 @@ def sign(call: events.ReviewReply) -> None:
     call.text += f" {signature.value}"
 
 
-plugin.run()
+if __name__ == "__main__":
+    plugin.run()
