@@ -15,6 +15,7 @@ RECORDS = (
 )
 ENUMS = (
     *("chat_type", "outcome", "verdict", "result_kind", "reply_state", "record_status"),
+    *("role", "command_role"),
     *("incoming_kind", "outgoing_kind", "notice_kind"),
 )
 

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "chat/command/call.h"
+#include "chat/command/known.h"
 #include "chat/conversation/conversation.h"
 #include "chat/conversation/date.h"
 #include "chat/conversation/notification.h"
@@ -20,7 +22,8 @@ static const chat_callbacks callbacks = {
     .begin = {[LANE_INTAKE] = intake_begin,
               [LANE_TURN] = turn_begin,
               [LANE_TIMER] = firing_replay,
-              [LANE_DELIVERY] = send_begin},
+              [LANE_DELIVERY] = send_begin,
+              [LANE_COMMAND] = command_begin},
     .advance_outbox = delivery_advance,
     .cancel_delivery = delivery_cancel,
     .recover_outbox = deliveries_recover,
@@ -32,12 +35,14 @@ static const chat_callbacks callbacks = {
 static void plugins_changed(void *context, hooks_change change, const char *platform)
 {
     chat *chat = context;
-    if (change == HOOKS_SESSIONS_CHANGED)
+    if (change == HOOKS_SESSIONS_CHANGED) {
         chat->epoch++;
-    else if (change == HOOKS_MEMBERS_CHANGED)
+    } else if (change == HOOKS_MEMBERS_CHANGED) {
+        known_commands_update(chat);
         timers_reconsider(chat);
-    else if (chat->running)
+    } else if (chat->running) {
         deliveries_retry(chat, platform, change == HOOKS_ADAPTER_RECONNECTED);
+    }
 }
 
 chat *chat_new(const chat_setup *setup)
@@ -48,6 +53,7 @@ chat *chat_new(const chat_setup *setup)
     store_on_failure(chat->store, chat_store_failed, chat);
     hooks_on_change(chat->hooks, plugins_changed, chat);
     chat_note_start(chat);
+    known_commands_load(chat);
     chat->epoch = chat->start_ms * 1000; /* No earlier host can have counted up to this. */
     store_hurry(chat->store);
     return chat;
@@ -82,6 +88,7 @@ void chat_free(chat *chat)
     store_commit(chat->store);
     while (chat->requests)
         request_refuse_for_now(chat->requests, "the host is stopping");
+    ndfc_free(chat->known_commands);
     free(chat->tag);
     free(chat);
 }

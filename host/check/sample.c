@@ -40,7 +40,7 @@ static const char ANSWERS[] =
     " \"costs\": {\"total\": {\"calls\": 0, \"tokens\": 0}, \"days\": [], \"tasks\": [],"
     "   \"conversations\": []},"
     " \"conversations\": {\"total\": 0, \"items\": []}, \"messages\": [], \"traces\": [],"
-    " \"activity\": [], \"records\": [], \"replies\": [], \"state\": []}";
+    " \"commands\": [], \"activity\": [], \"records\": [], \"replies\": [], \"state\": []}";
 
 /* One grey pixel. */
 static const char PNG[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0:~\x9bU"
@@ -191,6 +191,22 @@ static ndfc_value *tool_call(const ndfc_value *tool)
                      frame_take(EVENT_CALL_TOOL, params), ndfc_get_int(tool, "timeout_ms"));
 }
 
+static ndfc_value *command_call(const ndfc_value *command)
+{
+    const char *name = ndfc_get_text(command, "name");
+    const char *role = ndfc_get_text(command, "role");
+    ndfc_value *params = params_for(EVENT_CALL_COMMAND, "check");
+    ndfc_value *message = ndfc_copy(ndfc_get(params, "message"));
+    ndfc_set_take(message, "text", ndfc_textf("/%s", name));
+    ndfc_set_take(params, "message", message);
+    ndfc_set_take(params, "name", ndfc_text(name));
+    ndfc_set_take(params, "args", ndfc_text(""));
+    ndfc_set_take(params, "role", ndfc_text(*role ? role : "anyone"));
+    ndfc_unset(params, "attachments");
+    return call_take(ndfc_textf("command %s", name), frame_take(EVENT_CALL_COMMAND, params),
+                     ndfc_get_int(command, "timeout_ms"));
+}
+
 ndfc_value *sample_calls(const ndfc_value *manifest)
 {
     ndfc_value *calls = ndfc_list();
@@ -204,6 +220,9 @@ ndfc_value *sample_calls(const ndfc_value *manifest)
     const ndfc_value *tools = ndfc_get(manifest, "tools");
     for (size_t i = 0; i < ndfc_count(tools); i++)
         ndfc_push_take(calls, tool_call(ndfc_at(tools, i)));
+    const ndfc_value *commands = ndfc_get(manifest, "commands");
+    for (size_t i = 0; i < ndfc_count(commands); i++)
+        ndfc_push_take(calls, command_call(ndfc_at(commands, i)));
     const char *platform = ndfc_get_text(manifest, "platform");
     if (*platform) {
         ndfc_value *frame = frame_take(EVENT_DELIVER, params_for(EVENT_DELIVER, platform));

@@ -42,6 +42,7 @@ static const cli_command *const commands[] = {
     &cli_outbox_drop,
     &cli_state,
     &cli_forget,
+    &cli_reset,
     &cli_backup,
     &cli_reload,
     &cli_plugin_add,

@@ -42,6 +42,7 @@ shell_sources += files(
   'plugins/manage.c',
   'plugins/new.c',
   'plugins/template.c',
+  'replies/controls.c',
   'replies/drafts.c',
   'replies/outbox.c',
   'replies/send.c',

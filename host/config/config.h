@@ -111,11 +111,12 @@ typedef struct config {
     } context;
 
     struct {
-        int64_t message_bytes;    /* 65,536 */
-        int64_t image_bytes;      /* 10 MiB */
-        int64_t media_bytes;      /* 48 MiB: see chat/conversation/media.h */
-        int64_t backlog;          /* 2,000: messages not yet taken in, in one conversation */
-        int64_t posts_per_second; /* 5,000: in one conversation; 0 for no limit */
+        int64_t message_bytes;       /* 65,536 */
+        int64_t image_bytes;         /* 10 MiB */
+        int64_t media_bytes;         /* 48 MiB: see chat/conversation/media.h */
+        int64_t backlog;             /* 2,000: messages not yet taken in, in one conversation */
+        int64_t posts_per_second;    /* 5,000: in one conversation; 0 for no limit */
+        int64_t commands_per_minute; /* 20: see chat/command/admit.c; 0 for no limit */
     } limits;
 
     const model_config *models;

@@ -172,6 +172,9 @@ static const setting limits_settings[] = {
      "Messages of one conversation that may wait to be taken in.", 1, 1e7},
     {"posts_per_second", SETTING_INT, "5000", AT(limits.posts_per_second),
      "Messages a second in one conversation. 0 for no limit.", 0, 1e7},
+    {"commands_per_minute", SETTING_INT, "20", AT(limits.commands_per_minute),
+     "Commands that a group's members may give, each of them half as many. 0 for no limit.", 0,
+     1e6},
     {0},
 };
 

@@ -107,6 +107,7 @@ int64_t frame_timeout_ms(const seam *seam, const handler *handler)
     const int64_t wishes[] = {
         handler->member->settings.timeout_ms,
         ndfc_get_int(tool, "timeout_ms"),
+        ndfc_get_int(seam->scope->command, "timeout_ms"),
         ndfc_get_int(handler->subscription, "timeout_ms"),
         seam->event == EVENT_DELIVER ? ndfc_get_int(handler->member->manifest, "deliver_timeout_ms")
                                      : 0,

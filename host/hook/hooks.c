@@ -5,6 +5,8 @@
 
 #include <utlist.h>
 
+#include "hook/commands.h"
+
 hooks *hooks_new(host_clock *clock)
 {
     hooks *hooks = ndfc_alloc(sizeof *hooks);
@@ -44,6 +46,7 @@ void hooks_free(hooks *hooks)
     member *next = NULL;
     LL_FOREACH_SAFE (hooks->members, each, next)
         member_release(each);
+    ndfc_free(hooks->commands);
     free(hooks);
 }
 
@@ -145,6 +148,7 @@ void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_sett
     ndfc_replace_take(&member->chat_rules, ndfc_share(settings->chat_rules));
     member->settings = *settings;
     rebuild(hooks, sessions_differ);
+    commands_index(hooks, member->name);
     announce(hooks, HOOKS_MEMBERS_CHANGED, NULL);
     if (*ndfc_get_text(manifest, "platform"))
         announce(hooks, HOOKS_ADAPTER_JOINED, ndfc_get_text(manifest, "platform"));
@@ -158,7 +162,27 @@ void hooks_leave(hooks *hooks, const char *name)
     LL_DELETE(hooks->members, member);
     member->left = true;
     rebuild(hooks, shapes_sessions(member->manifest));
+    commands_index(hooks, NULL);
     member_release(member);
+}
+
+void hooks_expect(hooks *hooks, bool expects_members)
+{
+    if (hooks->expects_members == expects_members)
+        return;
+    hooks->expects_members = expects_members;
+    announce(hooks, HOOKS_MEMBERS_CHANGED, NULL);
+}
+
+bool hooks_may_join(const hooks *hooks, const char *name)
+{
+    return hooks->expects_members && !hooks_member(hooks, name);
+}
+
+const ndfc_value *hooks_manifest(const hooks *hooks, const char *name)
+{
+    const member *member = hooks_member(hooks, name);
+    return member ? member->manifest : NULL;
 }
 
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status)
@@ -171,6 +195,13 @@ void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status)
     ndfc_set_take(status, "failures", ndfc_int(member->failures));
     ndfc_set_take(status, "latency_ms", ndfc_float((double)mean_us / 1000));
     ndfc_set_take(status, "last_error", ndfc_text(member->last_error));
+    ndfc_value *commands = hooks_commands(hooks);
+    ndfc_value *names = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(commands); i++)
+        if (ndfc_is(ndfc_at(commands, i), "plugin", name))
+            ndfc_push(names, ndfc_get(ndfc_at(commands, i), "name"));
+    ndfc_set_take(status, "commands", names);
+    ndfc_free(commands);
 }
 
 void hooks_observe(hooks *hooks, hook_observer *observer, void *context)

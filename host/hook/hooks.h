@@ -70,10 +70,13 @@ bool hooks_check_manifest(const hooks *hooks, const ndfc_value *manifest, ndfc_e
 void hooks_join(hooks *hooks, const ndfc_value *manifest, const hook_member_settings *settings);
 void hooks_leave(hooks *hooks, const char *name);
 
+/* Says whether some plugin has yet to serve for the first time, so that its name is not known. */
+void hooks_expect(hooks *hooks, bool expects_members);
+
 /* The adapter can reach its platform again, so its replies need wait no longer. */
 void hooks_reconnected(hooks *hooks, const char *platform);
 
-/* Adds calls, failures, latency_ms (the mean) and last_error to the map `status`. */
+/* Adds calls, failures, latency_ms (the mean), last_error and commands to the map `status`. */
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status);
 
 /* Sets who gets every event's final values, images left out. NULL while nobody listens, so that

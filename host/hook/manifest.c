@@ -8,7 +8,8 @@
 enum {
     NAME_MAX_SIZE = 64,
     MAX_SUBSCRIPTIONS = 256,
-    MAX_TOOLS = 1024
+    MAX_TOOLS = 1024,
+    MAX_COMMANDS = 256,
 };
 
 static bool is_name(const char *name)
@@ -94,5 +95,8 @@ bool hooks_check_manifest(const hooks *hooks, const ndfc_value *manifest, ndfc_e
     for (size_t i = 0; i < ndfc_count(tools); i++)
         if (!check_tool(hooks, manifest, ndfc_at(tools, i), error))
             return false;
-    return check_platform(hooks, manifest, error);
+    if (ndfc_count(ndfc_get(manifest, "commands")) > MAX_COMMANDS)
+        return ndfc_fail(error, "a plugin may have %d commands", MAX_COMMANDS);
+    return commands_check(ndfc_get(manifest, "commands"), error) &&
+           check_platform(hooks, manifest, error);
 }

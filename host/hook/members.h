@@ -39,6 +39,8 @@ struct hooks {
     host_clock *clock;
     member *members; /* by name */
     chain *chains[EVENT_LIMIT];
+    ndfc_value *commands; /* as hooks_command_names gives them */
+    bool expects_members;
     hook_observer *observer;
     void *observer_context;
     hooks_changed *changed;
@@ -48,6 +50,10 @@ struct hooks {
 member *hooks_tool_owner(const hooks *hooks, const char *tool, const ndfc_value **declaration);
 member *hooks_member(const hooks *hooks, const char *name);
 member *hooks_platform_owner(const hooks *hooks, const char *platform);
+
+/* commands.c. The second warns of the names that the member which has `joined` shares. */
+bool commands_check(const ndfc_value *commands, ndfc_error *error);
+void commands_index(hooks *hooks, const char *joined);
 
 /* The chain of a direct event: its owner alone. */
 chain *chain_of_one(member *member, event_id event);

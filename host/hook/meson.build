@@ -1,1 +1,1 @@
-core_sources += files('abridge.c', 'frame.c', 'hooks.c', 'manifest.c', 'policy.c', 'seam.c')
+core_sources += files('abridge.c', 'commands.c', 'frame.c', 'hooks.c', 'manifest.c', 'policy.c', 'seam.c')

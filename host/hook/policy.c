@@ -15,8 +15,10 @@ policy_ruling policy_decide(event_id event, bool required, hook_outcome outcome,
     if (event == EVENT_ON_TIMER)
         return (policy_ruling){POLICY_POSTPONE};
     if (outcome == HOOK_ABSENT) {
-        /* The outbox does its own waiting, and so does whoever calls the platform. */
-        if (required && event != EVENT_DELIVER && event != EVENT_CALL_PLATFORM)
+        /* The outbox does its own waiting, and so does whoever calls the platform. The sender
+         * of a command is told. */
+        if (required && event != EVENT_DELIVER && event != EVENT_CALL_PLATFORM &&
+            event != EVENT_CALL_COMMAND)
             return (policy_ruling){POLICY_REPEAT};
         return (policy_ruling){shape->direct ? POLICY_UNREACHED : POLICY_SKIP};
     }

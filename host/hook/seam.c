@@ -54,6 +54,8 @@ static member *owner_of(const seam *seam)
         return hooks_tool_owner(scope->hooks, ndfc_get_text(seam->params, "name"), &tool);
     if (seam->event == EVENT_ON_TIMER)
         return hooks_member(scope->hooks, scope->owner);
+    if (seam->event == EVENT_CALL_COMMAND)
+        return hooks_member(scope->hooks, ndfc_get_text(scope->command, "plugin"));
     return hooks_platform_owner(scope->hooks, ndfc_get_text(scope->common, "platform"));
 }
 

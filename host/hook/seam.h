@@ -23,6 +23,7 @@ struct seam_scope {
     uint16_t opened[EVENT_LIMIT]; /* how often, so that each gets other dice */
     ndfc_value *steps;            /* the trace, or NULL */
     int64_t began_us;
+    const ndfc_value *command; /* for call_command: its declaration, with `plugin` */
 
     /* Builds a field that the params leave out, when a handler or an observer first needs it. */
     ndfc_value *(*supply)(seam_scope *scope, const char *field);
@@ -72,7 +73,7 @@ typedef enum seam_side {
 void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *params);
 
 /* True if a call went out; `done` then runs once, later, when this side is through. A direct
- * event goes, as its upper side, to the owner of the tool or of the platform. */
+ * event goes, as its upper side, to the owner of the tool, the command or the platform. */
 bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context);
 
 /* When the call that is in flight to this process was made, in ticks; or -1 if there is none. */
@@ -106,8 +107,13 @@ ndfc_value *hooks_tools(const hooks *hooks); /* every plugin's, by plugin name *
 bool hooks_have_tool(const hooks *hooks, const char *name);
 const ndfc_value *hooks_adapter(const hooks *hooks, const char *platform); /* its manifest */
 
+const ndfc_value *hooks_manifest(const hooks *hooks, const char *plugin); /* or NULL */
+
+/* Whether the plugin is no member, but may be one of those that have yet to start. */
+bool hooks_may_join(const hooks *hooks, const char *plugin);
+
 typedef enum hooks_change {
-    HOOKS_MEMBERS_CHANGED,  /* one has joined */
+    HOOKS_MEMBERS_CHANGED,  /* one has joined, or hooks_expect has changed its mind */
     HOOKS_SESSIONS_CHANGED, /* a plugin that has a say in how sessions start has joined or left */
     HOOKS_ADAPTER_JOINED,
     HOOKS_ADAPTER_RECONNECTED,

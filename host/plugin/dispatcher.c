@@ -235,11 +235,11 @@ static void on_deadline(void *context)
 /* Sending */
 
 /* A batch has one deadline, so it holds only what the plugin can answer in a quarter of that.
- * A tool's call goes alone, since the files that it makes may fill the frame of the answer. */
+ * The call of a tool or a command goes alone, since its files may fill the frame of the answer. */
 static size_t batch_room(const dispatcher *dispatcher, const hook_call *first)
 {
     if (!dispatcher->batches || first->suspect || first->event == EVENT_CALL_TOOL ||
-        !dispatcher->call_time_us)
+        first->event == EVENT_CALL_COMMAND || !dispatcher->call_time_us)
         return 1;
     int64_t room = first->timeout_ms * 1000 / 4 / dispatcher->call_time_us;
     return room < MOST_IN_BATCH ? (size_t)room : MOST_IN_BATCH;

@@ -267,7 +267,8 @@ static void on_hello(void *context, wire_outcome outcome, const ndfc_value *fram
 static void on_init(void *context, wire_outcome outcome, const ndfc_value *frame,
                     const char *problem)
 {
-    static const char *const replaceable[] = {"subscribe", "tools", "batch", "max_in_flight"};
+    static const char *const replaceable[] = {"subscribe", "tools", "commands", "batch",
+                                              "max_in_flight"};
     process *process = context;
     ndfc_value *manifest = ndfc_copy(process->manifest);
     for (size_t i = 0; i < NDFC_COUNT(replaceable); i++)

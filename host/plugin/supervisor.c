@@ -96,6 +96,14 @@ static bool all_were_tried(const supervisor *supervisor)
     return true;
 }
 
+static void note_expected(const supervisor *supervisor)
+{
+    bool expects = supervisor->stopping;
+    for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
+        expects = expects || (!plugin->manifest && !plugin->leaving);
+    hooks_expect(supervisor->setup.hooks, expects);
+}
+
 static void announce(supervisor *supervisor)
 {
     const supervisor_setup *setup = &supervisor->setup;
@@ -120,6 +128,7 @@ static void on_step(void *context)
     plugin *plugin, *next;
     LL_FOREACH_SAFE (supervisor->plugins, plugin, next)
         plugin_advance(plugin);
+    note_expected(supervisor);
     if (!supervisor->announced) {
         announce(supervisor);
         return;
@@ -143,6 +152,7 @@ void supervisor_reconfigure(supervisor *supervisor, const config *config)
     supervisor->setup.config = config;
     supervisor->setup.env->secret_variables = config_secret_variables(config);
     configured_apply(supervisor);
+    note_expected(supervisor);
     if (supervisor->announced)
         review_hold(supervisor);
     supervisor_schedule(supervisor);

@@ -5,6 +5,7 @@
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
 #include "chat/methods/report.h"
+#include "chat/turn/interruption.h"
 #include "replay/compare.h"
 #include "store/conversations.h"
 #include "store/people.h"
@@ -21,7 +22,9 @@ typedef enum trace_kind {
     TRACE_SEND,   /* or a notice, or a timer */
     TRACE_INTAKE, /* of a message that started no turn */
     TRACE_RECALL,
-    TRACE_OTHER, /* nothing of it is played */
+    TRACE_COMMAND, /* it is not run again, but the state that it left is restored */
+    TRACE_CONTROL, /* a reset or a mute */
+    TRACE_OTHER,   /* nothing of it is played */
 } trace_kind;
 
 static trace_kind kind_of(const ndfc_value *trace)
@@ -32,6 +35,12 @@ static trace_kind kind_of(const ndfc_value *trace)
     /* A try that was not answered has changed nothing. */
     if (ndfc_is(trace, "cause", cause_names[CAUSE_JOB]))
         return outcome == OUTCOME_RETRY || outcome == OUTCOME_FAILED ? TRACE_OTHER : TRACE_SEND;
+    if (ndfc_is(trace, "cause", cause_names[CAUSE_CONTROL]))
+        return TRACE_CONTROL;
+    if (ndfc_has(trace, TRACE_STATES_KEY))
+        return TRACE_COMMAND;
+    if (outcome == OUTCOME_COMMAND || ndfc_has(trace, TRACE_INTERRUPTED_KEY))
+        return TRACE_OTHER;
     if (ndfc_is(trace, "cause", cause_names[CAUSE_SEND]) ||
         ndfc_is(trace, "cause", cause_names[CAUSE_NOTICE]))
         return TRACE_SEND;
@@ -200,6 +209,12 @@ static void play_side(rerun *rerun, const ndfc_value *trace)
         ndfc_replace_take(&rerun->side, NULL);
     } else if (ndfc_is(trace, "cause", cause_names[CAUSE_JOB])) {
         play(rerun, LANE_TIMER, trace);
+    } else if (kind_of(trace) == TRACE_COMMAND) {
+        states_repeat(rerun->feed.conversation, ndfc_get(trace, TRACE_STATES_KEY));
+        ndfc_replace_take(&rerun->side, NULL);
+    } else if (kind_of(trace) == TRACE_CONTROL) {
+        interrupt_as_recorded(rerun->feed.conversation, trace);
+        ndfc_replace_take(&rerun->side, NULL);
     } else if (kind_of(trace) == TRACE_SEND) {
         play(rerun, LANE_DELIVERY, trace);
     } else if (!find_replayed(rerun, TRACE_INTAKE, last_message_id(trace)) &&
@@ -225,7 +240,7 @@ static const ndfc_value *due_side(const rerun *rerun)
 {
     for (size_t i = 0; i < ndfc_count(rerun->sides); i++) {
         const ndfc_value *side = ndfc_at(rerun->sides, i);
-        bool is_send = kind_of(side) == TRACE_SEND;
+        bool is_send = kind_of(side) == TRACE_SEND || kind_of(side) == TRACE_COMMAND;
         bool is_early = !is_send || time_ms_of(side) <= rerun->last_ms;
         if (rerun->stage == RERUN_AFTER_TURN ||
             (rerun->stage == RERUN_BEFORE_TURN && is_early &&

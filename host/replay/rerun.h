@@ -2,9 +2,9 @@
  *
  * The original's lanes ran side by side, and its traces were stored as each run ended. So this
  * reads ahead to the next turn, and keeps the side traces that come before it: sends, messages that
- * were ignored, and recalls. Those from before the turn began are played first. The turn is then
- * held at each of its `overlaps`, where another lane had changed a plugin's state, until that lane
- * has caught up. The remaining side traces follow the turn. */
+ * were ignored, recalls, commands, resets and mutes. Those from before the turn began are played
+ * first. The turn is then held at each of its `overlaps`, where another lane had changed a plugin's
+ * state, until that lane has caught up. The remaining side traces follow the turn. */
 #ifndef HOST_REPLAY_RERUN_H
 #define HOST_REPLAY_RERUN_H
 

@@ -8,7 +8,9 @@
 /* It selects `*` because a listing may read a file of version 1, which has no `early_calls`. */
 ndfc_value *store_conversation(store *store, const char *stream)
 {
-    return sql_row(store, "SELECT *, " STORE_MUTED_UNTIL " FROM conversations WHERE stream = ?",
+    return sql_row(store,
+                   "SELECT *, " STORE_MUTED_UNTIL ", " STORE_OWN_MUTE
+                   " FROM conversations WHERE stream = ?",
                    WITH(TEXT(stream)));
 }
 
@@ -54,6 +56,25 @@ void store_set_mute(store *store, const char *stream, int64_t until_ms)
     free(key);
 }
 
+void store_set_own_mute(store *store, const char *stream, const ndfc_value *mute)
+{
+    char *key = ndfc_format(STORE_OWN_MUTE_KEY "%s", stream);
+    store_save(store, key, mute);
+    free(key);
+}
+
+void store_set_persona(store *store, int64_t conversation, const char *persona)
+{
+    sql_write(store, "UPDATE conversations SET persona = ? WHERE id = ?",
+              WITH(TEXT(persona), NUMBER(conversation)));
+}
+
+void store_set_reset_seq(store *store, int64_t conversation, int64_t seq)
+{
+    sql_write(store, "UPDATE conversations SET reset_seq = ? WHERE id = ?",
+              WITH(NUMBER(seq), NUMBER(conversation)));
+}
+
 ndfc_value *store_unfinished_streams(store *store)
 {
     return sql_rows(store,
@@ -92,6 +113,17 @@ int64_t store_add_job(store *store, int64_t conversation, const char *lane, cons
 {
     return sql_insert(store, "INSERT INTO jobs (conversation, lane, body) VALUES (?, ?, ?)",
                       WITH(NUMBER(conversation), TEXT(lane), VALUE(body)));
+}
+
+void store_set_job(store *store, int64_t job, const ndfc_value *body)
+{
+    sql_write(store, "UPDATE jobs SET body = ? WHERE id = ?", WITH(VALUE(body), NUMBER(job)));
+}
+
+void store_remove_jobs(store *store, int64_t conversation, const char *lane)
+{
+    sql_write(store, "DELETE FROM jobs WHERE conversation = ? AND lane = ?",
+              WITH(NUMBER(conversation), TEXT(lane)));
 }
 
 void store_remove_job(store *store, int64_t job)
@@ -133,6 +165,12 @@ void store_set_state(store *store, int64_t conversation, const char *plugin, con
               " ON CONFLICT DO UPDATE SET version = ?4, time = ?5, body = ?6",
               WITH(NUMBER(conversation), TEXT(plugin), TEXT(sender), NUMBER(version), NOW(store),
                    VALUE(state)));
+}
+
+ndfc_value *store_plugins_with_state(store *store, int64_t conversation)
+{
+    return sql_rows(store, "SELECT DISTINCT plugin FROM states WHERE conversation = ?",
+                    WITH(NUMBER(conversation)));
 }
 
 int64_t store_forget(store *store, const char *plugin, const char *stream, const char *sender)

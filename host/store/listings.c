@@ -24,7 +24,7 @@ ndfc_value *store_list_conversations(store *store, const store_filter *filter)
     return sql_marked_rows(
         store,
         "SELECT stream AS stream_id, chat_type, time / 1000.0 AS time, memory, " STORE_MUTED_UNTIL
-        ","
+        ", " STORE_OWN_MUTE ","
         "  (SELECT count(*) FROM messages INDEXED BY messages_open"
         "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
         "  (SELECT body FROM messages WHERE conversation = c.id AND state != 'recalled'"

@@ -18,7 +18,7 @@
 
 static const char *const states[] = {
     [MESSAGE_NEW] = "new",           [MESSAGE_UNREAD] = "unread",     [MESSAGE_HISTORY] = "history",
-    [MESSAGE_RECALLED] = "recalled", [MESSAGE_WITHHELD] = "withheld",
+    [MESSAGE_RECALLED] = "recalled", [MESSAGE_WITHHELD] = "withheld", [MESSAGE_ASIDE] = "aside",
 };
 
 static const char *const origins[] = {
@@ -84,6 +84,8 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
         " VALUES (nullif(?1, 0), ?2, iif(?5 = 'own', " OWN_MARK "?3, ?3), ?4, ?5, ?6, ?7)"
         " ON CONFLICT DO NOTHING";
     message_state state = row->origin == ORIGIN_LIVE ? MESSAGE_NEW : MESSAGE_HISTORY;
+    if (row->origin == ORIGIN_OWN && row->state == MESSAGE_ASIDE)
+        state = MESSAGE_ASIDE;
     return sql_insert(store, sql,
                       WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),
                            TEXT(states[state]), TEXT(origins[row->origin]), NUMBER(row->time_ms),
@@ -156,11 +158,23 @@ message_rows store_history(store *store, int64_t conversation, int64_t after, in
     return all_typed_take(
         sql_intact_rows(store,
                         SELECT_ROWS
-                        " INDEXED BY messages_in_order WHERE conversation = ? AND seq > ?"
-                        " AND (seq <= ? OR origin = 'own') AND state = 'history'"
-                        " ORDER BY seq DESC LIMIT ?",
+                        " INDEXED BY messages_in_order WHERE conversation = ?1"
+                        " AND seq > max(?2, (SELECT reset_seq FROM conversations WHERE id = ?1))"
+                        " AND (seq <= ?3 OR origin = 'own') AND state = 'history'"
+                        " ORDER BY seq DESC LIMIT ?4",
                         WITH(NUMBER(conversation), NUMBER(after), NUMBER(horizon), NUMBER(limit))),
         true);
+}
+
+message_rows store_latest(store *store, int64_t conversation, int64_t limit)
+{
+    return all_typed_take(sql_intact_rows(store,
+                                          SELECT_ROWS " INDEXED BY messages_in_order"
+                                                      " WHERE conversation = ?"
+                                                      " AND state IN ('history', 'aside')"
+                                                      " ORDER BY seq DESC LIMIT ?",
+                                          WITH(NUMBER(conversation), NUMBER(limit))),
+                          true);
 }
 
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
@@ -207,6 +221,22 @@ void store_flush_message(store *store, int64_t conversation, const char *id)
               "UPDATE messages SET state = 'history'"
               " WHERE conversation = ? AND id = ? AND state = 'unread'",
               WITH(NUMBER(conversation), TEXT(id)));
+}
+
+void store_flush_all(store *store, int64_t conversation)
+{
+    sql_write(store,
+              "UPDATE messages SET state = 'history'"
+              " WHERE seq IN (SELECT seq FROM messages" UNREAD ")",
+              WITH(NUMBER(conversation)));
+}
+
+void store_put_history_aside(store *store, int64_t conversation, int64_t after)
+{
+    sql_write(store,
+              "UPDATE messages INDEXED BY messages_in_order SET state = 'aside'"
+              " WHERE conversation = ? AND seq > ? AND state = 'history'",
+              WITH(NUMBER(conversation), NUMBER(after)));
 }
 
 void store_recall_message(store *store, int64_t seq)

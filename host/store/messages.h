@@ -1,5 +1,6 @@
 /* Stored messages. One goes from `new` (posted) to `unread` (through intake) to `history`, or is
- * `recalled`. One that a model's provider refuses leaves the history, as `withheld`. */
+ * `recalled`. One that a model's provider refuses leaves the history, as `withheld`. One that no
+ * model is to read, such as a command or its reply, is put `aside`. */
 #ifndef HOST_STORE_MESSAGES_H
 #define HOST_STORE_MESSAGES_H
 
@@ -11,6 +12,7 @@ typedef enum message_state {
     MESSAGE_HISTORY,
     MESSAGE_RECALLED,
     MESSAGE_WITHHELD,
+    MESSAGE_ASIDE,
 } message_state;
 
 typedef enum message_origin {
@@ -39,7 +41,8 @@ void message_row_clear(message_row *row);
 void message_rows_clear(message_rows *rows);
 
 /* Stores the row's origin, time and message, under its seq if it has one. Returns the seq, or 0 if
- * the conversation has that id already. */
+ * the conversation has that id already. Of the row's state, only `aside` counts, and only for the
+ * bot's own. */
 int64_t store_add_message(store *store, int64_t conversation, const message_row *row);
 
 /* A message that was posted, and one that was sent from the outbox. */
@@ -57,9 +60,13 @@ message_row store_next_new(store *store, int64_t conversation);
 message_rows store_unread(store *store, int64_t conversation, int64_t last_seq);
 ndfc_value *store_unread_seqs(store *store, int64_t conversation, int64_t after);
 
-/* The latest history with a seq above `after`. Beyond `horizon` it gives only the bot's own. */
+/* The latest history with a seq above `after`, and since the last reset. Beyond `horizon` it gives
+ * only the bot's own. */
 message_rows store_history(store *store, int64_t conversation, int64_t after, int64_t horizon,
                            int64_t limit);
+
+/* The latest history, with what is put aside or was there before a reset. */
+message_rows store_latest(store *store, int64_t conversation, int64_t limit);
 
 /* Those with a seq above `after` that hold this text in any field. It looks `among` the latest. */
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
@@ -75,6 +82,8 @@ void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
 void store_replace_posted(store *store, int64_t seq, const ndfc_value *message);
 
 void store_flush_message(store *store, int64_t conversation, const char *id);
+void store_flush_all(store *store, int64_t conversation);
+void store_put_history_aside(store *store, int64_t conversation, int64_t after);
 void store_recall_message(store *store, int64_t seq);
 void store_withhold_message(store *store, int64_t seq);
 

@@ -62,6 +62,13 @@ ndfc_value *store_replies_sending(store *store)
     return sql_rows(store, "SELECT id FROM replies WHERE " IS_SENDING, NULL);
 }
 
+ndfc_value *store_replies_in(store *store, int64_t conversation, reply_state state)
+{
+    return sql_rows(
+        store, "SELECT id FROM replies WHERE state = ? AND state != 'sent' AND conversation = ?",
+        WITH(TEXT(reply_state_name(state)), NUMBER(conversation)));
+}
+
 /* It steps from one conversation to the next, however many replies each has. */
 ndfc_value *store_streams_with_replies(store *store)
 {
@@ -111,4 +118,11 @@ void store_set_record(store *store, int64_t message_seq, record_status status, i
     sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
               WITH(NUMBER(message_seq), NOW(store), TEXT(record_status_name(status)),
                    NUMBER(retry_count), TEXT(error)));
+}
+
+void store_fail_record(store *store, int64_t message_seq, const char *error)
+{
+    sql_write(store,
+              "UPDATE records SET status = 'FAIL', error = ? WHERE id = ? AND status = 'PENDING'",
+              WITH(TEXT(error), NUMBER(message_seq)));
 }

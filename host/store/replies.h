@@ -27,6 +27,9 @@ reply_row store_next_reply(store *store, int64_t conversation); /* the oldest th
 ndfc_value *store_replies_sending(store *store);      /* their ids */
 ndfc_value *store_streams_with_replies(store *store); /* the ids of those with any queued */
 
+/* The ids of the conversation's replies in this state, which must not be `sent`. */
+ndfc_value *store_replies_in(store *store, int64_t conversation, reply_state state);
+
 /* Moves a reply from queued to sending and counts the attempt. False if it is not queued: this is
  * the last guard against sending it twice. */
 bool store_claim_reply(store *store, int64_t id);
@@ -40,5 +43,6 @@ void store_requeue_reply(store *store, int64_t id);
 
 void store_set_record(store *store, int64_t message_seq, record_status status, int64_t retry_count,
                       const char *error);
+void store_fail_record(store *store, int64_t message_seq, const char *error); /* if it is pending */
 
 #endif

@@ -89,6 +89,11 @@ static const char version_2[] =
     /* The calls whose changes to plugins' state were stored ahead of their work. */
     "ALTER TABLE conversations ADD COLUMN early_calls BLOB;"
 
+    /* No model or plugin may be shown a message whose seq is `reset_seq` or lower. `persona` is the
+     * one that `set_persona` chose, or NULL. */
+    "ALTER TABLE conversations ADD COLUMN reset_seq INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE conversations ADD COLUMN persona TEXT;"
+
     /* What a replay needs in order to take the message in again. */
     "ALTER TABLE messages ADD COLUMN intake BLOB;"
 

@@ -33,4 +33,5 @@ def test_kills_lose_nothing_and_repeat_nothing(start_host, model, tmp_path):
     totals = traffic.audit(host)
     print(f"totals after {KILLS} kills: {dict(totals)}")
     assert totals["tool_runs"] > 0 and totals["pictures"] > 0
+    assert totals["commands"] > totals["commands_in_doubt"]
     assert totals["unknown"] < totals["replies"] / 2

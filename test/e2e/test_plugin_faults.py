@@ -45,6 +45,8 @@ def pass_every_event(host, stream):
     host.settle(stream)
     host.ask("edit", stream_id=stream, message_id=posted["id"], text="all of it")
     host.settle(stream)
+    host.post(stream, "/bow")
+    host.settle(stream)
     host.ask("notify", stream_id=stream, kind="poke")
     host.settle(stream)
     host.ask("schedule", name="puppet", key=stream, stream_id=stream, at=0)
@@ -91,10 +93,11 @@ def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, 
     wanted = [{"event": e, "when": {"stream_id": stream_for(e)}} | deadline for e in events]
     wanted.append({"event": "review_reply", "when": {"stream_id": "test:bystander"}})
     tool = {"name": "juggle"} | (deadline if "call_tool" in events else {})
+    command = {"name": "bow"} | (deadline if "call_command" in events else {})
     puppet = Puppet(
         tmp_path,
         events=wanted,
-        manifest={"platform": "puppet", "tools": [tool]},
+        manifest={"platform": "puppet", "tools": [tool], "commands": [command]},
         faults={f"{stream_for(event)} {event}": fault for event in events},
     )
     config = f"[process.puppet]\nrequired = {required}\n"

@@ -3,7 +3,9 @@ test(
   'scenario',
   executable(
     'test-scenario',
+    'test_commands.c',
     'test_context.c',
+    'test_controls.c',
     'test_cooldown.c',
     'test_events.c',
     'test_exit.c',

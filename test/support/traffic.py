@@ -16,6 +16,7 @@ from mock_model import call, content_text, say
 from rules_stage import PATIENT, is_verdict_request, verdict
 
 STREAMS = [f"test:{kind}-{n}" for kind in ("private", "group") for n in range(3)]
+TIPS = "test:tips"  # where a command goes with every other message
 MOST_UNREAD = 3
 CONFIG = f"""
 [plugin.guard]
@@ -118,6 +119,9 @@ class Traffic:
         chat_type = "group" if "group" in stream else "private"
         message["mentions_bot"] = True
         peer.ask("post", stream_id=stream, chat_type=chat_type, message=message)
+        if number % 2:
+            tip = message | {"text": f"/tip {number}"}
+            peer.ask("post", stream_id=TIPS, chat_type="private", message=tip)
         self.accepted[stream].append(number)
         self._unconfirmed = None
 
@@ -166,8 +170,24 @@ class Traffic:
         totals = Counter()
         for stream in STREAMS:
             totals += self._audit(host, stream, [e for e in journal if e["stream"] == stream])
+        totals += self._audit_commands(host)
         check_integrity(host.state_dir / "ndfc.db")
         return totals
+
+    def _audit_commands(self, host):
+        """Each command runs once, or at most once with its sender told so."""
+        host.settle(TIPS)
+        journal = map(json.loads, self.journal.read_text().splitlines())
+        ran = [int(entry["text"]) for entry in journal if entry["kind"] == "tipped"]
+        given = sorted(n for numbers in self.accepted.values() for n in numbers if n % 2)
+        replies = [reply["text"] for reply in every_page(host, "replies", stream_id=TIPS)]
+        pairs = list(zip(given, replies, strict=True))
+        done = [number for number, text in pairs if text == f"tipped {number}"]
+        assert len(done) + sum("may not have" in text for text in replies) == len(given)
+        assert ran == sorted(set(ran)) and set(done) <= set(ran)
+        states = host.ask("state", plugin="witness", stream_id=TIPS, sender_id="ada")
+        assert sum(entry["state"] for entry in states) == len(done)
+        return Counter(commands=len(done), commands_in_doubt=len(given) - len(done))
 
     def _audit_pictures(self, host, accepted, replies, journal):
         """Each receipt that the model passed on is in one reply, and arrives whole with it."""

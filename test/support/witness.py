@@ -30,6 +30,14 @@ def pay(call: events.CallTool, orders: str):
     return "paid", image(orders.encode() * 100, "receipt.png")
 
 
+@plugin.command
+def tip(call):
+    """Leaves a tip."""
+    happen(kind="tipped", stream=call.stream_id, text=call.args)
+    call.sender_state = (call.sender_state or 0) + 1
+    return f"tipped {call.args}"
+
+
 @plugin.adapter("test")
 def deliver(call):
     pictures = [each["data"].decode() for each in call.attachments or ()]

@@ -26,7 +26,17 @@ FORBIDDEN = {
 }
 
 # The folders of the chat core, from the bottom up. None may reach one that stands after it.
-CHAT_ORDER = ("conversation", "outbox", "timers", "inbox", "prompt", "tools", "turn", "methods")
+CHAT_ORDER = (
+    "conversation",
+    "outbox",
+    "timers",
+    "command",
+    "inbox",
+    "prompt",
+    "tools",
+    "turn",
+    "methods",
+)
 for place, name in enumerate(CHAT_ORDER):
     above = [f"host/chat/{higher}/" for higher in CHAT_ORDER[place + 1 :]]
     FORBIDDEN[f"host/chat/{name}"] = (*above, "host/chat/chat.h") if above else ()

@@ -52,6 +52,9 @@ static void restore(conversation *conversation, const ndfc_value *row)
     const ndfc_value *memory = ndfc_get(row, "memory");
     conversation->id = ndfc_get_int(row, "id");
     conversation->muted_until_ms = ndfc_get_int(row, "muted_until");
+    conversation->reset_seq = ndfc_get_int(row, "reset_seq");
+    conversation->mute = ndfc_share(ndfc_get(row, "mute"));
+    conversation->persona = ndfc_strdup(optional_text(row, "persona"));
     unpack(&conversation->session, session_fields, ndfc_get(memory, "session"));
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));
@@ -116,6 +119,8 @@ void conversation_free(conversation *conversation)
     packed_clear(&conversation->session, session_fields);
     ndfc_free(conversation->parked_turn);
     ndfc_free(conversation->identity);
+    ndfc_free(conversation->mute);
+    free(conversation->persona);
     free(conversation->stream);
     free(conversation);
 }
@@ -162,6 +167,30 @@ void conversation_shift_time(conversation *conversation, int64_t milliseconds)
 bool conversation_is_muted(const conversation *conversation)
 {
     return conversation->muted_until_ms > clock_now_ms(conversation->chat->clock);
+}
+
+const char *conversation_persona(const conversation *conversation)
+{
+    const char *id = conversation->persona;
+    const persona_config *chosen = id ? config_persona(conversation->chat->config, id) : NULL;
+    return chosen ? chosen->id : conversation->settings.persona;
+}
+
+int64_t conversation_horizon(const conversation *conversation, const ndfc_value *recorded)
+{
+    store *store = conversation->chat->store;
+    if (recorded)
+        return ndfc_get_int(recorded, "horizon");
+    message_row next =
+        conversation->new_messages ? store_next_new(store, conversation->id) : (message_row){0};
+    int64_t horizon = next.seq ? next.seq - 1 : store_last_seq(store);
+    message_row_clear(&next);
+    return horizon;
+}
+
+bool conversation_hides(const conversation *conversation, const message_row *row)
+{
+    return row->seq && (row->seq <= conversation->reset_seq || row->state == MESSAGE_ASIDE);
 }
 
 int64_t conversation_backlog(const conversation *conversation)

@@ -10,6 +10,7 @@
 #include "chat/conversation/shared.h"
 #include "chat/conversation/states.h"
 #include "config/chats.h"
+#include "store/messages.h"
 
 /* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
  * milliseconds, or 0 for none. */
@@ -56,6 +57,11 @@ struct conversation {
     struct notification *notifications;
     int64_t muted_until_ms; /* Before then the platform lets the bot say nothing. */
 
+    /* What `reset`, `mute` and `set_persona` have set */
+    int64_t reset_seq; /* No model or plugin is shown a message up to this one. */
+    ndfc_value *mute;  /* see mute.h */
+    char *persona;     /* or NULL */
+
     /* For each lane: the run under way, and how many jobs wait in the store. */
     run *runs[LANE_COUNT];
     int64_t jobs[LANE_COUNT];
@@ -63,6 +69,7 @@ struct conversation {
     /* Intake */
     int64_t new_messages; /* stored, and not yet taken in */
     bool in_batch;
+    bool awaits_command;   /* so that what follows a quick command finds it done */
     int64_t batch_left;    /* how many runs of the batch have yet to begin */
     int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;
@@ -105,7 +112,16 @@ const char *conversation_platform(const conversation *conversation);
 void conversation_set_type(conversation *conversation, chat_type type);
 void conversation_shift_time(conversation *conversation, int64_t milliseconds);
 
-bool conversation_is_muted(const conversation *conversation);
+bool conversation_is_muted(const conversation *conversation); /* by the platform */
+
+/* The id of the persona that answers: the one chosen, if the config still has it, or its own. */
+const char *conversation_persona(const conversation *conversation);
+
+/* The last message that intake is through with; or the horizon that a trace has `recorded`. */
+int64_t conversation_horizon(const conversation *conversation, const ndfc_value *recorded);
+
+/* Whether the message is from before the last reset, or has been put aside. */
+bool conversation_hides(const conversation *conversation, const message_row *row);
 
 /* How many messages no turn has collected yet. */
 int64_t conversation_backlog(const conversation *conversation);

@@ -5,10 +5,8 @@
 #include "store/holds.h"
 
 static const char *const stored_lanes[] = {
-    [LANE_INTAKE] = "intake",
-    [LANE_TURN] = "turn",
-    [LANE_TIMER] = "timer",
-    [LANE_DELIVERY] = "delivery",
+    [LANE_INTAKE] = "intake",     [LANE_TURN] = "turn",       [LANE_TIMER] = "timer",
+    [LANE_DELIVERY] = "delivery", [LANE_COMMAND] = "command",
 };
 
 static const packed_field job_fields[] = {
@@ -26,6 +24,8 @@ static const packed_field job_fields[] = {
     PACKED("now_ms", job, sent_ms),
     PACKED("trigger", job, trigger),
     PACKED("event", job, event),
+    PACKED("command", job, command),
+    PACKED("has_begun", job, has_begun),
     {0},
 };
 
@@ -35,6 +35,8 @@ lane job_lane(const job *job)
         return LANE_TIMER;
     if (job->kind == CAUSE_SENT || job->kind == CAUSE_EDIT)
         return LANE_INTAKE;
+    if (job->kind == CAUSE_COMMAND)
+        return LANE_COMMAND;
     return job->kind == CAUSE_SEND || job->kind == CAUSE_NOTICE ? LANE_DELIVERY : LANE_TURN;
 }
 
@@ -88,6 +90,19 @@ void job_finish(conversation *conversation, job *job)
         conversation->jobs[job_lane(job)]--;
     }
     job_clear(job);
+}
+
+void job_save(conversation *conversation, const job *job)
+{
+    ndfc_value *packed = job_pack(job);
+    store_set_job(conversation->chat->store, job->id, packed);
+    ndfc_free(packed);
+}
+
+void jobs_drop(conversation *conversation, lane lane)
+{
+    store_remove_jobs(conversation->chat->store, conversation->id, stored_lanes[lane]);
+    conversation->jobs[lane] = 0;
 }
 
 void jobs_count(conversation *conversation)

@@ -7,7 +7,8 @@
  *     manual   turn       the same, for one stored message
  *     job      timer      hands a timer to its plugin; only a replay stores one
  *     send     delivery   reviews a text and puts it in the outbox
- *     notice   delivery   tells plugins of it, and puts their reply in the outbox */
+ *     notice   delivery   tells plugins of it, and puts their reply in the outbox
+ *     command  command    calls its plugin, or refuses it, and puts the reply in the outbox */
 #ifndef HOST_CHAT_CONVERSATION_JOB_H
 #define HOST_CHAT_CONVERSATION_JOB_H
 
@@ -36,6 +37,11 @@ typedef struct job {
     int64_t sent_ms;
     ndfc_value *trigger;
     ndfc_value *event; /* With `trigger`, it also holds a notice and whom that is about. */
+
+    /* A command has its message in `trigger` and `seq`, and its params in `event`. If it is
+     * refused, `text` is the reply and `source` the reason. */
+    ndfc_value *command; /* as it was declared, with `plugin` */
+    bool has_begun;      /* it may have reached its plugin */
 } job;
 
 lane job_lane(const job *job);
@@ -46,6 +52,9 @@ void job_add_take(conversation *conversation, job *job);
 /* The lane's oldest job. It stays in the store until job_finish. */
 job job_next(conversation *conversation, lane lane);
 void job_finish(conversation *conversation, job *job); /* accepts no job */
+
+void job_save(conversation *conversation, const job *job); /* after a change to it */
+void jobs_drop(conversation *conversation, lane lane);
 
 ndfc_value *job_pack(const job *job);
 job job_unpack(const ndfc_value *packed);

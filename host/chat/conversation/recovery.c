@@ -112,9 +112,11 @@ void chat_check_drained(chat *chat)
     if (!chat->drained)
         return;
     for (const conversation *each = chat->conversations; each; each = each->hh.next) {
-        const run *turn = each->runs[LANE_TURN];
-        if (each->delivery_stage == DELIVERY_SENDING || (turn && turn->has_effects))
+        if (each->delivery_stage == DELIVERY_SENDING)
             return;
+        for (size_t lane = 0; lane < LANE_COUNT; lane++)
+            if (each->runs[lane] && each->runs[lane]->has_effects)
+                return;
     }
     clock_arm(chat->clock, &chat->drain_timer, 0, report_drained, chat);
 }

@@ -75,15 +75,7 @@ void run_open(run *run, work_id work)
 
 int64_t run_horizon(const run *run, const ndfc_value *recorded)
 {
-    store *store = run->chat->store;
-    if (recorded)
-        return ndfc_get_int(recorded, "horizon");
-    message_row next = run->conversation->new_messages
-                           ? store_next_new(store, run->conversation->id)
-                           : (message_row){0};
-    int64_t horizon = next.seq ? next.seq - 1 : store_last_seq(store);
-    message_row_clear(&next);
-    return horizon;
+    return conversation_horizon(run->conversation, recorded);
 }
 
 void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms)
@@ -95,7 +87,7 @@ const persona_config *run_persona(const run *run)
 {
     const config *config = run->chat->config;
     const persona_config *persona = config_persona(config, run->subject.persona);
-    return persona ? persona : config_persona(config, config->bot.persona);
+    return persona ? persona : config_persona(config, conversation_persona(run->conversation));
 }
 
 /* The next turn reads such a message, as history that the model has missed. */

@@ -3,10 +3,11 @@
  * Lanes
  *
  * Intake shows each message to plugins, the turn asks the model and runs its tools, and delivery
- * reviews what `send` was given and hands replies to the adapter. Only the turn ever waits for the
- * model, a retry or a cooldown. Each lane takes its work from the store and leaves its result
- * there, so no lane calls another: intake leaves unread messages for the turn, the turn leaves
- * replies for delivery, and delivery leaves `sent` jobs for intake.
+ * reviews what `send` was given and hands replies to the adapter. The command lane runs commands.
+ * Only the turn ever waits for the model, a retry or a cooldown. Each lane takes its work from the
+ * store and leaves its result there, so no lane calls another: intake leaves unread messages for
+ * the turn and commands for their lane, those two leave replies for delivery, and delivery leaves
+ * `sent` jobs for intake.
  *
  * Checkpoints
  *
@@ -14,7 +15,7 @@
  * one transaction. After a crash, the work since the last checkpoint is done again from the start.
  * Intake and `send` have one checkpoint, at their end. A turn also has one after it has put a
  * message's media into words, before each model request, between tool calls, and before a call with
- * effects, which is marked so that it is never made again.
+ * effects, which is marked so that it is never made again. So is a command.
  *
  * Plugins' state
  *

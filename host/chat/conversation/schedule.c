@@ -139,7 +139,9 @@ static void advance(conversation *conversation, int64_t now_ms)
     if (!conversation->runs[LANE_DELIVERY] && conversation->jobs[LANE_DELIVERY])
         begin(conversation, LANE_DELIVERY);
 
-    if (!conversation->runs[LANE_INTAKE])
+    if (!conversation->runs[LANE_COMMAND] && conversation->jobs[LANE_COMMAND])
+        begin(conversation, LANE_COMMAND);
+    if (!conversation->runs[LANE_INTAKE] && !conversation->awaits_command)
         advance_intake(conversation);
     if (!conversation->runs[LANE_TURN])
         advance_turn(conversation, now_ms);

@@ -19,10 +19,11 @@ typedef enum lane {
     LANE_TURN,
     LANE_TIMER,
     LANE_DELIVERY,
+    LANE_COMMAND,
 } lane;
 
 enum {
-    LANE_COUNT = LANE_DELIVERY + 1
+    LANE_COUNT = LANE_COMMAND + 1
 };
 
 /* How this folder reaches the folders above it. chat.c fills it in. */
@@ -88,6 +89,7 @@ struct chat {
     struct request *requests;
     struct notification *notifications; /* those that concern no conversation */
     struct allowance *allowances;       /* of the adapters that have attachments to send */
+    ndfc_value *known_commands;         /* see command/known.h */
     int64_t usages;                     /* how many on_model_usage has announced */
 
     bool started; /* the plugins are up */

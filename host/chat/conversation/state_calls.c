@@ -139,3 +139,9 @@ void state_calls_clear(state_call **calls)
     while (*calls)
         remove_call(calls, *calls);
 }
+
+void state_calls_outdate(state_call *calls, const char *plugin)
+{
+    for (state_call *call = calls; call; call = call->next)
+        call->is_outdated = call->is_outdated || strcmp(call->plugin, plugin) == 0;
+}

@@ -35,6 +35,7 @@ typedef struct state_call {
     carried_state of_sender;
     bool is_stored;     /* it is in `early_calls` */
     bool awaits_repeat; /* its work was interrupted, and has not come to it again */
+    bool is_outdated;   /* a reset has deleted the states that it carries, so its reply has none */
     struct state_call *prev, *next;
 } state_call;
 
@@ -51,6 +52,8 @@ void state_calls_interrupt(state_call **calls, work_id work);
 /* These two return whether `early_calls` must be stored again. NULL matches any. */
 bool state_calls_end(state_call **calls, work_id work);
 bool state_calls_forget(state_call *calls, const char *plugin, const char *sender);
+
+void state_calls_outdate(state_call *calls, const char *plugin);
 
 ndfc_value *state_calls_pack(const state_call *calls); /* the stored ones; NULL for none */
 state_call *state_calls_unpack(const ndfc_value *packed);

@@ -113,6 +113,15 @@ static void write_early_calls(const conversation *conversation)
     ndfc_free(calls);
 }
 
+ndfc_value *states_plugins(const conversation *conversation)
+{
+    ndfc_value *names = store_plugins_with_state(conversation->chat->store, conversation->id);
+    for (const state_call *call = conversation->states.calls; call; call = call->next)
+        if (!ndfc_holds_text(names, call->plugin))
+            ndfc_push_take(names, ndfc_text(call->plugin));
+    return names;
+}
+
 void states_forget(conversation *conversation, const char *plugin, const char *sender)
 {
     for (plugin_state *state = conversation->states.states; state; state = state->next) {
@@ -189,7 +198,7 @@ static void take(state_changes *changes, carried_state *carried, const char *sen
                  int64_t version, const ndfc_value *value)
 {
     plugin_state *state = fetch(changes->conversation, changes->current->plugin, sender, version);
-    if (carried->stored_early || ndfc_equal(state->value, value))
+    if (carried->stored_early || changes->current->is_outdated || ndfc_equal(state->value, value))
         return;
     ndfc_replace_take(&state->value, ndfc_share(value));
     state->changed_by = changes;
@@ -234,13 +243,47 @@ void states_assume_overlap(state_changes *changes, int64_t seq)
     cache->other_seq = seq;
 }
 
+ndfc_value *states_changed(const state_changes *changes)
+{
+    ndfc_value *changed = NULL;
+    for (plugin_state *state = changes->conversation->states.states; state; state = state->next) {
+        if (state->changed_by != changes)
+            continue;
+        changed = changed ? changed : ndfc_list();
+        ndfc_push_take(changed, NDFC_MAP({FIELD_PLUGIN, ndfc_text(state->plugin)},
+                                         {FIELD_SENDER_ID, ndfc_text(state->sender)},
+                                         {FIELD_VERSION, ndfc_int(state->version)},
+                                         {FIELD_VALUE, ndfc_share(state->value)}));
+    }
+    return changed;
+}
+
+void states_repeat(conversation *conversation, const ndfc_value *changed)
+{
+    state_changes changes = {conversation};
+    for (size_t i = 0; i < ndfc_count(changed); i++) {
+        const ndfc_value *item = ndfc_at(changed, i);
+        plugin_state *state =
+            fetch(conversation, ndfc_get_text(item, FIELD_PLUGIN),
+                  ndfc_get_text(item, FIELD_SENDER_ID), ndfc_get_int(item, FIELD_VERSION));
+        ndfc_replace_take(&state->value, ndfc_share(ndfc_get(item, FIELD_VALUE)));
+        state->changed_by = &changes;
+    }
+    write_changed(&changes, NULL);
+}
+
 void states_save(state_changes *changes)
 {
     if (!changes->conversation)
         return;
     write_changed(changes, NULL);
-    if (state_calls_end(&changes->conversation->states.calls, changes->work))
-        write_early_calls(changes->conversation);
+    states_end_work(changes->conversation, changes->work);
+}
+
+void states_end_work(conversation *conversation, work_id work)
+{
+    if (state_calls_end(&conversation->states.calls, work))
+        write_early_calls(conversation);
 }
 
 void states_end_all(conversation *conversation)

@@ -37,6 +37,10 @@ void states_begin(state_changes *changes, conversation *conversation, work_id wo
 /* For a turn that was interrupted: intake may have gone on, up to this message, unnoted. */
 void states_assume_overlap(state_changes *changes, int64_t seq);
 
+/* For a replay: the states that the work has changed, or NULL; and how to change them again. */
+ndfc_value *states_changed(const state_changes *changes);
+void states_repeat(conversation *conversation, const ndfc_value *changed);
+
 /* Stores the changes. Call it in the callback that stores the work itself. */
 void states_save(state_changes *changes);
 
@@ -46,6 +50,12 @@ void states_drop(state_changes *changes);
 /* Call it when the conversation has no unfinished work. It drops the calls of any that was never
  * taken up again, such as a message that was recalled. */
 void states_end_all(conversation *conversation);
+
+/* Drops the calls of work that will not be taken up again. */
+void states_end_work(conversation *conversation, work_id work);
+
+/* The names of the plugins that have, or are about to return, a state. */
+ndfc_value *states_plugins(const conversation *conversation);
 
 /* Empties the states that match, and every copy of them. NULL matches any. */
 void states_forget(conversation *conversation, const char *plugin, const char *sender);

@@ -27,6 +27,8 @@ const char *const cause_names[] = {
     [CAUSE_SENT] = "sent",
     [CAUSE_NOTICE] = "notice",
     [CAUSE_EDIT] = "edit",
+    [CAUSE_COMMAND] = "command",
+    [CAUSE_CONTROL] = "control",
     NULL,
 };
 
@@ -58,6 +60,7 @@ const packed_field trace_fields[] = {
     PACKED("errand", trace, job),
     PACKED("readings", trace, readings),
     PACKED("refreshed", trace, refreshed),
+    PACKED("chosen_persona", trace, chosen_persona),
     PACKED("overlaps", trace, overlaps),
     PACKED("intake_steps", trace, intake_steps),
     PACKED("intake_us", trace, intake_us),
@@ -248,6 +251,8 @@ void trace_write_take(const trace *trace, const ndfc_value *messages, const char
     ndfc_set(body, TRACE_JOB_KEY, trace->job);
     ndfc_set_take(body, "refreshed", ndfc_bool(trace->refreshed));
     ndfc_set_take(body, TRACE_INTAKE_STEPS_KEY, ndfc_int(trace->intake_steps));
+    if (trace->chosen_persona)
+        ndfc_set_take(body, TRACE_PERSONA_KEY, ndfc_text(trace->chosen_persona));
     if (trace->overlaps)
         ndfc_set(body, "overlaps", trace->overlaps);
     if (trace->intake_us)

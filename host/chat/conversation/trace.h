@@ -17,6 +17,8 @@ typedef enum cause {
     CAUSE_SENT,
     CAUSE_NOTICE,
     CAUSE_EDIT,
+    CAUSE_COMMAND,
+    CAUSE_CONTROL, /* a reset or a mute, which is no run but has a trace */
 } cause;
 
 extern const char *const cause_names[];
@@ -45,6 +47,7 @@ typedef struct trace {
     ndfc_value *job;
     ndfc_value *readings; /* of counters */
     bool refreshed;
+    char *chosen_persona; /* the conversation's, when the turn began */
     ndfc_value *overlaps; /* [{event, nth, seq, time_ms}]: where another lane had changed a state */
     int64_t intake_steps; /* how many of its first steps came from intake */
     int64_t intake_us;    /* and how long those took */
@@ -54,6 +57,10 @@ typedef struct trace {
 #define TRACE_JOB_KEY "errand"
 #define TRACE_TURN_NUMBER_KEY "pass"
 #define TRACE_INTAKE_STEPS_KEY "intake_steps" /* which a trace of store version 1 lacks */
+
+#define TRACE_PERSONA_KEY "chosen_persona"
+#define TRACE_INTERRUPTED_KEY "interrupted" /* a turn that a reset or a mute has ended */
+#define TRACE_STATES_KEY "states"           /* what a command has left */
 
 /* What a checkpoint stores of it. */
 extern const packed_field trace_fields[];

@@ -74,7 +74,7 @@ bool echo_repeats_reply(const conversation *conversation, const ndfc_value *mess
     const chat *chat = conversation->chat;
     const char *words = message_text(message);
     bool known = repeats_delivery(conversation, words);
-    message_rows rows = store_history(chat->store, conversation->id, 0, INT64_MAX, LOOKBACK);
+    message_rows rows = store_latest(chat->store, conversation->id, LOOKBACK);
     for (const message_row *row = rows.items; !known && row != rows.items + rows.count; row++)
         known = row->origin == ORIGIN_OWN && repeats_sent(row, words, clock_now_ms(chat->clock));
     message_rows_clear(&rows);

@@ -5,6 +5,10 @@
 #include "base/dice.h"
 #include "base/log.h"
 #include "base/secret.h"
+#include "chat/command/admit.h"
+#include "chat/command/known.h"
+#include "chat/command/syntax.h"
+#include "chat/conversation/mute.h"
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
@@ -20,6 +24,7 @@ typedef struct intake {
     message_row row;     /* empty when it announces a sent message */
     ndfc_value *changed; /* the message as plugins left it, if that differs */
     bool is_muted;       /* the bot was, when this began */
+    bool is_command;
 } intake;
 
 /* A message that the bot has sent */
@@ -37,8 +42,13 @@ static void finish_job(run *run, seam *seam)
     run->over = true;
 }
 
+static bool is_since_reset(const run *run)
+{
+    return !run->job.seq || run->job.seq > run->conversation->reset_seq;
+}
+
 static const step sent_steps[] = {
-    {"announce it", .event = EVENT_ON_MESSAGE_SENT, present_sent},
+    {"announce it", is_since_reset, .event = EVENT_ON_MESSAGE_SENT, present_sent},
     {"finish", .act = finish_job},
     {0},
 };
@@ -49,7 +59,8 @@ static const step sent_steps[] = {
 static bool was_taken_in(const run *run)
 {
     const message_row *row = &run->intake->row;
-    return row->seq && row->state != MESSAGE_NEW && row->state != MESSAGE_RECALLED;
+    return row->seq && row->state != MESSAGE_NEW && row->state != MESSAGE_RECALLED &&
+           !conversation_hides(run->conversation, row);
 }
 
 static ndfc_value *present_edit(run *run)
@@ -110,12 +121,12 @@ static void take_changes(run *run, const seam *seam)
 }
 
 /* What a replay needs in order to take the message in again, in the form of a trace: the dice, the
- * counters' readings and the answers to `complete`, and a mute. It is NULL where
- * there is none of these. */
+ * counters' readings and the answers to `complete`, a mute, and whether it was a command. It is
+ * NULL where there is none of these. */
 static ndfc_value *recording_of(const intake *intake)
 {
     const trace *trace = &intake->run.trace;
-    if (!ndfc_count(trace->steps) && !intake->is_muted)
+    if (!ndfc_count(trace->steps) && !intake->is_muted && !intake->is_command)
         return NULL;
     ndfc_value *answers = ndfc_list();
     for (size_t i = 0; i < ndfc_count(trace->steps); i++) {
@@ -129,6 +140,8 @@ static ndfc_value *recording_of(const intake *intake)
     ndfc_value *recording = NDFC_MAP({"seed", ndfc_int(trace->seed)});
     if (intake->is_muted)
         ndfc_set_take(recording, "muted", ndfc_bool(true));
+    if (intake->is_command)
+        ndfc_set_take(recording, "is_command", ndfc_bool(true));
     if (trace->readings)
         ndfc_set(recording, "readings", trace->readings);
     if (ndfc_count(answers))
@@ -151,6 +164,39 @@ static void explain_silence(run *run)
     ndfc_free(messages);
 }
 
+/* A replay runs no command, and knows one by the recording. */
+static job look_for_command(intake *intake)
+{
+    const run *run = &intake->run;
+    const ndfc_value *message = intake->changed ? intake->changed : intake->row.message;
+    job command = run->trace.outcome || run->chat->replayer
+                      ? (job){0}
+                      : command_find(run->conversation, message, intake->row.seq);
+    intake->is_command = !run->trace.outcome && (intake->is_command || command.command);
+    return command;
+}
+
+static void check_mutes(intake *intake)
+{
+    run *run = &intake->run;
+    if (mute_holds(run->conversation)) {
+        char *mute = mute_describe(run->conversation);
+        intake->is_muted = true;
+        trace_decide(&run->trace, OUTCOME_MUTED, "%s, so the message is history.", mute);
+        free(mute);
+    } else if (intake->is_muted) {
+        trace_decide(&run->trace, OUTCOME_MUTED,
+                     "The platform has muted the bot there, so the message is history.");
+    }
+}
+
+static message_state state_after(const intake *intake)
+{
+    if (intake->is_command)
+        return MESSAGE_ASIDE;
+    return intake->run.trace.outcome ? MESSAGE_HISTORY : MESSAGE_UNREAD;
+}
+
 static void store_message_and_state(run *run, seam *seam)
 {
     (void)seam;
@@ -158,26 +204,28 @@ static void store_message_and_state(run *run, seam *seam)
     conversation *conversation = run->conversation;
     if (intake->changed)
         revisions_catch_up(run->chat, intake->row.seq, &intake->changed);
-    if (intake->is_muted && !run->trace.outcome)
-        trace_decide(&run->trace, OUTCOME_MUTED,
-                     "The platform has muted the bot there, so the message is history.");
-    bool is_kept = !run->trace.outcome;
+    job command = look_for_command(intake);
+    if (!run->trace.outcome && !intake->is_command)
+        check_mutes(intake);
     ndfc_value *recording = recording_of(intake);
-    bool taken =
-        store_take_in(run->chat->store, intake->row.seq, is_kept ? MESSAGE_UNREAD : MESSAGE_HISTORY,
-                      intake->changed, recording);
+    bool taken = store_take_in(run->chat->store, intake->row.seq, state_after(intake),
+                               intake->changed, recording);
     ndfc_free(recording);
     run->over = true;
-    if (!taken) /* It has been recalled meanwhile. */
+    if (!taken) { /* It has been recalled meanwhile. */
+        job_clear(&command);
         return;
+    }
     if (intake->changed)
         people_note(conversation, intake->changed);
     conversation->new_messages--;
     states_save(&run->states);
-    if (is_kept)
-        arrivals_add(&conversation->arrivals, intake->row.seq, &run->trace);
-    else
+    if (command.command)
+        command_admit_take(conversation, &command, &run->trace);
+    if (run->trace.outcome)
         explain_silence(run);
+    else if (!intake->is_command)
+        arrivals_add(&conversation->arrivals, intake->row.seq, &run->trace);
 }
 
 static const step message_steps[] = {
@@ -229,18 +277,37 @@ static void begin_job(run *run, uint64_t seed)
 static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
 {
     message_row *row = &run->intake->row;
-    if (!run->chat->replayer) /* The recording has the quote as this left it. */
+    if (!run->chat->replayer) { /* The recording has the quote as these left it. */
         quotes_follow_rewrite(run->conversation, row);
+        quotes_follow_reset(run->conversation, row);
+    }
     seed = recorded ? (uint64_t)ndfc_get_int(recorded, "seed")
                     : dice_mix_text(seed, message_id(row->message));
     trace_open(&run->trace, seed, NULL);
     run->intake->is_muted =
         recorded ? ndfc_get_bool(recorded, "muted") : conversation_is_muted(run->conversation);
+    run->intake->is_command = ndfc_get_bool(recorded, "is_command");
     run->trace.horizon = row->seq;
     run_open(run, (work_id){WORK_MESSAGE, row->seq});
     run->states.seq = row->seq;
     run_set_sender(run, row->message, row->time_ms);
     machine_start(run, message_steps);
+}
+
+/* An edit must not make a command, so such an edit waits until its message has been taken in. */
+static bool waits_for_message(const run *run)
+{
+    const job *job = &run->job;
+    if (job->kind != CAUSE_EDIT || !known_commands_exist(run->chat))
+        return false;
+    message_row row = store_message_at(run->chat->store, job->seq);
+    ndfc_value *edited = row.seq && row.state == MESSAGE_NEW ? ndfc_copy(row.message) : NULL;
+    if (edited)
+        ndfc_set_take(edited, FIELD_TEXT, ndfc_text(job->text));
+    bool waits = edited && command_has_form(run->chat->config, edited);
+    ndfc_free(edited);
+    message_row_clear(&row);
+    return waits;
 }
 
 void intake_begin(conversation *conversation, const ndfc_value *recorded)
@@ -251,6 +318,8 @@ void intake_begin(conversation *conversation, const ndfc_value *recorded)
     run->intake = intake;
     uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
     run->job = job_next(conversation, LANE_INTAKE);
+    if (waits_for_message(run))
+        job_clear(&run->job);
     if (run->job.id) {
         begin_job(run, seed);
         return;

@@ -72,6 +72,11 @@ static void set_quote_take(ndfc_value *message, ndfc_value *quote)
         ndfc_unset(message, FIELD_QUOTED);
 }
 
+static bool is_before_reset(const conversation *conversation, const message_row *row)
+{
+    return row->seq && row->seq <= conversation->reset_seq;
+}
+
 void quotes_resolve(const conversation *conversation, ndfc_value *message)
 {
     message_row row = find_quoted(conversation, message);
@@ -85,7 +90,10 @@ void quotes_resolve(const conversation *conversation, ndfc_value *message)
     if (row.seq && !answers_bot)
         ndfc_set(message, FIELD_REPLY_TO, ndfc_get(row.message, FIELD_ID));
 
-    bool is_gone = row.state == MESSAGE_RECALLED || row.state == MESSAGE_WITHHELD;
+    bool is_gone = row.state == MESSAGE_RECALLED || row.state == MESSAGE_WITHHELD ||
+                   is_before_reset(conversation, &row);
+    if (row.state == MESSAGE_ASIDE) /* Only what the platform shows of it is read. */
+        message_row_clear(&row);
     const ndfc_value *given = message_quoted(message);
     set_quote_take(message, (given || row.seq) && !is_gone ? quote_of(given, row.message) : NULL);
     message_row_clear(&row);
@@ -120,6 +128,19 @@ void quotes_follow_rewrite(const conversation *conversation, message_row *quotin
         set_quote_take(quoting->message, quote_of(excerpt, row.message));
         store_replace_posted(store, quoting->seq, quoting->message);
         ndfc_free(excerpt);
+    }
+    message_row_clear(&row);
+}
+
+void quotes_follow_reset(const conversation *conversation, message_row *quoting)
+{
+    if (!conversation->reset_seq || !message_quoted(quoting->message))
+        return;
+    message_row row = find_quoted(conversation, quoting->message);
+    if (is_before_reset(conversation, &row)) {
+        ndfc_replace_take(&quoting->message, ndfc_copy(quoting->message));
+        set_quote_take(quoting->message, NULL);
+        store_replace_posted(conversation->chat->store, quoting->seq, quoting->message);
     }
     message_row_clear(&row);
 }

@@ -15,4 +15,7 @@ void quotes_resolve(const conversation *conversation, ndfc_value *message);
  * have rewritten that one, the quote must not bring back what they took out. */
 void quotes_follow_rewrite(const conversation *conversation, message_row *quoting);
 
+/* Takes out the quote of a message that a reset has hidden since this one was posted. */
+void quotes_follow_reset(const conversation *conversation, message_row *quoting);
+
 #endif

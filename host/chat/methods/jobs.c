@@ -3,6 +3,7 @@
 
 #include "chat/conversation/conversation.h"
 #include "chat/conversation/job.h"
+#include "chat/conversation/mute.h"
 #include "chat/inbox/limits.h"
 #include "chat/methods/methods.h"
 #include "chat/outbox/attachments.h"
@@ -41,6 +42,9 @@ static bool has_room(request *request, const conversation *conversation, const j
                                waiting);
     else if (!config->chatter.enabled && job->kind != CAUSE_SEND)
         request_refuse(request, "the bot is switched off: [plugin] enabled is false");
+    else if (job_lane(job) == LANE_TURN && mute_holds(conversation))
+        request_refuse(request, "the bot is muted in %s, and takes no turn until it is unmuted",
+                       conversation->stream);
     else
         return true;
     return false;
@@ -135,6 +139,8 @@ void method_trigger(request *request, const ndfc_value *params)
         request_refuse_not_found(request, "%s has no message %.200s", conversation->stream, id);
     else if (row.state == MESSAGE_RECALLED)
         request_refuse(request, "the message %s was recalled", id);
+    else if (conversation_hides(conversation, &row))
+        request_refuse(request, "the message %s is a command, or is from before a reset", id);
     else
         add_job_take(request, conversation,
                      &(job){.kind = CAUSE_MANUAL, .message_id = ndfc_strdup(id)});

@@ -15,6 +15,10 @@ chat_method method_complete;                            /* complete.c */
 chat_method method_count;                               /* counter.c */
 chat_method method_load, method_save;                   /* saved.c */
 
+/* controls.c */
+chat_method method_reset, method_mute, method_unmute, method_set_persona, method_controls;
+chat_method method_commands;
+
 /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
 void methods_answer_settlers(conversation *conversation, bool interrupted);
 

@@ -7,6 +7,7 @@
 #include <ndfc/json.h>
 
 #include "base/secret.h"
+#include "chat/conversation/mute.h"
 #include "chat/methods/request.h"
 #include "chat/outbox/reply.h"
 #include "chat/prompt/pieces.h"
@@ -47,6 +48,7 @@ static ndfc_value *show_conversation(const ndfc_value *row)
     int64_t muted_ms = ndfc_get_int(row, "muted_until");
     ndfc_value *shown = ndfc_copy(row);
     ndfc_unset(shown, "memory");
+    ndfc_set_take(shown, "mute", mute_show(ndfc_get(row, "mute")));
     ndfc_set_take(shown, "phase", ndfc_text(turn_phase_name(ndfc_get(memory, "turn"))));
     ndfc_set_take(shown, "cooldown_until",
                   cooldown_ms ? ndfc_float((double)cooldown_ms / SECOND_MS) : NULL);

@@ -139,6 +139,7 @@ static void note_sent(delivery *delivery)
     const ndfc_value *sent = delivery->seam.params;
     const chat *chat = delivery->conversation->chat;
     message_row row = {
+        .state = delivery->reply.aside ? MESSAGE_ASIDE : MESSAGE_HISTORY,
         .origin = ORIGIN_OWN,
         .time_ms = clock_now_ms(chat->clock),
         .message = outbox_message_of(chat, &delivery->reply, ndfc_get_text(sent, FIELD_REPLY_ID),
@@ -326,6 +327,20 @@ void delivery_cancel(conversation *conversation)
         !store_error(conversation->chat->store))
         mark(delivery, REPLY_STATE_QUEUED, "");
     delivery_free(delivery);
+}
+
+void delivery_put_aside(conversation *conversation)
+{
+    delivery *delivery = conversation->delivery;
+    if (conversation->delivery_stage != DELIVERY_SENDING || delivery->reply.scripted)
+        return;
+    delivery->reply.aside = true;
+    reply stored = reply_unpack(delivery->row.body); /* not yet fitted to the adapter */
+    stored.aside = true;
+    ndfc_value *body = reply_pack(&stored);
+    store_edit_reply(conversation->chat->store, delivery->row.id, body);
+    reply_clear(&stored);
+    ndfc_free(body);
 }
 
 const reply *delivery_reply(const conversation *conversation)

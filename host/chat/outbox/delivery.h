@@ -16,6 +16,9 @@ void delivery_advance(conversation *conversation);
 void delivery_reconsider(conversation *conversation);
 void delivery_cancel(conversation *conversation);
 
+/* Keeps a reply of the model's that is with the adapter out of the history. */
+void delivery_put_aside(conversation *conversation);
+
 /* The reply that is under way, or NULL. */
 const reply *delivery_reply(const conversation *conversation);
 

@@ -12,6 +12,7 @@ static const packed_field reply_fields[] = {
     PACKED("persona", reply, persona),
     PACKED("trigger", reply, trigger),
     PACKED("scripted", reply, scripted),
+    PACKED("aside", reply, aside),
     PACKED("part", reply, part),
     PACKED("part_count", reply, part_count),
     PACKED("delay_ms", reply, delay_ms),

@@ -14,6 +14,7 @@ typedef struct reply {
     char *persona;           /* the name that is shown */
     ndfc_value *trigger;     /* the message that led to it, or NULL */
     bool scripted;           /* the model did not write it, so it has yet to read it */
+    bool aside;              /* no model is to read it */
 
     /* For one part of a reply that was split */
     int64_t part;

@@ -115,6 +115,7 @@ void review_propose(run *run, const char *text, const char *reply_to, const char
         .persona = ndfc_strdup(run_persona(run)->name),
         .trigger = ndfc_share(trigger),
         .scripted = run->kind->lane != LANE_TURN,
+        .aside = run->kind->lane == LANE_COMMAND,
     };
     if (!reply->reply_to && trigger && run->conversation->type == CHAT_TYPE_COMMENT)
         reply->reply_to = ndfc_strdup(message_id(trigger));

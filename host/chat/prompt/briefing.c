@@ -25,15 +25,16 @@ const packed_field briefing_fields[] = {
 static void choose_persona(run *run)
 {
     const config *config = run->chat->config;
-    const char *wanted =
-        run->subject.persona ? run->subject.persona : run->conversation->session.persona;
+    const char *usual = conversation_persona(run->conversation);
+    const char *latest = run->conversation->persona ? usual : run->conversation->session.persona;
+    const char *wanted = run->subject.persona ? run->subject.persona : latest;
     const persona_config *persona = wanted && *wanted ? config_persona(config, wanted) : NULL;
     if (!persona && wanted && *wanted) {
-        log_warning("there is no [persona.%s]; %s answers in %s", wanted, config->bot.persona,
+        log_warning("there is no [persona.%s]; %s answers in %s", wanted, usual,
                     run->conversation->stream);
         trace_note(&run->trace, "There is no persona %s, so the usual one answers.", wanted);
     }
-    ndfc_assign(&run->subject.persona, persona ? persona->id : config->bot.persona);
+    ndfc_assign(&run->subject.persona, persona ? persona->id : usual);
 }
 
 /* A refresh keeps the context, unless a plugin has a say in the history that opened it. Nor can

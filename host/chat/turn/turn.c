@@ -188,7 +188,10 @@ static run *turn_new(conversation *conversation)
 /* Each trace has dice of its own. */
 static void open_trace(run *run, const ndfc_value *recorded)
 {
-    const conversation *conversation = run->conversation;
+    conversation *conversation = run->conversation;
+    if (recorded)
+        ndfc_assign(&conversation->persona, optional_text(recorded, TRACE_PERSONA_KEY));
+    ndfc_assign(&run->trace.chosen_persona, conversation->persona);
     uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
     trace_open(&run->trace, dice_mix(seed, (uint64_t)conversation->session.turns), recorded);
     run->trace.horizon = run_horizon(run, recorded);

@@ -85,7 +85,7 @@ static ndfc_value *ask_gate(run *run)
     return NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
                     {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
                     {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
-                    {FIELD_PERSONA, ndfc_text(run->chat->config->bot.persona)});
+                    {FIELD_PERSONA, ndfc_text(conversation_persona(run->conversation))});
 }
 
 static void open_gate(run *run, seam *seam)

@@ -8,7 +8,9 @@
 
 static const char *activity(const ndfc_value *conversation)
 {
-    if (ndfc_get_float(conversation, "muted_until") > (double)time(NULL))
+    const ndfc_value *mute = ndfc_get(conversation, "mute");
+    if (ndfc_get_float(conversation, "muted_until") > (double)time(NULL) ||
+        ndfc_get_float(mute, "until") > (double)time(NULL) || (mute && !ndfc_get(mute, "until")))
         return "muted";
     if (ndfc_get_float(conversation, "cooldown_until") > (double)time(NULL))
         return "cooldown";

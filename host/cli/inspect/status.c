@@ -110,6 +110,20 @@ static void print_chat(const ndfc_value *chat)
                       ndfc_get_text(chat, "store_error"));
 }
 
+static void print_commands(const ndfc_value *plugins)
+{
+    ndfc_buffer line = {0};
+    for (size_t i = 0; i < ndfc_count(plugins); i++) {
+        const ndfc_value *plugin = ndfc_at(plugins, i);
+        char *names = ndfc_text_join(ndfc_get(plugin, "commands"), ", ");
+        if (*names)
+            ndfc_buffer_printf(&line, "%s%s (%s)", line.size ? "; " : "", names,
+                               ndfc_get_text(plugin, "name"));
+        free(names);
+    }
+    print_line_take("Commands", line.data);
+}
+
 static void print_status(const ndfc_value *status)
 {
     bool ready = ndfc_get_bool(status, "ready");
@@ -122,6 +136,7 @@ static void print_status(const ndfc_value *status)
     putchar('\n');
     table_print(&model_table, ndfc_get(status, "models"));
     putchar('\n');
+    print_commands(ndfc_get(status, "plugins"));
     print_chat(ndfc_get(status, "chat"));
 }
 

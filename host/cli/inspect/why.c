@@ -160,6 +160,18 @@ static void print_mute(const ndfc_value *conversation)
                      display_time(until).text, display_span(left).text);
 }
 
+static void print_own_mute(const ndfc_value *mute)
+{
+    double until = ndfc_get_float(mute, "until");
+    double left = until - (double)time(NULL);
+    if (mute && !ndfc_get(mute, "until"))
+        explain_line(STYLE_WARNING, "muted", "%s muted the bot there until it is unmuted.",
+                     ndfc_get_text(mute, "by"));
+    else if (left > 0)
+        explain_line(STYLE_WARNING, "muted", "%s muted the bot there until %s, %s from now.",
+                     ndfc_get_text(mute, "by"), display_time(until).text, display_span(left).text);
+}
+
 static void print_costs(const ndfc_value *costs)
 {
     const ndfc_value *cost = ndfc_get(ndfc_get(costs, "total"), "cost");
@@ -180,6 +192,7 @@ static void print_current_state(const ndfc_value *report)
         explain_line(STYLE_WARNING, "host", "It is not running, so nothing is answered.");
     print_absent_plugins(ndfc_get(report, "plugins"));
     print_mute(conversation);
+    print_own_mute(ndfc_get(conversation, "mute"));
 
     double until = ndfc_get_float(conversation, "cooldown_until");
     double left = until - (double)time(NULL);

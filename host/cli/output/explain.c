@@ -33,6 +33,8 @@ static const wording outcomes[] = {
     {"disabled", "No reply: the bot is disabled", STYLE_WARNING},
     {"cooldown", "No reply: the conversation is in a cooldown", STYLE_STRONG},
     {"muted", "No reply: the bot is muted there", STYLE_WARNING},
+    {"command", "A command", STYLE_GOOD},
+    {"reset", "Reset: nothing earlier is remembered", STYLE_STRONG},
     {"recalled", "No reply: the message was recalled", STYLE_STRONG},
     {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
     {"failed", "No reply: the turn failed", STYLE_BAD},

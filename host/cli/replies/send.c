@@ -1,4 +1,4 @@
-/* ndfc-host reply, send and unmute: making the bot speak. */
+/* ndfc-host reply and send: making the bot speak. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,8 @@ static ndfc_value *latest_message_id(cli_call *call, const char *stream)
     for (size_t i = ndfc_count(items); i > 0 && !id; i--) {
         const ndfc_value *message = ndfc_get(ndfc_at(items, i - 1), "message");
         if (!ndfc_get_bool(message, "from_bot") &&
-            !ndfc_is(ndfc_at(items, i - 1), "state", "recalled"))
+            !ndfc_is(ndfc_at(items, i - 1), "state", "recalled") &&
+            !ndfc_is(ndfc_at(items, i - 1), "state", "aside"))
             id = ndfc_share(ndfc_get(message, "id"));
     }
     if (items && !id)
@@ -108,16 +109,6 @@ static cli_exit send_text(cli_call *call)
                          stream);
 }
 
-static cli_exit unmute(cli_call *call)
-{
-    const char *stream = cli_argument(call, 0);
-    if (!lookup_check_stream(call, ndfc_at(call->arguments, 0)))
-        return CLI_FAILED;
-    ndfc_value *params = NDFC_MAP({"stream_id", ndfc_text(stream)}, {"kind", ndfc_text("unmuted")});
-    return cli_done_take(call, remote_ask_take(call, "notify", params), "The bot may speak in %s.",
-                         stream);
-}
-
 static const cli_flag send_flags[] = {
     {"type", CLI_TEXT, "private|group|comment", "For a conversation that is new (private)"},
     {"quote", CLI_TEXT, "MESSAGE", "The id of a message to quote"},
@@ -154,15 +145,4 @@ const cli_command cli_send = {
     .flags = send_flags,
     .json = true,
     .run = send_text,
-};
-
-const cli_command cli_unmute = {
-    .name = "unmute",
-    .arguments = "STREAM",
-    .summary = "Tell the host that the bot is no longer muted",
-    .details = "For a mute that was lifted while the adapter was not connected.",
-    .least = 1,
-    .most = 1,
-    .json = true,
-    .run = unmute,
 };

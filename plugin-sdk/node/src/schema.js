@@ -89,5 +89,10 @@ export const METHODS = [
   "state",
   "forget",
   "reset",
+  "mute",
+  "unmute",
+  "set_persona",
+  "controls",
+  "commands",
   "erase",
 ];

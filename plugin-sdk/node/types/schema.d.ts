@@ -17,7 +17,7 @@ export type CommandRole = "anyone" | "admin" | "owner";
 export type IncomingKind = "sticker" | "audio" | "video" | "file" | "card" | "forward";
 export type OutgoingKind = "image" | "audio" | "file";
 export type NoticeKind = "joined" | "left" | "poke" | "reaction" | "muted" | "unmuted" | "request";
-export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted";
+export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted" | "command" | "reset";
 
 /** A picture. It is posted with `data`, stored once, and from then on named by `ref`. */
 export interface Image {
@@ -207,6 +207,8 @@ export interface Command {
   role?: CommandRole;
   /** Other names for it. */
   aliases?: string[];
+  /** Where two plugins declare one name, the higher weight has it, and then the plugin whose name sorts first. Default: 0. */
+  weight?: number;
   /** The deadline of `call_command`. Default: 30,000. */
   timeout_ms?: number;
 }
@@ -265,6 +267,8 @@ export interface Manifest {
   commands?: Command[];
   /** Calls carry `state` and `sender_state`, stored under this number. */
   state_version?: number;
+  /** `reset` leaves its state alone. It is for scores and settings, not for what was said. */
+  lasting_state?: boolean;
   /** A frame may be a list of calls. */
   batch?: boolean;
   /** Frames that may be unanswered. Default: 1. */
@@ -966,7 +970,7 @@ export interface Methods {
     /** In a sentence. */
     detail?: string;
   }): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
@@ -992,7 +996,7 @@ export interface Methods {
     /** Each `{section, key, value}`. A nil value removes the key. */
     changes: Record<string, unknown>[];
   }): Promise<Answer>;
-  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, last_message}]}` */
+  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, last_message}]}`. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
   conversations<Answer = unknown>(params?: {
     /** Part of the stream id. */
     search?: string;
@@ -1001,7 +1005,7 @@ export interface Methods {
     /** How many to pass over. */
     offset?: number;
   }): Promise<Answer>;
-  /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history`, `recalled`, or `withheld` if a model's provider refuses it. */
+  /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history`, `recalled`, `withheld` if a model's provider refuses it, or `aside` for what no model reads, such as a command and its reply. */
   messages<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
@@ -1099,10 +1103,41 @@ export interface Methods {
     /** The sender. */
     sender_id?: string;
   }): Promise<Answer>;
-  /** Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown them again. Answer: `{}` */
+  /** Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown them again. A turn under way ends, the model's unsent replies and drafts are rejected, and plugins' state is deleted. Answer: `{}` */
   reset<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
+  }): Promise<Answer>;
+  /** Keeps the bot from taking turns in a conversation. A turn under way ends, and what is written meanwhile is history. Commands, jobs and `send` still work. Answer: What `controls` gives. */
+  mute<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** For how long, above 0. Default: until `unmute`. */
+    seconds?: number;
+    /** Who asks, for `why`. Default: an operator. */
+    by?: string;
+  }): Promise<Answer>;
+  /** Ends such a mute. Answer: `{was_muted}` */
+  unmute<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+  }): Promise<Answer>;
+  /** Chooses who answers in a conversation, in place of the config's choice. A plugin at the gate, such as `wakeword`, may still choose another. Answer: What `controls` gives. */
+  set_persona<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+    /** NAME in `[persona.NAME]`. Nil goes back to the config's choice. */
+    persona?: string;
+  }): Promise<Answer>;
+  /** What has been set for a conversation, and whether a turn is under way. Answer: `{persona, mute, answering}`. `persona` is the id of the one that answers. `mute` is nil or `{by, until}`, with no `until` if it has no end. */
+  controls<Answer = unknown>(params: {
+    /** The conversation. */
+    stream_id: string;
+  }): Promise<Answer>;
+  /** The commands that can be typed in a chat, by name. Answer: `[{name, help, role, aliases, plugin}]`. A name or an alias that another plugin has won is left out. */
+  commands<Answer = unknown>(params?: {
+    /** Only those that this role may use. */
+    role?: CommandRole;
   }): Promise<Answer>;
   /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answer: How many things of each kind were removed. */
   erase<Answer = unknown>(params: {

@@ -375,11 +375,11 @@ class Methods(ABC, Generic[Answer]):
     ) -> Answer:
         """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models,
         chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls,
-        failures, latency_ms, health, detail, last_error}`. `chat` is `{active, waiting, replies,
-        records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by
-        state, status and outcome. `costs` has sums like those of the method `costs`: `total` and
-        `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of
-        today."""
+        failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting,
+        replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns`
+        count by state, status and outcome. `costs` has sums like those of the method `costs`:
+        `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest
+        `conversations` of today."""
         return self.ask(
             "status",
         )
@@ -449,7 +449,8 @@ class Methods(ABC, Generic[Answer]):
         offset: int | None = None,
     ) -> Answer:
         """Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time,
-        phase, unread, cooldown_until, muted_until, last_message}]}`"""
+        phase, unread, cooldown_until, muted_until, mute, last_message}]}`. `muted_until` is the
+        platform's mute, and `mute` is as in `controls`."""
         return self.ask(
             "conversations",
             search=search,
@@ -466,8 +467,8 @@ class Methods(ABC, Generic[Answer]):
         after: int | None = None,
     ) -> Answer:
         """A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`.
-        `state` is `new`, `unread`, `history`, `recalled`, or `withheld` if a model's provider
-        refuses it."""
+        `state` is `new`, `unread`, `history`, `recalled`, `withheld` if a model's provider refuses
+        it, or `aside` for what no model reads, such as a command and its reply."""
         return self.ask(
             "messages",
             stream_id=stream_id,
@@ -645,10 +646,78 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str,
     ) -> Answer:
         """Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown
-        them again. Answer: `{}`"""
+        them again. A turn under way ends, the model's unsent replies and drafts are rejected, and
+        plugins' state is deleted. Answer: `{}`"""
         return self.ask(
             "reset",
             stream_id=stream_id,
+        )
+
+    def mute(
+        self,
+        *,
+        stream_id: str,
+        seconds: float | None = None,
+        by: str | None = None,
+    ) -> Answer:
+        """Keeps the bot from taking turns in a conversation. A turn under way ends, and what is
+        written meanwhile is history. Commands, jobs and `send` still work. Answer: What `controls`
+        gives."""
+        return self.ask(
+            "mute",
+            stream_id=stream_id,
+            seconds=seconds,
+            by=by,
+        )
+
+    def unmute(
+        self,
+        *,
+        stream_id: str,
+    ) -> Answer:
+        """Ends such a mute. Answer: `{was_muted}`"""
+        return self.ask(
+            "unmute",
+            stream_id=stream_id,
+        )
+
+    def set_persona(
+        self,
+        *,
+        stream_id: str,
+        persona: str | None = None,
+    ) -> Answer:
+        """Chooses who answers in a conversation, in place of the config's choice. A plugin at the
+        gate, such as `wakeword`, may still choose another. Answer: What `controls` gives."""
+        return self.ask(
+            "set_persona",
+            stream_id=stream_id,
+            persona=persona,
+        )
+
+    def controls(
+        self,
+        *,
+        stream_id: str,
+    ) -> Answer:
+        """What has been set for a conversation, and whether a turn is under way. Answer: `{persona,
+        mute, answering}`. `persona` is the id of the one that answers. `mute` is nil or `{by,
+        until}`, with no `until` if it has no end."""
+        return self.ask(
+            "controls",
+            stream_id=stream_id,
+        )
+
+    def commands(
+        self,
+        *,
+        role: shapes.CommandRole | None = None,
+    ) -> Answer:
+        """The commands that can be typed in a chat, by name. Answer: `[{name, help, role, aliases,
+        plugin}]`. A name or an alias that another plugin has won is left out."""
+        return self.ask(
+            "commands",
+            role=role,
         )
 
     def erase(

@@ -121,6 +121,8 @@ Outcome = Literal[
     "retry",
     "failed",
     "muted",
+    "command",
+    "reset",
 ]
 
 
@@ -329,6 +331,9 @@ class Command(TypedDict):
     `[bot] owners`. `owner`: only `[bot] owners`. Default: `anyone`."""
     aliases: NotRequired[list[str]]
     """Other names for it."""
+    weight: NotRequired[float]
+    """Where two plugins declare one name, the higher weight has it, and then the plugin whose name
+    sorts first. Default: 0."""
     timeout_ms: NotRequired[int]
     """The deadline of `call_command`. Default: 30,000."""
 
@@ -392,6 +397,8 @@ class Manifest(TypedDict):
     """Commands that `call_command` runs."""
     state_version: NotRequired[int]
     """Calls carry `state` and `sender_state`, stored under this number."""
+    lasting_state: NotRequired[bool]
+    """`reset` leaves its state alone. It is for scores and settings, not for what was said."""
     batch: NotRequired[bool]
     """A frame may be a list of calls."""
     max_in_flight: NotRequired[int]
@@ -449,6 +456,8 @@ class ManifestExtras(TypedDict):
     """Its config section. Default: `plugin.NAME`."""
     state_version: NotRequired[int]
     """Calls carry `state` and `sender_state`, stored under this number."""
+    lasting_state: NotRequired[bool]
+    """`reset` leaves its state alone. It is for scores and settings, not for what was said."""
     batch: NotRequired[bool]
     """A frame may be a list of calls."""
     max_in_flight: NotRequired[int]
@@ -497,6 +506,9 @@ class CommandExtras(TypedDict):
     `[bot] owners`. `owner`: only `[bot] owners`. Default: `anyone`."""
     aliases: NotRequired[list[str]]
     """Other names for it."""
+    weight: NotRequired[float]
+    """Where two plugins declare one name, the higher weight has it, and then the plugin whose name
+    sorts first. Default: 0."""
     timeout_ms: NotRequired[int]
     """The deadline of `call_command`. Default: 30,000."""
 
