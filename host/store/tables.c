@@ -139,8 +139,8 @@ static const char version_2[] =
     "  sender TEXT NOT NULL, cron TEXT NOT NULL, due INTEGER NOT NULL, next_try INTEGER NOT NULL,"
     "  tries INTEGER NOT NULL DEFAULT 0, data BLOB, UNIQUE (plugin, key, superseded));"
     "CREATE INDEX timers_in_order ON timers (plugin, next_try);"
-    "CREATE INDEX timers_by_stream ON timers (stream);"
-    "CREATE INDEX timers_by_sender ON timers (sender);"
+    "CREATE INDEX timers_by_stream ON timers (stream, plugin, key);"
+    "CREATE INDEX timers_by_sender ON timers (sender, plugin, key);"
 
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"

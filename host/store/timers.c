@@ -1,5 +1,8 @@
 #include "store/timers.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "store/sql.h"
 
 static timer_row row_take(ndfc_value *stored)
@@ -102,11 +105,14 @@ int64_t store_next_try_ms(store *store, const char *plugin, int64_t now_ms)
                       WITH(TEXT(plugin), NUMBER(now_ms)));
 }
 
-#define LIST_TIMERS(condition)                                                                   \
-    "SELECT plugin AS name, key, nullif(stream, '') AS stream_id,"                               \
-    "  nullif(sender, '') AS sender_id, due / 1000.0 AS due, nullif(cron, '') AS cron, data,"    \
-    "  tries FROM timers WHERE id IN (SELECT id FROM timers WHERE NOT superseded AND " condition \
-    "  AND plugin = coalesce(?1, plugin) AND stream = coalesce(?2, stream)"                      \
+#define TIMER_COLUMNS                                                                        \
+    "plugin AS name, key, nullif(stream, '') AS stream_id, nullif(sender, '') AS sender_id," \
+    " due / 1000.0 AS due, nullif(cron, '') AS cron, data, tries"
+
+#define LIST_TIMERS(condition)                                                \
+    "SELECT " TIMER_COLUMNS " FROM timers"                                    \
+    " WHERE id IN (SELECT id FROM timers WHERE NOT superseded AND " condition \
+    "  AND plugin = coalesce(?1, plugin) AND stream = coalesce(?2, stream)"   \
     "  AND key = coalesce(?4, key) ORDER BY due, id LIMIT ?5 OFFSET ?6) ORDER BY timers.due, id"
 
 /* A statement for each index, since SQLite chooses one before it knows which filters are given. */
@@ -119,14 +125,57 @@ static const char *listing_for(const store_filter *filter)
     return filter->stream ? LIST_TIMERS("stream = ?2") : LIST_TIMERS("true");
 }
 
+/* A listing may read a file of version 1. */
+static bool has_timers(store *store)
+{
+    return sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'timers'", NULL);
+}
+
 ndfc_value *store_list_timers(store *store, const store_filter *filter)
 {
-    if (!sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'timers'", NULL))
-        return ndfc_list(); /* A listing may read a file of version 1. */
+    if (!has_timers(store))
+        return ndfc_list();
     return sql_marked_rows(store, listing_for(filter),
                            WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
                                 TEXT(filter->search), NUMBER(filter->limit),
                                 NUMBER(filter->offset)));
+}
+
+/* ?5 and ?6 are the cursor. It goes by name and key, which a job keeps when it is replaced. */
+#define PAGE_OF_TIMERS(condition)                                               \
+    "SELECT " TIMER_COLUMNS ", plugin || '/' || key AS cursor FROM timers"      \
+    " WHERE NOT superseded AND " condition " AND stream = coalesce(?2, stream)" \
+    " AND key = coalesce(?4, key) ORDER BY plugin, key LIMIT ?7"
+
+#define OF_ANY_PLUGIN "(plugin, key) > (?5, ?6)"
+#define OF_ONE_PLUGIN "plugin = ?1 AND key > ?6"
+
+static const char *page_for(const store_filter *filter)
+{
+    if (filter->sender)
+        return filter->plugin ? PAGE_OF_TIMERS("sender = ?3 AND " OF_ONE_PLUGIN)
+                              : PAGE_OF_TIMERS("sender = ?3 AND " OF_ANY_PLUGIN);
+    if (filter->stream)
+        return filter->plugin ? PAGE_OF_TIMERS("stream = ?2 AND " OF_ONE_PLUGIN)
+                              : PAGE_OF_TIMERS("stream = ?2 AND " OF_ANY_PLUGIN);
+    return filter->plugin ? PAGE_OF_TIMERS(OF_ONE_PLUGIN) : PAGE_OF_TIMERS(OF_ANY_PLUGIN);
+}
+
+ndfc_value *store_list_timers_after(store *store, const store_filter *filter, const char *cursor)
+{
+    cursor = *cursor ? cursor : "/";
+    const char *slash = strchr(cursor, '/');
+    if (!slash)
+        return NULL;
+    if (!has_timers(store))
+        return ndfc_list();
+    char *plugin = ndfc_format("%.*s", (int)(slash - cursor), cursor);
+    ndfc_value *rows = sql_marked_rows(store, page_for(filter),
+                                       WITH(TEXT(filter->plugin), TEXT(filter->stream),
+                                            TEXT(filter->sender), TEXT(filter->search),
+                                            TEXT(plugin), TEXT(slash + 1), NUMBER(filter->limit)));
+    free(plugin);
+    return rows;
 }
 
 int64_t store_erase_timers(store *store, const char *platform, const char *sender)

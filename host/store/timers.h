@@ -46,6 +46,7 @@ int64_t store_next_try_ms(store *store, const char *plugin, int64_t now_ms);
 
 /* As the listings of listings.h. The filter's `search` is a whole key. */
 ndfc_value *store_list_timers(store *store, const store_filter *filter);
+ndfc_value *store_list_timers_after(store *store, const store_filter *filter, const char *cursor);
 
 /* Deletes a person's timers, and returns how many. One that has no stream has no platform either,
  * so it goes with anybody who has that id. */

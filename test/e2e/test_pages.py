@@ -93,6 +93,26 @@ def test_messages_are_read_once_each_while_more_arrive(host: Host) -> None:
     assert theirs == [*(f"old{number}" for number in range(ROWS)), added]
 
 
+def test_jobs_are_read_once_each_while_they_are_replaced(start_host: Callable[..., Host]) -> None:
+    host = start_host()
+    jobs = [(name, f"a/{number}") for name in ("one", "two") for number in range(ROWS // 2)]
+
+    def schedule(some: list[tuple[str, str]], at: float) -> None:
+        asked = [{"name": name, "key": key, "at": at} for name, key in some]
+        with contextlib.closing(host.control()) as control:
+            control.exchange([{"method": "schedule", "params": params} for params in asked])
+
+    schedule(jobs, time.time() + 9000)
+    rows: list[Row] = []
+    while page := host.ask("jobs", after=rows[-1]["cursor"] if rows else "", limit=500):
+        rows += page
+        schedule(jobs[::7], time.time() + 9000 - len(rows))
+    assert [(row["name"], row["key"]) for row in rows] == sorted(jobs)
+    assert host.ask("jobs", name="two", after="", limit=1)[0]["cursor"] == "two/a/0"
+    with pytest.raises(Refused, match="no slash"):
+        host.ask("schedule", name="two/a", key="0", at=1)
+
+
 def test_the_commands_list_as_many_as_asked_and_say_when_there_are_more(host: Host) -> None:
     for limit in (50, 500, 1100, ROWS, 5000):
         if limit == ROWS:

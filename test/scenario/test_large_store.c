@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "store/listings.h"
 #include "store/sql.h"
+#include "store/timers.h"
 
 enum {
     ROWS = 50000,
@@ -193,6 +194,23 @@ Test(large_store, a_page_of_states_costs_the_same_wherever_it_starts)
             keep(store_list_states_after(world.store, &filter, pages[i].cursor));
         cr_expect_str_eq(ndfc_get_text(ndfc_at(rows, 0), "cursor"), pages[i].next, "page %zu", i);
         cr_expect_lt(steps, FEW_STEPS, "page %zu", i);
+    }
+}
+
+Test(large_store, a_page_of_jobs_costs_the_same_wherever_it_starts)
+{
+    open_on_disk("");
+    execute(EACH "INSERT INTO timers (plugin, key, stream, sender, cron, due, next_try)"
+                 " SELECT 'p', i, 'away:1', 'ada', '', i, i FROM n");
+    for (int chosen = 0; chosen < 8; chosen++) {
+        store_filter filter = {.plugin = chosen & 1 ? "p" : NULL,
+                               .stream = chosen & 2 ? "away:1" : NULL,
+                               .sender = chosen & 4 ? "ada" : NULL,
+                               .limit = 10};
+        steps = 0;
+        const ndfc_value *rows = keep(store_list_timers_after(world.store, &filter, "p/7"));
+        cr_expect_str_eq(ndfc_get_text(ndfc_at(rows, 0), "cursor"), "p/70", "filter %d", chosen);
+        cr_expect_lt(steps, FEW_STEPS, "filter %d", chosen);
     }
 }
 

@@ -142,6 +142,8 @@ bool limits_check_schedule(const ndfc_value *params, ndfc_error *error)
     const char *stream = optional_text(params, FIELD_STREAM_ID);
     if (!optional_text(params, FIELD_NAME) || !optional_text(params, FIELD_KEY))
         return ndfc_fail(error, "a job's name and key must not be empty");
+    if (strchr(ndfc_get_text(params, FIELD_NAME), '/'))
+        return ndfc_fail(error, "schedule.name must be a plugin's name, which has no slash");
     if (codec_depth(data) > MAX_EXTRA_DEPTH)
         return ndfc_fail(error, "schedule.data is nested over %d deep", MAX_EXTRA_DEPTH);
     if (packed_size(data) > MAX_TIMER_DATA_SIZE)

@@ -244,16 +244,22 @@ static ndfc_value *list_replies(const query *query)
     return replies;
 }
 
+typedef ndfc_value *page_reader(store *store, const store_filter *filter, const char *cursor);
+
+static ndfc_value *read_page(const query *query, const store_filter *filter, page_reader *read)
+{
+    const char *after = ndfc_get_text(query->params, FIELD_AFTER);
+    ndfc_value *rows = read(query->store, filter, after);
+    if (!rows)
+        ndfc_fail(query->error, "there is no cursor \"%.200s\"; start with an empty text", after);
+    return rows;
+}
+
 static ndfc_value *list_states(const query *query)
 {
-    const ndfc_value *after = ndfc_get(query->params, FIELD_AFTER);
-    if (!after)
-        return store_list_states(query->store, &query->filter);
-    ndfc_value *rows = store_list_states_after(query->store, &query->filter, ndfc_as_text(after));
-    if (!rows)
-        ndfc_fail(query->error, "there is no cursor \"%.200s\"; start with an empty text",
-                  ndfc_as_text(after));
-    return rows;
+    if (ndfc_get(query->params, FIELD_AFTER))
+        return read_page(query, &query->filter, store_list_states_after);
+    return store_list_states(query->store, &query->filter);
 }
 
 static ndfc_value *list_timers(const query *query)
@@ -261,6 +267,8 @@ static ndfc_value *list_timers(const query *query)
     store_filter filter = query->filter;
     filter.plugin = optional_text(query->params, FIELD_NAME);
     filter.search = optional_text(query->params, FIELD_KEY);
+    if (ndfc_get(query->params, FIELD_AFTER))
+        return read_page(query, &filter, store_list_timers_after);
     return store_list_timers(query->store, &filter);
 }
 

@@ -880,7 +880,7 @@ export interface Methods {
     /** Given back in `on_timer`. At most 16 KiB. */
     data?: unknown;
   }): Promise<Answer>;
-  /** The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id, due, cron, data, tries}]`. `tries` have failed since it fell due. */
+  /** The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id, due, cron, data, tries}]`. `tries` have failed since it fell due. With `after`, each row also has `cursor`. */
   jobs<Answer = unknown>(params?: {
     /** Only this plugin's. */
     name?: string;
@@ -894,6 +894,8 @@ export interface Methods {
     limit?: number;
     /** How many to pass over. */
     offset?: number;
+    /** Gives the rows after this `cursor`, by name and key, as for `state`. Start with an empty text. `offset` is then not read. */
+    after?: string;
   }): Promise<Answer>;
   /** Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic across conversations and plugins. Answer: `{allowed, total}` */
   count<Answer = unknown>(params: {

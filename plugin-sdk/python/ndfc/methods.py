@@ -211,9 +211,11 @@ class Methods(ABC, Generic[Answer]):
         sender_id: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
+        after: str | None = None,
     ) -> Answer:
         """The jobs that are set, the soonest first. Answer: `[{name, key, stream_id, sender_id,
-        due, cron, data, tries}]`. `tries` have failed since it fell due."""
+        due, cron, data, tries}]`. `tries` have failed since it fell due. With `after`, each row
+        also has `cursor`."""
         return self.ask(
             "jobs",
             name=name,
@@ -222,6 +224,7 @@ class Methods(ABC, Generic[Answer]):
             sender_id=sender_id,
             limit=limit,
             offset=offset,
+            after=after,
         )
 
     def count(
