@@ -17,6 +17,7 @@ core_sources += files(
   'conversation/run.c',
   'conversation/schedule.c',
   'conversation/shared.c',
+  'conversation/silence.c',
   'conversation/spending.c',
   'conversation/state_calls.c',
   'conversation/states.c',

@@ -1,4 +1,4 @@
-/* What holds in a chat. chat_sections.c reads and checks the rules. */
+/* What holds in a chat. chat_sections.c and chat_options.c read and check the rules. */
 #include "config/chats.h"
 
 #include <ctype.h>
@@ -20,7 +20,7 @@ static bool matches(const char *pattern, const char *name)
 ndfc_value *chat_rules_apply(const ndfc_value *rules, const char *stream)
 {
     ndfc_value *values = NULL;
-    for (size_t i = 0; i < ndfc_count(rules); i++) {
+    for (size_t i = 0; stream && *stream && i < ndfc_count(rules); i++) {
         const ndfc_value *rule = ndfc_at(rules, i);
         if (!matches(ndfc_get_text(rule, "pattern"), stream))
             continue;

@@ -15,6 +15,7 @@ typedef struct chat_config {
     const ndfc_value *tools;
 } chat_config;
 
+/* With `stream` NULL or empty, no section applies. */
 chat_config config_chat(const config *config, const char *stream);
 
 /* Whether this time, in Unix milliseconds, falls in its quiet hours. */

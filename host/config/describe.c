@@ -53,6 +53,46 @@ static void describe_below(const config *config, const char *parent, const ndfc_
             ndfc_push_take(sections, describe_section(config, section->name, declared));
 }
 
+/* A chat's value has no default: where it is not set, another section's holds. */
+static ndfc_value *chat_options_of_all(const ndfc_value *manifests)
+{
+    ndfc_value *all = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(manifests); i++) {
+        ndfc_value *options = chat_options_of(ndfc_at(manifests, i), true);
+        for (size_t j = 0; j < ndfc_count(options); j++) {
+            ndfc_value *option = ndfc_copy(ndfc_at(options, j));
+            ndfc_unset(option, "default");
+            ndfc_set_take(option, "section",
+                          ndfc_text_take(plugin_section_name(ndfc_at(manifests, i))));
+            ndfc_push_take(all, option);
+        }
+        ndfc_free(options);
+    }
+    return all;
+}
+
+/* Of the plugins' options, a section shows those that it sets. All are added to `options`, for the
+ * template. */
+static void describe_chats(const config *config, const ndfc_value *manifests, ndfc_value *options,
+                           ndfc_value *sections)
+{
+    ndfc_value *others = chat_options_of_all(manifests);
+    for (const ini_section *section = config->source->document->sections; section;
+         section = section->hh.next) {
+        if (!document_name_below(section, "chat"))
+            continue;
+        ndfc_value *shown = ndfc_copy(options);
+        for (size_t i = 0; i < ndfc_count(others); i++)
+            if (option_entry(ndfc_at(others, i), section))
+                ndfc_push(shown, ndfc_at(others, i));
+        ndfc_push_take(sections, describe_section(config, section->name, shown));
+        ndfc_free(shown);
+    }
+    for (size_t i = 0; i < ndfc_count(others); i++)
+        ndfc_push(options, ndfc_at(others, i));
+    ndfc_free(others);
+}
+
 /* The actor's model and the bot's persona exist even where the file has no section for them. */
 static void describe_implied(const config *config, const section_kind *kind,
                              const ndfc_value *options, ndfc_value *sections)
@@ -74,7 +114,10 @@ ndfc_value *config_describe(const config *config, const ndfc_value *manifests)
         ndfc_value *options = table_options(kind);
         if (kind->pattern) {
             describe_implied(config, kind, options, sections);
-            describe_below(config, kind->name, options, sections);
+            if (!strcmp(kind->name, "chat"))
+                describe_chats(config, manifests, options, sections);
+            else
+                describe_below(config, kind->name, options, sections);
             ndfc_push_take(templates, NDFC_MAP({"name", ndfc_text(kind->pattern)},
                                                {"options", ndfc_share(options)}));
         } else {

@@ -108,13 +108,23 @@ static void claim_place(reader *reader)
     section->places[count] = reader->place;
 }
 
+size_t document_name_size(const char *name)
+{
+    size_t size = 0;
+    for (int depth = 0; name[size] && (name[size] != ']' || depth > 0); size++)
+        depth += (name[size] == '[') - (name[size] == ']');
+    return size;
+}
+
 static bool read_heading(reader *reader, const char *line)
 {
-    size_t size = strcspn(line, "]");
+    size_t size = 1 + document_name_size(line + 1);
+    if (!line[size]) /* A [ in the name need not be closed. */
+        size = strcspn(line, "]");
     if (!line[size] || !literal_line_ends(line + size + 1))
         return ndfc_fail(&reader->problem, "a heading is [name], alone on its line");
-    if (size > DOCUMENT_MAX_NAME)
-        return ndfc_fail(&reader->problem, "a heading may have %d bytes", DOCUMENT_MAX_NAME);
+    if (size > DOCUMENT_MAX_HEADING)
+        return ndfc_fail(&reader->problem, "a heading may have %d bytes", DOCUMENT_MAX_HEADING);
     char *spelling = ndfc_must(strndup(line + 1, size - 1));
     char *name = without(spelling, "\"");
     enter_section(reader, name);

@@ -10,7 +10,8 @@
 
 enum {
     DOCUMENT_MAX_SIZE = 1 << 20,
-    DOCUMENT_MAX_NAME = 200
+    DOCUMENT_MAX_NAME = 200,
+    DOCUMENT_MAX_HEADING = 600, /* It may hold a whole stream id. */
 };
 
 /* Whole lines of the text, with their last line ending. */
@@ -50,6 +51,10 @@ char *document_read_text(const char *file, ndfc_error *error);
 
 /* Where the line after the one at `offset` starts. */
 size_t document_line_end(const char *text, size_t offset);
+
+/* The size of the heading's name that starts here: up to the first ] that closes no [ of the
+ * name's own, or else to the end of the text. */
+size_t document_name_size(const char *name);
 
 ini_document *document_parse(const char *text, const char *file, ndfc_error *error);
 void document_free(ini_document *document);

@@ -14,23 +14,33 @@ enum {
     MAX_CHANGES = 256
 };
 
-static bool is_name(const char *name, const char *forbidden)
+static bool is_name(const char *name, size_t limit, const char *forbidden)
 {
     char *trimmed = ndfc_text_trim(name);
-    bool plain = *name && !strcmp(trimmed, name) && strlen(name) < DOCUMENT_MAX_NAME &&
-                 !strstr(name, "\ufeff");
+    bool plain = *name && !strcmp(trimmed, name) && strlen(name) < limit && !strstr(name, "\ufeff");
     free(trimmed);
     for (const char *at = name; plain && *at; at++)
         plain = (unsigned char)*at >= ' ' && !strchr(forbidden, *at);
     return plain;
 }
 
+/* Brackets may stand in pairs, as they do in a pattern. */
+static bool is_heading(const char *name)
+{
+    char *closed = ndfc_format("%s]", name);
+    bool is_whole = document_name_size(closed) == strlen(name);
+    free(closed);
+    return is_whole && is_name(name, DOCUMENT_MAX_HEADING, "\"");
+}
+
 static bool check_change(const ndfc_value *change, ndfc_error *error)
 {
     const ndfc_value *value = ndfc_get(change, "value");
-    if (!is_name(ndfc_get_text(change, "section"), "[]\""))
-        return ndfc_fail(error, "a change needs a section: a name on one line, with no [ ] or \"");
-    if ((value || ndfc_get(change, "key")) && !is_name(ndfc_get_text(change, "key"), "[]\"=:#; "))
+    if (!is_heading(ndfc_get_text(change, "section")))
+        return ndfc_fail(error, "a change needs a section: a name on one line, with no \" and no [ "
+                                "or ] that lacks the other");
+    if ((value || ndfc_get(change, "key")) &&
+        !is_name(ndfc_get_text(change, "key"), DOCUMENT_MAX_NAME, "[]\"=:#; "))
         return ndfc_fail(error, "a change needs a key: one word, with no [ ] \" = : # or ;");
     return ndfc_type_of(value) != NDFC_TYPE_BYTES || ndfc_fail(error, "a value cannot be bytes");
 }

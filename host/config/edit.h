@@ -7,7 +7,7 @@
 #include "config/config.h"
 
 /* The answer to `settings`, for the host and the plugins with these manifests. It also holds
- * `templates`: the options of [model.TASK], [persona.NAME] and [process.NAME], for adding one. */
+ * `templates`: the options of each kind of section that there may be many of, for adding one. */
 ndfc_value *config_describe(const config *config, const ndfc_value *manifests);
 
 /* The text of `file` as it stands now, with `changes` made: each {section, key, value}. A nil value

@@ -1,5 +1,7 @@
 core_sources += files(
   'bot.c',
+  'chat_options.c',
+  'chat_rules.c',
   'chat_sections.c',
   'chats.c',
   'config.c',

@@ -89,7 +89,7 @@ ndfc_value *frame_build(const seam *seam, const handler *handler)
     if (handler->subscription)
         ndfc_set_take(frame, "subscription", ndfc_int((int64_t)handler->index));
     const char *stream = ndfc_get_text(seam->scope->common, "stream_id");
-    ndfc_value *values = *stream ? chat_rules_apply(handler->member->chat_rules, stream) : NULL;
+    ndfc_value *values = chat_rules_apply(handler->member->chat_rules, stream);
     if (values)
         ndfc_set_take(frame, "config", values);
     const ndfc_value *version = state_version(seam, handler);

@@ -84,7 +84,7 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
         " VALUES (nullif(?1, 0), ?2, iif(?5 = 'own', " OWN_MARK "?3, ?3), ?4, ?5, ?6, ?7)"
         " ON CONFLICT DO NOTHING";
     message_state state = row->origin == ORIGIN_LIVE ? MESSAGE_NEW : MESSAGE_HISTORY;
-    if (row->origin == ORIGIN_OWN && row->state == MESSAGE_ASIDE)
+    if (row->origin != ORIGIN_LIVE && row->state == MESSAGE_ASIDE)
         state = MESSAGE_ASIDE;
     return sql_insert(store, sql,
                       WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),

@@ -86,7 +86,8 @@ void pace_start(ndfc_plugin *plugin)
             ndfc_on(plugin, "dedupe_tool_call", AFTER_EVERYONE, allow_repeat);
         ndfc_only_fields(repeats, "call");
         ndfc_only_when_take(repeats, "is_duplicate", ndfc_bool(true));
-    } else if (ndfc_set_anywhere(plugin, "pace_hint")) {
+    }
+    if (ndfc_set_anywhere(plugin, "pace_hint")) {
         ndfc_only_fields(ndfc_on(plugin, "inject_usables", AFTER_EVERYONE, look_for_tool),
                          "tool_registry extra_tools");
     }
@@ -95,7 +96,6 @@ void pace_start(ndfc_plugin *plugin)
 const char *pace_tool(const ndfc_call *call)
 {
     const ndfc_plugin *plugin = ndfc_plugin_of(call);
-    bool exists = ndfc_get_bool(ndfc_config(plugin), "self_pace_tool") ||
-                  ndfc_get_bool(ndfc_state(call), "pace_tool");
+    bool exists = ndfc_get_bool(ndfc_state(call), "pace_tool");
     return exists && ndfc_get_bool(ndfc_params(call), "has_tools") ? tool_name(plugin) : NULL;
 }

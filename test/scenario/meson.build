@@ -3,6 +3,7 @@ test(
   'scenario',
   executable(
     'test-scenario',
+    'test_chats.c',
     'test_commands.c',
     'test_context.c',
     'test_controls.c',

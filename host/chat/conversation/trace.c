@@ -230,6 +230,9 @@ static void save_take(conversation *conversation, const ndfc_value *message, ndf
 {
     static const char *const told[] = {FIELD_OUTCOME,     FIELD_REASON, FIELD_DECIDED_BY,
                                        FIELD_GATE_REASON, FIELD_TOKENS, FIELD_COST};
+    ndfc_value *sections = config_chat_sections(conversation->chat->config, conversation->stream);
+    if (sections)
+        ndfc_set_take(body, "sections", sections);
     ndfc_replace_take(&body, secret_redact_value(body));
     int64_t id = store_add_trace(conversation->chat->store, conversation->id, body);
     if (hooks_want(conversation->chat->hooks, EVENT_ON_TURN_END)) {

@@ -24,7 +24,8 @@ static void stash(chat *chat, ndfc_value *item, const ndfc_value *data, bool is_
                     ndfc_size(data));
 }
 
-/* `holder` is a message or a quote. Its data is in `source`, unless that is NULL. */
+/* `holder` is a message or a quote. Its data is in `source`, unless that is NULL. With no `chat`,
+ * the data is not kept. */
 static void stash_list(chat *chat, ndfc_value *holder, const char *key, store *source)
 {
     static const char *const image_fields[] = {FIELD_REF, FIELD_TYPE, FIELD_DESCRIPTION, NULL};
@@ -42,7 +43,7 @@ static void stash_list(chat *chat, ndfc_value *holder, const char *key, store *s
                                   : ndfc_share(ndfc_get(given, FIELD_DATA));
         if (source)
             ndfc_unset(item, FIELD_REF);
-        if (data)
+        if (data && chat)
             stash(chat, item, data, are_pictures);
         ndfc_free(data);
         ndfc_push_take(stashed, item);
@@ -65,6 +66,11 @@ void images_import(chat *chat, ndfc_value *message, store *source)
 void images_stash(chat *chat, ndfc_value *message)
 {
     images_import(chat, message, NULL);
+}
+
+void images_drop(ndfc_value *message)
+{
+    images_import(NULL, message, NULL);
 }
 
 ndfc_value *images_part(const chat *chat, int64_t ref)

@@ -8,6 +8,7 @@
 /* Moves the data of each picture and attachment of the message, and of its quote, into the store.
  * A picture of a kind that models do not read is kept too, for plugins. */
 void images_stash(chat *chat, ndfc_value *message);
+void images_drop(ndfc_value *message); /* The same, but their data is thrown away. */
 
 /* The same for a message whose refs are those of another store. */
 void images_import(chat *chat, ndfc_value *message, store *source);

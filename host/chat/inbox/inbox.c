@@ -1,9 +1,11 @@
 #include "chat/inbox/inbox.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
+#include "chat/conversation/silence.h"
 #include "chat/inbox/echo.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/quotes.h"
@@ -47,7 +49,10 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
             ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
     if (message_mentions(posted))
         ndfc_set_take(message, FIELD_MENTIONS, with_names(conversation, message_mentions(posted)));
-    images_stash(conversation->chat, message);
+    if (conversation->settings.enabled)
+        images_stash(conversation->chat, message);
+    else
+        images_drop(message);
     quotes_resolve(conversation, message);
     return message;
 }
@@ -79,6 +84,25 @@ static void note_new_message(conversation *conversation, int64_t now_ms)
     conversation->new_messages++;
 }
 
+/* Of a chat that is switched off, plugins see only what may be an owner's command. */
+static bool is_shut_out(const conversation *conversation, const ndfc_value *message)
+{
+    const config *config = conversation->chat->config;
+    return !conversation->settings.enabled &&
+           !(config_is_owner(config, conversation_platform(conversation),
+                             message_sender_id(message)) &&
+             strstr(message_text(message), config->bot.command_prefix));
+}
+
+static void explain_silence(conversation *conversation, const ndfc_value *message,
+                            const char *too_old)
+{
+    char *off = silence_why_off(conversation);
+    trace_silence(conversation, message, too_old ? OUTCOME_HISTORY : OUTCOME_DISABLED,
+                  too_old ? too_old : off);
+    free(off);
+}
+
 /* False for a duplicate. */
 static bool admit(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
 {
@@ -89,8 +113,10 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     if (echo && echo_repeats_reply(conversation, posted))
         return true;
     const char *too_old = why_too_old(chat, posted, now_ms);
-    bool live = !echo && !too_old && chat->config->chatter.enabled;
+    bool live =
+        !echo && !too_old && chat->config->chatter.enabled && !is_shut_out(conversation, posted);
     message_row row = {
+        .state = conversation->settings.enabled ? MESSAGE_HISTORY : MESSAGE_ASIDE,
         .origin = live ? ORIGIN_LIVE : ORIGIN_PAST,
         .time_ms = now_ms,
         .message = normalise(conversation, posted, now_ms),
@@ -101,8 +127,7 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     if (added && live)
         note_new_message(conversation, now_ms);
     else if (added && !echo)
-        trace_silence(conversation, row.message, too_old ? OUTCOME_HISTORY : OUTCOME_DISABLED,
-                      too_old ? too_old : "The bot is switched off: [plugin] enabled is false.");
+        explain_silence(conversation, row.message, too_old);
     message_row_clear(&row);
     return added;
 }

@@ -12,6 +12,7 @@
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
+#include "chat/conversation/silence.h"
 #include "chat/inbox/images.h"
 #include "chat/inbox/quotes.h"
 #include "chat/inbox/revisions.h"
@@ -192,7 +193,7 @@ static void check_mutes(intake *intake)
 
 static message_state state_after(const intake *intake)
 {
-    if (intake->is_command)
+    if (intake->is_command || intake->run.trace.outcome == OUTCOME_DISABLED)
         return MESSAGE_ASIDE;
     return intake->run.trace.outcome ? MESSAGE_HISTORY : MESSAGE_UNREAD;
 }
@@ -205,7 +206,7 @@ static void store_message_and_state(run *run, seam *seam)
     if (intake->changed)
         revisions_catch_up(run->chat, intake->row.seq, &intake->changed);
     job command = look_for_command(intake);
-    if (!run->trace.outcome && !intake->is_command)
+    if (!run->trace.outcome && !intake->is_command && !silence_if_off(run))
         check_mutes(intake);
     ndfc_value *recording = recording_of(intake);
     bool taken = store_take_in(run->chat->store, intake->row.seq, state_after(intake),

@@ -87,6 +87,13 @@ void method_complete(request *request, const ndfc_value *params)
 {
     static const char *const overrides[] = {FIELD_TEMPERATURE, FIELD_MAX_TOKENS};
     chat *chat = request->chat;
+    const char *stream = text_or(params, FIELD_STREAM_ID, NULL);
+    chat_config settings = config_chat(chat->config, stream);
+    if (!settings.enabled) {
+        request_refuse(request, "the bot is switched off there: [chat.%s] enabled is false",
+                       config_chat_pattern(chat->config, stream, "enabled"));
+        return;
+    }
     ndfc_value *messages = messages_of(params);
     if (!messages) {
         request_refuse(request, "complete needs messages or a prompt");
@@ -99,9 +106,9 @@ void method_complete(request *request, const ndfc_value *params)
     if (ndfc_get(params, FIELD_SCHEMA))
         ndfc_set_take(options, "response_format", format_for(ndfc_get(params, FIELD_SCHEMA)));
     model_request asked = {
-        .task = text_or(params, FIELD_TASK, chat->config->chatter.actor_task_name),
+        .task = text_or(params, FIELD_TASK, settings.model),
         .name = text_or(params, FIELD_REQUEST_NAME, "complete"),
-        .stream_id = text_or(params, FIELD_STREAM_ID, NULL),
+        .stream_id = stream,
         .messages = messages,
         .edited = true,
         .options = options,

@@ -42,6 +42,9 @@ static bool has_room(request *request, const conversation *conversation, const j
                                waiting);
     else if (!config->chatter.enabled && job->kind != CAUSE_SEND)
         request_refuse(request, "the bot is switched off: [plugin] enabled is false");
+    else if (!conversation->settings.enabled && job->kind != CAUSE_SEND)
+        request_refuse(request, "the bot is switched off there: [chat.%s] enabled is false",
+                       config_chat_pattern(config, conversation->stream, "enabled"));
     else if (job_lane(job) == LANE_TURN && mute_holds(conversation))
         request_refuse(request, "the bot is muted in %s, and takes no turn until it is unmuted",
                        conversation->stream);

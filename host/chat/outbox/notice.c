@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "chat/conversation/silence.h"
 #include "chat/outbox/attachments.h"
 
 static ndfc_value *present_notice(run *run)
@@ -30,14 +31,36 @@ bool notice_take_reply(run *run, const seam *seam, const char *what)
     return run->trace.outcome == OUTCOME_NONE;
 }
 
+static bool is_for_bot(const run *run)
+{
+    return run->conversation->type == CHAT_TYPE_PRIVATE ||
+           ndfc_get_bool(ndfc_get(run->job.event, FIELD_DATA), "to_bot");
+}
+
 static void take_reply(run *run, const seam *seam)
 {
     char *what = ndfc_format("the notice \"%s\"", ndfc_get_text(run->job.event, FIELD_KIND));
-    notice_take_reply(run, seam, what);
+    if (notice_take_reply(run, seam, what) && !is_for_bot(run))
+        silence_if_quiet(run);
     free(what);
 }
 
+static bool is_on(const run *run)
+{
+    return run->conversation->settings.enabled;
+}
+
+/* Only a notice that has a step is traced, and one that no plugin wants needs no explaining. */
+static void withhold_if_off(run *run, seam *seam)
+{
+    (void)seam;
+    if (silence_if_off(run) && hooks_handle(run->chat->hooks, EVENT_ON_NOTICE))
+        trace_note(&run->trace, "No plugin was shown the notice \"%s\".",
+                   ndfc_get_text(run->job.event, FIELD_KIND));
+}
+
 const step notice_steps[] = {
-    {"show it to plugins", .event = EVENT_ON_NOTICE, present_notice, .resume = take_reply},
+    {"withhold it if the chat is off", .act = withhold_if_off},
+    {"show it to plugins", is_on, .event = EVENT_ON_NOTICE, present_notice, .resume = take_reply},
     {0},
 };

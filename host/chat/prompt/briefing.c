@@ -26,7 +26,9 @@ static void choose_persona(run *run)
 {
     const config *config = run->chat->config;
     const char *usual = conversation_persona(run->conversation);
-    const char *latest = run->conversation->persona ? usual : run->conversation->session.persona;
+    const session *session = &run->conversation->session;
+    const char *latest =
+        run->conversation->persona || session->has_usual_persona ? usual : session->persona;
     const char *wanted = run->subject.persona ? run->subject.persona : latest;
     const persona_config *persona = wanted && *wanted ? config_persona(config, wanted) : NULL;
     if (!persona && wanted && *wanted) {
@@ -71,7 +73,7 @@ static bool needs_brief(const run *run)
 
 static ndfc_value *propose_request(run *run)
 {
-    return NDFC_MAP({FIELD_TASK_NAME, ndfc_text(run->chat->config->chatter.actor_task_name)},
+    return NDFC_MAP({FIELD_TASK_NAME, ndfc_text(run->conversation->settings.model)},
                     {FIELD_REQUEST_NAME, ndfc_text("neo_default_chatter")},
                     {FIELD_REQUEST, ndfc_map()});
 }
@@ -197,13 +199,31 @@ static void add_tools(ndfc_value *registry, const ndfc_value *tools)
     }
 }
 
+/* Those of the tools that the chat's settings allow. */
+static ndfc_value *allowed_take(const run *run, ndfc_value *tools)
+{
+    const chat_config *settings = &run->conversation->settings;
+    if (!settings->tools)
+        return tools;
+    ndfc_value *own = run->briefing->own_tools(run->chat);
+    ndfc_value *allowed = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(tools); i++) {
+        const char *name = tool_name(ndfc_at(tools, i));
+        if (chat_config_has_tool(settings, name, ndfc_find(own, FIELD_NAME, name)))
+            ndfc_push(allowed, ndfc_at(tools, i));
+    }
+    ndfc_free(own);
+    ndfc_free(tools);
+    return allowed;
+}
+
 static void gather_tools(run *run, seam *seam)
 {
     ndfc_value *registry = run->briefing->own_tools(run->chat);
     ndfc_value *others = hooks_tools(run->chat->hooks);
     add_tools(registry, others);
     ndfc_free(others);
-    seam_fill_take(seam, FIELD_TOOL_REGISTRY, registry);
+    seam_fill_take(seam, FIELD_TOOL_REGISTRY, allowed_take(run, registry));
 }
 
 static ndfc_value *as_function(const ndfc_value *tool)
@@ -232,6 +252,7 @@ static void take_tools(run *run, const seam *seam)
     ndfc_value *registry = ndfc_list();
     add_tools(registry, ndfc_get(seam->params, FIELD_TOOL_REGISTRY));
     add_tools(registry, ndfc_get(seam->params, FIELD_EXTRA_TOOLS));
+    registry = allowed_take(run, registry);
     if (ndfc_count(registry))
         brief->tools = as_json_take(ndfc_transform(registry, as_function));
     brief->registry = ndfc_transform(registry, as_entry);
@@ -287,6 +308,7 @@ void briefing_install(run *run)
         session->briefed_ms = run->trace.began_ms;
         session->epoch = briefing->epoch;
         ndfc_assign(&session->persona, run->subject.persona);
+        session->has_usual_persona = !strcmp(session->persona, conversation_persona(run->conversation));
         brief_clear(&briefing->brief); /* The store's copy is shared with other turns. */
     }
     ndfc_replace_take(&briefing->history, NULL);

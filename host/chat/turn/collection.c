@@ -25,7 +25,7 @@ static void await_counting(run *run, seam *seam)
 
 static bool has_item(const run *run)
 {
-    return recognition_row(run) != NULL;
+    return recognition_row(run) && run->conversation->settings.enabled;
 }
 
 static const step item_steps[] = {
@@ -60,6 +60,8 @@ static void choose_unreads(run *run)
         else
             ndfc_push(subject->unreads, row->message);
         subject->seq = row->seq;
+        collection->is_addressed |=
+            row->seq > conversation->session.asked_seq && question_is_for_bot(run, row->message);
     }
     conversation->has_unasked = subject->seq > conversation->session.asked_seq;
     collection->asked_seq =

@@ -12,6 +12,7 @@ typedef struct collection {
     size_t item_index;
     bool has_waited;     /* for an item, so that the rows may be out of date */
     ndfc_value *arrived; /* the messages that no earlier turn has collected */
+    bool is_addressed;   /* some message that the gate has not seen is for the bot */
     bool is_fetched;     /* fetch_unreads has run */
 
     /* What collection_save stores */

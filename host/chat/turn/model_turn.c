@@ -6,6 +6,7 @@
 
 #include "base/dice.h"
 #include "chat/conversation/media.h"
+#include "chat/conversation/silence.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
 #include "chat/tools/actions.h"
@@ -158,9 +159,25 @@ static ndfc_value *traced_prompt(run *run, const ndfc_value *messages, const ndf
     return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run);
 }
 
+/* A chat may be switched off in the middle of a turn, or while a retry waits. */
+static bool ends_for_being_off(run *run)
+{
+    if (run->conversation->settings.enabled)
+        return false;
+    if (review_has_spoken(run->review)) {
+        turn_go(run, WAIT_USER);
+    } else {
+        silence_if_off(run);
+        turn_finish(run, NULL);
+    }
+    return true;
+}
+
 static void ask(run *run, seam *seam)
 {
     (void)seam;
+    if (ends_for_being_off(run))
+        return;
     const generation *generation = &run->turn->generation;
     const brief *brief = briefing_brief(run);
     bool is_try = is_searching(run);

@@ -94,7 +94,8 @@ void recognition_find(run *run)
 
 static bool can_ask(const run *run, const char *task)
 {
-    return run->chat->config->chatter.enabled && config_model(run->chat->config, task);
+    return run->chat->config->chatter.enabled && run->conversation->settings.enabled &&
+           config_model(run->chat->config, task);
 }
 
 static void await_room(run *run, const char *task, event_id event)

@@ -1,10 +1,25 @@
 /* WAIT_USER: collect the messages, ask the gate, and put the question together. */
+#include <stdlib.h>
+
+#include "chat/conversation/silence.h"
 #include "chat/turn/phases.h"
 #include "hook/abridge.h"
 
 static bool is_decided(const run *run)
 {
     return run->trace.outcome != OUTCOME_NONE;
+}
+
+/* What the bot has kept silent about becomes history, so that no later turn answers it. */
+static void keep_silent(run *run)
+{
+    run->turn->collection.flush_count = INT64_MAX;
+    turn_finish(run, NULL);
+}
+
+static bool is_prompted(const run *run)
+{
+    return run->trace.cause == CAUSE_MANUAL || run->turn->collection.is_addressed;
 }
 
 /* Ends the turn here unless a message, a timer or a job gives cause for one. */
@@ -21,6 +36,8 @@ static void find_cause(run *run, seam *seam)
     int64_t rest_ms = session->cooldown_ms - trace->began_ms;
     if (is_decided(run)) {
         turn_finish(run, seam);
+    } else if (silence_if_off(run)) {
+        keep_silent(run);
     } else if (trace->cause == CAUSE_MESSAGE && (rest_ms > 0 || !conversation->has_unasked)) {
         if (rest_ms > 0 && ndfc_count(run->turn->collection.arrived))
             trace_decide(trace, OUTCOME_COOLDOWN, "It is resting after a stop, for %.0f s more.",
@@ -28,9 +45,12 @@ static void find_cause(run *run, seam *seam)
         run->turn->collection.asked_seq = 0;
         turn_finish(run, seam);
     } else if (!run->chat->config->chatter.enabled) {
-        trace_decide(trace, OUTCOME_DISABLED,
-                     "The bot is switched off: [plugin] enabled is false.");
+        char *reason = silence_why_off(conversation);
+        trace_decide(trace, OUTCOME_DISABLED, "%s", reason);
+        free(reason);
         turn_finish(run, seam);
+    } else if (!is_prompted(run) && silence_if_quiet(run)) {
+        keep_silent(run);
     }
 }
 

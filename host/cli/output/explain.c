@@ -35,6 +35,7 @@ static const wording outcomes[] = {
     {"muted", "No reply: the bot is muted there", STYLE_WARNING},
     {"command", "A command", STYLE_GOOD},
     {"reset", "Reset: nothing earlier is remembered", STYLE_STRONG},
+    {"quiet", "No reply: it is in its quiet hours", STYLE_STRONG},
     {"recalled", "No reply: the message was recalled", STYLE_STRONG},
     {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
     {"failed", "No reply: the turn failed", STYLE_BAD},
@@ -133,12 +134,21 @@ static void print_reply(const ndfc_value *reply)
         explain_line(STYLE_WARNING, "", "%s%s%s", verdict->words, *reason ? ": " : ".", reason);
 }
 
+static void print_sections(const ndfc_value *sections)
+{
+    char *names = ndfc_text_join(sections, "], [");
+    if (ndfc_count(sections))
+        explain_line(STYLE_PLAIN, "settings", "[%s]", names);
+    free(names);
+}
+
 void explain_turn(const ndfc_value *trace, bool full)
 {
     print_heading(trace);
     const wording *cause = find_wording(causes, NDFC_COUNT(causes), ndfc_get_text(trace, "cause"));
     if (cause)
         explain_line(STYLE_PLAIN, "began", "%s", cause->words);
+    print_sections(ndfc_get(trace, "sections"));
     print_messages(ndfc_get(trace, "messages"), full);
 
     const ndfc_value *steps = ndfc_get(trace, "steps");

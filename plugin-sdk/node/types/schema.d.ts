@@ -17,7 +17,7 @@ export type CommandRole = "anyone" | "admin" | "owner";
 export type IncomingKind = "sticker" | "audio" | "video" | "file" | "card" | "forward";
 export type OutgoingKind = "image" | "audio" | "file";
 export type NoticeKind = "joined" | "left" | "poke" | "reaction" | "muted" | "unmuted" | "request";
-export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted" | "command" | "reset";
+export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted" | "command" | "reset" | "quiet";
 
 /** A picture. It is posted with `data`, stored once, and from then on named by `ref`. */
 export interface Image {
@@ -814,11 +814,11 @@ export interface Methods {
     messages?: Record<string, unknown>[];
     /** One user message. */
     prompt?: string;
-    /** TASK in `[model.TASK]`. Default: `actor_task_name`. */
+    /** TASK in `[model.TASK]`. Default: the chat's `model`, or else `actor_task_name`. */
     task?: string;
     /** A label for logs and traces. */
     request_name?: string;
-    /** The conversation whose trace records it. */
+    /** The conversation whose trace records it. The call is refused if that chat is switched off. */
     stream_id?: string;
     /** Overrides the task's. */
     temperature?: number;
@@ -991,7 +991,7 @@ export interface Methods {
     /** The plugin. */
     name: string;
   }): Promise<Answer>;
-  /** Every setting of the host and of the running plugins. Answer: `{file, sections: [{name, options: [option with value and is_set]}]}`. A secret has no value. */
+  /** Every setting of the host and of the running plugins. Answer: `{file, sections: [{name, options: [option with value and is_set]}], templates}`. A secret has no value. `templates` has the options of each kind of section that can be added, such as `chat.PATTERN`. */
   settings<Answer = unknown>(): Promise<Answer>;
   /** Checks changes, writes them into the config file with its comments kept, and applies them. Answer: `{warnings}` */
   set_settings<Answer = unknown>(params: {

@@ -427,7 +427,8 @@ class Methods(ABC, Generic[Answer]):
         self,
     ) -> Answer:
         """Every setting of the host and of the running plugins. Answer: `{file, sections: [{name,
-        options: [option with value and is_set]}]}`. A secret has no value."""
+        options: [option with value and is_set]}], templates}`. A secret has no value. `templates`
+        has the options of each kind of section that can be added, such as `chat.PATTERN`."""
         return self.ask(
             "settings",
         )

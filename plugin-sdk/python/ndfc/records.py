@@ -123,6 +123,7 @@ Outcome = Literal[
     "muted",
     "command",
     "reset",
+    "quiet",
 ]
 
 

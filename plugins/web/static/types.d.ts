@@ -105,6 +105,7 @@ interface Trace {
   cause: string;
   decided_by: string;
   gate_reason: string;
+  sections?: string[];
   messages: Message[];
   replies: { text: string; attachments?: Attachment[]; verdict: string; reason?: string }[];
   steps: Step[];
@@ -199,6 +200,8 @@ interface Setting {
   is_set?: boolean;
   secret?: boolean;
   locked?: boolean;
+  /** For PLUGIN.KEY in a chat's section: the plugin's own section. */
+  section?: string;
 }
 
 interface Section {

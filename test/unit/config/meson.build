@@ -3,6 +3,7 @@ test(
   executable(
     'test-config',
     'fixtures.c',
+    'test_chats.c',
     'test_edit.c',
     'test_models.c',
     'test_plugins.c',

@@ -13,7 +13,7 @@ import { t } from "../parts/words.js";
  * @param {string} refusal
  */
 function fieldNamedBy(fields, refusal) {
-  const words = refusal.split(/[^\w-]+/);
+  const words = refusal.split(/[^\w.-]+/);
   const named = fields.filter((each) => words.includes(each.change().key));
   const placed = named.filter((each) => refusal.includes(`[${each.change().section}]`));
   return (
@@ -69,6 +69,32 @@ export function settings(query) {
     problem.textContent = "";
   }
 
+  /** @param {string} kind */
+  const optionsOf = (kind) => templates.find((each) => each.name.startsWith(`${kind}.`))?.options ?? [];
+
+  /**
+   * A menu of the settings that a chat's section may hold besides its fields, to which it adds.
+   * @param {string} section
+   * @param {Field[]} own
+   */
+  function settingAdder(section, own) {
+    const label = t("Add a plugin's setting");
+    const others = optionsOf("chat").filter(({ name }) => !own.some((each) => each.change().key === name));
+    const choices = others.map(({ name }) => h("option", "", name));
+    const menu = h("select", { "aria-label": label }, choices);
+    const row = h("div", "row", h("div", "tools", menu, h("button", { type: "button", click }, label)));
+    function click() {
+      const option = others.find(({ name }) => name === menu.value);
+      if (!option) return;
+      const added = field(section, option, countEdits);
+      menu.selectedOptions[0]?.remove();
+      own.push(added);
+      row.before(added.node);
+      added.control.focus();
+    }
+    return others.length > 0 && row;
+  }
+
   /** @param {Section} section */
   function addSection({ name, plugin, options }) {
     const own = options.map((option) => field(name, option, countEdits));
@@ -78,6 +104,7 @@ export function settings(query) {
       "card flush",
       h("h2", "", h("code", "text", `[${name}] `), owner),
       own.map((each) => each.node),
+      /^chat\./i.test(name) && settingAdder(name, own),
     );
     const go = () => {
       node.scrollIntoView();
@@ -143,10 +170,11 @@ export function settings(query) {
     { "aria-label": t("Kind of section") },
     h("option", { value: "persona" }, t("Persona")),
     h("option", { value: "model" }, t("Model")),
+    h("option", { value: "chat" }, t("Chat")),
   );
   const name = h("input", {
     required: true,
-    pattern: '[^\\s\\[\\]"]+',
+    pattern: '[^\\s"]+',
     placeholder: t("Name"),
     "aria-label": t("Name"),
   });
@@ -155,8 +183,9 @@ export function settings(query) {
   function add(event) {
     event.preventDefault();
     const section = `${kind.value}.${name.value}`;
-    const template = templates.find((each) => each.name.startsWith(`${kind.value}.`));
-    const options = template?.options.map((option) => ({ ...option, value: option.default })) ?? [];
+    const options = optionsOf(kind.value)
+      .filter((option) => !option.section)
+      .map((option) => ({ ...option, value: option.default }));
     const there = sections.find((each) => each.name === section);
     search.value = name.value = "";
     filter();

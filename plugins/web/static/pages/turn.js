@@ -26,10 +26,17 @@ const verdicts = {
 /** @param {Trace} trace */
 function verdict(trace) {
   const [, tone, sentence] = outcomes[trace.outcome] ?? ["", "quiet", trace.outcome];
+  const sections = trace.sections?.map((name) => `[${name}]`).join(", ");
   return h(
     "section",
     `card verdict ${tone}`,
-    h("div", "", h("h2", "", sentence), h("p", "text", reasonOf(trace))),
+    h(
+      "div",
+      "",
+      h("h2", "", sentence),
+      h("p", "text", reasonOf(trace)),
+      !!sections && h("p", "text faint small", t("Settings that applied: {}", sections)),
+    ),
     h(
       "dl",
       "facts",

@@ -19,19 +19,28 @@ function toText(value) {
   return Array.isArray(value) ? value.map(quoteItem).join(", ") : String(value ?? "");
 }
 
-/** @param {Setting} option */
-function controlOf({ name, type, choices, secret, is_set, value }) {
+/**
+ * @param {Setting} option
+ * @param {boolean} inherits Where it is not set, another section's value holds.
+ */
+function controlOf({ name, type, choices, secret, is_set, value }, inherits) {
+  const unset = inherits && h("option", { value: "" }, t("Not set"));
   if (secret) {
     const placeholder = is_set ? t("Set, and never shown") : t("Not set");
     return h("input", { type: "password", autocomplete: "new-password", placeholder });
   }
+  if (type === "bool" && inherits) {
+    const on = h("option", { value: "true" }, t("On"));
+    return h("select", "", unset, on, h("option", { value: "false" }, t("Off")));
+  }
   if (type === "bool") return h("input", { type: "checkbox", role: "switch" });
   if (choices?.length && type === "text") {
-    return h("select", "", ...choices.map((choice) => h("option", "", choice)));
+    return h("select", "", unset, ...choices.map((choice) => h("option", "", choice)));
   }
   if (PROSE.test(name) || /[\r\n]/.test(toText(value))) return h("textarea", { rows: 3 });
   const inputmode = type === "int" || type === "float" ? "decimal" : null;
-  return h("input", { inputmode, autocomplete: "off", spellcheck: "false" });
+  const placeholder = inherits && !is_set ? t("Not set") : null;
+  return h("input", { inputmode, placeholder, autocomplete: "off", spellcheck: "false" });
 }
 
 /**
@@ -51,7 +60,8 @@ function errorOf({ type, min = -Infinity, max = Infinity }, text) {
 /** @param {string} section @param {Setting} option @param {() => void} changed */
 export function field(section, option, changed) {
   const id = `setting-${++fieldCount}`;
-  const control = controlOf(option);
+  const inherits = /^chat\./i.test(section);
+  const control = controlOf(option, inherits);
   const toggle =
     control instanceof HTMLInputElement && control.type === "checkbox" ? control : null;
   const isNumber = option.type === "int" || option.type === "float";
@@ -66,6 +76,7 @@ export function field(section, option, changed) {
   const help =
     translatedHelp[`${section}.${option.name}`] ??
     translatedHelp[`${section.split(".")[0]}.*.${option.name}`] ??
+    translatedHelp[`${option.section ?? ""}.${option.name.replace(/^.*?\./, "")}`] ??
     option.help;
   const problem = h("p", { class: "problem", id: `${id}-problem`, role: "alert" });
   const resetter = h(
@@ -124,7 +135,8 @@ export function field(section, option, changed) {
   /** Text is written as typed, for the host to read as it reads the file. Nil removes the key. */
   function value() {
     if (isReset || (isNumber && !read().trim())) return null;
-    if (toggle) return toggle.checked;
+    if (inherits && option.type !== "list" && !read().trim()) return null;
+    if (option.type === "bool") return read() === "true";
     return isNumber ? Number(read()) : read();
   }
 

@@ -105,6 +105,7 @@ export const outcomes = {
   disabled: [t("Disabled"), "warning", t("No reply: the bot is disabled")],
   cooldown: [t("Cooldown"), "quiet", t("No reply: the conversation is in a cooldown")],
   muted: [t("Muted"), "warning", t("No reply: the bot is muted there")],
+  quiet: [t("Quiet hours"), "quiet", t("No reply: it is in its quiet hours")],
   recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],
   retry: [t("Retrying"), "warning", t("No reply yet: it will be tried again")],
   failed: [t("Failed"), "bad", t("No reply: the turn failed")],
