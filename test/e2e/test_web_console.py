@@ -366,3 +366,39 @@ def test_pictures_sounds_files_and_quotes(start_host, visit):
     press(page, "Send")
     expect(page.get_by_role("alert")).to_contain_text("a body may have at most")
     expect(page.get_by_role("button", name="Remove cat.png")).to_be_visible()
+
+
+def test_a_chats_section_is_added_edited_and_named_in_its_traces(start_host, visit):
+    web = Web(start_host, "[chat.*]\nquiet_hours = 00:00-24:00", plugins=["bypass"])
+    stream = "irc:irc.example.org:#Tea[2]"
+    page = visit(web, "settings")
+
+    def control(key):
+        return page.locator(f'[name="chat.{stream}.{key}"]')
+
+    def save():
+        press(page, "Save")
+        expect(page.get_by_text("Unsaved changes")).to_be_hidden()
+        return web.host.config_file.read_text().partition(f"[chat.{stream}]\n")[2]
+
+    page.get_by_label("Kind of section").select_option("chat")
+    page.get_by_label("Name", exact=True).and_(page.locator("[required]")).fill(stream)
+    press(page, "Add a section")
+    control("enabled").select_option("Off")
+    card = page.locator("section", has=control("enabled"))
+    card.get_by_label("Add a plugin's setting").select_option("bypass.always_in")
+    card.get_by_role("button", name="Add a plugin's setting").click()
+    control("bypass.always_in").fill("groups")
+    press(page, "Save")
+    expect(control("bypass.always_in")).to_have_accessible_description(re.compile("must be"))
+    control("bypass.always_in").fill("group")
+    assert save() == 'enabled = false\nbypass.always_in = "group"\n'
+    expect(control("bypass.always_in")).to_have_value("group")
+    control("enabled").select_option("Not set")
+    assert save() == 'bypass.always_in = "group"\n'
+
+    web.host.post(stream, "anyone?", chat_type="group")
+    web.host.settle(stream)
+    page.goto(f"{web.url}/#/turn?id={web.host.ask('traces')[0]['id']}")
+    expect(page.get_by_role("heading", name="it is in its quiet hours")).to_be_visible()
+    expect(page.get_by_text(f"Settings that applied: [chat.*], [chat.{stream}]")).to_be_visible()

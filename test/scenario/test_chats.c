@@ -26,7 +26,7 @@ Test(chats, a_chat_that_is_off_reaches_no_plugin_and_no_model)
     plugin("on_notice", WELCOME);
     ask_value("post", with_files("{'stream_id': 't:group', 'chat_type': 'group', 'message': {'id': "
                                  "'p', 'sender_id': 'u', 'text': '/help', 'mentions_bot': true, "
-                                 "'images': [{'data': 'cat'}]}}"));
+                                 "'images': [{'kind': 'image', 'data': 'cat'}]}}"));
     assert_outcome("disabled");
     assert_has(reason(), "[chat.*] enabled is false");
     expect_json(ndfc_get(last_trace(), "sections"), "['chat.*']");
@@ -73,9 +73,11 @@ Test(chats, an_owner_gets_no_turn_there)
 Test(chats, switching_it_on_answers_no_backlog)
 {
     world_open("[reply]\ndebounce_ms = 1000\n[model.actor]\n[model.vision]");
-    ask_value("post", with_files("{'stream_id': 't:group', 'chat_type': 'group', 'message': {'id': "
-                                 "'p', 'sender_id': 'u', 'text': 'waiting', 'images': [{'data': "
-                                 "'cat'}]}}"));
+    ask_value(
+        "post",
+        with_files("{'stream_id': 't:group', 'chat_type': 'group', 'message': {'id': "
+                   "'p', 'sender_id': 'u', 'text': 'waiting', 'images': [{'kind': 'image', 'data': "
+                   "'cat'}]}}"));
     world_configure(OFF "[model.actor]\n[model.vision]");
     post(GROUP, "unheard");
     pass_time(MINUTE);
@@ -200,7 +202,7 @@ Test(chats, every_call_about_a_chat_carries_its_values)
     world_open("[chat.t:group]\ndemo.size = 3");
     plugin_with("{'name': 'demo', 'options': [{'name': 'size', 'type': 'int', 'by_chat': true}],"
                 " 'tools': [{'name': 'look'}], 'subscribe': [{'event': 'on_turn_end'},"
-                " {'event': 'preprocess', 'fields': ['roll']}]}",
+                " {'event': 'preprocess'}]}",
                 "{'decision': 'success'}", false);
     model_will_call("look", "{}");
     post(GROUP, "one");

@@ -1,11 +1,31 @@
 #include "cli/client/lookup.h"
 
+#include <stdlib.h>
+
 #include "base/nearest.h"
+#include "base/paths.h"
+#include "base/zone.h"
 #include "chat/methods/report.h"
 #include "cli/client/remote.h"
+#include "config/config.h"
+
+void lookup_use_zone(const cli_call *call)
+{
+    static bool is_done;
+    if (is_done)
+        return;
+    is_done = true;
+    char *file = paths_config_file(call->config_file);
+    config *config = config_load(file, NULL, NULL, NULL);
+    if (config)
+        zone_use(config->bot.timezone);
+    config_free(config);
+    free(file);
+}
 
 ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params)
 {
+    lookup_use_zone(call);
     if (remote_control(call, NULL))
         return remote_ask_take(call, method, params);
     store *store = remote_store(call);

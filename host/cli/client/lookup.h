@@ -5,6 +5,10 @@
 
 #include "cli/cli.h"
 
+/* Makes local times, and so the days of costs, those of [bot] timezone. A config that cannot be
+ * read leaves the system's. lookup_take calls it. */
+void lookup_use_zone(const cli_call *call);
+
 /* One of the methods of chat/methods/report.h. */
 ndfc_value *lookup_take(cli_call *call, const char *method, ndfc_value *params);
 

@@ -9,6 +9,7 @@
 
 #include "base/nearest.h"
 #include "base/paths.h"
+#include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "cli/output/content.h"
 #include "cli/output/display.h"
@@ -126,6 +127,7 @@ static cli_exit unknown_event(const cli_call *call, const char *name)
 
 static cli_exit run(cli_call *call)
 {
+    lookup_use_zone(call);
     bool counted = ndfc_has(call->flags, "count");
     tail tail = {
         .call = call,

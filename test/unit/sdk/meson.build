@@ -2,4 +2,5 @@
 executable('probe', 'probe.c', dependencies: libndfc_shared)
 executable('painter', 'painter.c', dependencies: libndfc_shared)
 executable('bell', 'bell.c', dependencies: libndfc_shared)
+executable('greeter', 'greeter.c', dependencies: libndfc_shared)
 executable('tally', 'tally.c', dependencies: libndfc_shared)
