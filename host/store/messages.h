@@ -41,8 +41,8 @@ void message_row_clear(message_row *row);
 void message_rows_clear(message_rows *rows);
 
 /* Stores the row's origin, time and message, under its seq if it has one. Returns the seq, or 0 if
- * the conversation has that id already. Of the row's state, only `aside` counts, and only for the
- * bot's own. */
+ * the conversation has that id already. Of the row's state, only `aside` counts, and not for a
+ * live message. */
 int64_t store_add_message(store *store, int64_t conversation, const message_row *row);
 
 /* A message that was posted, and one that was sent from the outbox. */

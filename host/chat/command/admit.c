@@ -42,8 +42,8 @@ job command_find(const conversation *conversation, const ndfc_value *message, in
     written_command written = command_read(chat->config, message);
     const ndfc_value *command = written.name ? known_command(chat, written.name) : NULL;
     job job = {0};
-    if (command && (conversation->settings.enabled ||
- role_of(conversation, message) == COMMAND_ROLE_OWNER)) {
+    if (command &&
+        (conversation->settings.enabled || role_of(conversation, message) == COMMAND_ROLE_OWNER)) {
         const char *role = command_role_name(role_of(conversation, message));
         job = (struct job){
             .kind = CAUSE_COMMAND,

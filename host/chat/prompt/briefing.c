@@ -308,7 +308,8 @@ void briefing_install(run *run)
         session->briefed_ms = run->trace.began_ms;
         session->epoch = briefing->epoch;
         ndfc_assign(&session->persona, run->subject.persona);
-        session->has_usual_persona = !strcmp(session->persona, conversation_persona(run->conversation));
+        session->has_usual_persona =
+            !strcmp(session->persona, conversation_persona(run->conversation));
         brief_clear(&briefing->brief); /* The store's copy is shared with other turns. */
     }
     ndfc_replace_take(&briefing->history, NULL);
