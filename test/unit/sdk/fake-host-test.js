@@ -78,6 +78,8 @@ test("a command sets a job whose timer sends once", async () => {
   });
   const host = await FakeHost.start(plugin);
   assert.equal((await host.command("L", "green")).reply, "/L green");
+  assert.equal((await plugin.host.jobs({ key: "tea", after: "" }))[0].data, "green");
+  assert.deepEqual(await plugin.host.jobs({ after: "tea" }), []);
   assert.equal((await host.timer("tea")).reply, "green in a group");
   assert.deepEqual([host.requests("send").length, host.sent.length, host.jobs], [2, 1, {}]);
   await assert.rejects(host.command("later", "", { role: "anyone" }), /needs the role admin/);

@@ -85,6 +85,8 @@ def test_a_command_sets_a_job_whose_timer_sends_once(plugin):
 
     host = FakeHost(plugin)
     assert host.command("L", "green").reply == "/L green"
+    assert [job["data"] for job in plugin.host_sync.jobs(key="tea", after="")] == ["green"]
+    assert plugin.host_sync.jobs(after="tea") == []
     assert host.timer("tea").reply == "green in a group"
     assert (len(host.requests("send")), len(host.sent), host.jobs) == (2, 1, {})
     with pytest.raises(PluginError, match="needs the role admin"):

@@ -18,10 +18,12 @@ function stampOf(value) {
  * @param {string[]} filters
  */
 function page(rows, params, ...filters) {
-  const { offset = 0, limit = 50 } = params;
-  return rows
+  const { offset = 0, limit = 50, after } = params;
+  const chosen = rows
     .filter((row) => filters.every((key) => params[key] == null || row[key] === params[key]))
-    .slice(offset, offset + limit);
+    .filter((row) => after == null || row.cursor > after);
+  if (after != null) chosen.sort((left, right) => (left.cursor < right.cursor ? -1 : 1));
+  return chosen.slice(offset, offset + limit);
 }
 
 export class Memory {
@@ -65,11 +67,11 @@ export function methodsOf(memory, manifest) {
     },
 
     jobs(params) {
-      const blank = { stream_id: null, sender_id: null, cron: null, data: null };
+      const blank = { stream_id: null, sender_id: null, cron: null, data: null, tries: 0 };
       const rows = Object.values(memory.jobs)
-        .map((job) => ({ ...blank, ...job, due: job.at ?? NOW }))
+        .map((job) => ({ ...blank, ...job, due: job.at ?? NOW, cursor: job.key }))
         .sort((left, right) => left.due - right.due);
-      return page(rows, params, "name", "stream_id", "sender_id");
+      return page(rows, params, "name", "key", "stream_id", "sender_id");
     },
 
     load: (params) => (params.stamped ? stamped(params.key) : stamped(params.key).value),
@@ -89,8 +91,7 @@ export function methodsOf(memory, manifest) {
             return { ...own, stream_id, sender_id, state, cursor: `${stream_id} ${sender_id}` };
           }),
         )
-        .filter((row) => row.state != null && row.cursor > (params.after ?? ""))
-        .sort((left, right) => (left.cursor < right.cursor ? -1 : 1));
+        .filter((row) => row.state != null);
       return page(rows, params, "plugin", "stream_id", "sender_id");
     },
 

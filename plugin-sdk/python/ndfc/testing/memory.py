@@ -18,6 +18,9 @@ def _stamp(value: Any) -> str:
 def _page(rows: list[Values], params: Values, *filters: str) -> list[Values]:
     wanted = {key: params[key] for key in filters if key in params}
     rows = [row for row in rows if all(row.get(key) == wanted[key] for key in wanted)]
+    if "after" in params:
+        rows = [row for row in rows if row["cursor"] > params["after"]]
+        rows.sort(key=lambda row: row["cursor"])
     return rows[params.get("offset", 0) :][: params.get("limit", 50)]
 
 
@@ -55,10 +58,13 @@ class Memory:
         return {"due": params.get("at", NOW)}
 
     def _answer_jobs(self, params: Values) -> list[Values]:
-        blank: Values = dict.fromkeys(["stream_id", "sender_id", "cron", "data"])
-        rows = [blank | job | {"due": job.get("at", NOW)} for job in self.jobs.values()]
+        blank: Values = dict.fromkeys(["stream_id", "sender_id", "cron", "data"]) | {"tries": 0}
+        rows = [
+            blank | job | {"due": job.get("at", NOW), "cursor": key}
+            for key, job in self.jobs.items()
+        ]
         rows.sort(key=lambda row: row["due"])
-        return _page(rows, params, "name", "stream_id", "sender_id")
+        return _page(rows, params, "name", "key", "stream_id", "sender_id")
 
     def _answer_load(self, params: Values) -> Any:
         value = self.saved.get(params["key"])
@@ -77,11 +83,9 @@ class Memory:
     def _answer_state(self, params: Values) -> list[Values]:
         own = {"plugin": self._name, "version": self._state_version, "time": NOW}
         rows = [
-            own | {"stream_id": key[0], "sender_id": key[1], "state": state, "cursor": cursor}
-            for cursor, key, state in sorted(
-                (" ".join(key), key, state) for key, state in self.states.items()
-            )
-            if state is not None and cursor > params.get("after", "")
+            own | {"stream_id": chat, "sender_id": who, "state": state, "cursor": f"{chat} {who}"}
+            for (chat, who), state in self.states.items()
+            if state is not None
         ]
         return _page(rows, params, "plugin", "stream_id", "sender_id")
 
