@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import socket
+import sqlite3
 import subprocess
 
 import pytest
@@ -127,6 +129,99 @@ def test_a_member_is_welcomed_on_qq_and_a_poke_returned(start_host, model, tmp_p
         replayed = host.cli("replay", GROUP, "--plugin", plugin)
         assert replayed.stdout == "Replayed 2 turns: no difference.\n"
         assert len(client.actions) == 2
+
+
+def in_both_languages(name):
+    return pytest.mark.parametrize("name", [f"python/{name}.py", f"node/{name}.js"])
+
+
+def short_spec(name, folder):
+    assert len((EXAMPLES / name).read_text().splitlines()) <= 20
+    return spec(name, folder)
+
+
+def assert_replayed_alike(host, stream, plugin):
+    replayed = host.cli("replay", stream, "--no-default-plugins", "--plugin", plugin)
+    assert re.fullmatch(
+        r"Replayed \d+ turns?: no difference\.\n", replayed.stdout + replayed.stderr
+    )
+
+
+def ask_all(host, method, requests):
+    with contextlib.closing(host.control()) as control:
+        answers = control.exchange([{"method": method, "params": params} for params in requests])
+    assert all("ok" in answer for answer in answers), answers
+
+
+@in_both_languages("roll")
+def test_a_die_is_rolled_with_no_model_and_replayed(start_host, model, tmp_path, name):
+    plugin = short_spec(name, tmp_path)
+    host = start_host(plugins=[plugin])
+    adapter = host.adapter()
+
+    def roll(args):
+        """From a new sender each time, since each may use only so many commands."""
+        sender = {"sender_id": str(len(adapter.delivered)), "sender_name": "Ada"}
+        host.post("test:1", f"/roll {args}", "group", **sender)
+        return adapter.next()["text"]
+
+    assert {roll("2") for _ in range(12)} == {"Ada rolls 1.", "Ada rolls 2."}
+    assert re.fullmatch(r"Ada rolls [1-6]\.", roll(""))
+    assert all(roll(wrong).startswith("Give 2") for wrong in ("1", "-3", "2.5", "²", "9" * 5000))
+    assert not model.requests
+    assert_replayed_alike(host, "test:1", plugin)
+
+
+@in_both_languages("morning")
+def test_each_group_is_greeted_once_though_the_job_runs_again(start_host, tmp_path, name):
+    plugin = short_spec(name, tmp_path)
+    host = start_host(plugins=[plugin])
+
+    def greet(*groups):
+        """Nine o'clock, always the same one, passes while the host is down."""
+        for group in groups:
+            host.post(group, "hello", "group", from_bot=True)
+        host.kill()
+        with contextlib.closing(sqlite3.connect(host.state_dir / "ndfc.db")) as store, store:
+            store.execute("UPDATE timers SET due = 32400000, next_try = 32400000")
+        adapter = host.start().adapter()
+        wait_until(lambda: host.ask("jobs")[0]["due"] > 32400)
+        greeted = {adapter.next()["stream_id"] for _ in groups}
+        wait_until(lambda: {each["state"] for each in host.ask("replies")} == {"sent"})
+        return greeted
+
+    host.post("test:private", "hello", from_bot=True)
+    assert greet("test:1", "test:2") == {"test:1", "test:2"}
+    assert greet("test:3") == {"test:3"}
+    assert [each["text"] for each in host.ask("replies")] == ["Good morning!"] * 3
+
+    host.post("test:private", "hello")
+    host.settle("test:private")
+    assert_replayed_alike(host, "test:private", plugin)
+    assert host.cli("plugin", "check", plugin).returncode == 0
+
+
+@in_both_languages("top")
+def test_the_leaderboard_counts_a_thousand_groups(start_host, tmp_path, name):
+    host = start_host("[bot]\nowners = test:boss\n", [short_spec(name, tmp_path)])
+    gate = {"name": "quiet", "subscribe": [{"event": "preprocess", "fields": []}], "batch": True}
+    host.attach(gate, lambda *_: {"decision": "stop", "set": {"proceed": False}})
+    adapter = host.adapter()
+    host.post("test:boss", "/top", sender_id="boss")
+    assert adapter.next()["text"] == "No group has written yet."
+
+    leaders = {f"test:{999 - 111 * rank}": 11 - rank for rank in range(10)}
+    counts = {f"test:{number}": 1 for number in range(1000)} | leaders
+    hello = {"sender_id": "ada", "text": "hello"}
+    posts = [
+        {"stream_id": group, "chat_type": "group", "message": hello | {"id": f"m{number}"}}
+        for group, count in counts.items()
+        for number in range(count)
+    ]
+    ask_all(host, "post", posts)
+    ask_all(host, "settle", [{"stream_id": group} for group in counts])
+    host.post("test:boss", "/top", sender_id="boss")
+    assert adapter.next()["text"] == "\n".join(f"{group}: {n}" for group, n in leaders.items())
 
 
 @pytest.mark.skipif(not shutil.which("go"), reason="needs Go")
