@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, HOST, ROOT
-from sdk_stage import Stage, command_for, lend_msgpack
+from sdk_stage import Stage, blocks, command_for, lend_msgpack
 
 
 def environment(host, home):
@@ -121,17 +121,12 @@ def test_what_cannot_be_made_leaves_nothing_behind(folder, words, status, cause)
     assert [path.name for path in folder.rglob("*")] == ["taken"]
 
 
-def blocks(page):
-    """(the line before it, its language, its text) for each fenced block."""
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(
-        r"^(.*)\n\n```(\w+)\n((?s:.*?))^```$", text.replace("```\n\n```", "```\n\n\n\n```"), re.M
-    )
-
-
-def test_the_tutorial_as_written(folder):
+@pytest.mark.parametrize(("page", "outputs"), [("tutorial.md", 4)])
+def test_a_page_as_written(folder, page, outputs):
+    (folder.parent / "home").mkdir()
+    (folder.parent / "home/.gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.org\n")
     script, shown = [], []
-    for before, language, text in blocks("tutorial.md"):
+    for before, language, text in blocks(page):
         if language == "sh":
             script.append(text)
         elif language == "python":
@@ -141,7 +136,7 @@ def test_the_tutorial_as_written(folder):
             script.append("echo ---cut---\n")
             shown.append(text)
     status, output = shell("".join(script), folder)
-    assert status == 0 and len(shown) == 4
+    assert status == 0 and len(shown) == outputs, output
     for text, printed in zip(shown, output.split("---cut---")[:-1], strict=True):
         pieces = [re.escape(piece.strip()) for piece in re.split("[…\n]", text)]
         assert re.search(".*?".join(filter(None, pieces)), printed, re.S), printed

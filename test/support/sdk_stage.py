@@ -1,6 +1,7 @@
 """Runs plugins on the SDKs of this checkout, and plays the host's side of the wire for them."""
 
 import os
+import re
 import shutil
 import socket
 import struct
@@ -14,6 +15,14 @@ from framing import GREETING_SIZE, PUB, REP, REQ, framed, greeting, read_frame
 from harness import PATIENCE, ROOT
 
 SDK = ROOT / "plugin-sdk"
+
+
+def blocks(page):
+    """(the line before it, its language, its text) for each fenced block."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(
+        r"^(.*)\n\n```(\w+)\n((?s:.*?))^```$", text.replace("```\n\n```", "```\n\n\n\n```"), re.M
+    )
 
 
 def lend_msgpack(folder):
