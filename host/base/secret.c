@@ -41,6 +41,27 @@ char *secret_redact(const char *text)
     return safe;
 }
 
+char *secret_redact_with_urls(const char *text)
+{
+    char *safe = secret_redact(text);
+    ndfc_buffer out = {0};
+    const char *rest = safe;
+    for (const char *mark = strstr(rest, "://"); mark; mark = strstr(rest, "://")) {
+        const char *start = mark + strlen("://");
+        const char *end = start + strcspn(start, " \t\r\n");
+        /* A password that nobody escaped may hold a slash, so the last @ of the word ends it. */
+        const char *at = memrchr(start, '@', (size_t)(end - start));
+        const char *host = at ? at + 1 : start;
+        const char *query = memchr(host, '?', (size_t)(end - host));
+        ndfc_buffer_add(&out, rest, (size_t)(start - rest));
+        ndfc_buffer_add(&out, host, (size_t)((query ? query : end) - host));
+        rest = end;
+    }
+    ndfc_buffer_add_text(&out, rest);
+    free(safe);
+    return ndfc_buffer_finish(&out);
+}
+
 static bool quotes_secret(const char *text)
 {
     for (size_t i = 0; *text && i < ndfc_count(secrets); i++)

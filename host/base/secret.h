@@ -12,4 +12,7 @@ void secret_add(const char *secret);
 char *secret_redact(const char *text);
 ndfc_value *secret_redact_value(const ndfc_value *value); /* every text and key within it */
 
+/* Like secret_redact, and each URL loses its user, password and query too. */
+char *secret_redact_with_urls(const char *text);
+
 #endif

@@ -50,6 +50,7 @@ chat *chat_new(const chat_setup *setup)
     chat *chat = ndfc_alloc(sizeof *chat);
     *chat = (struct chat){setup->config, setup->clock, setup->store, setup->hooks,
                           setup->model,  setup->seed,  &callbacks};
+    chat->troubles = setup->troubles;
     store_on_failure(chat->store, chat_store_failed, chat);
     hooks_on_change(chat->hooks, plugins_changed, chat);
     chat_note_start(chat);
@@ -82,6 +83,7 @@ void chat_free(chat *chat)
     store_on_failure(chat->store, NULL, NULL);
     hooks_on_change(chat->hooks, NULL, NULL);
     clock_cancel(chat->clock, &chat->drain_timer);
+    clock_cancel(chat->clock, &chat->unsent_timer);
     chat->drained = NULL;
     chat_halt(chat);
     notifications_cancel_for_nobody(chat);
@@ -102,6 +104,14 @@ void chat_reconfigure(chat *chat, const config *config)
         each->settings = config_chat(config, each->stream);
         conversation_schedule(each);
     }
+}
+
+void chat_announce_troubles(chat *chat)
+{
+    if (hooks_want(chat->hooks, EVENT_ON_TROUBLE))
+        notification_send_for_nobody_take(
+            chat, EVENT_ON_TROUBLE,
+            NDFC_MAP({FIELD_TROUBLES, ndfc_share(troubles_list(chat->troubles))}));
 }
 
 ndfc_value *chat_status(chat *chat)

@@ -7,6 +7,7 @@
 #define HOST_CHAT_CHAT_H
 
 #include "base/clock.h"
+#include "base/troubles.h"
 #include "config/config.h"
 #include "hook/hooks.h"
 #include "llm/model.h"
@@ -22,6 +23,7 @@ typedef struct chat_setup {
     hooks *hooks;
     model *model;
     uint64_t seed;
+    troubles *troubles; /* or NULL */
 } chat_setup;
 
 /* Messages are accepted and stored from now on; no turn begins before chat_start. */
@@ -55,6 +57,9 @@ void chat_ask(chat *chat, const char *method, const ndfc_value *params, chat_ans
 bool chat_method_needs_pid(const char *method);
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,
                    chat_answered *answered, void *context);
+
+/* Sends `on_trouble`, if anyone would see it. */
+void chat_announce_troubles(chat *chat);
 
 /* {active, store_error}. The rest of the `chat` part of `status` is the answer to "totals". */
 ndfc_value *chat_status(chat *chat);

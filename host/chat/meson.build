@@ -33,6 +33,7 @@ core_sources += files(
   'outbox/reply.c',
   'outbox/review.c',
   'outbox/send.c',
+  'outbox/unsent.c',
   'timers/calendar.c',
   'timers/firing.c',
   'timers/timers.c',

@@ -33,6 +33,7 @@ static const char *const UNFILLED[] = {
 static const char ANSWERS[] =
     "{\"post\": {\"duplicate\": false}, \"recall\": {\"found\": true}, \"load\": null,"
     " \"count\": {\"allowed\": true, \"total\": 1},"
+    " \"troubles\": [], \"private_chat\": {\"stream_id\": \"sample:1\"},"
     " \"complete\": {\"text\": \"A sample answer.\", \"tool_calls\": [], \"model\": \"sample\","
     "   \"usage\": {\"prompt_tokens\": 1, \"completion_tokens\": 1, \"total_tokens\": 2,"
     "               \"cached_tokens\": 0}},"

@@ -26,6 +26,8 @@ typedef struct model_config {
     double price_in, price_cached, price_cache_write, price_out;
 } model_config;
 
+bool model_config_has_price(const model_config *model); /* accepts NULL */
+
 /* [persona.NAME] */
 typedef struct persona_config {
     const char *id;

@@ -9,6 +9,7 @@ core_sources += files(
   'document.c',
   'edit.c',
   'literal.c',
+  'meanings.c',
   'models.c',
   'options.c',
   'personas.c',

@@ -160,3 +160,9 @@ bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
     }
     return true;
 }
+
+bool model_config_has_price(const model_config *model)
+{
+    return model &&
+           model->price_in + model->price_cached + model->price_cache_write + model->price_out > 0;
+}

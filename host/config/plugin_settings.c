@@ -146,6 +146,8 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
                  {"phrases", phrases}, {"data_dir", ndfc_text(config->source->data_dir)});
     if (ndfc_count(rules))
         ndfc_set_take(params, "chat_values", values_by_key(rules));
+    if (rules && warnings)
+        meanings_check(config, manifest, params, warnings);
     if (!rules)
         ndfc_replace_take(&params, NULL);
     ndfc_free(rules);

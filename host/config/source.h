@@ -33,6 +33,11 @@ bool personas_add(config *config, const char *id, const ini_section *section, nd
 /* Reads every [model.TASK], and makes sure that the actor's task is among them. */
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error);
 
+/* Warns of a plugin's `task` that is not there, and of its `money` while a model has no price.
+ * `init` is what the plugin is to be given. */
+void meanings_check(const config *config, const ndfc_value *manifest, const ndfc_value *init,
+                    ndfc_value *warnings);
+
 /* Checks the owners and the time zone. */
 bool bot_check(config *config, ndfc_error *error);
 ndfc_value *bot_describe(const config *config); /* `bot`, as `init` has it */

@@ -86,6 +86,7 @@ static void on_plugins_ready(void *context)
     host->state = HOST_READY;
     settings_check_sections(host);
     chat_start(host->chat);
+    troubles_announce(host->troubles);
     fputs("ndfc-host ready\n", stderr);
 }
 
@@ -159,18 +160,22 @@ static void start(host *host)
 {
     const daemon_options *options = host->options;
     uint64_t seed = choose_seed(options);
+    alarms_open(host);
     host->model = model_client_new(&host->loop, host->clock, host->config);
+    model_client_report_to(host->model, host->troubles);
     host->chat = chat_new(&(chat_setup){
         .config = host->config,
         .clock = host->clock,
         .store = host->store,
         .hooks = host->hooks,
         .model = host->model,
+        .troubles = host->troubles,
         .seed = seed,
     });
     host->supervisor = supervisor_new(&(supervisor_setup){
         .env = host->env,
         .hooks = host->hooks,
+        .troubles = host->troubles,
         .config = host->config,
         .state_dir = host->state_dir,
         .seed = seed,
@@ -206,6 +211,7 @@ static void close_parts(host *host)
     supervisor_free(host->supervisor);
     if (host->model)
         model_client_free(host->model);
+    troubles_free(host->troubles);
     control_free(host->control);
     broadcast_free(host->broadcast);
     process_env_free(host->env);

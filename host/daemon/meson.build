@@ -1,1 +1,1 @@
-shell_sources += files('chat_methods.c', 'daemon.c', 'lock.c', 'requests.c', 'settings.c')
+shell_sources += files('alarms.c', 'chat_methods.c', 'daemon.c', 'lock.c', 'requests.c', 'settings.c')

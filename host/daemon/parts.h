@@ -34,6 +34,7 @@ typedef struct host {
     process_env *env;
     control *control;
     broadcast *broadcast;
+    troubles *troubles;
     model *model;
     chat *chat; /* NULL again once the host is stopping */
     supervisor *supervisor;
@@ -46,6 +47,10 @@ typedef struct host {
     int64_t began_us;
     int exit_code;
 } host;
+
+/* alarms.c */
+void alarms_open(host *host);
+void alarms_offer(host *host);
 
 /* requests.c */
 void requests_offer(host *host);

@@ -26,6 +26,7 @@ static void answer_status(void *context, const ndfc_value *totals, const char *e
     ndfc_set_take(answer, "pid", ndfc_int(getpid()));
     ndfc_set_take(answer, "uptime_seconds", ndfc_float(uptime));
     ndfc_set_take(answer, "ready", ndfc_bool(host->state == HOST_READY));
+    ndfc_set(answer, "troubles", troubles_list(host->troubles));
     ndfc_set_take(answer, "plugins", supervisor_status(host->supervisor));
     ndfc_set_take(answer, "models", model_client_status(host->model));
     ndfc_set_take(answer, "chat", chat);
@@ -49,5 +50,6 @@ void requests_offer(host *host)
     host->chat_methods = chat_methods_offer(host->control, &host->chat);
     supervisor_offer(host->supervisor, host->control);
     settings_offer(host);
+    alarms_offer(host);
     control_add(host->control, "status", status, host);
 }

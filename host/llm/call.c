@@ -12,6 +12,7 @@
 #include <utlist.h>
 
 #include "llm/attempt.h"
+#include "llm/outage.h"
 #include "llm/rehearsal.h"
 
 enum {
@@ -219,6 +220,8 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
         send_call(call);
         return;
     }
+    if (current && !endpoint->retired)
+        outage_note(endpoint, &read->fault);
     if (read->fault.refusal > call->refusal)
         call->refusal = read->fault.refusal;
     if (read->fault.kind == FAULT_NONE) {

@@ -3,6 +3,7 @@
 #ifndef HOST_LLM_CALL_H
 #define HOST_LLM_CALL_H
 
+#include "base/troubles.h"
 #include "llm/endpoint.h"
 #include "llm/model.h"
 #include "proto/net/http.h"
@@ -11,6 +12,7 @@ typedef struct client {
     model model;
     host_clock *clock;
     http_client *http;
+    troubles *troubles; /* or NULL */
     char *language;
     endpoint *endpoints;
     endpoint *actor;           /* serves the tasks that have no section */

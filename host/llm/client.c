@@ -6,6 +6,7 @@
 #include <utlist.h>
 
 #include "llm/call.h"
+#include "llm/outage.h"
 
 enum {
     MAX_LOGGED_TASKS = 32,
@@ -90,6 +91,14 @@ void model_client_reconfigure(model *model, const config *config)
         client->actor = client_endpoint(client, rehearsal.task);
     if (!client->actor)
         client->actor = configure(client, &rehearsal);
+    outage_review(client);
+}
+
+void model_client_report_to(model *model, troubles *troubles)
+{
+    client *client = (struct client *)model;
+    client->troubles = troubles;
+    outage_review(client);
 }
 
 model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config *config)

@@ -9,6 +9,7 @@
 #define HOST_LLM_CLIENT_H
 
 #include "base/clock.h"
+#include "base/troubles.h"
 #include "config/config.h"
 #include "llm/model.h"
 
@@ -16,6 +17,9 @@ struct uv_loop_s;
 
 /* Copies what it needs of the config. */
 model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config *config);
+
+/* From now on a task that keeps failing is a trouble there. The list outlives the client. */
+void model_client_report_to(model *client, troubles *troubles);
 
 /* Requests in flight keep their settings. Those that wait use the new ones. */
 void model_client_reconfigure(model *client, const config *config);

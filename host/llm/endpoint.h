@@ -29,7 +29,7 @@ typedef struct endpoint {
     int64_t paused_until_us;
     bool out_of_quota;
 
-    int64_t calls, failures;
+    int64_t calls, failures, failures_in_a_row;
     int64_t prompt_tokens, completion_tokens, cached_tokens;
     char *last_error;
 

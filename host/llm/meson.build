@@ -24,5 +24,5 @@ core_sources += files(
 )
 
 # The tests link these with a fake of proto/net/http.h.
-model_client_sources = files('attempt.c', 'call.c', 'client.c', 'endpoint.c', 'queue.c')
+model_client_sources = files('attempt.c', 'call.c', 'client.c', 'endpoint.c', 'outage.c', 'queue.c')
 shell_sources += model_client_sources

@@ -32,6 +32,7 @@ static void on_greeted(void *context, process *process)
         return;
     supervisor_schedule(plugin->supervisor);
     const ndfc_value *manifest = process_manifest(process);
+    plugin->is_adapter = *ndfc_get_text(manifest, "platform");
     if (plugin->supervisor->setup.replaying &&
         (*ndfc_get_text(manifest, "platform") || ndfc_is(manifest, "reload", "stop-first"))) {
         plugin_leave(plugin);
@@ -77,6 +78,7 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
     ndfc_replace_take(&plugin->settings, ndfc_share(plugin->candidate_settings));
     dispatcher_set_process(plugin->dispatcher, plugin->serving);
     plugin_join(plugin);
+    health_on_serving(plugin);
 
     int pid = process_pid(plugin->serving);
     if (pid)

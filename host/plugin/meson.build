@@ -5,6 +5,7 @@ shell_sources += files(
   'configured.c',
   'control.c',
   'dispatcher.c',
+  'health.c',
   'lists.c',
   'methods.c',
   'output.c',

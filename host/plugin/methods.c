@@ -6,7 +6,6 @@
 #include <utlist.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "plugin/plugin.h"
 #include "plugin/spec.h"
 
@@ -181,26 +180,36 @@ static void watch_files(void *context, control_request *request, const ndfc_valu
     control_answer_take(request, ndfc_map());
 }
 
-static void report(void *context, control_request *request, const ndfc_value *params)
+static void take_news(const supervisor *supervisor, control_request *request,
+                      const ndfc_value *params,
+                      bool (*take)(plugin *plugin, const ndfc_value *params, ndfc_error *error))
 {
-    plugin *plugin = named_plugin(context, request, params);
+    plugin *plugin = named_plugin(supervisor, request, params);
+    ndfc_error error;
     if (!plugin)
         return;
-    const char *health = ndfc_get_text(params, "health");
-    char *detail = secret_redact(ndfc_get_text(params, "detail"));
-    bool well = strcmp(health, "ok") == 0 || strcmp(health, "connecting") == 0;
-    bool has_changed = !plugin->health || strcmp(health, plugin->health) != 0 ||
-                       strcmp(detail, plugin->detail) != 0;
-    if (has_changed)
-        log_write(well ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s is %s%s%s", plugin->name,
-                  health, *detail ? ": " : "", detail);
-    ndfc_assign(&plugin->health, health);
-    ndfc_assign(&plugin->detail, detail);
-    free(detail);
-    if (has_changed && strcmp(health, "ok") == 0 && ndfc_get(plugin->manifest, "platform"))
-        hooks_reconnected(plugin->supervisor->setup.hooks,
-                          ndfc_get_text(plugin->manifest, "platform"));
-    control_answer_take(request, ndfc_map());
+    if (take(plugin, params, &error))
+        control_answer_take(request, ndfc_map());
+    else
+        control_refuse(request, "%s", error.text);
+}
+
+static void report(void *context, control_request *request, const ndfc_value *params)
+{
+    take_news(context, request, params, health_report);
+}
+
+static void raise_trouble(void *context, control_request *request, const ndfc_value *params)
+{
+    take_news(context, request, params, health_raise);
+}
+
+static void list_troubles(void *context, control_request *request, const ndfc_value *params)
+{
+    (void)params;
+    const supervisor *supervisor = context;
+    const ndfc_value *list = troubles_list(supervisor->setup.troubles);
+    control_answer_take(request, list ? ndfc_share(list) : ndfc_list());
 }
 
 void supervisor_offer(supervisor *supervisor, control *control)
@@ -211,5 +220,7 @@ void supervisor_offer(supervisor *supervisor, control *control)
     control_add(control, "reload", reload, supervisor);
     control_add(control, "remove_plugin", remove_plugin, supervisor);
     control_add(control, "report", report, supervisor);
+    control_add(control, "trouble", raise_trouble, supervisor);
+    control_add(control, "troubles", list_troubles, supervisor);
     control_add(control, "watch_files", watch_files, supervisor);
 }

@@ -146,6 +146,7 @@ static void plugin_free(plugin *plugin)
     free(plugin->last_error);
     free(plugin->health);
     free(plugin->detail);
+    ndfc_free(plugin->private_chats);
     free(plugin);
 }
 

@@ -47,6 +47,9 @@ typedef struct plugin {
     char *last_error;
     char *health;
     char *detail;
+    ndfc_value *private_chats; /* as it last reported them, or NULL */
+    bool is_adapter;
+    bool has_failed; /* a process has ended or failed to start, and none has served since */
     struct plugin *next;
 } plugin;
 
@@ -96,6 +99,12 @@ void candidate_init(plugin *plugin);
 void restart_reject(plugin *plugin, const char *problem);
 void restart_on_ended(void *context, process *process, const process_end *end);
 void restart_on_stuck(void *context);
+
+/* health.c */
+void health_review(supervisor *supervisor); /* brings the plugins' troubles up to date */
+void health_on_serving(plugin *plugin);
+bool health_report(plugin *plugin, const ndfc_value *params, ndfc_error *error); /* `report` */
+bool health_raise(plugin *plugin, const ndfc_value *params, ndfc_error *error);  /* `trouble` */
 
 /* configured.c */
 void configured_apply(supervisor *supervisor);

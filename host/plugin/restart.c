@@ -59,6 +59,7 @@ static bool note_error(plugin *plugin, const process_end *end)
     bool has_changed = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;
     free(plugin->last_error);
     plugin->last_error = safe;
+    plugin->has_failed = true;
     free(text);
     return has_changed;
 }
@@ -102,6 +103,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
     plugin->serving = NULL;
     ndfc_assign(&plugin->health, NULL);
     ndfc_assign(&plugin->detail, NULL);
+    ndfc_replace_take(&plugin->private_chats, NULL);
     if (plugin->leaving)
         return;
     log_write(by_hand ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s %s", plugin->name,

@@ -129,10 +129,12 @@ static void on_step(void *context)
     LL_FOREACH_SAFE (supervisor->plugins, plugin, next)
         plugin_advance(plugin);
     note_expected(supervisor);
-    if (!supervisor->announced) {
+    bool was_announced = supervisor->announced;
+    if (!was_announced)
         announce(supervisor);
+    health_review(supervisor);
+    if (!was_announced)
         return;
-    }
     review_hold(supervisor);
     void (*stopped)(void *context) = supervisor->stopped;
     if (stopped && !supervisor->plugins && !supervisor->attaching) {

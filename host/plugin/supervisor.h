@@ -3,6 +3,7 @@
 #ifndef HOST_PLUGIN_SUPERVISOR_H
 #define HOST_PLUGIN_SUPERVISOR_H
 
+#include "base/troubles.h"
 #include "config/config.h"
 #include "hook/hooks.h"
 #include "plugin/control.h"
@@ -14,6 +15,7 @@ typedef struct supervisor supervisor;
 typedef struct supervisor_setup {
     process_env *env;
     hooks *hooks;
+    troubles *troubles; /* or NULL */
     const config *config;
     const char *state_dir; /* for init */
     uint64_t seed;
@@ -31,7 +33,8 @@ typedef struct supervisor_setup {
 
 supervisor *supervisor_new(const supervisor_setup *setup);
 
-/* Answers attach, declare, report, reload, add_plugin and remove_plugin there. */
+/* Answers attach, declare, report, trouble, troubles, reload, add_plugin and remove_plugin there.
+ */
 void supervisor_offer(supervisor *supervisor, control *control);
 
 /* Whether this config suits the plugins that it would keep, and names only ones that exist. */
@@ -44,6 +47,11 @@ void supervisor_reconfigure(supervisor *supervisor, const config *config);
 
 ndfc_value *supervisor_status(const supervisor *supervisor); /* the `plugins` of status */
 ndfc_value *supervisor_manifests(const supervisor *supervisor);
+
+/* The `private_chats` that the platform's adapter has reported. With NULL, *may_pass says whether
+ * that is only because of a trouble. */
+const ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
+                                           bool *may_pass, ndfc_error *error);
 
 /* Stops every plugin. Withdraw all calls first, or they would go on without their handlers. */
 void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), void *context);

@@ -81,6 +81,14 @@ ndfc_value *store_streams_with_replies(store *store)
                     NULL);
 }
 
+int64_t store_count_held_replies(store *store, reply_state state, int64_t limit)
+{
+    return sql_number(store,
+                      "SELECT count(*) FROM (SELECT iif(state = 'queued', error != '', 1) AS held"
+                      " FROM replies WHERE state = ? AND state != 'sent' LIMIT ?) WHERE held",
+                      WITH(TEXT(reply_state_name(state)), NUMBER(limit)));
+}
+
 bool store_claim_reply(store *store, int64_t id)
 {
     return sql_write(store,

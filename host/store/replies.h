@@ -30,6 +30,10 @@ ndfc_value *store_streams_with_replies(store *store); /* the ids of those with a
 /* The ids of the conversation's replies in this state, which must not be `sent`. */
 ndfc_value *store_replies_in(store *store, int64_t conversation, reply_state state);
 
+/* Counts among the first `limit` replies in this state, which is not `sent`. A queued one counts
+ * only if something has held it back. */
+int64_t store_count_held_replies(store *store, reply_state state, int64_t limit);
+
 /* Moves a reply from queued to sending and counts the attempt. False if it is not queued: this is
  * the last guard against sending it twice. */
 bool store_claim_reply(store *store, int64_t id);

@@ -62,8 +62,8 @@ static void report_presence(void *context)
 {
     const irc_session *self = context;
     char *troubles = joins_troubles(self->joins);
-    ndfc_report(self->plugin, "ok", "on %s as %s%s", self->settings->endpoint.host, self->nick,
-                troubles);
+    ndfc_report_chats_take(self->plugin, NDFC_LIST(ndfc_text("irc:{id}")), "ok", "on %s as %s%s",
+                           self->settings->endpoint.host, self->nick, troubles);
     free(troubles);
 }
 

@@ -16,5 +16,7 @@ void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, si
             ndfc_set_take(option, "choices", row->choices);
         if (row->by_chat)
             ndfc_by_chat(option);
+        if (row->means)
+            ndfc_set_take(option, "means", ndfc_text(row->means));
     }
 }

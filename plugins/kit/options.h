@@ -13,6 +13,7 @@ typedef struct kit_option {
     const char *alias;
     ndfc_value *choices;
     bool by_chat;
+    const char *means; /* "task" or "money", for the host to check; or NULL */
 } kit_option;
 
 /* Takes the values in the table. */

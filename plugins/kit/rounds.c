@@ -44,7 +44,10 @@ void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail
         return;
     rounds->health = health;
     ndfc_fail(&rounds->detail, "%s", detail);
-    ndfc_report(rounds->plugin, words[health], "%s", detail);
+    bool reaches = health == KIT_OK && rounds->private_chat[0];
+    ndfc_report_chats_take(rounds->plugin,
+                           reaches ? NDFC_LIST(ndfc_text(rounds->private_chat)) : NULL,
+                           words[health], "%s", detail);
 }
 
 void kit_rounds_next(kit_rounds *rounds, int64_t pause_ms)

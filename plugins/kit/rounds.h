@@ -23,6 +23,7 @@ typedef struct kit_rounds {
     kit_health health;
     ndfc_error detail;
     kit_backoff backoff;
+    char private_chat[64]; /* reported with KIT_OK, if it is set */
 } kit_rounds;
 
 /* Gives the token that `token_env` names, to free(), and schedules the first round. With no usable

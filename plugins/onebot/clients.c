@@ -129,6 +129,7 @@ static void read_answer(client *self, const ndfc_value *answer)
 static void report_connected(clients *all)
 {
     ndfc_buffer accounts = {0};
+    ndfc_value *chats = ndfc_list();
     bool is_any_offline = false;
     client *each = NULL;
     DL_FOREACH (all->connected, each) {
@@ -136,8 +137,12 @@ static void report_connected(clients *all)
                            each->origin.account, each->takes_actions ? "" : " (events only)",
                            each->is_offline ? " (offline: log it in to QQ again)" : "");
         is_any_offline |= each->is_offline;
+        if (each->takes_actions && !each->is_offline)
+            ndfc_push_take(chats,
+                           ndfc_textf("onebot:%" PRId64 ":private:{id}", each->origin.account));
     }
-    ndfc_report(all->plugin, is_any_offline ? "down" : "ok", "connected: %s", accounts.data);
+    ndfc_report_chats_take(all->plugin, chats, is_any_offline ? "down" : "ok", "connected: %s",
+                           accounts.data);
     free(accounts.data);
 }
 

@@ -10,6 +10,7 @@
  * If the adapter is killed at any of these steps, it finds each update either in that value or at
  * Telegram, and the host recognises duplicates by their ids. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "plugins/telegram/telegram.h"
@@ -35,6 +36,8 @@ static void fail_round(telegram *bot, const api_answer *answer)
 static void report_ok(telegram *bot)
 {
     char *detail = ndfc_format("polling as @%s", ndfc_get_text(bot->account.me, "username"));
+    snprintf(bot->rounds.private_chat, sizeof bot->rounds.private_chat, "telegram:%" PRId64 ":{id}",
+             ndfc_get_int(bot->account.me, "id"));
     kit_rounds_report(&bot->rounds, KIT_OK, detail);
     free(detail);
 }

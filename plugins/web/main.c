@@ -35,6 +35,7 @@ static ndfc_answer start(ndfc_call *call)
     if (!self->server)
         return ndfc_refuse(call, "%s", error.text);
     ndfc_log("the console is at http://%s:%d/", self->address.host, self->address.port);
+    ndfc_report_chats_take(self->plugin, NDFC_LIST(ndfc_text("web:{id}")), "ok", "%s", "");
     return ndfc_pass(call);
 }
 

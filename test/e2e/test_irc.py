@@ -57,6 +57,7 @@ def test_a_conversation_survives_a_restart_of_the_server(server, log_in, start_b
     ada.join("#tea")
     host = start_bot(server.port, channels="#other, #Tea")
     ada.wait("#tea", "Mo(")
+    assert host.ask("private_chat", platform="irc", sender_id="ada") == {"stream_id": "irc:ada"}
     ada.type("#tea", "mo_fan: hello")
     ada.wait("#tea", "<Mo> echo: mo_fan: hello")
     ada.type("#tea", "MO: \x02你好\x02")

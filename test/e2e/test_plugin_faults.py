@@ -13,6 +13,7 @@ from puppet import Puppet
 
 LONG = bool(os.environ.get("NDFC_LONG"))
 SCHEMA = tomllib.loads((ROOT / "proto/schema.toml").read_text())["events"]
+del SCHEMA["on_trouble"]  # It comes as soon as a plugin starts, so it has a test of its own.
 PIXEL = b"GIF89a\1\0\1\0\0\0\0;"
 VOICE = {"kind": "audio", "data": b"OggS"}
 TIMEOUTS = {"hang": "timed out", "late": "timed out"}
@@ -135,6 +136,17 @@ def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, 
     assert len(ids) == len(set(ids))
     wait_until(lambda: len(host.children()) == 1 and descriptors(host) == open_before)
     assert host.log.count("a flood of words") < 20_000
+
+
+@pytest.mark.parametrize("fault", FAULTS if LONG else ["exit", "hang", "garbage"])
+def test_a_fault_at_on_trouble_keeps_no_later_trouble_from_the_plugin(start_host, tmp_path, fault):
+    wanted = {"event": "on_trouble", "timeout_ms": 200 if fault in TIMEOUTS else 60_000}
+    puppet = Puppet(tmp_path, events=[wanted], faults={" on_trouble": fault})
+    host = start_host(plugins=[puppet.spec])
+    if fault in CAUSES:
+        assert CAUSES[fault] in wait_until(lambda: complaints(host, ""))[0][0]
+    host.ask("trouble", name="puppet", kind="strings", state="tangled")
+    wait_until(lambda: "tangled" in str(puppet.journal("on_trouble")))
 
 
 def test_a_plugin_with_no_handshake_is_given_up(start_host, tmp_path):

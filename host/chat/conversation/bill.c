@@ -43,12 +43,6 @@ int64_t bill_written_tokens(const ndfc_value *usage)
     return rest > usage_completion_tokens(usage) ? rest : usage_completion_tokens(usage);
 }
 
-static bool has_price(const model_config *model)
-{
-    return model &&
-           model->price_in + model->price_cached + model->price_cache_write + model->price_out > 0;
-}
-
 /* The prompt's tokens include those that were read from the cache or written to it. */
 static double cost_of(const model_config *model, const ndfc_value *usage)
 {
@@ -70,7 +64,7 @@ static void add_item(ndfc_value *bill, const config *config, const char *task,
     ndfc_value *item =
         NDFC_MAP({FIELD_TASK, ndfc_text(model ? model->task : task)},
                  {FIELD_USAGE, ndfc_share(usage)}, {FIELD_ESTIMATED, ndfc_bool(estimated)});
-    if (has_price(model))
+    if (model_config_has_price(model))
         ndfc_set_take(item, FIELD_COST, ndfc_float(cost_of(model, usage)));
     ndfc_push_take(bill, item);
 }

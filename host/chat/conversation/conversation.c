@@ -20,6 +20,7 @@ static const packed_field session_fields[] = {
     PACKED("epoch", session, epoch),
     PACKED("history_by_plugin", session, history_by_plugin),
     PACKED("persona", session, persona),
+    PACKED("task", session, task),
     PACKED("has_usual_persona", session, has_usual_persona),
     PACKED("withheld", session, withheld),
     PACKED("bad_question", session, bad_question),

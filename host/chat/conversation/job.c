@@ -18,6 +18,7 @@ static const packed_field job_fields[] = {
     PACKED("attachments", job, attachments),
     PACKED("markdown", job, markdown),
     PACKED("verbatim", job, verbatim),
+    PACKED("aside", job, aside),
     PACKED("source", job, source),
     PACKED("message_id", job, message_id),
     PACKED("seq", job, seq),

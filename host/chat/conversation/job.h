@@ -26,6 +26,7 @@ typedef struct job {
     ndfc_value *attachments;
     bool markdown;
     bool verbatim;
+    bool aside;
 
     char *source; /* resume; a timer's plugin; for a notice, the plugin that replied */
 

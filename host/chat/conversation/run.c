@@ -10,6 +10,7 @@
 
 const packed_field subject_fields[] = {
     PACKED("persona", subject, persona),
+    PACKED("task", subject, task),
     PACKED("unreads", subject, unreads),
     PACKED("record", subject, seq),
     PACKED("trigger", subject, trigger),

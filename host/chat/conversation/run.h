@@ -55,6 +55,7 @@ typedef struct run_kind {
 /* What a run is about. */
 typedef struct subject {
     char *persona;       /* who answers */
+    char *task;          /* that a plugin has chosen for this turn, or NULL */
     ndfc_value *unreads; /* the messages that it answers */
     int64_t seq;         /* of the last of them, which gets the record */
     ndfc_value *trigger; /* the message on whose behalf tools run */

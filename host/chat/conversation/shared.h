@@ -2,6 +2,7 @@
 #ifndef HOST_CHAT_CONVERSATION_SHARED_H
 #define HOST_CHAT_CONVERSATION_SHARED_H
 
+#include "base/troubles.h"
 #include "config/config.h"
 #include "hook/hooks.h"
 #include "llm/model.h"
@@ -79,6 +80,7 @@ struct chat {
     uint64_t seed;
     const chat_callbacks *callbacks;
     chat_replayer *replayer; /* NULL outside a replay */
+    troubles *troubles;      /* NULL in a replay */
 
     conversation *conversations; /* those in memory, by stream id */
     conversation *scheduled;     /* those to look at when the loop next comes round */
@@ -109,6 +111,9 @@ struct chat {
     store_waiter *recovery_waiter;
     int64_t recovery_delay_ms;
     int64_t failed_us;
+
+    timer *unsent_timer; /* see outbox/unsent.h */
+    bool unsent_changed;
 
     struct timers *timers;  /* NULL while it is halted */
     struct firing *firings; /* the timers that are being tried */

@@ -1,12 +1,15 @@
 /* `count`: a counter over a sliding window, shared by all conversations. */
+#include <inttypes.h>
+
 #include "chat/conversation/run.h"
 #include "chat/methods/methods.h"
 #include "store/values.h"
 
 enum {
-    MAX_AMOUNT = 1000 * 1000 * 1000,
     MAX_READINGS = 100, /* in one trace */
 };
+
+static const int64_t max_amount = 1000000000000;
 
 /* {key, total, repeated}. A replay has only one conversation, so it needs the recorded reading. */
 static ndfc_value *read_counter(chat *chat, const char *key, const char *once, const char *stream)
@@ -48,9 +51,9 @@ void method_count(request *request, const ndfc_value *params)
     int64_t limit = ndfc_get(params, FIELD_LIMIT) ? ndfc_get_int(params, FIELD_LIMIT) : INT64_MAX;
     int64_t window_ms =
         chat_duration_ms(ndfc_get_float(params, FIELD_WINDOW_SECONDS), INT64_MAX / 4);
-    if (amount < 0 || amount > MAX_AMOUNT || !window_ms) {
-        request_refuse(request, "amount must be from 0 to %d, and window_seconds above 0",
-                       MAX_AMOUNT);
+    if (amount < 0 || amount > max_amount || !window_ms) {
+        request_refuse(request, "amount must be from 0 to %" PRId64 ", and window_seconds above 0",
+                       max_amount);
         return;
     }
     if (!store_expire_hits(request->chat->store)) {

@@ -90,6 +90,7 @@ static void add_send(request *request, const ndfc_value *params, const char *onc
         .persona = copy_of(params, FIELD_PERSONA),
         .markdown = ndfc_get_bool(params, FIELD_MARKDOWN),
         .verbatim = ndfc_get_bool(params, FIELD_VERBATIM),
+        .aside = ndfc_get_bool(params, FIELD_ASIDE),
     };
     if (has_room(request, conversation, &send)) {
         attachments_stash(chat, ndfc_get(params, FIELD_ATTACHMENTS), &send.attachments, NULL);

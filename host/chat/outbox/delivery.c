@@ -11,6 +11,7 @@
 #include "chat/outbox/attachments.h"
 #include "chat/outbox/outbox.h"
 #include "chat/outbox/parcel.h"
+#include "chat/outbox/unsent.h"
 #include "store/replies.h"
 
 enum {
@@ -46,6 +47,8 @@ static bool has_idempotent_adapter(const conversation *conversation)
 static void mark(const delivery *delivery, reply_state state, const char *error)
 {
     store_mark_reply(delivery->conversation->chat->store, delivery->row.id, state, error);
+    if (*error || *delivery->row.error)
+        unsent_recount(delivery->conversation->chat);
 }
 
 static void delivery_free(delivery *delivery)
@@ -270,6 +273,7 @@ static reply_row next_reply(const conversation *conversation)
          i++) {
         log_warning("reply %" PRId64 " in %s has expired unsent", row.id, row.stream);
         store_mark_reply(chat->store, row.id, REPLY_STATE_EXPIRED, row.error);
+        unsent_recount(chat);
         reply_row_clear(&row);
         row = store_next_reply(chat->store, conversation->id);
     }
@@ -284,9 +288,11 @@ void delivery_advance(conversation *conversation)
     reply_row row = next_reply(conversation);
     bool stale = is_stale(chat, &row);
     if (!stale && (!row.id || !adapter_of(conversation))) {
-        if (row.id && !*row.error)
+        if (row.id && !*row.error) {
             store_mark_reply(chat->store, row.id, REPLY_STATE_QUEUED,
                              "no adapter for its platform is running");
+            unsent_recount(chat);
+        }
         conversation->has_replies = false;
         reply_row_clear(&row);
         return;
@@ -372,6 +378,7 @@ void deliveries_recover(chat *chat)
     for (size_t i = 0; i < ndfc_count(ids); i++)
         recover(chat, ndfc_as_int(ndfc_at(ids, i)));
     ndfc_free(ids);
+    unsent_recount(chat);
     deliveries_retry(chat, NULL, false);
 }
 

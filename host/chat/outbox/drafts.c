@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "chat/outbox/outbox.h"
+#include "chat/outbox/unsent.h"
 #include "store/replies.h"
 
 enum {
@@ -98,6 +99,7 @@ static bool decide(chat *chat, const ndfc_value *ids,
         reply_row_clear(&row);
         ++*count;
     }
+    unsent_recount(chat);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "chat/outbox/outbox.h"
 
 #include "chat/conversation/job.h"
+#include "chat/outbox/unsent.h"
 #include "hook/seam.h"
 #include "store/holds.h"
 #include "store/replies.h"
@@ -18,6 +19,7 @@ static void add_row(const conversation *conversation, reply_state state, const r
 void outbox_add_draft(conversation *conversation, const reply *reply)
 {
     add_row(conversation, REPLY_STATE_DRAFT, reply);
+    unsent_recount(conversation->chat);
 }
 
 void outbox_queue(conversation *conversation, const reply *reply)

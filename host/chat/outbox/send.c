@@ -28,6 +28,7 @@ static void propose_text(run *run, seam *seam)
     run->over = !job->id; /* The store has failed, and the chat is about to halt. */
     if (job->id)
         review_propose(run, job->text ? job->text : "", job->reply_to, job->at, job->attachments);
+    run->review->reply.aside = job->aside;
     if (job->verbatim)
         review_skip(run);
 }

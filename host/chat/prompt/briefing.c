@@ -39,6 +39,23 @@ static void choose_persona(run *run)
     ndfc_assign(&run->subject.persona, persona ? persona->id : usual);
 }
 
+/* Returns whether the session's brief was made for another choice. */
+static bool choose_task(run *run)
+{
+    const char *wanted = run->subject.task;
+    const char *before = run->conversation->session.task;
+    if (wanted && config_model(run->chat->config, wanted)) {
+        trace_note(&run->trace, "A plugin has chosen [model.%s] for this turn.", wanted);
+        return !before || strcmp(before, wanted) != 0;
+    }
+    if (wanted)
+        trace_note(&run->trace, "There is no [model.%s], so the usual one answers.", wanted);
+    else if (before)
+        trace_note(&run->trace, "The usual model answers again, after [model.%s].", before);
+    ndfc_assign(&run->subject.task, NULL);
+    return before != NULL;
+}
+
 /* A refresh keeps the context, unless a plugin has a say in the history that opened it. Nor can
  * a line be corrected that a plugin may have written. */
 static void examine(run *run, seam *seam)
@@ -54,8 +71,8 @@ static void examine(run *run, seam *seam)
     bool has_context = context_load(&conversation->context, chat->store, conversation->id);
     bool history_by_plugin =
         session->history_by_plugin || hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
-    run->trace.refreshed =
-        session->epoch != chat->epoch || run->trace.began_ms - session->briefed_ms > DAY_MS;
+    run->trace.refreshed = choose_task(run) || session->epoch != chat->epoch ||
+                           run->trace.began_ms - session->briefed_ms > DAY_MS;
     briefing->corrections = corrections_due(run);
     bool lines_by_plugin = history_by_plugin || hooks_handle(chat->hooks, EVENT_FORMAT_UNREAD_LINE);
     briefing->opens_session =
@@ -82,7 +99,8 @@ static void take_request(run *run, const seam *seam)
 {
     brief *brief = &run->briefing->brief;
     brief_clear(brief);
-    brief->task_name = ndfc_share(ndfc_get(seam->params, FIELD_TASK_NAME));
+    brief->task_name = run->subject.task ? ndfc_text(run->subject.task)
+                                         : ndfc_share(ndfc_get(seam->params, FIELD_TASK_NAME));
     brief->request_name = ndfc_share(ndfc_get(seam->params, FIELD_REQUEST_NAME));
     brief->request = ndfc_share(ndfc_get(seam->params, FIELD_REQUEST));
 }
@@ -308,6 +326,7 @@ void briefing_install(run *run)
         session->briefed_ms = run->trace.began_ms;
         session->epoch = briefing->epoch;
         ndfc_assign(&session->persona, run->subject.persona);
+        ndfc_assign(&session->task, run->subject.task);
         session->has_usual_persona =
             !strcmp(session->persona, conversation_persona(run->conversation));
         brief_clear(&briefing->brief); /* The store's copy is shared with other turns. */

@@ -3,6 +3,7 @@
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
 #include "chat/outbox/delivery.h"
+#include "chat/outbox/unsent.h"
 #include "chat/turn/phases.h"
 #include "store/conversations.h"
 #include "store/holds.h"
@@ -60,6 +61,7 @@ static void reject_replies(conversation *conversation, reply_state state, const 
         reply_row_clear(&row);
     }
     ndfc_free(ids);
+    unsent_recount(conversation->chat);
 }
 
 static void reject_unsent(conversation *conversation, const char *reason)

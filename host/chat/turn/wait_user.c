@@ -73,6 +73,8 @@ static void take_objection(run *run, const seam *seam)
 {
     if (!ndfc_get_bool(seam->params, FIELD_CONTINUE))
         refuse(run, seam, "skipped the turn in on_chatter_step");
+    else
+        ndfc_assign(&run->subject.task, optional_text(seam->params, FIELD_TASK_NAME));
 }
 
 static ndfc_value *propose_unreads(run *run)

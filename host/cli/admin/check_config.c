@@ -1,5 +1,7 @@
 /* ndfc-host check-config */
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #include "base/paths.h"
 #include "check/mock_host.h"
@@ -55,6 +57,28 @@ static void warn_of_idle_sections(const config *config, findings *found)
     ndfc_free(names);
 }
 
+static bool has_adapter(const findings *found, const char *owner)
+{
+    for (size_t i = 0; i < ndfc_count(found->manifests); i++) {
+        const char *platform = ndfc_get_text(ndfc_at(found->manifests, i), "platform");
+        if (!strncasecmp(owner, platform, strlen(platform)) && owner[strlen(platform)] == ':')
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_lone_owners(const config *config, findings *found)
+{
+    for (size_t i = 0; i < ndfc_count(config->bot.owners); i++) {
+        const char *owner = ndfc_as_text(ndfc_at(config->bot.owners, i));
+        if (!has_adapter(found, owner))
+            ndfc_push_take(found->warnings,
+                           ndfc_textf("the owner %s cannot be reached, since nothing starts an "
+                                      "adapter for that platform; add one to [host] plugins",
+                                      owner));
+    }
+}
+
 /* A [process.NAME] with a command takes the place of the bundled plugin NAME. */
 static void check_specs(const config *config, const ndfc_value *specs, findings *found)
 {
@@ -75,6 +99,7 @@ static void check_plugins(const config *config, const ndfc_value *more, findings
     check_specs(config, more, found);
     config_check_sections(config, found->manifests, found->warnings);
     warn_of_idle_sections(config, found);
+    warn_of_lone_owners(config, found);
 }
 
 static void print_all(const ndfc_value *texts, display_style style, const char *label)

@@ -1,6 +1,7 @@
 /* ndfc-host status */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include <ndfc/text.h>
 
@@ -124,6 +125,21 @@ static void print_commands(const ndfc_value *plugins)
     print_line_take("Commands", line.data);
 }
 
+static ndfc_value *trouble_row(const ndfc_value *trouble)
+{
+    double lasted = (double)time(NULL) - ndfc_get_float(trouble, "since");
+    return NDFC_LIST(table_field(trouble, "kind"), table_field(trouble, "subject"),
+                     table_field(trouble, "state"),
+                     ndfc_text(display_span(lasted > 1 ? lasted : 1).text),
+                     table_field(trouble, "detail"));
+}
+
+static const table trouble_table = {
+    (const char *const[]){"TROUBLE", "WITH", "STATE", "FOR", "DETAIL", NULL},
+    trouble_row,
+    "No troubles.",
+};
+
 static void print_status(const ndfc_value *status)
 {
     bool ready = ndfc_get_bool(status, "ready");
@@ -132,6 +148,10 @@ static void print_status(const ndfc_value *status)
                   ready ? "ready" : "starting");
     printf(" (pid %" PRId64 ", up %s)\n\n", ndfc_get_int(status, "pid"),
            display_span(ndfc_get_float(status, "uptime_seconds")).text);
+    if (ndfc_count(ndfc_get(status, "troubles"))) {
+        table_print(&trouble_table, ndfc_get(status, "troubles"));
+        putchar('\n');
+    }
     table_print(&plugin_table, ndfc_get(status, "plugins"));
     putchar('\n');
     table_print(&model_table, ndfc_get(status, "models"));

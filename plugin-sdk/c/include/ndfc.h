@@ -126,6 +126,11 @@ bool ndfc_set_anywhere(const ndfc_plugin *plugin, const char *name);
 void ndfc_report(ndfc_plugin *plugin, const char *health, const char *format, ...)
     NDFC_PRINTF(3, 4);
 
+/* The same for an adapter that can write to people in private now. `private_chats` lists a stream
+ * id for each of its accounts, with {id} for the person's: "chat:42:private:{id}". */
+void ndfc_report_chats_take(ndfc_plugin *plugin, ndfc_value *private_chats, const char *health,
+                            const char *format, ...) NDFC_PRINTF(4, 5);
+
 /* A timer fires once and is then gone; cancel it only before that. */
 typedef struct ndfc_timer ndfc_timer;
 ndfc_timer *ndfc_after(ndfc_plugin *plugin, int64_t milliseconds, void (*fire)(void *context),

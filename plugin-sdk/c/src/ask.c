@@ -198,15 +198,32 @@ static void on_reported(void *context, const ndfc_value *answer, const char *err
         ndfc_log("report: %s", error);
 }
 
+static void report_take(ndfc_plugin *plugin, ndfc_value *private_chats, const char *health,
+                        char *detail)
+{
+    ndfc_value *report =
+        NDFC_MAP({"name", ndfc_share(ndfc_get(plugin->manifest, "name"))},
+                 {"health", ndfc_text(health)}, {"detail", ndfc_text_take(detail)});
+    if (private_chats)
+        ndfc_set_take(report, "private_chats", private_chats);
+    if (!ndfc_equal(report, plugin->last_report))
+        ndfc_ask_take(plugin, "report", ndfc_share(report), on_reported, plugin);
+    ndfc_replace_take(&plugin->last_report, report);
+}
+
 void ndfc_report(ndfc_plugin *plugin, const char *health, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    ndfc_value *report = NDFC_MAP({"name", ndfc_share(ndfc_get(plugin->manifest, "name"))},
-                                  {"health", ndfc_text(health)},
-                                  {"detail", ndfc_text_take(ndfc_vformat(format, arguments))});
+    report_take(plugin, NULL, health, ndfc_vformat(format, arguments));
     va_end(arguments);
-    if (!ndfc_equal(report, plugin->last_report))
-        ndfc_ask_take(plugin, "report", ndfc_share(report), on_reported, plugin);
-    ndfc_replace_take(&plugin->last_report, report);
+}
+
+void ndfc_report_chats_take(ndfc_plugin *plugin, ndfc_value *private_chats, const char *health,
+                            const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_take(plugin, private_chats, health, ndfc_vformat(format, arguments));
+    va_end(arguments);
 }

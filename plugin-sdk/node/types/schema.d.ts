@@ -8,6 +8,7 @@ export type Delivery = "sent" | "failed" | "unknown";
 export type PromptName = "system" | "user";
 export type Decision = "pass" | "success" | "stop";
 export type OptionType = "bool" | "int" | "float" | "text" | "list";
+export type OptionMeaning = "task" | "money";
 export type ReloadMode = "overlap" | "stop-first";
 export type Health = "ok" | "connecting" | "down" | "unauthorized";
 export type ReplyState = "draft" | "approved" | "rejected" | "queued" | "sending" | "sent" | "unknown" | "failed" | "expired";
@@ -183,6 +184,24 @@ export interface Persona {
   wake_word: string;
 }
 
+/** Something that is wrong now, and that an operator should know of. Its kind and subject name it. */
+export interface Trouble {
+  /** The host's are `model`, `platform`, `plugin`, `drafts` and `replies`. guard's is `budget`. */
+  kind: string;
+  /** Which one of that kind: a task or a plugin, say. */
+  subject: string;
+  /** What is wrong with it, in a word. */
+  state: string;
+  /** The same in a sentence, with no secret. */
+  detail: string;
+  /** When it began, in Unix seconds. It holds across a change of state and a restart. */
+  since: number;
+  /** The plugin that raised it, unless the host did. */
+  name?: string;
+  /** Further facts, such as a `count`. */
+  data?: Record<string, unknown>;
+}
+
 /** A plugin's wish to be called for an event. */
 export interface Subscription {
   /** The event's full name. */
@@ -233,6 +252,8 @@ export interface Option {
   aliases?: string[];
   /** Never show the value. */
   secret?: boolean;
+  /** What its value is. The host then warns of a `task` with no `[model.TASK]`, and of a sum of `money` while a model has no price. */
+  means?: OptionMeaning;
   /** A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries those values in `config`, beside `params`. */
   by_chat?: boolean;
 }
@@ -584,6 +605,8 @@ export interface Events {
   on_chatter_step: Common & {
     /** False skips it. The messages stay unread. */
     continue: boolean;
+    /** The TASK of the `[model.TASK]` that answers in this turn alone, whatever the config and `create_request` chose. The session keeps its context. */
+    task_name?: string | null;
   };
   /** A turn that reached the model is over. */
   after_chatter_step: Common & {
@@ -732,6 +755,11 @@ export interface Events {
     /** In money, where the task has a price. */
     readonly cost?: number | null;
   };
+  /** A trouble has begun, changed or ended, or an adapter's private chats have changed. It also comes when a subscriber starts. It carries no state, and `stream_id` is empty. */
+  on_trouble: Common & {
+    /** All that stand now, the oldest first. */
+    readonly troubles: Trouble[];
+  };
   /** A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep of them outside the host. It carries no state, and `stream_id` is empty. */
   on_erase: Common & {
   };
@@ -860,6 +888,8 @@ export interface Methods {
     verbatim?: boolean;
     /** A second send with this token, to any conversation within 30 days, sends nothing. At most 512 bytes. */
     once?: string;
+    /** It is no part of the talk: it is stored, but left out of the history that models and plugins read. */
+    aside?: boolean;
   }): Promise<Answer>;
   /** Sets a job that outlasts restarts, for `on_timer`. The same name and key replaces it, and with neither `at` nor `cron` it is cancelled. Answered once it is stored. Answer: `{due}`: when it is next due, or nil. */
   schedule<Answer = unknown>(params: {
@@ -971,8 +1001,34 @@ export interface Methods {
     health: Health;
     /** In a sentence. */
     detail?: string;
+    /** From an adapter: the stream id of a private chat, with `{id}` for the person's, for each account that can send now. It holds until the next report. */
+    private_chats?: string[];
   }): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models, chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** Where to write to a person in private, going by what the platform's adapter last gave `report`. Of several accounts it prefers the one that they used last. The error's code is `again` while the platform is in trouble. Answer: `{stream_id}` */
+  private_chat<Answer = unknown>(params: {
+    /** Their platform. */
+    platform: string;
+    /** Their id on it. */
+    sender_id: string;
+  }): Promise<Answer>;
+  /** Raises, changes or ends a plugin's own trouble, for `status` and `on_trouble`. Repeating it changes nothing. It stands across restarts, until it is ended or the plugin is removed. Plugins may have 500 in all. Answer: `{}` */
+  trouble<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** A word, other than the host's own kinds. */
+    kind: string;
+    /** Which one of that kind. */
+    subject?: string;
+    /** What is wrong, in a word. Nil ends the trouble. */
+    state?: string;
+    /** In a sentence. It is cut at 500 bytes. */
+    detail?: string;
+    /** Further facts. With the kind, subject and state, at most 2,048 bytes as JSON. */
+    data?: Record<string, unknown>;
+  }): Promise<Answer>;
+  /** What is wrong now, the oldest first. Answer: `[trouble]` */
+  troubles<Answer = unknown>(): Promise<Answer>;
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {

@@ -412,6 +412,9 @@ class OnChatterStep(Event):
     event = "on_chatter_step"
     continue_ = Writable[bool]()
     """False skips it. The messages stay unread."""
+    task_name = Writable[str | None]()
+    """The TASK of the `[model.TASK]` that answers in this turn alone, whatever the config and
+    `create_request` chose. The session keeps its context."""
 
 
 class AfterChatterStep(Event):
@@ -617,6 +620,16 @@ class OnModelUsage(Event):
     """In money, where the task has a price."""
 
 
+class OnTrouble(Event):
+    """A trouble has begun, changed or ended, or an adapter's private chats have changed. It also
+    comes when a subscriber starts. It carries no state, and `stream_id` is empty."""
+
+    __slots__ = ()
+    event = "on_trouble"
+    troubles = Readable[list[shapes.Trouble]]()
+    """All that stand now, the oldest first."""
+
+
 class OnErase(Event):
     """A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep
     of them outside the host. It carries no state, and `stream_id` is empty."""
@@ -688,6 +701,7 @@ BY_NAME: dict[str, type[Call]] = {
     "deliver": Deliver,
     "after_complete": AfterComplete,
     "on_model_usage": OnModelUsage,
+    "on_trouble": OnTrouble,
     "on_erase": OnErase,
     "on_turn_end": OnTurnEnd,
 }

@@ -158,6 +158,7 @@ class Methods(ABC, Generic[Answer]):
         markdown: bool | None = None,
         verbatim: bool | None = None,
         once: str | None = None,
+        aside: bool | None = None,
     ) -> Answer:
         """Speaks first. The text goes through `review_reply` and the outbox, without waiting for a
         turn. Answer: `{}`, or `{duplicate: true}` if `once` has held it back"""
@@ -173,6 +174,7 @@ class Methods(ABC, Generic[Answer]):
             markdown=markdown,
             verbatim=verbatim,
             once=once,
+            aside=aside,
         )
 
     def schedule(
@@ -363,6 +365,7 @@ class Methods(ABC, Generic[Answer]):
         name: str,
         health: shapes.Health,
         detail: str | None = None,
+        private_chats: list[str] | None = None,
     ) -> Answer:
         """Says how a plugin's link to the outside is doing. `status` shows it, and a change is
         logged once. An adapter's change to `ok` sends the waiting replies at once. Answer: `{}`"""
@@ -371,18 +374,65 @@ class Methods(ABC, Generic[Answer]):
             name=name,
             health=health,
             detail=detail,
+            private_chats=private_chats,
+        )
+
+    def private_chat(
+        self,
+        *,
+        platform: str,
+        sender_id: str,
+    ) -> Answer:
+        """Where to write to a person in private, going by what the platform's adapter last gave
+        `report`. Of several accounts it prefers the one that they used last. The error's code is
+        `again` while the platform is in trouble. Answer: `{stream_id}`"""
+        return self.ask(
+            "private_chat",
+            platform=platform,
+            sender_id=sender_id,
+        )
+
+    def trouble(
+        self,
+        *,
+        name: str,
+        kind: str,
+        subject: str | None = None,
+        state: str | None = None,
+        detail: str | None = None,
+        data: dict[str, Any] | None = None,
+    ) -> Answer:
+        """Raises, changes or ends a plugin's own trouble, for `status` and `on_trouble`. Repeating
+        it changes nothing. It stands across restarts, until it is ended or the plugin is removed.
+        Plugins may have 500 in all. Answer: `{}`"""
+        return self.ask(
+            "trouble",
+            name=name,
+            kind=kind,
+            subject=subject,
+            state=state,
+            detail=detail,
+            data=data,
+        )
+
+    def troubles(
+        self,
+    ) -> Answer:
+        """What is wrong now, the oldest first. Answer: `[trouble]`"""
+        return self.ask(
+            "troubles",
         )
 
     def status(
         self,
     ) -> Answer:
-        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, plugins, models,
-        chat}`. A plugin is `{name, version, description, pid, state, restarts, required, calls,
-        failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting,
-        replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns`
-        count by state, status and outcome. `costs` has sums like those of the method `costs`:
-        `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest
-        `conversations` of today."""
+        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins,
+        models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name,
+        version, description, pid, state, restarts, required, calls, failures, latency_ms, commands,
+        health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
+        costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome.
+        `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`,
+        the last seven `days`, and the ten dearest `conversations` of today."""
         return self.ask(
             "status",
         )

@@ -47,6 +47,10 @@ OptionType = Literal[
     "text",
     "list",
 ]
+OptionMeaning = Literal[
+    "task",
+    "money",
+]
 ReloadMode = Literal[
     "overlap",
     "stop-first",
@@ -305,6 +309,26 @@ class Persona(TypedDict):
     """Empty for none."""
 
 
+class Trouble(TypedDict):
+    """Something that is wrong now, and that an operator should know of. Its kind and subject name
+    it."""
+
+    kind: str
+    """The host's are `model`, `platform`, `plugin`, `drafts` and `replies`. guard's is `budget`."""
+    subject: str
+    """Which one of that kind: a task or a plugin, say."""
+    state: str
+    """What is wrong with it, in a word."""
+    detail: str
+    """The same in a sentence, with no secret."""
+    since: float
+    """When it began, in Unix seconds. It holds across a change of state and a restart."""
+    name: NotRequired[str]
+    """The plugin that raised it, unless the host did."""
+    data: NotRequired[dict[str, Any]]
+    """Further facts, such as a `count`."""
+
+
 class Subscription(TypedDict):
     """A plugin's wish to be called for an event."""
 
@@ -360,6 +384,9 @@ class Option(TypedDict):
     """Other spellings of the key."""
     secret: NotRequired[bool]
     """Never show the value."""
+    means: NotRequired[OptionMeaning]
+    """What its value is. The host then warns of a `task` with no `[model.TASK]`, and of a sum of
+    `money` while a model has no price."""
     by_chat: NotRequired[bool]
     """A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries
     those values in `config`, beside `params`."""
@@ -544,6 +571,9 @@ class OptionLimits(TypedDict):
     """Other spellings of the key."""
     secret: NotRequired[bool]
     """Never show the value."""
+    means: NotRequired[OptionMeaning]
+    """What its value is. The host then warns of a `task` with no `[model.TASK]`, and of a sum of
+    `money` while a model has no price."""
     by_chat: NotRequired[bool]
     """A `[chat.PATTERN]` section may set it, as `PLUGIN.KEY`. A call about such a chat then carries
     those values in `config`, beside `params`."""
