@@ -19,11 +19,20 @@ enum {
 typedef struct guard {
     blacklist *blacklist;
     ndfc_value *blocked_words;
+    const ndfc_value *config; /* its own, whatever the chat */
+    watch *watch;
 } guard;
 
-static const ndfc_value *config_of(const ndfc_call *call)
+static guard_settings settings_of(const ndfc_call *call)
 {
-    return ndfc_config(ndfc_plugin_of(call));
+    const guard *self = ndfc_context(ndfc_plugin_of(call));
+    return (guard_settings){self->config, ndfc_call_config(call)};
+}
+
+static ndfc_answer ask_take(ndfc_call *call, ndfc_value *requests, meter_done *done)
+{
+    const guard *self = ndfc_context(ndfc_plugin_of(call));
+    return meter_ask_take(call, self->watch, requests, done);
 }
 
 /* Sets the field that refuses the event, and stops later handlers from changing it. */
@@ -52,7 +61,7 @@ static ndfc_answer check_sender(ndfc_call *call)
 
 static ndfc_answer check_comment(ndfc_call *call)
 {
-    const char *reason = thread_ignores(config_of(call), ndfc_params(call));
+    const char *reason = thread_ignores(ndfc_call_config(call), ndfc_params(call));
     return reason ? veto_take(call, "ignore", ndfc_bool(true), ndfc_text(reason)) : ndfc_pass(call);
 }
 
@@ -65,19 +74,35 @@ static ndfc_answer turn_counted(ndfc_call *call, const char *refusal)
 
 static ndfc_answer check_turn(ndfc_call *call)
 {
-    const ndfc_value *config = config_of(call);
+    const ndfc_value *config = ndfc_call_config(call);
     const ndfc_value *params = ndfc_params(call);
     /* The list may have changed since the message was taken in, or a plugin above overruled it. */
     ndfc_value *reason = blacklisted(call, ndfc_last(ndfc_get(params, "unreads")));
     if (!reason && !ndfc_is(params, "chat_type", "private")) {
         ndfc_value *state = thread_update(config, ndfc_state(call), params);
-        ndfc_set_take(state, "owed", limits_uncounted(config, params));
+        ndfc_set_take(state, "owed", limits_uncounted(settings_of(call), params));
         reason = thread_refuses(config, state, params);
         ndfc_keep_state_take(call, state);
     }
     if (reason)
         return veto_take(call, "proceed", ndfc_bool(false), reason);
-    return meter_ask_take(call, limits_at_gate(config, params), turn_counted);
+    return ask_take(call, limits_at_gate(settings_of(call), params), turn_counted);
+}
+
+static ndfc_answer task_chosen(ndfc_call *call, const char *refusal)
+{
+    if (!refusal)
+        return ndfc_pass(call);
+    const char *task = ndfc_get_text(ndfc_call_config(call), "cheaper_task");
+    ndfc_change_take(call, "task_name", ndfc_text(task));
+    ndfc_note(call, "it switches to [model.%s] (cheaper_task), since %s", task, refusal);
+    return ndfc_success(call);
+}
+
+static ndfc_answer choose_task(ndfc_call *call)
+{
+    return ask_take(call, budgets_check_for_switch(settings_of(call), ndfc_params(call)),
+                    task_chosen);
 }
 
 /* A stop leaves a picture or a voice message without words, and the host asks no model about it. */
@@ -96,8 +121,7 @@ static ndfc_answer check_media(ndfc_call *call)
 {
     ndfc_value *reason = blacklisted(call, ndfc_params(call));
     if (!reason)
-        return meter_ask_take(call, limits_on_tokens(config_of(call), ndfc_params(call)),
-                              media_checked);
+        return ask_take(call, budgets_check(settings_of(call), ndfc_params(call)), media_checked);
     ndfc_answer answer = media_checked(call, ndfc_as_text(reason));
     ndfc_free(reason);
     return answer;
@@ -128,18 +152,26 @@ static ndfc_answer check_reply(ndfc_call *call)
     if (!*ndfc_get_text(ndfc_params(call), "sender_id"))
         return ndfc_pass(call);
     const ndfc_value *owed = ndfc_get(ndfc_state(call), "owed");
-    return meter_ask_take(call, limits_at_reply(config_of(call), owed), reply_counted);
+    return ask_take(call, limits_at_reply(settings_of(call), ndfc_params(call), owed),
+                    reply_counted);
 }
 
-static ndfc_answer tokens_counted(ndfc_call *call, const char *refusal)
+static ndfc_answer usage_counted(ndfc_call *call, const char *refusal)
 {
     (void)refusal; /* spending is recorded with no limit, so it is never refused */
     return ndfc_pass(call);
 }
 
-static ndfc_answer count_tokens(ndfc_call *call)
+static ndfc_answer count_usage(ndfc_call *call)
 {
-    return meter_ask_take(call, limits_spend(config_of(call), ndfc_params(call)), tokens_counted);
+    const guard *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *params = ndfc_params(call);
+    if (ndfc_get(params, "cost")) {
+        ndfc_value *unpriced = budget_of_unpriced(ndfc_get_text(params, "task"));
+        watch_note(self->watch, unpriced, 0);
+        ndfc_free(unpriced);
+    }
+    return ask_take(call, budgets_spend(settings_of(call), params), usage_counted);
 }
 
 static void on_only_in(ndfc_plugin *plugin, const char *chat_type, const char *event, int weight,
@@ -156,18 +188,20 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
 {
     bool bans = ndfc_count(ndfc_get(config, "blacklist"));
     bool blocks = ndfc_count(ndfc_get(config, "blocked_words"));
-    bool hourly = ndfc_get_int(config, "hourly_limit");
-    bool tokens = limits_count_tokens(config);
+    bool hourly = ndfc_set_anywhere(plugin, "hourly_limit");
+    bool budgets = false;
+    for (size_t i = 0; budget_option(i); i++)
+        budgets |= ndfc_set_anywhere(plugin, budget_option(i));
     const struct {
         const char *chat_type;
         bool follows_replies;
     } kinds[] = {
         {"private", false},
-        {"group", hourly || ndfc_get_int(config, "max_group_rounds")},
-        {"comment", ndfc_get_int(config, "max_rounds") > 0},
+        {"group", hourly || ndfc_set_anywhere(plugin, "max_group_rounds")},
+        {"comment", ndfc_set_anywhere(plugin, "max_rounds")},
     };
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
-        if (kinds[i].follows_replies || bans || hourly || tokens)
+        if (kinds[i].follows_replies || bans || hourly || budgets)
             on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
                        "platform chat_type sender_id now unreads");
         if (kinds[i].follows_replies || blocks)
@@ -180,15 +214,17 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
                "message page");
     /* Or the host would ignore edits where the guard is required. */
     on_only_in(plugin, NULL, "on_message_edited", WEIGHT, ndfc_pass, "");
-    if (bans || tokens) {
+    if (bans || budgets) {
         on_only_in(plugin, NULL, "on_media_recognize", WEIGHT, check_media,
                    "platform sender_id sender_name description");
         on_only_in(plugin, NULL, "on_speech_recognize", WEIGHT, check_media,
                    "platform sender_id sender_name");
     }
-    if (tokens)
-        on_only_in(plugin, NULL, "on_model_usage", WEIGHT, count_tokens,
-                   "platform sender_id usage_id usage");
+    if (budgets)
+        on_only_in(plugin, NULL, "on_model_usage", WEIGHT, count_usage,
+                   "platform sender_id usage_id task usage cost");
+    if (budgets && ndfc_set_anywhere(plugin, "cheaper_task"))
+        on_only_in(plugin, NULL, "on_chatter_step", WEIGHT, choose_task, "platform sender_id");
 }
 
 static ndfc_answer start(ndfc_call *call)
@@ -201,6 +237,8 @@ static ndfc_answer start(ndfc_call *call)
     if (!self->blacklist)
         return ndfc_refuse(call, "[plugin.guard] %s", error.text);
     self->blocked_words = words_fold_all(ndfc_get(config, "blocked_words"));
+    self->config = config;
+    self->watch = watch_new(plugin);
     subscribe(plugin, config);
     return ndfc_pass(call);
 }
@@ -214,21 +252,38 @@ static void declare_options(ndfc_plugin *plugin)
         {"blocked_words", ndfc_list(),
          "A reply that holds one of these is not sent, and is generated again."},
         {"auto_reply", ndfc_bool(true),
-         "Off, a comment is answered only if it starts with a wake word."},
+         "Off, a comment is answered only if it starts with a wake word.", .by_chat = true},
         {"max_rounds", ndfc_int(10), "Automatic replies in one comment thread. 0: no limit.", 0,
-         INFINITY},
+         INFINITY, .by_chat = true},
         {"max_group_rounds", ndfc_int(30),
-         "Exchanges in a row with one member while no one else speaks. 0: no limit.", 0, INFINITY},
+         "Exchanges in a row with one member while no one else speaks. 0: no limit.", 0, INFINITY,
+         .by_chat = true},
         {"long_pause_minutes", ndfc_float(10), "A pause this long starts max_group_rounds afresh.",
-         0, 525600},
+         0, 525600, .by_chat = true},
         {"exempt_senders", ndfc_list(),
-         "Ids, or platform:id, to which max_group_rounds does not apply."},
+         "Ids, or platform:id, to which max_group_rounds does not apply.", .by_chat = true},
         {"hourly_limit", ndfc_int(0), "Answers in any hour, over all conversations. 0: no limit.",
-         0, INFINITY},
-        {"daily_tokens", ndfc_int(0), "Tokens in any 24 hours, in all. 0: no limit.", 0, INFINITY},
+         0, INFINITY, .by_chat = true},
+        {"daily_tokens", ndfc_int(0), "Tokens in any 24 hours, in all. 0: no limit.", 0, INFINITY,
+         .by_chat = true},
         {"daily_tokens_per_conversation", ndfc_int(0), "The same for each conversation.", 0,
-         INFINITY},
-        {"daily_tokens_per_sender", ndfc_int(0), "The same for each sender.", 0, INFINITY},
+         INFINITY, .by_chat = true},
+        {"daily_tokens_per_sender", ndfc_int(0), "The same for each sender.", 0, INFINITY,
+         .by_chat = true},
+        {"daily_cost", ndfc_float(0),
+         "Money in any 24 hours, in all, at the models' prices. 0: no limit.", 0, INFINITY,
+         .by_chat = true, .means = "money"},
+        {"daily_cost_per_conversation", ndfc_float(0), "The same for each conversation.", 0,
+         INFINITY, .by_chat = true, .means = "money"},
+        {"daily_cost_per_sender", ndfc_float(0), "The same for each sender.", 0, INFINITY,
+         .by_chat = true, .means = "money"},
+        {"warn_percent", ndfc_int(80), "From this share on, a budget is reported as nearly spent.",
+         1, 100, .by_chat = true},
+        {"cheaper_task", ndfc_text(""),
+         "The [model.TASK] that answers while a budget runs low. Empty for none.", .by_chat = true,
+         .means = "task"},
+        {"cheaper_percent", ndfc_int(80), "From this share of a budget on, cheaper_task answers.",
+         1, 100, .by_chat = true},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
@@ -244,5 +299,6 @@ int main(void)
     int status = ndfc_run(plugin);
     blacklist_free(self.blacklist);
     ndfc_free(self.blocked_words);
+    watch_free(self.watch);
     return status;
 }

@@ -1,6 +1,7 @@
 guard_rules = static_library(
   'guard-rules',
   'blacklist.c',
+  'budgets.c',
   'limits.c',
   'thread.c',
   dependencies: words,
@@ -11,6 +12,7 @@ bundled_plugins += executable(
   'guard',
   'main.c',
   'meter.c',
+  'watch.c',
   link_with: guard_rules,
   dependencies: [kit, words],
   install: true,

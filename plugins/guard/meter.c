@@ -4,6 +4,7 @@
 
 typedef struct meter {
     ndfc_call *call;
+    watch *watch;
     ndfc_value *requests;
     size_t next;
     meter_done *done;
@@ -15,6 +16,7 @@ static void ask_next(meter *meter)
 {
     ndfc_value *params = ndfc_copy(ndfc_at(meter->requests, meter->next));
     ndfc_unset(params, "refusal");
+    ndfc_unset(params, "budget");
     /* A replay needs only the readings that can refuse something. */
     if (ndfc_has(params, "limit"))
         ndfc_set(params, "stream_id", ndfc_get(ndfc_params(meter->call), "stream_id"));
@@ -25,6 +27,8 @@ static void counted(void *context, const ndfc_value *answer, const char *error)
 {
     meter *meter = context;
     const ndfc_value *request = ndfc_at(meter->requests, meter->next++);
+    if (!error && ndfc_has(request, "budget"))
+        watch_note(meter->watch, ndfc_get(request, "budget"), ndfc_get_int(answer, "total"));
     if (error) {
         ndfc_refuse(meter->call, "cannot count %s: %s", ndfc_get_text(request, "key"), error);
     } else if (!ndfc_get_bool(answer, "allowed")) {
@@ -39,14 +43,14 @@ static void counted(void *context, const ndfc_value *answer, const char *error)
     free(meter);
 }
 
-ndfc_answer meter_ask_take(ndfc_call *call, ndfc_value *requests, meter_done *done)
+ndfc_answer meter_ask_take(ndfc_call *call, watch *watch, ndfc_value *requests, meter_done *done)
 {
     if (!ndfc_count(requests)) {
         ndfc_free(requests);
         return done(call, NULL);
     }
     meter *asking = ndfc_alloc(sizeof *asking);
-    *asking = (meter){.call = call, .requests = requests, .done = done};
+    *asking = (meter){.call = call, .watch = watch, .requests = requests, .done = done};
     ask_next(asking);
     return ndfc_defer(call);
 }

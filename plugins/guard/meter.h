@@ -1,14 +1,14 @@
-/* Sends the requests of limits.h to the host. */
+/* Sends the requests of limits.h and budgets.h to the host, and shows the watch each total. */
 #ifndef PLUGINS_GUARD_METER_H
 #define PLUGINS_GUARD_METER_H
 
-#include <ndfc.h>
+#include "plugins/guard/watch.h"
 
 /* Answers the call. `refusal` is NULL if every request was allowed. */
 typedef ndfc_answer meter_done(ndfc_call *call, const char *refusal);
 
 /* Asks one after another, up to the first that is not allowed. If the host cannot count, the call
  * fails, and the host's policy for a failed handler decides. */
-ndfc_answer meter_ask_take(ndfc_call *call, ndfc_value *requests, meter_done *done);
+ndfc_answer meter_ask_take(ndfc_call *call, watch *watch, ndfc_value *requests, meter_done *done);
 
 #endif

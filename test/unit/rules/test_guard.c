@@ -126,9 +126,14 @@ Test(guard, listed_senders_and_private_chats_have_no_round_limit)
     cr_assert_eq(answers("private", "ada", 40, 1), 40);
 }
 
+static guard_settings everywhere(const char *settings)
+{
+    return (guard_settings){json(settings), json(settings)};
+}
+
 Test(guard, small_talk_takes_its_hourly_place_only_with_a_reply)
 {
-    const ndfc_value *config = json("{'hourly_limit': 10}");
+    guard_settings config = everywhere("{'hourly_limit': 10}");
     const char *gate = "{'stream_id': 'qq:1', 'chat_type': 'group', 'unreads': [{'id': 'a'}%s]}";
     const ndfc_value *talk = jsonf(gate, "");
     const ndfc_value *mention = jsonf(gate, ", {'id': 'b', 'mentions_bot': true}");
@@ -138,17 +143,17 @@ Test(guard, small_talk_takes_its_hourly_place_only_with_a_reply)
     const ndfc_value *at_gate = keep(limits_at_gate(config, mention));
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "amount"), 1);
     cr_assert_eq(ndfc_get_int(ndfc_last(at_gate), "window_seconds"), 3600);
-    cr_assert(
-        ndfc_equal(keep(limits_at_reply(config, keep(limits_uncounted(config, talk)))), at_gate));
+    cr_assert(ndfc_equal(keep(limits_at_reply(config, talk, keep(limits_uncounted(config, talk)))),
+                         at_gate));
 }
 
 Test(guard, tokens_go_to_the_counters_that_the_gate_reads)
 {
-    const ndfc_value *config = json(
+    guard_settings config = everywhere(
         "{'daily_tokens': 900, 'daily_tokens_per_sender': 90, 'daily_tokens_per_conversation': 9}");
     const ndfc_value *params = json("{'stream_id': 'qq:1', 'platform': 'qq', 'sender_id': 'ada', "
                                     "'usage': {'total_tokens': 7}}");
-    const ndfc_value *spent = keep(limits_spend(config, params));
+    const ndfc_value *spent = keep(budgets_spend(config, params));
     const ndfc_value *read = keep(limits_at_gate(config, params));
     cr_assert_eq(ndfc_count(spent), 3);
     for (size_t i = 0; i < 3; i++) {
@@ -157,5 +162,55 @@ Test(guard, tokens_go_to_the_counters_that_the_gate_reads)
         cr_expect_eq(ndfc_get_int(ndfc_at(spent, i), "window_seconds"), 86400);
     }
     const ndfc_value *nobody = json("{'stream_id': 'qq:1', 'usage': {'total_tokens': 7}}");
-    cr_assert_eq(ndfc_count(keep(limits_spend(config, nobody))), 2);
+    cr_assert_eq(ndfc_count(keep(budgets_spend(config, nobody))), 2);
+}
+
+static const ndfc_value *call_costing(const char *cost)
+{
+    return jsonf("{'stream_id': 'qq:1', 'platform': 'qq', 'task': 'actor', 'cost': %s}", cost);
+}
+
+Test(guard, money_is_counted_in_millionths_and_never_as_nothing)
+{
+    guard_settings config = everywhere("{'daily_cost': 0.07}");
+    const char *const costs[] = {"0.0215", "1e-9", "25000"};
+    const int64_t amounts[] = {21500, 1, 25000000000};
+    for (size_t i = 0; i < NDFC_COUNT(costs); i++) {
+        const ndfc_value *spent = keep(budgets_spend(config, call_costing(costs[i])));
+        cr_assert_eq(ndfc_count(spent), 1);
+        cr_expect_eq(ndfc_get_int(ndfc_last(spent), "amount"), amounts[i]);
+    }
+    const ndfc_value *checked = keep(budgets_check(config, call_costing("0")));
+    cr_expect_eq(ndfc_get_int(ndfc_last(checked), "limit"), 70000);
+    const ndfc_value *unpriced = keep(budgets_spend(config, call_costing("null")));
+    cr_expect(ndfc_is(ndfc_last(unpriced), "key", "guard:unpriced:actor"));
+}
+
+Test(guard, a_chat_has_its_own_budget_beside_the_overall_one_or_is_free_of_both)
+{
+    const ndfc_value *params = call_costing("1");
+    guard_settings stricter = {json("{'daily_cost': 9}"), json("{'daily_cost': 2}")};
+    const ndfc_value *checked = keep(budgets_check(stricter, params));
+    cr_assert_eq(ndfc_count(checked), 2);
+    cr_expect(ndfc_is(ndfc_at(checked, 0), "key", "guard:daily_cost:qq:qq:1"));
+    cr_expect_eq(ndfc_get_int(ndfc_at(checked, 0), "limit"), 2000000);
+    cr_expect_eq(ndfc_get_int(ndfc_at(checked, 1), "limit"), 9000000);
+
+    guard_settings exempt = {stricter.own, json("{'daily_cost': 0}")};
+    cr_expect_eq(ndfc_count(keep(budgets_check(exempt, params))), 0);
+    cr_expect(ndfc_is(ndfc_last(keep(budgets_spend(exempt, params))), "key", "guard:daily_cost::"));
+}
+
+Test(guard, a_budget_stays_in_trouble_until_it_is_well_below_the_warning)
+{
+    guard_settings config = everywhere("{'daily_tokens': 1000, 'warn_percent': 80, "
+                                       "'cheaper_task': 'small', 'cheaper_percent': 90}");
+    const ndfc_value *budget =
+        ndfc_get(ndfc_last(keep(budgets_check(config, call_costing("0")))), "budget");
+    cr_expect_null(budget_mark(budget, 799, false));
+    cr_expect(ndfc_is(budget_mark(budget, 800, false), "state", "nearly"));
+    cr_expect(ndfc_is(budget_mark(budget, 900, true), "state", "cheaper"));
+    cr_expect(ndfc_is(budget_mark(budget, 1000, true), "state", "spent"));
+    cr_expect(ndfc_is(budget_mark(budget, 750, true), "state", "nearly"));
+    cr_expect_null(budget_mark(budget, 700, true));
 }

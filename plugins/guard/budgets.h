@@ -1,0 +1,44 @@
+/* The budgets in tokens and money, as requests to the host's `count`; see limits.h. Money is
+ * counted in millionths.
+ *
+ * A request for a budget that the owners should hear of also holds `budget`: {key, option, limit,
+ * stream_id, marks}. Each mark is {state, total, percent, task}, a state and the total from which
+ * it holds. A sender's budget is nobody else's trouble, so it has none. */
+#ifndef PLUGINS_GUARD_BUDGETS_H
+#define PLUGINS_GUARD_BUDGETS_H
+
+#include <ndfc/value.h>
+
+enum {
+    BUDGET_WINDOW_SECONDS = 24 * 60 * 60
+};
+
+/* A limit over all conversations that a chat sets anew is that chat's own, and the plugin's holds
+ * beside it. A chat that sets it to 0 is held to neither. */
+typedef struct guard_settings {
+    const ndfc_value *own;  /* those of [plugin.guard] */
+    const ndfc_value *chat; /* those that hold in the call's chat */
+} guard_settings;
+
+/* The name of each budget's option, and then NULL. */
+const char *budget_option(size_t index);
+bool budget_is_money(const char *option);
+
+/* That each has room. */
+ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params);
+
+/* That each is below `cheaper_percent`. There are none without a `cheaper_task`. */
+ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params);
+
+/* At `on_model_usage`: what the call has used, added to each. A call with no price is added to a
+ * counter of its task's, whose `budget` has the one state `unpriced`. */
+ndfc_value *budgets_spend(guard_settings settings, const ndfc_value *params);
+
+/* The `budget` of that counter. */
+ndfc_value *budget_of_unpriced(const char *task);
+
+/* The last mark that this total has reached, or NULL. One that was in trouble keeps its first mark
+ * until it is well below it, so that a total which hovers there is no news. */
+const ndfc_value *budget_mark(const ndfc_value *budget, int64_t total, bool was_in_trouble);
+
+#endif
