@@ -5,6 +5,7 @@ subdir('words')
 subdir('kit')
 
 foreach name : [
+  'alerts',
   'alive',
   'bypass',
   'guard',

@@ -3,6 +3,7 @@ test(
   executable(
     'test-rules',
     'fixtures.c',
+    'test_alerts.c',
     'test_bypass.c',
     'test_feelings.c',
     'test_guard.c',

@@ -1,0 +1,33 @@
+/* What one owner has been told, and so what they are told next and when. Pure: times are Unix
+ * seconds, and `config` is the plugin's.
+ *
+ * A trouble is told once it has lasted `grace_seconds`, and its end once it has stayed away as
+ * long, so shorter gaps belong to one outage. The same trouble is told again only after
+ * `repeat_minutes`, which grow while it keeps coming back, or if it gets worse.
+ *
+ * Nothing is written ahead. What is due while the owner cannot be told stays here, and if it has
+ * ended by the time that they can, they get one line that says it was and is over. */
+#ifndef PLUGINS_ALERTS_LEDGER_H
+#define PLUGINS_ALERTS_LEDGER_H
+
+#include <ndfc/value.h>
+
+typedef struct ledger ledger;
+
+/* `saved` is from ledger_save, or NULL. `config` outlives the ledger. */
+ledger *ledger_new(const ndfc_value *config, const ndfc_value *saved, double now);
+ndfc_value *ledger_save(const ledger *ledger);
+void ledger_free(ledger *ledger);
+
+/* Takes in all the troubles that stand now. */
+void ledger_observe(ledger *ledger, const ndfc_value *troubles, double now);
+
+/* What to tell now, in one message, which from then on counts as told. Each item is {news, trouble,
+ * began, ended}, and its `news` is "stands", "over", or "missed" for an end whose start was not
+ * told. */
+ndfc_value *ledger_take_news(ledger *ledger, bool is_reachable, double now);
+
+/* When to ask for news again if nothing changes before, or INFINITY. */
+double ledger_next_time(const ledger *ledger, bool is_reachable, double now);
+
+#endif

@@ -1,0 +1,18 @@
+/* Tells the owners what their ledgers say, in rounds:
+ *
+ *     find each owner's chat -> take the news -> save the ledgers and the letters -> send each
+ *
+ * A letter is saved with the ledger that counts it as told, and carries a token for `once`. So
+ * whenever the plugin or the host is killed, it is sent after the restart, and only once. */
+#ifndef PLUGINS_ALERTS_ROUNDS_H
+#define PLUGINS_ALERTS_ROUNDS_H
+
+#include <ndfc.h>
+
+typedef struct alert_rounds alert_rounds;
+
+alert_rounds *rounds_new(ndfc_plugin *plugin, const ndfc_value *owners);
+void rounds_observe(alert_rounds *self, const ndfc_value *troubles); /* all that stand now */
+void rounds_free(alert_rounds *self); /* once the plugin has stopped */
+
+#endif
