@@ -17,11 +17,6 @@ static void keep_silent(run *run)
     turn_finish(run, NULL);
 }
 
-static bool is_prompted(const run *run)
-{
-    return run->trace.cause == CAUSE_MANUAL || run->turn->collection.is_addressed;
-}
-
 /* Ends the turn here unless a message, a timer or a job gives cause for one. */
 static void find_cause(run *run, seam *seam)
 {
@@ -49,9 +44,15 @@ static void find_cause(run *run, seam *seam)
         trace_decide(trace, OUTCOME_DISABLED, "%s", reason);
         free(reason);
         turn_finish(run, seam);
-    } else if (!is_prompted(run) && silence_if_quiet(run)) {
-        keep_silent(run);
     }
+}
+
+static void keep_quiet_hours(run *run, seam *seam)
+{
+    (void)seam;
+    bool is_prompted = run->trace.cause == CAUSE_MANUAL || run->turn->collection.is_addressed;
+    if (!is_prompted && silence_if_quiet(run))
+        keep_silent(run);
 }
 
 /* The messages of the turn */
@@ -178,6 +179,7 @@ static const step forced_stop_steps[] = {
 const step wait_user_steps[] = {
     {"collect the messages", .inner = collection_steps},
     {"find cause for a turn", .act = find_cause},
+    {"keep quiet hours", .act = keep_quiet_hours},
     {"announce it", .event = EVENT_ON_CHATTER_STEP, announce_turn, .resume = take_objection},
     {"fetch the unread", .event = EVENT_FETCH_UNREADS, propose_unreads, .resume = take_unreads},
     {"write their lines", .inner = line_steps},
