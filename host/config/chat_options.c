@@ -41,6 +41,15 @@ static bool is_for(const ini_section *section, const ini_entry *entry, const cha
     return same;
 }
 
+/* Looking up every option in a thousand sections would hold up a reload. */
+static bool concerns(const ini_section *section, const char *plugin)
+{
+    const ini_entry *entry = document_name_below(section, "chat") ? section->entries : NULL;
+    while (entry && !is_for(section, entry, plugin))
+        entry = entry->hh.next;
+    return entry != NULL;
+}
+
 static bool check_plugin_keys(const ini_section *section, const ndfc_value *manifest,
                               const ndfc_value *allowed, const ndfc_value *others,
                               ndfc_value *warnings, ndfc_error *error)
@@ -72,10 +81,11 @@ ndfc_value *config_chat_rules(const config *config, const ndfc_value *manifest,
         return rules;
     ndfc_value *allowed = chat_options_of(manifest, true);
     ndfc_value *others = chat_options_of(manifest, false);
-    size_t prefix = strlen(ndfc_get_text(manifest, "name")) + 1;
+    const char *plugin = ndfc_get_text(manifest, "name");
+    size_t prefix = strlen(plugin) + 1;
     for (const ini_section *section = config->source->document->sections; rules && section;
          section = section->hh.next)
-        if (document_name_below(section, "chat") &&
+        if (concerns(section, plugin) &&
             !(check_plugin_keys(section, manifest, allowed, others, warnings, error) &&
               rules_add(rules, section, allowed, prefix, warnings, error)))
             ndfc_replace_take(&rules, NULL);

@@ -100,7 +100,8 @@ static const setting chat_settings[] = {
     {"quiet_hours", SETTING_LIST, NULL, CHAT(quiet_hours),
      "When it speaks only if it is addressed, such as 23:00-07:00. Empty for never."},
     {"tools", SETTING_LIST, NULL, CHAT(tools),
-     "The plugins' tools that the model gets: names or patterns, with ! before one to leave out."},
+     "The plugins' tools that the model gets, by name or pattern. !NAME leaves out. Empty for "
+     "none."},
     {0},
 };
 

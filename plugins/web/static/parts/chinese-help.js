@@ -12,7 +12,7 @@ export const help = {
   "chat.*.persona": "没有唤醒词指定时，该聊天由哪个角色回答。",
   "chat.*.model": "在该聊天里负责对话的 [model.TASK]。",
   "chat.*.quiet_hours": "只在被叫到时才说话的时段，如 23:00-07:00。留空表示没有。",
-  "chat.*.tools": "模型可用的插件工具：名称或通配模式，前面加 ! 表示排除。",
+  "chat.*.tools": "模型可用的插件工具：名称或通配模式，前面加 ! 表示排除。留空表示没有。",
   "model.*.base_url": "接口地址，如 http://127.0.0.1:8080/v1。留空则使用离线演练。",
   "model.*.api": "接口格式：chat completions、Anthropic 的 Messages 或 OpenAI 的 Responses。",
   "model.*.model": "该接口上的模型名。",
