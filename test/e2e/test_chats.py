@@ -102,12 +102,10 @@ def test_one_host_serves_three_groups_each_in_its_way_and_ignores_a_fourth(start
     assert (trace["outcome"], len(trace["messages"])) == ("replied", 1)
 
 
-def test_quiet_hours_are_explained_and_replayed(start_host, model):
+def test_quiet_hours_replay_the_same(start_host, model):
     stage = Stage(start_host, model, "[chat.test:*]\nquiet_hours = 00:00-24:00\n")
     assert stage.say("group", "anyone?")["outcome"] == "quiet"
     assert model.requests == []
-    why = " ".join(stage.host.cli("why").stdout.split())
-    assert "quiet hours" in why and "[chat.test:*] quiet_hours is 00:00-24:00" in why
     assert stage.say("group", "Neo?", mentions_bot=True)["outcome"] == "replied"
     assert differences(stage.host, "group") == []
 
@@ -212,7 +210,8 @@ def test_check_config_names_each_mistake(start_host, tmp_path):
 def test_the_manuals_example_is_valid(start_host, tmp_path):
     example = re.search(r"(?s)```ini\n(.*?)```", (ROOT / "docs/chats.md").read_text())[1]
     (tmp_path / "t.ini").write_text(example)
-    found = json.loads(start_host().cli("check-config", tmp_path / "t.ini", "--json").stdout)
+    checked = start_host().cli("check-config", tmp_path / "t.ini", "--plugin", "onebot", "--json")
+    found = json.loads(checked.stdout)
     assert (found["errors"], found["warnings"]) == ([], [])
 
 

@@ -26,6 +26,7 @@ HEADINGS = {
     "disabled": "No reply: the bot is disabled",
     "cooldown": "No reply: the conversation is in a cooldown",
     "muted": "No reply: the bot is muted there",
+    "quiet": "No reply: it is in its quiet hours",
     "recalled": "No reply: the message was recalled",
     "retry": "No reply yet: it will be tried again",
     "failed": "No reply: the turn failed",
@@ -105,6 +106,12 @@ def test_the_models_own_silences(start_host, model):
     expect(host, "stopped", "called stop_conversation")
     talk(host)
     expect(host, "cooldown", "Messages wait until", "30 min from now", "1 message")
+
+
+def test_quiet_hours_name_their_section(start_host):
+    host = start_host("[chat.test:*]\nquiet_hours = 00:00-24:00\n")
+    talk(host, chat_type="group")
+    expect(host, "quiet", "settings  [chat.test:*]", "quiet_hours is 00:00-24:00")
 
 
 def test_an_old_message_is_history(start_host):

@@ -27,7 +27,7 @@ typedef struct session {
     int64_t epoch;
     bool history_by_plugin;
     char *persona;
-    char *task; /* that a plugin chose for the turn that made the brief, or NULL */
+    char *task;             /* that a plugin chose for the turn that made the brief, or NULL */
     bool has_usual_persona; /* nothing had chosen it, so it changes with the chat's */
 
     ndfc_value *withheld; /* the hashes of the prompt's pieces that the provider refuses */
