@@ -9,6 +9,12 @@
 #define PATHS_LOCK "lock"
 #define PATHS_CONTROL "control.sock"
 #define PATHS_EVENTS "events.sock"
+#define PATHS_CHAT_LOG "chat.log"
+#define PATHS_CHAT_FILES "chat-files"
+
+enum {
+    PATHS_DIGEST_LETTERS = 12 /* of its SHA-256, with which a name in PATHS_CHAT_FILES starts */
+};
 
 /* `given` (which may be NULL), else $NDFC_STATE_DIR, else $XDG_STATE_HOME/ndfc-host. */
 char *paths_state_dir(const char *given);

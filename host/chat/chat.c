@@ -10,6 +10,8 @@
 #include "chat/conversation/notification.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
+#include "chat/erasure/eraser.h"
+#include "chat/erasure/telling.h"
 #include "chat/inbox/intake.h"
 #include "chat/methods/methods.h"
 #include "chat/outbox/delivery.h"
@@ -29,7 +31,11 @@ static const chat_callbacks callbacks = {
     .recover_outbox = deliveries_recover,
     .start_timers = timers_start,
     .stop_timers = timers_stop,
+    .start_eraser = eraser_start,
+    .stop_eraser = eraser_stop,
     .answer_settlers = methods_answer_settlers,
+    .answer_erasers = methods_answer_erasers,
+    .forget_requests = methods_forget_completions,
 };
 
 static void plugins_changed(void *context, hooks_change change, const char *platform)
@@ -39,6 +45,7 @@ static void plugins_changed(void *context, hooks_change change, const char *plat
         chat->epoch++;
     } else if (change == HOOKS_MEMBERS_CHANGED) {
         known_commands_update(chat);
+        telling_reconsider(chat);
         timers_reconsider(chat);
     } else if (chat->running) {
         deliveries_retry(chat, platform, change == HOOKS_ADAPTER_RECONNECTED);
@@ -51,6 +58,7 @@ chat *chat_new(const chat_setup *setup)
     *chat = (struct chat){setup->config, setup->clock, setup->store, setup->hooks,
                           setup->model,  setup->seed,  &callbacks};
     chat->troubles = setup->troubles;
+    chat->files = setup->files;
     store_on_failure(chat->store, chat_store_failed, chat);
     hooks_on_change(chat->hooks, plugins_changed, chat);
     chat_note_start(chat);

@@ -11,7 +11,7 @@
 #include "config/config.h"
 #include "hook/hooks.h"
 #include "llm/model.h"
-#include "store/store.h"
+#include "store/erasure.h"
 
 typedef struct chat chat;
 
@@ -24,6 +24,7 @@ typedef struct chat_setup {
     model *model;
     uint64_t seed;
     troubles *troubles; /* or NULL */
+    erasure_files files;
 } chat_setup;
 
 /* Messages are accepted and stored from now on; no turn begins before chat_start. */

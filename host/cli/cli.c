@@ -43,6 +43,8 @@ static const cli_command *const commands[] = {
     &cli_state,
     &cli_forget,
     &cli_reset,
+    &cli_erase,
+    &cli_export,
     &cli_backup,
     &cli_reload,
     &cli_plugin_add,

@@ -84,6 +84,8 @@ extern const cli_command cli_drafts;
 extern const cli_command cli_drafts_approve;
 extern const cli_command cli_drafts_edit;
 extern const cli_command cli_drafts_reject;
+extern const cli_command cli_erase;
+extern const cli_command cli_export;
 extern const cli_command cli_forget;
 extern const cli_command cli_messages;
 extern const cli_command cli_outbox;

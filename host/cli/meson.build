@@ -5,6 +5,8 @@ shell_sources += files(
   'admin/check_config.c',
   'admin/check_model.c',
   'admin/daemon.c',
+  'admin/erase.c',
+  'admin/export.c',
   'admin/init.c',
   'admin/persona.c',
   'chat/adapter.c',

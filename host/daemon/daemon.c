@@ -163,6 +163,7 @@ static void start(host *host)
     alarms_open(host);
     host->model = model_client_new(&host->loop, host->clock, host->config);
     model_client_report_to(host->model, host->troubles);
+    host->folder = (state_folder){host->state_dir, host->store};
     host->chat = chat_new(&(chat_setup){
         .config = host->config,
         .clock = host->clock,
@@ -171,6 +172,7 @@ static void start(host *host)
         .model = host->model,
         .troubles = host->troubles,
         .seed = seed,
+        .files = erase_files_in(&host->folder),
     });
     host->supervisor = supervisor_new(&(supervisor_setup){
         .env = host->env,

@@ -1,1 +1,9 @@
-shell_sources += files('alarms.c', 'chat_methods.c', 'daemon.c', 'lock.c', 'requests.c', 'settings.c')
+shell_sources += files(
+  'alarms.c',
+  'chat_methods.c',
+  'daemon.c',
+  'erase.c',
+  'lock.c',
+  'requests.c',
+  'settings.c',
+)

@@ -6,6 +6,7 @@
 
 #include "daemon/chat_methods.h"
 #include "daemon/daemon.h"
+#include "daemon/erase.h"
 #include "plugin/broadcast.h"
 #include "plugin/supervisor.h"
 #include "plugin/watch.h"
@@ -30,6 +31,7 @@ typedef struct host {
     uv_signal_t signals[3];
     host_clock *clock;
     store *store;
+    state_folder folder;
     hooks *hooks;
     process_env *env;
     control *control;

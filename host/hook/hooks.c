@@ -221,6 +221,15 @@ bool hooks_handle(const hooks *hooks, event_id event)
     return hooks->chains[event] != NULL;
 }
 
+ndfc_value *hooks_subscribers(const hooks *hooks, event_id event)
+{
+    const chain *chain = hooks->chains[event];
+    ndfc_value *names = ndfc_map();
+    for (size_t i = 0; chain && i < chain->count; i++)
+        ndfc_set_take(names, chain->handlers[i].member->name, ndfc_bool(true));
+    return names;
+}
+
 static bool is_in(const chain *chain, const member *member)
 {
     for (size_t i = 0; chain && i < chain->count; i++)

@@ -12,7 +12,7 @@ policy_ruling policy_decide(event_id event, bool required, hook_outcome outcome,
                             policy_tally *tally)
 {
     const schema_shape *shape = &schema_events[event];
-    if (event == EVENT_ON_TIMER)
+    if (event == EVENT_ON_TIMER || event == EVENT_ON_ERASE)
         return (policy_ruling){POLICY_POSTPONE};
     if (outcome == HOOK_ABSENT) {
         /* The outbox does its own waiting, and so does whoever calls the platform. The sender

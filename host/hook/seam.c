@@ -103,6 +103,12 @@ static void attempt_begin(attempt *attempt)
         attempt_send(attempt);
 }
 
+static bool is_for(const seam *seam, const handler *handler)
+{
+    const char *owner = seam->event == EVENT_ON_ERASE ? seam->scope->owner : NULL;
+    return (!owner || strcmp(owner, handler->member->name) == 0) && frame_is_wanted(seam, handler);
+}
+
 bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
 {
     bool direct = schema_events[seam->event].direct;
@@ -110,7 +116,7 @@ bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)
         const handler *handler = &seam->chain->handlers[seam->next];
         if (!direct && side == SEAM_ABOVE && handler->weight < 0)
             break;
-        if (handler->member->left || (!direct && !frame_is_wanted(seam, handler)))
+        if (handler->member->left || (!direct && !is_for(seam, handler)))
             continue;
         seam->attempt = ndfc_alloc(sizeof *seam->attempt);
         *seam->attempt = (attempt){
@@ -225,7 +231,7 @@ static void report(attempt *attempt, const char *cause, policy_action action)
     static const char *const sequels[] = {
         [POLICY_SKIP] = "it is skipped",
         [POLICY_REPEAT] = "the call waits for it",
-        [POLICY_POSTPONE] = "the job is put off",
+        [POLICY_POSTPONE] = "the call is put off",
         [POLICY_UNREACHED] = "nothing was done",
         [POLICY_UNCERTAIN] = "it may have acted, so the call is not repeated",
         [POLICY_UNAVOIDABLE] = "it is required, so the work in hand is given up",

@@ -36,7 +36,7 @@ struct seam_scope {
                        ndfc_value *frame);
     void (*keep_state)(seam_scope *scope, int64_t version, const ndfc_value *reply);
 
-    const char *owner; /* the plugin that gets on_timer */
+    const char *owner; /* the one plugin that gets on_timer or on_erase */
     bool is_suspect;   /* its work has failed before, so its calls go by themselves */
 };
 
@@ -96,6 +96,9 @@ bool seam_close(seam *seam);
 
 bool hooks_want(const hooks *hooks, event_id event);   /* whether anyone would see it */
 bool hooks_handle(const hooks *hooks, event_id event); /* whether any plugin subscribes */
+
+/* A map whose keys are the names of the plugins that subscribe. */
+ndfc_value *hooks_subscribers(const hooks *hooks, event_id event);
 
 /* How many calls the plugin takes at once; 0 if it is down or gone. */
 int64_t hooks_room(const hooks *hooks, const char *plugin);

@@ -7,6 +7,10 @@
 #include "store/revisions.h"
 #include "store/values.h"
 
+enum {
+    MOST_HISTORY = 1000
+};
+
 static void copy(const feed *feed, message_row *row)
 {
     conversation *conversation = feed->conversation;
@@ -32,6 +36,23 @@ bool feed_next(feed *feed, int64_t last_seq, bool wants_live)
     ndfc_replace_take(&feed->intake, ndfc_share(row.intake));
     message_row_clear(&row);
     return true;
+}
+
+void feed_history(feed *feed, int64_t reset_seq, int64_t last_seq)
+{
+    conversation *conversation = feed->conversation;
+    message_rows rows =
+        store_history_between(feed->source, feed->source_id, reset_seq, last_seq, MOST_HISTORY);
+    for (message_row *row = rows.items; row != rows.items + rows.count; row++) {
+        row->origin = row->origin == ORIGIN_LIVE ? ORIGIN_PAST : row->origin;
+        ndfc_replace_take(&row->message, ndfc_copy(row->message));
+        images_import(conversation->chat, row->message, feed->source);
+        people_note(conversation, row->message);
+        store_add_message(conversation->chat->store, conversation->id, row);
+    }
+    message_rows_clear(&rows);
+    conversation->reset_seq = reset_seq;
+    feed->seq = last_seq;
 }
 
 int64_t feed_seq_of(const feed *feed, const char *id)

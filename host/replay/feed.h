@@ -19,6 +19,9 @@ typedef struct feed {
  * `wants_live` is false. */
 bool feed_next(feed *feed, int64_t last_seq, bool wants_live);
 
+/* Goes on to `last_seq`, and copies as history the latest of the messages since the reset. */
+void feed_history(feed *feed, int64_t reset_seq, int64_t last_seq);
+
 /* The seq of a recorded message, or 0. */
 int64_t feed_seq_of(const feed *feed, const char *id);
 

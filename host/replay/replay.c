@@ -72,6 +72,9 @@ static ndfc_value *write_notes(const rerun *rerun)
     if (rerun->damaged_traces)
         ndfc_push_take(notes, ndfc_textf("Damaged traces, whose turns were left out: %d.",
                                          rerun->damaged_traces));
+    if (rerun->follows_erasure)
+        ndfc_push_take(notes, ndfc_text("A person was erased from this conversation, so the replay "
+                                        "starts after that, and without the plugins' state."));
     if (rerun->lacks_start)
         ndfc_push_take(notes, ndfc_text("The first turns have been deleted, so the context and the "
                                         "plugins' state start later than they did."));

@@ -367,6 +367,18 @@ static ndfc_value *recorded_reading(chat_replayer *replayer, const char *key)
     return recording_reading(((rerun *)replayer)->recording, key);
 }
 
+/* An erasure has ended the session, and cut down the traces before it. */
+static void skip_to_erasure(rerun *rerun)
+{
+    ndfc_value *row = store_last_erased_trace(rerun->source, rerun->feed.source_id);
+    rerun->follows_erasure = rerun->has_read_turn = row != NULL;
+    rerun->source_trace = ndfc_get_int(row, "id");
+    if (row)
+        feed_history(&rerun->feed, ndfc_get_int(ndfc_get(row, "body"), TRACE_RESET_KEY),
+                     horizon_of(ndfc_get(row, "body")));
+    ndfc_free(row);
+}
+
 void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
@@ -387,6 +399,7 @@ void rerun_start(rerun *rerun, chat *chat)
     if (row)
         store_set_page(chat->store, rerun->feed.conversation->id, row);
     ndfc_free(row);
+    skip_to_erasure(rerun);
 }
 
 void rerun_close(rerun *rerun)

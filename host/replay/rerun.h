@@ -32,7 +32,8 @@ typedef struct rerun {
     ndfc_value *recorded_plugins; /* the names of those that handled anything */
     ndfc_value *replayed_plugins;
     int damaged_traces;
-    bool lacks_start; /* retention has deleted the first turns */
+    bool follows_erasure; /* so it starts there */
+    bool lacks_start;     /* retention has deleted the first turns */
 
     feed feed;
     int64_t source_trace; /* the last one read, from each store */

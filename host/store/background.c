@@ -158,13 +158,19 @@ static void end_checkpoint(void *queue, const ndfc_value *answer, const char *er
     ((store_queue *)queue)->has_checkpoint = false;
 }
 
+static const store_query checkpoints[] = {
+    [STORE_LISTINGS] = {STORE_LISTINGS, make_checkpoint},
+    [STORE_TOTALS] = {STORE_TOTALS, make_checkpoint},
+    [STORE_CHECKPOINTS] = {STORE_CHECKPOINTS, make_checkpoint},
+};
+
+store_waiter *store_checkpoint(store *store, store_answered *answered, void *context)
+{
+    return store_read(store, &checkpoints[STORE_CHECKPOINTS], NULL, answered, context);
+}
+
 bool store_pause_for_checkpoint(store *store, store_queue_id id)
 {
-    static const store_query checkpoints[] = {
-        [STORE_LISTINGS] = {STORE_LISTINGS, make_checkpoint},
-        [STORE_TOTALS] = {STORE_TOTALS, make_checkpoint},
-        [STORE_CHECKPOINTS] = {STORE_CHECKPOINTS, make_checkpoint},
-    };
     store_queue *queue = queue_of(store, id);
     if (queue->has_checkpoint)
         return true;

@@ -42,6 +42,9 @@ void store_use_worker_take(store *store, store_worker *worker);
 store_waiter *store_read(store *store, const store_query *query, const ndfc_value *params,
                          store_answered *answered, void *context);
 
+/* Has as much of the log copied into the file as readers allow. It is answered like a query. */
+store_waiter *store_checkpoint(store *store, store_answered *answered, void *context);
+
 /* For a bulk writer, which must pause while this is true. It has the log copied into the file on
  * the worker, before it is so long that a commit would do that on the loop thread.
  *

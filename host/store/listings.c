@@ -27,7 +27,8 @@ ndfc_value *store_list_conversations(store *store, const store_filter *filter)
         ", " STORE_OWN_MUTE ","
         "  (SELECT count(*) FROM messages INDEXED BY messages_open"
         "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
-        "  (SELECT body FROM messages WHERE conversation = c.id AND state != 'recalled'"
+        "  (SELECT body FROM messages WHERE conversation = c.id AND state NOT IN ('recalled', "
+        "'erased')"
         "   ORDER BY seq DESC LIMIT 1) AS last_message"
         " FROM conversations c WHERE id IN (SELECT id FROM conversations"
         "   WHERE ?1 IS NULL OR instr(stream, ?1)"
@@ -42,7 +43,7 @@ ndfc_value *store_list_messages(store *store, const store_filter *filter)
         store,
         "SELECT * FROM (SELECT seq, state, body AS message FROM messages"
         "  WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
-        "  AND seq < ? ORDER BY seq DESC LIMIT ?) ORDER BY seq",
+        "  AND state != 'erased' AND seq < ? ORDER BY seq DESC LIMIT ?) ORDER BY seq",
         WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
 }
 
@@ -51,7 +52,7 @@ ndfc_value *store_list_messages_after(store *store, const store_filter *filter, 
     return sql_marked_rows(store,
                            "SELECT seq, state, body AS message FROM messages"
                            " WHERE conversation = (SELECT id FROM conversations WHERE stream = ?)"
-                           " AND seq > ? ORDER BY seq LIMIT ?",
+                           " AND state != 'erased' AND seq > ? ORDER BY seq LIMIT ?",
                            WITH(TEXT(filter->stream), NUMBER(seq), NUMBER(filter->limit)));
 }
 

@@ -36,9 +36,11 @@ static int index_of(const char *name, const char *const *names, int count)
 
 static message_row typed(const ndfc_value *row)
 {
+    const char *state =
+        ndfc_is(row, "state", "erased") ? states[MESSAGE_RECALLED] : ndfc_get_text(row, "state");
     return (message_row){
         .seq = ndfc_get_int(row, "seq"),
-        .state = index_of(ndfc_get_text(row, "state"), states, NDFC_COUNT(states)),
+        .state = index_of(state, states, NDFC_COUNT(states)),
         .origin = index_of(ndfc_get_text(row, "origin"), origins, NDFC_COUNT(origins)),
         .time_ms = ndfc_get_int(row, "time"),
         .message = ndfc_share(ndfc_get(row, "body")),
@@ -128,6 +130,14 @@ int64_t store_last_seq(store *store)
     return sql_number(store, "SELECT max(seq) FROM messages", NULL);
 }
 
+int64_t store_last_settled(store *store, int64_t conversation)
+{
+    int64_t first_open =
+        sql_number(store, "SELECT min(seq) FROM messages" OPEN " AND state IN ('new', 'unread')",
+                   WITH(NUMBER(conversation)));
+    return first_open ? first_open - 1 : store_last_seq(store);
+}
+
 int64_t store_count_new(store *store, int64_t conversation)
 {
     return sql_number(store, "SELECT count(*) FROM messages" NEW, WITH(NUMBER(conversation)));
@@ -175,6 +185,19 @@ message_rows store_latest(store *store, int64_t conversation, int64_t limit)
                                                       " ORDER BY seq DESC LIMIT ?",
                                           WITH(NUMBER(conversation), NUMBER(limit))),
                           true);
+}
+
+message_rows store_history_between(store *store, int64_t conversation, int64_t after, int64_t last,
+                                   int64_t limit)
+{
+    return all_typed_take(
+        sql_intact_rows(store,
+                        SELECT_ROWS " INDEXED BY messages_in_order"
+                                    " WHERE conversation = ? AND seq > ?"
+                                    " AND seq <= ? AND state = 'history'"
+                                    " ORDER BY seq DESC LIMIT ?",
+                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(last), NUMBER(limit))),
+        true);
 }
 
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
@@ -237,6 +260,14 @@ void store_put_history_aside(store *store, int64_t conversation, int64_t after)
               "UPDATE messages INDEXED BY messages_in_order SET state = 'aside'"
               " WHERE conversation = ? AND seq > ? AND state = 'history'",
               WITH(NUMBER(conversation), NUMBER(after)));
+}
+
+void store_reopen_message(store *store, int64_t conversation, const char *id)
+{
+    sql_write(store,
+              "UPDATE messages SET state = 'unread'"
+              " WHERE conversation = ? AND id = ? AND state = 'history'",
+              WITH(NUMBER(conversation), TEXT(id)));
 }
 
 void store_recall_message(store *store, int64_t seq)

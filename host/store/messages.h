@@ -1,6 +1,7 @@
 /* Stored messages. One goes from `new` (posted) to `unread` (through intake) to `history`, or is
  * `recalled`. One that a model's provider refuses leaves the history, as `withheld`. One that no
- * model is to read, such as a command or its reply, is put `aside`. */
+ * model is to read, such as a command or its reply, is put `aside`. One that is `erased`
+ * keeps only its id and time, and is read as recalled. */
 #ifndef HOST_STORE_MESSAGES_H
 #define HOST_STORE_MESSAGES_H
 
@@ -54,6 +55,9 @@ message_row store_message_at(store *store, int64_t seq);
 message_row store_latest_with_id(store *store, int64_t conversation, const char *id);
 
 int64_t store_last_seq(store *store);
+/* No message of the conversation up to this seq is new or unread. */
+int64_t store_last_settled(store *store, int64_t conversation);
+
 int64_t store_count_new(store *store, int64_t conversation);
 message_row store_next_new(store *store, int64_t conversation);
 
@@ -67,6 +71,10 @@ message_rows store_history(store *store, int64_t conversation, int64_t after, in
 
 /* The latest history, with what is put aside or was there before a reset. */
 message_rows store_latest(store *store, int64_t conversation, int64_t limit);
+
+/* For a replay: the latest history with a seq above `after` and up to `last`. */
+message_rows store_history_between(store *store, int64_t conversation, int64_t after, int64_t last,
+                                   int64_t limit);
 
 /* Those with a seq above `after` that hold this text in any field. It looks `among` the latest. */
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
@@ -82,6 +90,7 @@ void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
 void store_replace_posted(store *store, int64_t seq, const ndfc_value *message);
 
 void store_flush_message(store *store, int64_t conversation, const char *id);
+void store_reopen_message(store *store, int64_t conversation, const char *id); /* undoes that */
 void store_flush_all(store *store, int64_t conversation);
 void store_put_history_aside(store *store, int64_t conversation, int64_t after);
 void store_recall_message(store *store, int64_t seq);

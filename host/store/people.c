@@ -12,7 +12,7 @@ ndfc_value *store_person(store *store, int64_t conversation, const char *sender)
 
 ndfc_value *store_person_numbered(store *store, int64_t conversation, int64_t number)
 {
-    return sql_row(store, SELECT_PEOPLE " AND number = ?",
+    return sql_row(store, SELECT_PEOPLE " AND number = ? AND sender != char(31) || number",
                    WITH(NUMBER(conversation), NUMBER(number)));
 }
 

@@ -4,7 +4,8 @@
 
 #include "store/store.h"
 
-/* These give {sender, number, name, time}, or NULL. The name is "" if it is not known. */
+/* These give {sender, number, name, time}, or NULL. The name is "" if it is not known.
+ * The number of one who was erased stays taken, and finds nobody. */
 ndfc_value *store_person(store *store, int64_t conversation, const char *sender);
 ndfc_value *store_person_numbered(store *store, int64_t conversation, int64_t number);
 

@@ -11,6 +11,7 @@
 enum {
     STORE_CACHE_SLOTS = 32,
     SQL_MOST_ARGUMENTS = 8,
+    STORE_BUSY_WAIT_MS = 200, /* another program, such as the sqlite3 shell, may hold the lock */
 };
 
 struct store_waiter {
@@ -43,6 +44,8 @@ struct store {
 
     int64_t hits_expired; /* in the open transaction */
     bool hits_are_behind; /* more have expired than one transaction may delete */
+
+    bool is_erasing; /* so a blob that is stored again must be spared */
 
     char *failure;           /* spoils the open transaction */
     char *last_error;        /* until a write is stored again */

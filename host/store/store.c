@@ -9,10 +9,10 @@
 #include "base/log.h"
 #include "store/migrate.h"
 #include "store/sql.h"
+#include "store/wipe.h"
 
 enum {
-    LAZY_COMMIT_MS = 50,
-    BUSY_WAIT_MS = 200, /* another program, such as the sqlite3 shell, may hold the lock */
+    LAZY_COMMIT_MS = 50
 };
 
 const char store_damage[] =
@@ -66,12 +66,12 @@ static bool configure(store *store, ndfc_error *error)
     static const char *const settings[] = {
         [STORE_WRITER] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                          "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;"
-                         "PRAGMA wal_autocheckpoint = 8000",
+                         "PRAGMA wal_autocheckpoint = 8000; PRAGMA secure_delete = ON",
         [STORE_READER] = "",
         [STORE_BACKGROUND] = "PRAGMA query_only = true; PRAGMA temp_store = MEMORY",
     };
     bool writing = store->role == STORE_WRITER;
-    sqlite3_busy_timeout(store->database, BUSY_WAIT_MS);
+    sqlite3_busy_timeout(store->database, STORE_BUSY_WAIT_MS);
     if (is_backup_beside_log(store->database))
         return ndfc_fail(error, "it is a backup, and the -wal file beside it is left from the"
                                 " database that it replaced. To restore the backup, move the -wal"
@@ -99,7 +99,7 @@ static store *open_database(const char *path, host_clock *clock, store_role role
     store->role = role;
     store->path = ndfc_strdup(path);
     store->clock = clock;
-    if (sqlite3_open_v2(path, &store->database, modes[role] | SQLITE_OPEN_NOMUTEX, NULL))
+    if (sqlite3_open_v2(path, &store->database, modes[role] | SQLITE_OPEN_NOMUTEX, wipe_vfs()))
         ndfc_fail(error, "%s", strerror(sqlite3_system_errno(store->database)));
     else if (configure(store, error))
         return store;
@@ -110,7 +110,10 @@ static store *open_database(const char *path, host_clock *clock, store_role role
 
 store *store_open(const char *path, host_clock *clock, ndfc_error *error)
 {
-    return open_database(path, clock, STORE_WRITER, error);
+    store *store = open_database(path, clock, STORE_WRITER, error);
+    if (store)
+        wipe_old_file(store);
+    return store;
 }
 
 store *store_open_reading(const char *path, host_clock *clock, ndfc_error *error)

@@ -1,7 +1,9 @@
 /* The tables. A released step is never edited: add another, and a fixture of the version before
- * it. Times are Unix milliseconds, and every BLOB is one msgpack value. */
+ * it. A new table needs a place in erasure_parts.c. Times are Unix milliseconds, and every BLOB is
+ * one msgpack value. */
 #include "store/migrate.h"
 #include "store/version_2.h"
+#include "store/wipe.h"
 
 static const char version_1[] =
     /* The host's own values, under "host:", and those of the method `save`, under "plugin:". */
@@ -141,6 +143,17 @@ static const char version_2[] =
     "CREATE INDEX timers_in_order ON timers (plugin, next_try);"
     "CREATE INDEX timers_by_stream ON timers (stream, plugin, key);"
     "CREATE INDEX timers_by_sender ON timers (sender, plugin, key);"
+
+    /* The people who are yet to be erased, and what the oldest erasure has found: conversations,
+     * names and blobs (erasure.h). `untold` has the plugins that are yet to hear of one. */
+    "CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT, platform TEXT NOT NULL,"
+    "  sender TEXT NOT NULL, removed BLOB);"
+    "CREATE TABLE erasing (kind TEXT NOT NULL, item NOT NULL, since INTEGER, first_seq INTEGER,"
+    "  is_whole INTEGER, PRIMARY KEY (kind, item)) WITHOUT ROWID;"
+    "CREATE TABLE untold (id INTEGER PRIMARY KEY AUTOINCREMENT, plugin TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, platform TEXT NOT NULL, sender TEXT NOT NULL,"
+    "  UNIQUE (plugin, platform, sender));"
+    "INSERT INTO saved SELECT '" STORE_UNWIPED_KEY "', x'c3' FROM conversations LIMIT 1;"
 
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"

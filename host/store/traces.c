@@ -28,6 +28,21 @@ ndfc_value *store_trace_after(store *store, int64_t conversation, int64_t id)
     return sql_first_take(sql_marked_rows(store, sql, WITH(NUMBER(conversation), NUMBER(id))));
 }
 
+ndfc_value *store_last_erased_trace(store *store, int64_t conversation)
+{
+    const char *sql = SELECT_ROWS " WHERE conversation = ? AND t.id < ?"
+                                  " AND instr(body, CAST('" TRACE_ERASED_KEY "' AS BLOB))"
+                                  " ORDER BY t.id DESC LIMIT 1";
+    for (int64_t before = INT64_MAX;;) {
+        ndfc_value *row =
+            sql_first_take(sql_marked_rows(store, sql, WITH(NUMBER(conversation), NUMBER(before))));
+        if (!row || ndfc_get_bool(ndfc_get(row, "body"), TRACE_ERASED_KEY))
+            return row;
+        before = ndfc_get_int(row, "id");
+        ndfc_free(row);
+    }
+}
+
 ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit)
 {
     if (!conversation)

@@ -5,11 +5,17 @@
 
 #include "store/store.h"
 
+/* This key is true in the trace of an erasure, and in those that it has cut down. */
+#define TRACE_ERASED_KEY "erased"
+
 /* Also counts its outcome and tokens in the hour's activity. Returns its id. */
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace);
 
 ndfc_value *store_trace(store *store, int64_t id);                             /* or NULL */
 ndfc_value *store_trace_after(store *store, int64_t conversation, int64_t id); /* or NULL */
+
+/* The latest with TRACE_ERASED_KEY, or NULL. It may read all of the conversation's. */
+ndfc_value *store_last_erased_trace(store *store, int64_t conversation);
 
 /* Newest first, below the id `before`; of all conversations if `conversation` is 0. */
 ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit);

@@ -32,6 +32,8 @@ int64_t store_add_blob(store *store, const ndfc_value *value)
                         WITH(NUMBER(hash), NOW(store), VALUE(value)));
     else if (clock_now_ms(store->clock) - ndfc_get_int(known, "time") > TOUCH_AFTER_MS)
         sql_write(store, "UPDATE blobs SET time = ? WHERE id = ?", WITH(NOW(store), NUMBER(id)));
+    if (known && store->is_erasing)
+        sql_write(store, STORE_KEEP_BLOB, WITH(NUMBER(id)));
     ndfc_free(known);
     return id;
 }

@@ -8,6 +8,9 @@
 
 uint64_t store_hash(const ndfc_value *value); /* of its bytes as they are stored */
 
+/* Takes a blob off the list of those that an erasure may delete. */
+#define STORE_KEEP_BLOB "DELETE FROM erasing WHERE kind = 'blob' AND item = ?"
+
 /* Equal values get the same id. */
 int64_t store_add_blob(store *store, const ndfc_value *value);
 ndfc_value *store_blob(store *store, int64_t id); /* NULL if it is deleted or damaged */

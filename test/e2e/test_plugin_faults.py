@@ -57,6 +57,13 @@ def pass_every_event(host, stream):
     host.ask("resume", stream_id=stream, text="again")
     host.settle(stream)
     host.ask("complete", stream_id=stream, prompt="and this")
+    if stream == stream_for("on_erase"):
+        host.ask("erase", platform="test", sender_id="nobody")
+
+
+def told_stream(event):
+    """The stream id that the event carries."""
+    return "" if event == "on_erase" else stream_for(event)
 
 
 def complaints(host, stream):
@@ -64,8 +71,8 @@ def complaints(host, stream):
 
 
 def expected_sequel(event, fault, required):
-    if event == "on_timer":
-        return "the job is put off"
+    if event in ("on_timer", "on_erase"):
+        return "the call is put off"
     if SCHEMA[event].get("effects"):
         return "it may have acted, so the call is not repeated"
     return "the call waits for it" if required or fault in DEATHS else "it is skipped"
@@ -91,7 +98,7 @@ def sweep_cases():
 @pytest.mark.parametrize(("fault", "required", "events"), sweep_cases())
 def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, events):
     deadline = {"timeout_ms": 200 if fault in TIMEOUTS else 60_000}
-    wanted = [{"event": e, "when": {"stream_id": stream_for(e)}} | deadline for e in events]
+    wanted = [{"event": e, "when": {"stream_id": told_stream(e)}} | deadline for e in events]
     wanted.append({"event": "review_reply", "when": {"stream_id": "test:bystander"}})
     tool = {"name": "juggle"} | (deadline if "call_tool" in events else {})
     command = {"name": "bow"} | (deadline if "call_command" in events else {})
@@ -99,7 +106,7 @@ def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, 
         tmp_path,
         events=wanted,
         manifest={"platform": "puppet", "tools": [tool], "commands": [command]},
-        faults={f"{stream_for(event)} {event}": fault for event in events},
+        faults={f"{told_stream(event)} {event}": fault for event in events},
     )
     config = f"[process.puppet]\nrequired = {required}\n"
     config += "[plugin]\nenable_stop_direct_message_wake = true\nenable_action_suspend = false\n"
@@ -109,8 +116,8 @@ def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, 
     open_before = descriptors(host)
 
     for event in events:
-        stream = stream_for(event)
-        pass_every_event(host, stream)
+        stream = told_stream(event)
+        pass_every_event(host, stream_for(event))
         wait_until((puppet.folder / f"done {stream} {event}").exists)
         if fault in CAUSES:
             cause, sequel = wait_until(lambda stream=stream: complaints(host, stream))[0]
@@ -125,7 +132,8 @@ def test_each_fault_at_each_event(start_host, model, tmp_path, fault, required, 
     for event in events:
         stream = stream_for(event)
         # Under so short a deadline, a busy machine makes further calls late.
-        assert fault in TIMEOUTS or len(complaints(host, stream)) == (fault in CAUSES), event
+        count = len(complaints(host, told_stream(event)))
+        assert fault in TIMEOUTS or count == (fault in CAUSES), event
         turns = [trace for trace in host.ask("traces", stream_id=stream) if trace["tokens"]]
         assert [turn["cause"] for turn in turns if turn["cause"] in ("message", "resume")] == [
             "resume",

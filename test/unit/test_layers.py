@@ -35,6 +35,7 @@ CHAT_ORDER = (
     "prompt",
     "tools",
     "turn",
+    "erasure",
     "methods",
 )
 for place, name in enumerate(CHAT_ORDER):

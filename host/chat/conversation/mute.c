@@ -20,6 +20,11 @@ void mute_set(conversation *conversation, const char *by, int64_t until_ms)
                                         {until_key, ndfc_int(until_ms)}));
 }
 
+void mute_forget_name(conversation *conversation)
+{
+    mute_set(conversation, "Somebody", ndfc_get_int(conversation->mute, until_key));
+}
+
 void mute_end(conversation *conversation)
 {
     replace_take(conversation, NULL);

@@ -6,6 +6,7 @@
 
 /* `by` may be NULL, and `until_ms` is 0 for no end. */
 void mute_set(conversation *conversation, const char *by, int64_t until_ms);
+void mute_forget_name(conversation *conversation); /* of whoever set it */
 void mute_end(conversation *conversation);
 bool mute_holds(const conversation *conversation);
 

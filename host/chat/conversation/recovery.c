@@ -12,7 +12,7 @@ enum {
     MAX_RECOVERY_DELAY_MS = 30 * SECOND_MS
 };
 
-static void count_work(conversation *conversation)
+void conversation_count_work(conversation *conversation)
 {
     store *store = conversation->chat->store;
     conversation->new_messages = store_count_new(store, conversation->id);
@@ -36,11 +36,12 @@ void chat_recover(chat *chat)
     }
     ndfc_free(streams);
     for (conversation *each = chat->conversations; each; each = each->hh.next) {
-        count_work(each);
+        conversation_count_work(each);
         conversation_schedule(each);
     }
     chat->callbacks->recover_outbox(chat);
     chat->callbacks->start_timers(chat);
+    chat->callbacks->start_eraser(chat);
     retention_start(chat);
 }
 
@@ -50,6 +51,7 @@ void chat_halt(chat *chat)
     while (chat->conversations)
         conversation_free(chat->conversations);
     chat->callbacks->stop_timers(chat);
+    chat->callbacks->stop_eraser(chat);
     clock_cancel(chat->clock, &chat->schedule_timer);
     clock_cancel(chat->clock, &chat->sweep_timer);
     clock_cancel(chat->clock, &chat->recovery_timer);

@@ -7,6 +7,9 @@
 /* Loads every conversation that has something left to do, and lets runs begin. */
 void chat_recover(chat *chat);
 
+/* Sets its counts of messages and jobs, and its arrivals, from the store. */
+void conversation_count_work(conversation *conversation);
+
 /* Drops every conversation from memory, with whatever it had not yet stored. */
 void chat_halt(chat *chat);
 

@@ -69,8 +69,9 @@ struct run {
     chat *chat;
     conversation *conversation;
     machine machine;
-    bool over;        /* set by its last step; the machine then frees it */
-    bool has_effects; /* its last checkpoint says that a call with effects may be running */
+    bool over;           /* set by its last step; the machine then frees it */
+    bool has_effects;    /* its last checkpoint says that a call with effects may be running */
+    bool awaits_erasure; /* the plugin that it waits for has asked for one */
 
     job job;
     subject subject;

@@ -7,6 +7,7 @@
 #include "hook/hooks.h"
 #include "llm/model.h"
 #include "proto/fields.h"
+#include "store/erasure.h"
 #include "store/sweep.h"
 
 typedef struct chat chat;
@@ -37,9 +38,18 @@ typedef struct chat_callbacks {
     void (*recover_outbox)(chat *chat);
     void (*start_timers)(chat *chat);
     void (*stop_timers)(chat *chat);
+    void (*start_eraser)(chat *chat);
+    void (*stop_eraser)(chat *chat);
 
     /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
     void (*answer_settlers)(conversation *conversation, bool interrupted);
+
+    /* Answers those who asked for this erasure, or with `error` refuses them. */
+    void (*answer_erasers)(chat *chat, int64_t erasure, const ndfc_value *removed,
+                           const char *error);
+
+    /* Keeps the model calls that plugins have under way out of the conversation's traces. */
+    void (*forget_requests)(conversation *conversation);
 } chat_callbacks;
 
 /* In a replay the chat is never started, and nothing is delivered. The replayer takes the place of
@@ -117,6 +127,10 @@ struct chat {
 
     struct timers *timers;  /* NULL while it is halted */
     struct firing *firings; /* the timers that are being tried */
+
+    struct eraser *eraser;   /* NULL while there is nothing to erase */
+    struct telling *telling; /* NULL while it is halted */
+    erasure_files files;
 
     timer *sweep_timer;
     sweep sweep;

@@ -60,6 +60,7 @@ typedef struct trace {
 
 #define TRACE_PERSONA_KEY "chosen_persona"
 #define TRACE_INTERRUPTED_KEY "interrupted" /* a turn that a reset or a mute has ended */
+#define TRACE_RESET_KEY "reset_seq"         /* the conversation's, at an erasure */
 #define TRACE_STATES_KEY "states"           /* what a command has left */
 
 /* What a checkpoint stores of it. */

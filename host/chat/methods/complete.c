@@ -23,7 +23,7 @@ static void end_record(const request *request, spender spender, const model_answ
 {
     const ndfc_value *begun = ndfc_get(request->kept, "step");
     run *run = spender.conversation->runs[request->lane];
-    if (run) {
+    if (run && !ndfc_get_bool(request->kept, "forgotten")) {
         ndfc_value *step = trace_step(&run->trace, "complete");
         ndfc_set_all(step, begun);
         ndfc_set_take(step, "at_us", ndfc_int(request->began_us - run->trace.began_us));
@@ -33,6 +33,13 @@ static void end_record(const request *request, spender spender, const model_answ
         notification_send_take(spender.conversation, EVENT_AFTER_COMPLETE, spender.message,
                                NDFC_MAP({FIELD_REQUEST_NAME, ndfc_share(ndfc_get(begun, "name"))},
                                         {FIELD_USAGE, ndfc_share(answer->usage)}));
+}
+
+void methods_forget_completions(conversation *conversation)
+{
+    for (request *each = conversation->chat->requests; each; each = each->next)
+        if (each->asking && ndfc_is(each->kept, FIELD_STREAM_ID, conversation->stream))
+            ndfc_set_take(each->kept, "forgotten", ndfc_bool(true));
 }
 
 static ndfc_value *present(const model_answer *answer, const ndfc_value *bill)

@@ -112,6 +112,7 @@ static chat_method *find(const char *name)
         {"save", method_save},
         {"image", method_image},
         {"forget", method_forget},
+        {"erase", method_erase},
         {"reset", method_reset},
         {"mute", method_mute},
         {"unmute", method_unmute},
@@ -139,7 +140,7 @@ bool chat_has_method(const char *method)
 bool chat_method_needs_pid(const char *method)
 {
     return find(method) == method_complete || find(method) == method_count ||
-           find(method) == method_schedule;
+           find(method) == method_schedule || find(method) == method_erase;
 }
 
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,

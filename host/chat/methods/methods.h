@@ -12,6 +12,7 @@ chat_method method_schedule;                            /* timers.c */
 chat_method method_notify;                              /* notices.c */
 chat_method method_platform_call;                       /* platform.c */
 chat_method method_complete;                            /* complete.c */
+chat_method method_erase;                               /* erase.c */
 chat_method method_count;                               /* counter.c */
 chat_method method_load, method_save;                   /* saved.c */
 
@@ -21,5 +22,10 @@ chat_method method_commands;
 
 /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
 void methods_answer_settlers(conversation *conversation, bool interrupted);
+
+/* Two more of the chat_callbacks, from erase.c and complete.c. */
+void methods_answer_erasers(chat *chat, int64_t erasure, const ndfc_value *removed,
+                            const char *error);
+void methods_forget_completions(conversation *conversation);
 
 #endif

@@ -24,7 +24,8 @@ struct request {
     plugin_call *call;
     model_call *asking;
     int64_t began_us;
-    lane lane; /* whose trace records that call */
+    int64_t erasure; /* the id of the one that it waits for, or 0 */
+    lane lane;       /* whose trace records that call */
 
     request **list;
     request *prev, *next;

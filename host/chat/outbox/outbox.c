@@ -80,6 +80,8 @@ ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *
                  {FIELD_PARTS, ndfc_int(reply->part_count ? reply->part_count : 1)}, {"to", to},
                  {"trigger_id", ndfc_share(ndfc_get(trigger, FIELD_ID))},
                  {EXTRA_SCRIPTED, ndfc_bool(reply->scripted)});
+    if (reply->at)
+        ndfc_set_take(extra, FIELD_AT, ndfc_text(reply->at));
     if (reply->attachments)
         ndfc_set(extra, FIELD_ATTACHMENTS, reply->attachments);
     ndfc_value *message = NDFC_MAP(

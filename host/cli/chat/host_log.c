@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+#include "base/paths.h"
 
 /* What follows the date and the time, or NULL for a line that is no log entry. */
 static const char *log_entry(const char *line)
@@ -87,8 +90,9 @@ void host_log_add(host_log *host_log, const char *bytes, size_t size)
 void host_log_open(host_log *host_log, console *console, const char *platform, const char *folder)
 {
     *host_log = (struct host_log){.console = console, .platform = platform};
-    host_log->path = ndfc_format("%s/chat.log", folder);
-    host_log->file = fopen(host_log->path, "we");
+    host_log->path = ndfc_format("%s/" PATHS_CHAT_LOG, folder);
+    unlink(host_log->path);
+    host_log->file = fopen(host_log->path, "ae"); /* An erasure may empty it meanwhile. */
 }
 
 void host_log_close(host_log *host_log)

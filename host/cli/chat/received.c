@@ -16,7 +16,6 @@
 
 enum {
     LONGEST_NAME = 200, /* bytes, which leaves room for the digest */
-    DIGEST_LETTERS = 12,
     NAME_COLUMNS = 60,
     PICTURE_ROWS = 10,
     KITTY_CHUNK = 4096,
@@ -56,7 +55,7 @@ static ndfc_value *save(const char *folder, const ndfc_value *attachment, ndfc_e
     char digest[SHA256_DIGEST_STRING_LENGTH];
     SHA256Data(ndfc_as_bytes(data), ndfc_size(data), digest);
     char *name = safe_name(ndfc_get_text(attachment, "name"));
-    char *path = ndfc_format("%s/%.*s-%s", folder, DIGEST_LETTERS, digest, name);
+    char *path = ndfc_format("%s/%.*s-%s", folder, PATHS_DIGEST_LETTERS, digest, name);
     ndfc_value *saved = write_file(path, data, error) ? ndfc_copy(attachment) : NULL;
     if (saved)
         ndfc_set_take(saved, "path", ndfc_text(path));
@@ -68,7 +67,7 @@ static ndfc_value *save(const char *folder, const ndfc_value *attachment, ndfc_e
 ndfc_value *received_save(const char *state_dir, const ndfc_value *attachments, ndfc_error *error)
 {
     char *state = paths_state_dir(state_dir);
-    char *folder = ndfc_format("%s/chat-files", state);
+    char *folder = ndfc_format("%s/" PATHS_CHAT_FILES, state);
     bool has_folder = !ndfc_count(attachments) || paths_make_folder(folder, error);
     ndfc_value *all = has_folder ? ndfc_list() : NULL;
     for (size_t i = 0; all && i < ndfc_count(attachments); i++) {

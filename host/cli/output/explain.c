@@ -37,6 +37,7 @@ static const wording outcomes[] = {
     {"reset", "Reset: nothing earlier is remembered", STYLE_STRONG},
     {"quiet", "No reply: it is in its quiet hours", STYLE_STRONG},
     {"recalled", "No reply: the message was recalled", STYLE_STRONG},
+    {"erased", "A person was erased", STYLE_WARNING},
     {"retry", "No reply yet: it will be tried again", STYLE_WARNING},
     {"failed", "No reply: the turn failed", STYLE_BAD},
     {"damaged", "Unknown: the trace is damaged", STYLE_BAD},

@@ -18,7 +18,7 @@ export type CommandRole = "anyone" | "admin" | "owner";
 export type IncomingKind = "sticker" | "audio" | "video" | "file" | "card" | "forward";
 export type OutgoingKind = "image" | "audio" | "file";
 export type NoticeKind = "joined" | "left" | "poke" | "reaction" | "muted" | "unmuted" | "request";
-export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted" | "command" | "reset" | "quiet";
+export type Outcome = "replied" | "drafted" | "dropped" | "passed" | "stopped" | "silent" | "refused" | "ignored" | "history" | "disabled" | "cooldown" | "recalled" | "retry" | "failed" | "muted" | "command" | "reset" | "quiet" | "erased";
 
 /** A picture. It is posted with `data`, stored once, and from then on named by `ref`. */
 export interface Image {
@@ -760,7 +760,7 @@ export interface Events {
     /** All that stand now, the oldest first. */
     readonly troubles: Trouble[];
   };
-  /** A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep of them outside the host. It carries no state, and `stream_id` is empty. */
+  /** A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep of them, also under `save`. Goes to each subscriber until it has answered, for up to 30 days, so it may come twice. It carries no state, and `stream_id` is empty. */
   on_erase: Common & {
   };
   /** A trace was written, whether or not the bot spoke. Nothing waits for it, and it carries no state. */
@@ -1197,7 +1197,7 @@ export interface Methods {
     /** Only those that this role may use. */
     role?: CommandRole;
   }): Promise<Answer>;
-  /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answer: How many things of each kind were removed. */
+  /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answered once they have left the disk, which takes seconds in a large store. A command that asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were changed: `{conversations, messages, quotes, files, replies, states, jobs, traces}` */
   erase<Answer = unknown>(params: {
     /** Their platform. */
     platform: string;

@@ -632,7 +632,8 @@ class OnTrouble(Event):
 
 class OnErase(Event):
     """A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep
-    of them outside the host. It carries no state, and `stream_id` is empty."""
+    of them, also under `save`. Goes to each subscriber until it has answered, for up to 30 days, so
+    it may come twice. It carries no state, and `stream_id` is empty."""
 
     __slots__ = ()
     event = "on_erase"

@@ -781,7 +781,9 @@ class Methods(ABC, Generic[Answer]):
         sender_id: str,
     ) -> Answer:
         """Removes a person's words, files, state and jobs from the store, and tells plugins.
-        Answer: How many things of each kind were removed."""
+        Answered once they have left the disk, which takes seconds in a large store. A command that
+        asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were
+        changed: `{conversations, messages, quotes, files, replies, states, jobs, traces}`"""
         return self.ask(
             "erase",
             platform=platform,

@@ -128,6 +128,7 @@ Outcome = Literal[
     "command",
     "reset",
     "quiet",
+    "erased",
 ]
 
 

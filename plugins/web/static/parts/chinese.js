@@ -275,6 +275,8 @@ export const texts = {
   "No reply: it is in its quiet hours": "没有回复：正处于安静时段",
   "No reply: the bot is disabled": "没有回复：机器人已停用",
   "No reply: the conversation is in a cooldown": "没有回复：会话正在冷却",
+  Erased: "已抹除",
+  "A person was erased": "有人的数据已被抹除",
   "No reply: the bot is muted there": "没有回复：机器人在那里被禁言了",
   "No reply: the message was recalled": "没有回复：消息已撤回",
   Retrying: "重试中",

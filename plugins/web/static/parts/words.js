@@ -104,6 +104,7 @@ export const outcomes = {
   history: [t("History"), "quiet", t("No reply: the message was kept as history")],
   disabled: [t("Disabled"), "warning", t("No reply: the bot is disabled")],
   cooldown: [t("Cooldown"), "quiet", t("No reply: the conversation is in a cooldown")],
+  erased: [t("Erased"), "warning", t("A person was erased")],
   muted: [t("Muted"), "warning", t("No reply: the bot is muted there")],
   quiet: [t("Quiet hours"), "quiet", t("No reply: it is in its quiet hours")],
   recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],

@@ -1,0 +1,178 @@
+#include "chat/erasure/hold.h"
+
+#include "chat/conversation/mute.h"
+#include "chat/conversation/recovery.h"
+#include "chat/conversation/schedule.h"
+#include "chat/outbox/delivery.h"
+#include "chat/outbox/review.h"
+#include "chat/prompt/briefing.h"
+#include "chat/timers/timers.h"
+#include "chat/tools/tools.h"
+#include "store/conversations.h"
+#include "store/holds.h"
+#include "store/messages.h"
+#include "store/redaction.h"
+#include "store/replies.h"
+#include "store/traces.h"
+
+static const char erased_reason[] = "A person was erased from this conversation.";
+
+static void write_trace(conversation *conversation, const ndfc_value *messages)
+{
+    trace trace = {conversation, CAUSE_CONTROL};
+    trace_open(&trace, 0, NULL);
+    trace.horizon = store_last_settled(conversation->chat->store, conversation->id);
+    trace_decide(&trace, OUTCOME_ERASED, "%s", erased_reason);
+    trace_write_take(&trace, messages, "",
+                     NDFC_MAP({TRACE_ERASED_KEY, ndfc_bool(true)},
+                              {TRACE_RESET_KEY, ndfc_int(conversation->reset_seq)}));
+    trace_clear(&trace);
+}
+
+/* The turn */
+
+static bool has_acted(const ndfc_value *turn)
+{
+    review review = {0};
+    tools tools = {0};
+    unpack(&review, review_fields, turn);
+    unpack(&tools, tools_fields, turn);
+    bool acted = review_has_spoken(&review) || tools.running || ndfc_count(tools.used_tools);
+    packed_clear(&review, review_fields);
+    packed_clear(&tools, tools_fields);
+    return acted;
+}
+
+/* Gives back the messages and the job that the turn had taken. */
+static void undo_turn(conversation *conversation, const ndfc_value *turn, const subject *subject)
+{
+    trace trace = {0};
+    unpack(&trace, trace_fields, turn);
+    for (size_t i = 0; trace.cause != CAUSE_MANUAL && i < ndfc_count(subject->unreads); i++)
+        store_reopen_message(conversation->chat->store, conversation->id,
+                             message_id(ndfc_at(subject->unreads, i)));
+    job job = job_unpack(trace.job);
+    if (trace.job)
+        job_add_take(conversation, &job);
+    conversation->session.asked_seq = 0;
+    trace_clear(&trace);
+}
+
+/* `turn` is as its last checkpoint stored it. Its context is about to go, so it cannot go on. */
+static void end_turn(conversation *conversation, const ndfc_value *turn)
+{
+    subject subject = {0};
+    unpack(&subject, subject_fields, turn);
+    if (subject.seq)
+        store_set_record(conversation->chat->store, subject.seq, RECORD_STATUS_FAIL, 0,
+                         erased_reason);
+    if (has_acted(turn))
+        write_trace(conversation, subject.unreads);
+    else
+        undo_turn(conversation, turn, &subject);
+    packed_clear(&subject, subject_fields);
+}
+
+static void end_session(conversation *conversation, erasure *erasure)
+{
+    store *store = conversation->chat->store;
+    session *session = &conversation->session;
+    ndfc_value *row = store_conversation(store, conversation->stream);
+    const ndfc_value *memory = ndfc_get(row, "memory");
+    erasure_note_files(erasure, memory);
+    if (ndfc_get(memory, "turn"))
+        end_turn(conversation, ndfc_get(memory, "turn"));
+    ndfc_free(row);
+    ndfc_replace_take(&conversation->parked_turn, NULL);
+    store_release(store, HOLDER_TURN, conversation->id);
+    session->retry_ms = 0;
+    session->bad_question = 0;
+    session_end(conversation);
+    conversation_save(conversation, NULL);
+}
+
+/* A command */
+
+static bool names_them(const erasure *erasure, const ndfc_value *state)
+{
+    ndfc_value *redacted = redaction_of_state(erasure, state);
+    bool differs = !ndfc_equal(redacted, state);
+    ndfc_free(redacted);
+    return differs;
+}
+
+/* A command is never repeated, so it must go on if it is another's, or has asked for this. */
+static bool may_go_on(run *run, const erasure *erasure)
+{
+    bool is_theirs = redaction_is_theirs(erasure, run->job.trigger);
+    return run->has_effects && run->kind->lane != LANE_TURN && (!is_theirs || run->awaits_erasure);
+}
+
+/* Its reply will then be to nobody, and a state that it returns with them in it is not kept. */
+static void keep_run(run *run, erasure *erasure)
+{
+    bool is_theirs = redaction_is_theirs(erasure, run->job.trigger);
+    state_call *call = run->states.current;
+    if (call) {
+        call->of_sender.stored_early |= is_theirs || names_them(erasure, call->of_sender.given);
+        call->of_conversation.stored_early |=
+            erasure->is_whole || names_them(erasure, call->of_conversation.given);
+    }
+    ndfc_replace_take(&run->job.trigger, redaction_of(erasure, run->job.trigger));
+    if (is_theirs)
+        ndfc_replace_take(&run->job.event, NULL);
+    job_save(run->conversation, &run->job);
+    run_set_sender(run, run->job.trigger, run->trace.began_ms);
+    erasure->kept_job = run->job.id;
+}
+
+/* The conversation */
+
+/* Its row is about to go, and its answer would bring it back as history. */
+static void cancel_delivery(conversation *conversation, const erasure *erasure)
+{
+    const reply *reply = delivery_reply(conversation);
+    ndfc_value *packed = reply ? reply_pack(reply) : NULL;
+    bool is_sending = conversation->delivery_stage == DELIVERY_SENDING;
+    if (!is_sending || erasure->is_whole || redaction_is_for_them(erasure, packed))
+        delivery_cancel(conversation);
+    ndfc_free(packed);
+}
+
+void hold_begin(conversation *conversation, erasure *erasure)
+{
+    chat *chat = conversation->chat;
+    conversation->is_held = true;
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+        run *run = conversation->runs[lane];
+        if (run && may_go_on(run, erasure))
+            keep_run(run, erasure);
+        else
+            run_free(run);
+    }
+    cancel_delivery(conversation, erasure);
+    chat->callbacks->forget_requests(conversation);
+    end_session(conversation, erasure);
+    if (redaction_is_their_name(erasure, ndfc_get_text(conversation->mute, FIELD_BY)))
+        mute_forget_name(conversation);
+    arrivals_clear(&conversation->arrivals);
+    states_forget(conversation, NULL, NULL);
+    state_cache_trim(&conversation->states, 0);
+    chat_check_drained(chat);
+}
+
+void hold_end(conversation *conversation, const erasure *erasure)
+{
+    conversation->is_held = false;
+    conversation->in_batch = false;
+    conversation->has_unasked = true;
+    conversation->has_replies = true;
+    if (erasure->is_whole)
+        conversation->session.timer_ms = 0;
+    conversation_save(conversation, NULL);
+    conversation_count_work(conversation);
+    state_cache_trim(&conversation->states, 0);
+    write_trace(conversation, NULL);
+    conversation_schedule(conversation);
+    timers_reconsider(conversation->chat);
+}

@@ -1,0 +1,19 @@
+/* What erasure needs of the state folder. */
+#ifndef HOST_DAEMON_ERASE_H
+#define HOST_DAEMON_ERASE_H
+
+#include "chat/chat.h"
+
+typedef struct state_folder {
+    const char *path;
+    store *store;
+} state_folder;
+
+/* For chat_setup: clears what `ndfc-host chat` has written in the folder, which is borrowed. */
+erasure_files erase_files_in(state_folder *folder);
+
+/* The method `erase`, with no plugin running and no turn begun. It locks the folder. */
+ndfc_value *erase_without_host(const char *folder, const config *config, const ndfc_value *params,
+                               ndfc_error *error);
+
+#endif

@@ -1,0 +1,196 @@
+#include "store/erasure.h"
+
+#include <stdlib.h>
+
+#include "proto/fields.h"
+#include "store/erasure_parts.h"
+#include "store/messages.h"
+#include "store/redaction.h"
+#include "store/sql.h"
+
+int64_t store_add_erasure(store *store, const char *platform, const char *sender)
+{
+    /* The oldest may be past what the person has written since. */
+    int64_t waiting = sql_number(store,
+                                 "SELECT id FROM erasures WHERE platform = ? AND sender = ?"
+                                 " AND id > (SELECT min(id) FROM erasures)",
+                                 WITH(TEXT(platform), TEXT(sender)));
+    return waiting ? waiting
+                   : sql_insert(store, "INSERT INTO erasures (platform, sender) VALUES (?, ?)",
+                                WITH(TEXT(platform), TEXT(sender)));
+}
+
+erasure *erasure_open(store *store, erasure_files files)
+{
+    ndfc_value *row = sql_row(store, "SELECT * FROM erasures ORDER BY id LIMIT 1", NULL);
+    if (!row)
+        return NULL;
+    erasure *erasure = ndfc_alloc(sizeof *erasure);
+    *erasure = (struct erasure){
+        .store = store,
+        .files = files,
+        .id = ndfc_get_int(row, "id"),
+        .platform = ndfc_strdup(ndfc_get_text(row, "platform")),
+        .sender = ndfc_share(ndfc_get(row, "sender")),
+        .removed = NDFC_MAP({"conversations", ndfc_int(0)}, {"quotes", ndfc_int(0)}),
+        .search_seq = store_last_seq(store),
+    };
+    for (const erasure_part *part = erasure_parts; part->table; part++)
+        if (part->counted)
+            ndfc_set_take(erasure->removed, part->counted, ndfc_int(0));
+    ndfc_set_all(erasure->removed, ndfc_get(row, "removed"));
+    ndfc_free(row);
+    store->is_erasing = true;
+    return erasure;
+}
+
+void erasure_free(erasure *erasure)
+{
+    if (!erasure)
+        return;
+    free(erasure->platform);
+    ndfc_free(erasure->sender);
+    ndfc_free(erasure->removed);
+    free(erasure);
+}
+
+void erasure_count(erasure *erasure, const char *name, int64_t count)
+{
+    if (!name || !count)
+        return;
+    ndfc_set_take(erasure->removed, name, ndfc_int(ndfc_get_int(erasure->removed, name) + count));
+    sql_write(erasure->store, "UPDATE erasures SET removed = ? WHERE id = ?",
+              WITH(VALUE(erasure->removed), NUMBER(erasure->id)));
+}
+
+/* Returns whether the part has more. */
+static bool do_piece(erasure *erasure, const erasure_part *part)
+{
+    const sql_argument *arguments =
+        WITH(NUMBER(erasure->last_key), NUMBER(erasure->conversation), VALUE(erasure->sender),
+             TEXT(ndfc_as_text(erasure->sender)), NUMBER(erasure->since_ms),
+             NUMBER(erasure->first_seq), TEXT(erasure->platform), NUMBER(erasure->is_whole));
+    if (!part->sql || !part->act) {
+        int64_t changed = part->sql ? sql_write(erasure->store, part->sql, arguments) : 0;
+        erasure_count(erasure, part->counted, part->act ? part->act(erasure, NULL) : changed);
+        return changed;
+    }
+    ndfc_value *rows = sql_marked_rows(erasure->store, part->sql, arguments);
+    int64_t removed = 0;
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        const ndfc_value *row = ndfc_at(rows, i);
+        if (ndfc_get(row, "body") || ndfc_has(row, "damaged"))
+            removed += part->act(erasure, row);
+    }
+    erasure_count(erasure, part->counted, removed);
+    erasure->last_key = ndfc_get_int(ndfc_last(rows), "key");
+    ndfc_free(rows);
+    return erasure->last_key;
+}
+
+bool erasure_advance(erasure *erasure)
+{
+    if (store_pause_for_checkpoint(erasure->store, STORE_CHECKPOINTS))
+        return true;
+    while (erasure_parts[erasure->part].table &&
+           erasure_parts[erasure->part].phase != erasure->phase)
+        erasure->part++;
+    const erasure_part *part = &erasure_parts[erasure->part];
+    if (!part->table)
+        return false;
+    erasure->part += !do_piece(erasure, part);
+    store_hurry(erasure->store); /* or several pieces would add up to one long commit */
+    return true;
+}
+
+char *erasure_next_conversation(erasure *erasure)
+{
+    store *store = erasure->store;
+    ndfc_value *row =
+        sql_row(store,
+                "SELECT id, stream, since, first_seq, chat_type = 'private' AND"
+                "  (is_whole OR substr(stream, -length(?2) - 1) = ':' || ?2) AS is_whole"
+                " FROM erasing CROSS JOIN conversations ON id = item"
+                " WHERE kind = 'conversation' AND item > ?1 ORDER BY item LIMIT 1",
+                WITH(NUMBER(erasure->conversation), TEXT(ndfc_as_text(erasure->sender))));
+    erasure->phase = row ? ERASURE_CONVERSATION : ERASURE_REST;
+    erasure->part = 0;
+    erasure->conversation = ndfc_get_int(row, "id");
+    erasure->since_ms = ndfc_get_int(row, "since");
+    erasure->first_seq = ndfc_get_int(row, "first_seq");
+    erasure->last_seq = store_last_seq(store);
+    erasure->is_whole = ndfc_get_int(row, "is_whole");
+    erasure->kept_job = 0;
+    sql_write(store, "UPDATE erasing SET is_whole = ? WHERE kind = 'conversation' AND item = ?",
+              WITH(NUMBER(erasure->is_whole), NUMBER(erasure->conversation)));
+    char *stream = row ? ndfc_strdup(ndfc_get_text(row, "stream")) : NULL;
+    ndfc_free(row);
+    return stream;
+}
+
+void erasure_finish(erasure *erasure)
+{
+    if (erasure->files.erased)
+        erasure->files.erased(erasure->files.context);
+    sql_write(erasure->store, "DELETE FROM erasures WHERE id = ?", WITH(NUMBER(erasure->id)));
+    erasure->store->is_erasing = false;
+}
+
+/* The preview */
+
+static void add_one(ndfc_value *counts, const char *name)
+{
+    ndfc_set_take(counts, name, ndfc_int(ndfc_get_int(counts, name) + 1));
+}
+
+static const char *kind_of_message(const erasure *erasure, const ndfc_value *message)
+{
+    if (redaction_is_theirs(erasure, message))
+        return "messages";
+    if (redaction_is_for_them(erasure, message))
+        return "answers";
+    return redaction_changes(erasure, message) ? "quotes" : NULL;
+}
+
+static void count_messages(const erasure *erasure, ndfc_value *counts)
+{
+    const char *sql = "SELECT seq, stream, body FROM messages"
+                      " CROSS JOIN conversations c ON c.id = conversation WHERE seq > ?"
+                      " AND instr(body, ?) AND instr(stream, ? || ':') = 1 ORDER BY seq LIMIT 500";
+    ndfc_value *streams = ndfc_map();
+    int64_t seq = 0;
+    do {
+        ndfc_value *rows =
+            sql_marked_rows(erasure->store, sql,
+                            WITH(NUMBER(seq), VALUE(erasure->sender), TEXT(erasure->platform)));
+        for (size_t i = 0; i < ndfc_count(rows); i++) {
+            const char *kind = kind_of_message(erasure, ndfc_get(ndfc_at(rows, i), "body"));
+            if (!kind)
+                continue;
+            add_one(counts, kind);
+            add_one(streams, ndfc_get_text(ndfc_at(rows, i), "stream"));
+        }
+        seq = ndfc_get_int(ndfc_last(rows), "seq");
+        ndfc_free(rows);
+    } while (seq);
+    ndfc_set_take(counts, "conversations", ndfc_int((int64_t)ndfc_count(streams)));
+    ndfc_free(streams);
+}
+
+ndfc_value *erasure_preview(store *store, const char *platform, const char *sender)
+{
+    const char *states = "SELECT count(*) FROM states JOIN conversations ON id = conversation"
+                         " WHERE sender = ?2 AND sender != '' AND instr(stream, ?1 || ':') = 1";
+    const char *jobs = "SELECT count(*) FROM timers WHERE sender = ?2"
+                       " AND (stream = '' OR instr(stream, ?1 || ':') = 1)";
+    const sql_argument *person = WITH(TEXT(platform), TEXT(sender));
+    bool has_timers = sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'timers'", NULL);
+    ndfc_value *counts =
+        NDFC_MAP({"messages", ndfc_int(0)}, {"answers", ndfc_int(0)}, {"quotes", ndfc_int(0)},
+                 {"states", ndfc_int(sql_number(store, states, person))},
+                 {"jobs", ndfc_int(has_timers ? sql_number(store, jobs, person) : 0)});
+    erasure erasure = {store, .platform = (char *)platform, .sender = ndfc_text(sender)};
+    count_messages(&erasure, counts);
+    ndfc_free(erasure.sender);
+    return counts;
+}
