@@ -214,6 +214,29 @@ Test(large_store, a_page_of_jobs_costs_the_same_wherever_it_starts)
     }
 }
 
+/* Half are overdue for a plugin that is gone, and half are yet to come. */
+Test(large_store, many_jobs_are_never_scanned_and_move_with_the_zone_in_pieces)
+{
+    open_on_disk("[bot]\ntimezone = UTC");
+    plugin_with("{'name': 'here'}", "{'decision': 'success', 'set': {'reply': 'Ring.'}}", false);
+    execute(EACH "INSERT INTO timers (plugin, key, stream, sender, cron, due, next_try)"
+                 " SELECT 'gone', i, '', '', '', i, i FROM n UNION ALL"
+                 " SELECT 'here', i, '', '', '0 9 * * *', 1800003600000, 1800003600000 FROM n");
+    ask_cheaply("schedule",
+                "{'name': 'here', 'key': 'a', 'stream_id': 't:private', 'at': 1800000030}");
+    steps = 0;
+    pass_time(MINUTE);
+    assert_said("ok|Ring.");
+    cr_expect_lt(steps, 3 * FEW_STEPS);
+
+    world_configure("[bot]\ntimezone = Asia/Shanghai");
+    for (int i = 0; i < 10; i++) {
+        steps = 0;
+        pass_time(1);
+        cr_expect(steps > 0 && steps < PIECE_STEPS, "%ld steps", (long)steps);
+    }
+}
+
 Test(large_store, a_slow_listing_holds_up_neither_a_turn_nor_the_totals)
 {
     const ndfc_value *listing = NULL;

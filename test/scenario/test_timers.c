@@ -310,6 +310,15 @@ Test(timers, in_a_chat_that_is_switched_off_the_reply_is_dropped)
     cr_assert_eq(ndfc_count(ask("jobs", "{}")), 0);
 }
 
+Test(timers, a_reply_is_sent_in_quiet_hours_and_under_the_chats_own_mute)
+{
+    open_with("[chat.t:*]\nquiet_hours = 00:00-23:59", RING);
+    ask("schedule", job_in("a", 60, IN_GROUP));
+    ask("mute", "{'stream_id': 't:group'}");
+    pass_time(MINUTE);
+    assert_said("Ring.");
+}
+
 Test(timers, a_reply_waits_while_the_platform_has_muted_the_bot)
 {
     open_with("", RING);

@@ -3,11 +3,11 @@
  * Lanes
  *
  * Intake shows each message to plugins, the turn asks the model and runs its tools, and delivery
- * reviews what `send` was given and hands replies to the adapter. The command lane runs commands.
- * Only the turn ever waits for the model, a retry or a cooldown. Each lane takes its work from the
- * store and leaves its result there, so no lane calls another: intake leaves unread messages for
- * the turn and commands for their lane, those two leave replies for delivery, and delivery leaves
- * `sent` jobs for intake.
+ * reviews what `send` was given and hands replies to the adapter. The command lane runs commands,
+ * and the timer lane hands plugins their timers. Only the turn ever waits for the model, a retry or
+ * a cooldown. Each lane takes its work from the store and leaves its result there, so no lane calls
+ * another: intake leaves unread messages for the turn and commands for their lane, those two and
+ * timers leave replies for delivery, and delivery leaves `sent` jobs for intake.
  *
  * Checkpoints
  *

@@ -40,7 +40,7 @@ static void load(calendar *calendar, store *store, int64_t now_ms)
 {
     ndfc_value *stored = store_load(store, stored_key);
     calendar->zone = digest_zone(now_ms);
-    calendar->stored_zone = ndfc_get_int(stored, "zone");
+    calendar->stored_zone = stored ? ndfc_get_int(stored, "zone") : calendar->zone;
     calendar->stored_ms = ndfc_get_int(stored, "time");
     ndfc_free(stored);
 }

@@ -55,11 +55,8 @@ static void look(void *context)
     if (!plugin)
         return;
     int64_t now_ms = chat_now_ms(chat);
-    int64_t sleep_ms = LONGEST_SLEEP_MS;
-    if (calendar_revise(&chat->timers->calendar, chat->store, now_ms)) {
-        ndfc_replace_take(&plugin, NULL);
-        sleep_ms = 1;
-    }
+    bool is_revising = calendar_revise(&chat->timers->calendar, chat->store, now_ms);
+    int64_t sleep_ms = is_revising ? 1 : LONGEST_SLEEP_MS;
     while (plugin) {
         const char *name = ndfc_as_text(plugin);
         fire_due(chat, name, now_ms);

@@ -3,6 +3,7 @@ test(
   executable(
     'test-proto',
     'test_codec.c',
+    'test_cron.c',
     'test_json.c',
     'test_media.c',
     'test_schema.c',
