@@ -178,7 +178,8 @@ static bool check_sample(checker *checker, const ndfc_value *sample)
 {
     const char *subject = ndfc_get_text(sample, "subject");
     const ndfc_value *frame = ndfc_get(sample, "frame");
-    bool effects = schema_events[event_of(frame)].effects;
+    /* A job's key and data are made up, like a tool's arguments. */
+    bool effects = schema_events[event_of(frame)].effects || event_of(frame) == EVENT_ON_TIMER;
     ndfc_value *first = NULL;
     ndfc_value *again = NULL;
     ndfc_value *sparse = sample_sparse(frame);

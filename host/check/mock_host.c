@@ -10,6 +10,7 @@
 #include "base/scratch.h"
 #include "check/sample.h"
 #include "plugin/process.h"
+#include "proto/cron.h"
 
 enum {
     MOST_BAD_REQUESTS = 20,
@@ -51,11 +52,14 @@ static ndfc_value *answer_request(mock_host *host, const ndfc_value *request)
 {
     const char *name = ndfc_get_text(request, "method");
     const schema_shape *method = schema_method(name);
+    const ndfc_value *cron_text = ndfc_get(ndfc_get(request, "params"), "cron");
     ndfc_error error;
     if (!method)
         ndfc_fail(&error, "there is no method \"%s\"", name);
     else if (!schema_check(method, ndfc_get(request, "params"), &error))
         ndfc_fail(&error, "%s: %s", name, error.text);
+    else if (cron_text && !cron_parse(ndfc_as_text(cron_text), &(cron){0}, &error))
+        ndfc_fail(&error, "%s: cron \"%.100s\": %s", name, ndfc_as_text(cron_text), error.text);
     else if (strcmp(name, "post") == 0 && *host->config->file) /* it may be a real message */
         return NDFC_MAP({"error", ndfc_text("try again: plugin check stores no messages")},
                         {"code", ndfc_text(NDFC_CODE_AGAIN)});

@@ -32,6 +32,7 @@ static const char *const UNFILLED[] = {
 /* By method; the rest are answered with an empty map. */
 static const char ANSWERS[] =
     "{\"post\": {\"duplicate\": false}, \"recall\": {\"found\": true}, \"load\": null,"
+    " \"schedule\": {\"due\": 1700000060.0}, \"jobs\": [],"
     " \"count\": {\"allowed\": true, \"total\": 1},"
     " \"troubles\": [], \"private_chat\": {\"stream_id\": \"sample:1\"},"
     " \"complete\": {\"text\": \"A sample answer.\", \"tool_calls\": [], \"model\": \"sample\","
@@ -144,6 +145,10 @@ static ndfc_value *params_for(event_id event, const char *platform)
 static ndfc_value *params_for_subscription(event_id event, const ndfc_value *subscription)
 {
     ndfc_value *all = params_for(event, "check");
+    if (event == EVENT_ON_TIMER) { /* Only its handler fills these in. */
+        ndfc_unset(all, "at");
+        ndfc_unset(all, "attachments");
+    }
     ndfc_set_all(all, ndfc_get(subscription, "when"));
     const ndfc_value *fields = ndfc_get(subscription, "fields");
     if (!fields)
@@ -215,7 +220,7 @@ ndfc_value *sample_calls(const ndfc_value *manifest)
     for (size_t i = 0; i < ndfc_count(subscriptions); i++) {
         const ndfc_value *subscription = ndfc_at(subscriptions, i);
         event_id event = schema_event(ndfc_get_text(subscription, "event"));
-        if (!schema_events[event].direct)
+        if (!schema_events[event].direct || event == EVENT_ON_TIMER)
             ndfc_push_take(calls, subscription_call(subscription, i));
     }
     const ndfc_value *tools = ndfc_get(manifest, "tools");

@@ -40,6 +40,8 @@ static const cli_command *const commands[] = {
     &cli_outbox,
     &cli_outbox_resend,
     &cli_outbox_drop,
+    &cli_jobs,
+    &cli_jobs_cancel,
     &cli_state,
     &cli_forget,
     &cli_reset,

@@ -87,6 +87,8 @@ extern const cli_command cli_drafts_reject;
 extern const cli_command cli_erase;
 extern const cli_command cli_export;
 extern const cli_command cli_forget;
+extern const cli_command cli_jobs;
+extern const cli_command cli_jobs_cancel;
 extern const cli_command cli_messages;
 extern const cli_command cli_outbox;
 extern const cli_command cli_outbox_drop;

@@ -28,6 +28,7 @@ shell_sources += files(
   'input.c',
   'inspect/conversations.c',
   'inspect/costs.c',
+  'inspect/jobs.c',
   'inspect/records.c',
   'inspect/replay.c',
   'inspect/state.c',

@@ -17,6 +17,11 @@ static bool is_oldest_first(const char *method)
     return strcmp(method, "messages") == 0;
 }
 
+static bool is_soonest_first(const char *method)
+{
+    return strcmp(method, "jobs") == 0;
+}
+
 /* The first `count` rows. */
 static ndfc_value *cut_take(ndfc_value *rows, size_t count, bool reversed)
 {
@@ -28,7 +33,8 @@ static ndfc_value *cut_take(ndfc_value *rows, size_t count, bool reversed)
     return kept;
 }
 
-/* Asks for each next page by setting the param `cursor` to the `key` of the last row so far. */
+/* Asks for each next page by setting the param `cursor` to the `key` of the last row so far,
+ * or with no key to the number of rows. */
 static ndfc_value *walk(cli_call *call, const char *method, ndfc_value *params, int64_t count,
                         const char *cursor, const char *key)
 {
@@ -45,7 +51,9 @@ static ndfc_value *walk(cli_call *call, const char *method, ndfc_value *params, 
         ndfc_free(page);
         if (size < REMOTE_PAGE)
             break;
-        ndfc_set(params, cursor, ndfc_get(ndfc_last(rows), key));
+        ndfc_set_take(params, cursor,
+                      key ? ndfc_share(ndfc_get(ndfc_last(rows), key))
+                          : ndfc_int((int64_t)ndfc_count(rows)));
     }
     return rows;
 }
@@ -78,10 +86,13 @@ static ndfc_value *all_states(cli_call *call, ndfc_value *params)
 
 ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *params, int64_t count)
 {
-    ndfc_value *rows =
-        strcmp(method, "state") == 0 && count > REMOTE_PAGE
-            ? cut_take(all_states(call, params), (size_t)count, false)
-            : walk(call, method, params, count, "before", is_oldest_first(method) ? "seq" : "id");
+    ndfc_value *rows = NULL;
+    if (strcmp(method, "state") == 0 && count > REMOTE_PAGE)
+        rows = cut_take(all_states(call, params), (size_t)count, false);
+    else if (is_soonest_first(method))
+        rows = walk(call, method, params, count, "offset", NULL);
+    else
+        rows = walk(call, method, params, count, "before", is_oldest_first(method) ? "seq" : "id");
     ndfc_free(params);
     return rows;
 }
@@ -92,7 +103,7 @@ ndfc_value *pages_list_take(cli_call *call, const char *method, ndfc_value *para
     limit = limit > 0 ? limit : USUAL_LIMIT;
     ndfc_value *rows = pages_latest_take(call, method, params, limit + (limit < INT64_MAX));
     if (ndfc_count(rows) > (size_t)limit)
-        fprintf(stderr, "Only the latest %" PRId64 " are shown; a higher --limit shows more.\n",
-                limit);
+        fprintf(stderr, "Only the %s %" PRId64 " are shown; a higher --limit shows more.\n",
+                is_soonest_first(method) ? "soonest" : "latest", limit);
     return cut_take(rows, (size_t)limit, is_oldest_first(method));
 }

@@ -5,7 +5,8 @@
 
 #include "cli/cli.h"
 
-/* The latest `count` rows of `messages`, `records`, `replies` or `state`, the newest first. */
+/* The latest `count` rows of `messages`, `records`, `replies` or `state`, the newest first; or
+ * the soonest of `jobs`. */
 ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *params,
                               int64_t count);
 

@@ -6,6 +6,7 @@
 
 #include <ndfc/text.h>
 
+#include "chat/conversation/trace.h"
 #include "cli/output/content.h"
 #include "cli/output/explain_steps.h"
 
@@ -44,10 +45,9 @@ static const wording outcomes[] = {
 };
 
 static const wording causes[] = {
-    {"timer", "The model's own timer woke it."},  {"resume", "A plugin woke the conversation."},
-    {"job", "A plugin's job fell due."},          {"notice", "The platform sent a notice."},
-    {"manual", "An operator asked for a reply."}, {"retry", "An earlier attempt had failed."},
-    {"send", "The text was given with `send`."},
+    {"timer", "The model's own timer woke it."}, {"resume", "A plugin woke the conversation."},
+    {"notice", "The platform sent a notice."},   {"manual", "An operator asked for a reply."},
+    {"retry", "An earlier attempt had failed."}, {"send", "The text was given with `send`."},
 };
 
 static const wording verdicts[] = {
@@ -71,6 +71,8 @@ static const wording *outcome_of(const ndfc_value *trace)
 
 static const char *outcome_words(const ndfc_value *trace)
 {
+    if (ndfc_is(trace, "outcome", "ignored") && !ndfc_count(ndfc_get(trace, "messages")))
+        return "No reply: no plugin had one"; /* to a notice or a job */
     return outcome_of(trace) ? outcome_of(trace)->words : ndfc_get_text(trace, "outcome");
 }
 
@@ -143,12 +145,22 @@ static void print_sections(const ndfc_value *sections)
     free(names);
 }
 
+static void print_job(const ndfc_value *job)
+{
+    const ndfc_value *params = ndfc_get(job, "event");
+    explain_line(STYLE_PLAIN, "began", "The job \"%s\" of %s fell due at %s.",
+                 ndfc_get_text(params, "key"), ndfc_get_text(job, "source"),
+                 display_time(ndfc_get_float(params, "due")).text);
+}
+
 void explain_turn(const ndfc_value *trace, bool full)
 {
     print_heading(trace);
     const wording *cause = find_wording(causes, NDFC_COUNT(causes), ndfc_get_text(trace, "cause"));
     if (cause)
         explain_line(STYLE_PLAIN, "began", "%s", cause->words);
+    if (ndfc_is(trace, "cause", "job"))
+        print_job(ndfc_get(trace, TRACE_JOB_KEY));
     print_sections(ndfc_get(trace, "sections"));
     print_messages(ndfc_get(trace, "messages"), full);
 

@@ -10,6 +10,7 @@ const causes = {
   message: t("A message"),
   timer: t("The model's timer"),
   resume: t("A plugin"),
+  job: t("A plugin's job"),
   notice: t("A notice"),
   manual: t("An operator"),
   retry: t("A retry"),

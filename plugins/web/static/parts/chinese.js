@@ -155,6 +155,7 @@ export const texts = {
   "The model's timer": "模型的定时器",
   "A notice": "一条通知",
   "A plugin": "插件",
+  "A plugin's job": "插件的定时任务",
   "An operator": "管理员",
   "A retry": "重试",
   "A given text": "指定的文本",
