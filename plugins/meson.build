@@ -13,6 +13,7 @@ foreach name : [
   'irc',
   'mcp',
   'onebot',
+  'reminders',
   'stickers',
   'subagent',
   'telegram',

@@ -53,7 +53,8 @@ def test_init_writes_a_private_copy_that_is_then_read(run, tmp_path):
         'model = "m"',
     ]
     said = run(HOST, "check-config").stdout
-    assert said == f"{file} is valid, with 6 plugins and 0 warnings.\nModel: m\n"
+    plugins = len(SHIPPED.partition("\nplugins = ")[2].partition("\n")[0].split(","))
+    assert said == f"{file} is valid, with {plugins} plugins and 0 warnings.\nModel: m\n"
 
 
 def test_init_replaces_nothing_and_writes_nothing_wrong(run, tmp_path):

@@ -61,6 +61,8 @@ static bool comment_gives(const char *name, const ndfc_value *fallback)
     const char *written = keep_text(ndfc_type_of(fallback) == NDFC_TYPE_FLOAT
                                         ? ndfc_format("%g", ndfc_as_float(fallback))
                                         : ndfc_json_write(fallback, NDFC_JSON_COMPACT));
+    if (ndfc_type_of(fallback) == NDFC_TYPE_LIST)
+        written = keep_text(ndfc_text_join(fallback, ", "));
     return strstr(shipped(), keep_text(ndfc_format("Default: %s.\n%s = ", written, name)));
 }
 
