@@ -13,7 +13,7 @@ static const char LIKELY[] =
     " \"roll\": 0.5, \"probability\": 0.5, \"time_format\": \"%H:%M\", \"task_name\": \"actor\","
     " \"name\": \"get_time\", \"call_name\": \"get_time\", \"type\": \"image/png\", \"part\": 0,"
     " \"continue\": true, \"enabled\": true, \"reason\": \"\", \"mutations\": \"\","
-    " \"has_tools\": true,"
+    " \"has_tools\": true, \"due\": 1700000000.0,"
     " \"reply_to\": \"m0\", \"at\": \"u7\", \"template\": \"{history}\\n{unreads}\\n{extra}\","
     " \"parameters\": {\"type\": \"object\", \"properties\": {}},"
     " \"values\": {\"history\": \"\", \"unreads\": \"Ada: Hello\", \"resume\": \"\", \"extra\": "
