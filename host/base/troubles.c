@@ -13,6 +13,7 @@ enum {
 struct troubles {
     host_clock *clock;
     ndfc_value *list;
+    ndfc_value *dropped;
     timer *announcement;
     void (*changed)(void *context);
     void *context;
@@ -24,7 +25,7 @@ troubles *troubles_new(host_clock *clock, const ndfc_value *standing,
     troubles *troubles = ndfc_alloc(sizeof *troubles);
     ndfc_value *list =
         ndfc_type_of(standing) == NDFC_TYPE_LIST ? ndfc_share(standing) : ndfc_list();
-    *troubles = (struct troubles){clock, list, .changed = changed, .context = context};
+    *troubles = (struct troubles){clock, list, ndfc_list(), .changed = changed, .context = context};
     return troubles;
 }
 
@@ -34,6 +35,7 @@ void troubles_free(troubles *troubles)
         return;
     clock_cancel(troubles->clock, &troubles->announcement);
     ndfc_free(troubles->list);
+    ndfc_free(troubles->dropped);
     free(troubles);
 }
 
@@ -118,10 +120,23 @@ void troubles_set(troubles *troubles, const trouble *trouble)
     ndfc_free(fresh);
 }
 
-void troubles_end_if(troubles *troubles, bool (*is_over)(void *context, const ndfc_value *trouble),
-                     void *context)
+void troubles_drop_if(troubles *troubles, bool (*is_gone)(void *context, const ndfc_value *trouble),
+                      void *context)
 {
-    for (size_t i = ndfc_count(troubles_list(troubles)); i-- > 0;)
-        if (is_over(context, ndfc_at(troubles->list, i)))
-            replace(troubles, ndfc_at(troubles->list, i), NULL);
+    for (size_t i = ndfc_count(troubles_list(troubles)); i-- > 0;) {
+        const ndfc_value *each = ndfc_at(troubles->list, i);
+        if (!is_gone(context, each))
+            continue;
+        ndfc_push(troubles->dropped, each);
+        replace(troubles, each, NULL);
+    }
+}
+
+ndfc_value *troubles_take_dropped(troubles *troubles)
+{
+    if (!troubles)
+        return NULL;
+    ndfc_value *dropped = troubles->dropped;
+    troubles->dropped = ndfc_list();
+    return dropped;
 }

@@ -36,9 +36,12 @@ void troubles_free(troubles *troubles);
 /* Secrets, and the credentials and query of any URL, are taken out of the detail and the data. */
 void troubles_set(troubles *troubles, const trouble *trouble);
 
-/* Ends each trouble for which `is_over` holds. */
-void troubles_end_if(troubles *troubles, bool (*is_over)(void *context, const ndfc_value *trouble),
-                     void *context);
+/* Ends each trouble whose subject `is_gone`, which is not to say that it works again. */
+void troubles_drop_if(troubles *troubles, bool (*is_gone)(void *context, const ndfc_value *trouble),
+                      void *context);
+
+/* Those that were dropped since this was last called. */
+ndfc_value *troubles_take_dropped(troubles *troubles);
 
 /* Makes `changed` run although the list is the same. */
 void troubles_announce(troubles *troubles);

@@ -116,10 +116,12 @@ void chat_reconfigure(chat *chat, const config *config)
 
 void chat_announce_troubles(chat *chat)
 {
+    ndfc_value *params = NDFC_MAP({FIELD_TROUBLES, ndfc_share(troubles_list(chat->troubles))},
+                                  {FIELD_DROPPED, troubles_take_dropped(chat->troubles)});
     if (hooks_want(chat->hooks, EVENT_ON_TROUBLE))
-        notification_send_for_nobody_take(
-            chat, EVENT_ON_TROUBLE,
-            NDFC_MAP({FIELD_TROUBLES, ndfc_share(troubles_list(chat->troubles))}));
+        notification_send_for_nobody_take(chat, EVENT_ON_TROUBLE, params);
+    else
+        ndfc_free(params);
 }
 
 ndfc_value *chat_status(chat *chat)

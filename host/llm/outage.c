@@ -37,5 +37,5 @@ static bool is_unused(void *context, const ndfc_value *trouble)
 
 void outage_review(client *client)
 {
-    troubles_end_if(client->troubles, is_unused, client);
+    troubles_drop_if(client->troubles, is_unused, client);
 }

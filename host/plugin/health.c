@@ -49,7 +49,7 @@ static void review(const plugin *plugin)
         return; /* It is on its way up, and what was known of it stands. */
     if (!plugin->serving) {
         found.state = "exited";
-        found.detail = plugin->last_error;
+        found.detail = plugin->spec ? plugin->last_error : "left, and was started by hand";
     } else if (plugin->health && strcmp(plugin->health, "ok") != 0) {
         found.state = plugin->health;
         found.detail = plugin->detail;
@@ -66,7 +66,7 @@ void health_review(supervisor *supervisor)
             review(plugin);
     /* Until each plugin has been tried, its name is only a guess. */
     if (supervisor->announced)
-        troubles_end_if(supervisor->setup.troubles, has_lost_its_plugin, supervisor);
+        troubles_drop_if(supervisor->setup.troubles, has_lost_its_plugin, supervisor);
 }
 
 void health_on_serving(plugin *plugin)

@@ -101,6 +101,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
 {
     bool by_hand = !process_pid(plugin->serving);
     plugin->serving = NULL;
+    plugin->has_failed = true;
     ndfc_assign(&plugin->health, NULL);
     ndfc_assign(&plugin->detail, NULL);
     ndfc_replace_take(&plugin->private_chats, NULL);

@@ -253,6 +253,14 @@ void ledger_observe(ledger *ledger, const ndfc_value *troubles, double now)
     free(is_listed);
 }
 
+void ledger_drop(ledger *ledger, const ndfc_value *troubles)
+{
+    for (size_t i = 0; i < ndfc_count(troubles); i++) {
+        size_t place = place_of(ledger, ndfc_at(troubles, i));
+        close_outage(&ledger->entries[place]);
+    }
+}
+
 static ndfc_value *tell(entry *entry, double now)
 {
     const char *ending = entry->is_told ? "over" : "missed";

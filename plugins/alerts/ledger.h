@@ -22,6 +22,9 @@ void ledger_free(ledger *ledger);
 /* Takes in all the troubles that stand now. */
 void ledger_observe(ledger *ledger, const ndfc_value *troubles, double now);
 
+/* Closes the outages of these troubles with nothing told, since their subjects are gone. */
+void ledger_drop(ledger *ledger, const ndfc_value *troubles);
+
 /* What to tell now, in one message, which from then on counts as told. Each item is {news, trouble,
  * began, ended}, and its `news` is "stands", "over", or "missed" for an end whose start was not
  * told. */

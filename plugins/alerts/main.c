@@ -5,7 +5,7 @@
 static ndfc_answer on_trouble(ndfc_call *call)
 {
     alert_rounds **rounds = ndfc_context(ndfc_plugin_of(call));
-    rounds_observe(*rounds, ndfc_get(ndfc_params(call), "troubles"));
+    rounds_observe(*rounds, ndfc_params(call));
     return ndfc_pass(call);
 }
 

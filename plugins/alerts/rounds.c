@@ -28,8 +28,8 @@ struct alert_rounds {
     ndfc_plugin *plugin;
     owner *owners;
     size_t owner_count;
-    ndfc_value *troubles; /* as the host last told them, which begins the first round */
-    ndfc_value *letters;  /* the params of `send`; NULL until they are loaded */
+    ndfc_value *events;  /* those that the ledgers have yet to take in */
+    ndfc_value *letters; /* the params of `send`; NULL until they are loaded */
     ndfc_value *saved;
 
     ndfc_timer *timer;
@@ -171,6 +171,18 @@ static void find_chat(owner *owner)
                   on_found, owner);
 }
 
+static void take_in_events(alert_rounds *self)
+{
+    for (size_t i = 0; i < ndfc_count(self->events); i++) {
+        const ndfc_value *event = ndfc_at(self->events, i);
+        for (owner *each = self->owners; each < self->owners + self->owner_count; each++) {
+            ledger_drop(each->ledger, ndfc_get(event, "dropped"));
+            ledger_observe(each->ledger, ndfc_get(event, "troubles"), now_seconds());
+        }
+    }
+    ndfc_replace_take(&self->events, ndfc_list());
+}
+
 static void on_loaded(void *context, const ndfc_value *saved, const char *error)
 {
     alert_rounds *self = context;
@@ -181,12 +193,10 @@ static void on_loaded(void *context, const ndfc_value *saved, const char *error)
     const ndfc_value *letters = ndfc_get(saved, "letters");
     self->letters = ndfc_type_of(letters) == NDFC_TYPE_LIST ? ndfc_copy(letters) : ndfc_list();
     self->saved = ndfc_share(saved);
-    double now = now_seconds();
-    for (owner *each = self->owners; each < self->owners + self->owner_count; each++) {
+    for (owner *each = self->owners; each < self->owners + self->owner_count; each++)
         each->ledger = ledger_new(ndfc_config(self->plugin),
-                                  ndfc_get(ndfc_get(saved, "ledgers"), each->name), now);
-        ledger_observe(each->ledger, self->troubles, now);
-    }
+                                  ndfc_get(ndfc_get(saved, "ledgers"), each->name), now_seconds());
+    take_in_events(self);
     rest(self, 0);
 }
 
@@ -206,11 +216,11 @@ static void begin(void *context)
         find_chat(&self->owners[i]);
 }
 
-void rounds_observe(alert_rounds *self, const ndfc_value *troubles)
+void rounds_observe(alert_rounds *self, const ndfc_value *params)
 {
-    ndfc_replace_take(&self->troubles, ndfc_share(troubles));
-    for (size_t i = 0; self->letters && i < self->owner_count; i++)
-        ledger_observe(self->owners[i].ledger, troubles, now_seconds());
+    ndfc_push(self->events, params);
+    if (self->letters)
+        take_in_events(self);
     self->has_changed = true;
     if (!self->is_busy)
         rest(self, 0);
@@ -238,6 +248,7 @@ alert_rounds *rounds_new(ndfc_plugin *plugin, const ndfc_value *owners)
 {
     alert_rounds *self = ndfc_alloc(sizeof *self);
     self->plugin = plugin;
+    self->events = ndfc_list();
     self->owners = ndfc_resize(NULL, ndfc_count(owners), sizeof *self->owners);
     for (size_t i = 0; i < ndfc_count(owners); i++)
         add_owner(self, ndfc_as_text(ndfc_at(owners, i)));
@@ -255,7 +266,7 @@ void rounds_free(alert_rounds *self)
         free(each->problem);
     }
     free(self->owners);
-    ndfc_free(self->troubles);
+    ndfc_free(self->events);
     ndfc_free(self->letters);
     ndfc_free(self->saved);
     free(self);

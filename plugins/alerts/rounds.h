@@ -12,7 +12,7 @@
 typedef struct alert_rounds alert_rounds;
 
 alert_rounds *rounds_new(ndfc_plugin *plugin, const ndfc_value *owners);
-void rounds_observe(alert_rounds *self, const ndfc_value *troubles); /* all that stand now */
-void rounds_free(alert_rounds *self); /* once the plugin has stopped */
+void rounds_observe(alert_rounds *self, const ndfc_value *params); /* those of `on_trouble` */
+void rounds_free(alert_rounds *self);                              /* once the plugin has stopped */
 
 #endif

@@ -186,6 +186,22 @@ def test_an_adapter_that_stays_dead_is_told(qq, tmp_path):
     assert "puppet is back" in qq.next()
 
 
+@pytest.mark.parametrize("by_restart", [False, True])
+def test_a_platform_that_is_removed_is_not_said_to_be_back(qq, by_restart):
+    host = start_connected(qq)
+    host.ask("report", name=host.adapter().manifest["name"], health="down")
+    assert "has been down" in qq.next()
+    host.settle("onebot:100:private:7")
+    if by_restart:
+        host.restart()
+        qq.dial()
+    else:
+        host.ask("remove_plugin", name=next(iter(troubles(host)))[1])
+    wait_until(lambda: not troubles(host))
+    mark(host, "next")
+    assert qq.next().startswith("⚠ alerts reports mark next")
+
+
 def test_of_two_accounts_the_one_that_works_tells_of_the_other(qq):
     host = start_connected(qq)
     first = qq.clients[0]

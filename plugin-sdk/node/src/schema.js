@@ -44,7 +44,7 @@ export const EVENTS = {
   deliver: { reply_id: false, text: false, markdown: false, attachments: false, reply_to: false, at: false, persona: false, trigger: false, status: true, message_id: true, reason: true, retry_after_ms: true, permanent: true },
   after_complete: { request_name: false, usage: false },
   on_model_usage: { usage_id: false, request_name: false, task: false, usage: false, estimated: false, cost: false },
-  on_trouble: { troubles: false },
+  on_trouble: { troubles: false, dropped: false },
   on_erase: {  },
   on_turn_end: { trace_id: false, outcome: false, reason: false, decided_by: false, gate_reason: false, tokens: false, cost: false },
 };

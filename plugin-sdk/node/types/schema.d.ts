@@ -759,6 +759,8 @@ export interface Events {
   on_trouble: Common & {
     /** All that stand now, the oldest first. */
     readonly troubles: Trouble[];
+    /** Those that have ended since the last such event only because their task or plugin was removed. */
+    readonly dropped: Trouble[];
   };
   /** A person has been erased: the one whom `platform` and `sender_id` name. Delete what you keep of them, also under `save`. Goes to each subscriber until it has answered, for up to 30 days, so it may come twice. It carries no state, and `stream_id` is empty. */
   on_erase: Common & {

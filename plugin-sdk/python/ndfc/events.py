@@ -628,6 +628,9 @@ class OnTrouble(Event):
     event = "on_trouble"
     troubles = Readable[list[shapes.Trouble]]()
     """All that stand now, the oldest first."""
+    dropped = Readable[list[shapes.Trouble]]()
+    """Those that have ended since the last such event only because their task or plugin was
+    removed."""
 
 
 class OnErase(Event):
