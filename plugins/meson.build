@@ -8,6 +8,7 @@ foreach name : [
   'alerts',
   'alive',
   'bypass',
+  'commands',
   'guard',
   'halo',
   'irc',

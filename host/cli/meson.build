@@ -10,6 +10,7 @@ shell_sources += files(
   'admin/init.c',
   'admin/persona.c',
   'chat/adapter.c',
+  'chat/bot_commands.c',
   'chat/chat.c',
   'chat/connection.c',
   'chat/console.c',

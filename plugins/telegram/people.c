@@ -137,6 +137,8 @@ void people_add_mentions(const account *account, const ndfc_value *message,
             ndfc_push(as_written, written);
             if (person)
                 add_mention(mentions, person);
+        } else if (strchr(ndfc_as_text(written), '@')) { /* It is a command for another bot. */
+            ndfc_push_take(as_written, ndfc_text(strchr(ndfc_as_text(written), '@')));
         }
         ndfc_free(person);
         ndfc_free(written);

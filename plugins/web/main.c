@@ -11,7 +11,11 @@ static void note_change(const ndfc_call *call)
 
 static ndfc_answer on_turn_end(ndfc_call *call)
 {
+    const ndfc_value *params = ndfc_params(call);
     note_change(call);
+    if (ndfc_is(params, "outcome", "command"))
+        messages_note_command(ndfc_context(ndfc_plugin_of(call)),
+                              ndfc_get_text(params, "stream_id"));
     return ndfc_pass(call);
 }
 

@@ -19,6 +19,8 @@ enum {
     LONGEST_WAIT_SECONDS = 120,
     TURNS_READ = 20,
     MESSAGES_READ = 200,
+    EARLY_LOOKS = 40,
+    BETWEEN_LOOKS_MS = 50,
 };
 
 typedef struct waiter {
@@ -36,10 +38,17 @@ typedef struct waiter {
     bool is_posting;
     bool is_reading;
     bool is_stale; /* something has changed since this round began */
+
+    /* A command is answered while a turn is under way, so its reply is looked for before `settle`
+     * has answered. */
+    ndfc_timer *next_look;
+    int looks_left;
+    bool is_early; /* this round is such a look */
     struct waiter *prev, *next;
 } waiter;
 
 static void settle(waiter *waiter);
+static void plan_look(waiter *waiter);
 
 static void ask_take(waiter *waiter, const char *method, ndfc_value *params, ndfc_asked *asked)
 {
@@ -52,7 +61,9 @@ static void ask_take(waiter *waiter, const char *method, ndfc_value *params, ndf
 static void release_waiter(waiter *waiter)
 {
     ndfc_timer_cancel(waiter->deadline);
+    ndfc_timer_cancel(waiter->next_look);
     waiter->deadline = NULL;
+    waiter->next_look = NULL;
     waiter->request = NULL;
     if (waiter->open_asks)
         return;
@@ -127,6 +138,12 @@ static ndfc_value *describe_post_take(const waiter *waiter, ndfc_value *replies)
 
 /* The round */
 
+static bool has_finished_command(const waiter *waiter, const ndfc_value *replies)
+{
+    return ndfc_is(waiter->turn, "outcome", "command") &&
+           (ndfc_count(replies) || !ndfc_count(ndfc_get(waiter->turn, "replies")));
+}
+
 static void on_messages(void *context, const ndfc_value *rows, const char *error)
 {
     waiter *waiter = context;
@@ -139,8 +156,13 @@ static void on_messages(void *context, const ndfc_value *rows, const char *error
     bool has_more = ndfc_count(rows) == MESSAGES_READ;
     bool is_done = waiter->turn ? !ndfc_is(waiter->turn, "outcome", "retry")
                                 : ndfc_count(replies) || (has_more && !waiter->message_id);
+    if (waiter->is_early && waiter->message_id)
+        is_done = has_finished_command(waiter, replies);
+    waiter->is_early = false;
     if (!is_done && !waiter->is_history && waiter->deadline) {
         ndfc_free(replies);
+        if (!waiter->message_id || ndfc_is(waiter->turn, "outcome", "command"))
+            plan_look(waiter);
         if (waiter->is_stale)
             settle(waiter);
         return;
@@ -187,8 +209,11 @@ static void start_reading(waiter *waiter)
 static void on_settled(void *context, const ndfc_value *answer, const char *error)
 {
     (void)answer;
-    if (should_continue(context, error))
-        start_reading(context);
+    waiter *waiter = context;
+    if (!should_continue(waiter, error))
+        return;
+    waiter->is_stale |= waiter->is_early;
+    start_reading(waiter);
 }
 
 static void settle(waiter *waiter)
@@ -213,6 +238,36 @@ void messages_note_change(web *web, const char *stream_id)
         waiter->is_stale = true;
         if (!waiter->open_asks)
             settle(waiter);
+    }
+}
+
+static void look_early(void *context)
+{
+    waiter *waiter = context;
+    waiter->next_look = NULL;
+    if (waiter->is_reading || waiter->is_posting) {
+        plan_look(waiter);
+        return;
+    }
+    waiter->is_early = true;
+    start_reading(waiter);
+}
+
+static void plan_look(waiter *waiter)
+{
+    if (waiter->next_look || !waiter->looks_left)
+        return;
+    waiter->looks_left--;
+    waiter->next_look = ndfc_after(waiter->web->plugin, BETWEEN_LOOKS_MS, look_early, waiter);
+}
+
+void messages_note_command(web *web, const char *stream_id)
+{
+    for (waiter *waiter = web->waiters; waiter; waiter = waiter->next) {
+        if (!waiter->request || strcmp(waiter->stream_id, stream_id) != 0)
+            continue;
+        waiter->looks_left = EARLY_LOOKS;
+        plan_look(waiter);
     }
 }
 

@@ -50,6 +50,7 @@ void changes_release_watchers(web *web);
 void messages_post(web *web, request *request);
 void messages_fetch(web *web, request *request);
 void messages_note_change(web *web, const char *stream_id);
+void messages_note_command(web *web, const char *stream_id); /* one has run there */
 void messages_stop(web *web);
 
 /* downloads.c: stored files; any for the console, and for the API those of the platform `web` */

@@ -85,6 +85,20 @@ def write(page, text):
     page.keyboard.press("Enter")
 
 
+def test_a_command_in_the_playground_needs_its_role(start_host, visit):
+    page = visit(Web(start_host, plugins=["commands"]), "playground")
+    page.get_by_role("link", name="Group", exact=True).click()
+    expect(page.get_by_label("As an admin")).to_be_visible()
+    write(page, "/mute")
+    expect(page.locator(".bubble").last).to_have_text("Only an admin can use /mute here.")
+    page.get_by_label("As an admin").check()
+    write(page, "/mute")
+    expect(page.locator(".bubble").last).to_contain_text("I will stay quiet here")
+    expect(page.locator(".composer .badge")).to_have_text("Muted")
+    page.get_by_role("link", name=re.compile("Command.*commands ran")).click()
+    expect(page.get_by_role("heading", name="A command")).to_be_visible()
+
+
 def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, visit):
     web = Web(start_host, "# My own words.\n[reply]\nmax_retries = 0", plugins=["alive"])
     page = visit(web, "playground")

@@ -164,6 +164,18 @@ Test(commands, each_role_has_its_own)
     assert_requests(0);
 }
 
+Test(commands, only_an_owners_run_in_a_chat_that_is_switched_off)
+{
+    world_open(NAMED "[chat.t:group]\nenabled = false");
+    dice(DONE);
+    post_with(GROUP, "/roll", ADMIN);
+    post_with(GROUP, "/nothing", "{'sender_id': 'boss'}");
+    assert_outcome("disabled");
+    post_with(GROUP, "／roll", "{'sender_id': 'boss'}");
+    assert_said("done");
+    assert_requests(0);
+}
+
 Test(commands, a_refusal_is_in_the_bots_language)
 {
     world_open("[bot]\nlanguage = zh");
@@ -254,7 +266,7 @@ Test(commands, a_crash_repeats_none_and_loses_none_that_waited)
     pass_time(4 * SECOND);
     world_restart(SECOND);
     pass_time(MINUTE);
-    assert_said("/Roll did not finish, and may not have taken effect.|second");
+    assert_said("The command /Roll did not finish, and may not have taken effect.|second");
     cr_assert_eq(runs(), 2);
     cr_assert_eq(count_of("", "call_command"), 1);
 }

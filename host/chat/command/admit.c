@@ -5,6 +5,7 @@
 
 #include <ndfc/text.h>
 
+#include "base/dice.h"
 #include "chat/command/call.h"
 #include "chat/command/known.h"
 #include "chat/command/syntax.h"
@@ -66,7 +67,8 @@ typedef struct quota {
     int64_t most;       /* in a minute */
 } quota;
 
-/* Counts one against each quota, unless any of them is used up. */
+/* Counts one against each quota, unless any of them is used up. Counters outlast an erasure, so
+ * their keys hold no id. */
 static bool spend(const conversation *conversation, const quota *quotas, size_t count)
 {
     store *store = conversation->chat->store;
@@ -74,8 +76,8 @@ static bool spend(const conversation *conversation, const quota *quotas, size_t 
     bool has_room = true;
     store_expire_hits(store);
     for (size_t i = 0; i < count; i++) {
-        ndfc_push_take(keys, ndfc_textf("host:%s:%" PRId64 ":%s", quotas[i].name, conversation->id,
-                                        quotas[i].sender));
+        uint64_t owner = dice_mix_text((uint64_t)conversation->id, quotas[i].sender);
+        ndfc_push_take(keys, ndfc_textf("host:%s:%016" PRIx64, quotas[i].name, owner));
         has_room = has_room && store_counter(store, ndfc_as_text(ndfc_last(keys))) < quotas[i].most;
     }
     for (size_t i = 0; has_room && i < count; i++)

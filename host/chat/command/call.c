@@ -114,6 +114,7 @@ static void finish(run *run, seam *seam)
     (void)seam;
     job *job = &run->job;
     if ((job->text && *job->text) || job->attachments) {
+        run->subject.trigger = ndfc_share(job->trigger); /* as an erasure may have left it */
         review_propose(run, job->text, NULL, NULL, job->attachments);
         review_skip(run);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "chat/command/syntax.h"
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/silence.h"
@@ -91,7 +92,7 @@ static bool is_shut_out(const conversation *conversation, const ndfc_value *mess
     return !conversation->settings.enabled &&
            !(config_is_owner(config, conversation_platform(conversation),
                              message_sender_id(message)) &&
-             strstr(message_text(message), config->bot.command_prefix));
+             command_has_form(config, message));
 }
 
 static void explain_silence(conversation *conversation, const ndfc_value *message,

@@ -70,8 +70,11 @@ static ndfc_value *answer_call(session *session, const ndfc_value *frame)
         return manifest(session);
     if (ndfc_is(frame, "event", "deliver"))
         return deliver(session, params);
-    if (ndfc_is(frame, "event", "init"))
-        ndfc_assign(&session->bot_name, ndfc_get_text(ndfc_get(params, "bot"), "name"));
+    if (ndfc_is(frame, "event", "init")) {
+        const ndfc_value *bot = ndfc_get(params, "bot");
+        ndfc_assign(&session->bot_name, ndfc_get_text(bot, "name"));
+        ndfc_assign(&session->prefix, ndfc_get_text(bot, "command_prefix"));
+    }
     if (ndfc_is(frame, "event", "on_turn_end"))
         session->turns_pending = true;
     return NDFC_MAP({"decision", ndfc_text("pass")});

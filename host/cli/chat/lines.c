@@ -6,6 +6,7 @@
 #include <ndfc/media.h>
 
 #include "base/nearest.h"
+#include "cli/chat/bot_commands.h"
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "cli/input.h"
@@ -136,7 +137,7 @@ static void speak_as(session *session, const char *name)
 
 static void say(session *session, const char *text)
 {
-    talk_say(session, session->sender, text);
+    talk_say(session, session->sender, text, bot_commands_may_be(session, text));
 }
 
 static void quote(session *session, const char *words)
@@ -261,7 +262,6 @@ static const command commands[] = {
 
 static void help(session *session, const char *rest)
 {
-    (void)session;
     (void)rest;
     const int column = 18;
     for (size_t i = 0; i < NDFC_COUNT(commands); i++) {
@@ -278,6 +278,9 @@ static void help(session *session, const char *rest)
     fputs("  ", stderr);
     display_paragraph(stderr, STYLE_FAINT, 2, more.data);
     free(more.data);
+    ndfc_value *own = lines_commands();
+    bot_commands_print(session, own, column);
+    ndfc_free(own);
 }
 
 ndfc_value *lines_commands(void)
@@ -306,7 +309,10 @@ static void run_command(session *session, const char *line, const char *name, co
     }
 
     ndfc_value *names = lines_commands();
-    const char *near = nearest_name(name, names);
+    ndfc_value *all = bot_commands_names(session);
+    for (size_t i = 0; i < ndfc_count(names); i++)
+        ndfc_push(all, ndfc_at(names, i));
+    const char *near = nearest_name(name, all);
     if (ndfc_holds_text(names, name))
         run_subcommand_take(session, split_words(session, line + 1));
     else if (near)
@@ -314,6 +320,7 @@ static void run_command(session *session, const char *line, const char *name, co
     else
         talk_fail(session, "There is no command %s. /help lists them, and /say sends any text.",
                   name);
+    ndfc_free(all);
     ndfc_free(names);
 }
 
@@ -330,11 +337,35 @@ static bool speak_for_another(session *session, const char *line)
         !strpbrk(name, " \t\n@") && !strstr(name, "，") && ndfc_text_length(name) <= LONGEST_SENDER;
     if (is_name) {
         char *text = ndfc_text_trim(colon + (colon == wide ? strlen("：") : 1));
-        talk_say(session, name, text);
+        talk_say(session, name, text, false);
         free(text);
     }
     free(name);
     return is_name;
+}
+
+/* Sends the line if it is a command of the bot's. Where the chat has one of the same name, a second
+ * slash means the bot's. */
+static bool run_bots_command(session *session, const char *line)
+{
+    const char *typed = line + (line[1] == '/');
+    char *name = ndfc_format("%.*s", (int)strcspn(typed, " \t\n@"), typed);
+    char *folded = ndfc_text_fold(name);
+    folded[strcspn(folded, " ")] = '\0';
+    ndfc_value *own = lines_commands();
+    ndfc_value *bots =
+        typed == line && ndfc_holds_text(own, name) ? NULL : bot_commands_names(session);
+    bool found = ndfc_holds_text(bots, folded);
+    if (found) {
+        char *text = ndfc_format("%s%s", session->prefix, typed + 1);
+        say(session, text);
+        free(text);
+    }
+    ndfc_free(bots);
+    ndfc_free(own);
+    free(folded);
+    free(name);
+    return found;
 }
 
 void lines_run(session *session, const char *line)
@@ -344,6 +375,8 @@ void lines_run(session *session, const char *line)
             say(session, line);
         return;
     }
+    if (run_bots_command(session, line))
+        return;
     if (console_is_terminal(session->console))
         display_print(stdout, STYLE_FAINT, "%s\n", line);
     size_t size = strcspn(line, " \t\n");

@@ -17,6 +17,7 @@ typedef struct session {
     console *console;
     char *platform;
     char *bot_name;
+    char *prefix;  /* of the bot's commands */
     int name_lock; /* held while this chat has its platform */
 
     /* The host */
@@ -66,7 +67,7 @@ void adapter_detach(session *session);
 bool talk_enter(session *session, const char *chat_type, bool fresh);
 
 /* Posts `text` with whatever was quoted and attached. */
-void talk_say(session *session, const char *sender, const char *text);
+void talk_say(session *session, const char *sender, const char *text, bool as_admin);
 
 /* Does what callbacks have left to do: reports turns, and reconnects if the host has exited. */
 void talk_process_pending(void *session);

@@ -55,6 +55,11 @@ static void report_turn(session *session, const ndfc_value *trace)
     session->unexplained = false;
     if (session->show_gate)
         report_gate(session, trace);
+    /* A command's reply speaks for itself. */
+    if (ndfc_is(trace, "cause", "control"))
+        return;
+    if (ndfc_is(trace, "outcome", "command") && ndfc_count(ndfc_get(trace, "replies")))
+        return;
     if (!ndfc_is(trace, "outcome", "replied"))
         console_remark(session->console, session->unanswered ? explain_style(trace) : STYLE_FAINT,
                        "No reply%s: %s%s", retry || drafted ? " yet" : "",
@@ -259,10 +264,12 @@ static bool post(session *session, const ndfc_value *params, ndfc_error *error)
     return stored;
 }
 
-void talk_say(session *session, const char *sender, const char *text)
+void talk_say(session *session, const char *sender, const char *text, bool as_admin)
 {
     ndfc_value *message = compose(session, sender, text);
     echo(session, message);
+    if (as_admin && strcmp(session->chat_type, "private") != 0)
+        ndfc_set_take(message, "sender_role", ndfc_text("admin"));
     ndfc_replace_take(&session->attached, NULL);
     ndfc_replace_take(&session->quoted, NULL);
 

@@ -51,6 +51,7 @@ interface Conversation {
   unread: number;
   cooldown_until: number | null;
   muted_until?: number | null;
+  mute?: { by: string; until?: number } | null;
   last_message: Message | null;
 }
 

@@ -47,6 +47,7 @@ export function playground(query, refresh) {
   const problem = h("p", { class: "problem", role: "alert" });
   const name = remembered(h("input", { size: 10 }), "playground.name", t("Guest"));
   const mention = h("input", { type: "checkbox" });
+  const admin = h("input", { type: "checkbox" });
   const pageTitle = remembered(h("input"), "playground.title", "");
   const pageText = remembered(h("textarea", { rows: 3 }), "playground.text", "");
   const text = h("textarea", { rows: 1, placeholder: t("Message"), "aria-label": t("Message") });
@@ -65,12 +66,13 @@ export function playground(query, refresh) {
     const sent = unsent;
     const sender_id = name.value.trim() || t("Guest");
     const plain = { id: sent.id, text: words, sender_id, mentions_bot: mention.checked };
+    const role = admin.checked ? { sender_role: "admin" } : {};
     const page = type === "comment" ? { title: pageTitle.value, text: pageText.value } : null;
     text.value = problem.textContent = "";
     attached.set([]);
     lines.node.scrollTop = lines.node.scrollHeight;
     try {
-      const message = { ...plain, ...(await fieldsFor(files)) };
+      const message = { ...plain, ...role, ...(await fieldsFor(files)) };
       await call("api/messages", { conversation, chat_type: type, message, page, wait: 0 });
       if (unsent === sent) unsent = { id: "", content: "" };
     } catch (error) {
@@ -113,6 +115,7 @@ export function playground(query, refresh) {
       "tools small",
       h("label", "inline", t("Write as"), name),
       type === "group" && h("label", "inline", mention, t("Mention the bot")),
+      type !== "private" && h("label", "inline", admin, t("As an admin")),
       state,
     ),
   );

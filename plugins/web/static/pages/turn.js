@@ -15,6 +15,8 @@ const causes = {
   manual: t("An operator"),
   retry: t("A retry"),
   send: t("A given text"),
+  command: t("A command"),
+  control: t("A reset or a mute"),
 };
 
 /** @type {import("../parts/words.js").Terms} */

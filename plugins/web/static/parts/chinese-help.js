@@ -179,6 +179,8 @@ export const help = {
   "plugin.reminders.max_per_person": "一个人在所有聊天里最多能有的提醒数。",
   "plugin.reminders.min_interval_minutes": "重复提醒两次之间的最短间隔。",
   "plugin.reminders.max_chars": "提醒内容的最大字数。",
+  "plugin.commands.leave_out": "不提供的指令，写名字，例如 cost, why。",
+  "plugin.commands.confirm_seconds": "/forgetme 等待确认的时长。",
   "plugin.stickers.folder": "存放图片的文件夹。",
   "plugin.stickers.limit": "一个会话在 window_minutes 内最多发送的表情包数。0 表示不限。",
   "plugin.stickers.window_minutes": "发出的表情包在这么久之内计入上限。",

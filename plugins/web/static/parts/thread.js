@@ -63,7 +63,7 @@ function interleave(rows, traces, isWhole) {
   /** @type {(StoredMessage | Trace)[][]} */
   const groups = [[], ...rows.map((row) => [row])];
   for (const trace of traces.toReversed()) {
-    const last = trace.cause === "message" ? trace.messages.at(-1) : undefined;
+    const last = ["message", "command"].includes(trace.cause) ? trace.messages.at(-1) : undefined;
     const read = rows.findIndex((row) => row.message.id === last?.id);
     const place =
       read >= 0 ? read : rows.findLastIndex((row) => (row.message.time ?? 0) <= trace.time);
@@ -154,9 +154,10 @@ export function thread(stream_id, refresh, renderEmpty) {
 }
 
 /** What the conversation is doing, if it is not just waiting. @param {Conversation} conversation */
-export function activityBadge({ phase, cooldown_until, muted_until }) {
+export function activityBadge({ phase, cooldown_until, muted_until, mute }) {
   const cooldownMs = (cooldown_until ?? 0) * 1000 - Date.now();
-  const mutedMs = (muted_until ?? 0) * 1000 - Date.now();
+  const ownUntil = mute ? (mute.until ?? Infinity) : 0;
+  const mutedMs = Math.max(muted_until ?? 0, ownUntil) * 1000 - Date.now();
   const muteLeft = mutedMs < ENDLESS_MUTE_MS && ` ${duration(mutedMs)}`;
   if (mutedMs > 0) return h("span", "badge warning", t("Muted"), muteLeft);
   if (phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));

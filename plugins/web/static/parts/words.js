@@ -107,6 +107,8 @@ export const outcomes = {
   erased: [t("Erased"), "warning", t("A person was erased")],
   muted: [t("Muted"), "warning", t("No reply: the bot is muted there")],
   quiet: [t("Quiet hours"), "quiet", t("No reply: it is in its quiet hours")],
+  command: [t("Command"), "accent", t("A command")],
+  reset: [t("Afresh"), "accent", t("Reset: nothing earlier is remembered")],
   recalled: [t("Recalled"), "quiet", t("No reply: the message was recalled")],
   retry: [t("Retrying"), "warning", t("No reply yet: it will be tried again")],
   failed: [t("Failed"), "bad", t("No reply: the turn failed")],

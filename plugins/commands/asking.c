@@ -1,0 +1,75 @@
+/* Asking the host, and wording the reply. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "plugins/commands/commands.h"
+#include "plugins/words/words.h"
+
+typedef struct question {
+    ndfc_call *call;
+    sequel *then;
+} question;
+
+static void answered(void *context, const ndfc_value *answer, const char *error)
+{
+    question asked = *(question *)context;
+    free(context);
+    if (error)
+        ndfc_refuse(asked.call, "%s", error);
+    else
+        asked.then(asked.call, answer);
+}
+
+ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then)
+{
+    question *asked = ndfc_alloc(sizeof *asked);
+    *asked = (question){call, then};
+    ndfc_ask_take(ndfc_plugin_of(call), method, params, answered, asked);
+    return ndfc_defer(call);
+}
+
+ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then)
+{
+    params = params ? params : ndfc_map();
+    ndfc_set(params, "stream_id", ndfc_get(ndfc_params(call), "stream_id"));
+    return ask_take(call, method, params, then);
+}
+
+char *phrase_take(const ndfc_plugin *plugin, const char *key, ndfc_value *values)
+{
+    values = values ? values : ndfc_map();
+    ndfc_set(values, "prefix", ndfc_get(ndfc_get(ndfc_setup(plugin), "bot"), "command_prefix"));
+    char *text = ndfc_render(ndfc_phrase(plugin, key), values);
+    ndfc_free(values);
+    return text;
+}
+
+ndfc_answer say_take(ndfc_call *call, const char *key, ndfc_value *values)
+{
+    ndfc_change_take(call, "reply", ndfc_text_take(phrase_take(ndfc_plugin_of(call), key, values)));
+    return ndfc_success(call);
+}
+
+bool is_listed(const ndfc_plugin *plugin, const char *key, const char *text)
+{
+    ndfc_value *words = words_of_phrases(ndfc_get(ndfc_setup(plugin), "phrases"), key);
+    char *folded = ndfc_text_fold(text);
+    bool found = ndfc_holds_text(words, folded);
+    free(folded);
+    ndfc_free(words);
+    return found;
+}
+
+ndfc_value *span_of(const ndfc_plugin *plugin, double seconds)
+{
+    static const struct {
+        const char *key;
+        double seconds;
+    } units[] = {{"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"seconds", 1}};
+    size_t unit = 0;
+    while (unit + 1 < NDFC_COUNT(units) && seconds < 2 * units[unit].seconds &&
+           fmod(fmax(1, round(seconds)), units[unit].seconds) != 0)
+        unit++;
+    ndfc_value *count = ndfc_textf("%.0f", fmax(1, seconds / units[unit].seconds));
+    return ndfc_text_take(phrase_take(plugin, units[unit].key, NDFC_MAP({"count", count})));
+}

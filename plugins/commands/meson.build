@@ -1,0 +1,11 @@
+bundled_plugins += executable(
+  'commands',
+  'asking.c',
+  'controls.c',
+  'forgetme.c',
+  'main.c',
+  'reports.c',
+  dependencies: [kit, words],
+  install: true,
+  install_dir: plugin_dir,
+)
