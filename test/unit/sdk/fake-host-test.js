@@ -85,6 +85,13 @@ test("a command sets a job whose timer sends once", async () => {
   await assert.rejects(host.command("later", "", { role: "anyone" }), /needs the role admin/);
 });
 
+test("a reply needs a job with a conversation", async () => {
+  const plugin = make();
+  plugin.cron({ key: "greet", cron: "0 9 * * *" }, () => "Good morning!");
+  const host = await FakeHost.start(plugin);
+  await assert.rejects(host.timer("greet"), /give the job greet a stream_id/);
+});
+
 test("answers are scripted", async () => {
   const plugin = make();
   plugin.tool({ name: "think" }, ({ prompt }) =>

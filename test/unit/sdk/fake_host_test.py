@@ -93,6 +93,15 @@ def test_a_command_sets_a_job_whose_timer_sends_once(plugin):
         host.command("later", role="anyone")
 
 
+def test_a_reply_needs_a_job_with_a_conversation(plugin):
+    @plugin.cron("0 9 * * *")
+    def greet():
+        return "Good morning!"
+
+    with pytest.raises(PluginError, match="give the job greet a stream_id"):
+        FakeHost(plugin).timer("greet")
+
+
 def test_answers_are_scripted(plugin):
     @plugin.tool
     async def think(about: str):

@@ -120,7 +120,7 @@ export class FakeHost extends Memory {
     shapes.checkName(key, this.jobs, "the plugin has set no job");
     const { data, cron, at, stream_id, sender_id, chat_type } = this.jobs[key];
     if (cron == null) delete this.jobs[key];
-    return this.event("on_timer", {
+    const outcome = await this.event("on_timer", {
       key,
       data,
       due: at ?? NOW,
@@ -129,6 +129,8 @@ export class FakeHost extends Memory {
       chat_type: this.chats[stream_id] ?? chat_type ?? "private",
       ...fields,
     });
+    if (outcome.stream_id || !(outcome.reply || outcome.attachments)) return outcome;
+    throw new PluginError(`the reply would go nowhere: give the job ${key} a stream_id`);
   }
 
   /** @param {string} method */
@@ -258,6 +260,7 @@ export class FakeHost extends Memory {
    * @param {string} event
    * @param {Values} params
    * @param {Values[]} replies
+   * @returns {Values}
    */
   #outcome(event, params, replies) {
     const names = [...Object.keys(shapes.eventFields(event)), "state", "sender_state"];

@@ -109,7 +109,10 @@ class FakeHost(Memory):
         own = {name: job.get(name) for name in ("key", "data", "sender_id")}
         own |= {"stream_id": job.get("stream_id", ""), "due": job.get("at", NOW)}
         own["chat_type"] = self.chats.get(job.get("stream_id", ""), job.get("chat_type", "private"))
-        return self.event("on_timer", **own | fields)
+        outcome = self.event("on_timer", **own | fields)
+        if not outcome.stream_id and (outcome.reply or outcome.attachments):
+            raise PluginError(f"the reply would go nowhere: give the job {key} a stream_id")
+        return outcome
 
     def requests(self, method: str) -> list[Values]:
         """The params of each request for this method, oldest first."""
