@@ -121,7 +121,7 @@ def test_what_cannot_be_made_leaves_nothing_behind(folder, words, status, cause)
     assert [path.name for path in folder.rglob("*")] == ["taken"]
 
 
-@pytest.mark.parametrize(("page", "outputs"), [("tutorial.md", 4)])
+@pytest.mark.parametrize(("page", "outputs"), [("tutorial.md", 4), ("recipes.md", 6)])
 def test_a_page_as_written(folder, page, outputs):
     (folder.parent / "home").mkdir()
     (folder.parent / "home/.gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.org\n")
