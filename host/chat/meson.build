@@ -46,6 +46,7 @@ core_sources += files(
   'inbox/images.c',
   'inbox/inbox.c',
   'inbox/intake.c',
+  'inbox/intake_jobs.c',
   'inbox/limits.c',
   'inbox/quotes.c',
   'inbox/revisions.c',

@@ -6,14 +6,13 @@
 #include "base/log.h"
 #include "base/secret.h"
 #include "chat/command/admit.h"
-#include "chat/command/known.h"
-#include "chat/command/syntax.h"
 #include "chat/conversation/mute.h"
 #include "chat/conversation/people.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
 #include "chat/conversation/silence.h"
 #include "chat/inbox/images.h"
+#include "chat/inbox/intake_jobs.h"
 #include "chat/inbox/quotes.h"
 #include "chat/inbox/revisions.h"
 #include "store/conversations.h"
@@ -22,80 +21,11 @@
 
 typedef struct intake {
     run run;
-    message_row row;     /* empty when it announces a sent message */
+    message_row row;
     ndfc_value *changed; /* the message as plugins left it, if that differs */
     bool is_muted;       /* the bot was, when this began */
     bool is_command;
 } intake;
-
-/* A message that the bot has sent */
-
-static ndfc_value *present_sent(run *run)
-{
-    return ndfc_copy(run->job.event);
-}
-
-static void finish_job(run *run, seam *seam)
-{
-    (void)seam;
-    states_save(&run->states);
-    job_finish(run->conversation, &run->job);
-    run->over = true;
-}
-
-static bool is_since_reset(const run *run)
-{
-    return !run->job.seq || run->job.seq > run->conversation->reset_seq;
-}
-
-static const step sent_steps[] = {
-    {"announce it", is_since_reset, .event = EVENT_ON_MESSAGE_SENT, present_sent},
-    {"finish", .act = finish_job},
-    {0},
-};
-
-/* An edit */
-
-/* A message that is still new will be shown to plugins as it has been edited. */
-static bool was_taken_in(const run *run)
-{
-    const message_row *row = &run->intake->row;
-    return row->seq && row->state != MESSAGE_NEW && row->state != MESSAGE_RECALLED &&
-           !conversation_hides(run->conversation, row);
-}
-
-static ndfc_value *present_edit(run *run)
-{
-    return NDFC_MAP({FIELD_MESSAGE, ndfc_share(run->intake->row.message)},
-                    {FIELD_TEXT, ndfc_text(run->job.text)}, {FIELD_IGNORE, ndfc_bool(false)});
-}
-
-/* Nothing may get past a required plugin, and one that knows of no edits cannot check them. */
-static void take_edit(run *run, const seam *seam)
-{
-    const char *unaware =
-        hooks_required_for_only(run->chat->hooks, EVENT_ON_MESSAGE_RECEIVED, seam->event);
-    if (unaware)
-        log_warning("an edit in %s is ignored, since %s is required and handles "
-                    "on_message_received, but not on_message_edited",
-                    run->conversation->stream, unaware);
-    bool is_ignored = unaware || ndfc_get_bool(seam->params, FIELD_IGNORE);
-    ndfc_assign(&run->job.text, is_ignored ? NULL : ndfc_get_text(seam->params, FIELD_TEXT));
-}
-
-static void store_edit(run *run, seam *seam)
-{
-    if (run->job.text)
-        revisions_edit(run->conversation, run->job.seq, run->job.text);
-    finish_job(run, seam);
-}
-
-static const step edit_steps[] = {
-    {"show it to plugins", was_taken_in, .event = EVENT_ON_MESSAGE_EDITED, present_edit,
-     .resume = take_edit},
-    {"store it", .act = store_edit},
-    {0},
-};
 
 /* A message that was posted */
 
@@ -241,12 +171,7 @@ static const step message_steps[] = {
 /* The message is put aside as history, so that it cannot hold up those behind it for ever. */
 static void give_up(run *run, const char *problem)
 {
-    log_error("%s in %s is given up: %s", run->job.kind == CAUSE_EDIT ? "an edit" : "a message",
-              run->conversation->stream, problem);
-    if (run->job.id) {
-        finish_job(run, NULL);
-        return;
-    }
+    log_error("a message in %s is given up: %s", run->conversation->stream, problem);
     trace_decide(&run->trace, OUTCOME_FAILED, "The message was given up: %s", problem);
     store_set_record(run->chat->store, run->intake->row.seq, RECORD_STATUS_FAIL, 0, problem);
     store_message_and_state(run, NULL);
@@ -256,23 +181,6 @@ static void clear(run *run)
 {
     message_row_clear(&run->intake->row);
     ndfc_free(run->intake->changed);
-}
-
-static void begin_job(run *run, uint64_t seed)
-{
-    const job *job = &run->job;
-    message_row *row = &run->intake->row;
-    trace_open(&run->trace, dice_mix(seed, (uint64_t)job->seq), NULL);
-    run_open(run, (work_id){WORK_JOB, job->id});
-    run->states.seq = job->seq;
-    if (job->kind == CAUSE_EDIT) {
-        *row = store_message_at(run->chat->store, job->seq);
-        run_set_sender(run, row->message, run->trace.began_ms);
-        machine_start(run, edit_steps);
-    } else {
-        run_set_sender(run, job->trigger, job->sent_ms);
-        machine_start(run, sent_steps);
-    }
 }
 
 static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
@@ -295,36 +203,15 @@ static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
     machine_start(run, message_steps);
 }
 
-/* An edit must not make a command, so such an edit waits until its message has been taken in. */
-static bool waits_for_message(const run *run)
-{
-    const job *job = &run->job;
-    if (job->kind != CAUSE_EDIT || !known_commands_exist(run->chat))
-        return false;
-    message_row row = store_message_at(run->chat->store, job->seq);
-    ndfc_value *edited = row.seq && row.state == MESSAGE_NEW ? ndfc_copy(row.message) : NULL;
-    if (edited)
-        ndfc_set_take(edited, FIELD_TEXT, ndfc_text(job->text));
-    bool waits = edited && command_has_form(run->chat->config, edited);
-    ndfc_free(edited);
-    message_row_clear(&row);
-    return waits;
-}
-
 void intake_begin(conversation *conversation, const ndfc_value *recorded)
 {
     static const run_kind kind = {LANE_INTAKE, clear, give_up};
+    if (intake_jobs_begin(conversation))
+        return;
     intake *intake = run_new(sizeof *intake, &kind, conversation);
     run *run = &intake->run;
     run->intake = intake;
     uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
-    run->job = job_next(conversation, LANE_INTAKE);
-    if (waits_for_message(run))
-        job_clear(&run->job);
-    if (run->job.id) {
-        begin_job(run, seed);
-        return;
-    }
     intake->row = store_next_new(run->chat->store, conversation->id);
     if (intake->row.seq) {
         begin_message(run, seed, recorded);
