@@ -9,6 +9,7 @@
 
 #include "plugins/kit/options.h"
 #include "plugins/kit/url.h"
+#include "plugins/telegram/people.h"
 #include "plugins/telegram/telegram.h"
 
 static void declare_options(ndfc_plugin *plugin)
@@ -49,6 +50,14 @@ static ndfc_answer start(ndfc_call *call)
     return ndfc_pass(call);
 }
 
+static ndfc_answer on_erase(ndfc_call *call)
+{
+    telegram *bot = ndfc_context(ndfc_plugin_of(call));
+    if (ndfc_is(ndfc_params(call), "platform", "telegram"))
+        people_forget(&bot->account, ndfc_get_text(ndfc_params(call), "sender_id"));
+    return ndfc_pass(call);
+}
+
 static void stop(ndfc_plugin *plugin)
 {
     telegram *bot = ndfc_context(plugin);
@@ -79,6 +88,7 @@ int main(void)
     ndfc_adapter(bot.plugin, "telegram", send_reply);
     ndfc_accepts(bot.plugin, "image audio file");
     ndfc_on(bot.plugin, "call_platform", 0, platform_call);
+    ndfc_on(bot.plugin, "on_erase", 0, on_erase);
     ndfc_on_start(bot.plugin, start);
     ndfc_on_stop(bot.plugin, stop);
     return ndfc_run(bot.plugin);

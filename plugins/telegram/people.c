@@ -75,6 +75,13 @@ void people_remember(account *account, const ndfc_value *person)
     free(username);
 }
 
+void people_forget(account *account, const char *id)
+{
+    for (size_t i = ndfc_count(account->people); i-- > 0;)
+        if (ndfc_get_int(ndfc_at(account->people, i), "id") == chat_number(id))
+            ndfc_unset(account->people, ndfc_key_at(account->people, i));
+}
+
 /* Mentions */
 
 static const ndfc_value *with_username(const account *account, const char *written)

@@ -18,6 +18,7 @@ const char *people_role(const ndfc_value *member);
 
 /* A bot cannot ask whose a username is, so the latest 2,000 that it has seen are kept. */
 void people_remember(account *account, const ndfc_value *person);
+void people_forget(account *account, const char *id);
 
 /* Sets "mentions_bot", "mentions" and "extra" in `post`, the host's form of `message`, from
  * those of its `entities` that count. */

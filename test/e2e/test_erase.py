@@ -1,6 +1,7 @@
 """Erasure through the real host, judged by the bytes of the state folder."""
 
 import contextlib
+import hashlib
 import json
 import random
 import sqlite3
@@ -141,6 +142,10 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
         host.adapter("away")
         make_rich_traffic(host, speech)
     (host.state_dir / "chat.log").write_text(f"[keeper] {SECRET}\n")
+    (host.state_dir / "chat-files").mkdir()
+    for data in (picture(SECRET), picture("meme-")):
+        name = f"chat-files/{hashlib.sha256(data).hexdigest()[:12]}-a.png"
+        (host.state_dir / name).write_bytes(data)
     before = folder_bytes(host)
     for words in ("spoken", "a picture of", "notes of", "found look up", "edited", "told of"):
         assert f"{words} {SECRET}".encode() in before, words
@@ -153,6 +158,7 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
 
     done = host.cli("erase", "test:zed", "--yes", "--json")
     assert_gone(host)
+    assert len(list(host.state_dir.glob("chat-files/*"))) == 1
     counts = json.loads(done.stdout)
     assert (counts["conversations"], counts["files"], counts["jobs"]) == (4, 3, 1)
 
@@ -188,7 +194,7 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
 
 
 def test_no_copy_stays_where_sqlite_has_moved_rows_about(start_host):
-    """With secure_delete alone, dozens of copies stay in the unused middles of pages."""
+    """With secure_delete alone, copies stay in the unused middles of pages."""
     host = start_host("[plugin]\nenabled = false\n")
     dice = random.Random(1)
     for batch in range(12):
@@ -226,6 +232,18 @@ def test_a_turn_under_way_starts_again_without_them_and_replays(start_host, mode
     speak(host, GROUP, "and now?", BO)
     replay = json.loads(host.cli("replay", GROUP, "--json", "--no-default-plugins").stdout)
     assert (replay["turns"], replay["differences"]) == (2, [])
+
+
+def test_forgetme_says_farewell_and_leaves_no_byte(start_host):
+    host = start_host(plugins=["commands"])
+    adapter = host.adapter()
+    for stream in (PRIVATE, GROUP):
+        for words in (SECRET, "/forgetme", "/forgetme yes"):
+            speak(host, stream, words)
+            farewell = adapter.next()
+        assert farewell["stream_id"] == stream
+        assert [row["message"]["text"] for row in history(host, stream)] == [farewell["text"]]
+        assert_gone(host)
 
 
 def test_a_message_that_is_posted_again_stays_erased(start_host):

@@ -59,6 +59,16 @@ def test_field_cases_35_and_36_mentions_links_and_forwards_reach_the_model(start
         assert words in prompt_text(model.requests[-1])
 
 
+def test_the_username_of_somebody_erased_is_forgotten(start, telegram):
+    host = start(SILENT)
+    telegram.write("hello", chat=GROUP, by=BOB)
+    heard(host, DEN, 1)
+    host.ask("erase", platform="telegram", sender_id=str(BOB["id"]))
+    telegram.write("@bob_b", chat=GROUP, entities=[entity("@bob_b", "@bob_b", "mention")])
+    [message] = heard(host, DEN, 1)
+    assert (message["text"], message.get("mentions")) == ("@bob_b", None)
+
+
 def test_voice_and_small_files_come_with_their_bytes(start, telegram):
     host = start(SILENT)
     telegram.write(voice=telegram.file(b"OggS voice", mime_type="audio/ogg"))

@@ -8,6 +8,7 @@ test(
     'test_context.c',
     'test_controls.c',
     'test_cooldown.c',
+    'test_erasure.c',
     'test_events.c',
     'test_exit.c',
     'test_faults.c',

@@ -368,6 +368,30 @@ Test(large_store, a_count_waits_while_many_hits_expire_and_is_then_exact)
     cr_expect_lt(longest_log, checkpoint_length);
 }
 
+static void note_erased(void *done, const ndfc_value *answer, const char *error, const char *code)
+{
+    (void)code;
+    cr_assert_null(error, "%s", error);
+    *(const ndfc_value **)done = keep(ndfc_share(answer));
+}
+
+Test(large_store, an_erasure_goes_in_small_pieces)
+{
+    open_on_disk("");
+    execute(EACH "INSERT INTO messages (conversation, id, state, origin, time, body)"
+                 " SELECT 1, 'copy' || i, state, origin, time, body FROM n, messages WHERE seq = 1"
+                 " LIMIT 10000");
+    const ndfc_value *removed = NULL;
+    chat_ask(world.chat, "erase", json("{'platform': 't', 'sender_id': 'u1'}"), note_erased,
+             &removed);
+    while (!removed) {
+        steps = 0;
+        pass_time(1);
+        cr_assert_lt(steps, 100000);
+    }
+    cr_expect_eq(ndfc_get_int(removed, "messages"), 10002);
+}
+
 static void pass_to_next_sweep(void)
 {
     pass_time(60 * MINUTE - SECOND);

@@ -119,9 +119,14 @@ export function thread(stream_id, refresh, renderEmpty) {
       ask("traces", { stream_id, limit: PAGE, before: before.trace }),
     ]);
 
-  /** Fetches the latest page. Earlier items are kept, unless there is a gap between the two. */
+  /** Fetches the latest page. Earlier items are kept, unless there is a gap or an erasure. */
   async function readLatest() {
     const [latest, latestTraces] = await read({});
+    const lastSeen = traces[0]?.id ?? 0;
+    if (latestTraces.some(({ id, outcome }) => outcome === "erased" && id > lastSeen)) {
+      rows = [];
+      traces = [];
+    }
     const joint = rows.findIndex((row) => row.seq === latest[0]?.seq);
     const traceJoint = traces.findIndex((trace) => trace.id === latestTraces.at(-1)?.id);
     if (joint < 0) isWhole = latest.length < PAGE;
