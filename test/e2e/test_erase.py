@@ -193,8 +193,7 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
     assert "A person was erased" in host.cli("replay", GROUP).stdout
 
 
-def test_no_copy_stays_where_sqlite_has_moved_rows_about(start_host):
-    """With secure_delete alone, copies stay in the unused middles of pages."""
+def test_a_history_of_many_pieces_is_erased_whole(start_host):
     host = start_host("[plugin]\nenabled = false\n")
     dice = random.Random(1)
     for batch in range(12):

@@ -54,11 +54,11 @@ static void assert_gone(void)
     const ndfc_value *names = tables();
     for (size_t i = 0; i < ndfc_count(names); i++) {
         const char *table = ndfc_as_text(ndfc_at(names, i));
-        const ndfc_value *columns = keep(sql_row(
-            world.store,
-            "SELECT group_concat(printf('hex(\"%w\") AS \"%w\"', name, name))"
-            " FROM pragma_table_info(?)",
-            WITH(TEXT(table))));
+        const ndfc_value *columns =
+            keep(sql_row(world.store,
+                         "SELECT group_concat(printf('hex(\"%w\") AS \"%w\"', name, name))"
+                         " FROM pragma_table_info(?)",
+                         WITH(TEXT(table))));
         const char *sql = keep_text(ndfc_format("SELECT %s FROM %s", ndfc_as_text(columns), table));
         cr_assert_eq(sqlite3_exec(world.store->database, sql, check_row, (void *)table, NULL), 0);
     }
@@ -94,11 +94,12 @@ static void assert_finished(void)
 {
     assert_gone();
     cr_assert_geq(ndfc_count(calls_of("on_erase")), 1);
-    cr_assert_eq(sql_number(world.store,
-                            "SELECT (SELECT count(*) FROM erasures) + (SELECT count(*) FROM erasing)"
-                            " + (SELECT count(*) FROM untold)",
-                            NULL),
-                 0);
+    cr_assert_eq(
+        sql_number(world.store,
+                   "SELECT (SELECT count(*) FROM erasures) + (SELECT count(*) FROM erasing)"
+                   " + (SELECT count(*) FROM untold)",
+                   NULL),
+        0);
     post_with(GROUP, "again", BO);
     assert_has(last_prompt(), "of Bo");
     assert_said("a secret, Ada?|ok|ok|ok");
@@ -191,8 +192,9 @@ Test(erasure, intake_and_a_delivery_under_way_write_nothing_back)
                 false);
     model_will_say("secret");
     post(GROUP, "hello");
-    plugin_with("{'name': 'p', 'state_version': 1, 'subscribe': [{'event': 'on_message_received'}]}",
-                "[{'decision': 'pass', 'delay_ms': 900, 'sender_state': 'secret'}, " PASS "]", false);
+    plugin_with(
+        "{'name': 'p', 'state_version': 1, 'subscribe': [{'event': 'on_message_received'}]}",
+        "[{'decision': 'pass', 'delay_ms': 900, 'sender_state': 'secret'}, " PASS "]", false);
     post(GROUP, "secret");
     post_with(GROUP, "of Bo", "{'sender_id': 'u2', 'sender_name': 'Bo', 'reply_to': 'm2'}");
     erase_as(0);
@@ -208,7 +210,8 @@ Test(erasure, a_plugins_model_call_under_way_is_not_traced)
     post(GROUP, "secret");
     model_will("{'text': 'secret', 'delay_ms': 2000}");
     model_will("{'text': 'hi', 'delay_ms': 5000}");
-    const ndfc_value *answer = ask_later(0, "complete", "{'stream_id': 't:group', 'prompt': 'secret'}");
+    const ndfc_value *answer =
+        ask_later(0, "complete", "{'stream_id': 't:group', 'prompt': 'secret'}");
     erase_as(0);
     post_with(GROUP, "hello", BO);
     pass_time(MINUTE);
@@ -277,11 +280,12 @@ Test(erasure, limits_mutes_and_a_private_chat_that_others_share_stay)
 Test(erasure, a_state_loses_what_names_them_in_any_usual_shape)
 {
     world_open("");
-    plugin_with("{'name': 'p', 'state_version': 1, 'subscribe': [{'event': 'on_message_received'}]}",
-                "{'decision': 'pass', 'state': {'by_id': {'u1': 1, 't:u1': 2, 'u11': 3},"
-                " 'ids': ['u1', 'u2'], 'rows': [['u1', 'Ada'], ['u2', 'Bo']],"
-                " 'notes': [{'who': 'u1', 'text': 'secret'}, {'who': 'u2'}]}}",
-                false);
+    plugin_with(
+        "{'name': 'p', 'state_version': 1, 'subscribe': [{'event': 'on_message_received'}]}",
+        "{'decision': 'pass', 'state': {'by_id': {'u1': 1, 't:u1': 2, 'u11': 3},"
+        " 'ids': ['u1', 'u2'], 'rows': [['u1', 'Ada'], ['u2', 'Bo']],"
+        " 'notes': [{'who': 'u1', 'text': 'secret'}, {'who': 'u2'}]}}",
+        false);
     post_with(GROUP, "hello", BO);
     erase_as(0);
     cr_assert(ndfc_equal(ndfc_get(ndfc_at(ask("state", "{}"), 0), "state"),

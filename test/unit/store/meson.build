@@ -3,6 +3,7 @@ test(
   executable(
     'test-store',
     'test_migrate.c',
+    'test_wipe.c',
     dependencies: [core, test_support, sqlite],
   ),
   suite: 'unit',
