@@ -153,7 +153,7 @@ static const char version_2[] =
     "CREATE TABLE untold (id INTEGER PRIMARY KEY AUTOINCREMENT, plugin TEXT NOT NULL,"
     "  time INTEGER NOT NULL, platform TEXT NOT NULL, sender TEXT NOT NULL,"
     "  UNIQUE (plugin, platform, sender));"
-    "INSERT INTO saved SELECT '" STORE_UNWIPED_KEY "', x'c3' FROM conversations LIMIT 1;"
+    "REPLACE INTO saved SELECT '" STORE_UNWIPED_KEY "', x'c3' FROM conversations LIMIT 1;"
 
     /* Version 1 counted only the tokens of turns, and knew no tasks. */
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"

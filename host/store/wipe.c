@@ -58,12 +58,12 @@ static unsigned char *wiped_copy(const unsigned char *page, size_t size)
 static bool has_telling_pages(sqlite3_file *file, int page_size)
 {
     sqlite3_int64 size = 0;
-    uint32_t auto_vacuum = 0;
+    unsigned char header[AUTO_VACUUM_OFFSET + 4] = {0};
     return file->pMethods->xFileSize(file, &size) == SQLITE_OK &&
            size / page_size < most_pages / 2 && /* The log may lead the file. */
-           file->pMethods->xRead(file, &auto_vacuum, sizeof auto_vacuum, AUTO_VACUUM_OFFSET) ==
-               SQLITE_OK &&
-           !auto_vacuum;
+           file->pMethods->xRead(file, header, sizeof header, 0) == SQLITE_OK &&
+           *header && /* A new file's header may be written last. */
+           memcmp(header + AUTO_VACUUM_OFFSET, "\0\0\0\0", 4) == 0;
 }
 
 static int write_page(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)

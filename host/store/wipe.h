@@ -9,7 +9,8 @@
 
 #include "store/store.h"
 
-/* A saved value that marks a file which the first release wrote, with none of this care. */
+/* A saved value that marks a file written without this care: by the first release, or as a backup.
+ */
 #define STORE_UNWIPED_KEY "host:unwiped"
 
 /* The name of the SQLite VFS that zeroes. The first call must be on the loop thread. */
