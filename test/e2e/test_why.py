@@ -27,6 +27,9 @@ HEADINGS = {
     "cooldown": "No reply: the conversation is in a cooldown",
     "muted": "No reply: the bot is muted there",
     "quiet": "No reply: it is in its quiet hours",
+    "command": "A command",
+    "reset": "Reset: nothing earlier is remembered",
+    "erased": "A person was erased",
     "recalled": "No reply: the message was recalled",
     "retry": "No reply yet: it will be tried again",
     "failed": "No reply: the turn failed",
@@ -281,6 +284,16 @@ def test_a_mute(start_host, data, end):
     host.ask("notify", stream_id=STREAM, kind="unmuted")
     host.settle(STREAM)
     assert " muted " not in host.cli("conversations").stdout
+
+
+def test_a_command_a_reset_and_an_erasure(start_host):
+    host = start_host(plugins=["commands"])
+    talk(host, "/reset", chat_type="group")
+    expect(host, "command", "Ada: /reset", "/reset was not run: its sender is no admin there")
+    host.ask("reset", stream_id=STREAM)
+    expect(host, "reset", "The conversation was reset.")
+    host.ask("erase", platform="test", sender_id="ada")
+    expect(host, "erased", "A person was erased from this conversation.")
 
 
 def test_a_name_stays_on_its_line_in_a_replay(start_host):
