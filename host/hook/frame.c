@@ -39,9 +39,9 @@ ndfc_value *frame_all_params(const seam *seam)
     return params;
 }
 
-bool frame_is_wanted(const seam *seam, const handler *handler)
+bool frame_is_wanted(const seam *seam, const ndfc_value *subscription)
 {
-    const ndfc_value *when = ndfc_get(handler->subscription, "when");
+    const ndfc_value *when = ndfc_get(subscription, "when");
     for (size_t i = 0; i < ndfc_count(when); i++)
         if (!ndfc_equal(ndfc_at(when, i), param(seam, ndfc_key_at(when, i))))
             return false;

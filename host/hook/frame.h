@@ -9,8 +9,8 @@ enum {
     FRAME_DIRECT_TIMEOUT_MS = 30000, /* for call_tool and deliver */
 };
 
-bool frame_is_wanted(const seam *seam, const handler *handler); /* its `when` holds */
-ndfc_value *frame_all_params(const seam *seam);                 /* all but `roll` */
+bool frame_is_wanted(const seam *seam, const ndfc_value *subscription); /* its `when` holds */
+ndfc_value *frame_all_params(const seam *seam);                         /* all but `roll` */
 bool frame_carries_state(const seam *seam, const handler *handler);
 ndfc_value *frame_build(const seam *seam, const handler *handler);
 int64_t frame_timeout_ms(const seam *seam, const handler *handler);

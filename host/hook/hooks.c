@@ -6,6 +6,7 @@
 #include <utlist.h>
 
 #include "hook/commands.h"
+#include "hook/frame.h"
 
 hooks *hooks_new(host_clock *clock)
 {
@@ -70,12 +71,14 @@ static event_id event_of(const ndfc_value *subscription)
     return schema_event(ndfc_get_text(subscription, "event"));
 }
 
-chain *chain_of_one(member *member, event_id event)
+chain *chain_of_one(member *member, const seam *seam)
 {
     const ndfc_value *subscriptions = ndfc_get(member->manifest, "subscribe");
-    for (size_t i = 0; i < ndfc_count(subscriptions); i++)
-        if (ndfc_is(ndfc_at(subscriptions, i), "event", schema_events[event].name))
-            return chain_add(NULL, member, ndfc_at(subscriptions, i), i);
+    for (size_t i = 0; i < ndfc_count(subscriptions); i++) {
+        const ndfc_value *each = ndfc_at(subscriptions, i);
+        if (ndfc_is(each, "event", schema_events[seam->event].name) && frame_is_wanted(seam, each))
+            return chain_add(NULL, member, each, i);
+    }
     return chain_add(NULL, member, NULL, 0);
 }
 

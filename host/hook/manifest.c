@@ -43,6 +43,20 @@ static bool check_subscription(const ndfc_value *subscription, ndfc_error *error
     return true;
 }
 
+static bool check_timer_handlers(const ndfc_value *subscriptions, ndfc_error *error)
+{
+    bool all_are_taken = false;
+    for (size_t i = 0; i < ndfc_count(subscriptions); i++) {
+        if (!ndfc_is(ndfc_at(subscriptions, i), "event", schema_events[EVENT_ON_TIMER].name))
+            continue;
+        if (all_are_taken)
+            return ndfc_fail(error, "a handler of on_timer would never run, since an earlier one "
+                                    "has no `when` and gets every job");
+        all_are_taken = !ndfc_count(ndfc_get(ndfc_at(subscriptions, i), "when"));
+    }
+    return true;
+}
+
 static bool check_tool(const hooks *hooks, const ndfc_value *manifest, const ndfc_value *tool,
                        ndfc_error *error)
 {
@@ -98,5 +112,5 @@ bool hooks_check_manifest(const hooks *hooks, const ndfc_value *manifest, ndfc_e
     if (ndfc_count(ndfc_get(manifest, "commands")) > MAX_COMMANDS)
         return ndfc_fail(error, "a plugin may have %d commands", MAX_COMMANDS);
     return commands_check(ndfc_get(manifest, "commands"), error) &&
-           check_platform(hooks, manifest, error);
+           check_timer_handlers(subscriptions, error) && check_platform(hooks, manifest, error);
 }

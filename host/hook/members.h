@@ -55,8 +55,8 @@ member *hooks_platform_owner(const hooks *hooks, const char *platform);
 bool commands_check(const ndfc_value *commands, ndfc_error *error);
 void commands_index(hooks *hooks, const char *joined);
 
-/* The chain of a direct event: its owner alone. */
-chain *chain_of_one(member *member, event_id event);
+/* The chain of a direct event: its owner alone, under its first subscription that fits. */
+chain *chain_of_one(member *member, const seam *seam);
 void chain_free(chain *chain);
 
 #endif

@@ -71,7 +71,7 @@ void seam_open_take(seam *seam, seam_scope *scope, event_id event, ndfc_value *p
     }
     member *owner = owner_of(seam);
     if (owner)
-        seam->chain = chain_of_one(owner, event);
+        seam->chain = chain_of_one(owner, seam);
     else
         find_nobody(seam);
 }
@@ -106,7 +106,8 @@ static void attempt_begin(attempt *attempt)
 static bool is_for(const seam *seam, const handler *handler)
 {
     const char *owner = seam->event == EVENT_ON_ERASE ? seam->scope->owner : NULL;
-    return (!owner || strcmp(owner, handler->member->name) == 0) && frame_is_wanted(seam, handler);
+    return (!owner || strcmp(owner, handler->member->name) == 0) &&
+           frame_is_wanted(seam, handler->subscription);
 }
 
 bool seam_offer(seam *seam, seam_side side, seam_done *done, void *context)

@@ -96,3 +96,20 @@ def test_plugin_check_tries_the_handler_and_the_cron(start_host: Any, tmp_path: 
     checked = host.cli("plugin", "check", bell_in(tmp_path, bad))
     assert checked.returncode == 1 and 'the hour "25"' in checked.stdout
     assert host.cli("plugin", "check", "reminders").returncode == 0
+
+
+def test_a_job_goes_to_the_first_handler_whose_when_fits(start_host: Any, tmp_path: Path) -> None:
+    only_tea = """
+@plugin.on(events.OnTimer, when={"key": "tea"})
+def tea(call):
+    call.reply = "Tea."
+"""
+    first = BELL.replace("@plugin.on_timer", only_tea + "@plugin.on_timer")
+    host = start_host(plugins=[bell_in(tmp_path, first)], env=ENV)
+    adapter = host.adapter()
+    ring(host, "other", "Ding")
+    ring(host, "tea", "Dong")
+    assert [each["text"] for each in adapter.delivered] == ["Ding 1", "Tea."]
+
+    last = BELL.replace("plugin.run()", only_tea + "plugin.run()")
+    assert "on_timer would never run" in host.cli("plugin", "check", bell_in(tmp_path, last)).stdout

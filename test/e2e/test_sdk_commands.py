@@ -41,7 +41,8 @@ def test_commands_and_a_job_from_the_start_to_their_replies(stage):
     reply = stage.call("call_command", {"name": "ring", "args": "100%s"})
     assert reply == {"decision": "success", "set": {"reply": "Ding 100%s"}}
     assert stage.call("call_command", {"name": "rung"}) == {"error": "there is no command rung"}
-    assert stage.call("on_timer", {"key": "noon"})["set"] == {"reply": "It is noon."}
+    assert stage.call("on_timer", {"key": "noon"}, subscription=0)["set"]["reply"] == "It is noon."
+    assert stage.call("on_timer", {"key": "odd"})["error"].endswith("on_timer for the job odd")
     stage.call("on_erase", {"sender_id": "ada"}, subscription=1)
     stage.wait_output("forgot ada")
 

@@ -96,30 +96,29 @@ static ndfc_answer start(ndfc_call *call)
     return plugin->start ? plugin->start(call) : ndfc_pass(call);
 }
 
-static ndfc_answer run_named(ndfc_call *call, const route *routes, const char *kind,
-                             const char *key, const char *name)
+static ndfc_answer run_named(ndfc_call *call, const route *routes, const char *kind)
 {
+    const char *name = ndfc_get_text(ndfc_params(call), "name");
     for (const route *each = routes; each; each = each->next)
-        if (ndfc_is(each->declaration, key, name))
+        if (ndfc_is(each->declaration, "name", name))
             return each->handler(call);
     return ndfc_refuse(call, "there is no %s %s", kind, name);
 }
 
 static ndfc_answer run_tool(ndfc_call *call)
 {
-    const char *name = ndfc_get_text(ndfc_params(call), "name");
-    return run_named(call, ndfc_plugin_of(call)->tools, "tool", "name", name);
+    return run_named(call, ndfc_plugin_of(call)->tools, "tool");
 }
 
 static ndfc_answer run_command(ndfc_call *call)
 {
-    const char *name = ndfc_get_text(ndfc_params(call), "name");
-    return run_named(call, ndfc_plugin_of(call)->commands, "command", "name", name);
+    return run_named(call, ndfc_plugin_of(call)->commands, "command");
 }
 
-static ndfc_answer run_timer(ndfc_call *call)
+static ndfc_answer refuse_job(ndfc_call *call)
 {
-    return run_named(call, ndfc_plugin_of(call)->subscriptions, "handler for", "event", "on_timer");
+    const char *key = ndfc_get_text(ndfc_params(call), "key");
+    return ndfc_refuse(call, "there is no handler of on_timer for the job %s", key);
 }
 
 static ndfc_answer run_subscription(ndfc_call *call)
@@ -141,7 +140,7 @@ static ndfc_handler *handler_of(const ndfc_plugin *plugin, const ndfc_value *fra
     if (ndfc_is(frame, "event", "call_command"))
         return run_command;
     if (ndfc_is(frame, "event", "on_timer"))
-        return run_timer;
+        return refuse_job;
     if (ndfc_is(frame, "event", "hello"))
         return greet;
     return ndfc_is(frame, "event", "init") ? start : ndfc_pass;

@@ -83,8 +83,8 @@ export class Routes {
   /** @param {import("./call.js").Frame} frame */
   async answer(frame) {
     const call = makeCall(frame);
-    if (frame.event === "on_timer") {
-      await this.#runTimer(call);
+    if (frame.event === "on_timer" && call.params.data === CRON_MARK) {
+      await this.#runCron(call);
     } else if (frame.subscription !== undefined) {
       const route = this.subscriptions[frame.subscription];
       if (route) await runRoute(route, call);
@@ -95,6 +95,8 @@ export class Routes {
       await this.#runTool(call);
     } else if (frame.event === "call_command") {
       await this.#runCommand(call);
+    } else if (frame.event === "on_timer") {
+      throw new Refusal(`there is no handler of on_timer for the job ${String(call.params.key)}`);
     }
     return Call.reply(call, "pass");
   }
@@ -114,14 +116,9 @@ export class Routes {
   }
 
   /** @param {Call} call */
-  async #runTimer(call) {
-    const { key, data } = call.params;
-    const isCron = data === CRON_MARK;
-    const route = isCron
-      ? this.crons.get(key)
-      : this.subscriptions.find((each) => each.declaration.event === "on_timer");
-    if (route) await runRoute(route, call);
-    else if (isCron) await this.#cancelJob(key); // An earlier version of the plugin has set it.
-    else throw new Refusal("there is no handler for on_timer");
+  async #runCron(call) {
+    const cron = this.crons.get(call.params.key);
+    if (cron) await runRoute(cron, call);
+    else await this.#cancelJob(call.params.key); // An earlier version of the plugin has set it.
   }
 }

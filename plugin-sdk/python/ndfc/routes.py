@@ -79,8 +79,7 @@ class Routes:
         if event == "call_command":
             return events.CallCommand, _named(self.commands, "command", params.get("name"))
         if event == "on_timer":
-            handlers = {kind.event: handler for _, kind, handler in reversed(self.subscriptions)}
-            return events.OnTimer, _named(handlers, "handler for", event)
+            raise Refusal(f"there is no handler of on_timer for the job {params.get('key')}")
         return None
 
     async def _run_cron(self, call: events.OnTimer) -> None:

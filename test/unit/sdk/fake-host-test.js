@@ -181,3 +181,13 @@ test("a misspelt subscription fails the start", async () => {
   plugin.on("on_notice", { when: { knd: "left" } }, () => {});
   await assert.rejects(FakeHost.start(plugin), /on_notice has no field knd/);
 });
+
+test("a job goes only to the first handler that fits", async () => {
+  const plugin = make();
+  plugin.on("on_timer", { when: { key: "tea" } }, (call) => call.note("tea"));
+  plugin.on("on_timer", { when: { data: 1 }, weight: 9 }, (call) => call.note("one"));
+  const host = await FakeHost.start(plugin);
+  assert.equal((await host.event("on_timer", { key: "tea", data: 1 })).note, "tea");
+  assert.equal((await host.event("on_timer", { key: "egg", data: 1 })).note, "one");
+  await assert.rejects(host.event("on_timer", { key: "egg" }), /no handler of on_timer for the job/);
+});

@@ -204,3 +204,13 @@ def test_a_misspelt_subscription_fails_the_start(plugin):
     plugin.on("on_notice", when={"knd": "left"})(print)
     with pytest.raises(PluginError, match="on_notice has no field knd"):
         FakeHost(plugin)
+
+
+def test_a_job_goes_only_to_the_first_handler_that_fits(plugin):
+    plugin.on("on_timer", when={"key": "tea"})(lambda call: call.note("tea"))
+    plugin.on("on_timer", when={"data": 1}, weight=9)(lambda call: call.note("one"))
+    host = FakeHost(plugin)
+    assert host.event("on_timer", key="tea", data=1).note == "tea"
+    assert host.event("on_timer", key="egg", data=1).note == "one"
+    with pytest.raises(PluginError, match="no handler of on_timer for the job egg"):
+        host.event("on_timer", key="egg")

@@ -35,6 +35,14 @@ function carried(value) {
   }
 }
 
+/**
+ * @param {Values | undefined} when
+ * @param {Values} params
+ */
+function holds(when, params) {
+  return Object.entries(when ?? {}).every(([key, value]) => isDeepStrictEqual(params[key], value));
+}
+
 export class FakeHost extends Memory {
   /** @type {Values} */
   answers = {};
@@ -80,8 +88,8 @@ export class FakeHost extends Memory {
     const event = shapes.shortName(given);
     const params = this.#params(event, fields);
     const replies = [];
-    for (const { subscription, when = {}, fields: only } of this.#handlers(event)) {
-      if (!Object.keys(when).every((key) => isDeepStrictEqual(params[key], when[key]))) continue;
+    for (const { subscription, when, fields: only } of this.#handlers(event, params)) {
+      if (!holds(when, params)) continue;
       const names = ["stream_id", ...(only ?? Object.keys(params))];
       const shown = Object.fromEntries(names.map((name) => [name, params[name]]));
       const reply = await this.#call({ event, params: shown, subscription, config }, params);
@@ -200,15 +208,17 @@ export class FakeHost extends Memory {
 
   /**
    * @param {string} event
+   * @param {Values} params
    * @returns {Values[]}
    */
-  #handlers(event) {
+  #handlers(event, params) {
     const found = /** @type {Values[]} */ (this.#manifest.subscribe)
       .map((wishes, subscription) => /** @type {Values} */ ({ weight: 0, ...wishes, subscription }))
-      .filter((wishes) => shapes.shortName(wishes.event) === event)
-      .sort((left, right) => right.weight - left.weight);
-    if (found.length > 0) return found;
-    if (SHAPES.lists.direct.includes(event)) return [{}];
+      .filter((wishes) => shapes.shortName(wishes.event) === event);
+    if (SHAPES.lists.direct.includes(event)) {
+      return [found.find((wishes) => holds(wishes.when, params)) ?? {}];
+    }
+    if (found.length > 0) return found.sort((left, right) => right.weight - left.weight);
     throw new PluginError(`the plugin does not handle ${event}`);
   }
 

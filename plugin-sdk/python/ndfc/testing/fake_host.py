@@ -31,6 +31,10 @@ def _carried(value: Any) -> Any:
         raise PluginError(f"the value cannot be sent: {error}") from None
 
 
+def _is_wanted(wishes: Values, params: Values) -> bool:
+    return all(params.get(key) == value for key, value in wishes.get("when", {}).items())
+
+
 class Outcome(types.SimpleNamespace):
     """The event's fields after its handlers, and `decision`, `note`, `state` and `sender_state`."""
 
@@ -74,8 +78,8 @@ class FakeHost(Memory):
         config = fields.pop("config", None)
         params = self._params(name, fields)
         replies: list[Values] = []
-        for index, wishes in self._handlers(name):
-            if all(params.get(key) == value for key, value in wishes.get("when", {}).items()):
+        for index, wishes in self._handlers(name, params):
+            if _is_wanted(wishes, params):
                 shown = ["stream_id", *wishes.get("fields", params)]
                 frame: Values = {"event": name, "params": {key: params.get(key) for key in shown}}
                 frame |= {} if index is None else {"subscription": index}
@@ -176,15 +180,17 @@ class FakeHost(Memory):
             self.chats.setdefault(stream_id, params["chat_type"])
         return params
 
-    def _handlers(self, event: str) -> list[tuple[int | None, Values]]:
+    def _handlers(self, event: str, params: Values) -> list[tuple[int | None, Values]]:
         found: list[tuple[int | None, Values]] = [
             (index, wishes)
             for index, wishes in enumerate(self._manifest["subscribe"])
             if shapes.short_name(wishes["event"]) == event
         ]
-        if not found and event not in SHAPES["lists"]["direct"]:
+        if event in SHAPES["lists"]["direct"]:
+            return [each for each in found if _is_wanted(each[1], params)][:1] or [(None, {})]
+        if not found:
             raise PluginError(f"the plugin does not handle {event}")
-        return sorted(found, key=lambda each: -each[1].get("weight", 0)) or [(None, {})]
+        return sorted(found, key=lambda each: -each[1].get("weight", 0))
 
     def _state_keys(self, event: str, params: Values) -> dict[str, tuple[str, str]]:
         stream_id, sender_id = params["stream_id"], params["sender_id"]
