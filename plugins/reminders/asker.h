@@ -8,10 +8,12 @@
 typedef struct asker {
     const ndfc_value *message;
     bool is_certain; /* Nobody but the trigger's sender has just addressed the bot. */
+    bool has_rival;  /* Somebody else has too, and the model has named neither. */
 } asker;
 
-/* `rows` are the latest of the method `messages`. It chooses the last message that addresses the
- * bot, shortly before the trigger and since the bot last spoke; or else the trigger. */
-asker asker_find(const ndfc_value *rows, const ndfc_value *trigger);
+/* `rows` are the latest of the method `messages`. Of the messages that address the bot, shortly
+ * before the trigger and since the bot last spoke, it chooses the last whose sender is named in
+ * `who`, or else the last. With no such message it chooses the trigger. */
+asker asker_find(const ndfc_value *rows, const ndfc_value *trigger, const char *who);
 
 #endif

@@ -152,6 +152,8 @@ static ruling add(const book *book, const char *text, const when *when, int64_t 
 
 static ruling set(const book *book, const char *text, const when *when)
 {
+    if (book->asker.has_rival)
+        return decline(book, "for_whom");
     if (!*text)
         return decline(book, "no_text");
     if ((int64_t)ndfc_text_length(text) > ndfc_get_int(book->config, "max_chars"))

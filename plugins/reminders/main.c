@@ -73,7 +73,9 @@ static void read_jobs(void *context, const ndfc_value *rows, const char *error)
     request *request = context;
     ndfc_plugin *plugin = ndfc_plugin_of(request->call);
     request->rows = ndfc_share(rows);
-    request->asker = asker_find(request->rows, ndfc_get(ndfc_params(request->call), "message"));
+    const ndfc_value *params = ndfc_params(request->call);
+    request->asker = asker_find(request->rows, ndfc_get(params, "message"),
+                                ndfc_get_text(ndfc_get(params, "args"), "who"));
     const char *sender = ndfc_get_text(request->asker.message, "sender_id");
     if (error || !*sender || ndfc_get_bool(request->asker.message, "from_bot")) {
         request->words = ndfc_strdup(ndfc_phrase(plugin, "nobody"));
@@ -169,7 +171,8 @@ static ndfc_answer start(ndfc_call *call)
                       NDFC_MAP({"text", argument("string", NULL)},
                                {"minutes", argument("number", ndfc_phrase(plugin, "minutes"))},
                                {"at", argument("string", ndfc_phrase(plugin, "at"))},
-                               {"cron", argument("string", ndfc_phrase(plugin, "cron"))}));
+                               {"cron", argument("string", ndfc_phrase(plugin, "cron"))},
+                               {"who", argument("string", ndfc_phrase(plugin, "who"))}));
     declare_tool_take(plugin, "list_reminders", list_reminders, ndfc_map());
     declare_tool_take(plugin, "cancel_reminder", cancel_reminder,
                       NDFC_MAP({"number", argument("integer", NULL)}));

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from harness import wait_until
-from mock_model import call, content_text, say
+from mock_model import Gate, call, content_text, say
 
 PRIVATE = "test:ada"
 GROUP = "test:group"
@@ -82,6 +82,25 @@ def test_each_person_has_their_own_in_each_chat(stage: Any) -> None:
     assert "None has that number" in bot.use("cancel_reminder", GROUP, number=2)
     assert "Cancelled" in bot.use("cancel_reminder", GROUP, number="#1")
     assert {job["data"]["text"] for job in bot.host.ask("jobs")} == {"see the doctor", "elsewhere"}
+
+
+def test_two_who_ask_in_one_turn_each_get_their_own(stage: Any) -> None:
+    bot, gate = stage(), Gate()
+    tea, bus = ({"text": text, "minutes": 5} for text in ("tea", "bus"))
+    both = call("set_reminder", who="Ada@2", **tea) + call("set_reminder", who="bob", **bus)
+    bot.model.script(gate.hold(say("Hello.")), call("set_reminder", **tea), both, say("Done."))
+    bot.host.post(GROUP, "hi", "group", sender_id="cy", mentions_bot=True)
+    bot.model.wait_requests(1)
+    for name in ("Ada", "Bob"):
+        bot.host.post(
+            GROUP, "remind me", "group", sender_id=name, sender_name=name, mentions_bot=True
+        )
+    wait_until(lambda: bot.host.ask("messages", stream_id=GROUP)[-1]["state"] == "unread")
+    gate.open()
+    bot.host.settle(GROUP)
+    assert "several people" in content_text(bot.model.requests[2]["messages"][-1])
+    jobs = bot.host.ask("jobs")
+    assert {job["sender_id"]: job["data"]["text"] for job in jobs} == {"Ada": "tea", "Bob": "bus"}
 
 
 def test_what_cannot_be_set_says_why(stage: Any) -> None:

@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+import time
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
@@ -99,6 +100,29 @@ def figures():
     lines = []
     yield lines
     print("", *lines, sep="\n")
+
+
+def test_it_sets_reminders_and_thanks_cancels_none(start_talk, figures):
+    rights = []
+    for language, request, wanted in TALKS["reminders"]["requests"]:
+        talk = start_talk("private", language, more="temperature = 0")
+        began = time.time()
+        talk.say(request)
+        jobs = talk.host.ask("jobs")
+        print("   ", talk.results)
+        rights.append(len(jobs) == 1 and is_due_as(jobs[0], wanted, began))
+        talk.say("Thanks!" if language == "en" else "谢谢")
+        assert {job["key"] for job in jobs} <= {job["key"] for job in talk.host.ask("jobs")}
+        talk.host.stop()
+    figures.append(f"reminders: {sum(rights)} of {len(rights)} were set for the right time")
+    assert any(rights)
+
+
+def is_due_as(job, wanted, began):
+    """`wanted` is a delay in minutes, a local time or a cron expression."""
+    if isinstance(wanted, int):
+        return began <= job["due"] - wanted * 60 <= time.time()
+    return wanted == (job.get("cron") or time.strftime("%H:%M", time.localtime(job["due"])))
 
 
 @pytest.mark.parametrize("name", ["tuned", "unseen"])

@@ -60,7 +60,7 @@ Test(reminders, a_late_one_says_so)
 }
 
 /* Each letter is a message: a capital addresses the bot, and `-` is the bot's own. */
-static const char *asker_in(const char *talk, int seconds_apart)
+static const char *asker_in(const char *talk, int seconds_apart, const char *who)
 {
     ndfc_value *rows = ndfc_list();
     for (int i = 0; talk[i]; i++)
@@ -68,17 +68,25 @@ static const char *asker_in(const char *talk, int seconds_apart)
                               "'time': %d, 'mentions_bot': %s, 'from_bot': %s}}",
                               i, talk[i] | ' ', i * seconds_apart, talk[i] & ' ' ? "false" : "true",
                               talk[i] == '-' ? "true" : "false"));
-    asker asker = asker_find(keep(rows), ndfc_get(ndfc_last(rows), "message"));
-    return keep_text(ndfc_format("%s%s", ndfc_get_text(asker.message, "sender_id"),
-                                 asker.is_certain ? "" : "?"));
+    asker asker = asker_find(keep(rows), ndfc_get(ndfc_last(rows), "message"), who);
+    return keep_text(ndfc_format("%s%s%s", ndfc_get_text(asker.message, "sender_id"),
+                                 asker.is_certain ? "" : "?", asker.has_rival ? "!" : ""));
 }
 
 Test(reminders, a_bystander_who_writes_last_is_not_the_one_who_asked)
 {
-    cr_expect_str_eq(asker_in("bA", 1), "a");
-    cr_expect_str_eq(asker_in("Aba", 1), "a");
-    cr_expect_str_eq(asker_in("Ab", 1), "a?");
-    cr_expect_str_eq(asker_in("AB", 1), "b?");
-    cr_expect_str_eq(asker_in("A-b", 1), "b");
-    cr_expect_str_eq(asker_in("Ab", 600), "b");
+    cr_expect_str_eq(asker_in("bA", 1, ""), "a");
+    cr_expect_str_eq(asker_in("Aba", 1, ""), "a");
+    cr_expect_str_eq(asker_in("Ab", 1, ""), "a?");
+    cr_expect_str_eq(asker_in("A-b", 1, ""), "b");
+    cr_expect_str_eq(asker_in("Ab", 600, ""), "b");
+}
+
+Test(reminders, the_model_chooses_among_those_who_addressed_the_bot)
+{
+    cr_expect_str_eq(asker_in("AB", 1, ""), "b?!");
+    cr_expect_str_eq(asker_in("AB", 1, "A@1"), "a?");
+    cr_expect_str_eq(asker_in("AB", 1, "[@2] b"), "b?");
+    cr_expect_str_eq(asker_in("ABc", 1, "c"), "b?!");
+    cr_expect_str_eq(asker_in("cA", 1, "c"), "a");
 }
