@@ -8,6 +8,7 @@
 
 #include "plugins/alerts/ledger.h"
 #include "plugins/alerts/wording.h"
+#include "plugins/words/words.h"
 
 enum {
     RETRY_SECONDS = 2,
@@ -34,8 +35,8 @@ struct alert_rounds {
 
     ndfc_timer *timer;
     bool is_busy;     /* a request to the host is open */
-    bool has_changed; /* the troubles, since the round began */
-    size_t lookups;   /* that are open */
+    bool has_changed; /* the troubles have changed since the round began */
+    size_t lookups;   /* how many owners' chats the host has yet to name */
 };
 
 static void begin(void *context);
@@ -58,7 +59,7 @@ static void rest(alert_rounds *self, double seconds)
     self->timer = ndfc_after(self->plugin, (int64_t)milliseconds, begin, self);
 }
 
-static bool may_pass(const alert_rounds *self)
+static bool is_temporary(const alert_rounds *self)
 {
     return strcmp(ndfc_error_code(self->plugin), NDFC_CODE_AGAIN) == 0;
 }
@@ -80,7 +81,7 @@ static void on_sent(void *context, const ndfc_value *answer, const char *error)
 {
     (void)answer;
     alert_rounds *self = context;
-    if (error && may_pass(self)) {
+    if (error && is_temporary(self)) {
         rest(self, RETRY_SECONDS);
         return;
     }
@@ -128,9 +129,7 @@ static void save(alert_rounds *self)
 
 static void write_letter(alert_rounds *self, const owner *owner, double now)
 {
-    const ndfc_value *setup = ndfc_setup(self->plugin);
-    const ndfc_value *phrases =
-        ndfc_get(ndfc_get(setup, "phrases"), ndfc_get_text(ndfc_get(setup, "bot"), "language"));
+    const ndfc_value *phrases = words_language(ndfc_setup(self->plugin));
     ndfc_value *news = ledger_take_news(owner->ledger, owner->stream, now);
     if (ndfc_count(news))
         ndfc_push_take(self->letters,
@@ -146,7 +145,7 @@ static void on_found(void *context, const ndfc_value *answer, const char *error)
     owner *owner = context;
     alert_rounds *self = owner->rounds;
     ndfc_assign(&owner->stream, error ? NULL : ndfc_get_text(answer, "stream_id"));
-    if (error && !may_pass(self) && !(owner->problem && strcmp(owner->problem, error) == 0))
+    if (error && !is_temporary(self) && !(owner->problem && strcmp(owner->problem, error) == 0))
         ndfc_log("the owner %s cannot be reached: %s", owner->name, error);
     ndfc_assign(&owner->problem, error);
     if (--self->lookups)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include <ndfc/text.h>
+#include "plugins/words/words.h"
 
 enum {
     MAX_LINES = 6
@@ -34,11 +34,7 @@ static const char *pattern_of(const ndfc_value *phrases, const ndfc_value *item)
     ndfc_value *keys =
         NDFC_LIST(ndfc_textf("%s_%s_%s", kind, ndfc_get_text(trouble, "state"), news),
                   ndfc_textf("%s_%s", kind, news), ndfc_textf("other_%s", news));
-    const char *pattern = "";
-    for (size_t i = 0; !*pattern && i < ndfc_count(keys); i++)
-        pattern = ndfc_get_text(phrases, ndfc_as_text(ndfc_at(keys, i)));
-    ndfc_free(keys);
-    return pattern;
+    return words_first_phrase_take(phrases, keys);
 }
 
 static void add_line(ndfc_buffer *message, const ndfc_value *phrases, const ndfc_value *item)
@@ -74,10 +70,9 @@ char *wording_of(const ndfc_value *phrases, const ndfc_value *news)
                 add_line(&message, phrases, ndfc_at(news, i));
     if (lines > MAX_LINES) {
         ndfc_value *values = NDFC_MAP({"count", ndfc_int((int64_t)(lines - MAX_LINES))});
-        char *rest = ndfc_render(ndfc_get_text(phrases, "more"), values);
+        char *rest = words_say_take(phrases, "more", values);
         ndfc_buffer_join(&message, "\n", rest);
         free(rest);
-        ndfc_free(values);
     }
     return ndfc_buffer_finish(&message);
 }

@@ -178,7 +178,7 @@ static ndfc_answer start(ndfc_call *call)
     ndfc_error error;
     alive *self = ndfc_context(plugin);
     *self = (alive){
-        .language = ndfc_get(phrases, ndfc_get_text(bot, "language")),
+        .language = words_language(ndfc_setup(plugin)),
         .tone_lists = tone_lists(phrases),
         .abbreviations = words_of_phrases(phrases, "abbreviations"),
         .impressions = impressions_new(phrases, bot, &error),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "plugins/commands/commands.h"
+#include "plugins/words/words.h"
 
 enum {
     LONGEST_MUTE_SECONDS = 365 * 24 * 60 * 60
@@ -82,22 +83,13 @@ static const ndfc_value *personas_of(const ndfc_call *call)
     return ndfc_get(ndfc_setup(ndfc_plugin_of(call)), "personas");
 }
 
-static bool is_same(const char *left, const char *right)
-{
-    char *folded[] = {ndfc_text_fold(left), ndfc_text_fold(right)};
-    bool same = strcmp(folded[0], folded[1]) == 0;
-    free(folded[0]);
-    free(folded[1]);
-    return same;
-}
-
 /* An id comes before a name that is shown, since only ids are sure to differ. */
 static const ndfc_value *find_persona(const ndfc_value *personas, const char *written)
 {
     static const char *const keys[] = {"id", "name"};
     for (size_t key = 0; key < NDFC_COUNT(keys); key++)
         for (size_t i = 0; i < ndfc_count(personas); i++)
-            if (is_same(ndfc_get_text(ndfc_at(personas, i), keys[key]), written))
+            if (words_are_same(ndfc_get_text(ndfc_at(personas, i), keys[key]), written))
                 return ndfc_at(personas, i);
     return NULL;
 }
@@ -106,7 +98,7 @@ static char *title_of(const ndfc_value *persona)
 {
     const char *id = ndfc_get_text(persona, "id");
     const char *name = ndfc_get_text(persona, "name");
-    return is_same(id, name) ? ndfc_strdup(name) : ndfc_format("%s (%s)", name, id);
+    return words_are_same(id, name) ? ndfc_strdup(name) : ndfc_format("%s (%s)", name, id);
 }
 
 static ndfc_answer say_of_personas(ndfc_call *call, const char *key, const ndfc_value *controls)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "plugins/commands/commands.h"
+#include "plugins/words/words.h"
 
 enum {
     TRACES_READ = 100,
@@ -68,11 +69,7 @@ static ndfc_value *reason_for(const ndfc_plugin *plugin, const ndfc_value *trace
     ndfc_value *keys =
         NDFC_LIST(ndfc_textf("why_%s_%s", outcome, ndfc_get_text(trace, "decided_by")),
                   ndfc_textf("why_%s", outcome), ndfc_text("why_other"));
-    const char *phrase = "";
-    for (size_t i = 0; !*phrase && i < ndfc_count(keys); i++)
-        phrase = ndfc_phrase(plugin, ndfc_as_text(ndfc_at(keys, i)));
-    ndfc_free(keys);
-    return ndfc_text(phrase);
+    return ndfc_text(words_first_phrase_take(words_language(ndfc_setup(plugin)), keys));
 }
 
 static ndfc_answer explain_traces(ndfc_call *call, const ndfc_value *traces)

@@ -99,22 +99,12 @@ static char *on_one_line(const char *text)
     return ndfc_buffer_finish(&line);
 }
 
-static bool is_same_text(const char *one, const char *other)
-{
-    char *left = ndfc_text_fold(one);
-    char *right = ndfc_text_fold(other);
-    bool is_same = strcmp(left, right) == 0;
-    free(left);
-    free(right);
-    return is_same;
-}
-
 /* A turn that is tried again has a later `now`, so a delay is known by the message that asked. */
 static bool is_repeated(const book *book, const ndfc_value *job, const char *text, const when *when)
 {
     const ndfc_value *data = data_of(job);
     if (!is_here(book, job) || strcmp(ndfc_get_text(job, "cron"), when->cron) != 0 ||
-        !is_same_text(ndfc_get_text(data, "text"), text))
+        !words_are_same(ndfc_get_text(data, "text"), text))
         return false;
     if (when->minutes != 0)
         return ndfc_get_float(data, "minutes") == when->minutes &&

@@ -117,8 +117,7 @@ ndfc_value *question_build(const ndfc_value *setup, const ndfc_value *gate)
 {
     const ndfc_value *config = ndfc_get(setup, "config");
     const ndfc_value *bot = ndfc_get(setup, "bot");
-    const ndfc_value *language =
-        ndfc_get(ndfc_get(setup, "phrases"), ndfc_get_text(bot, "language"));
+    const ndfc_value *language = words_language(setup);
     wording wording = {language, ndfc_get_text(bot, "name")};
 
     char *kind = ndfc_format("in_%s", ndfc_get_text(gate, "chat_type"));

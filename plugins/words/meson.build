@@ -1,5 +1,5 @@
-# What the five default plugins share. Each builds its rules, which need no host, as a library of
-# their own for the unit tests.
+# What the plugins that read or write words share. Rules that need no host are built as a library
+# of their own, for the unit tests.
 words = declare_dependency(
   link_with: static_library(
     'words',

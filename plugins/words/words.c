@@ -105,6 +105,16 @@ const char *words_ending(const ndfc_value *words, const char *text, const char *
     return NULL;
 }
 
+bool words_are_same(const char *left, const char *right)
+{
+    char *folded_left = ndfc_text_fold(left);
+    char *folded_right = ndfc_text_fold(right);
+    bool are_same = strcmp(folded_left, folded_right) == 0;
+    free(folded_left);
+    free(folded_right);
+    return are_same;
+}
+
 void words_add(ndfc_value *words, const char *word)
 {
     char *folded = ndfc_text_fold(word);
@@ -142,6 +152,20 @@ ndfc_value *words_of_bot(const ndfc_value *bot)
     ndfc_value *names = words_fold_all(ndfc_get(bot, "aliases"));
     words_add(names, ndfc_get_text(bot, "name"));
     return names;
+}
+
+const ndfc_value *words_language(const ndfc_value *setup)
+{
+    return ndfc_get(ndfc_get(setup, "phrases"), ndfc_get_text(ndfc_get(setup, "bot"), "language"));
+}
+
+const char *words_first_phrase_take(const ndfc_value *language, ndfc_value *keys)
+{
+    const char *phrase = "";
+    for (size_t i = 0; !*phrase && i < ndfc_count(keys); i++)
+        phrase = ndfc_get_text(language, ndfc_as_text(ndfc_at(keys, i)));
+    ndfc_free(keys);
+    return phrase;
 }
 
 char *words_say_take(const ndfc_value *language, const char *key, ndfc_value *values)

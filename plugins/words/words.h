@@ -30,6 +30,9 @@ const char *words_any(const ndfc_value *words, const char *text);
 const char *words_starting(const ndfc_value *words, const char *text);
 const char *words_ending(const ndfc_value *words, const char *text, const char *at);
 
+/* Whether the two are the same once they are folded. */
+bool words_are_same(const char *left, const char *right);
+
 /* Adds `word` to the list, folded and trimmed, unless that leaves nothing. */
 void words_add(ndfc_value *words, const char *word);
 ndfc_value *words_fold_all(const ndfc_value *texts);
@@ -39,6 +42,12 @@ ndfc_value *words_of_phrases(const ndfc_value *phrases, const char *key);
 
 /* The name and the aliases in the `bot` of `init`. */
 ndfc_value *words_of_bot(const ndfc_value *bot);
+
+/* The phrases of the bot's language, from the params of `init`. */
+const ndfc_value *words_language(const ndfc_value *setup);
+
+/* The phrase of the first of `keys` that the language has, or "". */
+const char *words_first_phrase_take(const ndfc_value *language, ndfc_value *keys);
 
 /* The phrase `key` of one language with `values` filled in. free() the result. */
 char *words_say_take(const ndfc_value *language, const char *key, ndfc_value *values);
