@@ -1,25 +1,24 @@
 /* /forgetme. The time at which it asked is the sender's state, so only they can confirm. */
-#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <sha2.h>
 
 #include "plugins/commands/commands.h"
 
 enum {
-    /* An erasure holds up every chat that the person was in, so nobody may have one after another.
-     */
-    MOST_IN_AN_HOUR = 3
+    MOST_IN_AN_HOUR = 3 /* An erasure holds up every chat that the person was in. */
 };
 
-/* The counter outlasts the erasure, so its key holds a checksum (FNV-1a) and not the person's id.
- */
+/* The counter outlasts the erasure, so its key holds a short digest in place of the id. */
 static ndfc_value *counter_of(const ndfc_value *params)
 {
-    ndfc_value *person =
-        ndfc_textf("%s:%s", ndfc_get_text(params, "platform"), ndfc_get_text(params, "sender_id"));
-    uint32_t sum = 2166136261U;
-    for (const char *at = ndfc_as_text(person); *at; at++)
-        sum = (sum ^ (unsigned char)*at) * 16777619U;
-    ndfc_free(person);
-    return ndfc_textf("commands:forgetme:%08" PRIx32, sum);
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    char *person =
+        ndfc_format("%s:%s", ndfc_get_text(params, "platform"), ndfc_get_text(params, "sender_id"));
+    SHA256Data((const uint8_t *)person, strlen(person), digest);
+    free(person);
+    return ndfc_textf("commands:forgetme:%.8s", digest);
 }
 
 static ndfc_answer has_erased(ndfc_call *call, const ndfc_value *answer)

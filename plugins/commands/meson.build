@@ -5,7 +5,7 @@ bundled_plugins += executable(
   'forgetme.c',
   'main.c',
   'reports.c',
-  dependencies: [kit, words],
+  dependencies: [kit, words, dependency('libmd')],
   install: true,
   install_dir: plugin_dir,
 )
