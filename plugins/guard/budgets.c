@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const double millionths = 1e6;
-static const double most_at_once = 1e12; /* that `count` takes */
+static const double most_at_once = 1e12; /* the largest amount that `count` takes */
 static const double well_below = 0.9;
 
 typedef enum scope {

@@ -24,10 +24,10 @@ typedef struct guard_settings {
 const char *budget_option(size_t index);
 bool budget_is_money(const char *option);
 
-/* That each has room. */
+/* Requests that are refused if a budget has no room. */
 ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params);
 
-/* That each is below `cheaper_percent`. There are none without a `cheaper_task`. */
+/* Requests that are refused from `cheaper_percent` on. There are none without a `cheaper_task`. */
 ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params);
 
 /* At `on_model_usage`: what the call has used, added to each. A call with no price is added to a

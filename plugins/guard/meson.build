@@ -12,6 +12,7 @@ bundled_plugins += executable(
   'guard',
   'main.c',
   'meter.c',
+  'options.c',
   'watch.c',
   link_with: guard_rules,
   dependencies: [kit, words],
