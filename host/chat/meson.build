@@ -27,6 +27,7 @@ core_sources += files(
   'outbox/delivery.c',
   'outbox/drafts.c',
   'outbox/file_name.c',
+  'outbox/handler_reply.c',
   'outbox/notice.c',
   'outbox/outbox.c',
   'outbox/parcel.c',
@@ -94,7 +95,7 @@ core_sources += files(
   'methods/post.c',
   'methods/report.c',
   'methods/request.c',
-  'methods/timers.c',
   'methods/saved.c',
+  'methods/timers.c',
   'chat.c',
 )

@@ -6,11 +6,12 @@
 #include "base/log.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
+#include "chat/outbox/handler_reply.h"
 #include "chat/outbox/review.h"
 #include "store/conversations.h"
 
 enum {
-    /* For so long intake waits, so that a message which follows /reset or /mute finds it done. A
+    /* Intake waits this long, so that a message which follows /reset or /mute finds it done. A
      * slower command holds up only the commands behind it. */
     PATIENCE_MS = 3 * SECOND_MS,
 };
@@ -57,11 +58,6 @@ static void examine(run *run, seam *seam)
         fail(run, "command_uncertain", "may or may not have run", "the host was interrupted");
 }
 
-static bool is_open(const run *run)
-{
-    return run->trace.outcome == OUTCOME_NONE;
-}
-
 static void mark(run *run, seam *seam)
 {
     (void)seam;
@@ -80,22 +76,18 @@ static ndfc_value *present_command(run *run)
 
 static void take_reply(run *run, const seam *seam)
 {
-    job *job = &run->job;
-    const char *text = ndfc_get_text(seam->params, FIELD_REPLY);
-    ndfc_error error = {"its text is over [limits] message_bytes"};
+    const job *job = &run->job;
+    ndfc_error error;
     if (seam->failure == SEAM_UNREACHED) {
         fail(run, "command_unavailable", "was not run", seam->problem);
     } else if (seam->failure) {
         fail(run, "command_uncertain", "may or may not have run", seam->problem);
-    } else if (strlen(text) > (size_t)run->chat->config->limits.message_bytes ||
-               !review_stash(run, ndfc_get(seam->params, FIELD_ATTACHMENTS), &job->attachments,
-                             &error)) {
+    } else if (!handler_reply_read(run, seam, &error)) {
         fail(run, "command_unsendable", "ran, but its reply cannot be sent", error.text);
         log_warning("%s: %s", run->conversation->stream, run->trace.reason);
     } else {
-        ndfc_assign(&job->text, text);
         trace_decide(&run->trace, OUTCOME_COMMAND, "%s ran %s%s.", plugin_of(run), title_of(run),
-                     *text || job->attachments ? "" : ", and had no reply");
+                     *job->text || job->attachments ? "" : ", and had no reply");
     }
     ndfc_assign(&run->trace.decided_by, plugin_of(run));
 }
@@ -115,25 +107,21 @@ static void finish(run *run, seam *seam)
     job *job = &run->job;
     if ((job->text && *job->text) || job->attachments) {
         run->subject.trigger = ndfc_share(job->trigger); /* as an erasure may have left it */
-        review_propose(run, job->text, NULL, NULL, job->attachments);
-        review_skip(run);
+        handler_reply_queue(run, NULL);
     }
     ndfc_value *messages = NDFC_LIST(ndfc_share(job->trigger));
     trace_write_take(&run->trace, messages, "", recording_of(run));
     ndfc_free(messages);
     store_touch_conversation(run->chat->store, run->conversation->id);
-    states_save(&run->states);
-    review_save(run);
-    job_finish(run->conversation, job);
+    review_finish_job(run);
     run->has_effects = false;
-    run->over = true;
     chat_check_drained(run->chat);
 }
 
 static const step command_steps[] = {
     {"see whether it may run", .act = examine},
-    {"mark it", is_open, .act = mark},
-    {"call its plugin", is_open, .event = EVENT_CALL_COMMAND, present_command,
+    {"mark it", run_is_undecided, .act = mark},
+    {"call its plugin", run_is_undecided, .event = EVENT_CALL_COMMAND, present_command,
      .resume = take_reply},
     {"store the reply", .act = finish},
     {0},

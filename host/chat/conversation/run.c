@@ -84,6 +84,16 @@ void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms)
     ndfc_replace_take(&run->scope.common, conversation_common(run->conversation, message, now_ms));
 }
 
+bool run_is_undecided(const run *run)
+{
+    return run->trace.outcome == OUTCOME_NONE;
+}
+
+ndfc_value *run_job_event(run *run)
+{
+    return ndfc_copy(run->job.event);
+}
+
 const persona_config *run_persona(const run *run)
 {
     const config *config = run->chat->config;

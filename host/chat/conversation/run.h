@@ -112,6 +112,10 @@ int64_t run_horizon(const run *run, const ndfc_value *recorded);
 /* Makes this message's sender the one that events are about. `message` may be NULL. */
 void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms);
 
+/* For tables of steps: whether it has no outcome yet, and a copy of its job's `event`. */
+bool run_is_undecided(const run *run);
+ndfc_value *run_job_event(run *run);
+
 /* Who answers. It is the usual persona if the config has lost the run's own meanwhile. */
 const persona_config *run_persona(const run *run);
 

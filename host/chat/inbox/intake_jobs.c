@@ -19,11 +19,6 @@ static const message_row *row_of(const run *run)
 
 /* A message that the bot has sent */
 
-static ndfc_value *present_sent(run *run)
-{
-    return ndfc_copy(run->job.event);
-}
-
 static void finish_job(run *run, seam *seam)
 {
     (void)seam;
@@ -38,7 +33,7 @@ static bool is_since_reset(const run *run)
 }
 
 static const step sent_steps[] = {
-    {"announce it", is_since_reset, .event = EVENT_ON_MESSAGE_SENT, present_sent},
+    {"announce it", is_since_reset, .event = EVENT_ON_MESSAGE_SENT, run_job_event},
     {"finish", .act = finish_job},
     {0},
 };

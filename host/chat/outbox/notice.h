@@ -8,8 +8,4 @@
 /* They leave the reply in the run's job. If there is none, they decide the trace. */
 extern const step notice_steps[];
 
-/* The same for the `reply` and `attachments` of any event, which `what` names in the trace. False
- * if there is nothing to send. */
-bool notice_take_reply(run *run, const seam *seam, const char *what);
-
 #endif

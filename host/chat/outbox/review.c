@@ -290,6 +290,14 @@ void review_save(run *run)
     delivery_advance(run->conversation);
 }
 
+void review_finish_job(run *run)
+{
+    states_save(&run->states);
+    review_save(run);
+    job_finish(run->conversation, &run->job);
+    run->over = true;
+}
+
 void review_clear(review *review)
 {
     drop_accepted(review);

@@ -16,11 +16,6 @@ static bool is_notice(const run *run)
     return run->trace.cause == CAUSE_NOTICE;
 }
 
-static bool is_open(const run *run)
-{
-    return run->trace.outcome == OUTCOME_NONE;
-}
-
 static void propose_text(run *run, seam *seam)
 {
     (void)seam;
@@ -40,10 +35,7 @@ static void finish(run *run)
         trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
         store_touch_conversation(run->chat->store, run->conversation->id);
     }
-    states_save(&run->states);
-    review_save(run);
-    job_finish(run->conversation, &run->job);
-    run->over = true;
+    review_finish_job(run);
 }
 
 static void sum_up(run *run, seam *seam)
@@ -58,7 +50,7 @@ static void sum_up(run *run, seam *seam)
     else if (review->drafted)
         trace_decide(&run->trace, OUTCOME_DRAFTED,
                      "It was told to speak, and the text waits as a draft.");
-    else if (is_open(run))
+    else if (run_is_undecided(run))
         trace_decide(&run->trace, OUTCOME_DROPPED, "%s",
                      review->dropped ? review->dropped : review->rejection);
     finish(run);
@@ -66,7 +58,7 @@ static void sum_up(run *run, seam *seam)
 
 static const step send_steps[] = {
     {"find a notice its reply", is_notice, .inner = notice_steps},
-    {"propose the text", is_open, .act = propose_text},
+    {"propose the text", run_is_undecided, .act = propose_text},
     {"review it", review_is_due, .inner = review_steps},
     {"sum up", .act = sum_up},
     {0},

@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "chat/conversation/people.h"
 #include "chat/conversation/schedule.h"
-#include "chat/outbox/notice.h"
+#include "chat/outbox/handler_reply.h"
 #include "chat/outbox/review.h"
 #include "chat/timers/calendar.h"
 #include "store/conversations.h"
@@ -17,8 +17,8 @@
 
 enum {
     LONGEST_PAUSE_MS = 10 * MINUTE_MS,
-    SUPERSEDED_TRIES =
-        5, /* It is not listed, and its successor waits, so it must come to an end. */
+    /* A superseded timer is not listed and holds up its successor, so its tries must end. */
+    SUPERSEDED_TRIES = 5,
 };
 
 typedef struct firing {
@@ -55,6 +55,11 @@ static ndfc_value *params_of(const timer_row *row)
                     {FIELD_DUE, ndfc_float((double)row->due_ms / SECOND_MS)});
 }
 
+static uint64_t seed_of(const chat *chat, const timer_row *row)
+{
+    return dice_mix(dice_mix(chat->seed, (uint64_t)row->id), (uint64_t)row->due_ms);
+}
+
 /* These two read the row again, since it may have been replaced or cancelled meanwhile. */
 static void note_answer(const firing *firing)
 {
@@ -63,11 +68,11 @@ static void note_answer(const firing *firing)
     timer_row row = store_timer(store, firing->row.id);
     if (!*row.cron || row.is_superseded)
         store_remove_timer(store, row.id);
-    else if (row.due_ms == firing->row.due_ms) /* or the calendar has moved it */
+    else if (row.due_ms == firing->row.due_ms) /* Otherwise the calendar has moved it. */
         store_set_timer_due(
             store, row.id,
             calendar_next_ms(row.cron, now_ms > row.due_ms ? now_ms : row.due_ms, NULL));
-    store_hurry(store); /* or a crash would soon repeat what the handler did elsewhere */
+    store_hurry(store); /* A crash before the commit repeats what the handler did elsewhere. */
     timer_row_clear(&row);
 }
 
@@ -111,7 +116,7 @@ static void begin_call(firing *firing)
     firing->scope = (seam_scope){
         .hooks = chat->hooks,
         .common = common_for_nobody(chat),
-        .seed = dice_mix(dice_mix(chat->seed, (uint64_t)row->id), (uint64_t)row->due_ms),
+        .seed = seed_of(chat, row),
         .owner = row->plugin,
         .is_suspect = row->tries > 0,
     };
@@ -123,11 +128,6 @@ static void begin_call(firing *firing)
 }
 
 /* With a stream */
-
-static ndfc_value *present_timer(run *run)
-{
-    return ndfc_copy(run->job.event);
-}
 
 static void explain_failure(run *run, const seam *seam, const char *what)
 {
@@ -144,7 +144,7 @@ static void explain_failure(run *run, const seam *seam, const char *what)
 static void queue_reply(run *run, const seam *seam, const char *what)
 {
     const job *job = &run->job;
-    if (!notice_take_reply(run, seam, what))
+    if (!handler_reply_accept(run, seam, what))
         return;
     if (!run->conversation->settings.enabled) {
         const char *pattern =
@@ -154,8 +154,7 @@ static void queue_reply(run *run, const seam *seam, const char *what)
                      pattern);
         return;
     }
-    review_propose(run, job->text, NULL, optional_text(seam->params, FIELD_AT), job->attachments);
-    review_skip(run);
+    handler_reply_queue(run, optional_text(seam->params, FIELD_AT));
     trace_decide(&run->trace, OUTCOME_REPLIED, "%s answered %s.", job->source, what);
     store_touch_conversation(run->chat->store, run->conversation->id);
 }
@@ -172,14 +171,11 @@ static void take_answer(run *run, const seam *seam)
         note_answer(firing);
     free(what);
     trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
-    states_save(&run->states);
-    review_save(run);
-    job_finish(run->conversation, &run->job);
-    run->over = true;
+    review_finish_job(run);
 }
 
 static const step timer_steps[] = {
-    {"hand it to its plugin", .event = EVENT_ON_TIMER, present_timer, .resume = take_answer},
+    {"hand it to its plugin", .event = EVENT_ON_TIMER, run_job_event, .resume = take_answer},
     {0},
 };
 
@@ -220,8 +216,7 @@ static void begin_run(conversation *conversation, firing *firing, const ndfc_val
     run->trace.job = job_pack(&run->job);
     run->trace.horizon = run_horizon(run, recorded);
 
-    uint64_t seed = dice_mix(dice_mix(run->chat->seed, (uint64_t)row.id), (uint64_t)row.due_ms);
-    trace_open(&run->trace, seed, recorded);
+    trace_open(&run->trace, seed_of(run->chat, &row), recorded);
     run_open(run, (work_id){WORK_TIMER, row.id});
     run->scope.owner = ndfc_get_text(run->trace.job, "source");
     run->scope.is_suspect = row.tries > 0;
