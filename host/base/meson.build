@@ -1,5 +1,15 @@
-core_sources += files('characters.c', 'dice.c', 'log.c', 'nearest.c', 'scratch.c', 'secret.c')
-core_sources += files('plain_text.c', 'troubles.c', 'zone.c')
+core_sources += files(
+  'characters.c',
+  'dice.c',
+  'log.c',
+  'nearest.c',
+  'plain_text.c',
+  'scratch.c',
+  'secret.c',
+  'sorted.c',
+  'troubles.c',
+  'zone.c',
+)
 shell_sources += files('loop_clock.c')
 
 paths_library = static_library(

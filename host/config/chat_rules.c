@@ -1,25 +1,11 @@
 #include "config/chat_rules.h"
 
-static int by_line(const void *left, const void *right)
-{
-    return (int)(ndfc_get_int(*(const ndfc_value *const *)left, "line") -
-                 ndfc_get_int(*(const ndfc_value *const *)right, "line"));
-}
+#include "base/sorted.h"
 
 /* A heading may stand twice, so the order of the sections is not that of their lines. */
-static ndfc_value *sorted_take(ndfc_value *rules)
+static int by_line(const ndfc_value *left, const ndfc_value *right)
 {
-    size_t count = ndfc_count(rules);
-    const ndfc_value **items = ndfc_alloc((count + 1) * sizeof(ndfc_value *));
-    for (size_t i = 0; i < count; i++)
-        items[i] = ndfc_at(rules, i);
-    qsort(items, count, sizeof(ndfc_value *), by_line);
-    ndfc_value *sorted = ndfc_list();
-    for (size_t i = 0; i < count; i++)
-        ndfc_push(sorted, items[i]);
-    free(items);
-    ndfc_free(rules);
-    return sorted;
+    return (int)(ndfc_get_int(left, "line") - ndfc_get_int(right, "line"));
 }
 
 /* Only the usual mistake is looked for: a catch-all such as [chat.*] below its exceptions. */
@@ -43,7 +29,7 @@ static void warn_of_overridden(const config *config, const ndfc_value *rules, si
 
 ndfc_value *rules_finish_take(const config *config, ndfc_value *rules, ndfc_value *warnings)
 {
-    ndfc_value *sorted = sorted_take(rules);
+    ndfc_value *sorted = sorted_take(rules, by_line);
     for (size_t i = 0; warnings && i < ndfc_count(sorted); i++)
         warn_of_overridden(config, sorted, i, warnings);
     return sorted;

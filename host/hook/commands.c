@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "base/log.h"
+#include "base/sorted.h"
 #include "hook/members.h"
 
 /* Its name, and then its aliases. */
@@ -118,25 +119,19 @@ static ndfc_value *describe(const hooks *hooks, const ndfc_value *entry)
     return shown;
 }
 
-static int by_name(const void *left, const void *right)
+static int by_name(const ndfc_value *left, const ndfc_value *right)
 {
-    return strcmp(ndfc_get_text(*(ndfc_value *const *)left, "name"),
-                  ndfc_get_text(*(ndfc_value *const *)right, "name"));
+    return strcmp(ndfc_get_text(left, "name"), ndfc_get_text(right, "name"));
 }
 
 ndfc_value *hooks_commands(const hooks *hooks)
 {
-    size_t count = ndfc_count(hooks->commands);
-    ndfc_value **all = ndfc_resize(NULL, count + 1, sizeof(ndfc_value *));
-    for (size_t i = 0; i < count; i++)
-        all[i] = describe(hooks, ndfc_at(hooks->commands, i));
-    qsort(all, count, sizeof(ndfc_value *), by_name);
     ndfc_value *list = ndfc_list();
-    for (size_t i = 0; i < count; i++) {
-        if (!ndfc_equal(all[i], ndfc_last(list)))
-            ndfc_push(list, all[i]);
-        ndfc_free(all[i]);
+    for (size_t i = 0; i < ndfc_count(hooks->commands); i++) {
+        ndfc_value *shown = describe(hooks, ndfc_at(hooks->commands, i));
+        if (!ndfc_find(list, "name", ndfc_get_text(shown, "name")))
+            ndfc_push(list, shown);
+        ndfc_free(shown);
     }
-    free(all);
-    return list;
+    return sorted_take(list, by_name);
 }

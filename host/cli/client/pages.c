@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sorted.h"
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 
@@ -58,11 +59,18 @@ static ndfc_value *walk(cli_call *call, const char *method, ndfc_value *params, 
     return rows;
 }
 
-static int newer_first(const void *left, const void *right)
+static int newer_first(const ndfc_value *left, const ndfc_value *right)
 {
-    double one = ndfc_get_float(*(ndfc_value *const *)left, "time");
-    double other = ndfc_get_float(*(ndfc_value *const *)right, "time");
+    double one = ndfc_get_float(left, "time");
+    double other = ndfc_get_float(right, "time");
     return (one < other) - (one > other);
+}
+
+static ndfc_value *without_cursor(const ndfc_value *row)
+{
+    ndfc_value *copy = ndfc_copy(row);
+    ndfc_unset(copy, "cursor");
+    return copy;
 }
 
 /* The cursor of `state` does not go by time, so the latest are known only when all are read. */
@@ -70,18 +78,9 @@ static ndfc_value *all_states(cli_call *call, ndfc_value *params)
 {
     ndfc_set_take(params, "after", ndfc_text(""));
     ndfc_value *rows = walk(call, "state", params, INT64_MAX, "after", "cursor");
-    size_t count = ndfc_count(rows);
-    if (!count)
-        return rows;
-    ndfc_value **items = ndfc_resize(NULL, count, sizeof(ndfc_value *));
-    for (size_t i = 0; i < count; i++) {
-        items[i] = ndfc_copy(ndfc_at(rows, i));
-        ndfc_unset(items[i], "cursor");
-    }
-    qsort(items, count, sizeof(ndfc_value *), newer_first);
-    ndfc_replace_take(&rows, ndfc_list_take(items, count));
-    free(items);
-    return rows;
+    if (rows)
+        ndfc_replace_take(&rows, ndfc_transform(rows, without_cursor));
+    return sorted_take(rows, newer_first);
 }
 
 ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *params, int64_t count)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sorted.h"
 #include "cli/client/lookup.h"
 #include "cli/client/pages.h"
 #include "cli/client/remote.h"
@@ -33,30 +34,11 @@ static bool add_pages(cli_call *call, const char *state, const char *stream, ndf
     return is_read;
 }
 
-typedef struct numbered {
-    int64_t id;
-    const ndfc_value *reply;
-} numbered;
-
-static int by_id(const void *left, const void *right)
+static int oldest_first(const ndfc_value *left, const ndfc_value *right)
 {
-    int64_t left_id = ((const numbered *)left)->id;
-    int64_t right_id = ((const numbered *)right)->id;
+    int64_t left_id = ndfc_get_int(left, "id");
+    int64_t right_id = ndfc_get_int(right, "id");
     return (left_id > right_id) - (left_id < right_id);
-}
-
-static ndfc_value *oldest_first(const ndfc_value *replies)
-{
-    size_t count = ndfc_count(replies);
-    numbered *order = ndfc_alloc((count + 1) * sizeof *order);
-    for (size_t i = 0; i < count; i++)
-        order[i] = (numbered){ndfc_get_int(ndfc_at(replies, i), "id"), ndfc_at(replies, i)};
-    qsort(order, count, sizeof *order, by_id);
-    ndfc_value *sorted = ndfc_list();
-    for (size_t i = 0; i < count; i++)
-        ndfc_push(sorted, order[i].reply);
-    free(order);
-    return sorted;
 }
 
 ndfc_value *unsent_list(cli_call *call, const char *const *states, const char *stream)
@@ -64,7 +46,7 @@ ndfc_value *unsent_list(cli_call *call, const char *const *states, const char *s
     ndfc_value *replies = ndfc_list();
     while (*states && add_pages(call, *states, stream, replies))
         states++;
-    ndfc_value *sorted = *states ? NULL : oldest_first(replies);
+    ndfc_value *sorted = *states ? NULL : sorted_take(ndfc_share(replies), oldest_first);
     ndfc_free(replies);
     return sorted;
 }
