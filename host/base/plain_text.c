@@ -5,7 +5,7 @@
 
 #include <ndfc/text.h>
 
-char *plain_text(const char *text)
+char *plain_lines(const char *text)
 {
     static const char mark[] = "\ufeff";
     char *lines = ndfc_strdup(strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark));
@@ -14,6 +14,12 @@ char *plain_text(const char *text)
         if (at[0] != '\r' || at[1] != '\n')
             *end++ = *at;
     *end = '\0';
+    return lines;
+}
+
+char *plain_text(const char *text)
+{
+    char *lines = plain_lines(text);
     char *trimmed = ndfc_text_trim(lines);
     free(lines);
     return trimmed;

@@ -6,6 +6,7 @@
 
 #include <ndfc/text.h>
 
+#include "base/characters.h"
 #include "hook/commands.h"
 #include "proto/fields.h"
 
@@ -17,10 +18,7 @@ enum {
 
 static const char *next_letter(const char *at)
 {
-    at += *at != '\0';
-    while (((unsigned char)*at & 0xC0) == 0x80)
-        at++;
-    return at;
+    return at + size_of_characters(at, 1);
 }
 
 static char *folded_between(const char *start, const char *end)

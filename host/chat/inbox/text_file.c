@@ -4,22 +4,12 @@
 
 #include <ndfc/text.h>
 
+#include "base/plain_text.h"
 #include "store/values.h"
 
 enum {
     MAX_TEXT_FILE_SIZE = 32 * 1024,
 };
-
-static ndfc_value *as_typed(const char *saved)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-    ndfc_buffer text = {0};
-    for (const char *at = strncmp(saved, mark, strlen(mark)) ? saved : saved + strlen(mark); *at;
-         at++)
-        if (at[0] != '\r' || at[1] != '\n')
-            ndfc_buffer_add(&text, at, 1);
-    return ndfc_text_take(ndfc_buffer_finish(&text));
-}
 
 ndfc_value *text_file_read(const chat *chat, int64_t ref, ndfc_error *error)
 {
@@ -35,7 +25,7 @@ ndfc_value *text_file_read(const chat *chat, int64_t ref, ndfc_error *error)
     ndfc_value *data = store_blob(chat->store, ref);
     const char *bytes = ndfc_as_bytes(data);
     bool is_text = ndfc_text_valid_size(bytes, ndfc_size(data)) == ndfc_size(data);
-    ndfc_value *text = is_text ? as_typed(bytes) : NULL;
+    ndfc_value *text = is_text ? ndfc_text_take(plain_lines(bytes)) : NULL;
     if (!is_text)
         ndfc_fail(error, "it is not text in UTF-8");
     ndfc_free(data);
