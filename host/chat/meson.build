@@ -82,7 +82,7 @@ core_sources += files(
   'turn/turn.c',
   'turn/wait_user.c',
   'erasure/eraser.c',
-  'erasure/hold.c',
+  'erasure/freeze.c',
   'erasure/telling.c',
   'methods/complete.c',
   'methods/controls.c',

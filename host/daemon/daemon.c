@@ -160,7 +160,7 @@ static void start(host *host)
 {
     const daemon_options *options = host->options;
     uint64_t seed = choose_seed(options);
-    alarms_open(host);
+    stored_troubles_open(host);
     host->model = model_client_new(&host->loop, host->clock, host->config);
     model_client_report_to(host->model, host->troubles);
     host->folder = (state_folder){host->state_dir, host->store};

@@ -1,9 +1,10 @@
 shell_sources += files(
-  'alarms.c',
   'chat_methods.c',
   'daemon.c',
   'erase.c',
   'lock.c',
+  'private_chat.c',
   'requests.c',
   'settings.c',
+  'stored_troubles.c',
 )

@@ -50,9 +50,8 @@ typedef struct host {
     int exit_code;
 } host;
 
-/* alarms.c */
-void alarms_open(host *host);
-void alarms_offer(host *host);
+void stored_troubles_open(host *host); /* stored_troubles.c */
+void private_chat_offer(host *host);   /* private_chat.c */
 
 /* requests.c */
 void requests_offer(host *host);

@@ -136,7 +136,7 @@ const char *const erasure_spared_tables[] = {
      * every limit on that person. */
     "counters",
     "hits",
-    /* Only a plugin knows what it has saved. chat/erasure/hold.c takes the name out of a mute. */
+    /* Only a plugin knows what it has saved. chat/erasure/freeze.c takes the name out of a mute. */
     "saved",
     /* Their rows go when the work is done. */
     "erasures",

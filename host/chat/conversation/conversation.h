@@ -93,7 +93,7 @@ struct conversation {
     delivery_stage delivery_stage;
 
     /* The scheduler's */
-    bool is_held; /* A person is being erased from it, so no lane acts. */
+    bool is_frozen; /* A person is being erased from it, so no lane acts. */
     timer *alarm;
     struct request *settlers;
     conversation **list; /* the chat's `scheduled` or `idle`, or NULL */

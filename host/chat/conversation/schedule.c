@@ -132,7 +132,7 @@ static void advance(conversation *conversation, int64_t now_ms)
     if (chat->replayer)
         chat->replayer->advance(chat->replayer);
     /* A spoiled store takes no write, so a run would find the same work again, for ever. */
-    if (!chat->running || store_is_spoiled(chat->store) || conversation->is_held)
+    if (!chat->running || store_is_spoiled(chat->store) || conversation->is_frozen)
         return;
 
     chat->callbacks->advance_outbox(conversation);

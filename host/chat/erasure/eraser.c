@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "chat/erasure/hold.h"
+#include "chat/erasure/freeze.h"
 #include "chat/erasure/telling.h"
 #include "store/background.h"
 #include "store/values.h"
@@ -26,9 +26,9 @@ static const char still_read[] =
 typedef struct eraser {
     timer *timer;
     store_waiter *checkpoint;
-    erasure *erasure;   /* the one in hand, or NULL */
-    conversation *held; /* or NULL */
-    bool is_finished;   /* it is out of the tables, and yet to be answered */
+    erasure *erasure;     /* the one in hand, or NULL */
+    conversation *frozen; /* or NULL */
+    bool is_finished;     /* it is out of the tables, and yet to be answered */
     int64_t finished_us;
 } eraser;
 
@@ -84,12 +84,12 @@ static void do_piece(chat *chat)
         finish(chat);
         return;
     }
-    if (eraser->held)
-        hold_end(eraser->held, erasure);
+    if (eraser->frozen)
+        freeze_end(eraser->frozen, erasure);
     char *stream = erasure_next_conversation(erasure);
-    eraser->held = stream ? conversation_open(chat, stream, CHAT_TYPE_NONE) : NULL;
-    if (eraser->held)
-        hold_begin(eraser->held, erasure);
+    eraser->frozen = stream ? conversation_open(chat, stream, CHAT_TYPE_NONE) : NULL;
+    if (eraser->frozen)
+        freeze_begin(eraser->frozen, erasure);
     free(stream);
 }
 

@@ -1,8 +1,8 @@
 /* Carries out the stored erasures, one at a time and in pieces. docs/erasure.md says what goes.
  *
- * Each is a search, then one conversation after another (hold.h), then the files. Plugins are told
- * next (telling.h), so that what they delete in the store leaves the disk with the rest, when the
- * log is wiped. Only then are those who asked answered. */
+ * Each is a search, then one conversation after another (freeze.h), then the files. Plugins are
+ * told next (telling.h), so that what they delete in the store leaves the disk with the rest, when
+ * the log is wiped. Only then are those who asked answered. */
 #ifndef HOST_CHAT_ERASURE_ERASER_H
 #define HOST_CHAT_ERASURE_ERASER_H
 

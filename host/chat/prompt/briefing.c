@@ -356,3 +356,11 @@ void session_end(conversation *conversation)
     context_save(&conversation->context, conversation->chat->store, conversation->id);
     context_empty(&conversation->context);
 }
+
+void session_abandon(conversation *conversation)
+{
+    conversation->session.retry_ms = 0;
+    conversation->session.bad_question = 0;
+    session_end(conversation);
+    conversation_save(conversation, NULL);
+}

@@ -33,4 +33,7 @@ void briefing_clear(briefing *briefing);
 /* The next turn starts a new session. */
 void session_end(conversation *conversation);
 
+/* The same when its turn has been ended from outside. No retry is left, and it is saved. */
+void session_abandon(conversation *conversation);
+
 #endif

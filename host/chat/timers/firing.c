@@ -241,7 +241,7 @@ static firing *find(const chat *chat, int64_t id)
 bool firing_begin(chat *chat, int64_t id, const char *stream, firing_ended *ended)
 {
     const conversation *loaded = conversation_in_memory(chat, stream);
-    if (find(chat, id) || (loaded && (loaded->runs[LANE_TIMER] || loaded->is_held)))
+    if (find(chat, id) || (loaded && (loaded->runs[LANE_TIMER] || loaded->is_frozen)))
         return false;
     firing *firing = ndfc_alloc(sizeof *firing);
     *firing = (struct firing){chat, store_timer(chat->store, id), ended};

@@ -40,10 +40,7 @@ static void end_session(conversation *conversation)
     conversation->has_unasked = false;
     session->timer_ms = 0;
     session->timers_in_a_row = 0;
-    session->retry_ms = 0;
-    session->bad_question = 0;
-    session_end(conversation);
-    conversation_save(conversation, NULL);
+    session_abandon(conversation);
 }
 
 /* The outbox */

@@ -1,35 +1,8 @@
-/* Keeps the list of troubles across restarts and announces it, and says where a person can be told
- * of it. */
-#include <stdlib.h>
-
+/* `private_chat`: where a person can be reached. */
 #include <ndfc/text.h>
 
 #include "daemon/parts.h"
 #include "store/conversations.h"
-#include "store/values.h"
-
-static const char stored_key[] = "host:troubles";
-
-static void on_changed(void *context)
-{
-    host *host = context;
-    if (!host->chat)
-        return;
-    const ndfc_value *list = troubles_list(host->troubles);
-    ndfc_value *stored = store_load(host->store, stored_key);
-    if ((ndfc_count(list) || stored) && !ndfc_equal(list, stored))
-        store_save(host->store, stored_key, ndfc_count(list) ? list : NULL);
-    ndfc_free(stored);
-    if (host->state != HOST_STARTING)
-        chat_announce_troubles(host->chat);
-}
-
-void alarms_open(host *host)
-{
-    ndfc_value *stored = store_load(host->store, stored_key);
-    host->troubles = troubles_new(host->clock, stored, on_changed, host);
-    ndfc_free(stored);
-}
 
 /* The conversation that was used last, or else the first account's. */
 static ndfc_value *choose_stream(store *store, const ndfc_value *patterns, const ndfc_value *id)
@@ -71,7 +44,7 @@ static void private_chat(void *context, control_request *request, const ndfc_val
         control_refuse_with_code(request, NDFC_CODE_NOT_FOUND, error.text);
 }
 
-void alarms_offer(host *host)
+void private_chat_offer(host *host)
 {
     control_add(host->control, "private_chat", private_chat, host);
 }

@@ -1,4 +1,4 @@
-#include "chat/erasure/hold.h"
+#include "chat/erasure/freeze.h"
 
 #include "chat/conversation/mute.h"
 #include "chat/conversation/recovery.h"
@@ -76,7 +76,6 @@ static void end_turn(conversation *conversation, const ndfc_value *turn)
 static void end_session(conversation *conversation, erasure *erasure)
 {
     store *store = conversation->chat->store;
-    session *session = &conversation->session;
     ndfc_value *row = store_conversation(store, conversation->stream);
     const ndfc_value *memory = ndfc_get(row, "memory");
     erasure_note_files(erasure, memory);
@@ -85,10 +84,7 @@ static void end_session(conversation *conversation, erasure *erasure)
     ndfc_free(row);
     ndfc_replace_take(&conversation->parked_turn, NULL);
     store_release(store, HOLDER_TURN, conversation->id);
-    session->retry_ms = 0;
-    session->bad_question = 0;
-    session_end(conversation);
-    conversation_save(conversation, NULL);
+    session_abandon(conversation);
 }
 
 /* A command */
@@ -139,10 +135,10 @@ static void cancel_delivery(conversation *conversation, const erasure *erasure)
     ndfc_free(packed);
 }
 
-void hold_begin(conversation *conversation, erasure *erasure)
+void freeze_begin(conversation *conversation, erasure *erasure)
 {
     chat *chat = conversation->chat;
-    conversation->is_held = true;
+    conversation->is_frozen = true;
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         run *run = conversation->runs[lane];
         if (run && may_go_on(run, erasure))
@@ -161,9 +157,9 @@ void hold_begin(conversation *conversation, erasure *erasure)
     chat_check_drained(chat);
 }
 
-void hold_end(conversation *conversation, const erasure *erasure)
+void freeze_end(conversation *conversation, const erasure *erasure)
 {
-    conversation->is_held = false;
+    conversation->is_frozen = false;
     conversation->in_batch = false;
     conversation->has_unasked = true;
     conversation->has_replies = true;
