@@ -63,6 +63,7 @@ core_sources += files(
   'prompt/question.c',
   'prompt/system.c',
   'prompt/template.c',
+  'prompt/toolset.c',
   'prompt/window.c',
   'tools/actions.c',
   'tools/attached.c',

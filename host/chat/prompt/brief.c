@@ -1,5 +1,7 @@
 #include "chat/prompt/brief.h"
 
+#include <ndfc/json.h>
+
 #include "chat/conversation/packing.h"
 #include "store/values.h"
 
@@ -30,4 +32,11 @@ int64_t brief_save(const brief *brief, store *store)
 void brief_clear(brief *brief)
 {
     packed_clear(brief, brief_fields);
+}
+
+ndfc_value *brief_json_take(ndfc_value *value)
+{
+    ndfc_value *json = ndfc_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT));
+    ndfc_free(value);
+    return json;
 }

@@ -21,4 +21,7 @@ bool brief_load(brief *brief, store *store, int64_t id);
 int64_t brief_save(const brief *brief, store *store);
 void brief_clear(brief *brief);
 
+/* The value as JSON text, in which a brief keeps `system` and `tools`. */
+ndfc_value *brief_json_take(ndfc_value *value);
+
 #endif

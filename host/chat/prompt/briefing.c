@@ -3,13 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <ndfc/json.h>
-
 #include "base/log.h"
 #include "chat/prompt/corrections.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
+#include "chat/prompt/toolset.h"
 #include "chat/prompt/window.h"
 #include "store/messages.h"
 
@@ -125,18 +124,11 @@ static ndfc_value *propose_system_prompt(run *run)
     return template_params_take(run, "system", has_tools, system_values(run, has_tools));
 }
 
-static ndfc_value *as_json_take(ndfc_value *value)
-{
-    ndfc_value *json = ndfc_text_take(ndfc_json_write(value, NDFC_JSON_COMPACT));
-    ndfc_free(value);
-    return json;
-}
-
 static void take_system_prompt(run *run, const seam *seam)
 {
     char *text = template_render(seam, ndfc_get(seam->params, FIELD_VALUES));
     run->briefing->brief.system =
-        as_json_take(NDFC_MAP({"role", ndfc_text("system")}, {"content", ndfc_text_take(text)}));
+        brief_json_take(NDFC_MAP({"role", ndfc_text("system")}, {"content", ndfc_text_take(text)}));
 }
 
 /* The history */
@@ -196,88 +188,7 @@ static void take_history(run *run, const seam *seam)
     ndfc_free(lines);
 }
 
-/* The tools */
-
-static ndfc_value *propose_tools(run *run)
-{
-    (void)run;
-    return NDFC_MAP({FIELD_TOOL_REGISTRY, ndfc_list()}, {FIELD_EXTRA_TOOLS, ndfc_list()});
-}
-
-static void add_tools(ndfc_value *registry, const ndfc_value *tools)
-{
-    for (size_t i = 0; i < ndfc_count(tools); i++) {
-        const char *name = tool_name(ndfc_at(tools, i));
-        if (!schema_is_tool_name(name))
-            log_warning("the tool \"%.80s\" is not offered: providers refuse such a name", name);
-        else if (ndfc_find(registry, FIELD_NAME, name))
-            log_warning("the tool %s is offered twice; the first counts", name);
-        else
-            ndfc_push(registry, ndfc_at(tools, i));
-    }
-}
-
-/* Those of the tools that the chat's settings allow. */
-static ndfc_value *allowed_take(const run *run, ndfc_value *tools)
-{
-    const chat_config *settings = &run->conversation->settings;
-    if (!settings->tools)
-        return tools;
-    ndfc_value *own = run->briefing->own_tools(run->chat);
-    ndfc_value *allowed = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(tools); i++) {
-        const char *name = tool_name(ndfc_at(tools, i));
-        if (chat_config_has_tool(settings, name, ndfc_find(own, FIELD_NAME, name)))
-            ndfc_push(allowed, ndfc_at(tools, i));
-    }
-    ndfc_free(own);
-    ndfc_free(tools);
-    return allowed;
-}
-
-static void gather_tools(run *run, seam *seam)
-{
-    ndfc_value *registry = run->briefing->own_tools(run->chat);
-    ndfc_value *others = hooks_tools(run->chat->hooks);
-    add_tools(registry, others);
-    ndfc_free(others);
-    seam_fill_take(seam, FIELD_TOOL_REGISTRY, allowed_take(run, registry));
-}
-
-static ndfc_value *as_function(const ndfc_value *tool)
-{
-    const ndfc_value *given = ndfc_get(tool, FIELD_PARAMETERS);
-    ndfc_value *parameters =
-        ndfc_count(given) ? ndfc_share(given)
-                          : NDFC_MAP({"type", ndfc_text("object")}, {"properties", ndfc_map()});
-    return NDFC_MAP({"type", ndfc_text("function")},
-                    {"function", NDFC_MAP({"name", ndfc_share(ndfc_get(tool, FIELD_NAME))},
-                                          {"description", ndfc_text(tool_description(tool))},
-                                          {"parameters", parameters})});
-}
-
-/* What the host needs in order to run it. */
-static ndfc_value *as_entry(const ndfc_value *tool)
-{
-    return NDFC_MAP({FIELD_NAME, ndfc_share(ndfc_get(tool, FIELD_NAME))},
-                    {FIELD_ACTION, ndfc_share(ndfc_get(tool, FIELD_ACTION))},
-                    {FIELD_SENDERS, ndfc_share(ndfc_get(tool, FIELD_SENDERS))});
-}
-
-static void take_tools(run *run, const seam *seam)
-{
-    brief *brief = &run->briefing->brief;
-    ndfc_value *registry = ndfc_list();
-    add_tools(registry, ndfc_get(seam->params, FIELD_TOOL_REGISTRY));
-    add_tools(registry, ndfc_get(seam->params, FIELD_EXTRA_TOOLS));
-    registry = allowed_take(run, registry);
-    if (ndfc_count(registry))
-        brief->tools = as_json_take(ndfc_transform(registry, as_function));
-    brief->registry = ndfc_transform(registry, as_entry);
-    brief->tokens =
-        estimate_tokens(ndfc_as_text(brief->system)) + estimate_tokens(ndfc_as_text(brief->tools));
-    ndfc_free(registry);
-}
+/* The steps, and the session that they leave */
 
 const step briefing_steps[] = {
     {"examine the session", .act = examine},
@@ -288,8 +199,8 @@ const step briefing_steps[] = {
     {"collect history", .act = collect_history},
     {"write it", needs_history, .event = EVENT_BUILD_HISTORY_TEXT, propose_history, write_history,
      .resume = take_history},
-    {"choose the tools", needs_brief, .event = EVENT_INJECT_USABLES, propose_tools, gather_tools,
-     .resume = take_tools},
+    {"choose the tools", needs_brief, .event = EVENT_INJECT_USABLES, toolset_propose,
+     toolset_gather, .resume = toolset_accept},
     {0},
 };
 
