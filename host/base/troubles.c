@@ -67,7 +67,7 @@ const ndfc_value *troubles_find(const troubles *troubles, const char *kind, cons
     return NULL;
 }
 
-/* Either may be NULL. */
+/* With no `old` it adds a trouble, and with no `fresh` it removes one. */
 static void replace(troubles *troubles, const ndfc_value *old, const ndfc_value *fresh)
 {
     ndfc_value *list = ndfc_list();

@@ -31,7 +31,7 @@ static bool is_zone(const char *name)
     return found;
 }
 
-/* The capital leaves out the tables, and the copies below posix/ and right/. */
+/* A zone's name starts with a capital, unlike the tables and the folders posix/ and right/. */
 static ndfc_value *all_names(void)
 {
     char *pattern = ndfc_format("%s/[A-Z]*{,/*,/*/*}", folder());

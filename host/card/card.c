@@ -59,8 +59,7 @@ static ndfc_value *read_container(const void *bytes, size_t size, ndfc_error *er
     return NULL;
 }
 
-/* A copy in which each run of characters that do not `belong` is one `filler`, or none at an end.
- */
+/* A copy with one `filler` for each run of characters that do not belong, and none at its ends. */
 static char *squeeze(const char *text, bool (*belongs)(utf8proc_int32_t), const char *filler,
                      size_t limit)
 {

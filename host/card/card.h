@@ -1,5 +1,4 @@
-/* SillyTavern's character cards, and the persona that one becomes. These functions touch no file.
- */
+/* SillyTavern's character cards, and the persona that one becomes. Nothing here opens a file. */
 #ifndef HOST_CARD_CARD_H
 #define HOST_CARD_CARD_H
 

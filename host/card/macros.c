@@ -59,9 +59,8 @@ static void note_unknown(const char *name, size_t size, macro_values *values)
     free(macro);
 }
 
-/* What stands for {{body}}, or NULL if it stays. {{original}} is the system prompt that the card's
- * own would replace. Here that is never replaced, and the card's fields are in the prompt anyway.
- */
+/* What stands for {{body}}, or NULL if it stays. {{original}} and the card's fields give nothing,
+ * since the prompt holds the host's system prompt and those fields anyway. */
 static char *evaluate(const char *body, macro_values *values)
 {
     static const char empty[] = "original description personality scenario mesexamples "

@@ -17,7 +17,7 @@ static bool refuse_name(const ini_section *section, const char *key, const char 
     return false;
 }
 
-/* Each of these two also gives the rule the name as its own section spells it. */
+/* These two also respell the rule's value as the persona's or the model's heading has it. */
 static bool check_persona(const config *config, const ini_section *section, ndfc_value *rule,
                           ndfc_error *error)
 {

@@ -39,7 +39,7 @@ static void remove_chat_file(void *context, int64_t ref)
     closedir(files);
 }
 
-/* It has whatever plugins have printed. */
+/* The log holds whatever plugins have printed. */
 static void empty_chat_log(void *context)
 {
     const state_folder *folder = context;

@@ -126,12 +126,15 @@ static int by_name(const ndfc_value *left, const ndfc_value *right)
 
 ndfc_value *hooks_commands(const hooks *hooks)
 {
+    ndfc_value *all = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(hooks->commands); i++)
+        ndfc_push_take(all, describe(hooks, ndfc_at(hooks->commands, i)));
+    all = sorted_take(all, by_name);
+    /* The index has a command once for each of its names. */
     ndfc_value *list = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(hooks->commands); i++) {
-        ndfc_value *shown = describe(hooks, ndfc_at(hooks->commands, i));
-        if (!ndfc_find(list, "name", ndfc_get_text(shown, "name")))
-            ndfc_push(list, shown);
-        ndfc_free(shown);
-    }
-    return sorted_take(list, by_name);
+    for (size_t i = 0; i < ndfc_count(all); i++)
+        if (!ndfc_equal(ndfc_at(all, i), ndfc_last(list)))
+            ndfc_push(list, ndfc_at(all, i));
+    ndfc_free(all);
+    return list;
 }

@@ -51,7 +51,7 @@ member *hooks_tool_owner(const hooks *hooks, const char *tool, const ndfc_value 
 member *hooks_member(const hooks *hooks, const char *name);
 member *hooks_platform_owner(const hooks *hooks, const char *platform);
 
-/* commands.c. The second warns of the names that the member which has `joined` shares. */
+/* commands.c. The second warns of each name that the plugin `joined` shares with another. */
 bool commands_check(const ndfc_value *commands, ndfc_error *error);
 void commands_index(hooks *hooks, const char *joined);
 

@@ -48,8 +48,8 @@ void supervisor_reconfigure(supervisor *supervisor, const config *config);
 ndfc_value *supervisor_status(const supervisor *supervisor); /* the `plugins` of status */
 ndfc_value *supervisor_manifests(const supervisor *supervisor);
 
-/* The `private_chats` that the platform's adapter has reported. With NULL, *may_pass says whether
- * that is only because of a trouble. */
+/* The `private_chats` that the platform's adapter has reported. If it gives NULL, *may_pass says
+ * whether asking again later may help. */
 const ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
                                            bool *may_pass, ndfc_error *error);
 

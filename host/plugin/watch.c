@@ -33,7 +33,7 @@ struct watch {
     host_clock *clock;
     watched *files;
     watched *folders; /* while it is wide */
-    int entries_read; /* likewise */
+    int entries_read; /* by the search that made it wide */
     timer *quiet;
     void (*changed)(void *context);
     void *context;

@@ -10,7 +10,7 @@
 
 int64_t store_add_erasure(store *store, const char *platform, const char *sender)
 {
-    /* The oldest may be past what the person has written since. */
+    /* The oldest erasure may be under way, and would miss what the person has written since. */
     int64_t waiting = sql_number(store,
                                  "SELECT id FROM erasures WHERE platform = ? AND sender = ?"
                                  " AND id > (SELECT min(id) FROM erasures)",
@@ -99,7 +99,7 @@ bool erasure_advance(erasure *erasure)
     if (!part->table)
         return false;
     erasure->part += !do_piece(erasure, part);
-    store_hurry(erasure->store); /* or several pieces would add up to one long commit */
+    store_hurry(erasure->store); /* Otherwise several pieces would add up to one long commit. */
     return true;
 }
 

@@ -57,8 +57,7 @@ bool erasure_advance(erasure *erasure);
 /* Takes up the next conversation and returns its stream id. With NULL the last phase begins. */
 char *erasure_next_conversation(erasure *erasure);
 
-/* Notes the files and briefs that this value refers to. They go unless something else needs them.
- */
+/* Notes the files and briefs that this value refers to. They go unless they are still needed. */
 void erasure_note_files(erasure *erasure, const ndfc_value *value);
 
 /* Deletes the erasure's row, after its last phase. */

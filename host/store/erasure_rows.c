@@ -261,7 +261,7 @@ int64_t erase_timers(erasure *erasure, const ndfc_value *row)
     return store_erase_timers(erasure->store, erasure->platform, ndfc_as_text(erasure->sender));
 }
 
-/* One that has no sender may still name them in its data. */
+/* A timer with no sender may still name the person in its data. */
 int64_t erase_timer(erasure *erasure, const ndfc_value *row)
 {
     ndfc_value *data = erasure->is_whole ? NULL : redaction_of_state(erasure, body_of(row));

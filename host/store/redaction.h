@@ -25,8 +25,7 @@ bool redaction_changes(const erasure *erasure, const ndfc_value *value);
  * result is NULL. */
 ndfc_value *redaction_of_state(const erasure *erasure, const ndfc_value *state);
 
-/* A trace with its outcome, its cost and others' words, and nothing that a model or plugin wrote.
- */
+/* The trace with its outcome, cost and others' words, and nothing from a model or a plugin. */
 ndfc_value *redaction_of_trace(const erasure *erasure, const ndfc_value *trace);
 
 #endif

@@ -9,8 +9,8 @@
 
 #include "store/store.h"
 
-/* A saved value that marks a file written without this care: by the first release, or as a backup.
- */
+/* A saved value marks a file that was written without this care: a backup, or one from the first
+ * release. */
 #define STORE_UNWIPED_KEY "host:unwiped"
 
 /* The name of the SQLite VFS that zeroes. The first call must be on the loop thread. */

@@ -12,8 +12,7 @@ ndfc_handler command_forgetme;                                             /* fo
 typedef ndfc_answer sequel(ndfc_call *call, const ndfc_value *answer);
 
 /* Asks the host, and defers the call. An error fails the call, so that it is logged and its text
- * stays out of the chat. The second adds the call's `stream_id` to the params, which may be NULL.
- */
+ * stays out of the chat. The second adds the call's `stream_id`, and its params may be NULL. */
 ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then);
 ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then);
 

@@ -1,6 +1,5 @@
-/* The command lane's runs. A command is marked, and that is stored, before its plugin sees it. One
- * that is found so marked after a crash may have run, so its sender is told and it is not repeated.
- */
+/* The command lane's runs. A command is stored as begun before its plugin sees it. After a crash
+ * such a command may have run, so it is not repeated, and its sender is told. */
 #ifndef HOST_CHAT_COMMAND_CALL_H
 #define HOST_CHAT_COMMAND_CALL_H
 

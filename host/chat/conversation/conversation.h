@@ -71,7 +71,7 @@ struct conversation {
     /* Intake */
     int64_t new_messages; /* stored, and not yet taken in */
     bool in_batch;
-    bool awaits_command;   /* so that what follows a quick command finds it done */
+    bool awaits_command;   /* intake waits, so that what follows a command finds it done */
     int64_t batch_left;    /* how many runs of the batch have yet to begin */
     int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;

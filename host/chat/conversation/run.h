@@ -13,9 +13,10 @@
  *
  * What a run does stays in memory until a checkpoint stores all of it in one callback, and so in
  * one transaction. After a crash, the work since the last checkpoint is done again from the start.
- * Intake and `send` have one checkpoint, at their end. A turn also has one after it has put a
- * message's media into words, before each model request, between tool calls, and before a call with
- * effects, which is marked so that it is never made again. So is a command.
+ * Intake, a timer and `send` have one checkpoint, at their end. A turn also has one after it has
+ * put a message's media into words, before each model request, between tool calls, and before a
+ * call with effects, which is marked so that it is never made again. A command is marked in the
+ * same way.
  *
  * Plugins' state
  *

@@ -18,7 +18,7 @@ typedef enum cause {
     CAUSE_NOTICE,
     CAUSE_EDIT,
     CAUSE_COMMAND,
-    CAUSE_CONTROL, /* a reset or a mute, which is no run but has a trace */
+    CAUSE_CONTROL, /* a reset, a mute or an erasure, which is no run but has a trace */
 } cause;
 
 extern const char *const cause_names[];

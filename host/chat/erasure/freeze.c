@@ -97,14 +97,14 @@ static bool names_them(const erasure *erasure, const ndfc_value *state)
     return differs;
 }
 
-/* A command is never repeated, so it must go on if it is another's, or has asked for this. */
+/* A command is never repeated, so it goes on if it is somebody else's or asked for the erasure. */
 static bool may_go_on(run *run, const erasure *erasure)
 {
     bool is_theirs = redaction_is_theirs(erasure, run->job.trigger);
     return run->has_effects && run->kind->lane != LANE_TURN && (!is_theirs || run->awaits_erasure);
 }
 
-/* Its reply will then be to nobody, and a state that it returns with them in it is not kept. */
+/* The person's own command is then answered to nobody. A state that names them is not kept. */
 static void keep_run(run *run, erasure *erasure)
 {
     bool is_theirs = redaction_is_theirs(erasure, run->job.trigger);
@@ -124,7 +124,7 @@ static void keep_run(run *run, erasure *erasure)
 
 /* The conversation */
 
-/* Its row is about to go, and its answer would bring it back as history. */
+/* The reply's row is about to go, and the adapter's answer would bring it back as history. */
 static void cancel_delivery(conversation *conversation, const erasure *erasure)
 {
     const reply *reply = delivery_reply(conversation);

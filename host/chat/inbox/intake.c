@@ -186,7 +186,7 @@ static void clear(run *run)
 static void begin_message(run *run, uint64_t seed, const ndfc_value *recorded)
 {
     message_row *row = &run->intake->row;
-    if (!run->chat->replayer) { /* The recording has the quote as these left it. */
+    if (!run->chat->replayer) { /* A replay has the quote from the recording. */
         quotes_follow_rewrite(run->conversation, row);
         quotes_follow_reset(run->conversation, row);
     }

@@ -1,4 +1,4 @@
-/* `erase`: stores the wish, and answers when it has been carried out. */
+/* `erase`: stores the request, and answers when it has been carried out. */
 #include <string.h>
 
 #include "chat/conversation/run.h"

@@ -24,7 +24,7 @@ static bool is_on(const run *run)
     return run->conversation->settings.enabled;
 }
 
-/* Only a notice that has a step is traced, and one that no plugin wants needs no explaining. */
+/* The note gives the trace a step, so that it is stored. One that no plugin wants needs none. */
 static void withhold_if_off(run *run, seam *seam)
 {
     (void)seam;

@@ -25,8 +25,8 @@ int64_t calendar_next_ms(const char *expression, int64_t after_ms, ndfc_error *e
     return cron_next(&cron, after_ms / SECOND_MS) * SECOND_MS;
 }
 
-/* A name would miss a change to the system's zone, or to a country's rules. The days are counted
- * from a fixed one, so that the digest stays the same for a year. */
+/* The zone's name would not show a change to the system's zone or to a country's rules, so this
+ * mixes two years of offsets. They start on a fixed day, so the digest holds for a year. */
 static int64_t digest_zone(int64_t now_ms)
 {
     int64_t first_day = now_ms / DAY_MS / YEAR_DAYS * YEAR_DAYS;
@@ -59,8 +59,7 @@ void calendar_doubt_zone(calendar *calendar)
     *calendar = (struct calendar){0};
 }
 
-/* What has fallen due still fires. A wait after a failure may also have come from the wrong date.
- */
+/* What has fallen due still fires. A wait after a failure ends, as its date may be wrong. */
 static void revise_row(store *store, const timer_row *row, int64_t now_ms)
 {
     int64_t due_ms = row->due_ms;

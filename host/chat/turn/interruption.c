@@ -86,8 +86,8 @@ static void forget_states(conversation *conversation)
     ndfc_free(plugins);
 }
 
-/* Messages that wait for intake are beyond the horizon, and are kept. What the bot has sent since
- * those came is beyond it too, and is not. */
+/* Messages that wait for intake are beyond the horizon, and stay. The bot's own messages beyond it
+ * are put aside. */
 static void hide_past(conversation *conversation, const trace *cause)
 {
     store *store = conversation->chat->store;

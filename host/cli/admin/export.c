@@ -53,8 +53,7 @@ static bool print_row(store *store, const ndfc_value *row, bool wants_files)
     return printed;
 }
 
-/* Each page is read by itself, so that a slow reader of the output does not hold up the host's log.
- */
+/* Each page is a read of its own, so a slow pipe does not keep the write-ahead log in use. */
 static cli_exit print_all(store *store, int64_t conversation, bool wants_files)
 {
     int64_t last = store_last_seq(store);

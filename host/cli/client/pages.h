@@ -10,8 +10,7 @@
 ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *params,
                               int64_t count);
 
-/* As many as --limit asks for, in the method's own order. If there are more, it says so on stderr.
- */
+/* As many as --limit asks for, in the method's own order. It says on stderr if there are more. */
 ndfc_value *pages_list_take(cli_call *call, const char *method, ndfc_value *params);
 
 #endif
