@@ -6,13 +6,7 @@ TestSuite(chats, .fini = world_close);
 #define OFF "[bot]\nowners = t:boss\n[chat.*]\nenabled = false\n"
 #define QUIET "[chat.t:*]\nquiet_hours = 07:00-09:00\n"
 #define TUTOR "[persona.tutor]\nprompt = You teach.\n[model.actor]\n[model.cheap]\n"
-#define PASS "{'decision': 'pass'}"
 #define WELCOME "{'decision': 'success', 'set': {'reply': 'Welcome.'}}"
-
-static const char *reason(void)
-{
-    return ndfc_get_text(last_trace(), "reason");
-}
 
 static const char *last_task(void)
 {
@@ -28,7 +22,7 @@ Test(chats, a_chat_that_is_off_reaches_no_plugin_and_no_model)
                                  "'p', 'sender_id': 'u', 'text': '/help', 'mentions_bot': true, "
                                  "'images': [{'kind': 'image', 'data': 'cat'}]}}"));
     assert_outcome("disabled");
-    assert_has(reason(), "[chat.*] enabled is false");
+    assert_has(last_reason(), "[chat.*] enabled is false");
     expect_json(ndfc_get(last_trace(), "sections"), "['chat.*']");
     expect_json(ndfc_get(ndfc_last(ndfc_get(last_trace(), "messages")), "images"), "[{}]");
 
@@ -115,7 +109,7 @@ Test(chats, in_quiet_hours_it_speaks_only_when_addressed)
     plugin("preprocess", PASS);
     post(GROUP, "chatter");
     assert_outcome("quiet");
-    assert_has(reason(), "[chat.t:*] quiet_hours is 07:00-09:00");
+    assert_has(last_reason(), "[chat.t:*] quiet_hours is 07:00-09:00");
     ask("resume", "{'stream_id': 't:group'}");
     assert_outcome("quiet");
     cr_assert_eq(ndfc_count(world.calls), 0);

@@ -182,7 +182,7 @@ Test(commands, a_refusal_is_in_the_bots_language)
     dice(DONE);
     post(GROUP, "/ban");
     assert_said("这里只有管理员可以使用 /ban。");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "no admin");
+    assert_has(last_reason(), "no admin");
 }
 
 Test(commands, a_flood_is_cut_off_and_leaves_others_their_share)
@@ -194,7 +194,7 @@ Test(commands, a_flood_is_cut_off_and_leaves_others_their_share)
     cr_assert_eq(runs(), 10);
     cr_assert_eq(ndfc_count(world.delivered), 11);
     assert_has(last_said(), "too many");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "commands_per_minute");
+    assert_has(last_reason(), "commands_per_minute");
     for (int i = 0; i < 30; i++)
         post_with(GROUP, "/roll", ndfc_as_text(keep(ndfc_textf("{'sender_id': 'p%d'}", i))));
     post_with(GROUP, "/ban", ADMIN);

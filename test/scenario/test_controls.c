@@ -130,8 +130,7 @@ Test(controls, a_mute_outlasts_a_restart_and_a_reset_and_leaves_no_backlog)
     world_restart(DAY);
     post(GROUP, "meanwhile");
     assert_outcome("muted");
-    assert_has(ndfc_get_text(last_trace(), "reason"),
-               "Mod muted the bot there until it is unmuted");
+    assert_has(last_reason(), "Mod muted the bot there until it is unmuted");
     assert_has(refusal("resume", HERE), "muted");
     send_text("announcement");
     cr_assert(ndfc_get_bool(ask("unmute", HERE), "was_muted"));

@@ -8,22 +8,6 @@ TestSuite(erasure, .fini = world_close);
 
 #define ADA "{'platform': 't', 'sender_id': 'u1'}"
 #define BO "{'sender_id': 'u2', 'sender_name': 'Bo'}"
-#define PASS "{'decision': 'pass'}"
-
-static void note_answer(void *context, const ndfc_value *answer, const char *error,
-                        const char *code)
-{
-    (void)code;
-    ndfc_set_take(context, error ? "error" : "ok", error ? ndfc_text(error) : ndfc_share(answer));
-}
-
-/* The map gets `ok` or `error` when the answer comes. */
-static const ndfc_value *ask_later(int pid, const char *method, const char *params)
-{
-    ndfc_value *answer = ndfc_map();
-    chat_ask_from(world.chat, pid, method, json(params), note_answer, answer);
-    return keep(answer);
-}
 
 static void erase_as(int pid)
 {
@@ -121,26 +105,17 @@ Test(erasure, whenever_the_host_stops_the_next_one_finishes_it)
     cr_assert_gt(milliseconds, 30);
 }
 
-static int commits_before_failure;
-
-static int fail_when_due(void *unused)
-{
-    (void)unused;
-    return commits_before_failure-- == 0;
-}
-
 Test(erasure, whichever_commit_fails_it_is_finished)
 {
     int number = 1; /* The first stores the request, which is refused if that fails. */
-    for (commits_before_failure = -1; commits_before_failure < 0; number++) {
+    for (bool has_failed = true; has_failed; number++) {
         world_close();
         talk();
         pass_time(SECOND);
-        commits_before_failure = number;
-        sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+        fail_commit_after(number);
         const ndfc_value *answer = ask_later(0, "erase", ADA);
         pass_time(MINUTE);
-        sqlite3_commit_hook(world.store->database, NULL, NULL);
+        has_failed = stop_failing_commits();
         cr_assert_eq(ndfc_count(answer), 1);
         assert_finished();
     }

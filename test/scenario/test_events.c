@@ -28,7 +28,7 @@ Test(events, preprocess)
     replace("preprocess", "{'proceed': false, 'reason': 'not today'}");
     post(GROUP, "two");
     assert_requests(1);
-    assert_has(ndfc_get_text(last_trace(), "reason"), "not today");
+    assert_has(last_reason(), "not today");
     assert_has(ndfc_get_text(ndfc_last(calls_of("preprocess")), "history_text"), "You: ok");
 }
 
@@ -268,7 +268,7 @@ Test(events, before_action_call)
     replace("before_action_call", "{'deny': true}");
     post(GROUP, "hello");
     assert_said("");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "denied send_text");
+    assert_has(last_reason(), "denied send_text");
 }
 
 Test(events, after_tool_call)
@@ -320,7 +320,7 @@ Test(events, review_reply)
     replace("review_reply", "{'verdict': 'drop', 'reason': 'rude'}");
     post(GROUP, "two");
     assert_said("edited");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "rude");
+    assert_has(last_reason(), "rude");
 }
 
 Test(events, on_turn_end_and_after_complete)

@@ -61,7 +61,7 @@ Test(exit, an_answer_with_no_speech_in_it_is_asked_for_again)
     model_will("{'text': '<tool_call>fly'}");
     model_will_say("<think>plan</think>");
     post(PRIVATE, "hello");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "nothing in the model's answer was speech");
+    assert_has(last_reason(), "nothing in the model's answer was speech");
     pass_time(MINUTE);
     assert_said("ok");
 }
@@ -114,14 +114,14 @@ Test(exit, half_a_sentence_is_not_posted)
     assert_has(steps(), "it broke off");
     model_will(as_json(jsonf("{'text': 'Then you', 'cut': %d}", MODEL_CUT_LENGTH)));
     post(PRIVATE, "two");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "max_tokens");
+    assert_has(last_reason(), "max_tokens");
     pass_time(MINUTE);
     model_will(as_json(
         jsonf("{'text': 'Well.', 'calls': [{'name': 'send_text', 'args': {'content': 'The'}}],"
               " 'cut': %d}",
               MODEL_CUT_FILTER)));
     post(PRIVATE, "three");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "content filter");
+    assert_has(last_reason(), "content filter");
     pass_time(MINUTE);
     assert_said("Go left. …|ok|ok");
 }

@@ -5,14 +5,6 @@
 
 TestSuite(faults, .fini = world_close);
 
-static int commits_before_failure;
-
-static int fail_when_due(void *unused)
-{
-    (void)unused;
-    return commits_before_failure-- == 0;
-}
-
 /* Gives whether the commit of this number came at all. */
 static bool fail_one_commit(int number)
 {
@@ -26,17 +18,16 @@ static bool fail_one_commit(int number)
             " {'name': 'act', 'args': {}}, {'name': 'send_text', 'args': {'content': 'two'}}]}");
     /* An old record, so that one of the commits is the sweep's. */
     sql_write(world.store, "INSERT INTO records VALUES (99, 0, 'PASS', 0, '')", NULL);
-    commits_before_failure = number;
-    sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+    fail_commit_after(number);
     until_accepted("post", posting(PRIVATE, "hello", NULL));
     pass_time(MINUTE);
-    sqlite3_commit_hook(world.store->database, NULL, NULL);
+    bool has_failed = stop_failing_commits();
 
     cr_assert_str_eq(said(), "one|two", "with commit %d failing: %s", number, said());
     cr_assert_eq(ndfc_count(calls_of("call_tool")), 1, "with commit %d failing", number);
     cr_assert_eq(ndfc_count(ask("replies", "{}")), 2);
     cr_assert_eq(ndfc_count(ask("records", "{'status': 'PASS'}")), 1);
-    return commits_before_failure < 0;
+    return has_failed;
 }
 
 Test(faults, whichever_commit_fails_nothing_is_lost_or_repeated)
@@ -64,17 +55,16 @@ static bool fail_one_commit_beside_turns(int number)
     plugin("on_message_edited", "{'decision': 'pass', 'delay_ms': 100}");
     plugin_with("{'name': 'p', 'subscribe': [{'event': 'on_notice', 'when': {'kind': 'joined'}}]}",
                 "{'decision': 'success', 'delay_ms': 100, 'set': {'reply': 'hi'}}", true);
-    commits_before_failure = number;
-    sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+    fail_commit_after(number);
     for (size_t i = 0; i < NDFC_COUNT(requests); i++)
         until_accepted(requests[i][0], with_files(requests[i][1]));
     pass_time(MINUTE);
-    sqlite3_commit_hook(world.store->database, NULL, NULL);
+    bool has_failed = stop_failing_commits();
 
     cr_assert_str_eq(said(), "see|hi", "with commit %d failing: %s", number, said());
     assert_files("a.png|");
     assert_has(as_json(ask("messages", "{'stream_id': 't:group'}")), "six");
-    return commits_before_failure < 0;
+    return has_failed;
 }
 
 Test(faults, nor_is_a_notice_an_edit_or_a_picture_that_waits_out_a_mute)
@@ -101,7 +91,7 @@ Test(faults, an_hour_without_a_model_is_on_record_and_no_message_is_forgotten)
     assert_requests(MESSAGES * TRIES);
     assert_said("");
     assert_has(ndfc_as_text(ndfc_last(world.log)), "after 3 retries");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "connection refused");
+    assert_has(last_reason(), "connection refused");
     cr_assert_eq(ndfc_count(ask("records", "{'status': 'FAIL'}")), MESSAGES);
 
     post(PRIVATE, "are you back?");

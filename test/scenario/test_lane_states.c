@@ -83,25 +83,16 @@ Test(lane_states, a_restart_at_any_moment_counts_every_call_once)
     }
 }
 
-static int commits_before_failure;
-
-static int fail_when_due(void *unused)
-{
-    (void)unused;
-    return commits_before_failure-- == 0;
-}
-
 Test(lane_states, whichever_commit_fails_every_call_counts_once)
 {
     int number = 0;
-    for (commits_before_failure = -1; commits_before_failure < 0; number++) {
+    for (bool has_failed = true; has_failed; number++) {
         if (world.chat)
             world_close();
         open_with_counter();
-        commits_before_failure = number;
-        sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+        fail_commit_after(number);
         talk_in_all_lanes(-1);
-        sqlite3_commit_hook(world.store->database, NULL, NULL);
+        has_failed = stop_failing_commits();
         assert_that_all_counts_once("with a failure of commit", number);
     }
     cr_assert_geq(number, 9);

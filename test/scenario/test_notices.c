@@ -84,7 +84,7 @@ Test(notices, only_one_that_a_plugin_saw_is_traced)
     cr_assert_eq(ndfc_count(ask("traces", "{}")), 0);
     plugin("on_notice", "{'decision': 'pass'}");
     ask("notify", "{'stream_id': 't:group', 'kind': 'poke'}");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "reply to the notice \"poke\"");
+    assert_has(last_reason(), "reply to the notice \"poke\"");
     assert_said("");
 }
 
@@ -95,7 +95,7 @@ Test(notices, a_reply_that_cannot_be_sent_is_explained)
                         " 'attachments': [{'kind': 'image', 'ref': 404}]}}");
     ask("notify", JOINED);
     assert_outcome("dropped");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "404");
+    assert_has(last_reason(), "404");
     assert_said("");
 }
 

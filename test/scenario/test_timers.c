@@ -137,7 +137,7 @@ Test(timers, failures_back_off_until_one_try_is_answered)
     pass_time(7 * SECOND - 1);
     cr_assert_eq(firings(), 3);
     assert_outcome("retry");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "broken");
+    assert_has(last_reason(), "broken");
     cr_assert_eq(ndfc_get_int(ndfc_at(ask("jobs", "{}"), 0), "tries"), 3);
     pass_time(DAY);
     assert_said("Ring.");
@@ -305,7 +305,7 @@ Test(timers, in_a_chat_that_is_switched_off_the_reply_is_dropped)
     ask("schedule", job_in("a", 0, IN_GROUP));
     assert_said("");
     assert_outcome("disabled");
-    assert_has(ndfc_get_text(last_trace(), "reason"), "[chat.t:*]");
+    assert_has(last_reason(), "[chat.t:*]");
     cr_assert_eq(count_of("", "on_timer"), 1);
     cr_assert_eq(ndfc_count(ask("jobs", "{}")), 0);
 }

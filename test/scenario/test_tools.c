@@ -42,7 +42,7 @@ Test(tools, rounds_and_sends_are_capped)
         model_will_call("look", "{}");
     post(PRIVATE, "one");
     assert_requests(3);
-    assert_has(ndfc_get_text(last_trace(), "reason"), "max_tool_rounds");
+    assert_has(last_reason(), "max_tool_rounds");
     model_will("{'calls': [{'name': 'send_text', 'args': {'content': 'a'}},"
                " {'name': 'send_text', 'args': {'content': 'a'}},"
                " {'name': 'send_text', 'args': {'content': 7}},"

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/zone.h"
+#include "store/sql.h"
 
 world_state world;
 static int posted;
@@ -90,6 +91,26 @@ void pass_time(int64_t milliseconds)
     manual_clock_advance(world.clock, milliseconds);
 }
 
+static int commits_before_failure;
+
+static int fail_when_due(void *unused)
+{
+    (void)unused;
+    return commits_before_failure-- == 0;
+}
+
+void fail_commit_after(int commits)
+{
+    commits_before_failure = commits;
+    sqlite3_commit_hook(world.store->database, fail_when_due, NULL);
+}
+
+bool stop_failing_commits(void)
+{
+    sqlite3_commit_hook(world.store->database, NULL, NULL);
+    return commits_before_failure < 0;
+}
+
 static void note_answer(void *context, const ndfc_value *answer, const char *error,
                         const char *code)
 {
@@ -118,6 +139,13 @@ const ndfc_value *ask_value(const char *method, const ndfc_value *params)
 const ndfc_value *ask(const char *method, const char *params)
 {
     return ask_value(method, json(params));
+}
+
+const ndfc_value *ask_later(int pid, const char *method, const char *params)
+{
+    ndfc_value *answer = ndfc_map();
+    chat_ask_from(world.chat, pid, method, json(params), note_answer, answer);
+    return keep(answer);
 }
 
 bool is_answered(const char *method, const ndfc_value *params)
@@ -176,6 +204,11 @@ static const char *join_field(const ndfc_value *items, const char *key, const ch
     for (size_t i = 0; i < ndfc_count(items); i++)
         ndfc_buffer_join(&text, separator, ndfc_get_text(ndfc_at(items, i), key));
     return keep_text(ndfc_buffer_finish(&text));
+}
+
+const char *last_reason(void)
+{
+    return ndfc_get_text(last_trace(), "reason");
 }
 
 const char *said(void)

@@ -10,6 +10,7 @@
 #define PRIVATE "t:private"
 #define GROUP "t:group"
 #define COMMENT "t:comment"
+#define PASS "{'decision': 'pass'}"
 #define START_SECONDS 1800000000 /* 2027-01-15 08:00 UTC */
 
 enum {
@@ -38,10 +39,17 @@ void world_configure(const char *config_text);
 void world_restart(int64_t down_ms); /* nothing is drained first, as in a crash */
 void pass_time(int64_t milliseconds);
 
+/* The commit after so many more fails. The second ends that, and gives whether it came to it. */
+void fail_commit_after(int commits);
+bool stop_failing_commits(void);
+
 const ndfc_value *ask(const char *method, const char *params); /* must succeed */
 const ndfc_value *ask_value(const char *method, const ndfc_value *params);
 const char *refusal(const char *method, const char *params);    /* must fail */
 bool is_answered(const char *method, const ndfc_value *params); /* may do either */
+
+/* Asks as this process, and lets no time pass. The map gets `ok` or `error` with the answer. */
+const ndfc_value *ask_later(int pid, const char *method, const char *params);
 
 /* Messages are numbered m1, m2 and so on, and are Ada's. `fields` may be NULL. */
 const ndfc_value *posting(const char *stream, const char *text, const char *fields);
@@ -51,6 +59,7 @@ void send_text(const char *text); /* in GROUP */
 void until_accepted(const char *method, const ndfc_value *params);
 
 const ndfc_value *last_trace(void);
+const char *last_reason(void);
 const char *said(void);  /* all that was delivered, joined by | */
 const char *moves(void); /* the phases of the last trace, joined by spaces */
 
