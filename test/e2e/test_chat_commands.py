@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 
 import pytest
-from harness import ROOT, wait_until
+from harness import ROOT, SDK_ENV, wait_until
 from irc_peers import II, NGIRCD, IrcServer, IrcUser
 from mock_halo import TOKEN as HALO_TOKEN
 from mock_halo import MockHalo
@@ -21,7 +21,6 @@ from web_stage import Web
 STREAM = "test:room"
 ADMIN = {"sender_id": "mod", "sender_name": "Mod", "sender_role": "admin"}
 PIRATE = "[persona.pirate]\nname = Red Beard\nprompt = Talk like a pirate.\n"
-SDK = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}
 MOOD = '''
 import ndfc
 plugin = ndfc.Plugin("mood", state_version=1)
@@ -57,7 +56,7 @@ def mood(tmp_path):
 def replay(host, stream):
     """With the host's own plugins."""
     plugins = host.args[: host.args.index("--seed")]
-    replayed = json.loads(host.cli("replay", stream, "--json", *plugins).stdout)
+    replayed = host.replay(stream, *plugins)
     return replayed["turns"], replayed["differences"]
 
 
@@ -80,7 +79,7 @@ class Room:
 @pytest.fixture
 def open_room(start_host):
     def open_room(config="", plugins=()):
-        return Room(start_host(config, plugins=["commands", *plugins], env=SDK))
+        return Room(start_host(config, plugins=["commands", *plugins], env=SDK_ENV))
 
     return open_room
 

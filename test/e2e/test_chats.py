@@ -50,7 +50,7 @@ def refuse_at_the_gate(body):
 
 
 def differences(host, stream):
-    return json.loads(host.cli("replay", f"test:{stream}", "--json").stdout)["differences"]
+    return host.replay(f"test:{stream}")["differences"]
 
 
 def reconfigure(stage, config, *reloaded):

@@ -9,7 +9,7 @@ import sys
 import threading
 
 import pytest
-from harness import ROOT, Refused, wait_until
+from harness import ROOT, SDK_ENV, Refused, wait_until
 from mock_model import Gate, call, last_user_text, prompt_text, say, text
 from mock_speech import MockSpeech, heard
 
@@ -137,7 +137,7 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
             "[plugin.alive]\nsilent_chance = 0\nsplit = false\n"
         )
         plugins = [f"{sys.executable} {tmp_path}/keeper.py", "alive"]
-        host = start_host(config, plugins, env={"PYTHONPATH": str(ROOT / "plugin-sdk/python")})
+        host = start_host(config, plugins, env=SDK_ENV)
         adapter = host.adapter()
         host.adapter("away")
         make_rich_traffic(host, speech)
@@ -188,7 +188,7 @@ def test_after_rich_traffic_no_byte_of_theirs_is_left_and_others_are_whole(
     assert "bo quotes" in prompt
     assert "Di@4" in prompt
     assert_gone(host)
-    replay = json.loads(host.cli("replay", AWAY, "--json").stdout)
+    replay = host.replay(AWAY)
     assert replay["turns"] == 1
     assert "A person was erased" in host.cli("replay", GROUP).stdout
 
@@ -229,7 +229,7 @@ def test_a_turn_under_way_starts_again_without_them_and_replays(start_host, mode
     assert_gone(host)
 
     speak(host, GROUP, "and now?", BO)
-    replay = json.loads(host.cli("replay", GROUP, "--json", "--no-default-plugins").stdout)
+    replay = host.replay(GROUP, "--no-default-plugins")
     assert (replay["turns"], replay["differences"]) == (2, [])
 
 

@@ -6,11 +6,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from harness import ROOT, wait_until
+from harness import SDK_ENV, wait_until
 
 STREAM = "test:1"
-REPLAY = ("replay", STREAM, "--no-default-plugins", "--json")
-ENV = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}
 BELL = """
 import os, pathlib
 from ndfc import Plugin, events
@@ -44,7 +42,7 @@ def ring(host: Any, key: str, text: str) -> None:
 def test_a_firing_outlasts_its_plugin_and_is_explained_and_replayed(
     start_host: Any, tmp_path: Path
 ) -> None:
-    host = start_host(f"[process.bell]\ncommand = {bell_in(tmp_path)}\n", env=ENV)
+    host = start_host(f"[process.bell]\ncommand = {bell_in(tmp_path)}\n", env=SDK_ENV)
     adapter = host.adapter()
     ring(host, "fatal", "Ding")
     ring(host, "quiet", "")
@@ -57,11 +55,11 @@ def test_a_firing_outlasts_its_plugin_and_is_explained_and_replayed(
     assert 'The next try at the job "fatal" is in 1 s: the plugin bell, on on_timer, died' in why
     assert 'No plugin had a reply to the job "quiet"' in why
     assert 'The job "last" of bell fell due at' in why
-    replay = json.loads(host.cli(*REPLAY).stdout)
+    replay = host.replay(STREAM, "--no-default-plugins")
     assert (replay["turns"], replay["differences"]) == (4, [])
 
     bell_in(tmp_path, BELL.replace("+ 1", "+ 2"))
-    assert json.loads(host.cli(*REPLAY).stdout)["differences"]
+    assert host.replay(STREAM, "--no-default-plugins")["differences"]
 
 
 def test_the_command_lists_and_cancels(start_host: Any) -> None:
@@ -89,7 +87,7 @@ def test_the_command_lists_and_cancels(start_host: Any) -> None:
 
 
 def test_plugin_check_tries_the_handler_and_the_cron(start_host: Any, tmp_path: Path) -> None:
-    host = start_host(env=ENV)
+    host = start_host(env=SDK_ENV)
     checked = host.cli("plugin", "check", bell_in(tmp_path))
     assert checked.returncode == 0 and "on_timer" in checked.stdout
     bad = BELL.replace("@plugin.on_timer", '@plugin.cron("0 25 * * *")')
@@ -105,7 +103,7 @@ def tea(call):
     call.reply = "Tea."
 """
     first = BELL.replace("@plugin.on_timer", only_tea + "@plugin.on_timer")
-    host = start_host(plugins=[bell_in(tmp_path, first)], env=ENV)
+    host = start_host(plugins=[bell_in(tmp_path, first)], env=SDK_ENV)
     adapter = host.adapter()
     ring(host, "other", "Ding")
     ring(host, "tea", "Dong")

@@ -11,7 +11,7 @@ import threading
 import time
 
 import pytest
-from harness import ROOT, wait_until
+from harness import ROOT, SDK_ENV, wait_until
 from mock_model import Gate, content_text, error, say, text
 from rules_stage import PATIENT
 from traffic import check_integrity, every_page
@@ -29,12 +29,11 @@ command = "{sys.executable}" -B "{ROOT}/test/support/lanes_witness.py"
 required = true
 {PATIENT}
 """
-ENV = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}
 
 
 @pytest.fixture
 def host(start_host):
-    host = start_host(CONFIG, defaults=True, env=ENV)
+    host = start_host(CONFIG, defaults=True, env=SDK_ENV)
     host.delivered = host.adapter().delivered
     return host
 
@@ -46,12 +45,6 @@ def said(host):
 def counts(host, stream=STREAM):
     states = host.ask("state", plugin="lanes", stream_id=stream)
     return states[0]["state"] if states else {}
-
-
-def replay(host):
-    done = host.cli("replay", STREAM, "--json")
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("trouble", ["hangs", "fails"])
@@ -95,7 +88,7 @@ def test_field_case_64_a_plugins_send_replays_with_no_difference(host, model):
         host.post(STREAM, words)
         host.settle(STREAM)
 
-    result = replay(host)
+    result = host.replay(STREAM)
 
     assert said(host) == ["rolled", "hi", "rolled", "again"]
     assert (result["turns"], result["differences"], result["notes"]) == (6, [], [])
@@ -112,7 +105,7 @@ def test_lanes_that_overlapped_replay_with_no_difference(host, model):
     gate.open()
     host.settle(STREAM)
 
-    result = replay(host)
+    result = host.replay(STREAM)
 
     assert host.delivered[1]["text"] == "first [asked=1 gated=1 heard=3 reviewed=2 sent=1]"
     assert (result["turns"], result["differences"], result["notes"]) == (4, [], [])
@@ -127,7 +120,7 @@ def test_a_restart_while_lanes_overlap_replays_with_no_difference(host, model):
     host.restart()
     host.settle(STREAM)
 
-    result = replay(host)
+    result = host.replay(STREAM)
 
     assert host.ask("replies")[-1]["text"] == "first [asked=1 gated=1 heard=2 reviewed=1]"
     assert (result["turns"], result["differences"]) == (2, [])
@@ -147,7 +140,7 @@ plugin.run()
 def test_intakes_model_call_is_traced_with_its_own_message(start_host, model, tmp_path):
     (tmp_path / "moderator.py").write_text(MODERATOR)
     config = f"[process.moderator]\ncommand = {sys.executable} {tmp_path / 'moderator.py'}\n"
-    host = start_host(config, defaults=True, env=ENV)
+    host = start_host(config, defaults=True, env=SDK_ENV)
     gate = Gate()
     model.script(gate.hold(say("first")), text("fine"), say("second"))
     host.post(STREAM, "hello")
@@ -160,7 +153,7 @@ def test_intakes_model_call_is_traced_with_its_own_message(start_host, model, tm
     steps = [trace["steps"] for trace in host.ask("traces")]
     asked = [[step["name"] for step in each if step["kind"] == "complete"] for each in steps]
     assert asked == [["moderate"], []]
-    assert replay(host)["differences"] == []
+    assert host.replay(STREAM)["differences"] == []
 
 
 class Talk:
@@ -239,7 +232,7 @@ def audit(host, talk, journal, stream):
 
 def test_kills_in_any_lane_lose_nothing_and_count_nothing_twice(start_host, model, tmp_path):
     file = tmp_path / "journal"
-    host = start_host(CONFIG, defaults=True, env=ENV | {"WITNESS_JOURNAL": str(file)})
+    host = start_host(CONFIG, defaults=True, env=SDK_ENV | {"WITNESS_JOURNAL": str(file)})
     dice = random.Random(SEED)
     talk = Talk(model)
     for _ in range(KILLS):

@@ -4,7 +4,7 @@ import json
 import sys
 import threading
 
-from harness import ROOT, wait_until
+from harness import SDK_ENV, wait_until
 from mock_model import call, say, text
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
@@ -17,7 +17,6 @@ def paint():
     return ndfc.image(b"GIF89a", "cat.gif")
 plugin.run()
 """
-SDK_ENV = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}
 
 
 def picture(name="cat.png", data=PNG):
@@ -110,7 +109,7 @@ def test_a_turn_with_a_picture_replays_the_same(start_host, model, tmp_path):
     host.post("test:1", "thanks")
     host.settle("test:1")
 
-    result = json.loads(host.cli("replay", "test:1", "--plugin", painter, "--json").stdout)
+    result = host.replay("test:1", "--plugin", painter)
 
     assert (result["turns"], result["differences"]) == (3, [])
 

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from harness import ROOT
+from harness import ROOT, SDK_ENV
 from mock_model import call, error, say, text
 
 SHOUT = ROOT / "test/support/shout_plugin.py"
@@ -25,12 +25,6 @@ def clock():
     return {"hour": 7}
 plugin.run()
 """
-
-
-def replay(host, stream, *args):
-    done = host.cli("replay", stream, "--json", *args)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 def talk(host, stream, *texts, **fields):
@@ -59,7 +53,7 @@ def test_an_unchanged_set_up_shows_no_difference(start_host, model):
     outcomes = {trace["outcome"] for trace in host.ask("traces")}
     asked, delivered = len(model.requests), len(host.ask("replies"))
 
-    result = replay(host, "test:g")
+    result = host.replay("test:g")
 
     assert {"replied", "refused"} <= outcomes and adapter.delivered
     assert (result["turns"], result["differences"], result["notes"]) == (13, [], [])
@@ -79,7 +73,7 @@ def test_retries_stops_resumes_and_recalls_replay_the_same(start_host, model):
     talk(host, "test:p", "three")
     host.stop()
 
-    result = replay(host, "test:p")
+    result = host.replay("test:p")
 
     assert result["differences"] == []
     assert result["turns"] == 8
@@ -91,7 +85,7 @@ def test_shout_changes_exactly_the_replies_that_were_not_capitals(start_host, mo
     model.script(say("hello"), say("OK"), say("bye"))
     talk(host, "test:p", "one", "two", "three")
 
-    result = replay(host, "test:p", "--plugin", f"{sys.executable} {SHOUT}")
+    result = host.replay("test:p", "--plugin", f"{sys.executable} {SHOUT}")
 
     found = [(each["kind"], each["recorded"], each["replayed"]) for each in result["differences"]]
     assert found == [("reply", "hello", "HELLO"), ("reply", "bye", "BYE")]
@@ -100,14 +94,13 @@ def test_shout_changes_exactly_the_replies_that_were_not_capitals(start_host, mo
 def test_a_tool_is_not_run_again(start_host, model, tmp_path):
     (tmp_path / "clock.py").write_text(CLOCK)
     spec = f"{sys.executable} {tmp_path / 'clock.py'}"
-    env = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}
-    host = start_host(f"[process.clock]\ncommand = {spec}\n", env=env)
+    host = start_host(f"[process.clock]\ncommand = {spec}\n", env=SDK_ENV)
     host.adapter()
     model.script(call("clock"), say("It is seven"))
     talk(host, "test:p", "what time is it")
 
-    assert replay(host, "test:p", "--no-default-plugins")["differences"] == []
-    assert "only in the replay: " in replay(host, "test:p")["notes"][0]
+    assert host.replay("test:p", "--no-default-plugins")["differences"] == []
+    assert "only in the replay: " in host.replay("test:p")["notes"][0]
     assert (host.folder / "runs").read_text() == "x"
 
 
@@ -118,9 +111,9 @@ def test_a_new_config_shows_its_prompts_and_decisions(start_host, model):
     config = host.config_file.read_text()
 
     host.config_file.write_text(config + "\n[plugin.theme_guide]\nprivate = Be brief.\n")
-    [prompt] = replay(host, "test:p")["differences"]
+    [prompt] = host.replay("test:p")["differences"]
     host.config_file.write_text(config + "\n[plugin.guard]\nblacklist = ada\n")
-    decision, reply = replay(host, "test:p")["differences"]
+    decision, reply = host.replay("test:p")["differences"]
 
     assert (prompt["kind"], prompt["replayed"]) == ("prompt", "system: Be brief.")
     assert decision["kind"] == "decision" and "guard" in decision["replayed"]
@@ -131,7 +124,7 @@ def test_it_says_where_the_recording_has_no_answer(start_host, model):
     host = start_host(CONFIG + "[plugin.guard]\nblacklist = ada\n", defaults=True)
     talk(host, "test:p", "one")
 
-    result = replay(host, "test:p", "--no-default-plugins")
+    result = host.replay("test:p", "--no-default-plugins")
 
     [difference] = result["differences"]
     assert difference["kind"] == "unanswered" and "no answer" in difference["replayed"]
@@ -155,6 +148,6 @@ def test_a_limit_that_conversations_share_reads_as_it_did(start_host):
     talk(host, "test:p", "two", "three")
     assert host.ask("traces")[0]["outcome"] == "refused"
 
-    assert replay(host, "test:p")["differences"] == []
+    assert host.replay("test:p")["differences"] == []
     host.config_file.write_text(host.config_file.read_text().replace("limit = 2", "limit = 3"))
-    assert [each["kind"] for each in replay(host, "test:p")["differences"]] == ["unanswered"]
+    assert [each["kind"] for each in host.replay("test:p")["differences"]] == ["unanswered"]

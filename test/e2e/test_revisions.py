@@ -49,7 +49,7 @@ def test_field_cases_34_and_35_replay_the_same_with_edits_and_recalls(start_host
     gate, answer = json.dumps(model.requests[-1]), json.dumps(model.requests[-2])
     assert "wave" in gate and "at seven" in gate and "at six" in answer
     assert "password" not in gate + answer
-    replayed = json.loads(host.cli("replay", GROUP, "--json").stdout)
+    replayed = host.replay(GROUP)
     assert (replayed["turns"], replayed["differences"]) == (5, [])
 
 

@@ -1,7 +1,6 @@
 """A disk or a database that fails, backups, and who may read the state."""
 
 import contextlib
-import json
 import os
 import resource
 import shutil
@@ -199,7 +198,7 @@ def test_a_damaged_trace_is_reported_as_such_and_the_bot_goes_on(used_host, body
     sound, _ = host.ask("traces", stream_id="test:1")
     assert (sound["outcome"], sound.get("damaged")) == ("replied", None)
     assert damaged["time"] <= sound["time"] < damaged["time"] + 2 * PATIENCE
-    replayed = json.loads(host.cli("replay", "test:1", "--no-default-plugins", "--json").stdout)
+    replayed = host.replay("test:1", "--no-default-plugins")
     assert replayed["turns"] == 1
     assert "Damaged traces, whose turns were left out: 1." in replayed["notes"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from harness import ROOT
+from harness import ROOT, SDK_ENV
 from junk import junk_in, words_of
 from llama import DEADLINE, KEY, serve, settle
 
@@ -72,7 +72,7 @@ def start_talk(start_host, llama):
         config = (ROOT / "conf/ndfc.ini").read_text()
         for section, lines in added.items():
             config = config.replace(f"\n[{section}]\n", f"\n[{section}]\n{lines}\n")
-        env = {"LLAMA_KEY": KEY, "PYTHONPATH": str(ROOT / "plugin-sdk/python")}
+        env = {"LLAMA_KEY": KEY, **SDK_ENV}
         print(f"\n== {chat_type}, {language}, api = {api}")
         return Talk(start_host(config, [DICE], defaults=True, env=env), chat_type)
 

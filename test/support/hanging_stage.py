@@ -3,7 +3,7 @@
 import json
 import sys
 
-from harness import ROOT
+from harness import ROOT, SDK_ENV
 
 COMMAND = f'"{sys.executable}" -B "{ROOT}/test/support/hanging_plugin.py"'
 CONFIG = f"""
@@ -22,7 +22,7 @@ timeout_ms = 600000
 class Journal:
     def __init__(self, folder):
         self._file = folder / "journal"
-        self.env = {"JOURNAL": str(self._file), "PYTHONPATH": str(ROOT / "plugin-sdk/python")}
+        self.env = {"JOURNAL": str(self._file), **SDK_ENV}
 
     def of(self, kind):
         """The texts of that kind for each stream, in order."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import os
 import re
 import secrets
@@ -15,11 +16,22 @@ import pytest
 from framing import REQ, SUB
 from peer import PATIENCE, Adapter, Attached, Peer, Refused
 
-__all__ = ["BUILD", "HOST", "PATIENCE", "ROOT", "Host", "Refused", "is_alive", "wait_until"]
+__all__ = [
+    "BUILD",
+    "HOST",
+    "PATIENCE",
+    "ROOT",
+    "SDK_ENV",
+    "Host",
+    "Refused",
+    "is_alive",
+    "wait_until",
+]
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("NDFC_BUILD", ROOT / "build")).resolve()
 HOST = BUILD / "host/ndfc-host"
+SDK_ENV = {"PYTHONPATH": str(ROOT / "plugin-sdk/python")}  # for a plugin in Python
 READY = "ndfc-host ready\n"
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
@@ -224,6 +236,12 @@ class Host:
         )
         assert not SANITIZER_REPORT.search(done.stderr), done.stderr
         return done
+
+    def replay(self, stream, *args):
+        """What `replay --json` reports."""
+        done = self.cli("replay", stream, "--json", *args)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
 
     def _connect(self, plugin):
         name = plugin.manifest["name"]

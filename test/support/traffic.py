@@ -11,7 +11,7 @@ import threading
 import zlib
 from collections import Counter
 
-from harness import PATIENCE, ROOT, Refused, wait_until
+from harness import PATIENCE, ROOT, SDK_ENV, Refused, wait_until
 from mock_model import call, content_text, say
 from rules_stage import PATIENT, is_verdict_request, verdict
 
@@ -53,7 +53,7 @@ class Traffic:
         self.journal = folder / "journal"
         self.env = {
             "WITNESS_JOURNAL": str(self.journal),
-            "PYTHONPATH": str(ROOT / "plugin-sdk/python"),
+            **SDK_ENV,
         }
         self.accepted = {stream: [] for stream in STREAMS}
         self.requests = 0
