@@ -178,7 +178,7 @@ static bool check_sample(checker *checker, const ndfc_value *sample)
 {
     const char *subject = ndfc_get_text(sample, "subject");
     const ndfc_value *frame = ndfc_get(sample, "frame");
-    /* A job's key and data are made up, like a tool's arguments. */
+    /* What a job is given is made up, like a tool's arguments. */
     bool effects = schema_events[event_of(frame)].effects || event_of(frame) == EVENT_ON_TIMER;
     ndfc_value *first = NULL;
     ndfc_value *again = NULL;
@@ -195,6 +195,9 @@ static bool check_sample(checker *checker, const ndfc_value *sample)
         report(checker, CHECK_FAILED, subject, "on a second call, %s", error.text);
     } else {
         report_reply(checker, subject, first);
+        if (event_of(frame) == EVENT_ON_TIMER && ndfc_get(ndfc_get(first, "set"), "reply") &&
+            !*ndfc_get_text(ndfc_get(frame, "params"), "stream_id"))
+            report(checker, CHECK_WARNING, subject, "its reply goes nowhere: it has no stream_id");
     }
     ndfc_replace_take(&again, NULL);
     if (valid && !effects && sparse && !try_call(checker, sample, sparse, &again, &error))
@@ -238,6 +241,18 @@ static void check_calls(checker *checker)
     ndfc_free(samples);
 }
 
+/* The copy keeps a handler that sets its job again from being called for ever. */
+static void check_jobs(checker *checker)
+{
+    ndfc_value *jobs = ndfc_copy(mock_host_jobs(checker->host));
+    for (size_t i = 0; i < ndfc_count(jobs) && ensure_running(checker); i++) {
+        ndfc_value *sample = sample_job_call(checker->manifest, ndfc_at(jobs, i));
+        check_sample(checker, sample);
+        ndfc_free(sample);
+    }
+    ndfc_free(jobs);
+}
+
 static void check_end(const checker *checker)
 {
     ndfc_error error;
@@ -260,6 +275,7 @@ ndfc_value *check_plugin(const char *spec, const config *config, check_found *fo
         report(&checker, CHECK_FAILED, "setup", "%s", error.text);
     } else if (check_handshake(&checker)) {
         check_calls(&checker);
+        check_jobs(&checker);
         check_end(&checker);
     }
     mock_host_free(checker.host);

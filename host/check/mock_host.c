@@ -8,12 +8,13 @@
 #include <uv.h>
 
 #include "base/scratch.h"
+#include "chat/inbox/limits.h"
 #include "check/sample.h"
 #include "plugin/process.h"
-#include "proto/cron.h"
 
 enum {
     MOST_BAD_REQUESTS = 20,
+    MOST_JOBS = 20,
 };
 
 struct mock_host {
@@ -25,6 +26,7 @@ struct mock_host {
     wire *control;
     wire *events;
     ndfc_value *bad_requests;
+    ndfc_value *jobs;
 
     process *process; /* NULL once it has ended */
     ndfc_value *manifest;
@@ -48,23 +50,41 @@ static ndfc_value *refuse_request(mock_host *host, const char *problem)
     return NDFC_MAP({"error", ndfc_text(problem)});
 }
 
+static bool check_request(const schema_shape *method, const ndfc_value *params, ndfc_error *error)
+{
+    return schema_check(method, params, error) &&
+           (strcmp(method->name, "send") != 0 || limits_check_send(params, error)) &&
+           (strcmp(method->name, "schedule") != 0 || limits_check_schedule(params, error));
+}
+
+static ndfc_value *accept_request(mock_host *host, const schema_shape *method,
+                                  const ndfc_value *params)
+{
+    if (strcmp(method->name, "schedule") == 0) {
+        const char *key = ndfc_get_text(params, "key");
+        ndfc_unset(host->jobs, key);
+        if ((ndfc_get(params, "at") || ndfc_get(params, "cron")) &&
+            ndfc_count(host->jobs) < MOST_JOBS)
+            ndfc_set(host->jobs, key, params);
+    }
+    return NDFC_MAP({"ok", sample_answer(method, params)});
+}
+
 static ndfc_value *answer_request(mock_host *host, const ndfc_value *request)
 {
     const char *name = ndfc_get_text(request, "method");
     const schema_shape *method = schema_method(name);
-    const ndfc_value *cron_text = ndfc_get(ndfc_get(request, "params"), "cron");
+    const ndfc_value *params = ndfc_get(request, "params");
     ndfc_error error;
     if (!method)
         ndfc_fail(&error, "there is no method \"%s\"", name);
-    else if (!schema_check(method, ndfc_get(request, "params"), &error))
+    else if (!check_request(method, params, &error))
         ndfc_fail(&error, "%s: %s", name, error.text);
-    else if (cron_text && !cron_parse(ndfc_as_text(cron_text), &(cron){0}, &error))
-        ndfc_fail(&error, "%s: cron \"%.100s\": %s", name, ndfc_as_text(cron_text), error.text);
     else if (strcmp(name, "post") == 0 && *host->config->file) /* it may be a real message */
         return NDFC_MAP({"error", ndfc_text("try again: plugin check stores no messages")},
                         {"code", ndfc_text(NDFC_CODE_AGAIN)});
     else
-        return NDFC_MAP({"ok", sample_answer(method)});
+        return accept_request(host, method, params);
     return refuse_request(host, error.text);
 }
 
@@ -88,6 +108,11 @@ static void on_request(void *host, wire_request *request, const ndfc_value *fram
 const ndfc_value *mock_host_bad_requests(const mock_host *host)
 {
     return host->bad_requests;
+}
+
+const ndfc_value *mock_host_jobs(const mock_host *host)
+{
+    return host->jobs;
 }
 
 /* The process */
@@ -226,6 +251,7 @@ mock_host *mock_host_new(const config *config, ndfc_error *error)
     host->folder = folder;
     host->clock = loop_clock_new(&host->loop);
     host->bad_requests = ndfc_list();
+    host->jobs = ndfc_map();
     if (open_sockets(host, error))
         return host;
     mock_host_free(host);
@@ -244,6 +270,7 @@ void mock_host_free(mock_host *host)
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
     ndfc_free(host->bad_requests);
+    ndfc_free(host->jobs);
     ndfc_free(host->manifest);
     scratch_free(host->folder);
     free(host);

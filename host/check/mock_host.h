@@ -29,4 +29,7 @@ bool mock_host_stop(mock_host *host, ndfc_error *error);
 /* A text for each kind of request that the plugin made and a host would refuse. */
 const ndfc_value *mock_host_bad_requests(const mock_host *host);
 
+/* The params of `schedule` for the first jobs that the plugin has set, by key. */
+const ndfc_value *mock_host_jobs(const mock_host *host);
+
 #endif

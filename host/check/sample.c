@@ -29,10 +29,16 @@ static const char *const UNFILLED[] = {
     "status", "reply",
 };
 
+#define CONTROLS "{\"persona\": \"default\", \"mute\": null, \"answering\": false}"
+
 /* By method; the rest are answered with an empty map. */
 static const char ANSWERS[] =
     "{\"post\": {\"duplicate\": false}, \"recall\": {\"found\": true}, \"load\": null,"
     " \"schedule\": {\"due\": 1700000060.0}, \"jobs\": [],"
+    " \"controls\": " CONTROLS ", \"mute\": " CONTROLS ", \"set_persona\": " CONTROLS ","
+    " \"unmute\": {\"was_muted\": false}, \"notify\": {\"duplicate\": false},"
+    " \"erase\": {\"conversations\": 0, \"messages\": 0, \"quotes\": 0, \"files\": 0,"
+    "   \"replies\": 0, \"states\": 0, \"jobs\": 0, \"traces\": 0},"
     " \"count\": {\"allowed\": true, \"total\": 1},"
     " \"troubles\": [], \"private_chat\": {\"stream_id\": \"sample:1\"},"
     " \"complete\": {\"text\": \"A sample answer.\", \"tool_calls\": [], \"model\": \"sample\","
@@ -213,6 +219,34 @@ static ndfc_value *command_call(const ndfc_value *command)
                      ndfc_get_int(command, "timeout_ms"));
 }
 
+static bool takes_job(const ndfc_value *subscription, const ndfc_value *params)
+{
+    const ndfc_value *when = ndfc_get(subscription, "when");
+    for (size_t i = 0; i < ndfc_count(when); i++)
+        if (!ndfc_equal(ndfc_at(when, i), ndfc_get(params, ndfc_key_at(when, i))))
+            return false;
+    return ndfc_is(subscription, "event", schema_events[EVENT_ON_TIMER].name);
+}
+
+ndfc_value *sample_job_call(const ndfc_value *manifest, const ndfc_value *job)
+{
+    ndfc_value *params = params_for_subscription(EVENT_ON_TIMER, NULL);
+    ndfc_set(params, "key", ndfc_get(job, "key"));
+    ndfc_set(params, "data", ndfc_get(job, "data"));
+    ndfc_set(params, "sender_id", ndfc_get(job, "sender_id"));
+    ndfc_set_take(params, "stream_id", ndfc_text(ndfc_get_text(job, "stream_id")));
+
+    const ndfc_value *subscriptions = ndfc_get(manifest, "subscribe");
+    size_t index = 0;
+    while (index < ndfc_count(subscriptions) && !takes_job(ndfc_at(subscriptions, index), params))
+        index++;
+    ndfc_value *frame = frame_take(EVENT_ON_TIMER, params);
+    if (index < ndfc_count(subscriptions))
+        ndfc_set_take(frame, "subscription", ndfc_int((int64_t)index));
+    return call_take(ndfc_textf("job %s", ndfc_get_text(job, "key")), frame,
+                     ndfc_get_int(ndfc_at(subscriptions, index), "timeout_ms"));
+}
+
 ndfc_value *sample_calls(const ndfc_value *manifest)
 {
     ndfc_value *calls = ndfc_list();
@@ -257,8 +291,13 @@ ndfc_value *sample_sparse(const ndfc_value *frame)
     return sparse;
 }
 
-ndfc_value *sample_answer(const schema_shape *method)
+ndfc_value *sample_answer(const schema_shape *method, const ndfc_value *params)
 {
+    if (strcmp(method->name, "load") == 0 && ndfc_get_bool(params, "stamped"))
+        return NDFC_MAP({"value", NULL}, {"stamp", ndfc_text("")});
+    if (strcmp(method->name, "save") == 0 && ndfc_get(params, "if_stamp"))
+        return NDFC_MAP({"stored", ndfc_bool(true)}, {"stamp", ndfc_text("sample")},
+                        {"value", ndfc_share(ndfc_get(params, "value"))});
     if (strcmp(method->name, "image") == 0)
         return NDFC_MAP({"data", ndfc_bytes(PNG, sizeof PNG - 1)});
     ndfc_value *answers = ndfc_json(ANSWERS);

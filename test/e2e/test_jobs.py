@@ -111,3 +111,45 @@ def tea(call):
 
     last = BELL.replace("plugin.run()", only_tea + "plugin.run()")
     assert "on_timer would never run" in host.cli("plugin", "check", bell_in(tmp_path, last)).stdout
+
+
+SHOP = """
+from ndfc import Plugin
+
+plugin = Plugin("shop")
+
+@plugin.command
+async def buy(call):
+    held = await plugin.host.load(key="sold", stamped=True)
+    while not held.get("stored"):
+        sold = (held["value"] or 0) + 1
+        held = await plugin.host.save(key="sold", value=sold, if_stamp=held["stamp"])
+    await plugin.schedule("ship", stream_id=call.stream_id, at=call.now, data={"count": sold})
+    return (await plugin.host.controls(stream_id=call.stream_id))["persona"]
+
+@plugin.on("on_timer", when={"key": "ship"})
+def ship(call):
+    call.reply = f"Shipped {call.data['count']}."
+
+@plugin.cron("0 9 * * *")
+def opening():
+    return "We are open."
+
+plugin.run()
+"""
+
+
+def test_plugin_check_fires_the_jobs_that_were_set(start_host: Any, tmp_path: Path) -> None:
+    host = start_host(env=ENV)
+
+    def check(source: str) -> set[tuple[str, ...]]:
+        report = json.loads(host.cli("plugin", "check", "--json", bell_in(tmp_path, source)).stdout)
+        return {(each["result"], each["subject"], each["detail"]) for each in report["findings"]}
+
+    assert check(SHOP) >= {
+        ("ok", "command buy", 'success {"reply":"default"}'),
+        ("ok", "job ship", 'success {"reply":"Shipped 1."}'),
+        ("warning", "job opening", "its reply goes nowhere: it has no stream_id"),
+    }
+    found = check(SHOP.replace("call.now", "call.now * 1000"))
+    assert any(result == "failed" and "milliseconds" in detail for result, _, detail in found)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "proto/codec.h"
+#include "proto/cron.h"
 
 enum {
     MAX_NAME_SIZE = 512, /* of a stream, a message id, a sender, a file */
@@ -135,6 +136,22 @@ bool limits_check_send(const ndfc_value *params, ndfc_error *error)
            check_names(params, "send", (const char *[]){FIELD_ONCE, NULL}, error);
 }
 
+static bool check_due(const ndfc_value *params, ndfc_error *error)
+{
+    static const double year_10000 = 253402300800;
+    const char *expression = ndfc_get_text(params, FIELD_CRON);
+    double at = ndfc_get_float(params, FIELD_AT);
+    ndfc_error cause;
+    if (ndfc_get(params, FIELD_AT) && ndfc_get(params, FIELD_CRON))
+        return ndfc_fail(error, "a job has either at or cron, not both");
+    if (ndfc_get(params, FIELD_CRON) && !cron_parse(expression, &(cron){0}, &cause))
+        return ndfc_fail(error, "cron \"%.100s\": %s", expression, cause.text);
+    if (isnan(at) || at < 0 || at >= year_10000)
+        return ndfc_fail(error, "at is %g, which is not a time in Unix seconds%s", at,
+                         at > 0 ? "; is it in milliseconds?" : "");
+    return true;
+}
+
 bool limits_check_schedule(const ndfc_value *params, ndfc_error *error)
 {
     static const char *const names[] = {FIELD_NAME, FIELD_KEY, FIELD_SENDER_ID, NULL};
@@ -149,7 +166,7 @@ bool limits_check_schedule(const ndfc_value *params, ndfc_error *error)
     if (packed_size(data) > MAX_TIMER_DATA_SIZE)
         return ndfc_fail(error, "schedule.data is over the limit of %d bytes", MAX_TIMER_DATA_SIZE);
     return check_names(params, "schedule", names, error) &&
-           (!stream || limits_check_stream(stream, error));
+           (!stream || limits_check_stream(stream, error)) && check_due(params, error);
 }
 
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error)
