@@ -25,6 +25,14 @@ function optionType(fallback) {
   return Array.isArray(fallback) ? "list" : "text";
 }
 
+/**
+ * @param {unknown} holds
+ * @param {string} usage
+ */
+function checkArguments(holds, usage) {
+  if (!holds) throw new TypeError(`write ${usage}`);
+}
+
 export class Plugin {
   host = makeHost();
   /** @type {Partial<import("../types/index.js").Init>} */
@@ -90,11 +98,16 @@ export class Plugin {
    */
   command(given, handler) {
     const declaration = typeof given === "string" ? { name: given } : given;
+    checkArguments(typeof handler === "function", "command({name, help, role}, handler)");
+    if (this.#routes.commands.has(declaration.name)) {
+      throw new Error(`two commands are named ${String(declaration.name)}`);
+    }
     this.#routes.commands.set(declaration.name, { declaration, handler, replies: true });
   }
 
   /** @param {Handler} handler */
   onTimer(handler) {
+    checkArguments(typeof handler === "function", "onTimer(handler)");
     this.#routes.subscriptions.push({ declaration: { event: "on_timer" }, handler, replies: true });
   }
 
@@ -103,12 +116,18 @@ export class Plugin {
    * @param {Handler} handler
    */
   cron(job, handler) {
+    const isWhole = job.key && job.cron && typeof handler === "function";
+    checkArguments(isWhole, 'cron({key, cron: "0 9 * * *"}, handler)');
+    if (this.#routes.crons.has(job.key)) {
+      throw new Error(`two cron jobs have the key ${String(job.key)}`);
+    }
     const declaration = { ...job, data: CRON_MARK };
     this.#routes.crons.set(job.key, { declaration, handler, replies: true });
   }
 
   /** @param {Values} job */
   schedule(job) {
+    checkArguments(typeof job === "object", "schedule({key, at})");
     return this.host.ask("schedule", { name: this.name, ...job });
   }
 

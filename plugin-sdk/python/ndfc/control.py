@@ -73,7 +73,11 @@ class Host(Methods["asyncio.Future[Any]"]):
         self._link: asyncio.Task[None] | None = None
 
     def ask(self, method: str, /, **params: Any) -> asyncio.Future[Any]:
-        loop = asyncio.get_running_loop()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            advice = "ask from a start function or a handler, or through `host_sync`"
+            raise RuntimeError(f"{method} needs the plugin's event loop: {advice}") from None
         request_id = _request_id(next(self._numbers))
         request = _request(request_id, method, params)
         if self._link is None:

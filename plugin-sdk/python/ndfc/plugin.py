@@ -110,17 +110,26 @@ class Plugin:
         self, /, *, name: str = ..., **declaration: Unpack[records.CommandExtras]
     ) -> Callable[[R], R]: ...
 
-    def command(self, function: Callable[..., Any] | None = None, /, **declaration: Any) -> Any:
+    @overload
+    def command(
+        self, name: str, /, **declaration: Unpack[records.CommandExtras]
+    ) -> Callable[[R], R]: ...
+
+    def command(self, given: Callable[..., Any] | str | None = None, /, **declaration: Any) -> Any:
         """Makes a function a command of its name, with its docstring's first line as the help.
         It may take an `events.CallCommand`. What it returns is the reply."""
+        if isinstance(given, str):
+            return self.command(name=given, **declaration)
 
         def declare(function: R) -> R:
             summary = (inspect.getdoc(function) or "").partition("\n")[0]
             whole = {"name": function.__name__, "help": summary} | declaration
+            if whole["name"] in self._routes.commands:
+                raise ValueError(f"two commands are named {whole['name']}")
             self._routes.commands[whole["name"]] = Replier(function, whole)
             return function
 
-        return declare(function) if function else declare
+        return declare(given) if given else declare
 
     def on_timer(self, function: R) -> R:
         """Handles each job of `schedule` when it is due. It may take an `events.OnTimer`. What it
@@ -129,14 +138,24 @@ class Plugin:
         return function
 
     def cron(
-        self, when: str, stream_id: str | None = None, chat_type: records.ChatType | None = None
+        self,
+        when: str,
+        stream_id: str | None = None,
+        chat_type: records.ChatType | None = None,
+        *,
+        key: str = "",
     ) -> Callable[[R], R]:
-        """Sets a job of the function's name at each start, and handles it as `on_timer` would.
-        `when` has cron's five fields, and `stream_id` gets the reply."""
+        """Sets a job at each start, and handles it as `on_timer` would. `when` has cron's five
+        fields, and `stream_id` gets the reply. `key` is by default the function's name."""
+        if not isinstance(when, str):
+            raise TypeError('cron needs its times, as in @plugin.cron("0 9 * * *")')
 
         def declare(function: R) -> R:
+            name = key or function.__name__
+            if name in self._routes.crons:
+                raise ValueError(f"two cron jobs have the key {name}; give one another `key`")
             job = {"cron": when, "stream_id": stream_id, "chat_type": chat_type, "data": CRON_MARK}
-            self._routes.crons[function.__name__] = Replier(function, job)
+            self._routes.crons[name] = Replier(function, job)
             return function
 
         return declare

@@ -1,11 +1,13 @@
 // Tests of ndfc/testing, run by test/e2e/test_sdk_testing.py. fake_host_test.py has the same.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { env } from "node:process";
 import { test } from "node:test";
 
 import { HostError, Plugin, Refusal } from "ndfc";
 import { FakeHost } from "ndfc/testing";
 
+const REFUSALS = JSON.parse(readFileSync(env.REFUSALS));
 const make = () => new Plugin("mine", { state_version: 2 });
 
 test("every event needs no fields", async () => {
@@ -190,4 +192,54 @@ test("a job goes only to the first handler that fits", async () => {
   assert.equal((await host.event("on_timer", { key: "tea", data: 1 })).note, "tea");
   assert.equal((await host.event("on_timer", { key: "egg", data: 1 })).note, "one");
   await assert.rejects(host.event("on_timer", { key: "egg" }), /no handler of on_timer for the job/);
+});
+
+const refusal = (started, cause) => (cause ? assert.rejects(started, RegExp(cause)) : started);
+
+test("a job is refused as by the host", async () => {
+  for (const [job, cause] of REFUSALS.jobs) {
+    const plugin = make();
+    plugin.onStart(() => plugin.schedule({ key: "k", ...job }));
+    await refusal(FakeHost.start(plugin), cause);
+  }
+});
+
+test("so is the name of a command", async () => {
+  for (const [alias, cause] of REFUSALS.aliases) {
+    const plugin = make();
+    plugin.command({ name: "roll", aliases: [alias] }, () => "4");
+    plugin.command("top", () => "Ada");
+    await refusal(FakeHost.start(plugin), cause);
+  }
+});
+
+test("so is a second handler for every job", async () => {
+  const plugin = make();
+  plugin.onTimer(() => "one");
+  plugin.onTimer(() => "two");
+  await refusal(FakeHost.start(plugin), "would never run");
+});
+
+test("a declaration that would be lost throws", () => {
+  const plugin = make();
+  const greet = () => "Hello.";
+  plugin.command("greet", greet);
+  plugin.cron({ key: "greet", cron: "0 9 * * *" }, greet);
+  for (const [mistake, cause] of [
+    [() => plugin.command("greet", greet), /two commands are named greet/],
+    [() => plugin.command("hi", { role: "admin" }, greet), /write command\(/],
+    [() => plugin.cron({ key: "greet", cron: "0 18 * * *" }, greet), /two cron jobs have the key/],
+    [() => plugin.cron("0 9 * * *", greet), /write cron\(/],
+    [() => plugin.cron({ key: "late" }, greet), /write cron\(/],
+    [() => plugin.onTimer("tea", greet), /write onTimer\(/],
+    [() => plugin.schedule("tea", { at: 1 }), /write schedule\(/],
+  ]) {
+    assert.throws(mistake, cause);
+  }
+});
+
+test("a key may be the name of a property", async () => {
+  const plugin = make();
+  await FakeHost.start(plugin);
+  assert.equal(await plugin.host.load({ key: "constructor" }), null);
 });

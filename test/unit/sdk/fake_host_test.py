@@ -1,9 +1,16 @@
 """Tests of ndfc.testing, run by test/e2e/test_sdk_testing.py. fake-host-test.js has the same."""
 
+import contextlib
+import json
+import os
+from pathlib import Path
+
 import pytest
 from ndfc import HostError, Plugin, Refusal, events
 from ndfc.testing import FakeHost, PluginError
 from ndfc.testing.shapes import SHAPES
+
+REFUSALS = json.loads(Path(os.environ["REFUSALS"]).read_text())
 
 
 @pytest.fixture
@@ -214,3 +221,47 @@ def test_a_job_goes_only_to_the_first_handler_that_fits(plugin):
     assert host.event("on_timer", key="egg", data=1).note == "one"
     with pytest.raises(PluginError, match="no handler of on_timer for the job egg"):
         host.event("on_timer", key="egg")
+
+
+def refusal(cause):
+    return pytest.raises(PluginError, match=cause) if cause else contextlib.nullcontext()
+
+
+@pytest.mark.parametrize(("job", "cause"), REFUSALS["jobs"])
+def test_a_job_is_refused_as_by_the_host(plugin, job, cause):
+    plugin.on_start(lambda: plugin.schedule(**{"key": "k"} | job))
+    with refusal(cause):
+        FakeHost(plugin)
+
+
+@pytest.mark.parametrize(("alias", "cause"), REFUSALS["aliases"])
+def test_so_is_the_name_of_a_command(plugin, alias, cause):
+    plugin.command("roll", aliases=[alias])(lambda: "4")
+    plugin.command("top")(lambda: "Ada")
+    with refusal(cause):
+        assert FakeHost(plugin).command(alias).reply == "4"
+
+
+def test_so_is_a_second_handler_for_every_job(plugin):
+    plugin.on_timer(lambda: "one")
+    plugin.on_timer(lambda: "two")
+    with refusal("would never run"):
+        FakeHost(plugin)
+
+
+def test_a_declaration_that_would_be_lost_raises(plugin):
+    def greet():
+        return "Hello."
+
+    plugin.command(greet)
+    plugin.cron("0 9 * * *", "test:1")(greet)
+    plugin.cron("0 9 * * *", "test:2", key="again")(greet)
+    for mistake, cause in [
+        (lambda: plugin.command(greet), "two commands are named greet"),
+        (lambda: plugin.cron("0 18 * * *")(greet), "two cron jobs have the key greet"),
+        (lambda: plugin.cron(greet), "cron needs its times"),
+        (lambda: plugin.schedule("early", at=1), "from a start function"),
+    ]:
+        with pytest.raises(Exception, match=cause):
+            mistake()
+    assert FakeHost(plugin).timer("again").stream_id == "test:2"

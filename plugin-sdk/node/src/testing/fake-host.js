@@ -7,6 +7,7 @@ import { HostError } from "../control.js";
 import { Plugin } from "../plugin.js";
 import { decode, encode, messageOf } from "../wire.js";
 import { Memory, methodsOf, NOW } from "./memory.js";
+import * as rules from "./rules.js";
 import * as shapes from "./shapes.js";
 import { PluginError, SHAPES } from "./shapes.js";
 
@@ -167,6 +168,7 @@ export class FakeHost extends Memory {
 
   #checkManifest() {
     shapes.checkValue(this.#manifest, "manifest", "manifest");
+    rules.checkManifest(this.#manifest);
     for (const { event: given, fields = [], when = {} } of this.#manifest.subscribe) {
       const event = shapes.shortName(given);
       for (const name of [...fields, ...Object.keys(when)]) {
@@ -316,6 +318,7 @@ export class FakeHost extends Memory {
     shapes.checkName(method, SHAPES.methods, "there is no method");
     const params = carried(given);
     shapes.checkFields(params, SHAPES.methods[method], method);
+    rules.checkRequest(method, params);
     this.#requests.push([method, params]);
     const answer = method in this.answers ? this.answers[method] : this.#methods[method];
     if (answer instanceof HostError) throw answer;

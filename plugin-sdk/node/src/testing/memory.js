@@ -47,10 +47,10 @@ export class Memory {
 export function methodsOf(memory, manifest) {
   const tokens = new Set();
   /** @param {string} key */
-  const stamped = (key) => ({
-    value: memory.saved[key] ?? null,
-    stamp: stampOf(memory.saved[key]),
-  });
+  const stamped = (key) => {
+    const value = Object.hasOwn(memory.saved, key) ? memory.saved[key] : null;
+    return { value, stamp: stampOf(value) };
+  };
   return {
     send(params) {
       if (tokens.has(params.once)) return { duplicate: true };

@@ -13,7 +13,7 @@ from ..call import Call
 from ..control import HostError
 from ..plugin import Plugin
 from ..routes import Routes
-from . import shapes
+from . import rules, shapes
 from .memory import NOW, Memory
 from .shapes import SHAPES, PluginError, Values
 
@@ -150,6 +150,7 @@ class FakeHost(Memory):
 
     def _check_manifest(self) -> None:
         shapes.check_value(self._manifest, "manifest", "manifest")
+        rules.check_manifest(self._manifest)
         for wishes in self._manifest["subscribe"]:
             event = shapes.short_name(wishes["event"])
             for name in [*wishes.get("fields", ()), *wishes.get("when", ())]:
@@ -249,6 +250,7 @@ class FakeHost(Memory):
         shapes.check_name(method, SHAPES["methods"], "there is no method")
         params = _carried({key: value for key, value in given.items() if value is not None})
         shapes.check_fields(params, SHAPES["methods"][method], method)
+        rules.check_request(method, params)
         self._requests.append((method, params))
         answer = self.answers.get(method, getattr(self, f"_answer_{method}", {}))
         is_known = method in self.answers or hasattr(self, f"_answer_{method}")
