@@ -175,7 +175,7 @@ def test_a_die_is_rolled_with_no_model_and_replayed(start_host, model, tmp_path,
 @in_both_languages("morning")
 def test_each_group_is_greeted_once_though_the_job_runs_again(start_host, tmp_path, name):
     plugin = short_spec(name, tmp_path)
-    host = start_host(plugins=[plugin])
+    host = start_host("[chat.test:off]\nenabled = false\n", [plugin])
 
     def greet(*groups):
         """Nine o'clock, always the same one, passes while the host is down."""
@@ -191,6 +191,7 @@ def test_each_group_is_greeted_once_though_the_job_runs_again(start_host, tmp_pa
         return greeted
 
     host.post("test:private", "hello", from_bot=True)
+    host.post("test:off", "hello", "group")
     assert greet("test:1", "test:2") == {"test:1", "test:2"}
     assert greet("test:3") == {"test:3"}
     assert [each["text"] for each in host.ask("replies")] == ["Good morning!"] * 3

@@ -12,6 +12,7 @@
 #include "chat/outbox/reply.h"
 #include "chat/prompt/pieces.h"
 #include "chat/turn/turn.h"
+#include "config/chats.h"
 #include "llm/message.h"
 #include "store/background.h"
 #include "store/conversations.h"
@@ -353,11 +354,33 @@ static void end_request(void *context, const ndfc_value *answer, const char *err
         request_refuse_not_found(request, "%s", error);
 }
 
+/* The config belongs to the loop's thread, so this part is not the worker's. */
+static void end_conversations(void *context, const ndfc_value *answer, const char *error,
+                              bool again)
+{
+    const request *request = context;
+    const ndfc_value *rows = ndfc_get(answer, "items");
+    ndfc_value *whole = answer ? ndfc_copy(answer) : NULL;
+    ndfc_value *items = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        ndfc_value *item = ndfc_copy(ndfc_at(rows, i));
+        chat_config own = config_chat(request->chat->config, ndfc_get_text(item, FIELD_STREAM_ID));
+        ndfc_set_take(item, "enabled", ndfc_bool(own.enabled));
+        ndfc_push_take(items, item);
+    }
+    if (whole)
+        ndfc_set(whole, "items", items);
+    end_request(context, whole, error, again);
+    ndfc_free(items);
+    ndfc_free(whole);
+}
+
 void report_answer(request *request, const char *method, const ndfc_value *params)
 {
     ndfc_value *asked = NDFC_MAP({"method", ndfc_text(method)}, {"params", ndfc_share(params)});
-    request->waiter =
-        store_read(request->chat->store, find(method)->kind, asked, end_request, request);
+    request->waiter = store_read(
+        request->chat->store, find(method)->kind, asked,
+        find(method)->read == list_conversations ? end_conversations : end_request, request);
     ndfc_free(asked);
 }
 

@@ -204,7 +204,8 @@ export class Plugin {
   /** @param {string} [chatType] */
   async *eachConversation(chatType) {
     const rows = await pages.conversations(this.host);
-    yield* rows.filter((row) => !chatType || row.chat_type === chatType);
+    const enabled = rows.filter((row) => row.enabled !== false);
+    yield* enabled.filter((row) => !chatType || row.chat_type === chatType);
   }
 
   /** @param {{url: string}} meta */

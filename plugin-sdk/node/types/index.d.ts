@@ -175,7 +175,7 @@ export class Plugin<State = unknown, SenderState = unknown> {
   }): AsyncGenerator<StateRow<Kept>>;
   /** The rows of the method `messages` with a `seq` above `after`, oldest first. */
   eachMessage(stream_id: string, after?: number): AsyncGenerator<MessageRow>;
-  /** The items of the method `conversations`. */
+  /** The items of the method `conversations`, without the chats that are switched off. */
   eachConversation(chatType?: ChatType): AsyncGenerator<ConversationRow>;
 
   /** Serves until the host lets go, then exits. Started by hand, it attaches to the host. */

@@ -1056,7 +1056,7 @@ export interface Methods {
     /** Each `{section, key, value}`. A nil value removes the key. */
     changes: Record<string, unknown>[];
   }): Promise<Answer>;
-  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, last_message}]}`. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
+  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, enabled, last_message}]}`. `enabled` is false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
   conversations<Answer = unknown>(params?: {
     /** Part of the stream id. */
     search?: string;

@@ -503,8 +503,9 @@ class Methods(ABC, Generic[Answer]):
         offset: int | None = None,
     ) -> Answer:
         """Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time,
-        phase, unread, cooldown_until, muted_until, mute, last_message}]}`. `muted_until` is the
-        platform's mute, and `mute` is as in `controls`."""
+        phase, unread, cooldown_until, muted_until, mute, enabled, last_message}]}`. `enabled` is
+        false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and
+        `mute` is as in `controls`."""
         return self.ask(
             "conversations",
             search=search,

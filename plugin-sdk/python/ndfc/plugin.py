@@ -242,9 +242,9 @@ class Plugin:
     async def each_conversation(
         self, chat_type: records.ChatType | None = None
     ) -> AsyncIterator[pages.Row]:
-        """The items of the method `conversations`."""
+        """The items of the method `conversations`, without the chats that are switched off."""
         for row in await pages.conversations(self.host):
-            if chat_type in (None, row["chat_type"]):
+            if chat_type in (None, row["chat_type"]) and row.get("enabled", True):
                 yield row
 
     def run(self) -> NoReturn:

@@ -97,7 +97,7 @@ export function methodsOf(memory, manifest) {
 
     conversations(params) {
       const rows = Object.entries(memory.chats)
-        .map(([stream_id, chat_type]) => ({ stream_id, chat_type, time: NOW }))
+        .map(([stream_id, chat_type]) => ({ stream_id, chat_type, enabled: true, time: NOW }))
         .filter((row) => row.stream_id.includes(params.search ?? ""));
       return { total: rows.length, items: page(rows, params) };
     },

@@ -91,7 +91,7 @@ class Memory:
 
     def _answer_conversations(self, params: Values) -> Values:
         rows = [
-            {"stream_id": stream_id, "chat_type": chat_type, "time": NOW}
+            {"stream_id": stream_id, "chat_type": chat_type, "enabled": True, "time": NOW}
             for stream_id, chat_type in self.chats.items()
             if params.get("search", "") in stream_id
         ]
