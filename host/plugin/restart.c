@@ -48,12 +48,25 @@ static void restart_after(plugin *plugin, int64_t delay_ms)
         log_info("plugin %s starts again in %" PRId64 " s", plugin->name, delay_ms / 1000);
 }
 
+/* NULL if there is none. Node follows an error with its stack and then its own version. */
+static const char *last_telling_line(const char *lines)
+{
+    const char *found = NULL;
+    for (const char *line = strchr(lines, '\n'); line; line = strchr(line, '\n')) {
+        line += strspn(line, "\n ");
+        if (strncmp(line, "at ", strlen("at ")) != 0 &&
+            strncmp(line, "Node.js v", strlen("Node.js v")) != 0)
+            found = line;
+    }
+    return found;
+}
+
 /* Returns whether the error differs from the last one. */
 static bool note_error(plugin *plugin, const process_end *end)
 {
-    const char *last_line = strrchr(end->last_lines, '\n');
-    char *text = last_line && !end->killed ? ndfc_format("%s (its last line: %s)", end->reason,
-                                                         last_line + strspn(last_line, "\n "))
+    const char *last_line = last_telling_line(end->last_lines);
+    char *text = last_line && !end->killed ? ndfc_format("%s (its last line: %.*s)", end->reason,
+                                                         (int)strcspn(last_line, "\n"), last_line)
                                            : ndfc_strdup(end->reason);
     char *safe = secret_redact(text);
     bool has_changed = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;

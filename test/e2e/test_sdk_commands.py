@@ -77,3 +77,9 @@ def test_a_cron_that_the_host_refuses_fails_the_start(stage):
     assert stage.calls.receive()[1] == {
         "error": "the job dawn cannot be set: cron needs five fields"
     }
+
+
+def test_a_node_plugin_that_throws_at_its_start_is_quoted_by_its_error(start_host, tmp_path):
+    (tmp_path / "wrong.mjs").write_text('throw new TypeError("no such handler");')
+    host = start_host(plugins=[f'node "{tmp_path}/wrong.mjs"'])
+    host.wait_log("(its last line: TypeError: no such handler)")
