@@ -175,7 +175,10 @@ static int64_t find_change(int64_t before, int64_t after)
     int64_t old_offset = cron_utc_offset(before);
     while (after - before > 1) {
         int64_t middle = before + (after - before) / 2;
-        *(cron_utc_offset(middle) == old_offset ? &before : &after) = middle;
+        if (cron_utc_offset(middle) == old_offset)
+            before = middle;
+        else
+            after = middle;
     }
     return after;
 }

@@ -7,6 +7,7 @@
 #include "store/messages.h"
 #include "store/redaction.h"
 #include "store/sql.h"
+#include "store/timers.h"
 
 int64_t store_add_erasure(store *store, const char *platform, const char *sender)
 {
@@ -184,11 +185,10 @@ ndfc_value *erasure_preview(store *store, const char *platform, const char *send
     const char *jobs = "SELECT count(*) FROM timers WHERE sender = ?2"
                        " AND (stream = '' OR instr(stream, ?1 || ':') = 1)";
     const sql_argument *person = WITH(TEXT(platform), TEXT(sender));
-    bool has_timers = sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'timers'", NULL);
     ndfc_value *counts =
         NDFC_MAP({"messages", ndfc_int(0)}, {"answers", ndfc_int(0)}, {"quotes", ndfc_int(0)},
                  {"states", ndfc_int(sql_number(store, states, person))},
-                 {"jobs", ndfc_int(has_timers ? sql_number(store, jobs, person) : 0)});
+                 {"jobs", ndfc_int(store_has_timers(store) ? sql_number(store, jobs, person) : 0)});
     erasure erasure = {store, .platform = (char *)platform, .sender = ndfc_text(sender)};
     count_messages(&erasure, counts);
     ndfc_free(erasure.sender);

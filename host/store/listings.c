@@ -27,8 +27,8 @@ ndfc_value *store_list_conversations(store *store, const store_filter *filter)
         ", " STORE_OWN_MUTE ","
         "  (SELECT count(*) FROM messages INDEXED BY messages_open"
         "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
-        "  (SELECT body FROM messages WHERE conversation = c.id AND state NOT IN ('recalled', "
-        "'erased')"
+        "  (SELECT body FROM messages WHERE conversation = c.id"
+        "   AND state NOT IN ('recalled', 'erased')"
         "   ORDER BY seq DESC LIMIT 1) AS last_message"
         " FROM conversations c WHERE id IN (SELECT id FROM conversations"
         "   WHERE ?1 IS NULL OR instr(stream, ?1)"
@@ -106,9 +106,9 @@ ndfc_value *store_list_records(store *store, const store_filter *filter)
     return list_by_state(store, filter, filter->stream ? by_stream : latest);
 }
 
-#define STATE_COLUMNS                                                                              \
-    "plugin, stream AS stream_id, sender AS sender_id, version, s.time / 1000.0 AS time, body AS " \
-    "state"
+#define STATE_COLUMNS                                            \
+    "plugin, stream AS stream_id, sender AS sender_id, version," \
+    " s.time / 1000.0 AS time, body AS state"
 
 ndfc_value *store_list_states(store *store, const store_filter *filter)
 {

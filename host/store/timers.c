@@ -125,15 +125,14 @@ static const char *listing_for(const store_filter *filter)
     return filter->stream ? LIST_TIMERS("stream = ?2") : LIST_TIMERS("true");
 }
 
-/* A listing may read a file of version 1. */
-static bool has_timers(store *store)
+bool store_has_timers(store *store)
 {
     return sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'timers'", NULL);
 }
 
 ndfc_value *store_list_timers(store *store, const store_filter *filter)
 {
-    if (!has_timers(store))
+    if (!store_has_timers(store))
         return ndfc_list();
     return sql_marked_rows(store, listing_for(filter),
                            WITH(TEXT(filter->plugin), TEXT(filter->stream), TEXT(filter->sender),
@@ -167,7 +166,7 @@ ndfc_value *store_list_timers_after(store *store, const store_filter *filter, co
     const char *slash = strchr(cursor, '/');
     if (!slash)
         return NULL;
-    if (!has_timers(store))
+    if (!store_has_timers(store))
         return ndfc_list();
     char *plugin = ndfc_format("%.*s", (int)(slash - cursor), cursor);
     ndfc_value *rows = sql_marked_rows(store, page_for(filter),

@@ -52,4 +52,7 @@ ndfc_value *store_list_timers_after(store *store, const store_filter *filter, co
  * so it goes with anybody who has that id. */
 int64_t store_erase_timers(store *store, const char *platform, const char *sender);
 
+/* False for a file of version 1, which a listing may read without upgrading it. */
+bool store_has_timers(store *store);
+
 #endif
