@@ -140,7 +140,7 @@ plugin.run()
 
 
 def test_plugin_check_fires_the_jobs_that_were_set(start_host: Any, tmp_path: Path) -> None:
-    host = start_host(env=ENV)
+    host = start_host(env=SDK_ENV)
 
     def check(source: str) -> set[tuple[str, ...]]:
         report = json.loads(host.cli("plugin", "check", "--json", bell_in(tmp_path, source)).stdout)
