@@ -171,7 +171,7 @@ ruling book_set(const book *book)
 {
     const ndfc_value *args = ndfc_get(book->params, "args");
     char *text = on_one_line(ndfc_get_text(args, "text"));
-    when when = when_read(args, ndfc_get_float(book->params, "now"),
+    when when = when_read(ndfc_get_text(args, "when"), ndfc_get_float(book->params, "now"),
                           ndfc_get_int(book->config, "min_interval_minutes"));
     ruling ruling = set(book, text, &when);
     free(text);

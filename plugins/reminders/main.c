@@ -8,6 +8,7 @@
 
 #include "plugins/kit/options.h"
 #include "plugins/reminders/book.h"
+#include "plugins/words/words.h"
 
 enum {
     LOOK_BACK = 50, /* messages, to find who asked */
@@ -29,10 +30,9 @@ static const ndfc_value *bot_of(const ndfc_plugin *plugin)
     return ndfc_get(ndfc_setup(plugin), "bot");
 }
 
-/* The phrases in the bot's language, or else in English. */
-static ndfc_value *language_of(const ndfc_plugin *plugin)
+static const ndfc_value *language_of(const ndfc_plugin *plugin)
 {
-    return ndfc_context(plugin);
+    return words_language(ndfc_setup(plugin));
 }
 
 static void finish(void *context, const ndfc_value *answer, const char *error)
@@ -145,13 +145,16 @@ static ndfc_value *argument(const char *type, const char *description)
     return argument;
 }
 
-/* The first argument, if there is one, is required. */
+/* Each argument but `who` is required. */
 static void declare_tool_take(ndfc_plugin *plugin, const char *name, ndfc_handler *handler,
                               ndfc_value *arguments)
 {
-    ndfc_value *parameters = NDFC_MAP({"type", ndfc_text("object")}, {"properties", arguments});
-    if (ndfc_count(arguments))
-        ndfc_set_take(parameters, "required", NDFC_LIST(ndfc_text(ndfc_key_at(arguments, 0))));
+    ndfc_value *required = ndfc_list();
+    ndfc_value *parameters =
+        NDFC_MAP({"type", ndfc_text("object")}, {"properties", arguments}, {"required", required});
+    for (size_t i = 0; i < ndfc_count(arguments); i++)
+        if (strcmp(ndfc_key_at(arguments, i), "who") != 0)
+            ndfc_push_take(required, ndfc_text(ndfc_key_at(arguments, i)));
     ndfc_set_take(ndfc_tool(plugin, name, ndfc_phrase(plugin, name), NULL, handler), "parameters",
                   parameters);
 }
@@ -163,15 +166,10 @@ static ndfc_answer start(ndfc_call *call)
     if (*zone) /* A plugin that was started by hand has not inherited it. */
         setenv("TZ", zone, 1);
     tzset();
-    const ndfc_value *phrases = ndfc_get(ndfc_setup(plugin), "phrases");
-    ndfc_set_all(language_of(plugin), ndfc_get(phrases, "en"));
-    ndfc_set_all(language_of(plugin), ndfc_get(phrases, ndfc_get_text(bot_of(plugin), "language")));
 
     declare_tool_take(plugin, "set_reminder", set_reminder,
                       NDFC_MAP({"text", argument("string", NULL)},
-                               {"minutes", argument("number", ndfc_phrase(plugin, "minutes"))},
-                               {"at", argument("string", ndfc_phrase(plugin, "at"))},
-                               {"cron", argument("string", ndfc_phrase(plugin, "cron"))},
+                               {"when", argument("string", ndfc_phrase(plugin, "when"))},
                                {"who", argument("string", ndfc_phrase(plugin, "who"))}));
     declare_tool_take(plugin, "list_reminders", list_reminders, ndfc_map());
     declare_tool_take(plugin, "cancel_reminder", cancel_reminder,
@@ -192,14 +190,11 @@ int main(void)
          "The least time between two firings of a recurring reminder.", 1, 1440},
         {"max_chars", ndfc_int(200), "The longest text of a reminder.", 1, 2000},
     };
-    ndfc_value *language = ndfc_map();
-    ndfc_plugin *plugin = ndfc_plugin_new("reminders", language);
+    ndfc_plugin *plugin = ndfc_plugin_new("reminders", NULL);
     ndfc_manifest_take(plugin, "description", ndfc_text("Lets the model set reminders."));
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));
     ndfc_on_start(plugin, start);
     ndfc_on_timer(plugin, remind);
-    int status = ndfc_run(plugin);
-    ndfc_free(language);
-    return status;
+    return ndfc_run(plugin);
 }

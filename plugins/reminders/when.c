@@ -1,6 +1,7 @@
 #include "plugins/reminders/when.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -13,7 +14,21 @@ enum {
     LONGEST_SECONDS = 10 * 366 * 24 * 3600
 };
 
-/* Moves *text past what it has read. */
+/* Each reader moves *text past what it has read. Of `words`, which `|` separates, this takes the
+ * first that fits. */
+static bool read_word(const char **text, const char *words)
+{
+    const char *start = *text + strspn(*text, " ");
+    for (size_t size = 0; *words; words += size + (words[size] == '|')) {
+        size = strcspn(words, "|");
+        if (strncmp(start, words, size) == 0) {
+            *text = start + size;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_format(const char **text, const char *format, struct tm *time)
 {
     struct tm read = *time;
@@ -23,6 +38,13 @@ static bool read_format(const char **text, const char *format, struct tm *time)
         *time = read;
     }
     return end != NULL;
+}
+
+static bool read_clock(const char **text, struct tm *time)
+{
+    read_word(text, "at");
+    return read_format(text, " %I:%M %p", time) || read_format(text, " %I %p", time) ||
+           read_format(text, " %H:%M:%S", time) || read_format(text, " %H:%M", time);
 }
 
 /* strptime takes 30 February. */
@@ -40,67 +62,111 @@ static double instant_of(struct tm time, bool has_offset)
 }
 
 /* A time of day with no date is its next occurrence. NAN is for what cannot be read. */
-static double read_time(const char *text, double now)
+static double moment_in(const char *text, double now)
 {
     time_t seconds = (time_t)now;
     struct tm time;
     localtime_r(&seconds, &time);
     time.tm_sec = 0;
-    bool has_date =
-        read_format(&text, " %Y-%m-%d", &time) || read_format(&text, " %Y/%m/%d", &time);
-    text += has_date && *text == 'T';
-    if (!read_format(&text, " %I:%M %p", &time) && !read_format(&text, " %I %p", &time) &&
-        !read_format(&text, " %H:%M:%S", &time) && !read_format(&text, " %H:%M", &time))
+    bool is_tomorrow = read_word(&text, "tomorrow|明天");
+    bool has_date = is_tomorrow || read_word(&text, "today|今天") ||
+                    read_format(&text, " %Y-%m-%d", &time) ||
+                    read_format(&text, " %Y/%m/%d", &time);
+    text += has_date && *text == 't';
+    if (!read_clock(&text, &time))
         return NAN;
     if (*text == '.')
         text += 1 + strspn(text + 1, "0123456789");
-    bool has_offset = read_format(&text, " %z", &time);
-    if (text[strspn(text, " ")] || !is_date(time))
+    time.tm_gmtoff = 0;
+    bool has_offset = read_word(&text, "z") || read_format(&text, " %z", &time);
+    if (*text || !is_date(time))
         return NAN;
-    time.tm_mday += !has_date && instant_of(time, has_offset) <= now;
+    time.tm_mday += is_tomorrow || (!has_date && instant_of(time, has_offset) <= now);
     return instant_of(time, has_offset);
 }
 
-static double read_minutes(const ndfc_value *given)
+static double read_unit(const char **text)
 {
-    if (ndfc_type_of(given) != NDFC_TYPE_TEXT)
-        return ndfc_as_float(given);
-    char *end = NULL;
-    double minutes = strtod(ndfc_as_text(given), &end);
-    return *end ? NAN : minutes;
+    static const struct {
+        const char *words;
+        double minutes;
+    } units[] = {
+        {"seconds|second|secs|sec|s|秒钟|秒", 1.0 / 60},
+        {"minutes|minute|mins|min|m|分钟|分", 1},
+        {"hours|hour|hrs|hr|h|个小时|小时", 60},
+        {"days|day|d|天", 24 * 60},
+        {"weeks|week|w|周", 7 * 24 * 60},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(units); i++)
+        if (read_word(text, units[i].words))
+            return units[i].minutes;
+    return NAN;
 }
 
-static when read_cron(const char *text, double now, int64_t least_minutes)
+/* The minutes of a delay such as "in 1 hour 30 minutes", or NAN. */
+static double delay_in(const char *text)
 {
-    when when = {.cron = text};
+    read_word(&text, "in");
+    double minutes = 0;
+    do {
+        char *end = NULL;
+        double count = strtod(text, &end);
+        if (end == text)
+            return NAN;
+        text = end;
+        minutes += count * read_unit(&text);
+        read_word(&text, "and|from now|later|之后|以后|后");
+    } while (*text && !isnan(minutes));
+    return minutes;
+}
+
+/* Gives false if the text is not meant to repeat. */
+static bool write_cron(const char *text, when *when)
+{
+    const char *rest = text;
+    struct tm time = {0};
+    if (read_word(&rest, "daily|every day|每天") && read_clock(&rest, &time) && !*rest)
+        snprintf(when->cron, sizeof when->cron, "%d %d * * *", time.tm_min, time.tm_hour);
+    else if (strchr(text, '*') && strlen(text) < sizeof when->cron)
+        snprintf(when->cron, sizeof when->cron, "%s", text);
+    return *when->cron;
+}
+
+static void settle_recurring(when *when, double now, int64_t least_minutes)
+{
     cron cron;
-    if (!cron_parse(text, &cron, &when.detail))
-        when.refusal = "bad_cron";
+    if (!cron_parse(when->cron, &cron, &when->detail))
+        when->refusal = "bad_cron";
     else if (cron_least_minutes(&cron) < least_minutes)
-        when.refusal = "too_often";
+        when->refusal = "too_often";
     else
-        when.due = (double)cron_next(&cron, (int64_t)now);
-    return when;
+        when->due = (double)cron_next(&cron, (int64_t)now);
 }
 
-when when_read(const ndfc_value *args, double now, int64_t least_minutes)
+static void settle_once(when *when, const char *text, double now)
 {
-    const char *at = ndfc_get_text(args, "at");
-    const char *cron = ndfc_get_text(args, "cron");
-    when when = {.minutes = read_minutes(ndfc_get(args, "minutes")), .cron = ""};
-    if ((when.minutes != 0) + (*at != '\0') + (*cron != '\0') != 1) {
-        when.refusal = "one_time";
-        return when;
-    }
-    if (*cron)
-        return read_cron(cron, now, least_minutes);
-    when.due = *at ? read_time(at, now) : now + when.minutes * 60;
-    if (isnan(when.due))
-        when.refusal = "bad_time";
-    else if (when.due <= now)
-        when.refusal = "past";
-    else if (when.due > now + LONGEST_SECONDS)
-        when.refusal = "too_far";
+    double minutes = delay_in(text);
+    when->minutes = isnan(minutes) ? 0 : minutes;
+    when->due = isnan(minutes) ? moment_in(text, now) : now + minutes * 60;
+    if (isnan(when->due))
+        when->refusal = "bad_time";
+    else if (when->due <= now)
+        when->refusal = "past";
+    else if (when->due > now + LONGEST_SECONDS)
+        when->refusal = "too_far";
+}
+
+when when_read(const char *given, double now, int64_t least_minutes)
+{
+    char *folded = ndfc_text_fold(given);
+    char *text = ndfc_text_trim(folded);
+    when when = {0};
+    if (write_cron(text, &when))
+        settle_recurring(&when, now, least_minutes);
+    else
+        settle_once(&when, text, now);
+    free(text);
+    free(folded);
     return when;
 }
 

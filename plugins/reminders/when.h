@@ -1,4 +1,4 @@
-/* When a reminder is due, from the arguments that a model wrote. Times are Unix seconds, and local
+/* When a reminder is due, from what a model wrote. Times are Unix seconds, and local
  * times are in the process's zone. */
 #ifndef PLUGINS_REMINDERS_WHEN_H
 #define PLUGINS_REMINDERS_WHEN_H
@@ -7,15 +7,16 @@
 
 typedef struct when {
     double due;
-    double minutes;   /* the delay, if that is how it was given */
-    const char *cron; /* "" for once; it belongs to the arguments */
+    double minutes; /* the delay, if that is how it was given */
+    char cron[128]; /* "" for once */
 
     const char *refusal; /* the key of the phrase that says why there is no such time, or NULL */
     ndfc_error detail;
 } when;
 
-/* `args` must have one of `minutes`, `at` and `cron`. Empty ones and 0 count as absent. */
-when when_read(const ndfc_value *args, double now, int64_t least_minutes);
+/* Reads a delay, a local time, a daily time or a cron expression. They share one argument of the
+ * tool because a small model fills in every argument that it is offered. */
+when when_read(const char *given, double now, int64_t least_minutes);
 
 /* Such as "2027-01-15 09:00 Friday", in the words of this language. */
 ndfc_value *when_show(const ndfc_value *language, double time);

@@ -48,7 +48,7 @@ def stage(start_host: Any, model: Any) -> Any:
 
 def test_a_reminder_outlasts_thanks_and_a_restart_and_the_model_reads_it(stage: Any) -> None:
     bot = stage()
-    result = bot.use("set_reminder", GROUP, text="*tea*\n{time} [CQ:at,qq=all]", minutes=60)
+    result = bot.use("set_reminder", GROUP, text="*tea*\n{time} [CQ:at,qq=all]", when="60 minutes")
     bot.post(GROUP, "thanks")
     (job,) = bot.host.ask("jobs")
     local = datetime.fromtimestamp(job["due"], ZoneInfo("Asia/Shanghai"))
@@ -70,10 +70,10 @@ def test_a_reminder_outlasts_thanks_and_a_restart_and_the_model_reads_it(stage: 
 
 def test_each_person_has_their_own_in_each_chat(stage: Any) -> None:
     bot = stage(own="max_per_person = 2")
-    bot.use("set_reminder", text="see the doctor", at="09:00")
-    bot.use("set_reminder", GROUP, text="stand-up", cron="0 9 * * mon-fri")
-    assert "limit" in bot.use("set_reminder", GROUP, text="a third", minutes=5)
-    assert "Set for Ada" in bot.use("set_reminder", "other:ada", text="elsewhere", minutes=5)
+    bot.use("set_reminder", text="see the doctor", when="09:00")
+    bot.use("set_reminder", GROUP, text="stand-up", when="0 9 * * mon-fri")
+    assert "limit" in bot.use("set_reminder", GROUP, text="a third", when="5 minutes")
+    assert "Set for Ada" in bot.use("set_reminder", "other:ada", text="elsewhere", when="5 minutes")
 
     listed = bot.use("list_reminders", GROUP)
     assert "stand-up" in listed and "doctor" not in listed
@@ -86,7 +86,7 @@ def test_each_person_has_their_own_in_each_chat(stage: Any) -> None:
 
 def test_two_who_ask_in_one_turn_each_get_their_own(stage: Any) -> None:
     bot, gate = stage(), Gate()
-    tea, bus = ({"text": text, "minutes": 5} for text in ("tea", "bus"))
+    tea, bus = ({"text": text, "when": "5m"} for text in ("tea", "bus"))
     both = call("set_reminder", who="Ada@2", **tea) + call("set_reminder", who="bob", **bus)
     bot.model.script(gate.hold(say("Hello.")), call("set_reminder", **tea), both, say("Done."))
     bot.host.post(GROUP, "hi", "group", sender_id="cy", mentions_bot=True)
@@ -105,28 +105,28 @@ def test_two_who_ask_in_one_turn_each_get_their_own(stage: Any) -> None:
 
 def test_what_cannot_be_set_says_why(stage: Any) -> None:
     bot = stage(own="max_chars = 5")
-    assert "past. It is now 20" in bot.use("set_reminder", text="a", at="2020-01-01 09:00")
-    assert "every 60 minutes" in bot.use("set_reminder", text="a", cron="*/5 * * * *")
-    assert "none of its months" in bot.use("set_reminder", text="a", cron="0 9 30 2 *")
-    assert "5 characters" in bot.use("set_reminder", text="too long", minutes=5)
-    assert "text must say" in bot.use("set_reminder", text=" \n", minutes=5)
+    assert "past. It is now 20" in bot.use("set_reminder", text="a", when="2020-01-01 09:00")
+    assert "every 60 minutes" in bot.use("set_reminder", text="a", when="*/5 * * * *")
+    assert "none of its months" in bot.use("set_reminder", text="a", when="0 9 30 2 *")
+    assert "5 characters" in bot.use("set_reminder", text="too long", when="5 minutes")
+    assert "text must say" in bot.use("set_reminder", text=" \n", when="5 minutes")
     assert not bot.host.ask("jobs")
 
 
 def test_a_message_that_is_answered_again_sets_nothing_twice(stage: Any) -> None:
     bot = stage()
-    first = bot.use("set_reminder", text="tea", minutes=10)
-    bot.model.script(call("set_reminder", text="Tea", minutes=10), say("Done."))
+    first = bot.use("set_reminder", text="tea", when="10 minutes")
+    bot.model.script(call("set_reminder", text="Tea", when="10 minutes"), say("Done."))
     bot.host.ask("trigger", stream_id=PRIVATE, message_id="m1")
     bot.host.settle(PRIVATE)
     assert content_text(bot.model.requests[-1]["messages"][-1]) == first
     assert len(bot.host.ask("jobs")) == 1
-    assert "2. " in bot.use("set_reminder", text="tea", minutes=10)
+    assert "2. " in bot.use("set_reminder", text="tea", when="10 minutes")
 
 
 def test_the_command_lists_and_cancels_with_no_model(stage: Any) -> None:
     bot = stage()
-    bot.use("set_reminder", GROUP, text="stand-up", cron="0 9 * * *")
+    bot.use("set_reminder", GROUP, text="stand-up", when="0 9 * * *")
     asked = len(bot.model.requests)
     assert bot.command("/reminders", GROUP, "bob") == "Bob has no reminders here."
     assert bot.command("/reminders cancel 1", GROUP, "bob") == "Bob has no reminders here."
@@ -138,6 +138,6 @@ def test_the_command_lists_and_cancels_with_no_model(stage: Any) -> None:
 
 def test_it_speaks_chinese(stage: Any) -> None:
     bot = stage("language = zh")
-    assert "已为 Ada 设好" in bot.use("set_reminder", text="喝水", minutes=5)
+    assert "已为 Ada 设好" in bot.use("set_reminder", text="喝水", when="5 minutes")
     assert "喝水" in bot.command("/提醒")
     assert bot.command("/提醒 取消１").startswith("已取消")

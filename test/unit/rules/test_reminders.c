@@ -16,37 +16,50 @@ static const ndfc_value *phrases(const char *language)
 Test(reminders, times_as_models_write_them)
 {
     static const char *const cases[][2] = {
-        {"{'minutes': 90, 'at': '', 'cron': null}", "2027-03-27 12:30 Saturday"},
-        {"{'minutes': '1440'}", "2027-03-28 12:00 Sunday"},
-        {"{'minutes': 0, 'at': '11:01'}", "2027-03-27 11:01 Saturday"},
-        {"{'at': '9:00'}", "2027-03-28 09:00 Sunday"},
-        {"{'at': '3:30 PM'}", "2027-03-27 15:30 Saturday"},
-        {"{'at': '2027/4/1 8pm'}", "2027-04-01 20:00 Thursday"},
-        {"{'at': '2027-04-01T09:00:00'}", "2027-04-01 09:00 Thursday"},
-        {"{'at': '2027-04-01T09:00:00.000Z'}", "2027-04-01 11:00 Thursday"},
-        {"{'at': '2027-04-01 09:00+08:00'}", "2027-04-01 03:00 Thursday"},
-        {"{'cron': '0 9 * * mon'}", "2027-03-29 09:00 Monday"},
-        {"{}", "one_time"},
-        {"{'minutes': 5, 'at': '12:00'}", "one_time"},
-        {"{'minutes': -5}", "past"},
-        {"{'at': '2027-03-27 10:59'}", "past"},
-        {"{'minutes': 1e300}", "too_far"},
-        {"{'minutes': '2 hours'}", "bad_time"},
-        {"{'at': 'tomorrow'}", "bad_time"},
-        {"{'at': '2027-04-01'}", "bad_time"},
-        {"{'at': '2027-04-31 09:00'}", "bad_time"},
-        {"{'at': '25:00'}", "bad_time"},
-        {"{'cron': 'daily'}", "bad_cron"},
-        {"{'cron': '0,59 9 * * *'}", "too_often"},
+        {"90 minutes", "2027-03-27 12:30 Saturday"},
+        {" In 1 hour and 30 mins ", "2027-03-27 12:30 Saturday"},
+        {"1h30m", "2027-03-27 12:30 Saturday"},
+        {"１.５个小时后", "2027-03-27 12:30 Saturday"},
+        {"1 day from now", "2027-03-28 12:00 Sunday"},
+        {"11:01", "2027-03-27 11:01 Saturday"},
+        {"at 9:00", "2027-03-28 09:00 Sunday"},
+        {"3:30 PM", "2027-03-27 15:30 Saturday"},
+        {"Tomorrow at 12:00", "2027-03-28 12:00 Sunday"},
+        {"明天 9：00", "2027-03-28 09:00 Sunday"},
+        {"2027/4/1 8pm", "2027-04-01 20:00 Thursday"},
+        {"2027-04-01T09:00:00", "2027-04-01 09:00 Thursday"},
+        {"2027-04-01T09:00:00.000Z", "2027-04-01 11:00 Thursday"},
+        {"2027-04-01 09:00+08:00", "2027-04-01 03:00 Thursday"},
+        {"0 9 * * mon", "2027-03-29 09:00 Monday"},
+        {"every day at 8am", "2027-03-28 08:00 Sunday"},
+        {"-5 minutes", "past"},
+        {"today 10:59", "past"},
+        {"1e300 days", "too_far"},
+        {"", "bad_time"},
+        {"20", "bad_time"},
+        {"2 months", "bad_time"},
+        {"tomorrow", "bad_time"},
+        {"daily", "bad_time"},
+        {"2027-04-01", "bad_time"},
+        {"2027-04-31 09:00", "bad_time"},
+        {"25:00", "bad_time"},
+        {"0 9 * *", "bad_cron"},
+        {"0,59 9 * * *", "too_often"},
     };
     const ndfc_value *language = phrases("en");
     for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
-        when when = when_read(json(cases[i][0]), now, 60);
+        when when = when_read(cases[i][0], now, 60);
         const char *found =
             when.refusal ? when.refusal : ndfc_as_text(keep(when_show(language, when.due)));
         cr_expect_str_eq(found, cases[i][1], "%s gives %s", cases[i][0], found);
         cr_expect(!when.refusal || ndfc_has(language, when.refusal));
     }
+}
+
+Test(reminders, a_daily_time_becomes_cron)
+{
+    when when = when_read("每天 07:05", now, 60);
+    cr_expect_str_eq(when.cron, "5 7 * * *");
 }
 
 Test(reminders, a_late_one_says_so)
