@@ -2,6 +2,7 @@ shell_needs += [dependency('libedit'), dependency('libmd')]
 
 shell_sources += files(
   'admin/backup.c',
+  'admin/check_chats.c',
   'admin/check_config.c',
   'admin/check_model.c',
   'admin/daemon.c',

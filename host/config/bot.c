@@ -46,6 +46,11 @@ ndfc_value *bot_describe(const config *config)
         {"command_prefix", ndfc_text(config->bot.command_prefix)});
 }
 
+ndfc_value *config_implied_plugins(const config *config)
+{
+    return ndfc_count(config->bot.owners) ? NDFC_LIST(ndfc_text("alerts")) : ndfc_list();
+}
+
 bool config_is_owner(const config *config, const char *platform, const char *sender_id)
 {
     size_t size = strlen(platform);

@@ -94,14 +94,31 @@ ndfc_value *config_chat_rules(const config *config, const ndfc_value *manifest,
     return rules ? rules_finish_take(config, rules, warnings) : NULL;
 }
 
+/* The name of the plugin whose settings are in [plugin.WRITTEN], or NULL. */
+static const char *owner_of_section(const ndfc_value *manifests, const char *written)
+{
+    char *section = ndfc_format("plugin.%s", written);
+    const char *owner = NULL;
+    for (size_t i = 0; !owner && i < ndfc_count(manifests); i++) {
+        char *own = plugin_section_name(ndfc_at(manifests, i));
+        if (!strcasecmp(own, section))
+            owner = ndfc_get_text(ndfc_at(manifests, i), "name");
+        free(own);
+    }
+    free(section);
+    return owner;
+}
+
 static void check_plugin_name(const ini_section *section, const ini_entry *entry,
-                              const ndfc_value *names, ndfc_value *warnings)
+                              const ndfc_value *manifests, const ndfc_value *names,
+                              ndfc_value *warnings)
 {
     for (size_t i = 0; i < ndfc_count(names); i++)
         if (is_for(section, entry, ndfc_as_text(ndfc_at(names, i))))
             return;
     char *plugin = ndfc_format("%.*s", (int)strcspn(entry->key, "."), entry->key);
-    const char *nearest = nearest_name(plugin, names);
+    const char *owner = owner_of_section(manifests, plugin);
+    const char *nearest = owner ? owner : nearest_name(plugin, names);
     section_warn(section, entry, warnings, "%s is ignored while no plugin is named %s%s%s",
                  entry->key, plugin, nearest ? "; the nearest is " : "", nearest ? nearest : "");
     free(plugin);
@@ -113,6 +130,6 @@ void chat_check_plugin_names(const ini_section *section, const ndfc_value *manif
     ndfc_value *names = rules_names(manifests);
     for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next)
         if (strchr(entry->key, '.'))
-            check_plugin_name(section, entry, names, warnings);
+            check_plugin_name(section, entry, manifests, names, warnings);
     ndfc_free(names);
 }

@@ -50,9 +50,16 @@ static bool check_model(const config *config, const ini_section *section, ndfc_v
     return false;
 }
 
-static bool check_quiet_hours(const ini_section *section, const ndfc_value *spans,
-                              ndfc_error *error)
+static ndfc_value *folded(const ndfc_value *text)
 {
+    return ndfc_text_take(ndfc_text_fold(ndfc_as_text(text)));
+}
+
+/* This also narrows the full-width digits and signs of a Chinese keyboard. */
+static bool check_quiet_hours(const ini_section *section, ndfc_value *rule, ndfc_error *error)
+{
+    ndfc_set_take(rule, "value", ndfc_transform(ndfc_get(rule, "value"), folded));
+    const ndfc_value *spans = ndfc_get(rule, "value");
     for (size_t i = 0; i < ndfc_count(spans); i++) {
         const char *span = ndfc_as_text(ndfc_at(spans, i));
         int from = 0;
@@ -87,7 +94,7 @@ static bool check_rule(const config *config, const ini_section *section, ndfc_va
     if (ndfc_is(rule, "key", "model"))
         return check_model(config, section, rule, error);
     if (ndfc_is(rule, "key", "quiet_hours"))
-        return check_quiet_hours(section, ndfc_get(rule, "value"), error);
+        return check_quiet_hours(section, rule, error);
     return !ndfc_is(rule, "key", "tools") || check_tools(section, ndfc_get(rule, "value"), error);
 }
 
@@ -99,6 +106,11 @@ static void warn_of_host_keys(const ini_section *section, const ndfc_value *opti
         section_warn(section, NULL, warnings,
                      "[%s] matches no chat, since a stream id starts with its platform and a "
                      "colon; `ndfc-host conversations` lists them",
+                     section->name);
+    else if (*pattern == ' ' || (strchr(pattern, ',') && strchr(strchr(pattern, ','), ':')))
+        section_warn(section, NULL, warnings,
+                     "[%s] is read as one pattern, with its commas and spaces; give each chat a "
+                     "section of its own, as in [chat.onebot:*:group:100]",
                      section->name);
     ndfc_value *names = rules_names(options);
     ndfc_push_take(names, ndfc_text("PLUGIN.KEY"));

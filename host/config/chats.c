@@ -52,6 +52,11 @@ const char *config_chat_pattern(const config *config, const char *stream, const 
     return "";
 }
 
+const ndfc_value *config_all_chat_sections(const config *config)
+{
+    return config->source->chat_sections;
+}
+
 ndfc_value *config_chat_sections(const config *config, const char *stream)
 {
     const ndfc_value *all = config->source->chat_sections;

@@ -27,6 +27,9 @@ bool chat_config_has_tool(const chat_config *chat, const char *name, bool is_hos
 /* The names of the sections that match, or NULL if none does. */
 ndfc_value *config_chat_sections(const config *config, const char *stream);
 
+/* The names of all the sections. */
+const ndfc_value *config_all_chat_sections(const config *config);
+
 /* The pattern of the section that gives this chat one of the host's keys, or "". */
 const char *config_chat_pattern(const config *config, const char *stream, const char *key);
 

@@ -43,8 +43,11 @@ static bool require(const config *config, const char *heading, const char *key, 
 {
     const ini_section *section = document_section(config->source->document, heading);
     return filled || section_fail(section, document_entry(section, key), error,
-                                  "[%s] %s must not be empty; remove the line to get the default",
-                                  heading, key);
+                                  "[%s] %s must not be empty; remove the line to get the default%s",
+                                  heading, key,
+                                  strcmp(key, "command_prefix")
+                                      ? ""
+                                      : ", or write \"#\" in quotes if you mean that sign");
 }
 
 static bool read_single_sections(config *config, ndfc_value *warnings, ndfc_error *error)

@@ -174,6 +174,9 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
  * and of each PLUGIN.KEY in a [chat.PATTERN] that names none of them. */
 void config_check_sections(const config *config, const ndfc_value *manifests, ndfc_value *warnings);
 
+/* The bundled plugins that a setting starts, whether or not [host] plugins lists them. */
+ndfc_value *config_implied_plugins(const config *config);
+
 /* The NAME of each [plugin.NAME] or [plugin.NAME.MORE] that sets a key. */
 ndfc_value *config_plugin_names(const config *config);
 

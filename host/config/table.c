@@ -42,7 +42,8 @@ static const setting bot_settings[] = {
     {"timezone", SETTING_WORD, "", AT(bot.timezone),
      "The zone of every local time, such as Asia/Shanghai. Empty is the system's."},
     {"owners", SETTING_LIST, "", AT(bot.owners),
-     "Who runs the bot, each as platform:id. They may use every command, in any chat."},
+     "Who runs the bot, each as platform:id. They get alerts, and may use every command in any "
+     "chat."},
     {"command_prefix", SETTING_WORD, "/", AT(bot.command_prefix), "What a command starts with."},
     {0},
 };

@@ -25,23 +25,35 @@ static ndfc_value *choose_stream(store *store, const ndfc_value *patterns, const
     return chosen;
 }
 
+static void on_looked_up(void *request, const ndfc_value *answer, const char *error,
+                         const char *code)
+{
+    if (error)
+        control_refuse_with_code(request, code, error);
+    else
+        control_answer_take(request, ndfc_share(answer));
+}
+
 static void private_chat(void *context, control_request *request, const ndfc_value *params)
 {
     const host *host = context;
     const ndfc_value *id = ndfc_get(params, "sender_id");
-    ndfc_error error;
+    ndfc_error error = {"the host is stopping"};
     bool may_pass = false;
-    const ndfc_value *patterns = supervisor_private_chats(
+    ndfc_value *patterns = supervisor_private_chats(
         host->supervisor, ndfc_get_text(params, "platform"), &may_pass, &error);
     if (!ndfc_size(id))
         control_refuse(request, "sender_id is empty");
-    else if (patterns)
+    else if (ndfc_count(patterns))
         control_answer_take(request,
                             NDFC_MAP({"stream_id", choose_stream(host->store, patterns, id)}));
+    else if (patterns && host->chat)
+        chat_ask(host->chat, "last_private_chat", params, on_looked_up, request);
     else if (may_pass || host->state != HOST_READY)
         control_refuse_with_code(request, NDFC_CODE_AGAIN, error.text);
     else
         control_refuse_with_code(request, NDFC_CODE_NOT_FOUND, error.text);
+    ndfc_free(patterns);
 }
 
 void private_chat_offer(host *host)

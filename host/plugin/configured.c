@@ -30,6 +30,9 @@ static ndfc_value *configured_entries(const supervisor_setup *setup, const confi
     if (!setup->no_default_plugins)
         add_specs(entries, config->host.plugins);
     add_specs(entries, setup->specs);
+    ndfc_value *implied = config_implied_plugins(config);
+    add_specs(entries, implied);
+    ndfc_free(implied);
     return entries;
 }
 

@@ -72,7 +72,8 @@ void health_review(supervisor *supervisor)
 void health_on_serving(plugin *plugin)
 {
     plugin->has_failed = false;
-    if (plugin->private_chats ||
+    /* An adapter may bring an owner within reach. */
+    if (ndfc_get(plugin->manifest, "platform") ||
         ndfc_find(ndfc_get(plugin->manifest, "subscribe"), "event", "on_trouble"))
         troubles_announce(plugin->supervisor->setup.troubles);
 }
@@ -169,8 +170,8 @@ bool health_raise(plugin *plugin, const ndfc_value *params, ndfc_error *error)
     return true;
 }
 
-const ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
-                                           bool *may_pass, ndfc_error *error)
+ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
+                                     bool *may_pass, ndfc_error *error)
 {
     const plugin *adapter = supervisor->plugins;
     while (adapter && (adapter->leaving || !ndfc_is(adapter->manifest, "platform", platform)))
@@ -181,12 +182,12 @@ const ndfc_value *supervisor_private_chats(const supervisor *supervisor, const c
     *may_pass = adapter && (!adapter->serving || troubles_find(supervisor->setup.troubles,
                                                                TROUBLE_PLATFORM, adapter->name));
     if (adapter && adapter->serving && ndfc_count(adapter->private_chats))
-        return adapter->private_chats;
+        return ndfc_share(adapter->private_chats);
+    if (adapter && !*may_pass)
+        return ndfc_list();
     if (!adapter)
         ndfc_fail(error, "no adapter for the platform \"%.200s\" is running", platform);
-    else if (*may_pass)
-        ndfc_fail(error, "the adapter %s cannot reach its platform now", adapter->name);
     else
-        ndfc_fail(error, "the adapter %s reports no private_chats", adapter->name);
+        ndfc_fail(error, "the adapter %s cannot reach its platform now", adapter->name);
     return NULL;
 }

@@ -48,10 +48,10 @@ void supervisor_reconfigure(supervisor *supervisor, const config *config);
 ndfc_value *supervisor_status(const supervisor *supervisor); /* the `plugins` of status */
 ndfc_value *supervisor_manifests(const supervisor *supervisor);
 
-/* The `private_chats` that the platform's adapter has reported. If it gives NULL, *may_pass says
- * whether asking again later may help. */
-const ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
-                                           bool *may_pass, ndfc_error *error);
+/* The `private_chats` that the platform's adapter has reported, which may be none. It is NULL
+ * while no adapter can send there, and *may_pass then says whether asking again later may help. */
+ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *platform,
+                                     bool *may_pass, ndfc_error *error);
 
 /* Stops every plugin. Withdraw all calls first, or they would go on without their handlers. */
 void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), void *context);

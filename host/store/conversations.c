@@ -63,10 +63,10 @@ void store_set_own_mute(store *store, const char *stream, const ndfc_value *mute
     free(key);
 }
 
-void store_set_persona(store *store, int64_t conversation, const char *persona)
+void store_set_persona(store *store, int64_t conversation, const char *persona, int64_t time_ms)
 {
-    sql_write(store, "UPDATE conversations SET persona = ? WHERE id = ?",
-              WITH(TEXT(persona), NUMBER(conversation)));
+    sql_write(store, "UPDATE conversations SET persona = ?, persona_time = ? WHERE id = ?",
+              WITH(TEXT(persona), NUMBER(time_ms), NUMBER(conversation)));
 }
 
 void store_set_reset_seq(store *store, int64_t conversation, int64_t seq)

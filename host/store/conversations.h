@@ -15,7 +15,8 @@
 #define STORE_OWN_MUTE \
     "(SELECT body FROM saved WHERE key = '" STORE_OWN_MUTE_KEY "' || stream) AS mute"
 
-/* {id, chat_type, time, memory, early_calls, reset_seq, persona, muted_until, mute}, or NULL. */
+/* {id, chat_type, time, memory, early_calls, reset_seq, persona, persona_time, muted_until, mute},
+ * or NULL. */
 ndfc_value *store_conversation(store *store, const char *stream);
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
 void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
@@ -25,7 +26,7 @@ void store_touch_conversation(store *store, int64_t conversation); /* makes it t
 void store_set_early_calls(store *store, int64_t conversation, const ndfc_value *early_calls);
 void store_set_mute(store *store, const char *stream, int64_t until_ms); /* 0 for none */
 void store_set_own_mute(store *store, const char *stream, const ndfc_value *mute);
-void store_set_persona(store *store, int64_t conversation, const char *persona);
+void store_set_persona(store *store, int64_t conversation, const char *persona, int64_t time_ms);
 void store_set_reset_seq(store *store, int64_t conversation, int64_t seq);
 
 /* The stream ids of those that may have something to do. */

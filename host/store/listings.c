@@ -37,6 +37,27 @@ ndfc_value *store_list_conversations(store *store, const store_filter *filter)
         WITH(TEXT(filter->search), NUMBER(filter->limit), NUMBER(filter->offset)));
 }
 
+/* SQL cannot read a message, so it only picks the latest whose bytes hold the id. */
+ndfc_value *store_last_private_chat(store *store, const char *platform, const char *sender)
+{
+    ndfc_value *id = ndfc_text(sender);
+    ndfc_value *rows = sql_intact_rows(
+        store,
+        "SELECT stream, body FROM conversations c CROSS JOIN messages ON seq = (SELECT seq FROM"
+        "  (SELECT seq, body FROM messages INDEXED BY messages_in_order WHERE conversation = c.id"
+        "   AND origin != 'own' ORDER BY seq DESC LIMIT 20) WHERE instr(body, ?2) LIMIT 1)"
+        " WHERE chat_type = 'private' AND stream > ?1 || ':' AND stream < ?1 || ';'"
+        " ORDER BY seq DESC",
+        WITH(TEXT(platform), VALUE(id)));
+    ndfc_value *stream = NULL;
+    for (size_t i = 0; !stream && i < ndfc_count(rows); i++)
+        if (ndfc_is(ndfc_get(ndfc_at(rows, i), "body"), "sender_id", sender))
+            stream = ndfc_share(ndfc_get(ndfc_at(rows, i), "stream"));
+    ndfc_free(rows);
+    ndfc_free(id);
+    return stream;
+}
+
 ndfc_value *store_list_messages(store *store, const store_filter *filter)
 {
     return sql_marked_rows(

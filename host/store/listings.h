@@ -31,6 +31,9 @@ ndfc_value *store_list_states(store *store, const store_filter *filter);
  * `cursor` is not one. */
 ndfc_value *store_list_states_after(store *store, const store_filter *filter, const char *cursor);
 
+/* The stream id of the private chat in which this person wrote last, or NULL. */
+ndfc_value *store_last_private_chat(store *store, const char *platform, const char *sender);
+
 ndfc_value *store_list_activity(store *store, int64_t hours);
 
 /* {waiting, replies, records, turns, tokens, costs}. Replies that were sent and records that passed

@@ -92,9 +92,10 @@ static const char version_2[] =
     "ALTER TABLE conversations ADD COLUMN early_calls BLOB;"
 
     /* No model or plugin may be shown a message whose seq is `reset_seq` or lower. `persona` is the
-     * one that `set_persona` chose, or NULL. */
+     * one that `set_persona` chose, or NULL, and `persona_time` is when it last chose. */
     "ALTER TABLE conversations ADD COLUMN reset_seq INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE conversations ADD COLUMN persona TEXT;"
+    "ALTER TABLE conversations ADD COLUMN persona_time INTEGER NOT NULL DEFAULT 0;"
 
     /* What a replay needs in order to take the message in again. */
     "ALTER TABLE messages ADD COLUMN intake BLOB;"

@@ -48,6 +48,8 @@ static void add_line(ndfc_buffer *message, const ndfc_value *phrases, const ndfc
     const char *whose = ndfc_has(values, "stream_id") ? "budget_of_chat" : "budget_of_all";
     ndfc_set_take(values, "budget",
                   ndfc_text_take(ndfc_render(ndfc_get_text(phrases, whose), values)));
+    const char *where = ndfc_has(values, "stream_id") ? "where_of_chat" : "where_of_all";
+    ndfc_set(values, "where", ndfc_get(phrases, where));
     char *line = ndfc_render(pattern_of(phrases, item), values);
     ndfc_buffer_join(message, "\n", line);
     free(line);

@@ -60,16 +60,32 @@ bool is_listed(const ndfc_plugin *plugin, const char *key, const char *text)
     return found;
 }
 
+static const struct {
+    const char *one;
+    const char *many;
+    double seconds;
+} units[] = {
+    {"day", "days", 86400},
+    {"hour", "hours", 3600},
+    {"minute", "minutes", 60},
+    {"second", "seconds", 1},
+};
+
+ndfc_value *exact_span_of(const ndfc_plugin *plugin, double seconds)
+{
+    seconds = fmax(1, round(seconds));
+    size_t unit = 0;
+    while (unit + 1 < NDFC_COUNT(units) && fmod(seconds, units[unit].seconds) != 0)
+        unit++;
+    double count = seconds / units[unit].seconds;
+    return ndfc_text_take(phrase_take(plugin, count == 1 ? units[unit].one : units[unit].many,
+                                      NDFC_MAP({"count", ndfc_textf("%.0f", count)})));
+}
+
 ndfc_value *span_of(const ndfc_plugin *plugin, double seconds)
 {
-    static const struct {
-        const char *key;
-        double seconds;
-    } units[] = {{"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"seconds", 1}};
     size_t unit = 0;
-    while (unit + 1 < NDFC_COUNT(units) && seconds < 2 * units[unit].seconds &&
-           fmod(fmax(1, round(seconds)), units[unit].seconds) != 0)
+    while (unit + 1 < NDFC_COUNT(units) && seconds < 2 * units[unit].seconds)
         unit++;
-    ndfc_value *count = ndfc_textf("%.0f", fmax(1, seconds / units[unit].seconds));
-    return ndfc_text_take(phrase_take(plugin, units[unit].key, NDFC_MAP({"count", count})));
+    return exact_span_of(plugin, round(seconds / units[unit].seconds) * units[unit].seconds);
 }

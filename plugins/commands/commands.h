@@ -23,7 +23,8 @@ ndfc_answer say_take(ndfc_call *call, const char *key, ndfc_value *values);
 /* Whether the text, in any letter case and width, is in any language's list of this key. */
 bool is_listed(const ndfc_plugin *plugin, const char *key, const char *text);
 
-/* A length of time in words, such as "5 min". */
+/* A length of time in words, such as "5 minutes". The first rounds it to a unit that suits it. */
 ndfc_value *span_of(const ndfc_plugin *plugin, double seconds);
+ndfc_value *exact_span_of(const ndfc_plugin *plugin, double seconds);
 
 #endif

@@ -20,14 +20,20 @@ static ndfc_answer has_reset(ndfc_call *call, const ndfc_value *answer)
     return say_take(call, "reset_done", NULL);
 }
 
+/* It cannot be undone, and `/reset password` or `/reset @Bob` asks for something else. A mention of
+ * the bot, by a name that the host does not know, may follow. */
 ndfc_answer command_reset(ndfc_call *call)
 {
+    const char *args = args_of(call);
+    if (*args &&
+        !(*args == '@' && ndfc_get_bool(ndfc_get(ndfc_params(call), "message"), "mentions_bot")))
+        return say_take(call, "reset_usage", NULL);
     return ask_here_take(call, "reset", NULL, has_reset);
 }
 
 /* Mutes */
 
-/* The seconds in "30", "30 min" or "2h"; or 0 if it is no length of up to a year. */
+/* The seconds in "30", "30 min", "2h" or "1 day"; or 0 if it is no length of up to a year. */
 static double mute_seconds(const ndfc_call *call)
 {
     const ndfc_plugin *plugin = ndfc_plugin_of(call);
@@ -41,6 +47,8 @@ static double mute_seconds(const ndfc_call *call)
         seconds = number * 60;
     else if (is_listed(plugin, "hour_words", unit))
         seconds = number * 60 * 60;
+    else if (is_listed(plugin, "day_words", unit))
+        seconds = number * 24 * 60 * 60;
     free(text);
     return is_plain && seconds >= 0.001 && seconds <= LONGEST_MUTE_SECONDS ? seconds : 0;
 }
@@ -51,7 +59,7 @@ static ndfc_answer has_muted(ndfc_call *call, const ndfc_value *answer)
     if (!*args_of(call))
         return say_take(call, "mute_done", NULL);
     return say_take(call, "mute_done_for",
-                    NDFC_MAP({"span", span_of(ndfc_plugin_of(call), mute_seconds(call))}));
+                    NDFC_MAP({"span", exact_span_of(ndfc_plugin_of(call), mute_seconds(call))}));
 }
 
 ndfc_answer command_mute(ndfc_call *call)
@@ -112,7 +120,7 @@ static ndfc_answer say_of_personas(ndfc_call *call, const char *key, const ndfc_
     }
     const ndfc_value *current = ndfc_find(personas, "id", ndfc_get_text(controls, "persona"));
     return say_take(call, key,
-                    NDFC_MAP({"persona", ndfc_text_take(title_of(current))},
+                    NDFC_MAP({"persona", ndfc_share(ndfc_get(current, "name"))},
                              {"personas", ndfc_text_take(ndfc_buffer_finish(&all))}));
 }
 

@@ -57,5 +57,5 @@ ndfc_answer command_forgetme(ndfc_call *call)
                                  {"limit", ndfc_int(MOST_IN_AN_HOUR)}),
                         erase_if_allowed);
     ndfc_keep_sender_state_take(call, NDFC_MAP({"asked", ndfc_float(now)}));
-    return say_take(call, "forgetme_question", NDFC_MAP({"span", span_of(plugin, patience)}));
+    return say_take(call, "forgetme_question", NDFC_MAP({"span", exact_span_of(plugin, patience)}));
 }

@@ -1,10 +1,15 @@
 #include "plugins/wakeword/follow.h"
 
+static bool is_before_choice(const ndfc_value *timed, const ndfc_value *gate)
+{
+    return ndfc_get_float(timed, "time") < ndfc_get_float(gate, "persona_time");
+}
+
 static const ndfc_value *persona_replied_to(const ndfc_value *personas, const ndfc_value *gate)
 {
     const char *id = ndfc_get_text(ndfc_last(ndfc_get(gate, "unreads")), "reply_to");
     const ndfc_value *quoted = *id ? ndfc_find(ndfc_get(gate, "history"), "id", id) : NULL;
-    if (!ndfc_get_bool(quoted, "from_bot"))
+    if (!ndfc_get_bool(quoted, "from_bot") || is_before_choice(quoted, gate))
         return NULL;
     return ndfc_find(personas, "name", ndfc_get_text(quoted, "sender_name"));
 }
@@ -28,7 +33,8 @@ follow follow_decide(const ndfc_value *personas, const ndfc_value *state, const 
     bool recent = ndfc_get_float(gate, "now") - ndfc_get_float(state, "time") < minutes * 60;
     bool same_talk = ndfc_is(gate, "chat_type", "private") || ndfc_is(state, "sender", sender);
     bool stays = ndfc_is(gate, "chat_type", "comment") || (recent && same_talk);
-    return (follow){stays ? ndfc_get_text(state, "persona") : "", sender};
+    return (follow){stays && !is_before_choice(state, gate) ? ndfc_get_text(state, "persona") : "",
+                    sender};
 }
 
 ndfc_value *follow_state(const follow *follow, double now)

@@ -55,9 +55,9 @@ static void subscribe(ndfc_plugin *plugin)
 {
     ndfc_only_fields(ndfc_on(plugin, "on_message_received", WEIGHT, listen_for_word), "message");
     const char *const fields[][2] = {
-        {"private", "chat_type now unreads"},
-        {"group", "chat_type now unreads history"},
-        {"comment", "chat_type now unreads history"},
+        {"private", "chat_type now persona_time unreads"},
+        {"group", "chat_type now persona_time unreads history"},
+        {"comment", "chat_type now persona_time unreads history"},
     };
     for (size_t i = 0; i < NDFC_COUNT(fields); i++) {
         ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, choose_persona);

@@ -240,7 +240,7 @@ def test_a_budget_is_told_when_nearly_and_wholly_spent_and_when_raised(qq, model
     budget = "The budget daily_cost_per_conversation = 2.5 for test:1"
     assert qq.next().startswith(f"⚠ {budget} is nearly spent: 80% or more")
     host.post("test:1", "hello")
-    assert qq.next().startswith(f"⚠ {budget} is spent.")
+    assert qq.next().startswith(f"⚠ {budget} is spent. The bot is silent in that chat until")
     host.ask("reload", name="guard")
     assert host.reconfigure(host.config_file.read_text().replace("= 2.5", "= 25"))
     assert qq.next().startswith(f"✓ {budget} no longer holds the bot back")
@@ -276,7 +276,7 @@ def test_any_adapter_can_say_where_its_private_chats_are(start_host):
     adapter = host.adapter()
     name = adapter.manifest["name"]
     mark(host, "early")
-    host.wait_log(f"the owner test:ada cannot be reached: the adapter {name} reports no private")
+    host.wait_log("the owner test:ada cannot be reached: they have not written to the bot")
     with pytest.raises(Refused, match="must start with the adapter's platform"):
         host.ask("report", name=name, health="ok", private_chats=["other:{id}"])
     host.ask("report", name=name, health="ok", private_chats=["test:dm/{id}"])
@@ -284,6 +284,26 @@ def test_any_adapter_can_say_where_its_private_chats_are(start_host):
     assert (told["stream_id"], told["chat_type"]) == ("test:dm/ada", "private")
     mark(host, "late")
     assert "mark late" in adapter.next()["text"]
+
+
+def test_an_owner_is_told_where_they_wrote_in_private_if_the_adapter_does_not_say(start_host):
+    config = QUICK + "[chat.*]\nenabled = false\n"
+    host = start_host(config)
+    assert not host.plugin("alerts")
+    host.post("test:old room", "hello")
+    host.post("test:room 7", "hello")
+    host.post("test:group", "hello", chat_type="group")
+    host.post("test:bob", "ada", sender_id="bob", quoted={"sender_id": "ada", "text": "hello"})
+    host.post("tests:ada", "hello")
+    assert host.reconfigure(f"[bot]\nowners = test:ada, test:eve\n{host.config_file.read_text()}")
+    wait_until(lambda: (host.plugin("alerts") or {}).get("state") == "ready")
+    mark(host, "early")
+    adapter = host.adapter()
+    assert adapter.next()["stream_id"] == "test:room 7"
+    host.wait_log("the owner test:eve cannot be reached: they have not written to the bot")
+    host.post("test:x/9", "hello", sender_id="eve")
+    told = adapter.next()
+    assert told["stream_id"] == "test:x/9" and "mark early" in told["text"]
 
 
 def test_an_owner_on_the_web_api_has_the_conversation_of_their_id(start_host):

@@ -111,10 +111,10 @@ def test_on_qq_only_an_admins_mute_holds_and_a_reset_forgets(start_host, model):
         host.restart()
         qq = stage.dial()
         write(at_bot, " about that quince")
-        assert "muted here by Admin, for 30 min more" in answer("/WHY ", at_bot)
+        assert "muted here by Admin, for another 30 minutes" in answer("/WHY ", at_bot)
         why = " ".join(host.cli("why", QQ_GROUP).stdout.split())
         assert "Admin muted the bot there until" in why and "commands ran /why" in why
-        assert answer("/unmute", role="admin") == "I am back."
+        assert answer("/unmute", role="admin") == "I am no longer muted."
         host.settle(QQ_GROUP)
         assert len(model.requests) == asked
 
@@ -166,7 +166,7 @@ def test_on_irc_a_command_follows_the_bots_nick(start_host, tmp_path):
         ada.type("#tea", "MO[1]: /help")
         ada.wait("#tea", "• /why: ")
         ada.type("#tea", "mo[1], /mute 2h")
-        ada.wait("#tea", "I will stay quiet here for 2 h.")
+        ada.wait("#tea", "I will stay quiet here for 2 hours.")
 
 
 def test_a_blog_commenter_has_no_say(start_host):
@@ -204,6 +204,7 @@ def test_in_chinese(open_room):
     assert "• /why /为什么：解释" in room.ask("／帮助")
     assert room.ask("/重置") == "这里只有管理员可以使用 /reset。"
     assert room.ask("/静音 10分钟", **ADMIN) == "我会在这里安静 10 分钟。"
+    assert room.ask("/静音２天", **ADMIN) == "我会在这里安静 2 天。"
 
 
 def test_both_languages_have_every_phrase():
@@ -225,9 +226,61 @@ def test_a_mute_of_no_sensible_length_is_explained(open_room):
     assert room.ask("hello") == "echo: hello"
 
 
+def test_a_mute_is_confirmed_with_its_true_length(open_room):
+    room = open_room()
+    for length, told in [("150", "150 minutes"), ("60", "1 hour"), ("1.5 days", "36 hours")]:
+        assert room.ask(f"/mute {length}", **ADMIN) == f"I will stay quiet here for {told}."
+
+
+def test_a_reset_of_something_else_forgets_nothing(open_room, model):
+    room = open_room()
+    room.ask("I like quince.")
+    for text in ("/reset password", "/reset @Bob"):
+        assert "send /reset with nothing after it" in room.ask(text, **ADMIN)
+    room.ask("well?")
+    assert "quince" in prompt_text(model.requests[-1])
+    assert "forgotten" in room.ask("/reset @fox_bot", mentions_bot=True, **ADMIN)
+
+
+def test_on_qq_a_command_may_follow_the_mention_that_a_quote_brings(start_host):
+    with Stage(start_host) as stage:
+        stage.start(plugins=["commands"])
+        qq = stage.dial()
+        at_bot, at_author = segment("at", qq=str(ACCOUNT)), segment("at", qq="7")
+        question = qq.say("hello", group=5)
+        answer = qq.next()
+        stage.host.settle(QQ_GROUP)
+
+        def ask(quoted, *parts):
+            qq.say(segment("reply", id=str(quoted["message_id"])), *parts, group=5, user=8)
+            return text_of(qq.next())
+
+        assert ask(question, at_author, " /why").startswith("That message, ")
+        assert ask(question, at_author, at_bot, " /why").startswith("That message, ")
+        assert ask(answer, at_bot, at_bot, " /cost").startswith("This chat has used")
+        assert ask(question, segment("at", qq="77"), " /why").startswith("echo: ")
+
+
+def test_choosing_a_persona_ends_a_woken_ones_talk(open_room, model):
+    room = open_room(PIRATE + "wake_word = ahoy\n", ["wakeword"])
+
+    def is_pirate(text, **fields):
+        room.ask(text, **fields)
+        room.host.settle(STREAM)
+        return "like a pirate" in prompt_text(model.requests[-1])
+
+    assert is_pirate("ahoy there") and is_pirate("and then?")
+    assert room.ask("/persona default", **ADMIN) == "From now on I am Neo here."
+    room = Room(room.host.restart())
+    assert not is_pirate("who are you?")
+    assert not is_pirate("and who was this?", reply_to="sent-2", reply_to_bot=True)
+    assert is_pirate("ahoy again") and is_pirate("and then?")
+    assert replay(room.host, STREAM) == (6, [])
+
+
 def test_anyone_sees_the_persona_and_an_admin_changes_it(open_room, model):
     room = open_room(PIRATE + "[bot]\nname = Mo\n")
-    assert "I am Mo (default) here" in room.ask("/persona")
+    assert room.ask("/persona").startswith("I am Mo here. The personas are: ")
     assert "Only an admin" in room.ask("/persona pirate")
     assert "Red Beard (pirate)" in room.ask("/persona ninja", **ADMIN)
     assert room.ask("/persona red beard", **ADMIN).startswith("From now on I am Red Beard")
@@ -254,7 +307,9 @@ def test_why_and_cost_tell_of_this_chat_and_leak_nothing(open_room, model):
     ignored = room.tell("/help", sender_id="troll")
     model.script(error(400, f"no such thing at {model.url}"))
     room.tell("and now?")
-    assert room.ask("/why").endswith("Something went wrong on my side. The operator can see what.")
+    assert room.ask("/why").endswith(
+        "Something went wrong on my side. The operator can see the cause."
+    )
     assert room.ask("/why", reply_to=ignored).endswith("ago: I am set not to answer it.")
 
 
@@ -290,7 +345,7 @@ def test_forgetme_erases_only_its_sender_and_only_once_they_confirm(open_room):
     room.ask("I keep axolotls", **eve)
     room.ask("I keep bees")
     for text, sender in (("/forgetme yes", eve), ("/forgetme yes", {}), ("/forgetme now", eve)):
-        assert "To go ahead, send /forgetme yes within 2 min." in room.ask(text, **sender)
+        assert "To go ahead, send /forgetme yes within 2 minutes." in room.ask(text, **sender)
     assert room.ask("/forgetme no", **eve) == "Nothing was erased."
     assert "To go ahead" in room.ask("/forgetme yes", **eve)
     room = Room(room.host.restart())
@@ -330,11 +385,17 @@ def test_the_terminal_chat_passes_commands_on(open_room, mood):
         "I am calm.",
         "All is well.",
         "Only an admin can use /mute here.",
-        "I will stay quiet here for 5 min.",
-        "I was muted here by User, for 5 min more.",
+        "I will stay quiet here for 5 minutes.",
+        "I was muted here by User, for another 5 minutes.",
     ]
     assert "  //status " in done.stderr and "  /mood " in done.stderr
     assert "did you mean /mood?" in done.stderr and "No reply" not in done.stderr
+
+
+def test_a_config_from_before_commands_is_told_how_to_get_them(start_host):
+    host = start_host("[bot]\ncommand_prefix = !\n[host]\nplugins =\n")
+    assert "add commands to [host] plugins" in host.cli("check-config").stdout
+    assert "add commands to [host] plugins" in host.cli("chat", input="/unmute\n").stderr
 
 
 def test_the_web_api_answers_a_command_while_the_model_hangs(start_host, model):

@@ -245,3 +245,24 @@ def test_the_zone_reaches_plugins_and_the_days_of_costs_and_follows_a_reload(sta
     host.stop()
     host.config_file.write_text(f"[bot]\ntimezone = {east}")
     assert len(json.loads(host.cli("costs", "--days", 1, "--json").stdout)["days"]) < 2
+
+
+def test_check_config_tells_of_sections_that_do_nothing(start_host):
+    host = start_host("[host]\nplugins = bypass\n[chat.*]\nenabled = false\n")
+    host.post("onebot:9:group:100", "hello", chat_type="group")
+    host.settle("onebot:9:group:100")
+
+    def check(more):
+        file = host.folder / "other.ini"
+        file.write_text(host.config_file.read_text() + more)
+        done = host.cli("check-config", file)
+        return done.stdout + done.stderr
+
+    on = "[chat.onebot:*:group:100]\nenabled = true\n"
+    said = check(on + "quiet_hours = ２３：００～07：00\n[chat.onebot:*]\ntools =\n")
+    assert "0 warnings" in said and "matches" not in said
+    assert "No conversation so far matches [chat.qq:100]." in check("[chat.qq:100]\nenabled = no")
+    assert "is switched off by [chat.*]" in check("[chat.onebot:*:group:100]\npersona = default")
+    assert "is read as one pattern" in check("[chat.irc:a, irc:b]\nenabled = true")
+    assert "the nearest is bypass" in check(on + "preprocess_probability_bypass.enabled = false")
+    assert 'write "#" in quotes' in check("[bot]\ncommand_prefix = #")

@@ -42,6 +42,8 @@ job command_find(const conversation *conversation, const ndfc_value *message, in
         return (job){0};
     written_command written = command_read(chat->config, message);
     const ndfc_value *command = written.name ? known_command(chat, written.name) : NULL;
+    if (!command && written.name && written_command_split(&written))
+        command = known_command(chat, written.name);
     job job = {0};
     if (command &&
         (conversation->settings.enabled || role_of(conversation, message) == COMMAND_ROLE_OWNER)) {

@@ -115,10 +115,25 @@ static const char *after_mention(const config *config, const ndfc_value *message
 
 /* The parts */
 
+/* QQ starts a reply with a mention of whoever it quotes, which its adapter writes as their id. If
+ * that is the bot, people often mention it again. */
+static const char *after_quoted_author(const config *config, const ndfc_value *message,
+                                       const char *at)
+{
+    if (*at != '@' || !*message_reply_to(message))
+        return at;
+    const char *own = after_own_name(config, message, at + 1);
+    if (own)
+        return is_one_of(after_any(own, SPACES), "@") ? after_any(own, SPACES) : at;
+    const char *id = quote_sender_id(message_quoted(message));
+    const char *end = ndfc_find(message_mentions(message), FIELD_ID, id) ? after(at + 1, id) : NULL;
+    return end && is_one_of(end, SPACES) ? after_any(end, SPACES) : at;
+}
+
 /* Where the command's name starts, or NULL. */
 static const char *after_prefix(const config *config, const ndfc_value *message)
 {
-    const char *at = after_any(message_text(message), SPACES);
+    const char *at = after_quoted_author(config, message, after_any(message_text(message), SPACES));
     const char *name = after(at, config->bot.command_prefix);
     const char *addressed = is_one_of(at, "@") ? after_mention(config, message, next_letter(at))
                                                : after_own_name(config, message, at);
@@ -150,6 +165,20 @@ written_command command_read(const config *config, const ndfc_value *message)
     if (!args)
         return (written_command){0};
     return (written_command){folded_between(name, end), ndfc_text_trim(args)};
+}
+
+bool written_command_split(written_command *written)
+{
+    char *at = written->name;
+    while (*at && !((unsigned char)at[0] >= 0x80 && isdigit((unsigned char)at[1])))
+        at++;
+    if (!*at)
+        return false;
+    char *args = ndfc_format("%s%s%s", at + 1, *written->args ? " " : "", written->args);
+    free(written->args);
+    written->args = args;
+    at[1] = '\0';
+    return true;
 }
 
 void written_command_clear(written_command *written)

@@ -13,6 +13,10 @@ typedef struct written_command {
 } written_command;
 
 written_command command_read(const config *config, const ndfc_value *message);
+
+/* Chinese is written with no spaces, as in /静音30. This moves such a number from the name to the
+ * arguments, and gives whether there was one. */
+bool written_command_split(written_command *written);
 void written_command_clear(written_command *written);
 
 /* Whether it has the form of a command, known or not. */

@@ -57,6 +57,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
     conversation->reset_seq = ndfc_get_int(row, "reset_seq");
     conversation->mute = ndfc_share(ndfc_get(row, "mute"));
     conversation->persona = ndfc_strdup(optional_text(row, "persona"));
+    conversation->persona_ms = ndfc_get_int(row, "persona_time");
     unpack(&conversation->session, session_fields, ndfc_get(memory, "session"));
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));

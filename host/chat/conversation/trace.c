@@ -61,6 +61,7 @@ const packed_field trace_fields[] = {
     PACKED("readings", trace, readings),
     PACKED("refreshed", trace, refreshed),
     PACKED("chosen_persona", trace, chosen_persona),
+    PACKED("persona_ms", trace, persona_ms),
     PACKED("overlaps", trace, overlaps),
     PACKED("intake_steps", trace, intake_steps),
     PACKED("intake_us", trace, intake_us),
@@ -256,6 +257,8 @@ void trace_write_take(const trace *trace, const ndfc_value *messages, const char
     ndfc_set_take(body, TRACE_INTAKE_STEPS_KEY, ndfc_int(trace->intake_steps));
     if (trace->chosen_persona)
         ndfc_set_take(body, TRACE_PERSONA_KEY, ndfc_text(trace->chosen_persona));
+    if (trace->persona_ms)
+        ndfc_set_take(body, TRACE_PERSONA_TIME_KEY, ndfc_int(trace->persona_ms));
     if (trace->overlaps)
         ndfc_set(body, "overlaps", trace->overlaps);
     if (trace->intake_us)

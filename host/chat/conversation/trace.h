@@ -48,6 +48,7 @@ typedef struct trace {
     ndfc_value *readings; /* of counters */
     bool refreshed;
     char *chosen_persona; /* the conversation's, when the turn began */
+    int64_t persona_ms;   /* and when that was chosen */
     ndfc_value *overlaps; /* [{event, nth, seq, time_ms}]: where another lane had changed a state */
     int64_t intake_steps; /* how many of its first steps came from intake */
     int64_t intake_us;    /* and how long those took */
@@ -59,6 +60,7 @@ typedef struct trace {
 #define TRACE_INTAKE_STEPS_KEY "intake_steps" /* which a trace of store version 1 lacks */
 
 #define TRACE_PERSONA_KEY "chosen_persona"
+#define TRACE_PERSONA_TIME_KEY "persona_ms"
 #define TRACE_INTERRUPTED_KEY "interrupted" /* a turn that a reset or a mute has ended */
 #define TRACE_RESET_KEY "reset_seq"         /* the conversation's, at an erasure */
 #define TRACE_STATES_KEY "states"           /* what a command has left */

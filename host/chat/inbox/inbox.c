@@ -85,14 +85,18 @@ static void note_new_message(conversation *conversation, int64_t now_ms)
     conversation->new_messages++;
 }
 
+static bool is_from_owner(const conversation *conversation, const ndfc_value *message)
+{
+    return config_is_owner(conversation->chat->config, conversation_platform(conversation),
+                           message_sender_id(message));
+}
+
 /* Of a chat that is switched off, plugins see only what may be an owner's command. */
 static bool is_shut_out(const conversation *conversation, const ndfc_value *message)
 {
     const config *config = conversation->chat->config;
     return !conversation->settings.enabled &&
-           !(config_is_owner(config, conversation_platform(conversation),
-                             message_sender_id(message)) &&
-             command_has_form(config, message));
+           !(is_from_owner(conversation, message) && command_has_form(config, message));
 }
 
 static void explain_silence(conversation *conversation, const ndfc_value *message,
@@ -125,6 +129,9 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     bool added = store_add_message(chat->store, conversation->id, &row);
     if (added)
         people_note(conversation, row.message);
+    /* This may be the first way to reach them with an alert. */
+    if (added && conversation->type == CHAT_TYPE_PRIVATE && is_from_owner(conversation, posted))
+        troubles_announce(chat->troubles);
     if (added && live)
         note_new_message(conversation, now_ms);
     else if (added && !echo)

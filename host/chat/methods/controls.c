@@ -92,7 +92,9 @@ void method_set_persona(request *request, const ndfc_value *params)
     ndfc_assign(&conversation->persona, NULL);
     if (persona && strcmp(persona->id, conversation_persona(conversation)) != 0)
         ndfc_assign(&conversation->persona, persona->id);
-    store_set_persona(request->chat->store, conversation->id, conversation->persona);
+    conversation->persona_ms = chat_now_ms(request->chat);
+    store_set_persona(request->chat->store, conversation->id, conversation->persona,
+                      conversation->persona_ms);
     request_answer_when_stored_take(request, controls_of(conversation));
 }
 

@@ -273,6 +273,16 @@ static ndfc_value *list_timers(const query *query)
     return store_list_timers(query->store, &filter);
 }
 
+static ndfc_value *find_private_chat(const query *query)
+{
+    ndfc_value *stream = store_last_private_chat(
+        query->store, ndfc_get_text(query->params, FIELD_PLATFORM), query->filter.sender);
+    if (!stream)
+        ndfc_fail(query->error, "they have not written to the bot in private, and the adapter "
+                                "reports no private_chats");
+    return stream ? NDFC_MAP({FIELD_STREAM_ID, stream}) : NULL;
+}
+
 static ndfc_value *read_totals(const query *query)
 {
     return store_totals(query->store);
@@ -304,6 +314,7 @@ static const report *find(const char *name)
         {"replies", list_replies, &listing},
         {"state", list_states, &listing},
         {"jobs", list_timers, &listing},
+        {"last_private_chat", find_private_chat, &listing},
         {"totals", read_totals, &totals},
     };
     for (size_t i = 0; i < NDFC_COUNT(reports); i++)

@@ -189,8 +189,11 @@ static run *turn_new(conversation *conversation)
 static void open_trace(run *run, const ndfc_value *recorded)
 {
     conversation *conversation = run->conversation;
-    if (recorded)
+    if (recorded) {
         ndfc_assign(&conversation->persona, optional_text(recorded, TRACE_PERSONA_KEY));
+        conversation->persona_ms = ndfc_get_int(recorded, TRACE_PERSONA_TIME_KEY);
+    }
+    run->trace.persona_ms = conversation->persona_ms;
     ndfc_assign(&run->trace.chosen_persona, conversation->persona);
     uint64_t seed = dice_mix_text(run->chat->seed, conversation->stream);
     trace_open(&run->trace, dice_mix(seed, (uint64_t)conversation->session.turns), recorded);

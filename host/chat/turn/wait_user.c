@@ -105,10 +105,15 @@ static bool faces_gate(const run *run)
 
 static ndfc_value *ask_gate(run *run)
 {
-    return NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
-                    {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
-                    {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
-                    {FIELD_PERSONA, ndfc_text(conversation_persona(run->conversation))});
+    ndfc_value *params =
+        NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
+                 {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
+                 {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
+                 {FIELD_PERSONA, ndfc_text(conversation_persona(run->conversation))});
+    if (run->trace.persona_ms)
+        ndfc_set_take(params, FIELD_PERSONA_TIME,
+                      ndfc_float((double)run->trace.persona_ms / SECOND_MS));
+    return params;
 }
 
 static void open_gate(run *run, seam *seam)

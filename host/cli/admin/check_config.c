@@ -5,12 +5,14 @@
 
 #include "base/paths.h"
 #include "check/mock_host.h"
+#include "cli/admin/check_chats.h"
 #include "cli/cli.h"
 #include "cli/output/display.h"
 
 typedef struct findings {
     ndfc_value *errors;
     ndfc_value *warnings;
+    ndfc_value *notes;
     ndfc_value *manifests;
 } findings;
 
@@ -79,6 +81,15 @@ static void warn_of_lone_owners(const config *config, findings *found)
     }
 }
 
+/* A config from before there were commands does not list them. */
+static void note_missing_commands(const config *config, findings *found)
+{
+    bool expects = ndfc_count(config->bot.owners) || strcmp(config->bot.command_prefix, "/") != 0;
+    if (expects && !ndfc_find(found->manifests, "name", "commands"))
+        ndfc_push_take(found->notes, ndfc_text("Commands such as reset and mute are off. To have "
+                                               "them, add commands to [host] plugins."));
+}
+
 /* A [process.NAME] with a command takes the place of the bundled plugin NAME. */
 static void check_specs(const config *config, const ndfc_value *specs, findings *found)
 {
@@ -97,9 +108,13 @@ static void check_plugins(const config *config, const ndfc_value *more, findings
             check_plugin(config, config->processes[i].command, found);
     check_specs(config, config->host.plugins, found);
     check_specs(config, more, found);
+    ndfc_value *implied = config_implied_plugins(config);
+    check_specs(config, implied, found);
+    ndfc_free(implied);
     config_check_sections(config, found->manifests, found->warnings);
     warn_of_idle_sections(config, found);
     warn_of_lone_owners(config, found);
+    note_missing_commands(config, found);
 }
 
 static void print_all(const ndfc_value *texts, display_style style, const char *label)
@@ -121,6 +136,8 @@ static void print_summary(const config *config, const char *file, const findings
                   display_count((int64_t)ndfc_count(found->warnings), "warning", "warnings").text);
     display_print(stdout, STYLE_PLAIN, "Model: %s\n",
                   *actor->base_url ? model : "none; the offline rehearsal answers");
+    for (size_t i = 0; i < ndfc_count(found->notes); i++)
+        display_print(stdout, STYLE_PLAIN, "%s\n", ndfc_as_text(ndfc_at(found->notes, i)));
 }
 
 static ndfc_value *name_of(const ndfc_value *manifest)
@@ -133,18 +150,21 @@ static cli_exit run(cli_call *call)
     const char *given = cli_argument(call, 0);
     char *file = paths_config_file(given ? given : call->config_file);
     char *data_dir = paths_data_dir();
-    findings found = {ndfc_list(), ndfc_list(), ndfc_list()};
+    findings found = {ndfc_list(), ndfc_list(), ndfc_list(), ndfc_list()};
     ndfc_error error;
     config *config = config_load(file, data_dir, found.warnings, &error);
-    if (config)
+    if (config) {
         check_plugins(config, ndfc_get(call->flags, "plugin"), &found);
-    else
+        check_chats(call, config, found.warnings, found.notes);
+    } else {
         ndfc_push_take(found.errors, ndfc_text(error.text));
+    }
 
     bool valid = !ndfc_count(found.errors);
-    ndfc_value *answer = NDFC_MAP({"file", ndfc_text(file)}, {"valid", ndfc_bool(valid)},
-                                  {"errors", found.errors}, {"warnings", found.warnings},
-                                  {"plugins", ndfc_transform(found.manifests, name_of)});
+    ndfc_value *answer =
+        NDFC_MAP({"file", ndfc_text(file)}, {"valid", ndfc_bool(valid)}, {"errors", found.errors},
+                 {"warnings", found.warnings}, {"notes", found.notes},
+                 {"plugins", ndfc_transform(found.manifests, name_of)});
     if (call->json)
         display_json(answer);
     else

@@ -310,6 +310,8 @@ static void run_command(session *session, const char *line, const char *name, co
 
     ndfc_value *names = lines_commands();
     ndfc_value *all = bot_commands_names(session);
+    const char *hint =
+        ndfc_count(all) ? "" : " For /reset, /mute and the like, add commands to [host] plugins.";
     for (size_t i = 0; i < ndfc_count(names); i++)
         ndfc_push(all, ndfc_at(names, i));
     const char *near = nearest_name(name, all);
@@ -318,8 +320,8 @@ static void run_command(session *session, const char *line, const char *name, co
     else if (near)
         talk_fail(session, "There is no command %s; did you mean %s?", name, near);
     else
-        talk_fail(session, "There is no command %s. /help lists them, and /say sends any text.",
-                  name);
+        talk_fail(session, "There is no command %s. /help lists them, and /say sends any text.%s",
+                  name, hint);
     ndfc_free(all);
     ndfc_free(names);
 }

@@ -363,6 +363,8 @@ export interface Events {
     force_stop_minutes?: number | null;
     /** Who answers. */
     persona: string;
+    /** When `set_persona` last chose one for this conversation, in Unix seconds. */
+    readonly persona_time?: number | null;
   };
   /** Collects the messages for this turn. */
   fetch_unreads: Common & {
@@ -1006,7 +1008,7 @@ export interface Methods {
     /** From an adapter: the stream id of a private chat, with `{id}` for the person's, for each account that can send now. It holds until the next report. */
     private_chats?: string[];
   }): Promise<Answer>;
-  /** Where to write to a person in private, going by what the platform's adapter last gave `report`. Of several accounts it prefers the one that they used last. The error's code is `again` while the platform is in trouble. Answer: `{stream_id}` */
+  /** Where to write to a person in private, going by what the platform's adapter last gave `report`. Of several accounts it prefers the one that they used last. If the adapter gave none, it is the private chat in which they wrote last. The error's code is `again` while the platform is in trouble. Answer: `{stream_id}` */
   private_chat<Answer = unknown>(params: {
     /** Their platform. */
     platform: string;

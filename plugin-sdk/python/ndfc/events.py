@@ -51,6 +51,8 @@ class Preprocess(Event):
     """With a refusal: flush the messages and stop for this long."""
     persona = Writable[str]()
     """Who answers."""
+    persona_time = Readable[float | None]()
+    """When `set_persona` last chose one for this conversation, in Unix seconds."""
 
 
 class FetchUnreads(Event):

@@ -384,8 +384,9 @@ class Methods(ABC, Generic[Answer]):
         sender_id: str,
     ) -> Answer:
         """Where to write to a person in private, going by what the platform's adapter last gave
-        `report`. Of several accounts it prefers the one that they used last. The error's code is
-        `again` while the platform is in trouble. Answer: `{stream_id}`"""
+        `report`. Of several accounts it prefers the one that they used last. If the adapter gave
+        none, it is the private chat in which they wrote last. The error's code is `again` while the
+        platform is in trouble. Answer: `{stream_id}`"""
         return self.ask(
             "private_chat",
             platform=platform,

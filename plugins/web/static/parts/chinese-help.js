@@ -6,7 +6,7 @@ export const help = {
   "bot.persona": "没有唤醒词指定时，由哪个角色回答。",
   "bot.time_format": "给模型看的消息时间格式，同 strftime。",
   "bot.timezone": "所有本地时间所用的时区，如 Asia/Shanghai。留空则用系统时区。",
-  "bot.owners": "机器人的主人，每项写作 平台:id。他们可以在任何聊天里使用所有命令。",
+  "bot.owners": "机器人的主人，每项写作 平台:id。他们会收到故障提醒，也可以在任何聊天里使用所有命令。",
   "bot.command_prefix": "命令的前缀。",
   "chat.*.enabled": "false 表示不理会该聊天：不开始回合，不调用模型，只执行主人的命令。",
   "chat.*.persona": "没有唤醒词指定时，该聊天由哪个角色回答。",
