@@ -232,7 +232,7 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
         end(call, MODEL_OVERFLOW, read);
     } else {
         if (current)
-            endpoint_back_off(endpoint, read->fault.kind, asked_seconds,
+            endpoint_back_off(endpoint, &read->fault, asked_seconds,
                               clock_ticks_us(clock_of(call)));
         fail_over(call, read);
     }
@@ -306,7 +306,7 @@ static void fail_while_paused(model_call *call, int64_t pause)
 {
     response read = {.fault.kind = FAULT_OTHER};
     ndfc_fail(&read.fault.reason, "paused for %" PRId64 " s more, after %s", (pause + 999) / 1000,
-              call->endpoint->last_error);
+              call->endpoint->pause_reason);
     fail_over(call, &read);
 }
 

@@ -32,6 +32,7 @@ void endpoint_free(endpoint *endpoint)
     toolbox_clear(&endpoint->toolbox);
     free(endpoint->fallback);
     free(endpoint->last_error);
+    free(endpoint->pause_reason);
     free(endpoint);
 }
 
@@ -82,8 +83,10 @@ void endpoint_learn(endpoint *endpoint, unsigned quirks)
     endpoint->quirks |= quirks;
 }
 
-void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t asked_seconds, int64_t now_us)
+void endpoint_back_off(endpoint *endpoint, const fault *fault, int64_t asked_seconds,
+                       int64_t now_us)
 {
+    fault_kind kind = fault->kind;
     int64_t seconds = asked_seconds < MAX_PAUSE_SECONDS ? asked_seconds : MAX_PAUSE_SECONDS;
     if (seconds <= 0 && kind == FAULT_RATE_LIMIT)
         seconds = RATE_LIMIT_PAUSE_SECONDS;
@@ -93,6 +96,8 @@ void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t asked_second
         return;
     endpoint->paused_until_us = now_us + seconds * 1000000;
     endpoint->out_of_quota = kind == FAULT_QUOTA;
+    free(endpoint->pause_reason);
+    endpoint->pause_reason = fault_summary(fault);
 }
 
 int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us)

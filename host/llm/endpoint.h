@@ -27,6 +27,7 @@ typedef struct endpoint {
     unsigned quirks;
     toolbox toolbox;
     int64_t paused_until_us;
+    char *pause_reason;
     bool out_of_quota;
 
     int64_t calls, failures, failures_in_a_row;
@@ -51,7 +52,8 @@ void endpoint_configure(endpoint *endpoint, const model_config *config);
 void endpoint_learn(endpoint *endpoint, unsigned quirks);
 
 /* Pauses the endpoint if this fault or its Retry-After calls for that. */
-void endpoint_back_off(endpoint *endpoint, fault_kind kind, int64_t asked_seconds, int64_t now_us);
+void endpoint_back_off(endpoint *endpoint, const fault *fault, int64_t asked_seconds,
+                       int64_t now_us);
 
 /* What is left of the pause, or 0. */
 int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us);

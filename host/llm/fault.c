@@ -129,3 +129,14 @@ fault fault_read(long status, const ndfc_value *body)
     ndfc_free(safe);
     return found;
 }
+
+char *fault_summary(const fault *fault)
+{
+    bool is_about_account =
+        fault->blames_key || fault->kind == FAULT_QUOTA || fault->kind == FAULT_RATE_LIMIT;
+    if (!fault->status || is_about_account)
+        return ndfc_strdup(fault->reason.text);
+    const char *advice = fault->status == 200 ? "" : hint(fault);
+    return ndfc_format("HTTP %d%s", fault->status,
+                       *advice ? advice : " (the host's log has the provider's words)");
+}

@@ -27,4 +27,8 @@ bool fault_is_in(const ndfc_value *map);
 /* `body` is the response's JSON, or else its text. */
 fault fault_read(long status, const ndfc_value *body);
 
+/* The reason, for whatever outlasts the call or reaches another chat. A provider that has read the
+ * prompt may quote it, and an erasure could not follow those words there. It is yours to free(). */
+char *fault_summary(const fault *fault);
+
 #endif

@@ -1,5 +1,7 @@
 #include "llm/outage.h"
 
+#include <stdlib.h>
+
 enum {
     FAILURES_FOR_OUTAGE = 2 /* in a row, so that one lost request is none */
 };
@@ -23,9 +25,11 @@ void outage_note(endpoint *endpoint, const fault *fault)
     const char *state = works ? NULL : state_of(endpoint, fault);
     const ndfc_value *standing = troubles_find(troubles, TROUBLE_MODEL, endpoint->task);
     /* The first reason is kept, since each may differ by a request's id and would be announced. */
-    if (works ? standing != NULL : state && !ndfc_is(standing, "state", state))
-        troubles_set(troubles,
-                     &(trouble){TROUBLE_MODEL, endpoint->task, state, fault->reason.text});
+    if (works ? !standing : !state || ndfc_is(standing, "state", state))
+        return;
+    char *detail = fault_summary(fault);
+    troubles_set(troubles, &(trouble){TROUBLE_MODEL, endpoint->task, state, detail});
+    free(detail);
 }
 
 static bool is_unused(void *context, const ndfc_value *trouble)

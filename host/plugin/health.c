@@ -49,7 +49,7 @@ static void review(const plugin *plugin)
         return; /* It is on its way up, and what was known of it stands. */
     if (!plugin->serving) {
         found.state = "exited";
-        found.detail = plugin->spec ? plugin->last_error : "left, and was started by hand";
+        found.detail = plugin->spec ? plugin->last_end : "left, and was started by hand";
     } else if (plugin->health && strcmp(plugin->health, "ok") != 0) {
         found.state = plugin->health;
         found.detail = plugin->detail;

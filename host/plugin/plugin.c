@@ -144,6 +144,7 @@ static void plugin_free(plugin *plugin)
     free(plugin->section);
     free(plugin->key);
     free(plugin->last_error);
+    free(plugin->last_end);
     free(plugin->health);
     free(plugin->detail);
     ndfc_free(plugin->private_chats);

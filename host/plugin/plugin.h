@@ -45,6 +45,7 @@ typedef struct plugin {
     request_list *awaiting_removal; /* answered when the plugin is gone */
 
     char *last_error;
+    char *last_end; /* for its trouble: the same, less any line that may quote a chat */
     char *health;
     char *detail;
     ndfc_value *private_chats; /* as it last reported them, or NULL */

@@ -82,6 +82,7 @@ static void fail_to_start(plugin *plugin, const process_end *end)
     const char *suffix = plugin->serving ? "; the old process serves on" : "";
     watch_widen(plugin->watch);
     bool has_changed = note_error(plugin, end) || plugin->failures == 0;
+    ndfc_assign(&plugin->last_end, plugin->last_error);
     log_write(has_changed ? LOG_LEVEL_ERROR : LOG_LEVEL_DEBUG, "plugin %s failed to start: it %s%s",
               plugin->name, plugin->last_error, suffix);
     char *problem = ndfc_format("plugin %s failed to start: it %s%s%s%s", plugin->name, end->reason,
@@ -124,6 +125,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
               end->reason);
     if (!by_hand)
         note_error(plugin, end);
+    ndfc_assign(&plugin->last_end, end->reason);
     if (ms_since(plugin, plugin->serving_since_us) >= STEADY_MS)
         plugin->failures = 0;
     if (plugin->candidate)

@@ -71,12 +71,13 @@ def start_connected(qq, config="", **options):
 
 def test_the_model_is_down_and_back_and_a_restart_repeats_neither(qq, model):
     host = start_connected(qq, RETRY_ONCE, bot="timezone = Asia/Shanghai")
-    model.respond = lambda body: error(500, "see http://ops:hunter2@127.0.0.1/why?key=k1 now")
+    model.respond = lambda body: error(500, "cannot parse hello")
     host.post("test:1", "hello")
     down = qq.next()
     assert re.match(r"⚠ The model \[model.actor\] has been failing since \w+ \d+ \d\d:\d\d", down)
     assert "check-model" in down
-    assert down.endswith("HTTP 500: see http://127.0.0.1/why now")
+    assert down.endswith("HTTP 500 (the host's log has the provider's words)")
+    assert "cannot parse hello" in host.log
     before = troubles(host)["model", "actor"]
     assert before in host.status()["troubles"]
     assert re.search(r"model +actor +down .* HTTP 500", host.cli("status").stdout)
@@ -130,9 +131,11 @@ def test_an_owner_is_told_in_a_chat_that_is_switched_off(qq):
 
 def test_a_spent_quota_is_told(qq, model):
     host = start_connected(qq)
-    model.script(error(429, "You exceeded your current quota", code="insufficient_quota"))
+    words = "You exceeded your current quota, see http://ops:hunter2@127.0.0.1/why?key=k1 now"
+    model.script(error(429, words, code="insufficient_quota"))
     host.post("test:1", "hello")
     assert "credit or quota is used up" in qq.next()
+    assert troubles(host)["model", "actor"]["detail"].endswith("see http://127.0.0.1/why now")
 
 
 def start_both(qq, telegram, settings=QUICK + "ignore = platform:connecting\n", **options):
