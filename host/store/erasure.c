@@ -35,6 +35,10 @@ erasure *erasure_open(store *store, erasure_files files)
         .sender = ndfc_share(ndfc_get(row, "sender")),
         .removed = NDFC_MAP({"conversations", ndfc_int(0)}, {"quotes", ndfc_int(0)}),
         .search_seq = store_last_seq(store),
+        .has_gaps = sql_number(store,
+                               "SELECT (SELECT min(seq) FROM messages) IS NOT 1"
+                               " FROM sqlite_sequence WHERE name = 'messages'",
+                               NULL),
     };
     for (const erasure_part *part = erasure_parts; part->table; part++)
         if (part->counted)

@@ -30,6 +30,7 @@ typedef struct erasure {
     ndfc_value *sender;
     ndfc_value *removed; /* how many things of each kind, so far */
     int64_t search_seq;  /* the last message when the search began */
+    bool has_gaps;       /* retention has deleted messages, so when they first came is unknown */
 
     /* The conversation in hand */
     int64_t conversation;

@@ -16,7 +16,13 @@
 #define HAS_REF(column) "instr(" column ", x'a3726566')" /* "ref" as msgpack */
 
 const erasure_part erasure_parts[] = {
-    /* First, so that none fires while the search goes on. */
+    /* These come first, so that none fires while the search goes on. */
+    {"timers", ERASURE_SEARCH,
+     SCAN("timers", "id",
+          "sender, (SELECT id FROM conversations c WHERE c.stream = timers.stream) AS conversation",
+          "coalesce(data, 0)", "(sender = ?4 OR " HAS("data", "?4") ") AND " IS_ON_PLATFORM, "true",
+          "500"),
+     erase_find_in_state},
     {"timers", ERASURE_SEARCH, NULL, erase_timers, "jobs"},
 
     {"messages", ERASURE_SEARCH,
@@ -64,6 +70,12 @@ const erasure_part erasure_parts[] = {
      " FROM messages INDEXED BY messages_in_order"
      " WHERE conversation = ?2 AND seq > max(?1, iif(?8, 0, ?6 - 1)) ORDER BY seq LIMIT 200",
      erase_message, "messages"},
+    /* What a model told a plugin about a later message may repeat them. */
+    {"messages", ERASURE_CONVERSATION,
+     "SELECT seq AS key, iif(instr(intake, CAST('steps' AS BLOB)), intake, NULL) AS body"
+     " FROM messages INDEXED BY messages_in_order"
+     " WHERE conversation = ?2 AND seq > max(?1, iif(?5, ?6, 0)) ORDER BY seq LIMIT 500",
+     erase_answers},
     {"revisions", ERASURE_CONVERSATION},
     {"records", ERASURE_CONVERSATION},
     {"jobs", ERASURE_CONVERSATION,
@@ -73,6 +85,10 @@ const erasure_part erasure_parts[] = {
      SCAN("replies INDEXED BY replies_open", "id", "conversation, ?8 AS is_whole", "body", "true",
           "state != 'sent' AND conversation = ?2", "100"),
      erase_reply, "replies"},
+    /* The reason for a rejection may say who muted the bot. */
+    {"replies", ERASURE_CONVERSATION,
+     "UPDATE replies SET error = '' WHERE id IN (SELECT id FROM replies WHERE state = 'rejected'"
+     "  AND state != 'sent' AND conversation = ?2 AND error != '' LIMIT 200)"},
     {"timers", ERASURE_CONVERSATION,
      SCAN("timers", "id", "sender", "coalesce(data, 0)", "?8 OR " HAS("data", "?4"),
           "stream = (SELECT stream FROM conversations WHERE id = ?2)", "100"),
@@ -107,6 +123,14 @@ const erasure_part erasure_parts[] = {
           "'conversation')",
           HAS_FOUND("conversation"), "200"),
      erase_reply, "replies"},
+    /* Why another's message failed may quote them. If it has gone, its conversation is unknown. */
+    {"records", ERASURE_REST,
+     SCAN("records", "id", "time", "true",
+          "error != '' AND NOT EXISTS (SELECT 1 FROM messages WHERE seq = records.id AND NOT EXISTS"
+          " (SELECT 1 FROM erasing WHERE kind = 'conversation' AND item = conversation"
+          "  AND since <= records.time))",
+          HAS_FOUND("conversation"), "500"),
+     erase_error},
     {"conversations", ERASURE_REST,
      SCAN("conversations", "id", "time", "memory", "true", HAS_FOUND("blob"), "100"),
      erase_keep_files},

@@ -30,6 +30,8 @@ static void note_conversation(erasure *erasure, const ndfc_value *row, bool has_
 {
     store *store = erasure->store;
     int64_t time_ms = ndfc_has(row, "time") ? ndfc_get_int(row, "time") : INT64_MAX;
+    if (erasure->has_gaps)
+        time_ms = 0;
     int64_t seq = ndfc_has(row, "seq") ? ndfc_get_int(row, "seq") : erasure->search_seq;
     int64_t conversation = ndfc_get_int(row, "conversation");
     erasure_count(erasure, "conversations",
@@ -60,8 +62,8 @@ int64_t erase_find_person(erasure *erasure, const ndfc_value *row)
     bool has_written = note_name(erasure, posted);
     has_written |= note_name(erasure, body_of(row));
     note_name(erasure, message_quoted(body_of(row)));
-    if (has_written || is_damaged(row) || redaction_changes(erasure, body_of(row)) ||
-        redaction_changes(erasure, posted))
+    if (has_written || is_damaged(row) || redaction_is_for_them(erasure, body_of(row)) ||
+        redaction_changes(erasure, body_of(row)) || redaction_changes(erasure, posted))
         note_conversation(erasure, row, has_written);
     return 0;
 }
@@ -189,6 +191,17 @@ int64_t erase_message(erasure *erasure, const ndfc_value *row)
     return 0;
 }
 
+int64_t erase_answers(erasure *erasure, const ndfc_value *row)
+{
+    ndfc_value *intake = ndfc_map();
+    ndfc_set_all(intake, body_of(row));
+    ndfc_unset(intake, "steps");
+    sql_write(erasure->store, "UPDATE messages SET intake = ? WHERE seq = ?",
+              WITH(VALUE(intake), NUMBER(key_of(row))));
+    ndfc_free(intake);
+    return 0;
+}
+
 /* Whether a job or a reply is about a message that has been erased. */
 static bool follows_erased(const erasure *erasure, const ndfc_value *row)
 {
@@ -240,6 +253,12 @@ int64_t erase_reply(erasure *erasure, const ndfc_value *row)
                    "DELETE FROM replies WHERE id = ?", "UPDATE replies SET body = ? WHERE id = ?");
     erasure->conversation = in_hand;
     return went;
+}
+
+int64_t erase_error(erasure *erasure, const ndfc_value *row)
+{
+    return sql_write(erasure->store, "UPDATE records SET error = ? WHERE id = ?",
+                     WITH(TEXT(REDACTION_REASON), NUMBER(key_of(row))));
 }
 
 int64_t erase_state(erasure *erasure, const ndfc_value *row)

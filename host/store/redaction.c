@@ -29,12 +29,22 @@ bool redaction_is_theirs(const erasure *erasure, const ndfc_value *message)
     return ndfc_is(message, FIELD_SENDER_ID, id_of(erasure)) && !message_from_bot(message);
 }
 
+static bool addresses_them(const erasure *erasure, const ndfc_value *map)
+{
+    return ndfc_is(map, FIELD_AT, id_of(erasure)) ||
+           ndfc_holds_text(ndfc_get(map, REDACTION_ALSO_TO), id_of(erasure));
+}
+
+/* A message of the bot's that the platform has reported has a quote or mentions, and no `extra`. */
 bool redaction_is_for_them(const erasure *erasure, const ndfc_value *work)
 {
-    const ndfc_value *extra = message_from_bot(work) ? message_extra(work) : NULL;
-    return redaction_is_theirs(erasure, ndfc_get(work, FIELD_TRIGGER)) ||
-           redaction_is_theirs(erasure, ndfc_get(extra, "to")) ||
-           ndfc_is(work, FIELD_AT, id_of(erasure)) || ndfc_is(extra, FIELD_AT, id_of(erasure));
+    if (!message_from_bot(work))
+        return redaction_is_theirs(erasure, ndfc_get(work, FIELD_TRIGGER)) ||
+               addresses_them(erasure, work);
+    return redaction_is_theirs(erasure, ndfc_get(message_extra(work), "to")) ||
+           addresses_them(erasure, message_extra(work)) ||
+           redaction_is_theirs(erasure, message_quoted(work)) ||
+           ndfc_find(message_mentions(work), FIELD_ID, id_of(erasure));
 }
 
 ndfc_value *redaction_stub(const ndfc_value *message)
@@ -219,10 +229,9 @@ ndfc_value *redaction_of_trace(const erasure *erasure, const ndfc_value *trace)
     }
     ndfc_value *redacted = with_only(trace, kept);
     ndfc_value *rest =
-        NDFC_MAP({FIELD_REASON,
-                  ndfc_text("The details went when a person was erased from this conversation.")},
-                 {FIELD_GATE_REASON, ndfc_text("")}, {"messages", left}, {"replies", ndfc_list()},
-                 {"steps", ndfc_list()}, {TRACE_ERASED_KEY, ndfc_bool(true)});
+        NDFC_MAP({FIELD_REASON, ndfc_text(REDACTION_REASON)}, {FIELD_GATE_REASON, ndfc_text("")},
+                 {"messages", left}, {"replies", ndfc_list()}, {"steps", ndfc_list()},
+                 {TRACE_ERASED_KEY, ndfc_bool(true)});
     ndfc_set_all(redacted, rest);
     ndfc_free(rest);
     return redacted;

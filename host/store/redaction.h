@@ -4,6 +4,11 @@
 
 #include "store/erasure.h"
 
+/* In a reply, and in the `extra` of its message: the ids of further people whom it is for. */
+#define REDACTION_ALSO_TO "also_to"
+
+#define REDACTION_REASON "The details went when a person was erased from this conversation."
+
 /* Whether they wrote this message or quote. */
 bool redaction_is_theirs(const erasure *erasure, const ndfc_value *message);
 

@@ -101,6 +101,12 @@ static ndfc_value *recording_of(const run *run)
     return states ? NDFC_MAP({TRACE_STATES_KEY, states}) : NULL;
 }
 
+static ndfc_value *without_words(const ndfc_value *step)
+{
+    return only_fields(step, (const char *[]){"kind", "at_us", "us", "event", "plugin", "decision",
+                                              "name", "task", "model", "usage", "cost", NULL});
+}
+
 static void finish(run *run, seam *seam)
 {
     (void)seam;
@@ -108,6 +114,10 @@ static void finish(run *run, seam *seam)
     if ((job->text && *job->text) || job->attachments) {
         run->subject.trigger = ndfc_share(job->trigger); /* as an erasure may have left it */
         handler_reply_queue(run, NULL);
+    }
+    if (run->states.erased) { /* Its plugin may have shown their words to a model. */
+        ndfc_replace_take(&run->trace.steps, ndfc_transform(run->trace.steps, without_words));
+        run->scope.steps = run->trace.steps;
     }
     ndfc_value *messages = NDFC_LIST(ndfc_share(job->trigger));
     trace_write_take(&run->trace, messages, "", recording_of(run));

@@ -7,6 +7,7 @@
 
 #include "chat/conversation/conversation.h"
 #include "store/conversations.h"
+#include "store/redaction.h"
 
 enum {
     BYTES_FOR_AN_ITEM = 64
@@ -194,13 +195,25 @@ static void load(seam_scope *scope, event_id event, const char *plugin, int64_t 
         ndfc_set(frame, "sender_state", give(changes, &call->of_sender, call->sender, version));
 }
 
+static ndfc_value *without_erased(const state_changes *changes, const ndfc_value *value)
+{
+    ndfc_value *left = ndfc_share(value);
+    for (size_t i = 0; i < ndfc_count(changes->erased); i++) {
+        const ndfc_value *person = ndfc_at(changes->erased, i);
+        erasure erasure = {.platform = (char *)ndfc_get_text(person, FIELD_PLATFORM),
+                           .sender = (ndfc_value *)ndfc_get(person, FIELD_SENDER_ID)};
+        ndfc_replace_take(&left, redaction_of_state(&erasure, left));
+    }
+    return left;
+}
+
 static void take(state_changes *changes, carried_state *carried, const char *sender,
                  int64_t version, const ndfc_value *value)
 {
     plugin_state *state = fetch(changes->conversation, changes->current->plugin, sender, version);
     if (carried->stored_early || changes->current->is_outdated || ndfc_equal(state->value, value))
         return;
-    ndfc_replace_take(&state->value, ndfc_share(value));
+    ndfc_replace_take(&state->value, without_erased(changes, value));
     state->changed_by = changes;
     carried->changed = true;
 }
@@ -241,6 +254,14 @@ void states_assume_overlap(state_changes *changes, int64_t seq)
     state_cache *cache = &changes->conversation->states;
     cache->other_changes++;
     cache->other_seq = seq;
+}
+
+void states_note_erasure(state_changes *changes, const erasure *erasure)
+{
+    if (!changes->erased)
+        changes->erased = ndfc_list();
+    ndfc_push_take(changes->erased, NDFC_MAP({FIELD_PLATFORM, ndfc_text(erasure->platform)},
+                                             {FIELD_SENDER_ID, ndfc_share(erasure->sender)}));
 }
 
 ndfc_value *states_changed(const state_changes *changes)
@@ -300,5 +321,6 @@ void states_drop(state_changes *changes)
         remove_changed_by(&changes->conversation->states, changes);
         state_calls_interrupt(&changes->conversation->states.calls, changes->work);
     }
+    ndfc_free(changes->erased);
     *changes = (state_changes){0};
 }

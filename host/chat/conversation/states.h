@@ -6,6 +6,7 @@
 #include "chat/conversation/state_calls.h"
 #include "chat/conversation/trace.h"
 #include "hook/seam.h"
+#include "store/erasure.h"
 
 /* One for each conversation. Start from {0}. */
 typedef struct state_cache {
@@ -26,6 +27,10 @@ typedef struct state_changes {
     int64_t seq;         /* of intake's message; 0 in the other lanes */
     state_call *current; /* the latest call */
 
+    /* A list of {platform, sender_id}: those who have been erased while the work went on, and are
+     * taken out of any state that it returns. Or NULL. */
+    ndfc_value *erased;
+
     trace *trace;          /* in which overlaps are noted, or NULL */
     int64_t other_changes; /* the cache's count, as of the last overlap */
 } state_changes;
@@ -36,6 +41,8 @@ void states_begin(state_changes *changes, conversation *conversation, work_id wo
 
 /* For a turn that was interrupted: intake may have gone on, up to this message, unnoted. */
 void states_assume_overlap(state_changes *changes, int64_t seq);
+
+void states_note_erasure(state_changes *changes, const erasure *erasure);
 
 /* For a replay: the states that the work has changed, or NULL; and how to change them again. */
 ndfc_value *states_changed(const state_changes *changes);

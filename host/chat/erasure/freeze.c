@@ -89,14 +89,6 @@ static void end_session(conversation *conversation, erasure *erasure)
 
 /* A command */
 
-static bool names_them(const erasure *erasure, const ndfc_value *state)
-{
-    ndfc_value *redacted = redaction_of_state(erasure, state);
-    bool differs = !ndfc_equal(redacted, state);
-    ndfc_free(redacted);
-    return differs;
-}
-
 /* A command is never repeated, so it goes on if it is somebody else's or asked for the erasure. */
 static bool may_go_on(run *run, const erasure *erasure)
 {
@@ -104,16 +96,16 @@ static bool may_go_on(run *run, const erasure *erasure)
     return run->has_effects && run->kind->lane != LANE_TURN && (!is_theirs || run->awaits_erasure);
 }
 
-/* The person's own command is then answered to nobody. A state that names them is not kept. */
+/* If it is theirs, its reply will be to nobody. No state that it returns can bring them back. */
 static void keep_run(run *run, erasure *erasure)
 {
     bool is_theirs = redaction_is_theirs(erasure, run->job.trigger);
     state_call *call = run->states.current;
     if (call) {
-        call->of_sender.stored_early |= is_theirs || names_them(erasure, call->of_sender.given);
-        call->of_conversation.stored_early |=
-            erasure->is_whole || names_them(erasure, call->of_conversation.given);
+        call->of_sender.stored_early |= is_theirs;
+        call->of_conversation.stored_early |= erasure->is_whole;
     }
+    states_note_erasure(&run->states, erasure);
     ndfc_replace_take(&run->job.trigger, redaction_of(erasure, run->job.trigger));
     if (is_theirs)
         ndfc_replace_take(&run->job.event, NULL);

@@ -30,6 +30,32 @@ static ndfc_value *with_names(const conversation *conversation, const ndfc_value
     return named;
 }
 
+static bool has_files(const ndfc_value *message)
+{
+    return ndfc_count(message_images(message)) || ndfc_count(message_attachments(message));
+}
+
+static bool is_duplicate(const conversation *conversation, const ndfc_value *message)
+{
+    message_row row =
+        store_message(conversation->chat->store, conversation->id, message_id(message));
+    bool found = row.seq != 0;
+    message_row_clear(&row);
+    return found;
+}
+
+/* A file that no message refers to would be out of an erasure's reach, so none such is stored. */
+static void store_files(const conversation *conversation, ndfc_value *message)
+{
+    if (has_files(message_quoted(message)))
+        quotes_drop_if_gone(conversation, message);
+    bool has_any = has_files(message) || has_files(message_quoted(message));
+    if (conversation->settings.enabled && !(has_any && is_duplicate(conversation, message)))
+        images_stash(conversation->chat, message);
+    else
+        images_drop(message);
+}
+
 /* The fields of the schema alone, with the defaults filled in. */
 static ndfc_value *normalise(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
 {
@@ -50,10 +76,7 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
             ndfc_set(message, optional[i], ndfc_get(posted, optional[i]));
     if (message_mentions(posted))
         ndfc_set_take(message, FIELD_MENTIONS, with_names(conversation, message_mentions(posted)));
-    if (conversation->settings.enabled)
-        images_stash(conversation->chat, message);
-    else
-        images_drop(message);
+    store_files(conversation, message);
     quotes_resolve(conversation, message);
     return message;
 }

@@ -77,6 +77,21 @@ static bool is_before_reset(const conversation *conversation, const message_row 
     return row->seq && row->seq <= conversation->reset_seq;
 }
 
+static bool is_gone(const conversation *conversation, const message_row *row)
+{
+    return row->state == MESSAGE_RECALLED || row->state == MESSAGE_WITHHELD ||
+           is_before_reset(conversation, row);
+}
+
+void quotes_drop_if_gone(const conversation *conversation, ndfc_value *message)
+{
+    message_row row = find_quoted(conversation, message);
+    bool is_anothers = message_reply_to_bot(message) && !message_from_bot(row.message);
+    if (!is_anothers && is_gone(conversation, &row))
+        set_quote_take(message, NULL);
+    message_row_clear(&row);
+}
+
 void quotes_resolve(const conversation *conversation, ndfc_value *message)
 {
     message_row row = find_quoted(conversation, message);
@@ -90,12 +105,11 @@ void quotes_resolve(const conversation *conversation, ndfc_value *message)
     if (row.seq && !answers_bot)
         ndfc_set(message, FIELD_REPLY_TO, ndfc_get(row.message, FIELD_ID));
 
-    bool is_gone = row.state == MESSAGE_RECALLED || row.state == MESSAGE_WITHHELD ||
-                   is_before_reset(conversation, &row);
+    bool is_shown = !is_gone(conversation, &row);
     if (row.state == MESSAGE_ASIDE) /* Only what the platform shows of it is read. */
         message_row_clear(&row);
     const ndfc_value *given = message_quoted(message);
-    set_quote_take(message, (given || row.seq) && !is_gone ? quote_of(given, row.message) : NULL);
+    set_quote_take(message, (given || row.seq) && is_shown ? quote_of(given, row.message) : NULL);
     message_row_clear(&row);
 }
 

@@ -11,6 +11,9 @@
  * lacks. One that was recalled or withheld is not quoted. The message must have been stashed. */
 void quotes_resolve(const conversation *conversation, ndfc_value *message);
 
+/* Takes out a quote that quotes_resolve would, before its files are stored. */
+void quotes_drop_if_gone(const conversation *conversation, ndfc_value *message);
+
 /* For a message that is about to be taken in, and so follows the one that it quotes. If plugins
  * have rewritten that one, the quote must not bring back what they took out. */
 void quotes_follow_rewrite(const conversation *conversation, message_row *quoting);

@@ -283,7 +283,8 @@ static reply_row next_reply(const conversation *conversation)
 void delivery_advance(conversation *conversation)
 {
     chat *chat = conversation->chat;
-    if (conversation->delivery || !conversation->has_replies || !chat->running)
+    if (conversation->delivery || !conversation->has_replies || !chat->running ||
+        conversation->is_frozen)
         return;
     reply_row row = next_reply(conversation);
     bool stale = is_stale(chat, &row);
@@ -341,11 +342,14 @@ void delivery_put_aside(conversation *conversation)
     if (conversation->delivery_stage != DELIVERY_SENDING || delivery->reply.scripted)
         return;
     delivery->reply.aside = true;
-    reply stored = reply_unpack(delivery->row.body); /* not yet fitted to the adapter */
+    /* The copy in memory has been fitted to the adapter, and may quote somebody erased since. */
+    reply_row row = store_reply(conversation->chat->store, delivery->row.id);
+    reply stored = reply_unpack(row.body);
     stored.aside = true;
     ndfc_value *body = reply_pack(&stored);
     store_edit_reply(conversation->chat->store, delivery->row.id, body);
     reply_clear(&stored);
+    reply_row_clear(&row);
     ndfc_free(body);
 }
 

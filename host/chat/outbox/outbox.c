@@ -4,6 +4,7 @@
 #include "chat/outbox/unsent.h"
 #include "hook/seam.h"
 #include "store/holds.h"
+#include "store/redaction.h"
 #include "store/replies.h"
 #include "store/values.h"
 
@@ -82,6 +83,8 @@ ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *
                  {EXTRA_SCRIPTED, ndfc_bool(reply->scripted)});
     if (reply->at)
         ndfc_set_take(extra, FIELD_AT, ndfc_text(reply->at));
+    if (reply->also_to)
+        ndfc_set(extra, REDACTION_ALSO_TO, reply->also_to);
     if (reply->attachments)
         ndfc_set(extra, FIELD_ATTACHMENTS, reply->attachments);
     ndfc_value *message = NDFC_MAP(

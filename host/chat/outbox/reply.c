@@ -1,6 +1,7 @@
 #include "chat/outbox/reply.h"
 
 #include "chat/conversation/packing.h"
+#include "store/redaction.h"
 
 static const packed_field reply_fields[] = {
     PACKED("text", reply, text),
@@ -11,6 +12,7 @@ static const packed_field reply_fields[] = {
     PACKED("at", reply, at),
     PACKED("persona", reply, persona),
     PACKED("trigger", reply, trigger),
+    PACKED(REDACTION_ALSO_TO, reply, also_to),
     PACKED("scripted", reply, scripted),
     PACKED("aside", reply, aside),
     PACKED("part", reply, part),

@@ -13,6 +13,7 @@ typedef struct reply {
     char *at;                /* the id of a sender to mention, or NULL */
     char *persona;           /* the name that is shown */
     ndfc_value *trigger;     /* the message that led to it, or NULL */
+    ndfc_value *also_to;     /* the ids of those whom it is for, besides that sender; or NULL */
     bool scripted;           /* the model did not write it, so it has yet to read it */
     bool aside;              /* no model is to read it */
 

@@ -100,6 +100,33 @@ static char *mentioned_id(const run *run, const char *written)
     return mentioned;
 }
 
+static void add_addressee(reply *reply, const char *id)
+{
+    if (!id || !*id || ndfc_is(reply->trigger, FIELD_SENDER_ID, id) ||
+        ndfc_holds_text(reply->also_to, id))
+        return;
+    if (!reply->also_to)
+        reply->also_to = ndfc_list();
+    ndfc_push_take(reply->also_to, ndfc_text(id));
+}
+
+/* The reply goes when any of these people is erased. Its trigger may be a bystander's message. */
+static void note_addressees(const run *run, reply *reply)
+{
+    add_addressee(reply, reply->at);
+    add_addressee(reply, message_sender_id(run->job.trigger));
+    for (size_t i = 0; i < ndfc_count(run->subject.unreads); i++) {
+        const ndfc_value *message = ndfc_at(run->subject.unreads, i);
+        if (message_mentions_bot(message) || message_reply_to_bot(message))
+            add_addressee(reply, message_sender_id(message));
+    }
+    if (!reply->reply_to)
+        return;
+    message_row quoted = store_message(run->chat->store, run->conversation->id, reply->reply_to);
+    add_addressee(reply, message_sender_id(quoted.message));
+    message_row_clear(&quoted);
+}
+
 void review_propose(run *run, const char *text, const char *reply_to, const char *at,
                     const ndfc_value *attachments)
 {
@@ -117,6 +144,7 @@ void review_propose(run *run, const char *text, const char *reply_to, const char
         .scripted = run->kind->lane != LANE_TURN,
         .aside = run->kind->lane == LANE_COMMAND,
     };
+    note_addressees(run, reply);
     if (!reply->reply_to && trigger && run->conversation->type == CHAT_TYPE_COMMENT)
         reply->reply_to = ndfc_strdup(message_id(trigger));
 }
