@@ -104,6 +104,18 @@ Test(timers, a_slow_handler_holds_up_nothing_else)
     assert_said("sent|ok");
 }
 
+Test(timers, many_that_wait_in_one_conversation_do_not_hold_up_anothers)
+{
+    open_with("", SLOW_RING);
+    for (int i = 0; i < 100; i++)
+        ask("schedule", job_in(keep_text(ndfc_format("%d", i)), 1, IN_GROUP));
+    ask("schedule", job_in("other", 2, "'stream_id': 't:private', "));
+    pass_time((int64_t)4 * SECOND);
+    cr_assert_eq(firings(), 2);
+    pass_time(HOUR);
+    cr_assert_eq(firings(), 101);
+}
+
 Test(timers, what_fell_due_in_downtime_fires_once_even_if_it_is_scheduled_again)
 {
     open_with("", SLOW_RING);

@@ -10,6 +10,10 @@
 enum {
     MOST_AT_ONCE = 32, /* for one plugin */
 
+    /* The first that are due may all wait for one conversation. So many are then searched, but only
+     * once in a second. */
+    MOST_SEARCHED = 2000,
+
     /* An alarm counts ticks, so this is how late a jump of the date or a suspension is noticed. */
     LONGEST_SLEEP_MS = 30 * SECOND_MS,
 };
@@ -17,6 +21,7 @@ enum {
 typedef struct timers {
     timer *alarm;
     calendar calendar;
+    int64_t next_search_us;
 } timers;
 
 static void look(void *context);
@@ -32,17 +37,19 @@ static void look_soon(chat *chat)
     look_in(chat, 0);
 }
 
-/* The end of each firing brings another look, which finds those that have to wait now. */
-static void fire_due(chat *chat, const char *plugin, int64_t now_ms)
+/* The end of each firing brings another look, which finds those that have to wait now. Returns
+ * whether there may be more that could begin, behind the `most` that it has tried. */
+static bool fire_due(chat *chat, const char *plugin, int64_t now_ms, int64_t most)
 {
     int64_t room = hooks_room(chat->hooks, plugin);
     room = (room < MOST_AT_ONCE ? room : MOST_AT_ONCE) - firings_count(chat, plugin);
-    ndfc_value *due =
-        room > 0 ? store_timers_to_try(chat->store, plugin, now_ms, MOST_AT_ONCE) : NULL;
+    ndfc_value *due = room > 0 ? store_timers_to_try(chat->store, plugin, now_ms, most) : NULL;
     for (size_t i = 0; i < ndfc_count(due) && room > 0; i++)
         room -= firing_begin(chat, ndfc_get_int(ndfc_at(due, i), "id"),
                              ndfc_get_text(ndfc_at(due, i), "stream"), look_soon);
+    bool has_more = room > 0 && (int64_t)ndfc_count(due) == most;
     ndfc_free(due);
+    return has_more;
 }
 
 static void look(void *context)
@@ -57,9 +64,17 @@ static void look(void *context)
     int64_t now_ms = chat_now_ms(chat);
     bool is_revising = calendar_revise(&chat->timers->calendar, chat->store, now_ms);
     int64_t sleep_ms = is_revising ? 1 : LONGEST_SLEEP_MS;
+    int64_t now_us = clock_ticks_us(chat->clock);
+    bool may_search = now_us >= chat->timers->next_search_us;
     while (plugin) {
         const char *name = ndfc_as_text(plugin);
-        fire_due(chat, name, now_ms);
+        bool has_more = fire_due(chat, name, now_ms, MOST_AT_ONCE);
+        if (has_more && may_search) {
+            fire_due(chat, name, now_ms, MOST_SEARCHED);
+            chat->timers->next_search_us = now_us + (int64_t)SECOND_MS * 1000;
+        }
+        if (has_more && sleep_ms > SECOND_MS)
+            sleep_ms = SECOND_MS;
         int64_t next_ms = store_next_try_ms(chat->store, name, now_ms);
         if (next_ms && next_ms - now_ms < sleep_ms)
             sleep_ms = next_ms - now_ms;
