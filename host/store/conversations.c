@@ -69,10 +69,10 @@ void store_set_persona(store *store, int64_t conversation, const char *persona, 
               WITH(TEXT(persona), NUMBER(time_ms), NUMBER(conversation)));
 }
 
-void store_set_reset_seq(store *store, int64_t conversation, int64_t seq)
+void store_set_reset(store *store, int64_t conversation, int64_t seq, int64_t time_ms)
 {
-    sql_write(store, "UPDATE conversations SET reset_seq = ? WHERE id = ?",
-              WITH(NUMBER(seq), NUMBER(conversation)));
+    sql_write(store, "UPDATE conversations SET reset_seq = ?, reset_time = ? WHERE id = ?",
+              WITH(NUMBER(seq), NUMBER(time_ms), NUMBER(conversation)));
 }
 
 ndfc_value *store_unfinished_streams(store *store)

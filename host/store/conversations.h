@@ -15,8 +15,8 @@
 #define STORE_OWN_MUTE \
     "(SELECT body FROM saved WHERE key = '" STORE_OWN_MUTE_KEY "' || stream) AS mute"
 
-/* {id, chat_type, time, memory, early_calls, reset_seq, persona, persona_time, muted_until, mute},
- * or NULL. */
+/* {id, chat_type, time, memory, early_calls, reset_seq, reset_time, persona, persona_time,
+ * muted_until, mute}, or NULL. */
 ndfc_value *store_conversation(store *store, const char *stream);
 int64_t store_add_conversation(store *store, const char *stream, const char *chat_type);
 void store_set_chat_type(store *store, int64_t conversation, const char *chat_type);
@@ -27,7 +27,7 @@ void store_set_early_calls(store *store, int64_t conversation, const ndfc_value 
 void store_set_mute(store *store, const char *stream, int64_t until_ms); /* 0 for none */
 void store_set_own_mute(store *store, const char *stream, const ndfc_value *mute);
 void store_set_persona(store *store, int64_t conversation, const char *persona, int64_t time_ms);
-void store_set_reset_seq(store *store, int64_t conversation, int64_t seq);
+void store_set_reset(store *store, int64_t conversation, int64_t seq, int64_t time_ms);
 
 /* The stream ids of those that may have something to do. */
 ndfc_value *store_unfinished_streams(store *store);

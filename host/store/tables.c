@@ -91,9 +91,11 @@ static const char version_2[] =
     /* The calls whose changes to plugins' state were stored ahead of their work. */
     "ALTER TABLE conversations ADD COLUMN early_calls BLOB;"
 
-    /* No model or plugin may be shown a message whose seq is `reset_seq` or lower. `persona` is the
-     * one that `set_persona` chose, or NULL, and `persona_time` is when it last chose. */
+    /* No model or plugin may be shown a message whose seq is `reset_seq` or lower, and `reset_time`
+       is when that was set. `persona` is the one that `set_persona` chose, or NULL, and
+       `persona_time` is when it last chose. */
     "ALTER TABLE conversations ADD COLUMN reset_seq INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE conversations ADD COLUMN reset_time INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE conversations ADD COLUMN persona TEXT;"
     "ALTER TABLE conversations ADD COLUMN persona_time INTEGER NOT NULL DEFAULT 0;"
 

@@ -38,6 +38,28 @@ Test(controls, nothing_from_before_a_reset_is_shown_even_after_a_restart)
     cr_assert_geq(ndfc_count(ask("messages", HERE)), 7);
 }
 
+static void post_written(const char *text, int seconds_from_start, const char *more)
+{
+    post_with(
+        GROUP, text,
+        ndfc_as_text(keep(ndfc_textf("{'time': %d%s}", START_SECONDS + seconds_from_start, more))));
+}
+
+Test(controls, history_that_arrives_after_a_reset_counts_by_when_it_was_written)
+{
+    world_open("");
+    post(GROUP, "hello");
+    pass_time(60 * SECOND);
+    ask("reset", HERE);
+    world_restart(60 * SECOND);
+    post_written("old remark", -3600, "");
+    post_written("old answer", 30, ", 'from_bot': true");
+    post_written("later answer", 90, ", 'from_bot': true");
+    post(GROUP, "question");
+    assert_has(last_prompt(), "later answer");
+    assert_lacks(last_prompt(), "old ");
+}
+
 Test(controls, a_reset_leaves_other_conversations_alone)
 {
     world_open("");

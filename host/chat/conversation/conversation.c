@@ -55,6 +55,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
     conversation->id = ndfc_get_int(row, "id");
     conversation->muted_until_ms = ndfc_get_int(row, "muted_until");
     conversation->reset_seq = ndfc_get_int(row, "reset_seq");
+    conversation->reset_ms = ndfc_get_int(row, "reset_time");
     conversation->mute = ndfc_share(ndfc_get(row, "mute"));
     conversation->persona = ndfc_strdup(optional_text(row, "persona"));
     conversation->persona_ms = ndfc_get_int(row, "persona_time");

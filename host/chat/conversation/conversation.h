@@ -60,9 +60,10 @@ struct conversation {
     int64_t muted_until_ms; /* Before then the platform lets the bot say nothing. */
 
     /* What `reset`, `mute` and `set_persona` have set */
-    int64_t reset_seq;  /* No model or plugin is shown a message up to this one. */
-    ndfc_value *mute;   /* see mute.h */
-    char *persona;      /* or NULL */
+    int64_t reset_seq; /* No model or plugin is shown a message up to this one. */
+    int64_t reset_ms;  /* Nor is it shown history that arrives later and was written before this. */
+    ndfc_value *mute;  /* see mute.h */
+    char *persona;     /* or NULL */
     int64_t persona_ms; /* when it was chosen, or 0 */
 
     /* For each lane: the run under way, and how many jobs wait in the store. */

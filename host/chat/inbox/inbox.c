@@ -131,6 +131,13 @@ static void explain_silence(conversation *conversation, const ndfc_value *messag
     free(off);
 }
 
+/* An adapter may post a thread's earlier messages at any time. */
+static bool predates_reset(const conversation *conversation, const ndfc_value *posted)
+{
+    return conversation->reset_ms && ndfc_get(posted, FIELD_TIME) &&
+           message_time(posted) * SECOND_MS < (double)conversation->reset_ms;
+}
+
 /* False for a duplicate. */
 static bool admit(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
 {
@@ -143,8 +150,9 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     const char *too_old = why_too_old(chat, posted, now_ms);
     bool live =
         !echo && !too_old && chat->config->chatter.enabled && !is_shut_out(conversation, posted);
+    bool is_aside = !conversation->settings.enabled || predates_reset(conversation, posted);
     message_row row = {
-        .state = conversation->settings.enabled ? MESSAGE_HISTORY : MESSAGE_ASIDE,
+        .state = is_aside ? MESSAGE_ASIDE : MESSAGE_HISTORY,
         .origin = live ? ORIGIN_LIVE : ORIGIN_PAST,
         .time_ms = now_ms,
         .message = normalise(conversation, posted, now_ms),

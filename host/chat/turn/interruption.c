@@ -93,7 +93,8 @@ static void hide_past(conversation *conversation, const trace *cause)
     store *store = conversation->chat->store;
     if (cause->horizon > conversation->reset_seq)
         conversation->reset_seq = cause->horizon;
-    store_set_reset_seq(store, conversation->id, conversation->reset_seq);
+    conversation->reset_ms = cause->began_ms;
+    store_set_reset(store, conversation->id, conversation->reset_seq, conversation->reset_ms);
     store_put_history_aside(store, conversation->id, conversation->reset_seq);
     delivery_put_aside(conversation);
     reject_replies(conversation, REPLY_STATE_DRAFT, cause->reason);
