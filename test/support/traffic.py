@@ -16,7 +16,8 @@ from mock_model import call, content_text, say
 from rules_stage import PATIENT, is_verdict_request, verdict
 
 STREAMS = [f"test:{kind}-{n}" for kind in ("private", "group") for n in range(3)]
-TIPS = "test:tips"  # where a command goes with every other message
+TIPS = "test:tips"  # where a command goes with some of the messages
+TIP_EVERY = 8  # Commands run one at a time, so more would fill the backlog in a long run.
 MOST_UNREAD = 3
 CONFIG = f"""
 [plugin.guard]
@@ -92,7 +93,8 @@ class Traffic:
     def wait_requests(self, more):
         with self._changed:
             goal = self.requests + more
-            assert self._changed.wait_for(lambda: self.requests >= goal, PATIENCE), "it has stalled"
+            arrived = self._changed.wait_for(lambda: self.requests >= goal, PATIENCE)
+            assert arrived, self.refusal or "it has stalled"
 
     def wait_refusal(self, meanwhile=lambda: None):
         """Posts past MOST_UNREAD until one is refused: a host that cannot store reads nothing, so
@@ -119,7 +121,7 @@ class Traffic:
         chat_type = "group" if "group" in stream else "private"
         message["mentions_bot"] = True
         peer.ask("post", stream_id=stream, chat_type=chat_type, message=message)
-        if number % 2:
+        if number % TIP_EVERY == 0:
             tip = message | {"text": f"/tip {number}"}
             peer.ask("post", stream_id=TIPS, chat_type="private", message=tip)
         self.accepted[stream].append(number)
@@ -179,7 +181,7 @@ class Traffic:
         host.settle(TIPS)
         journal = map(json.loads, self.journal.read_text().splitlines())
         ran = [int(entry["text"]) for entry in journal if entry["kind"] == "tipped"]
-        given = sorted(n for numbers in self.accepted.values() for n in numbers if n % 2)
+        given = sorted(n for each in self.accepted.values() for n in each if n % TIP_EVERY == 0)
         replies = [reply["text"] for reply in every_page(host, "replies", stream_id=TIPS)]
         pairs = list(zip(given, replies, strict=True))
         done = [number for number, text in pairs if text == f"tipped {number}"]
