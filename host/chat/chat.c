@@ -106,7 +106,7 @@ void chat_free(chat *chat)
 void chat_reconfigure(chat *chat, const config *config)
 {
     chat->config = config;
-    timers_reconsider(chat);
+    timers_reconfigure(chat);
     chat->epoch++;
     for (conversation *each = chat->conversations; each; each = each->hh.next) {
         each->settings = config_chat(config, each->stream);

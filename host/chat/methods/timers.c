@@ -25,7 +25,7 @@ void method_schedule(request *request, const ndfc_value *params)
     }
     ndfc_value *due = NULL;
     if (ndfc_get(params, FIELD_AT) || *row.cron) {
-        row.due_ms = *row.cron ? calendar_next_ms(row.cron, clock_now_ms(chat->clock), NULL)
+        row.due_ms = *row.cron ? calendar_next_ms(row.cron, clock_now_ms(chat->clock))
                                : llround(ndfc_get_float(params, FIELD_AT) * SECOND_MS);
         chat_type type = chat_type_named(ndfc_get_text(params, FIELD_CHAT_TYPE));
         if (*row.stream)

@@ -17,10 +17,10 @@ enum {
 
 static const char stored_key[] = "host:calendar";
 
-int64_t calendar_next_ms(const char *expression, int64_t after_ms, ndfc_error *error)
+int64_t calendar_next_ms(const char *expression, int64_t after_ms)
 {
     cron cron;
-    if (!cron_parse(expression, &cron, error))
+    if (!cron_parse(expression, &cron, NULL))
         return 0;
     return cron_next(&cron, after_ms / SECOND_MS) * SECOND_MS;
 }
@@ -64,7 +64,7 @@ static void revise_row(store *store, const timer_row *row, int64_t now_ms)
 {
     int64_t due_ms = row->due_ms;
     if (*row->cron && due_ms > now_ms)
-        due_ms = calendar_next_ms(row->cron, now_ms, NULL);
+        due_ms = calendar_next_ms(row->cron, now_ms);
     if (due_ms != row->due_ms || row->tries)
         store_set_timer_due(store, row->id, due_ms);
 }

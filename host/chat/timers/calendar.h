@@ -17,8 +17,8 @@ typedef struct calendar {
     int64_t revised_id; /* the last timer that the revision has come to */
 } calendar;
 
-/* The first time after this one; or 0, with the reason, if the expression is not valid. */
-int64_t calendar_next_ms(const char *expression, int64_t after_ms, ndfc_error *error);
+/* The first time after this one; or 0 if the expression is not valid. */
+int64_t calendar_next_ms(const char *expression, int64_t after_ms);
 
 void calendar_doubt_zone(calendar *calendar);
 

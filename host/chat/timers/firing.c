@@ -69,9 +69,8 @@ static void note_answer(const firing *firing)
     if (!*row.cron || row.is_superseded)
         store_remove_timer(store, row.id);
     else if (row.due_ms == firing->row.due_ms) /* Otherwise the calendar has moved it. */
-        store_set_timer_due(
-            store, row.id,
-            calendar_next_ms(row.cron, now_ms > row.due_ms ? now_ms : row.due_ms, NULL));
+        store_set_timer_due(store, row.id,
+                            calendar_next_ms(row.cron, now_ms > row.due_ms ? now_ms : row.due_ms));
     store_hurry(store); /* A crash before the commit repeats what the handler did elsewhere. */
     timer_row_clear(&row);
 }

@@ -32,7 +32,7 @@ static void look_in(chat *chat, int64_t delay_ms)
         clock_arm(chat->clock, &chat->timers->alarm, delay_ms, look, chat);
 }
 
-static void look_soon(chat *chat)
+void timers_reconsider(chat *chat)
 {
     look_in(chat, 0);
 }
@@ -46,7 +46,7 @@ static bool fire_due(chat *chat, const char *plugin, int64_t now_ms, int64_t mos
     ndfc_value *due = room > 0 ? store_timers_to_try(chat->store, plugin, now_ms, most) : NULL;
     for (size_t i = 0; i < ndfc_count(due) && room > 0; i++)
         room -= firing_begin(chat, ndfc_get_int(ndfc_at(due, i), "id"),
-                             ndfc_get_text(ndfc_at(due, i), "stream"), look_soon);
+                             ndfc_get_text(ndfc_at(due, i), "stream"), timers_reconsider);
     bool has_more = room > 0 && (int64_t)ndfc_count(due) == most;
     ndfc_free(due);
     return has_more;
@@ -88,7 +88,7 @@ void timers_start(chat *chat)
 {
     if (!chat->timers)
         chat->timers = ndfc_alloc(sizeof *chat->timers);
-    look_soon(chat);
+    timers_reconsider(chat);
 }
 
 void timers_stop(chat *chat)
@@ -100,11 +100,11 @@ void timers_stop(chat *chat)
     chat->timers = NULL;
 }
 
-void timers_reconsider(chat *chat)
+void timers_reconfigure(chat *chat)
 {
     if (chat->timers)
         calendar_doubt_zone(&chat->timers->calendar);
-    look_soon(chat);
+    timers_reconsider(chat);
 }
 
 /* A handler that sets its own next time must not lose its reply if the host then crashes. */
@@ -132,7 +132,7 @@ int64_t timers_set(chat *chat, const timer_row *wanted, int pid)
         store_add_timer(chat->store, wanted);
     }
     timer_row_clear(&old);
-    look_soon(chat);
+    timers_reconsider(chat);
     return due_ms;
 }
 
@@ -144,5 +144,5 @@ void timers_cancel(chat *chat, const char *plugin, const char *key, int pid)
         retire(chat, &row, pid);
         timer_row_clear(&row);
     }
-    look_soon(chat);
+    timers_reconsider(chat);
 }

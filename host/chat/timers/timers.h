@@ -12,8 +12,11 @@
 void timers_start(chat *chat);
 void timers_stop(chat *chat); /* once the conversations are freed */
 
-/* Call it when a plugin has joined or the config has changed. */
+/* Call it when something that a timer waits for may have come, such as its plugin. */
 void timers_reconsider(chat *chat);
+
+/* Call it when the config has changed, and with it perhaps the time zone. */
+void timers_reconfigure(chat *chat);
 
 /* Both take the place of the timer with that plugin and key. `pid` is the process that asks.
  * timers_set returns when it is next due: the same cron again keeps its place. */
