@@ -19,8 +19,7 @@ enum {
 typedef struct request {
     ndfc_call *call;
     book_rule *rule;
-    const char *field; /* that takes the words */
-    ndfc_value *rows;  /* which the asker points into */
+    ndfc_value *rows; /* which the asker points into */
     asker asker;
     char *words;
 } request;
@@ -42,7 +41,8 @@ static void finish(void *context, const ndfc_value *answer, const char *error)
     if (error) {
         ndfc_refuse(request->call, "%s", error);
     } else {
-        ndfc_change_take(request->call, request->field, ndfc_text(request->words));
+        const char *field = request->rule == book_command ? "reply" : "result";
+        ndfc_change_take(request->call, field, ndfc_text(request->words));
         ndfc_success(request->call);
     }
     ndfc_free(request->rows);
@@ -91,11 +91,10 @@ static void read_jobs(void *context, const ndfc_value *rows, const char *error)
 static ndfc_answer begin(ndfc_call *call, book_rule *rule)
 {
     const ndfc_value *params = ndfc_params(call);
-    bool is_command = rule == book_command;
     request *request = ndfc_alloc(sizeof *request);
-    *request = (struct request){call, rule, is_command ? "reply" : "result"};
+    *request = (struct request){call, rule};
     ndfc_answer deferred = ndfc_defer(call);
-    if (is_command || ndfc_is(params, "chat_type", "private"))
+    if (rule == book_command || ndfc_is(params, "chat_type", "private"))
         read_jobs(request, NULL, NULL);
     else
         ndfc_ask_take(ndfc_plugin_of(call), "messages",

@@ -45,16 +45,16 @@ job command_find(const conversation *conversation, const ndfc_value *message, in
     if (!command && written.name && written_command_split(&written))
         command = known_command(chat, written.name);
     job job = {0};
-    if (command &&
-        (conversation->settings.enabled || role_of(conversation, message) == COMMAND_ROLE_OWNER)) {
-        const char *role = command_role_name(role_of(conversation, message));
+    command_role role = command ? role_of(conversation, message) : COMMAND_ROLE_NONE;
+    if (command && (conversation->settings.enabled || role == COMMAND_ROLE_OWNER)) {
         job = (struct job){
             .kind = CAUSE_COMMAND,
             .seq = seq,
             .trigger = ndfc_share(message),
             .command = ndfc_share(command),
             .event = NDFC_MAP({FIELD_NAME, ndfc_share(ndfc_get(command, FIELD_NAME))},
-                              {FIELD_ARGS, ndfc_text(written.args)}, {FIELD_ROLE, ndfc_text(role)}),
+                              {FIELD_ARGS, ndfc_text(written.args)},
+                              {FIELD_ROLE, ndfc_text(command_role_name(role))}),
         };
     }
     written_command_clear(&written);

@@ -97,8 +97,7 @@ void method_complete(request *request, const ndfc_value *params)
     const char *stream = text_or(params, FIELD_STREAM_ID, NULL);
     chat_config settings = config_chat(chat->config, stream);
     if (!settings.enabled) {
-        request_refuse(request, "the bot is switched off there: [chat.%s] enabled is false",
-                       config_chat_pattern(chat->config, stream, "enabled"));
+        request_refuse_as_off(request, stream);
         return;
     }
     ndfc_value *messages = messages_of(params);

@@ -43,8 +43,7 @@ static bool has_room(request *request, const conversation *conversation, const j
     else if (!config->chatter.enabled && job->kind != CAUSE_SEND)
         request_refuse(request, "the bot is switched off: [plugin] enabled is false");
     else if (!conversation->settings.enabled && job->kind != CAUSE_SEND)
-        request_refuse(request, "the bot is switched off there: [chat.%s] enabled is false",
-                       config_chat_pattern(config, conversation->stream, "enabled"));
+        request_refuse_as_off(request, conversation->stream);
     else if (job_lane(job) == LANE_TURN && mute_holds(conversation))
         request_refuse(request, "the bot is muted in %s, and takes no turn until it is unmuted",
                        conversation->stream);

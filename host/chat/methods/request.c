@@ -114,3 +114,9 @@ void request_answer_read_take(request *request, ndfc_value *answer)
         end(request, answer, NULL, NULL);
     ndfc_free(answer);
 }
+
+void request_refuse_as_off(request *request, const char *stream)
+{
+    request_refuse(request, "the bot is switched off there: [chat.%s] enabled is false",
+                   config_chat_pattern(request->chat->config, stream, "enabled"));
+}
