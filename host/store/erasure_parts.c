@@ -103,6 +103,9 @@ const erasure_part erasure_parts[] = {
     {"people", ERASURE_CONVERSATION,
      "UPDATE people SET sender = char(31) || number, name = ''"
      " WHERE conversation = ?2 AND sender = ?4"},
+    {"documents", ERASURE_CONVERSATION,
+     "DELETE FROM documents WHERE shelf IN (SELECT id FROM shelves WHERE conversation = ?2)"
+     " AND (?8 OR sender = ?4)"},
     {"pages", ERASURE_CONVERSATION, "DELETE FROM pages WHERE conversation = ?2 AND ?8"},
     /* Any prompt since they came may show their lines, and any answer may repeat them. */
     {"traces", ERASURE_CONVERSATION,
@@ -156,6 +159,8 @@ const char *const erasure_spared_tables[] = {
     /* These hold only numbers. */
     "activity",
     "spending",
+    /* Its names are plugins' own. */
+    "shelves",
     /* A key may hold the person's id until its hits expire. If these went, an erasure would lift
      * every limit on that person. */
     "counters",

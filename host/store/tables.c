@@ -147,6 +147,15 @@ static const char version_2[] =
     "CREATE INDEX timers_by_stream ON timers (stream, plugin, key);"
     "CREATE INDEX timers_by_sender ON timers (sender, plugin, key);"
 
+    /* What `save_document` has stored, a row for each part. A shelf holds one conversation's notes
+     * and has no name, or it has a name and its conversation is 0. */
+    "CREATE TABLE shelves (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
+    "  name TEXT NOT NULL, UNIQUE (conversation, name));"
+    "CREATE TABLE documents (id INTEGER PRIMARY KEY AUTOINCREMENT, shelf INTEGER NOT NULL,"
+    "  name TEXT NOT NULL, sender TEXT NOT NULL, time INTEGER NOT NULL, text TEXT NOT NULL);"
+    "CREATE INDEX documents_in_order ON documents (shelf);"
+    "CREATE INDEX documents_by_name ON documents (shelf, name);"
+
     /* The people who are yet to be erased, and what the oldest erasure has found: conversations,
      * names and blobs (erasure.h). `untold` has the plugins that are yet to hear of one. */
     "CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT, platform TEXT NOT NULL,"

@@ -114,6 +114,24 @@ export interface Message {
   extra?: Record<string, unknown>;
 }
 
+/** A part of a text that `save_document` has stored: a conversation's note, or a piece of knowledge. */
+export interface Document {
+  /** The part's number in the store. */
+  id: number;
+  /** The conversation whose note it is. */
+  stream_id?: string;
+  /** Otherwise, its shelf. */
+  shelf?: string;
+  /** The document's name. */
+  name: string;
+  /** The part. */
+  text: string;
+  /** When it was stored, in Unix seconds. */
+  time: number;
+  /** Whose note it is. */
+  sender_id?: string;
+}
+
 /** The article that a comment thread belongs to. */
 export interface Page {
   /** Its title. */
@@ -860,6 +878,56 @@ export interface Methods {
     timeout_ms?: number;
     /** A JSON schema for the answer. An endpoint that cannot hold the model to it is asked without, so ask in the prompt too. */
     schema?: Record<string, unknown>;
+  }): Promise<Answer>;
+  /** Turns texts into vectors that lie close where the meanings do. Answer: A list of vectors, one for each text, each a list of numbers. */
+  embed<Answer = unknown>(params: {
+    /** At most 256. */
+    texts: string[];
+    /** TASK in `[model.TASK]`. Default: `embedding`. */
+    task?: string;
+  }): Promise<Answer>;
+  /** Finds messages by their words, and by their meaning where `[model.embedding]` is set. It finds none that a model may not read. Answer: `[{stream_id, message, seq, score}]`, the best first. A part of a document is `{stream_id, document, score}`. */
+  search<Answer = unknown>(params: {
+    /** Plain words, or a whole question. No character has a special meaning. */
+    query: string;
+    /** Only this conversation's. Default: everywhere. */
+    stream_id?: string;
+    /** How many messages, and how many parts of documents. Default: 50. At most 500. */
+    limit?: number;
+    /** With `stream_id`: further conversations to search, each a stream id or a pattern with `*`. */
+    linked?: string[];
+    /** Also give the messages around a good match, which often hold the answer to it. */
+    nearby?: boolean;
+    /** With `stream_id`: leave out what the model's context there holds, and the messages of the turn under way. */
+    unseen?: boolean;
+    /** Also search the documents of those conversations. */
+    notes?: boolean;
+    /** Also search the documents on these shelves. */
+    shelves?: string[];
+  }): Promise<Answer>;
+  /** Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or `shelf`. Answered once it is stored. Answer: `{name}` */
+  save_document<Answer = unknown>(params?: {
+    /** The conversation whose note it is. A reset deletes it. */
+    stream_id?: string;
+    /** The set of documents that it belongs to, outside any conversation. Start it with your plugin's name. */
+    shelf?: string;
+    /** Its name there. Default: a number that is not in use. */
+    name?: string;
+    /** Its text, in the pieces that are to be found one by one. With none it is deleted. */
+    parts?: string[];
+    /** Whose note it is. It is erased with them. */
+    sender_id?: string;
+  }): Promise<Answer>;
+  /** The parts of stored documents, in the order in which they were stored. Answer: `[document]` */
+  documents<Answer = unknown>(params?: {
+    /** Only this conversation's notes. */
+    stream_id?: string;
+    /** Only this shelf's documents. With neither, it gives every conversation's notes. */
+    shelf?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a higher `id`. */
+    after?: number;
   }): Promise<Answer>;
   /** Starts a turn that skips the gate and ends any cooldown. Answer: `{}` */
   resume<Answer = unknown>(params: {

@@ -130,6 +130,85 @@ class Methods(ABC, Generic[Answer]):
             schema=schema,
         )
 
+    def embed(
+        self,
+        *,
+        texts: list[str],
+        task: str | None = None,
+    ) -> Answer:
+        """Turns texts into vectors that lie close where the meanings do. Answer: A list of vectors,
+        one for each text, each a list of numbers."""
+        return self.ask(
+            "embed",
+            texts=texts,
+            task=task,
+        )
+
+    def search(
+        self,
+        *,
+        query: str,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        linked: list[str] | None = None,
+        nearby: bool | None = None,
+        unseen: bool | None = None,
+        notes: bool | None = None,
+        shelves: list[str] | None = None,
+    ) -> Answer:
+        """Finds messages by their words, and by their meaning where `[model.embedding]` is set. It
+        finds none that a model may not read. Answer: `[{stream_id, message, seq, score}]`, the best
+        first. A part of a document is `{stream_id, document, score}`."""
+        return self.ask(
+            "search",
+            query=query,
+            stream_id=stream_id,
+            limit=limit,
+            linked=linked,
+            nearby=nearby,
+            unseen=unseen,
+            notes=notes,
+            shelves=shelves,
+        )
+
+    def save_document(
+        self,
+        *,
+        stream_id: str | None = None,
+        shelf: str | None = None,
+        name: str | None = None,
+        parts: list[str] | None = None,
+        sender_id: str | None = None,
+    ) -> Answer:
+        """Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or
+        `shelf`. Answered once it is stored. Answer: `{name}`"""
+        return self.ask(
+            "save_document",
+            stream_id=stream_id,
+            shelf=shelf,
+            name=name,
+            parts=parts,
+            sender_id=sender_id,
+        )
+
+    def documents(
+        self,
+        *,
+        stream_id: str | None = None,
+        shelf: str | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+    ) -> Answer:
+        """The parts of stored documents, in the order in which they were stored. Answer:
+        `[document]`"""
+        return self.ask(
+            "documents",
+            stream_id=stream_id,
+            shelf=shelf,
+            limit=limit,
+            after=after,
+        )
+
     def resume(
         self,
         *,

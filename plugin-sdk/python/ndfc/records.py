@@ -234,6 +234,26 @@ class Message(TypedDict):
     """Free for adapters and plugins."""
 
 
+class Document(TypedDict):
+    """A part of a text that `save_document` has stored: a conversation's note, or a piece of
+    knowledge."""
+
+    id: int
+    """The part's number in the store."""
+    stream_id: NotRequired[str]
+    """The conversation whose note it is."""
+    shelf: NotRequired[str]
+    """Otherwise, its shelf."""
+    name: str
+    """The document's name."""
+    text: str
+    """The part."""
+    time: float
+    """When it was stored, in Unix seconds."""
+    sender_id: NotRequired[str]
+    """Whose note it is."""
+
+
 class Page(TypedDict):
     """The article that a comment thread belongs to."""
 
