@@ -13,6 +13,7 @@ foreach name : [
   'halo',
   'irc',
   'mcp',
+  'memory',
   'onebot',
   'reminders',
   'stickers',

@@ -179,6 +179,8 @@ export const help = {
   "plugin.reminders.max_per_person": "一个人在所有聊天里最多能有的提醒数。",
   "plugin.reminders.min_interval_minutes": "重复提醒两次之间的最短间隔。",
   "plugin.reminders.max_chars": "提醒内容的最大字数。",
+  "plugin.memory.max_tokens": "一轮对话或一次搜索最多回想多少 token。0 表示只在模型搜索时回想。",
+  "plugin.memory.linked": "还可以从哪些会话回想，写会话 ID 或通配模式。请在 [chat.PATTERN] 里设置。",
   "plugin.commands.leave_out": "不提供的指令，写名字，例如 cost, why。",
   "plugin.commands.confirm_seconds": "/forgetme 等待确认的时长。",
   "plugin.stickers.folder": "存放图片的文件夹。",
