@@ -88,6 +88,7 @@ core_sources += files(
   'methods/complete.c',
   'methods/controls.c',
   'methods/counter.c',
+  'methods/documents.c',
   'methods/erase.c',
   'methods/jobs.c',
   'methods/methods.c',

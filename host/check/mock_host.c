@@ -54,6 +54,7 @@ static bool check_request(const schema_shape *method, const ndfc_value *params, 
 {
     return schema_check(method, params, error) &&
            (strcmp(method->name, "send") != 0 || limits_check_send(params, error)) &&
+           (strcmp(method->name, "save_document") != 0 || limits_check_document(params, error)) &&
            (strcmp(method->name, "schedule") != 0 || limits_check_schedule(params, error));
 }
 

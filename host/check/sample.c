@@ -35,6 +35,7 @@ static const char *const UNFILLED[] = {
 static const char ANSWERS[] =
     "{\"post\": {\"duplicate\": false}, \"recall\": {\"found\": true}, \"load\": null,"
     " \"schedule\": {\"due\": 1700000060.0}, \"jobs\": [],"
+    " \"save_document\": {\"name\": \"1\"}, \"documents\": [],"
     " \"controls\": " CONTROLS ", \"mute\": " CONTROLS ", \"set_persona\": " CONTROLS ","
     " \"unmute\": {\"was_muted\": false}, \"notify\": {\"duplicate\": false},"
     " \"erase\": {\"conversations\": 0, \"messages\": 0, \"quotes\": 0, \"files\": 0,"

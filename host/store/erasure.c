@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proto/fields.h"
+#include "store/documents.h"
 #include "store/erasure_parts.h"
 #include "store/messages.h"
 #include "store/redaction.h"
@@ -19,6 +20,13 @@ int64_t store_add_erasure(store *store, const char *platform, const char *sender
     return waiting ? waiting
                    : sql_insert(store, "INSERT INTO erasures (platform, sender) VALUES (?, ?)",
                                 WITH(TEXT(platform), TEXT(sender)));
+}
+
+bool store_is_being_erased(store *store, const char *stream, const char *sender)
+{
+    return sql_number(store,
+                      "SELECT 1 FROM erasures WHERE instr(?, platform || ':') = 1 AND sender = ?",
+                      WITH(TEXT(stream), TEXT(sender)));
 }
 
 erasure *erasure_open(store *store, erasure_files files)
@@ -188,11 +196,16 @@ ndfc_value *erasure_preview(store *store, const char *platform, const char *send
                          " WHERE sender = ?2 AND sender != '' AND instr(stream, ?1 || ':') = 1";
     const char *jobs = "SELECT count(*) FROM timers WHERE sender = ?2"
                        " AND (stream = '' OR instr(stream, ?1 || ':') = 1)";
+    const char *notes = "SELECT count(*) FROM documents JOIN shelves s ON s.id = shelf"
+                        " JOIN conversations c ON c.id = conversation"
+                        " WHERE sender = ?2 AND instr(stream, ?1 || ':') = 1";
     const sql_argument *person = WITH(TEXT(platform), TEXT(sender));
     ndfc_value *counts =
         NDFC_MAP({"messages", ndfc_int(0)}, {"answers", ndfc_int(0)}, {"quotes", ndfc_int(0)},
                  {"states", ndfc_int(sql_number(store, states, person))},
                  {"jobs", ndfc_int(store_has_timers(store) ? sql_number(store, jobs, person) : 0)});
+    ndfc_set_take(counts, "notes",
+                  ndfc_int(store_has_documents(store) ? sql_number(store, notes, person) : 0));
     erasure erasure = {store, .platform = (char *)platform, .sender = ndfc_text(sender)};
     count_messages(&erasure, counts);
     ndfc_free(erasure.sender);

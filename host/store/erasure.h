@@ -48,6 +48,9 @@ typedef struct erasure {
 /* Returns the id of the new erasure, or of the one that already waits for this person. */
 int64_t store_add_erasure(store *store, const char *platform, const char *sender);
 
+/* Whether an erasure of this sender, on the platform of `stream`, waits or is under way. */
+bool store_is_being_erased(store *store, const char *stream, const char *sender);
+
 /* The oldest erasure, in its first phase; or NULL. */
 erasure *erasure_open(store *store, erasure_files files);
 void erasure_free(erasure *erasure);
@@ -64,8 +67,8 @@ void erasure_note_files(erasure *erasure, const ndfc_value *value);
 /* Deletes the erasure's row, after its last phase. */
 void erasure_finish(erasure *erasure);
 
-/* Counts {messages, answers, quotes, conversations, states, jobs} and changes nothing. It reads the
- * whole store in one call, so it is not for the loop. */
+/* Counts {messages, answers, quotes, conversations, states, jobs, notes} and changes nothing. It
+ * reads the whole store in one call, so it is not for the loop. */
 ndfc_value *erasure_preview(store *store, const char *platform, const char *sender);
 
 #endif

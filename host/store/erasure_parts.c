@@ -52,6 +52,12 @@ const erasure_part erasure_parts[] = {
                                                 "  FROM states WHERE conversation > ?1 ORDER BY 1 "
                                                 "LIMIT 1 OFFSET 500), 1 << 62) ORDER BY 1",
      erase_find_in_state},
+    /* A note outlasts retention, so it may be all that is left of them there. */
+    {"documents", ERASURE_SEARCH,
+     "SELECT d.id AS key, conversation, time, sender, iif(true" ON_PLATFORM ", text, NULL) AS body"
+     " FROM documents d CROSS JOIN shelves s ON s.id = shelf WHERE d.id > ?1"
+     " ORDER BY d.id LIMIT 100",
+     erase_find_note},
     {"conversations", ERASURE_SEARCH,
      SCAN("conversations", "id", "id AS conversation, time", "true",
           IS_ON_PLATFORM
@@ -99,13 +105,17 @@ const erasure_part erasure_parts[] = {
      "SELECT 1 AS key, plugin, sender, body FROM states"
      " WHERE ?1 = 0 AND conversation = ?2 AND " HAS("body", "?4"),
      erase_state, "states"},
+    /* This needs the name that the next part removes. */
+    {"documents", ERASURE_CONVERSATION,
+     SCAN("documents", "id",
+          "sender, (SELECT name FROM people WHERE conversation = ?2 AND sender = ?4) AS known_as",
+          "text", "true", "shelf = (SELECT id FROM shelves WHERE conversation = ?2 AND name = '')",
+          "25"),
+     erase_note, "notes"},
     /* The row stays, under a key that is nobody's id, so that its label is not given out again. */
     {"people", ERASURE_CONVERSATION,
      "UPDATE people SET sender = char(31) || number, name = ''"
      " WHERE conversation = ?2 AND sender = ?4"},
-    {"documents", ERASURE_CONVERSATION,
-     "DELETE FROM documents WHERE shelf IN (SELECT id FROM shelves WHERE conversation = ?2)"
-     " AND (?8 OR sender = ?4)"},
     {"pages", ERASURE_CONVERSATION, "DELETE FROM pages WHERE conversation = ?2 AND ?8"},
     /* Any prompt since they came may show their lines, and any answer may repeat them. */
     {"traces", ERASURE_CONVERSATION,

@@ -28,6 +28,7 @@ extern const char *const erasure_spared_tables[];
 
 /* From erasure_rows.c */
 erasure_action erase_find_person, erase_find_forward, erase_find_in_state, erase_find_conversation;
+erasure_action erase_find_note, erase_note;
 erasure_action erase_check_others, erase_message, erase_job, erase_reply, erase_state;
 erasure_action erase_answers, erase_timers, erase_timer, erase_trace, erase_error, erase_keep_files,
     erase_file;

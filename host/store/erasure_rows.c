@@ -91,6 +91,19 @@ int64_t erase_find_conversation(erasure *erasure, const ndfc_value *row)
     return 0;
 }
 
+static bool is_their_note(const erasure *erasure, const ndfc_value *row)
+{
+    const char *id = ndfc_as_text(erasure->sender);
+    return ndfc_is(row, "sender", id) || redaction_text_names(ndfc_as_text(body_of(row)), id);
+}
+
+int64_t erase_find_note(erasure *erasure, const ndfc_value *row)
+{
+    if (is_their_note(erasure, row))
+        note_conversation(erasure, row, false);
+    return 0;
+}
+
 /* Files */
 
 /* Runs the statement for each file and brief that the value refers to. */
@@ -272,6 +285,22 @@ int64_t erase_state(erasure *erasure, const ndfc_value *row)
                        TEXT(ndfc_get_text(row, "plugin")), TEXT(ndfc_get_text(row, "sender"))));
     ndfc_free(redacted);
     return differs;
+}
+
+/* A model may have noted it from their words while it answered somebody else. */
+int64_t erase_note(erasure *erasure, const ndfc_value *row)
+{
+    const char *text = ndfc_as_text(body_of(row));
+    ndfc_value *names =
+        sql_rows(erasure->store, "SELECT item FROM erasing WHERE kind = 'name'", NULL);
+    bool goes = erasure->is_whole || is_their_note(erasure, row) ||
+                redaction_text_names(text, ndfc_get_text(row, "known_as"));
+    for (size_t i = 0; !goes && i < ndfc_count(names); i++)
+        goes = redaction_text_names(text, ndfc_as_text(ndfc_at(names, i)));
+    ndfc_free(names);
+    return goes ? sql_write(erasure->store, "DELETE FROM documents WHERE id = ?",
+                            WITH(NUMBER(key_of(row))))
+                : 0;
 }
 
 int64_t erase_timers(erasure *erasure, const ndfc_value *row)

@@ -2,6 +2,7 @@ core_sources += files(
   'background.c',
   'backup.c',
   'conversations.c',
+  'documents.c',
   'erasure.c',
   'erasure_parts.c',
   'erasure_rows.c',

@@ -1,5 +1,7 @@
 #include "store/redaction.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "proto/fields.h"
@@ -63,6 +65,24 @@ bool redaction_is_their_name(const erasure *erasure, const char *name)
     return erasure->id &&
            sql_number(erasure->store, "SELECT 1 FROM erasing WHERE kind = 'name' AND item = ?",
                       WITH(TEXT(name)));
+}
+
+static bool is_within_word(const char *text, const char *at)
+{
+    return at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)*at);
+}
+
+bool redaction_text_names(const char *text, const char *name)
+{
+    char *haystack = ndfc_text_fold(text);
+    char *needle = ndfc_text_fold(name);
+    const char *at = *needle ? strstr(haystack, needle) : NULL;
+    while (at && (is_within_word(haystack, at) || is_within_word(haystack, at + strlen(needle))))
+        at = strstr(at + 1, needle);
+    bool is_named = at != NULL;
+    free(needle);
+    free(haystack);
+    return is_named;
 }
 
 /* A name may hold a colon too. */

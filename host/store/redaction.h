@@ -33,4 +33,7 @@ ndfc_value *redaction_of_state(const erasure *erasure, const ndfc_value *state);
 /* The trace with its outcome, cost and others' words, and nothing from a model or a plugin. */
 ndfc_value *redaction_of_trace(const erasure *erasure, const ndfc_value *trace);
 
+/* Whether `name` stands in the text, in any letter case, and not as a piece of a longer word. */
+bool redaction_text_names(const char *text, const char *name);
+
 #endif

@@ -9,6 +9,7 @@ test(
     'test_context.c',
     'test_controls.c',
     'test_cooldown.c',
+    'test_documents.c',
     'test_erasure.c',
     'test_erasure_mix.c',
     'test_erasure_reach.c',

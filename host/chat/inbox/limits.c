@@ -15,6 +15,12 @@ enum {
     MAX_MENTIONS = 256,
     MAX_TIMER_DATA_SIZE = 16 * 1024, /* so that the longest listing fits a frame */
     MAX_PAGE_SIZE = 2 * 1024 * 1024,
+
+    /* A document is indexed in one callback. */
+    MAX_PARTS = 64,
+    MAX_PART_SIZE = 4096,
+    MAX_DOCUMENT_SIZE = 64 * 1024,
+    MAX_NOTE_SIZE = 2048,
 };
 
 bool limits_check_stream(const char *stream, ndfc_error *error)
@@ -167,6 +173,39 @@ bool limits_check_schedule(const ndfc_value *params, ndfc_error *error)
         return ndfc_fail(error, "schedule.data is over the limit of %d bytes", MAX_TIMER_DATA_SIZE);
     return check_names(params, "schedule", names, error) &&
            (!stream || limits_check_stream(stream, error)) && check_due(params, error);
+}
+
+static bool check_parts(const ndfc_value *parts, bool is_note, ndfc_error *error)
+{
+    int most = is_note ? MAX_NOTE_SIZE : MAX_DOCUMENT_SIZE;
+    size_t total = 0;
+    if (ndfc_count(parts) > MAX_PARTS)
+        return ndfc_fail(error, "a document has at most %d parts", MAX_PARTS);
+    for (size_t i = 0; i < ndfc_count(parts); i++) {
+        size_t size = ndfc_size(ndfc_at(parts, i));
+        total += size;
+        if (total > (size_t)most)
+            return ndfc_fail(error, "the %s is over the limit of %d bytes",
+                             is_note ? "note" : "document", most);
+        if (!size || size > MAX_PART_SIZE)
+            return ndfc_fail(error, "save_document.parts[%zu] must have 1 to %d bytes", i,
+                             MAX_PART_SIZE);
+    }
+    return true;
+}
+
+bool limits_check_document(const ndfc_value *params, ndfc_error *error)
+{
+    static const char *const names[] = {FIELD_SHELF, FIELD_NAME, FIELD_SENDER_ID, NULL};
+    const ndfc_value *parts = ndfc_get(params, FIELD_PARTS);
+    bool is_note = optional_text(params, FIELD_STREAM_ID) != NULL;
+    if (is_note == (optional_text(params, FIELD_SHELF) != NULL))
+        return ndfc_fail(error, "save_document needs either a stream_id or a shelf");
+    if (!is_note && optional_text(params, FIELD_SENDER_ID))
+        return ndfc_fail(error, "a sender_id needs a stream_id, since erasure reaches no shelf");
+    if (!ndfc_count(parts) && !optional_text(params, FIELD_NAME))
+        return ndfc_fail(error, "save_document needs parts to store, or a name to delete");
+    return check_names(params, "save_document", names, error) && check_parts(parts, is_note, error);
 }
 
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error)

@@ -9,6 +9,7 @@ bool limits_check_text(const config *config, size_t size, const char *what, ndfc
 bool limits_check_post(const config *config, const ndfc_value *params, ndfc_error *error);
 bool limits_check_send(const ndfc_value *params, ndfc_error *error);
 bool limits_check_schedule(const ndfc_value *params, ndfc_error *error);
+bool limits_check_document(const ndfc_value *params, ndfc_error *error);
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error);
 
 /* Counts a post against the conversation's rate. A refusal may pass later. */

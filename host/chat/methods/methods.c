@@ -110,6 +110,7 @@ static chat_method *find(const char *name)
         {"settle", method_settle},
         {"load", method_load},
         {"save", method_save},
+        {"save_document", method_save_document},
         {"image", method_image},
         {"forget", method_forget},
         {"erase", method_erase},

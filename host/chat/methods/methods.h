@@ -15,6 +15,7 @@ chat_method method_complete;                            /* complete.c */
 chat_method method_erase;                               /* erase.c */
 chat_method method_count;                               /* counter.c */
 chat_method method_load, method_save;                   /* saved.c */
+chat_method method_save_document;                       /* documents.c */
 
 /* controls.c */
 chat_method method_reset, method_mute, method_unmute, method_set_persona, method_controls;

@@ -16,6 +16,7 @@
 #include "llm/message.h"
 #include "store/background.h"
 #include "store/conversations.h"
+#include "store/documents.h"
 #include "store/listings.h"
 #include "store/spending.h"
 #include "store/timers.h"
@@ -273,6 +274,21 @@ static ndfc_value *list_timers(const query *query)
     return store_list_timers(query->store, &filter);
 }
 
+static ndfc_value *list_documents(const query *query)
+{
+    document_filter filter = {
+        .stream = query->filter.stream,
+        .shelf = optional_text(query->params, FIELD_SHELF),
+        .is_prefix = ndfc_get_bool(query->params, FIELD_PREFIX),
+        .first_parts = ndfc_get_bool(query->params, FIELD_FIRST_PARTS),
+        .after = ndfc_get_int(query->params, FIELD_AFTER),
+        .limit = query->filter.limit,
+    };
+    if (filter.stream && !conversation_id(query))
+        return NULL;
+    return store_list_documents(query->store, &filter);
+}
+
 static ndfc_value *find_private_chat(const query *query)
 {
     ndfc_value *stream = store_last_private_chat(
@@ -314,6 +330,7 @@ static const report *find(const char *name)
         {"replies", list_replies, &listing},
         {"state", list_states, &listing},
         {"jobs", list_timers, &listing},
+        {"documents", list_documents, &listing},
         {"last_private_chat", find_private_chat, &listing},
         {"totals", read_totals, &totals},
     };

@@ -73,6 +73,14 @@ void request_refuse_not_found(request *request, const char *format, ...)
     va_end(arguments);
 }
 
+void request_refuse_as_full(request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    refuse(request, NDFC_CODE_FULL, "", format, arguments);
+    va_end(arguments);
+}
+
 void request_answer_take(request *request, ndfc_value *answer)
 {
     end(request, answer, NULL, NULL);

@@ -6,6 +6,7 @@
 #include "chat/outbox/unsent.h"
 #include "chat/turn/phases.h"
 #include "store/conversations.h"
+#include "store/documents.h"
 #include "store/holds.h"
 #include "store/replies.h"
 
@@ -96,6 +97,7 @@ static void hide_past(conversation *conversation, const trace *cause)
     conversation->reset_ms = cause->began_ms;
     store_set_reset(store, conversation->id, conversation->reset_seq, conversation->reset_ms);
     store_put_history_aside(store, conversation->id, conversation->reset_seq);
+    store_delete_notes(store, conversation->id);
     delivery_put_aside(conversation);
     reject_replies(conversation, REPLY_STATE_DRAFT, cause->reason);
     forget_states(conversation);

@@ -21,6 +21,7 @@ static const struct {
     {"replies", "entry of the outbox", "entries of the outbox"},
     {"states", "plugin's state", "plugins' states"},
     {"jobs", "job", "jobs"},
+    {"notes", "note", "notes"},
     {"traces", "turn's details", "turns' details"},
 };
 

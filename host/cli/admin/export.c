@@ -11,6 +11,7 @@
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
 #include "proto/fields.h"
+#include "store/documents.h"
 #include "store/listings.h"
 #include "store/messages.h"
 #include "store/values.h"
@@ -53,9 +54,31 @@ static bool print_row(store *store, const ndfc_value *row, bool wants_files)
     return printed;
 }
 
-/* Each page is a read of its own, so a slow pipe does not keep the write-ahead log in use. */
-static cli_exit print_all(store *store, int64_t conversation, bool wants_files)
+/* Gives the error number if the output has failed. */
+static int print_notes(store *store, const char *stream)
 {
+    document_filter filter = {stream, .limit = 100};
+    int failure = 0;
+    do {
+        ndfc_value *notes = store_list_documents(store, &filter);
+        for (size_t i = 0; !failure && i < ndfc_count(notes); i++) {
+            const ndfc_value *note = ndfc_at(notes, i);
+            ndfc_value *row =
+                NDFC_MAP({FIELD_STREAM_ID, ndfc_share(ndfc_get(note, FIELD_STREAM_ID))},
+                         {"note", ndfc_share(note)});
+            failure = print_row(store, row, false) ? 0 : errno;
+            ndfc_free(row);
+        }
+        filter.after = ndfc_get_int(ndfc_last(notes), FIELD_ID);
+        ndfc_free(notes);
+    } while (filter.after && !failure);
+    return failure;
+}
+
+/* Each page is a read of its own, so a slow pipe does not keep the write-ahead log in use. */
+static cli_exit print_all(store *store, const char *stream, bool wants_files)
+{
+    int64_t conversation = stream ? store_find_conversation(store, stream) : 0;
     int64_t last = store_last_seq(store);
     int64_t seq = 0;
     int failure = 0;
@@ -66,6 +89,8 @@ static cli_exit print_all(store *store, int64_t conversation, bool wants_files)
         seq = ndfc_get_int(ndfc_last(rows), "seq");
         ndfc_free(rows);
     } while (seq && !failure && !store_is_spoiled(store));
+    if (!failure)
+        failure = print_notes(store, stream);
     if (store_is_spoiled(store))
         return cli_fail("%s", store_error(store));
     if (failure && failure != EPIPE)
@@ -80,10 +105,10 @@ static cli_exit run(cli_call *call)
     ndfc_value *found = store && stream ? lookup_conversation(call, stream) : NULL;
     if (!store || (stream && !found))
         return CLI_FAILED;
-    int64_t conversation =
-        found ? store_find_conversation(store, ndfc_get_text(found, FIELD_STREAM_ID)) : 0;
+    cli_exit status = print_all(store, found ? ndfc_get_text(found, FIELD_STREAM_ID) : NULL,
+                                ndfc_get_bool(call->flags, "files"));
     ndfc_free(found);
-    return print_all(store, conversation, ndfc_get_bool(call->flags, "files"));
+    return status;
 }
 
 const cli_command cli_export = {
@@ -91,7 +116,8 @@ const cli_command cli_export = {
     .arguments = "[STREAM]",
     .summary = "Write all history as JSON, a message a line",
     .details = "The oldest comes first, and the host need not run. A line holds seq, stream_id,\n"
-               "chat_type, state and message. A picture or a file is named by its `ref`.",
+               "chat_type, state and message. A picture or a file is named by its `ref`.\n"
+               "The notes follow, each as stream_id and note.",
     .most = 1,
     .flags =
         (const cli_flag[]){

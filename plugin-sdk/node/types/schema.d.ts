@@ -905,18 +905,20 @@ export interface Methods {
     /** Also search the documents on these shelves. */
     shelves?: string[];
   }): Promise<Answer>;
-  /** Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or `shelf`. Answered once it is stored. Answer: `{name}` */
+  /** Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or `shelf`. One that has not changed is left as it is. Answered once it is stored. See [knowledge.md](knowledge.md). Answer: `{name}` */
   save_document<Answer = unknown>(params?: {
-    /** The conversation whose note it is. A reset deletes it. */
+    /** The conversation whose note it is. A reset deletes it. A note has at most 2,048 bytes, and past 200 parts of notes there the error's code is `full`. */
     stream_id?: string;
     /** The set of documents that it belongs to, outside any conversation. Start it with your plugin's name. */
     shelf?: string;
     /** Its name there. Default: a number that is not in use. */
     name?: string;
-    /** Its text, in the pieces that are to be found one by one. With none it is deleted. */
+    /** Its text, in the pieces that are to be found one by one: at most 64, of 4,096 bytes each and 65,536 in all. With none it is deleted. */
     parts?: string[];
-    /** Whose note it is. It is erased with them. */
+    /** Whose note it is. It is erased with them. Default: whose it was. */
     sender_id?: string;
+    /** The message that the note comes from. If that has been erased, recalled or hidden by a reset, the note is refused. */
+    message_id?: string;
   }): Promise<Answer>;
   /** The parts of stored documents, in the order in which they were stored. Answer: `[document]` */
   documents<Answer = unknown>(params?: {
@@ -924,6 +926,10 @@ export interface Methods {
     stream_id?: string;
     /** Only this shelf's documents. With neither, it gives every conversation's notes. */
     shelf?: string;
+    /** `shelf` is only the start of the shelves' names. */
+    prefix?: boolean;
+    /** Give only the first part of each document. */
+    first_parts?: boolean;
     /** Default: 50. At most 500. */
     limit?: number;
     /** Only those with a higher `id`. */
@@ -1269,7 +1275,7 @@ export interface Methods {
     /** Only those that this role may use. */
     role?: CommandRole;
   }): Promise<Answer>;
-  /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answered once they have left the disk, which takes seconds in a large store. A command that asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were changed: `{conversations, messages, quotes, files, replies, states, jobs, traces}` */
+  /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answered once they have left the disk, which takes seconds in a large store. A command that asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were changed: `{conversations, messages, quotes, files, replies, states, jobs, notes, traces}` */
   erase<Answer = unknown>(params: {
     /** Their platform. */
     platform: string;

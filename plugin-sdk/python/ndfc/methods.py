@@ -179,9 +179,11 @@ class Methods(ABC, Generic[Answer]):
         name: str | None = None,
         parts: list[str] | None = None,
         sender_id: str | None = None,
+        message_id: str | None = None,
     ) -> Answer:
         """Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or
-        `shelf`. Answered once it is stored. Answer: `{name}`"""
+        `shelf`. One that has not changed is left as it is. Answered once it is stored. See
+        [knowledge.md](knowledge.md). Answer: `{name}`"""
         return self.ask(
             "save_document",
             stream_id=stream_id,
@@ -189,6 +191,7 @@ class Methods(ABC, Generic[Answer]):
             name=name,
             parts=parts,
             sender_id=sender_id,
+            message_id=message_id,
         )
 
     def documents(
@@ -196,6 +199,8 @@ class Methods(ABC, Generic[Answer]):
         *,
         stream_id: str | None = None,
         shelf: str | None = None,
+        prefix: bool | None = None,
+        first_parts: bool | None = None,
         limit: int | None = None,
         after: int | None = None,
     ) -> Answer:
@@ -205,6 +210,8 @@ class Methods(ABC, Generic[Answer]):
             "documents",
             stream_id=stream_id,
             shelf=shelf,
+            prefix=prefix,
+            first_parts=first_parts,
             limit=limit,
             after=after,
         )
@@ -864,7 +871,7 @@ class Methods(ABC, Generic[Answer]):
         """Removes a person's words, files, state and jobs from the store, and tells plugins.
         Answered once they have left the disk, which takes seconds in a large store. A command that
         asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were
-        changed: `{conversations, messages, quotes, files, replies, states, jobs, traces}`"""
+        changed: `{conversations, messages, quotes, files, replies, states, jobs, notes, traces}`"""
         return self.ask(
             "erase",
             platform=platform,

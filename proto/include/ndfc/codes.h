@@ -9,6 +9,9 @@
 /* The conversation, message, trace or image that the request names is not there. */
 #define NDFC_CODE_NOT_FOUND "not_found"
 
+/* There is no room for another, until one is deleted. */
+#define NDFC_CODE_FULL "full"
+
 /* The answers to a batch did not fit in one frame. This one may fit by itself. */
 #define NDFC_CODE_ALONE "alone"
 

@@ -1,0 +1,67 @@
+/* `save_document`: stores, replaces or deletes a note or a document on a shelf. */
+#include "store/documents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "chat/inbox/limits.h"
+#include "chat/methods/methods.h"
+#include "store/erasure.h"
+#include "store/messages.h"
+
+enum {
+    MOST_NOTES = 200 /* in parts. A reset deletes them all in one callback. */
+};
+
+/* A plugin may still be at work on a message when a reset or an erasure takes it away. */
+static bool is_source_gone(const conversation *conversation, const ndfc_value *params)
+{
+    store *store = conversation->chat->store;
+    message_row row =
+        store_message(store, conversation->id, ndfc_get_text(params, FIELD_MESSAGE_ID));
+    bool is_gone = row.seq && (row.seq <= conversation->reset_seq || row.state == MESSAGE_RECALLED);
+    message_row_clear(&row);
+    return is_gone || store_is_being_erased(store, conversation->stream,
+                                            ndfc_get_text(params, FIELD_SENDER_ID));
+}
+
+/* Otherwise it refuses the request. */
+static bool may_add_note(request *request, const conversation *conversation,
+                         const document_key *key, const ndfc_value *params)
+{
+    int64_t added = (int64_t)ndfc_count(ndfc_get(params, FIELD_PARTS));
+    if (is_source_gone(conversation, params))
+        request_refuse_not_found(request, "what the note comes from was erased, recalled or reset");
+    else if (conversation->is_frozen)
+        request_refuse_for_now(request, "a person is being erased from the conversation");
+    else if (store_count_other_parts(request->chat->store, key) + added > MOST_NOTES)
+        request_refuse_as_full(request, "a conversation holds at most %d notes; delete one first",
+                               MOST_NOTES);
+    else
+        return true;
+    return false;
+}
+
+void method_save_document(request *request, const ndfc_value *params)
+{
+    store *store = request->chat->store;
+    const ndfc_value *parts = ndfc_get(params, FIELD_PARTS);
+    ndfc_error error;
+    if (!limits_check_document(params, &error)) {
+        request_refuse(request, "%s", error.text);
+        return;
+    }
+    document_key key = {0, ndfc_get_text(params, FIELD_SHELF), ndfc_get_text(params, FIELD_NAME)};
+    if (!*key.shelf) {
+        const conversation *conversation = request_conversation(request, params);
+        if (!conversation)
+            return;
+        key.conversation = conversation->id;
+        if (ndfc_count(parts) && !may_add_note(request, conversation, &key, params))
+            return;
+    }
+    char *name = *key.name ? ndfc_strdup(key.name) : store_new_document_name(store, &key);
+    key.name = name;
+    store_save_document(store, &key, parts, optional_text(params, FIELD_SENDER_ID));
+    request_answer_when_stored_take(request, NDFC_MAP({FIELD_NAME, ndfc_text_take(name)}));
+}

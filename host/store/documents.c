@@ -1,0 +1,123 @@
+#include "store/documents.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "store/sql.h"
+
+static int64_t find_shelf(store *store, const document_key *key)
+{
+    return sql_number(store, "SELECT id FROM shelves WHERE conversation = ? AND name = ?",
+                      WITH(NUMBER(key->conversation), TEXT(key->shelf)));
+}
+
+static ndfc_value *stored_parts(store *store, int64_t shelf, const char *name)
+{
+    return sql_rows(store,
+                    "SELECT sender, text FROM documents INDEXED BY documents_by_name"
+                    " WHERE shelf = ? AND name = ? ORDER BY id",
+                    WITH(NUMBER(shelf), TEXT(name)));
+}
+
+static bool is_unchanged(const ndfc_value *rows, const ndfc_value *parts, const char *sender)
+{
+    bool is_same = ndfc_count(rows) == ndfc_count(parts);
+    for (size_t i = 0; is_same && i < ndfc_count(rows); i++)
+        is_same = ndfc_is(ndfc_at(rows, i), "sender", sender) &&
+                  ndfc_is(ndfc_at(rows, i), "text", ndfc_as_text(ndfc_at(parts, i)));
+    return is_same;
+}
+
+static void replace(store *store, int64_t shelf, const char *name, const ndfc_value *parts,
+                    const char *sender)
+{
+    sql_write(store, "DELETE FROM documents WHERE shelf = ? AND name = ?",
+              WITH(NUMBER(shelf), TEXT(name)));
+    for (size_t i = 0; i < ndfc_count(parts); i++)
+        sql_write(store,
+                  "INSERT INTO documents (shelf, name, sender, time, text) VALUES (?, ?, ?, ?, ?)",
+                  WITH(NUMBER(shelf), TEXT(name), TEXT(sender), NOW(store),
+                       TEXT(ndfc_as_text(ndfc_at(parts, i)))));
+    sql_write(store,
+              "DELETE FROM shelves WHERE id = ?1"
+              " AND NOT EXISTS (SELECT 1 FROM documents WHERE shelf = ?1)",
+              WITH(NUMBER(shelf)));
+}
+
+void store_save_document(store *store, const document_key *key, const ndfc_value *parts,
+                         const char *sender)
+{
+    int64_t shelf = find_shelf(store, key);
+    if (!shelf && ndfc_count(parts))
+        shelf = sql_insert(store, "INSERT INTO shelves (conversation, name) VALUES (?, ?)",
+                           WITH(NUMBER(key->conversation), TEXT(key->shelf)));
+    ndfc_value *rows = stored_parts(store, shelf, key->name);
+    if (!sender)
+        sender = ndfc_get_text(ndfc_at(rows, 0), "sender");
+    if (!is_unchanged(rows, parts, sender))
+        replace(store, shelf, key->name, parts, sender);
+    ndfc_free(rows);
+}
+
+/* It goes by the next row's id, so the name of a deleted note is not given to another. */
+char *store_new_document_name(store *store, const document_key *key)
+{
+    int64_t shelf = find_shelf(store, key);
+    int64_t number =
+        sql_number(store, "SELECT seq FROM sqlite_sequence WHERE name = 'documents'", NULL);
+    char *name = NULL;
+    do {
+        free(name);
+        name = ndfc_format("%" PRId64, ++number);
+    } while (sql_number(store, "SELECT 1 FROM documents WHERE shelf = ? AND name = ?",
+                        WITH(NUMBER(shelf), TEXT(name))));
+    return name;
+}
+
+int64_t store_count_other_parts(store *store, const document_key *key)
+{
+    return sql_number(store, "SELECT count(*) FROM documents WHERE shelf = ? AND name != ?",
+                      WITH(NUMBER(find_shelf(store, key)), TEXT(key->name)));
+}
+
+void store_delete_notes(store *store, int64_t conversation)
+{
+    int64_t shelf = find_shelf(store, &(document_key){conversation, ""});
+    sql_write(store, "DELETE FROM documents WHERE shelf = ?", WITH(NUMBER(shelf)));
+    sql_write(store, "DELETE FROM shelves WHERE id = ?", WITH(NUMBER(shelf)));
+}
+
+bool store_has_documents(store *store)
+{
+    return sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'documents'", NULL);
+}
+
+#define LIST_DOCUMENTS(condition)                                                               \
+    "SELECT d.id, (SELECT stream FROM conversations c WHERE c.id = s.conversation)"             \
+    "  AS stream_id, nullif(s.name, '') AS shelf, d.name, text, time / 1000.0 AS time,"         \
+    "  nullif(sender, '') AS sender_id FROM documents d CROSS JOIN shelves s ON s.id = d.shelf" \
+    " WHERE " condition " AND d.id > ?2 AND NOT (?3 AND EXISTS (SELECT 1 FROM documents"        \
+    "  WHERE shelf = d.shelf AND name = d.name AND id < d.id)) ORDER BY d.id LIMIT ?4"
+
+static const char *listing_for(const document_filter *filter)
+{
+    if (filter->stream)
+        return LIST_DOCUMENTS("d.shelf = (SELECT id FROM shelves WHERE name = '' AND"
+                              " conversation = (SELECT id FROM conversations WHERE stream = ?1))");
+    if (!filter->shelf)
+        return LIST_DOCUMENTS("s.conversation != 0");
+    if (filter->is_prefix)
+        return LIST_DOCUMENTS("s.conversation = 0 AND instr(s.name, ?1) = 1");
+    return LIST_DOCUMENTS(
+        "d.shelf = (SELECT id FROM shelves WHERE conversation = 0 AND name = ?1)");
+}
+
+ndfc_value *store_list_documents(store *store, const document_filter *filter)
+{
+    if (!store_has_documents(store))
+        return ndfc_list();
+    return sql_rows(store, listing_for(filter),
+                    WITH(TEXT(filter->stream ? filter->stream : filter->shelf),
+                         NUMBER(filter->after), NUMBER(filter->first_parts),
+                         NUMBER(filter->limit)));
+}

@@ -1,0 +1,45 @@
+/* What `save_document` stores: a row for each part of a document, on a shelf. Rows are only ever
+ * inserted and deleted, so that triggers can keep an index in step. */
+#ifndef HOST_STORE_DOCUMENTS_H
+#define HOST_STORE_DOCUMENTS_H
+
+#include "store/store.h"
+
+/* A document's place. A conversation's notes have the shelf "", and any other shelf has the
+ * conversation 0. */
+typedef struct document_key {
+    int64_t conversation;
+    const char *shelf;
+    const char *name;
+} document_key;
+
+/* Replaces the document, or with no `parts` deletes it. One that would not change keeps its rows.
+ * With `sender` NULL it stays whose it was. */
+void store_save_document(store *store, const document_key *key, const ndfc_value *parts,
+                         const char *sender);
+
+/* A number that no document on the key's shelf has as its name. free() it. */
+char *store_new_document_name(store *store, const document_key *key);
+
+/* The parts on the key's shelf that are not of its document. It reads the whole shelf. */
+int64_t store_count_other_parts(store *store, const document_key *key);
+
+void store_delete_notes(store *store, int64_t conversation);
+
+/* With neither `stream` nor `shelf`, it matches every conversation's notes. */
+typedef struct document_filter {
+    const char *stream;
+    const char *shelf;
+    bool is_prefix; /* `shelf` is only the start of the shelves' names */
+    bool first_parts;
+    int64_t after;
+    int64_t limit;
+} document_filter;
+
+/* The protocol's `document` records, by id. A running host calls it through background.h. */
+ndfc_value *store_list_documents(store *store, const document_filter *filter);
+
+/* False for a file of version 1, which is read as it is. */
+bool store_has_documents(store *store);
+
+#endif
