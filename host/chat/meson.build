@@ -89,6 +89,7 @@ core_sources += files(
   'methods/controls.c',
   'methods/counter.c',
   'methods/documents.c',
+  'methods/embed.c',
   'methods/erase.c',
   'methods/jobs.c',
   'methods/methods.c',

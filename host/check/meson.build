@@ -3,6 +3,7 @@ shell_sources += files(
   'mock_host.c',
   'model_abilities.c',
   'model_check.c',
+  'model_embedding.c',
   'model_endpoint.c',
   'model_hearing.c',
   'model_probe.c',

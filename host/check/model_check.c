@@ -26,6 +26,17 @@ void model_check_find(model_check *check, const char *name, finding_result resul
     ndfc_push_take(check->findings, finding);
 }
 
+const char *model_check_usual_advice(const fault *fault)
+{
+    if (!fault->status)
+        return "Check base_url, and that the server runs. A slow one needs more timeout_seconds.";
+    if (fault->blames_key)
+        return "Set api_key_env to the name of a variable that holds a key for this endpoint.";
+    if (fault->kind == FAULT_QUOTA || fault->kind == FAULT_RATE_LIMIT)
+        return "The account is out of credit or over a limit. Top it up, or try again later.";
+    return NULL;
+}
+
 ndfc_value *model_check_message_take(const char *role, ndfc_value *content)
 {
     return NDFC_MAP({"role", ndfc_text(role)}, {"content", content});
@@ -73,6 +84,9 @@ ndfc_value *model_check_run(const config *config, const model_config *task, find
     model_check check = {config, task, probe_new(config), ndfc_list(), made};
     if (config_task_transcribes(config, task)) {
         model_check_hearing(&check);
+    } else if (config_task_embeds(config, task)) {
+        model_check_embedding(&check);
+        list_workarounds(&check);
     } else if (model_check_endpoint(&check)) {
         model_check_tools(&check);
         model_check_pictures(&check);

@@ -32,6 +32,9 @@ typedef struct model_check {
 void model_check_find(model_check *check, const char *name, finding_result result,
                       const char *advice, const char *format, ...) NDFC_PRINTF(5, 6);
 
+/* For a fault of the connection or the account; NULL for any other. */
+const char *model_check_usual_advice(const fault *fault);
+
 /* A chat-completions message. */
 ndfc_value *model_check_message_take(const char *role, ndfc_value *content);
 
@@ -40,6 +43,9 @@ bool model_check_endpoint(model_check *check);
 
 /* The only check of [model.speech] and of its fallbacks. */
 void model_check_hearing(model_check *check);
+
+/* The same for [model.embedding]. */
+void model_check_embedding(model_check *check);
 
 void model_check_tools(model_check *check);
 void model_check_pictures(model_check *check);

@@ -16,12 +16,9 @@ static ndfc_value *silence(void)
 
 static const char *advice_for(const fault *fault)
 {
-    if (!fault->status)
-        return "Check base_url, and that the server runs. A slow one needs more timeout_seconds.";
-    if (fault->blames_key)
-        return "Set api_key_env to the name of a variable that holds a key for this endpoint.";
-    if (fault->kind == FAULT_QUOTA || fault->kind == FAULT_RATE_LIMIT)
-        return "The account is out of credit or over a limit. Top it up, or try again later.";
+    const char *usual = model_check_usual_advice(fault);
+    if (usual)
+        return usual;
     if (fault->status == 404)
         return "Check model, and that base_url ends in /v1. whisper-server needs --inference-path "
                "/v1/audio/transcriptions.";

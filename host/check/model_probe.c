@@ -30,6 +30,7 @@ static void clear_answer(probe_answer *answer)
     ndfc_free(answer->calls);
     ndfc_free(answer->message);
     ndfc_free(answer->usage);
+    ndfc_free(answer->vectors);
     *answer = (probe_answer){0};
 }
 
@@ -78,6 +79,7 @@ static void answered(void *context, const model_answer *answer)
         .calls = ndfc_share(answer->calls),
         .message = model_assistant_message(answer->text, answer->calls, answer->vendor),
         .usage = ndfc_share(answer->usage),
+        .vectors = ndfc_share(answer->vectors),
     };
     ndfc_value *bill = bill_of(&probe->config, probe->noted, answer);
     for (size_t i = 0; i < ndfc_count(bill); i++)
@@ -109,6 +111,11 @@ const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
 const probe_answer *probe_transcribe(model_probe *probe, const ndfc_value *audio)
 {
     return await_answer(probe, (model_request){task, "check-model", .audio = audio});
+}
+
+const probe_answer *probe_embed(model_probe *probe, const ndfc_value *texts)
+{
+    return await_answer(probe, (model_request){task, "check-model", .texts = texts});
 }
 
 ndfc_value *probe_status(const model_probe *probe)

@@ -15,6 +15,7 @@ typedef struct probe_answer {
     ndfc_value *calls;
     ndfc_value *message; /* stands for this answer in a later request */
     ndfc_value *usage;
+    ndfc_value *vectors;
     double seconds;
 } probe_answer;
 
@@ -28,8 +29,9 @@ void probe_aim(model_probe *probe, const model_config *settings);
 const probe_answer *probe_ask(model_probe *probe, const ndfc_value *messages,
                               const ndfc_value *tools);
 
-/* The same for `audio`, as model_request has it. */
+/* The same for `audio` and for `texts`, as model_request has them. */
 const probe_answer *probe_transcribe(model_probe *probe, const ndfc_value *audio);
+const probe_answer *probe_embed(model_probe *probe, const ndfc_value *texts);
 
 /* The endpoint's item of model_client_status. */
 ndfc_value *probe_status(const model_probe *probe);

@@ -164,6 +164,15 @@ bool config_task_serves(const config *config, const model_config *model, const c
 /* Whether it serves [model.speech], and no task that the host asks to chat. */
 bool config_task_transcribes(const config *config, const model_config *model);
 
+#define CONFIG_EMBEDDING_TASK "embedding"
+
+/* Whether it serves [model.embedding], and no task that the host asks to chat. */
+bool config_task_embeds(const config *config, const model_config *model);
+
+/* Whether its fallback names the same model with the same extra_body, and so gives the same
+ * vectors. */
+bool config_falls_back_to_twin(const config *config, const model_config *model);
+
 /* The params of `init` for the plugin with this manifest, less `state_dir` and `seed`: its section
  * checked against its options, its secrets, its phrases. A plugin needs a restart exactly when
  * this changes. */

@@ -56,6 +56,15 @@ static ndfc_value *read_body(const ndfc_value *values, const ini_section *sectio
     return body;
 }
 
+static const char *without_url(const char *task)
+{
+    if (strcasecmp(task, "speech") == 0)
+        return "voice messages are not transcribed";
+    if (strcasecmp(task, CONFIG_EMBEDDING_TASK) == 0)
+        return "search goes by words alone";
+    return "the offline rehearsal answers for it";
+}
+
 static bool add_model(config *config, const char *task, const ini_section *section,
                       ndfc_value *warnings, ndfc_error *error)
 {
@@ -86,8 +95,7 @@ static bool add_model(config *config, const char *task, const ini_section *secti
         return false;
     if (!*model->base_url && (*model->model || *key_variable))
         section_warn(section, NULL, warnings, "the task %s has no base_url, so %s", task,
-                     strcasecmp(task, "speech") ? "the offline rehearsal answers for it"
-                                                : "voice messages are not transcribed");
+                     without_url(task));
     return true;
 }
 
@@ -135,6 +143,38 @@ static void check_speech(const config *config, const ini_section *section, ndfc_
                      "api has no effect on speech, which always goes to /audio/transcriptions");
 }
 
+bool config_falls_back_to_twin(const config *config, const model_config *model)
+{
+    const model_config *next = config_model(config, model->fallback);
+    return next && *model->model && strcmp(model->model, next->model) == 0 &&
+           ndfc_equal(model->body, next->body);
+}
+
+bool config_task_embeds(const config *config, const model_config *model)
+{
+    const model_config *each = config_model(config, CONFIG_EMBEDDING_TASK);
+    for (size_t left = config->model_count; each && each != model && left; left--)
+        each =
+            config_falls_back_to_twin(config, each) ? config_model(config, each->fallback) : NULL;
+    return each == model && !config_task_serves(config, model, config->chatter.actor_task_name);
+}
+
+static void check_embedding(const config *config, const ini_section *section, ndfc_value *warnings)
+{
+    const char *task = document_name_below(section, "model");
+    const model_config *model = task ? config_model(config, task) : NULL;
+    if (!model || !config_task_embeds(config, model))
+        return;
+    if (*model->fallback && !config_falls_back_to_twin(config, model))
+        section_warn(section, document_entry(section, "fallback"), warnings,
+                     "fallback is not used: [model.%s] must have the same model and extra_body, "
+                     "or its vectors could not be compared with these",
+                     model->fallback);
+    if (strcasecmp(model->api, "chat") != 0)
+        section_warn(section, document_entry(section, "api"), warnings,
+                     "api has no effect on vectors, which always come from /embeddings");
+}
+
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
 {
     const ini_section *sections = config->source->document->sections;
@@ -157,6 +197,7 @@ bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
         if (!check_fallback(config, section, error))
             return false;
         check_speech(config, section, warnings);
+        check_embedding(config, section, warnings);
     }
     return true;
 }

@@ -5,12 +5,14 @@
 
 #include "base/secret.h"
 #include "llm/audio.h"
+#include "llm/embedding.h"
 #include "llm/message.h"
 #include "llm/request.h"
 
 enum {
     MAX_RESPONSE_BYTES = 8 << 20,
     MAX_STREAM_BYTES = 32 << 20, /* an event takes some 250 bytes for each token */
+    MAX_VECTOR_BYTES = 32 << 20, /* 256 lists of 4,096 numbers */
     MAX_PAUSES = 4,
     MAX_REFUSED_TOOLS = 16,
 };
@@ -34,12 +36,34 @@ static http_transfer *send_audio(const endpoint *endpoint, const ndfc_value *aud
     return transfer;
 }
 
+/* So has this. */
+static http_transfer *send_texts(const endpoint *endpoint, const ndfc_value *texts, unsigned quirks,
+                                 http_client *http, http_responded *responded, void *context)
+{
+    const char *key = ndfc_get_text(endpoint->address, "key");
+    ndfc_value *body = embedding_request(texts, ndfc_get_text(endpoint->address, "model"),
+                                         endpoint->body, quirks & QUIRK_NO_BASE64);
+    http_request post = {
+        .url = ndfc_get_text(endpoint->address, "embedding_url"),
+        .bearer = *key ? key : NULL,
+        .json = body,
+        .timeout_ms = HTTP_NO_TIMEOUT,
+        .max_bytes = MAX_VECTOR_BYTES,
+        .repeatable = true,
+    };
+    http_transfer *transfer = http_send(http, &post, responded, context);
+    ndfc_free(body);
+    return transfer;
+}
+
 http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_request *request,
                             http_client *http, http_responded *responded, void *context)
 {
     if (request->audio)
         return send_audio(endpoint, request->audio, http, responded, context);
     attempt->quirks |= (endpoint->quirks & ~(unsigned)QUIRKS_PASSING);
+    if (request->texts)
+        return send_texts(endpoint, request->texts, attempt->quirks, http, responded, context);
     request_target target = {
         .api = endpoint->api,
         .model = ndfc_get_text(endpoint->address, "model"),
@@ -95,6 +119,9 @@ response attempt_read(const attempt *attempt, const model_request *request,
     }
     if (request->audio)
         return response_of_transcript(result->status, result->body, result->size);
+    if (request->texts)
+        return response_of_vectors(result->status, result->body, result->size,
+                                   ndfc_count(request->texts));
     read = response_resume(attempt->paused, result->status, result->body, result->size,
                            ndfc_get_text(address, "origin"), seed);
     weigh_pictures(&read.fault, result->status, request->messages);
@@ -106,6 +133,7 @@ static unsigned worth_trying(const attempt *attempt, const endpoint *endpoint,
                              const model_request *request, const fault *fault)
 {
     unsigned quirks = fault->quirks;
+    quirks &= request->texts ? QUIRK_NO_BASE64 : ~(unsigned)QUIRK_NO_BASE64;
     /* Endpoints refuse a schema in too many ways to list. */
     if (!quirks && fault->kind == FAULT_OTHER && fault->refusal == MODEL_REFUSAL_UNCLEAR)
         quirks = QUIRK_NO_FORMAT;

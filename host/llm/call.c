@@ -27,7 +27,7 @@ struct model_call {
     model_answered *answered;
     void *context;
 
-    ndfc_value *messages, *tools, *options, *audio;
+    ndfc_value *messages, *tools, *options, *audio, *texts;
     bool edited;
     timer *deadline;
 
@@ -64,7 +64,8 @@ static model_request request_of(const model_call *call)
                            .edited = call->edited,
                            .tools = call->tools,
                            .options = call->options,
-                           .audio = call->audio};
+                           .audio = call->audio,
+                           .texts = call->texts};
 }
 
 void call_wake_queue(endpoint *endpoint)
@@ -129,6 +130,7 @@ void call_cancel(model_call *call)
     ndfc_free(call->tools);
     ndfc_free(call->options);
     ndfc_free(call->audio);
+    ndfc_free(call->texts);
     attempt_clear(&call->attempt);
     ndfc_free(call->failures);
     ndfc_free(call->spent);
@@ -154,6 +156,7 @@ static void end(model_call *call, model_outcome outcome, const response *read)
         .refusal = outcome == MODEL_ANSWERED ? MODEL_REFUSAL_NONE : call->refusal,
         .fault = &read->fault,
         .spent = spent,
+        .vectors = read->vectors,
     };
     model_answered *answered = call->answered;
     void *context = call->context;
@@ -175,17 +178,20 @@ static void note_failure(model_call *call, const char *reason)
                   ndfc_textf("[model.%s] %s", endpoint->task, reason));
 }
 
-/* The rehearsal is never a fallback, since its reply would show the failure in the chat. */
-static endpoint *fallback_of(const endpoint *failed)
+/* The rehearsal is never a fallback, since its reply would show the failure in the chat. Nor is
+ * another model one for vectors, which could not be compared with the task's own. */
+static endpoint *fallback_of(const endpoint *failed, bool embeds)
 {
     endpoint *next = client_endpoint(failed->client, failed->fallback);
+    if (next && embeds && !failed->has_twin)
+        return NULL;
     return next && next != failed && !next->rehearsal ? next : NULL;
 }
 
 static void fail_over(model_call *call, const response *read)
 {
     note_failure(call, read->fault.reason.text);
-    endpoint *next = fallback_of(call->endpoint);
+    endpoint *next = fallback_of(call->endpoint, call->texts);
     if (!next || ndfc_has(call->failures, next->task)) {
         end(call, MODEL_FAILED, read);
         return;
@@ -310,8 +316,8 @@ static void fail_while_paused(model_call *call, int64_t pause)
     fail_over(call, &read);
 }
 
-/* Neither the actor nor the rehearsal can stand in for a task that transcribes. */
-static void fail_to_hear(model_call *call)
+/* Neither the actor nor the rehearsal can stand in for a task that transcribes or embeds. */
+static void fail_without_url(model_call *call)
 {
     clock_cancel(clock_of(call), &call->deadline);
     give_up(call, "has no base_url");
@@ -325,13 +331,13 @@ static bool serve_one(endpoint *endpoint)
     if (remote && !pause && endpoint->in_flight >= endpoint->max_in_flight)
         return false;
     if (remote && pause && pause <= MAX_HELD_MS && !endpoint->out_of_quota &&
-        !fallback_of(endpoint)) {
+        !fallback_of(endpoint, false)) {
         clock_arm(endpoint->client->clock, &endpoint->wake, pause, serve_queue, endpoint);
         return false;
     }
     model_call *call = (model_call *)queue_pop(&endpoint->waiting);
-    if (!remote && call->audio)
-        fail_to_hear(call);
+    if (!remote && (call->audio || call->texts))
+        fail_without_url(call);
     else if (endpoint->retired)
         enter(call, endpoint->client->actor);
     else if (endpoint->rehearsal)
@@ -369,6 +375,7 @@ model_call *call_begin(endpoint *endpoint, const model_request *request, model_a
     call->tools = ndfc_share(request->tools);
     call->options = ndfc_share(request->options);
     call->audio = ndfc_share(request->audio);
+    call->texts = ndfc_share(request->texts);
     DL_APPEND(endpoint->client->calls, call);
 
     if (endpoint->waiting.count >= MAX_WAITING) {

@@ -84,7 +84,8 @@ void model_client_reconfigure(model *model, const config *config)
         call_wake_queue(each);
     }
     for (size_t i = 0; i < config->model_count; i++)
-        configure(client, &config->models[i]);
+        configure(client, &config->models[i])->has_twin =
+            config_falls_back_to_twin(config, &config->models[i]);
 
     client->actor = client_endpoint(client, config->chatter.actor_task_name);
     if (!client->actor)

@@ -6,6 +6,7 @@
 #include "base/dice.h"
 #include "base/secret.h"
 #include "llm/audio.h"
+#include "llm/embedding.h"
 #include "llm/rehearsal.h"
 #include "llm/request.h"
 
@@ -48,6 +49,7 @@ static ndfc_value *address_of(const model_config *config, const api *api)
     ndfc_replace_take(&shown_url, secret_redact_value(shown_url));
     return NDFC_MAP({"url", ndfc_text_take(url)},
                     {"audio_url", ndfc_text_take(audio_url(config->base_url))},
+                    {"embedding_url", ndfc_text_take(embedding_url(config->base_url))},
                     {"shown_url", shown_url}, {"headers", headers},
                     {"model", ndfc_text(*config->base_url ? config->model : REHEARSAL_MODEL)},
                     {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});

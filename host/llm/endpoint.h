@@ -13,13 +13,14 @@ typedef struct endpoint {
     char *task;
     bool retired; /* gone from the config; kept for the calls that still point here */
 
-    /* {url, audio_url, shown_url, headers, model, origin, key}. Replaced, never changed, so that a
-     * request can keep the one that it was sent with. */
+    /* {url, audio_url, embedding_url, shown_url, headers, model, origin, key}. Replaced, never
+     * changed, so that a request can keep the one that it was sent with. */
     ndfc_value *address;
     bool rehearsal;
     const api *api;
     unsigned configured_quirks;
     ndfc_value *body;
+    bool has_twin; /* its fallback gives the same vectors */
     char *fallback;
     int64_t timeout_ms;
     size_t max_in_flight;

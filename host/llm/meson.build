@@ -9,6 +9,7 @@ core_sources += files(
   'apis/translate.c',
   'audio.c',
   'body.c',
+  'embedding.c',
   'fault.c',
   'message.c',
   'quirk.c',

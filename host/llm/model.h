@@ -27,6 +27,9 @@ typedef struct model_request {
 
     /* {name, data}, in place of messages: a sound, whose transcript is the answer's text. */
     const ndfc_value *audio;
+
+    /* In place of messages: texts, at least one, for which the answer has `vectors`. */
+    const ndfc_value *texts;
 } model_request;
 
 typedef enum model_outcome {
@@ -68,6 +71,10 @@ typedef struct model_answer {
     /* [{task, usage}], for each task that was sent the request, whether or not it answered. `usage`
      * is nil where the endpoint gave none. The list may be NULL. */
     const ndfc_value *spent;
+
+    /* One for each of the request's `texts`, all of one length; or NULL. Each is bytes, which
+     * embedding.h reads. */
+    const ndfc_value *vectors;
 } model_answer;
 
 typedef void model_answered(void *context, const model_answer *answer);

@@ -21,6 +21,8 @@ const char *quirk_workaround(unsigned one)
         return "only streams, and is now asked to; say so with stream = true";
     case QUIRK_NO_EXTRAS:
         return "refuses stream_options or include, which is now left out";
+    case QUIRK_NO_BASE64:
+        return "refuses to give vectors as base64, and is now asked for lists of numbers";
     case QUIRK_NO_CACHE_MARKS:
         return "refuses the marks that say what to cache, which are now left out";
     case QUIRK_NO_EFFORT:

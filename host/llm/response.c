@@ -9,6 +9,7 @@
 #include "base/dice.h"
 #include "base/secret.h"
 #include "llm/apis/api.h"
+#include "llm/embedding.h"
 #include "llm/message.h"
 #include "llm/signs.h"
 #include "llm/stream.h"
@@ -237,6 +238,22 @@ response response_of_transcript(long status, const char *body, size_t size)
     return read;
 }
 
+response response_of_vectors(long status, const char *body, size_t size, size_t count)
+{
+    ndfc_value *text = ndfc_text_sized(size ? body : "", size);
+    ndfc_value *json = ndfc_json(ndfc_as_text(text));
+    response read = {.usage = read_usage(ndfc_get(json, "usage"))};
+    if (status / 100 != 2 || fault_is_in(json)) {
+        read.fault = fault_read(status, json ? json : text);
+    } else {
+        read.vectors = embedding_vectors(ndfc_get(json, "data"), count, &read.fault.reason);
+        read.fault.kind = read.vectors ? FAULT_NONE : FAULT_OTHER;
+    }
+    ndfc_free(json);
+    ndfc_free(text);
+    return read;
+}
+
 void response_clear(response *read)
 {
     free(read->text);
@@ -244,6 +261,7 @@ void response_clear(response *read)
     ndfc_free(read->calls);
     ndfc_free(read->usage);
     ndfc_free(read->vendor);
+    ndfc_free(read->vectors);
     ndfc_free(read->paused);
     *read = (response){0};
 }

@@ -13,6 +13,7 @@ typedef struct response {
     ndfc_value *calls;
     ndfc_value *usage;
     ndfc_value *vendor;
+    ndfc_value *vectors;
 
     /* The content so far of an answer that the endpoint will go on with if it is sent this back.
      * The fault is what to report otherwise. */
@@ -33,6 +34,9 @@ response response_of_message(const ndfc_value *message, const char *origin, uint
 
 /* The same for the answer to a request with `audio`. */
 response response_of_transcript(long status, const char *body, size_t size);
+
+/* The same for the answer to a request with `count` texts. */
+response response_of_vectors(long status, const char *body, size_t size, size_t count);
 
 void response_clear(response *response);
 

@@ -98,6 +98,8 @@ static const sign signs[] = {
     {ANY, {"characters_too_long"}, .kind = FAULT_OVERFLOW},
     {ANY, {"input token count", "exceeds"}, .kind = FAULT_OVERFLOW},
     {ANY, {"range of input length"}, .kind = FAULT_OVERFLOW},
+    {ANY, {"input", "too large to process"}, .kind = FAULT_OVERFLOW}, /* llama-server, embedding */
+    {ANY, {"input", "larger than the max context"}, .kind = FAULT_OVERFLOW},
 
     /* These come before pictures, which a tool's name may mention. */
     {ANY, {"invalid schema for response_format"}, .quirks = QUIRK_BAD_FORMAT},
@@ -148,6 +150,7 @@ static const sign signs[] = {
     {ANY, {"not support multimodal"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
     {ANY, {"not support multi-modal"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
     {ANY, {"at most 0 image"}, PICTURE, .quirks = QUIRK_NO_IMAGES},
+    {ANY, {"encoding_format"}, .quirks = QUIRK_NO_BASE64},
     {ANY, {"stream_options"}, .quirks = QUIRK_NO_EXTRAS},
     {ANY, {"param=include"}, .quirks = QUIRK_NO_EXTRAS},
     {ANY, {"encrypted content is not supported"}, .quirks = QUIRK_NO_EXTRAS},

@@ -13,7 +13,7 @@ enum {
 ndfc_value *bill_note_request(const model_request *request)
 {
     return NDFC_MAP({"task", ndfc_text(request->task)}, {"name", ndfc_text(request->name)},
-                    {"messages", ndfc_share(request->messages)},
+                    {"messages", ndfc_share(request->texts ? request->texts : request->messages)},
                     {"tools", ndfc_share(request->tools)});
 }
 

@@ -102,6 +102,7 @@ static chat_method *find(const char *name)
         {"post", method_post},
         {"count", method_count},
         {"complete", method_complete},
+        {"embed", method_embed},
         {"recall", method_recall},
         {"resume", method_resume},
         {"send", method_send},

@@ -12,6 +12,7 @@ chat_method method_schedule;                            /* timers.c */
 chat_method method_notify;                              /* notices.c */
 chat_method method_platform_call;                       /* platform.c */
 chat_method method_complete;                            /* complete.c */
+chat_method method_embed;                               /* embed.c */
 chat_method method_erase;                               /* erase.c */
 chat_method method_count;                               /* counter.c */
 chat_method method_load, method_save;                   /* saved.c */
