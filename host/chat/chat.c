@@ -36,6 +36,7 @@ static const chat_callbacks callbacks = {
     .answer_settlers = methods_answer_settlers,
     .answer_erasers = methods_answer_erasers,
     .forget_requests = methods_forget_completions,
+    .note_arrival = methods_overtake_gate,
 };
 
 static void plugins_changed(void *context, hooks_change change, const char *platform)

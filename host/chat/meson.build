@@ -77,6 +77,7 @@ core_sources += files(
   'turn/exit.c',
   'turn/interruption.c',
   'turn/model_turn.c',
+  'turn/priority.c',
   'turn/recognition.c',
   'turn/refusal.c',
   'turn/tool_exec.c',

@@ -74,6 +74,34 @@ void call_wake_queue(endpoint *endpoint)
         clock_arm(endpoint->client->clock, &endpoint->wake, 0, serve_queue, endpoint);
 }
 
+/* Tasks that share a model */
+
+static bool shares_model(const endpoint *one, const endpoint *other)
+{
+    return one != other && ndfc_is(one->address, "origin", ndfc_get_text(other->address, "origin"));
+}
+
+/* Whether it stays back for more urgent calls that wait for the same model under another task. Only
+ * a call with a deadline does, so that none waits for ever. */
+static bool gives_way(const model_call *call)
+{
+    if (call->place.priority >= MODEL_PRIORITY_USUAL || !call->deadline)
+        return false;
+    for (const endpoint *each = call->endpoint->client->endpoints; each; each = each->next) {
+        const queue_item *next = queue_peek(&each->waiting);
+        if (next && next->priority >= MODEL_PRIORITY_USUAL && shares_model(each, call->endpoint))
+            return true;
+    }
+    return false;
+}
+
+static void wake_sharers(const endpoint *of)
+{
+    for (endpoint *each = of->client->endpoints; each; each = each->next)
+        if (each->waiting.count && shares_model(each, of))
+            call_wake_queue(each);
+}
+
 /* Sending */
 
 static void send_call(model_call *call)
@@ -93,7 +121,7 @@ static void enter(model_call *call, endpoint *endpoint)
     attempt_clear(&call->attempt);
     bool open = !endpoint->rehearsal && !endpoint->retired && !pause_ms(endpoint);
     bool room = endpoint->in_flight < endpoint->max_in_flight;
-    if (open && room && !endpoint->waiting.count) {
+    if (open && room && !endpoint->waiting.count && !gives_way(call)) {
         send_call(call);
         return;
     }
@@ -112,6 +140,7 @@ static void leave(model_call *call)
         http_cancel(call->transfer);
     call->transfer = NULL;
     clock_cancel(clock_of(call), &call->timeout);
+    wake_sharers(endpoint);
     if (!call->address)
         return;
     ndfc_replace_take(&call->address, NULL);
@@ -328,7 +357,8 @@ static bool serve_one(endpoint *endpoint)
 {
     int64_t pause = pause_ms(endpoint);
     bool remote = !endpoint->rehearsal && !endpoint->retired;
-    if (remote && !pause && endpoint->in_flight >= endpoint->max_in_flight)
+    bool is_full = endpoint->in_flight >= endpoint->max_in_flight;
+    if (remote && !pause && (is_full || gives_way((model_call *)queue_peek(&endpoint->waiting))))
         return false;
     if (remote && pause && pause <= MAX_HELD_MS && !endpoint->out_of_quota &&
         !fallback_of(endpoint, false)) {
@@ -367,6 +397,7 @@ model_call *call_begin(endpoint *endpoint, const model_request *request, model_a
     size_t flow_size = flow ? strlen(flow) : 0;
     model_call *call = ndfc_alloc(sizeof *call + flow_size + 1);
     memcpy(call->flow, flow ? flow : "", flow_size);
+    call->place.priority = request->priority;
     call->endpoint = endpoint;
     call->answered = answered;
     call->context = context;

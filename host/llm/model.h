@@ -8,6 +8,14 @@
 typedef struct model model;
 typedef struct model_call model_call;
 
+/* Who goes first where requests have to wait. */
+typedef enum model_priority {
+    MODEL_PRIORITY_BACKGROUND = -2, /* nobody waits for it */
+    MODEL_PRIORITY_GATE = -1,       /* it decides whether to answer what is not for the bot */
+    MODEL_PRIORITY_USUAL = 0,
+    MODEL_PRIORITY_ADDRESSED = 1, /* it serves a private chat, a mention or a command */
+} model_priority;
+
 /* Borrowed for the length of `ask` only; share the values that you keep. */
 typedef struct model_request {
     const char *task;      /* TASK in [model.TASK] */
@@ -30,6 +38,8 @@ typedef struct model_request {
 
     /* In place of messages: texts, at least one, for which the answer has `vectors`. */
     const ndfc_value *texts;
+
+    model_priority priority;
 } model_request;
 
 typedef enum model_outcome {
@@ -66,6 +76,7 @@ typedef struct model_answer {
     const char *written;      /* the text before markup was taken out; NULL if it had none */
     model_cut cut;
     model_refusal refusal;
+    bool overtaken; /* the host has failed it, since a message for the bot came meanwhile */
     const struct fault *fault; /* of the last task that was asked (see fault.h); or NULL */
 
     /* [{task, usage}], for each task that was sent the request, whether or not it answered. `usage`

@@ -86,6 +86,7 @@ static void answer(void *context)
                        .written = ndfc_has(step, "written") ? ndfc_get_text(step, "written") : NULL,
                        .cut = packed_value_named(cut_names, ndfc_get_text(step, "cut")),
                        .refusal = packed_value_named(refusal_names, ndfc_get_text(step, "refusal")),
+                       .overtaken = ndfc_get_bool(step, "overtaken"),
                    });
     cancel_call(NULL, call);
 }

@@ -1,4 +1,6 @@
 /* subagent: asks a cheap model whether the bot should answer. An unclear verdict means yes. */
+#include <string.h>
+
 #include <ndfc.h>
 
 #include "plugins/kit/options.h"
@@ -45,6 +47,10 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
     ndfc_call *call = context;
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     subagent *self = ndfc_context(plugin);
+    if (strcmp(ndfc_error_code(plugin), NDFC_CODE_OVERTAKEN) == 0) {
+        ndfc_pass(call);
+        return;
+    }
     if (error) {
         self->failed++;
         decide_take(call, true,

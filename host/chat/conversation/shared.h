@@ -50,6 +50,9 @@ typedef struct chat_callbacks {
 
     /* Keeps the model calls that plugins have under way out of the conversation's traces. */
     void (*forget_requests)(conversation *conversation);
+
+    /* Tells the turn under way of a message that waits for the next one. */
+    void (*note_arrival)(run *turn, const ndfc_value *message);
 } chat_callbacks;
 
 /* In a replay the chat is never started, and nothing is delivered. The replayer takes the place of

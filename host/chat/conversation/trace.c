@@ -190,6 +190,8 @@ void trace_describe_answer(trace *trace, ndfc_value *step, const model_answer *a
         ndfc_set_take(step, "error", ndfc_text(answer->error));
     if (answer->outcome == MODEL_OVERFLOW)
         ndfc_set_take(step, "overflow", ndfc_bool(true));
+    if (answer->overtaken)
+        ndfc_set_take(step, "overtaken", ndfc_bool(true));
     describe_bill(trace, step, bill);
 }
 

@@ -128,6 +128,16 @@ static message_state state_after(const intake *intake)
     return intake->run.trace.outcome ? MESSAGE_HISTORY : MESSAGE_UNREAD;
 }
 
+static void pass_to_turn(const intake *intake)
+{
+    conversation *conversation = intake->run.conversation;
+    run *turn = conversation->runs[LANE_TURN];
+    arrivals_add(&conversation->arrivals, intake->row.seq, &intake->run.trace);
+    if (turn)
+        turn->chat->callbacks->note_arrival(turn, intake->changed ? intake->changed
+                                                                  : intake->row.message);
+}
+
 static void store_message_and_state(run *run, seam *seam)
 {
     (void)seam;
@@ -156,7 +166,7 @@ static void store_message_and_state(run *run, seam *seam)
     if (run->trace.outcome)
         explain_silence(run);
     else if (!intake->is_command)
-        arrivals_add(&conversation->arrivals, intake->row.seq, &run->trace);
+        pass_to_turn(intake);
 }
 
 static const step message_steps[] = {

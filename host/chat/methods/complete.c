@@ -4,12 +4,11 @@
 #include "chat/conversation/run.h"
 #include "chat/conversation/spending.h"
 #include "chat/methods/methods.h"
+#include "chat/turn/priority.h"
 
 /* The trace's step stays with the request until the answer comes, since the run may end first. */
-static void begin_record(request *request, const model_request *asked)
+static void begin_record(request *request, const model_request *asked, const run *run)
 {
-    const conversation *conversation = conversation_in_memory(request->chat, asked->stream_id);
-    run *run = conversation ? run_behind_request(conversation, request->pid) : NULL;
     request->lane = run ? run->kind->lane : LANE_TURN;
     ndfc_value *step = ndfc_map();
     trace_describe_request_take(step, asked, trace_bounded(asked->messages));
@@ -28,6 +27,8 @@ static void end_record(const request *request, spender spender, const model_answ
         ndfc_set_all(step, begun);
         ndfc_set_take(step, "at_us", ndfc_int(request->began_us - run->trace.began_us));
         trace_describe_answer(&run->trace, step, answer, bill);
+        if (answer->overtaken)
+            priority_void_gate(run);
     }
     if (answer->usage && hooks_want(request->chat->hooks, EVENT_AFTER_COMPLETE))
         notification_send_take(spender.conversation, EVENT_AFTER_COMPLETE, spender.message,
@@ -63,9 +64,35 @@ static void completed(void *context, const model_answer *answer)
         end_record(request, spender, answer, bill);
     if (answer->outcome == MODEL_ANSWERED)
         request_answer_take(request, present(answer, bill));
+    else if (answer->overtaken)
+        request_refuse_as_overtaken(request, answer->error);
     else
         request_refuse(request, "%s", answer->error);
     ndfc_free(bill);
+}
+
+static void overtake(request *request)
+{
+    if (request->asking)
+        request->chat->model->cancel(request->chat->model, request->asking);
+    completed(request, &(model_answer){.outcome = MODEL_FAILED,
+                                       .error = "overtaken by a message for the bot",
+                                       .model = "",
+                                       .text = "",
+                                       .overtaken = true});
+}
+
+void methods_overtake_gate(run *turn, const ndfc_value *message)
+{
+    priority_note_arrival(turn, message);
+    if (!priority_is_overtaken(turn))
+        return;
+    request *next = NULL;
+    for (request *each = turn->chat->requests; each; each = next) {
+        next = each->next;
+        if (each->asking && ndfc_is(each->kept, "gate_of", turn->conversation->stream))
+            overtake(each);
+    }
 }
 
 static ndfc_value *messages_of(const ndfc_value *params)
@@ -111,6 +138,8 @@ void method_complete(request *request, const ndfc_value *params)
             ndfc_set(options, overrides[i], ndfc_get(params, overrides[i]));
     if (ndfc_get(params, FIELD_SCHEMA))
         ndfc_set_take(options, "response_format", format_for(ndfc_get(params, FIELD_SCHEMA)));
+    const conversation *conversation = stream ? conversation_in_memory(chat, stream) : NULL;
+    run *run = conversation ? run_behind_request(conversation, request->pid) : NULL;
     model_request asked = {
         .task = text_or(params, FIELD_TASK, settings.model),
         .name = text_or(params, FIELD_REQUEST_NAME, "complete"),
@@ -119,12 +148,21 @@ void method_complete(request *request, const ndfc_value *params)
         .edited = true,
         .options = options,
         .deadline_ms = ndfc_get_int(params, FIELD_TIMEOUT_MS),
+        .priority = priority_of(run),
     };
     request->kept = NDFC_MAP({"noted", bill_note_request(&asked)});
     if (asked.stream_id)
-        begin_record(request, &asked);
+        begin_record(request, &asked, run);
+    /* A plugin that the gate is not waiting for asks on its own account. */
+    bool is_gate =
+        asked.priority == MODEL_PRIORITY_GATE && machine_called_us(run, request->pid) >= 0;
+    if (is_gate)
+        ndfc_set_take(request->kept, "gate_of", ndfc_text(stream));
     request->began_us = clock_ticks_us(chat->clock);
-    request->asking = chat->model->ask(chat->model, &asked, completed, request);
+    if (is_gate && priority_is_overtaken(run))
+        overtake(request);
+    else
+        request->asking = chat->model->ask(chat->model, &asked, completed, request);
     ndfc_free(options);
     ndfc_free(messages);
 }

@@ -25,9 +25,10 @@ chat_method method_commands;
 /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
 void methods_answer_settlers(conversation *conversation, bool interrupted);
 
-/* Two more of the chat_callbacks, from erase.c and complete.c. */
+/* More of the chat_callbacks, from erase.c and complete.c. */
 void methods_answer_erasers(chat *chat, int64_t erasure, const ndfc_value *removed,
                             const char *error);
 void methods_forget_completions(conversation *conversation);
+void methods_overtake_gate(run *turn, const ndfc_value *message);
 
 #endif

@@ -81,6 +81,11 @@ void request_refuse_as_full(request *request, const char *format, ...)
     va_end(arguments);
 }
 
+void request_refuse_as_overtaken(request *request, const char *error)
+{
+    end(request, NULL, error, NDFC_CODE_OVERTAKEN);
+}
+
 void request_answer_take(request *request, ndfc_value *answer)
 {
     end(request, answer, NULL, NULL);

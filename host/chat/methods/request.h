@@ -48,6 +48,8 @@ void request_refuse_for_now(request *request, const char *format, ...) NDFC_PRIN
 void request_refuse_not_found(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
 void request_refuse_as_full(request *request, const char *format, ...) NDFC_PRINTF(2, 3);
 
+void request_refuse_as_overtaken(request *request, const char *error);
+
 /* For a chat with `enabled = false`. It names the section that says so. */
 void request_refuse_as_off(request *request, const char *stream);
 

@@ -14,6 +14,8 @@ typedef struct collection {
     ndfc_value *arrived; /* the messages that no earlier turn has collected */
     bool is_addressed;   /* some message that the gate has not seen is for the bot */
     bool is_fetched;     /* fetch_unreads has run */
+    bool delays_address; /* a message for the bot has arrived since the turn began */
+    bool is_gate_void;   /* so a model call of the gate's was failed */
 
     /* What collection_save stores */
     int64_t seen_seq;

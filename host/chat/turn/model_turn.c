@@ -11,6 +11,7 @@
 #include "chat/prompt/pieces.h"
 #include "chat/tools/actions.h"
 #include "chat/turn/phases.h"
+#include "chat/turn/priority.h"
 #include "store/values.h"
 
 enum {
@@ -194,6 +195,7 @@ static void ask(run *run, seam *seam)
         .edited = generation->payloads != NULL,
         .tools = generation->tools ? generation->tools : brief->tools,
         .options = brief->request,
+        .priority = priority_of(run),
     };
     run_ask_model_take(run, is_try ? "try" : "model", &request,
                        traced_prompt(run, messages, left_out), is_try ? try_answered : answered);

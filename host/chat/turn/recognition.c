@@ -9,6 +9,7 @@
 #include "chat/inbox/revisions.h"
 #include "chat/inbox/text_file.h"
 #include "chat/turn/phases.h"
+#include "chat/turn/priority.h"
 #include "store/values.h"
 
 /* Finding the next item. A message's items are its pictures and then its attachments. */
@@ -159,7 +160,8 @@ static void ask_vision(run *run, seam *seam)
         return;
     ndfc_value *content = NDFC_LIST(model_text_part(chat_phrase(chat, "vision")), image);
     ndfc_value *messages = NDFC_LIST(NDFC_MAP({"role", ndfc_text("user")}, {"content", content}));
-    model_request request = {"vision", "vision", run->conversation->stream, messages};
+    model_request request = {"vision", "vision", run->conversation->stream, messages,
+                             .priority = priority_of(run)};
     run_ask_model_take(run, "complete", &request, trace_bounded(messages), described);
     ndfc_free(messages);
 }
@@ -206,7 +208,8 @@ static void ask_speech(run *run, seam *seam)
     }
     ndfc_value *audio = ndfc_copy(current_item(run));
     ndfc_set_take(audio, FIELD_DATA, store_blob(run->chat->store, current_ref(run)));
-    model_request request = {"speech", "speech", run->conversation->stream, .audio = audio};
+    model_request request = {"speech", "speech", run->conversation->stream, .audio = audio,
+                             .priority = priority_of(run)};
     if (can_ask(run, "speech") && ndfc_size(attachment_data(audio)))
         run_ask_model_take(run, "complete", &request, NULL, transcribed);
     ndfc_free(audio);

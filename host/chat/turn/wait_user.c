@@ -130,6 +130,13 @@ static void take_gate_decision(run *run, const seam *seam)
     ndfc_assign(&run->trace.gate_reason, reason);
     ndfc_assign(&run->question->mutations, ndfc_get_text(decision, FIELD_MUTATIONS));
     ndfc_assign(&run->subject.persona, ndfc_get_text(decision, FIELD_PERSONA));
+    if (run->turn->collection.is_gate_void) {
+        trace_decide(&run->trace, OUTCOME_REFUSED,
+                     "A message for the bot came while the gate waited for a model, so the gate is "
+                     "asked again, about all of them together.");
+        turn_finish(run, NULL);
+        return;
+    }
     if (ndfc_get_bool(decision, FIELD_PROCEED) || !seam_changed(seam, FIELD_PROCEED))
         return;
     trace_decide(&run->trace, OUTCOME_REFUSED, "%s refused%s%s", seam->decided_by,

@@ -12,6 +12,9 @@
 /* There is no room for another, until one is deleted. */
 #define NDFC_CODE_FULL "full"
 
+/* A gate's `complete` was given up for a message to the bot. The gate's verdict is ignored. */
+#define NDFC_CODE_OVERTAKEN "overtaken"
+
 /* The answers to a batch did not fit in one frame. This one may fit by itself. */
 #define NDFC_CODE_ALONE "alone"
 

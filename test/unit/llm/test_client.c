@@ -280,6 +280,49 @@ Test(client, a_flood_from_one_stream_delays_another_by_one_place)
     expect_answer(10001, MODEL_ANSWERED, "fine");
 }
 
+/* Answers the oldest request that is out, and gives whose it was. */
+static char serve_next(void)
+{
+    char whose = *ndfc_get_text(ndfc_at(ndfc_get(wires_body(), "messages"), 0), "content");
+    wires_answer(200, FINE, 0);
+    advance(0);
+    return whose;
+}
+
+Test(client, higher_priorities_go_first_and_a_lower_one_is_not_starved)
+{
+    models[0].max_in_flight = 1;
+    reconfigure();
+    ask((model_request){.stream_id = "-"});
+    ask((model_request){.stream_id = "b", .priority = MODEL_PRIORITY_BACKGROUND});
+    for (int i = 0; i < 2; i++)
+        ask((model_request){.stream_id = "g", .priority = MODEL_PRIORITY_GATE});
+    ask((model_request){.stream_id = "h", .priority = MODEL_PRIORITY_GATE});
+    ask((model_request){.stream_id = "u"});
+    for (int i = 0; i < 18; i++)
+        ask((model_request){.stream_id = "A", .priority = MODEL_PRIORITY_ADDRESSED});
+    char order[25] = "";
+    for (size_t i = 0; i < sizeof order - 1; i++)
+        order[i] = serve_next();
+    cr_expect_str_eq(order, "-AAAAAAAAAAAAAAAAugbAAhg");
+}
+
+Test(client, a_gate_gives_way_to_turns_that_wait_for_its_model_under_another_task)
+{
+    models[0].max_in_flight = 1;
+    models[1].base_url = models[0].base_url;
+    models[1].model = models[0].model;
+    reconfigure();
+    for (int i = 0; i < 3; i++)
+        ask((model_request){.stream_id = "A", .priority = MODEL_PRIORITY_ADDRESSED});
+    ask((model_request){"spare", "", "g", .priority = MODEL_PRIORITY_GATE, .deadline_ms = 9000});
+    advance(0);
+    char order[5] = "";
+    for (size_t i = 0; i < sizeof order - 1; i++)
+        order[i] = serve_next();
+    cr_expect_str_eq(order, "AAAg");
+}
+
 Test(client, the_timeout_starts_when_the_request_goes_out)
 {
     for (int i = 0; i < 3; i++)
