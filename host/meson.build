@@ -6,7 +6,7 @@ shell_needs = [libuv, net, wire]
 
 host_include = include_directories('.')
 
-foreach folder : ['base', 'config', 'card', 'store', 'hook', 'speech', 'chat', 'llm', 'plugin', 'daemon', 'check', 'replay', 'cli']
+foreach folder : ['base', 'config', 'card', 'search', 'store', 'hook', 'speech', 'chat', 'llm', 'plugin', 'daemon', 'check', 'replay', 'cli']
   subdir(folder)
 endforeach
 
@@ -14,7 +14,7 @@ core = declare_dependency(
   link_with: static_library(
     'ndfc-core',
     core_sources,
-    dependencies: [proto, inih, sqlite],
+    dependencies: [proto, inih, libm, sqlite, utf8proc],
   ),
   include_directories: host_include,
   dependencies: proto,

@@ -5,6 +5,7 @@ core_sources += files(
   'conversation/context.c',
   'conversation/conversation.c',
   'conversation/date.c',
+  'conversation/indexing.c',
   'conversation/job.c',
   'conversation/machine.c',
   'conversation/media.c',
@@ -100,6 +101,7 @@ core_sources += files(
   'methods/report.c',
   'methods/request.c',
   'methods/saved.c',
+  'methods/search.c',
   'methods/timers.c',
   'chat.c',
 )

@@ -29,6 +29,7 @@ static const cli_command *const commands[] = {
     &cli_tail,
     &cli_conversations,
     &cli_messages,
+    &cli_search,
     &cli_records,
     &cli_reply,
     &cli_send,

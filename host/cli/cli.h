@@ -103,6 +103,7 @@ extern const cli_command cli_reload;
 extern const cli_command cli_replay;
 extern const cli_command cli_reply;
 extern const cli_command cli_reset;
+extern const cli_command cli_search;
 extern const cli_command cli_send;
 extern const cli_command cli_unmute;
 extern const cli_command cli_state;

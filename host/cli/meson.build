@@ -33,6 +33,7 @@ shell_sources += files(
   'inspect/jobs.c',
   'inspect/records.c',
   'inspect/replay.c',
+  'inspect/search.c',
   'inspect/state.c',
   'inspect/status.c',
   'inspect/tail.c',

@@ -12,7 +12,7 @@ enum {
 };
 
 /* A name also matches itself, since a nick on IRC may hold brackets and backslashes. */
-static bool matches(const char *pattern, const char *name)
+bool chat_pattern_matches(const char *pattern, const char *name)
 {
     return !strcasecmp(pattern, name) || fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }
@@ -22,7 +22,7 @@ ndfc_value *chat_rules_apply(const ndfc_value *rules, const char *stream)
     ndfc_value *values = NULL;
     for (size_t i = 0; stream && *stream && i < ndfc_count(rules); i++) {
         const ndfc_value *rule = ndfc_at(rules, i);
-        if (!matches(ndfc_get_text(rule, "pattern"), stream))
+        if (!chat_pattern_matches(ndfc_get_text(rule, "pattern"), stream))
             continue;
         values = values ? values : ndfc_map();
         ndfc_set(values, ndfc_get_text(rule, "key"), ndfc_get(rule, "value"));
@@ -46,7 +46,7 @@ const char *config_chat_pattern(const config *config, const char *stream, const 
     const ndfc_value *rules = config->source->chat_rules;
     for (size_t i = ndfc_count(rules); i-- > 0;) {
         const char *pattern = ndfc_get_text(ndfc_at(rules, i), "pattern");
-        if (ndfc_is(ndfc_at(rules, i), "key", key) && matches(pattern, stream))
+        if (ndfc_is(ndfc_at(rules, i), "key", key) && chat_pattern_matches(pattern, stream))
             return pattern;
     }
     return "";
@@ -62,7 +62,7 @@ ndfc_value *config_chat_sections(const config *config, const char *stream)
     const ndfc_value *all = config->source->chat_sections;
     ndfc_value *names = NULL;
     for (size_t i = 0; i < ndfc_count(all); i++) {
-        if (!matches(ndfc_as_text(ndfc_at(all, i)) + strlen("chat."), stream))
+        if (!chat_pattern_matches(ndfc_as_text(ndfc_at(all, i)) + strlen("chat."), stream))
             continue;
         names = names ? names : ndfc_list();
         ndfc_push(names, ndfc_at(all, i));
@@ -124,7 +124,8 @@ bool chat_config_has_tool(const chat_config *chat, const char *name, bool is_hos
     for (size_t i = 0; i < ndfc_count(chat->tools); i++) {
         const char *entry = ndfc_as_text(ndfc_at(chat->tools, i));
         bool excludes = *entry == '!';
-        if (is_hosts && excludes ? !strcasecmp(entry + 1, name) : matches(entry + excludes, name))
+        if (is_hosts && excludes ? !strcasecmp(entry + 1, name)
+                                 : chat_pattern_matches(entry + excludes, name))
             has = !excludes;
     }
     return has;

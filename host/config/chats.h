@@ -40,4 +40,7 @@ ndfc_value *config_chat_rules(const config *config, const ndfc_value *manifest,
 /* The values that hold for this stream, by key; or NULL if no rule matches. */
 ndfc_value *chat_rules_apply(const ndfc_value *rules, const char *stream);
 
+/* Whether the pattern of a [chat.PATTERN] section covers this name. */
+bool chat_pattern_matches(const char *pattern, const char *name);
+
 #endif

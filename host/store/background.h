@@ -12,11 +12,12 @@
 #include "store/store.h"
 #include "store/worker.h"
 
-/* They are separate so that `status` waits neither for a long listing nor for the disk. */
+/* They are separate so that `status` and a search wait neither for a listing nor for the disk. */
 typedef enum store_queue_id {
     STORE_LISTINGS,
     STORE_TOTALS,
     STORE_CHECKPOINTS,
+    STORE_SEARCHES,
     STORE_QUEUE_COUNT
 } store_queue_id;
 

@@ -15,6 +15,7 @@ core_sources += files(
   'redaction.c',
   'replies.c',
   'revisions.c',
+  'search.c',
   'spending.c',
   'sql.c',
   'store.c',
@@ -26,5 +27,6 @@ core_sources += files(
   'values.c',
   'version_2.c',
   'wipe.c',
+  'word_index.c',
 )
 shell_sources += files('loop_worker.c')

@@ -4,6 +4,7 @@
 
 #include "proto/fields.h"
 #include "store/sql.h"
+#include "store/word_index.h"
 
 #define SELECT_ROWS "SELECT seq, state, origin, time, body FROM messages"
 
@@ -88,10 +89,14 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
     message_state state = row->origin == ORIGIN_LIVE ? MESSAGE_NEW : MESSAGE_HISTORY;
     if (row->origin != ORIGIN_LIVE && row->state == MESSAGE_ASIDE)
         state = MESSAGE_ASIDE;
-    return sql_insert(store, sql,
-                      WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),
-                           TEXT(states[state]), TEXT(origins[row->origin]), NUMBER(row->time_ms),
-                           VALUE(row->message)));
+    int64_t seq =
+        sql_insert(store, sql,
+                   WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),
+                        TEXT(states[state]), TEXT(origins[row->origin]), NUMBER(row->time_ms),
+                        VALUE(row->message)));
+    if (seq)
+        word_index_note_message(store, conversation, seq, row->message);
+    return seq;
 }
 
 message_row store_message(store *store, int64_t conversation, const char *id)

@@ -144,26 +144,53 @@ static void collect_row(store *store, sqlite3_stmt *prepared, damage_policy poli
     store->has_skipped_record = true;
 }
 
-static bool run(store *store, const char *sql, const sql_argument *arguments, damage_policy policy,
-                ndfc_value *rows)
+static sqlite3_stmt *begin(store *store, const char *sql, const sql_argument *arguments)
 {
     sqlite3_stmt *prepared = prepare(store, sql);
-    if (!prepared)
-        return false;
-    int count = arguments ? sqlite3_bind_parameter_count(prepared) : 0;
+    int count = prepared && arguments ? sqlite3_bind_parameter_count(prepared) : 0;
     assert(count <= SQL_MOST_ARGUMENTS);
     for (int i = 0; i < count; i++)
         bind_argument(prepared, i + 1, &arguments[i], &store->scratch[i]);
-    int status = sqlite3_step(prepared);
-    for (; status == SQLITE_ROW; status = sqlite3_step(prepared))
-        if (rows)
-            collect_row(store, prepared, policy, rows);
+    return prepared;
+}
+
+static bool end(store *store, sqlite3_stmt *prepared, int status)
+{
     if (status != SQLITE_DONE)
         store_spoil(store, store_explain(store->database));
     sqlite3_reset(prepared);
     sqlite3_clear_bindings(prepared);
-    empty_scratch(store, count, KEPT_SCRATCH_SIZE);
+    empty_scratch(store, sqlite3_bind_parameter_count(prepared), KEPT_SCRATCH_SIZE);
     return status == SQLITE_DONE;
+}
+
+static bool run(store *store, const char *sql, const sql_argument *arguments, damage_policy policy,
+                ndfc_value *rows)
+{
+    sqlite3_stmt *prepared = begin(store, sql, arguments);
+    if (!prepared)
+        return false;
+    int status = sqlite3_step(prepared);
+    for (; status == SQLITE_ROW; status = sqlite3_step(prepared))
+        if (rows)
+            collect_row(store, prepared, policy, rows);
+    return end(store, prepared, status);
+}
+
+void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql_visitor *visit,
+               void *context)
+{
+    sqlite3_stmt *prepared = begin(store, sql, arguments);
+    if (!prepared)
+        return;
+    int status = sqlite3_step(prepared);
+    while (status == SQLITE_ROW) {
+        bool damaged = false;
+        ndfc_value *row = read_row(prepared, &damaged);
+        status = visit(context, row) ? sqlite3_step(prepared) : SQLITE_DONE;
+        ndfc_free(row);
+    }
+    end(store, prepared, status);
 }
 
 int64_t sql_write(store *store, const char *sql, const sql_argument *arguments)

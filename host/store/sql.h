@@ -14,6 +14,9 @@ enum {
     STORE_BUSY_WAIT_MS = 200, /* another program, such as the sqlite3 shell, may hold the lock */
 };
 
+/* The states of the messages that a search may find. */
+#define STORE_READABLE_STATES "('new', 'unread', 'history')"
+
 struct store_waiter {
     store_settled *settled;
     void *context;
@@ -53,6 +56,9 @@ struct store {
     bool has_skipped_record; /* which is logged only once */
     store_settled *failed;
     void *failed_context;
+
+    void (*wake_indexer)(void *context);
+    void *indexer;
 
     store_worker *worker;
     struct store_queue *queues[STORE_QUEUE_COUNT];
@@ -111,6 +117,12 @@ int64_t sql_number(store *store, const char *sql, const sql_argument *arguments)
 ndfc_value *sql_marked_rows(store *store, const char *sql, const sql_argument *arguments);
 ndfc_value *sql_intact_rows(store *store, const char *sql, const sql_argument *arguments);
 ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *arguments);
+
+/* Like sql_marked_rows, with one row in memory at a time, until `visit` returns false. That may run
+ * other statements, if this one has no VALUE. */
+typedef bool sql_visitor(void *context, const ndfc_value *row);
+void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql_visitor *visit,
+               void *context);
 
 /* The first of these rows, or NULL. */
 ndfc_value *sql_first_take(ndfc_value *rows);

@@ -1,6 +1,7 @@
 #include "chat/conversation/recovery.h"
 
 #include "chat/conversation/date.h"
+#include "chat/conversation/indexing.h"
 #include "chat/conversation/retention.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
@@ -43,6 +44,7 @@ void chat_recover(chat *chat)
     chat->callbacks->start_timers(chat);
     chat->callbacks->start_eraser(chat);
     retention_start(chat);
+    indexing_start(chat);
 }
 
 void chat_halt(chat *chat)
@@ -52,6 +54,7 @@ void chat_halt(chat *chat)
         conversation_free(chat->conversations);
     chat->callbacks->stop_timers(chat);
     chat->callbacks->stop_eraser(chat);
+    indexing_stop(chat);
     clock_cancel(chat->clock, &chat->schedule_timer);
     clock_cancel(chat->clock, &chat->sweep_timer);
     clock_cancel(chat->clock, &chat->recovery_timer);

@@ -135,6 +135,7 @@ struct chat {
     struct telling *telling; /* NULL while it is halted */
     erasure_files files;
 
+    timer *index_timer;
     timer *sweep_timer;
     sweep sweep;
 };

@@ -7,6 +7,7 @@
 
 #include "chat/conversation/conversation.h"
 #include "chat/methods/report.h"
+#include "chat/methods/search.h"
 #include "chat/outbox/drafts.h"
 #include "store/conversations.h"
 #include "store/values.h"
@@ -103,6 +104,7 @@ static chat_method *find(const char *name)
         {"count", method_count},
         {"complete", method_complete},
         {"embed", method_embed},
+        {"search", method_search},
         {"recall", method_recall},
         {"resume", method_resume},
         {"send", method_send},

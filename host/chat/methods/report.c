@@ -9,6 +9,7 @@
 #include "base/secret.h"
 #include "chat/conversation/mute.h"
 #include "chat/methods/request.h"
+#include "chat/methods/search.h"
 #include "chat/outbox/reply.h"
 #include "chat/prompt/pieces.h"
 #include "chat/turn/turn.h"
@@ -299,6 +300,12 @@ static ndfc_value *find_private_chat(const query *query)
     return stream ? NDFC_MAP({FIELD_STREAM_ID, stream}) : NULL;
 }
 
+/* Only for report_ask: a running host has method_search. */
+static ndfc_value *find_messages(const query *query)
+{
+    return search_ask(query->store, query->params, query->error);
+}
+
 static ndfc_value *read_totals(const query *query)
 {
     return store_totals(query->store);
@@ -322,6 +329,7 @@ static const report *find(const char *name)
     static const report reports[] = {
         {"conversations", list_conversations, &listing},
         {"messages", list_messages, &listing},
+        {"search", find_messages, &listing},
         {"traces", list_traces, &listing},
         {"trace", read_trace, &redacted},
         {"activity", list_activity, &listing},

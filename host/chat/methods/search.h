@@ -1,0 +1,13 @@
+/* The method `search`. */
+#ifndef HOST_CHAT_METHODS_SEARCH_H
+#define HOST_CHAT_METHODS_SEARCH_H
+
+#include "store/store.h"
+
+struct request;
+void method_search(struct request *request, const ndfc_value *params);
+
+/* Searches at once, for when no host is running. Returns NULL on failure. */
+ndfc_value *search_ask(store *store, const ndfc_value *params, ndfc_error *error);
+
+#endif

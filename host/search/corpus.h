@@ -1,0 +1,55 @@
+/* All that one search looks through, and where it holds the query's keywords. */
+#ifndef HOST_SEARCH_CORPUS_H
+#define HOST_SEARCH_CORPUS_H
+
+#include "search/block.h"
+#include "search/query.h"
+
+/* A message, or a part of a document. */
+typedef struct corpus_item {
+    int64_t key; /* its seq, or its id */
+    uint32_t time;
+    term speaker;
+    uint16_t length; /* in terms */
+    uint8_t flags;   /* those of its block_entry */
+    bool is_named;   /* the query holds its sender's name */
+    bool is_first;   /* of its conversation or shelf */
+    float meaning;   /* how near it lies to the query by meaning, or 0 if that is not known */
+    float score;     /* ranking.h sets it; 0 is no result */
+} corpus_item;
+
+typedef struct corpus_match {
+    uint32_t item;
+    uint16_t keyword;
+    uint16_t count;
+} corpus_match;
+
+enum {
+    CORPUS_SLOT_BITS = 12
+};
+
+typedef struct corpus {
+    const search_query *query;
+
+    /* One conversation or shelf after another, each in the order of its keys. */
+    corpus_item *items;
+    size_t count;
+
+    corpus_match *matches; /* in the order of their items */
+    size_t match_count;
+
+    /* The rest is for corpus.c. A keyword is given by its place counted from 1. */
+    size_t capacity;
+    size_t match_capacity;
+    uint8_t slots[1 << CORPUS_SLOT_BITS];  /* the first keyword whose last term falls there */
+    uint8_t next[QUERY_MOST_KEYWORDS + 1]; /* and the one after each */
+    size_t latest[QUERY_MOST_KEYWORDS];    /* each one's last match, also counted from 1 */
+} corpus;
+
+/* `query` must outlive it. */
+corpus *corpus_new(const search_query *query);
+void corpus_free(corpus *corpus);
+
+corpus_item *corpus_add(corpus *corpus, const block_entry *entry);
+
+#endif
