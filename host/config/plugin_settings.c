@@ -1,4 +1,7 @@
 /* What a plugin is told of the config: its own section and nothing of any other's. */
+#include <libgen.h>
+#include <stdlib.h>
+
 #include "base/nearest.h"
 #include "config/chats.h"
 #include "config/source.h"
@@ -120,6 +123,15 @@ static ndfc_value *values_by_key(const ndfc_value *rules)
     return by_key;
 }
 
+/* It is absolute, since a plugin may run in another folder than the host. */
+static ndfc_value *config_folder(const config *config)
+{
+    char *file = ndfc_strdup(config->file);
+    char *folder = realpath(dirname(file), NULL);
+    free(file);
+    return folder ? ndfc_text_take(folder) : NULL;
+}
+
 ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
                               ndfc_value *warnings, ndfc_error *error)
 {
@@ -144,6 +156,8 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
         NDFC_MAP({"config", values}, {"sections", sections}, {"secrets", secrets},
                  {"bot", bot_describe(config)}, {"personas", describe_personas(config)},
                  {"phrases", phrases}, {"data_dir", ndfc_text(config->source->data_dir)});
+    if (*config->file)
+        ndfc_set_take(params, "config_dir", config_folder(config));
     if (ndfc_count(rules))
         ndfc_set_take(params, "chat_values", values_by_key(rules));
     if (rules && warnings)

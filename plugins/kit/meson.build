@@ -9,6 +9,7 @@ kit = declare_dependency(
     'cut.c',
     'deliverer.c',
     'files.c',
+    'folder.c',
     'lines.c',
     'options.c',
     'pace.c',

@@ -1,16 +1,12 @@
 #include "plugins/stickers/folder.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <ndfc/media.h>
 #include <ndfc/text.h>
 
+#include "plugins/kit/folder.h"
 #include "plugins/stickers/meanings.h"
 #include "plugins/stickers/tags.h"
 
@@ -18,60 +14,6 @@ enum {
     LARGEST_TAGS = 4 * 1024 * 1024,
     MOST_MEANINGS = 32, /* of one picture */
 };
-
-/* Listing */
-
-static int by_name(const FTSENT **left, const FTSENT **right)
-{
-    return strcmp((*left)->fts_name, (*right)->fts_name);
-}
-
-/* A path keeps its zero byte, so that it can be used as it is. One that is no regular file is
- * listed too: reading it then says what is wrong with it. */
-static ndfc_value *describe(const folder *folder, const FTSENT *entry)
-{
-    const char *path = entry->fts_path + strlen(folder->path);
-    path += strspn(path, "/");
-    struct stat facts = entry->fts_info == FTS_F ? *entry->fts_statp : (struct stat){0};
-    double changed = (double)facts.st_ctim.tv_sec + (double)facts.st_ctim.tv_nsec / 1e9;
-    return NDFC_MAP({"path", ndfc_bytes(path, strlen(path) + 1)}, {"size", ndfc_int(facts.st_size)},
-                    {"changed", ndfc_float(changed)});
-}
-
-static bool walk(const folder *folder, FTS *tree, ndfc_value *files, ndfc_error *error)
-{
-    size_t seen = 0;
-    for (FTSENT *entry = fts_read(tree); entry; entry = fts_read(tree)) {
-        bool is_folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DC;
-        if (entry->fts_info == FTS_DP)
-            continue;
-        if (entry->fts_level == FTS_ROOTLEVEL && !is_folder)
-            return ndfc_fail(error, "cannot read the folder %s: %s", folder->path,
-                             strerror(entry->fts_errno ? entry->fts_errno : ENOTDIR));
-        if (seen++ > FOLDER_MOST_ENTRIES)
-            return ndfc_fail(error, "the folder %s holds more than %d files and folders",
-                             folder->path, FOLDER_MOST_ENTRIES);
-        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
-            fts_set(tree, entry, FTS_SKIP);
-        else if (!is_folder)
-            ndfc_push_take(files, describe(folder, entry));
-    }
-    return true;
-}
-
-ndfc_value *folder_list(const folder *folder, ndfc_error *error)
-{
-    FTS *tree = fts_open((char *[]){folder->path, NULL}, FTS_LOGICAL, by_name);
-    if (!tree) {
-        ndfc_fail(error, "cannot read the folder \"%s\": %s", folder->path, strerror(errno));
-        return NULL;
-    }
-    ndfc_value *files = ndfc_list();
-    if (!walk(folder, tree, files, error))
-        ndfc_replace_take(&files, NULL);
-    fts_close(tree);
-    return files;
-}
 
 /* Reading */
 
@@ -86,48 +28,10 @@ static const char *name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static ndfc_value *read_open(int file, size_t largest, size_t wanted, ndfc_error *error)
-{
-    struct stat facts;
-    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
-        ndfc_fail(error, "it is no regular file");
-        return NULL;
-    }
-    size_t size = (size_t)facts.st_size;
-    if (size > largest) {
-        ndfc_fail(error, "it is too large, at %zu KB; the most is %zu", (size + 1023) / 1024,
-                  largest / 1024);
-        return NULL;
-    }
-    size = size < wanted ? size : wanted;
-    char *data = ndfc_alloc(size + 1);
-    ndfc_value *bytes = read(file, data, size) == (ssize_t)size ? ndfc_bytes(data, size) : NULL;
-    if (!bytes)
-        ndfc_fail(error, "it cannot be read to its end");
-    free(data);
-    return bytes;
-}
-
-/* The first `wanted` bytes of a file that has at most `largest`. Opening a pipe must not wait. */
-static ndfc_value *read_file(const folder *folder, const char *path, size_t largest, size_t wanted,
-                             ndfc_error *error)
-{
-    char *whole_path = ndfc_format("%s/%s", folder->path, path);
-    int file = open(whole_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        ndfc_fail(error, "%s", strerror(errno));
-    free(whole_path);
-    if (file < 0)
-        return NULL;
-    ndfc_value *bytes = read_open(file, largest, wanted, error);
-    close(file);
-    return bytes;
-}
-
 static ndfc_value *read_picture(const folder *folder, const char *path, size_t wanted,
                                 ndfc_error *error)
 {
-    ndfc_value *bytes = read_file(folder, path, folder->largest_picture, wanted, error);
+    ndfc_value *bytes = kit_folder_read(folder->path, path, folder->largest_picture, wanted, error);
     if (bytes && !ndfc_media_of(ndfc_as_bytes(bytes), ndfc_size(bytes)).is_picture) {
         ndfc_fail(error, "it is no PNG, JPEG, GIF or WebP picture");
         ndfc_replace_take(&bytes, NULL);
@@ -155,7 +59,7 @@ static bool is_tags(const char *path)
 static void read_tags(const folder *folder, const char *path, tags **tags, ndfc_value *problems)
 {
     ndfc_error error;
-    ndfc_value *text = read_file(folder, path, LARGEST_TAGS, SIZE_MAX, &error);
+    ndfc_value *text = kit_folder_read(folder->path, path, LARGEST_TAGS, SIZE_MAX, &error);
     if (!text) {
         ndfc_push_take(problems, ndfc_textf("%s is left out: %s", path, error.text));
         return;

@@ -113,7 +113,7 @@ static ndfc_answer start(ndfc_call *call)
         .negations = words_of_phrases(phrases, "negations"),
         .fillers = words_of_phrases(phrases, "fillers"),
     };
-    shelf_open(&self->shelf, ndfc_config(plugin));
+    shelf_open(&self->shelf, ndfc_setup(plugin));
     look_at_folder(plugin);
     look_later(plugin);
     return ndfc_pass(call);

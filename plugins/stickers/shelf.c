@@ -1,18 +1,17 @@
 #include "plugins/stickers/shelf.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "plugins/kit/folder.h"
 
 enum {
     MOST_LOGGED = 100 /* problems, for each change of the folder */
 };
 
-void shelf_open(shelf *shelf, const ndfc_value *config)
+void shelf_open(shelf *shelf, const ndfc_value *setup)
 {
-    const char *given = ndfc_get_text(config, "folder");
-    const char *home = getenv("HOME");
-    bool is_at_home = home && strncmp(given, "~/", 2) == 0;
-    shelf->folder.path = is_at_home ? ndfc_format("%s%s", home, given + 1) : ndfc_strdup(given);
+    const ndfc_value *config = ndfc_get(setup, "config");
+    shelf->folder.path = kit_folder_path(setup, ndfc_get_text(config, "folder"));
     shelf->folder.largest_picture = (size_t)ndfc_get_int(config, "max_kb") * 1024;
 }
 
@@ -42,7 +41,7 @@ static void log_new_problems(shelf *shelf, const ndfc_value *problems)
 bool shelf_refresh(shelf *shelf, ndfc_plugin *plugin)
 {
     ndfc_error error;
-    ndfc_value *files = folder_list(&shelf->folder, &error);
+    ndfc_value *files = kit_folder_list(shelf->folder.path, &error);
     bool has_changed = !ndfc_equal(files, shelf->files);
     ndfc_replace_take(&shelf->files, files);
     if (has_changed) {

@@ -13,7 +13,7 @@ typedef struct shelf {
     ndfc_value *problems; /* as last logged */
 } shelf;
 
-void shelf_open(shelf *shelf, const ndfc_value *config);
+void shelf_open(shelf *shelf, const ndfc_value *setup);
 void shelf_clear(shelf *shelf);
 
 /* Looks at the folder again, and gives whether anything in it has changed. */

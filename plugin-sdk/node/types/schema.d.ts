@@ -336,6 +336,8 @@ export interface Init {
   phrases: Record<string, unknown>;
   /** The folder of the files installed with the host. */
   data_dir: string;
+  /** The config file's folder, where relative paths in settings start. */
+  config_dir?: string;
   /** The host's state folder. */
   state_dir: string;
   /** For dice that belong to no call. */

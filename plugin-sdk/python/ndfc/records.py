@@ -481,6 +481,8 @@ class Init(TypedDict):
     """By language, the keys of `prompts/LANGUAGE/NAME.ini` with the operator's changes."""
     data_dir: str
     """The folder of the files installed with the host."""
+    config_dir: NotRequired[str]
+    """The config file's folder, where relative paths in settings start."""
     state_dir: str
     """The host's state folder."""
     seed: int
