@@ -31,6 +31,7 @@ shell_sources += files(
   'inspect/conversations.c',
   'inspect/costs.c',
   'inspect/jobs.c',
+  'inspect/notes.c',
   'inspect/records.c',
   'inspect/replay.c',
   'inspect/search.c',

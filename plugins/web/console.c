@@ -20,6 +20,7 @@ static const method methods[] = {
     {"approve", true}, {"set_settings", true},
     {"reject", true},  {"reload", true},
     {"trigger", true}, {"costs"},
+    {"documents"},     {"save_document", true},
 };
 
 typedef struct open_ask {

@@ -96,6 +96,13 @@ ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *pa
     return rows;
 }
 
+ndfc_value *pages_documents_take(cli_call *call, ndfc_value *params)
+{
+    ndfc_value *rows = walk(call, "documents", params, INT64_MAX, "after", "id");
+    ndfc_free(params);
+    return rows;
+}
+
 ndfc_value *pages_list_take(cli_call *call, const char *method, ndfc_value *params)
 {
     int64_t limit = ndfc_get_int(call->flags, "limit");

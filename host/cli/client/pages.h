@@ -10,6 +10,9 @@
 ndfc_value *pages_latest_take(cli_call *call, const char *method, ndfc_value *params,
                               int64_t count);
 
+/* All the rows of `documents`, the oldest first. */
+ndfc_value *pages_documents_take(cli_call *call, ndfc_value *params);
+
 /* As many as --limit asks for, in the method's own order. It says on stderr if there are more. */
 ndfc_value *pages_list_take(cli_call *call, const char *method, ndfc_value *params);
 

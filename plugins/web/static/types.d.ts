@@ -231,11 +231,19 @@ interface Costs {
   conversations: CostSum[];
 }
 
+interface Note {
+  name: string;
+  text: string;
+  time: number;
+  sender_id: string | null;
+}
+
 interface Answers {
   activity: Activity[];
   approve: { count: number };
   conversations: { total: number; items: Conversation[] };
   costs: Costs;
+  documents: Note[];
   edit_draft: object;
   forget: { count: number };
   messages: StoredMessage[];
@@ -243,6 +251,7 @@ interface Answers {
   reject: { count: number };
   reload: { pid: number };
   replies: Reply[];
+  save_document: { name: string };
   set_settings: { warnings: string[] };
   settings: { file: string; sections: Section[]; templates: Section[] };
   state: PluginState[];

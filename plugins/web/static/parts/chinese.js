@@ -190,6 +190,14 @@ export const texts = {
   "Forget what the bot knows of {} in {}? The messages stay.":
     "让机器人忘掉 {}（会话 {}）？消息会保留。",
   Forget: "忘掉",
+  Notes: "笔记",
+  "Lasting facts, which the bot is shown when they bear on a question.":
+    "长期有效的事实。与问题相关时，机器人会看到它们。",
+  "Text of note {}": "笔记 {} 的内容",
+  "A new note": "新笔记",
+  "Delete note {}?": "删除笔记 {}？",
+  Add: "添加",
+  Delete: "删除",
   "Forgotten.": "已忘掉。",
   "The bot": "机器人",
   Mood: "心情",
