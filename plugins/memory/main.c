@@ -4,6 +4,8 @@
 #include <time.h>
 
 #include "plugins/kit/options.h"
+#include "plugins/memory/knowledge.h"
+#include "plugins/memory/notes.h"
 
 static ndfc_answer start(ndfc_call *call)
 {
@@ -12,6 +14,8 @@ static ndfc_answer start(ndfc_call *call)
     if (*zone) /* A plugin that was started by hand has not inherited it. */
         setenv("TZ", zone, 1);
     tzset();
+    notes_start(plugin);
+    knowledge_start(plugin);
     return ndfc_pass(call);
 }
 
@@ -37,6 +41,8 @@ int main(void)
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(64));
     declare_options(plugin);
+    notes_declare(plugin);
+    knowledge_declare(plugin);
     ndfc_on_start(plugin, start);
     return ndfc_run(plugin);
 }

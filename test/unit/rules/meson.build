@@ -8,6 +8,7 @@ test(
     'test_feelings.c',
     'test_guard.c',
     'test_impressions.c',
+    'test_knowledge.c',
     'test_reminders.c',
     'test_split.c',
     'test_stickers.c',
