@@ -41,11 +41,10 @@ static void add_text(draft *draft, const char *text)
         splitter_split(draft->writer->splitter, text, size, add_term, draft);
 }
 
-static draft begin(block_writer *writer, int64_t key, double time, const char *sender)
+static draft begin(block_writer *writer, int64_t key, double time)
 {
     draft draft = {writer, {.key = key}, writer->bytes.size, .most_terms = UINT16_MAX};
     draft.entry.time = time > 0 && time < UINT32_MAX ? (uint32_t)time : 0;
-    draft.entry.speaker = term_of(sender, strlen(sender));
     ndfc_buffer_add(&writer->bytes, &draft.entry, HEAD_SIZE);
     return draft;
 }
@@ -57,17 +56,27 @@ static void end(const draft *draft)
     draft->writer->text_size += draft->text_size;
 }
 
+/* Chinese often leaves out the question mark. */
 static bool asks(const char *text)
 {
+    static const char *const endings[] = {"?", "？", "吗", "嗎"};
+    static const char *const stops[] = {". ", "! ", "。", "！", "\n"};
     size_t size = strlen(text);
-    while (size && strchr(" \t\r\n!", text[size - 1]))
+    while (size && strchr(" \t\r\n", text[size - 1]))
         size--;
-    return (size && text[size - 1] == '?') || (size >= 3 && !memcmp(text + size - 3, "？", 3));
+    bool only_asks = false;
+    for (size_t i = 0; i < NDFC_COUNT(endings); i++) {
+        size_t length = strlen(endings[i]);
+        only_asks |= size >= length && memcmp(text + size - length, endings[i], length) == 0;
+    }
+    for (size_t i = 0; only_asks && i < NDFC_COUNT(stops); i++)
+        only_asks = !memmem(text, size, stops[i], strlen(stops[i]));
+    return only_asks;
 }
 
 void block_add_message(block_writer *writer, int64_t seq, const ndfc_value *message)
 {
-    draft draft = begin(writer, seq, message_time(message), message_sender_id(message));
+    draft draft = begin(writer, seq, message_time(message));
     draft.entry.flags = (asks(message_text(message)) ? ENTRY_ASKS : 0) |
                         (message_from_bot(message) ? ENTRY_FROM_BOT : 0);
     draft.most_terms = MOST_NAME_TERMS;
@@ -89,7 +98,7 @@ void block_add_message(block_writer *writer, int64_t seq, const ndfc_value *mess
 
 void block_add_document(block_writer *writer, int64_t id, const ndfc_value *document)
 {
-    draft draft = begin(writer, id, ndfc_get_float(document, FIELD_TIME), "");
+    draft draft = begin(writer, id, ndfc_get_float(document, FIELD_TIME));
     const char *name = ndfc_get_text(document, FIELD_NAME);
     if (name[strspn(name, "0123456789")]) /* A note's name is a number that means nothing. */
         add_text(&draft, name);

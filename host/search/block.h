@@ -10,14 +10,13 @@
 #include "search/terms.h"
 
 enum {
-    ENTRY_ASKS = 1,     /* its text ends in a question mark */
+    ENTRY_ASKS = 1,     /* its text is only a question */
     ENTRY_FROM_BOT = 2, /* the bot wrote it */
 };
 
 typedef struct block_entry {
     int64_t key;   /* a message's seq, or a part's id */
     uint32_t time; /* in Unix seconds */
-    term speaker;  /* stands for the sender's id */
     uint8_t flags;
     uint8_t name_count; /* the first terms are those of the sender's name */
     uint16_t term_count;

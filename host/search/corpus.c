@@ -51,6 +51,13 @@ static void add_match(corpus *corpus, size_t keyword)
     corpus->latest[keyword] = corpus->match_count;
 }
 
+static void add_name(corpus *corpus, corpus_item *item, size_t place)
+{
+    corpus->spoken[place - 1]++;
+    if (!item->name_keyword)
+        item->name_keyword = (uint8_t)place;
+}
+
 static bool ends_at(const keyword *keyword, const block_entry *entry, size_t index)
 {
     term found = block_term(entry, index);
@@ -65,8 +72,8 @@ corpus_item *corpus_add(corpus *corpus, const block_entry *entry)
     corpus->items =
         with_room(corpus->items, corpus->count, &corpus->capacity, sizeof *corpus->items);
     corpus_item *item = &corpus->items[corpus->count++];
-    *item = (corpus_item){entry->key, entry->time, entry->speaker,
-                          entry->term_count - entry->name_count, entry->flags};
+    *item =
+        (corpus_item){entry->key, entry->time, entry->term_count - entry->name_count, entry->flags};
     for (size_t i = 0, count = entry->term_count; i < count; i++) {
         size_t place = corpus->slots[slot_of(block_term(entry, i) & ~TERM_IS_JOINED)];
         for (; place; place = corpus->next[place]) {
@@ -76,7 +83,7 @@ corpus_item *corpus_add(corpus *corpus, const block_entry *entry)
             if (i >= entry->name_count)
                 add_match(corpus, place - 1);
             else if (!keyword->is_weak)
-                item->is_named = true;
+                add_name(corpus, item, place);
         }
     }
     return item;

@@ -9,13 +9,12 @@
 typedef struct corpus_item {
     int64_t key; /* its seq, or its id */
     uint32_t time;
-    term speaker;
-    uint16_t length; /* in terms */
-    uint8_t flags;   /* those of its block_entry */
-    bool is_named;   /* the query holds its sender's name */
-    bool is_first;   /* of its conversation or shelf */
-    float meaning;   /* how near it lies to the query by meaning, or 0 if that is not known */
-    float score;     /* ranking.h sets it; 0 is no result */
+    uint16_t length;      /* in terms */
+    uint8_t flags;        /* those of its block_entry */
+    bool is_first;        /* of its conversation or shelf */
+    uint8_t name_keyword; /* the first that its sender's name holds, counted from 1; or 0 */
+    float meaning; /* what its meaning adds to its score, where 1 is the best score by words */
+    float score;   /* ranking.h sets it; 0 is no result */
 } corpus_item;
 
 typedef struct corpus_match {
@@ -37,6 +36,9 @@ typedef struct corpus {
 
     corpus_match *matches; /* in the order of their items */
     size_t match_count;
+
+    size_t
+        spoken[QUERY_MOST_KEYWORDS]; /* how many items have each keyword in their sender's name */
 
     /* The rest is for corpus.c. A keyword is given by its place counted from 1. */
     size_t capacity;

@@ -1,6 +1,7 @@
 core_sources += files(
   'block.c',
   'corpus.c',
+  'dates.c',
   'query.c',
   'ranking.c',
   'stop_words.c',

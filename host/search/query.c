@@ -90,13 +90,16 @@ static void add_runs(search_query *query, const tokens *all)
 void query_parse(search_query *query, splitter *splitter, const char *text)
 {
     tokens *all = ndfc_alloc(sizeof *all);
-    *query = (search_query){0};
-    splitter_split(splitter, text, ndfc_text_fit(text, QUERY_MOST_SIZE), add_token, all);
+    size_t size = ndfc_text_fit(text, QUERY_MOST_SIZE);
+    *query = (search_query){.dates = dates_in(splitter, text, size)};
+    splitter_split(splitter, text, size, add_token, all);
     add_runs(query, all);
     if (!query->count) {
         for (size_t i = 0; i < all->count; i++)
             all->items[i].is_stop = false;
         add_runs(query, all);
     }
+    for (keyword *each = query->keywords; each < query->keywords + query->count; each++)
+        each->is_opening = (each->first ? each->first : each->last) == all->items[0].term;
     free(all);
 }

@@ -2,7 +2,7 @@
 #ifndef HOST_SEARCH_QUERY_H
 #define HOST_SEARCH_QUERY_H
 
-#include "search/terms.h"
+#include "search/dates.h"
 
 enum {
     QUERY_MOST_SIZE = 64 * 1024,
@@ -14,13 +14,15 @@ typedef struct keyword {
     term first; /* of a pair, or 0 */
     term last;
     float weight;
-    bool is_weak; /* one character out of several, which seldom means what they do together */
+    bool is_weak;    /* one character out of several, which seldom means what they do together */
+    bool is_opening; /* the query starts with it */
 } keyword;
 
 typedef struct search_query {
     keyword keywords[QUERY_MOST_KEYWORDS];
     size_t count;
     bool is_sentence; /* it has a run of characters that is more than one word */
+    dates dates;
 } search_query;
 
 /* Stop words are left out, unless there is nothing else. */

@@ -5,28 +5,72 @@
 
 /* BM25's k1 and b. */
 static const float saturation = 1.2F;
-static const float length_bias = 0.5F;
+static const float length_bias = 0.4F;
 
-static const float neighbour_shares[] = {0.5F, 0.25F};
-static const float named_factor = 1.5F;
+/* In a message's text, the name of someone who takes part is mostly a greeting. */
+static const float name_weight = 0.2F;
 
-/* A keyword is worth more the fewer items hold it. */
-static void weigh_keywords(const corpus *corpus, float *worth)
+/* What an item gets of the scores of those before it and after it, the nearest first. */
+static const float shares_of_earlier[] = {0.4F, 0.25F};
+static const float shares_of_later[] = {0.3F, 0.25F};
+static const float share_of_stretch = 0.3F;
+
+static const float dated_share = 0.2F; /* of the best score by words */
+static const float dated_factor = 3;
+static const float unnamed_factor = 0.5F;
+static const float question_factor = 0.5F;
+
+enum {
+    PAUSE_SECONDS = 60 * 60, /* A longer one ends a stretch of talk. */
+    LONGEST_STRETCH = 32,
+    DAYS_BEFORE = 1, /* What was said so near to a date may be about it. */
+    DAYS_AFTER = 3,
+};
+
+typedef struct ranking {
+    corpus *corpus;
+    float worth[QUERY_MOST_KEYWORDS];
+    bool is_name[QUERY_MOST_KEYWORDS];
+    bool names_anyone;
+    float usual_length;
+    float best; /* the highest score by words, which is the measure of what else is added */
+} ranking;
+
+/* A keyword is worth more the fewer items hold it. One in somebody's nickname is still an ordinary
+ * word if it is used far more often than they speak. */
+static void weigh_keywords(ranking *ranking, bool discounts_names)
 {
+    const corpus *corpus = ranking->corpus;
     size_t holders[QUERY_MOST_KEYWORDS] = {0};
     for (size_t i = 0; i < corpus->match_count; i++)
         holders[corpus->matches[i].keyword]++;
-    for (size_t i = 0; i < corpus->query->count; i++)
-        worth[i] = corpus->query->keywords[i].weight *
-                   logf(((float)corpus->count + 1) / ((float)holders[i] + 0.5F));
+    for (size_t i = 0; i < corpus->query->count; i++) {
+        ranking->is_name[i] = corpus->spoken[i] && 2 * corpus->spoken[i] >= holders[i];
+        ranking->worth[i] = corpus->query->keywords[i].weight *
+                            (float)log(((double)corpus->count + 1) / ((double)holders[i] + 0.5));
+        if (discounts_names && ranking->is_name[i])
+            ranking->worth[i] *= name_weight;
+    }
 }
 
-static float mean_length(const corpus *corpus)
+/* A query that opens with the bot's name is addressed to it, and need not be about it. */
+static bool is_by_named(const ranking *ranking, const corpus_item *item)
 {
+    if (!item->name_keyword || !ranking->is_name[item->name_keyword - 1])
+        return false;
+    return !(item->flags & ENTRY_FROM_BOT) ||
+           !ranking->corpus->query->keywords[item->name_keyword - 1].is_opening;
+}
+
+static void survey_items(ranking *ranking)
+{
+    const corpus *corpus = ranking->corpus;
     size_t total = 1;
-    for (size_t i = 0; i < corpus->count; i++)
+    for (size_t i = 0; i < corpus->count; i++) {
         total += corpus->items[i].length;
-    return (float)total / (float)corpus->count;
+        ranking->names_anyone |= is_by_named(ranking, &corpus->items[i]);
+    }
+    ranking->usual_length = (float)total / (float)corpus->count;
 }
 
 static bool is_weak(const corpus *corpus, const corpus_match *match)
@@ -43,53 +87,138 @@ static bool needs_weak_keywords(const corpus *corpus)
     return corpus->query->is_sentence;
 }
 
-static void score_words(corpus *corpus, bool is_loose)
+static float score_match(const ranking *ranking, const corpus_match *match)
 {
-    float worth[QUERY_MOST_KEYWORDS];
-    weigh_keywords(corpus, worth);
-    float usual_length = mean_length(corpus);
-    const corpus_match *end = corpus->matches + corpus->match_count;
-    for (const corpus_match *match = corpus->matches; match < end;) {
-        corpus_item *item = &corpus->items[match->item];
-        float damping =
-            saturation * (1 - length_bias + (length_bias * (float)item->length / usual_length));
+    float length = (float)ranking->corpus->items[match->item].length / ranking->usual_length;
+    float damping = saturation * (1 - length_bias + (length_bias * length));
+    float count = match->count;
+    return ranking->worth[match->keyword] * count * (saturation + 1) / (count + damping);
+}
+
+static void score_words(ranking *ranking, bool is_loose)
+{
+    corpus *corpus = ranking->corpus;
+    for (size_t i = 0; i < corpus->match_count;) {
+        uint32_t item = corpus->matches[i].item;
         float score = 0;
         bool counts = is_loose;
-        for (uint32_t place = match->item; match < end && match->item == place; match++) {
-            float count = match->count;
-            score += worth[match->keyword] * count * (saturation + 1) / (count + damping);
-            counts = counts || !is_weak(corpus, match);
+        for (; i < corpus->match_count && corpus->matches[i].item == item; i++) {
+            score += score_match(ranking, &corpus->matches[i]);
+            counts = counts || !is_weak(corpus, &corpus->matches[i]);
         }
-        item->score = counts ? score : 0;
+        corpus->items[item].score = counts ? score : 0;
+        if (counts && score > ranking->best)
+            ranking->best = score;
     }
+    if (ranking->best == 0)
+        ranking->best = 1;
+}
+
+static void add_meaning(const ranking *ranking)
+{
+    corpus *corpus = ranking->corpus;
+    for (size_t i = 0; i < corpus->count; i++)
+        corpus->items[i].score += corpus->items[i].meaning * ranking->best;
+}
+
+static bool follows_on(const corpus_item *item)
+{
+    return !item->is_first && llabs((int64_t)item->time - item[-1].time) <= PAUSE_SECONDS;
 }
 
 static void share_with_neighbours(corpus *corpus)
 {
-    corpus_item *items = corpus->items;
-    float *own = ndfc_resize(NULL, corpus->count, sizeof *own);
-    for (size_t i = 0; i < corpus->count; i++)
-        own[i] = items[i].score;
-    for (size_t i = 0; i < corpus->count; i++) {
-        for (size_t far = 0; far < NDFC_COUNT(neighbour_shares) && !items[i - far].is_first;
-             far++) {
-            items[i].score += neighbour_shares[far] * own[i - far - 1];
-            items[i - far - 1].score += neighbour_shares[far] * own[i];
+    enum {
+        REACH = NDFC_COUNT(shares_of_earlier)
+    };
+    float earlier[REACH] = {0}; /* their own scores, the nearest first */
+    size_t count = 0;
+    for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
+        float own = item->score;
+        if (item == corpus->items || !follows_on(item))
+            count = 0;
+        for (size_t far = 0; far < count; far++) {
+            item->score += shares_of_earlier[far] * earlier[far];
+            (item - far - 1)->score += shares_of_later[far] * own;
         }
+        memmove(earlier + 1, earlier, sizeof earlier - sizeof *earlier);
+        earlier[0] = own;
+        count += count < REACH;
     }
-    free(own);
+}
+
+/* The keywords of one subject are often spread over several messages. */
+static void share_within_stretches(const ranking *ranking)
+{
+    corpus *corpus = ranking->corpus;
+    size_t next = 0;
+    for (size_t start = 0, end = 1; start < corpus->count; start = end++) {
+        while (end < corpus->count && end - start < LONGEST_STRETCH &&
+               follows_on(&corpus->items[end]))
+            end++;
+        float best[QUERY_MOST_KEYWORDS] = {0};
+        float sum = 0;
+        for (; next < corpus->match_count && corpus->matches[next].item < end; next++) {
+            const corpus_match *match = &corpus->matches[next];
+            float gain = score_match(ranking, match) - best[match->keyword];
+            best[match->keyword] += gain > 0 ? gain : 0;
+            sum += gain > 0 ? gain : 0;
+        }
+        for (size_t i = start; i < end; i++)
+            corpus->items[i].score += share_of_stretch * sum;
+    }
+}
+
+static bool is_near_date(const dates *dates, int64_t day)
+{
+    for (int64_t each = day - DAYS_AFTER; each <= day + DAYS_BEFORE; each++)
+        if (dates_cover(dates, each))
+            return true;
+    return false;
+}
+
+static void favour_dates(const ranking *ranking, bool needs_no_match)
+{
+    corpus *corpus = ranking->corpus;
+    int64_t day = -1;
+    bool is_near = false;
+    for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
+        if (day != item->time / DAY_SECONDS) {
+            day = item->time / DAY_SECONDS;
+            is_near = is_near_date(&corpus->query->dates, day);
+        }
+        if (is_near && (needs_no_match || item->score > 0))
+            item->score = (item->score + (dated_share * ranking->best)) * dated_factor;
+    }
+}
+
+static void weigh_as_evidence(const ranking *ranking)
+{
+    corpus *corpus = ranking->corpus;
+    for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
+        if (ranking->names_anyone && !is_by_named(ranking, item))
+            item->score *= unnamed_factor;
+        if (item->flags & ENTRY_ASKS)
+            item->score *= question_factor;
+    }
 }
 
 void ranking_score(corpus *corpus, ranking_options options)
 {
-    if (!corpus->match_count)
+    if (!corpus->count)
         return;
-    score_words(corpus, options.is_loose || needs_weak_keywords(corpus));
-    if (options.has_neighbours)
+    ranking ranking = {corpus};
+    weigh_keywords(&ranking, options.has_neighbours);
+    survey_items(&ranking);
+    score_words(&ranking, options.is_loose || needs_weak_keywords(corpus));
+    add_meaning(&ranking);
+    if (options.has_neighbours) {
         share_with_neighbours(corpus);
-    for (size_t i = 0; i < corpus->count; i++)
-        if (corpus->items[i].is_named)
-            corpus->items[i].score *= named_factor;
+        share_within_stretches(&ranking);
+    }
+    if (corpus->query->dates.count)
+        favour_dates(&ranking, options.has_neighbours);
+    weigh_as_evidence(&ranking);
 }
 
 static bool is_better(const corpus_item *one, const corpus_item *other)

@@ -47,7 +47,7 @@ void splitter_free(splitter *splitter)
 }
 
 /* This is FNV-1a, folded into the bits that the two marks leave free. */
-term term_of(const char *word, size_t size)
+static term term_of(const char *word, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < size; i++)

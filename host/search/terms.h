@@ -28,7 +28,4 @@ typedef void term_found(void *context, term term, const char *written, size_t si
 void splitter_split(splitter *splitter, const char *text, size_t size, term_found *found,
                     void *context);
 
-/* The term of a word that is taken as it stands. */
-term term_of(const char *word, size_t size);
-
 #endif
