@@ -75,11 +75,13 @@ static const char version_1[] =
     "    ON CONFLICT DO UPDATE SET total = total - old.amount;"
     "  DELETE FROM counters WHERE key = old.key AND total = 0; END;";
 
-/* A trigger's statement that takes the words of this key out of the index. */
-#define MAKE_STALE(scope, key)                                                   \
-    " UPDATE word_blocks SET body = NULL WHERE id = (SELECT id FROM word_blocks" \
-    "  WHERE scope = " scope " AND last >= " key                                 \
-    " ORDER BY last LIMIT 1) AND typeof(body) != 'null';"
+/* The bodies of the triggers that take a message's or a document's words out of the index. */
+#define MAKE_STALE(scope, key)                                                          \
+    " BEGIN UPDATE word_blocks SET body = NULL WHERE typeof(body) != 'null' AND id = (" \
+    "  SELECT id FROM word_blocks WHERE scope = " scope " AND last >= " key             \
+    "  ORDER BY last LIMIT 1); END;"
+#define UNINDEX_MESSAGE MAKE_STALE("old.conversation", "old.seq")
+#define UNINDEX_DOCUMENT MAKE_STALE("-old.shelf", "old.id")
 
 static const char version_2[] =
     /* Finds one person's state in every conversation, for `forget`. */
@@ -172,73 +174,32 @@ static const char version_2[] =
     "  WHERE last;"
     "CREATE TRIGGER message_words_changed AFTER UPDATE OF state, body ON messages"
     "  WHEN new.body != old.body OR (new.state IN ('new', 'unread', 'history'))"
-    "   != (old.state IN ('new', 'unread', 'history'))"
-    "  BEGIN" MAKE_STALE(
-        "old.conversation",
-        "old.seq") "END;"
-                   "CREATE TRIGGER message_words_deleted AFTER DELETE ON messages"
-                   "  BEGIN" MAKE_STALE(
-                       "old.conversation",
-                       "old.seq") "END;"
-                                  "CREATE TRIGGER document_words_changed AFTER UPDATE ON documents"
-                                  "  BEGIN" MAKE_STALE(
-                                      "-old.shelf",
-                                      "old.id") "END;"
-                                                "CREATE TRIGGER document_words_deleted AFTER "
-                                                "DELETE ON documents"
-                                                "  BEGIN" MAKE_STALE(
-                                                    "-old.shelf",
-                                                    "old.id") "END;"
-                                                              "CREATE TRIGGER document_words_added "
-                                                              "AFTER INSERT ON documents BEGIN"
-                                                              "  DELETE FROM word_blocks WHERE "
-                                                              "scope = -new.shelf AND body IS NULL"
-                                                              "   AND last = (SELECT max(last) "
-                                                              "FROM word_blocks WHERE scope = "
-                                                              "-new.shelf);"
-                                                              "  INSERT INTO word_blocks (scope, "
-                                                              "last) VALUES (-new.shelf, new.id); "
-                                                              "END;"
+    "   != (old.state IN ('new', 'unread', 'history'))" UNINDEX_MESSAGE
+    "CREATE TRIGGER message_words_deleted AFTER DELETE ON messages" UNINDEX_MESSAGE
+    "CREATE TRIGGER document_words_changed AFTER UPDATE ON documents" UNINDEX_DOCUMENT
+    "CREATE TRIGGER document_words_deleted AFTER DELETE ON documents" UNINDEX_DOCUMENT
+    "CREATE TRIGGER document_words_added AFTER INSERT ON documents BEGIN"
+    "  DELETE FROM word_blocks WHERE scope = -new.shelf AND body IS NULL"
+    "   AND last = (SELECT max(last) FROM word_blocks WHERE scope = -new.shelf);"
+    "  INSERT INTO word_blocks (scope, last) VALUES (-new.shelf, new.id); END;"
 
-                                                              /* The people who are yet to be
-                                                               * erased, and what the oldest erasure
-                                                               * has found: conversations, names and
-                                                               * blobs (erasure.h). `untold` has the
-                                                               * plugins that are yet to hear of
-                                                               * one. */
-                                                              "CREATE TABLE erasures (id INTEGER "
-                                                              "PRIMARY KEY AUTOINCREMENT, platform "
-                                                              "TEXT NOT NULL,"
-                                                              "  sender TEXT NOT NULL, removed "
-                                                              "BLOB);"
-                                                              "CREATE TABLE erasing (kind TEXT NOT "
-                                                              "NULL, item NOT NULL, since INTEGER, "
-                                                              "first_seq INTEGER,"
-                                                              "  is_whole INTEGER, PRIMARY KEY "
-                                                              "(kind, item)) WITHOUT ROWID;"
-                                                              "CREATE TABLE untold (id INTEGER "
-                                                              "PRIMARY KEY AUTOINCREMENT, plugin "
-                                                              "TEXT NOT NULL,"
-                                                              "  time INTEGER NOT NULL, platform "
-                                                              "TEXT NOT NULL, sender TEXT NOT NULL,"
-                                                              "  UNIQUE (plugin, platform, "
-                                                              "sender));"
-                                                              "REPLACE INTO saved SELECT "
-                                                              "'" STORE_UNWIPED_KEY
-                                                              "', x'c3' FROM conversations LIMIT 1;"
+    /* The people who are yet to be erased, and what the oldest erasure has found: conversations,
+     * names and blobs (erasure.h). `untold` has the plugins that are yet to hear of one. */
+    "CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT, platform TEXT NOT NULL,"
+    "  sender TEXT NOT NULL, removed BLOB);"
+    "CREATE TABLE erasing (kind TEXT NOT NULL, item NOT NULL, since INTEGER, first_seq INTEGER,"
+    "  is_whole INTEGER, PRIMARY KEY (kind, item)) WITHOUT ROWID;"
+    "CREATE TABLE untold (id INTEGER PRIMARY KEY AUTOINCREMENT, plugin TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, platform TEXT NOT NULL, sender TEXT NOT NULL,"
+    "  UNIQUE (plugin, platform, sender));"
+    "REPLACE INTO saved SELECT '" STORE_UNWIPED_KEY "', x'c3' FROM conversations LIMIT 1;"
 
-                                                              /* Version 1 counted only the tokens
-                                                                 of turns, and knew no tasks. */
-                                                              "INSERT INTO saved SELECT * FROM "
-                                                              "(SELECT 'host:earlier_tokens', "
-                                                              "sum(tokens) AS tokens"
-                                                              "  FROM activity) WHERE tokens > 0;"
+    /* Version 1 counted only the tokens of turns, and knew no tasks. */
+    "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
+    "  FROM activity) WHERE tokens > 0;"
 
-                                                              /* An empty map, so that
-                                                                 version_2_rewrite has something to
-                                                                 add to. */
-                                                              "UPDATE conversations SET memory = "
-                                                              "x'80' WHERE memory IS NULL;";
+    /* An empty map, so that version_2_rewrite has something to add to. */
+    "UPDATE conversations SET memory = x'80' WHERE memory IS NULL;";
 
 static const migration_step steps[] = {
     {.sql = version_1},
