@@ -13,6 +13,7 @@
 #include "chat/erasure/eraser.h"
 #include "chat/erasure/telling.h"
 #include "chat/inbox/intake.h"
+#include "chat/meaning/embedder.h"
 #include "chat/methods/methods.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/send.h"
@@ -33,6 +34,8 @@ static const chat_callbacks callbacks = {
     .stop_timers = timers_stop,
     .start_eraser = eraser_start,
     .stop_eraser = eraser_stop,
+    .start_embedder = embedder_start,
+    .stop_embedder = embedder_stop,
     .answer_settlers = methods_answer_settlers,
     .answer_erasers = methods_answer_erasers,
     .forget_requests = methods_forget_completions,
@@ -108,6 +111,9 @@ void chat_reconfigure(chat *chat, const config *config)
 {
     chat->config = config;
     timers_reconfigure(chat);
+    embedder_stop(chat);
+    if (chat->running)
+        embedder_start(chat);
     chat->epoch++;
     for (conversation *each = chat->conversations; each; each = each->hh.next) {
         each->settings = config_chat(config, each->stream);
@@ -134,5 +140,6 @@ ndfc_value *chat_status(chat *chat)
     const char *error = store_error(chat->store);
     ndfc_set_take(status, "active", ndfc_int(active));
     ndfc_set_take(status, "store_error", error ? ndfc_text(error) : NULL);
+    ndfc_set_take(status, "vectors", embedder_status(chat));
     return status;
 }

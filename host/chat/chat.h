@@ -62,7 +62,8 @@ void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *pa
 /* Sends `on_trouble`, if anyone would see it. */
 void chat_announce_troubles(chat *chat);
 
-/* {active, store_error}. The rest of the `chat` part of `status` is the answer to "totals". */
+/* {active, store_error, vectors}. The rest of the `chat` part of `status` is the answer to
+ * "totals". */
 ndfc_value *chat_status(chat *chat);
 
 #endif

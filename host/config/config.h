@@ -119,6 +119,7 @@ typedef struct config {
         int64_t backlog;             /* 2,000: messages not yet taken in, in one conversation */
         int64_t posts_per_second;    /* 5,000: in one conversation; 0 for no limit */
         int64_t commands_per_minute; /* 20: see chat/command/admit.c; 0 for no limit */
+        int64_t query_ms;            /* 1,500: see chat/meaning/query.h */
     } limits;
 
     const model_config *models;

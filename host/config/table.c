@@ -177,6 +177,8 @@ static const setting limits_settings[] = {
     {"commands_per_minute", SETTING_INT, "20", AT(limits.commands_per_minute),
      "Commands that a group's members may give, each of them half as many. 0 for no limit.", 0,
      1e6},
+    {"query_embedding_ms", SETTING_INT, "1500", AT(limits.query_ms),
+     "How long a search waits for [model.embedding] before it goes by words alone.", 1, 600000},
     {0},
 };
 

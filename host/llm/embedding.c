@@ -1,6 +1,7 @@
 #include "llm/embedding.h"
 
 #include <endian.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,28 @@ double embedding_similarity(const ndfc_value *first, const ndfc_value *second)
         second_squares += other * other;
     }
     return product != 0 ? product / sqrt(first_squares * second_squares) : 0;
+}
+
+static ndfc_value *quantize(const ndfc_value *vector)
+{
+    size_t size = embedding_size(vector);
+    float largest = FLT_MIN;
+    for (size_t i = 0; i < size; i++)
+        largest = fmaxf(largest, fabsf(embedding_at(vector, i)));
+    int8_t *numbers = ndfc_alloc(size);
+    for (size_t i = 0; i < size; i++)
+        numbers[i] = (int8_t)lrintf(embedding_at(vector, i) / largest * INT8_MAX);
+    ndfc_value *bytes = ndfc_bytes(numbers, size);
+    free(numbers);
+    return bytes;
+}
+
+ndfc_value *embedding_quantize(const ndfc_value *vectors)
+{
+    ndfc_value *list = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(vectors); i++)
+        ndfc_push_take(list, quantize(ndfc_at(vectors, i)));
+    return list;
 }
 
 /* What is no number is packed as NaN, which is_vector then finds. */

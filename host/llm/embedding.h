@@ -18,6 +18,9 @@ ndfc_value *embedding_vectors(const ndfc_value *data, size_t count, ndfc_error *
 size_t embedding_size(const ndfc_value *vector);
 float embedding_at(const ndfc_value *vector, size_t index);
 
+/* For a list of them, a list in the form of search/vector.h. */
+ndfc_value *embedding_quantize(const ndfc_value *vectors);
+
 /* The cosine, from -1 to 1. It is 0 if their sizes differ, or one is all zeros. */
 double embedding_similarity(const ndfc_value *first, const ndfc_value *second);
 

@@ -13,6 +13,7 @@ typedef struct corpus_item {
     uint8_t flags;        /* those of its block_entry */
     bool is_first;        /* of its conversation or shelf */
     uint8_t name_keyword; /* the first that its sender's name holds, counted from 1; or 0 */
+    bool is_near;         /* its meaning is enough to find it, with no keyword */
     float meaning; /* what its meaning adds to its score, where 1 is the best score by words */
     float score;   /* ranking.h sets it; 0 is no result */
 } corpus_item;

@@ -117,8 +117,9 @@ static void score_words(ranking *ranking, bool is_loose)
 static void add_meaning(const ranking *ranking)
 {
     corpus *corpus = ranking->corpus;
-    for (size_t i = 0; i < corpus->count; i++)
-        corpus->items[i].score += corpus->items[i].meaning * ranking->best;
+    for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++)
+        if (item->is_near || item->score > 0)
+            item->score += item->meaning * ranking->best;
 }
 
 static bool follows_on(const corpus_item *item)

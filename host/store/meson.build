@@ -25,6 +25,7 @@ core_sources += files(
   'traces.c',
   'untold.c',
   'values.c',
+  'vectors.c',
   'version_2.c',
   'wipe.c',
   'word_index.c',

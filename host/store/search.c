@@ -6,6 +6,7 @@
 #include "proto/fields.h"
 #include "search/ranking.h"
 #include "store/sql.h"
+#include "store/vectors.h"
 #include "store/word_index.h"
 
 enum {
@@ -18,6 +19,11 @@ typedef struct search {
     word_reader reader;
     corpus *messages;
     corpus *documents;
+
+    /* These are set in a search by meaning. */
+    int64_t space;
+    nearness *near_messages;
+    nearness *near_documents;
 
     /* These tell of the scope that is being read. */
     corpus *corpus;
@@ -54,6 +60,9 @@ static void read_scope(search *search, int64_t scope, int64_t after)
     word_index_read(&search->reader, scope, after);
     if (corpus->count > first)
         corpus->items[first].is_first = true;
+    if (search->space)
+        vectors_offer(search->reader.store, search->space, scope, corpus, first,
+                      scope > 0 ? search->near_messages : search->near_documents);
 }
 
 static void read_shelf(search *search, int64_t conversation, const char *name)
@@ -109,6 +118,31 @@ static void read_all(search *search)
             read_shelf(search, 0, ndfc_as_text(ndfc_at(request->shelves, i)));
     sql_visit(search->reader.store, sql, WITH(NUMBER(only), NUMBER(only ? only : INT64_MAX)),
               read_conversation, search);
+}
+
+static ndfc_value *message_vector(void *context, int64_t seq)
+{
+    const search *search = context;
+    return vectors_read(search->reader.store, search->space, seq);
+}
+
+static ndfc_value *document_vector(void *context, int64_t id)
+{
+    return message_vector(context, -id);
+}
+
+static void read_with_meaning(search *search)
+{
+    const ndfc_value *vector = ndfc_get(search->request->meaning, "vector");
+    const ndfc_value *space = ndfc_get(search->request->meaning, "space");
+    search->space = ndfc_get_int(space, "id");
+    search->near_messages = nearness_new(search->messages, vector, ndfc_get(space, "references"));
+    search->near_documents = nearness_new(search->documents, vector, ndfc_get(space, "references"));
+    read_all(search);
+    nearness_measure(search->near_messages, message_vector, search);
+    nearness_measure(search->near_documents, document_vector, search);
+    nearness_free(search->near_messages);
+    nearness_free(search->near_documents);
 }
 
 /* A linked conversation's message must first have been through intake, where a plugin may change
@@ -198,7 +232,10 @@ ndfc_value *store_search(store *store, const search_request *request, ndfc_value
         .allowance = store->role == STORE_BACKGROUND ? ALLOWANCE_BYTES : INT64_MAX,
         .damaged = damaged,
     };
-    read_all(&search);
+    if (request->meaning)
+        read_with_meaning(&search);
+    else
+        read_all(&search);
     ndfc_value *results = merge_take(best_of(&search, search.messages, show_message),
                                      best_of(&search, search.documents, show_document));
     corpus_free(search.messages);

@@ -1,4 +1,5 @@
-/* Finds messages and parts of documents by their words. It only reads, and belongs on a worker. */
+/* Finds messages and parts of documents by their words and their meaning. It only reads, and
+ * belongs on a worker. */
 #ifndef HOST_STORE_SEARCH_H
 #define HOST_STORE_SEARCH_H
 
@@ -19,6 +20,10 @@ typedef struct search_request {
     /* A list of [first, last]. Those seqs of `conversation` are treated as if they were not there.
      */
     const ndfc_value *left_out;
+
+    /* {vector, space: {id, references}}: the query's vector and its space (vectors.h). With NULL,
+     * words alone serve. */
+    const ndfc_value *meaning;
 } search_request;
 
 /* Returns what the method `search` answers, or NULL. It adds to the list `damaged` what

@@ -193,6 +193,21 @@ void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql
     end(store, prepared, status);
 }
 
+void sql_scan(store *store, const char *sql, const sql_argument *arguments, sql_scanner *scan,
+              void *context)
+{
+    sqlite3_stmt *prepared = begin(store, sql, arguments);
+    if (!prepared)
+        return;
+    int status = sqlite3_step(prepared);
+    for (; status == SQLITE_ROW; status = sqlite3_step(prepared)) {
+        const void *blob = sqlite3_column_blob(prepared, 1);
+        scan(context, sqlite3_column_int64(prepared, 0), blob,
+             (size_t)sqlite3_column_bytes(prepared, 1));
+    }
+    end(store, prepared, status);
+}
+
 int64_t sql_write(store *store, const char *sql, const sql_argument *arguments)
 {
     store_begin(store);

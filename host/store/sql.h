@@ -59,6 +59,8 @@ struct store {
 
     void (*wake_indexer)(void *context);
     void *indexer;
+    void (*item_touched)(void *context, int64_t item); /* see vectors.h */
+    void *embedder;
 
     store_worker *worker;
     struct store_queue *queues[STORE_QUEUE_COUNT];
@@ -123,6 +125,12 @@ ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *ar
 typedef bool sql_visitor(void *context, const ndfc_value *row);
 void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql_visitor *visit,
                void *context);
+
+/* For very many rows of a number and a BLOB, which is neither decoded nor copied. `scan` must not
+ * use the store. */
+typedef void sql_scanner(void *context, int64_t number, const void *blob, size_t size);
+void sql_scan(store *store, const char *sql, const sql_argument *arguments, sql_scanner *scan,
+              void *context);
 
 /* The first of these rows, or NULL. */
 ndfc_value *sql_first_take(ndfc_value *rows);

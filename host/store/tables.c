@@ -155,6 +155,12 @@ static const char version_2[] =
     "CREATE INDEX timers_by_stream ON timers (stream, plugin, key);"
     "CREATE INDEX timers_by_sender ON timers (sender, plugin, key);"
 
+    /* Vectors (vectors.h). A search reads the index, and only a few of the rows. A text that the
+     * model refuses has neither `signs` nor `numbers`. */
+    "CREATE TABLE vectors (item INTEGER PRIMARY KEY, scope INTEGER NOT NULL,"
+    "  space INTEGER NOT NULL, key INTEGER NOT NULL, signs BLOB, numbers BLOB);"
+    "CREATE INDEX vectors_in_order ON vectors (scope, space, key, signs);"
+
     /* What `save_document` has stored, a row for each part. A shelf holds one conversation's notes
      * and has no name, or it has a name and its conversation is 0. */
     "CREATE TABLE shelves (id INTEGER PRIMARY KEY AUTOINCREMENT, conversation INTEGER NOT NULL,"
@@ -163,6 +169,17 @@ static const char version_2[] =
     "  name TEXT NOT NULL, sender TEXT NOT NULL, time INTEGER NOT NULL, text TEXT NOT NULL);"
     "CREATE INDEX documents_in_order ON documents (shelf);"
     "CREATE INDEX documents_by_name ON documents (shelf, name);"
+
+    /* No vector outlasts its text. */
+    "CREATE TRIGGER message_vector_changed AFTER UPDATE OF state, body ON messages"
+    "  WHEN new.state NOT IN ('unread', 'history') OR new.body != old.body"
+    "  BEGIN DELETE FROM vectors WHERE item = old.seq; END;"
+    "CREATE TRIGGER message_vector_deleted AFTER DELETE ON messages"
+    "  BEGIN DELETE FROM vectors WHERE item = old.seq; END;"
+    "CREATE TRIGGER document_vector_changed AFTER UPDATE ON documents"
+    "  BEGIN DELETE FROM vectors WHERE item = -old.id; END;"
+    "CREATE TRIGGER document_vector_deleted AFTER DELETE ON documents"
+    "  BEGIN DELETE FROM vectors WHERE item = -old.id; END;"
 
     /* The word index (word_index.h). All history begins as stale. A new part of a document extends
      * its shelf's last row if that is stale. */

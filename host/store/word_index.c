@@ -119,13 +119,18 @@ void word_index_read(word_reader *reader, int64_t scope, int64_t after)
 
 /* Writing */
 
+/* SQLite has room for one such hook, so this one also serves vectors.h. */
 static void row_changed(void *context, int change, const char *schema, const char *table,
                         sqlite3_int64 id)
 {
-    (void)change, (void)schema, (void)id;
+    (void)change, (void)schema;
     const store *store = context;
     if (strcmp(table, "word_blocks") == 0)
         store->wake_indexer(store->indexer);
+    else if (store->item_touched && strcmp(table, "messages") == 0)
+        store->item_touched(store->embedder, id);
+    else if (store->item_touched && strcmp(table, "documents") == 0)
+        store->item_touched(store->embedder, -id);
 }
 
 void word_index_on_work(store *store, void (*wake)(void *context), void *context)

@@ -36,6 +36,7 @@ CHAT_ORDER = (
     "tools",
     "turn",
     "erasure",
+    "meaning",
     "methods",
 )
 for place, name in enumerate(CHAT_ORDER):

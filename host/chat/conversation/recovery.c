@@ -45,6 +45,7 @@ void chat_recover(chat *chat)
     chat->callbacks->start_eraser(chat);
     retention_start(chat);
     indexing_start(chat);
+    chat->callbacks->start_embedder(chat);
 }
 
 void chat_halt(chat *chat)
@@ -54,6 +55,7 @@ void chat_halt(chat *chat)
         conversation_free(chat->conversations);
     chat->callbacks->stop_timers(chat);
     chat->callbacks->stop_eraser(chat);
+    chat->callbacks->stop_embedder(chat);
     indexing_stop(chat);
     clock_cancel(chat->clock, &chat->schedule_timer);
     clock_cancel(chat->clock, &chat->sweep_timer);

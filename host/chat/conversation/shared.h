@@ -40,6 +40,8 @@ typedef struct chat_callbacks {
     void (*stop_timers)(chat *chat);
     void (*start_eraser)(chat *chat);
     void (*stop_eraser)(chat *chat);
+    void (*start_embedder)(chat *chat);
+    void (*stop_embedder)(chat *chat);
 
     /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
     void (*answer_settlers)(conversation *conversation, bool interrupted);
@@ -135,6 +137,7 @@ struct chat {
     struct telling *telling; /* NULL while it is halted */
     erasure_files files;
 
+    struct embedder *embedder; /* NULL while it is halted, and with no [model.embedding] */
     timer *index_timer;
     timer *sweep_timer;
     sweep sweep;

@@ -1,5 +1,6 @@
 #include "chat/methods/search.h"
 
+#include "chat/meaning/query.h"
 #include "chat/methods/request.h"
 #include "search/query.h"
 #include "store/background.h"
@@ -27,7 +28,7 @@ static bool check_params(const ndfc_value *params, ndfc_error *error)
 }
 
 /* This runs on the worker. `asked` has the method's `params`, and what the loop has added to them:
- * `left_out`, as in store/search.h. */
+ * `left_out` and `meaning`, as in store/search.h. */
 static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_error *error)
 {
     const ndfc_value *params = ndfc_get(asked, "params");
@@ -41,6 +42,7 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
         .nearby = ndfc_get_bool(params, FIELD_NEARBY),
         .notes = ndfc_get_bool(params, FIELD_NOTES),
         .left_out = ndfc_get(asked, "left_out"),
+        .meaning = ndfc_get(asked, "meaning"),
     };
     if (limit > MAX_LIMIT)
         request.limit = MAX_LIMIT;
@@ -69,16 +71,47 @@ static void end_search(void *context, const ndfc_value *found, const char *error
         request_refuse(request, "%s", error);
 }
 
-void method_search(request *request, const ndfc_value *params)
+static void begin_reading(request *request, const ndfc_value *meaning)
 {
     static const store_query searching = {STORE_SEARCHES, read_results};
+    ndfc_value *asked = ndfc_copy(ndfc_get(request->kept, "asked"));
+    ndfc_set(asked, "meaning", meaning);
+    request->waiter = store_read(request->chat->store, &searching, asked, end_search, request);
+    ndfc_free(asked);
+}
+
+static void query_embedded(void *context, const model_answer *answer)
+{
+    request *request = context;
+    request->asking = NULL;
+    ndfc_value *meaning = query_meaning(request->chat, ndfc_get(request->kept, "noted"), answer);
+    begin_reading(request, meaning);
+    ndfc_free(meaning);
+}
+
+static void begin_search(request *request, const ndfc_value *asked)
+{
+    const ndfc_value *params = ndfc_get(asked, "params");
+    ndfc_value *noted = NULL;
+    request->asking =
+        query_embed(request->chat, ndfc_get_text(params, FIELD_QUERY),
+                    optional_text(params, FIELD_STREAM_ID), &noted, query_embedded, request);
+    request->kept = request->kept ? request->kept : ndfc_map();
+    ndfc_set(request->kept, "asked", asked);
+    ndfc_set_take(request->kept, "noted", noted);
+    if (!request->asking)
+        begin_reading(request, NULL);
+}
+
+void method_search(request *request, const ndfc_value *params)
+{
     ndfc_error error;
     if (!check_params(params, &error)) {
         request_refuse(request, "%s", error.text);
         return;
     }
     ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)});
-    request->waiter = store_read(request->chat->store, &searching, asked, end_search, request);
+    begin_search(request, asked);
     ndfc_free(asked);
 }
 

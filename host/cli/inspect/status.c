@@ -94,6 +94,26 @@ static void print_tally(const char *label, const ndfc_value *counts, const char 
     print_line_take(label, line.data);
 }
 
+static char *describe_vectors(const ndfc_value *vectors)
+{
+    if (!vectors)
+        return NULL;
+    ndfc_buffer line = {0};
+    int64_t waiting = ndfc_get_int(vectors, "waiting");
+    int64_t passed_over = ndfc_get_int(vectors, "passed_over");
+    if (waiting)
+        ndfc_buffer_printf(&line, "%s to embed", display_count(waiting, "text", "texts").text);
+    else
+        ndfc_buffer_add_text(&line, ndfc_is(vectors, "state", "ready") ? "up to date" : "none due");
+    if (passed_over)
+        ndfc_buffer_printf(&line, "; the model failed on %s",
+                           display_count(passed_over, "text", "texts").text);
+    if (ndfc_is(vectors, "state", "down") || ndfc_is(vectors, "state", "slow"))
+        ndfc_buffer_printf(&line, "; the model is %s, so search goes by words alone",
+                           ndfc_get_text(vectors, "state"));
+    return ndfc_buffer_finish(&line);
+}
+
 static void print_chat(const ndfc_value *chat)
 {
     display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, "Now");
@@ -104,6 +124,7 @@ static void print_chat(const ndfc_value *chat)
     display_print(stdout, STYLE_FAINT, "%-*s", LABEL_COLUMNS, "Tokens");
     puts(display_count(ndfc_get_int(chat, "tokens"), "", "").text);
     print_costs(ndfc_get(chat, "costs"));
+    print_line_take("Vectors", describe_vectors(ndfc_get(chat, "vectors")));
     print_tally("Not sent", ndfc_get(chat, "replies"), "(see `drafts` and `outbox`)");
     print_tally("Records", ndfc_get(chat, "records"), "(see `records`)");
     if (*ndfc_get_text(chat, "store_error"))

@@ -65,6 +65,7 @@ export const help = {
   "limits.media_bytes": "所有进行中的模型请求里，图片和语音的总字节数。超出的请求会等待。",
   "limits.backlog": "单个会话中等待接收的消息条数上限。",
   "limits.commands_per_minute": "一个群的普通成员每分钟合计可用的指令数，每人最多一半。0 表示不限。",
+  "limits.query_embedding_ms": "一次搜索等待 [model.embedding] 的毫秒数，超时后只按字词搜索。",
   "limits.posts_per_second": "单个会话每秒的消息条数上限。0 表示不限。",
   "plugin.enabled": "关闭后只保存消息，不开始回合。",
   "plugin.native_multimodal": "把图片直接发给主模型，否则由 [model.vision] 描述。",

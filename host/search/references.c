@@ -1,0 +1,28 @@
+#include "search/references.h"
+
+const char *const reference_texts[REFERENCE_COUNT] = {
+    "Rain fell all night.",
+    "电梯又坏了，只能爬楼梯。",
+    "Can you send me the invoice by Friday?",
+    "这部电影的结局我没看懂。",
+    "My brother is learning to play the violin.",
+    "昨天的比赛打了加时才分出胜负。",
+    "The compiler complains about a missing header.",
+    "你知道附近哪里能修鞋吗？",
+    "We ran out of olive oil again.",
+    "房东说明年要涨租金。",
+    "Who won the election in the end?",
+    "孩子的数学作业越来越难了。",
+    "I twisted my ankle on the stairs.",
+    "阳台上的月季开花了。",
+    "The ferry leaves at half past six.",
+    "手机更新以后特别费电。",
+    "That jacket looks better in green.",
+    "周末打算把旧书都卖掉。",
+    "How far away is the nearest star?",
+    "这家店的包子皮太厚了。",
+    "Sorry, I was in a meeting.",
+    "唐朝的首都在什么地方？",
+    "Owls can turn their heads a long way.",
+    "哈哈，你说得有道理。",
+};

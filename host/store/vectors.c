@@ -1,0 +1,163 @@
+#include "store/vectors.h"
+
+#include <stdlib.h>
+
+#include "proto/fields.h"
+#include "store/sql.h"
+
+/* A message that is still `new` may prove to be a command. */
+#define TAKEN_IN "state IN ('unread', 'history')"
+#define HAS_NONE(item) "NOT EXISTS (SELECT 1 FROM vectors WHERE item = " item " AND space = ?1)"
+
+void vectors_on_touch(store *store, void (*touched)(void *context, int64_t item), void *context)
+{
+    store->item_touched = touched;
+    store->embedder = context;
+}
+
+/* Finding the work */
+
+ndfc_value *vectors_next_scope(store *store, bool shelves, int64_t id)
+{
+    return sql_row(store,
+                   shelves ? "SELECT s.id, -s.id AS scope, stream FROM shelves s"
+                             " LEFT JOIN conversations c ON c.id = conversation"
+                             " WHERE s.id > ? ORDER BY s.id LIMIT 1"
+                           : "SELECT id, id AS scope, stream, reset_seq AS after FROM conversations"
+                             " WHERE id > ? ORDER BY id LIMIT 1",
+                   WITH(NUMBER(id)));
+}
+
+/* Only indexes are read, but for the messages that prove to have no vector. */
+#define MESSAGE_KEYS                                                                            \
+    "SELECT seq AS key FROM messages INDEXED BY messages_in_order WHERE conversation = ?2 AND " \
+    "seq > ?3"
+#define DOCUMENT_KEYS \
+    "SELECT id AS key FROM documents INDEXED BY documents_in_order WHERE shelf = -?2 AND id > ?3"
+#define LAST_OF_PIECE(keys) "SELECT max(key) FROM (" keys " ORDER BY 1 LIMIT 1000)"
+#define NOT_EMBEDDED(keys)                                   \
+    "(" keys " AND key <= ?4 EXCEPT SELECT key FROM vectors" \
+    " WHERE scope = ?2 AND space = ?1 AND key > ?3 AND key <= ?4 ORDER BY 1)"
+
+ndfc_value *vectors_missing(store *store, int64_t space, int64_t scope, int64_t *after)
+{
+    static const char messages[] =
+        "SELECT key FROM " NOT_EMBEDDED(MESSAGE_KEYS) " WHERE (SELECT " TAKEN_IN
+                                                      " FROM messages WHERE seq = key)";
+    static const char documents[] = "SELECT -key FROM " NOT_EMBEDDED(DOCUMENT_KEYS);
+    int64_t before = *after;
+    *after =
+        sql_number(store, scope > 0 ? LAST_OF_PIECE(MESSAGE_KEYS) : LAST_OF_PIECE(DOCUMENT_KEYS),
+                   WITH(NUMBER(space), NUMBER(scope), NUMBER(before)));
+    if (!*after)
+        return NULL;
+    return sql_rows(store, scope > 0 ? messages : documents,
+                    WITH(NUMBER(space), NUMBER(scope), NUMBER(before), NUMBER(*after)));
+}
+
+/* What is embedded */
+
+static void add_piece(ndfc_buffer *text, const char *piece, size_t most_size)
+{
+    piece += strspn(piece, " \t\r\n");
+    if (!*piece || text->size >= most_size)
+        return;
+    if (text->size)
+        ndfc_buffer_add(text, "\n", 1);
+    ndfc_buffer_add(text, piece, ndfc_text_fit(piece, most_size - text->size));
+}
+
+static char *words_of(const ndfc_value *message, size_t most_size)
+{
+    ndfc_buffer text = {0};
+    add_piece(&text, message_text(message), most_size);
+    const ndfc_value *images = message_images(message);
+    for (size_t i = 0; i < ndfc_count(images); i++)
+        add_piece(&text, ndfc_get_text(ndfc_at(images, i), FIELD_DESCRIPTION), most_size);
+    const ndfc_value *attachments = message_attachments(message);
+    for (size_t i = 0; i < ndfc_count(attachments); i++)
+        add_piece(&text, ndfc_get_text(ndfc_at(attachments, i), FIELD_TEXT), most_size);
+    return ndfc_buffer_finish(&text);
+}
+
+/* The name of the sender or the document comes first, since a question often gives it. A note's
+ * name is a number that means nothing. */
+static char *text_of(const ndfc_value *row, size_t most_size)
+{
+    const ndfc_value *message = ndfc_get(row, "body");
+    const char *name = message ? message_sender_name(message) : ndfc_get_text(row, FIELD_NAME);
+    char *words = words_of(message ? message : row, most_size);
+    if (!*words || !name[strspn(name, "0123456789")])
+        return words;
+    char *text = ndfc_format("%.*s: %s", (int)ndfc_text_fit(name, most_size / 8), name, words);
+    text[ndfc_text_fit(text, most_size)] = '\0';
+    free(words);
+    return text;
+}
+
+ndfc_value *vectors_wanted(store *store, int64_t space, int64_t item, size_t most_size)
+{
+    static const char message[] =
+        "SELECT conversation AS scope, stream, body FROM messages"
+        " CROSS JOIN conversations c ON c.id = conversation"
+        " WHERE seq = ?2 AND seq > reset_seq AND " TAKEN_IN " AND " HAS_NONE("?2");
+    static const char document[] =
+        "SELECT -shelf AS scope, stream, d.name, text FROM documents d"
+        " CROSS JOIN shelves s ON s.id = shelf LEFT JOIN conversations c ON c.id = conversation"
+        " WHERE d.id = -?2 AND " HAS_NONE("?2");
+    ndfc_value *row =
+        sql_intact_row(store, item > 0 ? message : document, WITH(NUMBER(space), NUMBER(item)));
+    char *text = text_of(row, most_size);
+    ndfc_value *wanted = NULL;
+    if (*text)
+        wanted =
+            NDFC_MAP({"item", ndfc_int(item)}, {"scope", ndfc_share(ndfc_get(row, "scope"))},
+                     {"stream", ndfc_share(ndfc_get(row, "stream"))}, {"text", ndfc_text(text)});
+    free(text);
+    ndfc_free(row);
+    return wanted;
+}
+
+void vectors_save(store *store, int64_t space, const ndfc_value *wanted, const ndfc_value *vector,
+                  const ndfc_value *signs)
+{
+    sql_write(store, "REPLACE INTO vectors VALUES (?1, ?2, ?3, abs(?1), ?4, ?5)",
+              WITH(NUMBER(ndfc_get_int(wanted, "item")), NUMBER(ndfc_get_int(wanted, "scope")),
+                   NUMBER(space), VALUE(signs), VALUE(vector)));
+}
+
+/* Searching */
+
+typedef struct offering {
+    const corpus *corpus;
+    size_t place;
+    nearness *nearness;
+} offering;
+
+/* Both are in the order of their keys. The corpus lacks what the search must not find. */
+static void offer_row(void *context, int64_t key, const void *signs, size_t size)
+{
+    offering *offering = context;
+    const corpus *corpus = offering->corpus;
+    while (offering->place + 1 < corpus->count && corpus->items[offering->place].key < key)
+        offering->place++;
+    if (corpus->items[offering->place].key == key)
+        nearness_offer(offering->nearness, offering->place, signs, size);
+}
+
+void vectors_offer(store *store, int64_t space, int64_t scope, const corpus *corpus, size_t first,
+                   nearness *nearness)
+{
+    if (first < corpus->count)
+        sql_scan(store,
+                 "SELECT key, signs FROM vectors INDEXED BY vectors_in_order"
+                 " WHERE scope = ? AND space = ? AND key >= ? ORDER BY key",
+                 WITH(NUMBER(scope), NUMBER(space), NUMBER(corpus->items[first].key)), offer_row,
+                 &(offering){corpus, first, nearness});
+}
+
+ndfc_value *vectors_read(store *store, int64_t space, int64_t item)
+{
+    return sql_intact_row(store, "SELECT numbers FROM vectors WHERE item = ? AND space = ?",
+                          WITH(NUMBER(item), NUMBER(space)));
+}
