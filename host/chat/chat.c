@@ -17,6 +17,7 @@
 #include "chat/methods/methods.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/send.h"
+#include "chat/prompt/summary_call.h"
 #include "chat/timers/firing.h"
 #include "chat/timers/timers.h"
 #include "chat/turn/turn.h"
@@ -27,6 +28,7 @@ static const chat_callbacks callbacks = {
               [LANE_TIMER] = firing_replay,
               [LANE_DELIVERY] = send_begin,
               [LANE_COMMAND] = command_begin},
+    .advance_summary = summary_advance,
     .advance_outbox = delivery_advance,
     .cancel_delivery = delivery_cancel,
     .recover_outbox = deliveries_recover,

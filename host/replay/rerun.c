@@ -367,6 +367,15 @@ static ndfc_value *recorded_reading(chat_replayer *replayer, const char *key)
     return recording_reading(((rerun *)replayer)->recording, key);
 }
 
+static const char *recorded_summary(chat_replayer *replayer)
+{
+    const ndfc_value *answers = ((rerun *)replayer)->recording->turn.answers;
+    for (size_t i = 0; i < ndfc_count(answers); i++)
+        if (!ndfc_is(ndfc_at(answers, i), "kind", "complete"))
+            return optional_text(ndfc_at(answers, i), "summary");
+    return NULL;
+}
+
 /* An erasure has ended the session, and cut down the traces before it. */
 static void skip_to_erasure(rerun *rerun)
 {
@@ -383,8 +392,9 @@ void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
     chat_type type = chat_type_named(ndfc_get_text(row, "chat_type"));
-    rerun->replayer =
-        (chat_replayer){advance, holds_turn, recorded_call, recorded_attachments, recorded_reading};
+    rerun->replayer = (chat_replayer){advance,          holds_turn,
+                                      recorded_call,    recorded_attachments,
+                                      recorded_reading, .recorded_summary = recorded_summary};
     rerun->differences = ndfc_list();
     rerun->recorded_plugins = ndfc_list();
     rerun->replayed_plugins = ndfc_list();

@@ -134,7 +134,7 @@ void store_remove_job(store *store, int64_t job)
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end)
 {
     return sql_rows(store,
-                    "SELECT number, role, tokens, json FROM passages"
+                    "SELECT * FROM passages"
                     " WHERE conversation = ? AND number >= ? AND number < ? ORDER BY number",
                     WITH(NUMBER(conversation), NUMBER(first), NUMBER(end)));
 }
@@ -145,6 +145,13 @@ void store_add_passage(store *store, int64_t conversation, int64_t number, int64
     sql_write(store, "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
               WITH(NUMBER(conversation), NUMBER(number), NOW(store), NUMBER(role), NUMBER(tokens),
                    TEXT(json)));
+}
+
+void store_touch_passages(store *store, int64_t conversation, int64_t first, int64_t end)
+{
+    sql_write(store,
+              "UPDATE passages SET time = ? WHERE conversation = ? AND number >= ? AND number < ?",
+              WITH(NOW(store), NUMBER(conversation), NUMBER(first), NUMBER(end)));
 }
 
 ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,

@@ -42,10 +42,13 @@ void store_set_job(store *store, int64_t job, const ndfc_value *body);
 void store_remove_job(store *store, int64_t job);
 void store_remove_jobs(store *store, int64_t conversation, const char *lane);
 
-/* [{number, role, tokens, json}], from `first` up to but not including `end`. */
+/* [{number, time, role, tokens, json}], from `first` up to but not including `end`. */
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);
 void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
                        int64_t tokens, const char *json);
+
+/* Retention then counts their age from now. */
+void store_touch_passages(store *store, int64_t conversation, int64_t first, int64_t end);
 
 /* `sender` is "" for the conversation's own. State of another version reads as nil. */
 ndfc_value *store_state(store *store, int64_t conversation, const char *plugin, const char *sender,

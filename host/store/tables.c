@@ -10,7 +10,7 @@ static const char version_1[] =
     "CREATE TABLE saved (key TEXT PRIMARY KEY, body BLOB) WITHOUT ROWID;"
 
     /* `memory` holds the session, and the turn if one is under way. `busy` is set while there is a
-     * turn or a timer. Passages from `kept_from` on are still in use. */
+     * turn, a timer or a summary to make. Passages from `kept_from` on are still in use. */
     "CREATE TABLE conversations (id INTEGER PRIMARY KEY, stream TEXT NOT NULL UNIQUE,"
     "  chat_type TEXT NOT NULL, time INTEGER NOT NULL, busy INTEGER NOT NULL DEFAULT 0,"
     "  kept_from INTEGER NOT NULL DEFAULT 0, memory BLOB);"

@@ -35,6 +35,7 @@ test(
     'test_refusals.c',
     'test_retries.c',
     'test_revisions.c',
+    'test_summary.c',
     'test_timers.c',
     'test_tools.c',
     'world.c',

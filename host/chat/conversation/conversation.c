@@ -61,6 +61,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
     conversation->persona_ms = ndfc_get_int(row, "persona_time");
     unpack(&conversation->session, session_fields, ndfc_get(memory, "session"));
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
+    unpack(&conversation->summary, summary_fields, ndfc_get(memory, "summary"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));
     state_cache_restore(&conversation->states, ndfc_get(row, "early_calls"));
 
@@ -120,6 +121,7 @@ void conversation_free(conversation *conversation)
     state_cache_clear(&conversation->states);
     arrivals_clear(&conversation->arrivals);
     context_unload(&conversation->context);
+    summary_forget(conversation);
     packed_clear(&conversation->session, session_fields);
     ndfc_free(conversation->parked_turn);
     ndfc_free(conversation->identity);
@@ -137,7 +139,11 @@ void conversation_save(conversation *conversation, const ndfc_value *packed_turn
     ndfc_value *memory =
         NDFC_MAP({"session", pack(&conversation->session, session_fields)},
                  {"window", pack(context, window_fields)}, {"turn", ndfc_share(packed_turn)});
-    store_save_conversation(store, conversation->id, packed_turn || conversation->session.timer_ms,
+    const summary *summary = &conversation->summary;
+    if (summary->queued_end || summary->lowest)
+        ndfc_set_take(memory, "summary", pack(summary, summary_fields));
+    bool is_busy = packed_turn || conversation->session.timer_ms || summary_is_due(summary);
+    store_save_conversation(store, conversation->id, is_busy,
                             context->head ? context->head : context->first, memory);
     ndfc_free(memory);
 }

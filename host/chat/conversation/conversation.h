@@ -9,6 +9,7 @@
 #include "chat/conversation/context.h"
 #include "chat/conversation/shared.h"
 #include "chat/conversation/states.h"
+#include "chat/conversation/summary.h"
 #include "config/chats.h"
 #include "store/messages.h"
 
@@ -83,6 +84,7 @@ struct conversation {
     /* The turn */
     session session;
     context context;
+    summary summary;
     arrivals arrivals;
     bool has_unasked;        /* there may be unread messages that the gate has not seen */
     int undone_turns;        /* in a row, since messages changed under them */
@@ -110,7 +112,7 @@ conversation *conversation_open(chat *chat, const char *stream, chat_type type);
 conversation *conversation_in_memory(const chat *chat, const char *stream);
 void conversation_free(conversation *conversation);
 
-/* Stores the session and the context's new passages, with the turn under way if there is one. */
+/* Stores the session, its summary and the new passages, with the turn under way if there is one. */
 void conversation_save(conversation *conversation, const ndfc_value *packed_turn);
 
 const char *conversation_platform(const conversation *conversation);

@@ -11,7 +11,7 @@ enum {
     BETWEEN_PIECES_MS = 5,
 };
 
-static int64_t cut_off_ms(const chat *chat, double days)
+int64_t retention_cut_off_ms(const chat *chat, double days)
 {
     int64_t now_ms = clock_now_ms(chat->clock);
     return days > 0 ? now_ms - chat_duration_ms(days * 24 * 60 * 60, now_ms) : 0;
@@ -48,10 +48,10 @@ static void begin_sweep(void *context)
      * day. */
     double days = config->host.keep_days;
     chat->sweep = (sweep){
-        .queued_before_ms = cut_off_ms(chat, config->reply.expire_minutes / (24 * 60)),
-        .records_before_ms = cut_off_ms(chat, days),
-        .blobs_before_ms = cut_off_ms(chat, days > 0 ? days + 1 : 0),
-        .messages_before_ms = cut_off_ms(chat, config->host.keep_history_days),
+        .queued_before_ms = retention_cut_off_ms(chat, config->reply.expire_minutes / (24 * 60)),
+        .records_before_ms = retention_cut_off_ms(chat, days),
+        .blobs_before_ms = retention_cut_off_ms(chat, days > 0 ? days + 1 : 0),
+        .messages_before_ms = retention_cut_off_ms(chat, config->host.keep_history_days),
     };
     hold_briefs(chat);
     sweep_piece(chat);

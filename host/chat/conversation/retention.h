@@ -7,4 +7,7 @@
 /* Sweeps now, and then every hour. */
 void retention_start(chat *chat);
 
+/* The time before which what is kept for so many days is too old; 0 if it is kept for ever. */
+int64_t retention_cut_off_ms(const chat *chat, double days);
+
 #endif

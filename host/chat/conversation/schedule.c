@@ -122,7 +122,8 @@ static void rest(conversation *conversation)
         state_cache_trim(&conversation->states, 0);
     if (conversation->alarm)
         context_unload(&conversation->context);
-    else if (settled && !conversation->delivery && !conversation->list)
+    else if (settled && !conversation->delivery && !conversation->list &&
+             !conversation->summary.asking)
         go_idle(conversation);
 }
 
@@ -143,8 +144,11 @@ static void advance(conversation *conversation, int64_t now_ms)
         begin(conversation, LANE_COMMAND);
     if (!conversation->runs[LANE_INTAKE] && !conversation->awaits_command)
         advance_intake(conversation);
-    if (!conversation->runs[LANE_TURN])
+    if (!conversation->runs[LANE_TURN]) {
+        if (conversation->summary.batches)
+            chat->callbacks->advance_summary(conversation);
         advance_turn(conversation, now_ms);
+    }
 
     state_cache_trim(&conversation->states, MOST_CACHED_STATES);
     bool is_scheduled_again = conversation->list != NULL;

@@ -33,6 +33,7 @@ typedef struct chat_callbacks {
     /* Begins the lane's next run. A replay gives what was `recorded` of the original run. */
     void (*begin[LANE_COUNT])(conversation *conversation, const ndfc_value *recorded);
 
+    void (*advance_summary)(conversation *conversation);
     void (*advance_outbox)(conversation *conversation);
     void (*cancel_delivery)(conversation *conversation);
     void (*recover_outbox)(chat *chat);
@@ -76,6 +77,9 @@ struct chat_replayer {
 
     /* The next recorded reading of this counter, or NULL. */
     ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
+
+    /* The summary that the turn's next recorded request had, or NULL. */
+    const char *(*recorded_summary)(chat_replayer *replayer);
 };
 
 /* See media.h. */

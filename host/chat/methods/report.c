@@ -12,6 +12,7 @@
 #include "chat/methods/search.h"
 #include "chat/outbox/reply.h"
 #include "chat/prompt/pieces.h"
+#include "chat/prompt/summary_use.h"
 #include "chat/turn/turn.h"
 #include "config/chats.h"
 #include "llm/message.h"
@@ -164,6 +165,7 @@ static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
     add_passages(prompt, store, conversation, places, head, head + 1);
     add_passages(prompt, store, conversation, places, ndfc_get_int(places, "first"),
                  ndfc_get_int(places, "end"));
+    ndfc_replace_take(&prompt, summary_put_into(prompt, optional_text(step, "summary")));
     ndfc_set_take(step, "prompt",
                   pieces_without(prompt, ndfc_get(places, "withheld"),
                                  ndfc_get_text(places, "stand_in"), NULL));
@@ -171,6 +173,14 @@ static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
     ndfc_set_take(step, "tools", ndfc_json(ndfc_get_text(brief, "tools")));
     ndfc_set(step, "images", ndfc_get(places, "images"));
     ndfc_free(brief);
+}
+
+/* The same for the number of its summary. */
+static void restore_summary(ndfc_value *step, store *store, int64_t conversation)
+{
+    ndfc_value *summary = summary_read(store, conversation, ndfc_get_int(step, "summary"));
+    ndfc_set_take(step, "summary", ndfc_text(ndfc_get_text(summary, "content")));
+    ndfc_free(summary);
 }
 
 static ndfc_value *read_trace(const query *query)
@@ -186,6 +196,8 @@ static ndfc_value *read_trace(const query *query)
     for (size_t i = 0; i < ndfc_count(stored); i++) {
         const ndfc_value *prompt = ndfc_get(ndfc_at(stored, i), "prompt");
         ndfc_value *step = ndfc_copy(ndfc_at(stored, i));
+        if (ndfc_has(step, "summary"))
+            restore_summary(step, query->store, ndfc_get_int(row, "conversation"));
         if (ndfc_type_of(prompt) == NDFC_TYPE_MAP)
             restore_prompt(step, query->store, ndfc_get_int(row, "conversation"), prompt);
         ndfc_push_take(steps, step);

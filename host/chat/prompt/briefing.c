@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "chat/prompt/corrections.h"
 #include "chat/prompt/lines.h"
+#include "chat/prompt/summary_use.h"
 #include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/toolset.h"
@@ -228,10 +229,13 @@ void briefing_install(run *run)
     session *session = &run->conversation->session;
     if (briefing->opens_session) {
         context_empty(&run->conversation->context);
+        summary_forget(run->conversation);
         add_opening(run);
         session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     }
+    size_t queued = summary_count_queued(run->conversation);
     corrections_make(run, briefing->corrections);
+    summary_begin_turn(run, queued, briefing->corrections);
     if (needs_brief(run)) {
         session->brief = brief_save(&briefing->brief, chat->store);
         session->briefed_ms = run->trace.began_ms;
@@ -258,6 +262,7 @@ void briefing_clear(briefing *briefing)
     brief_clear(&briefing->brief);
     ndfc_free(briefing->history);
     ndfc_free(briefing->corrections);
+    ndfc_assign(&briefing->summary, NULL);
     packed_clear(briefing, briefing_fields);
 }
 
@@ -266,6 +271,7 @@ void session_end(conversation *conversation)
     conversation->session.brief = 0;
     context_save(&conversation->context, conversation->chat->store, conversation->id);
     context_empty(&conversation->context);
+    summary_forget(conversation);
 }
 
 void session_abandon(conversation *conversation)

@@ -14,6 +14,7 @@ typedef struct briefing {
     ndfc_value *history;     /* the messages */
     ndfc_value *corrections; /* new lines for the context */
     char *history_text;      /* and the section of the prompt that holds them, or NULL */
+    char *summary;           /* as the request under way has it, or NULL */
 } briefing;
 
 extern const packed_field briefing_fields[];

@@ -8,29 +8,44 @@
 #include "chat/prompt/briefing.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/question.h"
+#include "chat/prompt/summary_use.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/window.h"
+
+/* The share of the bounds that is left for the context. */
+static double room_of(run *run)
+{
+    const brief *brief = briefing_brief(run);
+    size_t bytes = ndfc_size(brief->system) + ndfc_size(brief->tools);
+    return 1 - window_share_of(brief->tokens, bytes, run->chat->config) -
+           summary_share(run->conversation);
+}
 
 /* It trims in large steps, so that the start of the prompt seldom changes. */
 void prompt_fit(run *run)
 {
     const config *config = run->chat->config;
-    const brief *brief = briefing_brief(run);
     context *context = &run->conversation->context;
-    size_t bytes = ndfc_size(brief->system) + ndfc_size(brief->tools);
-    double room = 1 - window_share_of(brief->tokens, bytes, config);
-    if (window_share(context, config) > room && window_trim(context, config, room / 2))
+    int64_t first = context->first;
+    double room = room_of(run);
+    if (window_share(context, config) > room && window_trim(context, config, room / 2)) {
         trace_note(&run->trace, "The context was full, so its oldest part was left out.");
+        summary_note_trim(run, first);
+    }
+    summary_prepare(run, room);
 }
 
 bool prompt_shorten(run *run)
 {
     const config *config = run->chat->config;
     context *context = &run->conversation->context;
-    if (window_trim(context, config, window_share(context, config) / 2))
+    int64_t first = context->first;
+    if (window_trim(context, config, window_share(context, config) / 2)) {
+        summary_note_trim(run, first);
         return true;
+    }
     if (!run->briefing->history_text)
-        return false;
+        return summary_drop(run);
     char *shorter = template_without(run->question->text, run->briefing->history_text);
     free(run->question->text);
     run->question->text = shorter;
@@ -75,6 +90,7 @@ ndfc_value *prompt_messages(run *run)
         else
             ndfc_push(messages, context->passages[i].json);
     }
+    ndfc_replace_take(&messages, summary_put_into(messages, run->briefing->summary));
     return messages;
 }
 

@@ -4,7 +4,7 @@
 
 #include "chat/conversation/run.h"
 
-/* Trims the context if it is full. */
+/* Trims the context if it is full, and readies the summary of what has left. */
 void prompt_fit(run *run);
 
 /* Makes the prompt shorter, after a model has refused it. False if nothing could go. */

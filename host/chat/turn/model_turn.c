@@ -199,6 +199,8 @@ static void ask(run *run, seam *seam)
     };
     run_ask_model_take(run, is_try ? "try" : "model", &request,
                        traced_prompt(run, messages, left_out), is_try ? try_answered : answered);
+    if (run->briefing->summary)
+        ndfc_set_take(run->model_step, "summary", ndfc_int(run->conversation->summary.shown));
     ndfc_free(left_out);
     ndfc_free(messages);
 }

@@ -6,6 +6,7 @@
 #include "chat/prompt/lines.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
+#include "chat/prompt/summary_use.h"
 #include "chat/turn/phases.h"
 #include "store/messages.h"
 
@@ -81,6 +82,7 @@ static void withhold(run *run, int64_t end)
     refusal_search *search = &run->turn->search;
     session *session = &run->conversation->session;
     ndfc_value *hashes = session->withheld ? ndfc_copy(session->withheld) : ndfc_list();
+    size_t known = ndfc_count(hashes);
     ndfc_value *rest = ndfc_list();
     for (int64_t i = 0; i < suspect_count(search); i++) {
         const ndfc_value *piece = ndfc_at(search->suspects, (size_t)i);
@@ -89,6 +91,9 @@ static void withhold(run *run, int64_t end)
         else
             ndfc_push(rest, piece);
     }
+    ndfc_value *added = last_items(hashes, (int64_t)(ndfc_count(hashes) - known));
+    summary_note_withheld(run, added);
+    ndfc_free(added);
     ndfc_replace_take(&session->withheld, hashes);
     ndfc_replace_take(&search->suspects, rest);
     search->refused = suspect_count(search) + 1;
