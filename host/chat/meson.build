@@ -79,6 +79,7 @@ core_sources += files(
   'turn/cooldown.c',
   'turn/ending.c',
   'turn/exit.c',
+  'turn/gate.c',
   'turn/interruption.c',
   'turn/model_turn.c',
   'turn/priority.c',

@@ -79,6 +79,7 @@ typedef struct config {
         double default_stop_minutes;
         double max_stop_minutes;
         bool always_wake_when_addressed;
+        bool silent_when_gate_fails;
         bool enable_cooldown;
         bool enable_action_suspend;
         const char *actor_task_name;

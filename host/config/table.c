@@ -205,6 +205,8 @@ static const setting chatter_settings[] = {
      "The longest cooldown that the model may ask for.", 0, 10080},
     {"always_wake_when_addressed", SETTING_BOOL, "false", AT(chatter.always_wake_when_addressed),
      "A stop never silences a private chat, a mention or a wake word."},
+    {"silent_when_gate_fails", SETTING_BOOL, "false", AT(chatter.silent_when_gate_fails),
+     "A gate that fails keeps the bot silent in a group, unless it is addressed."},
     {"enable_cooldown", SETTING_BOOL, "true", AT(chatter.enable_cooldown),
      "false lets the next message start a turn straight after a stop."},
     {"enable_action_suspend", SETTING_BOOL, "true", AT(chatter.enable_action_suspend),

@@ -182,6 +182,11 @@ bool hooks_may_join(const hooks *hooks, const char *name)
     return hooks->expects_members && !hooks_member(hooks, name);
 }
 
+bool hooks_are_incomplete(const hooks *hooks)
+{
+    return hooks->expects_members;
+}
+
 const ndfc_value *hooks_manifest(const hooks *hooks, const char *name)
 {
     const member *member = hooks_member(hooks, name);

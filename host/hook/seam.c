@@ -267,6 +267,7 @@ static void handle_failure(attempt *attempt, hook_outcome outcome, const char *c
         clock_arm(clock_of(seam), &attempt->pause, ruling.delay_ms, repeat, attempt);
         return;
     case POLICY_SKIP:
+        ndfc_assign(&seam->skipped, member->name);
         break;
     case POLICY_UNREACHED:
         seam->failure = SEAM_UNREACHED;
@@ -380,6 +381,7 @@ bool seam_close(seam *seam)
     chain_free(seam->chain);
     ndfc_free(seam->params);
     free(seam->decided_by);
+    free(seam->skipped);
     free(seam->problem);
     *seam = (struct seam){0};
     return may_have_arrived;

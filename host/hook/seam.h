@@ -55,6 +55,7 @@ typedef struct seam {
     bool stopped;       /* nothing later runs, the default included; a failure stops too */
     bool acted;         /* some handler answered other than `pass` */
     char *decided_by;   /* the last plugin that stopped it or set a field */
+    char *skipped;      /* the last plugin that failed and was skipped, or NULL */
     seam_failure failure;
     char *problem; /* the failure, in a sentence that names the plugin */
 
@@ -114,6 +115,7 @@ const ndfc_value *hooks_manifest(const hooks *hooks, const char *plugin); /* or 
 
 /* Whether the plugin is no member, but may be one of those that have yet to start. */
 bool hooks_may_join(const hooks *hooks, const char *plugin);
+bool hooks_are_incomplete(const hooks *hooks); /* whether any has yet to start */
 
 typedef enum hooks_change {
     HOOKS_MEMBERS_CHANGED,  /* one has joined, or hooks_expect has changed its mind */

@@ -16,6 +16,7 @@ test(
     'test_events.c',
     'test_exit.c',
     'test_faults.c',
+    'test_gate.c',
     'test_inbox.c',
     'test_lane_states.c',
     'test_lanes.c',

@@ -26,6 +26,7 @@ static const packed_field session_fields[] = {
     PACKED("bad_question", session, bad_question),
     PACKED("timer_ms", session, timer_ms),
     PACKED("timers_in_a_row", session, timers_in_a_row),
+    PACKED("recheck_ms", session, recheck_ms),
     PACKED("retry_ms", session, retry_ms),
     PACKED("cooldown_ms", session, cooldown_ms),
     PACKED("wake_probability", session, wake_probability),
@@ -168,6 +169,7 @@ void conversation_shift_time(conversation *conversation, int64_t milliseconds)
         &conversation->session.briefed_ms, &conversation->session.timer_ms,
         &conversation->session.retry_ms,   &conversation->session.cooldown_ms,
         &conversation->first_post_ms,      &conversation->last_post_ms,
+        &conversation->session.recheck_ms,
     };
     for (size_t i = 0; i < NDFC_COUNT(times); i++)
         if (*times[i])

@@ -36,6 +36,7 @@ typedef struct session {
 
     int64_t timer_ms; /* from pass_and_wait */
     int64_t timers_in_a_row;
+    int64_t recheck_ms; /* when the gate is asked again about what it has refused */
     int64_t retry_ms;
     int64_t cooldown_ms;
     double wake_probability;

@@ -63,7 +63,8 @@ static int64_t turn_due_ms(const conversation *conversation)
                       conversation->first_post_ms + DEBOUNCES_AT_MOST * debounce_ms);
     if (conversation->has_unasked)
         return session->cooldown_ms;
-    return session->timer_ms ? session->timer_ms : never;
+    return lesser(session->timer_ms ? session->timer_ms : never,
+                  session->recheck_ms ? session->recheck_ms : never);
 }
 
 static void on_alarm(void *context)

@@ -17,19 +17,13 @@ enum {
 };
 
 const char *const cause_names[] = {
-    [CAUSE_MESSAGE] = "message",
-    [CAUSE_TIMER] = "timer",
-    [CAUSE_JOB] = "job",
-    [CAUSE_RESUME] = "resume",
-    [CAUSE_MANUAL] = "manual",
-    [CAUSE_RETRY] = "retry",
-    [CAUSE_SEND] = "send",
-    [CAUSE_SENT] = "sent",
-    [CAUSE_NOTICE] = "notice",
-    [CAUSE_EDIT] = "edit",
-    [CAUSE_COMMAND] = "command",
-    [CAUSE_CONTROL] = "control",
-    NULL,
+    [CAUSE_MESSAGE] = "message", [CAUSE_TIMER] = "timer",
+    [CAUSE_JOB] = "job",         [CAUSE_RESUME] = "resume",
+    [CAUSE_MANUAL] = "manual",   [CAUSE_RETRY] = "retry",
+    [CAUSE_SEND] = "send",       [CAUSE_SENT] = "sent",
+    [CAUSE_NOTICE] = "notice",   [CAUSE_EDIT] = "edit",
+    [CAUSE_COMMAND] = "command", [CAUSE_CONTROL] = "control",
+    [CAUSE_RECHECK] = "recheck", NULL,
 };
 
 const char *const cut_names[] = {

@@ -19,6 +19,7 @@ typedef enum cause {
     CAUSE_EDIT,
     CAUSE_COMMAND,
     CAUSE_CONTROL, /* a reset, a mute or an erasure, which is no run but has a trace */
+    CAUSE_RECHECK, /* the gate has asked to be asked again */
 } cause;
 
 extern const char *const cause_names[];

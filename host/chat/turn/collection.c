@@ -42,6 +42,7 @@ static void collect_arrivals(run *run, seam *seam)
                                         run->chat->config->context.max_unread, &run->trace);
     run->scope.began_us = run->trace.began_us;
     run->turn->collection.seen_seq = last_seq ? last_seq : conversation->session.seen_seq;
+    run->turn->collection.recheck_ms = conversation->session.recheck_ms;
     read_rows(run);
     recognition_find(run);
 }
@@ -60,6 +61,7 @@ static void choose_unreads(run *run)
         else
             ndfc_push(subject->unreads, row->message);
         subject->seq = row->seq;
+        collection->fresh += row->seq > conversation->session.asked_seq;
         collection->is_addressed |=
             row->seq > conversation->session.asked_seq && question_is_for_bot(run, row->message);
     }
@@ -120,6 +122,7 @@ void collection_save(run *run)
     for (size_t i = 0; i < ndfc_count(unreads) && (int64_t)i < collection->flush_count; i++)
         store_flush_message(run->chat->store, conversation->id, message_id(ndfc_at(unreads, i)));
     conversation->session.seen_seq = collection->seen_seq;
+    conversation->session.recheck_ms = collection->recheck_ms;
     arrivals_remove(&conversation->arrivals, 0, collection->seen_seq);
     if (collection->asked_seq) {
         conversation->session.asked_seq = collection->asked_seq;

@@ -12,6 +12,7 @@ typedef struct collection {
     size_t item_index;
     bool has_waited;     /* for an item, so that the rows may be out of date */
     ndfc_value *arrived; /* the messages that no earlier turn has collected */
+    int64_t fresh;       /* how many of the turn's messages the gate has not seen */
     bool is_addressed;   /* some message that the gate has not seen is for the bot */
     bool is_fetched;     /* fetch_unreads has run */
     bool delays_address; /* a message for the bot has arrived since the turn began */
@@ -21,6 +22,7 @@ typedef struct collection {
     int64_t seen_seq;
     int64_t asked_seq; /* 0 if the gate is not asked */
     int64_t flush_count;
+    int64_t recheck_ms;
 } collection;
 
 /* They leave the messages in the run's subject. */

@@ -64,6 +64,7 @@ static void set_timers(run *run)
     int64_t wait_ms = pause->passed ? chat_duration_ms(pause->wait_seconds, WEEK_MS) : 0;
     if (pause->stopped) {
         session->timer_ms = 0;
+        session->recheck_ms = 0;
         session->cooldown_ms = cooldown->length_ms ? now_ms + cooldown->length_ms : 0;
         session->wake_probability = cooldown->wake_probability;
         session_end(run->conversation);

@@ -40,6 +40,7 @@ static void end_session(conversation *conversation)
     arrivals_clear(&conversation->arrivals);
     conversation->has_unasked = false;
     session->timer_ms = 0;
+    session->recheck_ms = 0;
     session->timers_in_a_row = 0;
     session_abandon(conversation);
 }

@@ -71,6 +71,11 @@ void turn_checkpoint(run *run);
 /* Makes events be about the sender whom the turn answers. */
 void turn_set_sender(run *run);
 
+/* From gate.c. The first makes a recheck the turn's cause, if one is due and nothing else is. */
+void gate_take_recheck(run *run);
+bool gate_is_faced(const run *run);
+extern const step gate_steps[];
+
 /* From model_turn.c */
 void generation_clear(generation *generation);
 

@@ -14,6 +14,7 @@ static bool is_decided(const run *run)
 static void keep_silent(run *run)
 {
     run->turn->collection.flush_count = INT64_MAX;
+    run->turn->collection.recheck_ms = 0;
     turn_finish(run, NULL);
 }
 
@@ -27,6 +28,7 @@ static void find_cause(run *run, seam *seam)
         trace->cause = CAUSE_TIMER;
         session->timer_ms = 0;
     }
+    gate_take_recheck(run);
 
     int64_t rest_ms = session->cooldown_ms - trace->began_ms;
     if (is_decided(run)) {
@@ -88,7 +90,7 @@ static void take_unreads(run *run, const seam *seam)
     const ndfc_value *messages = ndfc_get(seam->params, FIELD_MESSAGES);
     run->turn->collection.is_fetched = true;
     if (!ndfc_count(messages) && seam->decided_by && ndfc_count(run->subject.unreads) &&
-        run->trace.cause == CAUSE_MESSAGE) {
+        gate_is_faced(run)) {
         refuse(run, seam, "left no message in fetch_unreads");
     } else if (seam_changed(seam, FIELD_MESSAGES)) {
         ndfc_replace_take(&run->subject.unreads, hook_without_images(messages));
@@ -96,57 +98,7 @@ static void take_unreads(run *run, const seam *seam)
     }
 }
 
-/* The gate */
-
-static bool faces_gate(const run *run)
-{
-    return run->trace.cause == CAUSE_MESSAGE;
-}
-
-static ndfc_value *ask_gate(run *run)
-{
-    ndfc_value *params =
-        NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
-                 {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
-                 {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
-                 {FIELD_PERSONA, ndfc_text(conversation_persona(run->conversation))});
-    if (run->trace.persona_ms)
-        ndfc_set_take(params, FIELD_PERSONA_TIME,
-                      ndfc_float((double)run->trace.persona_ms / SECOND_MS));
-    return params;
-}
-
-static void open_gate(run *run, seam *seam)
-{
-    (void)run;
-    seam_fill_take(seam, FIELD_PROCEED, ndfc_bool(true));
-}
-
-static void take_gate_decision(run *run, const seam *seam)
-{
-    const ndfc_value *decision = seam->params;
-    const char *reason = ndfc_get_text(decision, FIELD_REASON);
-    ndfc_assign(&run->trace.decided_by, seam->decided_by);
-    ndfc_assign(&run->trace.gate_reason, reason);
-    ndfc_assign(&run->question->mutations, ndfc_get_text(decision, FIELD_MUTATIONS));
-    ndfc_assign(&run->subject.persona, ndfc_get_text(decision, FIELD_PERSONA));
-    if (run->turn->collection.is_gate_void) {
-        trace_decide(&run->trace, OUTCOME_REFUSED,
-                     "A message for the bot came while the gate waited for a model, so the gate is "
-                     "asked again, about all of them together.");
-        turn_finish(run, NULL);
-        return;
-    }
-    if (ndfc_get_bool(decision, FIELD_PROCEED) || !seam_changed(seam, FIELD_PROCEED))
-        return;
-    trace_decide(&run->trace, OUTCOME_REFUSED, "%s refused%s%s", seam->decided_by,
-                 *reason ? ": " : ".", reason);
-    turn_pause *pause = &run->tools->pause;
-    pause->stopped = ndfc_get(decision, FIELD_FORCE_STOP_MINUTES) != NULL;
-    pause->stop_minutes = ndfc_get_float(decision, FIELD_FORCE_STOP_MINUTES);
-    if (!pause->stopped)
-        turn_finish(run, NULL);
-}
+/* After the gate */
 
 static ndfc_value *propose_flush(run *run)
 {
@@ -171,6 +123,7 @@ static void accept_turn(run *run, seam *seam)
         turn_finish(run, seam);
         return;
     }
+    run->turn->collection.recheck_ms = 0;
     collection_save(run);
     collection_clear(&run->turn->collection);
     session->shown_seq = run->trace.horizon;
@@ -195,8 +148,7 @@ const step wait_user_steps[] = {
     {"announce it", .event = EVENT_ON_CHATTER_STEP, announce_turn, .resume = take_objection},
     {"fetch the unread", .event = EVENT_FETCH_UNREADS, propose_unreads, .resume = take_unreads},
     {"write their lines", .inner = line_steps},
-    {"ask the gate", faces_gate, .event = EVENT_PREPROCESS, ask_gate, open_gate,
-     .resume = take_gate_decision},
+    {"pass the gate", .inner = gate_steps},
     {"flush", .event = EVENT_FLUSH_UNREADS, propose_flush, flush_all, .resume = take_flush},
     {"stop, if the gate said so", is_decided, .inner = forced_stop_steps},
     {"start or refresh the session", .inner = briefing_steps},

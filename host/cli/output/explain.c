@@ -45,9 +45,13 @@ static const wording outcomes[] = {
 };
 
 static const wording causes[] = {
-    {"timer", "The model's own timer woke it."}, {"resume", "A plugin woke the conversation."},
-    {"notice", "The platform sent a notice."},   {"manual", "An operator asked for a reply."},
-    {"retry", "An earlier attempt had failed."}, {"send", "The text was given with `send`."},
+    {"timer", "The model's own timer woke it."},
+    {"resume", "A plugin woke the conversation."},
+    {"notice", "The platform sent a notice."},
+    {"manual", "An operator asked for a reply."},
+    {"retry", "An earlier attempt had failed."},
+    {"send", "The text was given with `send`."},
+    {"recheck", "The gate had asked to look at these messages again."},
 };
 
 static const wording verdicts[] = {

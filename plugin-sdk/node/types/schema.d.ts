@@ -385,6 +385,14 @@ export interface Events {
     persona: string;
     /** When `set_persona` last chose one for this conversation, in Unix seconds. */
     readonly persona_time?: number | null;
+    /** How many of `unreads`, the last ones, are new to the gate. It is 0 when the gate is asked again. */
+    readonly fresh?: number | null;
+    /** The ids of the unread messages that later handlers are to judge. Default: all. */
+    focus?: string[] | null;
+    /** With a refusal: ask the gate once more after this long, at most a day, unless a turn has read the messages by then. Given: what is left of such a wait. 0 ends it. It has no effect when `fresh` is 0. */
+    ask_again_seconds?: number | null;
+    /** True where a handler that cannot decide should refuse: `[plugin] silent_when_gate_fails` is on, and nothing new in this group addresses the bot. */
+    readonly silent_on_failure?: boolean | null;
   };
   /** Collects the messages for this turn. */
   fetch_unreads: Common & {

@@ -53,6 +53,18 @@ class Preprocess(Event):
     """Who answers."""
     persona_time = Readable[float | None]()
     """When `set_persona` last chose one for this conversation, in Unix seconds."""
+    fresh = Readable[int | None]()
+    """How many of `unreads`, the last ones, are new to the gate. It is 0 when the gate is asked
+    again."""
+    focus = Writable[list[str] | None]()
+    """The ids of the unread messages that later handlers are to judge. Default: all."""
+    ask_again_seconds = Writable[float | None]()
+    """With a refusal: ask the gate once more after this long, at most a day, unless a turn has read
+    the messages by then. Given: what is left of such a wait. 0 ends it. It has no effect when
+    `fresh` is 0."""
+    silent_on_failure = Readable[bool | None]()
+    """True where a handler that cannot decide should refuse: `[plugin] silent_when_gate_fails` is
+    on, and nothing new in this group addresses the bot."""
 
 
 class FetchUnreads(Event):

@@ -14,6 +14,7 @@ const causes = {
   notice: t("A notice"),
   manual: t("An operator"),
   retry: t("A retry"),
+  recheck: t("The gate's second look"),
   send: t("A given text"),
   command: t("A command"),
   control: t("A reset or a mute"),

@@ -159,6 +159,7 @@ export const texts = {
   "A plugin's job": "插件的定时任务",
   "An operator": "管理员",
   "A retry": "重试",
+  "The gate's second look": "门控的复查",
   "A given text": "指定的文本",
   "Held as a draft": "存为草稿",
   "Sent back to be written again": "退回重写",
