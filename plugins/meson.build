@@ -7,6 +7,7 @@ subdir('kit')
 foreach name : [
   'alerts',
   'alive',
+  'attention',
   'bypass',
   'commands',
   'guard',

@@ -1,4 +1,5 @@
-/* subagent: asks a cheap model whether the bot should answer. An unclear verdict means yes. */
+/* subagent: asks a cheap model whether the bot should answer. With no clear verdict it says
+ * yes, or no where the host asks for `silent_on_failure`. */
 #include <string.h>
 
 #include <ndfc.h>
@@ -26,6 +27,16 @@ static ndfc_answer decide_take(ndfc_call *call, bool proceed, ndfc_value *reason
     return ndfc_success(call);
 }
 
+static ndfc_answer decide_unjudged_take(ndfc_call *call, const char *problem, ndfc_value *detail)
+{
+    bool is_silent = ndfc_get_bool(ndfc_params(call), "silent_on_failure");
+    ndfc_value *reason =
+        ndfc_textf("%s, so %s: %s", problem,
+                   is_silent ? "the bot stays silent" : "the turn proceeds", ndfc_as_text(detail));
+    ndfc_free(detail);
+    return decide_take(call, !is_silent, reason);
+}
+
 static ndfc_answer decide(ndfc_call *call, const verdict *verdict)
 {
     subagent *self = ndfc_context(ndfc_plugin_of(call));
@@ -36,10 +47,8 @@ static ndfc_answer decide(ndfc_call *call, const verdict *verdict)
             ndfc_textf("the sub-agent says %s: %s", yes ? "yes" : "no", verdict->reason));
     }
     self->unusable++;
-    return decide_take(
-        call, true,
-        ndfc_textf("the sub-agent's answer is unusable, so the turn proceeds: \"%s\"",
-                   verdict->reason));
+    return decide_unjudged_take(call, "the sub-agent's answer is unusable",
+                                ndfc_textf("\"%s\"", verdict->reason));
 }
 
 static void answered(void *context, const ndfc_value *answer, const char *error)
@@ -53,14 +62,13 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
     }
     if (error) {
         self->failed++;
-        decide_take(call, true,
-                    ndfc_textf("the sub-agent failed, so the turn proceeds: %s", error));
+        decide_unjudged_take(call, "the sub-agent failed", ndfc_text(error));
     } else {
         verdict verdict = verdict_read(ndfc_get_text(answer, "text"));
         decide(call, &verdict);
     }
     if (self->failed || self->unusable)
-        ndfc_report(plugin, error ? "down" : "ok", "let through unjudged: %zu failed, %zu unusable",
+        ndfc_report(plugin, error ? "down" : "ok", "left unjudged: %zu failed, %zu unusable",
                     self->failed, self->unusable);
 }
 
@@ -85,8 +93,8 @@ static ndfc_answer start(ndfc_call *call)
         return ndfc_pass(call);
     ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, ask);
     ndfc_only_fields(gate, ndfc_set_anywhere(plugin, "max_context_messages")
-                               ? "chat_type unreads history"
-                               : "chat_type unreads");
+                               ? "chat_type unreads fresh focus silent_on_failure history"
+                               : "chat_type unreads fresh focus silent_on_failure");
     ndfc_deadline(gate,
                   (int)(ndfc_get_float(config, "timeout_seconds") * 1000) + DEADLINE_MARGIN_MS);
     return ndfc_pass(call);
@@ -107,7 +115,7 @@ static void declare_options(ndfc_plugin *plugin)
          1000, .by_chat = true},
         {"decision_temperature", ndfc_float(0.2), "Lower gives steadier verdicts.", 0, 2,
          .by_chat = true},
-        {"timeout_seconds", ndfc_float(30), "After this long with no verdict the turn proceeds.",
+        {"timeout_seconds", ndfc_float(30), "After this long with no verdict, the gate has failed.",
          0.1, 600},
     };
     kit_options_declare_take(plugin, options, NDFC_COUNT(options));

@@ -4,11 +4,13 @@
 
 #include <ndfc/json.h>
 
+#include "plugins/words/timeline.h"
 #include "plugins/words/words.h"
 
 enum {
     NAME_SIZE = 80,
     TEXT_SIZE = 900,
+    CONTEXT_SIZE = 300, /* of a message that stands beside those in focus */
     QUOTE_SIZE = 300,
     ATTACHMENTS_SHOWN = 3,
 };
@@ -21,6 +23,7 @@ static const char verdict_schema[] =
 typedef struct wording {
     const ndfc_value *language;
     const char *bot_name;
+    size_t text_size;
 } wording;
 
 static const char *line_key(const ndfc_value *message)
@@ -76,7 +79,7 @@ static void add_line(ndfc_buffer *lines, const wording *wording, const ndfc_valu
     const ndfc_value *quote = ndfc_get(message, "quoted");
     add_phrase_take(lines, "\n", wording, line_key(message),
                     NDFC_MAP({"name", ndfc_text(wording->bot_name)}, {"sender", sender_of(message)},
-                             {"text", content_of(wording, message, TEXT_SIZE)}));
+                             {"text", content_of(wording, message, wording->text_size)}));
     if (!quote)
         return;
     bool is_bots = ndfc_get_bool(message, "reply_to_bot");
@@ -94,6 +97,36 @@ static void add_latest(ndfc_buffer *prompt, const wording *wording, const char *
         ndfc_buffer_join(prompt, "\n\n", ndfc_get_text(wording->language, heading));
     for (size_t i = first; i < count; i++)
         add_line(prompt, wording, ndfc_at(messages, i));
+}
+
+/* What is in focus is new, and the rest stands before or after it. False if nothing is in focus. */
+static bool add_focused(ndfc_buffer *prompt, const wording *whole, const ndfc_value *config,
+                        const ndfc_value *gate)
+{
+    ndfc_value *timeline = timeline_of(gate);
+    ndfc_value *earlier = ndfc_list();
+    ndfc_value *judged = ndfc_list();
+    ndfc_value *later = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(timeline); i++) {
+        const ndfc_value *message = ndfc_at(timeline, i);
+        if (ndfc_holds_text(ndfc_get(gate, "focus"), ndfc_get_text(message, "id")))
+            ndfc_push(judged, message);
+        else
+            ndfc_push(ndfc_count(judged) ? later : earlier, message);
+    }
+    bool has_focus = ndfc_count(judged) > 0;
+    if (has_focus) {
+        wording brief = {whole->language, whole->bot_name, CONTEXT_SIZE};
+        int64_t context = ndfc_get_int(config, "max_context_messages");
+        add_latest(prompt, &brief, "history", earlier, context);
+        add_latest(prompt, whole, "unreads", judged, ndfc_get_int(config, "max_unread_messages"));
+        add_latest(prompt, &brief, "later", later, context);
+    }
+    ndfc_free(later);
+    ndfc_free(judged);
+    ndfc_free(earlier);
+    ndfc_free(timeline);
+    return has_focus;
 }
 
 static char *instructions(const ndfc_value *language, const ndfc_value *bot)
@@ -118,16 +151,18 @@ ndfc_value *question_build(const ndfc_value *setup, const ndfc_value *gate)
     const ndfc_value *config = ndfc_get(setup, "config");
     const ndfc_value *bot = ndfc_get(setup, "bot");
     const ndfc_value *language = words_language(setup);
-    wording wording = {language, ndfc_get_text(bot, "name")};
+    wording wording = {language, ndfc_get_text(bot, "name"), TEXT_SIZE};
 
     char *kind = ndfc_format("in_%s", ndfc_get_text(gate, "chat_type"));
     ndfc_buffer prompt = {0};
     ndfc_buffer_add_text(&prompt, ndfc_get_text(language, kind));
     free(kind);
-    add_latest(&prompt, &wording, "history", ndfc_get(gate, "history"),
-               ndfc_get_int(config, "max_context_messages"));
-    add_latest(&prompt, &wording, "unreads", ndfc_get(gate, "unreads"),
-               ndfc_get_int(config, "max_unread_messages"));
+    if (!add_focused(&prompt, &wording, config, gate)) {
+        add_latest(&prompt, &wording, "history", ndfc_get(gate, "history"),
+                   ndfc_get_int(config, "max_context_messages"));
+        add_latest(&prompt, &wording, "unreads", ndfc_get(gate, "unreads"),
+                   ndfc_get_int(config, "max_unread_messages"));
+    }
 
     return NDFC_MAP(
         {"messages", NDFC_LIST(said_by_take("system", instructions(language, bot)),

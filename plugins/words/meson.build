@@ -3,7 +3,9 @@
 words = declare_dependency(
   link_with: static_library(
     'words',
+    'naming.c',
     'pattern.c',
+    'timeline.c',
     'words.c',
     dependencies: [proto, pcre2, utf8proc],
   ),

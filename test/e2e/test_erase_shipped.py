@@ -13,7 +13,17 @@ from harness import ROOT, wait_until
 from mock_model import call, error, prompt_text, say
 from test_erase import BO, GROUP, NAME, PRIVATE, SECRET, ZED, assert_gone, erase, speak, texts
 
-PLUGINS = ["guard", "wakeword", "alive", "bypass", "subagent", "alerts", "commands", "reminders"]
+PLUGINS = [
+    "guard",
+    "wakeword",
+    "alive",
+    "bypass",
+    "attention",
+    "subagent",
+    "alerts",
+    "commands",
+    "reminders",
+]
 OWNERS = "[bot]\nowners = test:olga\n[plugin.alerts]\ngrace_seconds = 0\n"
 CALM = """
 [reply]

@@ -166,4 +166,4 @@ def test_with_the_shipped_config_a_bot_behaves_in_a_group(start_host, model):
         stage.say("group", "you there?", sender=f"u{number % 3}", mentions_bot=True)
     assert stage.sent == ["Hi. ", "Yes?"] * 10
     talk = [stage.say("group", "lol", sender=f"u{number % 3}") for number in range(60)]
-    assert sum(trace["outcome"] == "replied" for trace in talk) < 10
+    assert {trace["outcome"] for trace in talk} == {"refused"}

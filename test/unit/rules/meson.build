@@ -4,6 +4,7 @@ test(
     'test-rules',
     'fixtures.c',
     'test_alerts.c',
+    'test_attention.c',
     'test_bypass.c',
     'test_feelings.c',
     'test_guard.c',

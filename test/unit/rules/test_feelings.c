@@ -148,7 +148,7 @@ Test(hint, a_name_that_is_shown_anyway_is_not_repeated)
 
 Test(hint, both_languages_have_the_same_phrases)
 {
-    const char *const plugins[] = {"alive", "subagent", "wakeword"};
+    const char *const plugins[] = {"alive", "attention", "subagent", "wakeword"};
     for (size_t i = 0; i < NDFC_COUNT(plugins); i++) {
         const ndfc_value *both = ndfc_get(setup_of(plugins[i], "en"), "phrases");
         const ndfc_value *english = ndfc_get(both, "en");

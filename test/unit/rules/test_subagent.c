@@ -97,3 +97,20 @@ Test(subagent, the_question_holds_what_is_spoken_and_what_is_quoted)
         "\"Bo\": \"\" (spoken: \"Mia,\\nhelp\")\n\"Bo\": \"\" (with a sticker: \"wave\")\n"
         "\"Cy\": \"why?\" (quoting \"Bo\": \"\" (with a picture))");
 }
+
+Test(subagent, what_is_in_focus_is_new_and_the_rest_stands_around_it)
+{
+    ndfc_value *setup = ndfc_copy(setup_of("subagent", "en"));
+    ndfc_set(setup, "config", json("{'max_context_messages': 2, 'max_unread_messages': 10}"));
+    const ndfc_value *gate =
+        json("{'chat_type': 'group', 'focus': ['c'], 'fresh': 0,"
+             "'history': [{'from_bot': true, 'text': 'mine', 'time': 3}], 'unreads': ["
+             "{'id': 'a', 'sender_id': 'u', 'text': 'one', 'time': 1},"
+             "{'id': 'b', 'sender_id': 'u', 'text': 'two', 'time': 2},"
+             "{'id': 'c', 'sender_id': 'u', 'text': 'how?', 'time': 4},"
+             "{'id': 'd', 'sender_id': 'v', 'text': 'lol', 'time': 5}]}");
+    const ndfc_value *question = keep(question_build(keep(setup), gate));
+    cr_expect_str_eq(ndfc_get_text(ndfc_last(ndfc_get(question, "messages")), "content"),
+                     "This is a group chat.\n\nEarlier:\n\"u\": \"two\"\nMia: \"mine\"\n\n"
+                     "New:\n\"u\": \"how?\"\n\nSaid since:\n\"v\": \"lol\"");
+}

@@ -1,0 +1,148 @@
+#include "plugins/attention/lull.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugins/attention/exchange.h"
+#include "plugins/words/words.h"
+
+enum {
+    READ_SIZE = 2000,
+    SHORTEST_QUESTION = 9, /* in bytes: more than "really", and as much as "有人吗" */
+    TALK_SECONDS = 180,    /* for this long, a person goes on with the one they spoke with */
+};
+
+typedef enum speech {
+    SPEECH_REACTION,
+    SPEECH_STATEMENT,
+    SPEECH_QUESTION,
+    SPEECH_ROOM_QUESTION, /* It says that it is for everyone. */
+} speech;
+
+lull_words lull_words_of(const ndfc_value *phrases)
+{
+    return (lull_words){words_of_phrases(phrases, "to_room"), words_of_phrases(phrases, "asks"),
+                        words_of_phrases(phrases, "asks_first"),
+                        words_of_phrases(phrases, "asks_last"),
+                        words_of_phrases(phrases, "reactions")};
+}
+
+void lull_words_clear(lull_words *words)
+{
+    ndfc_free(words->to_room);
+    ndfc_free(words->asks);
+    ndfc_free(words->asks_first);
+    ndfc_free(words->asks_last);
+    ndfc_free(words->reactions);
+}
+
+/* What was typed or else spoken, folded. */
+static char *words_of(const ndfc_value *message)
+{
+    const char *text = ndfc_get_text(message, "text");
+    if (!*text)
+        text = ndfc_get_text(ndfc_find(ndfc_get(message, "attachments"), "kind", "audio"), "text");
+    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, READ_SIZE)));
+    char *folded = ndfc_text_fold(start);
+    char *trimmed = ndfc_text_trim(folded);
+    free(folded);
+    free(start);
+    return trimmed;
+}
+
+/* The one in a link has a letter after it. */
+static bool has_question_mark(const char *text)
+{
+    for (const char *at = strchr(text, '?'); at; at = strchr(at + 1, '?'))
+        if (!words_is_spaced_letter(words_point_at(at + 1)))
+            return true;
+    return false;
+}
+
+static void cut_after_last_letter(char *text)
+{
+    char *end = text;
+    for (char *at = text; *at;) {
+        int32_t point = 0;
+        at += words_point(at, &point);
+        end = words_is_letter(point) ? at : end;
+    }
+    *end = '\0';
+}
+
+static speech speech_of(const line *line, const lull_words *words)
+{
+    char *text = words_of(line->message);
+    bool asks = has_question_mark(text);
+    cut_after_last_letter(text);
+    size_t size = strlen(text);
+    asks = asks || words_any(words->asks, text) || words_starting(words->asks_first, text) ||
+           words_ending(words->asks_last, text, text + size);
+    speech found = asks ? SPEECH_QUESTION : SPEECH_STATEMENT;
+    if (!size || (asks && size < SHORTEST_QUESTION) || ndfc_holds_text(words->reactions, text))
+        found = SPEECH_REACTION;
+    else if (words_any(words->to_room, text))
+        found = SPEECH_ROOM_QUESTION;
+    free(text);
+    return found;
+}
+
+/* Whether its sender has just spoken to another person, or been spoken to by one. */
+static bool is_in_talk(const room *room, size_t index)
+{
+    const line *from = &room->lines[index];
+    while (index-- > 0 && from->time - room->lines[index].time <= TALK_SECONDS) {
+        const line *earlier = &room->lines[index];
+        if (line_is_from(earlier, from->sender)
+                ? earlier->names_others
+                : !earlier->is_bots && line_is_to(earlier, from->sender))
+            return true;
+    }
+    return false;
+}
+
+static bool asks_room(const room *room, size_t index, const lull_words *words)
+{
+    const line *line = &room->lines[index];
+    if (line->names_others || line->is_command)
+        return false;
+    speech speech = speech_of(line, words);
+    return speech == SPEECH_ROOM_QUESTION ||
+           (speech == SPEECH_QUESTION && !is_in_talk(room, index));
+}
+
+/* An answer is addressed to the asker, or else is the next thing that anyone says to the room. */
+static bool is_answered(const room *room, size_t index, const lull_words *words)
+{
+    const char *asker = room->lines[index].sender;
+    bool is_next = true;
+    while (++index < room->count) {
+        const line *later = &room->lines[index];
+        if (line_is_to(later, asker))
+            return true;
+        if (!is_next || line_is_from(later, asker))
+            continue;
+        speech speech = speech_of(later, words);
+        if (speech == SPEECH_STATEMENT && !later->names_others && !later->is_bots &&
+            !line_is_to_bot(later) && !is_in_talk(room, index))
+            return true;
+        is_next = speech == SPEECH_REACTION;
+    }
+    return false;
+}
+
+ndfc_value *lull_open_questions(const room *room, const lull_words *words, const ndfc_value *config,
+                                const ndfc_value *judged, double since)
+{
+    ndfc_value *ids = ndfc_list();
+    for (size_t i = 0; i < room->count; i++) {
+        const line *line = &room->lines[i];
+        const ndfc_value *id = ndfc_get(line->message, "id");
+        if (line->is_unread && line->time >= since && !ndfc_holds_text(judged, ndfc_as_text(id)) &&
+            asks_room(room, i, words) &&
+            !standing_may_be_for_bot(exchange_standing(room, i, config)) &&
+            !is_answered(room, i, words))
+            ndfc_push(ids, id);
+    }
+    return ids;
+}

@@ -1,0 +1,173 @@
+/* attention: follows who is talking to whom in a group, so that the sub-agent is asked only where
+ * there is doubt. Its state is the ids of the unread questions that a lull has had judged. */
+#include <stdlib.h>
+
+#include <ndfc.h>
+
+#include "plugins/attention/exchange.h"
+#include "plugins/attention/lull.h"
+#include "plugins/kit/options.h"
+#include "plugins/words/words.h"
+
+enum {
+    WEIGHT = 75
+};
+
+typedef struct attention {
+    ndfc_value *names;
+    lull_words words;
+} attention;
+
+static ndfc_answer decide_take(ndfc_call *call, bool proceed, ndfc_value *reason)
+{
+    ndfc_change_take(call, "proceed", ndfc_bool(proceed));
+    ndfc_change_take(call, "reason", reason);
+    return ndfc_stop(call);
+}
+
+static ndfc_answer have_judged(ndfc_call *call, const ndfc_value *ids, const char *reason)
+{
+    ndfc_change_take(call, "focus", ndfc_share(ids));
+    ndfc_note(call, "%s, so it is left to the sub-agent", reason);
+    return ndfc_success(call);
+}
+
+static ndfc_value *open_questions(const ndfc_call *call, const room *room)
+{
+    const attention *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *config = ndfc_call_config(call);
+    if (!ndfc_get_float(config, "lull_seconds"))
+        return ndfc_list();
+    double since = ndfc_get_float(ndfc_params(call), "now") -
+                   ndfc_get_float(config, "lull_seconds") -
+                   ndfc_get_float(config, "question_minutes") * 60;
+    return lull_open_questions(room, &self->words, config, ndfc_state(call), since);
+}
+
+/* Each message starts the wait for a lull afresh, or ends it. True if there is one now. */
+static bool await_lull(ndfc_call *call, const room *room)
+{
+    ndfc_value *questions = open_questions(call, room);
+    bool waits = ndfc_count(questions) > 0;
+    double seconds = waits ? ndfc_get_float(ndfc_call_config(call), "lull_seconds") : 0;
+    if (waits || ndfc_get(ndfc_params(call), "ask_again_seconds"))
+        ndfc_change_take(call, "ask_again_seconds", ndfc_float(seconds));
+    ndfc_free(questions);
+    return waits;
+}
+
+static ndfc_answer on_messages(ndfc_call *call, const room *room, ndfc_value *doubtful)
+{
+    standing highest = STANDING_OUTSIDE;
+    for (size_t i = 0; i < room->count; i++) {
+        if (!room->lines[i].is_fresh)
+            continue;
+        standing standing = exchange_standing(room, i, ndfc_call_config(call));
+        highest = standing > highest ? standing : highest;
+        if (standing_may_be_for_bot(standing))
+            ndfc_push(doubtful, ndfc_get(room->lines[i].message, "id"));
+    }
+    const char *reason = standing_explain(highest);
+    if (highest == STANDING_CALLS_BOT)
+        return decide_take(call, true, ndfc_text(reason));
+    bool waits = await_lull(call, room);
+    if (ndfc_count(doubtful))
+        return have_judged(call, doubtful, reason);
+    const char *sequel = waits ? "; an open question to the room will be judged after a lull" : "";
+    return decide_take(call, false, ndfc_textf("%s%s", reason, sequel));
+}
+
+static void keep_as_judged(ndfc_call *call, const ndfc_value *questions)
+{
+    const ndfc_value *earlier = ndfc_state(call);
+    const ndfc_value *unreads = ndfc_get(ndfc_params(call), "unreads");
+    ndfc_value *judged = ndfc_copy(questions);
+    for (size_t i = 0; i < ndfc_count(earlier); i++)
+        if (ndfc_find(unreads, "id", ndfc_as_text(ndfc_at(earlier, i))))
+            ndfc_push(judged, ndfc_at(earlier, i));
+    ndfc_keep_state_take(call, judged);
+}
+
+/* The model reads all that is unread, so it is told which of it waits for an answer. */
+static void point_out(ndfc_call *call, const ndfc_value *questions)
+{
+    char *ids = ndfc_text_join(questions, ", #");
+    char *hint = words_say_take(words_language(ndfc_setup(ndfc_plugin_of(call))), "unanswered",
+                                NDFC_MAP({"ids", ndfc_textf("#%s", ids)}));
+    const char *earlier = ndfc_get_text(ndfc_params(call), "mutations");
+    ndfc_change_take(call, "mutations", ndfc_textf("%s%s%s", earlier, *earlier ? "\n" : "", hint));
+    free(hint);
+    free(ids);
+}
+
+static ndfc_answer on_lull(ndfc_call *call, const ndfc_value *questions)
+{
+    if (!ndfc_count(questions))
+        return decide_take(call, false, ndfc_text("no recent question to the room is still open"));
+    keep_as_judged(call, questions);
+    point_out(call, questions);
+    return have_judged(call, questions, "nobody has answered a question to the room");
+}
+
+static ndfc_answer attend(ndfc_call *call)
+{
+    const attention *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *gate = ndfc_params(call);
+    if (!ndfc_get_bool(ndfc_call_config(call), "enabled") || ndfc_get_bool(gate, "proceed"))
+        return ndfc_pass(call);
+    room room = room_read(gate, self->names);
+    bool is_lull = !ndfc_get_int(gate, "fresh");
+    ndfc_value *ids = is_lull ? open_questions(call, &room) : ndfc_list();
+    ndfc_answer answer = is_lull ? on_lull(call, ids) : on_messages(call, &room, ids);
+    ndfc_free(ids);
+    room_clear(&room);
+    return answer;
+}
+
+static ndfc_answer start(ndfc_call *call)
+{
+    ndfc_plugin *plugin = ndfc_plugin_of(call);
+    if (!ndfc_set_anywhere(plugin, "enabled"))
+        return ndfc_pass(call);
+    attention *self = ndfc_context(plugin);
+    self->names = words_of_bot(ndfc_get(ndfc_setup(plugin), "bot"));
+    self->words = lull_words_of(ndfc_get(ndfc_setup(plugin), "phrases"));
+    ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, attend);
+    ndfc_only_when_take(gate, "chat_type", ndfc_text("group"));
+    ndfc_only_fields(gate, "now unreads fresh history proceed mutations ask_again_seconds");
+    return ndfc_pass(call);
+}
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    const kit_option options[] = {
+        {"enabled", ndfc_bool(true), "Off, every message is left to the sub-agent.",
+         .by_chat = true},
+        {"exchange_minutes", ndfc_float(15),
+         "An exchange with the bot ends after a pause this long, if others have spoken meanwhile.",
+         0, 10080, .by_chat = true},
+        {"follow_messages", ndfc_int(3),
+         "How many messages after the bot has spoken to the room may be answers to it.", 0, 100,
+         .by_chat = true},
+        {"lull_seconds", ndfc_float(45),
+         "An unanswered question to the room is judged after a silence this long. 0: never.", 0,
+         86400, .by_chat = true},
+        {"question_minutes", ndfc_float(10),
+         "A question that is older than this when the lull begins is let go.", 0, 10080,
+         .by_chat = true},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
+}
+
+int main(void)
+{
+    attention self = {0};
+    ndfc_plugin *plugin = ndfc_plugin_new("attention", &self);
+    ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
+    declare_options(plugin);
+    ndfc_on_start(plugin, start);
+    int status = ndfc_run(plugin);
+    lull_words_clear(&self.words);
+    ndfc_free(self.names);
+    return status;
+}

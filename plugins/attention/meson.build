@@ -1,0 +1,18 @@
+attention_rules = static_library(
+  'attention-rules',
+  'exchange.c',
+  'lull.c',
+  'names.c',
+  'room.c',
+  dependencies: words,
+)
+rule_libraries += attention_rules
+
+bundled_plugins += executable(
+  'attention',
+  'main.c',
+  link_with: attention_rules,
+  dependencies: [kit, words],
+  install: true,
+  install_dir: plugin_dir,
+)
