@@ -369,3 +369,13 @@ Test(summary, it_carries_nothing_past_keep_history_days)
     talk_until_asked(2);
     assert_lacks(last_asked(), "[08:00]");
 }
+
+Test(summary, a_chat_slower_than_keep_history_days_does_not_pay_for_one_each_turn)
+{
+    world_open(SUMMARY "[host]\nkeep_history_days = 10\n");
+    for (int day = 0; day < 60; day++) {
+        talk(1);
+        pass_time(DAY);
+    }
+    cr_assert_leq(ndfc_count(asked), 6, "%zu calls", ndfc_count(asked));
+}

@@ -6,7 +6,6 @@
 #include <ndfc/json.h>
 
 #include "chat/conversation/conversation.h"
-#include "chat/conversation/retention.h"
 #include "store/conversations.h"
 
 static const double most_share = 0.1;
@@ -29,11 +28,6 @@ double summary_share(const conversation *conversation)
     if (!model || !*model->base_url || conversation->type == CHAT_TYPE_COMMENT)
         return 0;
     return fmin(most_share, most_tokens / (double)config->context.max_tokens);
-}
-
-int64_t summary_cut_off_ms(const chat *chat)
-{
-    return retention_cut_off_ms(chat, chat->config->host.keep_history_days);
 }
 
 bool summary_is_due(const summary *summary)

@@ -44,9 +44,6 @@ extern const packed_field summary_fields[];
 /* The part of the context's bounds that is kept for a summary; 0 where none is made. */
 double summary_share(const conversation *conversation);
 
-/* What was written before this time is in no summary ([host] keep_history_days). It may be 0. */
-int64_t summary_cut_off_ms(const chat *chat);
-
 /* Whether a batch waits for nothing but its call. */
 bool summary_is_due(const summary *summary);
 

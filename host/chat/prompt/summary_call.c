@@ -9,6 +9,7 @@
 
 #include "base/log.h"
 #include "chat/conversation/bill.h"
+#include "chat/conversation/retention.h"
 #include "chat/conversation/schedule.h"
 #include "chat/conversation/spending.h"
 #include "chat/prompt/escape.h"
@@ -79,16 +80,19 @@ static void add_chat_lines(const chat *chat, ndfc_value *lines, const char *text
     }
 }
 
-/* Also notes when the first of them was written. */
+/* Also notes when the first of them was written. A summary is dropped when its oldest part passes
+ * keep_history_days, so one that began with nearly so old a part would be paid for in vain. */
 static ndfc_value *read_batch(conversation *conversation, const ndfc_value *batch)
 {
     chat *chat = conversation->chat;
     ndfc_value *rows = store_passages(chat->store, conversation->id, ndfc_get_int(batch, "first"),
                                       ndfc_get_int(batch, "end"));
+    double days = chat->config->host.keep_history_days;
+    int64_t oldest_ms = retention_cut_off_ms(chat, conversation->summary.latest ? days : days / 2);
     ndfc_value *stored = ndfc_list();
     for (size_t i = 0; i < ndfc_count(rows); i++) {
         int64_t time_ms = ndfc_get_int(ndfc_at(rows, i), "time");
-        if (time_ms < summary_cut_off_ms(chat))
+        if (time_ms < oldest_ms)
             continue;
         if (!ndfc_count(stored))
             conversation->summary.asked_since_ms = time_ms;

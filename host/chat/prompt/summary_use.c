@@ -4,6 +4,7 @@
 
 #include <ndfc/text.h>
 
+#include "chat/conversation/retention.h"
 #include "chat/prompt/briefing.h"
 #include "chat/prompt/pieces.h"
 #include "chat/prompt/window.h"
@@ -204,11 +205,12 @@ static const char *reason_to_forget(const run *run, size_t queued, const ndfc_va
 {
     const conversation *conversation = run->conversation;
     const summary *summary = &conversation->summary;
+    double days = run->chat->config->host.keep_history_days;
     if (!summary_share(conversation))
         return "the config has no [model.summary] any more";
     if (summary->is_outdated)
         return "it may hold what the provider refuses";
-    if (summary->latest && summary->since_ms < summary_cut_off_ms(run->chat))
+    if (summary->latest && summary->since_ms < retention_cut_off_ms(run->chat, days))
         return "it reaches back further than keep_history_days";
     if (lines && !are_all_unqueued(&conversation->context, queued, lines))
         return "a message that it may hold was recalled or edited";
