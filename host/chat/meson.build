@@ -63,6 +63,8 @@ core_sources += files(
   'prompt/messages.c',
   'prompt/pieces.c',
   'prompt/question.c',
+  'prompt/recalled.c',
+  'prompt/shown.c',
   'prompt/summary_call.c',
   'prompt/summary_use.c',
   'prompt/system.c',
@@ -110,6 +112,7 @@ core_sources += files(
   'methods/request.c',
   'methods/saved.c',
   'methods/search.c',
+  'methods/search_record.c',
   'methods/timers.c',
   'chat.c',
 )

@@ -392,9 +392,13 @@ void rerun_start(rerun *rerun, chat *chat)
 {
     ndfc_value *row = store_conversation(rerun->source, rerun->stream);
     chat_type type = chat_type_named(ndfc_get_text(row, "chat_type"));
-    rerun->replayer = (chat_replayer){advance,          holds_turn,
-                                      recorded_call,    recorded_attachments,
-                                      recorded_reading, .recorded_summary = recorded_summary};
+    rerun->replayer = (chat_replayer){advance,
+                                      holds_turn,
+                                      recorded_call,
+                                      recorded_attachments,
+                                      recorded_reading,
+                                      .recorded_summary = recorded_summary,
+                                      .source = rerun->source};
     rerun->differences = ndfc_list();
     rerun->recorded_plugins = ndfc_list();
     rerun->replayed_plugins = ndfc_list();

@@ -1,4 +1,4 @@
-/* What a model copies from its prompt: the marker and the host's notes. */
+/* What a model copies from its prompt: the marker, the host's notes and what was recalled. */
 #include <ctype.h>
 #include <string.h>
 
@@ -98,9 +98,29 @@ static size_t marked_note_size(const scan *scan)
     return (size_t)(end - scan->at) + (*end && scan_starts_line(scan));
 }
 
+/* The model may quote what was recalled. But an answer that starts with several whole lines of it
+ * is a copy of the prompt. */
+static size_t recited_line_size(const scan *scan)
+{
+    const char *recalled = scan->setting->recalled;
+    if (!recalled || scan->kept.size || !scan_starts_line(scan))
+        return 0;
+    size_t size = strcspn(scan->at, "\n");
+    if (!size || (scan->at == scan->text && !scan->at[size]))
+        return 0;
+    for (const char *line = recalled; *line; line += strspn(line, "\n")) {
+        size_t line_size = strcspn(line, "\n");
+        if (line_size == size && memcmp(line, scan->at, size) == 0)
+            return size + (scan->at[size] != '\0');
+        line += line_size;
+    }
+    return 0;
+}
+
 size_t take_note(scan *scan)
 {
-    size_t marked = marked_note_size(scan);
+    size_t marked = recited_line_size(scan);
+    marked = marked ? marked : marked_note_size(scan);
     if (marked || !(scan_starts_line(scan) || follows_sentence(scan->text, scan->at)))
         return marked;
     size_t size = sentence_size(scan->text, scan->at);

@@ -23,6 +23,7 @@ typedef struct speech_setting {
     label_namer *name_of; /* NULL where people have no labels */
     const void *names;    /* its context */
     const char *heads;    /* of the chat lines that it has read; may be NULL */
+    const char *recalled; /* earlier words that it was shown, in lines; may be NULL */
 } speech_setting;
 
 typedef struct speech {

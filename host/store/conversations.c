@@ -140,11 +140,11 @@ ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, in
 }
 
 void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
-                       int64_t tokens, const char *json)
+                       int64_t tokens, const char *json, int64_t first_seq, int64_t gap_seq)
 {
-    sql_write(store, "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
+    sql_write(store, "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
               WITH(NUMBER(conversation), NUMBER(number), NOW(store), NUMBER(role), NUMBER(tokens),
-                   TEXT(json)));
+                   TEXT(json), NUMBER(first_seq), NUMBER(gap_seq)));
 }
 
 void store_touch_passages(store *store, int64_t conversation, int64_t first, int64_t end)

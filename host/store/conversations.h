@@ -45,7 +45,7 @@ void store_remove_jobs(store *store, int64_t conversation, const char *lane);
 /* [{number, time, role, tokens, json}], from `first` up to but not including `end`. */
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);
 void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
-                       int64_t tokens, const char *json);
+                       int64_t tokens, const char *json, int64_t first_seq, int64_t gap_seq);
 
 /* Retention then counts their age from now. */
 void store_touch_passages(store *store, int64_t conversation, int64_t first, int64_t end);

@@ -29,6 +29,14 @@ bool store_is_being_erased(store *store, const char *stream, const char *sender)
                       WITH(TEXT(stream), TEXT(sender)));
 }
 
+void store_note_reader(store *store, const char *source, const char *reader)
+{
+    sql_write(store,
+              "INSERT OR IGNORE INTO readers SELECT s.id, r.id, ?3"
+              " FROM conversations s, conversations r WHERE s.stream = ?1 AND r.stream = ?2",
+              WITH(TEXT(source), TEXT(reader), NOW(store)));
+}
+
 erasure *erasure_open(store *store, erasure_files files)
 {
     ndfc_value *row = sql_row(store, "SELECT * FROM erasures ORDER BY id LIMIT 1", NULL);
@@ -63,6 +71,7 @@ void erasure_free(erasure *erasure)
         return;
     free(erasure->platform);
     ndfc_free(erasure->sender);
+    ndfc_free(erasure->set_aside);
     ndfc_free(erasure->removed);
     free(erasure);
 }
@@ -116,16 +125,51 @@ bool erasure_advance(erasure *erasure)
     return true;
 }
 
+static ndfc_value *next_of_theirs(const erasure *erasure)
+{
+    return sql_row(erasure->store,
+                   "SELECT id, stream, since, first_seq, chat_type = 'private' AND"
+                   "  (is_whole OR substr(stream, -length(?2) - 1) = ':' || ?2) AS is_whole"
+                   " FROM erasing CROSS JOIN conversations ON id = item"
+                   " WHERE kind = 'conversation' AND item > ?1 ORDER BY item LIMIT 1",
+                   WITH(NUMBER(erasure->conversation), TEXT(ndfc_as_text(erasure->sender))));
+}
+
+/* Readers come last, when their searches can no longer bring back anything of the person. */
+static ndfc_value *next_reader(const erasure *erasure)
+{
+    return sql_row(erasure->store,
+                   "SELECT id, stream, min(max(since, r.time)) AS since, ?2 AS first_seq"
+                   " FROM erasing CROSS JOIN readers r ON source = item"
+                   " CROSS JOIN conversations ON id = reader"
+                   " WHERE kind = 'conversation' AND reader > ?1 GROUP BY id ORDER BY id LIMIT 1",
+                   WITH(NUMBER(erasure->conversation), NUMBER(store_last_seq(erasure->store))));
+}
+
+/* A reader may be on another platform, where the person's id is somebody else's. So it is cleared
+ * of nobody, which leaves it without its context and the details of its traces. */
+static ndfc_value *next_conversation(erasure *erasure)
+{
+    ndfc_value *row = erasure->set_aside ? NULL : next_of_theirs(erasure);
+    if (row)
+        return row;
+    if (!erasure->set_aside) {
+        erasure->set_aside = erasure->sender;
+        erasure->sender = ndfc_text("\x1fnobody");
+        erasure->conversation = 0;
+    }
+    row = next_reader(erasure);
+    if (!row) {
+        ndfc_replace_take(&erasure->sender, erasure->set_aside);
+        erasure->set_aside = NULL;
+    }
+    return row;
+}
+
 char *erasure_next_conversation(erasure *erasure)
 {
     store *store = erasure->store;
-    ndfc_value *row =
-        sql_row(store,
-                "SELECT id, stream, since, first_seq, chat_type = 'private' AND"
-                "  (is_whole OR substr(stream, -length(?2) - 1) = ':' || ?2) AS is_whole"
-                " FROM erasing CROSS JOIN conversations ON id = item"
-                " WHERE kind = 'conversation' AND item > ?1 ORDER BY item LIMIT 1",
-                WITH(NUMBER(erasure->conversation), TEXT(ndfc_as_text(erasure->sender))));
+    ndfc_value *row = next_conversation(erasure);
     erasure->phase = row ? ERASURE_CONVERSATION : ERASURE_REST;
     erasure->part = 0;
     erasure->conversation = ndfc_get_int(row, "id");
@@ -134,8 +178,9 @@ char *erasure_next_conversation(erasure *erasure)
     erasure->last_seq = store_last_seq(store);
     erasure->is_whole = ndfc_get_int(row, "is_whole");
     erasure->kept_job = 0;
-    sql_write(store, "UPDATE erasing SET is_whole = ? WHERE kind = 'conversation' AND item = ?",
-              WITH(NUMBER(erasure->is_whole), NUMBER(erasure->conversation)));
+    if (!erasure->set_aside)
+        sql_write(store, "UPDATE erasing SET is_whole = ? WHERE kind = 'conversation' AND item = ?",
+                  WITH(NUMBER(erasure->is_whole), NUMBER(erasure->conversation)));
     char *stream = row ? ndfc_strdup(ndfc_get_text(row, "stream")) : NULL;
     ndfc_free(row);
     return stream;

@@ -28,9 +28,10 @@ typedef struct erasure {
     int64_t id;
     char *platform;
     ndfc_value *sender;
-    ndfc_value *removed; /* how many things of each kind, so far */
-    int64_t search_seq;  /* the last message when the search began */
-    bool has_gaps;       /* retention has deleted messages, so when they first came is unknown */
+    ndfc_value *set_aside; /* the real sender, while the readers are cleared; or NULL */
+    ndfc_value *removed;   /* how many things of each kind, so far */
+    int64_t search_seq;    /* the last message when the search began */
+    bool has_gaps;         /* retention has deleted messages, so when they first came is unknown */
 
     /* The conversation in hand */
     int64_t conversation;
@@ -50,6 +51,10 @@ int64_t store_add_erasure(store *store, const char *platform, const char *sender
 
 /* Whether an erasure of this sender, on the platform of `stream`, waits or is under way. */
 bool store_is_being_erased(store *store, const char *stream, const char *sender);
+
+/* Notes that a search has brought something of one conversation into another, the reader. An
+ * erasure in the first then clears the reader's context, and its traces from now on. */
+void store_note_reader(store *store, const char *source, const char *reader);
 
 /* The oldest erasure, in its first phase; or NULL. */
 erasure *erasure_open(store *store, erasure_files files);

@@ -170,6 +170,7 @@ const erasure_part erasure_parts[] = {
 const char *const erasure_spared_tables[] = {
     /* These hold only numbers. */
     "activity",
+    "readers",
     "spending",
     /* Its names are plugins' own. */
     "shelves",

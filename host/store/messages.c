@@ -181,6 +181,29 @@ message_rows store_history(store *store, int64_t conversation, int64_t after, in
         true);
 }
 
+bool store_has_earlier(store *store, int64_t conversation, int64_t seq)
+{
+    return sql_number(store,
+                      "SELECT EXISTS (SELECT 1 FROM messages INDEXED BY messages_in_order"
+                      "  WHERE conversation = ?1 AND seq < ?2"
+                      "  AND seq > (SELECT reset_seq FROM conversations WHERE id = ?1))"
+                      " OR EXISTS (SELECT 1 FROM shelves s JOIN documents ON shelf = s.id"
+                      "  WHERE conversation = ?1)",
+                      WITH(NUMBER(conversation), NUMBER(seq)));
+}
+
+message_rows store_own_among(store *store, int64_t conversation, int64_t after, int64_t last,
+                             int64_t among)
+{
+    return all_typed_take(
+        sql_intact_rows(store,
+                        SELECT_ROWS " WHERE origin = 'own' AND seq IN (SELECT seq FROM messages"
+                                    "  INDEXED BY messages_in_order WHERE conversation = ?"
+                                    "  AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?) ORDER BY seq",
+                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(last), NUMBER(among))),
+        false);
+}
+
 message_rows store_latest(store *store, int64_t conversation, int64_t limit)
 {
     return all_typed_take(sql_intact_rows(store,

@@ -58,6 +58,9 @@ int64_t store_last_seq(store *store);
 /* No message of the conversation up to this seq is new or unread. */
 int64_t store_last_settled(store *store, int64_t conversation);
 
+/* Whether the conversation has a note, or a message since its reset and before this seq. */
+bool store_has_earlier(store *store, int64_t conversation, int64_t seq);
+
 int64_t store_count_new(store *store, int64_t conversation);
 message_row store_next_new(store *store, int64_t conversation);
 
@@ -75,6 +78,10 @@ message_rows store_latest(store *store, int64_t conversation, int64_t limit);
 /* For a replay: the latest history with a seq above `after` and up to `last`. */
 message_rows store_history_between(store *store, int64_t conversation, int64_t after, int64_t last,
                                    int64_t limit);
+
+/* The bot's own, `among` the first messages with a seq above `after` and up to `last`. */
+message_rows store_own_among(store *store, int64_t conversation, int64_t after, int64_t last,
+                             int64_t among);
 
 /* Those with a seq above `after` that hold this text in any field. It looks `among` the latest. */
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,

@@ -182,7 +182,8 @@ static ndfc_value *best_of(const search *search, corpus *corpus, item_shower *sh
                               .has_neighbours = request->nearby && corpus == search->messages,
                           });
     size_t *best = ndfc_resize(NULL, request->limit, sizeof *best);
-    size_t count = ranking_best(corpus, best, request->limit);
+    size_t count = ranking_best(
+        corpus, best, corpus == search->messages ? request->limit : request->document_limit);
     ndfc_value *results = ndfc_list();
     for (size_t i = 0; i < count; i++) {
         const corpus_item *item = &corpus->items[best[i]];

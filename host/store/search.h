@@ -14,6 +14,7 @@ typedef struct search_request {
     const ndfc_value *linked; /* patterns for the stream ids of further ones */
     const ndfc_value *shelves;
     size_t limit;
+    size_t document_limit; /* no more than `limit` */
     bool nearby;
     bool notes;
 

@@ -110,6 +110,14 @@ static const char version_2[] =
     /* What a replay needs in order to take the message in again. */
     "ALTER TABLE messages ADD COLUMN intake BLOB;"
 
+    /* Which messages a question shows (chat/conversation/context.h). */
+    "ALTER TABLE passages ADD COLUMN first_seq INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE passages ADD COLUMN gap_seq INTEGER NOT NULL DEFAULT 0;"
+
+    /* Since `time`, searches for the conversation `reader` have brought it what `source` holds. */
+    "CREATE TABLE readers (source INTEGER NOT NULL, reader INTEGER NOT NULL,"
+    "  time INTEGER NOT NULL, PRIMARY KEY (source, reader)) WITHOUT ROWID;"
+
     /* The time before which its adapter has asked for no further try, or 0. */
     "ALTER TABLE replies ADD COLUMN due INTEGER NOT NULL DEFAULT 0;"
 

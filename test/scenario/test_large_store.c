@@ -405,7 +405,7 @@ Test(large_store, the_sweep_goes_in_small_pieces_and_spares_what_is_in_use)
         "INSERT INTO conversations (stream, chat_type, time, kept_from)"
         " VALUES ('away:1', 'group', " NOW_MS ", 49991);"
         "UPDATE traces SET time = 0; UPDATE messages SET time = 0;" EACH
-        "INSERT INTO passages SELECT 2, i, 0, 0, 25, printf('%100s', '') FROM n;" EACH
+        "INSERT INTO passages SELECT 2, i, 0, 0, 25, printf('%100s', ''), 0, 0 FROM n;" EACH
         "INSERT INTO traces (conversation, time, body) SELECT 2, 0, zeroblob(40000) FROM n LIMIT "
         "200;" EACH "INSERT INTO messages (seq, conversation, id, state, origin, time, body)"
         " SELECT 10 + i, 2, i, 'history', 'live', 0, x'80' FROM n;" EACH

@@ -25,7 +25,8 @@ static void load_range(context *context, store *store, int64_t conversation, int
     for (size_t i = 0; i < ndfc_count(rows); i++) {
         const ndfc_value *row = ndfc_at(rows, i);
         append(context, (passage){ndfc_get_int(row, "number"), ndfc_get_int(row, "role"),
-                                  ndfc_get_int(row, "tokens"), ndfc_share(ndfc_get(row, "json"))});
+                                  ndfc_get_int(row, "tokens"), ndfc_share(ndfc_get(row, "json")),
+                                  ndfc_get_int(row, "first_seq"), ndfc_get_int(row, "gap_seq")});
     }
     ndfc_free(rows);
 }
@@ -52,7 +53,8 @@ void context_save(context *context, store *store, int64_t conversation)
         unsaved--;
     for (const passage *each = context->passages; unsaved < context->count; unsaved++)
         store_add_passage(store, conversation, each[unsaved].number, each[unsaved].role,
-                          each[unsaved].tokens, ndfc_as_text(each[unsaved].json));
+                          each[unsaved].tokens, ndfc_as_text(each[unsaved].json),
+                          each[unsaved].first_seq, each[unsaved].gap_seq);
     context->saved_end = context->end;
 }
 
@@ -78,6 +80,16 @@ void context_empty(context *context)
     context->head = 0;
     context->end += !context->end; /* 0 means no passage */
     context->first = context->end;
+}
+
+context context_copy(const context *original)
+{
+    context copy = {original->head, original->first, original->end, .loaded = true};
+    for (size_t i = 0; i < original->count; i++) {
+        append(&copy, original->passages[i]);
+        copy.passages[i].json = ndfc_share(original->passages[i].json);
+    }
+    return copy;
 }
 
 void context_add_take(context *context, passage_role role, ndfc_value *message)

@@ -19,6 +19,11 @@ typedef struct passage {
     passage_role role;
     int64_t tokens;
     ndfc_value *json;
+
+    /* Of a question: the first message that it shows. If it skips earlier ones, `gap_seq` is the
+     * last that was shown before them. */
+    int64_t first_seq;
+    int64_t gap_seq;
 } passage;
 
 /* The window is the passage `head`, if any, and those from `first` up to but not including `end`.
@@ -42,6 +47,7 @@ bool context_load(context *context, store *store, int64_t conversation);
 void context_save(context *context, store *store, int64_t conversation);
 void context_unload(context *context); /* frees the memory of one that is saved */
 void context_empty(context *context);
+context context_copy(const context *original); /* to try a change on; context_unload frees it */
 
 void context_add_take(context *context, passage_role role, ndfc_value *message);
 bool context_ends_with(const context *context, passage_role role);

@@ -122,25 +122,33 @@ static message_rows read_history(const run *run, int64_t count)
     }
 }
 
-ndfc_value *run_history(const run *run)
+ndfc_value *run_history_from(const run *run, int64_t *first_seq)
 {
     const config *config = run->chat->config;
     const ndfc_value *unreads = run->subject.unreads;
     int64_t limit = run->conversation->type == CHAT_TYPE_COMMENT ? config->context.comment_replies
                                                                  : config->context.history_messages;
     message_rows rows = read_history(run, limit + (int64_t)ndfc_count(unreads));
-    ndfc_value *earlier = ndfc_list();
-    for (size_t i = 0; i < rows.count; i++) {
+    ndfc_value *newest_first = ndfc_list();
+    for (size_t i = rows.count; i-- > 0 && (int64_t)ndfc_count(newest_first) < limit;) {
         const ndfc_value *message = rows.items[i].message;
-        if (is_too_late(run, &rows.items[i]))
+        if (is_too_late(run, &rows.items[i]) ||
+            (!message_from_bot(message) && ndfc_find(unreads, FIELD_ID, message_id(message))))
             continue;
-        if (message_from_bot(message) || !ndfc_find(unreads, FIELD_ID, message_id(message)))
-            ndfc_push(earlier, message);
+        ndfc_push(newest_first, message);
+        *first_seq = rows.items[i].seq;
     }
-    ndfc_value *latest = last_items(earlier, limit);
-    ndfc_free(earlier);
+    ndfc_value *latest = ndfc_list();
+    for (size_t i = ndfc_count(newest_first); i-- > 0;)
+        ndfc_push(latest, ndfc_at(newest_first, i));
+    ndfc_free(newest_first);
     message_rows_clear(&rows);
     return latest;
+}
+
+ndfc_value *run_history(const run *run)
+{
+    return run_history_from(run, &(int64_t){0});
 }
 
 static void committed(void *context, const char *error)

@@ -59,6 +59,7 @@ typedef struct subject {
     char *task;          /* that a plugin has chosen for this turn, or NULL */
     ndfc_value *unreads; /* the messages that it answers */
     int64_t seq;         /* of the last of them, which gets the record */
+    int64_t first_seq;   /* of the first, until its question is written; 0 after `trigger` */
     ndfc_value *trigger; /* the message on whose behalf tools run */
     bool trigger_chosen; /* a handler chose that message */
     bool is_outdated;    /* a message that it has read has since been recalled or edited */
@@ -120,8 +121,9 @@ ndfc_value *run_job_event(run *run);
 /* Who answers. It is the usual persona if the config has lost the run's own meanwhile. */
 const persona_config *run_persona(const run *run);
 
-/* The latest history before its unread messages. */
+/* The latest history before its unread messages. The second also gives the seq of its first. */
 ndfc_value *run_history(const run *run);
+ndfc_value *run_history_from(const run *run, int64_t *first_seq);
 
 /* These two make the run wait. The model call is traced as a step of this kind. */
 void run_await_commit(run *run);

@@ -75,11 +75,13 @@ struct chat_replayer {
     /* What the call of that step made, as it is now stored; or NULL. */
     ndfc_value *(*recorded_attachments)(chat_replayer *replayer, const ndfc_value *step);
 
-    /* The next recorded reading of this counter, or NULL. */
+    /* The next recorded reading of this counter or search, or NULL. */
     ndfc_value *(*recorded_reading)(chat_replayer *replayer, const char *key);
 
     /* The summary that the turn's next recorded request had, or NULL. */
     const char *(*recorded_summary)(chat_replayer *replayer);
+
+    store *source; /* the recording's, which is only read */
 };
 
 /* See media.h. */

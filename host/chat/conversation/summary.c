@@ -51,7 +51,7 @@ void summary_write(conversation *conversation, const ndfc_value *message)
     char *json = ndfc_json_write(message, NDFC_JSON_COMPACT);
     summary->latest = --summary->lowest;
     store_add_passage(conversation->chat->store, conversation->id, summary->latest, PASSAGE_USER,
-                      estimate_tokens(json), json);
+                      estimate_tokens(json), json, 0, 0);
     free(json);
 }
 

@@ -14,6 +14,7 @@
 enum {
     MAX_KEPT_SIZE = 512 * 1024,
     MAX_KEPT_DEPTH = 16,
+    MAX_READINGS = 100,
 };
 
 const char *const cause_names[] = {
@@ -102,6 +103,16 @@ void trace_note(trace *trace, const char *format, ...)
     ndfc_value *text = ndfc_text_take(ndfc_vformat(format, arguments));
     va_end(arguments);
     ndfc_set_take(trace_step(trace, "note"), "text", text);
+}
+
+bool trace_add_reading(trace *trace, const ndfc_value *reading)
+{
+    if (ndfc_count(trace->readings) >= MAX_READINGS)
+        return false;
+    if (!trace->readings)
+        trace->readings = ndfc_list();
+    ndfc_push(trace->readings, reading);
+    return true;
 }
 
 void trace_add_intake(trace *trace, const ndfc_value *steps)

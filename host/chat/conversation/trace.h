@@ -46,7 +46,7 @@ typedef struct trace {
     int64_t seed;
     int64_t horizon; /* it reads no posted message with a higher seq */
     ndfc_value *job;
-    ndfc_value *readings; /* of counters */
+    ndfc_value *readings; /* of counters and searches */
     bool refreshed;
     char *chosen_persona; /* the conversation's, when the turn began */
     int64_t persona_ms;   /* and when that was chosen */
@@ -76,6 +76,9 @@ void trace_clear(trace *trace);
 /* Adds a step, and lends it to be filled in. */
 ndfc_value *trace_step(trace *trace, const char *kind);
 void trace_note(trace *trace, const char *format, ...) NDFC_PRINTF(2, 3);
+
+/* False if it has too many already. */
+bool trace_add_reading(trace *trace, const ndfc_value *reading);
 
 /* Adds the steps of one message's intake, and moves the trace's start back to make room. */
 void trace_add_intake(trace *trace, const ndfc_value *steps);

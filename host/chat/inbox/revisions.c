@@ -54,7 +54,10 @@ static void change_message(conversation *conversation, const message_row *row,
         store_replace_posted(store, row->seq, message);
     } else if (row->state != MESSAGE_RECALLED && !ndfc_equal(message, row->message)) {
         store_edit_message(store, row->seq, message);
-        note(conversation, row, change);
+        ndfc_value *noted = ndfc_copy(change);
+        ndfc_set_take(noted, REVISION_WAS_KEY, ndfc_text(message_text(row->message)));
+        note(conversation, row, noted);
+        ndfc_free(noted);
     }
     ndfc_free(message);
 }

@@ -5,10 +5,6 @@
 #include "chat/methods/methods.h"
 #include "store/values.h"
 
-enum {
-    MAX_READINGS = 100, /* in one trace */
-};
-
 static const int64_t max_amount = 1000000000000;
 
 /* {key, total, repeated}. A replay has only one conversation, so it needs the recorded reading. */
@@ -27,11 +23,8 @@ static void record_reading(const request *request, const char *stream, const ndf
 {
     const conversation *conversation = conversation_in_memory(request->chat, stream);
     run *run = conversation ? run_behind_request(conversation, request->pid) : NULL;
-    if (!run || ndfc_count(run->trace.readings) >= MAX_READINGS)
-        return;
-    if (!run->trace.readings)
-        run->trace.readings = ndfc_list();
-    ndfc_push(run->trace.readings, reading);
+    if (run)
+        trace_add_reading(&run->trace, reading);
 }
 
 static void count_again(void *context, const char *error)

@@ -2,6 +2,8 @@
 
 #include "chat/meaning/query.h"
 #include "chat/methods/request.h"
+#include "chat/methods/search_record.h"
+#include "chat/prompt/shown.h"
 #include "search/query.h"
 #include "store/background.h"
 #include "store/listings.h"
@@ -24,6 +26,8 @@ static bool check_params(const ndfc_value *params, ndfc_error *error)
         return ndfc_fail(error, "shelves is over the limit of %d", MAX_NAMES);
     if (ndfc_count(ndfc_get(params, FIELD_LINKED)) && !optional_text(params, FIELD_STREAM_ID))
         return ndfc_fail(error, "linked needs a stream_id");
+    if (ndfc_get_bool(params, FIELD_UNSEEN) && !optional_text(params, FIELD_STREAM_ID))
+        return ndfc_fail(error, "unseen needs a stream_id");
     return true;
 }
 
@@ -46,6 +50,10 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
     };
     if (limit > MAX_LIMIT)
         request.limit = MAX_LIMIT;
+    int64_t most_documents = ndfc_get_int(params, FIELD_DOCUMENT_LIMIT);
+    request.document_limit = most_documents > 0 && (size_t)most_documents < request.limit
+                                 ? (size_t)most_documents
+                                 : request.limit;
     if (stream) {
         int64_t id = store_find_conversation(store, stream);
         request.conversation = id ? id : SEARCH_NO_CONVERSATION;
@@ -103,6 +111,16 @@ static void begin_search(request *request, const ndfc_value *asked)
         begin_reading(request, NULL);
 }
 
+/* A young conversation is all in its context, and needs neither a worker nor an embedding. */
+static bool has_nothing_unseen(const conversation *reader, const ndfc_value *params,
+                               const ndfc_value *shown)
+{
+    return ndfc_count(shown) == 1 && !ndfc_count(ndfc_get(params, FIELD_LINKED)) &&
+           !ndfc_count(ndfc_get(params, FIELD_SHELVES)) &&
+           !store_has_earlier(reader->chat->store, reader->id,
+                              ndfc_as_int(ndfc_at(ndfc_at(shown, 0), 0)));
+}
+
 void method_search(request *request, const ndfc_value *params)
 {
     ndfc_error error;
@@ -110,7 +128,20 @@ void method_search(request *request, const ndfc_value *params)
         request_refuse(request, "%s", error.text);
         return;
     }
-    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)});
+    if (!search_record_begin(request, params))
+        return;
+    conversation *reader =
+        ndfc_get_bool(params, FIELD_UNSEEN)
+            ? conversation_open(request->chat, ndfc_get_text(params, FIELD_STREAM_ID),
+                                CHAT_TYPE_NONE)
+            : NULL;
+    ndfc_value *shown = reader ? shown_ranges(reader) : NULL;
+    if (reader && has_nothing_unseen(reader, params, shown)) {
+        ndfc_free(shown);
+        request_answer_read_take(request, ndfc_list());
+        return;
+    }
+    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)}, {"left_out", shown});
     begin_search(request, asked);
     ndfc_free(asked);
 }

@@ -136,7 +136,7 @@ static void take_system_prompt(run *run, const seam *seam)
 
 /* History that has come about since the last turn without passing through the context: messages
  * that were ignored or grew too many, and what the bot was told to say. */
-static ndfc_value *missed_history(const run *run)
+static ndfc_value *missed_history(run *run)
 {
     const conversation *conversation = run->conversation;
     int64_t horizon = run->trace.horizon;
@@ -148,9 +148,14 @@ static ndfc_value *missed_history(const run *run)
         const message_row *row = &rows.items[i];
         bool seen = row->origin == ORIGIN_OWN ? !message_is_scripted(row->message)
                                               : row->seq == run->subject.seq;
-        if (!seen && row->seq <= horizon)
-            ndfc_push(missed, row->message);
+        if (seen || row->seq > horizon)
+            continue;
+        if (!ndfc_count(missed))
+            run->briefing->history_seq = row->seq;
+        ndfc_push(missed, row->message);
     }
+    run->briefing->skips_history =
+        (int64_t)rows.count == run->chat->config->context.history_messages;
     message_rows_clear(&rows);
     return missed;
 }
@@ -158,7 +163,12 @@ static ndfc_value *missed_history(const run *run)
 static void collect_history(run *run, seam *seam)
 {
     (void)seam;
-    run->briefing->history = run->briefing->opens_session ? run_history(run) : missed_history(run);
+    briefing *briefing = run->briefing;
+    briefing->history = briefing->opens_session ? run_history_from(run, &briefing->history_seq)
+                                                : missed_history(run);
+    briefing->skips_history |=
+        briefing->opens_session &&
+        (int64_t)ndfc_count(briefing->history) >= run->chat->config->context.history_messages;
 }
 
 static bool needs_history(const run *run)

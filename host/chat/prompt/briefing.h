@@ -12,6 +12,8 @@ typedef struct briefing {
     bool opens_session;
     int64_t epoch;           /* the chat's, when it began */
     ndfc_value *history;     /* the messages */
+    int64_t history_seq;     /* of the first of them, or 0 */
+    bool skips_history;      /* there may be more than it takes */
     ndfc_value *corrections; /* new lines for the context */
     char *history_text;      /* and the section of the prompt that holds them, or NULL */
     char *summary;           /* as the request under way has it, or NULL */

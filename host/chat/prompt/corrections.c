@@ -58,27 +58,13 @@ ndfc_value *corrections_due(const run *run)
     return lines;
 }
 
-/* NULL for a line without one. */
-static char *id_of(const char *line)
-{
-    static const char opener[] = " (#";
-    line_parts parts = line_parse(line);
-    if (!parts.marks || strncmp(parts.marks, opener, strlen(opener)) != 0)
-        return NULL;
-    const char *id = parts.marks + strlen(opener);
-    size_t size = (size_t)(parts.words - id);
-    const char *end = memmem(id, size, ", ", strlen(", "));
-    end = end ? end : memrchr(id, ')', size);
-    return end ? ndfc_format("%.*s", (int)(end - id), id) : NULL;
-}
-
 static char *corrected(const char *text, const ndfc_value *by_id)
 {
     ndfc_buffer out = {0};
     while (*text) {
         const char *end = line_end(text);
         char *line = ndfc_format("%.*s", (int)(end - text), text);
-        char *id = id_of(line);
+        char *id = line_id(line);
         ndfc_buffer_add_text(&out, id && ndfc_has(by_id, id) ? ndfc_get_text(by_id, id) : line);
         ndfc_buffer_add_text(&out, *end ? "\n" : "");
         text = end + (*end != '\0');
@@ -108,7 +94,7 @@ void corrections_make(run *run, const ndfc_value *lines)
         return;
     ndfc_value *by_id = ndfc_map();
     for (size_t i = 0; i < ndfc_count(lines); i++) {
-        char *id = id_of(ndfc_as_text(ndfc_at(lines, i)));
+        char *id = line_id(ndfc_as_text(ndfc_at(lines, i)));
         if (id)
             ndfc_set(by_id, id, ndfc_at(lines, i));
         free(id);

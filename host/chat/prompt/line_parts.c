@@ -31,6 +31,19 @@ line_parts line_parse(const char *line)
     return (line_parts){name, label_before(name, marks, NULL), marks, words};
 }
 
+char *line_id(const char *line)
+{
+    static const char opener[] = " (#";
+    line_parts parts = line_parse(line);
+    if (!parts.marks || strncmp(parts.marks, opener, strlen(opener)) != 0)
+        return NULL;
+    const char *id = parts.marks + strlen(opener);
+    size_t size = (size_t)(parts.words - id);
+    const char *end = memmem(id, size, ", ", strlen(", "));
+    end = end ? end : memrchr(id, ')', size);
+    return end ? ndfc_format("%.*s", (int)(end - id), id) : NULL;
+}
+
 void line_add_heads(ndfc_buffer *heads, const char *text)
 {
     while (*text) {

@@ -18,6 +18,9 @@ const char *line_end(const char *text);
 /* The text must end where the line does. */
 line_parts line_parse(const char *line);
 
+/* The id in the head of such a line, or NULL. */
+char *line_id(const char *line);
+
 /* Adds the heads of the text's chat lines, each on a line, without the words that they quote. */
 void line_add_heads(ndfc_buffer *heads, const char *text);
 

@@ -8,6 +8,7 @@
 #include "chat/prompt/briefing.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/question.h"
+#include "chat/prompt/recalled.h"
 #include "chat/prompt/summary_use.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/window.h"
@@ -22,17 +23,22 @@ static double room_of(run *run)
 }
 
 /* It trims in large steps, so that the start of the prompt seldom changes. */
-void prompt_fit(run *run)
+bool prompt_trim(run *run, context *context)
 {
     const config *config = run->chat->config;
+    double room = room_of(run);
+    return window_share(context, config) > room && window_trim(context, config, room / 2);
+}
+
+void prompt_fit(run *run)
+{
     context *context = &run->conversation->context;
     int64_t first = context->first;
-    double room = room_of(run);
-    if (window_share(context, config) > room && window_trim(context, config, room / 2)) {
+    if (prompt_trim(run, context)) {
         trace_note(&run->trace, "The context was full, so its oldest part was left out.");
         summary_note_trim(run, first);
     }
-    summary_prepare(run, room);
+    summary_prepare(run, room_of(run));
 }
 
 bool prompt_shorten(run *run)
@@ -44,6 +50,8 @@ bool prompt_shorten(run *run)
         summary_note_trim(run, first);
         return true;
     }
+    if (recalled_drop(run))
+        return true;
     if (!run->briefing->history_text)
         return summary_drop(run);
     char *shorter = template_without(run->question->text, run->briefing->history_text);

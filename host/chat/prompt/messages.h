@@ -7,6 +7,9 @@
 /* Trims the context if it is full, and readies the summary of what has left. */
 void prompt_fit(run *run);
 
+/* The same for a copy of the context. Returns whether anything went. */
+bool prompt_trim(run *run, context *context);
+
 /* Makes the prompt shorter, after a model has refused it. False if nothing could go. */
 bool prompt_shorten(run *run);
 

@@ -5,6 +5,8 @@
 #include "chat/inbox/contents.h"
 #include "chat/prompt/briefing.h"
 #include "chat/prompt/lines.h"
+#include "chat/prompt/recalled.h"
+#include "chat/prompt/shown.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/window.h"
 
@@ -14,11 +16,9 @@ static const double unread_share = 0.4;
 static const char in_place_of_nothing[] = "…";
 
 const packed_field question_fields[] = {
-    PACKED("question", question, passage),
-    PACKED("prompt", question, text),
-    PACKED("images", question, images),
-    PACKED("notes", question, notes),
-    {0},
+    PACKED("question", question, passage),  PACKED("prompt", question, text),
+    PACKED("images", question, images),     PACKED("notes", question, notes),
+    PACKED("recalled", question, recalled), {0},
 };
 
 /* A line for each message */
@@ -139,7 +139,9 @@ static ndfc_value *propose_prompt(run *run)
                  {"unreads", ndfc_text_take(ndfc_text_join(lines, "\n"))},
                  {"resume", ndfc_text(run->question->resume_text)}, {"extra", write_notes(run)});
     ndfc_free(lines);
-    return template_params_take(run, "user", briefing_has_tools(run), values);
+    ndfc_value *params = template_params_take(run, "user", briefing_has_tools(run), values);
+    ndfc_set(params, FIELD_UNREADS, run->subject.unreads);
+    return params;
 }
 
 bool question_is_for_bot(const run *run, const ndfc_value *message)
@@ -163,6 +165,15 @@ static char *finish_notes(const run *run, const char *extra)
     return notes;
 }
 
+/* All that is for this turn alone. */
+static char *write_extra(const question *question)
+{
+    ndfc_buffer extra = {0};
+    ndfc_buffer_join(&extra, "\n", question->recalled ? question->recalled : "");
+    ndfc_buffer_join(&extra, "\n", question->notes);
+    return ndfc_buffer_finish(&extra);
+}
+
 /* The notes are marked last of all, so that those which plugins have added are marked too. */
 static void take_prompt(run *run, const seam *seam)
 {
@@ -171,7 +182,8 @@ static void take_prompt(run *run, const seam *seam)
     question->notes = finish_notes(run, ndfc_get_text(values, "extra"));
     free(question->resume_text);
     question->resume_text = template_as_notes(run->chat, ndfc_get_text(values, "resume"));
-    ndfc_set_take(values, "extra", ndfc_text(question->notes));
+    recalled_take(run, seam);
+    ndfc_set_take(values, "extra", ndfc_text_take(write_extra(question)));
     ndfc_set_take(values, "resume", ndfc_text(question->resume_text));
     question->text = template_render(seam, values);
     ndfc_free(values);
@@ -208,8 +220,10 @@ static void take_payload(run *run, const seam *seam)
     question *question = run->question;
     ndfc_buffer text = {0};
     if (ndfc_get_bool(seam->params, FIELD_SKIP)) {
-        ndfc_buffer_join(&text, "\n\n", question->notes);
+        char *extra = write_extra(question);
+        ndfc_buffer_join(&text, "\n\n", extra);
         ndfc_buffer_join(&text, "\n\n", question->resume_text);
+        free(extra);
     } else {
         ndfc_buffer_add_text(&text, ndfc_get_text(seam->params, FIELD_FORMATTED_TEXT));
         if (ndfc_get_bool(seam->params, FIELD_NATIVE_MULTIMODAL) && question->image_count)
@@ -242,12 +256,15 @@ void question_install(run *run)
 {
     question *question = run->question;
     context *context = &run->conversation->context;
-    char *lasting = template_without(question->text, question->notes);
+    char *extra = write_extra(question);
+    char *lasting = template_without(question->text, extra);
     question->passage = context->end;
     context_add_take(context, PASSAGE_USER,
                      NDFC_MAP({"role", ndfc_text("user")},
                               {"content", ndfc_text(*lasting ? lasting : in_place_of_nothing)}));
+    shown_note(run, &context->passages[context->count - 1]);
     free(lasting);
+    free(extra);
     clear_pieces(question);
 }
 

@@ -10,6 +10,7 @@ typedef struct question {
     char *text;         /* what this turn sends in that passage's place */
     ndfc_value *images; /* [{ref, number}] */
     char *notes;        /* the part of the text that is the host's own */
+    char *recalled;     /* the part before that (recalled.h), or NULL */
 
     /* What it is made of */
     ndfc_value *lines; /* one for each unread message */

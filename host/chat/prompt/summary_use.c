@@ -172,6 +172,12 @@ size_t summary_count_queued(const conversation *conversation)
     return count;
 }
 
+void summary_keep_queued(conversation *conversation, size_t queued)
+{
+    if (queued)
+        conversation->summary.queued_end = conversation->context.passages[queued - 1].number + 1;
+}
+
 static ndfc_value *user_texts(const context *context, size_t first, size_t end)
 {
     ndfc_buffer texts = {0};
@@ -221,7 +227,6 @@ void summary_begin_turn(run *run, size_t queued, const ndfc_value *lines)
 {
     conversation *conversation = run->conversation;
     summary *summary = &conversation->summary;
-    const context *context = &conversation->context;
     if (!summary->queued_end)
         return;
     const char *reason = reason_to_forget(run, queued, lines);
@@ -230,8 +235,7 @@ void summary_begin_turn(run *run, size_t queued, const ndfc_value *lines)
         summary_forget(conversation);
         return;
     }
-    if (queued)
-        summary->queued_end = context->passages[queued - 1].number + 1;
+    summary_keep_queued(conversation, queued);
     if (summary->problem)
         trace_note(&run->trace, "%s", summary->problem);
     ndfc_assign(&summary->problem, NULL);

@@ -66,6 +66,7 @@ static ndfc_value *as_function(const ndfc_value *tool)
 static ndfc_value *as_entry(const ndfc_value *tool)
 {
     return NDFC_MAP({FIELD_NAME, ndfc_share(ndfc_get(tool, FIELD_NAME))},
+                    {FIELD_FLEETING, ndfc_share(ndfc_get(tool, FIELD_FLEETING))},
                     {FIELD_ACTION, ndfc_share(ndfc_get(tool, FIELD_ACTION))},
                     {FIELD_SENDERS, ndfc_share(ndfc_get(tool, FIELD_SENDERS))});
 }

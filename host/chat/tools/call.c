@@ -156,6 +156,10 @@ static void take_text(run *run, const seam *seam)
     if (call->remark)
         ndfc_push_take(fitted, ndfc_text(call->remark));
     char *answer = ndfc_text_join(fitted, "\n");
+    if (tool_fleeting(call->tool)) {
+        run->tools->fleeting = run->tools->fleeting ? run->tools->fleeting : ndfc_list();
+        ndfc_push_take(run->tools->fleeting, ndfc_int(run->conversation->context.end));
+    }
     call_answer(run, answer);
     free(answer);
     ndfc_free(fitted);

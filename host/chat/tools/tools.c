@@ -5,6 +5,8 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
+#include "chat/prompt/summary_use.h"
+
 const packed_field tools_fields[] = {
     PACKED("rounds", tools, rounds),
     PACKED("calls", tools, calls),
@@ -13,6 +15,7 @@ const packed_field tools_fields[] = {
     PACKED("running", tools, running),
     PACKED("made_calls", tools, made_calls),
     PACKED("used_tools", tools, used_tools),
+    PACKED("fleeting", tools, fleeting),
     PACKED("must_read", tools, must_read),
     PACKED("offered", tools, made.offered),
     PACKED("spare", tools, made.spare),
@@ -92,4 +95,31 @@ void call_answer(run *run, const char *text)
                               {"content", ndfc_text(text)}));
     run->tools->index++;
     run->tools->running = false;
+}
+
+static bool is_fleeting(const tools *tools, int64_t number)
+{
+    for (size_t i = 0; i < ndfc_count(tools->fleeting); i++)
+        if (ndfc_as_int(ndfc_at(tools->fleeting, i)) == number)
+            return true;
+    return false;
+}
+
+/* To replace a passage gives them all new numbers, so the old ones are read from a copy. */
+void tools_forget_fleeting(run *run)
+{
+    if (!run->tools->fleeting)
+        return;
+    size_t queued = summary_count_queued(run->conversation);
+    context before = context_copy(&run->conversation->context);
+    for (size_t i = 0; i < before.count; i++) {
+        if (!is_fleeting(run->tools, before.passages[i].number))
+            continue;
+        ndfc_value *message = ndfc_json(ndfc_as_text(before.passages[i].json));
+        ndfc_set_take(message, "content", ndfc_text(chat_phrase(run->chat, "result_gone")));
+        context_replace(&run->conversation->context, i, message);
+        ndfc_free(message);
+    }
+    context_unload(&before);
+    summary_keep_queued(run->conversation, queued);
 }

@@ -40,6 +40,7 @@ typedef struct tools {
     call_state call;
     ndfc_value *made_calls; /* those that a later one could repeat */
     ndfc_value *used_tools;
+    ndfc_value *fleeting; /* the numbers of the passages that only this turn may read */
     made made;
     turn_pause pause;
 } tools;
@@ -61,5 +62,8 @@ void call_conclude_uncertain(run *run, const char *problem);
 
 /* Adds the result to the context, and moves to the next call. */
 void call_answer(run *run, const char *text);
+
+/* At the turn's end, puts a phrase in place of the results that were for this turn alone. */
+void tools_forget_fleeting(run *run);
 
 #endif

@@ -60,6 +60,8 @@ static void choose_unreads(run *run)
             store_flush_message(run->chat->store, conversation->id, message_id(row->message));
         else
             ndfc_push(subject->unreads, row->message);
+        if (ndfc_count(subject->unreads) == 1)
+            subject->first_seq = row->seq;
         subject->seq = row->seq;
         collection->fresh += row->seq > conversation->session.asked_seq;
         collection->is_addressed |=

@@ -53,6 +53,7 @@ static void close_context(run *run)
     if (!context_ends_with(context, PASSAGE_ASSISTANT))
         context_add_take(context, PASSAGE_ASSISTANT,
                          model_assistant_message(chat_phrase(run->chat, "suspend"), NULL, NULL));
+    tools_forget_fleeting(run);
 }
 
 static void set_timers(run *run)

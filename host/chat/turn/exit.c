@@ -104,6 +104,9 @@ static char *list_notes(const run *run)
                                           "opening", "resume_timer", "withheld"};
     ndfc_buffer notes = {0};
     ndfc_buffer_add_text(&notes, run->question->notes ? run->question->notes : "");
+    const char *recalled = run->question->recalled;
+    if (recalled) /* Only its heading is a note. */
+        ndfc_buffer_printf(&notes, "\n%.*s", (int)strcspn(recalled, "\n"), recalled);
     for (size_t i = 0; i < NDFC_COUNT(phrases); i++)
         ndfc_buffer_join(&notes, "\n", chat_phrase(run->chat, phrases[i]));
     return ndfc_buffer_finish(&notes);
@@ -121,6 +124,7 @@ void exit_take_answer(run *run, const model_answer *answer)
         .marker = chat_phrase(run->chat, "suspend"),
         .question = run->question->text,
         .notes = notes,
+        .recalled = run->question->recalled,
         .note_mark = chat_phrase(run->chat, "note_mark"),
         .people = run->subject.unreads,
         .name_of = people_have_labels(run->conversation) ? name_of : NULL,

@@ -111,6 +111,13 @@ static ndfc_value *mend_calls(const run *run, const ndfc_value *calls)
     return mended;
 }
 
+static void ask_again(run *run)
+{
+    media_release(run);
+    run->turn->left_phase = run->turn->phase;
+    machine_jump(run, model_turn_steps);
+}
+
 static void take_outcome(run *run, const model_answer *answer)
 {
     turn *turn = run->turn;
@@ -126,8 +133,7 @@ static void take_outcome(run *run, const model_answer *answer)
     } else if (answer->outcome == MODEL_OVERFLOW && generation->overflows++ < MAX_OVERFLOWS &&
                prompt_shorten(run)) {
         trace_note(&run->trace, "The prompt was too long for the model, so it was shortened.");
-        turn->left_phase = turn->phase;
-        machine_jump(run, model_turn_steps);
+        ask_again(run);
     } else {
         run->review->rejection = ndfc_format("the model failed: %s", answer->error);
         turn->retries.asked_ms = answer->retry_after_ms;
@@ -137,7 +143,9 @@ static void take_outcome(run *run, const model_answer *answer)
 
 static void answered(run *run, const model_answer *answer)
 {
-    if (refusal_take(run, answer))
+    if (refusal_drops_recalled(run, answer))
+        ask_again(run);
+    else if (refusal_take(run, answer))
         take_outcome(run, answer);
 }
 

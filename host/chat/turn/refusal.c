@@ -6,6 +6,7 @@
 #include "chat/prompt/lines.h"
 #include "chat/prompt/messages.h"
 #include "chat/prompt/pieces.h"
+#include "chat/prompt/recalled.h"
 #include "chat/prompt/summary_use.h"
 #include "chat/turn/phases.h"
 #include "store/messages.h"
@@ -164,6 +165,16 @@ static void suspect_pictures(run *run)
     ndfc_free(pieces);
     search->refused = suspect_count(search);
     blame_if_known(run);
+}
+
+bool refusal_drops_recalled(run *run, const model_answer *answer)
+{
+    bool may_be_words = answer->refusal ? answer->refusal != MODEL_REFUSAL_PICTURE
+                                        : is_refusal(answer) && run->turn->retries.count;
+    if (!may_be_words || !recalled_drop(run))
+        return false;
+    trace_note(&run->trace, "The provider refused, so it is asked without what was recalled.");
+    return true;
 }
 
 /* A request that is called bad in words that we do not know is more likely to have a wrong setting

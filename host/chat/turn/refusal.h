@@ -27,6 +27,10 @@ extern const packed_field refusal_fields[];
  * forgotten. */
 ndfc_value *refusal_sendable_messages(run *run);
 
+/* Takes what was recalled out of a question that is refused, and returns whether there was any.
+ * Other turns recall other lines, so to search among them would cost many tries each time. */
+bool refusal_drops_recalled(run *run, const model_answer *answer);
+
 /* These take the answer to the turn's request, which may begin a search, and the answer to a try.
  * True if the turn is to go on with that answer, be it a failure. */
 bool refusal_take(run *run, const model_answer *answer);

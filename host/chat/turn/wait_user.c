@@ -126,12 +126,12 @@ static void accept_turn(run *run, seam *seam)
     run->turn->collection.recheck_ms = 0;
     collection_save(run);
     collection_clear(&run->turn->collection);
-    session->shown_seq = run->trace.horizon;
     session->cooldown_ms = 0;
     session->timer_ms = 0;
     session->timers_in_a_row = run->trace.cause == CAUSE_TIMER ? session->timers_in_a_row + 1 : 0;
     briefing_install(run);
     question_install(run);
+    session->shown_seq = run->trace.horizon;
     turn_go(run, MODEL_TURN);
 }
 

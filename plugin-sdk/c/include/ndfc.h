@@ -51,7 +51,7 @@ void ndfc_only_when_take(ndfc_subscription *subscription, const char *field, ndf
 void ndfc_deadline(ndfc_subscription *subscription, int milliseconds);
 
 /* `parameters` is a JSON Schema as text. The handler reads "args" and changes "result". Returns
- * the tool's declaration, in which you may set "action", "senders" or "timeout_ms". */
+ * the tool's declaration, in which you may set "action", "fleeting", "senders" or "timeout_ms". */
 ndfc_value *ndfc_tool(ndfc_plugin *plugin, const char *name, const char *description,
                       const char *parameters, ndfc_handler *handler);
 void ndfc_clear_tools(ndfc_plugin *plugin);

@@ -25,7 +25,7 @@ export const EVENTS = {
   on_message_edited: { message: false, text: true, ignore: true },
   on_media_recognize: { image: false, description: true },
   on_speech_recognize: { attachment: false, text: true },
-  on_prompt_build: { name: false, persona: false, has_tools: false, template: true, values: true },
+  on_prompt_build: { name: false, persona: false, has_tools: false, template: true, values: true, unreads: false, recalled: true },
   before_llm_request: { request_name: false, payloads: true, tools: true },
   after_llm_request: { request_name: false, usage: false, message: true, tool_calls: true },
   before_tool_call: { name: false, message: false, args: true, deny: true },

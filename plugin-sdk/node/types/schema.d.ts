@@ -152,6 +152,8 @@ export interface Tool {
   parameters?: Record<string, unknown>;
   /** It does something, and the model need not read the result. */
   action?: boolean;
+  /** Only this turn reads its result. Later turns see that there was one. */
+  fleeting?: boolean;
   /** Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone. */
   senders?: string[];
   /** The deadline of `call_tool`. Default: 30,000. */
@@ -570,6 +572,10 @@ export interface Events {
     template: string;
     /** `system`: name, persona, theme_guide, page, conduct. `user`: history, unreads, resume, extra. Only this turn sees `extra`, so moods and hints belong there. */
     values: Record<string, unknown>;
+    /** `user`: the messages that the turn answers, oldest first. */
+    readonly unreads?: Message[] | null;
+    /** `user`: earlier words or documents, for this turn alone, at the start of `extra`. The first line says what they are, and only it is marked as a note. Append to what is there. */
+    recalled?: string | null;
   };
   /** A request is about to go to the model. Changes hold for this request alone. */
   before_llm_request: Common & {
@@ -904,6 +910,8 @@ export interface Methods {
     stream_id?: string;
     /** How many messages, and how many parts of documents. Default: 50. At most 500. */
     limit?: number;
+    /** A lower limit for the parts of documents. */
+    document_limit?: number;
     /** With `stream_id`: further conversations to search, each a stream id or a pattern with `*`. */
     linked?: string[];
     /** Also give the messages around a good match, which often hold the answer to it. */

@@ -333,6 +333,11 @@ class OnPromptBuild(Event):
     values = Writable[dict[str, Any]]()
     """`system`: name, persona, theme_guide, page, conduct. `user`: history, unreads, resume, extra.
     Only this turn sees `extra`, so moods and hints belong there."""
+    unreads = Readable[list[shapes.Message] | None]()
+    """`user`: the messages that the turn answers, oldest first."""
+    recalled = Writable[str | None]()
+    """`user`: earlier words or documents, for this turn alone, at the start of `extra`. The first
+    line says what they are, and only it is marked as a note. Append to what is there."""
 
 
 class BeforeLlmRequest(Event):

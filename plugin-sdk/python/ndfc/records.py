@@ -276,6 +276,8 @@ class Tool(TypedDict):
     """A JSON Schema of its arguments."""
     action: NotRequired[bool]
     """It does something, and the model need not read the result."""
+    fleeting: NotRequired[bool]
+    """Only this turn reads its result. Later turns see that there was one."""
     senders: NotRequired[list[str]]
     """Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone."""
     timeout_ms: NotRequired[int]
@@ -541,6 +543,8 @@ class ToolExtras(TypedDict):
     """A JSON Schema of its arguments."""
     action: NotRequired[bool]
     """It does something, and the model need not read the result."""
+    fleeting: NotRequired[bool]
+    """Only this turn reads its result. Later turns see that there was one."""
     senders: NotRequired[list[str]]
     """Only these sender ids may have it run, each as `id` or `platform:id`. Default: anyone."""
     timeout_ms: NotRequired[int]

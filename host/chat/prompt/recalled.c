@@ -1,0 +1,63 @@
+#include "chat/prompt/recalled.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "chat/prompt/escape.h"
+#include "chat/prompt/question.h"
+#include "chat/prompt/template.h"
+
+/* A note and a chat line both start with a bracket, unless the operator has another mark. */
+static bool looks_like_hosts(const char *line, const char *mark)
+{
+    return *line == '[' || (*mark && strncmp(line, mark, strlen(mark)) == 0);
+}
+
+static char *as_written(const chat *chat, const char *text)
+{
+    const char *mark = chat_phrase(chat, "note_mark");
+    ndfc_buffer out = {0};
+    for (text += strspn(text, "\r\n"); *text; text += strspn(text, "\r\n")) {
+        char *line = ndfc_format("%.*s", (int)strcspn(text, "\r\n"), text);
+        if (out.size)
+            ndfc_buffer_add_text(&out, looks_like_hosts(line, mark) ? "\n  " : "\n");
+        else if (*mark)
+            ndfc_buffer_printf(&out, "%s ", mark);
+        escape_add(&out, line, strlen(line), IN_REMARK);
+        text += strlen(line);
+        free(line);
+    }
+    return ndfc_buffer_finish(&out);
+}
+
+/* The trace has the whole question, so the handlers' steps need no second copy. */
+static void abridge_steps(const trace *trace)
+{
+    for (size_t i = 0; i < ndfc_count(trace->steps); i++) {
+        ndfc_value *set = (ndfc_value *)ndfc_get(ndfc_at(trace->steps, i), "set");
+        if (*ndfc_get_text(set, FIELD_RECALLED))
+            ndfc_set_take(set, FIELD_RECALLED, ndfc_text("[as in the prompt]"));
+    }
+}
+
+void recalled_take(run *run, const seam *seam)
+{
+    const char *text = ndfc_get_text(seam->params, FIELD_RECALLED);
+    if (!text[strspn(text, "\r\n")])
+        return;
+    run->question->recalled = as_written(run->chat, text);
+    abridge_steps(&run->trace);
+}
+
+bool recalled_drop(run *run)
+{
+    question *question = run->question;
+    if (!question->recalled)
+        return false;
+    char *shorter = template_without(question->text, question->recalled);
+    bool was_there = strcmp(shorter, question->text) != 0;
+    free(question->text);
+    question->text = shorter;
+    ndfc_assign(&question->recalled, NULL);
+    return was_there;
+}
