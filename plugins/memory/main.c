@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "plugins/kit/options.h"
 #include "plugins/memory/knowledge.h"
 #include "plugins/memory/notes.h"
+#include "plugins/memory/recall.h"
 
 static ndfc_answer start(ndfc_call *call)
 {
@@ -14,23 +14,10 @@ static ndfc_answer start(ndfc_call *call)
     if (*zone) /* A plugin that was started by hand has not inherited it. */
         setenv("TZ", zone, 1);
     tzset();
+    recall_start(plugin);
     notes_start(plugin);
     knowledge_start(plugin);
     return ndfc_pass(call);
-}
-
-static void declare_options(ndfc_plugin *plugin)
-{
-    const kit_option options[] = {
-        {"max_tokens", ndfc_int(1500),
-         "The most that is recalled for one turn, or by one search. 0: only when the model "
-         "searches.",
-         0, 100000, .by_chat = true},
-        {"linked", ndfc_list(),
-         "Other conversations to recall from, by stream id or pattern. Set it in [chat.PATTERN].",
-         .by_chat = true},
-    };
-    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
 }
 
 int main(void)
@@ -40,9 +27,11 @@ int main(void)
     /* One conversation's slow search must not hold up another's answer. */
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(64));
-    declare_options(plugin);
+    recall_declare(plugin);
     notes_declare(plugin);
     knowledge_declare(plugin);
     ndfc_on_start(plugin, start);
-    return ndfc_run(plugin);
+    int status = ndfc_run(plugin);
+    recall_stop();
+    return status;
 }

@@ -1,20 +1,24 @@
-knowledge_rules = static_library(
-  'knowledge-rules',
+memory_rules = static_library(
+  'memory-rules',
+  'catalog.c',
+  'digest.c',
   'fact.c',
+  'line.c',
   'parts.c',
+  'topic.c',
   dependencies: [kit, words],
 )
-rule_libraries += knowledge_rules
+rule_libraries += memory_rules
 
 bundled_plugins += executable(
   'memory',
-  'catalog.c',
   'knowledge.c',
   'main.c',
   'notes.c',
   'reader.c',
+  'recall.c',
   'sync.c',
-  link_with: knowledge_rules,
+  link_with: memory_rules,
   dependencies: [kit, words],
   install: true,
   install_dir: plugin_dir,

@@ -22,7 +22,7 @@ PLUGINS = [
     "subagent",
     "alerts",
     "commands",
-    "reminders",
+    "reminders", "memory",
 ]
 OWNERS = "[bot]\nowners = test:olga\n[plugin.alerts]\ngrace_seconds = 0\n"
 CALM = """

@@ -8,10 +8,10 @@
 /* These two stand around a turn's corrections, which may give the passages new numbers. The first
  * gives how many of them have been queued. `lines` are the corrections, or NULL. */
 size_t summary_count_queued(const conversation *conversation);
+void summary_begin_turn(run *run, size_t queued, const ndfc_value *lines);
 
 /* Notes that so many are still queued, once context_replace has given them new numbers. */
 void summary_keep_queued(conversation *conversation, size_t queued);
-void summary_begin_turn(run *run, size_t queued, const ndfc_value *lines);
 
 /* The provider refuses the pieces with these hashes. */
 void summary_note_withheld(run *run, const ndfc_value *hashes);

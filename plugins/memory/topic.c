@@ -1,0 +1,137 @@
+#include "plugins/memory/topic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugins/words/words.h"
+
+enum {
+    LONGEST_SMALL_TALK = 200, /* in bytes, as are the next two */
+    LONGEST_PART = 600,
+    LONGEST_QUERY = 1000,
+    LATEST_MESSAGES = 3, /* among which one that is not addressed may lead up to a question */
+};
+
+/* Small talk */
+
+/* The size of `word` at the start of the text, where any letter may be drawn out: thanksss. */
+static size_t drawn_out_size(const char *text, const char *word)
+{
+    const char *at = text;
+    while (*word) {
+        int32_t letter = 0;
+        size_t size = words_point(word, &letter);
+        if (words_point_at(at) != letter)
+            return 0;
+        word += size;
+        at += size;
+        while (words_point_at(word) != letter && words_point_at(at) == letter)
+            at += size;
+    }
+    return (size_t)(at - text);
+}
+
+/* Marks where each of the words ends, if it starts at `from`. A word may be repeated: hahaha. */
+static void mark_ends(const ndfc_value *words, const char *text, size_t from, bool *is_reached)
+{
+    for (size_t i = 0; i < ndfc_count(words); i++) {
+        const char *word = ndfc_as_text(ndfc_at(words, i));
+        size_t end = from;
+        for (size_t size; (size = drawn_out_size(text + end, word));) {
+            end += size;
+            is_reached[end] |= words_is_boundary(text, text + end);
+        }
+    }
+}
+
+static bool is_covered(const topic_rule *rule, const char *text)
+{
+    bool is_reached[LONGEST_SMALL_TALK + 1] = {true};
+    size_t at = 0;
+    for (size_t size; text[at]; at += size) {
+        int32_t point = 0;
+        size = words_point(text + at, &point);
+        if (!is_reached[at])
+            continue;
+        is_reached[at + size] |= !words_is_letter(point);
+        mark_ends(rule->small_talk, text, at, is_reached);
+        mark_ends(rule->names, text, at, is_reached);
+    }
+    return is_reached[at];
+}
+
+bool topic_is_small_talk(const topic_rule *rule, const char *text)
+{
+    char *folded = ndfc_text_fold(text);
+    bool is_small = strlen(folded) <= LONGEST_SMALL_TALK && is_covered(rule, folded);
+    free(folded);
+    return is_small;
+}
+
+/* The query */
+
+/* Everyone calls the bot by its name, so as a form of address it would match all that they said. */
+static const char *after_address(const topic_rule *rule, const char *text)
+{
+    const char *name = text + (*text == '@');
+    for (size_t i = 0; i < ndfc_count(rule->names); i++) {
+        const ndfc_value *each = ndfc_at(rule->names, i);
+        if (strncasecmp(name, ndfc_as_text(each), ndfc_size(each)) != 0)
+            continue;
+        const char *end = name + ndfc_size(each);
+        int32_t next = 0;
+        size_t size = words_point(end, &next);
+        if (next == ',' || next == ':' || next == U'，' || next == U'：' ||
+            (name != text && words_is_space(next)))
+            return end + size + strspn(end + size, " ");
+    }
+    return text;
+}
+
+static void add_part(ndfc_buffer *query, const char *text)
+{
+    if (*text)
+        ndfc_buffer_printf(query, "%s%.*s", query->size ? "\n" : "",
+                           (int)ndfc_text_fit(text, LONGEST_PART), text);
+}
+
+static void add_message(ndfc_buffer *query, const topic_rule *rule, const ndfc_value *message)
+{
+    ndfc_buffer said = {0};
+    add_part(&said, after_address(rule, ndfc_get_text(message, "text")));
+    const ndfc_value *attachments = ndfc_get(message, "attachments");
+    for (size_t i = 0; i < ndfc_count(attachments); i++)
+        if (ndfc_is(ndfc_at(attachments, i), "kind", "audio"))
+            add_part(&said, ndfc_get_text(ndfc_at(attachments, i), "text"));
+    if (said.size && !topic_is_small_talk(rule, said.data)) {
+        add_part(query, said.data);
+        add_part(query, ndfc_get_text(ndfc_get(message, "quoted"), "text"));
+    }
+    free(said.data);
+}
+
+static bool is_addressed(const ndfc_value *message)
+{
+    return ndfc_get_bool(message, "mentions_bot") || ndfc_get_bool(message, "reply_to_bot");
+}
+
+/* In a group, most of what is unread is other people's talk. The newest message comes first, so
+ * that it is never the one that is cut. */
+char *topic_of(const topic_rule *rule, const ndfc_value *unreads, bool is_private)
+{
+    size_t count = ndfc_count(unreads);
+    const ndfc_value *asker = ndfc_last(unreads);
+    for (size_t i = 0; i < count; i++)
+        if (is_addressed(ndfc_at(unreads, i)))
+            asker = ndfc_at(unreads, i);
+    ndfc_buffer query = {0};
+    for (size_t i = count; i-- > 0 && query.size < LONGEST_QUERY;) {
+        const ndfc_value *message = ndfc_at(unreads, i);
+        bool is_askers = ndfc_is(message, "sender_id", ndfc_get_text(asker, "sender_id"));
+        if (is_private || is_addressed(message) || (is_askers && i + LATEST_MESSAGES >= count))
+            add_message(&query, rule, message);
+    }
+    char *text = ndfc_buffer_finish(&query);
+    text[ndfc_text_fit(text, LONGEST_QUERY)] = '\0';
+    return text;
+}
