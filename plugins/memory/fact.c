@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/memory/line.h"
 #include "plugins/words/words.h"
 
 enum {
@@ -11,28 +12,10 @@ enum {
 
 static const char opening[] = " [";
 
-char *fact_tidy(const char *text)
-{
-    ndfc_buffer tidy = {0};
-    bool follows_space = false;
-    while (*text) {
-        int32_t point;
-        size_t size = words_point(text, &point);
-        bool is_space = words_is_space(point) || point < ' ';
-        if (!is_space && follows_space && tidy.size)
-            ndfc_buffer_add_text(&tidy, " ");
-        if (!is_space)
-            ndfc_buffer_add(&tidy, text, size);
-        follows_space = is_space;
-        text += size;
-    }
-    return ndfc_buffer_finish(&tidy);
-}
-
 char *fact_sign(const char *fact, const ndfc_value *message, const char *from)
 {
     const char *given = ndfc_get_text(message, "sender_name");
-    char *name = fact_tidy(*given ? given : ndfc_get_text(message, "sender_id"));
+    char *name = line_flatten(*given ? given : ndfc_get_text(message, "sender_id"));
     ndfc_value *values =
         NDFC_MAP({"name", ndfc_text_sized(name, ndfc_text_fit(name, LONGEST_NAME))});
     char *source = ndfc_render(from, values);
@@ -52,7 +35,7 @@ static bool is_stop(int32_t point)
 static char *gist_of(const char *text, size_t size)
 {
     char *start = ndfc_format("%.*s", (int)size, text);
-    char *tidy = fact_tidy(start);
+    char *tidy = line_flatten(start);
     char *gist = ndfc_text_fold(tidy);
     char *end = gist;
     for (char *at = gist; *at;) {

@@ -8,9 +8,6 @@ enum {
     FACT_LARGEST = 600 /* in bytes, so that an embedding model reads all of it */
 };
 
-/* On one line, with single spaces. */
-char *fact_tidy(const char *text);
-
 /* The fact, followed in brackets by the phrase `from` with the {name} of the message's sender. With
  * no message it is the fact alone. */
 char *fact_sign(const char *fact, const ndfc_value *message, const char *from);

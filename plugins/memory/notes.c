@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "plugins/memory/fact.h"
+#include "plugins/memory/line.h"
 
 enum {
     ALL_NOTES = 500 /* more than a conversation can hold */
@@ -18,7 +19,7 @@ static ndfc_answer tell_model(ndfc_call *call, const char *phrase)
 
 static char *fact_of(const ndfc_call *call)
 {
-    return fact_tidy(ndfc_get_text(ndfc_get(ndfc_params(call), "args"), "fact"));
+    return line_flatten(ndfc_get_text(ndfc_get(ndfc_params(call), "args"), "fact"));
 }
 
 static void saved(void *call, const ndfc_value *answer, const char *error)

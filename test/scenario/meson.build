@@ -32,6 +32,7 @@ test(
     'test_phases.c',
     'test_prompts.c',
     'test_quotes.c',
+    'test_recalled.c',
     'test_recovery.c',
     'test_refusals.c',
     'test_retries.c',

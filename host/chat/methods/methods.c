@@ -144,7 +144,8 @@ bool chat_has_method(const char *method)
 bool chat_method_needs_pid(const char *method)
 {
     return find(method) == method_complete || find(method) == method_count ||
-           find(method) == method_schedule || find(method) == method_erase;
+           find(method) == method_schedule || find(method) == method_erase ||
+           find(method) == method_search;
 }
 
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,

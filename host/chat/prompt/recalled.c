@@ -35,7 +35,11 @@ static void abridge_steps(const trace *trace)
 {
     for (size_t i = 0; i < ndfc_count(trace->steps); i++) {
         ndfc_value *set = (ndfc_value *)ndfc_get(ndfc_at(trace->steps, i), "set");
-        if (*ndfc_get_text(set, FIELD_RECALLED))
+        if (!*ndfc_get_text(set, FIELD_RECALLED))
+            continue;
+        if (ndfc_has(ndfc_at(trace->steps, i), "note"))
+            ndfc_unset(set, FIELD_RECALLED);
+        else
             ndfc_set_take(set, FIELD_RECALLED, ndfc_text("[as in the prompt]"));
     }
 }

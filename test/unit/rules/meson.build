@@ -9,6 +9,7 @@ test(
     'test_feelings.c',
     'test_guard.c',
     'test_impressions.c',
+    'test_memory.c',
     'test_knowledge.c',
     'test_reminders.c',
     'test_split.c',
