@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 from harness import wait_until
+from mock_model import prompt_text
 
 UP_TO_DATE = "the knowledge is up to date"
 SHOP = "[plugin.memory]\nknowledge = ../shop\nrescan_seconds = 0.05\n"
@@ -105,3 +106,26 @@ def test_a_folder_that_leaves_the_config_leaves_the_store(start_host: Any, shop:
     wait_until(lambda: "missing" in "".join(troubles(host)))
     assert host.reconfigure(plain)
     wait_until(lambda: not stored(host) and not troubles(host))
+
+
+def test_a_chat_reads_its_own_folders_by_the_files_names(
+    start_host: Any, model: Any, shop: Path
+) -> None:
+    rules = "".join(f"Rule {n}. {'x' * 500}\n\n" for n in range(40))
+    (shop / "退货.md").write_text(f"{rules}## 退货\n七天之内可以退货，运费由本店承担。")
+    host = started(start_host, SHOP + "[chat.test:bare]\nmemory.knowledge =")
+    host.adapter()
+
+    def prompt(stream: str, question: str) -> str:
+        host.post(stream, question)
+        host.settle(stream)
+        return prompt_text(model.requests[-1])
+
+    shown = prompt("test:1", "When do you close?")
+    assert "help/Hours.MD" in shown and "We close at nine." in shown and "Dogs" not in shown
+    shown = prompt("test:1", "退货的运费谁出？")
+    assert "退货.md" in shown and "由本店承担" in shown and "#2" not in shown
+    assert "nine" not in prompt("test:bare", "When do you close?")
+
+    (shop / "help/Hours.MD").write_text("We close at ten.")
+    assert host.replay("test:1", "--no-default-plugins", "--plugin", "memory")["differences"] == []

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import pytest
-from mock_model import call, content_text, say, tool_names
+from mock_model import call, content_text, prompt_text, say, tool_names
 
 STREAM = "test:1"
 
@@ -82,3 +82,20 @@ def test_an_operator_adds_edits_deletes_and_exports_notes(stage: Any) -> None:
     for file in bot.host.state_dir.glob("ndfc.db*"):
         assert b"tofu" not in file.read_bytes().lower()
         assert b"miso" not in file.read_bytes().lower()
+
+
+def test_a_note_reaches_the_prompts_that_it_bears_on(stage: Any) -> None:
+    bot = stage()
+
+    def is_shown(question: str, stream: str = STREAM) -> bool:
+        bot.say(question, stream)
+        return "Miso" in prompt_text(bot.model.requests[-1])
+
+    bot.say("hello")
+    bot.host.cli("notes", "add", STREAM, "The office cat is called Miso.")
+    assert not is_shown("How far away is Paris?")
+    assert not is_shown("What is the cat called?", "test:other")
+    assert is_shown("What is the cat called?")
+    bot.host.cli("notes", "edit", STREAM, 1, "The office cat is called Tofu.")
+    assert not is_shown("And what was that cat called?")
+    assert "Tofu" in prompt_text(bot.model.requests[-1])
