@@ -22,7 +22,8 @@ PLUGINS = [
     "subagent",
     "alerts",
     "commands",
-    "reminders", "memory",
+    "reminders",
+    "memory",
 ]
 OWNERS = "[bot]\nowners = test:olga\n[plugin.alerts]\ngrace_seconds = 0\n"
 CALM = """

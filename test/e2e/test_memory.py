@@ -5,11 +5,14 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
+import test_meaning
 from harness import ROOT, Host, wait_until
-from mock_model import call, prompt_text, say
+from mock_embedding import MockEmbedding
+from mock_model import Gate, call, prompt_text, say
 from test_erase import BO, NAME, SECRET, ZED, assert_gone, erase, speak
 
 SHORT = "[bot]\ntimezone = Asia/Shanghai\n[context]\nhistory_messages = 2\n"
+IMPATIENT = "[plugin.memory]\ntimeout_ms = 50\n"
 PRIVATE, GROUP, AWAY = "test:private:ada", "test:group", "away:private:zed"
 LONG_AGO = 1_700_000_000  # 2023-11-15 in Shanghai, and the day before in London
 
@@ -169,3 +172,28 @@ def test_a_context_from_store_version_1_is_known_by_its_ids(
         return [each["message"]["text"] for each in hits]
 
     assert words in found() and words not in found(unseen=True)
+
+
+def test_a_search_by_meaning_and_one_that_is_too_slow_both_replay(
+    start_host: Any, model: Any
+) -> None:
+    with MockEmbedding() as embedder:
+        embedder.synonyms = {"puppy": "dog", "unwell": "sick"}
+        host = start(start_host, model, test_meaning.config(embedder))
+        tell(host, PRIVATE, "puppy unwell")
+        wait_until(lambda: host.ask("search", query="dog sick"))
+        assert "puppy unwell" in ask(host, model, PRIVATE, "dog sick")
+
+        host.config_file.write_text(host.config_file.read_text() + IMPATIENT)
+        host.restart().adapter()
+        wait_until(lambda: host.ask("search", query="dog sick", stream_id=PRIVATE))
+        gate = Gate()
+        embedder.respond = lambda _: gate.hold()
+        assert "unwell" not in ask(host, model, PRIVATE, "and the puppy?")
+        gate.open()
+        assert "took longer than timeout_ms" in host.cli("why", PRIVATE).stdout
+        host.config_file.write_text(host.config_file.read_text().replace(IMPATIENT, ""))
+        host.stop()
+        sent = len(embedder.requests)
+        assert_replays(host, PRIVATE)
+        assert len(embedder.requests) == sent
