@@ -23,7 +23,7 @@ static const double least_spread = 0.005;
 
 typedef struct candidate {
     size_t place;
-    float guess;
+    int32_t guess;
 } candidate;
 
 struct nearness {
@@ -33,7 +33,7 @@ struct nearness {
     vector_guide guide;
     candidate candidates[2 * SHORT_LIST];
     size_t count;
-    float bar; /* a lower guess cannot reach the short list */
+    int32_t bar; /* a lower guess cannot reach the short list */
 };
 
 nearness *nearness_new(corpus *corpus, const ndfc_value *query, const ndfc_value *references)
@@ -42,7 +42,7 @@ nearness *nearness_new(corpus *corpus, const ndfc_value *query, const ndfc_value
     nearness->corpus = corpus;
     nearness->query = query;
     nearness->references = references;
-    nearness->bar = -INFINITY;
+    nearness->bar = INT32_MIN;
     vector_centre centre;
     vector_find_centre(&centre, references);
     vector_make_guide(&nearness->guide, query, &centre);
@@ -76,7 +76,7 @@ void nearness_offer(nearness *nearness, size_t place, const void *data, size_t s
     if (size < nearness->guide.size)
         return;
     const uint8_t *signs = (const uint8_t *)data + size - nearness->guide.size;
-    float guess = vector_guess(&nearness->guide, signs);
+    int32_t guess = vector_guess(&nearness->guide, signs);
     if (guess <= nearness->bar)
         return;
     nearness->candidates[nearness->count++] = (candidate){place, guess};

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+enum {
+    GUESS_SCALE = 2000 /* Eight differences of up to 2 must fit in 16 bits. */
+};
+
 static int64_t product(const ndfc_value *first, const ndfc_value *second)
 {
     const int8_t *one = ndfc_as_bytes(first);
@@ -59,19 +63,21 @@ void vector_make_guide(vector_guide *guide, const ndfc_value *query, const vecto
     float scaled[VECTOR_MOST_SIGNS] = {0};
     guide->size = (scale(query, scaled) + 7) / 8;
     for (size_t byte = 0; byte < guide->size; byte++) {
-        float *worth = guide->worth[byte];
+        int16_t *worth = guide->worth[byte];
         worth[0] = 0;
         for (size_t bit = 0; bit < 8; bit++) {
-            float step = scaled[(8 * byte) + bit] - centre->at[(8 * byte) + bit];
+            size_t i = (8 * byte) + bit;
+            long step = lrintf((scaled[i] - centre->at[i]) * GUESS_SCALE);
             for (size_t lower = 0; lower < 1U << bit; lower++)
-                worth[(1U << bit) + lower] = worth[lower] + step;
+                worth[(1U << bit) + lower] = (int16_t)(worth[lower] + step);
         }
     }
 }
 
-float vector_guess(const vector_guide *guide, const uint8_t *signs)
+int32_t vector_guess(const vector_guide *guide, const uint8_t *signs)
 {
-    float sum = 0;
+    int32_t sum = 0;
+#pragma GCC unroll 8
     for (size_t byte = 0; byte < guide->size; byte++)
         sum += guide->worth[byte][signs[byte]];
     return sum;

@@ -9,7 +9,7 @@
 #include <ndfc/value.h>
 
 enum {
-    VECTOR_MOST_SIGNS = 512,
+    VECTOR_MOST_SIGNS = 384,
     VECTOR_MOST_SIGN_BYTES = VECTOR_MOST_SIGNS / 8,
 };
 
@@ -29,12 +29,12 @@ float vector_cosine(const ndfc_value *first, const ndfc_value *second);
 /* What each value of each byte of signs adds to a guess at the nearness to one query. */
 typedef struct vector_guide {
     size_t size; /* of signs, in bytes */
-    float worth[VECTOR_MOST_SIGN_BYTES][256];
+    int16_t worth[VECTOR_MOST_SIGN_BYTES][256];
 } vector_guide;
 
 void vector_make_guide(vector_guide *guide, const ndfc_value *query, const vector_centre *centre);
 
 /* Higher is nearer. `signs` has guide->size bytes. */
-float vector_guess(const vector_guide *guide, const uint8_t *signs);
+int32_t vector_guess(const vector_guide *guide, const uint8_t *signs);
 
 #endif

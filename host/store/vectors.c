@@ -150,8 +150,8 @@ void vectors_offer(store *store, int64_t space, int64_t scope, const corpus *cor
 {
     if (first < corpus->count)
         sql_scan(store,
-                 "SELECT key, signs FROM vectors INDEXED BY vectors_in_order"
-                 " WHERE scope = ? AND space = ? AND key >= ? ORDER BY key",
+                 "SELECT key FROM vectors INDEXED BY vectors_in_order"
+                 " WHERE scope = ? AND space = ? AND key >= ? AND scan(key, signs) ORDER BY key",
                  WITH(NUMBER(scope), NUMBER(space), NUMBER(corpus->items[first].key)), offer_row,
                  &(offering){corpus, first, nearness});
 }

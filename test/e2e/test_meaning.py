@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 from harness import Host, wait_until
 from mock_embedding import MockEmbedding
-from mock_model import Gate, error
+from mock_model import Gate, error, prompt_text
 
 STREAM = "test:a"
 FACT, QUESTION = "puppy unwell", "dog sick"
@@ -163,6 +163,32 @@ def test_a_text_that_is_too_long_or_refused_blocks_no_other(start_host, embedder
     before = times_sent(embedder, "poison")
     wait_state(host.restart())
     assert times_sent(embedder, "poison") == before
+
+
+def test_a_text_that_breaks_the_server_is_passed_over_until_the_next_start(start_host, embedder):
+    embedder.respond = lambda body: error(500, "oops") if "poison" in str(body) else None
+    host = start_host(config(embedder))
+    tell(host, FACT, "poison")
+    wait_state(host)
+    assert found(host) == [FACT] and vectors(host)["passed_over"] == 1
+    embedder.respond = None
+    host.restart()
+    wait_until(lambda: stored(host) == 2)
+
+
+def test_memory_recalls_by_meaning_and_a_replay_asks_no_model(start_host, embedder, model):
+    short = PATIENT + "[context]\nhistory_messages = 2\n"
+    host = start_host(config(embedder, more=short), plugins=["memory"])
+    host.adapter()
+    tell(host, FACT, *CHATTER)
+    wait_state(host)
+    host.post(STREAM, f"is my {QUESTION}?", "group", mentions_bot=True)
+    host.settle(STREAM)
+    assert FACT in prompt_text(model.requests[0])
+    wait_state(host)
+    sent = len(embedder.requests)
+    result = host.replay(STREAM, "--no-default-plugins", "--plugin", "memory")
+    assert result["turns"] and not result["differences"] and len(embedder.requests) == sent
 
 
 def test_words_serve_while_the_model_is_down(start_host, embedder):

@@ -2,8 +2,8 @@
 
 A text's vector is the sum of a random one for each of its words. Words that `.synonyms` maps to the
 same word share theirs, and another `.seed` makes it another model. The items of `data` come last
-first, since only `index` tells their order. A text of over `.longest` characters gets llama-server's
-error.
+first, since only `index` tells their order. A text of over `.longest` characters gets
+llama-server's error.
 """
 
 import base64
