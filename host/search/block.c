@@ -135,6 +135,14 @@ ndfc_value *block_finish(block_writer *writer)
     return block;
 }
 
+ndfc_value *block_join(const ndfc_value *first, const ndfc_value *second)
+{
+    block_writer writer = {0};
+    ndfc_buffer_add(&writer.bytes, ndfc_as_bytes(first), ndfc_size(first) - sizeof(uint64_t));
+    ndfc_buffer_add(&writer.bytes, ndfc_as_bytes(second), ndfc_size(second) - sizeof(uint64_t));
+    return block_finish(&writer);
+}
+
 bool block_is_sound(const ndfc_value *block)
 {
     uint64_t sum = 0;

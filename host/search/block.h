@@ -38,6 +38,9 @@ bool block_is_full(const block_writer *writer);
 /* Gives the block as bytes, and leaves the writer empty. */
 ndfc_value *block_finish(block_writer *writer);
 
+/* One block with the entries of these two, which are sound. */
+ndfc_value *block_join(const ndfc_value *first, const ndfc_value *second);
+
 /* Whether these bytes are as block_finish gave them. */
 bool block_is_sound(const ndfc_value *block);
 

@@ -6,6 +6,7 @@
 #include "store/conversations.h"
 #include "store/spending.h"
 #include "store/sql.h"
+#include "store/word_index.h"
 
 int64_t store_find_conversation(store *store, const char *stream)
 {
@@ -211,8 +212,9 @@ ndfc_value *store_totals(store *store)
     const char *earlier = "SELECT body FROM saved WHERE key = 'host:earlier_tokens'";
     ndfc_value *costs = store_spending_at_a_glance(store);
     int64_t tokens = ndfc_get_int(ndfc_get(costs, "total"), "tokens");
-    return NDFC_MAP(
-        {"waiting", ndfc_int(sql_number(store, waiting, NULL))}, {"replies", tally(store, replies)},
-        {"records", tally(store, records)}, {"turns", tally(store, turns)},
-        {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))}, {"costs", costs});
+    return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
+                    {"replies", tally(store, replies)}, {"records", tally(store, records)},
+                    {"turns", tally(store, turns)},
+                    {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))},
+                    {"costs", costs}, {"unindexed", ndfc_int(word_index_backlog(store))});
 }

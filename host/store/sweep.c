@@ -2,6 +2,7 @@
 
 #include "store/background.h"
 #include "store/sql.h"
+#include "store/word_index.h"
 
 /* A piece ends with the row that takes it past PIECE_BYTES, so a large picture goes alone. */
 enum {
@@ -13,7 +14,8 @@ typedef enum age_limit {
     QUEUED,
     RECORDS,
     BLOBS,
-    MESSAGES
+    MESSAGES,
+    ANY_AGE
 } age_limit;
 
 /* `scan` gives the next rows after the key (?1, ?2), for the cut-off time ?3. A row's `size` is
@@ -65,6 +67,14 @@ static const stage stages[] = {
      "    EXISTS (SELECT 1 FROM passages WHERE conversation = p.conversation))), 0, NULL) AS size"
      " FROM people p WHERE (conversation, number) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
      "DELETE FROM people WHERE conversation = ? AND number = ?"},
+    /* A quiet conversation's latest messages are handed to the indexer. */
+    {ANY_AGE,
+     "SELECT id AS major, seq AS minor, iif(seq > coalesce((SELECT max(last) FROM word_blocks"
+     "    WHERE scope = c.id), 0), 0, NULL) AS size"
+     " FROM (SELECT id, (SELECT seq FROM messages INDEXED BY messages_in_order"
+     "    WHERE conversation = conversations.id ORDER BY seq DESC LIMIT 1) AS seq"
+     "  FROM conversations WHERE id > ?1 ORDER BY id LIMIT 250) c ORDER BY 1",
+     WORD_INDEX_MARK},
 };
 
 /* Returns how many rows were changed. */
@@ -91,7 +101,7 @@ bool store_sweep(store *store, sweep *sweep)
         return true;
     const stage *stage = &stages[sweep->stage];
     const int64_t limits[] = {sweep->queued_before_ms, sweep->records_before_ms,
-                              sweep->blobs_before_ms, sweep->messages_before_ms};
+                              sweep->blobs_before_ms, sweep->messages_before_ms, INT64_MAX};
     int64_t before = limits[stage->limit];
     ndfc_value *rows = NULL;
     if (before)

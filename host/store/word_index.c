@@ -6,8 +6,9 @@
 #include "store/sql.h"
 
 enum {
-    ROW_BYTES = 64,          /* what reading a row costs, in bytes of text */
-    PIECE_BYTES = 32 * 1024, /* of the indexer's work */
+    ROW_BYTES = 64,              /* what reading a row costs, in bytes of text */
+    PIECE_BYTES = 32 * 1024,     /* of the indexer's work */
+    SMALL_BLOCK_SIZE = 8 * 1024, /* Such a block is joined to the next that is made. */
     MESSAGES_A_MARK = 128,
     TEXT_BYTES_A_MESSAGE = 256,
 };
@@ -61,13 +62,13 @@ typedef struct reading {
     int64_t after;
 } reading;
 
-/* Where the allowance will not reach, it is spent on the latest messages. */
-static void pass_over_oldest(reading *reading, int64_t last)
+/* Where so many bytes will not reach, they are spent on the latest messages. */
+static void pass_over_oldest(reading *reading, int64_t last, int64_t bytes)
 {
     static const char sql[] = "SELECT seq FROM messages INDEXED BY messages_in_order"
                               " WHERE conversation = ? AND seq > ? AND seq <= ?"
                               " ORDER BY seq DESC LIMIT 1 OFFSET ?";
-    int64_t affordable = reading->reader->allowance / (ROW_BYTES + TEXT_BYTES_A_MESSAGE);
+    int64_t affordable = bytes / (ROW_BYTES + TEXT_BYTES_A_MESSAGE);
     int64_t start = sql_number(
         reading->reader->store, sql,
         WITH(NUMBER(reading->scope), NUMBER(reading->after), NUMBER(last), NUMBER(affordable)));
@@ -75,12 +76,14 @@ static void pass_over_oldest(reading *reading, int64_t last)
         reading->after = start;
 }
 
+/* Half of the allowance is kept for what follows, which is newer. */
 static void read_directly(reading *reading, int64_t last)
 {
     word_reader *reader = reading->reader;
-    if (reader->allowance > 0)
-        pass_over_oldest(reading, last);
-    while (reading->after < last && reader->allowance > 0) {
+    int64_t kept = reader->allowance / 2;
+    if (kept > 0)
+        pass_over_oldest(reading, last, kept);
+    while (reading->after < last && kept > 0 && reader->allowance > kept) {
         int64_t bytes = 0;
         ndfc_value *block = make_block(reader->store, reader->splitter, reading->scope,
                                        &reading->after, last, &bytes);
@@ -151,8 +154,7 @@ void word_index_note_message(store *store, int64_t conversation, int64_t seq,
     uint64_t scrambled = (uint64_t)seq * 0x9e3779b97f4a7c15;
     scrambled = ((scrambled ^ (scrambled >> 32)) * 0x9e3779b97f4a7c15) >> 32;
     if (scrambled % MESSAGES_A_MARK <= size / TEXT_BYTES_A_MESSAGE)
-        sql_write(store, "INSERT OR IGNORE INTO word_blocks (scope, last) VALUES (?, ?)",
-                  WITH(NUMBER(conversation), NUMBER(seq)));
+        sql_write(store, WORD_INDEX_MARK, WITH(NUMBER(conversation), NUMBER(seq)));
 }
 
 void word_index_mend(store *store, const ndfc_value *damaged)
@@ -162,6 +164,24 @@ void word_index_mend(store *store, const ndfc_value *damaged)
                   WITH(NUMBER(ndfc_as_int(ndfc_at(damaged, i)))));
 }
 
+static void delete_row(store *store, int64_t scope, int64_t last)
+{
+    sql_write(store, "DELETE FROM word_blocks WHERE scope = ? AND last = ?",
+              WITH(NUMBER(scope), NUMBER(last)));
+}
+
+static void absorb_if_small(store *store, int64_t scope, int64_t last, ndfc_value **next)
+{
+    ndfc_value *small = sql_first_take(sql_marked_rows(
+        store, "SELECT body FROM word_blocks WHERE scope = ? AND last = ? AND length(body) < ?",
+        WITH(NUMBER(scope), NUMBER(last), NUMBER(SMALL_BLOCK_SIZE))));
+    if (block_is_sound(small)) {
+        ndfc_replace_take(next, block_join(small, *next));
+        delete_row(store, scope, last);
+    }
+    ndfc_free(small);
+}
+
 /* Puts a block at the start of a stale row's range. The row stays for whatever is left of it. */
 static void fill_row(store *store, splitter *splitter, const ndfc_value *row, int64_t *bytes)
 {
@@ -169,14 +189,15 @@ static void fill_row(store *store, splitter *splitter, const ndfc_value *row, in
     int64_t last = ndfc_get_int(row, "last");
     int64_t after = ndfc_get_int(row, "start");
     ndfc_value *block = make_block(store, splitter, scope, &after, last, bytes);
-    if (block)
-        sql_write(store,
-                  "INSERT INTO word_blocks (scope, last, body) VALUES (?1, ?2, ?3)"
-                  " ON CONFLICT DO UPDATE SET body = ?3",
-                  WITH(NUMBER(scope), NUMBER(after), VALUE(block)));
-    else
-        sql_write(store, "DELETE FROM word_blocks WHERE scope = ? AND last = ?",
-                  WITH(NUMBER(scope), NUMBER(last)));
+    if (!block) {
+        delete_row(store, scope, last);
+        return;
+    }
+    absorb_if_small(store, scope, ndfc_get_int(row, "start"), &block);
+    sql_write(store,
+              "INSERT INTO word_blocks (scope, last, body) VALUES (?1, ?2, ?3)"
+              " ON CONFLICT DO UPDATE SET body = ?3",
+              WITH(NUMBER(scope), NUMBER(after), VALUE(block)));
     ndfc_free(block);
 }
 

@@ -33,7 +33,10 @@ void word_index_read(word_reader *reader, int64_t scope, int64_t after);
 /* `wake` runs when there is new work, from inside a statement, so it must not use the store. */
 void word_index_on_work(store *store, void (*wake)(void *context), void *context);
 
-/* After about one message in 128, and after a long one, the conversation's end becomes work. */
+/* A statement that makes work of a conversation's messages after its last row, up to a seq. */
+#define WORD_INDEX_MARK "INSERT OR IGNORE INTO word_blocks (scope, last) VALUES (?, ?)"
+
+/* Does that for about one message in 128, and more often for long ones. The sweep does the rest. */
 void word_index_note_message(store *store, int64_t conversation, int64_t seq,
                              const ndfc_value *message);
 

@@ -127,6 +127,10 @@ static void print_chat(const ndfc_value *chat)
     print_line_take("Vectors", describe_vectors(ndfc_get(chat, "vectors")));
     print_tally("Not sent", ndfc_get(chat, "replies"), "(see `drafts` and `outbox`)");
     print_tally("Records", ndfc_get(chat, "records"), "(see `records`)");
+    int64_t unindexed = ndfc_get_int(chat, "unindexed");
+    if (unindexed)
+        print_line_take("Search", ndfc_format("%s still to be indexed",
+                                              display_count(unindexed, "text", "texts").text));
     if (*ndfc_get_text(chat, "store_error"))
         display_print(stdout, STYLE_BAD, "The database cannot be written: %s\n",
                       ndfc_get_text(chat, "store_error"));

@@ -904,7 +904,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** Finds messages by their words, and by their meaning where `[model.embedding]` is set. It finds none that a model may not read. Answer: `[{stream_id, message, seq, score}]`, the best first. A part of a document is `{stream_id, document, score}`. */
   search<Answer = unknown>(params: {
-    /** Plain words, or a whole question. No character has a special meaning. */
+    /** Plain words, or a whole question. No character has a special meaning. At most 64 KiB. */
     query: string;
     /** Only this conversation's. Default: everywhere. */
     stream_id?: string;
@@ -1124,7 +1124,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** What is wrong now, the oldest first. Answer: `[trouble]` */
   troubles<Answer = unknown>(): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
