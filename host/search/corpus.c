@@ -1,21 +1,63 @@
+/* A search spends most of its time here. Whether a term is a keyword cannot be foreseen, so the
+ * loops over terms and matches have no branches. */
 #include "search/corpus.h"
 
 #include <stdlib.h>
 
-static size_t slot_of(term term)
+#include "base/dice.h"
+
+enum {
+    SLOT_BITS = 13
+};
+
+/* A keyword's place is counted from 1 here, so that 0 is none. */
+struct keyword_table {
+    uint64_t factor; /* under which no two keywords share a slot */
+    uint8_t slots[1 << SLOT_BITS];
+    uint64_t codes[QUERY_MOST_KEYWORDS + 1];
+    size_t latest[QUERY_MOST_KEYWORDS + 1]; /* each one's last match, also counted from 1 */
+    bool has_pairs;
+    uint8_t found[2 * (UINT16_MAX + 1)]; /* the keywords of one entry */
+};
+
+static uint64_t code_of(term before, term last)
 {
-    return (term * 0x9e3779b1U) >> (32 - CORPUS_SLOT_BITS);
+    return ((uint64_t)(before & ~TERM_IS_JOINED) << 32) | last;
+}
+
+static size_t slot_of(uint64_t factor, uint64_t code)
+{
+    return (code * factor) >> (64 - SLOT_BITS);
+}
+
+static bool fill_slots(keyword_table *table, size_t count)
+{
+    memset(table->slots, 0, sizeof table->slots);
+    for (size_t place = 1; place <= count; place++) {
+        uint8_t *slot = &table->slots[slot_of(table->factor, table->codes[place])];
+        if (*slot)
+            return false;
+        *slot = (uint8_t)place;
+    }
+    return true;
 }
 
 corpus *corpus_new(const search_query *query)
 {
-    corpus *corpus = ndfc_alloc(sizeof *corpus);
-    corpus->query = query;
+    keyword_table *table = ndfc_alloc(sizeof *table);
+    table->codes[0] = UINT64_MAX;
     for (size_t i = 0; i < query->count; i++) {
-        uint8_t *slot = &corpus->slots[slot_of(query->keywords[i].last)];
-        corpus->next[i + 1] = *slot;
-        *slot = (uint8_t)(i + 1);
+        const keyword *each = &query->keywords[i];
+        table->codes[i + 1] = code_of(each->first, each->last | (each->first ? TERM_IS_JOINED : 0));
+        table->has_pairs |= each->first != 0;
     }
+    /* With the most keywords, one try in three succeeds. */
+    uint64_t tries = 0;
+    do
+        table->factor = dice_mix(0, tries++) | 1;
+    while (!fill_slots(table, query->count));
+    corpus *corpus = ndfc_alloc(sizeof *corpus);
+    *corpus = (struct corpus){query, .table = table};
     return corpus;
 }
 
@@ -25,66 +67,84 @@ void corpus_free(corpus *corpus)
         return;
     free(corpus->items);
     free(corpus->matches);
+    free(corpus->table);
     free(corpus);
 }
 
-static void *with_room(void *array, size_t count, size_t *capacity, size_t item_size)
+/* Room that is never used costs no memory, and copying costs time. */
+static void *with_room(void *array, size_t needed, size_t *capacity, size_t item_size)
 {
-    if (count < *capacity)
+    if (needed <= *capacity)
         return array;
-    *capacity = count ? 2 * count : 256;
+    *capacity = 4 * needed;
     return ndfc_resize(array, *capacity, item_size);
 }
 
-/* The match is in the last item. */
-static void add_match(corpus *corpus, size_t keyword)
+/* Puts the keywords among these terms of the entry in `found`, and returns how many. */
+static size_t find_keywords(keyword_table *table, block_entry entry, size_t start, size_t end)
 {
-    uint32_t item = (uint32_t)corpus->count - 1;
-    size_t latest = corpus->latest[keyword];
-    if (latest && corpus->matches[latest - 1].item == item) {
-        corpus->matches[latest - 1].count++;
-        return;
+    uint64_t factor = table->factor;
+    size_t count = 0;
+    for (size_t i = start; i < end; i++) {
+        uint64_t code = block_term(&entry, i) & ~TERM_IS_JOINED;
+        uint8_t place = table->slots[slot_of(factor, code)];
+        table->found[count] = place;
+        count += table->codes[place] == code;
     }
-    corpus->matches = with_room(corpus->matches, corpus->match_count, &corpus->match_capacity,
-                                sizeof *corpus->matches);
-    corpus->matches[corpus->match_count++] = (corpus_match){item, (uint16_t)keyword, 1};
-    corpus->latest[keyword] = corpus->match_count;
+    if (!table->has_pairs)
+        return count;
+    for (size_t i = start + 1; i < end; i++) {
+        uint64_t code = code_of(block_term(&entry, i - 1), block_term(&entry, i));
+        uint8_t place = table->slots[slot_of(factor, code)];
+        table->found[count] = place;
+        count += table->codes[place] == code;
+    }
+    return count;
 }
 
-static void add_name(corpus *corpus, corpus_item *item, size_t place)
+static void add_names(corpus *corpus, corpus_item *item, size_t found_count)
 {
-    corpus->spoken[place - 1]++;
-    if (!item->name_keyword)
-        item->name_keyword = (uint8_t)place;
+    for (size_t i = 0; i < found_count; i++) {
+        uint8_t place = corpus->table->found[i];
+        if (corpus->query->keywords[place - 1].is_weak)
+            continue;
+        corpus->spoken[place - 1]++;
+        if (!item->name_keyword)
+            item->name_keyword = place;
+    }
 }
 
-static bool ends_at(const keyword *keyword, const block_entry *entry, size_t index)
+/* Each keyword is written as a new match, which is kept only if the last item has none of it. */
+static void add_matches(corpus *corpus, size_t found_count)
 {
-    term found = block_term(entry, index);
-    if (keyword->last != (found & ~TERM_IS_JOINED))
-        return false;
-    return !keyword->first || (index && (found & TERM_IS_JOINED) &&
-                               keyword->first == (block_term(entry, index - 1) & ~TERM_IS_JOINED));
+    keyword_table *table = corpus->table;
+    size_t earlier = corpus->match_count;
+    size_t count = earlier;
+    uint32_t item = (uint32_t)corpus->count - 1;
+    corpus_match *matches =
+        with_room(corpus->matches, count + found_count, &corpus->match_capacity, sizeof *matches);
+    for (size_t i = 0; i < found_count; i++) {
+        uint8_t place = table->found[i];
+        size_t latest = table->latest[place];
+        size_t is_new = latest <= earlier;
+        matches[count] = (corpus_match){item, place - 1};
+        count += is_new;
+        latest += is_new * (count - latest);
+        matches[latest - 1].count++;
+        table->latest[place] = latest;
+    }
+    corpus->matches = matches;
+    corpus->match_count = count;
 }
 
 corpus_item *corpus_add(corpus *corpus, const block_entry *entry)
 {
     corpus->items =
-        with_room(corpus->items, corpus->count, &corpus->capacity, sizeof *corpus->items);
+        with_room(corpus->items, corpus->count + 1, &corpus->capacity, sizeof *corpus->items);
     corpus_item *item = &corpus->items[corpus->count++];
     *item =
         (corpus_item){entry->key, entry->time, entry->term_count - entry->name_count, entry->flags};
-    for (size_t i = 0, count = entry->term_count; i < count; i++) {
-        size_t place = corpus->slots[slot_of(block_term(entry, i) & ~TERM_IS_JOINED)];
-        for (; place; place = corpus->next[place]) {
-            const keyword *keyword = &corpus->query->keywords[place - 1];
-            if (!ends_at(keyword, entry, i))
-                continue;
-            if (i >= entry->name_count)
-                add_match(corpus, place - 1);
-            else if (!keyword->is_weak)
-                add_name(corpus, item, place);
-        }
-    }
+    add_names(corpus, item, find_keywords(corpus->table, *entry, 0, entry->name_count));
+    add_matches(corpus, find_keywords(corpus->table, *entry, entry->name_count, entry->term_count));
     return item;
 }

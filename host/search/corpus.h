@@ -24,9 +24,7 @@ typedef struct corpus_match {
     uint16_t count;
 } corpus_match;
 
-enum {
-    CORPUS_SLOT_BITS = 12
-};
+typedef struct keyword_table keyword_table;
 
 typedef struct corpus {
     const search_query *query;
@@ -38,15 +36,13 @@ typedef struct corpus {
     corpus_match *matches; /* in the order of their items */
     size_t match_count;
 
-    size_t
-        spoken[QUERY_MOST_KEYWORDS]; /* how many items have each keyword in their sender's name */
+    /* For each keyword, how many items have it in their sender's name. */
+    size_t spoken[QUERY_MOST_KEYWORDS];
 
-    /* The rest is for corpus.c. A keyword is given by its place counted from 1. */
+    /* The rest is for corpus.c. */
     size_t capacity;
     size_t match_capacity;
-    uint8_t slots[1 << CORPUS_SLOT_BITS];  /* the first keyword whose last term falls there */
-    uint8_t next[QUERY_MOST_KEYWORDS + 1]; /* and the one after each */
-    size_t latest[QUERY_MOST_KEYWORDS];    /* each one's last match, also counted from 1 */
+    keyword_table *table;
 } corpus;
 
 /* `query` must outlive it. */

@@ -9,7 +9,8 @@
 
 enum {
     MOST_TOKENS = 1024,
-    SHORTEST_SENTENCE = 4, /* in characters */
+    MOST_WEAK_KEYWORDS = 24, /* They match often, and a long query has pairs enough. */
+    SHORTEST_SENTENCE = 4,   /* in characters */
 };
 
 static const float lone_character_weight = 0.3F;
@@ -50,14 +51,16 @@ static void add_token(void *context, term found, const char *written, size_t siz
 
 static void add_keyword(search_query *query, keyword added)
 {
+    size_t weak = 0;
     for (keyword *each = query->keywords; each < query->keywords + query->count; each++) {
+        weak += each->is_weak;
         if (each->first != added.first || each->last != added.last)
             continue;
         if (added.weight > each->weight)
             *each = added;
         return;
     }
-    if (query->count < QUERY_MOST_KEYWORDS)
+    if (query->count < QUERY_MOST_KEYWORDS && !(added.is_weak && weak >= MOST_WEAK_KEYWORDS))
         query->keywords[query->count++] = added;
 }
 

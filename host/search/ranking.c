@@ -32,7 +32,7 @@ typedef struct ranking {
     float worth[QUERY_MOST_KEYWORDS];
     bool is_name[QUERY_MOST_KEYWORDS];
     bool names_anyone;
-    float usual_length;
+    float damping_a_term;
     float best; /* the highest score by words, which is the measure of what else is added */
 } ranking;
 
@@ -70,7 +70,7 @@ static void survey_items(ranking *ranking)
         total += corpus->items[i].length;
         ranking->names_anyone |= is_by_named(ranking, &corpus->items[i]);
     }
-    ranking->usual_length = (float)total / (float)corpus->count;
+    ranking->damping_a_term = saturation * length_bias * (float)corpus->count / (float)total;
 }
 
 static bool is_weak(const corpus *corpus, const corpus_match *match)
@@ -89,8 +89,8 @@ static bool needs_weak_keywords(const corpus *corpus)
 
 static float score_match(const ranking *ranking, const corpus_match *match)
 {
-    float length = (float)ranking->corpus->items[match->item].length / ranking->usual_length;
-    float damping = saturation * (1 - length_bias + (length_bias * length));
+    float length = ranking->corpus->items[match->item].length;
+    float damping = (saturation * (1 - length_bias)) + (ranking->damping_a_term * length);
     float count = match->count;
     return ranking->worth[match->keyword] * count * (saturation + 1) / (count + damping);
 }
@@ -104,7 +104,7 @@ static void score_words(ranking *ranking, bool is_loose)
         bool counts = is_loose;
         for (; i < corpus->match_count && corpus->matches[i].item == item; i++) {
             score += score_match(ranking, &corpus->matches[i]);
-            counts = counts || !is_weak(corpus, &corpus->matches[i]);
+            counts |= !is_weak(corpus, &corpus->matches[i]);
         }
         corpus->items[item].score = counts ? score : 0;
         if (counts && score > ranking->best)
@@ -158,13 +158,15 @@ static void share_within_stretches(const ranking *ranking)
                follows_on(&corpus->items[end]))
             end++;
         float best[QUERY_MOST_KEYWORDS] = {0};
-        float sum = 0;
+        size_t first = next;
         for (; next < corpus->match_count && corpus->matches[next].item < end; next++) {
             const corpus_match *match = &corpus->matches[next];
-            float gain = score_match(ranking, match) - best[match->keyword];
-            best[match->keyword] += gain > 0 ? gain : 0;
-            sum += gain > 0 ? gain : 0;
+            float score = score_match(ranking, match);
+            best[match->keyword] = score > best[match->keyword] ? score : best[match->keyword];
         }
+        float sum = 0;
+        for (size_t i = 0; next > first && i < corpus->query->count; i++)
+            sum += best[i];
         for (size_t i = start; i < end; i++)
             corpus->items[i].score += share_of_stretch * sum;
     }

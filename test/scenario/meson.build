@@ -37,6 +37,7 @@ test(
     'test_refusals.c',
     'test_retries.c',
     'test_revisions.c',
+    'test_search.c',
     'test_summary.c',
     'test_timers.c',
     'test_tools.c',

@@ -42,6 +42,7 @@ CHAT_ORDER = (
 for place, name in enumerate(CHAT_ORDER):
     above = [f"host/chat/{higher}/" for higher in CHAT_ORDER[place + 1 :]]
     FORBIDDEN[f"host/chat/{name}"] = (*above, "host/chat/chat.h") if above else ()
+FORBIDDEN["host/search"] = (*WORLD, "host/chat/", "host/config/", "host/store/")
 FORBIDDEN["host/store"] = ("host/chat/", "host/hook/", "host/plugin/", "host/llm/")
 
 

@@ -4,6 +4,7 @@ test(
     'test-store',
     'test_migrate.c',
     'test_wipe.c',
+    'test_word_index.c',
     dependencies: [core, test_support, sqlite],
   ),
   suite: 'unit',
