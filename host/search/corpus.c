@@ -1,5 +1,5 @@
-/* A search spends most of its time here. Whether a term is a keyword cannot be foreseen, so the
- * loops over terms and matches have no branches. */
+/* A search spends most of its time here. Whether a term is a keyword cannot be foreseen, so no
+ * branch depends on that. */
 #include "search/corpus.h"
 
 #include <stdlib.h>
@@ -17,7 +17,11 @@ struct keyword_table {
     uint64_t codes[QUERY_MOST_KEYWORDS + 1];
     size_t latest[QUERY_MOST_KEYWORDS + 1]; /* each one's last match, also counted from 1 */
     bool has_pairs;
-    uint8_t found[2 * (UINT16_MAX + 1)]; /* the keywords of one entry */
+    bool may_end[UINT16_MAX + 1]; /* by the low bits of a keyword's last term */
+
+    /* These are of one entry: where a keyword may end, and the keywords that do. */
+    uint16_t candidates[UINT16_MAX + 1];
+    uint8_t found[2 * (UINT16_MAX + 1)];
 };
 
 static uint64_t code_of(term before, term last)
@@ -49,6 +53,7 @@ corpus *corpus_new(const search_query *query)
     for (size_t i = 0; i < query->count; i++) {
         const keyword *each = &query->keywords[i];
         table->codes[i + 1] = code_of(each->first, each->last | (each->first ? TERM_IS_JOINED : 0));
+        table->may_end[(uint16_t)each->last] = true;
         table->has_pairs |= each->first != 0;
     }
     /* With the most keywords, one try in three succeeds. */
@@ -80,24 +85,29 @@ static void *with_room(void *array, size_t needed, size_t *capacity, size_t item
     return ndfc_resize(array, *capacity, item_size);
 }
 
+/* Adds the keyword that has this code, if there is one, and returns the new count. */
+static size_t look_up(keyword_table *table, uint64_t code, size_t count)
+{
+    uint8_t place = table->slots[slot_of(table->factor, code)];
+    table->found[count] = place;
+    return count + (table->codes[place] == code);
+}
+
 /* Puts the keywords among these terms of the entry in `found`, and returns how many. */
 static size_t find_keywords(keyword_table *table, block_entry entry, size_t start, size_t end)
 {
-    uint64_t factor = table->factor;
-    size_t count = 0;
+    size_t candidates = 0;
     for (size_t i = start; i < end; i++) {
-        uint64_t code = block_term(&entry, i) & ~TERM_IS_JOINED;
-        uint8_t place = table->slots[slot_of(factor, code)];
-        table->found[count] = place;
-        count += table->codes[place] == code;
+        table->candidates[candidates] = (uint16_t)i;
+        candidates += table->may_end[(uint16_t)block_term(&entry, i)];
     }
-    if (!table->has_pairs)
-        return count;
-    for (size_t i = start + 1; i < end; i++) {
-        uint64_t code = code_of(block_term(&entry, i - 1), block_term(&entry, i));
-        uint8_t place = table->slots[slot_of(factor, code)];
-        table->found[count] = place;
-        count += table->codes[place] == code;
+    size_t count = 0;
+    for (size_t i = 0; i < candidates; i++) {
+        size_t at = table->candidates[i];
+        term last = block_term(&entry, at);
+        count = look_up(table, last & ~TERM_IS_JOINED, count);
+        if (table->has_pairs && at)
+            count = look_up(table, code_of(block_term(&entry, at - 1), last), count);
     }
     return count;
 }

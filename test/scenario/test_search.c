@@ -1,9 +1,11 @@
 #include "store/sql.h"
+#include "store/word_index.h"
 #include "world.h"
 
 #define LONG_AGO 1685793600 /* 2023-06-03 12:00 UTC */
 
 static int64_t now;
+static int told;
 
 static void begin(void)
 {
@@ -13,12 +15,13 @@ static void begin(void)
 
 TestSuite(search, .init = begin, .fini = world_close);
 
-/* It is history, and starts no turn. */
+/* It is history, and starts no turn. Its id is n1, n2 and so on. */
 static void tell_as(const char *stream, const char *name, const char *text)
 {
-    post_with(stream, text,
-              keep_text(ndfc_format("{'time': %lld, 'sender_id': '%s', 'sender_name': '%s'}",
-                                    (long long)now++, name, name)));
+    ask("post",
+        keep_text(ndfc_format("{'stream_id': '%s', 'chat_type': 'group', 'message': {'id': 'n%d',"
+                              " 'text': '%s', 'time': %lld, 'sender_id': '%s'}}",
+                              stream, ++told, text, (long long)now++, name)));
 }
 
 static void tell(const char *text)
@@ -72,7 +75,7 @@ static void index_all(void)
 {
     pass_time(61L * MINUTE);
     cr_assert_gt(count_blocks(), 0);
-    cr_assert_eq(ndfc_get_int(ask("totals", "{}"), "unindexed"), 0);
+    cr_assert_eq(word_index_backlog(world.store), 0);
 }
 
 Test(search, words_are_found_in_any_form)
@@ -222,10 +225,10 @@ Test(search, an_edit_a_recall_and_a_reset_reach_the_index)
     tell("plum two");
     tell("plum three");
     index_all();
-    ask("edit", "{'stream_id': 't:group', 'message_id': 'm1', 'text': 'pear one'}");
+    ask("edit", "{'stream_id': 't:group', 'message_id': 'n1', 'text': 'pear one'}");
     expect_found("pear", "pear one");
     index_all();
-    ask("recall", "{'stream_id': 't:group', 'message_id': 'm2'}");
+    ask("recall", "{'stream_id': 't:group', 'message_id': 'n2'}");
     expect_with("plum", "{'limit': 1}", "plum three");
     expect_found("two", "");
     index_all();
