@@ -1,4 +1,5 @@
-/* Deleting what is old, in pieces that are bounded in rows and in bytes. */
+/* Deleting what is old, in pieces that are bounded in rows and in bytes. It also hands the
+ * indexer what quiet conversations have gathered. */
 #ifndef HOST_STORE_SWEEP_H
 #define HOST_STORE_SWEEP_H
 
