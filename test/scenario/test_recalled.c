@@ -1,4 +1,5 @@
 /* What the host does for a plugin that recalls: `unseen`, `recalled` and fleeting results. */
+#include "base/characters.h"
 #include "world.h"
 
 TestSuite(recalled, .fini = world_close);
@@ -101,6 +102,19 @@ Test(recalled, it_is_for_one_turn_and_only_its_title_is_a_note)
     talk("And the car?", "No idea.");
     assert_lacks(last_prompt(), "From memory");
     assert_lacks(last_prompt(), "- Bo:");
+}
+
+Test(recalled, the_context_leaves_room_for_it)
+{
+    world_open("[context]\nmax_tokens = 2000\n");
+    plugin("on_prompt_build",
+           keep_text(ndfc_format("{'decision': 'success', 'set': {'recalled': '%02400d'}}", 0)));
+    for (int turn = 0; turn < 30; turn++) {
+        talk(keep_text(ndfc_format("%0200d", turn)), "Fine.");
+        cr_assert_leq(estimate_tokens(last_prompt()), 2000, "in turn %d", turn);
+    }
+    assert_lacks(last_prompt(), keep_text(ndfc_format("%0200d", 1)));
+    assert_has(last_prompt(), keep_text(ndfc_format("%0200d", 28)));
 }
 
 Test(recalled, a_copy_of_it_is_not_sent)

@@ -19,6 +19,7 @@ static const packed_field session_fields[] = {
     PACKED("briefed_ms", session, briefed_ms),
     PACKED("epoch", session, epoch),
     PACKED("history_by_plugin", session, history_by_plugin),
+    PACKED("recalled_tokens", session, recalled_tokens),
     PACKED("persona", session, persona),
     PACKED("task", session, task),
     PACKED("has_usual_persona", session, has_usual_persona),

@@ -27,6 +27,7 @@ typedef struct session {
     int64_t briefed_ms;
     int64_t epoch;
     bool history_by_plugin;
+    int64_t recalled_tokens; /* the most that one of its turns has recalled */
     char *persona;
     char *task;             /* that a plugin chose for the turn that made the brief, or NULL */
     bool has_usual_persona; /* nothing had chosen it, so it changes with the chat's */

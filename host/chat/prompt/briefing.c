@@ -279,6 +279,7 @@ void briefing_clear(briefing *briefing)
 void session_end(conversation *conversation)
 {
     conversation->session.brief = 0;
+    conversation->session.recalled_tokens = 0;
     context_save(&conversation->context, conversation->chat->store, conversation->id);
     context_empty(&conversation->context);
     summary_forget(conversation);

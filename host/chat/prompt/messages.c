@@ -1,5 +1,6 @@
 #include "chat/prompt/messages.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include <ndfc/json.h>
@@ -16,10 +17,13 @@
 /* The share of the bounds that is left for the context. */
 static double room_of(run *run)
 {
+    const config *config = run->chat->config;
     const brief *brief = briefing_brief(run);
     size_t bytes = ndfc_size(brief->system) + ndfc_size(brief->tools);
-    return 1 - window_share_of(brief->tokens, bytes, run->chat->config) -
-           summary_share(run->conversation);
+    double room =
+        1 - window_share_of(brief->tokens, bytes, config) - summary_share(run->conversation);
+    double recalled = window_share_of(run->conversation->session.recalled_tokens, 0, config);
+    return room - fmin(recalled, fmax(room, 0) / 2);
 }
 
 /* It trims in large steps, so that the start of the prompt seldom changes. */
@@ -38,6 +42,7 @@ void prompt_fit(run *run)
         trace_note(&run->trace, "The context was full, so its oldest part was left out.");
         summary_note_trim(run, first);
     }
+    recalled_keep_room(run);
     summary_prepare(run, room_of(run));
 }
 

@@ -53,6 +53,14 @@ void recalled_take(run *run, const seam *seam)
     abridge_steps(&run->trace);
 }
 
+void recalled_keep_room(run *run)
+{
+    session *session = &run->conversation->session;
+    int64_t tokens = run->question->recalled ? estimate_tokens(run->question->recalled) : 0;
+    if (tokens > session->recalled_tokens)
+        session->recalled_tokens = tokens;
+}
+
 bool recalled_drop(run *run)
 {
     question *question = run->question;
