@@ -71,14 +71,26 @@ static void shorten(nearness *nearness)
     nearness->bar = nearness->candidates[SHORT_LIST - 1].guess;
 }
 
-void nearness_offer(nearness *nearness, size_t place, const void *data, size_t size)
+static int by_key(const void *key, const void *item)
 {
-    if (size < nearness->guide.size)
+    int64_t wanted = *(const int64_t *)key, found = ((const corpus_item *)item)->key;
+    return (wanted > found) - (wanted < found);
+}
+
+void nearness_offer(nearness *nearness, size_t first, int64_t key, const uint8_t *signs,
+                    size_t size)
+{
+    if (size != nearness->guide.size)
         return;
-    const uint8_t *signs = (const uint8_t *)data + size - nearness->guide.size;
     int32_t guess = vector_guess(&nearness->guide, signs);
     if (guess <= nearness->bar)
         return;
+    const corpus *corpus = nearness->corpus;
+    const corpus_item *item =
+        bsearch(&key, corpus->items + first, corpus->count - first, sizeof *item, by_key);
+    if (!item)
+        return;
+    size_t place = (size_t)(item - corpus->items);
     nearness->candidates[nearness->count++] = (candidate){place, guess};
     if (nearness->count == NDFC_COUNT(nearness->candidates))
         shorten(nearness);

@@ -14,8 +14,10 @@ typedef struct nearness nearness;
 nearness *nearness_new(corpus *corpus, const ndfc_value *query, const ndfc_value *references);
 void nearness_free(nearness *nearness);
 
-/* Gives it the signs of the item at this place. `data` may have a header before them. */
-void nearness_offer(nearness *nearness, size_t place, const void *data, size_t size);
+/* Gives it the signs of this key. They are dropped unless the corpus has the key among its items
+ * from `first` on, which must be in order. */
+void nearness_offer(nearness *nearness, size_t first, int64_t key, const uint8_t *signs,
+                    size_t size);
 
 /* Gives an item's vector, or NULL if it has none. */
 typedef ndfc_value *vector_reader(void *context, int64_t key);

@@ -118,6 +118,7 @@ const erasure_part erasure_parts[] = {
      " WHERE conversation = ?2 AND sender = ?4"},
     {"word_blocks", ERASURE_CONVERSATION}, /* Triggers have emptied those that held their words. */
     {"vectors", ERASURE_CONVERSATION},     /* They have deleted these too. */
+    {"sign_blocks", ERASURE_CONVERSATION},
     {"pages", ERASURE_CONVERSATION, "DELETE FROM pages WHERE conversation = ?2 AND ?8"},
     /* Any prompt since they came may show their lines, and any answer may repeat them. */
     {"traces", ERASURE_CONVERSATION,

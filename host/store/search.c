@@ -60,8 +60,8 @@ static void read_scope(search *search, int64_t scope, int64_t after)
     word_index_read(&search->reader, scope, after);
     if (corpus->count > first)
         corpus->items[first].is_first = true;
-    if (search->space)
-        vectors_offer(search->reader.store, search->space, scope, corpus, first,
+    if (search->space && corpus->count > first)
+        vectors_offer(search->reader.store, search->space, scope, first,
                       scope > 0 ? search->near_messages : search->near_documents);
 }
 

@@ -193,26 +193,6 @@ void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql
     end(store, prepared, status);
 }
 
-static void scan_row(sqlite3_context *call, int count, sqlite3_value **values)
-{
-    (void)count;
-    const store *store = sqlite3_user_data(call);
-    const void *blob = sqlite3_value_blob(values[1]);
-    store->scan(store->scan_context, sqlite3_value_int64(values[0]), blob,
-                (size_t)sqlite3_value_bytes(values[1]));
-}
-
-void sql_scan(store *store, const char *sql, const sql_argument *arguments, sql_scanner *scan,
-              void *context)
-{
-    if (!store->scan)
-        sqlite3_create_function(store->database, "scan", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY, store,
-                                scan_row, NULL, NULL);
-    store->scan = scan;
-    store->scan_context = context;
-    run(store, sql, arguments, DAMAGE_FAILS, NULL);
-}
-
 int64_t sql_write(store *store, const char *sql, const sql_argument *arguments)
 {
     store_begin(store);

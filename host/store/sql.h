@@ -17,8 +17,6 @@ enum {
 /* The states of the messages that a search may find. */
 #define STORE_READABLE_STATES "('new', 'unread', 'history')"
 
-typedef void sql_scanner(void *context, int64_t number, const void *blob, size_t size);
-
 struct store_waiter {
     store_settled *settled;
     void *context;
@@ -58,9 +56,6 @@ struct store {
     bool has_skipped_record; /* which is logged only once */
     store_settled *failed;
     void *failed_context;
-
-    sql_scanner *scan; /* of the latest sql_scan */
-    void *scan_context;
 
     void (*wake_indexer)(void *context);
     void *indexer;
@@ -130,11 +125,6 @@ ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *ar
 typedef bool sql_visitor(void *context, const ndfc_value *row);
 void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql_visitor *visit,
                void *context);
-
-/* For very many rows, which would take far longer to return. The statement's last condition is
- * `scan(NUMBER, BLOB)`, which hands them over undecoded and is false. It must not use the store. */
-void sql_scan(store *store, const char *sql, const sql_argument *arguments, sql_scanner *scan,
-              void *context);
 
 /* The first of these rows, or NULL. */
 ndfc_value *sql_first_take(ndfc_value *rows);

@@ -163,11 +163,21 @@ static const char version_2[] =
     "CREATE INDEX timers_by_stream ON timers (stream, plugin, key);"
     "CREATE INDEX timers_by_sender ON timers (sender, plugin, key);"
 
-    /* Vectors (vectors.h). A search reads the index, and only a few of the rows. A text that the
-     * model refuses has neither `signs` nor `numbers`. */
+    /* Vectors (vectors.h). A text that the model refuses has neither `numbers` nor a block. A
+     * block's body has room for a fixed number of entries of `width` bytes, each a key and its
+     * signs, or zeros. `start` is the number of bytes before a vector's entry. */
     "CREATE TABLE vectors (item INTEGER PRIMARY KEY, scope INTEGER NOT NULL,"
-    "  space INTEGER NOT NULL, key INTEGER NOT NULL, signs BLOB, numbers BLOB);"
-    "CREATE INDEX vectors_in_order ON vectors (scope, space, key, signs);"
+    "  space INTEGER NOT NULL, key INTEGER NOT NULL, block INTEGER, start INTEGER, numbers BLOB);"
+    "CREATE INDEX vectors_in_order ON vectors (scope, space, key);"
+    "CREATE TABLE sign_blocks (id INTEGER PRIMARY KEY, scope INTEGER NOT NULL,"
+    "  space INTEGER NOT NULL, width INTEGER NOT NULL, used INTEGER NOT NULL,"
+    "  live INTEGER NOT NULL, body BLOB NOT NULL);"
+    "CREATE INDEX sign_blocks_in_order ON sign_blocks (scope, space);"
+    "CREATE TRIGGER vector_deleted AFTER DELETE ON vectors BEGIN"
+    "  DELETE FROM sign_blocks WHERE id = old.block AND live = 1;"
+    "  UPDATE sign_blocks SET live = live - 1, body = CAST(substr(body, 1, old.start)"
+    "   || zeroblob(width) || substr(body, old.start + width + 1) AS BLOB)"
+    "   WHERE id = old.block; END;"
 
     /* What `save_document` has stored, a row for each part. A shelf holds one conversation's notes
      * and has no name, or it has a name and its conversation is 0. */

@@ -1,9 +1,17 @@
 #include "store/vectors.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 #include "proto/fields.h"
+#include "search/vector.h"
 #include "store/sql.h"
+
+/* A row for each item's signs would take a search longer to read than to score. */
+enum {
+    MOST_WIDTH = sizeof(int64_t) + VECTOR_MOST_SIGN_BYTES,
+    BLOCK_ENTRIES = 72, /* So many of the widest fill a page. */
+};
 
 /* A message that is still `new` may prove to be a command. */
 #define TAKEN_IN "state IN ('unread', 'history')"
@@ -118,42 +126,89 @@ ndfc_value *vectors_wanted(store *store, int64_t space, int64_t item, size_t mos
     return wanted;
 }
 
+/* Storing */
+
+/* {id, used}: the scope's last block, or a new one if that is full. */
+static ndfc_value *open_block(store *store, int64_t space, int64_t scope, int64_t width)
+{
+    ndfc_value *last = sql_row(store,
+                               "SELECT id, used FROM sign_blocks WHERE scope = ? AND space = ?"
+                               " ORDER BY id DESC LIMIT 1",
+                               WITH(NUMBER(scope), NUMBER(space)));
+    if (last && ndfc_get_int(last, "used") < BLOCK_ENTRIES)
+        return last;
+    ndfc_free(last);
+    static const char zeros[BLOCK_ENTRIES * MOST_WIDTH];
+    ndfc_value *body = ndfc_bytes(zeros, (size_t)(BLOCK_ENTRIES * width));
+    int64_t id = sql_insert(store, "INSERT INTO sign_blocks VALUES (NULL, ?, ?, ?, 0, 0, ?)",
+                            WITH(NUMBER(scope), NUMBER(space), NUMBER(width), VALUE(body)));
+    ndfc_free(body);
+    return NDFC_MAP({"id", ndfc_int(id)});
+}
+
+/* Returns the block's id. Entries are counted from the end of a BLOB, past msgpack's header. */
+static int64_t add_signs(store *store, int64_t space, int64_t scope, int64_t key,
+                         const ndfc_value *signs, int64_t *start)
+{
+    char bytes[MOST_WIDTH];
+    uint64_t stored_key = htole64((uint64_t)key);
+    memcpy(bytes, &stored_key, sizeof stored_key);
+    memcpy(bytes + sizeof stored_key, ndfc_as_bytes(signs), ndfc_size(signs));
+    ndfc_value *entry = ndfc_bytes(bytes, sizeof stored_key + ndfc_size(signs));
+    ndfc_value *block = open_block(store, space, scope, (int64_t)ndfc_size(entry));
+    int64_t id = ndfc_get_int(block, "id");
+    *start =
+        sql_number(store, "SELECT length(body) - (? - used) * width FROM sign_blocks WHERE id = ?",
+                   WITH(NUMBER(BLOCK_ENTRIES), NUMBER(id)));
+    sql_write(store,
+              "UPDATE sign_blocks SET used = used + 1, live = live + 1, body = CAST("
+              " substr(body, 1, ?1) || substr(?2, -width) || substr(body, ?1 + width + 1) AS BLOB)"
+              " WHERE id = ?3",
+              WITH(NUMBER(*start), VALUE(entry), NUMBER(id)));
+    ndfc_free(block);
+    ndfc_free(entry);
+    return id;
+}
+
 void vectors_save(store *store, int64_t space, const ndfc_value *wanted, const ndfc_value *vector,
                   const ndfc_value *signs)
 {
-    sql_write(store, "REPLACE INTO vectors VALUES (?1, ?2, ?3, abs(?1), ?4, ?5)",
-              WITH(NUMBER(ndfc_get_int(wanted, "item")), NUMBER(ndfc_get_int(wanted, "scope")),
-                   NUMBER(space), VALUE(signs), VALUE(vector)));
+    int64_t item = ndfc_get_int(wanted, "item");
+    int64_t scope = ndfc_get_int(wanted, "scope");
+    sql_write(store, "DELETE FROM vectors WHERE item = ?", WITH(NUMBER(item)));
+    int64_t start = 0;
+    int64_t block = signs ? add_signs(store, space, scope, llabs(item), signs, &start) : 0;
+    sql_write(store, "INSERT INTO vectors VALUES (?1, ?2, ?3, abs(?1), nullif(?4, 0), ?5, ?6)",
+              WITH(NUMBER(item), NUMBER(scope), NUMBER(space), NUMBER(block), NUMBER(start),
+                   VALUE(vector)));
 }
 
 /* Searching */
 
 typedef struct offering {
-    const corpus *corpus;
-    size_t place;
     nearness *nearness;
+    size_t first;
 } offering;
 
-/* Both are in the order of their keys. The corpus lacks what the search must not find. */
-static void offer_row(void *context, int64_t key, const void *signs, size_t size)
+static bool offer_block(void *context, const ndfc_value *body)
 {
-    offering *offering = context;
-    const corpus *corpus = offering->corpus;
-    while (offering->place + 1 < corpus->count && corpus->items[offering->place].key < key)
-        offering->place++;
-    if (corpus->items[offering->place].key == key)
-        nearness_offer(offering->nearness, offering->place, signs, size);
+    const offering *offering = context;
+    const uint8_t *entry = ndfc_as_bytes(body);
+    size_t width = ndfc_size(body) / BLOCK_ENTRIES;
+    uint64_t key = 0;
+    for (int left = BLOCK_ENTRIES; left && width > sizeof key; left--, entry += width) {
+        memcpy(&key, entry, sizeof key);
+        if (key)
+            nearness_offer(offering->nearness, offering->first, (int64_t)le64toh(key),
+                           entry + sizeof key, width - sizeof key);
+    }
+    return true;
 }
 
-void vectors_offer(store *store, int64_t space, int64_t scope, const corpus *corpus, size_t first,
-                   nearness *nearness)
+void vectors_offer(store *store, int64_t space, int64_t scope, size_t first, nearness *nearness)
 {
-    if (first < corpus->count)
-        sql_scan(store,
-                 "SELECT key FROM vectors INDEXED BY vectors_in_order"
-                 " WHERE scope = ? AND space = ? AND key >= ? AND scan(key, signs) ORDER BY key",
-                 WITH(NUMBER(scope), NUMBER(space), NUMBER(corpus->items[first].key)), offer_row,
-                 &(offering){corpus, first, nearness});
+    sql_visit(store, "SELECT body FROM sign_blocks WHERE scope = ? AND space = ? ORDER BY id DESC",
+              WITH(NUMBER(scope), NUMBER(space)), offer_block, &(offering){nearness, first});
 }
 
 ndfc_value *vectors_read(store *store, int64_t space, int64_t item)

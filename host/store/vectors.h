@@ -30,9 +30,8 @@ ndfc_value *vectors_wanted(store *store, int64_t space, int64_t item, size_t mos
 void vectors_save(store *store, int64_t space, const ndfc_value *wanted, const ndfc_value *vector,
                   const ndfc_value *signs);
 
-/* Offers the signs of the items of `corpus` from `first` on, which are those of one scope. */
-void vectors_offer(store *store, int64_t space, int64_t scope, const corpus *corpus, size_t first,
-                   nearness *nearness);
+/* Offers the signs of a scope, whose items are those of the corpus from `first` on. */
+void vectors_offer(store *store, int64_t space, int64_t scope, size_t first, nearness *nearness);
 
 ndfc_value *vectors_read(store *store, int64_t space, int64_t item); /* or NULL */
 

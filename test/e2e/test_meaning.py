@@ -48,9 +48,20 @@ def times_sent(embedder, words: str) -> int:
 
 
 def stored(host: Host) -> int:
+    """How many vectors there are. Each has its signs, and no others are left."""
     (file,) = host.state_dir.glob("*.db")
     with contextlib.closing(sqlite3.connect(f"file:{file}?mode=ro", uri=True)) as database:
-        return database.execute("SELECT count(*) FROM vectors").fetchone()[0]
+        database.execute("BEGIN")
+        items = database.execute("SELECT key FROM vectors WHERE numbers NOT NULL").fetchall()
+        blocks = database.execute("SELECT width, body FROM sign_blocks").fetchall()
+    signs = [
+        int.from_bytes(body[at : at + 8], "little")
+        for width, body in blocks
+        for at in range(3, len(body), width)
+        if any(body[at : at + width])
+    ]
+    assert sorted(signs) == sorted(key for (key,) in items) and bool(blocks) == bool(items)
+    return len(items)
 
 
 def test_a_few_lines_and_documents_are_found_by_meaning_and_others_are_not(start_host, embedder):
@@ -82,7 +93,7 @@ def test_old_history_is_embedded_once_across_restarts(start_host, embedder):
     host.restart()
     wait_state(host)
     assert found(host) == [FACT]
-    assert times_sent(embedder, "Ada: ") == 1101 + len(held)
+    assert times_sent(embedder, "Ada: ") == 1101 + len(held) and stored(host) == 1101
 
 
 @pytest.mark.parametrize("change", ["name", "dimensions", "seed"])
@@ -97,7 +108,7 @@ def test_another_model_embeds_everything_again(start_host, embedder, change):
         tell(host, "anything")
     wait_until(lambda: times_sent(embedder, FACT) == 2)
     wait_state(host)
-    assert found(host) == [FACT]
+    assert found(host) == [FACT] and stored(host) == (4 if change == "name" else 5)
 
 
 def test_no_model_sees_what_is_switched_off_reset_or_recalled(start_host, embedder):

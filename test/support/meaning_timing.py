@@ -1,29 +1,45 @@
 """Times search by meaning in the store of search_timing.py, with a random vector for each message:
 python3 test/support/meaning_timing.py [DIMENSIONS]"""
 
+import collections
 import contextlib
+import random
 import sqlite3
 import struct
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
+import msgpack
 from harness import Host, wait_until
 from mock_embedding import MockEmbedding
 from search_timing import chinese, cpu_ms, english, fill, time_search
 
 PATIENCE = 1800
+BLOCK_ENTRIES = 72
+
+
+def blocks(database: sqlite3.Connection, size: int) -> Iterator[tuple[int, int, bytes]]:
+    """The rows of sign_blocks, with the conversations mixed as a running host would have them."""
+    entries = collections.defaultdict(list)
+    for seq, scope in database.execute("SELECT seq, conversation FROM messages").fetchall():
+        entries[scope].append(struct.pack("<q", seq) + random.randbytes(size))
+        if len(entries[scope]) == BLOCK_ENTRIES:
+            yield scope, 8 + size, msgpack.packb(b"".join(entries.pop(scope)))
 
 
 def add_vectors(path: Path, dimensions: int) -> None:
-    """Each BLOB is msgpack's header for bytes, and then random ones."""
-    sizes = [min(dimensions, 384) // 8, dimensions]
     with contextlib.closing(sqlite3.connect(path)) as database, database:
         database.execute(
-            "INSERT INTO vectors SELECT seq, conversation, 1, seq,"
-            " CAST(? || randomblob(?) AS BLOB), CAST(? || randomblob(?) AS BLOB) FROM messages",
-            [part for size in sizes for part in (struct.pack(">BH", 0xC5, size), size)],
+            "INSERT INTO vectors SELECT seq, conversation, 1, seq, NULL, 0,"
+            " CAST(? || randomblob(?) AS BLOB) FROM messages",
+            [struct.pack(">BH", 0xC5, dimensions), dimensions],  # msgpack's header for bytes
+        )
+        database.executemany(
+            f"INSERT INTO sign_blocks VALUES (NULL, ?, 1, ?, {BLOCK_ENTRIES}, {BLOCK_ENTRIES}, ?)",
+            blocks(database, min(dimensions, 384) // 8),
         )
 
 
