@@ -897,7 +897,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** Turns texts into vectors that lie close where the meanings do. Answer: A list of vectors, one for each text, each a list of numbers. */
   embed<Answer = unknown>(params: {
-    /** At most 256. */
+    /** At most 256, none of them empty. */
     texts: string[];
     /** TASK in `[model.TASK]`. Default: `embedding`. */
     task?: string;
@@ -1124,7 +1124,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** What is wrong now, the oldest first. Answer: `[trouble]` */
   troubles<Answer = unknown>(): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error}`: `replies`, `records` and `turns` count by state, status and outcome. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {

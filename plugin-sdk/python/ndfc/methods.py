@@ -519,10 +519,11 @@ class Methods(ABC, Generic[Answer]):
         models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name,
         version, description, pid, state, restarts, required, calls, failures, latency_ms, commands,
         health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
-        costs, unindexed, store_error}`: `replies`, `records` and `turns` count by state, status and
-        outcome. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums
-        like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven
-        `days`, and the ten dearest `conversations` of today."""
+        costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state,
+        status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`.
+        `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those
+        of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and
+        the ten dearest `conversations` of today."""
         return self.ask(
             "status",
         )
