@@ -8,7 +8,8 @@
 #include <utf8proc.h>
 
 enum {
-    NAME_MAX_SIZE = 63
+    NAME_MAX_SIZE = 63,
+    MOST_MARKS = 32, /* in a row, which is more than any language has */
 };
 
 static void buffer_reserve(ndfc_buffer *buffer, size_t extra)
@@ -137,12 +138,49 @@ size_t ndfc_text_fit(const char *text, size_t limit)
     return size;
 }
 
+/* Whether folding may leave it a combining mark, or take it out from between two. */
+static bool is_like_mark(int32_t point)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(point);
+    return property->ignorable || property->category == UTF8PROC_CATEGORY_LM ||
+           property->category == UTF8PROC_CATEGORY_MN || property->category == UTF8PROC_CATEGORY_MC;
+}
+
+/* utf8proc sorts a row of marks in quadratic time, so a piece ends where such a row grows long.
+ * Most text needs only its capitals changed, which is many times quicker than the whole rule. */
+static size_t fold_piece(ndfc_buffer *folded, char *text)
+{
+    bool is_plain = true;
+    size_t size = 0;
+    for (size_t marks = 0; text[size] && marks < MOST_MARKS;) {
+        int32_t point = (uint8_t)text[size];
+        if (point >= 'A' && point <= 'Z')
+            text[size] = (char)(point - 'A' + 'a');
+        size += point < 0x80 ? 1 : next_point(text + size, &point);
+        bool stays = point < 0x80 || (point >= 0x4E00 && point <= 0x9FFF);
+        marks = !stays && is_like_mark(point) ? marks + 1 : 0;
+        is_plain = is_plain && stays;
+    }
+    if (is_plain) {
+        ndfc_buffer_add(folded, text, size);
+        return size;
+    }
+    char *piece = ndfc_must(strndup(text, size));
+    char *mapped = ndfc_must(utf8proc_NFKC_Casefold((const uint8_t *)piece));
+    ndfc_buffer_add_text(folded, mapped);
+    free(mapped);
+    free(piece);
+    return size;
+}
+
 char *ndfc_text_fold(const char *text)
 {
     char *valid = ndfc_text_repair(text, strlen(text));
-    char *folded = ndfc_must(utf8proc_NFKC_Casefold((const uint8_t *)valid));
+    ndfc_buffer folded = {0};
+    for (char *rest = valid; *rest;)
+        rest += fold_piece(&folded, rest);
     free(valid);
-    return folded;
+    return ndfc_buffer_finish(&folded);
 }
 
 static bool is_space(int32_t point)

@@ -5,6 +5,8 @@
 
 #include <utf8proc.h>
 
+#include <ndfc/text.h>
+
 struct splitter {
     fts5_tokenizer methods;
     Fts5Tokenizer *tokenizer;
@@ -104,30 +106,13 @@ static size_t next_point(const char *text, const char *end, int32_t *point)
     return size > 0 ? (size_t)size : 1;
 }
 
-/* Most text needs only its capitals changed, which is many times quicker than the whole rule. */
-static char *fold(const char *text, size_t size)
-{
-    char *copy = ndfc_must(strndup(text, size));
-    bool is_plain = true;
-    int32_t point = 0;
-    for (size_t at = 0, step = 0; at < size; at += step) {
-        step = next_point(copy + at, copy + size, &point);
-        if (point >= 'A' && point <= 'Z')
-            copy[at] = (char)(point - 'A' + 'a');
-        is_plain = is_plain && (point < 0x80 || is_ideograph(point));
-    }
-    if (is_plain)
-        return copy;
-    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)copy);
-    free(folded ? copy : NULL);
-    return folded ? folded : copy;
-}
-
 void splitter_split(splitter *splitter, const char *text, size_t size, term_found *found,
                     void *context)
 {
     listener to = {found, context};
-    char *folded = fold(text, size);
+    char *start = ndfc_must(strndup(text, size));
+    char *folded = ndfc_text_fold(start);
+    free(start);
     const char *end = folded + strlen(folded);
     const char *words = folded;
     const char *run_end = NULL;

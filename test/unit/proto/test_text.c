@@ -1,5 +1,8 @@
 #include "expect.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 Test(text, validity_ends_at_the_first_fault)
 {
     cr_expect_eq(ndfc_text_valid_size("a你", 4), 4);
@@ -47,6 +50,24 @@ Test(text, folding_trimming_and_joining)
     ndfc_value *texts = ndfc_json("[\"\", \"a\", \"\", \"b\"]");
     expect_text_take(ndfc_text_join(texts, ", "), "a, b");
     ndfc_free(texts);
+}
+
+/* Sorting the whole row would put the marks below before those above, and take seconds. */
+Test(text, a_long_row_of_marks_is_folded_in_pieces)
+{
+    expect_text_take(ndfc_text_fold("X\u0301\u0316"), "x\u0316\u0301");
+    static const char *const between[] = {"", "\u00ad", "\uff9e"};
+    for (size_t each = 0; each < NDFC_COUNT(between); each++) {
+        ndfc_buffer text = {0};
+        for (int i = 0; i < 32000; i++)
+            ndfc_buffer_printf(&text, "%s%s", i < 16000 ? "\u0301" : "\u0316", between[each]);
+        ndfc_buffer_add_text(&text, "E\u0301");
+        char *folded = ndfc_text_fold(text.data);
+        cr_expect_lt(strstr(folded, "\u0301"), strstr(folded, "\u0316"));
+        cr_expect_str_eq(folded + strlen(folded) - strlen("é"), "é");
+        free(folded);
+        free(text.data);
+    }
 }
 
 Test(text, base64_at_each_padding)
