@@ -25,8 +25,8 @@ static const char LIKELY[] =
 
 /* Fields that only a handler, or a rare turn of events, fills in. */
 static const char *const UNFILLED[] = {
-    "deny",   "error", "force_stop_minutes", "message_id", "retry_after_ms", "senders",
-    "status", "reply",
+    "deny",  "error", "force_stop_minutes", "message_id", "retry_after_ms", "senders", "status",
+    "reply", "focus", "ask_again_seconds",  "recalled",
 };
 
 #define CONTROLS "{\"persona\": \"default\", \"mute\": null, \"answering\": false}"
@@ -35,11 +35,11 @@ static const char *const UNFILLED[] = {
 static const char ANSWERS[] =
     "{\"post\": {\"duplicate\": false}, \"recall\": {\"found\": true}, \"load\": null,"
     " \"schedule\": {\"due\": 1700000060.0}, \"jobs\": [],"
-    " \"save_document\": {\"name\": \"1\"}, \"documents\": [],"
+    " \"save_document\": {\"name\": \"1\"}, \"documents\": [], \"search\": [],"
     " \"controls\": " CONTROLS ", \"mute\": " CONTROLS ", \"set_persona\": " CONTROLS ","
     " \"unmute\": {\"was_muted\": false}, \"notify\": {\"duplicate\": false},"
     " \"erase\": {\"conversations\": 0, \"messages\": 0, \"quotes\": 0, \"files\": 0,"
-    "   \"replies\": 0, \"states\": 0, \"jobs\": 0, \"traces\": 0},"
+    "   \"replies\": 0, \"states\": 0, \"jobs\": 0, \"notes\": 0, \"traces\": 0},"
     " \"count\": {\"allowed\": true, \"total\": 1},"
     " \"troubles\": [], \"private_chat\": {\"stream_id\": \"sample:1\"},"
     " \"complete\": {\"text\": \"A sample answer.\", \"tool_calls\": [], \"model\": \"sample\","
@@ -292,6 +292,12 @@ ndfc_value *sample_sparse(const ndfc_value *frame)
     return sparse;
 }
 
+static ndfc_value *vector_for(const ndfc_value *text)
+{
+    (void)text;
+    return ndfc_json("[0.6, 0.0, -0.8]");
+}
+
 ndfc_value *sample_answer(const schema_shape *method, const ndfc_value *params)
 {
     if (strcmp(method->name, "load") == 0 && ndfc_get_bool(params, "stamped"))
@@ -301,6 +307,8 @@ ndfc_value *sample_answer(const schema_shape *method, const ndfc_value *params)
                         {"value", ndfc_share(ndfc_get(params, "value"))});
     if (strcmp(method->name, "image") == 0)
         return NDFC_MAP({"data", ndfc_bytes(PNG, sizeof PNG - 1)});
+    if (strcmp(method->name, "embed") == 0)
+        return ndfc_transform(ndfc_get(params, "texts"), vector_for);
     ndfc_value *answers = ndfc_json(ANSWERS);
     ndfc_value *answer =
         ndfc_has(answers, method->name) ? ndfc_share(ndfc_get(answers, method->name)) : ndfc_map();

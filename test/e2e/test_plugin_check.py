@@ -165,6 +165,17 @@ def handle(call):
     assert len(report["findings"]) > 35
 
 
+def test_searches_and_vectors_are_answered_in_the_hosts_shapes(tmp_path):
+    change = """
+def handle(call):
+    assert ask({"method": "search", "params": {"query": "cat"}})["ok"] == []
+    first, second = ask({"method": "embed", "params": {"texts": ["a", "b"]}})["ok"]
+    assert len(first) == len(second) > 0 and all(type(each) is float for each in first)
+    return PASS
+"""
+    assert faults(check_raw(tmp_path, change)) == []
+
+
 def test_a_program_that_does_not_exist():
     (fault,) = faults(check("./no-such-plugin"))
     assert "no-such-plugin" in fault
