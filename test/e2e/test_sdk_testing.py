@@ -30,6 +30,9 @@ def test_the_real_host_refuses_the_same(start_host):
             params = {"name": "mine", "key": "k"} | job
             answer = peer.exchange({"method": "schedule", "params": params})
             assert cause in answer["error"] if cause else "ok" in answer
+        for params, cause in cases["documents"]:
+            answer = peer.exchange({"method": "save_document", "params": params})
+            assert cause in answer["error"] if cause else "ok" in answer
     for alias, cause in cases["aliases"]:
         commands = [{"name": "roll", "aliases": [alias]}, {"name": "top"}]
         refused_before = host.log.count(cause)

@@ -204,6 +204,14 @@ test("a job is refused as by the host", async () => {
   }
 });
 
+test("so is a document", async () => {
+  for (const [document, cause] of REFUSALS.documents) {
+    const plugin = make();
+    plugin.onStart(() => plugin.host.save_document(document));
+    await refusal(FakeHost.start(plugin, { answers: { save_document: { name: "1" } } }), cause);
+  }
+});
+
 test("so is the name of a command", async () => {
   for (const [alias, cause] of REFUSALS.aliases) {
     const plugin = make();

@@ -234,6 +234,13 @@ def test_a_job_is_refused_as_by_the_host(plugin, job, cause):
         FakeHost(plugin)
 
 
+@pytest.mark.parametrize(("document", "cause"), REFUSALS["documents"])
+def test_so_is_a_document(plugin, document, cause):
+    plugin.on_start(lambda: plugin.host.save_document(**document))
+    with refusal(cause):
+        FakeHost(plugin, answers={"save_document": {"name": "1"}})
+
+
 @pytest.mark.parametrize(("alias", "cause"), REFUSALS["aliases"])
 def test_so_is_the_name_of_a_command(plugin, alias, cause):
     plugin.command("roll", aliases=[alias])(lambda: "4")

@@ -52,6 +52,19 @@ function checkJob({ key, at, cron }) {
   if (cron != null) checkCron(cron);
 }
 
+/** @param {Values} document */
+function checkDocument({ stream_id, shelf, sender_id, parts, name }) {
+  if (!stream_id === !shelf) {
+    throw new PluginError("save_document needs either a stream_id or a shelf");
+  }
+  if (shelf && sender_id) {
+    throw new PluginError("a sender_id needs a stream_id, since erasure reaches no shelf");
+  }
+  if (!parts?.length && !name) {
+    throw new PluginError("save_document needs parts to store, or a name to delete");
+  }
+}
+
 /**
  * @param {string} method
  * @param {Values} params
@@ -63,6 +76,7 @@ export function checkRequest(method, params) {
     throw new PluginError(`stream_id "${stream_id}" must start with a platform and a colon`);
   }
   if (method === "schedule") checkJob(params);
+  if (method === "save_document") checkDocument(params);
 }
 
 /** @param {Values} manifest */

@@ -51,6 +51,15 @@ def _check_job(job: Values) -> None:
         _check_cron(job["cron"])
 
 
+def _check_document(document: Values) -> None:
+    if bool(document.get("stream_id")) == bool(document.get("shelf")):
+        raise PluginError("save_document needs either a stream_id or a shelf")
+    if document.get("shelf") and document.get("sender_id"):
+        raise PluginError("a sender_id needs a stream_id, since erasure reaches no shelf")
+    if not document.get("parts") and not document.get("name"):
+        raise PluginError("save_document needs parts to store, or a name to delete")
+
+
 def check_request(method: str, params: Values) -> None:
     stream_id = params.get("stream_id", "")
     needs_stream = method == "send" or (method == "schedule" and stream_id)
@@ -58,6 +67,8 @@ def check_request(method: str, params: Values) -> None:
         raise PluginError(f'stream_id "{stream_id}" must start with a platform and a colon')
     if method == "schedule":
         _check_job(params)
+    if method == "save_document":
+        _check_document(params)
 
 
 def check_manifest(manifest: Values) -> None:
