@@ -9,17 +9,21 @@ fuzz_support = static_library(
 )
 
 foreach name, needs : {
+  'attention': declare_dependency(link_with: attention_rules, dependencies: words),
   'card': core,
   'config': core,
   'frame': proto,
   'irc': irc_protocol,
   'markdown': kit_markdown,
+  'memory': declare_dependency(link_with: memory_rules, dependencies: [kit, words]),
   'onebot': declare_dependency(dependencies: [kit, onebot_protocol]),
   'patch': core,
   'response': core,
+  'search': core,
   'speech': core,
   'split': declare_dependency(link_with: alive_rules, dependencies: words),
   'tools': core,
+  'vectors': core,
 }
   target = executable(
     'fuzz-' + name,
