@@ -101,10 +101,12 @@ const persona_config *run_persona(const run *run)
     return persona ? persona : config_persona(config, conversation_persona(run->conversation));
 }
 
-/* The next turn reads such a message, as history that the model has missed. */
+/* The next turn reads a scripted message as history that the model has missed. The gate reads no
+ * late one, or its verdict would depend on how quick a delivery was. */
 static bool is_too_late(const run *run, const message_row *row)
 {
-    return row->seq > run->trace.horizon && message_is_scripted(row->message);
+    return row->seq > run->trace.horizon &&
+           (message_is_scripted(row->message) || machine_seam((struct run *)run, EVENT_PREPROCESS));
 }
 
 /* The latest rows, of which `count` are in time if there are so many. */
