@@ -318,7 +318,9 @@ message_row store_next_posted(store *store, int64_t conversation, int64_t after,
                                        " ORDER BY seq LIMIT 1",
                                        WITH(NUMBER(conversation), NUMBER(after), NUMBER(last))));
     message_row row = typed(found);
-    if (ndfc_get(found, "posted"))
+    if (ndfc_is(found, "state", "erased"))
+        ndfc_replace_take(&row.message, NULL);
+    else if (ndfc_get(found, "posted"))
         ndfc_replace_take(&row.message, ndfc_share(ndfc_get(found, "posted")));
     row.intake = ndfc_share(ndfc_get(found, "intake"));
     ndfc_free(found);

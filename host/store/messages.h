@@ -104,7 +104,7 @@ void store_recall_message(store *store, int64_t seq);
 void store_withhold_message(store *store, int64_t seq);
 
 /* For a replay: the first message with a seq above `after` and up to `last`, as it was posted.
- * If it is damaged, the row has no message. */
+ * If it is damaged or erased, the row has no message. */
 message_row store_next_posted(store *store, int64_t conversation, int64_t after, int64_t last);
 
 #endif
