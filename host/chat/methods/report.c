@@ -297,7 +297,8 @@ static ndfc_value *list_documents(const query *query)
         .after = ndfc_get_int(query->params, FIELD_AFTER),
         .limit = query->filter.limit,
     };
-    if (filter.stream && !conversation_id(query))
+    if (!check_stream_is_named(query->params, query->error) ||
+        (filter.stream && !conversation_id(query)))
         return NULL;
     return store_list_documents(query->store, &filter);
 }

@@ -16,8 +16,17 @@ enum {
     MAX_NAMES = 256, /* in `linked`, and in `shelves` */
 };
 
+bool check_stream_is_named(const ndfc_value *params, ndfc_error *error)
+{
+    if (ndfc_get(params, FIELD_STREAM_ID) && !optional_text(params, FIELD_STREAM_ID))
+        return ndfc_fail(error, "stream_id is empty; to read every conversation, leave it out");
+    return true;
+}
+
 static bool check_params(const ndfc_value *params, ndfc_error *error)
 {
+    if (!check_stream_is_named(params, error))
+        return false;
     if (ndfc_size(ndfc_get(params, FIELD_QUERY)) > QUERY_MOST_SIZE)
         return ndfc_fail(error, "query is over the limit of %d bytes", QUERY_MOST_SIZE);
     if (ndfc_count(ndfc_get(params, FIELD_LINKED)) > MAX_NAMES)
