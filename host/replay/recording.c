@@ -120,7 +120,7 @@ static model_call *ask(model *model, const model_request *request, model_answere
     model_call *call = ndfc_alloc(sizeof *call);
     *call = (model_call){recording, use(&recording->current->answers, "name", request->name),
                          answered, context};
-    if (!call->step)
+    if (!call->step && !request->texts) /* No recording has vectors. */
         ndfc_push_take(recording->missing, ndfc_textf("the request %s", request->name));
     clock_arm(recording->real, &call->timer, 0, answer, call);
     return call;
