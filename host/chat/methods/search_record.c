@@ -8,6 +8,7 @@
 
 #include "base/dice.h"
 #include "chat/conversation/run.h"
+#include "store/documents.h"
 #include "store/erasure.h"
 #include "store/revisions.h"
 #include "store/values.h"
@@ -21,26 +22,45 @@ typedef struct recorder {
     void *context;
     char *stream;
     int pid;
+    bool is_intake;
     int64_t called_us;   /* when the run called the plugin */
     ndfc_value *reading; /* {key}, and once it is answered `revision` and `hits`; or NULL */
 } recorder;
 
 /* A hit in short. Messages stay in the store, and revisions tell how they read. Documents do not,
  * so knowledge is kept once for all traces. A note stays in the trace, where an erasure finds it.
- */
+ * Intake's record lasts as long as its message, so that has only the note's id. */
 
-static ndfc_value *pack_hit(store *store, const ndfc_value *hit, int64_t score)
+static ndfc_value *pack_hit(const recorder *recorder, const ndfc_value *hit, int64_t score)
 {
+    store *store = recorder->chat->store;
     const ndfc_value *document = ndfc_get(hit, "document");
     if (!document)
         return NDFC_LIST(ndfc_int(score), ndfc_share(ndfc_get(hit, "seq")));
+    if (ndfc_get(document, FIELD_STREAM_ID) && recorder->is_intake)
+        return NDFC_LIST(ndfc_int(score),
+                         NDFC_MAP({"note", ndfc_share(ndfc_get(document, FIELD_ID))}));
     if (ndfc_get(document, FIELD_STREAM_ID))
         return NDFC_LIST(ndfc_int(score), ndfc_share(document));
     return NDFC_LIST(ndfc_int(score),
                      NDFC_MAP({FIELD_REF, ndfc_int(store_add_blob(store, document))}));
 }
 
-/* NULL if retention has deleted it. */
+static ndfc_value *unpack_document(store *source, const ndfc_value *item)
+{
+    int64_t ref = ndfc_get_int(item, FIELD_REF);
+    int64_t id = ndfc_get_int(item, "note");
+    if (!id)
+        return ref ? store_blob(source, ref) : ndfc_share(item);
+    ndfc_value *next =
+        store_list_documents(source, &(document_filter){.after = id - 1, .limit = 1});
+    const ndfc_value *note = ndfc_at(next, 0);
+    ndfc_value *found = ndfc_get_int(note, FIELD_ID) == id ? ndfc_share(note) : NULL;
+    ndfc_free(next);
+    return found;
+}
+
+/* NULL if it has been deleted. */
 static ndfc_value *unpack_hit(store *source, const ndfc_value *packed, int64_t revision)
 {
     const ndfc_value *item = ndfc_at(packed, 1);
@@ -48,8 +68,7 @@ static ndfc_value *unpack_hit(store *source, const ndfc_value *packed, int64_t r
     if (ndfc_type_of(item) == NDFC_TYPE_INT) {
         hit = store_message_as_of(source, ndfc_as_int(item), revision);
     } else {
-        int64_t ref = ndfc_get_int(item, FIELD_REF);
-        ndfc_value *document = ref ? store_blob(source, ref) : ndfc_share(item);
+        ndfc_value *document = unpack_document(source, item);
         if (document)
             hit = NDFC_MAP({FIELD_STREAM_ID, ndfc_share(ndfc_get(document, FIELD_STREAM_ID))},
                            {"document", document});
@@ -71,7 +90,7 @@ static ndfc_value *record_hits(const recorder *recorder, const ndfc_value *hits)
         ndfc_value *hit = ndfc_copy(ndfc_at(hits, i));
         int64_t score = llround(ndfc_get_float(hit, "score") * score_parts);
         ndfc_set_take(hit, "score", ndfc_float((double)score / score_parts));
-        ndfc_push_take(packed, pack_hit(store, hit, score));
+        ndfc_push_take(packed, pack_hit(recorder, hit, score));
         ndfc_push_take(rounded, hit);
     }
     ndfc_set_take(recorder->reading, "hits", packed);
@@ -174,6 +193,7 @@ bool search_record_begin(request *request, const ndfc_value *params)
         .context = request->context,
         .stream = ndfc_strdup(stream),
         .pid = request->pid,
+        .is_intake = run && run->kind->lane == LANE_INTAKE,
         .called_us = run ? machine_called_us(run, request->pid) : -1,
         .reading = reading,
     };
