@@ -2,6 +2,7 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
+#include "base/nearest.h"
 #include "config/source.h"
 
 static bool is_http_url(const char *url)
@@ -175,6 +176,19 @@ static void check_embedding(const config *config, const ini_section *section, nd
                      "api has no effect on vectors, which always come from /embeddings");
 }
 
+/* A task may have any name, so a slip in one of these would switch its feature off unnoticed. */
+static void check_spelling(const config *config, const ini_section *section, ndfc_value *warnings)
+{
+    const char *task = document_name_below(section, "model");
+    ndfc_value *known = NDFC_LIST(ndfc_text(CONFIG_EMBEDDING_TASK), ndfc_text("summary"));
+    const char *meant = task ? nearest_name(task, known) : NULL;
+    if (meant && !config_model(config, meant))
+        section_warn(section, NULL, warnings,
+                     "the host does not use [model.%s] by itself; did you mean [model.%s]?", task,
+                     meant);
+    ndfc_free(known);
+}
+
 bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
 {
     const ini_section *sections = config->source->document->sections;
@@ -198,6 +212,7 @@ bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
             return false;
         check_speech(config, section, warnings);
         check_embedding(config, section, warnings);
+        check_spelling(config, section, warnings);
     }
     return true;
 }

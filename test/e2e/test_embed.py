@@ -112,3 +112,10 @@ def test_check_model_tries_vectors(start):
     assert report["works"] and "256 numbers each" in report["findings"][0]["text"]
     refused = start(task="embedding", key="sk-wrong-0123456789").cli("check-model", "embedding")
     assert refused.returncode == 1 and "api_key_env" in refused.stdout
+
+
+def test_a_misspelt_task_is_pointed_out(start_host, model):
+    tasks = ("embeddings", "sumary", "cheap")
+    host = start_host("".join(f"[model.{task}]\nbase_url = {model.url}\n" for task in tasks))
+    assert host.log.count("did you mean") == 2
+    assert "did you mean [model.embedding]?" in host.log
