@@ -5,7 +5,8 @@
 #include <time.h>
 
 enum {
-    MOST_PIECES = 1024
+    MOST_PIECES = 1024,
+    SMALL_HOURS_SECONDS = 4 * 60 * 60,
 };
 
 /* What a word or a character can be in a date. A pattern is a row of these letters. */
@@ -20,6 +21,7 @@ enum {
 
 typedef struct pieces {
     char kinds[MOST_PIECES + 1];
+    char roles[MOST_PIECES + 1]; /* in a stretch of time from now: see role_of */
     int values[MOST_PIECES];
     size_t count;
     bool is_in_numeral;
@@ -66,6 +68,22 @@ static char read_word(const char *word, size_t size, int *value)
     return is(word, size, months[*value - 1]) ? MONTH_NAME : OTHER;
 }
 
+/* A digit is a count, and g is the measure word. Any other letter starts the English word. */
+static char role_of(const char *word, size_t size)
+{
+    static const char *const words[][2] = {
+        {"yesterday", "y"}, {"昨", "y"},    {"day", "d"},    {"days", "d"}, {"天", "d"},
+        {"ago", "a"},       {"前", "a"},    {"before", "b"}, {"last", "l"}, {"上", "l"},
+        {"night", "n"},     {"week", "w"},  {"周", "w"},     {"週", "w"},   {"星", "w"},
+        {"month", "m"},     {"月", "m"},    {"个", "g"},     {"個", "g"},   {"两", "2"},
+        {"two", "2"},       {"three", "3"}, {"four", "4"},   {"five", "5"}, {"six", "6"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(words); i++)
+        if (is(word, size, words[i][0]))
+            return words[i][1][0];
+    return OTHER;
+}
+
 static void add_piece(void *context, term found, const char *word, size_t size)
 {
     static const char *const numerals[] = {"一", "二", "三", "四", "五",
@@ -82,6 +100,7 @@ static void add_piece(void *context, term found, const char *word, size_t size)
         return;
     }
     all->kinds[all->count] = (char)(value ? NUMBER : read_word(word, size, &value));
+    all->roles[all->count] = role_of(word, size);
     all->values[all->count++] = value;
 }
 
@@ -110,7 +129,50 @@ static size_t read_date(const pieces *all, size_t at, date *found)
     return 0;
 }
 
-dates dates_in(splitter *splitter, const char *text, size_t size)
+static bool starts(const char *roles, const char *pattern)
+{
+    return strncmp(roles, pattern, strlen(pattern)) == 0;
+}
+
+/* How many days back the day is that starts at this piece, or 0. */
+static int read_days_back(const pieces *all, size_t at)
+{
+    const char *roles = all->roles + at;
+    if (starts(roles + 1, "da") && all->kinds[at] == NUMBER)
+        return all->values[at];
+    if (starts(roles + 1, "da") && *roles >= '0' && *roles <= '9')
+        return *roles - '0';
+    if (starts(roles, "dby") || starts(roles, "ad"))
+        return 2;
+    return starts(roles, "y") || starts(roles, "ln");
+}
+
+/* Days are local, and a week starts on Monday. A day lasts into the small hours of the next. */
+static void read_stretch(const pieces *all, size_t at, time_t now, dates *found)
+{
+    const char *roles = all->roles + at;
+    int back = read_days_back(all, at);
+    bool is_week = starts(roles, "lw") || starts(roles, "lgw");
+    if (!back && !is_week && !starts(roles, "lm") && !starts(roles, "lgm"))
+        return;
+    struct tm local = {0};
+    localtime_r(&now, &local);
+    int64_t today = now - ((((local.tm_hour * 60) + local.tm_min) * 60) + local.tm_sec);
+    int days = 1;
+    if (is_week) {
+        days = 7;
+        back = days + ((local.tm_wday + 6) % 7);
+    } else if (!back) {
+        back = local.tm_mday;
+        time_t last_noon = today - ((int64_t)back * DAY_SECONDS) + (DAY_SECONDS / 2);
+        days = localtime_r(&last_noon, &local) ? local.tm_mday : 1;
+        back += days - 1;
+    }
+    found->since = today - ((int64_t)back * DAY_SECONDS);
+    found->until = found->since + ((int64_t)days * DAY_SECONDS) + SMALL_HOURS_SECONDS;
+}
+
+dates dates_in(splitter *splitter, const char *text, size_t size, int64_t now)
 {
     pieces *all = ndfc_alloc(sizeof *all);
     splitter_split(splitter, text, size, add_piece, all);
@@ -120,6 +182,8 @@ dates dates_in(splitter *splitter, const char *text, size_t size)
         found.count += used != 0;
         at += used ? used : 1;
     }
+    for (size_t at = 0; at < all->count && !found.until; at++)
+        read_stretch(all, at, (time_t)now, &found);
     free(all);
     return found;
 }

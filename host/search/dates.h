@@ -1,4 +1,5 @@
-/* The days and months that a query names, such as "3 June, 2023", "2023-06-03" or "六月". */
+/* The days and months that a query names, such as "3 June, 2023", "2023-06-03" or "六月", and the
+ * stretch of time that it names from now, such as "yesterday" or "上周". */
 #ifndef HOST_SEARCH_DATES_H
 #define HOST_SEARCH_DATES_H
 
@@ -19,9 +20,11 @@ typedef struct date {
 typedef struct dates {
     date items[DATES_MOST];
     size_t count;
+    int64_t since; /* the first such stretch, in seconds; both are 0 if there is none */
+    int64_t until;
 } dates;
 
-dates dates_in(splitter *splitter, const char *text, size_t size);
+dates dates_in(splitter *splitter, const char *text, size_t size, int64_t now);
 
 /* Whether one of them covers this day, which is counted from 1970 in UTC. */
 bool dates_cover(const dates *dates, int64_t day);

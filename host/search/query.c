@@ -90,11 +90,11 @@ static void add_runs(search_query *query, const tokens *all)
     }
 }
 
-void query_parse(search_query *query, splitter *splitter, const char *text)
+void query_parse(search_query *query, splitter *splitter, const char *text, int64_t now)
 {
     tokens *all = ndfc_alloc(sizeof *all);
     size_t size = ndfc_text_fit(text, QUERY_MOST_SIZE);
-    *query = (search_query){.dates = dates_in(splitter, text, size)};
+    *query = (search_query){.dates = dates_in(splitter, text, size, now)};
     splitter_split(splitter, text, size, add_token, all);
     add_runs(query, all);
     if (!query->count) {

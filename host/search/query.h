@@ -25,7 +25,7 @@ typedef struct search_query {
     dates dates;
 } search_query;
 
-/* Stop words are left out, unless there is nothing else. */
-void query_parse(search_query *query, splitter *splitter, const char *text);
+/* Stop words are left out, unless there is nothing else. `now` is in seconds. */
+void query_parse(search_query *query, splitter *splitter, const char *text, int64_t now);
 
 #endif

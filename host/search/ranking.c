@@ -15,7 +15,8 @@ static const float shares_of_earlier[] = {0.4F, 0.25F};
 static const float shares_of_later[] = {0.3F, 0.25F};
 static const float share_of_stretch = 0.3F;
 
-static const float dated_share = 0.2F; /* of the best score by words */
+static const float dated_share = 0.2F;   /* of the best score by words */
+static const float recent_share = 0.35F; /* the same for "yesterday", whose bounds are exact */
 static const float dated_factor = 3;
 static const float unnamed_factor = 0.5F;
 static const float question_factor = 0.5F;
@@ -183,15 +184,18 @@ static bool is_near_date(const dates *dates, int64_t day)
 static void favour_dates(const ranking *ranking, bool needs_no_match)
 {
     corpus *corpus = ranking->corpus;
+    const dates *dates = &corpus->query->dates;
     int64_t day = -1;
     bool is_near = false;
     for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
         if (day != item->time / DAY_SECONDS) {
             day = item->time / DAY_SECONDS;
-            is_near = is_near_date(&corpus->query->dates, day);
+            is_near = is_near_date(dates, day);
         }
-        if (is_near && (needs_no_match || item->score > 0))
-            item->score = (item->score + (dated_share * ranking->best)) * dated_factor;
+        bool is_within = item->time >= dates->since && item->time < dates->until;
+        float share = is_within ? recent_share : dated_share;
+        if ((is_near || is_within) && (needs_no_match || item->score > 0))
+            item->score = (item->score + (share * ranking->best)) * dated_factor;
     }
 }
 
@@ -219,7 +223,7 @@ void ranking_score(corpus *corpus, ranking_options options)
         share_with_neighbours(corpus);
         share_within_stretches(&ranking);
     }
-    if (corpus->query->dates.count)
+    if (corpus->query->dates.count || corpus->query->dates.until)
         favour_dates(&ranking, options.has_neighbours);
     weigh_as_evidence(&ranking);
 }

@@ -222,7 +222,7 @@ ndfc_value *store_search(store *store, const search_request *request, ndfc_value
     if (!splitter)
         return NULL;
     search_query query;
-    query_parse(&query, splitter, request->query);
+    query_parse(&query, splitter, request->query, request->now);
     search search = {request, .messages = corpus_new(&query), .documents = corpus_new(&query)};
     search.reader = (word_reader){
         .store = store,

@@ -15,6 +15,7 @@ typedef struct search_request {
     const ndfc_value *shelves;
     size_t limit;
     size_t document_limit; /* no more than `limit` */
+    int64_t now;           /* in seconds, for "yesterday" */
     bool nearby;
     bool notes;
 

@@ -3,8 +3,11 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
+import pytest
 import test_meaning
 from harness import ROOT, Host, wait_until
 from mock_embedding import MockEmbedding
@@ -197,3 +200,27 @@ def test_a_search_by_meaning_and_one_that_is_too_slow_both_replay(
         sent = len(embedder.requests)
         assert_replays(host, PRIVATE)
         assert len(embedder.requests) == sent
+
+
+def test_yesterday_and_last_week_are_counted_from_now(start_host: Any, model: Any) -> None:
+    host = start(start_host, model)
+    now = datetime.now(ZoneInfo("Asia/Shanghai"))
+    noon = now.replace(hour=12)
+    ages = {
+        "yesterday|last night|昨天|昨晚": 1,
+        "the day before yesterday|前天|two days ago": 2,
+        "3 days ago|三天前": 3,
+        "last week|上周|上个星期": now.weekday() + 7,
+        "last month|上个月": now.day + 27,
+    }
+    for age in range(70, 0, -1):
+        host.post(PRIVATE, f"x{age}", time=(noon - timedelta(age)).timestamp())
+    host.settle(PRIVATE)
+    for phrases, age in ages.items():
+        for phrase in phrases.split("|"):
+            hits = host.ask("search", query=phrase, stream_id=PRIVATE, nearby=True)
+            found = {int(hit["message"]["text"][1:]) for hit in hits}
+            if datetime.now(now.tzinfo).date() != now.date():
+                pytest.skip("midnight has passed")
+            assert age in found and (age > 3 or found == {age}) and max(found) <= age + 3, phrase
+    assert "- Ada: x3\n" in ask(host, model, PRIVATE, "What did I say three days ago?")

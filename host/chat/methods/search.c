@@ -1,5 +1,7 @@
 #include "chat/methods/search.h"
 
+#include <time.h>
+
 #include "chat/meaning/query.h"
 #include "chat/methods/request.h"
 #include "chat/methods/search_record.h"
@@ -41,7 +43,7 @@ static bool check_params(const ndfc_value *params, ndfc_error *error)
 }
 
 /* This runs on the worker. `asked` has the method's `params`, and what the loop has added to them:
- * `left_out` and `meaning`, as in store/search.h. */
+ * `now`, `left_out` and `meaning`, as in store/search.h. */
 static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_error *error)
 {
     const ndfc_value *params = ndfc_get(asked, "params");
@@ -54,6 +56,7 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
         .limit = limit > 0 ? (size_t)limit : USUAL_LIMIT,
         .nearby = ndfc_get_bool(params, FIELD_NEARBY),
         .notes = ndfc_get_bool(params, FIELD_NOTES),
+        .now = ndfc_get_int(asked, "now"),
         .left_out = ndfc_get(asked, "left_out"),
         .meaning = ndfc_get(asked, "meaning"),
     };
@@ -150,14 +153,15 @@ void method_search(request *request, const ndfc_value *params)
         request_answer_read_take(request, ndfc_list());
         return;
     }
-    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)}, {"left_out", shown});
+    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)}, {"left_out", shown},
+                                 {"now", ndfc_int(clock_now_ms(request->chat->clock) / SECOND_MS)});
     begin_search(request, asked);
     ndfc_free(asked);
 }
 
 ndfc_value *search_ask(store *store, const ndfc_value *params, ndfc_error *error)
 {
-    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)});
+    ndfc_value *asked = NDFC_MAP({"params", ndfc_share(params)}, {"now", ndfc_int(time(NULL))});
     ndfc_value *found = check_params(params, error) ? read_results(store, asked, error) : NULL;
     ndfc_value *results = ndfc_share(ndfc_get(found, "results"));
     ndfc_free(found);
