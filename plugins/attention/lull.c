@@ -4,12 +4,15 @@
 #include <string.h>
 
 #include "plugins/attention/exchange.h"
+#include "plugins/words/filler.h"
 #include "plugins/words/words.h"
 
 enum {
     READ_SIZE = 2000,
-    SHORTEST_QUESTION = 9, /* in bytes: more than "really", and as much as "有人吗" */
-    TALK_SECONDS = 180,    /* for this long, a person goes on with the one they spoke with */
+    SHORTEST_QUESTION = 9,    /* in bytes: more than "really", and as much as "有人吗" */
+    TALK_SECONDS = 180,       /* for this long, a person goes on with the one they spoke with */
+    LONGEST_BARE_ANSWER = 16, /* in bytes: "until five", or five Chinese characters */
+    SHORTEST_ECHO = 5,        /* in bytes: five letters, or two Chinese characters */
 };
 
 typedef enum speech {
@@ -36,7 +39,7 @@ void lull_words_clear(lull_words *words)
     ndfc_free(words->reactions);
 }
 
-/* What was typed or else spoken, folded. */
+/* What was typed or else spoken, folded, without faces or an opening @name. */
 static char *words_of(const ndfc_value *message)
 {
     const char *text = ndfc_get_text(message, "text");
@@ -44,7 +47,9 @@ static char *words_of(const ndfc_value *message)
         text = ndfc_get_text(ndfc_find(ndfc_get(message, "attachments"), "kind", "audio"), "text");
     char *start = ndfc_must(strndup(text, ndfc_text_fit(text, READ_SIZE)));
     char *folded = ndfc_text_fold(start);
-    char *trimmed = ndfc_text_trim(folded);
+    filler_blank_faces(folded);
+    const char *space = *folded == '@' ? strchr(folded, ' ') : NULL;
+    char *trimmed = ndfc_text_trim(space ? space : folded);
     free(folded);
     free(start);
     return trimmed;
@@ -79,7 +84,7 @@ static speech speech_of(const line *line, const lull_words *words)
     asks = asks || words_any(words->asks, text) || words_starting(words->asks_first, text) ||
            words_ending(words->asks_last, text, text + size);
     speech found = asks ? SPEECH_QUESTION : SPEECH_STATEMENT;
-    if (!size || (asks && size < SHORTEST_QUESTION) || ndfc_holds_text(words->reactions, text))
+    if ((asks && size < SHORTEST_QUESTION) || filler_is_all(text, words->reactions, NULL))
         found = SPEECH_REACTION;
     else if (words_any(words->to_room, text))
         found = SPEECH_ROOM_QUESTION;
@@ -111,22 +116,51 @@ static bool asks_room(const room *room, size_t index, const lull_words *words)
            (speech == SPEECH_QUESTION && !is_in_talk(room, index));
 }
 
+/* Whether a row of letters in `text` stands in `question` too. */
+static bool echoes(const char *text, const char *question)
+{
+    int32_t point = 0;
+    for (; *text; text += words_point(text, &point)) {
+        char row[2 * SHORTEST_ECHO] = {0};
+        size_t size = 0;
+        while (size < SHORTEST_ECHO && words_is_letter(words_point_at(text + size)))
+            size += words_point(text + size, &point);
+        if (size >= SHORTEST_ECHO && strstr(question, memcpy(row, text, size)))
+            return true;
+    }
+    return false;
+}
+
+/* A remark on another subject is a whole sentence, and takes up none of the question's words. */
+static bool reads_as_answer(const line *statement, const line *question)
+{
+    char *text = words_of(statement->message);
+    char *asked = words_of(question->message);
+    cut_after_last_letter(text);
+    bool answers = strlen(text) <= LONGEST_BARE_ANSWER || echoes(text, asked);
+    free(asked);
+    free(text);
+    return answers;
+}
+
 /* An answer is addressed to the asker, or else is the next thing that anyone says to the room. */
 static bool is_answered(const room *room, size_t index, const lull_words *words)
 {
-    const char *asker = room->lines[index].sender;
+    const line *question = &room->lines[index];
     bool is_next = true;
     while (++index < room->count) {
         const line *later = &room->lines[index];
-        if (line_is_to(later, asker))
-            return true;
-        if (!is_next || line_is_from(later, asker))
+        bool is_to_asker = line_is_to(later, question->sender);
+        if (!is_to_asker && (!is_next || line_is_from(later, question->sender)))
             continue;
         speech speech = speech_of(later, words);
-        if (speech == SPEECH_STATEMENT && !later->names_others && !later->is_bots &&
-            !line_is_to_bot(later) && !is_in_talk(room, index))
+        if (is_to_asker && (speech != SPEECH_REACTION || later->is_bots ||
+                            ndfc_count(ndfc_get(later->message, "images"))))
             return true;
-        is_next = speech == SPEECH_REACTION;
+        if (speech == SPEECH_STATEMENT && !later->names_others && !later->is_bots &&
+            !line_is_to_bot(later) && !is_in_talk(room, index) && reads_as_answer(later, question))
+            return true;
+        is_next = is_next && speech == SPEECH_REACTION;
     }
     return false;
 }
@@ -143,6 +177,20 @@ ndfc_value *lull_open_questions(const room *room, const lull_words *words, const
             !standing_may_be_for_bot(exchange_standing(room, i, config)) &&
             !is_answered(room, i, words))
             ndfc_push(ids, id);
+    }
+    return ids;
+}
+
+ndfc_value *lull_overdue(const room *room, const lull_words *words, const ndfc_value *open,
+                         double seconds)
+{
+    ndfc_value *ids = ndfc_list();
+    for (size_t i = 0; i < room->count; i++) {
+        const line *line = &room->lines[i];
+        if (room->lines[room->count - 1].time - line->time >= seconds &&
+            ndfc_holds_text(open, ndfc_get_text(line->message, "id")) &&
+            speech_of(line, words) == SPEECH_ROOM_QUESTION)
+            ndfc_push(ids, ndfc_get(line->message, "id"));
     }
     return ids;
 }

@@ -21,4 +21,9 @@ void lull_words_clear(lull_words *words);
 ndfc_value *lull_open_questions(const room *room, const lull_words *words, const ndfc_value *config,
                                 const ndfc_value *judged, double since);
 
+/* Those of the ids in `open` that ask everyone in so many words, and have waited this long by the
+ * time of the latest message. A busy room may never have a lull. */
+ndfc_value *lull_overdue(const room *room, const lull_words *words, const ndfc_value *open,
+                         double seconds);
+
 #endif

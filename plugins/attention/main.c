@@ -1,5 +1,6 @@
 /* attention: follows who is talking to whom in a group, so that the sub-agent is asked only where
  * there is doubt. Its state is the ids of the unread questions that a lull has had judged. */
+#include <math.h>
 #include <stdlib.h>
 
 #include <ndfc.h>
@@ -10,7 +11,8 @@
 #include "plugins/words/words.h"
 
 enum {
-    WEIGHT = 75
+    WEIGHT = 75,
+    BUSY_SECONDS = 180, /* after which a question to everyone waits no longer for a lull */
 };
 
 typedef struct attention {
@@ -42,39 +44,6 @@ static ndfc_value *open_questions(const ndfc_call *call, const room *room)
                    ndfc_get_float(config, "lull_seconds") -
                    ndfc_get_float(config, "question_minutes") * 60;
     return lull_open_questions(room, &self->words, config, ndfc_state(call), since);
-}
-
-/* Each message starts the wait for a lull afresh, or ends it. True if there is one now. */
-static bool await_lull(ndfc_call *call, const room *room)
-{
-    ndfc_value *questions = open_questions(call, room);
-    bool waits = ndfc_count(questions) > 0;
-    double seconds = waits ? ndfc_get_float(ndfc_call_config(call), "lull_seconds") : 0;
-    if (waits || ndfc_get(ndfc_params(call), "ask_again_seconds"))
-        ndfc_change_take(call, "ask_again_seconds", ndfc_float(seconds));
-    ndfc_free(questions);
-    return waits;
-}
-
-static ndfc_answer on_messages(ndfc_call *call, const room *room, ndfc_value *doubtful)
-{
-    standing highest = STANDING_OUTSIDE;
-    for (size_t i = 0; i < room->count; i++) {
-        if (!room->lines[i].is_fresh)
-            continue;
-        standing standing = exchange_standing(room, i, ndfc_call_config(call));
-        highest = standing > highest ? standing : highest;
-        if (standing_may_be_for_bot(standing))
-            ndfc_push(doubtful, ndfc_get(room->lines[i].message, "id"));
-    }
-    const char *reason = standing_explain(highest);
-    if (highest == STANDING_CALLS_BOT)
-        return decide_take(call, true, ndfc_text(reason));
-    bool waits = await_lull(call, room);
-    if (ndfc_count(doubtful))
-        return have_judged(call, doubtful, reason);
-    const char *sequel = waits ? "; an open question to the room will be judged after a lull" : "";
-    return decide_take(call, false, ndfc_textf("%s%s", reason, sequel));
 }
 
 static void keep_as_judged(ndfc_call *call, const ndfc_value *questions)
@@ -109,6 +78,63 @@ static ndfc_answer on_lull(ndfc_call *call, const ndfc_value *questions)
     return have_judged(call, questions, "nobody has answered a question to the room");
 }
 
+/* Each message starts the wait for a lull afresh, or ends it. Returns what `why` adds for that. */
+static const char *await_lull(ndfc_call *call, bool waits)
+{
+    double seconds = waits ? ndfc_get_float(ndfc_call_config(call), "lull_seconds") : 0;
+    if (!waits && !ndfc_get(ndfc_params(call), "ask_again_seconds"))
+        return "";
+    ndfc_change_take(call, "ask_again_seconds", ndfc_float(seconds));
+    return waits ? "; an open question to the room will be judged after a lull"
+                 : "; the question to the room now counts as answered, or is too old";
+}
+
+static standing read_fresh(const ndfc_call *call, const room *room, ndfc_value *doubtful)
+{
+    standing highest = STANDING_OUTSIDE;
+    for (size_t i = 0; i < room->count; i++) {
+        if (!room->lines[i].is_fresh)
+            continue;
+        standing standing = exchange_standing(room, i, ndfc_call_config(call));
+        highest = standing > highest ? standing : highest;
+        if (standing_may_be_for_bot(standing))
+            ndfc_push(doubtful, ndfc_get(room->lines[i].message, "id"));
+    }
+    return highest;
+}
+
+static ndfc_answer on_others_talk(ndfc_call *call, const room *room, const ndfc_value *open,
+                                  const char *reason)
+{
+    const attention *self = ndfc_context(ndfc_plugin_of(call));
+    double patience = fmax(BUSY_SECONDS, ndfc_get_float(ndfc_call_config(call), "lull_seconds"));
+    ndfc_value *overdue = lull_overdue(room, &self->words, open, patience);
+    const char *sequel = await_lull(call, ndfc_count(open) > ndfc_count(overdue));
+    ndfc_answer answer = ndfc_count(overdue)
+                             ? on_lull(call, overdue)
+                             : decide_take(call, false, ndfc_textf("%s%s", reason, sequel));
+    ndfc_free(overdue);
+    return answer;
+}
+
+static ndfc_answer on_messages(ndfc_call *call, const room *room, const ndfc_value *open)
+{
+    ndfc_value *doubtful = ndfc_list();
+    standing highest = read_fresh(call, room, doubtful);
+    const char *reason = standing_explain(highest);
+    ndfc_answer answer;
+    if (highest == STANDING_CALLS_BOT) {
+        answer = decide_take(call, true, ndfc_text(reason));
+    } else if (ndfc_count(doubtful)) {
+        await_lull(call, ndfc_count(open) > 0);
+        answer = have_judged(call, doubtful, reason);
+    } else {
+        answer = on_others_talk(call, room, open, reason);
+    }
+    ndfc_free(doubtful);
+    return answer;
+}
+
 static ndfc_answer attend(ndfc_call *call)
 {
     const attention *self = ndfc_context(ndfc_plugin_of(call));
@@ -116,10 +142,10 @@ static ndfc_answer attend(ndfc_call *call)
     if (!ndfc_get_bool(ndfc_call_config(call), "enabled") || ndfc_get_bool(gate, "proceed"))
         return ndfc_pass(call);
     room room = room_read(gate, self->names);
-    bool is_lull = !ndfc_get_int(gate, "fresh");
-    ndfc_value *ids = is_lull ? open_questions(call, &room) : ndfc_list();
-    ndfc_answer answer = is_lull ? on_lull(call, ids) : on_messages(call, &room, ids);
-    ndfc_free(ids);
+    ndfc_value *open = open_questions(call, &room);
+    ndfc_answer answer =
+        ndfc_get_int(gate, "fresh") ? on_messages(call, &room, open) : on_lull(call, open);
+    ndfc_free(open);
     room_clear(&room);
     return answer;
 }

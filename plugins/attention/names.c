@@ -172,3 +172,26 @@ naming names_match(const ends *ends, const name *name)
         return NAMING_SURE;
     return starts_like(ends, name->letters) || ends_with(ends, name) ? NAMING_LIKELY : NAMING_NONE;
 }
+
+static bool is_unspaced_letter(int32_t point)
+{
+    return words_is_letter(point) && !words_is_spaced_letter(point);
+}
+
+/* Whether the first word stands apart in the name, as 老李 does in 老李(请假中). */
+static bool is_part_of(const char *first, const char *whole)
+{
+    const char *at = ndfc_text_length(first) > 1 ? strstr(whole, first) : NULL;
+    return at && !is_unspaced_letter(words_point_before(whole, at)) &&
+           !is_unspaced_letter(words_point_at(at + strlen(first)));
+}
+
+naming names_match_person(const ends *ends, const name *name)
+{
+    naming found = names_match(ends, name);
+    if (found == NAMING_SURE || !is_unspaced_letter(words_point_at(ends->first)))
+        return found;
+    bool is_named = match_whole(ends, name->whole) || is_part_of(ends->first, name->whole) ||
+                    ends_with(ends, name);
+    return is_named ? NAMING_LIKELY : NAMING_NONE;
+}

@@ -37,4 +37,8 @@ void ends_clear(ends *ends);
 
 naming names_match(const ends *ends, const name *name);
 
+/* The same, but it guesses less in Chinese, where a nickname is often a phrase and its start an
+ * everyday word. To take that for another person's name would leave a follow-up unheard. */
+naming names_match_person(const ends *ends, const name *name);
+
 #endif

@@ -81,14 +81,24 @@ static naming find_bot(const ends *ends, const ndfc_value *names, const ndfc_val
     return best;
 }
 
+static bool is_everyone(const char *word)
+{
+    static const char *const words[] = {"all", "everyone", "here", "全体成员", "所有人"};
+    for (size_t i = 0; i < NDFC_COUNT(words); i++)
+        if (strcmp(word, words[i]) == 0)
+            return true;
+    return false;
+}
+
 static void read_names(line *line, const roster *roster)
 {
     ends ends = ends_of(ndfc_get_text(line->message, "text"));
     if (!line->is_bots)
         line->names_bot = find_bot(&ends, roster->bot_names, line->message);
     for (size_t i = 0; i < roster->count; i++)
-        add_addressee(line, roster->people[i].id, names_match(&ends, &roster->people[i].name));
-    if (ends.has_at && !line_is_to_bot(line))
+        add_addressee(line, roster->people[i].id,
+                      names_match_person(&ends, &roster->people[i].name));
+    if (ends.has_at && !line_is_to_bot(line) && !is_everyone(ends.first))
         add_addressee(line, "", NAMING_SURE);
 
     /* Where the name is only like the bot's, it is the person's whose name it is. */

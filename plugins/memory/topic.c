@@ -3,67 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/words/filler.h"
 #include "plugins/words/words.h"
 
 enum {
-    LONGEST_SMALL_TALK = 200, /* in bytes, as are the next two */
-    LONGEST_PART = 600,
+    LONGEST_PART = 600, /* in bytes, as is the next */
     LONGEST_QUERY = 1000,
     LATEST_MESSAGES = 3, /* among which one that is not addressed may lead up to a question */
 };
 
 /* Small talk */
 
-/* The size of `word` at the start of the text, where any letter may be drawn out: thanksss. */
-static size_t drawn_out_size(const char *text, const char *word)
-{
-    const char *at = text;
-    while (*word) {
-        int32_t letter = 0;
-        size_t size = words_point(word, &letter);
-        if (words_point_at(at) != letter)
-            return 0;
-        word += size;
-        at += size;
-        while (words_point_at(word) != letter && words_point_at(at) == letter)
-            at += size;
-    }
-    return (size_t)(at - text);
-}
-
-/* Marks where each of the words ends, if it starts at `from`. A word may be repeated: hahaha. */
-static void mark_ends(const ndfc_value *words, const char *text, size_t from, bool *is_reached)
-{
-    for (size_t i = 0; i < ndfc_count(words); i++) {
-        const char *word = ndfc_as_text(ndfc_at(words, i));
-        size_t end = from;
-        for (size_t size; (size = drawn_out_size(text + end, word));) {
-            end += size;
-            is_reached[end] |= words_is_boundary(text, text + end);
-        }
-    }
-}
-
-static bool is_covered(const topic_rule *rule, const char *text)
-{
-    bool is_reached[LONGEST_SMALL_TALK + 1] = {true};
-    size_t at = 0;
-    for (size_t size; text[at]; at += size) {
-        int32_t point = 0;
-        size = words_point(text + at, &point);
-        if (!is_reached[at])
-            continue;
-        is_reached[at + size] |= !words_is_letter(point);
-        mark_ends(rule->small_talk, text, at, is_reached);
-        mark_ends(rule->names, text, at, is_reached);
-    }
-    return is_reached[at];
-}
-
 bool topic_is_small_talk(const topic_rule *rule, const char *text)
 {
     char *folded = ndfc_text_fold(text);
-    bool is_small = strlen(folded) <= LONGEST_SMALL_TALK && is_covered(rule, folded);
+    filler_blank_faces(folded);
+    bool is_small = filler_is_all(folded, rule->small_talk, rule->names);
     free(folded);
     return is_small;
 }

@@ -107,17 +107,19 @@ static bool add_focused(ndfc_buffer *prompt, const wording *whole, const ndfc_va
     ndfc_value *earlier = ndfc_list();
     ndfc_value *judged = ndfc_list();
     ndfc_value *later = ndfc_list();
+    int64_t context = ndfc_get_int(config, "max_context_messages");
     for (size_t i = 0; i < ndfc_count(timeline); i++) {
         const ndfc_value *message = ndfc_at(timeline, i);
         if (ndfc_holds_text(ndfc_get(gate, "focus"), ndfc_get_text(message, "id")))
             ndfc_push(judged, message);
-        else
-            ndfc_push(ndfc_count(judged) ? later : earlier, message);
+        else if (!ndfc_count(judged))
+            ndfc_push(earlier, message);
+        else if ((int64_t)ndfc_count(later) < context) /* An answer comes soon, if at all. */
+            ndfc_push(later, message);
     }
     bool has_focus = ndfc_count(judged) > 0;
     if (has_focus) {
         wording brief = {whole->language, whole->bot_name, CONTEXT_SIZE};
-        int64_t context = ndfc_get_int(config, "max_context_messages");
         add_latest(prompt, &brief, "history", earlier, context);
         add_latest(prompt, whole, "unreads", judged, ndfc_get_int(config, "max_unread_messages"));
         add_latest(prompt, &brief, "later", later, context);

@@ -3,6 +3,7 @@
 words = declare_dependency(
   link_with: static_library(
     'words',
+    'filler.c',
     'naming.c',
     'pattern.c',
     'timeline.c',

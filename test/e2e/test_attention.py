@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from typing import Any
 
 import pytest
@@ -84,6 +85,21 @@ def test_an_answer_ends_the_wait_for_a_lull(start_host: Any, model: Any) -> None
     assert "after a lull" in stage.say("group", "is the shop open?")["gate_reason"]
     answer = stage.say("group", "until five", sender="bo", reply_to="m1")
     assert answer["steps"][-1]["set"]["ask_again_seconds"] == 0
+    assert "counts as answered" in answer["gate_reason"]
+
+
+def test_a_room_with_no_lull_has_a_question_to_everyone_judged(start_host: Any, model: Any) -> None:
+    stage = shipped(start_host, model)
+    start = time.time()
+    stage.say("group", "is it cold out?", sender="di", time=start)
+    stage.say("group", "does anyone know a dentist", time=start)
+    for number in range(1, 13):
+        to_cy = {"mentions": [{"id": "cy"}], "time": start + 20 * number}
+        stage.say("group", f"chatter {number}.", sender="bo", **to_cy)
+        assert len(judged(stage)) == (number >= 9)
+    assert judged(stage) == ['"Ada": "does anyone know a dentist"']
+    assert "chatter 1." in stage.prompt
+    assert stage.host.replay("test:group")["differences"] == []
 
 
 @pytest.mark.parametrize("fault", ["down", "slow", "unusable"])

@@ -112,6 +112,17 @@ Test(attention, knows_when_its_partner_speaks_to_someone_else)
     }
 }
 
+Test(attention, knows_a_chinese_nickname_by_its_parts_and_not_by_its_start)
+{
+    const talk talks[] = {
+        {STANDING_TO_OTHER, {"ada|hm", "Mia|ada: yes", "老李(请假中)|早", "ada|老李，你看"}},
+        {STANDING_TO_OTHER, {"ada|hm", "Mia|ada: yes", "23级-陈晨🌸|早", "ada|陈晨 你看"}},
+        {STANDING_IN_EXCHANGE, {"ada|hm", "Mia|ada: yes", "其实我很懒|早", "ada|其实，不对"}},
+        {STANDING_IN_EXCHANGE, {"ada|hm", "Mia|ada: yes", "那年夏天|早", "ada|那，然后呢"}},
+    };
+    expect_standings(talks, NDFC_COUNT(talks));
+}
+
 Test(attention, follows_an_exchange_from_its_start_to_its_end)
 {
     const talk talks[] = {
@@ -157,6 +168,15 @@ Test(attention, finds_the_questions_to_the_room_that_nobody_has_answered)
         {"m0", {"ada||'attachments': [{'kind': 'audio', 'text': '请问几点开门'}]"}},
         {"m0", {"ada|is the shop open?", "ada|the new one", "bob|lol", "cy|同问"}},
         {"m0", {"ada|is the shop open?", "bob|@cy lunch at one"}},
+        {"m0", {"ada|今天开门吗[face: 疑问]", "bob|[face: 笑哭]"}},
+        {"m0", {"ada|@all 晚上吃什么"}},
+        {"m0", {"ada|几点关门", "bob|哈哈哈哈哈哈", "cy|我也不知道诶"}},
+        {"m0", {"ada|几点关门", "bob|@1 同问|'reply_to': 'm0'"}},
+        {"m0", {"ada|几点关门", "bob|今天食堂的饭真难吃", "cy|确实"}},
+        {"m0", {"ada|is the shop open?", "bob|my cat just fell off the sofa"}},
+        {NULL, {"ada|几点关门", "bob|平时都是晚上十点才关门"}},
+        {NULL, {"ada|几点关门", "bob||'reply_to': 'm0', 'images': [{}]"}},
+        {NULL, {"ada|when is the bakery open?", "bob|that bakery never closes"}},
         {"m1", {"ada|@bob hi", "ada|does anyone know a shop"}},
         {NULL, {"ada|@bob hi", "ada|is the shop open?"}},
         {NULL, {"ada|@bob is the shop open?"}},

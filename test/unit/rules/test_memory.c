@@ -23,8 +23,9 @@ Test(memory, small_talk_is_known_in_both_languages)
     const char *small[] = {
         "thanks", "Thank you so much, Mia!", "OK",       "okkk 👍", "hahaha", "@Mia",
         "谢谢",   "好的，谢谢啦～",          "哈哈哈哈", "Ｈｉ",   "???",    "2333",
-        ""};
-    const char *other[] = {"thanks, and my cat?", "okapi", "god", "谢娜是谁", "猫", "42", "hat"};
+        "",       "谢谢[face: 抱拳]",        "[face]",   "好嘞",   "謝謝",   "thanks for the help"};
+    const char *other[] = {"thanks, and my cat?", "okapi", "god", "谢娜是谁", "猫", "42", "hat",
+                           "[facebook]"};
     for (size_t i = 0; i < NDFC_COUNT(small); i++)
         cr_expect(topic_is_small_talk(&rule, small[i]), "%s", small[i]);
     for (size_t i = 0; i < NDFC_COUNT(other); i++)
