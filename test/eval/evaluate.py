@@ -33,6 +33,7 @@ def read_options() -> argparse.Namespace:
         default="oracle",
         help="a judge that is always right (the default), or one that always says no",
     )
+    add("--lulls", action="store_true", help="let a lull pass at each long gap in a log")
     add("--roles", type=positive, default=3, metavar="N", help="people to play in each log (3)")
     add("--every", type=positive, default=1, metavar="N", help="ask only every Nth question")
     add("--embedding", metavar="URL", help="the base_url of a running [model.embedding]")
@@ -61,8 +62,8 @@ def main() -> None:
         settings = settings_of(options)
         chats = [chat for file in files for chat in json.loads(file.read_bytes())]
         if logs:
-            oracle = options.judge == "oracle"
-            show(gate.measure(logs[: options.first], options.roles, oracle, settings))
+            trial = gate.Trial(options.judge == "oracle", options.lulls, settings)
+            show(gate.measure(logs[: options.first], options.roles, trial))
         if chats:
             show(recall.measure(chats[: options.first], options.every, settings))
     except (OSError, json.JSONDecodeError) as error:

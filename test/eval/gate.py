@@ -12,6 +12,8 @@ from mock_model import Answer, call, text
 LINE = re.compile(r".*?\[(\d\d):(\d\d)(?::\d\d)?\] +<([^>]+)> ?(.*)")
 LEAD_IN = 50  # lines that are played before the first labelled one, and not counted
 CHANNEL_BOTS = {"ubotu", "ubottu"}
+LULL_SECONDS = 45  # as shipped
+SHORT_LULL = 0.1  # stands for it, since a log is played much faster than it was written
 KINDS = ("named", "unnamed", "rest")
 
 
@@ -54,24 +56,34 @@ def read_log(path: Path) -> list[Line]:
     return [line for number, line in lines.items() if number >= first - LEAD_IN]
 
 
-def play(lines: list[Line], name: str, oracle: bool, settings: str) -> Counter[str]:
+@dataclass
+class Trial:
+    oracle: bool
+    lulls: bool
+    settings: str
+
+
+def play(lines: list[Line], name: str, trial: Trial) -> Counter[str]:
     """The bot takes the place of `name`."""
     count: Counter[str] = Counter()
     requests: list[bot.Request] = []
-    kind = "rest"
+    is_for_bot = False
 
     def respond(request: bot.Request) -> Answer:
         requests.append(request)
         if request["model"] == "judge":
-            verdict = "true" if oracle and kind != "rest" else "false"
+            verdict = "true" if trial.oracle and is_for_bot else "false"
             return text(f'{{"respond": {verdict}, "reason": "scripted"}}')
         return call("pass_and_wait") if request.get("tools") else text("A summary.")
 
+    lull = SHORT_LULL if trial.lulls else 0
+    settings = f"[plugin.attention]\nlull_seconds = {lull}\n{trial.settings}"
     with bot.running(name, respond, settings) as host:
         start = time.time() - lines[0].seconds
         for number, line in enumerate(lines):
             requests.clear()
             kind, is_own = line.kind(name), line.sender == name
+            is_for_bot = kind != "rest"
             bot.post(
                 host,
                 "group",
@@ -83,6 +95,11 @@ def play(lines: list[Line], name: str, oracle: bool, settings: str) -> Counter[s
                 from_bot=is_own,
                 mentions_bot=kind == "named" and not is_own,
             )
+            following = lines[min(number + 1, len(lines) - 1)]
+            if trial.lulls and following.seconds - line.seconds >= LULL_SECONDS:
+                is_for_bot = False
+                time.sleep(1.5 * SHORT_LULL)
+                host.settle(bot.STREAM)
             models = [request["model"] for request in requests]
             if line.is_counted:
                 count["judged"] += models.count("judge")
@@ -93,14 +110,14 @@ def play(lines: list[Line], name: str, oracle: bool, settings: str) -> Counter[s
     return count
 
 
-def measure(logs: list[Path], roles: int, oracle: bool, settings: str) -> bot.Figures:
+def measure(logs: list[Path], roles: int, trial: Trial) -> bot.Figures:
     count: Counter[str] = Counter()
     for path in logs:
         lines = read_log(path)
         senders = (line.sender for line in lines if line.is_counted)
         talkers = Counter(sender for sender in senders if sender not in CHANNEL_BOTS)
         for name, _ in talkers.most_common(roles):
-            count += play(lines, name, oracle, settings)
+            count += play(lines, name, trial)
     messages = sum(count[kind] for kind in KINDS)
     heard = {f"{kind}_heard": count[f"{kind} heard"] / count[kind] for kind in KINDS if count[kind]}
     return {

@@ -13,7 +13,7 @@ from mock_model import Answer, prompt_text, say, text
 
 ADVERSARIAL = 5  # the category of questions that the chat does not answer
 SMALL_CONTEXT = "[context]\nmax_tokens = 4000\n"  # so that the whole chat cannot stand in it
-INDEXING_SECONDS = 900
+EMBEDDING_SECONDS = 900
 
 Chat = dict[str, Any]
 
@@ -47,12 +47,16 @@ def post_history(host: Host, talk: Chat) -> dict[str, str]:
             time=time,
             from_bot=line["speaker"] == talk["speaker_b"],
         )
-    wait_until(lambda: is_indexed(host), INDEXING_SECONDS)
+    wait_until(lambda: is_embedded(host), EMBEDDING_SECONDS)
     return said
 
 
-def is_indexed(host: Host) -> bool:
-    return True
+def is_embedded(host: Host) -> bool:
+    """Words need no wait, since a search finds a message as soon as it is stored."""
+    vectors = host.status()["chat"].get("vectors") or {"state": "ready"}
+    if vectors["state"] == "down":
+        raise SystemExit(f"eval: the embedding model does not answer:\n{host.log}")
+    return bool(vectors["state"] == "ready")
 
 
 def play(chat: Chat, every: int, settings: str) -> Iterator[tuple[float, float, float]]:
