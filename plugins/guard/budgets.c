@@ -181,7 +181,9 @@ static ndfc_value *count_unpriced(const ndfc_value *params)
 
 ndfc_value *budgets_spend(guard_settings settings, const ndfc_value *params)
 {
-    int64_t tokens = ndfc_get_int(ndfc_get(params, "usage"), "total_tokens");
+    /* Embedding an old history takes millions of cheap tokens, which must not silence the bot. */
+    bool is_vector = ndfc_is(params, "task", "embedding");
+    int64_t tokens = is_vector ? 0 : ndfc_get_int(ndfc_get(params, "usage"), "total_tokens");
     double cost = ndfc_get_float(params, "cost");
     /* A call that costs less than a millionth counts as one, so that many of them add up. */
     int64_t money = cost > 0 ? (int64_t)fmin(fmax(round(cost * millionths), 1), most_at_once) : 0;

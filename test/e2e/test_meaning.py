@@ -81,6 +81,16 @@ def test_a_few_lines_and_documents_are_found_by_meaning_and_others_are_not(start
     assert "embedding" in [row["task"] for row in host.ask("costs")["tasks"]]
 
 
+def test_embedding_uses_up_no_budget_in_tokens(start_host, embedder):
+    host = start_host(config(embedder, more="[plugin.guard]\ndaily_tokens = 20\n"))
+    adapter = host.adapter()
+    tell(host, *(f"line {number} of many" for number in range(50)))
+    wait_state(host)
+    assert host.ask("costs")["total"]["tokens"] > 20
+    host.post("test:live", "hello")
+    assert adapter.next()["text"]
+
+
 def test_old_history_is_embedded_once_across_restarts(start_host, embedder):
     host = start_host()
     tell(host, FACT, *(f"line{number}" for number in range(1100)))
