@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = fuzz_text(data, size);
     char *lines = text;
     search_query query;
-    query_parse(&query, shared_splitter(), strsep(&lines, "\n"));
+    query_parse(&query, shared_splitter(), strsep(&lines, "\n"), 1700000000);
     bool nearby = fuzz_choice(data, size) & 1;
 
     size_t count = 0;
