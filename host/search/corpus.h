@@ -14,6 +14,8 @@ typedef struct corpus_item {
     bool is_first;        /* of its conversation or shelf */
     uint8_t name_keyword; /* the first that its sender's name holds, counted from 1; or 0 */
     bool is_near;         /* its meaning is enough to find it, with no keyword */
+    bool is_named;        /* the query names its sender; ranking.h sets this and the next */
+    bool is_dated;        /* it was said around a date in the query */
     float meaning; /* what its meaning adds to its score, where 1 is the best score by words */
     float score;   /* ranking.h sets it; 0 is no result */
 } corpus_item;
@@ -38,6 +40,9 @@ typedef struct corpus {
 
     /* For each keyword, how many items have it in their sender's name. */
     size_t spoken[QUERY_MOST_KEYWORDS];
+
+    /* For each keyword, how many items have it in their text. ranking.h counts them. */
+    size_t holders[QUERY_MOST_KEYWORDS];
 
     /* The rest is for corpus.c. */
     size_t capacity;

@@ -6,6 +6,7 @@ core_sources += files(
   'query.c',
   'ranking.c',
   'references.c',
+  'relevance.c',
   'stop_words.c',
   'terms.c',
   'vector.c',

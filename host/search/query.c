@@ -22,6 +22,7 @@ typedef struct token {
     term term;
     bool is_joined;
     bool is_stop;
+    bool is_everyday;
 } token;
 
 typedef struct tokens {
@@ -37,7 +38,8 @@ static void add_token(void *context, term found, const char *written, size_t siz
     if (all->count == MOST_TOKENS)
         return;
     token *added = &all->items[all->count++];
-    *added = (token){found & ~TERM_IS_JOINED, found & TERM_IS_JOINED, is_stop_word(written, size)};
+    *added = (token){found & ~TERM_IS_JOINED, found & TERM_IS_JOINED, is_stop_word(written, size),
+                     is_everyday_word(written, size)};
     if (!(found & TERM_IS_CHARACTER))
         return;
     char pair[2 * sizeof all->last_written];
@@ -45,6 +47,8 @@ static void add_token(void *context, term found, const char *written, size_t siz
     memcpy(pair + all->last_size, written, size);
     if (added->is_joined && is_stop_word(pair, all->last_size + size))
         added[-1].is_stop = added->is_stop = true;
+    if (added->is_joined && is_everyday_word(pair, all->last_size + size))
+        added[-1].is_everyday = added->is_everyday = true;
     memcpy(all->last_written, written, size);
     all->last_size = size;
 }
@@ -64,20 +68,29 @@ static void add_keyword(search_query *query, keyword added)
         query->keywords[query->count++] = added;
 }
 
+static bool is_plain(const token *token)
+{
+    return token->is_stop || token->is_everyday;
+}
+
 /* A run is one word, or the characters that stand together. */
 static void add_run(search_query *query, const token *run, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (i && !(run[i - 1].is_stop && run[i].is_stop)) {
             float weight = run[i - 1].is_stop || run[i].is_stop ? doubtful_pair_weight : 1;
-            add_keyword(query, (keyword){run[i - 1].term, run[i].term, weight});
+            add_keyword(query,
+                        (keyword){run[i - 1].term, run[i].term, weight,
+                                  .is_everyday = is_plain(&run[i - 1]) && is_plain(&run[i])});
         }
+        bool is_everyday = run[i].is_everyday;
         if (run[i].is_stop)
             query->is_sentence |= count >= SHORTEST_SENTENCE;
         else if (count == 1)
-            add_keyword(query, (keyword){0, run[i].term, 1});
+            add_keyword(query, (keyword){0, run[i].term, 1, .is_everyday = is_everyday});
         else
-            add_keyword(query, (keyword){0, run[i].term, lone_character_weight, .is_weak = true});
+            add_keyword(query, (keyword){0, run[i].term, lone_character_weight, .is_weak = true,
+                                         .is_everyday = is_everyday});
     }
 }
 
@@ -98,8 +111,10 @@ void query_parse(search_query *query, splitter *splitter, const char *text, int6
     splitter_split(splitter, text, size, add_token, all);
     add_runs(query, all);
     if (!query->count) {
-        for (size_t i = 0; i < all->count; i++)
+        for (size_t i = 0; i < all->count; i++) {
             all->items[i].is_stop = false;
+            all->items[i].is_everyday = true;
+        }
         add_runs(query, all);
     }
     for (keyword *each = query->keywords; each < query->keywords + query->count; each++)

@@ -14,8 +14,9 @@ typedef struct keyword {
     term first; /* of a pair, or 0 */
     term last;
     float weight;
-    bool is_weak;    /* one character out of several, which seldom means what they do together */
-    bool is_opening; /* the query starts with it */
+    bool is_weak;     /* one character out of several, which seldom means what they do together */
+    bool is_everyday; /* it turns up in talk of any subject */
+    bool is_opening;  /* the query starts with it */
 } keyword;
 
 typedef struct search_query {

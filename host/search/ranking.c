@@ -41,8 +41,8 @@ typedef struct ranking {
  * word if it is used far more often than they speak. */
 static void weigh_keywords(ranking *ranking, bool discounts_names)
 {
-    const corpus *corpus = ranking->corpus;
-    size_t holders[QUERY_MOST_KEYWORDS] = {0};
+    corpus *corpus = ranking->corpus;
+    size_t *holders = memset(corpus->holders, 0, sizeof corpus->holders);
     for (size_t i = 0; i < corpus->match_count; i++)
         holders[corpus->matches[i].keyword]++;
     for (size_t i = 0; i < corpus->query->count; i++) {
@@ -123,7 +123,7 @@ static void add_meaning(const ranking *ranking)
             item->score += item->meaning * ranking->best;
 }
 
-static bool follows_on(const corpus_item *item)
+bool ranking_follows_on(const corpus_item *item)
 {
     return !item->is_first && llabs((int64_t)item->time - item[-1].time) <= PAUSE_SECONDS;
 }
@@ -137,7 +137,7 @@ static void share_with_neighbours(corpus *corpus)
     size_t count = 0;
     for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
         float own = item->score;
-        if (item == corpus->items || !follows_on(item))
+        if (item == corpus->items || !ranking_follows_on(item))
             count = 0;
         for (size_t far = 0; far < count; far++) {
             item->score += shares_of_earlier[far] * earlier[far];
@@ -156,7 +156,7 @@ static void share_within_stretches(const ranking *ranking)
     size_t next = 0;
     for (size_t start = 0, end = 1; start < corpus->count; start = end++) {
         while (end < corpus->count && end - start < LONGEST_STRETCH &&
-               follows_on(&corpus->items[end]))
+               ranking_follows_on(&corpus->items[end]))
             end++;
         float best[QUERY_MOST_KEYWORDS] = {0};
         size_t first = next;
@@ -194,7 +194,8 @@ static void favour_dates(const ranking *ranking, bool needs_no_match)
         }
         bool is_within = item->time >= dates->since && item->time < dates->until;
         float share = is_within ? recent_share : dated_share;
-        if ((is_near || is_within) && (needs_no_match || item->score > 0))
+        item->is_dated = (is_near || is_within) && (needs_no_match || item->score > 0);
+        if (item->is_dated)
             item->score = (item->score + (share * ranking->best)) * dated_factor;
     }
 }
@@ -203,7 +204,8 @@ static void weigh_as_evidence(const ranking *ranking)
 {
     corpus *corpus = ranking->corpus;
     for (corpus_item *item = corpus->items; item < corpus->items + corpus->count; item++) {
-        if (ranking->names_anyone && !is_by_named(ranking, item))
+        item->is_named = is_by_named(ranking, item);
+        if (ranking->names_anyone && !item->is_named)
             item->score *= unnamed_factor;
         if (item->flags & ENTRY_ASKS)
             item->score *= question_factor;

@@ -12,6 +12,9 @@ typedef struct ranking_options {
 /* Sets every item's score. */
 void ranking_score(corpus *corpus, ranking_options options);
 
+/* Whether it is of the same stretch of talk as the item before it, which must exist. */
+bool ranking_follows_on(const corpus_item *item);
+
 /* Fills `best` with the places of up to `limit` items that have a score, and returns how many. The
  * highest comes first, and of equals the latest. */
 size_t ranking_best(const corpus *corpus, size_t *best, size_t limit);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char words[] =
+static const char stop_words[] =
     " a an the this that these those some any each every all both either other another such"
     " i me my mine myself we us our ours you your yours yourself he him his himself she her hers"
     " herself it its itself they them their theirs themselves"
@@ -23,11 +23,37 @@ static const char words[] =
     " 因为 所以 但是 如果 而且 然后 已经 之前 以前 上次 一下 知道 记得 告诉"
     " 什麼 怎麼 怎樣 哪裡 時候 請問 因為 已經 記得 告訴 ";
 
-bool is_stop_word(const char *word, size_t size)
+static const char everyday_words[] =
+    " today tonight tomorrow yesterday now soon later early earlier late last next already yet"
+    " always never often sometimes time times day days week morning afternoon evening night long"
+    " good better best bad great nice fine well right sure new little big bit lot lots kind sort"
+    " really pretty quite actually maybe probably totally even anyway back away around"
+    " thing things stuff something anything nothing everything someone anyone way one idea"
+    " get gets got getting go goes going went gone come came coming make makes made making"
+    " take takes took taking give gave put keep keeps let try trying need needs want wants wanted"
+    " think thought know knew feel feels feeling felt see saw look looks looking sounds seems like"
+    " say says said tell told talk talking mean guess wonder wondering remember remind explain"
+    " hi hello hey thanks thank sorry ok okay yeah oh ugh lol im dont"
+    " 好 太 真 挺 刚 剛 再 才 到 想 做 看 用 让 讓 帮 幫 为 為 点 點 上 下 里 裡 大 小 多 只"
+    " 今天 明天 昨天 今晚 早上 上午 中午 下午 晚上 现在 現在 最近 刚才 剛才 时间 時間 一直"
+    " 感觉 感覺 觉得 覺得 需要 准备 準備 应该 應該 可能 其实 其實 比较 比較 非常 特别 特別"
+    " 不错 不錯 东西 東西 事情 地方 起来 起來 结果 結果 自己 谢谢 謝謝 ";
+
+static bool is_among(const char *words, const char *word, size_t size)
 {
     char spaced[16];
     if (size + sizeof "  " > sizeof spaced)
         return false;
     snprintf(spaced, sizeof spaced, " %.*s ", (int)size, word);
     return strstr(words, spaced) != NULL;
+}
+
+bool is_stop_word(const char *word, size_t size)
+{
+    return is_among(stop_words, word, size);
+}
+
+bool is_everyday_word(const char *word, size_t size)
+{
+    return is_among(everyday_words, word, size);
 }

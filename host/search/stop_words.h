@@ -8,4 +8,8 @@
 /* `word` is in lower case. In Chinese it is one character or two. */
 bool is_stop_word(const char *word, size_t size);
 
+/* These say a little, but turn up in talk of any subject. A collection's own counts cannot show
+ * that: "today" is rare in a manual. */
+bool is_everyday_word(const char *word, size_t size);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "config/chats.h"
 #include "proto/fields.h"
-#include "search/ranking.h"
+#include "search/relevance.h"
 #include "store/sql.h"
 #include "store/vectors.h"
 #include "store/word_index.h"
@@ -177,10 +177,11 @@ typedef ndfc_value *item_shower(const search *search, int64_t key);
 static ndfc_value *best_of(const search *search, corpus *corpus, item_shower *show)
 {
     const search_request *request = search->request;
-    ranking_score(corpus, (ranking_options){
-                              .is_loose = request->nearby,
-                              .has_neighbours = request->nearby && corpus == search->messages,
-                          });
+    ranking_options options = {
+        .is_loose = request->nearby,
+        .has_neighbours = request->nearby && corpus == search->messages,
+    };
+    ranking_score(corpus, options);
     size_t *best = ndfc_resize(NULL, request->limit, sizeof *best);
     size_t count = ranking_best(
         corpus, best, corpus == search->messages ? request->limit : request->document_limit);
@@ -191,6 +192,7 @@ static ndfc_value *best_of(const search *search, corpus *corpus, item_shower *sh
         if (!result)
             continue;
         ndfc_set_take(result, "score", ndfc_float(item->score));
+        ndfc_set_take(result, "relevance", ndfc_float(relevance_of(corpus, options, best[i])));
         ndfc_push_take(results, result);
     }
     free(best);

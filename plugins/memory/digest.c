@@ -18,6 +18,26 @@ static const double weakest_shares[DIGEST_KINDS] = {
     [DIGEST_MESSAGE] = 0.15,
 };
 
+/* What a hit's relevance must be. One word in common may be chance or the same thing in other
+ * words, so the best few get the benefit of the doubt. */
+typedef struct bar {
+    double for_any;
+    double for_few;
+    size_t few;
+} bar;
+
+static const bar question_bars[DIGEST_KINDS] = {
+    [DIGEST_KNOWLEDGE] = {0.55, 0.2, 3},
+    [DIGEST_NOTE] = {0.4, 0.03, 2},
+    [DIGEST_MESSAGE] = {0.3, 0.03, 8},
+};
+
+static const bar remark_bars[DIGEST_KINDS] = {
+    [DIGEST_KNOWLEDGE] = {INFINITY, 0.45, 2},
+    [DIGEST_NOTE] = {INFINITY, 0.3, 2},
+    [DIGEST_MESSAGE] = {INFINITY, 0.4, 3},
+};
+
 /* What each kind may take first. What they leave goes to the best of the rest. */
 static const double first_shares[DIGEST_KINDS] = {
     [DIGEST_KNOWLEDGE] = 0.4,
@@ -143,21 +163,30 @@ static ndfc_value *known_words(const digest_order *order)
     return known;
 }
 
+static bool clears(const bar *bar, const ndfc_value *hit, size_t taken)
+{
+    return ndfc_get_float(hit, "relevance") >= (taken < bar->few ? bar->for_few : bar->for_any);
+}
+
 /* Fills `entries` with the hits that are neither weak nor repeats, and returns how many. */
 static size_t read_hits(const digest_order *order, const ndfc_value *hits, entry *entries)
 {
     ndfc_value *known = known_words(order);
+    const bar *bars = order->is_remark ? remark_bars : question_bars;
     double best[DIGEST_KINDS] = {0};
+    size_t taken[DIGEST_KINDS] = {0};
     size_t count = 0;
     for (size_t i = 0; i < ndfc_count(hits); i++) {
         double score = ndfc_get_float(ndfc_at(hits, i), "score");
         entry entry = read_hit(order, ndfc_at(hits, i));
         if (score < weakest_shares[entry.kind] * best[entry.kind] ||
+            !clears(&bars[entry.kind], ndfc_at(hits, i), taken[entry.kind]) ||
             ndfc_holds_text(known, entry.folded)) {
             clear_entry(&entry);
             continue;
         }
         best[entry.kind] = fmax(best[entry.kind], score);
+        taken[entry.kind]++;
         ndfc_push_take(known, ndfc_text(entry.folded));
         entries[count++] = entry;
     }

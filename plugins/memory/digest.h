@@ -18,6 +18,7 @@ typedef struct digest_order {
     const char *query;
     const ndfc_value *unreads; /* whose words it has before it; may be NULL */
     int64_t max_tokens;
+    bool is_remark; /* the query asks nothing */
 } digest_order;
 
 typedef struct digest {

@@ -38,6 +38,7 @@ static digest digest_for(const lookup *lookup, const ndfc_value *hits)
         .query = lookup->query,
         .unreads = ndfc_get(params, "unreads"),
         .max_tokens = ndfc_get_int(ndfc_call_config(lookup->call), "max_tokens"),
+        .is_remark = !lookup->is_tool && !topic_asks(&rule, lookup->query),
     };
     return digest_write(&order, hits);
 }
@@ -166,7 +167,8 @@ void recall_start(ndfc_plugin *plugin)
 {
     const ndfc_value *setup = ndfc_setup(plugin);
     rule = (topic_rule){words_of_phrases(ndfc_get(setup, "phrases"), "small_talk"),
-                        words_of_bot(ndfc_get(setup, "bot"))};
+                        words_of_bot(ndfc_get(setup, "bot")),
+                        words_of_phrases(ndfc_get(setup, "phrases"), "asking")};
     if (!ndfc_set_anywhere(plugin, "max_tokens"))
         return;
     ndfc_value *tool = ndfc_tool(plugin, "search_memory", ndfc_phrase(plugin, "search_memory"),
@@ -186,4 +188,5 @@ void recall_stop(void)
 {
     ndfc_free(rule.small_talk);
     ndfc_free(rule.names);
+    ndfc_free(rule.asking);
 }

@@ -23,6 +23,14 @@ bool topic_is_small_talk(const topic_rule *rule, const char *text)
     return is_small;
 }
 
+bool topic_asks(const topic_rule *rule, const char *text)
+{
+    char *folded = ndfc_text_fold(text);
+    bool asks = strchr(folded, '?') || strstr(folded, "؟") || words_any(rule->asking, folded);
+    free(folded);
+    return asks;
+}
+
 /* The query */
 
 /* Everyone calls the bot by its name, so as a form of address it would match all that they said. */

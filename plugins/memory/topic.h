@@ -4,14 +4,18 @@
 
 #include <ndfc/text.h>
 
-/* Both are lists of folded words. */
+/* These are lists of folded words. */
 typedef struct topic_rule {
     ndfc_value *small_talk;
     ndfc_value *names; /* the bot's */
+    ndfc_value *asking;
 } topic_rule;
 
 /* Whether it has nothing but small talk, the bot's names, emoji and punctuation. */
 bool topic_is_small_talk(const topic_rule *rule, const char *text);
+
+/* Whether it has a question mark, or a word that makes a question or a request. */
+bool topic_asks(const topic_rule *rule, const char *text);
 
 /* The query for these unread messages, or "" if none is needed. free() it. */
 char *topic_of(const topic_rule *rule, const ndfc_value *unreads, bool is_private);

@@ -41,7 +41,7 @@ def test_the_gate_is_scored_by_the_links_and_the_judge(tmp_path):
 
 
 def test_recall_is_scored_by_the_evidence_in_the_prompt(tmp_path):
-    texts = ["My tortoise is called Basil."] + [f"Filler number {n}." for n in range(40)]
+    texts = ["My tortoise is called Basil."] + [f"Filler number {n}." for n in range(60)]
     lines = [
         {"speaker": ("Ada", "Neo")[n % 2], "dia_id": f"D1:{n}", "text": text}
         for n, text in enumerate(texts)
@@ -52,7 +52,7 @@ def test_recall_is_scored_by_the_evidence_in_the_prompt(tmp_path):
     chat = {"conversation": talk, "qa": [asked, asked | {"category": 5}]}
     data, off = tmp_path / "chats.json", tmp_path / "off.ini"
     data.write_text(json.dumps([chat]))
-    off.write_text("[plugin.memory]\nenabled = false\n")
+    off.write_text("[plugin.memory]\nrecall = false\n")
     found = figures(data)
     assert (found["questions"], found["evidence_in_prompt"], found["evidence_whole"]) == (1, 1, 1)
     assert figures(data, "--config", off)["evidence_in_prompt"] == 0

@@ -72,6 +72,30 @@ def test_a_chinese_fact_from_a_thousand_messages_back(start_host: Any, model: An
     assert reading["hits"] and len(json.dumps(reading)) < 2500
 
 
+@pytest.mark.parametrize(
+    ("words", "lines"),
+    [
+        ("I had a long day today", 0),
+        ("今天真的好累", 0),
+        ("the kiln cracked", 3),
+        ("what about the kiln?", 12),
+        ("我家那只猫的名字叫啥来着", 1),
+    ],
+)
+def test_only_a_question_on_the_subject_recalls_much(
+    start_host: Any, model: Any, words: str, lines: int
+) -> None:
+    host = start(start_host, model)
+    told = [f"today was a long day of type {n}" for n in range(5)] + [
+        "今天感觉不错",
+        "捡到一只橘猫",
+    ]
+    told += [f"the kiln cracked pot {n}" for n in range(12)]
+    for number, each in enumerate([*told, "one", "two"]):
+        host.post(PRIVATE, each, time=LONG_AGO + 7200 * number)
+    assert ask(host, model, PRIVATE, words).count("\n- Ada: ") == lines
+
+
 def test_conversations_are_apart_unless_they_are_linked(start_host: Any, model: Any) -> None:
     link = f"[chat.{PRIVATE}]\nmemory.linked = test:gro*\n"
     host = start(start_host, model, link)

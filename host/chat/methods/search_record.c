@@ -13,8 +13,10 @@
 #include "store/revisions.h"
 #include "store/values.h"
 
-/* A score is stored as a whole number of these parts, and the plugin gets it rounded to them. */
+/* A score and a relevance are stored as whole numbers of these parts, and the plugin gets them
+ * rounded likewise. */
 static const double score_parts = 10000;
+static const double relevance_parts = 100;
 
 typedef struct recorder {
     chat *chat;
@@ -31,19 +33,31 @@ typedef struct recorder {
  * so knowledge is kept once for all traces. A note stays in the trace, where an erasure finds it.
  * Intake's record lasts as long as its message, so that has only the note's id. */
 
-static ndfc_value *pack_hit(const recorder *recorder, const ndfc_value *hit, int64_t score)
+static ndfc_value *pack_item(const recorder *recorder, const ndfc_value *hit)
 {
     store *store = recorder->chat->store;
     const ndfc_value *document = ndfc_get(hit, "document");
     if (!document)
-        return NDFC_LIST(ndfc_int(score), ndfc_share(ndfc_get(hit, "seq")));
+        return ndfc_share(ndfc_get(hit, "seq"));
     if (ndfc_get(document, FIELD_STREAM_ID) && recorder->is_intake)
-        return NDFC_LIST(ndfc_int(score),
-                         NDFC_MAP({"note", ndfc_share(ndfc_get(document, FIELD_ID))}));
+        return NDFC_MAP({"note", ndfc_share(ndfc_get(document, FIELD_ID))});
     if (ndfc_get(document, FIELD_STREAM_ID))
-        return NDFC_LIST(ndfc_int(score), ndfc_share(document));
-    return NDFC_LIST(ndfc_int(score),
-                     NDFC_MAP({FIELD_REF, ndfc_int(store_add_blob(store, document))}));
+        return ndfc_share(document);
+    return NDFC_MAP({FIELD_REF, ndfc_int(store_add_blob(store, document))});
+}
+
+static ndfc_value *pack_hit(const recorder *recorder, const ndfc_value *hit)
+{
+    return NDFC_LIST(ndfc_int(llround(ndfc_get_float(hit, "score") * score_parts)),
+                     pack_item(recorder, hit),
+                     ndfc_int(llround(ndfc_get_float(hit, "relevance") * relevance_parts)));
+}
+
+static void unpack_measures(ndfc_value *hit, const ndfc_value *packed)
+{
+    ndfc_set_take(hit, "score", ndfc_float(ndfc_as_float(ndfc_at(packed, 0)) / score_parts));
+    ndfc_set_take(hit, "relevance",
+                  ndfc_float(ndfc_as_float(ndfc_at(packed, 2)) / relevance_parts));
 }
 
 static ndfc_value *unpack_document(store *source, const ndfc_value *item)
@@ -74,7 +88,7 @@ static ndfc_value *unpack_hit(store *source, const ndfc_value *packed, int64_t r
                            {"document", document});
     }
     if (hit)
-        ndfc_set_take(hit, "score", ndfc_float(ndfc_as_float(ndfc_at(packed, 0)) / score_parts));
+        unpack_measures(hit, packed);
     return hit;
 }
 
@@ -88,9 +102,8 @@ static ndfc_value *record_hits(const recorder *recorder, const ndfc_value *hits)
     ndfc_value *rounded = ndfc_list();
     for (size_t i = 0; i < ndfc_count(hits); i++) {
         ndfc_value *hit = ndfc_copy(ndfc_at(hits, i));
-        int64_t score = llround(ndfc_get_float(hit, "score") * score_parts);
-        ndfc_set_take(hit, "score", ndfc_float((double)score / score_parts));
-        ndfc_push_take(packed, pack_hit(recorder, hit, score));
+        ndfc_push_take(packed, pack_hit(recorder, hit));
+        unpack_measures(hit, ndfc_last(packed));
         ndfc_push_take(rounded, hit);
     }
     ndfc_set_take(recorder->reading, "hits", packed);

@@ -902,7 +902,7 @@ export interface Methods {
     /** TASK in `[model.TASK]`. Default: `embedding`. */
     task?: string;
   }): Promise<Answer>;
-  /** Finds messages by their words, and by their meaning where `[model.embedding]` is set. It finds none that a model may not read. Answer: `[{stream_id, message, seq, score}]`, the best first. A part of a document is `{stream_id, document, score}`. */
+  /** Finds messages by their words, and by their meaning where `[model.embedding]` is set. It finds none that a model may not read. Answer: `[{stream_id, message, seq, score, relevance}]`, the best first. A part of a document is `{stream_id, document, score, relevance}`. */
   search<Answer = unknown>(params: {
     /** Plain words, or a whole question. No character has a special meaning. At most 64 KiB. */
     query: string;

@@ -158,8 +158,9 @@ class Methods(ABC, Generic[Answer]):
         shelves: list[str] | None = None,
     ) -> Answer:
         """Finds messages by their words, and by their meaning where `[model.embedding]` is set. It
-        finds none that a model may not read. Answer: `[{stream_id, message, seq, score}]`, the best
-        first. A part of a document is `{stream_id, document, score}`."""
+        finds none that a model may not read. Answer: `[{stream_id, message, seq, score,
+        relevance}]`, the best first. A part of a document is `{stream_id, document, score,
+        relevance}`."""
         return self.ask(
             "search",
             query=query,

@@ -11,7 +11,9 @@ static topic_rule shipped_rule(void)
 {
     const ndfc_value *setup = setup_of("memory", "en");
     topic_rule rule = {words_of_phrases(ndfc_get(setup, "phrases"), "small_talk"),
-                       words_of_bot(ndfc_get(setup, "bot"))};
+                       words_of_bot(ndfc_get(setup, "bot")),
+                       words_of_phrases(ndfc_get(setup, "phrases"), "asking")};
+    keep(rule.asking);
     keep(rule.small_talk);
     keep(rule.names);
     return rule;
@@ -30,6 +32,17 @@ Test(memory, small_talk_is_known_in_both_languages)
         cr_expect(topic_is_small_talk(&rule, small[i]), "%s", small[i]);
     for (size_t i = 0; i < NDFC_COUNT(other); i++)
         cr_expect(!topic_is_small_talk(&rule, other[i]), "%s", other[i]);
+}
+
+Test(memory, a_question_needs_no_question_mark)
+{
+    topic_rule rule = shipped_rule();
+    const char *asking[] = {"my cat？", "Remind me of the code", "我的猫叫啥", "帮我找一下地址"};
+    const char *remarks[] = {"I had a long day", "somewhat tired", "今天好累"};
+    for (size_t i = 0; i < NDFC_COUNT(asking); i++)
+        cr_expect(topic_asks(&rule, asking[i]), "%s", asking[i]);
+    for (size_t i = 0; i < NDFC_COUNT(remarks); i++)
+        cr_expect(!topic_asks(&rule, remarks[i]), "%s", remarks[i]);
 }
 
 Test(memory, in_a_group_the_query_is_what_the_asker_said)
@@ -53,6 +66,7 @@ Test(memory, in_a_group_the_query_is_what_the_asker_said)
 static ndfc_value *hit(const char *name, const char *text, double time, double score)
 {
     return NDFC_MAP({"stream_id", ndfc_text("t:a")}, {"score", ndfc_float(score)},
+                    {"relevance", ndfc_float(1)},
                     {"message", NDFC_MAP({"sender_name", ndfc_text(name)},
                                          {"text", ndfc_text(text)}, {"time", ndfc_float(time)})});
 }
@@ -102,9 +116,10 @@ Test(memory, the_budget_holds_everything_and_counts_a_chinese_character_as_a_tok
 Test(memory, the_kinds_share_the_budget_whatever_their_scores)
 {
     ndfc_value *hits = many_lines("we had some tea");
-    ndfc_push(hits,
-              json("{'score': 0.2, 'document': {'name': 'tea.md#2', 'text': 'Tea\\nSteep.'}}"));
-    ndfc_push(hits, json("{'score': 0.1, 'stream_id': 't:a', 'document': {'text': 'Likes tea.'}}"));
+    ndfc_push(hits, json("{'score': 0.2, 'relevance': 1, 'document': {'name': 'tea.md#2', 'text': "
+                         "'Tea\\nSteep.'}}"));
+    ndfc_push(hits, json("{'score': 0.1, 'relevance': 1, 'stream_id': 't:a', 'document': {'text': "
+                         "'Likes tea.'}}"));
     digest digest = digest_of(keep(hits), 300);
     expect_within(digest.text,
                   "document tea.md (name it if you use it)\n- Tea\n  Steep.\nYour notes");
