@@ -17,6 +17,7 @@ enum {
     DOUBTFUL_NAME = 'm', /* "may" or a short form, which needs a number beside it */
     MONTH_SIGN = 's',    /* 月 */
     OTHER = '-',
+    WORD_START = '<', /* as a role: it makes a word of its own with a 前 or 上 that follows */
 };
 
 typedef struct pieces {
@@ -81,7 +82,9 @@ static char role_of(const char *word, size_t size)
     for (size_t i = 0; i < NDFC_COUNT(words); i++)
         if (is(word, size, words[i][0]))
             return words[i][1][0];
-    return OTHER;
+    static const char *const starters[] = {"之", "以", "目", "提", "当", "當", "大", "晚", "早",
+                                           "马", "馬", "网", "網", "线", "線", "路", "加"};
+    return place_in(starters, NDFC_COUNT(starters), word, size) ? WORD_START : OTHER;
 }
 
 static void add_piece(void *context, term found, const char *word, size_t size)
@@ -92,6 +95,11 @@ static void add_piece(void *context, term found, const char *word, size_t size)
     int value = place_in(numerals, NDFC_COUNT(numerals), word, size);
     bool goes_on = value && all->is_in_numeral && (found & TERM_IS_JOINED);
     all->is_in_numeral = value != 0;
+    if (is(word, size, "of") && all->count >= 2 && all->roles[all->count - 2] == 'l')
+        all->roles[all->count - 2] = OTHER; /* "The last week of June" is not last week. */
+    if (all->count && all->roles[all->count - 1] == 'l' && (found & TERM_IS_CHARACTER) &&
+        !(found & TERM_IS_JOINED))
+        all->roles[all->count - 1] = OTHER; /* Nor is 在车上，周末. */
     if (all->count == MOST_PIECES || is(word, size, "of") || is(word, size, "年"))
         return;
     if (goes_on) {
@@ -151,6 +159,9 @@ static int read_days_back(const pieces *all, size_t at)
 static void read_stretch(const pieces *all, size_t at, time_t now, dates *found)
 {
     const char *roles = all->roles + at;
+    /* 目前天气 and 马上周末 have no date, and 大前天 and 上上周 have another. */
+    if (at && strchr("al", *roles) && (roles[-1] == WORD_START || roles[-1] == 'l'))
+        return;
     int back = read_days_back(all, at);
     bool is_week = starts(roles, "lw") || starts(roles, "lgw");
     if (!back && !is_week && !starts(roles, "lm") && !starts(roles, "lgm"))

@@ -232,9 +232,9 @@ def test_yesterday_and_last_week_are_counted_from_now(start_host: Any, model: An
     noon = now.replace(hour=12)
     ages = {
         "yesterday|last night|昨天|昨晚": 1,
-        "the day before yesterday|前天|two days ago": 2,
+        "the day before yesterday|前天|从前天|two days ago": 2,
         "3 days ago|三天前": 3,
-        "last week|上周|上个星期": now.weekday() + 7,
+        "last week|上周|上个星期|我的上周": now.weekday() + 7,
         "last month|上个月": now.day + 27,
     }
     for age in range(70, 0, -1):
@@ -247,4 +247,9 @@ def test_yesterday_and_last_week_are_counted_from_now(start_host: Any, model: An
             if datetime.now(now.tzinfo).date() != now.date():
                 pytest.skip("midnight has passed")
             assert age in found and (age > 3 or found == {age}) and max(found) <= age + 3, phrase
+    lookalikes = (
+        "目前天气|之前天天|马上周末了|晚上月亮|在车上，周末|大前天|上上周|the last week of it"
+    )
+    for phrase in lookalikes.split("|"):
+        assert not host.ask("search", query=phrase, stream_id=PRIVATE, nearby=True), phrase
     assert "- Ada: x3\n" in ask(host, model, PRIVATE, "What did I say three days ago?")
