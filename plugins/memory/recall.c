@@ -168,7 +168,9 @@ void recall_start(ndfc_plugin *plugin)
     const ndfc_value *setup = ndfc_setup(plugin);
     rule = (topic_rule){words_of_phrases(ndfc_get(setup, "phrases"), "small_talk"),
                         words_of_bot(ndfc_get(setup, "bot")),
-                        words_of_phrases(ndfc_get(setup, "phrases"), "asking")};
+                        words_of_phrases(ndfc_get(setup, "phrases"), "asking"),
+                        words_of_phrases(ndfc_get(setup, "phrases"), "asking_first"),
+                        words_of_phrases(ndfc_get(setup, "phrases"), "asking_last")};
     if (!ndfc_set_anywhere(plugin, "max_tokens"))
         return;
     ndfc_value *tool = ndfc_tool(plugin, "search_memory", ndfc_phrase(plugin, "search_memory"),
@@ -189,4 +191,6 @@ void recall_stop(void)
     ndfc_free(rule.small_talk);
     ndfc_free(rule.names);
     ndfc_free(rule.asking);
+    ndfc_free(rule.asking_first);
+    ndfc_free(rule.asking_last);
 }

@@ -23,10 +23,35 @@ bool topic_is_small_talk(const topic_rule *rule, const char *text)
     return is_small;
 }
 
+/* Chinese asks by doubling a word: 给不给, 到没到. */
+static bool has_either_way(const char *text)
+{
+    int32_t point = 0;
+    for (const char *at = text; *at;) {
+        int32_t before = point;
+        at += words_point(at, &point);
+        if ((point == U'不' || point == U'没' || point == U'沒') && before != point &&
+            words_is_letter(before) && words_point_at(at) == before)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a line, or a clause in it, begins or ends as a question does. */
+static bool has_asking_clause(const topic_rule *rule, char *text)
+{
+    for (char *clause; (clause = strsep(&text, "\n,.!"));)
+        if (words_starting(rule->asking_first, clause + strspn(clause, " ")) ||
+            words_ending(rule->asking_last, clause, clause + strlen(clause)))
+            return true;
+    return false;
+}
+
 bool topic_asks(const topic_rule *rule, const char *text)
 {
     char *folded = ndfc_text_fold(text);
-    bool asks = strchr(folded, '?') || strstr(folded, "؟") || words_any(rule->asking, folded);
+    bool asks = strchr(folded, '?') || strstr(folded, "؟") || words_any(rule->asking, folded) ||
+                has_either_way(folded) || has_asking_clause(rule, folded);
     free(folded);
     return asks;
 }

@@ -12,7 +12,11 @@ static topic_rule shipped_rule(void)
     const ndfc_value *setup = setup_of("memory", "en");
     topic_rule rule = {words_of_phrases(ndfc_get(setup, "phrases"), "small_talk"),
                        words_of_bot(ndfc_get(setup, "bot")),
-                       words_of_phrases(ndfc_get(setup, "phrases"), "asking")};
+                       words_of_phrases(ndfc_get(setup, "phrases"), "asking"),
+                       words_of_phrases(ndfc_get(setup, "phrases"), "asking_first"),
+                       words_of_phrases(ndfc_get(setup, "phrases"), "asking_last")};
+    keep(rule.asking_first);
+    keep(rule.asking_last);
     keep(rule.asking);
     keep(rule.small_talk);
     keep(rule.names);
@@ -37,8 +41,17 @@ Test(memory, small_talk_is_known_in_both_languages)
 Test(memory, a_question_needs_no_question_mark)
 {
     topic_rule rule = shipped_rule();
-    const char *asking[] = {"my cat？", "Remind me of the code", "我的猫叫啥", "帮我找一下地址"};
-    const char *remarks[] = {"I had a long day", "somewhat tired", "今天好累"};
+    const char *asking[] = {"my cat？",
+                            "Remind me of the code",
+                            "我的猫叫啥",
+                            "帮我找一下地址",
+                            "hi, will the parcel reach Canada",
+                            "I would like a refund",
+                            "新疆也包邮么",
+                            "还能退货不，急",
+                            "给不给退货"};
+    const char *remarks[] = {"I had a long day",         "somewhat tired", "今天好累",
+                             "it is late and I will go", "今天这么累",     "不不不我不去"};
     for (size_t i = 0; i < NDFC_COUNT(asking); i++)
         cr_expect(topic_asks(&rule, asking[i]), "%s", asking[i]);
     for (size_t i = 0; i < NDFC_COUNT(remarks); i++)
