@@ -164,6 +164,8 @@ Test(attention, finds_the_questions_to_the_room_that_nobody_has_answered)
         {"m0", {"ada|How do I mount it"}},
         {"m0", {"ada|今天开门吗～"}},
         {"m0", {"ada|这个怎么装"}},
+        {"m0", {"ada|这个支持mac么"}},
+        {NULL, {"ada|我也不知道呢"}},
         {"m0", {"ada|有没有人用过这个"}},
         {"m0", {"ada||'attachments': [{'kind': 'audio', 'text': '请问几点开门'}]"}},
         {"m0", {"ada|is the shop open?", "ada|the new one", "bob|lol", "cy|同问"}},
