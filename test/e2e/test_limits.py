@@ -31,7 +31,8 @@ def capped(start_host):
         options = {"ASAN_OPTIONS": "quarantine_size_mb=1:max_allocation_size_mb=64"}
         host = start_host(config, env=options)
         if not SANITIZED:
-            cap = memory(host, "VmData") + ALLOWANCE
+            # This cap also counts what is only reserved, such as the stacks of worker threads.
+            cap = memory(host, "VmData") + 2 * ALLOWANCE
             resource.prlimit(host.pid, resource.RLIMIT_DATA, (cap, cap))
         started.append((host, memory(host, "VmHWM")))
         return host
