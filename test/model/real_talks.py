@@ -118,6 +118,20 @@ def test_it_sets_reminders_and_thanks_cancels_none(start_talk, figures):
     assert any(rights)
 
 
+def test_it_is_shown_what_is_recalled_and_replies(start_talk, figures):
+    """Right answers are only counted, since this model misses most even from its context."""
+    rights = []
+    for language, fact, question, answer in TALKS["memory"]["facts"]:
+        talk = start_talk("private", language, more="temperature = 0")
+        for text in [fact, *map(str, range(1000))]:
+            talk.host.post("test:1", text, time=1_700_000_000)
+        reply = talk.say(question).reply
+        assert reply and fact in "".join(talk.prompts)
+        rights.append(answer in reply.lower())
+        talk.host.stop()
+    figures.append(f"memory: {sum(rights)} of {len(rights)} were answered rightly")
+
+
 def is_due_as(job, wanted, began):
     """`wanted` is a delay in minutes, a local time or a cron expression."""
     if isinstance(wanted, int):
