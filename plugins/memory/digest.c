@@ -88,7 +88,6 @@ static void read_message(entry *entry, const digest_order *order, const ndfc_val
 {
     char *words = line_words(message, order->query);
     char *speaker = line_speaker(message, ndfc_get_text(order->language, "you"));
-    entry->kind = DIGEST_MESSAGE;
     entry->time = ndfc_get_float(message, "time");
     write_day(entry->day, entry->time);
     entry->heading = words_say_take(order->language, entry->is_linked ? "day_elsewhere" : "day",
@@ -103,7 +102,6 @@ static void read_note(entry *entry, const digest_order *order, const ndfc_value 
 {
     char *words = line_flatten(ndfc_get_text(note, "text"));
     char day[16];
-    entry->kind = DIGEST_NOTE;
     entry->time = ndfc_get_float(note, "time");
     write_day(day, entry->time);
     entry->heading =
@@ -119,7 +117,6 @@ static void read_knowledge(entry *entry, const digest_order *order, const ndfc_v
     char *name = line_flatten(path);
     free(path);
     char *words = line_indent(ndfc_get_text(part, "text"));
-    entry->kind = DIGEST_KNOWLEDGE;
     entry->heading =
         words_say_take(order->language, "document", NDFC_MAP({"name", ndfc_text_take(name)}));
     entry->line = ndfc_format("- %s", words);
@@ -127,17 +124,25 @@ static void read_knowledge(entry *entry, const digest_order *order, const ndfc_v
     free(words);
 }
 
+static digest_kind kind_of(const ndfc_value *hit)
+{
+    if (!ndfc_get(hit, "document"))
+        return DIGEST_MESSAGE;
+    return *ndfc_get_text(hit, "stream_id") ? DIGEST_NOTE : DIGEST_KNOWLEDGE;
+}
+
 static entry read_hit(const digest_order *order, const ndfc_value *hit)
 {
     const ndfc_value *document = ndfc_get(hit, "document");
     entry entry = {
+        .kind = kind_of(hit),
         .stream = ndfc_get_text(hit, "stream_id"),
         .number = document ? ndfc_get_int(document, "id") : ndfc_get_int(hit, "seq"),
     };
     entry.is_linked = *entry.stream && strcmp(entry.stream, order->stream) != 0;
-    if (!document)
+    if (entry.kind == DIGEST_MESSAGE)
         read_message(&entry, order, ndfc_get(hit, "message"));
-    else if (*entry.stream)
+    else if (entry.kind == DIGEST_NOTE)
         read_note(&entry, order, document);
     else
         read_knowledge(&entry, order, document);
@@ -177,16 +182,18 @@ static size_t read_hits(const digest_order *order, const ndfc_value *hits, entry
     size_t taken[DIGEST_KINDS] = {0};
     size_t count = 0;
     for (size_t i = 0; i < ndfc_count(hits); i++) {
-        double score = ndfc_get_float(ndfc_at(hits, i), "score");
-        entry entry = read_hit(order, ndfc_at(hits, i));
-        if (score < weakest_shares[entry.kind] * best[entry.kind] ||
-            !clears(&bars[entry.kind], ndfc_at(hits, i), taken[entry.kind]) ||
-            ndfc_holds_text(known, entry.folded)) {
+        const ndfc_value *hit = ndfc_at(hits, i);
+        digest_kind kind = kind_of(hit);
+        double score = ndfc_get_float(hit, "score");
+        if (score < weakest_shares[kind] * best[kind] || !clears(&bars[kind], hit, taken[kind]))
+            continue;
+        entry entry = read_hit(order, hit);
+        if (ndfc_holds_text(known, entry.folded)) {
             clear_entry(&entry);
             continue;
         }
-        best[entry.kind] = fmax(best[entry.kind], score);
-        taken[entry.kind]++;
+        best[kind] = fmax(best[kind], score);
+        taken[kind]++;
         ndfc_push_take(known, ndfc_text(entry.folded));
         entries[count++] = entry;
     }
