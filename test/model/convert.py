@@ -14,6 +14,7 @@ from typing import Any
 import gguf
 import numpy as np
 import safetensors
+from gguf_file import writing
 from huggingface_hub import snapshot_download
 
 MODEL = "ibm-granite/granite-4.0-350m"
@@ -90,16 +91,10 @@ def main(target: Path) -> None:
     wanted = ["*.json", "chat_template.jinja", "model.safetensors"]
     folder = Path(snapshot_download(MODEL, allow_patterns=wanted))
     config = json.loads((folder / "config.json").read_text())
-    partial = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(partial, "granite")
-    describe(writer, config)
-    add_tokenizer(writer, folder)
-    add_tensors(writer, folder, config)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    partial.rename(target)
+    with writing(target, "granite") as writer:
+        describe(writer, config)
+        add_tokenizer(writer, folder)
+        add_tensors(writer, folder, config)
 
 
 if __name__ == "__main__":

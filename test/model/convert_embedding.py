@@ -13,6 +13,7 @@ from typing import Any
 import gguf
 import numpy as np
 import safetensors.numpy
+from gguf_file import writing
 from huggingface_hub import snapshot_download
 
 Config = dict[str, Any]
@@ -97,16 +98,10 @@ def main(target: Path) -> None:
     model = f"sentence-transformers/{target.stem}"
     folder = Path(snapshot_download(model, allow_patterns=["*.json", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_text())
-    partial = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(partial, "bert")
-    writer.add_name(model)
-    describe(writer, config)
-    add_tensors(writer, folder, config, add_tokenizer(writer, folder))
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    partial.rename(target)
+    with writing(target, "bert") as writer:
+        writer.add_name(model)
+        describe(writer, config)
+        add_tensors(writer, folder, config, add_tokenizer(writer, folder))
 
 
 if __name__ == "__main__":
