@@ -166,6 +166,7 @@ bool config_task_serves(const config *config, const model_config *model, const c
 /* Whether it serves [model.speech], and no task that the host asks to chat. */
 bool config_task_transcribes(const config *config, const model_config *model);
 
+#define CONFIG_SUMMARY_TASK "summary"
 #define CONFIG_EMBEDDING_TASK "embedding"
 
 /* Whether it serves [model.embedding], and no task that the host asks to chat. */

@@ -180,7 +180,7 @@ static void check_embedding(const config *config, const ini_section *section, nd
 static void check_spelling(const config *config, const ini_section *section, ndfc_value *warnings)
 {
     const char *task = document_name_below(section, "model");
-    ndfc_value *known = NDFC_LIST(ndfc_text(CONFIG_EMBEDDING_TASK), ndfc_text("summary"));
+    ndfc_value *known = NDFC_LIST(ndfc_text(CONFIG_EMBEDDING_TASK), ndfc_text(CONFIG_SUMMARY_TASK));
     const char *meant = task ? nearest_name(task, known) : NULL;
     if (meant && !config_model(config, meant))
         section_warn(section, NULL, warnings,

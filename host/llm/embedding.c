@@ -79,10 +79,7 @@ static ndfc_value *quantize(const ndfc_value *vector)
 
 ndfc_value *embedding_quantize(const ndfc_value *vectors)
 {
-    ndfc_value *list = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(vectors); i++)
-        ndfc_push_take(list, quantize(ndfc_at(vectors, i)));
-    return list;
+    return ndfc_transform(vectors, quantize);
 }
 
 /* What is no number is packed as NaN, which is_vector then finds. */

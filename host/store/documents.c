@@ -5,7 +5,7 @@
 
 #include "store/sql.h"
 
-static int64_t find_shelf(store *store, const document_key *key)
+int64_t store_find_shelf(store *store, const document_key *key)
 {
     return sql_number(store, "SELECT id FROM shelves WHERE conversation = ? AND name = ?",
                       WITH(NUMBER(key->conversation), TEXT(key->shelf)));
@@ -47,7 +47,7 @@ static void replace(store *store, int64_t shelf, const char *name, const ndfc_va
 void store_save_document(store *store, const document_key *key, const ndfc_value *parts,
                          const char *sender)
 {
-    int64_t shelf = find_shelf(store, key);
+    int64_t shelf = store_find_shelf(store, key);
     if (!shelf && ndfc_count(parts))
         shelf = sql_insert(store, "INSERT INTO shelves (conversation, name) VALUES (?, ?)",
                            WITH(NUMBER(key->conversation), TEXT(key->shelf)));
@@ -62,7 +62,7 @@ void store_save_document(store *store, const document_key *key, const ndfc_value
 /* It goes by the next row's id, so the name of a deleted note is not given to another. */
 char *store_new_document_name(store *store, const document_key *key)
 {
-    int64_t shelf = find_shelf(store, key);
+    int64_t shelf = store_find_shelf(store, key);
     int64_t number =
         sql_number(store, "SELECT seq FROM sqlite_sequence WHERE name = 'documents'", NULL);
     char *name = NULL;
@@ -77,12 +77,12 @@ char *store_new_document_name(store *store, const document_key *key)
 int64_t store_count_other_parts(store *store, const document_key *key)
 {
     return sql_number(store, "SELECT count(*) FROM documents WHERE shelf = ? AND name != ?",
-                      WITH(NUMBER(find_shelf(store, key)), TEXT(key->name)));
+                      WITH(NUMBER(store_find_shelf(store, key)), TEXT(key->name)));
 }
 
 void store_delete_notes(store *store, int64_t conversation)
 {
-    int64_t shelf = find_shelf(store, &(document_key){conversation, ""});
+    int64_t shelf = store_find_shelf(store, &(document_key){conversation, ""});
     sql_write(store, "DELETE FROM documents WHERE shelf = ?", WITH(NUMBER(shelf)));
     sql_write(store, "DELETE FROM shelves WHERE id = ?", WITH(NUMBER(shelf)));
 }

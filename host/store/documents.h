@@ -13,6 +13,9 @@ typedef struct document_key {
     const char *name;
 } document_key;
 
+/* The id of the key's shelf, or 0. */
+int64_t store_find_shelf(store *store, const document_key *key);
+
 /* Replaces the document, or with no `parts` deletes it. One that would not change keeps its rows.
  * With `sender` NULL it stays whose it was. */
 void store_save_document(store *store, const document_key *key, const ndfc_value *parts,

@@ -5,6 +5,7 @@
 #include "config/chats.h"
 #include "proto/fields.h"
 #include "search/relevance.h"
+#include "store/documents.h"
 #include "store/sql.h"
 #include "store/vectors.h"
 #include "store/word_index.h"
@@ -67,10 +68,9 @@ static void read_scope(search *search, int64_t scope, int64_t after)
 
 static void read_shelf(search *search, int64_t conversation, const char *name)
 {
-    static const char sql[] = "SELECT id FROM shelves WHERE conversation = ? AND name = ?";
     if (!search->reader.has_index)
         return;
-    int64_t shelf = sql_number(search->reader.store, sql, WITH(NUMBER(conversation), TEXT(name)));
+    int64_t shelf = store_find_shelf(search->reader.store, &(document_key){conversation, name});
     if (shelf)
         read_scope(search, -shelf, 0);
 }

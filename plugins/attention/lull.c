@@ -45,13 +45,11 @@ static char *words_of(const ndfc_value *message)
     const char *text = ndfc_get_text(message, "text");
     if (!*text)
         text = ndfc_get_text(ndfc_find(ndfc_get(message, "attachments"), "kind", "audio"), "text");
-    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, READ_SIZE)));
-    char *folded = ndfc_text_fold(start);
+    char *folded = words_fold_start(text, READ_SIZE);
     filler_blank_faces(folded);
     const char *space = *folded == '@' ? strchr(folded, ' ') : NULL;
     char *trimmed = ndfc_text_trim(space ? space : folded);
     free(folded);
-    free(start);
     return trimmed;
 }
 

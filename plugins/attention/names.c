@@ -18,22 +18,6 @@ static bool is_in_nick(int32_t point)
     return words_is_letter(point) || (point > 0 && point < 0x80 && strchr("-_[]\\`^{}|", point));
 }
 
-static const char *step_back(const char *at)
-{
-    do
-        at--;
-    while (((unsigned char)*at & 0xC0) == 0x80);
-    return at;
-}
-
-static char *fold_start(const char *text, size_t size)
-{
-    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, size)));
-    char *folded = ndfc_text_fold(start);
-    free(start);
-    return folded;
-}
-
 static void copy_letters(char letters[NAMES_WORD_SIZE], const char *start, const char *end)
 {
     size_t used = 0;
@@ -52,7 +36,7 @@ static void copy_letters(char letters[NAMES_WORD_SIZE], const char *start, const
 name name_of(const char *shown)
 {
     name made = {0};
-    char *folded = fold_start(shown, sizeof made.whole);
+    char *folded = words_fold_start(shown, sizeof made.whole);
     memcpy(made.whole, folded, ndfc_text_fit(folded, sizeof made.whole - 1));
     copy_letters(made.letters, folded, folded + strlen(folded));
     free(folded);
@@ -67,7 +51,7 @@ static bool is_pause(const char *at)
 
 static void read_head(ends *ends, const char *text)
 {
-    char *folded = fold_start(text, END_SIZE);
+    char *folded = words_fold_start(text, END_SIZE);
     const char *start = folded + strspn(folded, " \t\r\n");
     ends->has_at = *start == '@' && start[1] && start[1] != ' ';
     ends->head = ndfc_strdup(start + ends->has_at);
@@ -87,10 +71,10 @@ static void read_tail(ends *ends, const char *text)
         ndfc_text_fold(text + (size > END_SIZE ? ndfc_text_fit(text, size - END_SIZE) : 0));
     const char *end = tail + strlen(tail);
     while (end > tail && !words_is_letter(words_point_before(tail, end)))
-        end = step_back(end);
+        end = words_step_back(tail, end);
     const char *start = end;
     while (is_in_nick(words_point_before(tail, start)))
-        start = step_back(start);
+        start = words_step_back(tail, start);
     copy_letters(ends->last, start, end);
     tail[end - tail] = '\0';
     ends->tail = tail;

@@ -1,5 +1,8 @@
 #include "plugins/kit/options.h"
 
+#include <stdlib.h>
+#include <time.h>
+
 #include <math.h>
 
 void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, size_t count)
@@ -19,4 +22,12 @@ void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, si
         if (row->means)
             ndfc_set_take(option, "means", ndfc_text(row->means));
     }
+}
+
+void kit_use_time_zone(const ndfc_plugin *plugin)
+{
+    const char *zone = ndfc_get_text(ndfc_get(ndfc_setup(plugin), "bot"), "timezone");
+    if (*zone)
+        setenv("TZ", zone, 1);
+    tzset();
 }

@@ -1,4 +1,4 @@
-/* A plugin's settings as a table. */
+/* A plugin's settings: its own as a table, and the bot's time zone. */
 #ifndef PLUGINS_KIT_OPTIONS_H
 #define PLUGINS_KIT_OPTIONS_H
 
@@ -18,5 +18,8 @@ typedef struct kit_option {
 
 /* Takes the values in the table. */
 void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, size_t count);
+
+/* Makes local time that of `[bot] timezone`. A plugin started by hand has not inherited it. */
+void kit_use_time_zone(const ndfc_plugin *plugin);
 
 #endif

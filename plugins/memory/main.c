@@ -1,8 +1,7 @@
 /* memory: brings back what was said long ago. The host stores and searches; this plugin decides
  * what to ask for, and what of the answer the model reads. */
-#include <stdlib.h>
-#include <time.h>
 
+#include "plugins/kit/options.h"
 #include "plugins/memory/knowledge.h"
 #include "plugins/memory/notes.h"
 #include "plugins/memory/recall.h"
@@ -10,10 +9,7 @@
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
-    const char *zone = ndfc_get_text(ndfc_get(ndfc_setup(plugin), "bot"), "timezone");
-    if (*zone) /* A plugin that was started by hand has not inherited it. */
-        setenv("TZ", zone, 1);
-    tzset();
+    kit_use_time_zone(plugin);
     recall_start(plugin);
     notes_start(plugin);
     knowledge_start(plugin);

@@ -4,7 +4,6 @@
  * takes one call at a time, so two chats cannot both use a person's last free place. */
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "plugins/kit/options.h"
 #include "plugins/reminders/book.h"
@@ -161,10 +160,7 @@ static void declare_tool_take(ndfc_plugin *plugin, const char *name, ndfc_handle
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
-    const char *zone = ndfc_get_text(bot_of(plugin), "timezone");
-    if (*zone) /* A plugin that was started by hand has not inherited it. */
-        setenv("TZ", zone, 1);
-    tzset();
+    kit_use_time_zone(plugin);
 
     declare_tool_take(plugin, "set_reminder", set_reminder,
                       NDFC_MAP({"text", argument("string", NULL)},

@@ -22,7 +22,7 @@ int32_t words_point_at(const char *text)
     return point;
 }
 
-static const char *step_back(const char *text, const char *at)
+const char *words_step_back(const char *text, const char *at)
 {
     at--;
     while (at > text && ((uint8_t)*at & 0xC0) == 0x80)
@@ -32,7 +32,7 @@ static const char *step_back(const char *text, const char *at)
 
 int32_t words_point_before(const char *text, const char *at)
 {
-    return at > text ? words_point_at(step_back(text, at)) : 0;
+    return at > text ? words_point_at(words_step_back(text, at)) : 0;
 }
 
 bool words_is_space(int32_t point)
@@ -94,7 +94,7 @@ const char *words_starting(const ndfc_value *words, const char *text)
 const char *words_ending(const ndfc_value *words, const char *text, const char *at)
 {
     while (words_is_space(words_point_before(text, at)))
-        at = step_back(text, at);
+        at = words_step_back(text, at);
     for (size_t i = 0; i < ndfc_count(words); i++) {
         const char *word = ndfc_as_text(ndfc_at(words, i));
         size_t size = strlen(word);
@@ -103,6 +103,14 @@ const char *words_ending(const ndfc_value *words, const char *text, const char *
             return word;
     }
     return NULL;
+}
+
+char *words_fold_start(const char *text, size_t size)
+{
+    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, size)));
+    char *folded = ndfc_text_fold(start);
+    free(start);
+    return folded;
 }
 
 bool words_are_same(const char *left, const char *right)

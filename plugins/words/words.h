@@ -9,6 +9,9 @@
 size_t words_point(const char *text, int32_t *point);
 int32_t words_point_at(const char *text); /* the code point alone */
 
+/* The start of the code point that ends at `at`, which must be past the start of `text`. */
+const char *words_step_back(const char *text, const char *at);
+
 /* The code point that ends at `at`, or 0 if `at` is the start of `text`. */
 int32_t words_point_before(const char *text, const char *at);
 
@@ -29,6 +32,9 @@ const char *words_find(const char *text, const char *from, const char *word);
 const char *words_any(const ndfc_value *words, const char *text);
 const char *words_starting(const ndfc_value *words, const char *text);
 const char *words_ending(const ndfc_value *words, const char *text, const char *at);
+
+/* As much of the text as fits in `size` bytes, folded. free() it. */
+char *words_fold_start(const char *text, size_t size);
 
 /* Whether the two are the same once they are folded. */
 bool words_are_same(const char *left, const char *right);

@@ -24,7 +24,7 @@ const packed_field summary_fields[] = {
 double summary_share(const conversation *conversation)
 {
     const config *config = conversation->chat->config;
-    const model_config *model = config_model(config, SUMMARY_TASK);
+    const model_config *model = config_model(config, CONFIG_SUMMARY_TASK);
     if (!model || !*model->base_url || conversation->type == CHAT_TYPE_COMMENT)
         return 0;
     return fmin(most_share, most_tokens / (double)config->context.max_tokens);

@@ -12,8 +12,6 @@
 #include "chat/conversation/packing.h"
 #include "chat/conversation/shared.h"
 
-#define SUMMARY_TASK "summary"
-
 typedef struct summary {
     int64_t lowest;   /* the number of the last row that was written, in any session */
     int64_t shown;    /* the row that the prompt has, or 0 */

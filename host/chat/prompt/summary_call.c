@@ -184,8 +184,8 @@ static bool ask(conversation *conversation)
     if (!messages)
         return false;
     model_request request = {
-        .task = SUMMARY_TASK,
-        .name = SUMMARY_TASK,
+        .task = CONFIG_SUMMARY_TASK,
+        .name = CONFIG_SUMMARY_TASK,
         .stream_id = conversation->stream,
         .messages = messages,
         .deadline_ms = DEADLINE_MS,
