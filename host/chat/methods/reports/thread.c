@@ -1,0 +1,145 @@
+/* The reports of a conversation's messages and turns. */
+#include <inttypes.h>
+
+#include <ndfc/json.h>
+
+#include "chat/methods/reports/reports.h"
+#include "chat/methods/request.h"
+#include "chat/prompt/pieces.h"
+#include "chat/prompt/summary_use.h"
+#include "llm/message.h"
+#include "store/conversations.h"
+#include "store/traces.h"
+#include "store/values.h"
+
+/* A damaged message gets a placeholder, so that every row has the same shape. */
+ndfc_value *report_message_row(const ndfc_value *row)
+{
+    if (!ndfc_get_bool(row, "damaged"))
+        return ndfc_share(row);
+    ndfc_value *shown = ndfc_copy(row);
+    ndfc_set_take(shown, "message",
+                  NDFC_MAP({"id", ndfc_text(ndfc_get_text(row, "message_id"))},
+                           {"sender_id", ndfc_text("")}, {"text", ndfc_text(REPORT_DAMAGED_TEXT)},
+                           {"time", ndfc_float(ndfc_get_float(row, "time"))}));
+    return shown;
+}
+
+ndfc_value *report_messages(const report_query *query)
+{
+    const ndfc_value *after = ndfc_get(query->params, FIELD_AFTER);
+    if (!report_conversation_id(query))
+        return NULL;
+    ndfc_value *rows =
+        after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
+              : store_list_messages(query->store, &query->filter);
+    return report_rows_take(rows, report_message_row);
+}
+
+static ndfc_value *without_prompt(const ndfc_value *step)
+{
+    ndfc_value *shown = ndfc_copy(step);
+    ndfc_unset(shown, "prompt");
+    return shown;
+}
+
+static ndfc_value *damaged_trace(const ndfc_value *row)
+{
+    return NDFC_MAP({"time", ndfc_float((double)ndfc_get_int(row, "time") / SECOND_MS)},
+                    {"ms", ndfc_float(0)}, {"outcome", ndfc_text("damaged")},
+                    {"reason", ndfc_text("Its stored trace cannot be decoded.")},
+                    {"tokens", ndfc_int(0)}, {"cause", ndfc_text("")},
+                    {"decided_by", ndfc_text("")}, {"gate_reason", ndfc_text("")},
+                    {"persona", ndfc_text("")}, {"messages", ndfc_list()}, {"replies", ndfc_list()},
+                    {"steps", ndfc_list()}, {"damaged", ndfc_bool(true)});
+}
+
+static ndfc_value *show_trace(const ndfc_value *row)
+{
+    const ndfc_value *stored = ndfc_get(row, "body");
+    ndfc_value *body = *ndfc_get_text(stored, "outcome") ? ndfc_share(stored) : damaged_trace(row);
+    ndfc_value *trace = NDFC_MAP({"id", ndfc_share(ndfc_get(row, "id"))},
+                                 {"stream_id", ndfc_share(ndfc_get(row, "stream_id"))});
+    ndfc_set_all(trace, body);
+    ndfc_free(body);
+    ndfc_set_take(trace, "steps", ndfc_transform(ndfc_get(trace, "steps"), without_prompt));
+    return trace;
+}
+
+ndfc_value *report_traces(const report_query *query)
+{
+    int64_t conversation = query->filter.stream ? report_conversation_id(query) : 0;
+    if (query->filter.stream && !conversation)
+        return ndfc_list();
+    return report_rows_take(
+        store_traces(query->store, conversation, query->filter.before, query->filter.limit),
+        show_trace);
+}
+
+static void add_passages(ndfc_value *prompt, store *store, int64_t conversation,
+                         const ndfc_value *places, int64_t first, int64_t end)
+{
+    ndfc_value *rows = store_passages(store, conversation, first, end);
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        ndfc_value *message = ndfc_json(ndfc_get_text(ndfc_at(rows, i), "json"));
+        if (message && ndfc_get_int(ndfc_at(rows, i), "number") == ndfc_get_int(places, "question"))
+            ndfc_set(message, "content", ndfc_get(places, "text"));
+        if (message)
+            ndfc_unset(message, MESSAGE_VENDOR_KEY); /* reasoning is never shown */
+        ndfc_push_take(prompt, message);
+    }
+    ndfc_free(rows);
+}
+
+/* A trace stores the numbers of a prompt's passages. This replaces them with the messages. */
+static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
+                           const ndfc_value *places)
+{
+    int64_t head = ndfc_get_int(places, "head");
+    ndfc_value *brief = store_blob(store, ndfc_get_int(places, "brief"));
+    ndfc_value *prompt = brief ? NDFC_LIST(ndfc_json(ndfc_get_text(brief, "system"))) : ndfc_list();
+    add_passages(prompt, store, conversation, places, head, head + 1);
+    add_passages(prompt, store, conversation, places, ndfc_get_int(places, "first"),
+                 ndfc_get_int(places, "end"));
+    ndfc_replace_take(&prompt, summary_put_into(prompt, optional_text(step, "summary")));
+    ndfc_set_take(step, "prompt",
+                  pieces_without(prompt, ndfc_get(places, "withheld"),
+                                 ndfc_get_text(places, "stand_in"), NULL));
+    ndfc_free(prompt);
+    ndfc_set_take(step, "tools", ndfc_json(ndfc_get_text(brief, "tools")));
+    ndfc_set(step, "images", ndfc_get(places, "images"));
+    ndfc_free(brief);
+}
+
+/* The same for the number of its summary. */
+static void restore_summary(ndfc_value *step, store *store, int64_t conversation)
+{
+    ndfc_value *summary = summary_read(store, conversation, ndfc_get_int(step, "summary"));
+    ndfc_set_take(step, "summary", ndfc_text(ndfc_get_text(summary, "content")));
+    ndfc_free(summary);
+}
+
+ndfc_value *report_trace(const report_query *query)
+{
+    int64_t id = ndfc_get_int(query->params, FIELD_ID);
+    ndfc_value *row = store_trace(query->store, id);
+    if (!row) {
+        ndfc_fail(query->error, "there is no trace %" PRId64, id);
+        return NULL;
+    }
+    const ndfc_value *stored = ndfc_get(ndfc_get(row, "body"), "steps");
+    ndfc_value *steps = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(stored); i++) {
+        const ndfc_value *prompt = ndfc_get(ndfc_at(stored, i), "prompt");
+        ndfc_value *step = ndfc_copy(ndfc_at(stored, i));
+        if (ndfc_has(step, "summary"))
+            restore_summary(step, query->store, ndfc_get_int(row, "conversation"));
+        if (ndfc_type_of(prompt) == NDFC_TYPE_MAP)
+            restore_prompt(step, query->store, ndfc_get_int(row, "conversation"), prompt);
+        ndfc_push_take(steps, step);
+    }
+    ndfc_value *trace = show_trace(row);
+    ndfc_set_take(trace, "steps", steps);
+    ndfc_free(row);
+    return trace;
+}
