@@ -22,5 +22,6 @@ install_subdir(
   'static',
   install_dir: data_dir / 'web',
   strip_directory: true,
-  exclude_files: ['tsconfig.json', 'types.d.ts'],
+  exclude_files: ['tsconfig.json'],
+  exclude_directories: ['types'],
 )

@@ -10,8 +10,9 @@ import pytest
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-pytest.register_assert_rewrite("harness", "peer")
+pytest.register_assert_rewrite("console_stage", "harness", "peer")
 
+from console_stage import browser, visit  # noqa: E402, F401
 from harness import Host  # noqa: E402
 from mock_model import MockModel  # noqa: E402
 

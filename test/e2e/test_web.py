@@ -282,13 +282,14 @@ def test_promtool_accepts_the_metrics(start_host, model):
 
 def test_every_text_has_its_chinese_and_no_more():
     scripts = "".join(path.read_text() for path in FILES.rglob("*.js"))
-    pairs = re.findall(r'(?m)^  "?(.*?)"?:\s+"(.*)",$', (FILES / "parts/chinese.js").read_text())
+    chinese = "".join(path.read_text() for path in FILES.glob("chinese/texts/*.js"))
+    pairs = re.findall(r'(?m)^  "?(.*?)"?:\s+"(.*)",$', chinese)
     assert {english for english, _ in pairs} == set(re.findall(r'\bt\(\s*"([^"]*)"', scripts))
     assert [pair for pair in pairs if pair[0].count("{}") != pair[1].count("{}")] == []
 
 
 def test_every_shipped_setting_has_chinese_help():
-    translated = re.findall(r'(?m)^  "(.*?)":', (FILES / "parts/chinese-help.js").read_text())
+    translated = re.findall(r'(?m)^  "(.*?)":', (FILES / "chinese/help.js").read_text())
     shipped = (ROOT / "conf/ndfc.ini").read_text()
     names = {
         re.sub(r"^(chat|model|persona|process)\.[^.]+", r"\1.*", f"{section}.{key}")

@@ -1144,16 +1144,48 @@ export interface Methods {
     name: string;
   }): Promise<Answer>;
   /** Every setting of the host and of the running plugins. Answer: `{file, sections: [{name, options: [option with value and is_set]}], templates}`. A secret has no value. `templates` has the options of each kind of section that can be added, such as `chat.PATTERN`. */
-  settings<Answer = unknown>(): Promise<Answer>;
+  settings<Answer = unknown>(params?: {
+    /** Also give `bundled`: each bundled plugin as `{name, description, platform, on, options}`, whether it runs or not. */
+    bundled?: boolean;
+  }): Promise<Answer>;
   /** Checks changes, writes them into the config file with its comments kept, and applies them. Answer: `{warnings}` */
   set_settings<Answer = unknown>(params: {
-    /** Each `{section, key, value}`. A nil value removes the key. */
+    /** Each `{section, key, value}`. A nil value removes the key, or with no key the section. With `if_stamp`, the `stamp` that `settings` gave, it is refused if the value has changed since. For a key that ends in `_env`, `secret` in place of `value` stores a key or token in the `env` file. */
     changes: Record<string, unknown>[];
+    /** Bundled plugins to switch on (true) or off (false), by name. */
+    plugins?: Record<string, unknown>;
+    /** Answer a refusal with `{problems: [{section, key, text, conflict}]}` instead of an error. */
+    explain?: boolean;
+  }): Promise<Answer>;
+  /** Makes a few real calls to a model, as `ndfc-host check-model` does. Answer: `{task, works, findings: [{check, result, text, advice}], calls, tokens, cost}` */
+  check_model<Answer = unknown>(params?: {
+    /** TASK in `[model.TASK]`. Default: the one that holds the conversation. */
+    task?: string;
+    /** As for `set_settings`. They hold for this check alone, and nothing is written. */
+    changes?: Record<string, unknown>[];
+  }): Promise<Answer>;
+  /** Reads a character card, and gives the changes for `set_settings` that would add its persona. Answer: `{id, name, changes, notes}` */
+  read_card<Answer = unknown>(params: {
+    /** The card, as JSON or PNG. */
+    data: Uint8Array;
   }): Promise<Answer>;
   /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, enabled, last_message}]}`. `enabled` is false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
   conversations<Answer = unknown>(params?: {
     /** Part of the stream id. */
     search?: string;
+    /** Part of the stream id, or of the name or id of someone who wrote there, in any letter case. */
+    find?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** How many to pass over. */
+    offset?: number;
+  }): Promise<Answer>;
+  /** Everyone who has written, the latest first. Answer: `{total, items: [{platform, sender_id, sender_name, time, stream_id}]}` */
+  people<Answer = unknown>(params?: {
+    /** Part of their name or id, in any letter case. */
+    find?: string;
+    /** Only those who wrote there. */
+    stream_id?: string;
     /** Default: 50. At most 500. */
     limit?: number;
     /** How many to pass over. */
@@ -1169,6 +1201,8 @@ export interface Methods {
     before?: number;
     /** Gives the first ones with a higher `seq`, instead of the latest. `before` is then not read. To read them all, start at 0 and pass each page's last `seq` until a page is empty. */
     after?: number;
+    /** Also give each message's `turns`: those that ended with it. */
+    turns?: boolean;
   }): Promise<Answer>;
   /** The latest traces, newest first. Answer: A list of traces, as `trace` gives them but without prompts. */
   traces<Answer = unknown>(params?: {
@@ -1188,6 +1222,8 @@ export interface Methods {
   activity<Answer = unknown>(params?: {
     /** How far back. Default: 24. */
     hours?: number;
+    /** Gives a row for each calendar day in `[bot] timezone` instead, this many days, today included. */
+    days?: number;
   }): Promise<Answer>;
   /** What became of each attempt to answer, newest first. Answer: `[{id, stream_id, message_id, message, time, status, retry_count, error}]` */
   records<Answer = unknown>(params?: {
@@ -1199,6 +1235,29 @@ export interface Methods {
     limit?: number;
     /** Only those with a lower `id`. */
     before?: number;
+  }): Promise<Answer>;
+  /** The messages that the bot meant to answer and has not, newest first. Answer: `{total, items: [{id, stream_id, message, time, status, retry_count, error}]}` */
+  unanswered<Answer = unknown>(params?: {
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** Only those with a lower `id`. */
+    before?: number;
+  }): Promise<Answer>;
+  /** Tries again to answer such messages. One that is being answered, or has been, is passed over. Answer: `{count}` */
+  answer_again<Answer = unknown>(params?: {
+    /** From `unanswered`. */
+    ids?: number[];
+    /** All of them up to this `id`. */
+    through?: number;
+  }): Promise<Answer>;
+  /** Gives up answering such messages. Answer: `{count}` */
+  dismiss<Answer = unknown>(params?: {
+    /** From `unanswered`. */
+    ids?: number[];
+    /** All of them up to this `id`. */
+    through?: number;
   }): Promise<Answer>;
   /** Answers a stored message now, however old, without the gate. Answer: `{}` */
   trigger<Answer = unknown>(params: {
@@ -1217,6 +1276,8 @@ export interface Methods {
     limit?: number;
     /** Only those with a lower `id`. */
     before?: number;
+    /** Gives the first ones with a higher `id`, oldest first. `before` is then not read. */
+    after?: number;
   }): Promise<Answer>;
   /** Changes a draft's text. It stays a draft. Answer: `{}` */
   edit_draft<Answer = unknown>(params: {
@@ -1224,16 +1285,27 @@ export interface Methods {
     id: number;
     /** Its new text. */
     text: string;
+    /** Only if this is still its text. */
+    if_text?: string;
   }): Promise<Answer>;
   /** Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or none. Answer: `{count}` */
   approve<Answer = unknown>(params: {
     /** From `replies`. */
     ids: number[];
+    /** Only if these are still their texts, in the order of `ids`. */
+    if_texts?: string[];
   }): Promise<Answer>;
   /** Gives up such drafts or replies. All or none. Answer: `{count}` */
   reject<Answer = unknown>(params: {
     /** From `replies`. */
     ids: number[];
+  }): Promise<Answer>;
+  /** Cancels any plugin's job. Answer: `{was_set}` */
+  cancel_job<Answer = unknown>(params: {
+    /** The plugin. */
+    name: string;
+    /** The job. */
+    key: string;
   }): Promise<Answer>;
   /** What plugins have stored, the latest change first. Answer: `[{plugin, stream_id, sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`. With `after`, each row also has `cursor`. */
   state<Answer = unknown>(params?: {

@@ -567,30 +567,64 @@ class Methods(ABC, Generic[Answer]):
 
     def settings(
         self,
+        *,
+        bundled: bool | None = None,
     ) -> Answer:
         """Every setting of the host and of the running plugins. Answer: `{file, sections: [{name,
         options: [option with value and is_set]}], templates}`. A secret has no value. `templates`
         has the options of each kind of section that can be added, such as `chat.PATTERN`."""
         return self.ask(
             "settings",
+            bundled=bundled,
         )
 
     def set_settings(
         self,
         *,
         changes: list[dict[str, Any]],
+        plugins: dict[str, Any] | None = None,
+        explain: bool | None = None,
     ) -> Answer:
         """Checks changes, writes them into the config file with its comments kept, and applies
         them. Answer: `{warnings}`"""
         return self.ask(
             "set_settings",
             changes=changes,
+            plugins=plugins,
+            explain=explain,
+        )
+
+    def check_model(
+        self,
+        *,
+        task: str | None = None,
+        changes: list[dict[str, Any]] | None = None,
+    ) -> Answer:
+        """Makes a few real calls to a model, as `ndfc-host check-model` does. Answer: `{task,
+        works, findings: [{check, result, text, advice}], calls, tokens, cost}`"""
+        return self.ask(
+            "check_model",
+            task=task,
+            changes=changes,
+        )
+
+    def read_card(
+        self,
+        *,
+        data: bytes,
+    ) -> Answer:
+        """Reads a character card, and gives the changes for `set_settings` that would add its
+        persona. Answer: `{id, name, changes, notes}`"""
+        return self.ask(
+            "read_card",
+            data=data,
         )
 
     def conversations(
         self,
         *,
         search: str | None = None,
+        find: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
     ) -> Answer:
@@ -601,6 +635,25 @@ class Methods(ABC, Generic[Answer]):
         return self.ask(
             "conversations",
             search=search,
+            find=find,
+            limit=limit,
+            offset=offset,
+        )
+
+    def people(
+        self,
+        *,
+        find: str | None = None,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> Answer:
+        """Everyone who has written, the latest first. Answer: `{total, items: [{platform,
+        sender_id, sender_name, time, stream_id}]}`"""
+        return self.ask(
+            "people",
+            find=find,
+            stream_id=stream_id,
             limit=limit,
             offset=offset,
         )
@@ -612,6 +665,7 @@ class Methods(ABC, Generic[Answer]):
         limit: int | None = None,
         before: int | None = None,
         after: int | None = None,
+        turns: bool | None = None,
     ) -> Answer:
         """A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`.
         `state` is `new`, `unread`, `history`, `recalled`, `withheld` if a model's provider refuses
@@ -622,6 +676,7 @@ class Methods(ABC, Generic[Answer]):
             limit=limit,
             before=before,
             after=after,
+            turns=turns,
         )
 
     def traces(
@@ -657,12 +712,14 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         hours: int | None = None,
+        days: int | None = None,
     ) -> Answer:
         """Turns and tokens over time. Answer: `[{time, outcome, turns, tokens}]`, a row for each
         hour and outcome that has any."""
         return self.ask(
             "activity",
             hours=hours,
+            days=days,
         )
 
     def records(
@@ -681,6 +738,49 @@ class Methods(ABC, Generic[Answer]):
             stream_id=stream_id,
             limit=limit,
             before=before,
+        )
+
+    def unanswered(
+        self,
+        *,
+        stream_id: str | None = None,
+        limit: int | None = None,
+        before: int | None = None,
+    ) -> Answer:
+        """The messages that the bot meant to answer and has not, newest first. Answer: `{total,
+        items: [{id, stream_id, message, time, status, retry_count, error}]}`"""
+        return self.ask(
+            "unanswered",
+            stream_id=stream_id,
+            limit=limit,
+            before=before,
+        )
+
+    def answer_again(
+        self,
+        *,
+        ids: list[int] | None = None,
+        through: int | None = None,
+    ) -> Answer:
+        """Tries again to answer such messages. One that is being answered, or has been, is passed
+        over. Answer: `{count}`"""
+        return self.ask(
+            "answer_again",
+            ids=ids,
+            through=through,
+        )
+
+    def dismiss(
+        self,
+        *,
+        ids: list[int] | None = None,
+        through: int | None = None,
+    ) -> Answer:
+        """Gives up answering such messages. Answer: `{count}`"""
+        return self.ask(
+            "dismiss",
+            ids=ids,
+            through=through,
         )
 
     def trigger(
@@ -703,6 +803,7 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str | None = None,
         limit: int | None = None,
         before: int | None = None,
+        after: int | None = None,
     ) -> Answer:
         """The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts,
         error, text, attachments, persona, trigger, part, parts}]`"""
@@ -712,6 +813,7 @@ class Methods(ABC, Generic[Answer]):
             stream_id=stream_id,
             limit=limit,
             before=before,
+            after=after,
         )
 
     def edit_draft(
@@ -719,24 +821,28 @@ class Methods(ABC, Generic[Answer]):
         *,
         id: int,
         text: str,
+        if_text: str | None = None,
     ) -> Answer:
         """Changes a draft's text. It stays a draft. Answer: `{}`"""
         return self.ask(
             "edit_draft",
             id=id,
             text=text,
+            if_text=if_text,
         )
 
     def approve(
         self,
         *,
         ids: list[int],
+        if_texts: list[str] | None = None,
     ) -> Answer:
         """Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or
         none. Answer: `{count}`"""
         return self.ask(
             "approve",
             ids=ids,
+            if_texts=if_texts,
         )
 
     def reject(
@@ -748,6 +854,19 @@ class Methods(ABC, Generic[Answer]):
         return self.ask(
             "reject",
             ids=ids,
+        )
+
+    def cancel_job(
+        self,
+        *,
+        name: str,
+        key: str,
+    ) -> Answer:
+        """Cancels any plugin's job. Answer: `{was_set}`"""
+        return self.ask(
+            "cancel_job",
+            name=name,
+            key=key,
         )
 
     def state(

@@ -7,6 +7,11 @@ import { address, counter, empty, icon } from "./parts/widgets.js";
 import { t, updateAges } from "./parts/words.js";
 import { conversation } from "./pages/conversation.js";
 import { conversations } from "./pages/conversations.js";
+import { setup } from "./pages/setup.js";
+import { memory } from "./pages/memory.js";
+import { jobs } from "./pages/jobs.js";
+import { costs } from "./pages/costs.js";
+import { person } from "./pages/person.js";
 import { outbox } from "./pages/outbox.js";
 import { overview } from "./pages/overview.js";
 import { people } from "./pages/people.js";
@@ -31,6 +36,11 @@ const pages = new Map(
     records,
     plugins,
     settings,
+    person,
+    costs,
+    jobs,
+    memory,
+    setup,
   }),
 );
 
@@ -40,8 +50,11 @@ const menu = [
   ["playground", t("Playground")],
   ["conversations", t("Conversations")],
   ["people", t("People")],
+  ["memory", t("Memory")],
+  ["jobs", t("Jobs")],
   ["outbox", t("Outbox"), (status) => status.chat.replies?.draft ?? 0],
   ["records", t("Records"), (status) => status.chat.records?.FAIL ?? 0],
+  ["costs", t("Costs")],
   ["plugins", t("Plugins"), (status) => status.plugins.filter(isUnhealthy).length],
   ["settings", t("Settings")],
 ];

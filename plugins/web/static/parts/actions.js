@@ -1,7 +1,7 @@
 // Action buttons, their confirmation dialogs, and the toasts that report their results.
 import { h } from "../public/dom.js";
 import { Refusal } from "./host.js";
-import { t } from "./words.js";
+import { said, t } from "./words.js";
 
 export const toasts = h("div", { class: "toasts", role: "status" });
 
@@ -14,7 +14,7 @@ export function toast(text, tone = "good") {
 
 /** @param {unknown} error */
 export function explain(error) {
-  return error instanceof Refusal ? error.message : t("The host cannot be reached.");
+  return error instanceof Refusal ? said(error.message) : t("The host cannot be reached.");
 }
 
 /**

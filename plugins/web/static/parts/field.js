@@ -4,7 +4,7 @@ import { language } from "../public/preferences.js";
 import { t } from "./words.js";
 
 /** @type {Record<string, string>} */
-const translatedHelp = language === "zh" ? (await import("./chinese-help.js")).help : {};
+const translatedHelp = language === "zh" ? (await import("../chinese/help.js")).help : {};
 
 /** Keys that are likely to hold several lines. */
 const PROSE = /prompt$|^extra_body$|^(private|group|comment)$/;

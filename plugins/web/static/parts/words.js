@@ -3,7 +3,7 @@ import { h } from "../public/dom.js";
 import { language, locale } from "../public/preferences.js";
 
 /** @type {Record<string, string>} */
-const translations = language === "zh" ? (await import("./chinese.js")).texts : {};
+const translations = language === "zh" ? (await import("../chinese/texts.js")).texts : {};
 
 /**
  * The text in the chosen language, each {} filled in.
@@ -13,6 +13,9 @@ const translations = language === "zh" ? (await import("./chinese.js")).texts : 
 export function t(english, ...values) {
   return (translations[english] ?? english).replaceAll("{}", () => String(values.shift()));
 }
+
+/** A sentence that the host or a plugin wrote, in the chosen language. @param {string} english */
+export const said = (english) => english;
 
 const whole = new Intl.NumberFormat(locale);
 const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 });

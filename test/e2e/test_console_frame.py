@@ -1,0 +1,142 @@
+"""The console in Chromium: its frame, and ways that lead through several pages."""
+
+import contextlib
+import json
+import re
+import sqlite3
+
+from console_stage import MARKUP, expect_toast, go, press, write
+from harness import PATIENCE, wait_until
+from mock_model import error
+from playwright.sync_api import expect
+from web_stage import Web
+
+PAGES = "overview playground conversations people outbox records plugins settings".split()
+
+
+def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, visit):
+    web = Web(start_host, "# My own words.\n[reply]\nmax_retries = 0", plugins=["alive"])
+    page = visit(web, "playground")
+    write(page, MARKUP)
+    expect(page.locator(".bubble")).to_have_text([MARKUP, f"echo: {MARKUP}"])
+    expect(page.locator("main img, .bubble b")).to_have_count(0)
+
+    page.get_by_role("link", name=re.compile("Replied.*Trace")).click()
+    expect(page.get_by_role("heading", name="The bot replied")).to_be_visible()
+    expect(page.locator(".step", has_text="on_message_received")).to_contain_text("alive")
+    page.locator(".step > summary", has_text="called send_text").click()
+    page.get_by_text("The exact prompt").first.click()
+    shown = page.locator(".folded[open] pre").all_text_contents()
+    assert shown == [message["content"] for message in model.requests[0]["messages"]]
+
+    go(page, "Settings")
+    delays = page.locator('[name="reply.retry_delays"]')
+    delays.fill("soon")
+    page.get_by_role("switch", name="auto_publish").uncheck()
+    before = web.host.config_file.read_text()
+    press(page, "Save")
+    expect(delays).to_have_accessible_description(re.compile("retry_delays must be"))
+    expect(delays).to_be_focused()
+    assert web.host.config_file.read_text() == before
+    delays.fill("1, 2")
+    page.keyboard.press("Enter")
+    expect_toast(page, "Saved, and in effect.")
+    expect(page.get_by_text("Unsaved changes")).to_be_hidden()
+    assert web.host.config_file.read_text().startswith("# My own words.\n")
+    expect(page.locator('[name="host.plugins"]')).to_be_disabled()
+
+    go(page, "Playground")
+    write(page, "again")
+    expect(page.get_by_role("link", name=re.compile("Drafted"))).to_be_visible()
+    go(page, "Outbox")
+    draft = page.get_by_role("textbox")
+    expect(draft).to_have_value("echo: again")
+    draft.fill("In my words.")
+    draft.hover()
+    for conversation in "abc":
+        web.say("hello", conversation=conversation)
+    expect(page.get_by_role("button", name="Show 3 new")).to_be_visible()
+    expect(draft).to_have_count(1)
+    page.mouse.move(0, 0)
+    web.post("/console/ask/reject", {"ids": []})  # any change makes the page look again
+    expect(page.get_by_role("textbox")).to_have_count(4)
+    expect(draft.last).to_have_value("In my words.")
+    expect(draft.last).to_be_focused()
+    page.get_by_role("button", name=re.compile(r"Approve \d")).last.click()
+    expect(page.get_by_role("textbox")).to_have_count(3)
+    page.get_by_role("button", name=re.compile(r"Reject \d")).first.click()
+    expect(page.get_by_role("textbox")).to_have_count(2)
+    page.get_by_label("Select all").check()
+    press(page, "Approve selected")
+    expect(page.get_by_text("No drafts")).to_be_visible()
+    states = ["rejected", "sent", "sent", "sent", "sent"]
+    wait_until(lambda: [reply["state"] for reply in web.host.ask("replies")] == states)
+    go(page, "Playground")
+    expect(page.locator(".bubble").last).to_have_text("In my words.")
+
+    go(page, "Plugins")
+    for name in ("alive", "web"):
+        pid = web.host.plugin(name)["pid"]
+        press(page, f"Reload {name}")
+        expect_toast(page, f"{name} was reloaded.")
+        assert web.host.plugin(name)["pid"] != pid
+
+    model.script(error(400, "out of order"))
+    assert web.say("I like bees", conversation="failing")["outcome"] == "failed"
+    go(page, "Records")
+    page.locator(".record", has_text="out of order").get_by_role("button").click()
+    expect(page.get_by_text("out of order")).to_be_hidden()
+    wait_until(lambda: web.host.ask("replies", stream_id="web:failing"))
+
+    go(page, "People")
+    page.locator(".person", has_text="likes bees").get_by_role("button").click()
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    expect(page.get_by_text("likes bees")).to_be_hidden()
+    assert "bees" not in json.dumps(web.host.ask("state"))
+
+    press(page, "Sign out")
+    expect(page.locator("#token")).to_be_visible()
+
+
+def test_every_page_fits_a_phone_in_chinese(start_host, visit):
+    web = Web(start_host, "[reply]\nauto_publish = false", plugins=["alive"])
+    for number in range(31):
+        web.host.post(f"test:{number}", "from the bot", from_bot=True)
+    long = "long" * 40
+    web.say(f"{MARKUP} {long}", conversation=long)
+    phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+    page = visit(web, "conversations", locale="zh-CN", **phone)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator(".listed")).to_have_count(30)
+    page.get_by_role("link", name="较早").press("Enter")
+    expect(page.locator(".listed")).to_have_count(2)
+    page.get_by_role("searchbox").fill("test:3")
+    expect(page.locator(".listed .stream")).to_have_text(["test:30", "test:3"])
+
+    trace = web.host.ask("traces", stream_id=f"web:{long}")[0]["id"]
+    filled = ".brief .empty .listed .person textarea .record .service .setting .bubble .step"
+    addresses = [*PAGES, f"conversation?id=web:{long}", f"turn?id={trace}"]
+    for address, part in zip(addresses, filled.split(), strict=True):
+        page.goto(f"{web.url}/#/{address}")
+        expect(page.locator(f"main {part}").last).to_be_attached()
+        assert page.locator("html").evaluate("html => html.scrollWidth") == 360, address
+        expect(page.locator("main img")).to_have_count(0)
+    expect(page.get_by_role("heading", name="尚未回复：已存为草稿")).to_be_visible()
+    press(page, "English")
+    expect(page.get_by_role("heading", name="it is held as a draft")).to_be_visible()
+
+
+def test_damaged_records_are_shown_as_such(start_host, visit):
+    web = Web(start_host)
+    page = visit(web, "playground")
+    write(page, "hello")
+    expect(page.locator(".bubble")).to_have_text(["hello", "echo: hello"])
+    web.host.settle(web.host.ask("conversations")["items"][0]["stream_id"])
+    with contextlib.closing(sqlite3.connect(web.host.state_dir / "ndfc.db", PATIENCE)) as database:
+        database.executescript("UPDATE traces SET body = x'c1'; UPDATE messages SET body = x'c1'")
+    page.reload()
+    expect(page.locator(".bubble")).to_have_text(["[damaged]"] * 2)
+    page.get_by_role("link", name=re.compile("Damaged.*Trace")).click()
+    expect(page.get_by_role("heading", name="Unknown: the trace is damaged")).to_be_visible()
+    go(page, "Overview")
+    expect(page.get_by_text("Damaged", exact=True)).to_be_visible()
