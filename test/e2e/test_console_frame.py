@@ -11,7 +11,8 @@ from mock_model import error
 from playwright.sync_api import expect
 from web_stage import Web
 
-PAGES = "overview playground conversations people outbox records plugins settings".split()
+PAGES = """overview playground conversations people memory jobs outbox records costs plugins
+settings""".split()
 
 
 def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, visit):
@@ -114,7 +115,9 @@ def test_every_page_fits_a_phone_in_chinese(start_host, visit):
     expect(page.locator(".listed .stream")).to_have_text(["test:30", "test:3"])
 
     trace = web.host.ask("traces", stream_id=f"web:{long}")[0]["id"]
-    filled = ".brief .empty .listed .person textarea .record .service .setting .bubble .step"
+    filled = (
+        ".brief .empty .listed .person h1 h1 textarea .record h1 .service .setting .bubble .step"
+    )
     addresses = [*PAGES, f"conversation?id=web:{long}", f"turn?id={trace}"]
     for address, part in zip(addresses, filled.split(), strict=True):
         page.goto(f"{web.url}/#/{address}")
@@ -122,6 +125,7 @@ def test_every_page_fits_a_phone_in_chinese(start_host, visit):
         assert page.locator("html").evaluate("html => html.scrollWidth") == 360, address
         expect(page.locator("main img")).to_have_count(0)
     expect(page.get_by_role("heading", name="尚未回复：已存为草稿")).to_be_visible()
+    press(page, "菜单 1")
     press(page, "English")
     expect(page.get_by_role("heading", name="it is held as a draft")).to_be_visible()
 
@@ -140,3 +144,60 @@ def test_damaged_records_are_shown_as_such(start_host, visit):
     expect(page.get_by_role("heading", name="Unknown: the trace is damaged")).to_be_visible()
     go(page, "Overview")
     expect(page.get_by_text("Damaged", exact=True)).to_be_visible()
+
+
+def test_a_phones_menu_has_labels_and_no_toast_covers_it(start_host, visit):
+    web = Web(start_host, plugins=["alive"])
+    page = visit(web, "plugins", viewport={"width": 360, "height": 740})
+    press(page, "Reload alive")
+    toast = page.locator(".toasts p").bounding_box()
+    bar = page.locator(".side").bounding_box()
+    assert toast["y"] >= bar["y"] + bar["height"]
+
+    page.set_viewport_size({"width": 720, "height": 340})
+    press(page, "Menu")
+    links = page.get_by_role("navigation").get_by_role("link")
+    expect(links).to_have_text([name.title() for name in PAGES], use_inner_text=True)
+    for link in links.all():
+        expect(link).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
+    expect(links).to_have_count(0)
+    go(page, "Jobs")
+    expect(links).to_have_count(0)
+
+
+def test_word_of_an_unreachable_host_goes_when_it_is_back(start_host, visit):
+    web = Web(start_host, plugins=["alive"])
+    page = visit(web, "plugins")
+    expect(page.get_by_role("button", name="Reload alive")).to_be_visible()
+    # A toast that goes by itself would prove nothing.
+    page.evaluate("const at = setTimeout; setTimeout = (f, ms) => ms < 4000 && at(f, ms); 0")
+    web.host.stop()
+    press(page, "Sign out")
+    expect(page.get_by_text("The host cannot be reached.")).to_have_count(2)
+    web.host.start()
+    expect(page.get_by_text("The host cannot be reached.")).to_have_count(0)
+
+
+def test_a_double_click_or_a_held_key_presses_once(start_host, visit):
+    page = visit(Web(start_host), "overview")
+    switch = page.get_by_role("button", name="Light or dark")
+    switch.dblclick()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    for _ in range(2):
+        page.keyboard.down("Enter")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+
+
+def test_back_returns_to_the_place_in_a_list(start_host, visit):
+    web = Web(start_host)
+    for number in range(30):
+        web.host.post(f"test:{number}", "from the bot", from_bot=True)
+    page = visit(web, "conversations", viewport={"width": 360, "height": 400})
+    oldest = page.locator('main a[href$="test%3A0"]')
+    oldest.scroll_into_view_if_needed()
+    wait_until(lambda: page.evaluate("history.state?.scrollY"))
+    oldest.click()
+    expect(page.locator(".bubble")).to_be_visible()
+    page.go_back()
+    expect(oldest).to_be_in_viewport()

@@ -61,6 +61,9 @@ def visit(browser):
 
 
 def go(page, name):
+    opener = page.locator(".opener")
+    if opener.is_visible():
+        opener.click()
     page.get_by_role("navigation").get_by_role("link", name=name).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
 

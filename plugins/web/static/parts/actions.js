@@ -1,6 +1,6 @@
 // Action buttons, their confirmation dialogs, and the toasts that report their results.
 import { h } from "../public/dom.js";
-import { Refusal } from "./host.js";
+import { Refusal, Unreachable } from "./host.js";
 import { said, t } from "./words.js";
 
 export const toasts = h("div", { class: "toasts", role: "status" });
@@ -14,8 +14,32 @@ export function toast(text, tone = "good") {
 
 /** @param {unknown} error */
 export function explain(error) {
-  return error instanceof Refusal ? said(error.message) : t("The host cannot be reached.");
+  if (error instanceof Refusal) return said(error.message);
+  if (error instanceof Unreachable) return t("The host cannot be reached.");
+  console.error(error);
+  return t("This page has a fault: {}", error);
 }
+
+/** Takes back the toasts that say that the host cannot be reached. */
+export function noteHostIsBack() {
+  const outdated = explain(new Unreachable());
+  for (const note of [...toasts.children]) if (note.textContent === outdated) note.remove();
+}
+
+/**
+ * The second half of a double click, or a key that is held down, would press whatever button has
+ * taken the place of the first.
+ * @param {MouseEvent | KeyboardEvent} event
+ */
+function ignoreRepeat(event) {
+  const repeats = event instanceof MouseEvent ? event.detail > 1 : event.repeat && event.key === "Enter";
+  if (!repeats || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+addEventListener("click", ignoreRepeat, { capture: true });
+addEventListener("keydown", ignoreRepeat, { capture: true });
 
 /**
  * A button that ignores further presses while its action runs, and shows a toast if it fails.

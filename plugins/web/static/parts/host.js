@@ -2,6 +2,9 @@
 
 export class Refusal extends Error {}
 
+/** Nothing answered, or only a proxy did. */
+export class Unreachable extends Error {}
+
 /** A refusal that may not recur on a retry, as from a plugin that is stopping. */
 class TemporaryRefusal extends Refusal {}
 
@@ -11,9 +14,10 @@ class NotFound extends Refusal {}
 /** @param {string} path @param {object} [body] Makes it a POST. */
 export async function call(path, body) {
   const post = { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, body && post);
+  const giveUp = () => Promise.reject(new Unreachable());
+  const response = await fetch(path, body && post).catch(giveUp);
   if (response.status === 401) location.replace(`login${location.hash}`);
-  const answer = await response.json();
+  const answer = await response.json().catch(giveUp);
   if (response.status === 503) throw new TemporaryRefusal(answer.error);
   if (answer.code === "not_found") throw new NotFound(answer.error);
   if (!response.ok) throw new Refusal(answer.error);
@@ -54,8 +58,8 @@ export async function withRetries(work) {
     try {
       return await work();
     } catch (error) {
-      const isFinal = error instanceof Refusal && !(error instanceof TemporaryRefusal);
-      if (isFinal || tries === 40) throw error;
+      const mayPass = error instanceof Unreachable || error instanceof TemporaryRefusal;
+      if (!mayPass || tries === 40) throw error;
     }
     await pause(250);
   }

@@ -16,6 +16,7 @@ const icons = {
   plugins: "M9 3v5M15 3v5M6 8h12v4a6 6 0 0 1-12 0zM12 18v3",
   settings:
     "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  menu: "M4 6h16M4 12h16M4 18h16",
   theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z",
   leave: "M10 4H5v16h5M15 8l4 4-4 4M19 12H9",
 };

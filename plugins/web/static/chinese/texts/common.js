@@ -6,6 +6,8 @@ export const texts = {
   People: "用户",
   Outbox: "发件箱",
   Records: "回复记录",
+  Menu: "菜单",
+  "This page has a fault: {}": "页面出错了：{}",
   Memory: "记忆",
   Jobs: "定时任务",
   Costs: "费用",
