@@ -208,12 +208,14 @@ ndfc_value *store_totals(store *store)
     const char *waiting = "SELECT count(*) FROM messages WHERE state IN ('new', 'unread')";
     const char *replies = "SELECT state, count(*) FROM replies WHERE state != 'sent' GROUP BY 1";
     const char *records = "SELECT status, count(*) FROM records WHERE status != 'PASS' GROUP BY 1";
+    const char *unanswered = "SELECT count(*) FROM records WHERE status != 'PASS'";
     const char *turns = "SELECT outcome, sum(turns) FROM activity GROUP BY 1";
     const char *earlier = "SELECT body FROM saved WHERE key = 'host:earlier_tokens'";
     ndfc_value *costs = store_spending_at_a_glance(store);
     int64_t tokens = ndfc_get_int(ndfc_get(costs, "total"), "tokens");
     return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
                     {"replies", tally(store, replies)}, {"records", tally(store, records)},
+                    {"unanswered", ndfc_int(sql_number(store, unanswered, NULL))},
                     {"turns", tally(store, turns)},
                     {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))},
                     {"costs", costs}, {"unindexed", ndfc_int(word_index_backlog(store))});
