@@ -63,20 +63,20 @@ static bool check_vacancy(importer *importer)
            ndfc_fail(importer->error, "%s exists already; %s", importer->file, advice);
 }
 
-static ndfc_value *change_take(const importer *importer, const char *key, ndfc_value *value)
+static ndfc_value *change_take(const char *section, const char *key, ndfc_value *value)
 {
-    return NDFC_MAP({"section", ndfc_text(importer->section)}, {"key", ndfc_text(key)},
-                    {"value", value});
+    return NDFC_MAP({"section", ndfc_text(section)}, {"key", ndfc_text(key)}, {"value", value});
 }
 
 static char *edit_take(const importer *importer, ndfc_value *prompt_file)
 {
     const card_place *place = importer->place;
+    const char *section = importer->section;
     ndfc_value *changes = NDFC_LIST(
-        change_take(importer, "name", ndfc_share(ndfc_get(importer->card, "name"))),
-        change_take(importer, "prompt", NULL), change_take(importer, "prompt_file", prompt_file));
+        change_take(section, "name", ndfc_share(ndfc_get(importer->card, "name"))),
+        change_take(section, "prompt", NULL), change_take(section, "prompt_file", prompt_file));
     if (*place->wake_word)
-        ndfc_push_take(changes, change_take(importer, "wake_word", ndfc_text(place->wake_word)));
+        ndfc_push_take(changes, change_take(section, "wake_word", ndfc_text(place->wake_word)));
     char *text = config_edit_text(importer->old_text, place->config_file, changes, importer->error);
     ndfc_free(changes);
     return text;
@@ -110,35 +110,46 @@ static bool write_files(const importer *importer, const char *prompt)
     return false;
 }
 
-static ndfc_value *finish(const importer *importer)
+/* The persona's prompt. What its importer should know of it is set in `notes`. */
+static char *noted_prompt(const ndfc_value *card, const config *config, ndfc_value *notes,
+                          ndfc_error *error)
 {
-    const ndfc_value *card = importer->card;
     ndfc_value *left_out = ndfc_list();
     ndfc_value *macros = ndfc_list();
-    char *prompt = card_prompt(card, importer->config->phrases, left_out, macros, importer->error);
-    ndfc_value *report = NULL;
-    if (prompt && write_files(importer, prompt)) {
-        char *warning = config_prompt_warning(importer->config, prompt);
-        report =
-            NDFC_MAP({"id", ndfc_text(importer->id)}, {"name", ndfc_share(ndfc_get(card, "name"))},
-                     {"prompt_file", ndfc_text(importer->file)},
-                     {"tokens", ndfc_int(estimate_tokens(prompt))},
-                     {"left_out", ndfc_share(left_out)}, {"macros", ndfc_share(macros)},
-                     {"warnings", warning ? NDFC_LIST(ndfc_text_take(warning)) : ndfc_list()},
-                     {"creator", ndfc_text(ndfc_get_text(card, "creator"))},
-                     {"creator_notes", ndfc_text(ndfc_get_text(card, "creator_notes"))});
-    }
+    char *prompt = card_prompt(card, config->phrases, left_out, macros, error);
+    char *warning = prompt ? config_prompt_warning(config, prompt) : NULL;
+    ndfc_set_take(notes, "tokens", ndfc_int(prompt ? estimate_tokens(prompt) : 0));
+    ndfc_set_take(notes, "left_out", left_out);
+    ndfc_set_take(notes, "macros", macros);
+    ndfc_set_take(notes, "warnings", warning ? NDFC_LIST(ndfc_text_take(warning)) : ndfc_list());
+    ndfc_set_take(notes, "creator", ndfc_text(ndfc_get_text(card, "creator")));
+    ndfc_set_take(notes, "creator_notes", ndfc_text(ndfc_get_text(card, "creator_notes")));
+    return prompt;
+}
+
+static ndfc_value *finish(const importer *importer)
+{
+    ndfc_value *report = NDFC_MAP({"id", ndfc_text(importer->id)},
+                                  {"name", ndfc_share(ndfc_get(importer->card, "name"))},
+                                  {"prompt_file", ndfc_text(importer->file)});
+    char *prompt = noted_prompt(importer->card, importer->config, report, importer->error);
+    if (!prompt || !write_files(importer, prompt))
+        ndfc_replace_take(&report, NULL);
     free(prompt);
-    ndfc_free(macros);
-    ndfc_free(left_out);
     return report;
+}
+
+static ndfc_value *named_copy(const ndfc_value *card, const char *fallback_name)
+{
+    ndfc_value *copy = ndfc_copy(card);
+    if (!*ndfc_get_text(card, "name"))
+        ndfc_set_take(copy, "name", ndfc_text(fallback_name));
+    return copy;
 }
 
 ndfc_value *card_import(const ndfc_value *card, const card_place *place, ndfc_error *error)
 {
-    importer importer = {.place = place, .card = ndfc_copy(card), .error = error};
-    if (!*ndfc_get_text(card, "name"))
-        ndfc_set_take(importer.card, "name", ndfc_text(place->id));
+    importer importer = {.place = place, .card = named_copy(card, place->id), .error = error};
     char *config_file = ndfc_strdup(place->config_file);
     importer.id = card_id(*place->id ? place->id : ndfc_get_text(card, "name"));
     importer.section = ndfc_format("persona.%s", importer.id);
@@ -157,4 +168,25 @@ ndfc_value *card_import(const ndfc_value *card, const card_place *place, ndfc_er
     free(importer.old_text);
     free(importer.new_text);
     return report;
+}
+
+ndfc_value *card_preview(const ndfc_value *card, const config *config, ndfc_error *error)
+{
+    ndfc_value *named = named_copy(card, config->bot.name);
+    ndfc_value *notes = ndfc_map();
+    char *prompt = noted_prompt(named, config, notes, error);
+    ndfc_value *preview = NULL;
+    if (prompt) {
+        const char *name = ndfc_get_text(named, "name");
+        char *id = card_id(name);
+        char *section = ndfc_format("persona.%s", id);
+        ndfc_value *changes = NDFC_LIST(change_take(section, "name", ndfc_text(name)),
+                                        change_take(section, "prompt", ndfc_text_take(prompt)));
+        preview = NDFC_MAP({"id", ndfc_text_take(id)}, {"name", ndfc_text(name)},
+                           {"changes", changes}, {"notes", ndfc_share(notes)});
+        free(section);
+    }
+    ndfc_free(notes);
+    ndfc_free(named);
+    return preview;
 }

@@ -240,6 +240,11 @@ ndfc_value *request_json(request *request)
     return NULL;
 }
 
+ndfc_value *request_bytes(const request *request)
+{
+    return ndfc_bytes(request->body.data, request->body.size);
+}
+
 /* Responding */
 
 void request_add_header(request *request, const char *name, const char *value)

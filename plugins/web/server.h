@@ -49,6 +49,9 @@ bool request_number(request *request, const char *name, int64_t *number);
 /* The body as a JSON object, which an empty one stands for too. Otherwise responds: NULL. */
 ndfc_value *request_json(request *request);
 
+/* The body as bytes. */
+ndfc_value *request_bytes(const request *request);
+
 /* For the response that follows. */
 void request_add_header(request *request, const char *name, const char *value);
 
