@@ -1,4 +1,5 @@
 shell_sources += files(
+  'cards.c',
   'chat_methods.c',
   'daemon.c',
   'erase.c',

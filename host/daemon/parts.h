@@ -51,6 +51,7 @@ typedef struct host {
 } host;
 
 void stored_troubles_open(host *host); /* stored_troubles.c */
+void cards_offer(host *host);          /* cards.c */
 void private_chat_offer(host *host);   /* private_chat.c */
 
 /* requests.c */

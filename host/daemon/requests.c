@@ -50,6 +50,7 @@ void requests_offer(host *host)
     host->chat_methods = chat_methods_offer(host->control, &host->chat);
     supervisor_offer(host->supervisor, host->control);
     settings_offer(host);
+    cards_offer(host);
     private_chat_offer(host);
     control_add(host->control, "status", status, host);
 }

@@ -76,6 +76,11 @@ static const method *find_method(const char *name)
     return NULL;
 }
 
+bool console_takes_file(const request *request)
+{
+    return strcmp(request_path(request), "/console/ask/read_card") == 0;
+}
+
 void console_ask(web *web, request *request)
 {
     const method *method = find_method(request_path(request) + strlen("/console/ask/"));
@@ -83,7 +88,8 @@ void console_ask(web *web, request *request)
         respond_error(request, MHD_HTTP_NOT_FOUND, "the console has no such method");
         return;
     }
-    ndfc_value *params = request_json(request);
+    ndfc_value *params = console_takes_file(request) ? NDFC_MAP({"data", request_bytes(request)})
+                                                     : request_json(request);
     if (!params)
         return;
     const ndfc_value *locked = locks_first(ndfc_get(params, "changes"));

@@ -90,6 +90,8 @@ static void admit(void *context, request *request)
         request_add_header(request, "Allow", route->method);
         respond_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "there is no %.20s for this path",
                       request_method(request));
+    } else if (console_takes_file(request)) {
+        request_allow_body(request, SERVER_LARGEST_BODY, NULL);
     } else if (route->serve == messages_post && !request_header(request, "Authorization")) {
         request_allow_body(request, SERVER_LARGEST_BODY, NULL); /* the operator's playground */
     } else if (route->serve == messages_post) {

@@ -40,6 +40,7 @@ void files_serve(web *web, request *request);
 
 /* console.c: what the console's pages ask */
 void console_ask(web *web, request *request);
+bool console_takes_file(const request *request); /* its body is the param `data`, not JSON */
 
 /* changes.c: when they should ask again */
 void changes_watch(web *web, request *request);

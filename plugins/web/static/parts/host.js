@@ -11,9 +11,9 @@ class TemporaryRefusal extends Refusal {}
 /** The host has no such thing. */
 class NotFound extends Refusal {}
 
-/** @param {string} path @param {object} [body] Makes it a POST. */
+/** @param {string} path @param {object} [body] Makes it a POST. A file is sent as it is. */
 export async function call(path, body) {
-  const post = { method: "POST", body: JSON.stringify(body) };
+  const post = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const giveUp = () => Promise.reject(new Unreachable());
   const response = await fetch(path, body && post).catch(giveUp);
   if (response.status === 401) location.replace(`login${location.hash}`);
