@@ -316,6 +316,8 @@ export interface Manifest {
   max_in_flight?: number;
   /** Its `init` only reads the settings, so `check-config` runs it too and reports a refusal. */
   pure_init?: boolean;
+  /** It heeds `dry` in `init`, so settings that it refuses are found while its old process serves on. This is for `stop-first` plugins. */
+  dry_init?: boolean;
   /** `stop-first` for a plugin that holds a port or a poller. Default: `overlap`. */
   reload?: ReloadMode;
 }
@@ -344,6 +346,8 @@ export interface Init {
   state_dir: string;
   /** For dice that belong to no call. */
   seed: number;
+  /** Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask the host nothing. The process is then stopped. */
+  dry?: boolean;
 }
 
 /** Every event has these. */
@@ -1143,18 +1147,18 @@ export interface Methods {
     /** The plugin. */
     name: string;
   }): Promise<Answer>;
-  /** Every setting of the host and of the running plugins. Answer: `{file, sections: [{name, options: [option with value and is_set]}], templates}`. A secret has no value. `templates` has the options of each kind of section that can be added, such as `chat.PATTERN`. */
+  /** Every setting of the host and of its plugins, also of one that is down. Answer: `{file, writable, sections: [{name, plugin, in_file, stamp, options: [option with value, is_set and stamp]}], templates}`. A secret has no value, and a `*_env` key has `has_value`, for its variable. `templates` has the options of each kind of section that can be added, such as `chat.PATTERN`. */
   settings<Answer = unknown>(params?: {
-    /** Also give `bundled`: each bundled plugin as `{name, description, platform, on, options}`, whether it runs or not. */
+    /** Also give `bundled`: each bundled plugin as `{name, description, platform, section, on, fixed, options}`, whether it runs or not. `fixed` is there if it cannot be switched: `command_line`, `owners`, `required` or `replaced`. */
     bundled?: boolean;
   }): Promise<Answer>;
-  /** Checks changes, writes them into the config file with its comments kept, and applies them. Answer: `{warnings}` */
+  /** Tries changes on the plugins that they concern. If all of those start, it writes the changes into the config file with its comments kept; if not, the old settings serve again. Answer: `{warnings}` */
   set_settings<Answer = unknown>(params: {
     /** Each `{section, key, value}`. A nil value removes the key, or with no key the section. With `if_stamp`, the `stamp` that `settings` gave, it is refused if the value has changed since. For a key that ends in `_env`, `secret` in place of `value` stores a key or token in the `env` file. */
     changes: Record<string, unknown>[];
     /** Bundled plugins to switch on (true) or off (false), by name. */
     plugins?: Record<string, unknown>;
-    /** Answer a refusal with `{problems: [{section, key, text, conflict}]}` instead of an error. */
+    /** Answer a refusal with `{problems: [{section, key, plugin, code, text, conflict}]}` instead of an error. `code` is `invalid`, `conflict`, `in_use`, `plugin`, `switch` or `file`. A conflict also has the present `value` and `stamp`. */
     explain?: boolean;
   }): Promise<Answer>;
   /** Makes a few real calls to a model, as `ndfc-host check-model` does. Answer: `{task, works, findings: [{check, result, text, advice}], calls, tokens, cost}` */

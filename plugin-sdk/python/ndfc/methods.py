@@ -570,9 +570,11 @@ class Methods(ABC, Generic[Answer]):
         *,
         bundled: bool | None = None,
     ) -> Answer:
-        """Every setting of the host and of the running plugins. Answer: `{file, sections: [{name,
-        options: [option with value and is_set]}], templates}`. A secret has no value. `templates`
-        has the options of each kind of section that can be added, such as `chat.PATTERN`."""
+        """Every setting of the host and of its plugins, also of one that is down. Answer: `{file,
+        writable, sections: [{name, plugin, in_file, stamp, options: [option with value, is_set and
+        stamp]}], templates}`. A secret has no value, and a `*_env` key has `has_value`, for its
+        variable. `templates` has the options of each kind of section that can be added, such as
+        `chat.PATTERN`."""
         return self.ask(
             "settings",
             bundled=bundled,
@@ -585,8 +587,9 @@ class Methods(ABC, Generic[Answer]):
         plugins: dict[str, Any] | None = None,
         explain: bool | None = None,
     ) -> Answer:
-        """Checks changes, writes them into the config file with its comments kept, and applies
-        them. Answer: `{warnings}`"""
+        """Tries changes on the plugins that they concern. If all of those start, it writes the
+        changes into the config file with its comments kept; if not, the old settings serve again.
+        Answer: `{warnings}`"""
         return self.ask(
             "set_settings",
             changes=changes,

@@ -456,6 +456,9 @@ class Manifest(TypedDict):
     """Frames that may be unanswered. Default: 1."""
     pure_init: NotRequired[bool]
     """Its `init` only reads the settings, so `check-config` runs it too and reports a refusal."""
+    dry_init: NotRequired[bool]
+    """It heeds `dry` in `init`, so settings that it refuses are found while its old process serves
+    on. This is for `stop-first` plugins."""
     reload: NotRequired[ReloadMode]
     """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
 
@@ -489,6 +492,9 @@ class Init(TypedDict):
     """The host's state folder."""
     seed: int
     """For dice that belong to no call."""
+    dry: NotRequired[bool]
+    """Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask
+    the host nothing. The process is then stopped."""
 
 
 class ManifestExtras(TypedDict):
@@ -517,6 +523,9 @@ class ManifestExtras(TypedDict):
     """Frames that may be unanswered. Default: 1."""
     pure_init: NotRequired[bool]
     """Its `init` only reads the settings, so `check-config` runs it too and reports a refusal."""
+    dry_init: NotRequired[bool]
+    """It heeds `dry` in `init`, so settings that it refuses are found while its old process serves
+    on. This is for `stop-first` plugins."""
     reload: NotRequired[ReloadMode]
     """`stop-first` for a plugin that holds a port or a poller. Default: `overlap`."""
 
