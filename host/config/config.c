@@ -1,8 +1,8 @@
 #include <ndfc/text.h>
 
 #include "base/nearest.h"
-#include "base/secret.h"
 #include "config/source.h"
+#include "config/variables.h"
 
 enum {
     MAX_SECTIONS = 1000
@@ -152,37 +152,6 @@ static bool read_phrases(config *config, ndfc_value *warnings, ndfc_error *error
     return true;
 }
 
-static void add_variable_take(ndfc_value *variables, ndfc_value *variable)
-{
-    secret_add(getenv(ndfc_as_text(variable)));
-    if (ndfc_size(variable))
-        ndfc_push(variables, variable);
-    ndfc_free(variable);
-}
-
-/* The variables that hold secrets by default. They are listed here because other plugins have
- * already started, and inherited the environment, when a plugin's manifest names its own. */
-static ndfc_value *default_secret_variables(void)
-{
-    static const char *const names[] = {"OPENAI_API_KEY", "TELEGRAM_BOT_TOKEN", "HALO_TOKEN"};
-    ndfc_value *variables = ndfc_list();
-    for (size_t i = 0; i < NDFC_COUNT(names); i++)
-        add_variable_take(variables, ndfc_text(names[i]));
-    return variables;
-}
-
-static void find_secrets(const ini_section *section, ndfc_value *variables)
-{
-    for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
-        /* This compares the normalised id, since `tokenEnv` sets the option token_env too. */
-        size_t id_size = strlen(entry->id);
-        if (id_size <= 3 || strcmp(entry->id + id_size - 3, "env") != 0)
-            continue;
-        add_variable_take(variables,
-                          ndfc_text_sized(entry->value.text, strcspn(entry->value.text, " \t")));
-    }
-}
-
 static config *config_new_take(ini_document *document, const char *data_dir)
 {
     struct config_source *source = ndfc_alloc(sizeof *source);
@@ -190,7 +159,7 @@ static config *config_new_take(ini_document *document, const char *data_dir)
     *source = (struct config_source){
         .document = document,
         .kept = ndfc_list(),
-        .secret_variables = default_secret_variables(),
+        .secret_variables = ndfc_list(),
         .models = ndfc_alloc(room * sizeof(model_config)),
         .personas = ndfc_alloc(room * sizeof(persona_config)),
         .processes = ndfc_alloc(room * sizeof(process_config)),
@@ -201,13 +170,11 @@ static config *config_new_take(ini_document *document, const char *data_dir)
                               .personas = source->personas,
                               .processes = source->processes};
     source->data_dir = ndfc_as_text(source_keep_take(config, ndfc_text(data_dir)));
-    for (const ini_section *section = document->sections; section; section = section->hh.next)
-        find_secrets(section, source->secret_variables);
     return config;
 }
 
-config *config_parse(const char *text, const char *file, const char *data_dir, ndfc_value *warnings,
-                     ndfc_error *error)
+config *config_parse_with_env(const char *text, const char *env_text, const char *file,
+                              const char *data_dir, ndfc_value *warnings, ndfc_error *error)
 {
     ini_document *document = document_parse(text, file && *file ? file : "config", error);
     if (!document)
@@ -219,12 +186,19 @@ config *config_parse(const char *text, const char *file, const char *data_dir, n
     }
     config *config = config_new_take(document, data_dir);
     config->file = file && *file ? document->file : "";
+    variables_read(config, env_text, warnings);
     if (read_single_sections(config, warnings, error) &&
         read_named_sections(config, warnings, error) && models_read(config, warnings, error) &&
         chats_read(config, warnings, error) && read_phrases(config, warnings, error))
         return config;
     config_free(config);
     return NULL;
+}
+
+config *config_parse(const char *text, const char *file, const char *data_dir, ndfc_value *warnings,
+                     ndfc_error *error)
+{
+    return config_parse_with_env(text, NULL, file, data_dir, warnings, error);
 }
 
 config *config_load(const char *file, const char *data_dir, ndfc_value *warnings, ndfc_error *error)

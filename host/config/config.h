@@ -136,15 +136,19 @@ typedef struct config {
     struct config_source *source; /* what was read, for the functions below */
 } config;
 
-/* Reads `file`; NULL gives the defaults. `data_dir` holds prompts/. Each warning is added to the
- * list `warnings` (which may be NULL); an error names the file, the line and what is allowed.
- * Secrets found are given to secret_add. */
+/* Reads `file` and the env file beside it; NULL gives the defaults. `data_dir` holds prompts/. Each
+ * warning is added to the list `warnings` (which may be NULL); an error names the file, the line
+ * and what is allowed. Secrets found are given to secret_add. */
 config *config_load(const char *file, const char *data_dir, ndfc_value *warnings,
                     ndfc_error *error);
 
 /* The same, with `text` standing for the file's contents. */
 config *config_parse(const char *text, const char *file, const char *data_dir, ndfc_value *warnings,
                      ndfc_error *error);
+
+/* The same, with `env_text` standing for the env file's too, unless it is NULL. */
+config *config_parse_with_env(const char *text, const char *env_text, const char *file,
+                              const char *data_dir, ndfc_value *warnings, ndfc_error *error);
 
 void config_free(config *config);
 

@@ -2,6 +2,7 @@
 #include "base/secret.h"
 #include "config/edit.h"
 #include "config/source.h"
+#include "config/variables.h"
 
 /* Guesses from its name whether a key that no option declares holds a secret. */
 static bool looks_secret(const char *key)
@@ -13,7 +14,7 @@ static bool looks_secret(const char *key)
     return false;
 }
 
-static ndfc_value *describe_option(const ndfc_value *option, bool declared,
+static ndfc_value *describe_option(const config *config, const ndfc_value *option, bool declared,
                                    const ini_section *section)
 {
     const ini_entry *entry = option_entry(option, section);
@@ -28,6 +29,7 @@ static ndfc_value *describe_option(const ndfc_value *option, bool declared,
     ndfc_value *value =
         entry ? option_read(option, entry->value.text) : ndfc_share(ndfc_get(option, "default"));
     ndfc_set_take(shown, "value", secret_redact_value(value));
+    variable_describe(config, shown);
     ndfc_free(value);
     return shown;
 }
@@ -39,7 +41,8 @@ static ndfc_value *describe_section(const config *config, const char *name,
     ndfc_value *options = plugin_section_options(declared, section);
     ndfc_value *shown = ndfc_list();
     for (size_t i = 0; i < ndfc_count(options); i++)
-        ndfc_push_take(shown, describe_option(ndfc_at(options, i), ndfc_count(declared), section));
+        ndfc_push_take(shown,
+                       describe_option(config, ndfc_at(options, i), ndfc_count(declared), section));
     ndfc_free(options);
     return NDFC_MAP({"name", ndfc_text(name)}, {"options", shown});
 }

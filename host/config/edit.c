@@ -10,10 +10,6 @@
 
 #include "config/document.h"
 
-enum {
-    MAX_CHANGES = 256
-};
-
 static bool is_name(const char *name, size_t limit, const char *forbidden)
 {
     char *trimmed = ndfc_text_trim(name);
@@ -147,8 +143,8 @@ static char *apply(const char *text, const ini_document *document, const ndfc_va
 char *config_edit_text(const char *text, const char *file, const ndfc_value *changes,
                        ndfc_error *error)
 {
-    if (ndfc_count(changes) > MAX_CHANGES) {
-        ndfc_fail(error, "at most %d settings can be changed at once", MAX_CHANGES);
+    if (ndfc_count(changes) > CONFIG_MAX_CHANGES) {
+        ndfc_fail(error, "at most %d settings can be changed at once", CONFIG_MAX_CHANGES);
         return NULL;
     }
     char *current = ndfc_strdup(text);

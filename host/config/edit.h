@@ -6,6 +6,10 @@
 
 #include "config/config.h"
 
+enum {
+    CONFIG_MAX_CHANGES = 256
+};
+
 /* The answer to `settings`, for the host and the plugins with these manifests. It also holds
  * `templates`: the options of each kind of section that there may be many of, for adding one. */
 ndfc_value *config_describe(const config *config, const ndfc_value *manifests);

@@ -1,5 +1,6 @@
 core_sources += files(
   'bot.c',
+  'candidate.c',
   'chat_options.c',
   'chat_rules.c',
   'chat_sections.c',
@@ -8,6 +9,7 @@ core_sources += files(
   'describe.c',
   'document.c',
   'edit.c',
+  'env_file.c',
   'literal.c',
   'meanings.c',
   'models.c',
@@ -17,4 +19,5 @@ core_sources += files(
   'plugin_settings.c',
   'section.c',
   'table.c',
+  'variables.c',
 )

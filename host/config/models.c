@@ -4,6 +4,7 @@
 
 #include "base/nearest.h"
 #include "config/source.h"
+#include "config/variables.h"
 
 static bool is_http_url(const char *url)
 {
@@ -13,7 +14,7 @@ static bool is_http_url(const char *url)
 
 static const char *variable(config *config, const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = variable_value(config, name);
     return ndfc_as_text(
         source_keep_take(config, ndfc_text_take(ndfc_text_trim(value ? value : ""))));
 }
@@ -29,8 +30,9 @@ static bool take_from_environment(config *config, model_config *model, bool has_
         return ndfc_fail(error, "OPENAI_BASE_URL must start with http:// or https://");
     if (has_key)
         return true;
-    model->api_key = ndfc_as_text(
-        source_keep_take(config, option_secret(NULL, "", "OPENAI_API_KEY", warnings, error)));
+    config->source->uses_default_key = true;
+    model->api_key = ndfc_as_text(source_keep_take(
+        config, variable_secret(config, NULL, "", DEFAULT_KEY_VARIABLE, warnings, error)));
     if (!*model->base_url && *model->api_key && *model->model)
         model->base_url = "https://api.openai.com/v1";
     else if (!*model->base_url && *model->api_key)
@@ -81,7 +83,7 @@ static bool add_model(config *config, const char *task, const ini_section *secti
         model->price_cache_write = model->price_in;
     const char *key_variable = ndfc_get_text(values, "api_key_env");
     const ndfc_value *key = source_keep_take(
-        config, option_secret(section, "api_key_env", key_variable, warnings, error));
+        config, variable_secret(config, section, "api_key_env", key_variable, warnings, error));
     model->api_key = ndfc_as_text(key);
     model->body = key ? source_keep_take(config, read_body(values, section, error)) : NULL;
     if (!model->body)

@@ -1,6 +1,5 @@
 #include "config/options.h"
 
-#include <ctype.h>
 #include <math.h>
 
 #include <ndfc/text.h>
@@ -211,30 +210,4 @@ bool option_names_variable(const char *key)
 {
     size_t size = strlen(key);
     return size > 4 && !strcmp(key + size - 4, "_env");
-}
-
-ndfc_value *option_secret(const ini_section *section, const char *key, const char *variable,
-                          ndfc_value *warnings, ndfc_error *error)
-{
-    /* People paste the secret itself here, so only what looks like a variable is ever shown. */
-    const ini_entry *entry = document_entry(section, key);
-    bool capitals = true;
-    for (const char *at = variable; *at; at++) {
-        capitals = capitals && !islower((unsigned char)*at);
-        if (!isalnum((unsigned char)*at) && *at != '_') {
-            section_fail(section, entry, error,
-                         "%s must be the name of an environment variable (letters, digits and _), "
-                         "not the secret itself",
-                         key);
-            return NULL;
-        }
-    }
-    const char *found = *variable ? getenv(variable) : "";
-    if (!found && entry)
-        section_warn(section, entry, warnings,
-                     "the environment variable %s%sthat %s names is not set",
-                     capitals ? variable : "", capitals ? " " : "", key);
-    char *secret = ndfc_text_trim(found ? found : "");
-    secret_add(secret);
-    return ndfc_text_take(secret);
 }

@@ -22,9 +22,4 @@ ndfc_value *option_read(const ndfc_value *option, const char *text);
 
 bool option_names_variable(const char *key); /* it ends in _env */
 
-/* The value of the variable that `key` names, or "" if it is not set. The value is given to
- * secret_add. */
-ndfc_value *option_secret(const ini_section *section, const char *key, const char *variable,
-                          ndfc_value *warnings, ndfc_error *error);
-
 #endif

@@ -6,11 +6,15 @@
 #include "config/options.h"
 #include "config/table.h"
 
+#define DEFAULT_KEY_VARIABLE "OPENAI_API_KEY"
+
 struct config_source {
     ini_document *document;
     const char *data_dir;
-    ndfc_value *kept; /* every value that the config's fields point into */
+    ndfc_value *kept;                   /* every value that the config's fields point into */
+    const ndfc_value *stored_variables; /* the env file's */
     ndfc_value *secret_variables;
+    bool uses_default_key; /* The actor has its key from DEFAULT_KEY_VARIABLE. */
     model_config *models;
     persona_config *personas;
     process_config *processes;

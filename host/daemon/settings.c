@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/zone.h"
 #include "config/edit.h"
+#include "config/env_file.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
 
@@ -67,7 +68,8 @@ void settings_watch(host *host)
 {
     if (!host->options->watch)
         return;
-    ndfc_value *files = NDFC_LIST(ndfc_text(host->config_file));
+    ndfc_value *files =
+        NDFC_LIST(ndfc_text(host->config_file), ndfc_text_take(env_file_path(host->config_file)));
     for (size_t i = 0; i < host->config->persona_count; i++)
         if (*host->config->personas[i].prompt_file)
             ndfc_push_take(files, ndfc_text(host->config->personas[i].prompt_file));

@@ -155,13 +155,28 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
         clock_arm(own->watch->clock, &own->watch->quiet, QUIET_MS, on_quiet, own->watch);
 }
 
+/* The file itself may be yet to come. Gives NULL if its folder is missing too. */
+static char *resolve(const char *file)
+{
+    char *path = realpath(file, NULL);
+    if (path)
+        return path;
+    char *copy = ndfc_strdup(file);
+    const char *slash = strrchr(file, '/');
+    char *folder = realpath(dirname(copy), NULL);
+    path = folder ? ndfc_format("%s/%s", folder, slash ? slash + 1 : file) : NULL;
+    free(folder);
+    free(copy);
+    return path;
+}
+
 /* The old handles close last, so that a folder which stays is never unwatched. */
 void watch_set_files(watch *watch, const ndfc_value *files)
 {
     watched *old = watch->files;
     watch->files = NULL;
     for (size_t i = 0; i < ndfc_count(files); i++) {
-        char *path = realpath(ndfc_as_text(ndfc_at(files, i)), NULL);
+        char *path = resolve(ndfc_as_text(ndfc_at(files, i)));
         if (!path)
             continue;
         char *name = ndfc_strdup(basename(path));

@@ -5,6 +5,7 @@ test(
     'fixtures.c',
     'test_chats.c',
     'test_edit.c',
+    'test_env_file.c',
     'test_models.c',
     'test_plugins.c',
     'test_saved.c',
