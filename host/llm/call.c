@@ -18,6 +18,7 @@
 enum {
     MAX_WAITING = 100000,
     MAX_HELD_MS = 60000, /* calls wait in the queue through a pause up to this long */
+    FAIR_WAIT_MS = 5000, /* a shorter deadline says nothing of the endpoint's health */
 };
 
 struct model_call {
@@ -34,6 +35,7 @@ struct model_call {
     /* These are set while it is in flight. */
     http_transfer *transfer;
     timer *timeout;
+    int64_t sent_us;
     ndfc_value *address;
 
     attempt attempt;
@@ -112,6 +114,7 @@ static void send_call(model_call *call)
     call->transfer =
         attempt_send(&call->attempt, endpoint, &request, endpoint->client->http, received, call);
     clock_arm(clock_of(call), &call->timeout, endpoint->timeout_ms, timed_out, call);
+    call->sent_us = clock_ticks_us(clock_of(call));
     endpoint->in_flight++;
 }
 
@@ -236,7 +239,7 @@ static void fail_over(model_call *call, const response *read)
 
 static void count(model_call *call, const response *read)
 {
-    endpoint_count(call->endpoint, read);
+    endpoint_count(call->endpoint, read, clock_now_ms(clock_of(call)));
     call->spent = call->spent ? call->spent : ndfc_list();
     ndfc_push_take(call->spent, NDFC_MAP({"task", ndfc_text(call->endpoint->task)},
                                          {"usage", ndfc_share(read->usage)}));
@@ -301,7 +304,7 @@ static void give_up(model_call *call, const char *reason)
     response read = {.fault.kind = FAULT_OTHER};
     ndfc_fail(&read.fault.reason, "%s", reason);
     call->deadline = NULL;
-    endpoint_count(call->endpoint, &read);
+    endpoint_count(call->endpoint, &read, clock_now_ms(clock_of(call)));
     note_failure(call, reason);
     end(call, MODEL_FAILED, &read);
 }
@@ -315,7 +318,12 @@ static void expired(void *context)
     }
     http_time_out(call->transfer);
     call->transfer = NULL;
-    give_up(call, "timed out at the caller's deadline");
+    fault late = {.kind = FAULT_OTHER};
+    ndfc_fail(&late.reason, "timed out at the caller's deadline");
+    bool waited = clock_ticks_us(clock_of(call)) - call->sent_us >= (int64_t)FAIR_WAIT_MS * 1000;
+    if (waited && call->address == call->endpoint->address && !call->endpoint->retired)
+        outage_note(call->endpoint, &late);
+    give_up(call, late.reason.text);
 }
 
 static void queue_full(void *context)
@@ -331,7 +339,7 @@ static void rehearse(model_call *call)
     model_request request = request_of(call);
     ndfc_value *message = rehearsal_answer(&request, client->language);
     response read = response_of_message(message, "", client->seed++);
-    endpoint_count(call->endpoint, &read);
+    endpoint_count(call->endpoint, &read, clock_now_ms(clock_of(call)));
     end(call, MODEL_ANSWERED, &read);
     response_clear(&read);
     ndfc_free(message);

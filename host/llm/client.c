@@ -68,7 +68,8 @@ static endpoint *configure(client *client, const model_config *config)
         endpoint->client = client;
         LL_APPEND(client->endpoints, endpoint);
     }
-    endpoint_configure(endpoint, config);
+    if (endpoint_configure(endpoint, config))
+        outage_forget(endpoint);
     return endpoint;
 }
 
@@ -113,13 +114,31 @@ model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config 
     return &client->model;
 }
 
+void model_client_note_working(model *model, const char *task)
+{
+    const client *client = (struct client *)model;
+    const endpoint *tested = client_endpoint(client, task);
+    for (endpoint *each = client->endpoints; tested && each; each = each->next) {
+        if (!ndfc_equal(each->address, tested->address))
+            continue;
+        each->paused_until_us = 0;
+        endpoint_forget_failures(each);
+        outage_note(each, &(fault){FAULT_NONE});
+        call_wake_queue(each);
+    }
+}
+
 ndfc_value *model_client_status(model *model)
 {
     client *client = (struct client *)model;
     ndfc_value *status = ndfc_list();
-    for (const endpoint *each = client->endpoints; each; each = each->next)
-        if (!each->retired)
-            ndfc_push_take(status, endpoint_status(each, clock_ticks_us(client->clock)));
+    for (const endpoint *each = client->endpoints; each; each = each->next) {
+        if (each->retired)
+            continue;
+        ndfc_value *one = endpoint_status(each, clock_ticks_us(client->clock));
+        ndfc_set_take(one, "holds_conversation", ndfc_bool(each == client->actor));
+        ndfc_push_take(status, one);
+    }
     return status;
 }
 

@@ -24,8 +24,13 @@ void model_client_report_to(model *client, troubles *troubles);
 /* Requests in flight keep their settings. Those that wait use the new ones. */
 void model_client_reconfigure(model *client, const config *config);
 
+/* The task has passed a check with the settings that are in effect. That ends its trouble and its
+ * pause, and those of each task with the same URL, model and key. */
+void model_client_note_working(model *client, const char *task);
+
 /* [{task, model, base_url, api, workarounds, rehearsal, fallback, in_flight, waiting, calls,
- * failures, prompt_tokens, completion_tokens, cached_tokens, paused_seconds, last_error}]
+ * failures, prompt_tokens, completion_tokens, cached_tokens, paused_seconds, last_error,
+ * last_error_time, holds_conversation}]
  * `workarounds` has a sentence, such as "refuses temperature, which is now left out", for each
  * thing that the client has adapted to. */
 ndfc_value *model_client_status(model *client);

@@ -55,10 +55,15 @@ static ndfc_value *address_of(const model_config *config, const api *api)
                     {"origin", ndfc_textf("%016" PRIx64, origin)}, {"key", ndfc_text_take(key)});
 }
 
-void endpoint_configure(endpoint *endpoint, const model_config *config)
+bool endpoint_configure(endpoint *endpoint, const model_config *config)
 {
     endpoint->api = api_named(config->api);
     ndfc_value *address = address_of(config, endpoint->api);
+    unsigned quirks = (config->tools ? 0 : QUIRK_NO_TOOLS) | (config->stream ? QUIRK_STREAM : 0);
+    int64_t timeout_ms = (int64_t)(config->timeout_seconds * 1000);
+    bool is_same = ndfc_equal(address, endpoint->address) &&
+                   ndfc_equal(config->body, endpoint->body) &&
+                   quirks == endpoint->configured_quirks && timeout_ms == endpoint->timeout_ms;
     if (!ndfc_equal(address, endpoint->address)) {
         ndfc_replace_take(&endpoint->address, ndfc_share(address));
         endpoint->quirks = 0;
@@ -68,12 +73,18 @@ void endpoint_configure(endpoint *endpoint, const model_config *config)
     ndfc_free(address);
     endpoint->retired = false;
     endpoint->rehearsal = !*config->base_url;
-    endpoint->configured_quirks =
-        (config->tools ? 0 : QUIRK_NO_TOOLS) | (config->stream ? QUIRK_STREAM : 0);
+    endpoint->configured_quirks = quirks;
     ndfc_replace_take(&endpoint->body, ndfc_share(config->body));
     ndfc_assign(&endpoint->fallback, config->fallback);
-    endpoint->timeout_ms = (int64_t)(config->timeout_seconds * 1000);
+    endpoint->timeout_ms = timeout_ms;
     endpoint->max_in_flight = config->max_in_flight > 0 ? (size_t)config->max_in_flight : 1;
+    return !is_same;
+}
+
+void endpoint_forget_failures(endpoint *endpoint)
+{
+    endpoint->failures_in_a_row = 0;
+    ndfc_assign(&endpoint->last_error, NULL);
 }
 
 void endpoint_learn(endpoint *endpoint, unsigned quirks)
@@ -108,16 +119,19 @@ int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us)
     return paused ? (endpoint->paused_until_us - now_us + 999) / 1000 : 0;
 }
 
-void endpoint_count(endpoint *endpoint, const response *response)
+void endpoint_count(endpoint *endpoint, const response *response, int64_t now_ms)
 {
     endpoint->calls++;
     endpoint->prompt_tokens += ndfc_get_int(response->usage, "prompt_tokens");
     endpoint->completion_tokens += ndfc_get_int(response->usage, "completion_tokens");
     endpoint->cached_tokens += ndfc_get_int(response->usage, "cached_tokens");
+    if (response->fault.kind == FAULT_NONE)
+        endpoint_forget_failures(endpoint);
     if (response->fault.kind == FAULT_NONE || response->paused)
         return;
     endpoint->failures++;
     ndfc_assign(&endpoint->last_error, response->fault.reason.text);
+    endpoint->last_error_ms = now_ms;
 }
 
 static ndfc_value *workarounds(const endpoint *endpoint)
@@ -145,5 +159,7 @@ ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
         {"prompt_tokens", ndfc_int(endpoint->prompt_tokens)},
         {"completion_tokens", ndfc_int(endpoint->completion_tokens)},
         {"cached_tokens", ndfc_int(endpoint->cached_tokens)}, {"paused_seconds", ndfc_float(pause)},
-        {"last_error", ndfc_text(endpoint->last_error)});
+        {"last_error", ndfc_text(endpoint->last_error)},
+        {"last_error_time",
+         endpoint->last_error ? ndfc_float((double)endpoint->last_error_ms / 1000) : NULL});
 }

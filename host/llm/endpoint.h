@@ -33,7 +33,8 @@ typedef struct endpoint {
 
     int64_t calls, failures, failures_in_a_row;
     int64_t prompt_tokens, completion_tokens, cached_tokens;
-    char *last_error;
+    char *last_error; /* NULL once it has answered again */
+    int64_t last_error_ms;
 
     /* Only client.c and call.c use these. */
     struct client *client;
@@ -46,8 +47,11 @@ typedef struct endpoint {
 endpoint *endpoint_new(const char *task);
 void endpoint_free(endpoint *endpoint);
 
-/* A new URL, model or key ends a pause and forgets the quirks. */
-void endpoint_configure(endpoint *endpoint, const model_config *config);
+/* A new URL, model or key ends a pause and forgets the quirks. Returns whether anything has changed
+ * that decides if a request succeeds. */
+bool endpoint_configure(endpoint *endpoint, const model_config *config);
+
+void endpoint_forget_failures(endpoint *endpoint);
 
 /* Keeps quirks with which a request has succeeded, and logs each new one. */
 void endpoint_learn(endpoint *endpoint, unsigned quirks);
@@ -59,7 +63,7 @@ void endpoint_back_off(endpoint *endpoint, const fault *fault, int64_t asked_sec
 /* What is left of the pause, or 0. */
 int64_t endpoint_pause_ms(const endpoint *endpoint, int64_t now_us);
 
-void endpoint_count(endpoint *endpoint, const response *response);
+void endpoint_count(endpoint *endpoint, const response *response, int64_t now_ms);
 ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us);
 
 #endif

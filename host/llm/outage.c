@@ -32,6 +32,18 @@ void outage_note(endpoint *endpoint, const fault *fault)
     free(detail);
 }
 
+static bool is_of_endpoint(void *context, const ndfc_value *trouble)
+{
+    const endpoint *endpoint = context;
+    return ndfc_is(trouble, "kind", TROUBLE_MODEL) && ndfc_is(trouble, "subject", endpoint->task);
+}
+
+void outage_forget(endpoint *endpoint)
+{
+    endpoint_forget_failures(endpoint);
+    troubles_drop_if(endpoint->client->troubles, is_of_endpoint, endpoint);
+}
+
 static bool is_unused(void *context, const ndfc_value *trouble)
 {
     const endpoint *endpoint = client_endpoint(context, ndfc_get_text(trouble, "subject"));

@@ -7,6 +7,9 @@
 /* Takes note of how a request to the endpoint has ended. */
 void outage_note(endpoint *endpoint, const fault *fault);
 
+/* For an endpoint with new settings, of which it is not yet known whether they work. */
+void outage_forget(endpoint *endpoint);
+
 /* Ends the troubles of the tasks that the config no longer sends anywhere. */
 void outage_review(client *client);
 

@@ -10,6 +10,7 @@ static host_clock *test_clock;
 static model_config models[2];
 static config settings;
 static model *client;
+static troubles *reported;
 static ndfc_value *answers;
 static ndfc_buffer logged;
 
@@ -17,6 +18,11 @@ static void keep_line(log_level level, const char *line)
 {
     (void)level;
     ndfc_buffer_join(&logged, "\n", line);
+}
+
+static void ignore_change(void *context)
+{
+    (void)context;
 }
 
 static void set_up(void)
@@ -31,12 +37,15 @@ static void set_up(void)
                         .models = models,
                         .model_count = NDFC_COUNT(models)};
     client = model_client_new(NULL, test_clock, &settings);
+    reported = troubles_new(test_clock, NULL, ignore_change, NULL);
+    model_client_report_to(client, reported);
     answers = ndfc_list();
 }
 
 static void tear_down(void)
 {
     model_client_free(client);
+    troubles_free(reported);
     manual_clock_free(test_clock);
     ndfc_free(answers);
     free(logged.data);
@@ -221,6 +230,68 @@ Test(client, a_new_key_ends_the_pause)
     reconfigure();
     ask_actor();
     cr_expect_str_eq(wires_key(), "sk-other-key");
+}
+
+static void expect_failing(bool is_failing)
+{
+    const ndfc_value *actor = ndfc_at(keep(model_client_status(client)), 0);
+    cr_expect_eq(troubles_find(reported, TROUBLE_MODEL, "actor") != NULL, is_failing);
+    cr_expect_eq(*ndfc_get_text(actor, "last_error") != 0, is_failing);
+    cr_expect_eq(ndfc_get_float(actor, "last_error_time") >= 1000, is_failing);
+}
+
+static void fail_twice(void)
+{
+    for (int i = 0; i < 2; i++) {
+        ask_actor();
+        wires_answer(500, "{}", 0);
+    }
+    expect_failing(true);
+}
+
+Test(client, an_error_and_its_trouble_go_with_an_answer_or_with_new_settings)
+{
+    fail_twice();
+    ask_actor();
+    wires_answer(200, FINE, 0);
+    expect_failing(false);
+
+    fail_twice();
+    models[0].price_in = 3;
+    models[1].model = "smaller";
+    reconfigure();
+    expect_failing(true);
+    models[0].api_key = "sk-other-key";
+    reconfigure();
+    expect_failing(false);
+
+    fail_twice();
+    models[0].timeout_seconds = 300;
+    reconfigure();
+    expect_failing(false);
+}
+
+Test(client, a_passed_check_ends_the_trouble_and_the_pause_of_that_model_alone)
+{
+    ask_actor();
+    wires_answer(402, QUOTA, 0);
+    model_client_note_working(client, "spare");
+    model_client_note_working(client, "unknown");
+    expect_failing(true);
+    model_client_note_working(client, "actor");
+    expect_failing(false);
+    cr_expect_eq(actor_status("paused_seconds"), 0);
+}
+
+Test(client, a_model_that_misses_deadlines_is_down_unless_they_are_short)
+{
+    for (int64_t deadline_ms = 1000; deadline_ms <= 10000; deadline_ms *= 10) {
+        cr_expect_null(troubles_find(reported, TROUBLE_MODEL, "actor"));
+        ask((model_request){.deadline_ms = deadline_ms});
+        ask((model_request){.deadline_ms = deadline_ms});
+        advance(deadline_ms);
+    }
+    expect_failing(true);
 }
 
 Test(client, refused_fields_are_adapted_and_remembered)
