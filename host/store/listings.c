@@ -185,14 +185,6 @@ ndfc_value *store_list_states_after(store *store, const store_filter *filter, co
     return rows;
 }
 
-ndfc_value *store_list_activity(store *store, int64_t hours)
-{
-    return sql_rows(store,
-                    "SELECT hour * 3600 AS time, outcome, turns, tokens FROM activity"
-                    " WHERE hour > ? / 3600000 - ? ORDER BY hour",
-                    WITH(NOW(store), NUMBER(hours)));
-}
-
 static ndfc_value *tally(store *store, const char *sql)
 {
     ndfc_value *rows = sql_rows(store, sql, NULL);

@@ -34,8 +34,6 @@ ndfc_value *store_list_states_after(store *store, const store_filter *filter, co
 /* The stream id of the private chat in which this person wrote last, or NULL. */
 ndfc_value *store_last_private_chat(store *store, const char *platform, const char *sender);
 
-ndfc_value *store_list_activity(store *store, int64_t hours);
-
 /* {waiting, replies, records, turns, tokens, costs}. Replies that were sent and records that passed
  * are not counted. */
 ndfc_value *store_totals(store *store);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'activity.c',
   'background.c',
   'backup.c',
   'conversations.c',

@@ -233,6 +233,10 @@ static const char version_2[] =
     "INSERT INTO saved SELECT * FROM (SELECT 'host:earlier_tokens', sum(tokens) AS tokens"
     "  FROM activity) WHERE tokens > 0;"
 
+    /* The start of a local hour, which in some zones is no whole hour of UTC (activity.h). */
+    "ALTER TABLE activity RENAME COLUMN hour TO time;"
+    "UPDATE activity SET time = time * 3600000;"
+
     /* An empty map, so that version_2_rewrite has something to add to. */
     "UPDATE conversations SET memory = x'80' WHERE memory IS NULL;";
 

@@ -1,5 +1,6 @@
 #include "store/traces.h"
 
+#include "store/activity.h"
 #include "store/sql.h"
 
 #define SELECT_ROWS                                                \
@@ -8,11 +9,7 @@
 
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace)
 {
-    sql_write(store,
-              "INSERT INTO activity VALUES (?1 / 3600000, ?2, 1, ?3)"
-              " ON CONFLICT DO UPDATE SET turns = turns + 1, tokens = tokens + ?3",
-              WITH(NOW(store), TEXT(ndfc_get_text(trace, "outcome")),
-                   NUMBER(ndfc_get_int(trace, "tokens"))));
+    store_add_activity(store, ndfc_get_text(trace, "outcome"), ndfc_get_int(trace, "tokens"));
     return sql_insert(store, "INSERT INTO traces (conversation, time, body) VALUES (?, ?, ?)",
                       WITH(NUMBER(conversation), NOW(store), VALUE(trace)));
 }

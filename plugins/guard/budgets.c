@@ -111,6 +111,15 @@ static ndfc_value *describe(const budget *budget, const ndfc_value *key, const n
     return described;
 }
 
+ndfc_value *budget_measure(const ndfc_value *budget)
+{
+    if (!ndfc_has(budget, "option"))
+        return NULL;
+    bool is_money = budget_is_money(ndfc_get_text(budget, "option"));
+    return NDFC_MAP({"unit", ndfc_text(is_money ? "millionths" : "tokens")},
+                    {"stream_id", ndfc_share(ndfc_get(budget, "stream_id"))});
+}
+
 static ndfc_value *request_for(const budget *budget, const ndfc_value *params, int64_t amount)
 {
     const char *platform = budget->scope == SCOPE_ALL ? "" : ndfc_get_text(params, "platform");
@@ -119,8 +128,11 @@ static ndfc_value *request_for(const budget *budget, const ndfc_value *params, i
     ndfc_value *request =
         NDFC_MAP({"key", key}, {"window_seconds", ndfc_int(BUDGET_WINDOW_SECONDS)},
                  {"amount", ndfc_int(amount)});
-    if (budget->scope != SCOPE_SENDER)
-        ndfc_set_take(request, "budget", describe(budget, key, params));
+    if (budget->scope == SCOPE_SENDER)
+        return request;
+    ndfc_value *described = describe(budget, key, params);
+    ndfc_set_take(request, "spent_today", budget_measure(described));
+    ndfc_set_take(request, "budget", described);
     return request;
 }
 
@@ -138,7 +150,8 @@ static ndfc_value *refusal_of(const budget *budget, int64_t percent)
     return refusal;
 }
 
-static ndfc_value *check(guard_settings settings, const ndfc_value *params, int64_t percent)
+static ndfc_value *check(guard_settings settings, const ndfc_value *params, int64_t percent,
+                         int64_t messages)
 {
     budget_list list = budgets_of(settings, params);
     ndfc_value *requests = ndfc_list();
@@ -148,6 +161,8 @@ static ndfc_value *check(guard_settings settings, const ndfc_value *params, int6
         ndfc_value *request = request_for(each, params, 0);
         ndfc_set_take(request, "limit", ndfc_int(total_at(each, percent)));
         ndfc_set_take(request, "refusal", refusal_of(each, percent));
+        if (messages)
+            ndfc_set_take(request, "messages", ndfc_int(messages));
         ndfc_push_take(requests, request);
     }
     return requests;
@@ -155,14 +170,20 @@ static ndfc_value *check(guard_settings settings, const ndfc_value *params, int6
 
 ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params)
 {
-    return check(settings, params, 100);
+    return check(settings, params, 100, 0);
+}
+
+ndfc_value *budgets_check_at_gate(guard_settings settings, const ndfc_value *params,
+                                  int64_t messages)
+{
+    return check(settings, params, 100, messages);
 }
 
 ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params)
 {
     if (!*ndfc_get_text(settings.chat, "cheaper_task"))
         return ndfc_list();
-    return check(settings, params, ndfc_get_int(settings.chat, "cheaper_percent"));
+    return check(settings, params, ndfc_get_int(settings.chat, "cheaper_percent"), 0);
 }
 
 ndfc_value *budget_of_unpriced(const char *task)

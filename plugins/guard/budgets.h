@@ -27,6 +27,10 @@ bool budget_is_money(const char *option);
 /* Requests that are refused if a budget has no room. */
 ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params);
 
+/* The same, each with the number of `messages` that its refusal would leave unanswered. */
+ndfc_value *budgets_check_at_gate(guard_settings settings, const ndfc_value *params,
+                                  int64_t messages);
+
 /* Requests that are refused from `cheaper_percent` on. There are none without a `cheaper_task`. */
 ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params);
 
@@ -36,6 +40,10 @@ ndfc_value *budgets_spend(guard_settings settings, const ndfc_value *params);
 
 /* The `budget` of that counter. */
 ndfc_value *budget_of_unpriced(const char *task);
+
+/* The `spent_today` of this budget's requests, or NULL. With it, a budget that has just been set
+ * counts what the day has already used. The host keeps no such sum for a sender. */
+ndfc_value *budget_measure(const ndfc_value *budget);
 
 /* The last mark that this total has reached, or NULL. One that was in trouble keeps its first mark
  * until it is well below it, so that a total which hovers there is no news. */

@@ -167,7 +167,7 @@ static ndfc_answer count_usage(ndfc_call *call)
     const ndfc_value *params = ndfc_params(call);
     if (ndfc_get(params, "cost")) {
         ndfc_value *unpriced = budget_of_unpriced(ndfc_get_text(params, "task"));
-        watch_note(self->watch, unpriced, 0);
+        watch_note(self->watch, unpriced, 0, 0);
         ndfc_free(unpriced);
     }
     return ask_take(call, budgets_spend(settings_of(call), params), usage_counted);
@@ -202,7 +202,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
         if (kinds[i].follows_replies || bans || hourly || budgets)
             on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
-                       "platform chat_type sender_id now unreads");
+                       "platform chat_type sender_id now unreads fresh");
         if (kinds[i].follows_replies || blocks)
             on_only_in(plugin, kinds[i].chat_type, "review_reply", WEIGHT, check_reply,
                        blocks ? "sender_id text" : "sender_id");

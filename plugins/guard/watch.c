@@ -50,7 +50,7 @@ static ndfc_value *detail_of(const ndfc_value *data)
 }
 
 /* With no mark, these params end the trouble. */
-static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark)
+static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark, int64_t refused)
 {
     ndfc_value *trouble = NDFC_MAP({"name", ndfc_text("guard")}, {"kind", ndfc_text("budget")},
                                    {"subject", subject_of(budget)});
@@ -58,20 +58,22 @@ static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark)
         return trouble;
     ndfc_value *data = ndfc_copy(budget);
     ndfc_set_all(data, mark);
+    ndfc_set_take(data, "refused", ndfc_int(ndfc_is(mark, "state", "spent") ? refused : 0));
     ndfc_set(trouble, "state", ndfc_get(mark, "state"));
     ndfc_set_take(trouble, "detail", detail_of(data));
     ndfc_set_take(trouble, "data", data);
     return trouble;
 }
 
-void watch_note(watch *self, const ndfc_value *budget, int64_t total)
+void watch_note(watch *self, const ndfc_value *budget, int64_t total, int64_t refused)
 {
     const char *key = ndfc_get_text(budget, "key");
     const ndfc_value *before = ndfc_get(self->raised, key);
     const ndfc_value *mark = budget_mark(budget, total, before);
     if (!mark && !before)
         return;
-    ndfc_value *trouble = trouble_of(budget, mark);
+    refused += ndfc_get_int(ndfc_get(before, "data"), "refused");
+    ndfc_value *trouble = trouble_of(budget, mark, refused);
     if (!ndfc_equal(trouble, before))
         ndfc_ask_take(self->plugin, "trouble", ndfc_share(trouble), NULL, NULL);
     if (mark)
@@ -89,7 +91,7 @@ static void on_read(void *context, const ndfc_value *answer, const char *error)
 {
     reading *reading = context;
     if (!error)
-        watch_note(reading->watch, reading->budget, ndfc_get_int(answer, "total"));
+        watch_note(reading->watch, reading->budget, ndfc_get_int(answer, "total"), 0);
     ndfc_free(reading->budget);
     free(reading);
 }
@@ -130,14 +132,15 @@ static void read_one(watch *self, const ndfc_value *old)
 {
     ndfc_value *budget = as_now_set(self, old);
     if (!budget) {
-        watch_note(self, old, 0);
+        watch_note(self, old, 0, 0);
         return;
     }
     reading *asked = ndfc_alloc(sizeof *asked);
     *asked = (reading){self, budget};
     ndfc_ask_take(self->plugin, "count",
                   NDFC_MAP({"key", ndfc_share(ndfc_get(budget, "key"))}, {"amount", ndfc_int(0)},
-                           {"window_seconds", ndfc_int(BUDGET_WINDOW_SECONDS)}),
+                           {"window_seconds", ndfc_int(BUDGET_WINDOW_SECONDS)},
+                           {"spent_today", budget_measure(budget)}),
                   on_read, asked);
 }
 
@@ -150,6 +153,16 @@ static void read_all(void *context)
     for (size_t i = 0; i < ndfc_count(raised); i++)
         read_one(self, ndfc_get(ndfc_at(raised, i), "data"));
     ndfc_free(raised);
+}
+
+/* One that has just been set or lowered may be spent already. */
+static void read_overall(watch *self)
+{
+    ndfc_value *requests = budgets_check((guard_settings){self->config, self->config}, NULL);
+    for (size_t i = 0; i < ndfc_count(requests); i++)
+        if (!ndfc_has(self->raised, ndfc_get_text(ndfc_at(requests, i), "key")))
+            read_one(self, ndfc_get(ndfc_at(requests, i), "budget"));
+    ndfc_free(requests);
 }
 
 static void take_over(void *context, const ndfc_value *troubles, const char *error)
@@ -165,6 +178,7 @@ static void take_over(void *context, const ndfc_value *troubles, const char *err
     }
     ndfc_timer_cancel(self->timer);
     read_all(self);
+    read_overall(self);
 }
 
 watch *watch_new(ndfc_plugin *plugin)

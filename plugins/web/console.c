@@ -16,6 +16,7 @@ static const method methods[] = {
     {"controls"},
     {"conversations"},
     {"costs"},
+    {"count"},
     {"documents"},
     {"jobs"},
     {"messages"},

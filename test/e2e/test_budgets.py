@@ -59,6 +59,29 @@ def test_money_is_capped_by_sender_conversation_and_in_all(start_host, model):
     wait_until(lambda: not states(stage.host))
 
 
+@pytest.mark.parametrize(("option", "limit"), [("daily_tokens", 150), ("daily_cost", 1.5)])
+def test_a_new_budget_counts_what_today_has_used_and_the_messages_that_it_refuses(
+    start_host, model, option, limit
+):
+    stage = stage_with(start_host, model, "")
+    plain = stage.host.config_file.read_text()
+    for stream in ("private-ada", "private-ada", "private-bo"):
+        stage.say(stream, "hello")
+
+    assert stage.host.reconfigure(f"{plain}\n[plugin.guard]\n{option} = {limit}\n")
+    wait_until(lambda: states(stage.host) == {option: "spent"})
+    for stream in ("private-cy", "private-cy", "group"):
+        assert f"({option})" in stage.say(stream, "hello")["reason"]
+    stage.restart()
+    stage.say("private-di", "hello")
+    wait_until(lambda: stage.host.ask("troubles")[0]["data"]["refused"] == 3)
+
+    assert stage.host.reconfigure(f"{plain}\n[plugin.guard]\n{option}_per_conversation = {limit}\n")
+    wait_until(lambda: not states(stage.host))
+    assert stage.say("private-ada", "hello")["outcome"] == "refused"
+    assert [stage.say("private-bo", "hello")["outcome"] for _ in "12"] == ["replied", "refused"]
+
+
 def test_limits_hold_in_the_chats_that_set_them_with_none_set_overall(start_host, model):
     config = "[chat.test:private-cheap*]\nguard.daily_cost = 2\n"
     config += "[chat.test:private-terse]\nguard.daily_tokens_per_conversation = 100\n"
@@ -105,6 +128,7 @@ def test_a_running_session_switches_falls_silent_and_goes_back(start_host, model
     stage.host.stop()
     with contextlib.closing(sqlite3.connect(stage.host.state_dir / "ndfc.db")) as store, store:
         store.execute("UPDATE hits SET expires = 0")  # as after a day
+        store.execute("UPDATE spending SET day = date(day, '-1 day')")
     stage.restart()
     stage.say("private", "six")
     assert [body["model"] for body in model.requests] == ["actor"] * 2 + ["small"] * 2 + ["actor"]

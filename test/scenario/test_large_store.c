@@ -140,7 +140,7 @@ Test(large_store, no_listing_is_read_on_the_loop)
                  " SELECT 10 + i, 2, i, 'unread', 'live', " NOW_MS ", x'80' FROM n;" EACH
                  "INSERT INTO records SELECT 10 + i, " NOW_MS ", 'FAIL', 0, '' FROM n;" EACH
                  "INSERT INTO states SELECT 2, 'p', i, 1, i, x'01' FROM n;" EACH
-                 "INSERT INTO activity SELECT i, 'silent', 1, 0 FROM n");
+                 "INSERT INTO activity SELECT i * 3600000, 'silent', 1, 0 FROM n");
 
     cr_expect_eq(ndfc_count(ask_cheaply("replies", quiet)), 1);
     cr_expect_eq(ndfc_count(ask_cheaply("records", quiet)), 1);

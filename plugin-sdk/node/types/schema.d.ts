@@ -1041,8 +1041,10 @@ export interface Methods {
     once?: string;
     /** The conversation whose trace records the total, for a replay. */
     stream_id?: string;
+    /** For a budget, `{unit, stream_id}`: the total is then no less than what model calls have used in this calendar day, in that conversation or in all. `unit` is `millionths` of money, or `tokens`, which leaves out `[model.embedding]`'s. */
+    spent_today?: Record<string, unknown>;
   }): Promise<Answer>;
-  /** Tokens and money by day, task and conversation. Answer: `{total, days, tasks, conversations}`. Each sum is `{calls, estimated_calls, unpriced_calls, prompt_tokens, completion_tokens, cached_tokens, tokens, cost}`, in the lists with its `day`, `task` or `stream_id`. `cost` is nil where no call had a price. */
+  /** Tokens and money by day, task and conversation. Answer: `{total, days, tasks, conversations, conversation_count}`. Each sum is `{calls, estimated_calls, unpriced_calls, prompt_tokens, completion_tokens, cached_tokens, tokens, cost}`, in the lists with its `day`, `task` or `stream_id`. `cost` is nil where no call had a price. */
   costs<Answer = unknown>(params?: {
     /** How many local days, today included. Default: 30. */
     days?: number;
@@ -1050,6 +1052,10 @@ export interface Methods {
     stream_id?: string;
     /** How many conversations, the dearest first. Default: 50; at most 500. */
     limit?: number;
+    /** How many conversations to pass over. */
+    offset?: number;
+    /** Lists and counts only the conversations with this in their stream id, in any letter case. */
+    search?: string;
   }): Promise<Answer>;
   /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. With `stamped`, `{value, stamp}`. */
   load<Answer = unknown>(params: {
@@ -1128,7 +1134,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** What is wrong now, the oldest first. Answer: `[trouble]` */
   troubles<Answer = unknown>(): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers again or its settings change. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
@@ -1222,7 +1228,7 @@ export interface Methods {
     /** The trace. */
     id: number;
   }): Promise<Answer>;
-  /** Turns and tokens over time. Answer: `[{time, outcome, turns, tokens}]`, a row for each hour and outcome that has any. */
+  /** Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens}]`, a row for each hour and outcome that has any. `time` is the start of the hour, and `day` its date, in `[bot] timezone`. Rows with the outcome `unanswered` have no turns, but `messages`: how many that the method of that name lists are from that time. */
   activity<Answer = unknown>(params?: {
     /** How far back. Default: 24. */
     hours?: number;

@@ -327,6 +327,7 @@ class Methods(ABC, Generic[Answer]):
         limit: int | None = None,
         once: str | None = None,
         stream_id: str | None = None,
+        spent_today: dict[str, Any] | None = None,
     ) -> Answer:
         """Adds to a stored counter over a sliding window, unless that would pass `limit`. Atomic
         across conversations and plugins. Answer: `{allowed, total}`"""
@@ -338,6 +339,7 @@ class Methods(ABC, Generic[Answer]):
             limit=limit,
             once=once,
             stream_id=stream_id,
+            spent_today=spent_today,
         )
 
     def costs(
@@ -346,16 +348,20 @@ class Methods(ABC, Generic[Answer]):
         days: int | None = None,
         stream_id: str | None = None,
         limit: int | None = None,
+        offset: int | None = None,
+        search: str | None = None,
     ) -> Answer:
         """Tokens and money by day, task and conversation. Answer: `{total, days, tasks,
-        conversations}`. Each sum is `{calls, estimated_calls, unpriced_calls, prompt_tokens,
-        completion_tokens, cached_tokens, tokens, cost}`, in the lists with its `day`, `task` or
-        `stream_id`. `cost` is nil where no call had a price."""
+        conversations, conversation_count}`. Each sum is `{calls, estimated_calls, unpriced_calls,
+        prompt_tokens, completion_tokens, cached_tokens, tokens, cost}`, in the lists with its
+        `day`, `task` or `stream_id`. `cost` is nil where no call had a price."""
         return self.ask(
             "costs",
             days=days,
             stream_id=stream_id,
             limit=limit,
+            offset=offset,
+            search=search,
         )
 
     def load(
@@ -524,7 +530,9 @@ class Methods(ABC, Generic[Answer]):
         status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`.
         `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those
         of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and
-        the ten dearest `conversations` of today."""
+        the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is
+        that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error`
+        with its `last_error_time` until it answers again or its settings change."""
         return self.ask(
             "status",
         )
@@ -717,8 +725,10 @@ class Methods(ABC, Generic[Answer]):
         hours: int | None = None,
         days: int | None = None,
     ) -> Answer:
-        """Turns and tokens over time. Answer: `[{time, outcome, turns, tokens}]`, a row for each
-        hour and outcome that has any."""
+        """Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens}]`, a row for
+        each hour and outcome that has any. `time` is the start of the hour, and `day` its date, in
+        `[bot] timezone`. Rows with the outcome `unanswered` have no turns, but `messages`: how many
+        that the method of that name lists are from that time."""
         return self.ask(
             "activity",
             hours=hours,

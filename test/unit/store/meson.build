@@ -2,6 +2,7 @@ test(
   'store',
   executable(
     'test-store',
+    'test_activity.c',
     'test_migrate.c',
     'test_wipe.c',
     'test_word_index.c',

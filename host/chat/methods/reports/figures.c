@@ -1,12 +1,16 @@
 /* The reports that count turns, tokens and money. */
 #include "chat/methods/reports/reports.h"
 #include "chat/methods/request.h"
+#include "store/activity.h"
 #include "store/spending.h"
 
 ndfc_value *report_activity(const report_query *query)
 {
     int64_t hours = ndfc_get_int(query->params, FIELD_HOURS);
-    return store_list_activity(query->store, hours > 0 ? hours : 24);
+    int64_t days = ndfc_get_int(query->params, FIELD_DAYS);
+    if (days > 0)
+        return store_activity_by_day(query->store, days);
+    return store_activity_by_hour(query->store, hours > 0 ? hours : 24);
 }
 
 ndfc_value *report_costs(const report_query *query)
