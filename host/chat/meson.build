@@ -118,5 +118,6 @@ core_sources += files(
   'methods/search.c',
   'methods/search_record.c',
   'methods/timers.c',
+  'methods/try_recall.c',
   'chat.c',
 )

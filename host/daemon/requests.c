@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/zone.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
 
@@ -26,6 +27,8 @@ static void answer_status(void *context, const ndfc_value *totals, const char *e
     ndfc_set_take(answer, "pid", ndfc_int(getpid()));
     ndfc_set_take(answer, "uptime_seconds", ndfc_float(uptime));
     ndfc_set_take(answer, "ready", ndfc_bool(host->state == HOST_READY));
+    const char *zone = host->config->bot.timezone;
+    ndfc_set_take(answer, "timezone", *zone ? ndfc_text(zone) : ndfc_text_take(zone_of_system()));
     ndfc_set(answer, "troubles", troubles_list(host->troubles));
     ndfc_set_take(answer, "plugins", supervisor_status(host->supervisor));
     ndfc_set_take(answer, "models", model_client_status(host->model));

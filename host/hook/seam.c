@@ -105,7 +105,8 @@ static void attempt_begin(attempt *attempt)
 
 static bool is_for(const seam *seam, const handler *handler)
 {
-    const char *owner = seam->event == EVENT_ON_ERASE ? seam->scope->owner : NULL;
+    bool may_have_owner = seam->event == EVENT_ON_ERASE || seam->event == EVENT_ON_PROMPT_BUILD;
+    const char *owner = may_have_owner ? seam->scope->owner : NULL;
     return (!owner || strcmp(owner, handler->member->name) == 0) &&
            frame_is_wanted(seam, handler->subscription);
 }

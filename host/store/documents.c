@@ -59,6 +59,25 @@ void store_save_document(store *store, const document_key *key, const ndfc_value
     ndfc_free(rows);
 }
 
+#define WHOLE_TEXT(shelf, name)                                            \
+    "SELECT group_concat(text, char(10)) FROM (SELECT text FROM documents" \
+    " INDEXED BY documents_by_name WHERE shelf = " shelf " AND name = " name " ORDER BY id)"
+
+char *store_document_text(store *store, const document_key *key)
+{
+    ndfc_value *text = sql_row(store, WHOLE_TEXT("?", "?"),
+                               WITH(NUMBER(store_find_shelf(store, key)), TEXT(key->name)));
+    char *copy = ndfc_strdup(ndfc_as_text(text));
+    ndfc_free(text);
+    return copy;
+}
+
+ndfc_value *store_document_holding(store *store, const document_key *key, const char *text)
+{
+    return sql_row(store, "SELECT name FROM documents WHERE shelf = ? AND text = ? LIMIT 1",
+                   WITH(NUMBER(store_find_shelf(store, key)), TEXT(text)));
+}
+
 /* It goes by the next row's id, so the name of a deleted note is not given to another. */
 char *store_new_document_name(store *store, const document_key *key)
 {
@@ -120,4 +139,35 @@ ndfc_value *store_list_documents(store *store, const document_filter *filter)
                     WITH(TEXT(filter->stream ? filter->stream : filter->shelf),
                          NUMBER(filter->after), NUMBER(filter->first_parts),
                          NUMBER(filter->limit)));
+}
+
+/* The last matching part of each note. CROSS JOIN makes it pass over the shelves of knowledge. */
+#define MATCHING_NOTES                                                                    \
+    "SELECT max(d.id) AS id FROM conversations c"                                         \
+    " CROSS JOIN shelves s ON s.conversation = c.id"                                      \
+    " CROSS JOIN documents d INDEXED BY documents_by_name ON d.shelf = s.id"              \
+    " WHERE (?1 IS NULL OR stream = ?1) AND (?2 IS NULL OR instr(stream, ?2 || ':') = 1)" \
+    " AND (?3 IS NULL OR sender = ?3) AND (?4 IS NULL OR instr(fold(text), fold(?4)))"    \
+    " GROUP BY d.shelf, d.name"
+
+int64_t store_count_notes(store *store, const store_filter *filter)
+{
+    return sql_number(store, "SELECT count(*) FROM (" MATCHING_NOTES ")",
+                      WITH(TEXT(filter->stream), TEXT(filter->platform), TEXT(filter->sender),
+                           TEXT(filter->find)));
+}
+
+ndfc_value *store_list_notes(store *store, const store_filter *filter)
+{
+    static const char sql[] =
+        "SELECT stream AS stream_id, n.name, nullif(sender, '') AS sender_id,"
+        "  n.time / 1000.0 AS time, (" WHOLE_TEXT(
+            "n.shelf", "n.name") ") AS text"
+                                 " FROM documents n CROSS JOIN shelves s ON s.id = n.shelf"
+                                 " CROSS JOIN conversations c ON c.id = s.conversation"
+                                 " WHERE n.id IN (" MATCHING_NOTES
+                                 " ORDER BY 1 DESC LIMIT ?5 OFFSET ?6) ORDER BY n.id DESC";
+    return sql_rows(store, sql,
+                    WITH(TEXT(filter->stream), TEXT(filter->platform), TEXT(filter->sender),
+                         TEXT(filter->find), NUMBER(filter->limit), NUMBER(filter->offset)));
 }

@@ -3,7 +3,7 @@
 #ifndef HOST_STORE_DOCUMENTS_H
 #define HOST_STORE_DOCUMENTS_H
 
-#include "store/store.h"
+#include "store/listings.h"
 
 /* A document's place. A conversation's notes have the shelf "", and any other shelf has the
  * conversation 0. */
@@ -20,6 +20,12 @@ int64_t store_find_shelf(store *store, const document_key *key);
  * With `sender` NULL it stays whose it was. */
 void store_save_document(store *store, const document_key *key, const ndfc_value *parts,
                          const char *sender);
+
+/* The document's parts, joined by line breaks; "" if there is none. free() it. */
+char *store_document_text(store *store, const document_key *key);
+
+/* The name of a document on the key's shelf that has this text as a part, or NULL. */
+ndfc_value *store_document_holding(store *store, const document_key *key, const char *text);
 
 /* A number that no document on the key's shelf has as its name. free() it. */
 char *store_new_document_name(store *store, const document_key *key);
@@ -41,6 +47,10 @@ typedef struct document_filter {
 
 /* The protocol's `document` records, by id. A running host calls it through background.h. */
 ndfc_value *store_list_documents(store *store, const document_filter *filter);
+
+/* Whole notes, the latest first, as the method `notes` gives them. */
+int64_t store_count_notes(store *store, const store_filter *filter);
+ndfc_value *store_list_notes(store *store, const store_filter *filter);
 
 /* False for a file of version 1, which is read as it is. */
 bool store_has_documents(store *store);

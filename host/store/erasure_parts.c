@@ -62,6 +62,8 @@ const erasure_part erasure_parts[] = {
      SCAN("conversations", "id", "id AS conversation, time", "true",
           IS_ON_PLATFORM
           " AND (EXISTS (SELECT 1 FROM people WHERE conversation = id AND sender = ?4)"
+          " OR EXISTS (SELECT 1 FROM writers"
+          "  WHERE platform = ?7 AND sender = ?4 AND conversation = id)"
           " OR chat_type = 'private' AND substr(stream, -length(?4) - 1) = ':' || ?4)",
           "true", "500"),
      erase_find_conversation},
@@ -116,6 +118,8 @@ const erasure_part erasure_parts[] = {
     {"people", ERASURE_CONVERSATION,
      "UPDATE people SET sender = char(31) || number, name = ''"
      " WHERE conversation = ?2 AND sender = ?4"},
+    {"writers", ERASURE_CONVERSATION,
+     "DELETE FROM writers WHERE platform = ?7 AND sender = ?4 AND conversation = ?2"},
     {"word_blocks", ERASURE_CONVERSATION}, /* Triggers have emptied those that held their words. */
     {"vectors", ERASURE_CONVERSATION},     /* They have deleted these too. */
     {"sign_blocks", ERASURE_CONVERSATION},

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "store/conversations.h"
 #include "store/spending.h"
 #include "store/sql.h"
 #include "store/word_index.h"
@@ -11,31 +10,6 @@
 int64_t store_find_conversation(store *store, const char *stream)
 {
     return sql_number(store, "SELECT id FROM conversations WHERE stream = ?", WITH(TEXT(stream)));
-}
-
-int64_t store_count_conversations(store *store, const store_filter *filter)
-{
-    return sql_number(store,
-                      "SELECT count(*) FROM conversations WHERE ?1 IS NULL OR instr(stream, ?1)",
-                      WITH(TEXT(filter->search)));
-}
-
-ndfc_value *store_list_conversations(store *store, const store_filter *filter)
-{
-    return sql_marked_rows(
-        store,
-        "SELECT stream AS stream_id, chat_type, time / 1000.0 AS time, memory, " STORE_MUTED_UNTIL
-        ", " STORE_OWN_MUTE ","
-        "  (SELECT count(*) FROM messages INDEXED BY messages_open"
-        "   WHERE conversation = c.id AND state IN ('new', 'unread')) AS unread,"
-        "  (SELECT body FROM messages WHERE conversation = c.id"
-        "   AND state NOT IN ('recalled', 'erased')"
-        "   ORDER BY seq DESC LIMIT 1) AS last_message"
-        " FROM conversations c WHERE id IN (SELECT id FROM conversations"
-        "   WHERE ?1 IS NULL OR instr(stream, ?1)"
-        "   ORDER BY time DESC, id DESC LIMIT ?2 OFFSET ?3)"
-        " ORDER BY time DESC, id DESC",
-        WITH(TEXT(filter->search), NUMBER(filter->limit), NUMBER(filter->offset)));
 }
 
 /* SQL cannot read a message, so it only picks the latest whose bytes hold the id. */

@@ -10,6 +10,8 @@
 typedef struct store_filter {
     const char *stream;
     const char *search;
+    const char *find; /* part of a name, an id or a text, in any letter case */
+    const char *platform;
     const char *state; /* of a reply; the status of a record */
     const char *plugin;
     const char *sender;
@@ -19,8 +21,6 @@ typedef struct store_filter {
 } store_filter;
 
 int64_t store_find_conversation(store *store, const char *stream); /* its id, or 0 */
-int64_t store_count_conversations(store *store, const store_filter *filter);
-ndfc_value *store_list_conversations(store *store, const store_filter *filter);
 ndfc_value *store_list_messages(store *store, const store_filter *filter);
 ndfc_value *store_list_messages_after(store *store, const store_filter *filter, int64_t seq);
 ndfc_value *store_list_replies(store *store, const store_filter *filter);

@@ -67,6 +67,10 @@ static const stage stages[] = {
      "    EXISTS (SELECT 1 FROM passages WHERE conversation = p.conversation))), 0, NULL) AS size"
      " FROM people p WHERE (conversation, number) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
      "DELETE FROM people WHERE conversation = ? AND number = ?"},
+    {MESSAGES,
+     "SELECT conversation AS major, time AS minor, iif(time < ?3 - 60000, 0, NULL) AS size"
+     " FROM writers WHERE (conversation, time) > (?1, ?2) ORDER BY 1, 2 LIMIT 250",
+     "DELETE FROM writers WHERE conversation = ? AND time = ?"},
     /* A quiet conversation's latest messages are handed to the indexer. */
     {ANY_AGE,
      "SELECT id AS major, seq AS minor, iif(seq > coalesce((SELECT max(last) FROM word_blocks"

@@ -146,6 +146,15 @@ static const char version_2[] =
     "  number INTEGER NOT NULL, name TEXT NOT NULL, time INTEGER NOT NULL,"
     "  PRIMARY KEY (conversation, sender), UNIQUE (conversation, number)) WITHOUT ROWID;"
 
+    /* Who has written where, under which name, and when last (directory.h). `folded` has the name
+     * and the id, for finding them. One row of each person `is_latest`. */
+    "CREATE TABLE writers (platform TEXT NOT NULL, sender TEXT NOT NULL,"
+    "  conversation INTEGER NOT NULL, name TEXT NOT NULL, folded TEXT NOT NULL,"
+    "  time INTEGER NOT NULL, is_latest INTEGER NOT NULL,"
+    "  PRIMARY KEY (platform, sender, conversation)) WITHOUT ROWID;"
+    "CREATE INDEX writers_by_conversation ON writers (conversation, time);"
+    "CREATE INDEX writers_latest ON writers (time) WHERE is_latest;"
+
     /* Edits and recalls (revisions.h). */
     "CREATE TABLE revisions (id INTEGER PRIMARY KEY, conversation INTEGER NOT NULL,"
     "  seq INTEGER NOT NULL, turn INTEGER NOT NULL, change BLOB NOT NULL);"

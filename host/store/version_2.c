@@ -1,26 +1,57 @@
 #include "store/version_2.h"
 
 #include "proto/codec.h"
+#include "proto/fields.h"
+#include "store/functions.h"
 #include "store/sql.h"
-
-static void job_kind(sqlite3_context *call, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    const void *data = sqlite3_value_blob(arguments[0]);
-    ndfc_value *job = NULL;
-    codec_decode_stored(data, (size_t)sqlite3_value_bytes(arguments[0]), &job);
-    sqlite3_result_text(call, ndfc_get_text(job, "kind"), -1, SQLITE_TRANSIENT);
-    ndfc_free(job);
-}
 
 /* Version 1 had one queue of jobs for a conversation. Each now goes to the lane of its kind. */
 static bool sort_jobs(sqlite3 *database)
 {
-    const char *sql = "UPDATE jobs SET lane = CASE job_kind(body)"
+    const char *sql = "UPDATE jobs SET lane = CASE text_of(body, 'kind')"
                       " WHEN 'sent' THEN 'intake' WHEN 'send' THEN 'delivery' ELSE 'turn' END";
-    return sqlite3_create_function(database, "job_kind", 1, SQLITE_UTF8, NULL, job_kind, NULL,
-                                   NULL) == SQLITE_OK &&
-           sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+/* `messages` stands at a row of its body, platform, conversation and time. */
+static bool add_writer(sqlite3_stmt *insert, sqlite3_stmt *messages)
+{
+    const void *data = sqlite3_column_blob(messages, 0);
+    ndfc_value *message = NULL;
+    codec_decode_stored(data, (size_t)sqlite3_column_bytes(messages, 0), &message);
+    if (*message_sender_id(message) && !message_from_bot(message)) {
+        for (int column = 1; column <= 3; column++)
+            sqlite3_bind_value(insert, column, sqlite3_column_value(messages, column));
+        sqlite3_bind_text(insert, 4, message_sender_id(message), -1, SQLITE_TRANSIENT);
+        sqlite3_bind_text(insert, 5, message_sender_name(message), -1, SQLITE_TRANSIENT);
+        sqlite3_step(insert);
+    }
+    ndfc_free(message);
+    return sqlite3_reset(insert) == SQLITE_OK;
+}
+
+/* The latest message comes first, so a person gets the name that they last wrote under. */
+static bool list_writers(sqlite3 *database, ndfc_error *error)
+{
+    const char *read = "SELECT body, substr(stream, 1, instr(stream, ':') - 1), c.id, m.time"
+                       " FROM messages m CROSS JOIN conversations c ON c.id = conversation"
+                       " WHERE origin != 'own' ORDER BY seq DESC";
+    const char *write = "INSERT INTO writers SELECT ?1, ?4, ?2, ?5, fold(?5 || char(10) || ?4), ?3,"
+                        "  NOT EXISTS (SELECT 1 FROM writers WHERE platform = ?1 AND sender = ?4)"
+                        " WHERE NOT EXISTS (SELECT 1 FROM writers"
+                        "  WHERE platform = ?1 AND sender = ?4 AND conversation = ?2)";
+    sqlite3_stmt *messages = NULL;
+    sqlite3_stmt *insert = NULL;
+    bool done = sqlite3_prepare_v2(database, read, -1, &messages, NULL) == SQLITE_OK &&
+                sqlite3_prepare_v2(database, write, -1, &insert, NULL) == SQLITE_OK;
+    while (done && sqlite3_step(messages) == SQLITE_ROW)
+        done = add_writer(insert, messages);
+    done = done && sqlite3_reset(messages) == SQLITE_OK;
+    if (!done)
+        ndfc_fail(error, "%s", store_explain(database));
+    sqlite3_finalize(messages);
+    sqlite3_finalize(insert);
+    return done;
 }
 
 /* In version 1 it was the turn that took messages in, so a turn has collected all the unread. */
@@ -46,10 +77,11 @@ bool version_2_rewrite(sqlite3 *database, ndfc_error *error)
     const char *sql = "SELECT max(seq) FROM messages INDEXED BY messages_open"
                       " WHERE conversation = ? AND state = 'unread' AND state IN ('new', 'unread')";
     sqlite3_stmt *last_unread = NULL;
-    if (!sort_jobs(database) || sqlite3_prepare_v2(database, sql, -1, &last_unread, NULL))
+    if (!functions_add(database) || !sort_jobs(database) ||
+        sqlite3_prepare_v2(database, sql, -1, &last_unread, NULL))
         return ndfc_fail(error, "%s", store_explain(database));
     bool done =
         migrate_rewrite(database, "conversations", "memory", add_seen_seq, last_unread, error);
     sqlite3_finalize(last_unread);
-    return done;
+    return done && list_writers(database, error);
 }

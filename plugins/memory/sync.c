@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/json.h>
+
 #include "plugins/memory/catalog.h"
 #include "plugins/memory/reader.h"
 
@@ -15,6 +17,7 @@ enum {
     RETRY_MS = 5000,
     LONGEST_PATH = 500, /* so that a volume's name is within the host's limit */
     MOST_LOGGED = 100,  /* problems in one round */
+    MOST_LISTED_SIZE = 1800,
 };
 
 /* It is saved while the store may hold knowledge. Without it and a folder, there is nothing to do.
@@ -67,27 +70,52 @@ static void leave_out(sync_state *sync, const char *cause)
     free(problem);
 }
 
+/* The first few problems, as many as a trouble's data has room for. */
+static ndfc_value *first_problems(const ndfc_value *problems)
+{
+    ndfc_value *first = ndfc_list();
+    size_t size = 0;
+    for (size_t i = 0; i < ndfc_count(problems); i++) {
+        char *json = ndfc_json_write(ndfc_at(problems, i), NDFC_JSON_COMPACT);
+        size += strlen(json) + 1;
+        free(json);
+        if (size > MOST_LISTED_SIZE)
+            break;
+        ndfc_push(first, ndfc_at(problems, i));
+    }
+    return first;
+}
+
+static void describe_problems(ndfc_value *trouble, const ndfc_value *problems)
+{
+    size_t count = ndfc_count(problems);
+    const char *first = ndfc_as_text(ndfc_at(problems, 0));
+    ndfc_set_take(trouble, "state", ndfc_text("incomplete"));
+    ndfc_set_take(trouble, "detail",
+                  count > 1 ? ndfc_textf("%s (and %zu more in the log)", first, count - 1)
+                            : ndfc_text(first));
+    ndfc_set_take(
+        trouble, "data",
+        NDFC_MAP({"count", ndfc_int((int64_t)count)}, {"problems", first_problems(problems)}));
+}
+
 static void report(sync_state *sync)
 {
-    const char *first = NULL;
-    size_t problems = 0;
+    ndfc_value *problems = ndfc_list();
     size_t files = 0;
     for (const catalog_shelf *shelf = sync->shelves; shelf; shelf = shelf->next) {
-        first = first ? first : shelf->problem;
-        problems += shelf->problem != NULL;
+        if (shelf->problem)
+            ndfc_push_take(problems, ndfc_text(shelf->problem));
         for (const catalog_file *file = shelf->files; file; file = file->hh.next) {
-            first = first ? first : file->problem;
-            problems += file->problem != NULL;
+            if (file->problem)
+                ndfc_push_take(problems, ndfc_text(file->problem));
             files += file->problem == NULL;
         }
     }
     ndfc_value *params = NDFC_MAP({"name", ndfc_text("memory")}, {"kind", ndfc_text("knowledge")});
-    if (first) {
-        ndfc_set_take(params, "state", ndfc_text("incomplete"));
-        ndfc_set_take(params, "detail",
-                      problems > 1 ? ndfc_textf("%s (and %zu more in the log)", first, problems - 1)
-                                   : ndfc_text(first));
-    }
+    if (ndfc_count(problems))
+        describe_problems(params, problems);
+    ndfc_free(problems);
     ndfc_ask_take(sync->plugin, "trouble", params, NULL, NULL);
     ndfc_log("the knowledge is up to date: %zu file%s", files, files == 1 ? "" : "s");
 }

@@ -1,5 +1,6 @@
 #include "chat/conversation/people.h"
 
+#include "store/directory.h"
 #include "store/people.h"
 
 bool people_have_labels(const conversation *conversation)
@@ -38,6 +39,9 @@ void people_note(const conversation *conversation, const ndfc_value *message)
     const ndfc_value *mentions = message_mentions(message);
     if (message_from_bot(message))
         return;
+    if (*message_sender_id(message))
+        store_note_writer(conversation->chat->store, conversation->id, message_sender_id(message),
+                          message_sender_name(message));
     meet(conversation, message_sender_id(message), message_sender_name(message), true);
     people_number(conversation, quote_sender_id(quote), quote_sender_name(quote));
     for (size_t i = 0; i < ndfc_count(mentions); i++)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ndfc/text.h>
+
 #include "chat/inbox/limits.h"
 #include "chat/methods/methods.h"
 #include "store/erasure.h"
@@ -42,6 +44,28 @@ static bool may_add_note(request *request, const conversation *conversation,
     return false;
 }
 
+/* Somebody else has changed or deleted it. A change that is asked for twice is no conflict. */
+static bool has_conflict(store *store, const document_key *key, const ndfc_value *params)
+{
+    if (!ndfc_get(params, FIELD_IF_TEXT))
+        return false;
+    char *stored = store_document_text(store, key);
+    char *wanted = ndfc_text_join(ndfc_get(params, FIELD_PARTS), "\n");
+    bool differs = !ndfc_is(params, FIELD_IF_TEXT, stored) && strcmp(stored, wanted) != 0;
+    free(stored);
+    free(wanted);
+    return differs;
+}
+
+/* With `unique`, the name of a document that has this text already; otherwise NULL. */
+static ndfc_value *find_twin(store *store, const document_key *key, const ndfc_value *params)
+{
+    const ndfc_value *parts = ndfc_get(params, FIELD_PARTS);
+    if (!ndfc_get_bool(params, FIELD_UNIQUE) || *key->name || ndfc_count(parts) != 1)
+        return NULL;
+    return store_document_holding(store, key, ndfc_as_text(ndfc_at(parts, 0)));
+}
+
 void method_save_document(request *request, const ndfc_value *params)
 {
     store *store = request->chat->store;
@@ -52,14 +76,24 @@ void method_save_document(request *request, const ndfc_value *params)
         return;
     }
     document_key key = {0, ndfc_get_text(params, FIELD_SHELF), ndfc_get_text(params, FIELD_NAME)};
+    const conversation *conversation = NULL;
     if (!*key.shelf) {
-        const conversation *conversation = request_conversation(request, params);
+        conversation = request_conversation(request, params);
         if (!conversation)
             return;
         key.conversation = conversation->id;
-        if (ndfc_count(parts) && !may_add_note(request, conversation, &key, params))
-            return;
     }
+    ndfc_value *twin = find_twin(store, &key, params);
+    if (twin) {
+        request_answer_when_stored_take(request, NDFC_MAP({FIELD_NAME, twin}));
+        return;
+    }
+    if (has_conflict(store, &key, params)) {
+        request_refuse(request, "it has been changed or deleted meanwhile");
+        return;
+    }
+    if (conversation && ndfc_count(parts) && !may_add_note(request, conversation, &key, params))
+        return;
     char *name = *key.name ? ndfc_strdup(key.name) : store_new_document_name(store, &key);
     key.name = name;
     store_save_document(store, &key, parts, optional_text(params, FIELD_SENDER_ID));

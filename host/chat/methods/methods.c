@@ -109,6 +109,8 @@ static chat_method *find(const char *name)
         {"resume", method_resume},
         {"send", method_send},
         {"schedule", method_schedule},
+        {"cancel_job", method_cancel_job},
+        {"try_recall", method_try_recall},
         {"trigger", method_trigger},
         {"settle", method_settle},
         {"load", method_load},

@@ -53,6 +53,9 @@ static const report *find(const char *name)
 {
     static const report reports[] = {
         {"conversations", report_conversations, &listing},
+        {"people", report_people, &listing},
+        {"notes", report_notes, &listing},
+        {"preview_erase", report_erasure, &listing},
         {"messages", report_messages, &listing},
         {"search", find_messages, &listing},
         {"traces", report_traces, &listing},
@@ -86,6 +89,8 @@ static ndfc_value *read_report(store *store, const char *method, const ndfc_valu
     query.filter = (store_filter){
         .stream = optional_text(params, FIELD_STREAM_ID),
         .search = optional_text(params, FIELD_SEARCH),
+        .find = optional_text(params, FIELD_FIND),
+        .platform = optional_text(params, FIELD_PLATFORM),
         .state = optional_text(params, FIELD_STATE),
         .plugin = optional_text(params, FIELD_PLUGIN),
         .sender = optional_text(params, FIELD_SENDER_ID),

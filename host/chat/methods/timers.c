@@ -1,4 +1,4 @@
-/* `schedule`: sets, replaces or cancels a timer. */
+/* `schedule` and `cancel_job`: they set, replace or cancel a timer. */
 #include "chat/timers/timers.h"
 
 #include <math.h>
@@ -35,4 +35,24 @@ void method_schedule(request *request, const ndfc_value *params)
         timers_cancel(chat, row.plugin, row.key, request->pid);
     }
     request_answer_when_stored_take(request, NDFC_MAP({FIELD_DUE, due}));
+}
+
+/* A plugin may use a key again, so `if_due` tells the job that was meant from a later one. */
+void method_cancel_job(request *request, const ndfc_value *params)
+{
+    chat *chat = request->chat;
+    const char *plugin = ndfc_get_text(params, FIELD_NAME);
+    const char *key = ndfc_get_text(params, FIELD_KEY);
+    timer_row row = store_timer_named(chat->store, plugin, key, false);
+    bool was_set = row.id != 0;
+    bool has_moved = was_set && ndfc_get(params, FIELD_IF_DUE) &&
+                     llround(ndfc_get_float(params, FIELD_IF_DUE) * SECOND_MS) != row.due_ms;
+    timer_row_clear(&row);
+    if (has_moved) {
+        request_refuse(request, "the job is now due at another time, and was not cancelled");
+        return;
+    }
+    if (was_set)
+        timers_cancel(chat, plugin, key, request->pid);
+    request_answer_when_stored_take(request, NDFC_MAP({"was_set", ndfc_bool(was_set)}));
 }

@@ -9,7 +9,7 @@
 #include "base/paths.h"
 #include "cli/client/remote.h"
 #include "config/chats.h"
-#include "store/listings.h"
+#include "store/directory.h"
 
 enum {
     MOST_CONVERSATIONS = 2000, /* each is matched against every section */

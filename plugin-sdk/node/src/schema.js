@@ -87,6 +87,8 @@ export const METHODS = [
   "read_card",
   "conversations",
   "people",
+  "notes",
+  "try_recall",
   "messages",
   "traces",
   "trace",
@@ -109,5 +111,6 @@ export const METHODS = [
   "set_persona",
   "controls",
   "commands",
+  "preview_erase",
   "erase",
 ];

@@ -941,6 +941,10 @@ export interface Methods {
     sender_id?: string;
     /** The message that the note comes from. If that has been erased, recalled or hidden by a reset, the note is refused. */
     message_id?: string;
+    /** Only if this is still its text, with the parts joined by line breaks. An empty text stands for none. */
+    if_text?: string;
+    /** For one part and no `name`: if a document there has that part already, its name is the answer and nothing is added. */
+    unique?: boolean;
   }): Promise<Answer>;
   /** The parts of stored documents, in the order in which they were stored. Answer: `[document]` */
   documents<Answer = unknown>(params?: {
@@ -1134,7 +1138,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** What is wrong now, the oldest first. Answer: `[trouble]` */
   troubles<Answer = unknown>(): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins, models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers again or its settings change. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, timezone, troubles, plugins, models, chat}`. `timezone` is as in `init`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers again or its settings change. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
@@ -1179,27 +1183,57 @@ export interface Methods {
     /** The card, as JSON or PNG. */
     data: Uint8Array;
   }): Promise<Answer>;
-  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, enabled, last_message}]}`. `enabled` is false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
+  /** Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time, phase, unread, cooldown_until, muted_until, mute, enabled, last_message, title, people, names}]}`. `title` is that of its article, `people` is how many have written there, and `names` has the latest three of them, or first those that `find` matches. `enabled` is false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and `mute` is as in `controls`. */
   conversations<Answer = unknown>(params?: {
     /** Part of the stream id. */
     search?: string;
-    /** Part of the stream id, or of the name or id of someone who wrote there, in any letter case. */
+    /** Only this one. */
+    stream_id?: string;
+    /** Part of the stream id, of its article's title, or of the name or id of someone who wrote there, in any letter case. */
     find?: string;
     /** Default: 50. At most 500. */
     limit?: number;
     /** How many to pass over. */
     offset?: number;
   }): Promise<Answer>;
-  /** Everyone who has written, the latest first. Answer: `{total, items: [{platform, sender_id, sender_name, time, stream_id}]}` */
+  /** Everyone who has written, the latest first. Answer: `{total, items: [{platform, sender_id, sender_name, time, stream_id}]}`: where and under which name each wrote last, and when, to within a minute. */
   people<Answer = unknown>(params?: {
     /** Part of their name or id, in any letter case. */
     find?: string;
     /** Only those who wrote there. */
     stream_id?: string;
+    /** Only those on this platform. */
+    platform?: string;
+    /** With `platform`: only this person, in a row for each conversation where they wrote. */
+    sender_id?: string;
     /** Default: 50. At most 500. */
     limit?: number;
     /** How many to pass over. */
     offset?: number;
+  }): Promise<Answer>;
+  /** The conversations' notes, the latest first. Answer: `{total, items: [{stream_id, name, sender_id, time, text}]}`. `text` has a note's parts, joined by line breaks. */
+  notes<Answer = unknown>(params?: {
+    /** Part of their text, in any letter case. */
+    find?: string;
+    /** Only this conversation's. */
+    stream_id?: string;
+    /** Only those on this platform. */
+    platform?: string;
+    /** Only those that came from this sender. */
+    sender_id?: string;
+    /** Default: 50. At most 500. */
+    limit?: number;
+    /** How many to pass over. */
+    offset?: number;
+  }): Promise<Answer>;
+  /** What a plugin would recall if a message addressed the bot now. That plugin alone gets an `on_prompt_build`, with no state, persona, template or values. No turn is taken. Answer: `{recalled, note}`. `note` is the plugin's remark for the trace. */
+  try_recall<Answer = unknown>(params: {
+    /** The plugin, such as `memory`. */
+    name: string;
+    /** The conversation. */
+    stream_id: string;
+    /** The message's text. */
+    text: string;
   }): Promise<Answer>;
   /** A conversation's latest messages, oldest first. Answer: `[{seq, state, message}]`. `state` is `new`, `unread`, `history`, `recalled`, `withheld` if a model's provider refuses it, or `aside` for what no model reads, such as a command and its reply. */
   messages<Answer = unknown>(params: {
@@ -1316,6 +1350,8 @@ export interface Methods {
     name: string;
     /** The job. */
     key: string;
+    /** Only if this is still its `due`. */
+    if_due?: number;
   }): Promise<Answer>;
   /** What plugins have stored, the latest change first. Answer: `[{plugin, stream_id, sender_id, version, time, state}]`. A conversation's own state has an empty `sender_id`. With `after`, each row also has `cursor`. */
   state<Answer = unknown>(params?: {
@@ -1374,6 +1410,13 @@ export interface Methods {
   commands<Answer = unknown>(params?: {
     /** Only those that this role may use. */
     role?: CommandRole;
+  }): Promise<Answer>;
+  /** Counts what `erase` would remove, and removes nothing. It reads the whole store. Answer: `{conversations, messages, answers, quotes, states, jobs, notes}` */
+  preview_erase<Answer = unknown>(params: {
+    /** Their platform. */
+    platform: string;
+    /** Their id on it. */
+    sender_id: string;
   }): Promise<Answer>;
   /** Removes a person's words, files, state and jobs from the store, and tells plugins. Answered once they have left the disk, which takes seconds in a large store. A command that asks for it can still reply. See [erasure.md](erasure.md). Answer: How many went or were changed: `{conversations, messages, quotes, files, replies, states, jobs, notes, traces}` */
   erase<Answer = unknown>(params: {

@@ -183,6 +183,8 @@ class Methods(ABC, Generic[Answer]):
         parts: list[str] | None = None,
         sender_id: str | None = None,
         message_id: str | None = None,
+        if_text: str | None = None,
+        unique: bool | None = None,
     ) -> Answer:
         """Stores a text for `search` to find, in place of the one of that name. Give `stream_id` or
         `shelf`. One that has not changed is left as it is. Answered once it is stored. See
@@ -195,6 +197,8 @@ class Methods(ABC, Generic[Answer]):
             parts=parts,
             sender_id=sender_id,
             message_id=message_id,
+            if_text=if_text,
+            unique=unique,
         )
 
     def documents(
@@ -522,17 +526,18 @@ class Methods(ABC, Generic[Answer]):
     def status(
         self,
     ) -> Answer:
-        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, troubles, plugins,
-        models, chat}`. `troubles` is what the method of that name gives. A plugin is `{name,
-        version, description, pid, state, restarts, required, calls, failures, latency_ms, commands,
-        health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens,
-        costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state,
-        status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`.
-        `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those
-        of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and
-        the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is
-        that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error`
-        with its `last_error_time` until it answers again or its settings change."""
+        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, timezone, troubles,
+        plugins, models, chat}`. `timezone` is as in `init`. `troubles` is what the method of that
+        name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls,
+        failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting,
+        replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`,
+        `records` and `turns` count by state, status and outcome. With `[model.embedding]`,
+        `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the
+        indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks`
+        of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today;
+        its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model
+        has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers
+        again or its settings change."""
         return self.ask(
             "status",
         )
@@ -635,17 +640,21 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         search: str | None = None,
+        stream_id: str | None = None,
         find: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
     ) -> Answer:
         """Conversations, the latest first. Answer: `{total, items: [{stream_id, chat_type, time,
-        phase, unread, cooldown_until, muted_until, mute, enabled, last_message}]}`. `enabled` is
-        false where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and
-        `mute` is as in `controls`."""
+        phase, unread, cooldown_until, muted_until, mute, enabled, last_message, title, people,
+        names}]}`. `title` is that of its article, `people` is how many have written there, and
+        `names` has the latest three of them, or first those that `find` matches. `enabled` is false
+        where a `[chat.PATTERN]` switches it off. `muted_until` is the platform's mute, and `mute`
+        is as in `controls`."""
         return self.ask(
             "conversations",
             search=search,
+            stream_id=stream_id,
             find=find,
             limit=limit,
             offset=offset,
@@ -656,17 +665,61 @@ class Methods(ABC, Generic[Answer]):
         *,
         find: str | None = None,
         stream_id: str | None = None,
+        platform: str | None = None,
+        sender_id: str | None = None,
         limit: int | None = None,
         offset: int | None = None,
     ) -> Answer:
         """Everyone who has written, the latest first. Answer: `{total, items: [{platform,
-        sender_id, sender_name, time, stream_id}]}`"""
+        sender_id, sender_name, time, stream_id}]}`: where and under which name each wrote last, and
+        when, to within a minute."""
         return self.ask(
             "people",
             find=find,
             stream_id=stream_id,
+            platform=platform,
+            sender_id=sender_id,
             limit=limit,
             offset=offset,
+        )
+
+    def notes(
+        self,
+        *,
+        find: str | None = None,
+        stream_id: str | None = None,
+        platform: str | None = None,
+        sender_id: str | None = None,
+        limit: int | None = None,
+        offset: int | None = None,
+    ) -> Answer:
+        """The conversations' notes, the latest first. Answer: `{total, items: [{stream_id, name,
+        sender_id, time, text}]}`. `text` has a note's parts, joined by line breaks."""
+        return self.ask(
+            "notes",
+            find=find,
+            stream_id=stream_id,
+            platform=platform,
+            sender_id=sender_id,
+            limit=limit,
+            offset=offset,
+        )
+
+    def try_recall(
+        self,
+        *,
+        name: str,
+        stream_id: str,
+        text: str,
+    ) -> Answer:
+        """What a plugin would recall if a message addressed the bot now. That plugin alone gets an
+        `on_prompt_build`, with no state, persona, template or values. No turn is taken. Answer:
+        `{recalled, note}`. `note` is the plugin's remark for the trace."""
+        return self.ask(
+            "try_recall",
+            name=name,
+            stream_id=stream_id,
+            text=text,
         )
 
     def messages(
@@ -874,12 +927,14 @@ class Methods(ABC, Generic[Answer]):
         *,
         name: str,
         key: str,
+        if_due: float | None = None,
     ) -> Answer:
         """Cancels any plugin's job. Answer: `{was_set}`"""
         return self.ask(
             "cancel_job",
             name=name,
             key=key,
+            if_due=if_due,
         )
 
     def state(
@@ -997,6 +1052,20 @@ class Methods(ABC, Generic[Answer]):
         return self.ask(
             "commands",
             role=role,
+        )
+
+    def preview_erase(
+        self,
+        *,
+        platform: str,
+        sender_id: str,
+    ) -> Answer:
+        """Counts what `erase` would remove, and removes nothing. It reads the whole store. Answer:
+        `{conversations, messages, answers, quotes, states, jobs, notes}`"""
+        return self.ask(
+            "preview_erase",
+            platform=platform,
+            sender_id=sender_id,
         )
 
     def erase(

@@ -1,13 +1,15 @@
-/* The reports that list conversations, and what is kept about them. */
+/* The reports that list conversations and people, and what is kept about them. */
+#include "store/directory.h"
 #include "chat/conversation/mute.h"
 #include "chat/methods/reports/reports.h"
 #include "chat/methods/request.h"
 #include "chat/methods/search.h"
 #include "chat/turn/turn.h"
 #include "store/documents.h"
+#include "store/erasure.h"
 #include "store/timers.h"
 
-static ndfc_value *show_conversation(const ndfc_value *row)
+static ndfc_value *show_conversation(const report_query *query, const ndfc_value *row)
 {
     const ndfc_value *memory = ndfc_get(row, "memory");
     int64_t cooldown_ms = ndfc_get_int(ndfc_get(memory, "session"), "cooldown_ms");
@@ -19,14 +21,48 @@ static ndfc_value *show_conversation(const ndfc_value *row)
     ndfc_set_take(shown, "cooldown_until",
                   cooldown_ms ? ndfc_float((double)cooldown_ms / SECOND_MS) : NULL);
     ndfc_set_take(shown, "muted_until", muted_ms ? ndfc_float((double)muted_ms / SECOND_MS) : NULL);
+    ndfc_value *description = store_describe_conversation(
+        query->store, ndfc_get_text(row, FIELD_STREAM_ID), query->filter.find);
+    ndfc_set_all(shown, description);
+    ndfc_free(description);
     return shown;
+}
+
+static ndfc_value *page_take(int64_t total, ndfc_value *items)
+{
+    return NDFC_MAP({"total", ndfc_int(total)}, {"items", items});
 }
 
 ndfc_value *report_conversations(const report_query *query)
 {
     ndfc_value *rows = store_list_conversations(query->store, &query->filter);
-    return NDFC_MAP({"total", ndfc_int(store_count_conversations(query->store, &query->filter))},
-                    {"items", report_rows_take(rows, show_conversation)});
+    ndfc_value *items = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        ndfc_push_take(items, show_conversation(query, ndfc_at(rows, i)));
+    ndfc_free(rows);
+    return page_take(store_count_conversations(query->store, &query->filter), items);
+}
+
+ndfc_value *report_people(const report_query *query)
+{
+    if (query->filter.sender && !query->filter.platform) {
+        ndfc_fail(query->error, "sender_id needs a platform");
+        return NULL;
+    }
+    return page_take(store_count_people(query->store, &query->filter),
+                     store_list_people(query->store, &query->filter));
+}
+
+ndfc_value *report_erasure(const report_query *query)
+{
+    return erasure_preview(query->store, ndfc_get_text(query->params, FIELD_PLATFORM),
+                           ndfc_get_text(query->params, FIELD_SENDER_ID));
+}
+
+ndfc_value *report_notes(const report_query *query)
+{
+    return page_take(store_count_notes(query->store, &query->filter),
+                     store_list_notes(query->store, &query->filter));
 }
 
 typedef ndfc_value *page_reader(store *store, const store_filter *filter, const char *cursor);

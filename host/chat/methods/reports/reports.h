@@ -20,6 +20,9 @@ ndfc_value *report_rows_take(ndfc_value *rows, ndfc_value *(*change)(const ndfc_
 
 /* directory.c */
 ndfc_value *report_conversations(const report_query *query);
+ndfc_value *report_people(const report_query *query);
+ndfc_value *report_erasure(const report_query *query);
+ndfc_value *report_notes(const report_query *query);
 ndfc_value *report_states(const report_query *query);
 ndfc_value *report_jobs(const report_query *query);
 ndfc_value *report_documents(const report_query *query);
