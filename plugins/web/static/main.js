@@ -76,13 +76,19 @@ function notFound() {
   return { title, node: empty("overview", title), refresh() {} };
 }
 
+/** @param {string} hash */
+const parse = (hash) => new URL(hash.slice(1), location.origin);
+
+const pageStays = () => !!page?.follow && parse(location.hash).pathname === parse(shownHash).pathname;
+
 /** Back and a reload return to where the page was scrolled, once it has its contents. */
 async function open() {
   const scrolled = history.state?.scrollY;
-  const { pathname, searchParams } = new URL(location.hash.slice(1), location.origin);
+  const { pathname, searchParams } = parse(location.hash);
   const name = pathname.slice(1) || "overview";
   markInMenu(name);
-  page = (pages.get(name) ?? notFound)(searchParams, refresh);
+  if (pageStays()) page.follow?.(searchParams);
+  else page = (pages.get(name) ?? notFound)(searchParams, refresh);
   shownHash = location.hash;
   document.title = `${page.title} · ndfc-host`;
   fill(main, page.node);
@@ -93,7 +99,8 @@ async function open() {
 }
 
 addEventListener("hashchange", () => {
-  if (page.hasUnsavedEdits?.() && !confirm(t("Leave this page and lose your edits?"))) {
+  const losesEdits = !pageStays() && page.hasUnsavedEdits?.();
+  if (losesEdits && !confirm(t("Leave this page and lose your edits?"))) {
     history.replaceState(null, "", shownHash);
     return;
   }

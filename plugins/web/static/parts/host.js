@@ -11,12 +11,18 @@ class TemporaryRefusal extends Refusal {}
 /** The host has no such thing. */
 class NotFound extends Refusal {}
 
+let isSignedOut = false;
+
+/** The page is on its way to the login. */
+export const hasSessionEnded = () => isSignedOut;
+
 /** @param {string} path @param {object} [body] Makes it a POST. A file is sent as it is. */
 export async function call(path, body) {
   const post = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const giveUp = () => Promise.reject(new Unreachable());
   const response = await fetch(path, body && post).catch(giveUp);
-  if (response.status === 401) location.replace(`login${location.hash}`);
+  isSignedOut = response.status === 401;
+  if (isSignedOut) location.replace(`login${location.hash}`);
   const answer = await response.json().catch(giveUp);
   if (response.status === 503) throw new TemporaryRefusal(answer.error);
   if (answer.code === "not_found") throw new NotFound(answer.error);

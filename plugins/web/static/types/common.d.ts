@@ -9,6 +9,8 @@ interface Page {
   /** Runs at first and after each change, never twice at once. */
   refresh(status: Status): Promise<void> | void;
   hasUnsavedEdits?(): boolean;
+  /** A page that has this stays, with its edits, when only the address's query changes. */
+  follow?(query: URLSearchParams): void;
 }
 
 interface Attachment {
