@@ -288,13 +288,29 @@ def test_every_text_has_its_chinese_and_no_more():
     assert [pair for pair in pairs if pair[0].count("{}") != pair[1].count("{}")] == []
 
 
-def test_every_shipped_setting_has_chinese_help():
-    translated = re.findall(r'(?m)^  "(.*?)":', (FILES / "chinese/help.js").read_text())
+def entries(file, table):
+    """The keys of one of the console's tables, each with the source of its value."""
+    body = (FILES / file).read_text().partition(f"export const {table} = {{")[2].partition("};")[0]
+    _, *pieces = re.split(r'(?m)^  "?([\w.*]+)"?:', body)
+    return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def test_every_shipped_setting_has_chinese_help_and_a_label_in_both_languages():
     shipped = (ROOT / "conf/ndfc.ini").read_text()
     names = {
         re.sub(r"^(chat|model|persona|process)\.[^.]+", r"\1.*", f"{section}.{key}")
         for section, lines in re.findall(r"(?ms)^#?\[(\S+)\]$(.*?)(?=^#?\[|\Z)", shipped)
         for key in re.findall(r"(?m)^#?(\w+) =", lines)
-        if not section.startswith("plugin.mcp.")  # the form does not show a server's section
+        if not section.startswith("plugin.mcp.")  # a server's keys are its own
     }
-    assert names == set(translated)
+    labels = entries("parts/names.js", "settingLabels")
+    assert set(entries("chinese/help.js", "help")) == names
+    assert set(labels) == names
+    both = r'\s*\[\s*"[A-Z][ -~]*",\s+".*[一-鿿].*",?\s*\],\s*'
+    assert [name for name in names if not re.fullmatch(both, labels[name])] == []
+
+
+def test_every_bundled_plugin_has_a_title_and_a_summary():
+    bundled = {path.parent.name for path in ROOT.glob("plugins/*/main.c")}
+    assert set(entries("parts/names.js", "pluginTitles")) == bundled
+    assert set(entries("parts/names.js", "pluginSummaries")) == bundled

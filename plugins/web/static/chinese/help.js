@@ -1,4 +1,5 @@
 // The Chinese for the help of bundled settings, by section and key. Others show their own.
+/** @type {Record<string, string>} */
 export const help = {
   "bot.name": "机器人的名字。",
   "bot.aliases": "别人对它的其他称呼，用逗号分隔。",

@@ -1,220 +1,199 @@
+// The settings: the common ones, a list of sections, one section, or what a search finds. The
+// address says which. Edits stay while the operator moves between them, and are saved together.
 import { fill, h } from "../public/dom.js";
-import { action, explain, toast } from "../parts/actions.js";
-import { field } from "../parts/field.js";
-import { ask, withRetries } from "../parts/host.js";
-import { empty, heading, searchBox } from "../parts/widgets.js";
+import { fitOf, sectionTitle } from "../parts/labels.js";
+import { sectionTitles } from "../parts/names.js";
+import { addSection } from "../parts/section-adder.js";
+import { sectionForms } from "../parts/section-form.js";
+import { listOf, lists, sectionList } from "../parts/section-lists.js";
+import { refill, settingsForm } from "../parts/settings-form.js";
+import { address, empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
-/** @typedef {ReturnType<typeof field>} Field */
+const MAX_FOUND = 40;
 
-/**
- * The field that the host's refusal is about: it names the section and the key.
- * @param {Field[]} fields
- * @param {string} refusal
- */
-function fieldNamedBy(fields, refusal) {
-  const words = refusal.split(/[^\w.-]+/);
-  const named = fields.filter((each) => words.includes(each.change().key));
-  const placed = named.filter((each) => refusal.includes(`[${each.change().section}]`));
-  return (
-    placed.find((each) => each.isChanged()) ?? placed[0] ?? named.find((each) => each.isChanged())
-  );
+/** @param {import("../parts/sections.js").Sections} sections @returns {[string, string[]][]} */
+const commonSettings = (sections) => [
+  ["bot", ["name", "language", "timezone", "owners"]],
+  [`persona.${sections.option("bot", "persona")?.value}`, ["prompt"]],
+  [`model.${sections.option("plugin", "actor_task_name")?.value}`, ["base_url", "model", "api_key_env"]],
+  ["reply", ["auto_publish"]],
+  ["plugin.preprocess_probability_bypass", ["base_bypass_probability"]],
+  ["plugin.guard", ["blacklist", "blocked_words", "daily_tokens", "daily_cost"]],
+];
+
+/** The ways into the settings: links beside them, or a menu above them where the page is narrow. */
+function index() {
+  const places = [
+    [t("Common"), address("settings")],
+    ...Object.entries(lists).map(([list, { title }]) => [title, address("settings", { list })]),
+    ...Object.keys(sectionTitles).map((name) => [sectionTitle({ name }), address("settings", { section: name })]),
+  ];
+  const links = places.map(([label, href]) => h("a", { href }, label));
+  const choices = places.map(([label, value]) => h("option", { value }, label));
+  const blank = h("option", { value: "", hidden: true }, t("Go to…"));
+  /** @type {HTMLSelectElement} */
+  const menu = h("select", { "aria-label": t("Go to…"), change: () => (location.hash = menu.value) }, blank, choices);
+  /** @param {string} href */
+  function mark(href) {
+    for (const link of links) link.ariaCurrent = link.hash === href ? "true" : null;
+    menu.value = href;
+  }
+  return { node: h("div", "index", links, menu), mark };
 }
 
 /** @param {URLSearchParams} query @returns {Page} */
 export function settings(query) {
-  /** @type {{node: HTMLElement, link: HTMLElement, name: string, fields: Field[]}[]} */
-  let sections = [];
-  /** @type {Section[]} */
-  let templates = [];
-  let shown = "";
+  /** @type {PluginStatus[]} */
+  let plugins = [];
+  let shownStates = "";
+  let isArriving = true;
 
-  const fields = () => sections.flatMap((section) => section.fields);
-  const edited = () => fields().filter((each) => each.isChanged());
-
-  const search = searchBox(t("Find a setting"), query.get("find"), filter);
-  const [file, index, form, tally] = [
-    h("code", "text"),
-    h("div", "index"),
-    h("div", "page"),
-    h("b"),
-  ];
-  const nothing = h(
-    "div",
-    { class: "card", hidden: true },
-    empty("settings", t("No such setting")),
-  );
-  const problem = h("p", { class: "problem", role: "alert" });
-  const saver = action(t("Save"), "primary", save);
-  const discarder = action(t("Discard"), "", () => load(true));
-  const saveBar = h(
-    "div",
-    { class: "card save-bar", hidden: true },
-    h("div", "", tally, problem),
-    h("div", "tools", discarder, saver),
-  );
-
-  function filter() {
-    const wanted = search.value.trim().toLowerCase();
-    for (const section of sections) {
-      for (const each of section.fields) each.node.hidden = !each.words.includes(wanted);
-      section.node.hidden = section.link.hidden = section.fields.every((each) => each.node.hidden);
-    }
-    nothing.hidden = sections.some((section) => !section.node.hidden);
-  }
-
-  function countEdits() {
-    saveBar.hidden = !edited().length;
-    tally.textContent = t("Unsaved changes: {}", edited().length);
-    problem.textContent = "";
-  }
-
-  /** @param {string} kind */
-  const optionsOf = (kind) => templates.find((each) => each.name.startsWith(`${kind}.`))?.options ?? [];
-
-  /**
-   * A menu of the settings that a chat's section may hold besides its fields, to which it adds.
-   * @param {string} section
-   * @param {Field[]} own
-   */
-  function settingAdder(section, own) {
-    const label = t("Add a plugin's setting");
-    const others = optionsOf("chat").filter(({ name }) => !own.some((each) => each.change().key === name));
-    const choices = others.map(({ name }) => h("option", "", name));
-    const menu = h("select", { "aria-label": label }, choices);
-    const row = h("div", "row", h("div", "tools", menu, h("button", { type: "button", click }, label)));
-    function click() {
-      const option = others.find(({ name }) => name === menu.value);
-      if (!option) return;
-      const added = field(section, option, countEdits);
-      menu.selectedOptions[0]?.remove();
-      own.push(added);
-      row.before(added.node);
-      added.control.focus();
-    }
-    return others.length > 0 && row;
-  }
+  const node = h("div", "page");
+  const view = h("div", "page");
+  const file = h("code", "text");
+  const readOnly = h("p", "notice warning");
+  const places = index();
+  const search = searchBox(t("Find a setting"), query.get("find"), find);
+  const form = settingsForm(node, {
+    name: "settings",
+    bundled: true,
+    draw,
+    reveal,
+    edited: (field) => forms.clearTest(field.section),
+    editsAddress: address("settings", { list: "edits" }),
+  });
+  const forms = sectionForms(form);
 
   /** @param {Section} section */
-  function addSection({ name, plugin, options }) {
-    const own = options.map((option) => field(name, option, countEdits));
-    const owner = plugin && name !== `plugin.${plugin}` && h("span", "badge quiet", plugin);
-    const node = h(
-      "section",
-      "card flush",
-      h("h2", "", h("code", "text", `[${name}] `), owner),
-      own.map((each) => each.node),
-      /^chat\./i.test(name) && settingAdder(name, own),
+  const statusOf = ({ plugin }) => plugins.find(({ name }) => name === plugin);
+
+  /** @param {[section: string, keys: string[]][]} wanted */
+  function excerpts(wanted) {
+    return wanted.map(([name, keys]) => {
+      const section = form.sections().section(name);
+      return section && forms.excerpt(section, keys, statusOf(section));
+    });
+  }
+
+  /** @param {{section: string, key: string}[]} settings */
+  function bySection(settings) {
+    const keys = new Map(settings.map(({ section }) => [section, /** @type {string[]} */ ([])]));
+    for (const { section, key } of settings) keys.get(section)?.push(key);
+    return excerpts([...keys]);
+  }
+
+  /** @param {string} title */
+  const nothing = (title) => h("div", "card", empty("settings", title));
+
+  /** @param {string} words */
+  function foundView(words) {
+    const fits = form.sections().all.flatMap((section) =>
+      section.options.map((option) => ({ section: section.name, key: option.name, fit: fitOf(words, section, option) })),
     );
-    const go = () => {
-      node.scrollIntoView();
-      own[0]?.control.focus({ preventScroll: true });
-    };
-    const link = h("button", { class: "plain clip", click: go }, plugin ?? name);
-    sections.push({ node, link, name, fields: own });
-    form.append(node);
-    index.append(link);
-    return go;
+    const found = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
+    if (!found.length) return nothing(t("No such setting"));
+    const more = found.length - MAX_FOUND;
+    return [
+      bySection(found.slice(0, MAX_FOUND)),
+      more > 0 && h("p", "faint", t("{} more were found. Add a word to narrow the search.", more)),
+    ];
   }
 
-  /** Leaves the form alone while it is being edited, unless forced. @param {boolean} isForced */
-  async function load(isForced) {
-    const answer = await ask("settings");
-    const fresh = JSON.stringify(answer);
-    if (!isForced && (fresh === shown || edited().length)) return;
-    const { activeElement } = document;
-    const focused = fields().find((each) => each.control === activeElement)?.control.name;
-    const scrolled = scrollY;
-    [shown, sections, templates] = [fresh, [], answer.templates];
-    file.textContent = answer.file;
-    fill(form);
-    fill(index);
-    answer.sections.forEach(addSection);
-    filter();
-    countEdits();
-    scrollTo(0, scrolled);
-    fields()
-      .find((each) => each.control.name === focused)
-      ?.control.focus();
-  }
-
-  /** @param {Field} faulty */
-  function focusField(faulty) {
-    if (faulty.node.hidden) search.value = "";
-    filter();
-    faulty.node.scrollIntoView({ block: "center" });
-    faulty.control.focus({ preventScroll: true });
-  }
-
-  async function save() {
-    const faulty = edited().find((each) => each.isFaulty());
-    if (faulty) return focusField(faulty);
-    try {
-      const changes = edited().map((each) => each.change());
-      // A change to the bot or a persona restarts every plugin, the one that serves this page too.
-      const { warnings } = await withRetries(() => ask("set_settings", { changes }));
-      toast(t("Saved, and in effect."));
-      for (const warning of warnings) toast(warning, "warning");
-    } catch (error) {
-      const faulty = fieldNamedBy(fields(), explain(error));
-      problem.textContent = faulty ? t("Nothing was saved.") : explain(error);
-      // The error's line number refers to text that was never saved, so it is left out.
-      faulty?.showError(explain(error).replace(/^.*?:\d+: /, ""));
-      return faulty && focusField(faulty);
+  /** @param {string} list */
+  function listView(list) {
+    const { title, about, adder } = lists[list];
+    const sections = form.sections().all.filter((section) => listOf(section) === list);
+    if (list === "plugin" || list === "platform") {
+      sections.sort((a, b) => (a.plugin ?? a.name).localeCompare(b.plugin ?? b.name));
     }
-    await withRetries(() => load(true));
+    return [
+      h(
+        "header",
+        "heading",
+        h("div", "", h("h2", "", title), h("p", "faint", about)),
+        !!adder && h("button", { click: () => addSection(list) }, adder),
+      ),
+      sectionList(list, sections, Number(query.get("offset")) || 0, statusOf),
+    ];
   }
 
-  const kind = h(
-    "select",
-    { "aria-label": t("Kind of section") },
-    h("option", { value: "persona" }, t("Persona")),
-    h("option", { value: "model" }, t("Model")),
-    h("option", { value: "chat" }, t("Chat")),
-  );
-  const name = h("input", {
-    required: true,
-    pattern: '[^\\s"]+',
-    placeholder: t("Name"),
-    "aria-label": t("Name"),
-  });
-
-  /** @param {Event} event */
-  function add(event) {
-    event.preventDefault();
-    const section = `${kind.value}.${name.value}`;
-    const options = optionsOf(kind.value)
-      .filter((option) => !option.section)
-      .map((option) => ({ ...option, value: option.default }));
-    const there = sections.find((each) => each.name === section);
-    search.value = name.value = "";
-    filter();
-    if (there) there.link.click();
-    else addSection({ name: section, options })();
+  function wantedSection() {
+    const sections = form.sections();
+    const plugin = query.get("plugin");
+    if (plugin) return sections.all.find((section) => section.plugin === plugin);
+    return sections.section(query.get("section") ?? "");
   }
 
-  form.addEventListener("keydown", ({ key, target, isComposing, ctrlKey, metaKey }) => {
-    const submits = target instanceof HTMLInputElement || ctrlKey || metaKey;
-    if (key === "Enter" && !isComposing && submits && edited().length) saver.click();
-  });
+  /** The view that the address asks for, and its place in the index. @returns {[Child, string]} */
+  function wantedView() {
+    const words = query.get("find")?.trim();
+    const list = query.get("list") ?? "";
+    if (words) return [foundView(words), ""];
+    if (Object.hasOwn(lists, list)) return [listView(list), address("settings", { list })];
+    if (list === "edits" && form.edited().length) return [bySection(form.edited()), ""];
+    if (!query.has("section") && !query.has("plugin")) {
+      return [excerpts(commonSettings(form.sections())), address("settings")];
+    }
+    const section = wantedSection();
+    if (!section) return [nothing(t("No such section")), ""];
+    const place = listOf(section) ? { list: listOf(section) } : { section: section.name };
+    return [forms.whole(section, statusOf(section)), address("settings", place)];
+  }
 
+  function draw() {
+    if (!form.isLoaded()) return;
+    const sections = form.sections();
+    file.textContent = sections.file;
+    readOnly.textContent =
+      sections.writable === false
+        ? t("The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.")
+        : "";
+    refill(view, () => {
+      const [contents, place] = wantedView();
+      places.mark(place);
+      return contents;
+    });
+  }
+
+  function find() {
+    query.set("find", search.value);
+    history.replaceState(history.state, "", address("settings", Object.fromEntries(query)));
+    draw();
+  }
+
+  /** @param {import("../parts/field.js").Field} field */
+  function reveal(field) {
+    if (field.node.isConnected) field.focus();
+    else if (node.isConnected) location.hash = address("settings", { section: field.section, key: field.key });
+  }
+
+  const adder = h("button", { click: () => addSection(query.get("list") ?? "") }, t("Add a section"));
   const title = t("Settings");
-  const adder = h(
-    "form",
-    { class: "tools", submit: add },
-    kind,
-    name,
-    h("button", "", t("Add a section")),
+  fill(
+    node,
+    heading(title, file, search, adder),
+    readOnly,
+    h("div", "settings", places.node, h("div", "page", view, form.bar)),
   );
   return {
     title,
-    node: h(
-      "div",
-      "page",
-      heading(title, file, search),
-      h("div", "settings", index, h("div", "page", form, nothing, adder, saveBar)),
-    ),
-    hasUnsavedEdits: () => edited().length > 0,
-    refresh: () => load(false),
+    node,
+    hasUnsavedEdits: form.hasUnsavedEdits,
+    follow(next) {
+      query = next;
+      search.value = query.get("find") ?? "";
+      isArriving = true;
+      draw();
+    },
+    async refresh(status) {
+      plugins = status.plugins;
+      await form.load();
+      const states = JSON.stringify(plugins.map((each) => [each.state, each.health, each.detail, each.last_error]));
+      if (states !== shownStates) draw();
+      shownStates = states;
+      if (isArriving) form.fieldAt(wantedSection()?.name ?? "", query.get("key") ?? "")?.focus();
+      isArriving = false;
+    },
   };
 }
