@@ -17,6 +17,7 @@
 /* clang-format off */
 static const cli_command *const commands[] = {
     &cli_daemon,
+    &cli_console,
     &cli_chat,
     &cli_init,
     &cli_check_config,

@@ -74,6 +74,7 @@ cli_exit cli_done_take(const cli_call *call, ndfc_value *answer, const char *for
 
 extern const cli_command cli_backup;
 extern const cli_command cli_chat;
+extern const cli_command cli_console;
 extern const cli_command cli_conversations;
 extern const cli_command cli_costs;
 extern const cli_command cli_daemon;

@@ -33,13 +33,13 @@ const char *variable_value(const config *config, const char *name)
     return value || !stored ? value : ndfc_as_text(stored);
 }
 
-bool variable_is_set(const config *config, const char *name)
+static bool is_set(const config *config, const char *name)
 {
     const char *value = variable_value(config, name);
     return value && *value;
 }
 
-bool variable_looks_like_name(const char *name)
+static bool looks_like_name(const char *name)
 {
     size_t word = 0;
     for (const char *at = name; *at; at++) {
@@ -51,9 +51,9 @@ bool variable_looks_like_name(const char *name)
     return true;
 }
 
-static bool may_be_pasted(const config *config, const char *name)
+bool variable_may_be_pasted(const config *config, const char *name)
 {
-    return !variable_looks_like_name(name) && !variable_value(config, name);
+    return !looks_like_name(name) && !variable_value(config, name);
 }
 
 static char *name_in(const ini_entry *entry)
@@ -118,7 +118,7 @@ static void blank_pasted_secrets(const config *config)
          section = section->hh.next)
         for (const ini_entry *entry = section->entries; entry; entry = entry->hh.next) {
             char *name = name_in(entry);
-            if (variable_is_named_by(entry->key) && may_be_pasted(config, name))
+            if (variable_is_named_by(entry->key) && variable_may_be_pasted(config, name))
                 secret_add(name);
             free(name);
         }
@@ -176,7 +176,7 @@ ndfc_value *variable_secret(const config *config, const ini_section *section, co
             return NULL;
         }
     const char *found = *name ? variable_value(config, name) : "";
-    bool is_shown = variable_looks_like_name(name);
+    bool is_shown = looks_like_name(name);
     if (!found && entry)
         section_warn(section, entry, warnings,
                      "the environment variable %s%sthat %s names is not set", is_shown ? name : "",
@@ -199,11 +199,11 @@ void variable_describe(const config *config, ndfc_value *option)
     const char *name = ndfc_get_text(option, "value");
     /* The systemd unit copies the file into the environment. */
     const char *from =
-        !variable_is_set(config, name) ? ""
+        !is_set(config, name) ? ""
         : ndfc_is(config->source->stored_variables, name, variable_value(config, name))
             ? "file"
             : "environment";
     ndfc_set_take(option, "secret_from", ndfc_text(from));
-    if (may_be_pasted(config, name))
+    if (variable_may_be_pasted(config, name))
         ndfc_set_take(option, "value", ndfc_text("[secret]"));
 }

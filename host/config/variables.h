@@ -12,10 +12,9 @@
 void variables_read(config *config, const char *env_text, ndfc_value *warnings);
 
 const char *variable_value(const config *config, const char *name); /* NULL if it is not set */
-bool variable_is_set(const config *config, const char *name);       /* and not empty */
 
-/* Whether this is surely a name, and no secret that stands in the place of one. */
-bool variable_looks_like_name(const char *name);
+/* Whether this may be a secret in the place of a name: it is not set, nor written as names are. */
+bool variable_may_be_pasted(const config *config, const char *name);
 
 /* The value of the variable `name`, which `key` of `section` names, or "" if it is not set. The
  * value is given to secret_add. */

@@ -10,6 +10,7 @@
 
 #include "base/log.h"
 #include "base/paths.h"
+#include "config/edit.h"
 #include "daemon/lock.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
@@ -62,6 +63,7 @@ static void stop(host *host)
         return;
     }
     host->state = HOST_DRAINING;
+    model_checks_stop(host);
     clock_arm(host->clock, &host->stop_timer, DRAIN_MS, stop_now, host);
     chat_drain(host->chat, on_drained, host);
 }
@@ -78,6 +80,20 @@ static void on_signal(uv_signal_t *handle, int number)
 
 /* Starting */
 
+static void tell_starter(host *host)
+{
+    ndfc_value *plugins = supervisor_status(host->supervisor);
+    ndfc_value *manifests = supervisor_manifests(host->supervisor);
+    ndfc_value *settings = config_describe(host->config, manifests);
+    if (!host->options->ready(host->options->context, plugins, settings)) {
+        host->exit_code = EXIT_FAILURE;
+        stop(host);
+    }
+    ndfc_free(settings);
+    ndfc_free(manifests);
+    ndfc_free(plugins);
+}
+
 static void on_plugins_ready(void *context)
 {
     host *host = context;
@@ -88,6 +104,8 @@ static void on_plugins_ready(void *context)
     chat_start(host->chat);
     troubles_announce(host->troubles);
     fputs("ndfc-host ready\n", stderr);
+    if (host->options->ready)
+        tell_starter(host);
 }
 
 static void on_misconfigured(void *context, const char *problem)

@@ -12,6 +12,11 @@ typedef struct daemon_options {
     bool has_seed;
     uint64_t seed;
     bool watch; /* reload a plugin when its files change */
+
+    /* May be NULL. It is given `plugins` of `status` and the answer to `settings` once the host is
+     * ready. If it returns false, the host stops with a failure. */
+    bool (*ready)(void *context, const ndfc_value *plugins, const ndfc_value *settings);
+    void *context;
 } daemon_options;
 
 /* Serves until SIGTERM or SIGINT. Gives the exit code: 0, 1 for a failure, 2 for a wrong config. */

@@ -4,6 +4,7 @@ shell_sources += files(
   'daemon.c',
   'erase.c',
   'lock.c',
+  'model_checks.c',
   'private_chat.c',
   'requests.c',
   'settings.c',

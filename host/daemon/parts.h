@@ -41,6 +41,7 @@ typedef struct host {
     chat *chat; /* NULL again once the host is stopping */
     supervisor *supervisor;
     chat_methods *chat_methods;
+    struct running_check *model_checks;
     watch *config_watch;
     ndfc_value *watched_files;
 
@@ -53,6 +54,10 @@ typedef struct host {
 void stored_troubles_open(host *host); /* stored_troubles.c */
 void cards_offer(host *host);          /* cards.c */
 void private_chat_offer(host *host);   /* private_chat.c */
+
+/* model_checks.c */
+void model_checks_offer(host *host);
+void model_checks_stop(host *host);
 
 /* requests.c */
 void requests_offer(host *host);

@@ -54,6 +54,7 @@ void requests_offer(host *host)
     supervisor_offer(host->supervisor, host->control);
     settings_offer(host);
     cards_offer(host);
+    model_checks_offer(host);
     private_chat_offer(host);
     control_add(host->control, "status", status, host);
 }

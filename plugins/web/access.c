@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +21,7 @@ struct access_control {
     char *token;
     char *api_token;   /* NULL for none */
     char *cookie_name; /* holds the port, which a browser's cookie jar ignores */
+    char *state_dir;
     char *sessions_file;
     ndfc_value *sessions; /* from a digest to the time when it ends, oldest first */
 };
@@ -117,8 +119,8 @@ access_control *access_new(const ndfc_plugin *plugin, int port, ndfc_error *erro
         return NULL;
     }
     auth->cookie_name = ndfc_format("ndfc_session_%d", port);
-    auth->sessions_file =
-        ndfc_format("%s/web-sessions", ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    auth->state_dir = ndfc_strdup(ndfc_get_text(ndfc_setup(plugin), "state_dir"));
+    auth->sessions_file = ndfc_format("%s/web-sessions", auth->state_dir);
     char *stored = read_line(auth->sessions_file);
     auth->sessions = stored ? ndfc_json(stored) : NULL;
     free(stored);
@@ -132,6 +134,7 @@ void access_free(access_control *auth)
     free(auth->token);
     free(auth->api_token);
     free(auth->cookie_name);
+    free(auth->state_dir);
     free(auth->sessions_file);
     ndfc_free(auth->sessions);
     free(auth);
@@ -197,17 +200,34 @@ static void replace_session(access_control *auth, request *request, const char *
     respond_json_take(request, ndfc_map());
 }
 
+/* host/cli/admin/sign_in_link.h says how a link is kept. */
+static bool redeem_link(const access_control *auth, const char *secret)
+{
+    digest digest;
+    SHA256Data((const uint8_t *)secret, strlen(secret), digest.text);
+    char *path = ndfc_format("%s/web-link-%s", auth->state_dir, digest.text);
+    struct stat facts;
+    bool is_good = stat(path, &facts) == 0 && unlink(path) == 0 && facts.st_mtime > time(NULL);
+    free(path);
+    return is_good;
+}
+
 void access_sign_in(access_control *auth, request *request)
 {
     ndfc_value *body = request_json(request);
     if (!body)
         return;
-    if (kit_token_matches(ndfc_get_text(body, "token"), auth->token)) {
+    bool by_link = ndfc_has(body, "link");
+    if (by_link ? redeem_link(auth, ndfc_get_text(body, "link"))
+                : kit_token_matches(ndfc_get_text(body, "token"), auth->token)) {
         char *session = access_random_word(SECRET_BYTES);
         replace_session(auth, request, session);
         free(session);
     } else {
-        respond_error(request, MHD_HTTP_UNAUTHORIZED, "the token is wrong");
+        respond_error(request, MHD_HTTP_UNAUTHORIZED, "%s",
+                      by_link
+                          ? "the link was used or has expired; `ndfc-host console` prints a new one"
+                          : "the token is wrong");
     }
     ndfc_free(body);
 }

@@ -1,4 +1,5 @@
-/* Who may come in: the holder of a token, or a browser that has signed in with the operator's.
+/* Who may come in: the holder of a token, or a browser that has signed in with the operator's or
+ * with a link from `ndfc-host console`.
  *
  * Sessions are kept as digests in the state folder. They outlast a restart, and end when the token
  * changes. */

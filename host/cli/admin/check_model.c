@@ -1,19 +1,23 @@
 /* ndfc-host check-model */
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
+#include <ndfc/json.h>
 #include <ndfc/text.h>
 
 #include "base/log.h"
 #include "base/paths.h"
 #include "check/model_check.h"
 #include "cli/cli.h"
+#include "cli/input.h"
 #include "cli/output/display.h"
 
 enum {
     RESULT_COLUMNS = 8,
     CHECK_COLUMNS = 10,
     INDENT = RESULT_COLUMNS + CHECK_COLUMNS,
+    MAX_ORDER_SIZE = 32 << 20,
 };
 
 static void print_finding(const ndfc_value *finding)
@@ -54,11 +58,9 @@ static cli_exit refuse_task(const cli_call *call, const config *config, const ch
     return CLI_MISUSED;
 }
 
-static cli_exit check(const cli_call *call, const config *config)
+static cli_exit check(const cli_call *call, const config *config, const char *name)
 {
-    const char *name =
-        cli_argument(call, 0) ? cli_argument(call, 0) : config->chatter.actor_task_name;
-    const model_config *task = config_model(config, name);
+    const model_config *task = config_model(config, name ? name : config->chatter.actor_task_name);
     if (!task)
         return refuse_task(call, config, name);
     signal(SIGPIPE, SIG_IGN);
@@ -73,10 +75,33 @@ static cli_exit check(const cli_call *call, const config *config)
     return works ? CLI_OK : CLI_FAILED;
 }
 
-static cli_exit run(cli_call *call)
+/* How a host runs the method check_model. */
+static cli_exit check_unsaved(const cli_call *call, const char *file, const char *data_dir)
 {
-    char *file = paths_config_file(call->config_file);
-    char *data_dir = paths_data_dir();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ndfc_buffer input = {0};
+    ndfc_error error = {"--unsaved needs a JSON object with `config` on standard input"};
+    ndfc_value *order = input_bytes("-", MAX_ORDER_SIZE, &input, &error) && input.size
+                            ? ndfc_json(input.data)
+                            : NULL;
+    config *config =
+        ndfc_has(order, "config")
+            ? config_parse_with_env(ndfc_get_text(order, "config"), ndfc_get_text(order, "env"),
+                                    file, data_dir, NULL, &error)
+            : NULL;
+    if (!config)
+        cli_fail("%s", error.text);
+    const char *task =
+        ndfc_has(order, "task") ? ndfc_get_text(order, "task") : cli_argument(call, 0);
+    cli_exit code = config ? check(call, config, task) : CLI_MISUSED;
+    config_free(config);
+    ndfc_free(order);
+    free(input.data);
+    return code;
+}
+
+static cli_exit check_saved(const cli_call *call, const char *file, const char *data_dir)
+{
     ndfc_value *warnings = ndfc_list();
     ndfc_error error;
     config *config = config_load(file, data_dir, warnings, &error);
@@ -84,9 +109,18 @@ static cli_exit run(cli_call *call)
         display_print(stderr, STYLE_WARNING, "warning: %s\n", ndfc_as_text(ndfc_at(warnings, i)));
     if (!config)
         cli_fail("%s", error.text);
-    cli_exit code = config ? check(call, config) : CLI_MISUSED;
+    cli_exit code = config ? check(call, config, cli_argument(call, 0)) : CLI_MISUSED;
     config_free(config);
     ndfc_free(warnings);
+    return code;
+}
+
+static cli_exit run(cli_call *call)
+{
+    char *file = paths_config_file(call->config_file);
+    char *data_dir = paths_data_dir();
+    cli_exit code = ndfc_get_bool(call->flags, "unsaved") ? check_unsaved(call, file, data_dir)
+                                                          : check_saved(call, file, data_dir);
     free(data_dir);
     free(file);
     return code;
@@ -101,6 +135,12 @@ const cli_command cli_check_model = {
                "exit code is 1 if something that this config needs does not work. A task\n"
                "that transcribes, such as speech, is sent a second of silence instead.",
     .most = 1,
+    .flags =
+        (const cli_flag[]){
+            {"unsaved", CLI_SWITCH, NULL,
+             "Take the files' texts from stdin, as JSON {config, env}"},
+            {0},
+        },
     .json = true,
     .run = run,
 };

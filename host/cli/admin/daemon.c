@@ -48,8 +48,8 @@ const cli_command cli_daemon = {
     .arguments = "| COMMAND [FLAG]... [ARGUMENT]...",
     .summary = "A host for LLM chat bots",
     .details = "With no command it runs in the foreground and logs on stderr. SIGHUP reads the\n"
-               "config again and SIGTERM stops it. To try it out, run `ndfc-host chat`.\n"
-               "Each command has its own --help.",
+               "config again and SIGTERM stops it. To begin, run `ndfc-host console`, or\n"
+               "`ndfc-host chat` for the terminal. Each command has its own --help.",
     .flags = flags,
     .run = run,
 };

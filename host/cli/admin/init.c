@@ -1,11 +1,13 @@
 /* ndfc-host init */
+#include "cli/admin/init.h"
+
 #include <libgen.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/paths.h"
-#include "cli/cli.h"
 #include "config/edit.h"
+#include "config/variables.h"
 
 static ndfc_value *changes_from_flags(const cli_call *call)
 {
@@ -41,13 +43,18 @@ static char *starter_text(const cli_call *call, ndfc_error *error)
     return text;
 }
 
-static cli_exit write_starter(cli_call *call, const char *file, const char *text)
+static cli_exit write_starter(const cli_call *call, const char *file, const char *text)
 {
     ndfc_error error;
     config *checked = config_parse(text, file, NULL, NULL, &error);
     if (!checked)
         return cli_misuse(call, "nothing was written: %s", error.text);
+    const char *variable = ndfc_get_text(call->flags, "api-key-env");
+    bool is_pasted = variable_may_be_pasted(checked, variable);
     config_free(checked);
+    if (is_pasted)
+        return cli_misuse(call, "nothing was written: --api-key-env takes the name of a variable, "
+                                "such as MY_API_KEY, not the key itself");
 
     struct stat found;
     if (lstat(file, &found) == 0)
@@ -55,22 +62,33 @@ static cli_exit write_starter(cli_call *call, const char *file, const char *text
     char *folder = ndfc_strdup(file);
     bool saved = paths_make_folder(dirname(folder), &error) && config_save(file, text, &error);
     free(folder);
-    if (!saved)
-        return cli_fail("%s", error.text);
-    return cli_done_take(call, NDFC_MAP({"file", ndfc_text(file)}),
-                         "Wrote %s.\nEdit it, then try `ndfc-host check-config`, `ndfc-host "
-                         "check-model` and `ndfc-host chat`%s.",
-                         file, call->config_file ? " with the same --config" : "");
+    return saved ? CLI_OK : cli_fail("%s", error.text);
 }
 
-static cli_exit run(cli_call *call)
+char *init_file(const cli_call *call)
 {
     const char *named = call->config_file ? call->config_file : getenv("NDFC_CONFIG");
-    char *file = named && *named ? paths_absolute(named) : paths_user_config_file();
+    return named && *named ? paths_absolute(named) : paths_user_config_file();
+}
+
+cli_exit init_write(const cli_call *call, const char *file)
+{
     ndfc_error error;
     char *text = starter_text(call, &error);
     cli_exit status = text ? write_starter(call, file, text) : cli_fail("%s", error.text);
     free(text);
+    return status;
+}
+
+static cli_exit run(cli_call *call)
+{
+    char *file = init_file(call);
+    cli_exit status = init_write(call, file);
+    if (status == CLI_OK)
+        status = cli_done_take(call, NDFC_MAP({"file", ndfc_text(file)}),
+                               "Wrote %s.\nEdit it, then try `ndfc-host check-config`, `ndfc-host "
+                               "check-model` and `ndfc-host chat`%s.",
+                               file, call->config_file ? " with the same --config" : "");
     free(file);
     return status;
 }
