@@ -56,17 +56,20 @@ export function action(label, style, work) {
   return button;
 }
 
-/** @param {string} question @param {string} verb @returns {Promise<boolean>} */
-export function confirmed(question, verb) {
+/**
+ * @param {string} question @param {string} verb @param {Child} [details] Shown under the question.
+ * @param {string} refusal The other button's label. @returns {Promise<boolean>}
+ */
+export function confirmed(question, verb, details, refusal = t("Cancel")) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
     { class: "card", "aria-label": question },
-    h("p", "", question),
+    h("div", "item", h("p", "", question), details),
     h(
       "div",
       "tools",
-      h("button", { click: () => dialog.close() }, t("Cancel")),
+      h("button", { click: () => dialog.close() }, refusal),
       h("button", { class: "danger", click: () => dialog.close("yes") }, verb),
     ),
   );
