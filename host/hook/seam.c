@@ -173,7 +173,19 @@ static void move_on(seam *seam)
     go_to(seam, seam->next + 1);
 }
 
-static void trace(const attempt *attempt, const ndfc_value *reply, const char *failure)
+/* A prompt's template and values in one map, or NULL for any other event. */
+static ndfc_value *prompt_parts(const seam *seam)
+{
+    if (seam->event != EVENT_ON_PROMPT_BUILD)
+        return NULL;
+    ndfc_value *parts = NDFC_MAP({"template", ndfc_share(ndfc_get(seam->params, "template"))});
+    ndfc_set_all(parts, ndfc_get(seam->params, "values"));
+    return parts;
+}
+
+/* `prompt` is what prompt_parts gave before the reply was applied. */
+static void trace(const attempt *attempt, const ndfc_value *reply, const ndfc_value *prompt,
+                  const char *failure)
 {
     const seam_scope *scope = attempt->seam->scope;
     if (!scope->steps || ndfc_count(scope->steps) >= TRACED_STEPS)
@@ -196,6 +208,11 @@ static void trace(const attempt *attempt, const ndfc_value *reply, const char *f
         ndfc_value *set = hook_without_images(ndfc_get(reply, "set"));
         ndfc_set_take(step, "set", hook_abridge(set));
         ndfc_free(set);
+    }
+    if (prompt && ndfc_has(step, "set")) {
+        ndfc_value *changed = prompt_parts(attempt->seam);
+        ndfc_set_take(step, "changes", hook_differences(prompt, changed));
+        ndfc_free(changed);
     }
 }
 
@@ -243,7 +260,7 @@ static void report(attempt *attempt, const char *cause, policy_action action)
     char *failure = ndfc_format("%s; %s", cause, sequels[action]);
     log_warning("plugin %s, on %s for %s, %s", member->name, event,
                 ndfc_get_text(attempt->seam->scope->common, "stream_id"), failure);
-    trace(attempt, NULL, failure);
+    trace(attempt, NULL, NULL, failure);
     free(failure);
     member->failures++;
     free(member->last_error);
@@ -322,8 +339,13 @@ void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *r
     member->total_us += clock_ticks_us(clock_of(attempt->seam)) - attempt->sent_us;
 
     ndfc_error cause;
-    if (outcome == HOOK_ANSWERED && frame_apply(attempt->seam, attempt->handler, reply, &cause)) {
-        trace(attempt, reply, NULL);
+    ndfc_value *prompt = prompt_parts(attempt->seam);
+    bool is_applied =
+        outcome == HOOK_ANSWERED && frame_apply(attempt->seam, attempt->handler, reply, &cause);
+    if (is_applied)
+        trace(attempt, reply, prompt, NULL);
+    ndfc_free(prompt);
+    if (is_applied) {
         move_on(attempt->seam);
         return;
     }

@@ -110,6 +110,10 @@ static const char version_2[] =
     /* What a replay needs in order to take the message in again. */
     "ALTER TABLE messages ADD COLUMN intake BLOB;"
 
+    /* Where a trace stands among its conversation's messages (traces.h). */
+    "ALTER TABLE traces ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;"
+    "CREATE INDEX traces_by_seq ON traces (conversation, seq);"
+
     /* Which messages a question shows (chat/conversation/context.h). */
     "ALTER TABLE passages ADD COLUMN first_seq INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE passages ADD COLUMN gap_seq INTEGER NOT NULL DEFAULT 0;"

@@ -10,8 +10,14 @@
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace)
 {
     store_add_activity(store, ndfc_get_text(trace, "outcome"), ndfc_get_int(trace, "tokens"));
-    return sql_insert(store, "INSERT INTO traces (conversation, time, body) VALUES (?, ?, ?)",
-                      WITH(NUMBER(conversation), NOW(store), VALUE(trace)));
+    const ndfc_value *last = ndfc_last(ndfc_get(trace, "messages"));
+    return sql_insert(
+        store,
+        "INSERT INTO traces (conversation, time, body, seq) VALUES (?1, ?2, ?3,"
+        " coalesce((SELECT seq FROM messages WHERE conversation = ?1 AND id = ?4), ?5))",
+        WITH(NUMBER(conversation), NOW(store), VALUE(trace),
+             TEXT(last ? ndfc_get_text(last, "id") : NULL),
+             NUMBER(ndfc_get_int(trace, "horizon"))));
 }
 
 ndfc_value *store_trace(store *store, int64_t id)
@@ -48,4 +54,22 @@ ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int
     return sql_marked_rows(
         store, SELECT_ROWS " WHERE conversation = ? AND t.id < ? ORDER BY t.id DESC LIMIT ?",
         WITH(NUMBER(conversation), NUMBER(before), NUMBER(limit)));
+}
+
+int64_t store_next_listed_seq(store *store, int64_t conversation, int64_t seq)
+{
+    int64_t next = sql_number(store,
+                              "SELECT seq FROM messages INDEXED BY messages_in_order"
+                              " WHERE conversation = ? AND seq > ? AND state != 'erased'"
+                              " ORDER BY seq LIMIT 1",
+                              WITH(NUMBER(conversation), NUMBER(seq)));
+    return next ? next : INT64_MAX;
+}
+
+ndfc_value *store_trace_places(store *store, int64_t conversation, int64_t first, int64_t end)
+{
+    return sql_rows(store,
+                    "SELECT id, seq FROM traces INDEXED BY traces_by_seq"
+                    " WHERE conversation = ? AND seq >= ? AND seq < ? ORDER BY id",
+                    WITH(NUMBER(conversation), NUMBER(first), NUMBER(end)));
 }

@@ -20,4 +20,11 @@ ndfc_value *store_last_erased_trace(store *store, int64_t conversation);
 /* Newest first, below the id `before`; of all conversations if `conversation` is 0. */
 ndfc_value *store_traces(store *store, int64_t conversation, int64_t before, int64_t limit);
 
+/* A trace's place is the seq of the last message that it is about, or else its horizon. This gives
+ * [{id, seq}], oldest first, for the places from `first` up to but not including `end`. */
+ndfc_value *store_trace_places(store *store, int64_t conversation, int64_t first, int64_t end);
+
+/* The seq of the next message that has not been erased, or INT64_MAX. */
+int64_t store_next_listed_seq(store *store, int64_t conversation, int64_t seq);
+
 #endif

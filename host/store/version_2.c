@@ -54,6 +54,32 @@ static bool list_writers(sqlite3 *database, ndfc_error *error)
     return done;
 }
 
+/* The id of the last message that a trace is about, or else its horizon. */
+static void trace_place(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const void *data = sqlite3_value_blob(arguments[0]);
+    ndfc_value *trace = NULL;
+    codec_decode_stored(data, (size_t)sqlite3_value_bytes(arguments[0]), &trace);
+    const ndfc_value *last = ndfc_last(ndfc_get(trace, "messages"));
+    if (last)
+        sqlite3_result_text(call, message_id(last), -1, SQLITE_TRANSIENT);
+    else
+        sqlite3_result_int64(call, ndfc_get_int(trace, "horizon"));
+    ndfc_free(trace);
+}
+
+static bool place_traces(sqlite3 *database)
+{
+    const char *sql = "UPDATE traces SET seq = (SELECT iif(typeof(place) = 'integer', place,"
+                      "  coalesce((SELECT seq FROM messages"
+                      "   WHERE conversation = traces.conversation AND id = place), 0))"
+                      " FROM (SELECT trace_place(traces.body) AS place))";
+    return sqlite3_create_function(database, "trace_place", 1, SQLITE_UTF8, NULL, trace_place, NULL,
+                                   NULL) == SQLITE_OK &&
+           sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
 /* In version 1 it was the turn that took messages in, so a turn has collected all the unread. */
 static ndfc_value *add_seen_seq(void *last_unread, int64_t conversation, const ndfc_value *memory)
 {
@@ -77,7 +103,7 @@ bool version_2_rewrite(sqlite3 *database, ndfc_error *error)
     const char *sql = "SELECT max(seq) FROM messages INDEXED BY messages_open"
                       " WHERE conversation = ? AND state = 'unread' AND state IN ('new', 'unread')";
     sqlite3_stmt *last_unread = NULL;
-    if (!functions_add(database) || !sort_jobs(database) ||
+    if (!functions_add(database) || !sort_jobs(database) || !place_traces(database) ||
         sqlite3_prepare_v2(database, sql, -1, &last_unread, NULL))
         return ndfc_fail(error, "%s", store_explain(database));
     bool done =

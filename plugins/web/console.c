@@ -8,6 +8,7 @@
 typedef struct method {
     const char *name;
     bool changes;
+    bool is_adapters; /* The console is the adapter of the platform `web`, and of no other. */
 } method;
 
 static const method methods[] = {
@@ -42,6 +43,7 @@ static const method methods[] = {
     {"erase", true},
     {"forget", true},
     {"mute", true},
+    {"notify", true, .is_adapters = true},
     {"reject", true},
     {"reload", true},
     {"reset", true},
@@ -96,6 +98,13 @@ void console_ask(web *web, request *request)
                                                      : request_json(request);
     if (!params)
         return;
+    const char *stream = ndfc_get_text(params, "stream_id");
+    if (method->is_adapters && strncmp(stream, "web:", strlen("web:")) != 0) {
+        respond_error(request, MHD_HTTP_FORBIDDEN, "the console can %s only on the platform web",
+                      method->name);
+        ndfc_free(params);
+        return;
+    }
     const ndfc_value *locked = locks_first(ndfc_get(params, "changes"));
     if (locked) {
         respond_error(request, MHD_HTTP_FORBIDDEN,

@@ -19,6 +19,12 @@ static ndfc_answer on_turn_end(ndfc_call *call)
     return ndfc_pass(call);
 }
 
+/* The host keeps a trace of a notice only if a plugin has seen it, and a thread shows that. */
+static ndfc_answer on_notice(ndfc_call *call)
+{
+    return ndfc_pass(call);
+}
+
 /* Delivery has nothing to do: the host stores a sent reply, and clients fetch it from there. */
 static ndfc_answer deliver(ndfc_call *call)
 {
@@ -81,6 +87,7 @@ int main(void)
     ndfc_accepts(self.plugin, "image audio file");
     ndfc_adapter(self.plugin, "web", deliver);
     ndfc_only_fields(ndfc_on(self.plugin, "on_turn_end", 0, on_turn_end), "outcome");
+    ndfc_only_fields(ndfc_on(self.plugin, "on_notice", 0, on_notice), "kind");
     ndfc_on_start(self.plugin, start);
     ndfc_on_stop(self.plugin, stop);
     return ndfc_run(self.plugin);

@@ -61,7 +61,7 @@ def test_coming_back_and_starting_afresh(chat, model):
 
 
 def test_a_group_with_mentions_quotes_and_an_image(start_host, tmp_path):
-    host = start_host("[bot]\nname = Mia\n")
+    host = start_host("[bot]\nname = Mia\naliases = 米娅\n")
     (tmp_path / "a cat.png").write_bytes(PNG)
     lines = [
         "Ada: mail me@bot.example or @bottle",
@@ -70,11 +70,12 @@ def test_a_group_with_mentions_quotes_and_an_image(start_host, tmp_path):
         f"/image {tmp_path}/a cat.png",
         "/as Bob",
         "/say Note: @bot",
+        "@米娅在吗",
     ]
     done = host.cli("chat", "--group", input="\n".join(lines))
     assert (done.returncode, done.stderr) == (0, "")
     stored = [item["message"] for item in host.ask("messages", stream_id="tty:group")]
-    ada, ming, bob = [message for message in stored if not message.get("from_bot")]
+    ada, ming, bob, by_alias = [message for message in stored if not message.get("from_bot")]
     assert [
         (m["sender_id"], m["text"], m.get("mentions_bot", False)) for m in (ada, ming, bob)
     ] == [
@@ -83,6 +84,7 @@ def test_a_group_with_mentions_quotes_and_an_image(start_host, tmp_path):
         ("Bob", "Note: @bot", True),
     ]
     assert bob["reply_to_bot"]
+    assert by_alias["mentions_bot"]
     assert host.ask("image", ref=bob["images"][0]["ref"])["data"] == PNG
 
 

@@ -38,6 +38,8 @@ def test_an_old_database_opens_whole_and_work_goes_on(start_host, model, tmp_pat
 
     old_trace = host.ask("traces", stream_id="test:session")[-1]
     assert "Order some tea." in json.dumps(host.ask("trace", id=old_trace["id"])["steps"])
+    first = host.ask("messages", stream_id="test:session", turns=True)[0]
+    assert [turn["id"] for turn in first["turns"]] == [old_trace["id"]]
     assert host.post("test:session", "again", id="m1")["duplicate"]
     host.post("test:session", "Thanks", id="new")
     host.settle("test:session")

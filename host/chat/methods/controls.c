@@ -1,4 +1,5 @@
 /* What commands and operators set for one conversation, and the list of commands. */
+#include <math.h>
 #include <stdlib.h>
 
 #include <ndfc/text.h>
@@ -16,12 +17,23 @@ enum {
 
 static const int64_t longest_mute_ms = (int64_t)100 * 365 * DAY_MS;
 
+static ndfc_value *seconds_or_nil(int64_t time_ms)
+{
+    return time_ms ? ndfc_float((double)time_ms / SECOND_MS) : NULL;
+}
+
 static ndfc_value *controls_of(const conversation *conversation)
 {
     bool answering = conversation->runs[LANE_TURN] || conversation->parked_turn;
     return NDFC_MAP({FIELD_PERSONA, ndfc_text(conversation_persona(conversation))},
+                    {"persona_chosen", ndfc_bool(conversation->persona != NULL)},
                     {"mute", mute_holds(conversation) ? mute_show(conversation->mute) : NULL},
-                    {"answering", ndfc_bool(answering)});
+                    {"answering", ndfc_bool(answering)},
+                    {"reset_at", ndfc_float((double)conversation->reset_ms / SECOND_MS)},
+                    {FIELD_CHAT_TYPE, ndfc_text(chat_type_name(conversation->type))},
+                    {FIELD_ENABLED, ndfc_bool(conversation->settings.enabled)},
+                    {"muted_until", seconds_or_nil(conversation->muted_until_ms)},
+                    {"cooldown_until", seconds_or_nil(conversation->session.cooldown_ms)});
 }
 
 /* NULL if the request is over. A replay takes what was changed from the recording. */
@@ -39,6 +51,11 @@ void method_reset(request *request, const ndfc_value *params)
     conversation *conversation = conversation_to_change(request, params);
     if (!conversation)
         return;
+    const ndfc_value *expected = ndfc_get(params, "if_reset_at");
+    if (expected && round(ndfc_as_float(expected) * SECOND_MS) != (double)conversation->reset_ms) {
+        request_refuse(request, "the conversation has been reset meanwhile, so nothing was done");
+        return;
+    }
     interrupt_for_reset(conversation, "The conversation was reset.");
     request_answer_when_stored_take(request, ndfc_map());
 }
@@ -101,8 +118,12 @@ void method_set_persona(request *request, const ndfc_value *params)
 void method_controls(request *request, const ndfc_value *params)
 {
     const conversation *conversation = request_conversation(request, params);
-    if (conversation)
-        request_answer_take(request, controls_of(conversation));
+    if (!conversation)
+        return;
+    ndfc_value *controls = controls_of(conversation);
+    if (ndfc_get_bool(params, FIELD_PAGE))
+        ndfc_set_take(controls, FIELD_PAGE, store_page(request->chat->store, conversation->id));
+    request_answer_read_take(request, controls);
 }
 
 void method_commands(request *request, const ndfc_value *params)

@@ -73,6 +73,7 @@ static ndfc_value *answer_call(session *session, const ndfc_value *frame)
     if (ndfc_is(frame, "event", "init")) {
         const ndfc_value *bot = ndfc_get(params, "bot");
         ndfc_assign(&session->bot_name, ndfc_get_text(bot, "name"));
+        ndfc_replace_take(&session->bot_aliases, ndfc_share(ndfc_get(bot, "aliases")));
         ndfc_assign(&session->prefix, ndfc_get_text(bot, "command_prefix"));
     }
     if (ndfc_is(frame, "event", "on_turn_end"))

@@ -102,6 +102,7 @@ static void clear(session *session)
         close(session->name_lock);
     free(session->platform);
     free(session->bot_name);
+    ndfc_free(session->bot_aliases);
     free(session->prefix);
     free(session->chat_type);
     free(session->stream);

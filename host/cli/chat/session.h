@@ -17,6 +17,7 @@ typedef struct session {
     console *console;
     char *platform;
     char *bot_name;
+    ndfc_value *bot_aliases;
     char *prefix;  /* of the bot's commands */
     int name_lock; /* held while this chat has its platform */
 

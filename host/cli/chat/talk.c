@@ -223,16 +223,26 @@ static bool mentions(const char *text, const char *name)
     return false;
 }
 
+static bool mentions_bot(const session *session, const char *text)
+{
+    const ndfc_value *aliases = session->bot_aliases;
+    char *folded = ndfc_text_fold(text);
+    bool found = mentions(folded, "bot");
+    for (size_t i = 0; !found && i <= ndfc_count(aliases); i++) {
+        char *name = ndfc_text_fold(i ? ndfc_as_text(ndfc_at(aliases, i - 1)) : session->bot_name);
+        found = mentions(folded, name);
+        free(name);
+    }
+    free(folded);
+    return found;
+}
+
 static ndfc_value *compose(const session *session, const char *sender, const char *text)
 {
-    char *folded = ndfc_text_fold(text);
-    char *bot = ndfc_text_fold(session->bot_name);
-    ndfc_value *message = NDFC_MAP(
-        {"id", ndfc_textf("m%" PRId64, session->next_number)}, {"sender_id", ndfc_text(sender)},
-        {"sender_name", ndfc_text(sender)}, {"text", ndfc_text(text)},
-        {"mentions_bot", ndfc_bool(mentions(folded, "bot") || mentions(folded, bot))});
-    free(bot);
-    free(folded);
+    ndfc_value *message = NDFC_MAP({"id", ndfc_textf("m%" PRId64, session->next_number)},
+                                   {"sender_id", ndfc_text(sender)},
+                                   {"sender_name", ndfc_text(sender)}, {"text", ndfc_text(text)},
+                                   {"mentions_bot", ndfc_bool(mentions_bot(session, text))});
     ndfc_set_all(message, session->attached);
     if (session->quoted) {
         ndfc_set(message, "reply_to", ndfc_get(session->quoted, "id"));

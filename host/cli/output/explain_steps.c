@@ -75,6 +75,25 @@ static void add_change(ndfc_buffer *sentence, const char *field, const ndfc_valu
     }
 }
 
+static void add_lines(ndfc_buffer *sentence, const char *verb, const char *lines, const char *where,
+                      const ndfc_value *change)
+{
+    char *trimmed = ndfc_text_trim(lines);
+    char *excerpt = display_excerpt(trimmed, SIZE_MAX);
+    free(trimmed);
+    if (*excerpt)
+        ndfc_buffer_printf(sentence, "%s%s \"%s\" %s %s", sentence->size ? "; " : "", verb, excerpt,
+                           where, ndfc_get_text(change, "part"));
+    free(excerpt);
+}
+
+/* Whether the step's `changes` say what this field of its `set` did. */
+static bool is_in_changes(const ndfc_value *step, const char *field)
+{
+    return ndfc_has(step, "changes") &&
+           (strcmp(field, "values") == 0 || strcmp(field, "template") == 0);
+}
+
 static void explain_handler(const ndfc_value *step, bool full)
 {
     const ndfc_value *set = ndfc_get(step, "set");
@@ -85,9 +104,16 @@ static void explain_handler(const ndfc_value *step, bool full)
     ndfc_buffer sentence = {0};
     if (*failure)
         ndfc_buffer_printf(&sentence, "failed: %s", failure);
-    for (size_t i = 0; i < ndfc_count(set); i++)
-        if (strcmp(ndfc_key_at(set, i), "reason") != 0)
-            add_change(&sentence, ndfc_key_at(set, i), ndfc_at(set, i), full);
+    for (size_t i = 0; !full && i < ndfc_count(ndfc_get(step, "changes")); i++) {
+        const ndfc_value *change = ndfc_at(ndfc_get(step, "changes"), i);
+        add_lines(&sentence, "removed", ndfc_get_text(change, "removed"), "from", change);
+        add_lines(&sentence, "added", ndfc_get_text(change, "added"), "to", change);
+    }
+    for (size_t i = 0; i < ndfc_count(set); i++) {
+        const char *field = ndfc_key_at(set, i);
+        if (strcmp(field, "reason") != 0 && (full || !is_in_changes(step, field)))
+            add_change(&sentence, field, ndfc_at(set, i), full);
+    }
     if (!sentence.size && ndfc_is(step, "decision", "stop"))
         ndfc_buffer_add_text(&sentence, "let nothing run after it");
     if (!sentence.size && (full || *note || *reason))

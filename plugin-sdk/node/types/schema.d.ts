@@ -1245,7 +1245,7 @@ export interface Methods {
     before?: number;
     /** Gives the first ones with a higher `seq`, instead of the latest. `before` is then not read. To read them all, start at 0 and pass each page's last `seq` until a page is empty. */
     after?: number;
-    /** Also give each message's `turns`: those that ended with it. */
+    /** Also give each message's `turns`: those that ended with it, and those about no message that followed it. Each is a trace in brief, with `notice` (`{kind, sender_id, sender_name, data}`) if one caused it. Of more than 20, the middle ones are a single `{left_out}`, their number. The conversation's first message also has `earlier_turns`, and an edited one has `was`, its first text. */
     turns?: boolean;
   }): Promise<Answer>;
   /** The latest traces, newest first. Answer: A list of traces, as `trace` gives them but without prompts. */
@@ -1379,6 +1379,8 @@ export interface Methods {
   reset<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
+    /** Only if this is still its `reset_at` in `controls`, so that a repeated request wipes nothing new. */
+    if_reset_at?: number;
   }): Promise<Answer>;
   /** Keeps the bot from taking turns in a conversation. A turn under way ends, and what is written meanwhile is history. Commands, jobs and `send` still work. Answer: What `controls` gives. */
   mute<Answer = unknown>(params: {
@@ -1401,10 +1403,12 @@ export interface Methods {
     /** NAME in `[persona.NAME]`. Nil goes back to the config's choice. */
     persona?: string;
   }): Promise<Answer>;
-  /** What has been set for a conversation, and whether a turn is under way. Answer: `{persona, mute, answering}`. `persona` is the id of the one that answers. `mute` is nil or `{by, until}`, with no `until` if it has no end. */
+  /** What has been set for a conversation, and whether a turn is under way. Answer: `{persona, persona_chosen, mute, answering, reset_at, chat_type, enabled, muted_until, cooldown_until}`. `persona` is the id of the one that answers, and `persona_chosen` tells that `set_persona` chose it. `mute` is nil or `{by, until}`, with no `until` if it has no end. `reset_at` is the time of the last reset, or 0. The rest is as in `conversations`. */
   controls<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
+    /** Also give its article, as `page`. */
+    page?: boolean;
   }): Promise<Answer>;
   /** The commands that can be typed in a chat, by name. Answer: `[{name, help, role, aliases, plugin}]`. A name or an alias that another plugin has won is left out. */
   commands<Answer = unknown>(params?: {

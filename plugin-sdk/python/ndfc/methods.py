@@ -978,6 +978,7 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         stream_id: str,
+        if_reset_at: float | None = None,
     ) -> Answer:
         """Starts a conversation afresh. Its messages stay stored, but no model or plugin is shown
         them again. A turn under way ends, the model's unsent replies and drafts are rejected, and
@@ -985,6 +986,7 @@ class Methods(ABC, Generic[Answer]):
         return self.ask(
             "reset",
             stream_id=stream_id,
+            if_reset_at=if_reset_at,
         )
 
     def mute(
@@ -1033,13 +1035,17 @@ class Methods(ABC, Generic[Answer]):
         self,
         *,
         stream_id: str,
+        page: bool | None = None,
     ) -> Answer:
         """What has been set for a conversation, and whether a turn is under way. Answer: `{persona,
-        mute, answering}`. `persona` is the id of the one that answers. `mute` is nil or `{by,
-        until}`, with no `until` if it has no end."""
+        persona_chosen, mute, answering, reset_at, chat_type, enabled, muted_until,
+        cooldown_until}`. `persona` is the id of the one that answers, and `persona_chosen` tells
+        that `set_persona` chose it. `mute` is nil or `{by, until}`, with no `until` if it has no
+        end. `reset_at` is the time of the last reset, or 0. The rest is as in `conversations`."""
         return self.ask(
             "controls",
             stream_id=stream_id,
+            page=page,
         )
 
     def commands(

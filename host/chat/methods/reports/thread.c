@@ -3,14 +3,20 @@
 
 #include <ndfc/json.h>
 
+#include "chat/conversation/trace.h"
 #include "chat/methods/reports/reports.h"
 #include "chat/methods/request.h"
 #include "chat/prompt/pieces.h"
 #include "chat/prompt/summary_use.h"
 #include "llm/message.h"
 #include "store/conversations.h"
+#include "store/revisions.h"
 #include "store/traces.h"
 #include "store/values.h"
+
+enum {
+    MAX_TURNS = 20 /* beside one message, which any number of notices and jobs may follow */
+};
 
 /* A damaged message gets a placeholder, so that every row has the same shape. */
 ndfc_value *report_message_row(const ndfc_value *row)
@@ -23,17 +29,6 @@ ndfc_value *report_message_row(const ndfc_value *row)
                            {"sender_id", ndfc_text("")}, {"text", ndfc_text(REPORT_DAMAGED_TEXT)},
                            {"time", ndfc_float(ndfc_get_float(row, "time"))}));
     return shown;
-}
-
-ndfc_value *report_messages(const report_query *query)
-{
-    const ndfc_value *after = ndfc_get(query->params, FIELD_AFTER);
-    if (!report_conversation_id(query))
-        return NULL;
-    ndfc_value *rows =
-        after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
-              : store_list_messages(query->store, &query->filter);
-    return report_rows_take(rows, report_message_row);
 }
 
 static ndfc_value *without_prompt(const ndfc_value *step)
@@ -54,6 +49,17 @@ static ndfc_value *damaged_trace(const ndfc_value *row)
                     {"steps", ndfc_list()}, {"damaged", ndfc_bool(true)});
 }
 
+static ndfc_value *notice_of(const ndfc_value *job)
+{
+    const ndfc_value *event = ndfc_get(job, "event");
+    ndfc_value *data = ndfc_copy(ndfc_get(event, FIELD_DATA));
+    ndfc_unset(data, "event"); /* the platform's own, which can be large */
+    ndfc_value *notice =
+        NDFC_MAP({FIELD_KIND, ndfc_share(ndfc_get(event, FIELD_KIND))}, {FIELD_DATA, data});
+    ndfc_set_all(notice, ndfc_get(job, "trigger"));
+    return notice;
+}
+
 static ndfc_value *show_trace(const ndfc_value *row)
 {
     const ndfc_value *stored = ndfc_get(row, "body");
@@ -63,6 +69,9 @@ static ndfc_value *show_trace(const ndfc_value *row)
     ndfc_set_all(trace, body);
     ndfc_free(body);
     ndfc_set_take(trace, "steps", ndfc_transform(ndfc_get(trace, "steps"), without_prompt));
+    const ndfc_value *job = ndfc_get(trace, TRACE_JOB_KEY);
+    if (job && ndfc_is(trace, "cause", cause_names[CAUSE_NOTICE]))
+        ndfc_set_take(trace, "notice", notice_of(job));
     return trace;
 }
 
@@ -75,6 +84,88 @@ ndfc_value *report_traces(const report_query *query)
         store_traces(query->store, conversation, query->filter.before, query->filter.limit),
         show_trace);
 }
+
+/* Messages with their turns */
+
+/* Adds nothing for a turn whose own message is gone, since it would seem to be about this one. */
+static void add_turn(ndfc_value *turns, store *store, const ndfc_value *place, int64_t seq)
+{
+    static const char *const brief[] = {
+        "id",       "time",  "ms",     FIELD_OUTCOME,    FIELD_REASON,      FIELD_TOKENS,
+        FIELD_COST, "cause", "notice", FIELD_DECIDED_BY, FIELD_GATE_REASON, NULL,
+    };
+    ndfc_value *row = store_trace(store, ndfc_get_int(place, "id"));
+    ndfc_value *trace = row ? show_trace(row) : NULL;
+    if (trace && (ndfc_get_int(place, "seq") == seq || !ndfc_count(ndfc_get(trace, "messages"))))
+        ndfc_push_take(turns, only_fields(trace, brief));
+    ndfc_free(trace);
+    ndfc_free(row);
+}
+
+/* The turns between the message `seq` and the next. With -1, those before the first message. */
+static ndfc_value *turns_after(store *store, int64_t conversation, int64_t seq)
+{
+    ndfc_value *places = store_trace_places(store, conversation, seq,
+                                            store_next_listed_seq(store, conversation, seq));
+    size_t count = ndfc_count(places);
+    size_t left_out = count > MAX_TURNS ? count - MAX_TURNS : 0;
+    ndfc_value *turns = ndfc_list();
+    for (size_t i = 0; i < count; i++) {
+        if (left_out && i == MAX_TURNS / 2) {
+            ndfc_push_take(turns, NDFC_MAP({"left_out", ndfc_int((int64_t)left_out)}));
+            i += left_out;
+        }
+        add_turn(turns, store, ndfc_at(places, i), seq);
+    }
+    ndfc_free(places);
+    return turns;
+}
+
+/* NULL if the message was never edited. */
+static ndfc_value *first_text(store *store, int64_t seq)
+{
+    ndfc_value *changes = store_changes_to(store, seq);
+    ndfc_value *text = NULL;
+    for (size_t i = 0; !text && i < ndfc_count(changes); i++)
+        if (ndfc_get(ndfc_at(changes, i), FIELD_TEXT))
+            text = ndfc_share(ndfc_get(ndfc_at(changes, i), REVISION_WAS_KEY));
+    ndfc_free(changes);
+    return text;
+}
+
+static ndfc_value *with_turns_take(store *store, int64_t conversation, ndfc_value *rows)
+{
+    int64_t first_seq = store_next_listed_seq(store, conversation, 0);
+    ndfc_value *shown = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        ndfc_value *row = ndfc_copy(ndfc_at(rows, i));
+        int64_t seq = ndfc_get_int(row, "seq");
+        ndfc_set_take(row, "was", first_text(store, seq));
+        ndfc_set_take(row, "turns", turns_after(store, conversation, seq));
+        if (seq == first_seq)
+            ndfc_set_take(row, "earlier_turns", turns_after(store, conversation, -1));
+        ndfc_push_take(shown, row);
+    }
+    ndfc_free(rows);
+    return shown;
+}
+
+ndfc_value *report_messages(const report_query *query)
+{
+    const ndfc_value *after = ndfc_get(query->params, FIELD_AFTER);
+    int64_t conversation = report_conversation_id(query);
+    if (!conversation)
+        return NULL;
+    ndfc_value *rows =
+        after ? store_list_messages_after(query->store, &query->filter, ndfc_as_int(after))
+              : store_list_messages(query->store, &query->filter);
+    rows = report_rows_take(rows, report_message_row);
+    if (ndfc_get_bool(query->params, "turns"))
+        return with_turns_take(query->store, conversation, rows);
+    return rows;
+}
+
+/* One trace, with its prompts */
 
 static void add_passages(ndfc_value *prompt, store *store, int64_t conversation,
                          const ndfc_value *places, int64_t first, int64_t end)
