@@ -17,3 +17,28 @@ interface Card {
 interface Answers {
   read_card: Card;
 }
+
+/** What a step of the set-up is made from. */
+interface Known {
+  settings: Answers["settings"];
+  status: Status;
+}
+
+interface SetupFrame {
+  query: URLSearchParams;
+  next: HTMLButtonElement;
+  /** A button that saves the step and goes to an address. */
+  way: (label: Child, style: string, destination: string) => HTMLElement;
+  refresh: () => Promise<void>;
+  readSettings: () => Promise<Answers["settings"]>;
+}
+
+interface SetupStep {
+  node: Child;
+  /** Gives whether the step may be left. */
+  save?(): Promise<boolean>;
+  hasUnsavedEdits?(): boolean;
+  refresh?(status: Status): Promise<void> | void;
+}
+
+type StepMaker = (known: Known, frame: SetupFrame) => SetupStep;
