@@ -49,7 +49,7 @@ export function settings(query) {
   let shownStates = "";
   let isArriving = true;
 
-  const node = h("div", "page");
+  const node = h("div", "page settings-page");
   const view = h("div", "page");
   const file = h("code", "text");
   const readOnly = h("p", "notice warning");
@@ -188,7 +188,7 @@ export function settings(query) {
     },
     async refresh(status) {
       plugins = status.plugins;
-      await form.load();
+      await form.refresh();
       const states = JSON.stringify(plugins.map((each) => [each.state, each.health, each.detail, each.last_error]));
       if (states !== shownStates) draw();
       shownStates = states;

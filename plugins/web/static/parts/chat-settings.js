@@ -14,12 +14,8 @@ const FIRST = ["enabled", "persona", "model", "quiet_hours", "bypass.base_bypass
 /** Where a value comes from that no chat's section sets. @type {Record<string, string[]>} */
 const origins = { persona: ["bot", "persona"], model: ["plugin", "actor_task_name"] };
 
-/** @type {Record<string, string>} */
-const unsetNotes = {
-  enabled: t("Inherits: {}", t("On")),
-  quiet_hours: t("Inherits: no quiet hours"),
-  tools: t("Inherits: all tools"),
-};
+/** What holds where no section has a value. @type {Record<string, string>} */
+const defaults = { enabled: t("On"), quiet_hours: t("no quiet hours"), tools: t("all tools") };
 
 /** @param {string} section @param {string} key */
 const link = (section, key) => h("a", { href: address("settings", { section, key }) }, `[${section}]`);
@@ -35,16 +31,18 @@ function explainInheritance(form, field, matching) {
   const last = matching.findLast(
     ({ name }) => name !== section && sections.option(name, key)?.is_set,
   );
-  const pluginSection = sections.option(section, key)?.section;
-  const origin = pluginSection ? [pluginSection, ownName(key)] : origins[key];
+  const option = sections.option(section, key);
+  const origin = option?.section ? [option.section, ownName(key)] : origins[key];
   const [from, fromKey] = last ? [last.name, key] : (origin ?? []);
-  if (!from) return field.annotate(unsetNotes[key]);
+  /** @param {string} words */
+  const inheritance = (words) => (option?.is_set ? t("Otherwise: {}", words) : t("Inherits: {}", words));
+  if (!from) return field.annotate(key in defaults && inheritance(defaults[key]));
   const value = sections.option(from, fromKey)?.value;
   const own = matching.findIndex(({ name }) => name === section);
   const isOverridden = !!last && own >= 0 && matching.indexOf(last) > own;
   const note = isOverridden
     ? h("span", "problem", t("A later section overrides this with: {}", toWords(value)))
-    : t("Inherits: {}", toWords(value));
+    : inheritance(toWords(value));
   field.annotate([note, " · ", link(from, fromKey)], value);
 }
 
@@ -126,5 +124,5 @@ export function chatSettings(streamId) {
     const name = sections.section(`chat.${written}`)?.name ?? "";
     refill(body, () => chatRows(form, name, streamId));
   }
-  return { node, refresh: form.load, hasUnsavedEdits: form.hasUnsavedEdits };
+  return { node, refresh: form.refresh, hasUnsavedEdits: form.hasUnsavedEdits };
 }

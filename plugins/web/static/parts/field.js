@@ -89,12 +89,13 @@ export function field(section, option, changed) {
     take(null);
   }
 
-  const undoer = button(t("Undo"), thenFocus(() => take(null)));
+  const undoer = button(t("Undo"), thenFocus(() => take(null)), "plain small undo");
   const remover = button("", thenFocus(remove));
   const emptier = button(t("Make it empty"), thenFocus(() => take({ text: "", from: option })));
   const namer = button("", thenFocus(switchNaming));
-  buttons.append(undoer, remover, emptier, namer);
+  buttons.append(remover, emptier, namer);
 
+  /** Which are shown does not depend on the edit, so that typing moves nothing. */
   function drawButtons() {
     const isSet = namesVariable(option) && !isNaming ? option.has_value : option.is_set;
     const inheritsItems = option.type === "list" && !!toText(inherited);
@@ -102,9 +103,8 @@ export function field(section, option, changed) {
     remover.textContent = takesSecret() ? t("Remove it") : reset;
     namer.textContent = isNaming ? t("Paste the secret instead") : t("Name a variable instead");
     buttons.hidden = !!option.locked || !!option.switches;
-    undoer.hidden = !edit;
-    remover.hidden = !!edit || !isSet;
-    emptier.hidden = !!edit || !!isSet || !inheritsItems;
+    remover.hidden = !isSet || (inherits && control instanceof HTMLSelectElement);
+    emptier.hidden = !!isSet || !inheritsItems;
     namer.hidden = !namesVariable(option);
   }
 
@@ -189,6 +189,7 @@ export function field(section, option, changed) {
       "",
       h("label", { for: id }, words.label),
       words.label !== key && [" ", h("code", "faint key", key)],
+      undoer,
       help,
     ),
     h("div", "control", control, problem, conflict, state, buttons),

@@ -2,6 +2,7 @@
 import { help as chineseHelp } from "../chinese/help.js";
 import { language } from "../public/preferences.js";
 import {
+  formHelp,
   pluginSummaries,
   pluginTitles,
   secretHints,
@@ -12,6 +13,9 @@ import { t } from "./words.js";
 
 /** @template Text @param {Text[] | undefined} both English, then Chinese. */
 const chosen = (both) => both?.[language === "zh" ? 1 : 0];
+
+/** The same for any letter case and width, as the host reads a name. @param {string} text */
+export const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 /** @param {string} name */
 export const pluginTitle = (name) => chosen(pluginTitles[name]) ?? name;
@@ -53,7 +57,7 @@ export function wordsFor(section, option) {
   const key = tableKey(section, option);
   return {
     label: chosen(settingLabels[key]) ?? plainLabel(option),
-    help: chosen([option.help, chineseHelp[key]]) ?? option.help,
+    help: chosen(formHelp[key] ?? [option.help, chineseHelp[key]]) ?? option.help,
     secretHint: chosen(secretHints[key]),
   };
 }
@@ -67,11 +71,13 @@ export function fitOf(search, { name, plugin }, option) {
   const key = tableKey(name, option);
   const names = [option.name, settingLabels[key]];
   const place = [`${name}.${option.name}`, plugin, pluginTitles[plugin ?? ""], sectionTitles[name]];
-  /** @param {string} text */
-  const folded = (text) => text.normalize("NFKC").toLowerCase();
   const words = folded(search).split(/\s+/);
   /** @param {unknown[]} texts */
-  const holdAll = (texts) => words.every((word) => folded(texts.join("\n")).includes(word));
+  function holdAll(texts) {
+    const all = folded(texts.join("\n"));
+    return words.every((word) => all.includes(word));
+  }
   if (holdAll(names)) return 2;
-  return holdAll([names, place, option.help, chineseHelp[key], secretHints[key]]) ? 1 : 0;
+  const helps = [option.help, chineseHelp[key], formHelp[key], secretHints[key]];
+  return holdAll([names, place, helps]) ? 1 : 0;
 }

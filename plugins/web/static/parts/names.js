@@ -97,6 +97,23 @@ export const secretHints = {
   ],
 };
 
+/** Help in place of one that makes sense only in the config file. @type {Names} */
+export const formHelp = {
+  "chat.*.enabled": [
+    "Off, the chat is ignored: no turn, no model call, and no command but an owner's.",
+    "关闭后不理会该聊天：不开始回合，不调用模型，只执行主人的指令。",
+  ],
+  "chat.*.model": ["The model that holds the conversation there.", "在该聊天里负责对话的模型。"],
+  "reply.auto_publish": [
+    "Off, each reply waits in the Outbox as a draft until you approve it.",
+    "关闭后，每条回复都先作为草稿留在发件箱，批准后才发送。",
+  ],
+  "plugin.preprocess_probability_bypass.base_bypass_probability": [
+    "From 0 to 1: the chance of answering any message in a group, without first judging whether to.",
+    "0 到 1：不经判断、直接回答任意一条群消息的概率。",
+  ],
+};
+
 /** By section and key. @type {Names} */
 export const settingLabels = {
   "bot.name": ["Bot's name", "机器人名字"],

@@ -63,6 +63,7 @@ export function sectionForms(form) {
     if (!(await confirmed(t("Remove [{}] with all its settings?", name), t("Remove")))) return;
     const { problems } = await saveSettings({ changes: [{ section: name, if_stamp: stamp }] });
     if (problems.some(({ conflict }) => conflict)) {
+      await form.load();
       toast(t("Someone else has just changed [{}], so it was not removed.", name), "warning");
     } else if (problems.length) {
       fill(refusal, h("div", "notice bad", t("It was not removed."), problems.map(problemLine)));
@@ -70,6 +71,7 @@ export function sectionForms(form) {
       form.discard(name);
       toast(t("[{}] was removed.", name));
       if (location.hash === shownAt) location.replace(address("settings", { list: listOf(section) }));
+      await form.load();
     }
   }
 

@@ -1,5 +1,5 @@
 // The host's answer to `settings`, arranged for the forms.
-import { kindOf, ownName } from "./labels.js";
+import { folded, kindOf, ownName } from "./labels.js";
 
 /** Settings whose value is the name of a section of some kind, by section and key. */
 const references = new Map([
@@ -11,9 +11,6 @@ const references = new Map([
   ["plugin.guard.cheaper_task", "model"],
   ["plugin.preprocess_sub_agent.task_name", "model"],
 ]);
-
-/** The host reads a name in any case and width. @param {string} name */
-const folded = (name) => name.normalize("NFKC").toLowerCase();
 
 /** A bundled plugin's form starts with its switch. @param {BundledPlugin} bundled @returns {Setting} */
 function switchOf({ name, on, fixed }) {

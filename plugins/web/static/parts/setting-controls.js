@@ -9,6 +9,8 @@ import { t } from "./words.js";
 /** Keys that are likely to hold several lines. */
 const PROSE = /prompt$|^extra_body$|^(private|group|comment)$/;
 
+const LANGUAGES = Object.entries({ en: "English", zh: "中文" });
+
 /**
  * @param {Setting} option
  * @param {boolean} inherits Where it is not set, another section's value holds.
@@ -22,7 +24,8 @@ export function controlFor(option, inherits) {
   if (PROSE.test(name) || /[\r\n]/.test(toText(value))) return h("textarea", { rows: 3 });
   const inputmode = isNumber(option) ? "decimal" : null;
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-  return h("input", { inputmode, ...typing });
+  const placeholder = type === "list" ? t("With commas between") : null;
+  return h("input", { inputmode, placeholder, ...typing });
 }
 
 /** @param {Control} control @returns {control is HTMLInputElement & {type: "checkbox"}} */
@@ -32,11 +35,12 @@ const isSwitch = (control) => control.type === "checkbox";
 export const readControl = (control) => (isSwitch(control) ? `${control.checked}` : control.value);
 
 /** @param {Setting} option @param {boolean} inherits @param {string} text @returns {string[][]} */
-function choicesOf({ type, choices = [] }, inherits, text) {
+function choicesOf({ name, type, choices = [] }, inherits, text) {
   const blank = ["", inherits ? t("Inherited") : t("Not set")];
   if (type === "bool") return [blank, ["true", t("On")], ["false", t("Off")]];
-  const names = new Set([...(inherits ? [""] : []), ...choices, text]);
-  return [...names].map((name) => (name ? [name, name] : blank));
+  const values = new Set([...(inherits ? [""] : []), ...choices, text]);
+  const labels = new Map(name === "language" ? LANGUAGES : []);
+  return [...values].map((value) => (value ? [value, labels.get(value) ?? value] : blank));
 }
 
 /** @param {Control} control @param {Setting} option @param {boolean} inherits @param {string} text */

@@ -13,6 +13,9 @@ import { said, t } from "./words.js";
  * @typedef {ReturnType<typeof settingsForm>} Form
  */
 
+/** The most that a form asks for when it refreshes. */
+const CHARACTERS_PER_MS = 200;
+
 /** Stores the edits of the form that is shown, when a reload or an ended session closes it. */
 let storeEdits = () => {};
 addEventListener("pagehide", () => storeEdits());
@@ -38,6 +41,8 @@ export function settingsForm(node, owner) {
   const made = new Map();
   let sections = arrange({ file: "", writable: true, sections: [], templates: [] });
   let lastAnswer = "";
+  let loadedAt = 0;
+  let lateLoad = 0;
   let saveCount = 0;
   let isSaving = false;
 
@@ -106,7 +111,17 @@ export function settingsForm(node, owner) {
   async function load() {
     const before = saveCount;
     const answer = isSaving ? null : await askSettings();
+    loadedAt = performance.now();
     if (answer && before === saveCount) take(answer);
+  }
+
+  /** A busy host changes all the time, and hundreds of sections are too much to ask for as often. */
+  async function refresh() {
+    const rest = loadedAt + lastAnswer.length / CHARACTERS_PER_MS - performance.now();
+    clearTimeout(lateLoad);
+    if (rest <= 0) return load();
+    // If this fails, so does the frame's next refresh, which says why.
+    lateLoad = setTimeout(() => node.isConnected && load().catch(() => {}), rest);
   }
 
   /** @param {Field[]} sending */
@@ -160,6 +175,7 @@ export function settingsForm(node, owner) {
   return {
     bar,
     load,
+    refresh,
     fieldAt,
     edited,
     discard,

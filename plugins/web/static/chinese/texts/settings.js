@@ -58,8 +58,10 @@ export const texts = {
   "Asking the model…": "正在请求模型…",
   Test: "测试",
   "Inherits: {}": "继承值：{}",
-  "Inherits: no quiet hours": "继承值：没有安静时段",
-  "Inherits: all tools": "继承值：全部工具",
+  "Otherwise: {}": "不设置时为：{}",
+  "With commas between": "多项用逗号分隔",
+  "no quiet hours": "没有安静时段",
+  "all tools": "全部工具",
   "A later section overrides this with: {}": "被后面的配置节覆盖为：{}",
   "A short name for it, such as cat.": "给它起个简短的名字，如 cat。",
   "vision describes pictures, speech transcribes voice, embedding searches by meaning and summary sums up old messages. Any other name can be chosen as a fallback or for a chat.":
