@@ -3,6 +3,7 @@
 import { fill, h } from "../public/dom.js";
 import { fitOf, sectionTitle } from "../parts/labels.js";
 import { sectionTitles } from "../parts/names.js";
+import { personaImport } from "../parts/persona-import.js";
 import { addSection } from "../parts/section-adder.js";
 import { sectionForms } from "../parts/section-form.js";
 import { listOf, lists, sectionList } from "../parts/section-lists.js";
@@ -16,7 +17,10 @@ const MAX_FOUND = 40;
 const commonSettings = (sections) => [
   ["bot", ["name", "language", "timezone", "owners"]],
   [`persona.${sections.option("bot", "persona")?.value}`, ["prompt"]],
-  [`model.${sections.option("plugin", "actor_task_name")?.value}`, ["base_url", "model", "api_key_env"]],
+  [
+    `model.${sections.option("plugin", "actor_task_name")?.value}`,
+    ["base_url", "model", "api_key_env"],
+  ],
   ["reply", ["auto_publish"]],
   ["plugin.preprocess_probability_bypass", ["base_bypass_probability"]],
   ["plugin.guard", ["blacklist", "blocked_words", "daily_tokens", "daily_cost"]],
@@ -27,13 +31,21 @@ function index() {
   const places = [
     [t("Common"), address("settings")],
     ...Object.entries(lists).map(([list, { title }]) => [title, address("settings", { list })]),
-    ...Object.keys(sectionTitles).map((name) => [sectionTitle({ name }), address("settings", { section: name })]),
+    ...Object.keys(sectionTitles).map((name) => [
+      sectionTitle({ name }),
+      address("settings", { section: name }),
+    ]),
   ];
   const links = places.map(([label, href]) => h("a", { href }, label));
   const choices = places.map(([label, value]) => h("option", { value }, label));
   const blank = h("option", { value: "", hidden: true }, t("Go to…"));
   /** @type {HTMLSelectElement} */
-  const menu = h("select", { "aria-label": t("Go to…"), change: () => (location.hash = menu.value) }, blank, choices);
+  const menu = h(
+    "select",
+    { "aria-label": t("Go to…"), change: () => (location.hash = menu.value) },
+    blank,
+    choices,
+  );
   /** @param {string} href */
   function mark(href) {
     for (const link of links) link.ariaCurrent = link.hash === href ? "true" : null;
@@ -64,6 +76,7 @@ export function settings(query) {
     editsAddress: address("settings", { list: "edits" }),
   });
   const forms = sectionForms(form);
+  const importer = personaImport(form.load);
 
   /** @param {Section} section */
   const statusOf = ({ plugin }) => plugins.find(({ name }) => name === plugin);
@@ -88,9 +101,15 @@ export function settings(query) {
 
   /** @param {string} words */
   function foundView(words) {
-    const fits = form.sections().all.flatMap((section) =>
-      section.options.map((option) => ({ section: section.name, key: option.name, fit: fitOf(words, section, option) })),
-    );
+    const fits = form
+      .sections()
+      .all.flatMap((section) =>
+        section.options.map((option) => ({
+          section: section.name,
+          key: option.name,
+          fit: fitOf(words, section, option),
+        })),
+      );
     const found = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
     if (!found.length) return nothing(t("No such setting"));
     const more = found.length - MAX_FOUND;
@@ -114,6 +133,7 @@ export function settings(query) {
         h("div", "", h("h2", "", title), h("p", "faint", about)),
         !!adder && h("button", { click: () => addSection(list) }, adder),
       ),
+      list === "persona" && importer,
       sectionList(list, sections, Number(query.get("offset")) || 0, statusOf),
     ];
   }
@@ -147,7 +167,9 @@ export function settings(query) {
     file.textContent = sections.file;
     readOnly.textContent =
       sections.writable === false
-        ? t("The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.")
+        ? t(
+            "The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.",
+          )
         : "";
     refill(view, () => {
       const [contents, place] = wantedView();
@@ -165,10 +187,15 @@ export function settings(query) {
   /** @param {import("../parts/field.js").Field} field */
   function reveal(field) {
     if (field.node.isConnected) field.focus();
-    else if (node.isConnected) location.hash = address("settings", { section: field.section, key: field.key });
+    else if (node.isConnected)
+      location.hash = address("settings", { section: field.section, key: field.key });
   }
 
-  const adder = h("button", { click: () => addSection(query.get("list") ?? "") }, t("Add a section"));
+  const adder = h(
+    "button",
+    { click: () => addSection(query.get("list") ?? "") },
+    t("Add a section"),
+  );
   const title = t("Settings");
   fill(
     node,
@@ -179,7 +206,7 @@ export function settings(query) {
   return {
     title,
     node,
-    hasUnsavedEdits: form.hasUnsavedEdits,
+    hasUnsavedEdits: () => form.hasUnsavedEdits() || !!importer.querySelector(".card-preview"),
     follow(next) {
       query = next;
       search.value = query.get("find") ?? "";
@@ -189,7 +216,9 @@ export function settings(query) {
     async refresh(status) {
       plugins = status.plugins;
       await form.refresh();
-      const states = JSON.stringify(plugins.map((each) => [each.state, each.health, each.detail, each.last_error]));
+      const states = JSON.stringify(
+        plugins.map((each) => [each.state, each.health, each.detail, each.last_error]),
+      );
       if (states !== shownStates) draw();
       shownStates = states;
       if (isArriving) form.fieldAt(wantedSection()?.name ?? "", query.get("key") ?? "")?.focus();

@@ -18,7 +18,8 @@ const origins = { persona: ["bot", "persona"], model: ["plugin", "actor_task_nam
 const defaults = { enabled: t("On"), quiet_hours: t("no quiet hours"), tools: t("all tools") };
 
 /** @param {string} section @param {string} key */
-const link = (section, key) => h("a", { href: address("settings", { section, key }) }, `[${section}]`);
+const link = (section, key) =>
+  h("a", { href: address("settings", { section, key }) }, `[${section}]`);
 
 /**
  * Tells a field what holds without it, or that a later section overrides it.
@@ -35,7 +36,8 @@ function explainInheritance(form, field, matching) {
   const origin = option?.section ? [option.section, ownName(key)] : origins[key];
   const [from, fromKey] = last ? [last.name, key] : (origin ?? []);
   /** @param {string} words */
-  const inheritance = (words) => (option?.is_set ? t("Otherwise: {}", words) : t("Inherits: {}", words));
+  const inheritance = (words) =>
+    option?.is_set ? t("Otherwise: {}", words) : t("Inherits: {}", words);
   if (!from) return field.annotate(key in defaults && inheritance(defaults[key]));
   const value = sections.option(from, fromKey)?.value;
   const own = matching.findIndex(({ name }) => name === section);
@@ -82,7 +84,7 @@ export function chatRows(form, name, id) {
     ...(sections.section(name)?.options ?? []).map((option) => option.name),
     ...form.edited().flatMap((each) => (each.section === name ? [each.key] : [])),
   ]);
-  const rows = h("div", "rows");
+  const rows = h("div");
 
   /** @param {string} key */
   function rowFor(key) {
@@ -100,7 +102,10 @@ export function chatRows(form, name, id) {
 
   function draw() {
     const others = sections.blankOptions(name).filter((option) => !keys.has(option.name));
-    refill(rows, () => [[...keys].map(rowFor), others.length > 0 && settingAdder(name, others, add)]);
+    refill(rows, () => [
+      [...keys].map(rowFor),
+      others.length > 0 && settingAdder(name, others, add),
+    ]);
   }
   draw();
   return rows;

@@ -89,9 +89,16 @@ export function field(section, option, changed) {
     take(null);
   }
 
-  const undoer = button(t("Undo"), thenFocus(() => take(null)), "plain small undo");
+  const undoer = button(
+    t("Undo"),
+    thenFocus(() => take(null)),
+    "plain small undo",
+  );
   const remover = button("", thenFocus(remove));
-  const emptier = button(t("Make it empty"), thenFocus(() => take({ text: "", from: option })));
+  const emptier = button(
+    t("Make it empty"),
+    thenFocus(() => take({ text: "", from: option })),
+  );
   const namer = button("", thenFocus(switchNaming));
   buttons.append(remover, emptier, namer);
 
@@ -120,9 +127,21 @@ export function field(section, option, changed) {
         "div",
         "tools",
         option.type === "list" &&
-          button(t("Keep both"), thenFocus(() => type(merged(), option)), "small"),
-        button(t("Keep mine"), thenFocus(() => take({ ...mine, from: option })), "small"),
-        button(t("Take theirs"), thenFocus(() => take(null)), "small"),
+          button(
+            t("Keep both"),
+            thenFocus(() => type(merged(), option)),
+            "small",
+          ),
+        button(
+          t("Keep mine"),
+          thenFocus(() => take({ ...mine, from: option })),
+          "small",
+        ),
+        button(
+          t("Take theirs"),
+          thenFocus(() => take(null)),
+          "small",
+        ),
       ),
     ];
   }
@@ -176,7 +195,8 @@ export function field(section, option, changed) {
   function update(fresh) {
     if (JSON.stringify(fresh) === JSON.stringify(option)) return;
     option = fresh;
-    if (hasConflict() && !takesSecret() && edit?.text === textOf(option)) edit = null;
+    const isAlreadySo = !takesSecret() && edit?.text === textOf(option);
+    if (isAlreadySo && (hasConflict() || option.switches)) edit = null;
     write(edit?.text ?? textOf(option));
     draw();
   }

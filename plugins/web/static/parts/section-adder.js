@@ -39,7 +39,10 @@ export function addSection(first) {
 
   function explainKind() {
     hint.textContent = kinds[kind.value].hint;
-    fill(names, kinds[kind.value].names?.map((value) => h("option", { value })));
+    fill(
+      names,
+      kinds[kind.value].names?.map((value) => h("option", { value })),
+    );
   }
 
   /** @param {Event} event */

@@ -10,7 +10,7 @@ import { changesOf, saveSettings } from "./save-settings.js";
 import { listOf, lists, pluginBadge, summaryOf } from "./section-lists.js";
 import { problemLine } from "./settings-form.js";
 import { address } from "./widgets.js";
-import { said, t } from "./words.js";
+import { ago, said, t } from "./words.js";
 
 /** Why a bundled plugin cannot be switched here. @type {Record<string, string>} */
 const fixedReasons = {
@@ -25,10 +25,12 @@ const fixedReasons = {
 function troubleNotice(status) {
   if (!status || !isUnhealthy(status)) return null;
   const isDown = status.state === "down";
+  const title = isDown ? t("This plugin is down.") : t("This plugin is cut off.");
+  const time = isDown && status.last_error_time;
   return h(
     "div",
     "notice bad",
-    h("p", "", isDown ? t("This plugin is down.") : t("This plugin is cut off.")),
+    h("p", "", title, " ", !!time && ago(time)),
     h("p", "text", said(isDown ? status.last_error : status.detail)),
   );
 }
@@ -40,7 +42,8 @@ export function sectionForms(form) {
 
   /** @param {string} name A model's section. */
   function testRow(name) {
-    const changes = () => changesOf(form.edited()).filter((each) => kindOf(each.section) === "model");
+    const changes = () =>
+      changesOf(form.edited()).filter((each) => kindOf(each.section) === "model");
     const test = tests.get(name) ?? modelTest(ownName(name), changes);
     tests.set(name, test);
     const hint = t("Makes a few real calls with what is typed here. Nothing is saved.");
@@ -70,7 +73,8 @@ export function sectionForms(form) {
     } else {
       form.discard(name);
       toast(t("[{}] was removed.", name));
-      if (location.hash === shownAt) location.replace(address("settings", { list: listOf(section) }));
+      if (location.hash === shownAt)
+        location.replace(address("settings", { list: listOf(section) }));
       await form.load();
     }
   }
@@ -95,13 +99,20 @@ export function sectionForms(form) {
             h("span", "text", sectionTitle(section)),
             pluginBadge(section, status),
           ),
-          h("p", "faint", h("code", "text", `[${name}]`), " ", !!section.plugin && summaryOf(section)),
+          h(
+            "p",
+            "faint",
+            h("code", "text", `[${name}]`),
+            " ",
+            !!section.plugin && summaryOf(section),
+          ),
         ),
         !!section.removable && action(t("Remove"), "", () => remove(section, refusal)),
       ),
       refusal,
       troubleNotice(status),
-      !form.sections().has(name) && h("p", "notice accent", t("It is added when you save a setting in it.")),
+      !form.sections().has(name) &&
+        h("p", "notice accent", t("It is added when you save a setting in it.")),
       h(
         "section",
         "card flush",
@@ -124,8 +135,17 @@ export function sectionForms(form) {
       h(
         "header",
         "",
-        h("h2", "tools", h("span", "text", !!kind && `${kind} › `, sectionTitle(section)), pluginBadge(section, status)),
-        h("a", { class: "small", href: address("settings", { section: name }) }, t("All its settings")),
+        h(
+          "h2",
+          "tools",
+          h("span", "text", !!kind && `${kind} › `, sectionTitle(section)),
+          pluginBadge(section, status),
+        ),
+        h(
+          "a",
+          { class: "small", href: address("settings", { section: name }) },
+          t("All its settings"),
+        ),
       ),
       rows(section, keys),
     );

@@ -60,14 +60,21 @@ export function pluginBadge({ bundled }, status) {
  * @param {(section: Section) => PluginStatus | undefined} statusOf
  */
 export function sectionList(list, sections, offset, statusOf) {
-  const rows = sections.slice(offset, offset + PAGE_SIZE).map((section) =>
-    h(
-      "a",
-      { class: "row section-link", href: address("settings", { section: section.name }) },
-      h("div", "", h("b", "text", sectionTitle(section)), h("p", "faint small says", summaryOf(section))),
-      pluginBadge(section, statusOf(section)),
-    ),
-  );
+  const rows = sections
+    .slice(offset, offset + PAGE_SIZE)
+    .map((section) =>
+      h(
+        "a",
+        { class: "row section-link", href: address("settings", { section: section.name }) },
+        h(
+          "div",
+          "",
+          h("b", "text", sectionTitle(section)),
+          h("p", "faint small says", summaryOf(section)),
+        ),
+        pluginBadge(section, statusOf(section)),
+      ),
+    );
   /** @param {number} from */
   const page = (from) => address("settings", { list, offset: Math.max(from, 0) });
   return [
