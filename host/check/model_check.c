@@ -31,7 +31,7 @@ const char *model_check_usual_advice(const fault *fault)
     if (!fault->status)
         return "Check base_url, and that the server runs. A slow one needs more timeout_seconds.";
     if (fault->blames_key)
-        return "Set api_key_env to the name of a variable that holds a key for this endpoint.";
+        return MODEL_CHECK_KEY_ADVICE;
     if (fault->kind == FAULT_QUOTA || fault->kind == FAULT_RATE_LIMIT)
         return "The account is out of credit or over a limit. Top it up, or try again later.";
     return NULL;

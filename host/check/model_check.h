@@ -19,6 +19,10 @@ ndfc_value *model_check_run(const config *config, const model_config *task, find
 
 /* The rest is for the files of the check. */
 
+#define MODEL_CHECK_KEY_ADVICE                                                                   \
+    "Enter a key for this endpoint in the console, or put one in the variable that api_key_env " \
+    "names."
+
 typedef struct model_check {
     const config *config;
     const model_config *task; /* as configured */

@@ -119,14 +119,10 @@ static const char *certain_advice(const probe_answer *answer)
 
 static void report_refused_key(model_check *check, const char *error)
 {
-    if (*check->task->api_key)
-        model_check_find(check, "key", FINDING_FAILED,
-                         "Put a key for this endpoint in the variable that api_key_env names.",
-                         "It refuses the key: %s", error);
-    else
-        model_check_find(check, "key", FINDING_FAILED,
-                         "Set api_key_env to the name of a variable, and export the key in it.",
-                         "It wants a key, and none is set: %s", error);
+    model_check_find(check, "key", FINDING_FAILED, MODEL_CHECK_KEY_ADVICE,
+                     *check->task->api_key ? "It refuses the key: %s"
+                                           : "It wants a key, and none is set: %s",
+                     error);
 }
 
 static void report_search(model_check *check, const search *search, const char *error)

@@ -82,6 +82,11 @@ static bool check_secret(const ndfc_value *change, const char *secret, ndfc_erro
     return true;
 }
 
+static ndfc_value *stored_in(const config_candidate *candidate)
+{
+    return env_file_parse(candidate->env_text ? candidate->env_text : "", "", NULL);
+}
+
 static bool store(config_candidate *candidate, const char *name, const char *secret,
                   ndfc_error *error)
 {
@@ -107,7 +112,7 @@ static ndfc_value *take_secret(config_candidate *candidate, const ini_document *
     char *secret = ndfc_text_trim(ndfc_get_text(change, "secret"));
     char *current =
         variable_of_key(document, ndfc_get_text(change, "section"), ndfc_get_text(change, "key"));
-    ndfc_value *stored = env_file_parse(candidate->env_text ? candidate->env_text : "", "", NULL);
+    ndfc_value *stored = stored_in(candidate);
     ndfc_value *plain = NULL;
     if (check_secret(change, secret, error)) {
         char *name = *secret ? choose_name(change, current, named, stored) : ndfc_strdup("");
@@ -115,6 +120,8 @@ static ndfc_value *take_secret(config_candidate *candidate, const ini_document *
             plain = ndfc_copy(change);
             ndfc_set_take(plain, "value", ndfc_text(name));
             ndfc_push_take(candidate->given_up, ndfc_text(current));
+            ndfc_push_take(candidate->given_up,
+                           ndfc_text(name)); /* A later change may undo this. */
         }
         free(name);
     }
@@ -125,21 +132,18 @@ static ndfc_value *take_secret(config_candidate *candidate, const ini_document *
 }
 
 /* What is not the name of a variable is most likely the secret itself, so it is not quoted. */
-static bool check_name(const config_candidate *candidate, const ini_document *document,
-                       const ndfc_value *change, ndfc_error *error)
+static bool check_name(const config_candidate *candidate, const ndfc_value *change,
+                       ndfc_error *error)
 {
     const char *key = ndfc_get_text(change, "key");
     const ndfc_value *value = ndfc_get(change, "value");
     if (!value || !variable_is_named_by(key))
         return true;
     const char *name = ndfc_as_text(value);
-    char *current = variable_of_key(document, ndfc_get_text(change, "section"), key);
-    ndfc_value *stored = env_file_parse(candidate->env_text ? candidate->env_text : "", "", NULL);
+    ndfc_value *stored = stored_in(candidate);
     const char *found = getenv(name) ? getenv(name) : ndfc_get_text(stored, name);
-    bool is_usable =
-        ndfc_type_of(value) == NDFC_TYPE_TEXT && (!*name || *found || !strcmp(name, current));
+    bool is_usable = ndfc_type_of(value) == NDFC_TYPE_TEXT && (!*name || (found && *found));
     ndfc_free(stored);
-    free(current);
     return is_usable ||
            ndfc_fail(error,
                      "%s must name a variable that is set, in the host's environment or its env "
@@ -158,10 +162,11 @@ static ndfc_value *without_secrets(config_candidate *candidate, const ini_docume
             ndfc_push(named, ndfc_get(ndfc_at(changes, i), "value"));
     for (size_t i = 0; plain && i < ndfc_count(changes); i++) {
         const ndfc_value *change = ndfc_at(changes, i);
-        ndfc_value *made = ndfc_get(change, "secret")
-                               ? take_secret(candidate, document, change, named, error)
-                           : check_name(candidate, document, change, error) ? ndfc_share(change)
-                                                                            : NULL;
+        ndfc_value *made = NULL;
+        if (ndfc_get(change, "secret"))
+            made = take_secret(candidate, document, change, named, error);
+        else if (check_name(candidate, change, error))
+            made = ndfc_share(change);
         if (made) {
             ndfc_push_take(plain, made);
         } else {

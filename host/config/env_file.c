@@ -70,12 +70,17 @@ static const char *read_quoted(const char *at, ndfc_buffer *value)
     return *at ? at + 1 : NULL;
 }
 
+static bool starts_comment(const char *at)
+{
+    return skip_blanks(at) > at && *skip_blanks(at) == '#';
+}
+
 /* `at` follows the `=`. Gives where the value ends, or NULL if a quote is left open. */
 static const char *read_value(const char *at, ndfc_buffer *value)
 {
     while (at && (*skip_blanks(at) == '"' || *skip_blanks(at) == '\''))
         at = read_quoted(skip_blanks(at), value);
-    while (at && !ends_line(at) && !(*at != '#' && *skip_blanks(at) == '#')) {
+    while (at && !ends_line(at) && !starts_comment(at)) {
         if (*at == '\\')
             at = read_escape(at, value);
         else
@@ -173,9 +178,10 @@ bool env_file_save(const char *path, const char *text, ndfc_error *error)
 {
     /* config_save keeps the mode of the file that it replaces, and gives a new one 0600. */
     struct stat status;
-    bool is_open =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & 0777) != 0600;
-    if (is_open && chmod(path, 0600) != 0)
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return ndfc_fail(error, "cannot keep a key in %s, which is not a plain file", path);
+    if (exists && (status.st_mode & 0777) != 0600 && chmod(path, 0600) != 0)
         return ndfc_fail(error, "cannot make %s private: %s", path, strerror(errno));
     return config_save(path, text, error);
 }

@@ -11,7 +11,8 @@ static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
     const char *variable = ndfc_get_text(ndfc_config(plugin), "token_env");
     char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
     if (!token[0])
-        ndfc_fail(error, "there is no token: set %s in the host's environment", variable);
+        ndfc_fail(error, "there is no token: enter one in the console, or set %s in the env file",
+                  variable);
     else if (token[strspn(token, legal)])
         ndfc_fail(error, "%s holds a space, a quote or another character that no token has",
                   variable);

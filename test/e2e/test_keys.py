@@ -92,19 +92,20 @@ def test_a_stored_key_goes_to_a_new_address_only_when_that_is_asked_for(start_ho
 def test_slow_checks_are_bounded_and_hold_up_neither_serving_nor_stopping(start_host, model):
     gate = Gate()
     model.respond = lambda body: gate.hold(text("ready"))
-    host = start_host()
+    web = Web(start_host)
 
     def check(name):
-        return host.ask("check_model", changes=[actor("model", value=name)])
+        body = {"changes": [actor("model", value=name)]}
+        return web.send("POST", "/console/ask/check_model", body)
 
-    with ThreadPoolExecutor(4) as pool:
-        checks = [pool.submit(check, name) for name in "abcd"]
-        model.wait_requests(4)
-        with pytest.raises(Refused, match="too many checks"):
-            check("e")
-        assert host.status()["ready"]
-        assert host.stop() == 0
-        assert all(isinstance(each.exception(), Refused | OSError) for each in checks)
+    checks = [check(name) for name in "abcd"]
+    model.wait_requests(4)
+    refused = web.receive(check("e"))
+    assert refused.status == 503
+    assert "too many checks" in refused.json["error"]
+    assert web.post("/console/ask/status", {}).json["ready"]
+    assert web.host.stop() == 0
+    assert [web.receive(each).status for each in checks] == [503] * 4
     gate.open()
 
 

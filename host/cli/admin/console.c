@@ -24,8 +24,8 @@ static cli_exit print_link(const cli_call *call, const ndfc_value *plugins,
 {
     const ndfc_value *web = ndfc_find(plugins, "name", "web");
     if (!ndfc_is(web, "state", "ready"))
-        return cli_fail("the console did not start: %s\nIf its address is taken, name another, as "
-                        "in `ndfc-host console --listen 127.0.0.1:8322`.",
+        return cli_fail("the console did not start: %s\nIf its address is taken, start the host "
+                        "with another, as in `ndfc-host console --listen 127.0.0.1:8322`.",
                         ndfc_get_text(web, "last_error"));
     const ndfc_value *section = ndfc_find(ndfc_get(settings, "sections"), "name", "plugin.web");
     const ndfc_value *listen = ndfc_find(ndfc_get(section, "options"), "name", "listen");
@@ -45,10 +45,16 @@ static cli_exit print_link(const cli_call *call, const ndfc_value *plugins,
 
 /* With a host that runs */
 
+static bool is_starting(const ndfc_value *status)
+{
+    const ndfc_value *web = ndfc_find(ndfc_get(status, "plugins"), "name", "web");
+    return ndfc_is(web, "state", "starting") || ndfc_is(web, "state", "restarting");
+}
+
 static ndfc_value *await_console(cli_call *call)
 {
     ndfc_value *status = remote_ask_take(call, "status", NULL);
-    while (ndfc_is(ndfc_find(ndfc_get(status, "plugins"), "name", "web"), "state", "starting")) {
+    while (is_starting(status)) {
         uv_sleep(POLL_MS);
         ndfc_replace_take(&status, remote_ask_take(call, "status", NULL));
     }

@@ -53,6 +53,12 @@ static char *make_secret(void)
     return ndfc_buffer_finish(&secret);
 }
 
+static const char *port_of(const char *listen)
+{
+    const char *colon = strrchr(listen, ':');
+    return colon ? colon + 1 : listen;
+}
+
 /* A console that listens on every address is reached on loopback. */
 static char *link_to(const char *listen, const char *secret)
 {
@@ -62,14 +68,17 @@ static char *link_to(const char *listen, const char *secret)
         ndfc_assign(&host, "127.0.0.1");
     else if (strcmp(host, "[::]") == 0)
         ndfc_assign(&host, "[::1]");
-    char *link =
-        ndfc_format("http://%s:%s/login#link=%s", host, colon ? colon + 1 : listen, secret);
+    char *link = ndfc_format("http://%s:%s/login#link=%s", host, port_of(listen), secret);
     free(host);
     return link;
 }
 
 char *sign_in_link_new(const char *state_dir, const char *listen, ndfc_error *error)
 {
+    if (strtol(port_of(listen), NULL, 10) == 0) {
+        ndfc_fail(error, "a link needs a fixed port, and listen is %s", listen);
+        return NULL;
+    }
     DIR *folder = opendir(state_dir);
     char *secret = folder ? make_secret() : NULL;
     char *link = secret && record(folder, secret) ? link_to(listen, secret) : NULL;

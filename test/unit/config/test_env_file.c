@@ -122,6 +122,10 @@ Test(env_file, a_folder_of_that_name_is_passed_over)
     scratch_file("ndfc.ini", "");
     load();
     cr_expect_str_empty(all_warnings());
+    ndfc_error error;
+    cr_expect(make(actor_secret("new"), &error) && !candidate_save(&candidate, &error));
+    expect_within(error.text, "not a plain file");
+    cr_expect_str_empty(text_of("ndfc.ini"));
 }
 
 Test(env_file, saving_keeps_the_other_lines_and_makes_the_file_private)
@@ -191,6 +195,8 @@ Test(env_file, a_secret_that_was_replaced_or_removed_leaves_the_file)
     save(json("[{" ACTOR_KEY ", 'secret': ''}, {'section': 'plugin.telegram'}]"));
     cr_expect_str_eq(text_of("env"), "A=1\n");
     cr_expect_str_empty(load()->models[0].api_key);
+    save(json("[{" ACTOR_KEY ", 'secret': '5'}, {'section': 'model.actor'}]"));
+    cr_expect_str_eq(text_of("env"), "A=1\n");
 }
 
 Test(env_file, a_key_must_name_a_variable_that_is_set)
