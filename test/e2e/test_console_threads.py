@@ -2,10 +2,33 @@
 
 import re
 
-from console_stage import MARKUP, go, press, write
+from console_stage import MARKUP, expect_toast, go, press, write
+from harness import wait_until
+from mock_model import prompt_text
 from playwright.sync_api import expect
 from sample_files import picture, sound
-from web_stage import Web
+from web_stage import TOKEN, Web
+
+
+def posted(web):
+    """What people wrote in the latest conversation."""
+    stream = web.host.ask("conversations")["items"][0]["stream_id"]
+    messages = [row["message"] for row in web.host.ask("messages", stream_id=stream)]
+    return [message for message in messages if not message.get("from_bot")]
+
+
+def bubble(page, text):
+    return page.locator(".bubble").filter(has=page.get_by_text(text, exact=True))
+
+
+def scroll(page, pixels):
+    page.get_by_role("log").evaluate("(log, pixels) => log.scrollBy(0, pixels)", pixels)
+
+
+def read_on(page, text, pixels):
+    """Scrolls step by step, as a reader does, until that message has been fetched."""
+    wait_until(lambda: scroll(page, pixels) or bubble(page, text).count())
+    bubble(page, text).scroll_into_view_if_needed()
 
 
 def test_a_command_in_the_playground_needs_its_role(start_host, visit):
@@ -17,7 +40,7 @@ def test_a_command_in_the_playground_needs_its_role(start_host, visit):
     page.get_by_label("As an admin").check()
     write(page, "/mute")
     expect(page.locator(".bubble").last).to_contain_text("I will stay quiet here")
-    expect(page.locator(".composer .badge")).to_have_text("Muted")
+    expect(page.locator(".playing .state")).to_have_text("Muted")
     page.get_by_role("link", name=re.compile("Command.*commands ran")).click()
     expect(page.get_by_role("heading", name="A command")).to_be_visible()
 
@@ -84,4 +107,178 @@ def test_pictures_sounds_files_and_quotes(start_host, visit):
     page.locator("[type=file]").set_input_files(chosen[0] | {"buffer": bytes(25 * 2**20)})
     press(page, "Send")
     expect(page.get_by_role("alert")).to_contain_text("a body may have at most")
+    press(page, "Edit")
     expect(page.get_by_role("button", name="Remove cat.png")).to_be_visible()
+
+
+def test_a_long_conversation_is_read_from_any_message_and_the_place_is_kept(start_host, visit):
+    web = Web(start_host)
+    web.say("the oldest")
+    for number in range(200):  # Each is history, and has a trace that says so.
+        web.host.post("web:c", f"line {number}", time=1)
+    seq = web.host.ask("messages", stream_id="web:c", limit=120)[0]["seq"]
+    page = visit(web, "conversations")
+    page.goto(f"{web.url}/#/conversation?id=web:c&seq={seq}")
+    expect(page.locator(".message[aria-current] .bubble")).to_have_text("line 80")
+    expect(bubble(page, "line 80")).to_be_in_viewport()
+    read_on(page, "the oldest", -1500)
+    expect(page.locator(".lines > :nth-child(2)")).to_contain_text("Replied")
+
+    read_on(page, "line 130", 1500)
+    top = bubble(page, "line 130").bounding_box()["y"]
+    page.locator(".message:has-text('line 130') + .turn-line").click()
+    expect(page.locator(".cited")).to_have_text("Ada: line 130")
+    page.go_back()
+    expect(bubble(page, "line 130")).to_be_in_viewport()
+    assert abs(bubble(page, "line 130").bounding_box()["y"] - top) < 2
+
+    expect(page.get_by_role("button", name="To the latest")).to_be_visible()
+    for number in range(70):
+        web.host.post("web:c", f"later {number}", time=1)
+    expect(page.get_by_role("button", name="New messages")).to_be_visible()
+    assert abs(bubble(page, "line 130").bounding_box()["y"] - top) < 2
+    press(page, "New messages")
+    expect(bubble(page, "later 69")).to_be_in_viewport()
+    page.set_viewport_size({"width": 720, "height": 340})
+    web.say("followed")
+    expect(bubble(page, "echo: followed")).to_be_in_viewport(ratio=1)
+    assert page.get_by_role("log").bounding_box()["height"] > 200
+
+
+def test_nothing_typed_in_the_playground_is_lost_or_sent_twice(start_host, visit):
+    web = Web(start_host)
+    page = visit(web, "playground", viewport={"width": 720, "height": 340})
+    field = page.get_by_role("textbox", name="Message")
+    held = []
+    page.route("**/api/messages", lambda route: held.append(route))
+
+    def next_post():
+        wait_until(lambda: page.evaluate("0") or held)  # Routes are handled during a call.
+        return held.pop()
+
+    write(page, "twice")
+    write(page, "twice")
+    next_post().continue_()
+    second = next_post()
+    field.fill("half a")
+    second.abort()
+    expect(page.locator(".unsent")).to_contain_text(re.compile("twice.*cannot be reached"))
+    expect(field).to_have_value("half a")
+    page.unroute("**/api/messages")
+
+    page.get_by_role("link", name="Trace").click()
+    expect(page.get_by_role("heading", name="The bot replied")).to_be_visible()
+    page.go_back()
+    expect(field).to_have_value("half a")
+    page.context.clear_cookies()
+    page.locator("#token").or_(page.get_by_role("button", name="Send again")).click()
+    page.locator("#token").fill(TOKEN)
+    page.keyboard.press("Enter")
+    expect(field).to_have_value("half a")
+    press(page, "Send again")
+    expect(page.locator(".bubble")).to_have_text(["twice", "echo: twice"] * 2)
+    expect(page.locator(".unsent")).to_have_count(0)
+    assert page.get_by_role("log").bounding_box()["height"] > 150
+    field.fill("a field\nthat\ngrows")
+    expect(page.locator(".bubble").last).to_be_in_viewport(ratio=1)
+
+    page.get_by_role("link", name="New chat").click()
+    expect(page.get_by_text("Say something")).to_be_attached()
+    expect(field).to_have_value("")
+    page.go_back()
+    expect(page.locator(".bubble")).to_have_count(4)
+    assert [message["text"] for message in posted(web)] == ["twice", "twice"]
+
+
+def test_each_comment_thread_keeps_its_own_article(start_host, model, visit):
+    web = Web(start_host, plugins=["alive"])
+    web.say("first", conversation="bees", chat_type="comment", page={"title": "Bees"})
+    page = visit(web, "playground")
+    page.get_by_role("link", name="Comment", exact=True).click()
+    page.get_by_text("The article").click()
+    page.get_by_label("Title").fill("Wasps")
+    write(page, "second")
+    expect(bubble(page, "echo: second")).to_be_visible()
+    assert "Wasps" in prompt_text(model.requests[-1])
+
+    press(page, "Earlier chats")
+    page.get_by_role("dialog").get_by_role("link", name="bees").click()
+    expect(page.locator(".article summary")).to_have_text("The article Bees")
+    write(page, "third")
+    expect(bubble(page, "echo: third")).to_be_visible()
+    assert "Bees" in prompt_text(model.requests[-1])
+    assert "Wasps" not in prompt_text(model.requests[-1])
+
+    page.get_by_role("link", name="Trace").last.click()
+    step = page.locator(".step", has_text="changed the prompt (lines: +")
+    step.locator("summary").click()
+    [added] = step.locator("ins").all_text_contents()
+    assert added in prompt_text(model.requests[-1])
+    expect(step.locator("h3")).to_have_text(["extra", "Decision"])
+
+
+def test_mentions_quotes_and_notices_in_a_group_of_the_playground(start_host, visit):
+    web = Web(start_host, "[bot]\naliases = 小尼, Mr N\n[reply]\nauto_publish = false")
+    web.say("hello", id="hello", conversation="g", chat_type="group")
+    page = visit(web, "playground")
+    page.goto(f"{web.url}/#/playground?id=g")
+    expect(page.get_by_label("Mention the bot")).to_be_visible()
+    press(page, "Quote")
+    lines = {"@ada @neon me@neo.example": False, "hi @NEO!": True, "@小尼在吗": True, "@mr n": True}
+    for line in lines:
+        write(page, line)
+    expect(page.locator(".bubble")).to_have_count(5)
+    messages = posted(web)[1:]
+    assert {message["text"]: message["mentions_bot"] for message in messages} == lines
+    assert messages[0]["mentions"] == [{"id": "ada", "name": "ada"}]
+    assert [message.get("reply_to") for message in messages] == ["hello", None, None, None]
+    expect(page.locator("blockquote")).to_have_text("ada: hello")
+
+    for notice in ("Guest joined", "Guest reacted with 👍", "Guest muted the bot for 10 min"):
+        press(page, "Notice…")
+        press(page, notice)
+        expect(page.locator(".notice-line").last).to_contain_text(notice)
+    expect(page.locator(".notice-line").nth(1)).to_contain_text("“@mr n”")
+    expect(page.locator(".playing .state")).to_contain_text("Muted")
+    web.host.ask("edit", stream_id="web:g", message_id=messages[1]["id"], text="bye")
+    web.host.ask("recall", stream_id="web:g", message_id="hello")
+    web.say("and so", conversation="g", chat_type="group")
+    expect(page.locator(".message").first).to_contain_text("Recalled")
+    page.get_by_text("Edited").click()
+    expect(bubble(page, "bye").get_by_text("hi @NEO!")).to_be_visible()
+
+
+def test_a_conversation_is_muted_given_a_persona_and_reset_once(start_host, visit):
+    web = Web(start_host, "[persona.pirate]\nname = Flint", plugins=["alive"])
+    web.say("hello")
+    page = visit(web, "conversations")
+    page.goto(f"{web.url}/#/conversation?id=web:c")
+    press(page, "Details")
+    expect(page.locator(".particulars")).to_contain_text("Mood")
+    expect(page.locator(".member")).to_have_attribute("href", "#/person?platform=web&id=ada")
+    page.get_by_role("combobox", name="Who answers").first.select_option("Flint (pirate)")
+    expect(page.get_by_text("Flint (pirate) answers here")).to_be_visible()
+    assert web.say("who?")["replies"][0]["persona"] == "Flint"
+    press(page, "Mute")
+    expect(page.locator(".heading")).to_contain_text("Muted")
+    assert web.say("anyone?")["outcome"] == "muted"
+    press(page, "Unmute")
+    expect(page.locator(".heading")).not_to_contain_text("Muted")
+
+    confirm = page.get_by_role("dialog").get_by_role("button", name="Reset")
+    press(page, "Reset")
+    web.host.ask("reset", stream_id="web:c")  # as from another browser
+    web.host.ask("save_document", stream_id="web:c", parts=["written after"])
+    confirm.click()
+    expect_toast(page, re.compile("has been reset meanwhile"))
+    assert len(web.host.ask("documents")) == 1
+    press(page, "Reset")
+    expect(page.get_by_role("dialog")).to_contain_text("It was last reset at")
+    confirm.click()
+    expect_toast(page, "The conversation was reset.")
+    assert web.host.ask("documents") == []
+
+    page.get_by_role("link", name="Continue in the playground").click()
+    expect(page.locator(".turn-line", has_text="Afresh")).to_have_count(2)
+    page.goto(f"{web.url}/#/conversation?id=web:none")
+    expect(page.get_by_text("There is no such conversation")).to_be_visible()

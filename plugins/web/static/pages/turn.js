@@ -1,9 +1,10 @@
 import { fill, h } from "../public/dom.js";
-import { attachmentList } from "../parts/content.js";
+import { attachmentList, filesOf, quotation } from "../parts/content.js";
 import { ask, ifMissing } from "../parts/host.js";
+import { noticeWords } from "../parts/lines.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
-import { badge, count, duration, fullTime, money, outcomes, preview, reasonOf, t } from "../parts/words.js";
+import { badge, count, duration, fullTime, money, outcomes, reasonOf, said, senderOf, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
 const causes = {
@@ -38,7 +39,7 @@ function verdict(trace) {
       "div",
       "",
       h("h2", "", sentence),
-      h("p", "text", reasonOf(trace)),
+      h("p", "text", said(reasonOf(trace))),
       !!sections && h("p", "text faint small", t("Settings that applied: {}", sections)),
     ),
     h(
@@ -53,14 +54,25 @@ function verdict(trace) {
   );
 }
 
+/** @param {Message} message */
+function cited(message) {
+  return h(
+    "div",
+    "cited",
+    message.quoted && quotation(message.quoted),
+    h("p", "text", h("span", "faint", `${senderOf(message)}: `), message.text),
+    filesOf(message),
+  );
+}
+
 /** @param {Trace} trace */
-function exchange({ messages, replies }) {
+function exchange({ messages, notice, replies }) {
   const nothing = () => h("p", "faint", t("Nothing"));
-  const read = messages.map((message) => h("p", "text", preview(message)));
+  const read = notice ? [h("p", "text", noticeWords(notice))] : messages.map(cited);
   const written = replies.map(({ text, attachments, verdict, reason }) => [
     h("p", "text", text),
     attachmentList(attachments),
-    verdict in verdicts && h("p", "byline", badge(verdicts, verdict), reason),
+    verdict in verdicts && h("p", "byline", badge(verdicts, verdict), said(reason ?? "")),
   ]);
   return h(
     "div",

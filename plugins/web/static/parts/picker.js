@@ -1,5 +1,5 @@
 // The files that go with the playground's next message.
-import { fill, h } from "../public/dom.js";
+import { h } from "../public/dom.js";
 import { t } from "./words.js";
 
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
@@ -26,31 +26,12 @@ export async function fieldsFor(files) {
   return files.length ? { images, attachments } : {};
 }
 
-export function picker() {
-  /** @type {File[]} */
-  let files = [];
-  const list = h("div", "chips");
+/** A button that chooses files. @param {(files: File[]) => void} chosen */
+export function picker(chosen) {
   const input = h("input", { type: "file", multiple: true, hidden: true });
-  const button = h("button", { type: "button", click: () => input.click() }, t("Attach"));
-
-  /** @param {File[]} chosen */
-  function set(chosen) {
-    files = chosen;
-    fill(list, files.map(chip));
-  }
-
-  /** @param {File} file */
-  function chip(file) {
-    const click = () => set(files.filter((each) => each !== file));
-    const label = t("Remove {}", file.name);
-    return h("button", { class: "chip", "aria-label": label, click }, `${file.name} ×`);
-  }
-
-  /** @param {FileList | null | undefined} more */
-  const add = (more) => set([...files, ...(more ?? [])]);
   input.addEventListener("change", () => {
-    add(input.files);
+    chosen([...(input.files ?? [])]);
     input.value = "";
   });
-  return { button: [button, input], list, add, set, files: () => files };
+  return [h("button", { type: "button", click: () => input.click() }, t("Attach")), input];
 }

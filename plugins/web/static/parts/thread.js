@@ -1,170 +1,153 @@
 // A conversation's messages and turns, as the playground and a conversation's page show them.
+//
+// Only the messages around the reader's place are held, and each update reads them all again. So a
+// conversation of any length costs the same, and an edit or an erasure needs no special care.
 import { h } from "../public/dom.js";
-import { action } from "./actions.js";
-import { filesOf, mentionsOf, quotation } from "./content.js";
+import { toast } from "./actions.js";
 import { ask, ifMissing } from "./host.js";
+import { leftOutLine, messageLine, noticeLine, turnLine } from "./lines.js";
 import { liveList } from "./live.js";
-import { address } from "./widgets.js";
-import { ago, badge, count, duration, outcomes, reasonOf, senderOf, t } from "./words.js";
+import { placeKeeper } from "./place.js";
+import { duration, t } from "./words.js";
 
-const PAGE = 50;
+const ABOVE = 40;
+const BELOW = 60;
+const MARKED_OFFSET_PX = 72; // so that what came before a marked message shows too
 const ENDLESS_MUTE_MS = 366 * 864e5; // a mute with no end has a time far away
 
-/** @type {Record<string, string>} */
-const marks = { recalled: t("Recalled"), withheld: t("Refused by the model's provider"), unread: t("Unread"), new: t("Unread") };
-
-/** @type {import("./words.js").Terms} */
-const roles = { owner: [t("Owner"), "accent"], admin: [t("Admin"), "accent"] };
-
-/** @param {StoredMessage} row @param {StoredMessage[]} rows */
-function bubble({ state, message }, rows) {
-  const { reply_to, sender_role: role = "" } = message;
-  const quoted = message.quoted ?? rows.find((row) => row.message.id === reply_to)?.message;
-  return h(
-    "div",
-    message.from_bot ? "message own" : "message",
-    h(
-      "div",
-      "byline",
-      h("b", { title: message.sender_id }, senderOf(message)),
-      role in roles && badge(roles, role),
-      ago(message.time ?? 0),
-      marks[state],
-    ),
-    h(
-      "div",
-      "bubble",
-      quoted ? quotation(quoted) : !!reply_to && h("blockquote", "", t("Replies to {}", reply_to)),
-      !!message.text && h("div", "text", message.text),
-      filesOf(message),
-      mentionsOf(message),
-    ),
-  );
-}
-
-/** @param {Trace} trace */
-function turnLine(trace) {
-  const words = reasonOf(trace);
-  return h(
-    "a",
-    { class: "turn-line", href: address("turn", { id: trace.id }), title: words },
-    badge(outcomes, trace.outcome),
-    h("span", "clip", words),
-    h("span", "cost", `${duration(trace.ms)} · ${t("{} tokens", count(trace.tokens))}`),
-    h("span", "open", t("Trace")),
-  );
-}
-
 /**
- * Puts each turn after the last message that it read, or else by its time.
- * @param {StoredMessage[]} rows @param {Trace[]} traces Newest first. @param {boolean} isWhole
+ * The messages around `seq`, or with none the latest, and the seq of the very last.
+ * @param {string} stream_id @param {number} [seq]
  */
-function interleave(rows, traces, isWhole) {
-  /** @type {(StoredMessage | Trace)[][]} */
-  const groups = [[], ...rows.map((row) => [row])];
-  for (const trace of traces.toReversed()) {
-    const last = ["message", "command"].includes(trace.cause) ? trace.messages.at(-1) : undefined;
-    const read = rows.findIndex((row) => row.message.id === last?.id);
-    const place =
-      read >= 0 ? read : rows.findLastIndex((row) => (row.message.time ?? 0) <= trace.time);
-    if (place >= 0 || isWhole) groups[place + 1].push(trace);
-  }
-  return groups.flat();
+async function readAround(stream_id, seq) {
+  /** @param {object} params */
+  const read = async (params) =>
+    (await ask("messages", { stream_id, turns: true, ...params }).catch(ifMissing)) ?? [];
+  const [above, below] = await Promise.all([
+    seq ? read({ before: seq, limit: ABOVE }) : [],
+    read({ after: seq && seq - 1, limit: BELOW }),
+  ]);
+  const rows = [...above, ...below];
+  const mayGoOn = seq && below.length === BELOW;
+  const last = (mayGoOn ? await read({ limit: 1, turns: false }) : rows).at(-1);
+  return { rows, lastSeq: last?.seq ?? 0 };
+}
+
+/** @param {StoredMessage} row @returns {ThreadItem[]} */
+function itemsOf({ earlier_turns = [], turns = [], ...row }) {
+  return [...earlier_turns, row, ...turns];
 }
 
 /**
  * @param {string} stream_id
  * @param {() => Promise<void>} refresh
- * @param {() => Child} renderEmpty
+ * @param {object} options
+ * @param {() => Child} options.renderEmpty
+ * @param {number} [options.marked] The seq of a message to open at.
+ * @param {(message: Message) => Child} [options.tools] What stands beside a message's sender.
  */
-export function thread(stream_id, refresh, renderEmpty) {
+export function thread(stream_id, refresh, { renderEmpty, marked, tools }) {
   /** @type {StoredMessage[]} */
   let rows = [];
-  /** @type {Trace[]} */
-  let traces = [];
-  let wantsEarlier = false;
-  let isWhole = true;
+  /** @type {number | undefined} The seq around which `rows` were read. */
+  let middle;
+  let lastSeq = 0;
+  let seenSeq = 0;
+  let hasAsked = false;
 
-  const earlier = action(t("Earlier messages"), "plain", () => {
-    wantsEarlier = true;
-    return refresh();
-  });
-  earlier.hidden = true;
   const list = h("div", "lines");
-  const node = h(
+  const scroller = h(
     "div",
     { class: "thread", role: "log", tabindex: 0, "aria-label": t("Messages") },
-    earlier,
     list,
   );
-  const show = liveList(
-    list,
-    (/** @type {StoredMessage | Trace} */ item) => ("seq" in item ? bubble(item, rows) : turnLine(item)),
-    renderEmpty,
-  );
+  const jump = h("button", { class: "jump", hidden: true, click: toEnd });
+  const show = liveList(list, render, renderEmpty);
 
-  /** A picture that loads may wrap into a row of its own. One who was at the end stays there.
-   * @param {Event} event */
-  function stayAtEnd({ target }) {
-    const below = node.scrollHeight - node.scrollTop - node.clientHeight;
-    const added = /** @type {HTMLElement} */ (target).offsetHeight;
-    if (below - added < 60) node.scrollTop = node.scrollHeight;
-  }
-  list.addEventListener("load", stayAtEnd, { capture: true });
+  const hasEarlier = () => rows.length > 0 && !rows[0].earlier_turns;
+  const hasLater = () => (rows.at(-1)?.seq ?? 0) < lastSeq;
+  const first = marked ? { seq: marked, offset: MARKED_OFFSET_PX } : null;
+  const keeper = placeKeeper(scroller, first, hasLater, followReader);
+  const needsMore = () =>
+    (hasEarlier() && keeper.isNearTop()) || (hasLater() && keeper.isNearBottom());
 
-  /** @param {{row?: number, trace?: number}} before */
-  const read = (before) =>
-    Promise.all([
-      ask("messages", { stream_id, limit: PAGE, before: before.row }),
-      ask("traces", { stream_id, limit: PAGE, before: before.trace }),
-    ]);
+  /** @param {unknown} id */
+  const messageWith = (id) => rows.findLast((row) => row.message.id === id)?.message;
 
-  /** Fetches the latest page. Earlier items are kept, unless there is a gap or an erasure. */
-  async function readLatest() {
-    const [latest, latestTraces] = await read({});
-    const lastSeen = traces[0]?.id ?? 0;
-    if (latestTraces.some(({ id, outcome }) => outcome === "erased" && id > lastSeen)) {
-      rows = [];
-      traces = [];
+  /** @param {ThreadItem} item */
+  function render(item) {
+    if ("left_out" in item) return leftOutLine(item.left_out);
+    if ("message" in item) {
+      const line = messageLine(item, messageWith(item.message.reply_to), tools?.(item.message));
+      line.ariaCurrent = item.seq === marked ? "true" : null;
+      return line;
     }
-    const joint = rows.findIndex((row) => row.seq === latest[0]?.seq);
-    const traceJoint = traces.findIndex((trace) => trace.id === latestTraces.at(-1)?.id);
-    if (joint < 0) isWhole = latest.length < PAGE;
-    rows = [...rows.slice(0, Math.max(joint, 0)), ...latest];
-    traces = [...latestTraces, ...(traceJoint < 0 ? [] : traces.slice(traceJoint + 1))];
+    const { notice } = item;
+    return notice ? noticeLine(item, notice, messageWith(notice.data.message_id)) : turnLine(item);
   }
 
-  async function readEarlier() {
-    const [older, olderTraces] = await read({ row: rows[0]?.seq, trace: traces.at(-1)?.id });
-    isWhole = older.length < PAGE;
-    rows = [...older, ...rows];
-    traces = [...traces, ...olderTraces];
+  function offerJump() {
+    if (!keeper.place() || !seenSeq) seenSeq = lastSeq;
+    jump.hidden = !keeper.place() || !rows.length;
+    jump.classList.toggle("primary", lastSeq > seenSeq);
+    jump.textContent = lastSeq > seenSeq ? t("New messages") : t("To the latest");
   }
 
-  /** Gives the conversation's entry in the list, if it has begun. */
+  function followReader() {
+    offerJump();
+    if (hasAsked || !needsMore()) return;
+    hasAsked = true;
+    refresh();
+  }
+
+  function toEnd() {
+    if (document.activeElement === jump) scroller.focus();
+    keeper.toEnd();
+    offerJump();
+    refresh();
+  }
+
   async function update() {
-    const { items } = await ask("conversations", { search: stream_id, limit: 500 });
-    const goesBack = wantsEarlier;
-    wantsEarlier = false;
-    await (goesBack ? readEarlier() : readLatest()).catch(ifMissing);
-    const below = node.scrollHeight - node.scrollTop - node.clientHeight;
-    earlier.hidden = isWhole;
-    show(interleave(rows, traces, isWhole));
-    if (goesBack) node.scrollTop = node.scrollHeight - node.clientHeight - below;
-    else if (below < 60) node.scrollTop = node.scrollHeight;
-    return items.find((item) => item.stream_id === stream_id);
+    hasAsked = false;
+    keeper.note();
+    const place = keeper.place();
+    if (!place || !middle || needsMore()) middle = place?.seq;
+    const read = await readAround(stream_id, middle);
+
+    // The reader may have moved meanwhile, to where these messages do not reach.
+    keeper.note();
+    const seq = keeper.place()?.seq ?? read.lastSeq;
+    if (seq !== place?.seq && read.rows.length && !read.rows.some((row) => row.seq === seq)) {
+      middle = undefined;
+      return update();
+    }
+    const isMarkedGone = place && place === first && !read.rows.some((row) => row.seq === marked);
+    if (isMarkedGone && !rows.length && read.rows.length) {
+      toast(t("That message is no longer stored."), "warning");
+    }
+    const items = read.rows.length ? read.rows.flatMap(itemsOf) : await turnsAlone();
+    ({ rows, lastSeq } = read);
+    show(items);
+    keeper.restore();
+    offerJump();
   }
 
-  return { node, update };
+  /** Notices may come before anybody has written. */
+  async function turnsAlone() {
+    return (await ask("traces", { stream_id })).toReversed();
+  }
+
+  const messages = () => rows.map((row) => row.message);
+  return { node: h("div", "reader", scroller, jump), update, toEnd, messages };
 }
 
-/** What the conversation is doing, if it is not just waiting. @param {Conversation} conversation */
-export function activityBadge({ phase, cooldown_until, muted_until, mute }) {
+/** What the conversation is doing, if it is not just waiting. @param {Doing} conversation */
+export function activityBadge({ phase, answering, cooldown_until, muted_until, mute }) {
   const cooldownMs = (cooldown_until ?? 0) * 1000 - Date.now();
   const ownUntil = mute ? (mute.until ?? Infinity) : 0;
   const mutedMs = Math.max(muted_until ?? 0, ownUntil) * 1000 - Date.now();
   const muteLeft = mutedMs < ENDLESS_MUTE_MS && ` ${duration(mutedMs)}`;
   if (mutedMs > 0) return h("span", "badge warning", t("Muted"), muteLeft);
-  if (phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));
+  if (answering ?? phase !== "WAIT_USER") return h("span", "badge good", t("Thinking"));
   return cooldownMs > 0 && h("span", "badge warning", t("Cooldown"), ` ${duration(cooldownMs)}`);
 }

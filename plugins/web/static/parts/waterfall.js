@@ -1,10 +1,12 @@
 // A turn's steps, each drawn as a bar on a timeline that expands to show its details.
 import { h } from "../public/dom.js";
-import { count, duration, money, t } from "./words.js";
+import { difference } from "./difference.js";
+import { count, duration, money, said, t } from "./words.js";
 
 /** @typedef {{who: string, what?: string, says?: string, tone: string, details: Child}} Wording */
 
 const LONGEST_QUOTE = 80;
+const PROMPT_FIELDS = ["template", "values"];
 
 const cuts = { length: t("The token limit"), filter: t("The provider's filter") };
 
@@ -27,23 +29,33 @@ function describeChange([field, value]) {
   return isShort ? t("set {} to “{}”", field, value) : t("changed {}", field);
 }
 
+/** A trace from before `changes` has a prompt's values whole. @param {[string, unknown]} change */
+function detailOfChange([field, value]) {
+  if (field !== "values") return detail(field, field === "reason" ? said(toText(value)) : value);
+  return Object.entries(value ?? {}).map(([part, text]) => detail(part, text));
+}
+
 /** @param {Step} step @returns {Wording} */
-function describeHandler({ plugin = "", event, decision, failure, note, set = {} }) {
-  const { reason = "", ...changes } = set;
-  const actions = Object.entries(changes).map(describeChange).join(", ");
+function describeHandler({ plugin = "", event, decision, failure, note, set = {}, changes }) {
+  const prompt = changes && difference(changes);
+  const fields = Object.entries(set).filter(([field]) => !prompt || !PROMPT_FIELDS.includes(field));
+  const others = fields.filter(([field]) => field !== "reason").map(describeChange);
+  const isNews = changes?.length || !others.length;
+  const actions = [isNews && prompt?.says, ...others].filter(Boolean).join(", ");
   const stopped = !actions && decision === "stop" && t("let nothing run after it");
-  const remark = note && !toText(reason).includes(note) && note;
-  const says = [failure, actions, stopped, toText(reason), remark].filter(Boolean).join(" · ");
+  const reason = toText(set.reason);
+  const remark = note && !reason.includes(note) && said(note);
   return {
     who: plugin,
     what: event,
-    says,
+    says: [said(failure ?? ""), actions, stopped, said(reason), remark].filter(Boolean).join(" · "),
     tone: failure ? "bad" : "accent",
     details: [
-      detail(t("Failure"), failure),
+      detail(t("Failure"), said(failure ?? "")),
+      prompt?.details,
       detail(t("Decision"), decision),
-      detail(t("Note"), note),
-      Object.entries(set).map(([field, value]) => detail(field, value)),
+      detail(t("Note"), said(note ?? "")),
+      fields.map(detailOfChange),
     ],
   };
 }
@@ -75,7 +87,8 @@ function describeSpent({ usage, estimated, cost }) {
 
 /** @param {Step} step @returns {Wording} */
 function describeModel(step) {
-  const { kind, name, model, text, written, error, calls = [], prompt, tools } = step;
+  const { kind, name, model, text, written, calls = [], prompt, tools } = step;
+  const error = said(step.error ?? "");
   const called = calls.length > 0 && t("called {}", calls.map((call) => call.name).join(", "));
   const answer = [text && `“${text}”`, called].filter(Boolean).join(" · ");
   const cost = (step.spent ?? [step]).map(describeSpent).join("; ");
@@ -111,7 +124,7 @@ function describeStep(step) {
       details: [detail(t("Arguments"), step.args), detail(t("Result"), step.result)],
     };
   }
-  const says = step.kind === "phase" ? `${step.from} → ${step.to}` : step.text;
+  const says = step.kind === "phase" ? `${step.from} → ${step.to}` : said(step.text ?? "");
   return { who: t("Host"), says, tone: "quiet", details: detail(t("Note"), says) };
 }
 
