@@ -141,14 +141,18 @@ ndfc_value *store_list_documents(store *store, const document_filter *filter)
                          NUMBER(filter->limit)));
 }
 
-/* The last matching part of each note. CROSS JOIN makes it pass over the shelves of knowledge. */
+/* A matching part of each note. CROSS JOIN makes it pass over the shelves of knowledge. */
 #define MATCHING_NOTES                                                                    \
-    "SELECT max(d.id) AS id FROM conversations c"                                         \
+    "SELECT max(d.id) FROM conversations c"                                               \
     " CROSS JOIN shelves s ON s.conversation = c.id"                                      \
     " CROSS JOIN documents d INDEXED BY documents_by_name ON d.shelf = s.id"              \
     " WHERE (?1 IS NULL OR stream = ?1) AND (?2 IS NULL OR instr(stream, ?2 || ':') = 1)" \
     " AND (?3 IS NULL OR sender = ?3) AND (?4 IS NULL OR instr(fold(text), fold(?4)))"    \
     " GROUP BY d.shelf, d.name"
+
+/* An edit gives a note new rows. Its name is the number that it began with, and keeps its place. */
+#define NEWEST_FIRST(note) \
+    " ORDER BY CAST(" note ".name AS INTEGER) DESC, " note ".name, " note ".shelf"
 
 int64_t store_count_notes(store *store, const store_filter *filter)
 {
@@ -159,14 +163,15 @@ int64_t store_count_notes(store *store, const store_filter *filter)
 
 ndfc_value *store_list_notes(store *store, const store_filter *filter)
 {
+    /* clang-format off */
     static const char sql[] =
         "SELECT stream AS stream_id, n.name, nullif(sender, '') AS sender_id,"
-        "  n.time / 1000.0 AS time, (" WHOLE_TEXT(
-            "n.shelf", "n.name") ") AS text"
-                                 " FROM documents n CROSS JOIN shelves s ON s.id = n.shelf"
-                                 " CROSS JOIN conversations c ON c.id = s.conversation"
-                                 " WHERE n.id IN (" MATCHING_NOTES
-                                 " ORDER BY 1 DESC LIMIT ?5 OFFSET ?6) ORDER BY n.id DESC";
+        "  n.time / 1000.0 AS time, (" WHOLE_TEXT("n.shelf", "n.name") ") AS text"
+        " FROM documents n CROSS JOIN shelves s ON s.id = n.shelf"
+        " CROSS JOIN conversations c ON c.id = s.conversation"
+        " WHERE n.id IN (" MATCHING_NOTES NEWEST_FIRST("d") " LIMIT ?5 OFFSET ?6)"
+        NEWEST_FIRST("n");
+    /* clang-format on */
     return sql_rows(store, sql,
                     WITH(TEXT(filter->stream), TEXT(filter->platform), TEXT(filter->sender),
                          TEXT(filter->find), NUMBER(filter->limit), NUMBER(filter->offset)));

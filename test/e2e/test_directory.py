@@ -129,6 +129,8 @@ def test_notes_are_found_whole_across_conversations(start_host):
     assert texts(find="miso") == texts(platform="a", sender_id="ada") == texts(offset=1) == [whole]
     assert texts(find="团子") == texts(stream_id="b:1") == texts(limit=1) == [chinese]
     assert host.ask("notes", limit=1)["total"] == 2
+    host.ask("save_document", stream_id="a:1", name="1", parts=["It keeps its place."])
+    assert texts() == [chinese, "It keeps its place."]
 
 
 def test_a_note_is_added_once_and_not_changed_over_anothers_change(start_host):

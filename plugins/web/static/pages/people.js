@@ -1,57 +1,32 @@
 import { h } from "../public/dom.js";
+import { finder } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
-import { person } from "../parts/person.js";
-import { empty, heading, searchBox } from "../parts/widgets.js";
+import { scopeBar } from "../parts/who.js";
+import { personRow } from "../parts/person.js";
+import { empty, heading } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
-
-const READ = 500;
-const SHOWN = 48;
 
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
 export function people(query, refresh) {
   const title = t("People");
-  const search = searchBox(t("Find a sender's id"), query.get("id"), refresh);
-  const [list, footer] = [h("div", "cards"), h("p", "faint")];
-  const show = liveList(
-    list,
-    (/** @type {PluginState} */ row) => person(row, true),
-    () =>
-      h(
-        "div",
-        "card whole",
-        empty(
-          "people",
-          t("Nobody found"),
-          t("The alive plugin gets to know those who write to the bot."),
-        ),
-      ),
+  const stream_id = query.get("stream") || undefined;
+  const place = finder("people", query, refresh);
+  const list = h("div", "card flush");
+  const show = liveList(list, personRow, () =>
+    empty("people", t("Nobody found"), t("Everyone who writes where the bot is, is listed here.")),
   );
-
-  /** A whole id finds anyone; a part of one finds those heard lately. @param {string} wanted */
-  async function find(wanted) {
-    const exact = wanted ? await ask("state", { plugin: "alive", sender_id: wanted }) : [];
-    if (exact.length) return exact;
-    const latest = await ask("state", { plugin: "alive", limit: READ });
-    return latest.filter(
-      ({ sender_id: id }) => id && id.toLowerCase().includes(wanted.toLowerCase()),
-    );
-  }
-
+  const scope = scopeBar("people", stream_id);
+  const subtitle = t("Everyone who has written, the latest first, and where that was.");
+  const head = heading(title, subtitle, place.box(t("Find a name or an id")));
   return {
     title,
-    node: h(
-      "div",
-      "page",
-      heading(title, t("What the bot remembers of each person, in each conversation."), search),
-      list,
-      footer,
-    ),
+    node: h("div", "page", head, scope, list, place.pages),
     async refresh() {
-      const rows = await find(search.value.trim());
-      show(rows.slice(0, SHOWN));
-      footer.textContent =
-        rows.length > SHOWN ? t("These are the latest {}. A whole id finds anyone.", SHOWN) : "";
+      const params = { ...place.params(), stream_id };
+      const { total, items } = await ask("people", params);
+      show(items.map((item) => ({ ...item, find: params.find })));
+      place.showPages(total);
     },
   };
 }

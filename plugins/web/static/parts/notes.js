@@ -1,35 +1,161 @@
-// A conversation's notes, in a card that a button opens.
-import { h } from "../public/dom.js";
+// Notes, edited in place. An edit outlasts whatever happens to its note meanwhile.
+import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "./actions.js";
-import { ask, ifMissing } from "./host.js";
+import { ask, Refusal } from "./host.js";
 import { liveList } from "./live.js";
+import { chatLink, personLink } from "./who.js";
 import { counter } from "./widgets.js";
 import { ago, t } from "./words.js";
 
 const MOST = 500; // more than a conversation can hold
 
-/** The parts of one note are edited as one text. @param {Note[]} parts */
-function wholeNotes(parts) {
-  /** @type {Map<string, Note>} */
-  const named = new Map();
-  for (const part of parts) {
-    const start = named.get(part.name);
-    named.set(part.name, start ? { ...start, text: `${start.text}\n${part.text}` } : part);
+/** @param {string} stream_id */
+const notesOf = async (stream_id) => (await ask("notes", { stream_id, limit: MOST })).items;
+
+/** @param {Note} note @param {boolean} namesStream @param {() => Promise<void>} changed */
+function editor(note, namesStream, changed) {
+  const { stream_id, name, sender_id } = note;
+  let begunFrom = note.text;
+  let stored = note.text; // empty once it has been deleted
+  const label = t("Text of note {}", name);
+  const field = h("textarea", { rows: 1, dir: "auto", "aria-label": label, input: draw }, stored);
+  const typed = () => field.value.trim();
+  // A textarea gives every line break as \n.
+  const isEdited = () => typed() !== begunFrom.replace(/\r\n?/g, "\n").trim();
+
+  /** @param {string} text It is deleted if this is empty. @param {string} if_text */
+  async function save(text, if_text) {
+    try {
+      await ask("save_document", { stream_id, name, sender_id, parts: text ? [text] : [], if_text });
+    } catch (error) {
+      if (error instanceof Refusal) see((await notesOf(stream_id)).find((each) => each.name === name));
+      throw error;
+    }
+    begunFrom = stored = text;
+    if (text) toast(t("Saved."));
+    else field.value = "";
+    draw();
+    await changed();
   }
-  return [...named.values()];
+
+  async function remove() {
+    const text = stored;
+    const quote = h("blockquote", "text", text);
+    if (await confirmed(t("Delete this note?"), t("Delete"), quote)) await save("", text);
+  }
+
+  function discard() {
+    field.value = begunFrom = stored;
+    draw();
+    return changed();
+  }
+
+  const saver = action(t("Save"), "primary small", () => save(typed(), begunFrom));
+  const replacer = action(t("Save mine anyway"), "small", () => save(typed(), stored));
+  const discarder = action(t("Discard my edit"), "plain small", discard);
+  const deleter = action(t("Delete"), "plain small", remove);
+  deleter.ariaLabel = `${t("Delete")} ${name}`;
+  const conflict = h("p", { class: "notice warning text", role: "status" });
+  const time = h("span");
+
+  function draw() {
+    const hasConflict = isEdited() && stored !== begunFrom;
+    const news = stored
+      ? t("This note was changed meanwhile. It now says: {}", stored)
+      : t("This note was deleted meanwhile.");
+    conflict.textContent = hasConflict ? news : "";
+    saver.hidden = discarder.hidden = !isEdited();
+    replacer.hidden = !hasConflict;
+    saver.disabled = hasConflict || !typed();
+    replacer.disabled = !typed();
+    deleter.disabled = !stored;
+  }
+
+  /** @param {Note} [latest] None if it has been deleted. */
+  function see(latest) {
+    stored = latest?.text ?? "";
+    if (stored !== begunFrom && (!isEdited() || typed() === stored)) field.value = begunFrom = stored;
+    if (latest) fill(time, ago(latest.time));
+    draw();
+  }
+
+  const source = [namesStream && chatLink(stream_id), sender_id && personLink(stream_id, sender_id)];
+  const node = h(
+    "article",
+    "row memo",
+    field,
+    conflict,
+    h("div", "byline", source, time),
+    h("div", "tools", replacer, discarder, saver, deleter),
+  );
+  return { node, see, isEdited };
 }
 
-/** @param {string} stream_id */
+/**
+ * @param {boolean} namesStreams @param {() => Promise<void>} changed
+ * @param {() => Child} [renderEmpty]
+ */
+export function noteList(namesStreams, changed, renderEmpty) {
+  /** @type {Map<string, ReturnType<typeof editor>>} */
+  let editors = new Map();
+  const node = h("div");
+  const showKeys = liveList(
+    node,
+    (/** @type {string} */ key) => editors.get(key)?.node ?? h("div"),
+    renderEmpty,
+  );
+
+  /** A note that is being edited keeps its place when the list no longer has it. @param {Note[]} all */
+  function show(all) {
+    const next = all.map((note) => {
+      const key = JSON.stringify([note.stream_id, note.name]);
+      const kept = editors.get(key) ?? editor(note, namesStreams, changed);
+      kept.see(note);
+      return /** @type {const} */ ([key, kept]);
+    });
+    [...editors].forEach(([key, kept], index) => {
+      if (kept.isEdited() && !next.some(([other]) => other === key)) next.splice(index, 0, [key, kept]);
+    });
+    editors = new Map(next);
+    showKeys([...editors.keys()]);
+  }
+
+  return { node, show, isEdited: () => [...editors.values()].some((each) => each.isEdited()) };
+}
+
+/**
+ * @param {() => Promise<string> | string} stream @param {() => Promise<void>} added
+ * @param {Child} [chooser] The control that `stream` reads.
+ */
+export function noteAdder(stream, added, chooser) {
+  const label = t("A new note");
+  const attributes = { rows: 1, dir: "auto", required: true };
+  const field = h("textarea", { ...attributes, placeholder: label, "aria-label": label });
+  const add = action(t("Add"), "", async () => {
+    const text = field.value.trim();
+    if (!node.reportValidity() || !text) return;
+    await ask("save_document", { stream_id: await stream(), parts: [text], unique: true });
+    if (field.value.trim() === text) field.value = "";
+    toast(t("Saved."));
+    await added();
+  });
+  /** @type {HTMLFormElement} */
+  const node = h("form", { class: "asking", submit: (event) => event.preventDefault() }, chooser, field, add);
+  return { node, isEdited: () => !!field.value.trim() };
+}
+
+/** A conversation's notes, in a card that a button opens. @param {string} stream_id */
 export function notes(stream_id) {
-  const [list, total] = [h("div"), counter()];
-  const show = liveList(list, row);
+  const total = counter();
+  const list = noteList(false, update);
+  const adder = noteAdder(() => stream_id, update);
   const hint = t("Lasting facts, which the bot is shown when they bear on a question.");
   const node = h(
     "section",
     { class: "card notes", hidden: true },
     h("p", "faint", hint),
-    adder(),
-    list,
+    adder.node,
+    list.node,
   );
   const button = h("button", { "aria-expanded": "false", click: toggle }, `${t("Notes")} `, total.node);
 
@@ -39,46 +165,10 @@ export function notes(stream_id) {
   }
 
   async function update() {
-    const parts = await ask("documents", { stream_id, limit: MOST }).catch(ifMissing);
-    const all = wholeNotes(parts ?? []);
+    const all = stream_id ? await notesOf(stream_id) : [];
     total.set(all.length);
-    show(all.toReversed());
+    list.show(all);
   }
 
-  /** @param {string | undefined} name @param {string[]} parts With none it is deleted. */
-  async function save(name, parts) {
-    await ask("save_document", { stream_id, name, parts });
-    await update();
-  }
-
-  function adder() {
-    const label = t("A new note");
-    const field = h("textarea", { rows: 1, placeholder: label, "aria-label": label });
-    const add = action(t("Add"), "", async () => {
-      if (field.value.trim()) await save(undefined, [field.value.trim()]);
-      field.value = "";
-    });
-    return h("div", "note", field, add);
-  }
-
-  /** @param {Note} note */
-  function row({ name, text, time, sender_id }) {
-    const field = h("textarea", { rows: 1, "aria-label": t("Text of note {}", name) }, text);
-    const saver = action(t("Save"), "", async () => {
-      await save(name, [field.value.trim()]);
-      toast(t("Saved."));
-    });
-    const deleter = action(t("Delete"), "plain", async () => {
-      if (await confirmed(t("Delete note {}?", name), t("Delete"))) await save(name, []);
-    });
-    deleter.ariaLabel = `${t("Delete")} ${name}`;
-    saver.hidden = true;
-    field.addEventListener("input", () => {
-      saver.hidden = [text, ""].includes(field.value.trim());
-    });
-    const source = h("small", "faint", `${name} · `, sender_id && `${sender_id} · `, ago(time));
-    return h("div", "note", field, saver, deleter, source);
-  }
-
-  return { button, node, update };
+  return { button, node, update, hasUnsavedEdits: () => list.isEdited() || adder.isEdited() };
 }

@@ -1,0 +1,109 @@
+// What to call a conversation or a person, where an answer gives only an id.
+import { fill, h } from "../public/dom.js";
+import { ask } from "./host.js";
+import { address } from "./widgets.js";
+import { count, t } from "./words.js";
+
+const KEPT_MS = 60_000;
+
+/** @param {string} stream_id */
+export const platformOf = (stream_id) => stream_id.split(":")[0];
+
+/** Its article's title, or who has written there, or else its id. @param {Conversation} chat */
+export function chatName({ title, names = [], people = 0, stream_id }) {
+  const listed = names.join(t(", "));
+  const others = people - names.length;
+  return title || (others > 0 ? t("{} and {} more", listed, count(others)) : listed) || stream_id;
+}
+
+/** Beside a person's name, a list of further names would only confuse. @param {Conversation} chat */
+function shortName(chat) {
+  if (!chat.people) return chatName(chat);
+  if (chat.chat_type === "group") return t("Group of {}", count(chat.people));
+  return chat.chat_type === "private" ? t("Chat with {}", chatName(chat)) : chatName(chat);
+}
+
+/** @type {Map<string, Promise<string | undefined>>} */
+const asked = new Map();
+
+/** After an erasure, no name may be shown from before it. */
+export const dropNames = () => asked.clear();
+
+/**
+ * Asks once for all the rows that need a name. If that fails, they go on showing the id.
+ * @param {string[]} key @param {() => Promise<string | undefined>} find
+ */
+function nameFor(key, find) {
+  const text = JSON.stringify(key);
+  const name = asked.get(text) ?? find().catch(() => undefined);
+  if (!asked.has(text)) setTimeout(() => asked.delete(text), KEPT_MS);
+  asked.set(text, name);
+  return name;
+}
+
+/** Its id, and then its name once that is known. @param {string} stream_id */
+export function chatLabel(stream_id) {
+  const label = h("span", { class: "named clip", title: stream_id }, stream_id);
+  nameFor([stream_id], async () => {
+    const [chat] = (await ask("conversations", { stream_id })).items;
+    return chat && shortName(chat);
+  }).then((name) => {
+    if (!name || name === stream_id) return;
+    fill(label, h("bdi", "clip", name), h("span", "faint clip", stream_id));
+  });
+  return label;
+}
+
+/** @param {string} id */
+export function chatLink(id) {
+  return h("a", { class: "clip", href: address("conversation", { id }) }, chatLabel(id));
+}
+
+/** For a page that shows only one conversation's part. @param {string} page @param {string} [stream_id] */
+export function scopeBar(page, stream_id) {
+  const all = h("a", { href: address(page) }, t("All conversations"));
+  return stream_id && h("p", "scope", chatLink(stream_id), all);
+}
+
+/** @param {string} stream_id @param {string} sender_id */
+export function personName(stream_id, sender_id) {
+  return nameFor([stream_id, sender_id], async () => {
+    const who = { platform: platformOf(stream_id), sender_id, stream_id };
+    return (await ask("people", who)).items[0]?.sender_name;
+  }).then((name) => name || sender_id);
+}
+
+/** It shows the name that they have in that conversation. @param {string} stream_id @param {string} id */
+export function personLink(stream_id, id) {
+  const href = address("person", { platform: platformOf(stream_id), id });
+  const link = h("a", { class: "clip", href, title: id, dir: "auto" }, id);
+  personName(stream_id, id).then((name) => fill(link, name));
+  return link;
+}
+
+/** A field for a stream id, which offers conversations by any part of their names. */
+export function chatChooser(stream_id = "") {
+  const choices = h("datalist", { id: "chat-choices" });
+  const label = t("Conversation: type a name or an id");
+  const attributes = { list: choices.id, placeholder: label, "aria-label": label, required: true };
+  const field = h("input", { ...attributes, value: stream_id, input: offer, focus: offer });
+
+  async function offer() {
+    const find = field.value.trim();
+    const found = await ask("conversations", { find, limit: 12 }).catch(() => null);
+    if (!found || find !== field.value.trim()) return;
+    fill(
+      choices,
+      found.items.map((chat) => h("option", { value: chat.stream_id }, chatName(chat))),
+    );
+  }
+
+  /** A name that fits only one conversation is as good as its id. */
+  async function chosen() {
+    const { total, items } = await ask("conversations", { find: field.value.trim(), limit: 1 });
+    if (total === 1) field.value = items[0].stream_id;
+    return field.value.trim();
+  }
+
+  return { node: h("div", "chat-field", field, choices), field, chosen };
+}
