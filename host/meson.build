@@ -14,7 +14,7 @@ core = declare_dependency(
   link_with: static_library(
     'ndfc-core',
     core_sources,
-    dependencies: [proto, inih, libm, sqlite, utf8proc],
+    dependencies: [proto, inih, libm, dependency('libmd'), sqlite, utf8proc],
   ),
   include_directories: host_include,
   dependencies: proto,

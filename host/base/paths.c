@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -132,12 +133,17 @@ ndfc_value *paths_sdk_include_dirs(void)
                      ndfc_text(PATHS_SOURCE "/proto/include"));
 }
 
+static char *bundled_folder(void)
+{
+    return is_in_build_tree() ? below_root("plugins") : installed(PATHS_PLUGINS);
+}
+
 char *paths_bundled_plugin(const char *name)
 {
     if (strchr(name, '/'))
         return NULL;
     bool built = is_in_build_tree();
-    char *folder = built ? below_root("plugins") : installed(PATHS_PLUGINS);
+    char *folder = bundled_folder();
     char *path =
         built ? ndfc_format("%s/%s/%s", folder, name, name) : ndfc_format("%s/%s", folder, name);
     free(folder);
@@ -146,6 +152,24 @@ char *paths_bundled_plugin(const char *name)
         return path;
     free(path);
     return NULL;
+}
+
+ndfc_value *paths_bundled_plugins(void)
+{
+    char *folder = bundled_folder();
+    struct dirent **found = NULL;
+    int count = scandir(folder, &found, NULL, alphasort);
+    ndfc_value *names = ndfc_list();
+    for (int i = 0; i < count; i++) {
+        char *program = paths_bundled_plugin(found[i]->d_name);
+        if (program && access(program, X_OK) == 0)
+            ndfc_push_take(names, ndfc_text(found[i]->d_name));
+        free(program);
+        free(found[i]);
+    }
+    free(found);
+    free(folder);
+    return names;
 }
 
 bool paths_make_folder(const char *path, ndfc_error *error)

@@ -9,6 +9,7 @@
 #define PATHS_LOCK "lock"
 #define PATHS_CONTROL "control.sock"
 #define PATHS_EVENTS "events.sock"
+#define PATHS_STAMP_KEY "stamp-key"
 #define PATHS_CHAT_LOG "chat.log"
 #define PATHS_CHAT_FILES "chat-files"
 
@@ -36,6 +37,7 @@ ndfc_value *paths_sdk_include_dirs(void);
 
 /* The executable of the bundled plugin with this name, or NULL if there is none. */
 char *paths_bundled_plugin(const char *name);
+ndfc_value *paths_bundled_plugins(void); /* their names, in order */
 
 char *paths_executable(void); /* this program */
 char *paths_absolute(const char *path);

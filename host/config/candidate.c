@@ -250,8 +250,8 @@ bool candidate_save(config_candidate *candidate, ndfc_error *error)
         save_env(candidate, candidate->old_env_text, NULL);
         return false;
     }
-    for (size_t i = 0; candidate->config && i < ndfc_count(candidate->given_up); i++)
-        variable_retire(candidate->config, ndfc_as_text(ndfc_at(candidate->given_up, i)));
+    if (candidate->config)
+        candidate_retire_variables(candidate);
     return true;
 }
 
@@ -259,6 +259,29 @@ bool candidate_undo(const config_candidate *candidate, ndfc_error *error)
 {
     return save_env(candidate, candidate->old_env_text, error) &&
            config_save(candidate->file, candidate->old_text, error);
+}
+
+void candidate_retire_variables(config_candidate *candidate)
+{
+    for (size_t i = 0; i < ndfc_count(candidate->given_up); i++)
+        variable_retire(candidate->config, ndfc_as_text(ndfc_at(candidate->given_up, i)));
+}
+
+static bool differs_take(char *text, const char *old)
+{
+    bool differs = text && old ? strcmp(text, old) != 0 : text != old;
+    free(text);
+    return differs;
+}
+
+bool candidate_is_outdated(const config_candidate *candidate)
+{
+    char *path = env_file_path(candidate->file);
+    bool is_outdated =
+        differs_take(document_read_text(candidate->file, NULL), candidate->old_text) ||
+        differs_take(env_file_read(path, NULL, NULL), candidate->old_env_text);
+    free(path);
+    return is_outdated;
 }
 
 void candidate_clear(config_candidate *candidate)

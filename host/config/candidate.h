@@ -29,6 +29,13 @@ bool candidate_save(config_candidate *candidate, ndfc_error *error);
 /* Puts back what candidate_save replaced. */
 bool candidate_undo(const config_candidate *candidate, ndfc_error *error);
 
+/* Keeps the variables that are given up from the plugins that start from now on, as candidate_save
+ * does. */
+void candidate_retire_variables(config_candidate *candidate);
+
+/* Whether either file has changed since candidate_make read it. */
+bool candidate_is_outdated(const config_candidate *candidate);
+
 void candidate_clear(config_candidate *candidate);
 
 #endif

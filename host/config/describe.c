@@ -2,6 +2,7 @@
 #include "base/secret.h"
 #include "config/edit.h"
 #include "config/source.h"
+#include "config/stamp.h"
 #include "config/variables.h"
 
 /* Guesses from its name whether a key that no option declares holds a secret. */
@@ -14,12 +15,41 @@ static bool looks_secret(const char *key)
     return false;
 }
 
+/* A stamp also changes with the secret behind a *_env key. */
+static ndfc_value *with_secret_take(const config *config, const char *key, ndfc_value *value)
+{
+    if (!variable_is_named_by(key))
+        return value;
+    return NDFC_LIST(value, ndfc_text(variable_value(config, ndfc_as_text(value))));
+}
+
+static ndfc_value *option_stamp(const config *config, const ndfc_value *option,
+                                const ini_entry *entry)
+{
+    ndfc_value *value =
+        entry ? option_read(option, entry->value.text) : ndfc_share(ndfc_get(option, "default"));
+    if (entry && !value)
+        value = ndfc_text(entry->value.text);
+    return stamp_of_take(with_secret_take(config, ndfc_get_text(option, "name"), value));
+}
+
+ndfc_value *describe_section_stamp(const config *config, const char *name)
+{
+    const ini_section *section = document_section(config->source->document, name);
+    ndfc_value *values = section ? ndfc_map() : NULL;
+    for (const ini_entry *entry = section ? section->entries : NULL; entry; entry = entry->hh.next)
+        ndfc_append_take(values, entry->id, strlen(entry->id),
+                         with_secret_take(config, entry->key, ndfc_text(entry->value.text)));
+    return stamp_of_take(values);
+}
+
 static ndfc_value *describe_option(const config *config, const ndfc_value *option, bool declared,
                                    const ini_section *section)
 {
     const ini_entry *entry = option_entry(option, section);
     ndfc_value *shown = ndfc_copy(option);
     ndfc_set_take(shown, "is_set", ndfc_bool(entry));
+    ndfc_set_take(shown, "stamp", option_stamp(config, option, entry));
     if (ndfc_get_bool(option, "secret") ||
         (!declared && looks_secret(ndfc_get_text(option, "name")))) {
         ndfc_set_take(shown, "secret", ndfc_bool(true));
@@ -30,6 +60,8 @@ static ndfc_value *describe_option(const config *config, const ndfc_value *optio
         entry ? option_read(option, entry->value.text) : ndfc_share(ndfc_get(option, "default"));
     ndfc_set_take(shown, "value", secret_redact_value(value));
     variable_describe(config, shown);
+    if (ndfc_has(shown, "secret_from"))
+        ndfc_set_take(shown, "has_value", ndfc_bool(*ndfc_get_text(shown, "secret_from")));
     ndfc_free(value);
     return shown;
 }
@@ -44,7 +76,20 @@ static ndfc_value *describe_section(const config *config, const char *name,
         ndfc_push_take(shown,
                        describe_option(config, ndfc_at(options, i), ndfc_count(declared), section));
     ndfc_free(options);
-    return NDFC_MAP({"name", ndfc_text(name)}, {"options", shown});
+    return NDFC_MAP({"name", ndfc_text(name)}, {"in_file", ndfc_bool(section)},
+                    {"stamp", describe_section_stamp(config, name)}, {"options", shown});
+}
+
+static ndfc_value *describe_template(const config *config, const section_kind *kind,
+                                     const ndfc_value *options)
+{
+    ndfc_value *shown = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(options); i++) {
+        ndfc_value *option = ndfc_copy(ndfc_at(options, i));
+        ndfc_set_take(option, "stamp", option_stamp(config, option, NULL));
+        ndfc_push_take(shown, option);
+    }
+    return NDFC_MAP({"name", ndfc_text(kind->pattern)}, {"options", shown});
 }
 
 static void describe_below(const config *config, const char *parent, const ndfc_value *declared,
@@ -121,8 +166,7 @@ ndfc_value *config_describe(const config *config, const ndfc_value *manifests)
                 describe_chats(config, manifests, options, sections);
             else
                 describe_below(config, kind->name, options, sections);
-            ndfc_push_take(templates, NDFC_MAP({"name", ndfc_text(kind->pattern)},
-                                               {"options", ndfc_share(options)}));
+            ndfc_push_take(templates, describe_template(config, kind, options));
         } else {
             ndfc_push_take(sections, describe_section(config, kind->name, options));
         }
@@ -139,4 +183,72 @@ ndfc_value *config_describe(const config *config, const ndfc_value *manifests)
     }
     return NDFC_MAP({"file", ndfc_text(config->file)}, {"sections", sections},
                     {"templates", templates});
+}
+
+ndfc_value *config_describe_bundled(const config *config, const ndfc_value *bundled)
+{
+    static const char *const texts[] = {"name", "description", "platform"};
+    ndfc_value *list = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(bundled); i++) {
+        const ndfc_value *manifest = ndfc_get(ndfc_at(bundled, i), "manifest");
+        ndfc_value *shown = ndfc_copy(ndfc_at(bundled, i));
+        ndfc_unset(shown, "manifest");
+        for (size_t j = 0; j < NDFC_COUNT(texts); j++)
+            ndfc_set_take(shown, texts[j], ndfc_text(ndfc_get_text(manifest, texts[j])));
+        char *name = plugin_section_name(manifest);
+        ndfc_value *section = describe_section(config, name, ndfc_get(manifest, "options"));
+        ndfc_set_take(shown, "section", ndfc_text_take(name));
+        ndfc_set(shown, "options", ndfc_get(section, "options"));
+        ndfc_push_take(list, shown);
+        ndfc_free(section);
+    }
+    return list;
+}
+
+/* One key */
+
+ndfc_value *describe_declared_options(const char *section, const ndfc_value *manifests)
+{
+    const section_kind *kind = table_kind(section);
+    ndfc_value *options = kind ? table_options(kind) : NULL;
+    ndfc_value *others =
+        kind && !strcmp(kind->name, "chat") ? chat_options_of_all(manifests) : NULL;
+    for (size_t i = 0; i < ndfc_count(others); i++)
+        ndfc_push(options, ndfc_at(others, i));
+    ndfc_free(others);
+    for (size_t i = 0; !options && i < ndfc_count(manifests); i++) {
+        char *own = plugin_section_name(ndfc_at(manifests, i));
+        if (!strcasecmp(own, section))
+            options = ndfc_share(ndfc_get(ndfc_at(manifests, i), "options"));
+        free(own);
+    }
+    return options;
+}
+
+ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *section,
+                         const char *key)
+{
+    ndfc_value *options = describe_declared_options(section, manifests);
+    const ndfc_value *declared = ndfc_find(options, "name", key);
+    ndfc_value *option = declared ? ndfc_share(declared)
+                                  : NDFC_MAP({"name", ndfc_text(key)}, {"type", ndfc_text("text")});
+    ndfc_value *shown = describe_option(config, option, declared,
+                                        document_section(config->source->document, section));
+    ndfc_free(option);
+    ndfc_free(options);
+    return shown;
+}
+
+bool config_check_key(const config *config, const ndfc_value *manifests, const char *name,
+                      const char *key, ndfc_error *error)
+{
+    const ini_section *section = document_section(config->source->document, name);
+    ndfc_value *options = describe_declared_options(name, manifests);
+    const ndfc_value *option = ndfc_find(options, "name", key);
+    const ini_entry *entry = option ? option_entry(option, section) : NULL;
+    ndfc_value *value = entry ? option_check(option, section, entry, NULL, error) : NULL;
+    bool is_valid = !entry || value;
+    ndfc_free(value);
+    ndfc_free(options);
+    return is_valid;
 }

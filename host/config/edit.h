@@ -1,6 +1,5 @@
-/* Showing settings and changing them: the methods `settings` and `set_settings`. To change some,
- * make the new text with config_edit, check it with config_parse and config_for_plugin, and only
- * then config_save it. */
+/* Showing settings and changing them. To change some, make the new text with config_edit, check it
+ * with config_parse and config_for_plugin, and only then config_save it. */
 #ifndef HOST_CONFIG_EDIT_H
 #define HOST_CONFIG_EDIT_H
 
@@ -13,6 +12,13 @@ enum {
 /* The answer to `settings`, for the host and the plugins with these manifests. It also holds
  * `templates`: the options of each kind of section that there may be many of, for adding one. */
 ndfc_value *config_describe(const config *config, const ndfc_value *manifests);
+
+/* Its `bundled`, from what supervisor_bundled gives. */
+ndfc_value *config_describe_bundled(const config *config, const ndfc_value *bundled);
+
+/* Whether this key of the section `name` has a value that its option allows, if it has both. */
+bool config_check_key(const config *config, const ndfc_value *manifests, const char *name,
+                      const char *key, ndfc_error *error);
 
 /* The text of `file` as it stands now, with `changes` made: each {section, key, value}. A nil value
  * removes the key, or with no key the section. Comments and line endings are kept; a value reads

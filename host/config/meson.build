@@ -17,7 +17,10 @@ core_sources += files(
   'personas.c',
   'phrases.c',
   'plugin_settings.c',
+  'problems.c',
+  'review.c',
   'section.c',
+  'stamp.c',
   'table.c',
   'variables.c',
 )

@@ -64,6 +64,15 @@ bool quiet_span_read(const char *text, int *from, int *until);
 ndfc_value *phrases_read(const config *config, const char *language, const char *name,
                          ndfc_value *warnings, ndfc_error *error);
 
+/* describe.c. The options that the host or one of these plugins declares for a section, or NULL. */
+ndfc_value *describe_declared_options(const char *section, const ndfc_value *manifests);
+
+/* One option as `settings` shows it, and the stamp of a whole section. Of the config, these read
+ * only its document and its variables. */
+ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *section,
+                         const char *key);
+ndfc_value *describe_section_stamp(const config *config, const char *name);
+
 /* The name of the section that holds this plugin's settings. */
 char *plugin_section_name(const ndfc_value *manifest);
 

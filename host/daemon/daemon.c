@@ -245,6 +245,7 @@ static void close_parts(host *host)
     if (host->lock >= 0)
         close(host->lock);
     config_free(host->config);
+    changes_free(host->changes);
     chat_methods_free(host->chat_methods);
     free(host->state_dir);
     free(host->data_dir);

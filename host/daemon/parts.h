@@ -18,6 +18,8 @@ typedef enum host_state {
     HOST_STOPPING, /* waiting for the plugins to exit */
 } host_state;
 
+typedef struct changes changes;
+
 /* In the order in which they are made. */
 typedef struct host {
     const daemon_options *options;
@@ -42,6 +44,7 @@ typedef struct host {
     supervisor *supervisor;
     chat_methods *chat_methods;
     struct running_check *model_checks;
+    changes *changes;
     watch *config_watch;
     ndfc_value *watched_files;
 
@@ -67,6 +70,15 @@ bool settings_load(host *host, ndfc_error *error);
 void settings_reload(host *host); /* keeps the old ones, and logs why, if the new are bad */
 void settings_watch(host *host);  /* with --watch: the config and the prompt files that it names */
 void settings_check_sections(const host *host);
+bool settings_check(const host *host, const config *fresh, ndfc_value *warnings, ndfc_error *error);
+void settings_apply_take(host *host, config *fresh);
+bool settings_are_writable(const host *host);
+void settings_open_stamps(const host *host);
 void settings_offer(host *host);
+
+/* changes.c */
+changes *changes_offer(host *host);
+bool changes_put_off_reload(changes *changes); /* If a change is in hand, it reloads afterwards. */
+void changes_free(changes *changes);
 
 #endif

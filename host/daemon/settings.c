@@ -7,6 +7,7 @@
 #include "base/zone.h"
 #include "config/edit.h"
 #include "config/env_file.h"
+#include "config/stamp.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
 
@@ -47,13 +48,11 @@ void settings_check_sections(const host *host)
     log_warnings_take(warnings);
 }
 
-/* `fresh` is NULL if it could not be read. */
-static bool is_usable(const host *host, const config *fresh, ndfc_value *warnings,
-                      ndfc_error *error)
+bool settings_check(const host *host, const config *fresh, ndfc_value *warnings, ndfc_error *error)
 {
     if (host->state >= HOST_DRAINING)
         return ndfc_fail(error, "the host is stopping");
-    if (!fresh || !supervisor_check(host->supervisor, fresh, warnings, error))
+    if (!supervisor_check(host->supervisor, fresh, warnings, error))
         return false;
     add_section_warnings(host, fresh, warnings);
     return true;
@@ -80,7 +79,7 @@ void settings_watch(host *host)
     ndfc_replace_take(&host->watched_files, files);
 }
 
-static void apply_take(host *host, config *fresh)
+void settings_apply_take(host *host, config *fresh)
 {
     config *old = host->config;
     host->config = fresh;
@@ -96,60 +95,77 @@ static void apply_take(host *host, config *fresh)
 
 void settings_reload(host *host)
 {
+    if (changes_put_off_reload(host->changes))
+        return;
     ndfc_value *warnings = ndfc_list();
     ndfc_error error;
     config *fresh = config_load(host->config_file, host->data_dir, warnings, &error);
-    bool usable = is_usable(host, fresh, warnings, &error);
+    bool usable = fresh && settings_check(host, fresh, warnings, &error);
     log_warnings_take(warnings);
     if (usable) {
-        apply_take(host, fresh);
+        settings_apply_take(host, fresh);
         return;
     }
     log_error("the old config is kept: %s", error.text);
     config_free(fresh);
 }
 
-static void settings(void *context, control_request *request, const ndfc_value *params)
-{
-    (void)params;
-    const host *host = context;
-    ndfc_value *manifests = supervisor_manifests(host->supervisor);
-    control_answer_take(request, config_describe(host->config, manifests));
-    ndfc_free(manifests);
-}
-
-static bool is_writable(const host *host, ndfc_error *error)
+bool settings_are_writable(const host *host)
 {
     char *shipped = paths_shipped_config_file();
     bool own = strcmp(host->config_file, shipped) != 0;
     free(shipped);
-    return own || ndfc_fail(error, "the host runs on the shipped config, which is not to be "
-                                   "changed: make your own with `ndfc-host init`, and restart");
+    return own;
 }
 
-static void set_settings(void *context, control_request *request, const ndfc_value *params)
+void settings_open_stamps(const host *host)
 {
-    host *host = context;
-    const char *file = host->config_file;
-    ndfc_value *warnings = ndfc_list();
-    ndfc_error error;
-    char *text =
-        is_writable(host, &error) ? config_edit(file, ndfc_get(params, "changes"), &error) : NULL;
-    config *fresh = text ? config_parse(text, file, host->data_dir, warnings, &error) : NULL;
-    if (is_usable(host, fresh, warnings, &error) && config_save(file, text, &error)) {
-        apply_take(host, fresh);
-        control_answer_take(request, NDFC_MAP({"warnings", ndfc_share(warnings)}));
-    } else {
-        config_free(fresh);
-        control_refuse_with_code(request, host->state >= HOST_DRAINING ? NDFC_CODE_AGAIN : NULL,
-                                 error.text);
+    char *path = ndfc_format("%s/" PATHS_STAMP_KEY, host->state_dir);
+    stamp_use_key_file(path);
+    free(path);
+}
+
+static ndfc_value *describe(const host *host)
+{
+    ndfc_value *manifests = supervisor_manifests(host->supervisor);
+    ndfc_value *answer = config_describe(host->config, manifests);
+    ndfc_set_take(answer, "writable", ndfc_bool(settings_are_writable(host)));
+    ndfc_free(manifests);
+    return answer;
+}
+
+typedef struct bundled_request {
+    const host *host;
+    control_request *request;
+} bundled_request;
+
+static void answer_with_bundled(void *context)
+{
+    bundled_request *asked = context;
+    ndfc_value *answer = describe(asked->host);
+    ndfc_value *bundled = supervisor_bundled(asked->host->supervisor);
+    ndfc_set_take(answer, "bundled", config_describe_bundled(asked->host->config, bundled));
+    control_answer_take(asked->request, answer);
+    ndfc_free(bundled);
+    free(asked);
+}
+
+static void settings(void *context, control_request *request, const ndfc_value *params)
+{
+    const host *host = context;
+    settings_open_stamps(host);
+    if (!ndfc_get_bool(params, "bundled")) {
+        control_answer_take(request, describe(host));
+        return;
     }
-    ndfc_free(warnings);
-    free(text);
+    bundled_request *asked = ndfc_alloc(sizeof *asked);
+    *asked = (bundled_request){host, request};
+    if (!supervisor_await_bundled(host->supervisor, answer_with_bundled, asked))
+        answer_with_bundled(asked);
 }
 
 void settings_offer(host *host)
 {
     control_add(host->control, "settings", settings, host);
-    control_add(host->control, "set_settings", set_settings, host);
+    host->changes = changes_offer(host);
 }

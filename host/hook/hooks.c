@@ -203,6 +203,8 @@ void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status)
     ndfc_set_take(status, "failures", ndfc_int(member->failures));
     ndfc_set_take(status, "latency_ms", ndfc_float((double)mean_us / 1000));
     ndfc_set_take(status, "last_error", ndfc_text(member->last_error));
+    if (member->last_error)
+        ndfc_set_take(status, "last_error_time", ndfc_float((double)member->last_error_ms / 1000));
     ndfc_value *commands = hooks_commands(hooks);
     ndfc_value *names = ndfc_list();
     for (size_t i = 0; i < ndfc_count(commands); i++)
@@ -210,6 +212,13 @@ void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status)
             ndfc_push(names, ndfc_get(ndfc_at(commands, i), "name"));
     ndfc_set_take(status, "commands", names);
     ndfc_free(commands);
+}
+
+void hooks_forget_error(hooks *hooks, const char *name)
+{
+    member *member = hooks_member(hooks, name);
+    if (member)
+        ndfc_assign(&member->last_error, NULL);
 }
 
 void hooks_observe(hooks *hooks, hook_observer *observer, void *context)

@@ -76,8 +76,10 @@ void hooks_expect(hooks *hooks, bool expects_members);
 /* The adapter can reach its platform again, so its replies need wait no longer. */
 void hooks_reconnected(hooks *hooks, const char *platform);
 
-/* Adds calls, failures, latency_ms (the mean), last_error and commands to the map `status`. */
+/* Adds calls, failures, latency_ms (the mean), last_error, last_error_time and commands to the map
+ * `status`. */
 void hooks_describe(const hooks *hooks, const char *name, ndfc_value *status);
+void hooks_forget_error(hooks *hooks, const char *name);
 
 /* Sets who gets every event's final values, images left out. NULL while nobody listens, so that
  * nothing is built for them. */

@@ -16,7 +16,9 @@ typedef struct member {
     int64_t calls;
     int64_t failures;
     int64_t total_us;
-    char *last_error;
+    char *last_error; /* until it next answers that event */
+    event_id last_error_event;
+    int64_t last_error_ms;
 
     struct member *next;
 } member;

@@ -265,6 +265,8 @@ static void report(attempt *attempt, const char *cause, policy_action action)
     member->failures++;
     free(member->last_error);
     member->last_error = ndfc_format("on %s, %s", event, cause);
+    member->last_error_event = attempt->call.event;
+    member->last_error_ms = clock_now_ms(clock_of(attempt->seam));
 }
 
 static void handle_failure(attempt *attempt, hook_outcome outcome, const char *cause)
@@ -346,6 +348,8 @@ void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *r
         trace(attempt, reply, prompt, NULL);
     ndfc_free(prompt);
     if (is_applied) {
+        if (member->last_error && member->last_error_event == call->event)
+            ndfc_assign(&member->last_error, NULL);
         move_on(attempt->seam);
         return;
     }

@@ -41,8 +41,10 @@ static void on_greeted(void *context, process *process)
     ndfc_value *warnings = ndfc_list();
     ndfc_value *settings = NULL;
     ndfc_error error;
-    if (is_acceptable(plugin, manifest, &error))
+    if (is_acceptable(plugin, manifest, &error)) {
+        ndfc_replace_take(&plugin->greeting, ndfc_share(manifest));
         settings = config_for_plugin(plugin->supervisor->setup.config, manifest, warnings, &error);
+    }
     for (size_t i = 0; !plugin->manifest && i < ndfc_count(warnings); i++)
         log_warning("%s", ndfc_as_text(ndfc_at(warnings, i)));
     ndfc_free(warnings);
@@ -53,12 +55,18 @@ static void on_greeted(void *context, process *process)
         restart_reject(plugin, error.text);
 }
 
-void candidate_init(plugin *plugin)
+ndfc_value *candidate_init_params(const supervisor *supervisor, const ndfc_value *settings)
 {
-    const supervisor_setup *setup = &plugin->supervisor->setup;
-    ndfc_value *params = ndfc_copy(plugin->candidate_settings);
+    const supervisor_setup *setup = &supervisor->setup;
+    ndfc_value *params = ndfc_copy(settings);
     ndfc_set_take(params, "state_dir", ndfc_text(setup->state_dir));
     ndfc_set_take(params, "seed", ndfc_int((int64_t)(setup->seed & INT64_MAX)));
+    return params;
+}
+
+void candidate_init(plugin *plugin)
+{
+    ndfc_value *params = candidate_init_params(plugin->supervisor, plugin->candidate_settings);
     plugin->awaits_init = false;
     process_init(plugin->candidate, params);
     ndfc_free(params);
@@ -73,6 +81,7 @@ static void promote(plugin *plugin, const ndfc_value *manifest)
     plugin->restarts += plugin->manifest != NULL;
     plugin->tried = true;
     plugin->provisional = false;
+    plugin->is_awaited = false;
     watch_narrow(plugin->watch);
     ndfc_replace_take(&plugin->manifest, ndfc_share(manifest));
     ndfc_replace_take(&plugin->settings, ndfc_share(plugin->candidate_settings));

@@ -6,7 +6,7 @@
 #include "plugin/plugin.h"
 #include "plugin/spec.h"
 
-/* An entry is {key, spec, section?}. The key is the section, else the spec; so a [process.guard]
+/* The key is the section, else the spec; so a [process.guard]
  * with a command takes the place of the bundled guard, and a spec given twice runs once. */
 static void add_specs(ndfc_value *entries, const ndfc_value *specs)
 {
@@ -17,8 +17,9 @@ static void add_specs(ndfc_value *entries, const ndfc_value *specs)
     }
 }
 
-static ndfc_value *configured_entries(const supervisor_setup *setup, const config *config)
+ndfc_value *configured_entries(const supervisor *supervisor, const config *config)
 {
+    const supervisor_setup *setup = &supervisor->setup;
     ndfc_value *entries = ndfc_list();
     for (size_t i = 0; i < config->process_count; i++) {
         const process_config *entry = &config->processes[i];
@@ -73,7 +74,7 @@ static bool check_entry(const supervisor *supervisor, const config *config, cons
 bool supervisor_check(const supervisor *supervisor, const config *config, ndfc_value *warnings,
                       ndfc_error *error)
 {
-    ndfc_value *entries = configured_entries(&supervisor->setup, config);
+    ndfc_value *entries = configured_entries(supervisor, config);
     bool valid = true;
     for (size_t i = 0; valid && i < ndfc_count(entries); i++)
         valid = check_entry(supervisor, config, ndfc_at(entries, i), error);
@@ -104,13 +105,14 @@ static plugin *plugin_for(supervisor *supervisor, const ndfc_value *entry)
     return plugin;
 }
 
-static void apply_entry(supervisor *supervisor, const ndfc_value *entry)
+plugin *configured_start(supervisor *supervisor, const ndfc_value *entry)
 {
     plugin *plugin = plugin_for(supervisor, entry);
     const char *spec = ndfc_get_text(entry, "spec");
     ndfc_assign(&plugin->section, ndfc_has(entry, "section") ? plugin->key : NULL);
     if (!plugin->spec || strcmp(plugin->spec, spec) != 0)
         plugin_set_command(plugin, spec, NULL);
+    return plugin;
 }
 
 static bool settings_differ(const plugin *plugin, const ndfc_value *manifest, const ndfc_value *old)
@@ -131,22 +133,41 @@ static bool is_outdated(const plugin *plugin)
     return manifest && settings_differ(plugin, manifest, plugin->candidate_settings);
 }
 
-void configured_apply(supervisor *supervisor)
+/* Its process has the settings that count, so a start that failed with others no longer matters. */
+static void forget_other_settings(plugin *plugin)
 {
-    ndfc_value *entries = configured_entries(&supervisor->setup, supervisor->setup.config);
+    if (plugin->candidate || !plugin->has_failed ||
+        ndfc_equal(plugin->candidate_settings, plugin->settings))
+        return;
+    plugin->has_failed = plugin->has_refused = false;
+    ndfc_assign(&plugin->last_error, NULL);
+}
+
+void configured_drop(supervisor *supervisor, const ndfc_value *entries)
+{
     for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
         if (plugin->leaving || !is_dropped(plugin, entries))
             continue;
         log_info("plugin %s is no longer in the config, and is stopped", plugin->name);
         plugin_leave(plugin);
     }
+}
+
+void configured_apply(supervisor *supervisor)
+{
+    ndfc_value *entries = configured_entries(supervisor, supervisor->setup.config);
+    configured_drop(supervisor, entries);
     for (size_t i = 0; i < ndfc_count(entries); i++)
-        apply_entry(supervisor, ndfc_at(entries, i));
+        configured_start(supervisor, ndfc_at(entries, i));
     for (plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next) {
-        if (!plugin->leaving && plugin->manifest)
+        if (plugin->leaving)
+            continue;
+        if (plugin->manifest)
             plugin_join(plugin);
-        if (!plugin->leaving && is_outdated(plugin))
+        if (is_outdated(plugin))
             plugin_reload(plugin);
+        else
+            forget_other_settings(plugin);
     }
     ndfc_free(entries);
 }

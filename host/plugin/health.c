@@ -62,7 +62,7 @@ void health_review(supervisor *supervisor)
     if (supervisor->stopping)
         return;
     for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
-        if (!plugin->leaving)
+        if (!plugin->leaving && !plugin->is_on_trial)
             review(plugin);
     /* Until each plugin has been tried, its name is only a guess. */
     if (supervisor->announced)
@@ -71,7 +71,12 @@ void health_review(supervisor *supervisor)
 
 void health_on_serving(plugin *plugin)
 {
-    plugin->has_failed = false;
+    /* A crash is shown for a while longer, since a new process does not mend its cause. */
+    if (!plugin->has_crashed) {
+        ndfc_assign(&plugin->last_error, NULL);
+        hooks_forget_error(plugin->supervisor->setup.hooks, plugin->name);
+    }
+    plugin->has_failed = plugin->has_crashed = plugin->has_refused = false;
     /* An adapter may bring an owner within reach. */
     if (ndfc_get(plugin->manifest, "platform") ||
         ndfc_find(ndfc_get(plugin->manifest, "subscribe"), "event", "on_trouble"))

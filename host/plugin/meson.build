@@ -1,5 +1,6 @@
 shell_sources += files(
   'broadcast.c',
+  'bundled.c',
   'candidate.c',
   'child.c',
   'configured.c',
@@ -11,12 +12,14 @@ shell_sources += files(
   'output.c',
   'pending_call.c',
   'plugin.c',
+  'probe.c',
   'process.c',
   'process_env.c',
   'restart.c',
   'spec.c',
   'status.c',
   'supervisor.c',
+  'trial.c',
   'unknown_params.c',
   'watch.c',
 )

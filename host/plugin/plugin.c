@@ -20,6 +20,11 @@ const process_config *plugin_process_config(const plugin *plugin)
     return config_process(config, plugin->section ? plugin->section : plugin->name);
 }
 
+const ndfc_value *plugin_manifest(const plugin *plugin)
+{
+    return plugin->serving ? plugin->manifest : plugin->greeting;
+}
+
 bool plugin_is_attached(const plugin *plugin)
 {
     return (plugin->serving && !process_pid(plugin->serving)) ||
@@ -135,6 +140,7 @@ static void plugin_free(plugin *plugin)
     dispatcher_free(plugin->dispatcher);
     request_list_answer_take(&plugin->awaiting_removal, ndfc_map());
     ndfc_free(plugin->manifest);
+    ndfc_free(plugin->greeting);
     ndfc_free(plugin->settings);
     ndfc_free(plugin->candidate_settings);
     ndfc_free(plugin->candidate_tools);

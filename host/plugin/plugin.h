@@ -23,7 +23,8 @@ typedef struct plugin {
     watch *watch;
 
     ndfc_value *manifest; /* of the latest process to serve; with one, it is a member of hooks */
-    ndfc_value *settings; /* what config_for_plugin gave that process */
+    ndfc_value *greeting; /* the latest answer to hello, which need not have led to serving */
+    ndfc_value *settings; /* what config_for_plugin gave the latest process to serve */
     process *serving;
     int64_t serving_since_us;
     process_list *retiring;
@@ -44,26 +45,40 @@ typedef struct plugin {
     request_list *awaiting_start;   /* answered when the candidate serves */
     request_list *awaiting_removal; /* answered when the plugin is gone */
 
+    bool is_on_trial; /* it was started for a config that is being tried */
+    bool is_awaited;  /* that trial waits to see it start or fail */
+
     char *last_error;
+    int64_t last_error_ms;
     char *last_end; /* for its trouble: the same, less any line that may quote a chat */
     char *health;
     char *detail;
     ndfc_value *private_chats; /* as it last reported them, or NULL */
     bool is_adapter;
-    bool has_failed; /* a process has ended or failed to start, and none has served since */
+    bool has_failed;  /* a process has ended or failed to start, and none has served since */
+    bool has_crashed; /* that process had served */
+    bool has_refused; /* that process found fault with its settings */
     struct plugin *next;
 } plugin;
+
+typedef struct trial trial;
 
 struct supervisor {
     supervisor_setup setup;
     plugin *plugins;
     process_list *attaching; /* started by hand, and yet to answer hello */
+    process_list *probes;
+    trial *trial; /* or NULL */
     timer *step_timer;
     bool announced; /* `ready` or `misconfigured` has run */
     char *problem;  /* for `misconfigured` */
 
     dispatcher *hold; /* with no process: turns wait in it while a required plugin is missing */
     char *hold_detail;
+
+    ndfc_value *bundled;    /* their manifests by name; NULL until they are asked for */
+    size_t bundled_unknown; /* how many have yet to give theirs */
+    struct bundled_waiter *bundled_waiters;
 
     bool stopping;
     void (*stopped)(void *context);
@@ -74,6 +89,7 @@ struct supervisor {
 void supervisor_schedule(supervisor *supervisor); /* runs plugin_advance for each, soon */
 plugin *supervisor_find(const supervisor *supervisor, const char *name); /* not one that leaves */
 bool supervisor_is_starting(const supervisor *supervisor);
+void supervisor_use_config(supervisor *supervisor, const config *config); /* for what starts next */
 
 /* plugin.c */
 plugin *plugin_new(supervisor *supervisor, const char *name);
@@ -82,6 +98,7 @@ void plugin_reload(plugin *plugin);
 void plugin_leave(plugin *plugin);
 void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [process.NAME] */
 const process_config *plugin_process_config(const plugin *plugin);
+const ndfc_value *plugin_manifest(const plugin *plugin); /* the best that is known, or NULL */
 bool plugin_is_attached(const plugin *plugin);
 host_clock *plugin_clock(const plugin *plugin);
 
@@ -95,11 +112,13 @@ void plugin_advance(plugin *plugin);
 void candidate_spawn(plugin *plugin);
 void candidate_adopt(plugin *plugin, process *attached); /* it has answered hello */
 void candidate_init(plugin *plugin);
+ndfc_value *candidate_init_params(const supervisor *supervisor, const ndfc_value *settings);
 
 /* restart.c */
 void restart_reject(plugin *plugin, const char *problem);
 void restart_on_ended(void *context, process *process, const process_end *end);
 void restart_on_stuck(void *context);
+bool restart_is_behind(const plugin *plugin); /* it has served steadily since its last failure */
 
 /* health.c */
 void health_review(supervisor *supervisor); /* brings the plugins' troubles up to date */
@@ -107,7 +126,21 @@ void health_on_serving(plugin *plugin);
 bool health_report(plugin *plugin, const ndfc_value *params, ndfc_error *error); /* `report` */
 bool health_raise(plugin *plugin, const ndfc_value *params, ndfc_error *error);  /* `trouble` */
 
-/* configured.c */
+/* configured.c. An entry is {key, spec, section?}, for a plugin that is to run. */
+ndfc_value *configured_entries(const supervisor *supervisor, const config *config);
+plugin *configured_start(supervisor *supervisor, const ndfc_value *entry); /* unless it runs so */
+void configured_drop(supervisor *supervisor, const ndfc_value *entries); /* those not among them */
 void configured_apply(supervisor *supervisor);
+
+/* probe.c. With `settings` the process gets a dry init, and without them only hello. `manifest` is
+ * NULL if it gave none, and `failure` if all went well. `ended` runs only if it was started. */
+typedef void probe_ended(void *context, const ndfc_value *manifest, const process_end *failure);
+bool probe_start(supervisor *supervisor, const char *spec, const char *directory,
+                 const ndfc_value *settings, probe_ended *ended, void *context);
+
+/* trial.c */
+void trial_advance(trial *trial); /* frees it once it has ended */
+void trial_on_failed_start(plugin *plugin, const process_end *end);
+const config *trial_old_config(const trial *trial);
 
 #endif

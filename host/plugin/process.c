@@ -43,6 +43,7 @@ struct process {
     timer *timer;
 
     char *reason; /* why we ended it, if we did */
+    char *refusal;
     bool stop_requested;
     bool killed_by_supervisor;
     bool exited;
@@ -84,6 +85,7 @@ static void process_free(process *process)
     ndfc_free(process->manifest);
     free(process->socket);
     free(process->reason);
+    free(process->refusal);
     free(process);
 }
 
@@ -109,6 +111,7 @@ static void finish(void *context)
     char *last_lines = process->child ? child_last_lines(process->child) : ndfc_strdup("");
     process_end end = {
         .reason = reason,
+        .refusal = process->refusal,
         .last_lines = last_lines,
         .killed = process->reason ? process->killed_by_supervisor : from_outside,
         .clean = process->stop_requested && !process->reason && !process->status && !signal,
@@ -240,7 +243,8 @@ static bool accept_answer(process *process, const ndfc_value *frame, const char 
         process->reason = ndfc_format("answered %s with %s, not a map", event,
                                       ndfc_type_name(ndfc_type_of(frame)));
     } else if (ndfc_get(frame, "error")) {
-        process->reason = ndfc_format("refused to start: %s", ndfc_get_text(frame, "error"));
+        process->refusal = ndfc_strdup(ndfc_get_text(frame, "error"));
+        process->reason = ndfc_format("refused to start: %s", process->refusal);
     } else if (!hooks_check_manifest(NULL, manifest, &error)) {
         process->reason = ndfc_format("gave a manifest that is refused: %s", error.text);
     } else {

@@ -34,6 +34,7 @@ typedef struct process process;
 
 typedef struct process_end {
     const char *reason;     /* follows the plugin's name: "exited with status 1" */
+    const char *refusal;    /* its own words, if it refused to start; or NULL */
     const char *last_lines; /* that it printed: indented, each after a newline; or "" */
     bool killed;            /* from outside or by process_kill, and so by no fault of a call */
     bool clean;             /* it exited in time, with status 0, after process_stop */

@@ -21,6 +21,11 @@ static int64_t ms_since(const plugin *plugin, int64_t ticks_us)
     return (clock_ticks_us(plugin_clock(plugin)) - ticks_us) / 1000;
 }
 
+bool restart_is_behind(const plugin *plugin)
+{
+    return !plugin->has_failed && ms_since(plugin, plugin->serving_since_us) >= STEADY_MS;
+}
+
 static void on_back_off_over(void *context)
 {
     plugin *plugin = context;
@@ -72,7 +77,9 @@ static bool note_error(plugin *plugin, const process_end *end)
     bool has_changed = !plugin->last_error || strcmp(safe, plugin->last_error) != 0;
     free(plugin->last_error);
     plugin->last_error = safe;
+    plugin->last_error_ms = clock_now_ms(plugin_clock(plugin));
     plugin->has_failed = true;
+    plugin->has_refused = end->refusal != NULL;
     free(text);
     return has_changed;
 }
@@ -90,6 +97,8 @@ static void fail_to_start(plugin *plugin, const process_end *end)
     request_list_refuse(&plugin->awaiting_start, NULL, problem);
     free(problem);
     plugin->tried = true;
+    plugin->has_crashed = false;
+    trial_on_failed_start(plugin, end);
     if (plugin->provisional)
         plugin_leave(plugin);
     else if (!plugin->serving)
@@ -102,12 +111,12 @@ void restart_reject(plugin *plugin, const char *problem)
     supervisor *supervisor = plugin->supervisor;
     bool by_hand = plugin->provisional || plugin_is_attached(plugin);
     plugin_retire(plugin, &plugin->candidate);
-    if (supervisor_is_starting(supervisor) && !by_hand) {
+    if (supervisor_is_starting(supervisor) && !by_hand && !supervisor->trial) {
         supervisor->problem = ndfc_strdup(problem);
         return;
     }
     char *reason = ndfc_format("cannot be used: %s", problem);
-    fail_to_start(plugin, &(process_end){.reason = reason, .last_lines = ""});
+    fail_to_start(plugin, &(process_end){.reason = reason, .refusal = problem, .last_lines = ""});
     free(reason);
 }
 
@@ -123,6 +132,7 @@ static void lose_serving(plugin *plugin, const process_end *end, bool had_calls)
         return;
     log_write(by_hand ? LOG_LEVEL_INFO : LOG_LEVEL_WARNING, "plugin %s %s", plugin->name,
               end->reason);
+    plugin->has_crashed = !by_hand;
     if (!by_hand)
         note_error(plugin, end);
     ndfc_assign(&plugin->last_end, end->reason);

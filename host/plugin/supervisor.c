@@ -129,6 +129,13 @@ static void on_step(void *context)
     LL_FOREACH_SAFE (supervisor->plugins, plugin, next)
         plugin_advance(plugin);
     note_expected(supervisor);
+    if (supervisor->trial)
+        trial_advance(supervisor->trial);
+    /* What a config that is only being tried calls required must not release a held message. */
+    if (supervisor->trial) {
+        health_review(supervisor);
+        return;
+    }
     bool was_announced = supervisor->announced;
     if (!was_announced)
         announce(supervisor);
@@ -137,7 +144,7 @@ static void on_step(void *context)
         return;
     review_hold(supervisor);
     void (*stopped)(void *context) = supervisor->stopped;
-    if (stopped && !supervisor->plugins && !supervisor->attaching) {
+    if (stopped && !supervisor->plugins && !supervisor->attaching && !supervisor->probes) {
         supervisor->stopped = NULL;
         stopped(supervisor->stopped_context);
     }
@@ -149,10 +156,15 @@ void supervisor_schedule(supervisor *supervisor)
         clock_arm(supervisor->setup.env->clock, &supervisor->step_timer, 0, on_step, supervisor);
 }
 
-void supervisor_reconfigure(supervisor *supervisor, const config *config)
+void supervisor_use_config(supervisor *supervisor, const config *config)
 {
     supervisor->setup.config = config;
     supervisor->setup.env->secret_variables = config_secret_variables(config);
+}
+
+void supervisor_reconfigure(supervisor *supervisor, const config *config)
+{
+    supervisor_use_config(supervisor, config);
     configured_apply(supervisor);
     note_expected(supervisor);
     if (supervisor->announced)
@@ -177,8 +189,8 @@ ndfc_value *supervisor_manifests(const supervisor *supervisor)
 {
     ndfc_value *manifests = ndfc_list();
     for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
-        if (plugin->manifest && !plugin->leaving)
-            ndfc_push(manifests, plugin->manifest);
+        if (plugin_manifest(plugin) && !plugin->leaving)
+            ndfc_push(manifests, plugin_manifest(plugin));
     return manifests;
 }
 
@@ -192,6 +204,8 @@ void supervisor_stop(supervisor *supervisor, void (*stopped)(void *context), voi
         plugin_leave(plugin);
     for (const process_list *attached = supervisor->attaching; attached; attached = attached->next)
         process_stop(attached->process);
+    for (const process_list *probe = supervisor->probes; probe; probe = probe->next)
+        process_stop(probe->process);
     supervisor_schedule(supervisor);
 }
 
@@ -200,6 +214,7 @@ void supervisor_free(supervisor *supervisor)
     if (!supervisor)
         return;
     clock_cancel(supervisor->setup.env->clock, &supervisor->step_timer);
+    ndfc_free(supervisor->bundled);
     free(supervisor->problem);
     free(supervisor);
 }

@@ -45,8 +45,34 @@ bool supervisor_check(const supervisor *supervisor, const config *config, ndfc_v
  * when this returns. */
 void supervisor_reconfigure(supervisor *supervisor, const config *config);
 
-ndfc_value *supervisor_status(const supervisor *supervisor); /* the `plugins` of status */
-ndfc_value *supervisor_manifests(const supervisor *supervisor);
+typedef struct trial_handlers {
+    /* Every plugin concerned has started. Call supervisor_reconfigure and give true, or give false
+     * to go back. */
+    bool (*keep)(void *context);
+    /* The config was kept, or else the old one serves again, or the supervisor is stopping.
+     * `failure` is {plugin, manifest, text, cause} if a plugin did not start, and else NULL. */
+    void (*ended)(void *context, const ndfc_value *failure);
+} trial_handlers;
+
+/* Starts the plugins that `config` concerns with it. It and `warnings` are borrowed until `ended`,
+ * and meanwhile no other config may be tried or applied. */
+void supervisor_try(supervisor *supervisor, const config *config, ndfc_value *warnings,
+                    const trial_handlers *handlers, void *context);
+
+ndfc_value *supervisor_status(const supervisor *supervisor);    /* the `plugins` of status */
+ndfc_value *supervisor_manifests(const supervisor *supervisor); /* also of those that are down */
+
+/* The functions below know the bundled plugins once this has given false, or `done` has run. Only
+ * the first call starts any process. */
+bool supervisor_await_bundled(supervisor *supervisor, void (*done)(void *context), void *context);
+
+/* Each as {manifest, on, fixed?}, in the order of their names. */
+ndfc_value *supervisor_bundled(const supervisor *supervisor);
+
+/* Changes *plugins, a value for [host] plugins in `config`, so that this bundled plugin is on or
+ * off. */
+bool supervisor_switch(const supervisor *supervisor, const config *config, const char *name,
+                       bool is_on, ndfc_value **plugins, ndfc_error *error);
 
 /* The `private_chats` that the platform's adapter has reported, which may be none. It is NULL
  * while no adapter can send there, and *may_pass then says whether asking again later may help. */

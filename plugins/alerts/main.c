@@ -43,6 +43,8 @@ int main(void)
 {
     alert_rounds *rounds = NULL;
     ndfc_plugin *plugin = ndfc_plugin_new("alerts", &rounds);
+    ndfc_manifest_take(plugin, "description",
+                       ndfc_text("Tells the owners when something breaks, and when it is mended."));
     /* Two processes at once would each tell the same news. */
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
     declare_options(plugin);

@@ -193,6 +193,9 @@ int main(void)
 {
     alive self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("alive", &self);
+    ndfc_manifest_take(
+        plugin, "description",
+        ndfc_text("Makes replies read like a person's, with moods, pauses and short messages."));
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     options_declare(plugin);

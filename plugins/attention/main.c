@@ -189,6 +189,7 @@ int main(void)
 {
     attention self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("attention", &self);
+    ndfc_manifest_take(plugin, "description", ndfc_text("Decides when to join in a group's talk."));
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     declare_options(plugin);
     ndfc_on_start(plugin, start);

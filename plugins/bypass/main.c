@@ -106,6 +106,9 @@ int main(void)
 {
     bypass self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("bypass", &self);
+    ndfc_manifest_take(
+        plugin, "description",
+        ndfc_text("Lets some messages through to the model without asking the gate."));
     ndfc_manifest_take(plugin, "section", ndfc_text("plugin.preprocess_probability_bypass"));
     declare_options(plugin);
     ndfc_on_start(plugin, start);

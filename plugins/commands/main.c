@@ -76,6 +76,8 @@ static ndfc_answer start(ndfc_call *call)
 int main(void)
 {
     ndfc_plugin *plugin = ndfc_plugin_new("commands", NULL);
+    ndfc_manifest_take(plugin, "description",
+                       ndfc_text("Offers chat commands such as help, reset and mute."));
     const kit_option options[] = {
         {"leave_out", ndfc_list(), "Commands not to offer, by name: cost, why."},
         {"confirm_seconds", ndfc_float(120), "How long /forgetme waits to be confirmed.", 1, 86400},

@@ -246,6 +246,9 @@ int main(void)
 {
     guard self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("guard", &self);
+    ndfc_manifest_take(
+        plugin, "description",
+        ndfc_text("Blocks senders and words, and keeps the bot within its limits and budgets."));
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     options_declare(plugin);

@@ -56,6 +56,8 @@ static ndfc_answer start(ndfc_call *call)
         return ndfc_refuse(call, "%s", error.text);
     if (strlen(ndfc_get_text(config, "email")) > MAX_EMAIL_SIZE)
         return ndfc_refuse(call, "email is longer than Halo's limit of %d", MAX_EMAIL_SIZE);
+    if (kit_is_dry(plugin))
+        return ndfc_pass(call);
 
     blog->http = http_new(ndfc_loop(plugin), (http_options){0});
     blog->poster = kit_poster_new(plugin);
@@ -78,9 +80,12 @@ int main(void)
 {
     halo blog = {0};
     blog.plugin = ndfc_plugin_new("halo", &blog);
+    ndfc_manifest_take(blog.plugin, "description",
+                       ndfc_text("Answers the comments of a Halo blog."));
     blog.deliverer = kit_deliverer_new(blog.plugin, send_piece, &blog);
     declare_options(blog.plugin);
     ndfc_manifest_take(blog.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(blog.plugin, "dry_init", ndfc_bool(true));
     ndfc_manifest_take(blog.plugin, "idempotent", ndfc_bool(true));
     ndfc_adapter(blog.plugin, "halo", send_reply);
 

@@ -4,6 +4,7 @@
 #include "plugins/irc/session.h"
 #include "plugins/irc/speech.h"
 #include "plugins/kit/markdown.h"
+#include "plugins/kit/options.h"
 
 typedef struct irc {
     irc_settings settings;
@@ -44,6 +45,8 @@ static ndfc_answer start(ndfc_call *call)
     ndfc_error error;
     if (!irc_settings_read(&self->settings, plugin, &error))
         return ndfc_refuse(call, "%s", error.text);
+    if (kit_is_dry(plugin))
+        return ndfc_pass(call);
     self->feed = feed_new(plugin);
     self->session = irc_session_new(plugin, &self->settings, self->feed);
     return ndfc_pass(call);
@@ -76,9 +79,11 @@ int main(void)
 {
     irc self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("irc", &self);
+    ndfc_manifest_take(plugin, "description", ndfc_text("Connects the bot to an IRC server."));
     self.deliverer = kit_deliverer_new(plugin, send_piece, &self);
     irc_settings_declare(plugin);
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(plugin, "dry_init", ndfc_bool(true));
     ndfc_adapter(plugin, "irc", deliver);
     ndfc_on(plugin, "call_platform", 0, call_platform);
     ndfc_on_start(plugin, start);

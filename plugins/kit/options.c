@@ -24,6 +24,11 @@ void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, si
     }
 }
 
+bool kit_is_dry(const ndfc_plugin *plugin)
+{
+    return ndfc_get_bool(ndfc_setup(plugin), "dry");
+}
+
 void kit_use_time_zone(const ndfc_plugin *plugin)
 {
     const char *zone = ndfc_get_text(ndfc_get(ndfc_setup(plugin), "bot"), "timezone");

@@ -19,6 +19,9 @@ typedef struct kit_option {
 /* Takes the values in the table. */
 void kit_options_declare_take(ndfc_plugin *plugin, const kit_option *options, size_t count);
 
+/* Whether `init` is only to check the settings, for a plugin that declares dry_init. */
+bool kit_is_dry(const ndfc_plugin *plugin);
+
 /* Makes local time that of `[bot] timezone`. A plugin started by hand has not inherited it. */
 void kit_use_time_zone(const ndfc_plugin *plugin);
 

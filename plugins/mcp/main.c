@@ -117,7 +117,7 @@ static ndfc_answer start(ndfc_call *call)
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     mcp *self = ndfc_context(plugin);
     self->count = ndfc_count(ndfc_get(ndfc_setup(plugin), "sections"));
-    if (self->count == 0) {
+    if (self->count == 0 && !kit_is_dry(plugin)) {
         ndfc_report(plugin, "down", "no server is named: add [plugin.mcp.NAME] with a command");
         return ndfc_pass(call);
     }
@@ -126,6 +126,8 @@ static ndfc_answer start(ndfc_call *call)
     for (size_t i = 0; i < self->count; i++)
         if (!mcp_settings_read(&self->servers[i].settings, ndfc_setup(plugin), i, &error))
             return ndfc_refuse(call, "%s", error.text);
+    if (kit_is_dry(plugin))
+        return ndfc_pass(call);
 
     for (size_t i = 0; i < self->count; i++)
         mcp_server_start(&self->servers[i], plugin, on_change);
@@ -163,9 +165,12 @@ int main(int argc, char **argv)
 
     mcp self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("mcp", &self);
+    ndfc_manifest_take(plugin, "description",
+                       ndfc_text("Gives the model the tools of MCP servers."));
     declare_options(plugin);
     /* A server may hold a lock or a port, so two of it must not run at once. */
     ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(plugin, "dry_init", ndfc_bool(true));
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_IN_FLIGHT));
     ndfc_on_start(plugin, start);

@@ -261,28 +261,28 @@ static void on_lost(void *owner, const char *why)
     free(self);
 }
 
-clients *clients_new(ndfc_plugin *plugin, clients_on_event *on_event, void *context,
-                     ndfc_error *error)
+bool clients_read_address(const ndfc_plugin *plugin, kit_listen *listen, ndfc_error *error)
 {
-    static const websocket_handlers handlers = {check, add_client, receive, on_lost};
     const ndfc_value *config = ndfc_config(plugin);
     const char *token = ndfc_secret(plugin, "token");
-    if (*ndfc_get_text(config, "token_env") && !*token) {
-        ndfc_fail(error, "the variable that token_env names is empty or not set");
-        return NULL;
-    }
-    kit_listen listen;
-    if (!kit_listen_read(ndfc_get_text(config, "listen"), token, &listen, error))
-        return NULL;
+    if (*ndfc_get_text(config, "token_env") && !*token)
+        return ndfc_fail(error, "the variable that token_env names is empty or not set");
+    return kit_listen_read(ndfc_get_text(config, "listen"), token, listen, error);
+}
+
+clients *clients_new(ndfc_plugin *plugin, const kit_listen *listen, clients_on_event *on_event,
+                     void *context, ndfc_error *error)
+{
+    static const websocket_handlers handlers = {check, add_client, receive, on_lost};
     clients *all = ndfc_alloc(sizeof *all);
     *all = (clients){.plugin = plugin, .on_event = on_event, .context = context};
-    all->server = websocket_server_new(ndfc_loop(plugin), &listen, &handlers, all, error);
+    all->server = websocket_server_new(ndfc_loop(plugin), listen, &handlers, all, error);
     if (!all->server) {
         free(all);
         return NULL;
     }
-    ndfc_report(plugin, "connecting", "waiting for a OneBot client at ws://%s:%d/ws", listen.host,
-                listen.port);
+    ndfc_report(plugin, "connecting", "waiting for a OneBot client at ws://%s:%d/ws", listen->host,
+                listen->port);
     return all;
 }
 

@@ -5,6 +5,8 @@
 
 #include <ndfc.h>
 
+#include "plugins/kit/address.h"
+
 typedef struct clients clients;
 
 typedef struct origin {
@@ -14,9 +16,11 @@ typedef struct origin {
 
 typedef void clients_on_event(void *context, origin from, const ndfc_value *event);
 
-/* Listens as the plugin's settings say. */
-clients *clients_new(ndfc_plugin *plugin, clients_on_event *on_event, void *context,
-                     ndfc_error *error);
+/* Where the plugin's settings say to listen. */
+bool clients_read_address(const ndfc_plugin *plugin, kit_listen *listen, ndfc_error *error);
+
+clients *clients_new(ndfc_plugin *plugin, const kit_listen *listen, clients_on_event *on_event,
+                     void *context, ndfc_error *error);
 void clients_free(clients *all); /* ends the open actions, each with a problem */
 
 void clients_pause(clients *all, bool is_paused);

@@ -89,7 +89,12 @@ static ndfc_answer start(ndfc_call *call)
     bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
     ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
     ndfc_error error;
-    self->clients = clients_new(self->plugin, on_event, self, &error);
+    kit_listen listen;
+    if (!clients_read_address(self->plugin, &listen, &error))
+        return ndfc_refuse(call, "%s", error.text);
+    if (kit_is_dry(self->plugin))
+        return ndfc_pass(call);
+    self->clients = clients_new(self->plugin, &listen, on_event, self, &error);
     if (!self->clients)
         return ndfc_refuse(call, "%s", error.text);
     self->poster = kit_poster_new(self->plugin);
@@ -151,9 +156,12 @@ int main(void)
 {
     onebot self = {0};
     self.plugin = ndfc_plugin_new("onebot", &self);
+    ndfc_manifest_take(self.plugin, "description",
+                       ndfc_text("Connects the bot to QQ, through a OneBot 11 client."));
     self.deliverer = kit_deliverer_new(self.plugin, send_piece, &self);
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(self.plugin, "dry_init", ndfc_bool(true));
     ndfc_accepts(self.plugin, "image audio file");
     ndfc_adapter(self.plugin, "onebot", deliver);
     ndfc_on(self.plugin, "call_platform", 0, call_platform);

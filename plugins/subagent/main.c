@@ -107,7 +107,7 @@ static void declare_options(ndfc_plugin *plugin)
         {"enabled", ndfc_bool(true), "Off, whatever the dice did not let through proceeds as well.",
          .by_chat = true},
         {"task_name", ndfc_text("actor"), "TASK in [model.TASK]. A small, cheap model is enough.",
-         .by_chat = true},
+         .by_chat = true, .means = "task"},
         {"request_name", ndfc_text("neo_default_chatter:preprocess:sub_agent_decision"),
          "The label of its requests in logs and traces."},
         {"max_context_messages", ndfc_int(8), "How many earlier messages it reads.", 0, 1000,
@@ -126,6 +126,8 @@ int main(void)
 {
     subagent self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("subagent", &self);
+    ndfc_manifest_take(plugin, "description",
+                       ndfc_text("Asks a model whether a message calls for an answer."));
     ndfc_manifest_take(plugin, "section", ndfc_text("plugin.preprocess_sub_agent"));
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_WAITING));

@@ -6,6 +6,7 @@
  *
  * The files with a header of their own only translate. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "plugins/kit/options.h"
 #include "plugins/kit/url.h"
@@ -28,6 +29,17 @@ static void declare_options(ndfc_plugin *plugin)
     kit_media_limits(plugin);
 }
 
+static const char *first_non_id(const ndfc_value *chats)
+{
+    for (size_t i = 0; i < ndfc_count(chats); i++) {
+        const char *chat = ndfc_as_text(ndfc_at(chats, i));
+        const char *digits = chat + (*chat == '-');
+        if (!*digits || digits[strspn(digits, "0123456789")])
+            return chat;
+    }
+    return NULL;
+}
+
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
@@ -38,6 +50,15 @@ static ndfc_answer start(ndfc_call *call)
     bot->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
     if (!bot->base_url)
         return ndfc_refuse(call, "%s", error.text);
+    /* The other entries still work, so a config that has such a one still starts. */
+    const char *stray = first_non_id(ndfc_get(config, "allowed_chats"));
+    if (stray && kit_is_dry(plugin))
+        return ndfc_refuse(call, "allowed_chats takes numbers such as -1001234567890, not \"%s\"",
+                           stray);
+    if (stray)
+        ndfc_log("\"%s\" in allowed_chats is not a number, so it matches no chat", stray);
+    if (kit_is_dry(plugin))
+        return ndfc_pass(call);
 
     bot->http = http_new(ndfc_loop(plugin), (http_options){0});
     bot->media = kit_media_new(plugin, KIT_MEDIA_OWN_SERVER);
@@ -82,9 +103,11 @@ int main(void)
 {
     telegram bot = {0};
     bot.plugin = ndfc_plugin_new("telegram", &bot);
+    ndfc_manifest_take(bot.plugin, "description", ndfc_text("Connects the bot to Telegram."));
     bot.deliverer = kit_deliverer_new(bot.plugin, send_piece, &bot);
     declare_options(bot.plugin);
     ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(bot.plugin, "dry_init", ndfc_bool(true));
     ndfc_adapter(bot.plugin, "telegram", send_reply);
     ndfc_accepts(bot.plugin, "image audio file");
     ndfc_on(bot.plugin, "call_platform", 0, platform_call);

@@ -99,6 +99,8 @@ int main(void)
 {
     wakeword self = {0};
     ndfc_plugin *plugin = ndfc_plugin_new("wakeword", &self);
+    ndfc_manifest_take(plugin, "description",
+                       ndfc_text("Calls a persona by the word that a message starts with."));
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     declare_options(plugin);

@@ -105,11 +105,9 @@ void console_ask(web *web, request *request)
         ndfc_free(params);
         return;
     }
-    const ndfc_value *locked = locks_first(ndfc_get(params, "changes"));
-    if (locked) {
-        respond_error(request, MHD_HTTP_FORBIDDEN,
-                      "[%.100s] %.100s can be changed only in the config file",
-                      ndfc_get_text(locked, "section"), ndfc_get_text(locked, "key"));
+    ndfc_error error;
+    if (!locks_allow(params, &error)) {
+        respond_error(request, MHD_HTTP_FORBIDDEN, "%s", error.text);
         ndfc_free(params);
         return;
     }

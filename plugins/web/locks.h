@@ -5,10 +5,11 @@
 
 #include <ndfc/value.h>
 
-/* The first of the changes for `set_settings` that touches one, or NULL. */
-const ndfc_value *locks_first(const ndfc_value *changes);
+/* Whether the `changes` and the `plugins` of these params leave all of them alone. */
+bool locks_allow(const ndfc_value *params, ndfc_error *error);
 
-/* A copy of the answer to `settings`, with `locked` on each option. */
+/* A copy of the answer to `settings`, with `locked` on each option, `removable` on each section,
+ * and the console itself `fixed` among the bundled plugins. */
 ndfc_value *locks_mark(const ndfc_value *settings);
 
 #endif

@@ -37,8 +37,11 @@ static ndfc_answer start(ndfc_call *call)
     web *self = ndfc_context(ndfc_plugin_of(call));
     const char *listen = ndfc_get_text(ndfc_config(self->plugin), "listen");
     ndfc_error error;
-    if (kit_listen_read(listen, "there always is a token", &self->address, &error))
-        self->auth = access_new(self->plugin, self->address.port, &error);
+    if (!kit_listen_read(listen, "there always is a token", &self->address, &error))
+        return ndfc_refuse(call, "%s", error.text);
+    if (kit_is_dry(self->plugin))
+        return ndfc_pass(call);
+    self->auth = access_new(self->plugin, self->address.port, &error);
     if (self->auth)
         self->server =
             server_new(ndfc_loop(self->plugin), &self->address, routes_handlers(self), &error);
@@ -81,8 +84,11 @@ int main(void)
 {
     web self = {.version = 1};
     self.plugin = ndfc_plugin_new("web", &self);
+    ndfc_manifest_take(self.plugin, "description",
+                       ndfc_text("Serves this console, the HTTP API and the metrics."));
     declare_options(self.plugin);
     ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
+    ndfc_manifest_take(self.plugin, "dry_init", ndfc_bool(true));
     ndfc_manifest_take(self.plugin, "idempotent", ndfc_bool(true));
     ndfc_accepts(self.plugin, "image audio file");
     ndfc_adapter(self.plugin, "web", deliver);

@@ -7,6 +7,7 @@ reads once, at its start:
     mark       added to the text of every review_reply
     start      a fault to commit before it connects; `hello` and `init` likewise
     faults     {"STREAM EVENT": fault}, each committed once; with "!" after it, every time
+    by_level   {"LEVEL": fault}, committed at init if its setting `level` is that
     exclusive  it exits with status 9 if another process of this puppet is alive
 """
 
@@ -132,6 +133,9 @@ class Performance:
         return None
 
     def fault_for(self, event, params):
+        level = str(params["config"].get("level")) if event == "init" else None
+        if level in self.orders.get("by_level", {}):
+            return self.orders["by_level"][level]
         if event in ("hello", "init"):
             return self.orders.get(event)
         key = f"{params['stream_id']} {event.rpartition(':')[2]}"

@@ -75,7 +75,7 @@ static ndfc_answer decide(ndfc_call *call, const char *decision, const ndfc_valu
         ndfc_set(call->reply, "set", changes);
     if (ndfc_is(call->frame, "event", "init")) {
         add_routes(call);
-        ndfc_plugin_of(call)->started = true;
+        ndfc_plugin_of(call)->started = !ndfc_get_bool(ndfc_params(call), "dry");
     }
     return finish(call);
 }
