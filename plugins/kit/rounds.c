@@ -12,7 +12,7 @@ static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
     char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
     if (!token[0])
         ndfc_fail(error, "there is no token: enter one in the console, or set %s in the env file",
-                  variable);
+                  *variable ? variable : "the variable that token_env names");
     else if (token[strspn(token, legal)])
         ndfc_fail(error, "%s holds a space, a quote or another character that no token has",
                   variable);

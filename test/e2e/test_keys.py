@@ -128,3 +128,23 @@ def test_a_check_ends_with_a_host_that_is_killed(start_host, model):
         host.kill()
     assert not is_alive(child)
     gate.open()
+
+
+def test_a_saved_key_takes_effect_although_systemd_exported_the_old_one(start_host, locked):
+    host = start_host(config_for(locked), env={"MY_KEY": WRONG_KEY})
+    write_env(host, f"MY_KEY={WRONG_KEY}\nhttps_proxy=\n")
+    with pytest.raises(Refused, match="must name a variable that is set"):
+        host.ask("set_settings", changes=[actor("api_key_env", value="gsk_pasted0123")])
+    host.ask("set_settings", changes=[actor("api_key_env", secret=KEY)])
+    assert (host.folder / "env").read_text() == f"https_proxy=\nNDFC_SECRET_ACTOR_API_KEY={KEY}\n"
+    shown = host.config_file.read_text() + host.log + str(host.ask("settings"))
+    assert KEY not in shown
+    assert "pasted0123" not in shown
+
+    plugin = host.ask("add_plugin", spec="guard")["pid"]
+    assert WRONG_KEY not in Path(f"/proc/{plugin}/environ").read_text()
+    for _ in range(2):
+        adapter = host.adapter()
+        host.post("test:a", "hello")
+        wait_until(lambda adapter=adapter: adapter.delivered)
+        host.restart()

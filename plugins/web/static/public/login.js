@@ -6,9 +6,9 @@ const words = {
     title: "Sign in to the console",
     token: "Or enter the token",
     where:
-      "It is in the file web-token in the host's state folder, or in the variable that " +
-      "token_env names. The host's log says which.",
-    link: "For a link that signs you in, run this where the host runs:",
+      "The token is in the file web-token in the host's state folder, or in the variable " +
+      "that token_env names. The host's log says which.",
+    link: "For a link that signs you in, run this where the host runs (in a checkout, ./dev console):",
     spent: "This link was already used, or has expired. Each link works once, within 15 minutes.",
     submit: "Sign in",
     wrong: "That is not the token.",
@@ -18,7 +18,7 @@ const words = {
     title: "登录控制台",
     token: "或输入令牌",
     where: "令牌在状态目录的 web-token 文件里，或在 token_env 指定的环境变量里。日志会写明位置。",
-    link: "在主机所在的机器上运行下面的命令，即可得到登录链接：",
+    link: "在主机所在的机器上运行下面的命令（在源码目录里是 ./dev console），即可得到登录链接：",
     spent: "这个链接已经用过或已过期。每个链接只能用一次，15 分钟内有效。",
     submit: "登录",
     wrong: "令牌不正确。",
