@@ -55,5 +55,6 @@ shell_sources += files(
   'replies/drafts.c',
   'replies/outbox.c',
   'replies/send.c',
+  'replies/unanswered.c',
   'replies/unsent.c',
 )

@@ -177,6 +177,7 @@ const char *const erasure_spared_tables[] = {
     "activity",
     "readers",
     "spending",
+    "unanswered",
     /* Its names are plugins' own. */
     "shelves",
     /* A key may hold the person's id until its hits expire. If these went, an erasure would lift

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/records.h"
 #include "store/spending.h"
 #include "store/sql.h"
 #include "store/word_index.h"
@@ -54,10 +55,12 @@ ndfc_value *store_list_messages_after(store *store, const store_filter *filter, 
 
 #define IN_STREAM "conversation = (SELECT id FROM conversations WHERE stream = ?2)"
 
-#define LIST_REPLIES(condition)                                                               \
+#define REPLIES_FROM(condition, place)                                                        \
     "SELECT r.id, stream AS stream_id, r.time / 1000.0 AS time, state, attempts, error, body" \
     " FROM replies r CROSS JOIN conversations c ON c.id = conversation WHERE " condition      \
-    " AND (?2 IS NULL OR " IN_STREAM ") AND r.id < ?3 ORDER BY r.id DESC LIMIT ?4"
+    " AND (?2 IS NULL OR " IN_STREAM ") AND " place " LIMIT ?4"
+#define LIST_REPLIES(condition) REPLIES_FROM(condition, "r.id < ?3 ORDER BY r.id DESC")
+#define LIST_REPLIES_AFTER(condition) REPLIES_FROM(condition, "r.id > ?3 ORDER BY r.id")
 
 /* `outer` is the table that is walked, newest first, by its column `key`. */
 #define LIST_RECORDS(outer, inner, key, condition)                                    \
@@ -86,6 +89,16 @@ ndfc_value *store_list_replies(store *store, const store_filter *filter)
     if (wants_indexed_state(filter, "sent"))
         return list_by_state(store, filter, LIST_REPLIES("state = ?1 AND state != 'sent'"));
     return list_by_state(store, filter, LIST_REPLIES("state = coalesce(?1, state)"));
+}
+
+ndfc_value *store_list_replies_after(store *store, const store_filter *filter, int64_t id)
+{
+    const char *sql = wants_indexed_state(filter, "sent")
+                          ? LIST_REPLIES_AFTER("state = ?1 AND state != 'sent'")
+                          : LIST_REPLIES_AFTER("state = coalesce(?1, state)");
+    return sql_marked_rows(
+        store, sql,
+        WITH(TEXT(filter->state), TEXT(filter->stream), NUMBER(id), NUMBER(filter->limit)));
 }
 
 ndfc_value *store_list_records(store *store, const store_filter *filter)
@@ -174,14 +187,13 @@ ndfc_value *store_totals(store *store)
     const char *waiting = "SELECT count(*) FROM messages WHERE state IN ('new', 'unread')";
     const char *replies = "SELECT state, count(*) FROM replies WHERE state != 'sent' GROUP BY 1";
     const char *records = "SELECT status, count(*) FROM records WHERE status != 'PASS' GROUP BY 1";
-    const char *unanswered = "SELECT count(*) FROM records WHERE status != 'PASS'";
     const char *turns = "SELECT outcome, sum(turns) FROM activity GROUP BY 1";
     const char *earlier = "SELECT body FROM saved WHERE key = 'host:earlier_tokens'";
     ndfc_value *costs = store_spending_at_a_glance(store);
     int64_t tokens = ndfc_get_int(ndfc_get(costs, "total"), "tokens");
     return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
                     {"replies", tally(store, replies)}, {"records", tally(store, records)},
-                    {"unanswered", ndfc_int(sql_number(store, unanswered, NULL))},
+                    {"unanswered", ndfc_int(store_count_unanswered(store, NULL))},
                     {"turns", tally(store, turns)},
                     {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))},
                     {"costs", costs}, {"unindexed", ndfc_int(word_index_backlog(store))});

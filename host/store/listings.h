@@ -24,6 +24,7 @@ int64_t store_find_conversation(store *store, const char *stream); /* its id, or
 ndfc_value *store_list_messages(store *store, const store_filter *filter);
 ndfc_value *store_list_messages_after(store *store, const store_filter *filter, int64_t seq);
 ndfc_value *store_list_replies(store *store, const store_filter *filter);
+ndfc_value *store_list_replies_after(store *store, const store_filter *filter, int64_t id);
 ndfc_value *store_list_records(store *store, const store_filter *filter);
 ndfc_value *store_list_states(store *store, const store_filter *filter);
 
@@ -34,8 +35,8 @@ ndfc_value *store_list_states_after(store *store, const store_filter *filter, co
 /* The stream id of the private chat in which this person wrote last, or NULL. */
 ndfc_value *store_last_private_chat(store *store, const char *platform, const char *sender);
 
-/* {waiting, replies, records, turns, tokens, costs}. Replies that were sent and records that passed
- * are not counted. */
+/* {waiting, replies, records, unanswered, turns, tokens, costs}. Replies that were sent and records
+ * that passed are not counted. */
 ndfc_value *store_totals(store *store);
 
 #endif

@@ -15,6 +15,7 @@ core_sources += files(
   'messages.c',
   'migrate.c',
   'people.c',
+  'records.c',
   'redaction.c',
   'replies.c',
   'revisions.c',

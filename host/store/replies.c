@@ -120,17 +120,10 @@ void store_requeue_reply(store *store, int64_t id)
               WITH(NOW(store), NUMBER(id)));
 }
 
-void store_set_record(store *store, int64_t message_seq, record_status status, int64_t retry_count,
-                      const char *error)
+bool store_has_reply_after(store *store, int64_t conversation, int64_t id)
 {
-    sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
-              WITH(NUMBER(message_seq), NOW(store), TEXT(record_status_name(status)),
-                   NUMBER(retry_count), TEXT(error)));
-}
-
-void store_fail_record(store *store, int64_t message_seq, const char *error)
-{
-    sql_write(store,
-              "UPDATE records SET status = 'FAIL', error = ? WHERE id = ? AND status = 'PENDING'",
-              WITH(TEXT(error), NUMBER(message_seq)));
+    return sql_number(store,
+                      "SELECT 1 FROM replies WHERE state IN ('queued', 'sending')"
+                      " AND state != 'sent' AND conversation = ? AND id > ? LIMIT 1",
+                      WITH(NUMBER(conversation), NUMBER(id)));
 }

@@ -1,4 +1,4 @@
-/* The stored outbox, and the record of each attempt to answer. */
+/* The stored outbox. */
 #ifndef HOST_STORE_REPLIES_H
 #define HOST_STORE_REPLIES_H
 
@@ -45,8 +45,7 @@ void store_edit_reply(store *store, int64_t id, const ndfc_value *body);
 /* Queues it again, as if it were written now. */
 void store_requeue_reply(store *store, int64_t id);
 
-void store_set_record(store *store, int64_t message_seq, record_status status, int64_t retry_count,
-                      const char *error);
-void store_fail_record(store *store, int64_t message_seq, const char *error); /* if it is pending */
+/* Whether a reply with a higher id is on its way in that conversation. */
+bool store_has_reply_after(store *store, int64_t conversation, int64_t id);
 
 #endif

@@ -125,6 +125,14 @@ static const char version_2[] =
     /* The time before which its adapter has asked for no further try, or 0. */
     "ALTER TABLE replies ADD COLUMN due INTEGER NOT NULL DEFAULT 0;"
 
+    /* The messages that wait for an answer after a failure (records.h). */
+    "CREATE TABLE unanswered (seq INTEGER PRIMARY KEY, conversation INTEGER NOT NULL);"
+    "CREATE INDEX unanswered_in_order ON unanswered (conversation);"
+    "INSERT INTO unanswered SELECT seq, conversation FROM records r CROSS JOIN messages"
+    "  ON seq = r.id WHERE status != 'PASS';"
+    "CREATE TRIGGER record_deleted AFTER DELETE ON records BEGIN"
+    "  DELETE FROM unanswered WHERE seq = old.id; END;"
+
     /* What model calls have used, by local day. Each call is also in a row of conversation 0, which
      * is never swept. `time` is that of the row's first call, and `cost` is NULL until a call has a
      * price. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/dice.h"
 #include "chat/conversation/notification.h"
 #include "chat/conversation/run.h"
 #include "chat/conversation/schedule.h"
@@ -23,6 +24,7 @@ static const packed_field session_fields[] = {
     PACKED("persona", session, persona),
     PACKED("task", session, task),
     PACKED("has_usual_persona", session, has_usual_persona),
+    PACKED("drafts", session, drafts),
     PACKED("withheld", session, withheld),
     PACKED("bad_question", session, bad_question),
     PACKED("timer_ms", session, timer_ms),
@@ -148,6 +150,18 @@ void conversation_save(conversation *conversation, const ndfc_value *packed_turn
     store_save_conversation(store, conversation->id, is_busy,
                             context->head ? context->head : context->first, memory);
     ndfc_free(memory);
+}
+
+int64_t session_draft_hash(const char *text)
+{
+    return (int64_t)(dice_mix_text(0, text) >> 1);
+}
+
+void session_add_draft(session *session, const char *text)
+{
+    ndfc_value *drafts = session->drafts ? ndfc_copy(session->drafts) : ndfc_list();
+    ndfc_push_take(drafts, ndfc_int(session_draft_hash(text)));
+    ndfc_replace_take(&session->drafts, drafts);
 }
 
 const char *conversation_platform(const conversation *conversation)

@@ -32,6 +32,8 @@ typedef struct session {
     char *task;             /* that a plugin chose for the turn that made the brief, or NULL */
     bool has_usual_persona; /* nothing had chosen it, so it changes with the chat's */
 
+    ndfc_value *drafts; /* a hash of each text that its last turn has only drafted (unsaid.h) */
+
     ndfc_value *withheld; /* the hashes of the prompt's pieces that the provider refuses */
     int64_t bad_question; /* the passage of the last one that was refused, until an answer comes */
 
@@ -116,6 +118,10 @@ void conversation_free(conversation *conversation);
 
 /* Stores the session, its summary and the new passages, with the turn under way if there is one. */
 void conversation_save(conversation *conversation, const ndfc_value *packed_turn);
+
+/* The first notes a text in the session's `drafts`. The second gives what it notes. */
+void session_add_draft(session *session, const char *text);
+int64_t session_draft_hash(const char *text);
 
 const char *conversation_platform(const conversation *conversation);
 void conversation_set_type(conversation *conversation, chat_type type);

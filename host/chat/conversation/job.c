@@ -21,6 +21,7 @@ static const packed_field job_fields[] = {
     PACKED("aside", job, aside),
     PACKED("source", job, source),
     PACKED("message_id", job, message_id),
+    PACKED("seqs", job, seqs),
     PACKED("seq", job, seq),
     PACKED("now_ms", job, sent_ms),
     PACKED("trigger", job, trigger),

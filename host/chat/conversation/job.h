@@ -4,7 +4,7 @@
  *     sent     intake     tells plugins that a reply went out
  *     edit     intake     shows plugins a message's new words, and stores them
  *     resume   turn       a turn with no gate
- *     manual   turn       the same, for one stored message
+ *     manual   turn       the same, for stored messages that an operator names
  *     job      timer      hands a timer to its plugin; only a replay stores one
  *     send     delivery   reviews a text and puts it in the outbox
  *     notice   delivery   tells plugins of it, and puts their reply in the outbox
@@ -30,7 +30,9 @@ typedef struct job {
 
     char *source; /* resume; a timer's plugin; for a notice, the plugin that replied */
 
-    char *message_id; /* manual */
+    /* manual: the messages. One from `trigger` has its id too, and in store version 1 only that. */
+    ndfc_value *seqs;
+    char *message_id;
 
     int64_t seq; /* sent and edit: the message */
 

@@ -13,6 +13,8 @@ const packed_field subject_fields[] = {
     PACKED("task", subject, task),
     PACKED("unreads", subject, unreads),
     PACKED("record", subject, seq),
+    PACKED("earlier_seqs", subject, earlier_seqs),
+    PACKED("is_named", subject, is_named),
     PACKED("trigger", subject, trigger),
     PACKED("trigger_chosen", subject, trigger_chosen),
     {0},

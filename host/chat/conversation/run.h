@@ -55,14 +55,16 @@ typedef struct run_kind {
 
 /* What a run is about. */
 typedef struct subject {
-    char *persona;       /* who answers */
-    char *task;          /* that a plugin has chosen for this turn, or NULL */
-    ndfc_value *unreads; /* the messages that it answers */
-    int64_t seq;         /* of the last of them, which gets the record */
-    int64_t first_seq;   /* of the first, until its question is written; 0 after `trigger` */
-    ndfc_value *trigger; /* the message on whose behalf tools run */
-    bool trigger_chosen; /* a handler chose that message */
-    bool is_outdated;    /* a message that it has read has since been recalled or edited */
+    char *persona;            /* who answers */
+    char *task;               /* that a plugin has chosen for this turn, or NULL */
+    ndfc_value *unreads;      /* the messages that it answers */
+    int64_t seq;              /* of the last of them */
+    ndfc_value *earlier_seqs; /* of the others, or NULL */
+    bool is_named;            /* an operator has chosen them */
+    int64_t first_seq;        /* of the first, until its question is written; 0 after `trigger` */
+    ndfc_value *trigger;      /* the message on whose behalf tools run */
+    bool trigger_chosen;      /* a handler chose that message */
+    bool is_outdated;         /* a message that it has read has since been recalled or edited */
 } subject;
 
 struct run {

@@ -8,11 +8,11 @@
 #include "chat/prompt/briefing.h"
 #include "chat/timers/timers.h"
 #include "chat/tools/tools.h"
+#include "chat/turn/records.h"
 #include "store/conversations.h"
 #include "store/holds.h"
 #include "store/messages.h"
 #include "store/redaction.h"
-#include "store/replies.h"
 #include "store/traces.h"
 
 static const char erased_reason[] = "A person was erased from this conversation.";
@@ -43,6 +43,11 @@ static bool has_acted(const ndfc_value *turn)
     return acted;
 }
 
+static bool has_job(const ndfc_value *turn)
+{
+    return ndfc_get(turn, TRACE_JOB_KEY) != NULL;
+}
+
 /* Gives back the messages and the job that the turn had taken. */
 static void undo_turn(conversation *conversation, const ndfc_value *turn, const subject *subject)
 {
@@ -63,9 +68,11 @@ static void end_turn(conversation *conversation, const ndfc_value *turn)
 {
     subject subject = {0};
     unpack(&subject, subject_fields, turn);
-    if (subject.seq)
-        store_set_record(conversation->chat->store, subject.seq, RECORD_STATUS_FAIL, 0,
-                         erased_reason);
+    /* A job that is given back still has its messages to answer. */
+    bool keeps_job = subject.is_named && !has_acted(turn) && has_job(turn);
+    if (!keeps_job)
+        records_note_failure(conversation->chat->store, &subject, RECORD_STATUS_FAIL, 0,
+                             erased_reason);
     if (has_acted(turn))
         write_trace(conversation, subject.unreads);
     else

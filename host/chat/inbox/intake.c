@@ -17,7 +17,7 @@
 #include "chat/inbox/revisions.h"
 #include "store/conversations.h"
 #include "store/messages.h"
-#include "store/replies.h"
+#include "store/records.h"
 
 typedef struct intake {
     run run;

@@ -7,7 +7,9 @@
 #include "chat/inbox/limits.h"
 #include "chat/methods/methods.h"
 #include "chat/outbox/attachments.h"
+#include "chat/prompt/question.h"
 #include "store/messages.h"
+#include "store/records.h"
 #include "store/values.h"
 
 /* The tokens of `once` are kept as the hits of a counter. */
@@ -131,6 +133,28 @@ void method_resume(request *request, const ndfc_value *params)
     add_job_take(request, conversation, &resume);
 }
 
+static bool is_being_answered(const conversation *conversation, const message_row *row)
+{
+    const run *turn = conversation->runs[LANE_TURN];
+    return store_record_status(conversation->chat->store, row->seq) == RECORD_STATUS_PENDING ||
+           (turn && turn->question->passage &&
+            ndfc_find(turn->subject.unreads, FIELD_ID, message_id(row->message)));
+}
+
+static void add_trigger(request *request, conversation *conversation, const message_row *row)
+{
+    job manual = {
+        .kind = CAUSE_MANUAL,
+        .seqs = NDFC_LIST(ndfc_int(row->seq)),
+        .message_id = ndfc_strdup(message_id(row->message)),
+    };
+    if (has_room(request, conversation, &manual)) {
+        store_set_record(request->chat->store, row->seq, RECORD_STATUS_PENDING, 0, "");
+        take_on(request, conversation, &manual);
+    }
+    job_clear(&manual);
+}
+
 void method_trigger(request *request, const ndfc_value *params)
 {
     conversation *conversation = request_conversation(request, params);
@@ -144,8 +168,9 @@ void method_trigger(request *request, const ndfc_value *params)
         request_refuse(request, "the message %s was recalled", id);
     else if (conversation_hides(conversation, &row))
         request_refuse(request, "the message %s is a command, or is from before a reset", id);
+    else if (is_being_answered(conversation, &row))
+        request_answer_when_stored_take(request, NDFC_MAP({"duplicate", ndfc_bool(true)}));
     else
-        add_job_take(request, conversation,
-                     &(job){.kind = CAUSE_MANUAL, .message_id = ndfc_strdup(id)});
+        add_trigger(request, conversation, &row);
     message_row_clear(&row);
 }

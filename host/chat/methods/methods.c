@@ -39,8 +39,7 @@ void methods_answer_settlers(conversation *conversation, bool interrupted)
 static void method_edit_draft(request *request, const ndfc_value *params)
 {
     ndfc_error error;
-    if (drafts_edit(request->chat, ndfc_get_int(params, FIELD_ID),
-                    ndfc_get_text(params, FIELD_TEXT), &error))
+    if (drafts_edit(request->chat, params, &error))
         request_answer_when_stored_take(request, ndfc_map());
     else
         request_refuse(request, "%s", error.text);
@@ -50,7 +49,7 @@ static void decide(request *request, const ndfc_value *params, drafts_decision *
 {
     ndfc_error error;
     int64_t count = 0;
-    if (decision(request->chat, ndfc_get(params, FIELD_IDS), &count, &error))
+    if (decision(request->chat, params, &count, &error))
         request_answer_when_stored_take(request, NDFC_MAP({"count", ndfc_int(count)}));
     else
         request_refuse(request, "%s", error.text);
@@ -112,6 +111,8 @@ static chat_method *find(const char *name)
         {"cancel_job", method_cancel_job},
         {"try_recall", method_try_recall},
         {"trigger", method_trigger},
+        {"answer_again", method_answer_again},
+        {"dismiss", method_dismiss},
         {"settle", method_settle},
         {"load", method_load},
         {"save", method_save},

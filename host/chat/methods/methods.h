@@ -8,6 +8,7 @@ typedef void chat_method(request *request, const ndfc_value *params);
 
 chat_method method_post, method_recall, method_edit;    /* post.c */
 chat_method method_send, method_resume, method_trigger; /* jobs.c */
+chat_method method_answer_again, method_dismiss;        /* unanswered.c */
 chat_method method_schedule, method_cancel_job;         /* timers.c */
 chat_method method_try_recall;                          /* try_recall.c */
 chat_method method_notify;                              /* notices.c */

@@ -63,6 +63,7 @@ static const report *find(const char *name)
         {"activity", report_activity, &listing},
         {"costs", report_costs, &listing},
         {"records", report_records, &listing},
+        {"unanswered", report_unanswered, &listing},
         {"replies", report_replies, &listing},
         {"state", report_states, &listing},
         {"jobs", report_jobs, &listing},

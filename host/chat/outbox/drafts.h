@@ -4,10 +4,12 @@
 
 #include "chat/conversation/shared.h"
 
-bool drafts_edit(chat *chat, int64_t id, const char *text, ndfc_error *error);
+/* Each takes the params of its method. */
+bool drafts_edit(chat *chat, const ndfc_value *params, ndfc_error *error);
 
-/* These two deal with all the replies that `ids` lists, or with none. */
-typedef bool drafts_decision(chat *chat, const ndfc_value *ids, int64_t *count, ndfc_error *error);
+/* These two deal with all the replies that `ids` lists, oldest first, or with none. */
+typedef bool drafts_decision(chat *chat, const ndfc_value *params, int64_t *count,
+                             ndfc_error *error);
 drafts_decision drafts_approve, drafts_reject;
 
 #endif

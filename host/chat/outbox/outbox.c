@@ -8,27 +8,29 @@
 #include "store/replies.h"
 #include "store/values.h"
 
-static void add_row(const conversation *conversation, reply_state state, const reply *reply)
+static int64_t add_row(const conversation *conversation, reply_state state, const reply *reply)
 {
     ndfc_value *body = reply_pack(reply);
     store *store = conversation->chat->store;
     int64_t id = store_add_reply(store, conversation->id, state, body);
     store_hold(store, HOLDER_REPLY, id, reply->attachments);
     ndfc_free(body);
+    return id;
 }
 
-void outbox_add_draft(conversation *conversation, const reply *reply)
+int64_t outbox_add_draft(conversation *conversation, const reply *reply)
 {
-    add_row(conversation, REPLY_STATE_DRAFT, reply);
     unsent_recount(conversation->chat);
+    return add_row(conversation, REPLY_STATE_DRAFT, reply);
 }
 
-void outbox_queue(conversation *conversation, const reply *reply)
+int64_t outbox_queue(conversation *conversation, const reply *reply)
 {
     size_t count = ndfc_count(reply->parts);
+    int64_t first = 0;
     conversation->has_replies = true;
     if (!count)
-        add_row(conversation, REPLY_STATE_QUEUED, reply);
+        return add_row(conversation, REPLY_STATE_QUEUED, reply);
     for (size_t i = 0; i < count; i++) {
         struct reply part = *reply; /* It borrows all that it points to. */
         part.parts = NULL;
@@ -42,8 +44,10 @@ void outbox_queue(conversation *conversation, const reply *reply)
             part.at = NULL;
         if (i > 0 && conversation->type != CHAT_TYPE_COMMENT)
             part.reply_to = NULL;
-        add_row(conversation, REPLY_STATE_QUEUED, &part);
+        int64_t id = add_row(conversation, REPLY_STATE_QUEUED, &part);
+        first = first ? first : id;
     }
+    return first;
 }
 
 static void add_to_list(ndfc_value *message, const char *field, ndfc_value *item)
@@ -80,7 +84,7 @@ ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *
         NDFC_MAP({FIELD_REPLY_ID, ndfc_text(reply_id)}, {FIELD_PART, ndfc_int(reply->part)},
                  {FIELD_PARTS, ndfc_int(reply->part_count ? reply->part_count : 1)}, {"to", to},
                  {"trigger_id", ndfc_share(ndfc_get(trigger, FIELD_ID))},
-                 {EXTRA_SCRIPTED, ndfc_bool(reply->scripted)});
+                 {EXTRA_SCRIPTED, ndfc_bool(reply->scripted || reply->drafted)});
     if (reply->at)
         ndfc_set_take(extra, FIELD_AT, ndfc_text(reply->at));
     if (reply->also_to)

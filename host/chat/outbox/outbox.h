@@ -7,9 +7,9 @@
 #include "store/messages.h"
 
 /* A draft is one row. A reply that is queued is a row for each of its parts, and its attachments go
- * with the last. */
-void outbox_add_draft(conversation *conversation, const reply *reply);
-void outbox_queue(conversation *conversation, const reply *reply);
+ * with the last. Both give the id of the first row. */
+int64_t outbox_add_draft(conversation *conversation, const reply *reply);
+int64_t outbox_queue(conversation *conversation, const reply *reply);
 
 /* The message that a sent reply becomes. `platform_id` is empty if the adapter gave none. */
 ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,

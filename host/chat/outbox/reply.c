@@ -14,6 +14,8 @@ static const packed_field reply_fields[] = {
     PACKED("trigger", reply, trigger),
     PACKED(REDACTION_ALSO_TO, reply, also_to),
     PACKED("scripted", reply, scripted),
+    PACKED("drafted", reply, drafted),
+    PACKED("queued_as", reply, queued_as),
     PACKED("aside", reply, aside),
     PACKED("part", reply, part),
     PACKED("part_count", reply, part_count),

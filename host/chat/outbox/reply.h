@@ -4,6 +4,9 @@
 
 #include <ndfc/value.h>
 
+/* In a trace's `replies`: the id of the draft that one became. */
+#define REPLY_DRAFT_ID_KEY "draft_id"
+
 typedef struct reply {
     char *text;
     ndfc_value *parts;       /* the schema's; if there are any, they go out instead of the text */
@@ -15,6 +18,8 @@ typedef struct reply {
     ndfc_value *trigger;     /* the message that led to it, or NULL */
     ndfc_value *also_to;     /* the ids of those whom it is for, besides that sender; or NULL */
     bool scripted;           /* the model did not write it, so it has yet to read it */
+    bool drafted;            /* it was held as a draft, so the model may have to read it again */
+    int64_t queued_as;       /* of a draft that is `approved`: the id of its first part */
     bool aside;              /* no model is to read it */
 
     /* For one part of a reply that was split */

@@ -17,7 +17,7 @@
 
 typedef struct accepted_reply {
     reply reply;
-    bool is_draft;
+    size_t place; /* in the trace's replies */
     struct accepted_reply *next;
 } accepted_reply;
 
@@ -231,15 +231,17 @@ static void trace_verdict(run *run, const char *reason)
     ndfc_push_take(run->trace.replies, traced);
 }
 
-static void accept_reply(review *review)
+static void accept_reply(run *run)
 {
-    accepted_reply *accepted = ndfc_alloc(sizeof *accepted);
-    *accepted = (accepted_reply){review->reply, review->verdict == VERDICT_DRAFT};
-    LL_APPEND(review->accepted, accepted);
+    review *review = run->review;
+    review->reply.drafted = review->verdict == VERDICT_DRAFT;
     review->wordless += !has_words(&review->reply);
+    review->drafted += review->reply.drafted;
+    review->sent += !review->reply.drafted;
+    accepted_reply *accepted = ndfc_alloc(sizeof *accepted);
+    *accepted = (accepted_reply){review->reply, ndfc_count(run->trace.replies) - 1};
+    LL_APPEND(review->accepted, accepted);
     review->reply = (reply){0};
-    review->drafted += accepted->is_draft;
-    review->sent += !accepted->is_draft;
 }
 
 static void note_refusal(char **slot, const seam *seam, const char *what)
@@ -265,7 +267,7 @@ static void take_verdict(run *run, const seam *seam)
     else if (review->verdict == VERDICT_DROP)
         note_refusal(&review->dropped, seam, "dropped the reply");
     else
-        accept_reply(review);
+        accept_reply(run);
     reply_clear(reply);
 }
 
@@ -278,7 +280,7 @@ void review_skip(run *run)
 {
     run->review->verdict = VERDICT_SEND;
     trace_verdict(run, "");
-    accept_reply(run->review);
+    accept_reply(run);
 }
 
 bool review_has_spoken(const review *review)
@@ -306,16 +308,46 @@ static void drop_accepted(review *review)
     }
 }
 
+static void trace_draft(trace *trace, size_t place, int64_t id)
+{
+    ndfc_value *replies = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(trace->replies); i++) {
+        ndfc_value *traced = ndfc_copy(ndfc_at(trace->replies, i));
+        if (i == place)
+            ndfc_set_take(traced, REPLY_DRAFT_ID_KEY, ndfc_int(id));
+        ndfc_push_take(replies, traced);
+    }
+    ndfc_replace_take(&trace->replies, replies);
+}
+
+static void save_draft(run *run, const accepted_reply *accepted)
+{
+    const reply *reply = &accepted->reply;
+    trace_draft(&run->trace, accepted->place, outbox_add_draft(run->conversation, reply));
+    if (reply->scripted)
+        return;
+    if (!ndfc_count(reply->parts))
+        session_add_draft(&run->conversation->session, reply->text);
+    for (size_t i = 0; i < ndfc_count(reply->parts); i++)
+        session_add_draft(&run->conversation->session, part_text(ndfc_at(reply->parts, i)));
+}
+
 void review_save(run *run)
 {
     for (const accepted_reply *each = run->review->accepted; each; each = each->next) {
-        if (each->is_draft)
-            outbox_add_draft(run->conversation, &each->reply);
+        if (each->reply.drafted)
+            save_draft(run, each);
         else
             outbox_queue(run->conversation, &each->reply);
     }
     drop_accepted(run->review);
     delivery_advance(run->conversation);
+}
+
+void review_save_drafts(run *run)
+{
+    if (run->review->drafted)
+        review_save(run);
 }
 
 void review_finish_job(run *run)

@@ -40,6 +40,9 @@ bool review_is_full(const run *run); /* it has reached [reply] max_sends */
 /* Moves the accepted replies into the outbox, as part of a checkpoint. */
 void review_save(run *run);
 
+/* Does that just before the trace is written, if there are drafts, so that it has their ids. */
+void review_save_drafts(run *run);
+
 /* The last checkpoint of a run that does one job: stores the plugins' state and the accepted
  * replies, removes the job and ends the run. */
 void review_finish_job(run *run);

@@ -32,6 +32,7 @@ static void finish(run *run)
 {
     /* A notice that no plugin has seen needs no explaining. */
     if (!is_notice(run) || ndfc_count(run->trace.steps)) {
+        review_save_drafts(run);
         trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
         store_touch_conversation(run->chat->store, run->conversation->id);
     }

@@ -10,6 +10,7 @@
 #include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/toolset.h"
+#include "chat/prompt/unsaid.h"
 #include "chat/prompt/window.h"
 #include "store/messages.h"
 
@@ -79,6 +80,10 @@ static void examine(run *run, seam *seam)
         !has_brief || !has_context || conversation->type == CHAT_TYPE_COMMENT ||
         strcmp(session->persona, run->subject.persona) != 0 ||
         (run->trace.refreshed && history_by_plugin) || (briefing->corrections && lines_by_plugin);
+    if (!briefing->opens_session && unsaid_is_in_context(run)) {
+        briefing->opens_session = true;
+        trace_note(&run->trace, "Its last draft was not sent as written, so a new session starts.");
+    }
 }
 
 static bool needs_brief(const run *run)
@@ -146,8 +151,10 @@ static ndfc_value *missed_history(run *run)
     ndfc_value *missed = ndfc_list();
     for (size_t i = 0; i < rows.count; i++) {
         const message_row *row = &rows.items[i];
-        bool seen = row->origin == ORIGIN_OWN ? !message_is_scripted(row->message)
-                                              : row->seq == run->subject.seq;
+        bool seen = row->origin == ORIGIN_OWN
+                        ? !message_is_scripted(row->message) ||
+                              unsaid_was_drafted(&conversation->session, row->message)
+                        : row->seq == run->subject.seq;
         if (seen || row->seq > horizon)
             continue;
         if (!ndfc_count(missed))
@@ -243,6 +250,7 @@ void briefing_install(run *run)
         add_opening(run);
         session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     }
+    ndfc_replace_take(&session->drafts, NULL);
     size_t queued = summary_count_queued(run->conversation);
     corrections_make(run, briefing->corrections);
     summary_begin_turn(run, queued, briefing->corrections);
@@ -280,6 +288,7 @@ void session_end(conversation *conversation)
 {
     conversation->session.brief = 0;
     conversation->session.recalled_tokens = 0;
+    ndfc_replace_take(&conversation->session.drafts, NULL);
     context_save(&conversation->context, conversation->chat->store, conversation->id);
     context_empty(&conversation->context);
     summary_forget(conversation);

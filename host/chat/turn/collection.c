@@ -3,6 +3,9 @@
 #include "chat/conversation/notification.h"
 #include "chat/turn/phases.h"
 #include "chat/turn/recognition.h"
+#include "store/records.h"
+
+static const char recalled_reason[] = "The message was recalled before it was answered.";
 
 static bool has_arrived(const run *run, const message_row *row)
 {
@@ -47,6 +50,16 @@ static void collect_arrivals(run *run, seam *seam)
     recognition_find(run);
 }
 
+static void add_to_subject(subject *subject, const message_row *row)
+{
+    if (subject->seq && !subject->earlier_seqs)
+        subject->earlier_seqs = ndfc_list();
+    if (subject->seq)
+        ndfc_push_take(subject->earlier_seqs, ndfc_int(subject->seq));
+    ndfc_push(subject->unreads, row->message);
+    subject->seq = row->seq;
+}
+
 /* Only the latest stay unread. The gate has refused the others, or a cooldown has held them. */
 static void choose_unreads(run *run)
 {
@@ -59,10 +72,9 @@ static void choose_unreads(run *run)
         if ((int64_t)i < excess)
             store_flush_message(run->chat->store, conversation->id, message_id(row->message));
         else
-            ndfc_push(subject->unreads, row->message);
+            add_to_subject(subject, row);
         if (ndfc_count(subject->unreads) == 1)
             subject->first_seq = row->seq;
-        subject->seq = row->seq;
         collection->fresh += row->seq > conversation->session.asked_seq;
         collection->is_addressed |=
             row->seq > conversation->session.asked_seq && question_is_for_bot(run, row->message);
@@ -72,16 +84,32 @@ static void choose_unreads(run *run)
         conversation->has_unasked ? subject->seq : conversation->session.asked_seq;
 }
 
-static void choose_named_message(run *run)
+static message_row named_row(const run *run, size_t index)
 {
-    message_row row = store_message(run->chat->store, run->conversation->id, run->job.message_id);
-    if (row.seq)
-        ndfc_push(run->subject.unreads, row.message);
-    run->subject.seq = row.seq;
-    if (row.state == MESSAGE_RECALLED)
-        trace_decide(&run->trace, OUTCOME_RECALLED,
-                     "The message was recalled before it was answered.");
-    message_row_clear(&row);
+    const job *job = &run->job;
+    if (job->message_id)
+        return store_message(run->chat->store, run->conversation->id, job->message_id);
+    return store_message_at(run->chat->store, ndfc_as_int(ndfc_at(job->seqs, index)));
+}
+
+/* A message that was recalled is left out, unless there is no other. */
+static void choose_named_messages(run *run)
+{
+    subject *subject = &run->subject;
+    size_t count = run->job.message_id ? 1 : ndfc_count(run->job.seqs);
+    subject->is_named = true;
+    for (size_t i = 0; i < count; i++) {
+        message_row row = named_row(run, i);
+        bool is_recalled = row.state == MESSAGE_RECALLED;
+        bool is_only_one = !subject->seq && i + 1 == count;
+        if (row.seq && (!is_recalled || is_only_one))
+            add_to_subject(subject, &row);
+        else if (is_recalled && store_is_unanswered(run->chat->store, row.seq))
+            store_set_record(run->chat->store, row.seq, RECORD_STATUS_FAIL, 0, recalled_reason);
+        if (is_recalled && is_only_one)
+            trace_decide(&run->trace, OUTCOME_RECALLED, "%s", recalled_reason);
+        message_row_clear(&row);
+    }
 }
 
 static void choose_messages(run *run, seam *seam)
@@ -101,7 +129,7 @@ static void choose_messages(run *run, seam *seam)
     }
     run->subject.unreads = ndfc_list();
     if (run->trace.cause == CAUSE_MANUAL)
-        choose_named_message(run);
+        choose_named_messages(run);
     else
         choose_unreads(run);
     message_rows_clear(&collection->rows);

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "chat/conversation/date.h"
 #include "chat/turn/phases.h"
+#include "chat/turn/records.h"
 #include "store/holds.h"
-#include "store/replies.h"
 
 enum {
     MAX_RETRY_DELAY_MS = 300 * SECOND_MS,
@@ -20,13 +19,9 @@ static bool has_asked_model(const run *run)
     return run->question->passage != 0;
 }
 
-static void set_record(const run *run, record_status status, const char *error)
+static void note_failure(const run *run, record_status status, const char *error)
 {
-    char *safe = secret_redact(error);
-    if (run->subject.seq)
-        store_set_record(run->chat->store, run->subject.seq, status, run->turn->retries.count,
-                         safe);
-    free(safe);
+    records_note_failure(run->chat->store, &run->subject, status, run->turn->retries.count, error);
 }
 
 /* A turn that ends before it has fetched its messages is about those that have just arrived. */
@@ -38,6 +33,7 @@ static void write_trace(run *run)
                                      ? collection->arrived
                                      : run->subject.unreads;
     int64_t number = ++run->conversation->session.turns;
+    review_save_drafts(run);
     trace_write_take(&run->trace, messages, run->subject.persona,
                      NDFC_MAP({TRACE_TURN_NUMBER_KEY, ndfc_int(number)}));
 }
@@ -54,6 +50,16 @@ static void close_context(run *run)
         context_add_take(context, PASSAGE_ASSISTANT,
                          model_assistant_message(chat_phrase(run->chat, "suspend"), NULL, NULL));
     tools_forget_fleeting(run);
+}
+
+static void close_records(run *run)
+{
+    if (run->turn->retries.failure)
+        note_failure(run, RECORD_STATUS_FAIL, run->turn->retries.failure);
+    else if (run->trace.outcome == OUTCOME_DISABLED)
+        note_failure(run, RECORD_STATUS_FAIL, run->trace.reason);
+    else
+        records_note_success(run);
 }
 
 static void set_timers(run *run)
@@ -95,18 +101,18 @@ void turn_finish(run *run, seam *seam)
 {
     (void)seam;
     turn *turn = run->turn;
-    const char *failure = turn->retries.failure;
     bool is_undone =
         !has_asked_model(run) && run->subject.is_outdated && turn->collection.is_fetched;
     run->conversation->undone_turns = is_undone ? run->conversation->undone_turns + 1 : 0;
     if (has_asked_model(run)) {
         close_context(run);
         made_trace_unsent(run);
-        set_record(run, failure ? RECORD_STATUS_FAIL : RECORD_STATUS_PASS, failure ? failure : "");
+        close_records(run);
     } else if (is_undone) {
         undo(run);
     } else {
         collection_save(run);
+        records_fail_job(run);
     }
     set_timers(run);
     turn->phase = WAIT_USER;
@@ -132,7 +138,7 @@ void turn_give_up(run *run, const char *problem)
     }
     if (!has_asked_model(run)) {
         collection_give_up(run);
-        set_record(run, RECORD_STATUS_FAIL, problem);
+        note_failure(run, RECORD_STATUS_FAIL, problem);
     }
     run->subject.is_outdated = false;
     turn_finish(run, NULL);
@@ -193,7 +199,7 @@ void turn_retry(run *run, seam *seam)
                  "Retry %" PRId64 " of %" PRId64 " follows in %g s, because %s", retries->count,
                  config->reply.max_retries, (double)delay_ms / SECOND_MS, rejection);
     log_warning("%s: %s", conversation->stream, run->trace.reason);
-    set_record(run, RECORD_STATUS_PENDING, rejection);
+    note_failure(run, RECORD_STATUS_PENDING, rejection);
     write_trace(run);
 
     restart_trace(&run->trace);

@@ -8,6 +8,7 @@
 #include "store/conversations.h"
 #include "store/documents.h"
 #include "store/holds.h"
+#include "store/records.h"
 #include "store/replies.h"
 
 /* The turn */
@@ -16,10 +17,7 @@ static void abandon_turn(conversation *conversation, const trace *cause)
 {
     store *store = conversation->chat->store;
     run *turn = conversation->runs[LANE_TURN];
-    subject parked = {0};
-    unpack(&parked, subject_fields, conversation->parked_turn);
-    store_fail_record(store, turn ? turn->subject.seq : parked.seq, cause->reason);
-    packed_clear(&parked, subject_fields);
+    store_fail_pending(store, conversation->id, cause->reason);
     if (turn) {
         trace_decide(&turn->trace, cause->outcome, "The turn was ended early. %s", cause->reason);
         trace_write_take(&turn->trace, turn->subject.unreads, turn->subject.persona,

@@ -8,6 +8,7 @@
 #include "chat/prompt/messages.h"
 #include "chat/tools/actions.h"
 #include "chat/turn/phases.h"
+#include "chat/turn/records.h"
 
 static const char *const phase_names[] = {
     [WAIT_USER] = "WAIT_USER",
@@ -224,6 +225,7 @@ static void start_afresh(run *run, const ndfc_value *recorded)
     run->tools->used_tools = ndfc_list();
     run->job = job_next(run->conversation, LANE_TURN);
     if (run->job.id) {
+        records_narrow_job(run);
         run->trace.cause = run->job.kind;
         run->trace.job = job_pack(&run->job);
     }

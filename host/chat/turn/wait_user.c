@@ -31,7 +31,8 @@ static void find_cause(run *run, seam *seam)
     gate_take_recheck(run);
 
     int64_t rest_ms = session->cooldown_ms - trace->began_ms;
-    if (is_decided(run)) {
+    bool has_lost_subject = run->subject.is_named && !run->subject.seq;
+    if (is_decided(run) || has_lost_subject) {
         turn_finish(run, seam);
     } else if (silence_if_off(run)) {
         keep_silent(run);

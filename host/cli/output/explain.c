@@ -44,6 +44,18 @@ static const wording outcomes[] = {
     {"damaged", "Unknown: the trace is damaged", STYLE_BAD},
 };
 
+/* What has become of a draft, by the state of its reply. */
+static const wording fates[] = {
+    {"approved", "Replied: its draft was approved", STYLE_GOOD},
+    {"sent", "Replied: its draft was approved and sent", STYLE_GOOD},
+    {"queued", "No reply yet: its draft was approved, and is on its way", STYLE_WARNING},
+    {"sending", "No reply yet: its draft was approved, and is on its way", STYLE_WARNING},
+    {"unknown", "Unknown: its draft was approved, and may not have arrived", STYLE_WARNING},
+    {"failed", "No reply: its draft was approved, but could not be sent", STYLE_BAD},
+    {"expired", "No reply: its draft was approved, but expired unsent", STYLE_BAD},
+    {"rejected", "No reply: its draft was rejected", STYLE_STRONG},
+};
+
 static const wording causes[] = {
     {"timer", "The model's own timer woke it."},
     {"resume", "A plugin woke the conversation."},
@@ -70,7 +82,9 @@ static const wording *find_wording(const wording *wordings, size_t count, const 
 
 static const wording *outcome_of(const ndfc_value *trace)
 {
-    return find_wording(outcomes, NDFC_COUNT(outcomes), ndfc_get_text(trace, "outcome"));
+    const wording *fate = find_wording(fates, NDFC_COUNT(fates), ndfc_get_text(trace, "fate"));
+    return fate ? fate
+                : find_wording(outcomes, NDFC_COUNT(outcomes), ndfc_get_text(trace, "outcome"));
 }
 
 static const char *outcome_words(const ndfc_value *trace)
@@ -129,6 +143,17 @@ static void print_messages(const ndfc_value *messages, bool full)
     }
 }
 
+static void print_fate(const ndfc_value *fate)
+{
+    const wording *end = find_wording(fates, NDFC_COUNT(fates), ndfc_get_text(fate, "state"));
+    if (ndfc_has(fate, "text"))
+        explain_line(STYLE_PLAIN, "edited to", "%s", ndfc_get_text(fate, "text"));
+    if (end)
+        explain_line(end->style, "then", "%s.", end->words);
+    if (*ndfc_get_text(fate, "error"))
+        explain_line(STYLE_PLAIN, "", "%s", ndfc_get_text(fate, "error"));
+}
+
 static void print_reply(const ndfc_value *reply)
 {
     const wording *verdict =
@@ -139,6 +164,7 @@ static void print_reply(const ndfc_value *reply)
     free(words);
     if (verdict)
         explain_line(STYLE_WARNING, "", "%s%s%s", verdict->words, *reason ? ": " : ".", reason);
+    print_fate(ndfc_get(reply, "fate"));
 }
 
 static void print_sections(const ndfc_value *sections)
@@ -175,6 +201,7 @@ void explain_turn(const ndfc_value *trace, bool full)
     const ndfc_value *replies = ndfc_get(trace, "replies");
     for (size_t i = 0; i < ndfc_count(replies); i++)
         print_reply(ndfc_at(replies, i));
-    if (*ndfc_get_text(trace, "reason") && !ndfc_is(trace, "outcome", "replied"))
+    bool is_past = ndfc_has(trace, "fate") && !ndfc_is(trace, "fate", "draft");
+    if (*ndfc_get_text(trace, "reason") && !ndfc_is(trace, "outcome", "replied") && !is_past)
         explain_line(STYLE_STRONG, "why", "%s", ndfc_get_text(trace, "reason"));
 }

@@ -27,6 +27,13 @@ static void print_draft(const ndfc_value *draft)
                                  {"text", ndfc_text_take(content_words(draft))});
     display_said(STYLE_BOT, INDENT, reply);
     ndfc_free(reply);
+    const ndfc_value *parts = ndfc_get(draft, "part_texts");
+    for (size_t i = 0; i < ndfc_count(parts); i++) {
+        ndfc_value *part = NDFC_MAP({"sender_name", ndfc_textf("part %zu", i + 1)},
+                                    {"text", ndfc_share(ndfc_at(parts, i))});
+        display_said(STYLE_FAINT, INDENT, part);
+        ndfc_free(part);
+    }
     putchar('\n');
 }
 
@@ -57,12 +64,15 @@ static cli_exit save(cli_call *call, const ndfc_value *draft, const char *text)
     int64_t id = ndfc_get_int(draft, "id");
     if (!*text && !ndfc_count(ndfc_get(draft, "attachments")))
         return cli_fail("the new text is empty, so the draft stays as it was");
-    ndfc_value *params = NDFC_MAP({"id", ndfc_int(id)}, {"text", ndfc_text(text)});
+    ndfc_value *params = NDFC_MAP({"id", ndfc_int(id)}, {"text", ndfc_text(text)},
+                                  {"if_text", ndfc_text(ndfc_get_text(draft, "text"))});
     ndfc_value *answer = remote_ask_take(call, "edit_draft", params);
     if (!answer || !ndfc_get_bool(call->flags, "approve"))
         return cli_done_take(call, answer, "Changed draft %" PRId64 ".", id);
     ndfc_free(answer);
-    answer = remote_ask_take(call, "approve", NDFC_MAP({"ids", NDFC_LIST(ndfc_int(id))}));
+    answer = remote_ask_take(
+        call, "approve",
+        NDFC_MAP({"ids", NDFC_LIST(ndfc_int(id))}, {"if_texts", NDFC_LIST(ndfc_text(text))}));
     return cli_done_take(call, answer, "Changed and approved draft %" PRId64 ".", id);
 }
 
@@ -75,6 +85,8 @@ static cli_exit edit(cli_call *call)
     ndfc_error error;
     char *text = new_text(call, draft, &error);
     status = text ? save(call, draft, text) : cli_fail("%s", error.text);
+    if (status != CLI_OK && text && *text && !cli_argument(call, 1))
+        display_print(stderr, STYLE_PLAIN, "Your text was:\n%s\n", text);
     free(text);
     ndfc_free(draft);
     return status;

@@ -10,10 +10,8 @@
 #include "cli/output/display.h"
 
 const char *const unsent_drafts[] = {"draft", NULL};
-const char *const unsent_in_progress[] = {"approved", "queued", "sending", NULL};
 const char *const unsent_stuck[] = {"unknown", "failed", "expired", NULL};
-const char *const unsent_outbox[] = {"approved", "queued",  "sending", "unknown",
-                                     "failed",   "expired", NULL};
+const char *const unsent_outbox[] = {"queued", "sending", "unknown", "failed", "expired", NULL};
 
 const cli_flag unsent_choice_flags[] = {
     {"all", CLI_SWITCH, NULL, "Every one, in place of IDs"},

@@ -6,7 +6,6 @@
 #include "cli/cli.h"
 
 extern const char *const unsent_drafts[];
-extern const char *const unsent_in_progress[];
 extern const char *const unsent_stuck[];  /* nothing more happens until the operator decides */
 extern const char *const unsent_outbox[]; /* on the way or stuck */
 

@@ -1280,7 +1280,7 @@ export interface Methods {
     /** Only those with a lower `id`. */
     before?: number;
   }): Promise<Answer>;
-  /** The messages that the bot meant to answer and has not, newest first. Answer: `{total, items: [{id, stream_id, message, time, status, retry_count, error}]}` */
+  /** The messages that the bot meant to answer and has not, newest first. Answer: `{total, items: [{id, stream_id, message_id, message, time, status, retry_count, error}]}`. `status` is `FAIL`, or `PENDING` while it is tried again. */
   unanswered<Answer = unknown>(params?: {
     /** Only this conversation's. */
     stream_id?: string;
@@ -1289,28 +1289,32 @@ export interface Methods {
     /** Only those with a lower `id`. */
     before?: number;
   }): Promise<Answer>;
-  /** Tries again to answer such messages. One that is being answered, or has been, is passed over. Answer: `{count}` */
+  /** Tries again to answer such messages. One that is being answered, or has been, is passed over. One turn reads a conversation's together, up to `max_unread` of them. Answer: `{count, silenced}`. `silenced` counts those that stay because the bot is muted or off there. */
   answer_again<Answer = unknown>(params?: {
+    /** Only this conversation's. */
+    stream_id?: string;
     /** From `unanswered`. */
     ids?: number[];
     /** All of them up to this `id`. */
     through?: number;
   }): Promise<Answer>;
-  /** Gives up answering such messages. Answer: `{count}` */
+  /** Gives up answering such messages. One that is being answered is passed over. Answer: `{count}` */
   dismiss<Answer = unknown>(params?: {
+    /** Only this conversation's. */
+    stream_id?: string;
     /** From `unanswered`. */
     ids?: number[];
     /** All of them up to this `id`. */
     through?: number;
   }): Promise<Answer>;
-  /** Answers a stored message now, however old, without the gate. Answer: `{}` */
+  /** Answers a stored message now, however old, without the gate. Answer: `{}`, or `{duplicate: true}` if it is being answered already. */
   trigger<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;
     /** The message. */
     message_id: string;
   }): Promise<Answer>;
-  /** The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts, error, text, attachments, persona, trigger, part, parts}]` */
+  /** The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts, error, text, attachments, persona, trigger, part, parts}]`. A draft that would go out in parts also has `part_texts`. */
   replies<Answer = unknown>(params?: {
     /** Only these. */
     state?: ReplyState;
@@ -1332,12 +1336,14 @@ export interface Methods {
     /** Only if this is still its text. */
     if_text?: string;
   }): Promise<Answer>;
-  /** Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or none. Answer: `{count}` */
+  /** Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or none, the oldest first. One with no words and no attachment is refused. Answer: `{count}` */
   approve<Answer = unknown>(params: {
     /** From `replies`. */
     ids: number[];
     /** Only if these are still their texts, in the order of `ids`. */
     if_texts?: string[];
+    /** Only if these are still their `attempts`. A repeated call then sends nothing, even if a reply has failed again. */
+    if_attempts?: number[];
   }): Promise<Answer>;
   /** Gives up such drafts or replies. All or none. Answer: `{count}` */
   reject<Answer = unknown>(params: {

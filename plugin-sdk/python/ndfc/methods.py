@@ -814,7 +814,8 @@ class Methods(ABC, Generic[Answer]):
         before: int | None = None,
     ) -> Answer:
         """The messages that the bot meant to answer and has not, newest first. Answer: `{total,
-        items: [{id, stream_id, message, time, status, retry_count, error}]}`"""
+        items: [{id, stream_id, message_id, message, time, status, retry_count, error}]}`. `status`
+        is `FAIL`, or `PENDING` while it is tried again."""
         return self.ask(
             "unanswered",
             stream_id=stream_id,
@@ -825,13 +826,16 @@ class Methods(ABC, Generic[Answer]):
     def answer_again(
         self,
         *,
+        stream_id: str | None = None,
         ids: list[int] | None = None,
         through: int | None = None,
     ) -> Answer:
         """Tries again to answer such messages. One that is being answered, or has been, is passed
-        over. Answer: `{count}`"""
+        over. One turn reads a conversation's together, up to `max_unread` of them. Answer: `{count,
+        silenced}`. `silenced` counts those that stay because the bot is muted or off there."""
         return self.ask(
             "answer_again",
+            stream_id=stream_id,
             ids=ids,
             through=through,
         )
@@ -839,12 +843,15 @@ class Methods(ABC, Generic[Answer]):
     def dismiss(
         self,
         *,
+        stream_id: str | None = None,
         ids: list[int] | None = None,
         through: int | None = None,
     ) -> Answer:
-        """Gives up answering such messages. Answer: `{count}`"""
+        """Gives up answering such messages. One that is being answered is passed over. Answer:
+        `{count}`"""
         return self.ask(
             "dismiss",
+            stream_id=stream_id,
             ids=ids,
             through=through,
         )
@@ -855,7 +862,8 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str,
         message_id: str,
     ) -> Answer:
-        """Answers a stored message now, however old, without the gate. Answer: `{}`"""
+        """Answers a stored message now, however old, without the gate. Answer: `{}`, or
+        `{duplicate: true}` if it is being answered already."""
         return self.ask(
             "trigger",
             stream_id=stream_id,
@@ -872,7 +880,8 @@ class Methods(ABC, Generic[Answer]):
         after: int | None = None,
     ) -> Answer:
         """The outbox, newest first. Answer: `[{id, reply_id, stream_id, time, state, attempts,
-        error, text, attachments, persona, trigger, part, parts}]`"""
+        error, text, attachments, persona, trigger, part, parts}]`. A draft that would go out in
+        parts also has `part_texts`."""
         return self.ask(
             "replies",
             state=state,
@@ -902,13 +911,15 @@ class Methods(ABC, Generic[Answer]):
         *,
         ids: list[int],
         if_texts: list[str] | None = None,
+        if_attempts: list[int] | None = None,
     ) -> Answer:
         """Sends drafts, or sends again replies that are `unknown`, `failed` or `expired`. All or
-        none. Answer: `{count}`"""
+        none, the oldest first. One with no words and no attachment is refused. Answer: `{count}`"""
         return self.ask(
             "approve",
             ids=ids,
             if_texts=if_texts,
+            if_attempts=if_attempts,
         )
 
     def reject(

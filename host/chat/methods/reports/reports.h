@@ -36,7 +36,11 @@ ndfc_value *report_trace(const report_query *query);
 
 /* replies.c */
 ndfc_value *report_records(const report_query *query);
+ndfc_value *report_unanswered(const report_query *query);
 ndfc_value *report_replies(const report_query *query);
+
+/* fate.c. Adds to a trace what has become of the drafts that it wrote. */
+void report_add_fate(store *store, ndfc_value *trace);
 
 /* figures.c */
 ndfc_value *report_activity(const report_query *query);

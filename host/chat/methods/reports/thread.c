@@ -60,7 +60,7 @@ static ndfc_value *notice_of(const ndfc_value *job)
     return notice;
 }
 
-static ndfc_value *show_trace(const ndfc_value *row)
+static ndfc_value *show_trace(store *store, const ndfc_value *row)
 {
     const ndfc_value *stored = ndfc_get(row, "body");
     ndfc_value *body = *ndfc_get_text(stored, "outcome") ? ndfc_share(stored) : damaged_trace(row);
@@ -72,6 +72,7 @@ static ndfc_value *show_trace(const ndfc_value *row)
     const ndfc_value *job = ndfc_get(trace, TRACE_JOB_KEY);
     if (job && ndfc_is(trace, "cause", cause_names[CAUSE_NOTICE]))
         ndfc_set_take(trace, "notice", notice_of(job));
+    report_add_fate(store, trace);
     return trace;
 }
 
@@ -80,9 +81,13 @@ ndfc_value *report_traces(const report_query *query)
     int64_t conversation = query->filter.stream ? report_conversation_id(query) : 0;
     if (query->filter.stream && !conversation)
         return ndfc_list();
-    return report_rows_take(
-        store_traces(query->store, conversation, query->filter.before, query->filter.limit),
-        show_trace);
+    ndfc_value *rows =
+        store_traces(query->store, conversation, query->filter.before, query->filter.limit);
+    ndfc_value *traces = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        ndfc_push_take(traces, show_trace(query->store, ndfc_at(rows, i)));
+    ndfc_free(rows);
+    return traces;
 }
 
 /* Messages with their turns */
@@ -92,10 +97,11 @@ static void add_turn(ndfc_value *turns, store *store, const ndfc_value *place, i
 {
     static const char *const brief[] = {
         "id",       "time",  "ms",     FIELD_OUTCOME,    FIELD_REASON,      FIELD_TOKENS,
-        FIELD_COST, "cause", "notice", FIELD_DECIDED_BY, FIELD_GATE_REASON, NULL,
+        FIELD_COST, "cause", "notice", FIELD_DECIDED_BY, FIELD_GATE_REASON, "fate",
+        NULL,
     };
     ndfc_value *row = store_trace(store, ndfc_get_int(place, "id"));
-    ndfc_value *trace = row ? show_trace(row) : NULL;
+    ndfc_value *trace = row ? show_trace(store, row) : NULL;
     if (trace && (ndfc_get_int(place, "seq") == seq || !ndfc_count(ndfc_get(trace, "messages"))))
         ndfc_push_take(turns, only_fields(trace, brief));
     ndfc_free(trace);
@@ -229,7 +235,7 @@ ndfc_value *report_trace(const report_query *query)
             restore_prompt(step, query->store, ndfc_get_int(row, "conversation"), prompt);
         ndfc_push_take(steps, step);
     }
-    ndfc_value *trace = show_trace(row);
+    ndfc_value *trace = show_trace(query->store, row);
     ndfc_set_take(trace, "steps", steps);
     ndfc_free(row);
     return trace;

@@ -1,0 +1,116 @@
+/* `answer_again` and `dismiss`: the operator's say over messages that went unanswered. */
+#include "chat/conversation/job.h"
+#include "chat/conversation/mute.h"
+#include "chat/methods/methods.h"
+#include "store/records.h"
+
+enum {
+    MAX_IDS = 1000
+};
+
+static bool holds_number(const ndfc_value *list, int64_t number)
+{
+    for (size_t i = 0; i < ndfc_count(list); i++)
+        if (ndfc_as_int(ndfc_at(list, i)) == number)
+            return true;
+    return false;
+}
+
+/* The failed messages that `params` names, oldest first. NULL if this has refused the request. */
+static ndfc_value *choose(request *request, const ndfc_value *params)
+{
+    const ndfc_value *ids = ndfc_get(params, FIELD_IDS);
+    const ndfc_value *through = ndfc_get(params, FIELD_THROUGH);
+    if (!ids == !through || ndfc_count(ids) > MAX_IDS) {
+        request_refuse(request, "give either up to %d ids, or through", MAX_IDS);
+        return NULL;
+    }
+    int64_t first = through ? 0 : INT64_MAX;
+    int64_t last = ndfc_as_int(through);
+    for (size_t i = 0; i < ndfc_count(ids); i++) {
+        int64_t id = ndfc_as_int(ndfc_at(ids, i));
+        first = id < first ? id : first;
+        last = id > last ? id : last;
+    }
+    const char *stream = optional_text(params, FIELD_STREAM_ID);
+    ndfc_value *rows = store_failed_between(request->chat->store, first, last);
+    ndfc_value *chosen = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        const ndfc_value *row = ndfc_at(rows, i);
+        if ((through || holds_number(ids, ndfc_get_int(row, "seq"))) &&
+            (!stream || ndfc_is(row, "stream", stream)))
+            ndfc_push(chosen, row);
+    }
+    ndfc_free(rows);
+    return chosen;
+}
+
+/* A map from each stream id to the seqs of its rows. The oldest message's conversation is first. */
+static ndfc_value *by_conversation(const ndfc_value *rows)
+{
+    ndfc_value *groups = ndfc_map();
+    for (size_t i = 0; i < ndfc_count(rows); i++) {
+        const char *stream = ndfc_get_text(ndfc_at(rows, i), "stream");
+        const ndfc_value *before = ndfc_get(groups, stream);
+        ndfc_value *seqs = before ? ndfc_copy(before) : ndfc_list();
+        ndfc_push(seqs, ndfc_get(ndfc_at(rows, i), "seq"));
+        ndfc_set_take(groups, stream, seqs);
+    }
+    return groups;
+}
+
+static bool takes_turns(const conversation *conversation)
+{
+    return conversation->chat->config->chatter.enabled && conversation->settings.enabled &&
+           !mute_holds(conversation);
+}
+
+/* One turn answers them together, or as many of them as a turn may read. */
+static void queue_turns(conversation *conversation, const ndfc_value *seqs)
+{
+    const chat *chat = conversation->chat;
+    job manual = {0};
+    for (size_t i = 0; i < ndfc_count(seqs); i++) {
+        if (!manual.seqs)
+            manual = (job){.kind = CAUSE_MANUAL, .seqs = ndfc_list()};
+        ndfc_push(manual.seqs, ndfc_at(seqs, i));
+        store_set_record(chat->store, ndfc_as_int(ndfc_at(seqs, i)), RECORD_STATUS_PENDING, 0, "");
+        if (i + 1 == ndfc_count(seqs) ||
+            (int64_t)ndfc_count(manual.seqs) >= chat->config->context.max_unread)
+            job_add_take(conversation, &manual);
+    }
+}
+
+void method_answer_again(request *request, const ndfc_value *params)
+{
+    ndfc_value *rows = choose(request, params);
+    if (!rows)
+        return;
+    ndfc_value *groups = by_conversation(rows);
+    size_t count = 0;
+    for (size_t i = 0; i < ndfc_count(groups); i++) {
+        conversation *conversation =
+            conversation_open(request->chat, ndfc_key_at(groups, i), CHAT_TYPE_NONE);
+        if (!conversation || !takes_turns(conversation))
+            continue;
+        queue_turns(conversation, ndfc_at(groups, i));
+        count += ndfc_count(ndfc_at(groups, i));
+    }
+    request_answer_when_stored_take(
+        request, NDFC_MAP({"count", ndfc_int((int64_t)count)},
+                          {"silenced", ndfc_int((int64_t)(ndfc_count(rows) - count))}));
+    ndfc_free(groups);
+    ndfc_free(rows);
+}
+
+void method_dismiss(request *request, const ndfc_value *params)
+{
+    ndfc_value *rows = choose(request, params);
+    if (!rows)
+        return;
+    for (size_t i = 0; i < ndfc_count(rows); i++)
+        store_dismiss(request->chat->store, ndfc_get_int(ndfc_at(rows, i), "seq"));
+    request_answer_when_stored_take(request,
+                                    NDFC_MAP({"count", ndfc_int((int64_t)ndfc_count(rows))}));
+    ndfc_free(rows);
+}

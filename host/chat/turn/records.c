@@ -1,0 +1,102 @@
+#include "chat/turn/records.h"
+
+#include <stdlib.h>
+
+#include "base/secret.h"
+#include "chat/prompt/shown.h"
+#include "chat/turn/phases.h"
+#include "store/records.h"
+
+void records_note_failure(store *store, const subject *subject, record_status status,
+                          int64_t retry_count, const char *error)
+{
+    char *safe = secret_redact(error);
+    for (size_t i = 0; i < ndfc_count(subject->earlier_seqs); i++)
+        store_set_record(store, ndfc_as_int(ndfc_at(subject->earlier_seqs, i)), status, retry_count,
+                         safe);
+    if (subject->seq)
+        store_set_record(store, subject->seq, status, retry_count, safe);
+    free(safe);
+}
+
+static bool is_in_ranges(const ndfc_value *ranges, int64_t seq)
+{
+    for (size_t i = 0; i < ndfc_count(ranges); i++) {
+        const ndfc_value *range = ndfc_at(ranges, i);
+        if (ndfc_as_int(ndfc_at(range, 0)) <= seq && seq <= ndfc_as_int(ndfc_at(range, 1)))
+            return true;
+    }
+    return false;
+}
+
+/* Their records stay as they are, since those attempts did fail. */
+static void note_earlier_answered(run *run)
+{
+    store *store = run->chat->store;
+    const subject *subject = &run->subject;
+    const char *sender =
+        message_sender_id(subject->trigger ? subject->trigger : ndfc_last(subject->unreads));
+    ndfc_value *seqs = store_unanswered_in(store, run->conversation->id);
+    ndfc_value *shown = ndfc_count(seqs) ? shown_ranges(run->conversation) : NULL;
+    for (size_t i = 0; i < ndfc_count(seqs); i++) {
+        int64_t seq = ndfc_as_int(ndfc_at(seqs, i));
+        if (seq > subject->seq || !is_in_ranges(shown, seq))
+            continue;
+        message_row row = store_message_at(store, seq);
+        if (row.state == MESSAGE_HISTORY && ndfc_is(row.message, FIELD_SENDER_ID, sender))
+            store_dismiss(store, seq);
+        message_row_clear(&row);
+    }
+    ndfc_free(shown);
+    ndfc_free(seqs);
+}
+
+/* Of the messages that a turn reads together, only the last needs a record of its success. */
+void records_note_success(run *run)
+{
+    store *store = run->chat->store;
+    const subject *subject = &run->subject;
+    int64_t retry_count = run->turn->retries.count;
+    if (!subject->seq)
+        return;
+    for (size_t i = 0; i < ndfc_count(subject->earlier_seqs); i++) {
+        int64_t seq = ndfc_as_int(ndfc_at(subject->earlier_seqs, i));
+        if (store_is_unanswered(store, seq))
+            store_set_record(store, seq, RECORD_STATUS_PASS, retry_count, "");
+    }
+    store_set_record(store, subject->seq, RECORD_STATUS_PASS, retry_count, "");
+
+    /* A reply in a comment thread stands under one comment, and answers no other. */
+    if (review_has_spoken(run->review) && !subject->is_named &&
+        run->conversation->type != CHAT_TYPE_COMMENT)
+        note_earlier_answered(run);
+}
+
+/* `trigger` asks for an answer even to a message that has had one. */
+void records_narrow_job(run *run)
+{
+    store *store = run->chat->store;
+    job *job = &run->job;
+    if (!job->seqs || job->message_id || run->chat->replayer)
+        return;
+    ndfc_value *left = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(job->seqs); i++) {
+        int64_t seq = ndfc_as_int(ndfc_at(job->seqs, i));
+        if (store_is_unanswered(store, seq))
+            ndfc_push_take(left, ndfc_int(seq));
+        else if (store_record_status(store, seq) == RECORD_STATUS_PENDING)
+            store_set_record(store, seq, RECORD_STATUS_PASS, 0, "");
+    }
+    ndfc_replace_take(&job->seqs, left);
+}
+
+void records_fail_job(const run *run)
+{
+    char *safe = secret_redact(run->trace.reason ? run->trace.reason : "");
+    for (size_t i = 0; i < ndfc_count(run->job.seqs); i++) {
+        int64_t seq = ndfc_as_int(ndfc_at(run->job.seqs, i));
+        if (store_record_status(run->chat->store, seq) == RECORD_STATUS_PENDING)
+            store_set_record(run->chat->store, seq, RECORD_STATUS_FAIL, 0, safe);
+    }
+    free(safe);
+}

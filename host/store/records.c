@@ -1,0 +1,81 @@
+#include "store/records.h"
+
+#include "store/sql.h"
+
+#define UNANSWERED                                            \
+    " FROM unanswered u CROSS JOIN records r ON r.id = u.seq" \
+    " CROSS JOIN messages m ON m.seq = u.seq"                 \
+    " CROSS JOIN conversations c ON c.id = u.conversation"    \
+    " WHERE m.state NOT IN ('recalled', 'erased', 'aside') AND u.seq > reset_seq"
+
+void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
+                      const char *error)
+{
+    sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
+              WITH(NUMBER(seq), NOW(store), TEXT(record_status_name(status)), NUMBER(retry_count),
+                   TEXT(error)));
+    if (status == RECORD_STATUS_PASS)
+        store_dismiss(store, seq);
+    else
+        sql_write(store,
+                  "INSERT OR IGNORE INTO unanswered"
+                  " SELECT seq, conversation FROM messages WHERE seq = ?",
+                  WITH(NUMBER(seq)));
+}
+
+record_status store_record_status(store *store, int64_t seq)
+{
+    ndfc_value *name = sql_row(store, "SELECT status FROM records WHERE id = ?", WITH(NUMBER(seq)));
+    record_status status = record_status_named(ndfc_as_text(name));
+    ndfc_free(name);
+    return status;
+}
+
+void store_fail_pending(store *store, int64_t conversation, const char *error)
+{
+    sql_write(store,
+              "UPDATE records SET status = 'FAIL', error = ?"
+              " WHERE status = 'PENDING' AND status != 'PASS'"
+              " AND (SELECT conversation FROM messages WHERE seq = records.id) = ?",
+              WITH(TEXT(error), NUMBER(conversation)));
+}
+
+ndfc_value *store_unanswered_in(store *store, int64_t conversation)
+{
+    return sql_rows(store, "SELECT seq FROM unanswered WHERE conversation = ? ORDER BY seq",
+                    WITH(NUMBER(conversation)));
+}
+
+bool store_is_unanswered(store *store, int64_t seq)
+{
+    return sql_number(store, "SELECT 1 FROM unanswered WHERE seq = ?", WITH(NUMBER(seq)));
+}
+
+ndfc_value *store_failed_between(store *store, int64_t first, int64_t last)
+{
+    return sql_rows(store,
+                    "SELECT u.seq, stream" UNANSWERED
+                    " AND u.seq BETWEEN ? AND ? AND status = 'FAIL' ORDER BY u.seq",
+                    WITH(NUMBER(first), NUMBER(last)));
+}
+
+void store_dismiss(store *store, int64_t seq)
+{
+    sql_write(store, "DELETE FROM unanswered WHERE seq = ?", WITH(NUMBER(seq)));
+}
+
+int64_t store_count_unanswered(store *store, const char *stream)
+{
+    return sql_number(store, "SELECT count(*)" UNANSWERED " AND stream = coalesce(?, stream)",
+                      WITH(TEXT(stream)));
+}
+
+ndfc_value *store_list_unanswered(store *store, const store_filter *filter)
+{
+    return sql_marked_rows(
+        store,
+        "SELECT r.id, stream AS stream_id, m.id AS message_id, body AS message,"
+        "  r.time / 1000.0 AS time, status, retry_count, error" UNANSWERED
+        " AND stream = coalesce(?, stream) AND u.seq < ? ORDER BY u.seq DESC LIMIT ?",
+        WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
+}

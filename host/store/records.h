@@ -1,0 +1,35 @@
+/* The record of the latest attempt to answer each message, and the list of unanswered messages.
+ *
+ * A message joins that list when its record fails or is pending. It leaves when a record passes, a
+ * later turn answers it, or an operator dismisses it. While it is recalled or behind a reset, it is
+ * not counted. */
+#ifndef HOST_STORE_RECORDS_H
+#define HOST_STORE_RECORDS_H
+
+#include "proto/fields.h"
+#include "store/listings.h"
+
+void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
+                      const char *error);
+record_status store_record_status(store *store,
+                                  int64_t seq); /* RECORD_STATUS_NONE if it has none */
+
+/* Fails all of the conversation's records that are pending. */
+void store_fail_pending(store *store, int64_t conversation, const char *error);
+
+/* The seqs of one conversation's unanswered messages, oldest first. */
+ndfc_value *store_unanswered_in(store *store, int64_t conversation);
+bool store_is_unanswered(store *store, int64_t seq);
+
+/* The unanswered messages from `first` to `last` whose records have failed, oldest first, as
+ * {seq, stream}. */
+ndfc_value *store_failed_between(store *store, int64_t first, int64_t last);
+
+/* Takes a message off the list, and leaves its record as it is. */
+void store_dismiss(store *store, int64_t seq);
+
+/* These two are listings, under the rules of listings.h. */
+int64_t store_count_unanswered(store *store, const char *stream); /* NULL counts everywhere */
+ndfc_value *store_list_unanswered(store *store, const store_filter *filter);
+
+#endif
