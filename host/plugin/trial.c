@@ -71,15 +71,22 @@ static difference compare(const trial *trial, const plugin *plugin)
                                            : compare_settings(trial, plugin_manifest(plugin));
 }
 
-/* One that crashes or hangs is not waited for, unless its own settings change. */
 static bool is_concerned(const trial *trial, const plugin *plugin)
 {
-    if (plugin->leaving || (plugin->key && !entry_in(trial->entries, plugin)))
-        return false;
-    difference found = compare(trial, plugin);
-    return found == DIFFERS_IN_OWN ||
-           (found == DIFFERS_IN_COMMON &&
-            (!ndfc_has(trial->ailing, plugin->name) || plugin->has_refused));
+    bool is_dropped = plugin->leaving || (plugin->key && !entry_in(trial->entries, plugin));
+    return !is_dropped && compare(trial, plugin) != DIFFERS_NOT;
+}
+
+/* NULL if it can be tried. One that was crashing or hanging anyway is not waited for, unless its
+ * own settings change. */
+static const char *why_untried(const trial *trial, const plugin *plugin)
+{
+    if (plugin_is_attached(plugin))
+        return "was started by hand: restart it for the change to count";
+    if (ndfc_has(trial->ailing, plugin->name) && !plugin->has_refused &&
+        compare(trial, plugin) != DIFFERS_IN_OWN)
+        return "has trouble starting, and gets the change when it next starts";
+    return NULL;
 }
 
 /* Failures */
@@ -194,11 +201,9 @@ static void restart_concerned(trial *trial, bool connected)
         if (plugin->is_on_trial || holds_connection(plugin) != connected ||
             !is_concerned(trial, plugin))
             continue;
-        if (plugin_is_attached(plugin)) {
-            ndfc_push_take(trial->warnings,
-                           ndfc_textf("the plugin %s was started by hand: restart it for the "
-                                      "change to count",
-                                      plugin->name));
+        const char *obstacle = why_untried(trial, plugin);
+        if (obstacle) {
+            ndfc_push_take(trial->warnings, ndfc_textf("the plugin %s %s", plugin->name, obstacle));
             continue;
         }
         if (gets_new_command(trial, plugin))
@@ -312,7 +317,7 @@ void supervisor_try(supervisor *supervisor, const config *config, ndfc_value *wa
         .warnings = warnings,
     };
     for (const plugin *plugin = supervisor->plugins; plugin; plugin = plugin->next)
-        if (plugin->has_failed && !plugin->leaving)
+        if ((plugin->has_failed || !plugin->tried) && !plugin->leaving)
             ndfc_set_take(trial->ailing, plugin->name, ndfc_text(plugin->last_error));
     supervisor->trial = trial;
     supervisor_schedule(supervisor);

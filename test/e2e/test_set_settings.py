@@ -203,6 +203,16 @@ def test_a_plugin_that_is_down_keeps_its_form_and_blocks_only_its_own_faults(sta
     )
 
 
+def test_a_plugin_that_hangs_at_every_start_does_not_hold_up_other_changes(start_host, tmp_path):
+    puppet = Puppet(tmp_path, manifest=LEVEL, by_level={"1": "hang"})
+    host = start_host(plugins=[puppet.spec], wait=False)
+    wait_until(lambda: levels(puppet))
+    [warning] = save(host, change("bot", "name", "Ada"))["warnings"]
+    assert warning.startswith("the plugin puppet has trouble starting")
+    assert save(host, level(2)) == {"warnings": []}
+    host.wait_log("ndfc-host ready")
+
+
 def test_the_error_of_a_call_goes_once_that_event_is_answered(start_host, tmp_path):
     puppet = Puppet(tmp_path, faults={"test:1 review_reply": "error"})
     host = start_host(plugins=[puppet.spec])
