@@ -2,8 +2,15 @@
 
 import base64
 import json
+from contextlib import closing
 
+from console_stage import press
+from mock_model import MockModel
+from mock_telegram import TOKEN as TELEGRAM_TOKEN
+from mock_telegram import MockTelegram
+from playwright.sync_api import expect
 from sample_files import picture
+from test_console_first_run import expect_step
 from test_personas import card, png, run_import, system_prompt
 from web_stage import API_TOKEN, Web
 
@@ -34,3 +41,76 @@ def test_a_card_read_for_the_console_gives_the_prompt_that_the_command_does(star
         host.ask("set_settings", changes=changes)
         prompts.append(system_prompt(host, model))
     assert prompts[0] == prompts[1] and lines in prompts[0]
+
+
+def choose_card(page, content):
+    file = {"name": "mira.png", "mimeType": "image/png", "buffer": content}
+    page.locator('input[type="file"]').set_input_files(file)
+
+
+def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_new_address(
+    start_host, model, visit
+):
+    config = (
+        f"[bot]\nname = Mo\n[model.actor]\nbase_url = {model.url}\nmodel = mock\n"
+        "api_key_env = OWN_KEY\n[persona.default]\nprompt = Be brief.\n"
+    )
+    web = Web(start_host, config, env={"OWN_KEY": "sk-for-the-first-address"})
+    before = web.host.config_file.read_text()
+    page = visit(web, "settings")
+    page.goto(f"{web.url}/#/setup")
+    expect_step(page, "Platform")
+    press(page, "QQ (OneBot)")
+    expect(page.get_by_role("textbox", name="Token for the client")).to_be_visible()
+    for button, step in ("Back", "Character"), ("Back", "Model"), ("Next", "Character"):
+        press(page, button)
+        expect_step(page, step)
+    page.go_back()
+    expect_step(page, "Model")
+    assert web.host.config_file.read_text() == before
+
+    with MockModel() as other:
+        page.get_by_role("textbox", name="Address").fill(other.url)
+        expect(page.get_by_text("is not sent to this one")).to_be_visible()
+        press(page, "Test")
+        expect(page.get_by_text("Set tools = false")).to_be_visible()
+        page.get_by_role("switch", name="Can call tools").uncheck()
+        press(page, "Test")
+        expect(page.get_by_text("The model works.")).to_be_visible()
+        press(page, "Next")
+        expect_step(page, "Character")
+
+        choose_card(page, picture())
+        expect(page.get_by_text("mira.png: the picture holds no character card")).to_be_visible()
+        page.get_by_label("Language").select_option("zh")
+        choose_card(page, png(chara=base64.b64encode(card())))
+        expect(page.get_by_label("Bot's name")).to_have_value("Mira Vale")
+        press(page, "Next")
+        expect_step(page, "Platform")
+        web.say("hello")
+        prompt = other.requests[-1]["messages"][0]["content"]
+        assert "Mira Vale mends clocks for" in prompt and "the user" not in prompt
+        assert not any("Authorization" in headers for headers in other.headers)
+
+
+def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended(start_host, visit):
+    with closing(MockTelegram()) as telegram:
+        telegram.open()
+        config = f"[host]\nplugins = guard\n[plugin.telegram]\nbase_url = {telegram.url}\n"
+        web = Web(start_host, config, defaults=True)
+        page = visit(web, "settings", viewport={"width": 360, "height": 640})
+        page.goto(f"{web.url}/#/setup?step=platform")
+        press(page, "Telegram")
+        token = page.locator('[name="plugin.telegram.token_env"]')
+        press(page, "Turn it on")
+        expect(token).to_have_attribute("aria-invalid", "true")
+        assert web.host.plugin("telegram") is None
+
+        token.fill("9:wrong")
+        press(page, "Turn it on")
+        expect(page.get_by_text("Wrong token", exact=True)).to_be_visible()
+        token.fill(TELEGRAM_TOKEN)
+        press(page, "Save")
+        expect(page.get_by_text("Connected", exact=True)).to_be_visible()
+        expect(token).to_have_value("")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360

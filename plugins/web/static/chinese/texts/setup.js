@@ -35,6 +35,7 @@ export const texts = {
 
   "Where should it chat?": "让它在哪里聊天？",
   "You can turn on more than one. The playground needs none.": "可以开启多个平台。只是试聊的话，一个也不用开。",
+  "Paste the token first.": "请先粘贴令牌。",
   "Turn it on": "开启",
   "All its settings": "全部设置",
   Copy: "复制",

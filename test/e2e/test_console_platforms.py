@@ -1,0 +1,158 @@
+"""Conversations from QQ, Telegram, IRC and Halo, through their adapters, on the console's pages."""
+
+import re
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+
+import pytest
+from console_stage import go
+from harness import free_port, wait_until
+from irc_peers import II, NGIRCD, IrcServer, IrcUser
+from mock_halo import TOKEN as HALO_TOKEN
+from mock_halo import MockHalo
+from mock_onebot import MockOneBot, segment
+from mock_telegram import BOB, GROUP, MockTelegram
+from mock_telegram import TOKEN as TELEGRAM_TOKEN
+from onebot_stage import file_server
+from playwright.sync_api import expect
+from poller import stored, wait_health
+from sample_files import picture
+from web_stage import Web
+
+pytestmark = pytest.mark.skipif(not (NGIRCD and II), reason="needs Debian's ngircd and ii")
+
+CONFIG = """
+[bot]
+name = Mo
+[plugin.onebot]
+listen = 127.0.0.1:{onebot_port}
+media_allow_private = true
+[plugin.telegram]
+base_url = {telegram.url}
+[plugin.irc]
+server = 127.0.0.1
+port = {irc.port}
+tls = false
+send_interval_ms = 0
+channels = #tea
+[plugin.halo]
+base_url = {halo.url}
+poll_seconds = 0.1
+"""
+
+
+@dataclass
+class Talk:
+    """What one platform's conversation must show. `asker` writes `question`, which is answered."""
+
+    stream: str
+    asker: str
+    question: str
+    quoted: str = ""
+    picture_width: int = 0
+
+
+def talk_on_qq(client, site):
+    site.files["/fox"] = picture(120, 80)
+    old = client.message("狐狸住在哪里", user=8, group=5, sender={"user_id": 8, "nickname": "小李"})
+    client.say(
+        segment("reply", id=str(old["message_id"])),
+        "这是狐狸吗",
+        segment("image", url=f"{site.url}/fox"),
+        group=5,
+        sender={"user_id": 7, "nickname": "wang", "card": "老王", "role": "admin"},
+    )
+    client.next()
+    return Talk("onebot:10001:group:5", "老王", "这是狐狸吗", "小李.*狐狸住在哪里", 120)
+
+
+def talk_on_telegram(telegram):
+    old = telegram.compose("Owls hunt at night.", GROUP, by=BOB)
+    photo = [telegram.photo(picture(90, 90, (40, 90, 200)), 90)]
+    telegram.write(chat=GROUP, caption="Is this one an owl?", photo=photo, reply_to_message=old)
+    telegram.wait_sent(1)
+    return Talk(f"telegram:9:{GROUP}", "Ada King", "Is this one an owl?", "Bob.*Owls hunt", 90)
+
+
+def talk_on_irc(grace):
+    grace.join("#tea")
+    grace.type("#tea", "Mo: \x02green\x02 or <b>black</b>?")
+    grace.wait("#tea", "<Mo> echo:")
+    return Talk("irc:#tea", "Grace", "green or <b>black</b>?")
+
+
+def talk_on_halo(halo):
+    owner = {"kind": "Email", "name": "lin@example.org", "displayName": "Lin Bai"}
+    comment = halo.comment("<p>Do <b>foxes</b> dig?</p>", owner=owner)
+    [answer] = halo.wait_created(1)
+    halo.reply(comment, "<p>And swim &amp; climb?</p>", owner=owner, quoteReply=answer["name"])
+    halo.wait_created(2)
+    return Talk(f"halo:{comment}", "Lin Bai", "And swim & climb?", "Mo.*Do foxes dig")
+
+
+@pytest.fixture
+def stage(start_host, tmp_path):
+    """A host on all four platforms, and the conversation that it has had on each."""
+    with ExitStack() as stack:
+
+        def keep(thing):
+            return stack.enter_context(closing(thing))
+
+        telegram, halo, irc = keep(MockTelegram()), keep(MockHalo()), keep(IrcServer())
+        telegram.open()
+        halo.open()
+        onebot_port = free_port()
+        web = Web(
+            start_host,
+            CONFIG.format(onebot_port=onebot_port, telegram=telegram, irc=irc, halo=halo),
+            plugins=["onebot", "telegram", "irc", "halo", "alive"],
+            env={"TELEGRAM_BOT_TOKEN": TELEGRAM_TOKEN, "HALO_TOKEN": HALO_TOKEN},
+        )
+        client = keep(MockOneBot(onebot_port, 10001))
+        for adapter in "onebot", "telegram", "irc", "halo":
+            wait_health(web.host, adapter, "ok")
+        wait_until(lambda: "#tea" not in web.host.plugin("irc")["detail"])
+        talks = [
+            talk_on_qq(client, stack.enter_context(file_server())),
+            talk_on_telegram(telegram),
+            talk_on_irc(keep(IrcUser(irc, tmp_path, "Grace"))),
+            talk_on_halo(halo),
+        ]
+        yield web, talks
+
+
+def check_conversation(page, talk, reply):
+    thread = page.get_by_role("log")
+    expect(thread.get_by_text(talk.asker).first).to_be_visible()
+    expect(thread.get_by_text(talk.question).first).to_be_visible()
+    expect(thread.get_by_text(reply, exact=True)).to_be_visible()
+    if talk.quoted:
+        expect(
+            thread.get_by_role("blockquote").filter(has_text=re.compile(talk.quoted)).first
+        ).to_be_visible()
+    if talk.picture_width:
+        expect(thread.locator("img").first).to_have_js_property("naturalWidth", talk.picture_width)
+
+
+def test_each_platforms_conversation_is_shown_with_its_turn_and_its_people(stage, visit):
+    web, talks = stage
+    page = visit(web, "conversations")
+    main = page.get_by_role("main")
+    for talk in talks:
+        web.host.settle(talk.stream)
+        reply = wait_until(
+            lambda: (last := stored(web.host, talk.stream)[-1]).get("from_bot") and last
+        )
+        assert talk.question in reply["text"]
+        go(page, "Conversations")
+        main.get_by_role("link").filter(has_text=talk.question).click()
+        check_conversation(page, talk, reply["text"])
+
+        main.get_by_role("link", name=re.compile("Replied")).last.click()
+        expect(main.get_by_role("heading", name="The bot replied")).to_be_visible()
+        for words in talk.asker, talk.question, reply["text"]:
+            expect(main.get_by_text(words).first).to_be_visible()
+
+    go(page, "People")
+    for talk in talks:
+        expect(main.get_by_text(talk.asker).first).to_be_visible()
