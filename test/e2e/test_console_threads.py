@@ -45,7 +45,7 @@ def test_a_command_in_the_playground_needs_its_role(start_host, visit):
     expect(page.get_by_role("heading", name="A command")).to_be_visible()
 
 
-def test_pictures_sounds_files_and_quotes(start_host, visit):
+def test_pictures_sounds_files_and_quotes(start_host, visit, tmp_path):
     web = Web(start_host, "[reply]\nauto_publish = false")
     web.host.adapter(version="1.2", description=MARKUP)
     script = b"<html><script>document.title = 'ran'</script>"
@@ -100,11 +100,13 @@ def test_pictures_sounds_files_and_quotes(start_host, visit):
     press(page, "Send")
     expect(page.locator(".bubble img")).to_have_js_property("naturalWidth", 50)
     expect(page.locator(".bubble .file-name")).to_have_text(["Filea.txt"])
-    photo = picture(60) + bytes(3 * 2**20)
-    page.locator("[type=file]").set_input_files(chosen[0] | {"buffer": photo})
+    photo = tmp_path / "cat.png"  # Playwright is slow to pass on a large buffer.
+    photo.write_bytes(picture(60) + bytes(3 * 2**20))
+    page.locator("[type=file]").set_input_files(photo)
     press(page, "Send")
     expect(page.locator(".bubble img").nth(1)).to_have_js_property("naturalWidth", 60)
-    page.locator("[type=file]").set_input_files(chosen[0] | {"buffer": bytes(25 * 2**20)})
+    photo.write_bytes(bytes(25 * 2**20))
+    page.locator("[type=file]").set_input_files(photo)
     press(page, "Send")
     expect(page.get_by_role("alert")).to_contain_text("a body may have at most")
     press(page, "Edit")
@@ -208,6 +210,11 @@ def test_each_comment_thread_keeps_its_own_article(start_host, model, visit):
     expect(bubble(page, "echo: third")).to_be_visible()
     assert "Bees" in prompt_text(model.requests[-1])
     assert "Wasps" not in prompt_text(model.requests[-1])
+    page.get_by_text("The article").click()
+    page.get_by_label("Text", exact=True).fill("They dance.")
+    write(page, "fourth")
+    expect(bubble(page, "echo: fourth")).to_be_visible()
+    assert "Bees\nThey dance." in prompt_text(model.requests[-1])
 
     page.get_by_role("link", name="Trace").last.click()
     step = page.locator(".step", has_text="changed the prompt (lines: +")
