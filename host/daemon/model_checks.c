@@ -13,6 +13,7 @@
 #include "config/candidate.h"
 #include "config/variables.h"
 #include "daemon/parts.h"
+#include "llm/client.h"
 
 enum {
     MOST_CHECKS = 4,
@@ -22,7 +23,7 @@ enum {
 typedef struct running_check {
     uv_process_t process;
     host *host;
-    ndfc_value *order; /* {task, config, env}: the child's input */
+    ndfc_value *order; /* {task, config, env, in_effect}: the child's input */
     int output;
     control_request *askers[MOST_ASKERS];
     size_t asker_count;
@@ -79,6 +80,14 @@ static bool may_send_key(const host *host, const config_candidate *candidate,
                                         "to this one: enter the key that belongs here");
 }
 
+/* The file may have been edited since the host read it. */
+static bool is_in_effect(const host *host, const model_config *task)
+{
+    const model_config *used = config_model(host->config, task->task);
+    return used && strcmp(used->base_url, task->base_url) == 0 &&
+           strcmp(used->model, task->model) == 0 && strcmp(used->api_key, task->api_key) == 0;
+}
+
 static ndfc_value *make_order(const host *host, const ndfc_value *params, ndfc_error *error)
 {
     const ndfc_value *changes = ndfc_get(params, "changes");
@@ -93,8 +102,10 @@ static ndfc_value *make_order(const host *host, const ndfc_value *params, ndfc_e
     }
     ndfc_value *order = NULL;
     if (task && may_send_key(host, &candidate, task, changes, error))
-        order = NDFC_MAP({"task", ndfc_text(task->task)}, {"config", ndfc_text(candidate.text)},
-                         {"env", ndfc_text(candidate.env_text)});
+        order =
+            NDFC_MAP({"task", ndfc_text(task->task)}, {"config", ndfc_text(candidate.text)},
+                     {"env", ndfc_text(candidate.env_text)},
+                     {"in_effect", ndfc_bool(!ndfc_count(changes) && is_in_effect(host, task))});
     candidate_clear(&candidate);
     return order;
 }
@@ -124,6 +135,9 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal)
 {
     running_check *check = process->data;
     ndfc_value *report = read_report(check->output);
+    if (check->asker_count && ndfc_get_bool(report, "works") &&
+        ndfc_get_bool(check->order, "in_effect"))
+        model_client_note_working(check->host->model, ndfc_get_text(check->order, "task"));
     for (size_t i = 0; i < check->asker_count; i++) {
         if (report)
             control_answer_take(check->askers[i], ndfc_share(report));

@@ -7,8 +7,9 @@
 
 void store_add_activity(store *store, const char *outcome, int64_t tokens);
 
-/* Listings, as in listings.h, of {time, day, outcome, turns, tokens}, the oldest first. The current
- * hour or day is one of those asked for. */
+/* Listings, as in listings.h, of {time, day, outcome, turns, tokens, messages}, the oldest first.
+ * The current hour or day is one of those asked for. Only the outcome "unanswered" has messages,
+ * those that records.h lists now, and it has no turns. */
 ndfc_value *store_activity_by_hour(store *store, int64_t hours);
 ndfc_value *store_activity_by_day(store *store, int64_t days);
 

@@ -2,12 +2,6 @@
 
 #include "store/sql.h"
 
-#define UNANSWERED                                            \
-    " FROM unanswered u CROSS JOIN records r ON r.id = u.seq" \
-    " CROSS JOIN messages m ON m.seq = u.seq"                 \
-    " CROSS JOIN conversations c ON c.id = u.conversation"    \
-    " WHERE m.state NOT IN ('recalled', 'erased', 'aside') AND u.seq > reset_seq"
-
 void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
                       const char *error)
 {
@@ -54,7 +48,7 @@ bool store_is_unanswered(store *store, int64_t seq)
 ndfc_value *store_failed_between(store *store, int64_t first, int64_t last)
 {
     return sql_rows(store,
-                    "SELECT u.seq, stream" UNANSWERED
+                    "SELECT u.seq, stream" STORE_UNANSWERED
                     " AND u.seq BETWEEN ? AND ? AND status = 'FAIL' ORDER BY u.seq",
                     WITH(NUMBER(first), NUMBER(last)));
 }
@@ -66,7 +60,7 @@ void store_dismiss(store *store, int64_t seq)
 
 int64_t store_count_unanswered(store *store, const char *stream)
 {
-    return sql_number(store, "SELECT count(*)" UNANSWERED " AND stream = coalesce(?, stream)",
+    return sql_number(store, "SELECT count(*)" STORE_UNANSWERED " AND stream = coalesce(?, stream)",
                       WITH(TEXT(stream)));
 }
 
@@ -75,7 +69,7 @@ ndfc_value *store_list_unanswered(store *store, const store_filter *filter)
     return sql_marked_rows(
         store,
         "SELECT r.id, stream AS stream_id, m.id AS message_id, body AS message,"
-        "  r.time / 1000.0 AS time, status, retry_count, error" UNANSWERED
+        "  r.time / 1000.0 AS time, status, retry_count, error" STORE_UNANSWERED
         " AND stream = coalesce(?, stream) AND u.seq < ? ORDER BY u.seq DESC LIMIT ?",
         WITH(TEXT(filter->stream), NUMBER(filter->before), NUMBER(filter->limit)));
 }

@@ -9,6 +9,13 @@
 #include "proto/fields.h"
 #include "store/listings.h"
 
+/* The end of a query for that list, in which `r` is a message's record. */
+#define STORE_UNANSWERED                                      \
+    " FROM unanswered u CROSS JOIN records r ON r.id = u.seq" \
+    " CROSS JOIN messages m ON m.seq = u.seq"                 \
+    " CROSS JOIN conversations c ON c.id = u.conversation"    \
+    " WHERE m.state NOT IN ('recalled', 'erased', 'aside') AND u.seq > reset_seq"
+
 void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
                       const char *error);
 record_status store_record_status(store *store,

@@ -54,7 +54,7 @@ Test(activity, a_day_runs_from_midnight_to_midnight_as_it_does_for_costs)
         add_turn_at(days[i].midnight);
         add_turn_at(days[i].midnight + days[i].length - 1);
         const ndfc_value *today = jsonf("[{'time': %lld, 'day': '%s', 'outcome': 'replied',"
-                                        " 'turns': 2, 'tokens': 20}]",
+                                        " 'turns': 2, 'tokens': 20, 'messages': 0}]",
                                         (long long)days[i].midnight, days[i].day);
         cr_expect_str_eq(as_json(keep(store_activity_by_day(tested, 1))), as_json(today));
         cr_expect_eq(ndfc_count(keep(store_activity_by_day(tested, 2))), 2);
@@ -75,7 +75,7 @@ Test(activity, an_hour_is_that_of_the_local_clock)
     add_turn_at(midnight + HOUR - MINUTE);
     expect_json_take(store_activity_by_hour(tested, 1),
                      "[{'time': 1770660900, 'day': '2026-02-10', 'outcome': 'replied', 'turns': 2,"
-                     " 'tokens': 20}]");
+                     " 'tokens': 20, 'messages': 0}]");
     cr_expect_eq(ndfc_count(keep(store_activity_by_hour(tested, INT64_MAX))), 2);
     expect_fields_of(keep(store_spending_at_a_glance(tested)), "{'utc_offset': 20700}");
 }

@@ -13,7 +13,7 @@ import { address } from "./widgets.js";
 import { ago, said, t } from "./words.js";
 
 /** Why a bundled plugin cannot be switched here. @type {Record<string, string>} */
-const fixedReasons = {
+export const fixedReasons = {
   console: t("It serves this console, so it cannot be switched off here."),
   command_line: t("The host's command line decides whether it runs."),
   owners: t("It runs for as long as the bot has owners."),
