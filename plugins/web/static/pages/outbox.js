@@ -1,222 +1,208 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
-import { attachmentList, quotation } from "../parts/content.js";
-import { ask } from "../parts/host.js";
+import { replyStates } from "../parts/fate.js";
+import { ask, Refusal } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
-import { olderPages } from "../parts/paging.js";
+import { olderPages, PAGE_SIZE, pager } from "../parts/paging.js";
+import { replyRow, storedEdits, storeEdit } from "../parts/replies.js";
+import { steadyList } from "../parts/steady.js";
 import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
-import { ago, badge, t } from "../parts/words.js";
+import { count, t } from "../parts/words.js";
 
-/** @type {import("../parts/words.js").Terms} */
-const states = {
-  draft: [t("Draft"), "warning"],
-  queued: [t("Queued"), "accent"],
-  sending: [t("Sending"), "accent"],
-  unknown: [t("Unknown"), "warning"],
-  failed: [t("Failed"), "bad"],
-  expired: [t("Expired"), "bad"],
-  sent: [t("Sent"), "good"],
-  approved: [t("Approved"), "good"],
-  rejected: [t("Rejected"), "quiet"],
-};
+/** @typedef {import("../parts/replies.js").ReplyRow} ReplyRow */
 
 const filters = ["draft", "queued", "unknown", "failed", "expired", "sent", "all"];
 
-/** @param {Reply} reply */
-const awaitsOperator = (reply) => ["draft", "unknown", "failed", "expired"].includes(reply.state);
+/** The replies with these ids, and some between them. @param {number[]} ids */
+async function findReplies(ids) {
+  /** @type {Reply[]} */
+  const found = [];
+  for (let left = ids; left.length; ) {
+    const after = Math.min(...left) - 1;
+    const limit = Math.min(Math.max(...left) - after, 100);
+    const page = await ask("replies", { after, limit });
+    found.push(...page);
+    left = left.filter((id) => id > (page.at(-1)?.id ?? Infinity));
+  }
+  return found;
+}
+
+/** The replies with an unsaved edit that are drafts no longer. @param {string} [stream] */
+async function overtakenEdits(stream) {
+  const edits = storedEdits();
+  const ids = Object.keys(edits).map(Number);
+  const found = (await findReplies(ids)).filter(
+    (reply) => edits[reply.id]?.reply_id === reply.reply_id,
+  );
+  for (const id of ids) if (!found.some((reply) => reply.id === id)) storeEdit(id);
+  return found.filter((reply) => reply.state !== "draft" && (!stream || reply.stream_id === stream));
+}
+
+/** As olderPages, from the oldest on, which is the order in which drafts go out.
+ * @param {URLSearchParams} query */
+function laterPages(query) {
+  const after = Number(query.get("after")) || 0;
+  const node = h("div");
+  /** @param {number} [id] */
+  const from = (id) => address("outbox", { ...Object.fromEntries(query), after: id });
+  const show = liveList(node, (/** @type {number} */ last) =>
+    pager([
+      [t("Oldest"), !!after && from()],
+      [t("Newer"), !!last && from(last)],
+    ]),
+  );
+  /** @param {Reply[]} items */
+  function cut(items) {
+    const last = items.length > PAGE_SIZE ? items[PAGE_SIZE - 1].id : 0;
+    show(after || last ? [last] : []);
+    return items.slice(0, PAGE_SIZE);
+  }
+  return { node, cut, params: { after, limit: PAGE_SIZE + 1 } };
+}
+
+/** Approving and rejecting, of all the rows given or of none. @param {() => Promise<void>} refresh */
+function decisions(refresh) {
+  /**
+   * @param {ReplyRow[]} rows @param {string} state What they become.
+   * @param {string} summary @param {() => Promise<unknown>} work
+   */
+  async function decide(rows, state, summary, work) {
+    try {
+      await work();
+    } catch (error) {
+      if (error instanceof Refusal) await refresh();
+      const overtaken = rows.filter((row) => !row.isOpen()).map((row) => `#${row.reply.id}`);
+      if (!overtaken.length) throw error;
+      // A single row says for itself what somebody else has done.
+      const notice = t("Nothing was done, since these have changed: {}", overtaken.join(", "));
+      if (rows.length > 1) toast(notice, "warning");
+      return;
+    }
+    for (const row of rows) row.decided(state);
+    if (rows.length > 1) toast(summary);
+    await refresh();
+  }
+
+  /** @param {ReplyRow[]} rows */
+  async function approve(rows) {
+    const question = t("This may have arrived already, and would then be said twice. Send again?");
+    const isRisky = rows.some(({ reply }) => reply.state === "unknown");
+    if (rows.some((row) => row.flagIfEmpty())) return;
+    if (isRisky && !(await confirmed(question, t("Send again")))) return;
+    await decide(rows, "queued", t("Approved: {}", rows.length), async () =>
+      ask("approve", {
+        ids: rows.map(({ reply }) => reply.id),
+        if_attempts: rows.map(({ reply }) => reply.attempts),
+        if_texts: await Promise.all(rows.map((row) => row.save())),
+      }),
+    );
+  }
+
+  /** @param {ReplyRow[]} rows */
+  async function reject(rows) {
+    const question = t("Reject these {} replies? They will never be sent.", rows.length);
+    if (rows.length > 1 && !(await confirmed(question, t("Reject")))) return;
+    await decide(rows, "rejected", t("Rejected: {}", rows.length), () =>
+      ask("reject", { ids: rows.map(({ reply }) => reply.id) }),
+    );
+  }
+
+  return { approve, reject };
+}
+
+/** @param {string} state */
+function nothingIn(state) {
+  const link = { href: address("settings", { find: "auto_publish" }) };
+  const hint = h("a", link, t("Turn off auto_publish to approve each reply first"));
+  return state === "draft"
+    ? empty("outbox", t("No drafts"), hint)
+    : empty("outbox", t("No such replies"));
+}
 
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
 export function outbox(query, refresh) {
   const state = query.get("state") ?? "draft";
   const stream = query.get("stream") ?? undefined;
-  const pages = olderPages("outbox", query);
+  const isDrafts = state === "draft";
+  const pages = isDrafts ? laterPages(query) : olderPages("outbox", query);
+  const { approve, reject } = decisions(refresh);
 
-  /** @type {Map<number, string>} The texts that were changed and not yet saved. */
-  const edits = new Map();
-  /** @type {Set<number>} */
-  const chosen = new Set();
-  /** @type {Reply[]} Those on the page that await the operator. */
-  let open = [];
-  let newestShown = 0;
-
-  /** @param {number} id */
-  async function save(id) {
-    const text = edits.get(id);
-    if (text === undefined) return;
-    await ask("edit_draft", { id, text });
-    if (edits.get(id) === text) edits.delete(id);
-  }
-
-  /** @param {Reply[]} replies */
-  async function approve(replies) {
-    const question = t("This may have arrived already, and would then be said twice. Send again?");
-    const isRisky = replies.some((reply) => reply.state === "unknown");
-    if (isRisky && !(await confirmed(question, t("Send again")))) return;
-    const ids = replies.map((reply) => reply.id).toReversed(); // oldest first
-    for (const id of ids) await save(id);
-    toast(t("Approved: {}", (await ask("approve", { ids })).count));
-    await refresh();
-  }
-
-  /** @param {Reply[]} replies */
-  async function reject(replies) {
-    const question = t("Reject these {} replies? They will never be sent.", replies.length);
-    if (replies.length > 1 && !(await confirmed(question, t("Reject")))) return;
-    const ids = replies.map((reply) => reply.id);
-    toast(t("Rejected: {}", (await ask("reject", { ids })).count));
-    for (const id of ids) edits.delete(id);
-    await refresh();
+  async function page() {
+    const params = { state: state === "all" ? null : state, stream_id: stream, ...pages.params };
+    const overtaken = await overtakenEdits(stream);
+    return [...(isDrafts ? overtaken : []), ...pages.cut(await ask("replies", params))];
   }
 
   /** @param {Reply} reply */
-  function editor({ id, text }) {
-    const field = h("textarea", { rows: 2, "aria-label": t("Text of draft {}", id) });
-    const saver = action(t("Save"), "", () => save(id).then(() => toast(t("Saved."))));
-    field.value = edits.get(id) ?? text;
-    saver.hidden = !edits.has(id);
-    field.addEventListener("input", () => {
-      if (field.value === text) edits.delete(id);
-      else edits.set(id, field.value);
-      saver.hidden = !edits.has(id);
-    });
-    return { field, saver };
-  }
+  const row = (reply) => replyRow(reply, { approve, reject, changed: showSelection });
+  const list = steadyList(
+    { page, find: findReplies, row, empty: () => nothingIn(state), growsDown: isDrafts },
+    refresh,
+  );
 
-  /** @param {Reply} reply */
-  function checkbox({ id }) {
-    const box = h("input", { type: "checkbox", value: id, "aria-label": t("Select reply {}", id) });
-    box.addEventListener("change", () => choose([id], box.checked));
-    return box;
-  }
-
-  /** @param {Reply} reply */
-  function row(reply) {
-    const { id, trigger } = reply;
-    const draft = reply.state === "draft" ? editor(reply) : null;
-    const buttons = [
-      action(draft ? t("Approve") : t("Send again"), "primary", () => approve([reply])),
-      action(t("Reject"), "", () => reject([reply])),
-    ];
-    for (const button of buttons) button.ariaLabel = `${button.textContent} ${id}`;
-    return h(
-      "article",
-      "row item",
-      h(
-        "div",
-        "byline",
-        awaitsOperator(reply) && checkbox(reply),
-        badge(states, reply.state),
-        streamLink(reply.stream_id),
-        reply.parts > 1 && h("span", "", t("part {} of {}", reply.part + 1, reply.parts)),
-        ago(reply.time),
-      ),
-      trigger && quotation(trigger),
-      draft?.field ?? h("p", "text", reply.text),
-      attachmentList(reply.attachments),
-      h("p", "problem", reply.error),
-      awaitsOperator(reply) && h("div", "tools", buttons, draft?.saver),
-    );
-  }
-
-  const list = h("div");
+  const open = () => list.rows().filter((each) => each.isOpen());
+  const selection = () => open().filter((each) => each.box.checked);
   const everything = h("input", { type: "checkbox" });
-  const tally = h("span", "faint");
-  const selection = () => open.filter((reply) => chosen.has(reply.id));
+  const tally = h("span", "faint tally");
   const forMany = [
     action(t("Approve selected"), "", () => approve(selection())),
     action(t("Reject selected"), "", () => reject(selection())),
   ];
-  const reveal = action("", "plain small", () => {
-    newestShown = 0;
-    return refresh();
-  });
+  const choosing = [
+    h("label", "inline", everything, t("Select all on this page")),
+    h("div", "tools", forMany),
+  ];
   const toolbar = h(
     "div",
-    { class: "toolbar", hidden: true },
-    h("label", "inline", everything, t("Select all")),
+    { class: "toolbar bulk", hidden: true },
+    state !== "sent" && state !== "queued" && choosing,
     tally,
-    reveal,
-    h("div", "tools", forMany),
+    list.renew,
   );
-  everything.addEventListener("change", () =>
-    choose(
-      open.map((reply) => reply.id),
-      everything.checked,
-    ),
-  );
+  everything.addEventListener("change", () => {
+    for (const { box } of open()) box.checked = everything.checked;
+    showSelection();
+  });
 
-  /** @param {number[]} ids @param {boolean} isChosen */
-  function choose(ids, isChosen) {
-    for (const id of ids) chosen[isChosen ? "add" : "delete"](id);
-    for (const box of list.querySelectorAll("input")) box.checked = chosen.has(Number(box.value));
+  /** How many there are on all pages, if that is known. */
+  let total = 0;
+  function showSelection() {
     const size = selection().length;
-    toolbar.hidden = !open.length;
-    everything.checked = size > 0 && size === open.length;
-    everything.indeterminate = size > 0 && size < open.length;
-    tally.textContent = size ? t("{} selected", size) : "";
+    const known = Math.max(total, open().length);
+    everything.disabled = !open().length;
+    everything.checked = size > 0 && size === open().length;
+    everything.indeterminate = size > 0 && size < open().length;
+    tally.textContent = size ? t("{} of {} selected", size, count(known)) : "";
     for (const button of forMany) button.disabled = !size;
   }
 
-  /**
-   * The replies to show. New ones must neither slide another Approve button under the pointer nor
-   * push a draft that is being edited off the page.
-   * @param {Reply[]} fetched
-   */
-  function stableList(fetched) {
-    const latest = pages.cut(fetched);
-    const oldest = fetched.length > latest.length ? latest[latest.length - 1].id : 0;
-    const edited = open.filter(({ id }) => id < oldest && edits.has(id));
-    const known = latest.filter(({ id }) => id <= newestShown);
-    const shown = list.matches(":hover") && known.some(awaitsOperator) ? known : latest;
-    newestShown = shown[0]?.id ?? 0;
-    reveal.hidden = shown.length === latest.length;
-    reveal.textContent = t("Show {} new", latest.length - shown.length);
-    return [...shown, ...edited];
-  }
-
-  const show = liveList(list, row, () =>
-    state === "draft"
-      ? empty(
-          "outbox",
-          t("No drafts"),
-          h(
-            "a",
-            { href: address("settings", { find: "auto_publish" }) },
-            t("Turn off auto_publish to approve each reply first"),
-          ),
-        )
-      : empty("outbox", t("No such replies")),
-  );
   const counters = filters.map(counter);
   const choices = tabs(
     filters.map((name, index) => [
-      [states[name]?.[0] ?? t("All"), counters[index].node],
+      [replyStates[name]?.[0] ?? t("All"), counters[index].node],
       address("outbox", { state: name, stream }),
       name === state,
     ]),
   );
   const title = t("Outbox");
+  const purpose = isDrafts
+    ? t("Drafts to approve, the oldest first.")
+    : t("Each reply's way out, the newest first.");
   return {
     title,
     node: h(
       "div",
-      "page",
-      heading(
-        title,
-        stream ? streamLink(stream) : t("Drafts to approve, and each reply's way out."),
-        choices,
-      ),
-      h("div", "card flush", toolbar, list),
+      "page queue",
+      heading(title, stream ? streamLink(stream) : purpose, choices),
+      h("div", "card flush", toolbar, list.node),
       pages.node,
     ),
-    hasUnsavedEdits: () => open.some((reply) => edits.has(reply.id)),
-    async refresh(status) {
-      const params = { state: state === "all" ? null : state, stream_id: stream, ...pages.params };
-      const replies = stableList(await ask("replies", params));
-      open = replies.filter(awaitsOperator);
-      show(replies);
-      choose([], false);
-      if (!stream) filters.forEach((name, at) => counters[at].set(status.chat.replies?.[name]));
+    async refresh({ chat }) {
+      if (!stream) filters.forEach((name, at) => counters[at].set(chat.replies?.[name]));
+      total = stream ? 0 : (chat.replies?.[state] ?? 0);
+      await list.update();
+      toolbar.hidden = !list.rows().length;
+      showSelection();
     },
   };
 }

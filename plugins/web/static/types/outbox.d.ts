@@ -2,6 +2,9 @@
 
 interface Reply {
   id: number;
+  reply_id: string;
+  attempts: number;
+  part_texts?: string[];
   stream_id: string;
   time: number;
   state: string;
@@ -11,6 +14,13 @@ interface Reply {
   trigger: Message | null;
   part: number;
   parts: number;
+}
+
+/** What has become of a draft. It has a text if it was edited. */
+interface Fate {
+  state: string;
+  error: string;
+  text?: string;
 }
 
 interface ReplyRecord {
@@ -25,6 +35,9 @@ interface ReplyRecord {
 }
 
 interface Answers {
+  answer_again: { count: number; silenced: number };
+  dismiss: { count: number };
+  unanswered: { total: number; items: ReplyRecord[] };
   approve: { count: number };
   edit_draft: object;
   records: ReplyRecord[];
