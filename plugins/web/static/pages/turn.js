@@ -1,10 +1,12 @@
 import { fill, h } from "../public/dom.js";
 import { attachmentList, filesOf, quotation } from "../parts/content.js";
+import { fateOf, isDecided, isFinal, outcomeOf } from "../parts/fate.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { noticeWords } from "../parts/lines.js";
+import { liveList } from "../parts/live.js";
 import { waterfall } from "../parts/waterfall.js";
 import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
-import { badge, count, duration, fullTime, money, outcomes, reasonOf, said, senderOf, t } from "../parts/words.js";
+import { badge, count, duration, fullTime, money, reasonOf, said, senderOf, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
 const causes = {
@@ -30,7 +32,7 @@ const verdicts = {
 
 /** @param {Trace} trace */
 function verdict(trace) {
-  const [, tone, sentence] = outcomes[trace.outcome] ?? ["", "quiet", trace.outcome];
+  const [, tone, sentence] = outcomeOf(trace);
   const sections = trace.sections?.map((name) => `[${name}]`).join(", ");
   return h(
     "section",
@@ -39,7 +41,7 @@ function verdict(trace) {
       "div",
       "",
       h("h2", "", sentence),
-      h("p", "text", said(reasonOf(trace))),
+      !isDecided(trace) && h("p", "text", said(reasonOf(trace))),
       !!sections && h("p", "text faint small", t("Settings that applied: {}", sections)),
     ),
     h(
@@ -66,13 +68,14 @@ function cited(message) {
 }
 
 /** @param {Trace} trace */
-function exchange({ messages, notice, replies }) {
+function exchange({ messages, notice, replies, stream_id }) {
   const nothing = () => h("p", "faint", t("Nothing"));
   const read = notice ? [h("p", "text", noticeWords(notice))] : messages.map(cited);
-  const written = replies.map(({ text, attachments, verdict, reason }) => [
+  const written = replies.map(({ text, attachments, verdict, reason, fate }) => [
     h("p", "text", text),
     attachmentList(attachments),
     verdict in verdicts && h("p", "byline", badge(verdicts, verdict), said(reason ?? "")),
+    fateOf(fate, stream_id),
   ]);
   return h(
     "div",
@@ -99,19 +102,27 @@ export function turn(query) {
   const title = t("Turn {}", id);
   const about = h("span", "byline");
   const node = h("div", "page", heading(title, about));
+  const summary = h("div");
+  const showSummary = liveList(summary, (/** @type {Trace} */ trace) =>
+    h("div", "page", verdict(trace), exchange(trace)),
+  );
+  let mayChange = true; // only what becomes of its drafts
   return {
     title,
     node,
     async refresh() {
-      if (node.childElementCount > 1) return; // a trace never changes
+      if (!mayChange) return;
       const trace = await ask("trace", { id }).catch(ifMissing);
+      mayChange = !!trace?.replies.some(({ fate }) => fate && !isFinal(fate));
       if (!trace) {
         const hint = t("A trace is kept for as long as keep_days says.");
         node.append(h("div", "card", empty("records", t("There is no such turn"), hint)));
         return;
       }
+      showSummary([trace]);
+      if (summary.parentNode) return;
       fill(about, streamLink(trace.stream_id), fullTime(trace.time));
-      node.append(verdict(trace), exchange(trace));
+      node.append(summary);
       if (trace.steps.length) node.append(steps(trace));
     },
   };

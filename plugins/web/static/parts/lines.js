@@ -1,5 +1,6 @@
 // The lines of a thread: messages, turns and notices.
 import { h } from "../public/dom.js";
+import { isDecided, outcomeOf } from "./fate.js";
 import { filesOf, mentionsOf, quotation } from "./content.js";
 import { address } from "./widgets.js";
 import { ago, badge, count, duration, outcomes, reasonOf, said, senderOf, t } from "./words.js";
@@ -85,12 +86,13 @@ export function noticeLine(turn, notice, target) {
 
 /** @param {TurnInBrief} turn */
 export function turnLine(turn) {
-  const words = said(reasonOf(/** @type {Trace} */ (turn)));
+  const [label, tone, sentence] = outcomeOf(turn);
+  const words = isDecided(turn) ? sentence : said(reasonOf(/** @type {Trace} */ (turn)));
   const cost = `${duration(turn.ms)} · ${t("{} tokens", count(turn.tokens))}`;
   return h(
     "a",
     { class: "turn-line", href: address("turn", { id: turn.id }), title: words },
-    badge(outcomes, turn.outcome),
+    h("span", `badge ${tone}`, label),
     h("span", "clip", words),
     turn.tokens > 0 && h("span", "cost", cost),
     h("span", "open", t("Trace")),

@@ -15,7 +15,7 @@ const places = [
   ["memory", t("Memory")],
   ["jobs", t("Jobs")],
   ["outbox", t("Outbox"), (status) => status.chat.replies?.draft ?? 0],
-  ["records", t("Records"), (status) => status.chat.records?.FAIL ?? 0],
+  ["records", t("Records"), (status) => status.chat.unanswered ?? 0],
   ["costs", t("Costs")],
   ["plugins", t("Plugins"), (status) => status.plugins.filter(isUnhealthy).length],
   ["settings", t("Settings")],

@@ -124,7 +124,8 @@ interface Trace {
   sections?: string[];
   notice?: Notice;
   messages: Message[];
-  replies: { text: string; attachments?: Attachment[]; verdict: string; reason?: string }[];
+  replies: { text: string; attachments?: Attachment[]; verdict: string; reason?: string; fate?: Fate }[];
+  fate?: string;
   steps: Step[];
 }
 
