@@ -1,5 +1,6 @@
 #include "plugins/guard/watch.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,8 +105,21 @@ static bool counts_money(const watch *self)
     return false;
 }
 
+/* The lowest limit that this option has anywhere, or infinity. */
+static double strictest(const watch *self, const char *option)
+{
+    const ndfc_value *values = ndfc_get(ndfc_get(ndfc_setup(self->plugin), "chat_values"), option);
+    double own = ndfc_get_float(self->config, option);
+    double least = own > 0 ? own : INFINITY;
+    for (size_t i = 0; i < ndfc_count(values); i++)
+        if (ndfc_as_float(ndfc_at(values, i)) > 0)
+            least = fmin(least, ndfc_as_float(ndfc_at(values, i)));
+    return least;
+}
+
 /* The budget as the settings have it now, or NULL if it is off. What a chat sets comes only with a
- * call about that chat, so until the next one its budget stays as it was. */
+ * call about that chat. Until the next one its budget stays as it was, unless it must have been
+ * raised, and then it is taken to be the strictest that is left. */
 static ndfc_value *as_now_set(const watch *self, const ndfc_value *old)
 {
     if (!ndfc_has(old, "option"))
@@ -115,16 +129,21 @@ static ndfc_value *as_now_set(const watch *self, const ndfc_value *old)
     const char *option = ndfc_get_text(old, "option");
     bool may_differ = ndfc_has(by_chat, option) || ndfc_has(by_chat, "cheaper_task") ||
                       ndfc_has(by_chat, "cheaper_percent") || ndfc_has(by_chat, "warn_percent");
-    if (*stream && may_differ && ndfc_set_anywhere(self->plugin, option))
+    double least = *stream && may_differ ? strictest(self, option) : INFINITY;
+    if (least <= strtod(ndfc_get_text(old, "limit"), NULL))
         return ndfc_share(old);
 
+    ndfc_value *chat = ndfc_copy(self->config);
+    if (isfinite(least))
+        ndfc_set_take(chat, option, ndfc_float(least));
     ndfc_value *params = NDFC_MAP({"stream_id", ndfc_text(stream)},
                                   {"platform", ndfc_text_sized(stream, strcspn(stream, ":"))});
-    ndfc_value *requests = budgets_check((guard_settings){self->config, self->config}, params);
+    ndfc_value *requests = budgets_check((guard_settings){self->config, chat}, params);
     const ndfc_value *request = ndfc_find(requests, "key", ndfc_get_text(old, "key"));
     ndfc_value *budget = ndfc_share(ndfc_get(request, "budget"));
     ndfc_free(requests);
     ndfc_free(params);
+    ndfc_free(chat);
     return budget;
 }
 

@@ -101,6 +101,17 @@ def test_limits_hold_in_the_chats_that_set_them_with_none_set_overall(start_host
         assert outcomes == ["replied"] * answers + ["refused"] * (3 - answers), stream
 
 
+def test_raising_a_chats_own_budget_ends_its_trouble_with_no_further_message(start_host, model):
+    stage = stage_with(start_host, model, "[chat.test:private]\nguard.daily_cost = 0.9\n")
+    stage.say("private", "hello")
+    wait_until(lambda: states(stage.host) == {"daily_cost in test:private": "spent"})
+    config = stage.host.config_file.read_text()
+    assert stage.host.reconfigure(config.replace("= 0.9", "= 1.1"))
+    wait_until(lambda: states(stage.host) == {"daily_cost in test:private": "nearly"})
+    assert stage.host.reconfigure(config.replace("= 0.9", "= 9"))
+    wait_until(lambda: not states(stage.host))
+
+
 def test_a_chat_cannot_pass_the_overall_budget_unless_it_is_freed(start_host, model):
     config = "[plugin.guard]\ndaily_cost = 2\n[chat.test:private-rich]\nguard.daily_cost = 9\n"
     stage = stage_with(
