@@ -30,7 +30,7 @@ void model_client_note_working(model *client, const char *task);
 
 /* [{task, model, base_url, api, workarounds, rehearsal, fallback, in_flight, waiting, calls,
  * failures, prompt_tokens, completion_tokens, cached_tokens, paused_seconds, last_error,
- * last_error_time, holds_conversation}]
+ * last_error_time, holds_conversation, has_price}]
  * `workarounds` has a sentence, such as "refuses temperature, which is now left out", for each
  * thing that the client has adapted to. */
 ndfc_value *model_client_status(model *client);

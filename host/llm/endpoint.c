@@ -73,6 +73,7 @@ bool endpoint_configure(endpoint *endpoint, const model_config *config)
     ndfc_free(address);
     endpoint->retired = false;
     endpoint->rehearsal = !*config->base_url;
+    endpoint->has_price = model_config_has_price(config);
     endpoint->configured_quirks = quirks;
     ndfc_replace_take(&endpoint->body, ndfc_share(config->body));
     ndfc_assign(&endpoint->fallback, config->fallback);
@@ -153,6 +154,7 @@ ndfc_value *endpoint_status(const endpoint *endpoint, int64_t now_us)
         {"base_url", ndfc_share(ndfc_get(endpoint->address, "shown_url"))},
         {"api", ndfc_text(endpoint->api->name)}, {"workarounds", workarounds(endpoint)},
         {"rehearsal", ndfc_bool(endpoint->rehearsal)}, {"fallback", ndfc_text(endpoint->fallback)},
+        {"has_price", ndfc_bool(endpoint->has_price)},
         {"in_flight", ndfc_int((int64_t)endpoint->in_flight)},
         {"waiting", ndfc_int((int64_t)endpoint->waiting.count)},
         {"calls", ndfc_int(endpoint->calls)}, {"failures", ndfc_int(endpoint->failures)},

@@ -17,6 +17,7 @@ typedef struct endpoint {
      * changed, so that a request can keep the one that it was sent with. */
     ndfc_value *address;
     bool rehearsal;
+    bool has_price;
     const api *api;
     unsigned configured_quirks;
     ndfc_value *body;

@@ -1,72 +1,58 @@
 import { h } from "../public/dom.js";
-import { locale } from "../public/preferences.js";
+import { dayColumns, dayName, endOfHour, hourColumns, zoneNote } from "../parts/calendar.js";
 import { chart, sum } from "../parts/chart.js";
-import { costCards } from "../parts/costs.js";
-import { ask, isUnhealthy } from "../parts/host.js";
+import { costOf } from "../parts/costs.js";
+import { health } from "../parts/health.js";
+import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";
-import { ago, badge, compact, count, duration, outcomes, preview, t } from "../parts/words.js";
-
-const HOUR = 3600;
-const period = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+import {
+  ago,
+  badge,
+  compact,
+  count,
+  duration,
+  outcomes,
+  preview,
+  said,
+  t,
+} from "../parts/words.js";
 
 const spans = [
-  { label: t("24 hours"), hours: 24, hoursPerColumn: 1 },
-  { label: t("7 days"), hours: 7 * 24, hoursPerColumn: 6 },
-  { label: t("30 days"), hours: 30 * 24, hoursPerColumn: 24 },
+  { label: t("24 hours"), days: 0 },
+  { label: t("7 days"), days: 7 },
+  { label: t("30 days"), days: 30 },
 ];
 
-const kinds = [
-  { label: t("Answered"), tone: "accent" },
-  { label: t("Silent"), tone: "quiet" },
-  { label: t("Failed"), tone: "bad" },
-];
+const ANSWERS = ["replied", "drafted", "command"];
 
-/** An index into `kinds`. @param {Activity} row */
-function kindOf({ outcome }) {
-  if (outcome === "replied" || outcome === "drafted") return 0;
-  return outcome === "failed" || outcome === "retry" ? 2 : 1;
-}
+// A message may have many failed turns, or share one. It is counted once, as in the list of
+// unanswered messages, and they are not.
+const NOT_SILENCES = [...ANSWERS, "retry", "failed", "unanswered", "reset", "erased"];
+
+/** @param {Activity} row */
+const isSilence = (row) => !NOT_SILENCES.includes(row.outcome);
 
 /** @param {Activity[]} rows */
 const turnsOf = (rows) => sum(rows.map((row) => row.turns));
 
-/** @param {Activity[]} rows */
-const tokensOf = (rows) => sum(rows.map((row) => row.tokens));
+const kinds = [
+  { label: t("Answered"), tone: "accent" },
+  { label: t("Silent"), tone: "quiet" },
+  { label: t("Still unanswered"), tone: "bad" },
+];
 
-/** @param {Activity[]} rows */
-const byKind = (rows) =>
-  kinds.map((_, kind) => turnsOf(rows.filter((row) => kindOf(row) === kind)));
-
-/**
- * The time at which the current column ends. A column of one day starts at local midnight.
- * @param {number} hoursPerColumn
- */
-function endOfColumn(hoursPerColumn) {
-  const hoursLeft = hoursPerColumn - (new Date().getHours() % hoursPerColumn);
-  return (Math.floor(Date.now() / 1000 / HOUR) + hoursLeft) * HOUR;
-}
-
-/** @param {Activity[]} rows @param {number} end @param {typeof spans[0]} span */
-function columnsOf(rows, end, { hours, hoursPerColumn }) {
-  /** @type {Intl.DateTimeFormatOptions} */
-  const format = hours > 24 ? { month: "short", day: "numeric" } : { timeStyle: "short" };
-  return Array.from({ length: hours / hoursPerColumn }, (_, index) => {
-    const start = end - (hours - index * hoursPerColumn) * HOUR;
-    const stop = start + hoursPerColumn * HOUR;
-    return {
-      label: new Date(start * 1000).toLocaleString(locale, format),
-      title: period.formatRange(start * 1000, stop * 1000),
-      rows: rows.filter(({ time }) => time >= start && time < stop),
-    };
-  });
-}
+/** A number for each of `kinds`. @param {Activity[]} rows */
+const byKind = (rows) => [
+  turnsOf(rows.filter((row) => ANSWERS.includes(row.outcome))),
+  turnsOf(rows.filter(isSilence)),
+  sum(rows.map((row) => row.messages)),
+];
 
 /** @param {Activity[]} rows */
 function silences(rows) {
-  const silent = rows.filter((row) => kindOf(row) !== 0);
-  const tallies = [...new Set(silent.map((row) => row.outcome))]
-    .map((name) => ({ name, turns: turnsOf(silent.filter((row) => row.outcome === name)) }))
+  const tallies = [...new Set(rows.filter(isSilence).map((row) => row.outcome))]
+    .map((name) => ({ name, turns: turnsOf(rows.filter((row) => row.outcome === name)) }))
     .sort((a, b) => b.turns - a.turns);
   if (!tallies.length) return empty("conversations", t("No silences in this time"));
   return tallies.map(({ name, turns }) =>
@@ -74,56 +60,49 @@ function silences(rows) {
       "div",
       { class: "gauge", title: outcomes[name]?.[2] },
       h("span", "", outcomes[name]?.[0] ?? name),
-      bar(turns / tallies[0].turns, name === "failed" || name === "retry" ? "bad" : "quiet"),
+      bar(turns / tallies[0].turns, "quiet"),
       count(turns),
     ),
   );
 }
 
-/** @param {{rows: Activity[], end: number, span: typeof spans[0], costs: Costs}} activity */
-function figures({ rows, end, span, costs }) {
-  const columns = columnsOf(rows, end, span);
-  const turns = turnsOf(rows);
-  const share = (/** @type {number} */ part) =>
-    turns ? `${Math.round((part / turns) * 100)}%` : "–";
-  const turnColumns = columns.map((column) => ({ ...column, values: byKind(column.rows) }));
-  const tokenColumns = columns.map((column) => ({ ...column, values: [tokensOf(column.rows)] }));
+/** @param {{rows: Activity[], spent: CostSum, calendar: Calendar}} today */
+function todayCard({ rows, spent, calendar }) {
+  const link = (/** @type {string} */ text) =>
+    h("a", { href: address("costs", { days: 1 }) }, text);
   return h(
-    "div",
-    "figures",
+    "section",
+    "card today",
+    h(
+      "header",
+      "",
+      h("h2", "", t("Today, {}", dayName(calendar.day))),
+      h("span", "faint small", zoneNote(calendar)),
+    ),
     h(
       "dl",
-      "card facts large",
-      fact(t("Turns"), count(turns)),
-      fact(t("Answered"), share(byKind(rows)[0])),
-      fact(t("Tokens"), compact(tokensOf(rows))),
-      fact(t("Tokens a turn"), turns ? count(Math.round(tokensOf(rows) / turns)) : "–"),
+      "facts large",
+      byKind(rows).map((number, index) => fact(kinds[index].label, count(number))),
+      fact(t("Tokens"), link(compact(spent.tokens))),
+      fact(t("Cost"), link(costOf(spent))),
     ),
-    card(t("Turns"), chart(kinds, turnColumns)),
-    card(t("Tokens"), chart([{ label: t("Tokens"), tone: "model" }], tokenColumns)),
-    card(t("Why it stayed silent"), silences(rows)),
-    costCards(costs),
   );
 }
 
-/** What needs the operator: a sentence and where to go. @param {Status} status */
-function concernsOf({ chat, plugins, models }) {
-  const drafts = chat.replies?.draft ?? 0;
-  const unhealthy = plugins.filter(isUnhealthy).map((plugin) => plugin.name);
-  const undelivered = ["unknown", "failed", "expired"].filter((state) => chat.replies?.[state]);
-  const lost = sum(undelivered.map((state) => chat.replies?.[state] ?? 0));
-  return [
-    models.some((model) => model.rehearsal) && [
-      t("No model is set, so the offline rehearsal answers."),
-      address("settings", { find: "model." }),
-    ],
-    unhealthy.length && [t("Plugins in trouble: {}", unhealthy.join(", ")), address("plugins")],
-    drafts && [t("Drafts that wait for you: {}", count(drafts)), address("outbox")],
-    lost && [
-      t("Replies that may not have arrived: {}", count(lost)),
-      address("outbox", { state: undelivered[0] }),
-    ],
-  ].filter((concern) => Array.isArray(concern));
+/** @param {{label: string, title: string, rows: Activity[]}[]} columns */
+function figures(columns) {
+  const turns = columns.map((column) => ({ ...column, values: byKind(column.rows) }));
+  const tokens = columns.map((column) => ({
+    ...column,
+    values: [sum(column.rows.map((row) => row.tokens))],
+  }));
+  return h(
+    "div",
+    "figures",
+    card(t("Activity"), chart(kinds, turns)),
+    card(t("Tokens used in turns"), chart([{ label: t("Tokens"), tone: "model" }], tokens)),
+    card(t("Why it stayed silent"), silences(columns.flatMap((column) => column.rows))),
+  );
 }
 
 /** @param {Trace} trace */
@@ -134,20 +113,19 @@ function latestTurn({ id, outcome, stream_id, time, messages, reason }) {
     { class: "row brief", href: address("turn", { id }) },
     h("span", "", badge(outcomes, outcome)),
     h("span", "stream clip", stream_id),
-    h("span", "clip", last ? preview(last) : reason),
+    h("span", "clip", last ? preview(last) : said(reason)),
     ago(time),
   );
 }
 
-/** @param {URLSearchParams} query @returns {Page} */
-export function overview(query) {
-  const span = spans.find(({ hours }) => hours === Number(query.get("hours"))) ?? spans[0];
+/** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
+export function overview(query, refresh) {
+  const { days } = spans.find((span) => span.days === Number(query.get("days"))) ?? spans[0];
   const title = t("Overview");
-  const [uptime, concerns, charts, latest] = [h("span"), h("div", "concerns"), h("div"), h("div")];
+  const [uptime, today, charts, latest] = [h("span"), h("div"), h("div"), h("div")];
+  const state = health(refresh);
+  const showToday = liveList(today, todayCard);
   const showFigures = liveList(charts, figures);
-  const showConcerns = liveList(concerns, (/** @type {string[]} */ [text, href]) =>
-    h("a", { class: "notice warning", href }, text),
-  );
   const showLatest = liveList(latest, latestTurn, () =>
     empty(
       "playground",
@@ -156,7 +134,7 @@ export function overview(query) {
     ),
   );
   const choices = tabs(
-    spans.map((each) => [each.label, address("overview", { hours: each.hours }), each === span]),
+    spans.map((span) => [span.label, address("overview", { days: span.days }), span.days === days]),
   );
   return {
     title,
@@ -164,22 +142,28 @@ export function overview(query) {
       "div",
       "page",
       heading(title, uptime, choices),
-      concerns,
+      state.node,
+      today,
       charts,
       h("section", "card flush", h("h2", "", t("Latest turns")), latest),
     ),
     async refresh(status) {
-      const [rows, costs, traces] = await Promise.all([
-        ask("activity", { hours: span.hours }),
-        ask("costs", { days: span.hours / 24, limit: 10 }),
-        ask("traces", { limit: 8 }),
-      ]);
       const running = duration(status.uptime_seconds * 1000);
       uptime.textContent = t("Version {}, running for {}", status.version, running);
-      showConcerns(concernsOf(status));
-      const end = endOfColumn(span.hoursPerColumn);
-      const start = end - span.hours * HOUR;
-      showFigures([{ rows: rows.filter((row) => row.time >= start), span, end, costs }]);
+      // This comes first, since the rest cannot be had from a store that fails.
+      await state.refresh(status);
+      if (!status.chat.costs) return;
+      const { day, utc_offset, today: spent } = status.chat.costs;
+      const calendar = { day, utc_offset };
+      const [byDay, byHour, traces] = await Promise.all([
+        ask("activity", { days: days || 1 }),
+        days ? [] : ask("activity", { hours: 24 }),
+        ask("traces", { limit: 8 }),
+      ]);
+      showToday([{ rows: byDay.filter((row) => row.day === day), spent, calendar }]);
+      showFigures([
+        days ? dayColumns(byDay, days, calendar) : hourColumns(byHour, 24, endOfHour(calendar)),
+      ]);
       showLatest(traces);
     },
   };

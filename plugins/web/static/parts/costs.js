@@ -2,7 +2,7 @@
 import { h } from "../public/dom.js";
 import { ask, ifMissing } from "./host.js";
 import { liveList } from "./live.js";
-import { bar, card, fact, streamLink } from "./widgets.js";
+import { fact } from "./widgets.js";
 import { compact, money, t } from "./words.js";
 
 /** @param {CostSum} sum */
@@ -29,29 +29,4 @@ export function chatCosts(streamId) {
       show(totals ? [totals] : []);
     },
   };
-}
-
-/** @param {string} title @param {CostSum[]} sums @param {(sum: CostSum) => Child} nameOf */
-function costCard(title, sums, nameOf) {
-  const priced = sums.filter((sum) => sum.cost !== null);
-  const most = Math.max(Number.MIN_VALUE, ...priced.map((sum) => sum.cost ?? 0));
-  const rows = priced.map((sum) =>
-    h(
-      "div",
-      "gauge money",
-      h("span", "clip", nameOf(sum)),
-      bar((sum.cost ?? 0) / most, "model"),
-      money(sum.cost ?? 0),
-    ),
-  );
-  return rows.length > 0 && card(title, rows);
-}
-
-/** @param {Costs} costs */
-export function costCards({ days, tasks, conversations }) {
-  return [
-    costCard(t("Cost by day"), days, (sum) => sum.day),
-    costCard(t("Cost by task"), tasks, (sum) => sum.task),
-    costCard(t("Cost by conversation"), conversations, (sum) => streamLink(sum.stream_id ?? "")),
-  ];
 }

@@ -24,7 +24,7 @@ interface ModelStatus {
   base_url: string;
   rehearsal: boolean;
   holds_conversation: boolean;
-  fallback: string;
+  has_price: boolean;
   calls: number;
   failures: number;
   prompt_tokens: number;
@@ -76,7 +76,7 @@ interface Calendar {
 interface Activity {
   time: number;
   day: string;
-  messages?: number;
+  messages: number;
   outcome: string;
   turns: number;
   tokens: number;
