@@ -13,7 +13,7 @@ static bool sort_jobs(sqlite3 *database)
     return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
-/* `messages` stands at a row of its body, platform, conversation and time. */
+/* `messages` stands at a row of its body, conversation, time and platform. */
 static bool add_writer(sqlite3_stmt *insert, sqlite3_stmt *messages)
 {
     const void *data = sqlite3_column_blob(messages, 0);
@@ -33,20 +33,23 @@ static bool add_writer(sqlite3_stmt *insert, sqlite3_stmt *messages)
 /* The latest message comes first, so a person gets the name that they last wrote under. */
 static bool list_writers(sqlite3 *database, ndfc_error *error)
 {
-    const char *read = "SELECT body, substr(stream, 1, instr(stream, ':') - 1), c.id, m.time"
+    const char *read = "SELECT body, c.id, m.time, substr(stream, 1, instr(stream, ':') - 1)"
                        " FROM messages m CROSS JOIN conversations c ON c.id = conversation"
                        " WHERE origin != 'own' ORDER BY seq DESC";
-    const char *write = "INSERT INTO writers SELECT ?1, ?4, ?2, ?5, fold(?5 || char(10) || ?4), ?3,"
-                        "  NOT EXISTS (SELECT 1 FROM writers WHERE platform = ?1 AND sender = ?4)"
-                        " WHERE NOT EXISTS (SELECT 1 FROM writers"
-                        "  WHERE platform = ?1 AND sender = ?4 AND conversation = ?2)";
+    const char *write = "INSERT OR IGNORE INTO writers"
+                        " VALUES (?3, ?4, ?1, ?5, fold(?5 || char(10) || ?4), ?2, false)";
+    const char *mark_latest =
+        "UPDATE writers SET is_latest = true FROM (SELECT platform, sender, conversation, max(time)"
+        "  FROM writers GROUP BY 1, 2) latest WHERE (writers.platform, writers.sender,"
+        "  writers.conversation) = (latest.platform, latest.sender, latest.conversation)";
     sqlite3_stmt *messages = NULL;
     sqlite3_stmt *insert = NULL;
     bool done = sqlite3_prepare_v2(database, read, -1, &messages, NULL) == SQLITE_OK &&
                 sqlite3_prepare_v2(database, write, -1, &insert, NULL) == SQLITE_OK;
     while (done && sqlite3_step(messages) == SQLITE_ROW)
         done = add_writer(insert, messages);
-    done = done && sqlite3_reset(messages) == SQLITE_OK;
+    done = done && sqlite3_reset(messages) == SQLITE_OK &&
+           sqlite3_exec(database, mark_latest, NULL, NULL, NULL) == SQLITE_OK;
     if (!done)
         ndfc_fail(error, "%s", store_explain(database));
     sqlite3_finalize(messages);

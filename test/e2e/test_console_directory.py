@@ -80,8 +80,9 @@ def test_with_an_embedding_model_only_enter_costs_a_call(start_host, visit):
         assert searches == []
         page.keyboard.press("Enter")
         expect(page.locator(".hit mark").first).to_have_text("kitten")
-        web.say("hello", conversation="kitten")
-        expect(page.locator(".listed")).to_have_count(1)
+        for _ in range(2):  # The first of these looks has ended when the second begins.
+            with page.expect_request("**/ask/status"):
+                web.say("Any turn makes the page look again.")
         assert len(searches) == 1
         web.host.stop()
 

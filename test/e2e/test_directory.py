@@ -93,7 +93,7 @@ def old_store(folder, ages_in_days):
                 " VALUES (?, hex(randomblob(8)), 'history', 'past', ?, ?)",
                 [
                     (101, then_ms, msgpack.packb(person | {"sender_name": f"Früher {age}"})),
-                    (102, then_ms, msgpack.packb(person | {"sender_name": f"Later {age}"})),
+                    (102, then_ms + 1, msgpack.packb(person | {"sender_name": f"Later {age}"})),
                     (102, then_ms, msgpack.packb({"sender_id": "bot", "from_bot": True})),
                     (102, then_ms, b"\xc1"),
                 ],

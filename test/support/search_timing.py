@@ -35,28 +35,28 @@ def chinese(length: int) -> str:
     return "".join(dice.choices(CHARACTERS, cum_weights=ZIPF[: len(CHARACTERS)], k=length))
 
 
-def rows(now: float) -> Iterator[tuple[int, str, int, bytes]]:
+def rows(now: float, groups: int) -> Iterator[tuple[int, str, int, bytes]]:
     """A message has 20 words or 30 characters on average, whose frequencies follow Zipf's law."""
     for number in range(MESSAGES):
-        group = number % 10 if number % 10 < 2 else dice.randrange(2, GROUPS)
+        group = number % 10 if number % 10 < 2 else dice.randrange(2, groups)
         text = chinese(dice.randint(5, 55)) + "。" if group % 2 else english(dice.randint(3, 37))
         message = {"id": str(number), "sender_id": f"user-{number % 997}", "text": text}
         message |= {"sender_name": f"User{number % 997}", "time": now - 30 * (MESSAGES - number)}
         yield FIRST_GROUP + group, str(number), int(now * 1000), msgpack.packb(message)
 
 
-def fill(path: Path) -> None:
+def fill(path: Path, groups: int = GROUPS) -> None:
     path.parent.mkdir(mode=0o700)
     with contextlib.closing(sqlite3.connect(path)) as database, database:
         database.executescript((ROOT / "test/fixtures/version-1.sql").read_text())
         database.executemany(
             "INSERT INTO conversations (id, stream, chat_type, time) VALUES (?, ?, 'group', 0)",
-            [(FIRST_GROUP + group, f"test:{group}") for group in range(GROUPS)],
+            [(FIRST_GROUP + group, f"test:{group}") for group in range(groups)],
         )
         database.executemany(
             "INSERT INTO messages (conversation, id, state, origin, time, body)"
             " VALUES (?, ?, 'history', 'live', ?, ?)",
-            rows(time.time()),
+            rows(time.time(), groups),
         )
 
 

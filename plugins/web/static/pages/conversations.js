@@ -136,6 +136,7 @@ function nameSearch(place, stream_id) {
   );
 
   async function update() {
+    if (!place.isDue()) return;
     const { find, offset, limit } = place.params(place.words() ? BESIDE_HITS : PAGE_SIZE);
     const method = stream_id ? "people" : "conversations";
     const found = await ask(method, { find, offset, limit, stream_id });

@@ -23,6 +23,7 @@ export function people(query, refresh) {
     title,
     node: h("div", "page", head, scope, list, place.pages),
     async refresh() {
+      if (!place.isDue()) return;
       const params = { ...place.params(), stream_id };
       const { total, items } = await ask("people", params);
       show(items.map((item) => ({ ...item, find: params.find })));
