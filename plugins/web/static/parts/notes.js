@@ -34,8 +34,7 @@ function editor(note, namesStream, changed) {
     begunFrom = stored = text;
     if (text) toast(t("Saved."));
     else field.value = "";
-    draw();
-    await changed();
+    await finish();
   }
 
   async function remove() {
@@ -46,6 +45,12 @@ function editor(note, namesStream, changed) {
 
   function discard() {
     field.value = begunFrom = stored;
+    return finish();
+  }
+
+  /** The button that was pressed goes away, and the keyboard must not lose its place. */
+  function finish() {
+    if (node.querySelector("button:focus")) node.focus({ preventScroll: true });
     draw();
     return changed();
   }
@@ -80,9 +85,10 @@ function editor(note, namesStream, changed) {
   }
 
   const source = [namesStream && chatLink(stream_id), sender_id && personLink(stream_id, sender_id)];
+  /** @type {HTMLElement} */
   const node = h(
     "article",
-    "row memo",
+    { class: "row memo", tabindex: -1 },
     field,
     conflict,
     h("div", "byline", source, time),
