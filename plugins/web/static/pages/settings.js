@@ -101,15 +101,13 @@ export function settings(query) {
 
   /** @param {string} words */
   function foundView(words) {
-    const fits = form
-      .sections()
-      .all.flatMap((section) =>
-        section.options.map((option) => ({
-          section: section.name,
-          key: option.name,
-          fit: fitOf(words, section, option),
-        })),
-      );
+    const fits = form.sections().all.flatMap((section) =>
+      section.options.map((option) => ({
+        section: section.name,
+        key: option.name,
+        fit: fitOf(words, section, option),
+      })),
+    );
     const found = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
     if (!found.length) return nothing(t("No such setting"));
     const more = found.length - MAX_FOUND;

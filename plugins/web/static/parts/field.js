@@ -60,11 +60,16 @@ export function field(section, option, changed) {
   }
 
   /** @param {Edit | null} next */
-  function take(next) {
+  function hold(next) {
     edit = next;
     write(edit?.text ?? textOf(option));
     showError(edit ? errorOf(option, edit.text) : "");
     draw();
+  }
+
+  /** @param {Edit | null} next */
+  function take(next) {
+    hold(next);
     changed();
   }
 
@@ -263,6 +268,6 @@ export function field(section, option, changed) {
     },
     /** The edit, unless it may hold a secret. */
     draft: () => (option.secret || namesVariable(option) ? null : edit),
-    restore: take,
+    restore: hold,
   };
 }

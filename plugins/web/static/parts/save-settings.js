@@ -1,6 +1,7 @@
 // Saving settings. The host answers once the plugins concerned have taken them, or refused.
 import { toast } from "./actions.js";
 import { ask, withRetries } from "./host.js";
+import { pluginTitle } from "./labels.js";
 import { said, t } from "./words.js";
 
 /** @typedef {import("./field.js").Field} Field */
@@ -40,9 +41,11 @@ export async function saveSettings(wanted, fields = []) {
   return { problems: problems.map(show), warnings };
 }
 
-/** @param {string[]} warnings */
-export function announceSaved(warnings) {
-  toast(t("Saved, and in effect."));
+/** @param {string[]} warnings @param {string[]} off Plugins whose settings were saved, and are off. */
+export function announceSaved(warnings, off = []) {
+  const titles = off.map(pluginTitle).join(", ");
+  if (titles) toast(t("Saved. It takes effect once this is switched on: {}", titles), "warning");
+  else toast(t("Saved, and in effect."));
   for (const warning of warnings) toast(said(warning), "warning");
 }
 

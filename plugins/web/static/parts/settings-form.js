@@ -138,7 +138,13 @@ export function settingsForm(node, owner) {
       const faulty = problems.map((problem) => fieldOf(problem, fields())).find(Boolean);
       return faulty && owner.reveal(faulty);
     }
-    announceSaved(warnings);
+    const off = sections.all.flatMap(({ name, bundled }) => {
+      const isChanged = wanted.changes.some(({ section }) => section === name);
+      return bundled && isChanged && !(wanted.plugins[bundled.name] ?? bundled.on)
+        ? [bundled.name]
+        : [];
+    });
+    announceSaved(warnings, off);
     take(await withRetries(askSettings), sent);
     fill(outcome);
   }

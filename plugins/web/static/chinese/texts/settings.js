@@ -5,6 +5,7 @@ export const texts = {
   Discard: "放弃",
   "Unsaved changes: {}": "{} 项修改未保存",
   "Saved, and in effect.": "已保存并生效。",
+  "Saved. It takes effect once this is switched on: {}": "已保存，开启后才会生效：{}",
   "Nothing was saved.": "未保存任何修改。",
   "Kind of section": "配置节的类型",
   Persona: "角色",
