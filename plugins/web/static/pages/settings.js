@@ -1,6 +1,7 @@
 // The settings: the common ones, a list of sections, one section, or what a search finds. The
 // address says which. Edits stay while the operator moves between them, and are saved together.
 import { fill, h } from "../public/dom.js";
+import { isUnhealthy } from "../parts/host.js";
 import { fitOf, sectionTitle } from "../parts/labels.js";
 import { sectionTitles } from "../parts/names.js";
 import { personaImport } from "../parts/persona-import.js";
@@ -12,6 +13,10 @@ import { address, empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
 const MAX_FOUND = 40;
+
+const READ_ONLY = t(
+  "The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.",
+);
 
 /** @param {import("../parts/sections.js").Sections} sections @returns {[string, string[]][]} */
 const commonSettings = (sections) => [
@@ -58,13 +63,13 @@ function index() {
 export function settings(query) {
   /** @type {PluginStatus[]} */
   let plugins = [];
-  let shownStates = "";
+  let shownTroubles = "";
   let isArriving = true;
 
   const node = h("div", "page settings-page");
   const view = h("div", "page");
   const file = h("code", "text");
-  const readOnly = h("p", "notice warning");
+  const readOnly = h("p", { class: "notice warning", hidden: true }, READ_ONLY);
   const places = index();
   const search = searchBox(t("Find a setting"), query.get("find"), find);
   const form = settingsForm(node, {
@@ -163,12 +168,7 @@ export function settings(query) {
     if (!form.isLoaded()) return;
     const sections = form.sections();
     file.textContent = sections.file;
-    readOnly.textContent =
-      sections.writable === false
-        ? t(
-            "The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.",
-          )
-        : "";
+    readOnly.hidden = sections.writable;
     refill(view, () => {
       const [contents, place] = wantedView();
       places.mark(place);
@@ -184,9 +184,9 @@ export function settings(query) {
 
   /** @param {import("../parts/field.js").Field} field */
   function reveal(field) {
+    const { section, key } = field;
     if (field.node.isConnected) field.focus();
-    else if (node.isConnected)
-      location.hash = address("settings", { section: field.section, key: field.key });
+    else if (node.isConnected) location.hash = address("settings", { section, key });
   }
 
   const adder = h(
@@ -214,11 +214,11 @@ export function settings(query) {
     async refresh(status) {
       plugins = status.plugins;
       await form.refresh();
-      const states = JSON.stringify(
-        plugins.map((each) => [each.state, each.health, each.detail, each.last_error]),
+      const troubles = JSON.stringify(
+        plugins.filter(isUnhealthy).map((each) => [each.name, each.detail, each.last_error]),
       );
-      if (states !== shownStates) draw();
-      shownStates = states;
+      if (troubles !== shownTroubles) draw();
+      shownTroubles = troubles;
       if (isArriving) form.fieldAt(wantedSection()?.name ?? "", query.get("key") ?? "")?.focus();
       isArriving = false;
     },

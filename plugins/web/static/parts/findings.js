@@ -11,14 +11,32 @@ const results = {
   failed: [t("Failed"), "bad"],
 };
 
+/** @type {Record<string, string>} */
+const checks = {
+  endpoint: t("Connection"),
+  key: t("API key"),
+  tools: t("Tool calls"),
+  pictures: t("Seeing pictures"),
+  caching: t("Caching"),
+  usage: t("Token counts"),
+  adapted: t("Workaround"),
+  speech: t("Hearing speech"),
+  vectors: t("Vectors"),
+};
+
 /** @param {ModelReport} report */
 export function findings({ works, findings, calls, tokens, cost }) {
-  const rows = findings.map(({ result, text, advice }) =>
+  const rows = findings.map(({ check, result, text, advice }) =>
     h(
       "li",
       "",
       badge(results, result),
-      h("div", "", h("p", "text", said(text)), h("p", "faint text", said(advice ?? ""))),
+      h(
+        "div",
+        "",
+        h("p", "text", h("b", "", checks[check] ?? check), " · ", said(text)),
+        h("p", "faint text", said(advice ?? "")),
+      ),
     ),
   );
   const used = t("Calls: {}. Tokens: {}.", count(calls), count(tokens));

@@ -70,6 +70,7 @@ export function sectionList(list, sections, offset, statusOf) {
           "div",
           "",
           h("b", "text", sectionTitle(section)),
+          !!section.bundled && [" ", h("code", "faint", section.plugin)],
           h("p", "faint small says", summaryOf(section)),
         ),
         pluginBadge(section, statusOf(section)),
@@ -81,8 +82,8 @@ export function sectionList(list, sections, offset, statusOf) {
     rows.length > 0 && h("div", "card flush", rows),
     sections.length > PAGE_SIZE &&
       pager([
-        [t("Previous"), offset > 0 && page(offset - PAGE_SIZE)],
-        [t("Next"), offset + PAGE_SIZE < sections.length && page(offset + PAGE_SIZE)],
+        [t("Previous page"), offset > 0 && page(offset - PAGE_SIZE)],
+        [t("Next page"), offset + PAGE_SIZE < sections.length && page(offset + PAGE_SIZE)],
       ]),
   ];
 }
