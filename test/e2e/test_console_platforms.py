@@ -121,6 +121,12 @@ def stage(start_host, tmp_path):
         yield web, talks
 
 
+def last_reply(host, stream):
+    host.settle(stream)
+    wait_until(lambda: stored(host, stream)[-1].get("from_bot"))
+    return stored(host, stream)[-1]["text"]
+
+
 def check_conversation(page, talk, reply):
     thread = page.get_by_role("log")
     expect(thread.get_by_text(talk.asker).first).to_be_visible()
@@ -139,18 +145,15 @@ def test_each_platforms_conversation_is_shown_with_its_turn_and_its_people(stage
     page = visit(web, "conversations")
     main = page.get_by_role("main")
     for talk in talks:
-        web.host.settle(talk.stream)
-        reply = wait_until(
-            lambda: (last := stored(web.host, talk.stream)[-1]).get("from_bot") and last
-        )
-        assert talk.question in reply["text"]
+        reply = last_reply(web.host, talk.stream)
+        assert talk.question in reply
         go(page, "Conversations")
         main.get_by_role("link").filter(has_text=talk.question).click()
-        check_conversation(page, talk, reply["text"])
+        check_conversation(page, talk, reply)
 
         main.get_by_role("link", name=re.compile("Replied")).last.click()
         expect(main.get_by_role("heading", name="The bot replied")).to_be_visible()
-        for words in talk.asker, talk.question, reply["text"]:
+        for words in talk.asker, talk.question, reply:
             expect(main.get_by_text(words).first).to_be_visible()
 
     go(page, "People")

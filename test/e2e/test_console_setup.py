@@ -4,7 +4,7 @@ import base64
 import json
 from contextlib import closing
 
-from console_stage import press
+from console_stage import MARKUP, press
 from mock_model import MockModel
 from mock_telegram import TOKEN as TELEGRAM_TOKEN
 from mock_telegram import MockTelegram
@@ -54,6 +54,7 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
     config = (
         f"[bot]\nname = Mo\n[model.actor]\nbase_url = {model.url}\nmodel = mock\n"
         "api_key_env = OWN_KEY\n[persona.default]\nprompt = Be brief.\n"
+        f"[plugin.onebot]\nlisten = 127.0.0.1:{model.port}\n"
     )
     web = Web(start_host, config, env={"OWN_KEY": "sk-for-the-first-address"})
     before = web.host.config_file.read_text()
@@ -62,6 +63,10 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
     expect_step(page, "Platform")
     press(page, "QQ (OneBot)")
     expect(page.get_by_role("textbox", name="Token for the client")).to_be_visible()
+    expect(page.get_by_label("Listening address")).to_have_value(f"127.0.0.1:{model.port + 1}")
+    page.get_by_role("button", name="Undo").last.click()
+    expect(page.get_by_role("textbox", name="Token for the client")).to_be_hidden()
+    press(page, "Undo")
     for button, step in ("Back", "Character"), ("Back", "Model"), ("Next", "Character"):
         press(page, button)
         expect_step(page, step)
@@ -114,3 +119,30 @@ def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended
         expect(page.get_by_text("Connected", exact=True)).to_be_visible()
         expect(token).to_have_value("")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_card_replaces_a_persona_only_when_asked_and_never_one_with_a_file(
+    start_host, visit, tmp_path
+):
+    (tmp_path / "owl.txt").write_text("You are an owl.")
+    config = f"[persona.Mira-Vale]\nprompt = Mine.\n[persona.owl]\nprompt_file = {tmp_path}/owl.txt"
+    web = Web(start_host, config)
+    page = visit(web, "settings")
+    page.goto(f"{web.url}/#/settings?list=persona")
+    preview = page.get_by_role("region", name="Mira Vale")
+    id = preview.get_by_label("Id", exact=True)
+    choose_card(page, card(description=MARKUP))
+    expect(id).to_have_value("mira-vale-2")
+    for wanted, cause in ("a]b", "only letters"), ("Owl", "in a file"):
+        id.fill(wanted)
+        press(page, "Add the persona")
+        expect(preview.get_by_role("alert")).to_contain_text(cause)
+    id.fill("mira-vale")
+    press(page, "Add the persona")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert "Mine." in web.host.config_file.read_text()
+    press(page, "Replace")
+    expect(preview).to_be_hidden()
+    [persona] = [s for s in web.host.ask("settings")["sections"] if "mira" in s["name"].lower()]
+    values = {option["name"]: option["value"] for option in persona["options"]}
+    assert (values["name"], values["prompt"]) == ("Mira Vale", MARKUP)

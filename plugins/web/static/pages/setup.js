@@ -37,7 +37,7 @@ export function setup(query, refresh) {
     if (isLeaving || isSaved) return;
     isLeaving = true;
     try {
-      isSaved = (await step?.save?.()) ?? true;
+      isSaved = (await step?.save?.(destination === address("playground"))) ?? true;
     } finally {
       isLeaving = false;
     }

@@ -36,7 +36,7 @@ interface SetupFrame {
 interface SetupStep {
   node: Child;
   /** Gives whether the step may be left. */
-  save?(): Promise<boolean>;
+  save?(isSkipping: boolean): Promise<boolean>;
   hasUnsavedEdits?(): boolean;
   refresh?(status: Status): Promise<void> | void;
 }

@@ -57,3 +57,6 @@ export function guideFor({ name, options }) {
   const keys = options.filter(({ type }) => type === "text").map((option) => option.name);
   return guides[name] ?? { keys, steps: [], tryIt: t("Send the bot a message there.") };
 }
+
+/** Those that have a guide come first, in the order above. @param {BundledPlugin} adapter */
+export const rankOf = ({ name }) => [...Object.keys(guides), name].indexOf(name);

@@ -42,7 +42,7 @@ function outcomeLine({ isThinking, turn }) {
 
 /** @param {Talk} talk */
 function exchange(talk) {
-  const lines = talk.messages.map((message) => h("p", message.from_bot ? "line own" : "line", h("span", "says", preview(message))));
+  const lines = talk.messages.map((message) => h("p", message.from_bot ? "line text own" : "line text", preview(message)));
   const whole = h("a", { href: address("conversation", { id: talk.stream_id }) }, t("Open the conversation"));
   return h("div", "exchange", lines, h("div", "inline small", outcomeLine(talk), whole));
 }

@@ -15,7 +15,7 @@ const providers = [
   ["Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "chat", "gemini-flash-latest"],
   ["DeepSeek", "https://api.deepseek.com/v1", "chat", "deepseek-flash"],
   [t("Qwen (China)"), "https://dashscope.aliyuncs.com/compatible-mode/v1", "chat", "qwen-plus"],
-  [t("Qwen (international)"), "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "chat", "qwen-plus"],
+  [t("Qwen (global)"), "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "chat", "qwen-plus"],
   ["OpenRouter", "https://openrouter.ai/api/v1", "chat", "openrouter/auto"],
   [t("Local llama.cpp"), "http://127.0.0.1:8080/v1", "chat", "local"],
   [t("Local Ollama"), "http://127.0.0.1:11434/v1", "chat", ""],
@@ -24,6 +24,10 @@ const providers = [
 
 /** The task that holds the conversation. @param {Known} known */
 const taskOf = ({ settings }) => String(optionOf(settings, "plugin", "actor_task_name").value);
+
+/** @param {Known} known */
+export const modelAddressOf = (known) =>
+  String(optionOf(known.settings, `model.${taskOf(known)}`, "base_url").value ?? "");
 
 /** @param {Known} known */
 export const hasModel = (known) =>
@@ -61,6 +65,7 @@ export function modelStep(known) {
     hasPassed = works;
     // The advice for a model that calls no tool is to switch them off, so that is offered then.
     tools.node.hidden &&= !findings.some(({ check, result }) => check === "tools" && result === "failed");
+    test.node.scrollIntoView({ block: "nearest" });
   });
   tools.node.hidden = !saved("tools").is_set;
 
@@ -88,8 +93,12 @@ export function modelStep(known) {
     keyNote.textContent = dropsKey() ? t("The saved key belongs to the earlier address, and is not sent to this one.") : "";
   }
 
-  async function save() {
+  /** @param {boolean} isSkipping */
+  async function save(isSkipping) {
     if (!changes().length) return true;
+    if (!hasPassed && isSkipping) {
+      return confirmed(t("This model has not passed the test. Skip without saving it?"), t("Skip"));
+    }
     const question = t("This model has not passed the test. Save it anyway?");
     if (!hasPassed && !(await confirmed(question, t("Save anyway")))) return false;
     return refusal.save({ changes: changes() }, fields);

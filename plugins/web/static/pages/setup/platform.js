@@ -1,78 +1,42 @@
 // The third step of the set-up: turning a platform on, and seeing its link come up.
 import { fill, h } from "../../public/dom.js";
-import { action, toast } from "../../parts/actions.js";
+import { action } from "../../parts/actions.js";
 import { field } from "../../parts/field.js";
 import { pluginSummary, pluginTitle } from "../../parts/labels.js";
 import { changesOf } from "../../parts/save-settings.js";
 import { address } from "../../parts/widgets.js";
 import { said, t } from "../../parts/words.js";
 import { saver, stepCard } from "./form.js";
-import { guideFor } from "./guides.js";
+import { guideFor, rankOf } from "./guides.js";
+import { handover } from "./handover.js";
 import { link } from "./link.js";
+import { modelAddressOf } from "./model.js";
 
 /** @param {Answers["settings"]} settings */
 export const adaptersOf = ({ bundled = [] }) =>
-  bundled.filter(({ platform, fixed }) => platform && fixed !== "console");
+  bundled
+    .filter(({ platform, fixed }) => platform && fixed !== "console")
+    .toSorted((one, other) => rankOf(one) - rankOf(other));
 
 /** @param {Known} known */
 export const hasPlatform = ({ settings }) => adaptersOf(settings).some(({ on }) => on);
 
-function randomToken() {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
-  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+/** llama.cpp's usual port is also OneBot's.
+ * @param {import("../../parts/field.js").Field} listen @param {Known} known */
+function avoidModelsPort(listen, known) {
+  const port = /:(\d+)(\/|$)/.exec(modelAddressOf(known))?.[1];
+  if (listen.control.value === `127.0.0.1:${port}`) listen.set(`127.0.0.1:${Number(port) + 1}`);
 }
 
-/** @param {string} label @param {string} text */
-function copyable(label, text) {
-  const box = h("input", { readonly: true, value: text, "aria-label": label });
-  const copy = action(t("Copy"), "", async () => {
-    box.select();
-    // A page that is not on localhost or HTTPS has no clipboard; the selection remains.
-    if (!navigator.clipboard) return;
-    await navigator.clipboard.writeText(text);
-    toast(t("Copied."));
-  });
-  copy.ariaLabel = t("Copy: {}", label);
-  return h("div", "copyable", h("b", "", label), box, copy);
-}
-
-/**
- * What to give a client that connects to the host. Only a token that this page made is shown, and
- * only until the page is left.
- */
-function handover() {
-  const node = h("div", "row");
-  let made = "";
-
-  /** @param {import("./form.js").Field} token */
-  const makeToken = (token) => token.set((made = randomToken()));
-
-  /** @param {import("./form.js").Field[]} fields */
-  function show([listen, token]) {
-    if (!listen || !token) return;
-    if (token.isChanged() && token.control.value !== made) made = "";
-    const place = listen.control.value.trim().replace(/^(0\.0\.0\.0|\[::\])(?=:)/, location.hostname);
-    const renew = h("button", { type: "button", click: () => makeToken(token) }, t("Make a new token"));
-    fill(
-      node,
-      copyable(t("Address for the client"), `ws://${place}/ws`),
-      made
-        ? [copyable(t("Token for the client"), made), h("p", "faint small", t("Copy it now. It is not shown again once you leave this step."))]
-        : h("div", "inline", h("span", "faint", t("Give the client the same token. A saved one is not shown again.")), renew),
-    );
-  }
-
-  return { node, makeToken, show };
-}
-
-/** @param {BundledPlugin} adapter @param {SetupFrame} frame @returns {SetupStep} */
-function adapterForm(adapter, { next, refresh, readSettings }) {
+/** @param {BundledPlugin} adapter @param {Known} known @param {SetupFrame} frame
+ * @returns {SetupStep} */
+function adapterForm(adapter, known, { next, refresh, readSettings }) {
   const { name, section } = adapter;
   const guide = guideFor(adapter);
   const [rows, refusal, state] = [h("div", "rows"), saver(), link(name, refresh)];
   const client = guide.listens ? handover() : null;
   const switcher = action("", "primary", turnOn);
-  /** @type {import("./form.js").Field[]} */
+  /** @type {import("../../parts/field.js").Field[]} */
   let fields = [];
   /** What was filled in unasked is not saved unasked. */
   let isTouched = false;
@@ -100,7 +64,10 @@ function adapterForm(adapter, { next, refresh, readSettings }) {
     fields = options.map((option) => field(section, option, edited));
     fill(rows, ...fields.map((each) => each.node));
     const token = missingToken();
-    if (token && !adapter.on) client?.makeToken(token);
+    if (client && !adapter.on) {
+      if (token) client.makeToken(token);
+      if (fields[0]) avoidModelsPort(fields[0], known);
+    }
     edited();
     isTouched = false;
   }
@@ -113,6 +80,7 @@ function adapterForm(adapter, { next, refresh, readSettings }) {
     }
     const plugins = adapter.on ? undefined : { [name]: true };
     if (!(await refusal.save({ changes: changesOf(fields), plugins }, fields))) return;
+    client?.noteSaved();
     adapter = adaptersOf(await readSettings()).find((each) => each.name === name) ?? adapter;
     showFields();
     await refresh();
@@ -139,8 +107,8 @@ function adapterForm(adapter, { next, refresh, readSettings }) {
 }
 
 /** @type {StepMaker} */
-export function platformStep({ settings }, frame) {
-  const adapters = adaptersOf(settings);
+export function platformStep(known, frame) {
+  const adapters = adaptersOf(known.settings);
   const chosen =
     adapters.find(({ name }) => name === frame.query.get("platform")) ?? adapters.find(({ on }) => on);
   const choices = adapters.map(({ name, on }) => {
@@ -148,7 +116,7 @@ export function platformStep({ settings }, frame) {
     if (name === chosen?.name) return h("span", { class: "choice", "aria-current": "true" }, label);
     return frame.way(label, "choice", address("setup", { step: "platform", platform: name }));
   });
-  const form = chosen && adapterForm(chosen, frame);
+  const form = chosen && adapterForm(chosen, known, frame);
   frame.next.disabled ||= !chosen;
   const choosing = stepCard(
     t("Where should it chat?"),
