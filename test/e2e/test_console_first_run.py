@@ -37,14 +37,14 @@ def connect_the_model(page, model):
     expect(page.get_by_text("The model does not work")).to_be_visible()
     expect(page.get_by_role("listitem").filter(has_text="Failed")).to_contain_text("401")
     assert WRONG_KEY not in page.content()
-    press(page, "Next")
+    press(page, "Continue")
     press(page, "Cancel")
     page.get_by_label("API key").fill(KEY)
     model.respond = Able()
     press(page, "Test")
     expect(page.get_by_text("The model works.")).to_be_visible()
     model.respond = None
-    press(page, "Next")
+    press(page, "Continue")
 
 
 def turn_on_qq(page):
@@ -76,13 +76,13 @@ def test_one_command_and_a_browser_lead_to_a_reply_that_outlasts_a_restart(tmp_p
             expect_step(page, "Character")
             page.get_by_label("Bot's name").fill("Mo")
             page.get_by_role("textbox", name="Character").fill("You mend clocks.")
-            press(page, "Next")
+            press(page, "Continue")
 
             expect_step(page, "Platform")
             port, token = turn_on_qq(page)
             with closing(MockOneBot(port, 10001, token)) as client:
                 expect(page.get_by_text("Connected", exact=True)).to_be_visible()
-                press(page, "Next")
+                press(page, "Continue")
                 expect(page.get_by_text("Waiting for a message")).to_be_visible()
                 client.say("good morning")
                 assert text_of(client.next()) == "echo: good morning"

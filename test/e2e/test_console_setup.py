@@ -67,7 +67,7 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
     page.get_by_role("button", name="Undo").last.click()
     expect(page.get_by_role("textbox", name="Token for the client")).to_be_hidden()
     press(page, "Undo")
-    for button, step in ("Back", "Character"), ("Back", "Model"), ("Next", "Character"):
+    for button, step in ("Back", "Character"), ("Back", "Model"), ("Continue", "Character"):
         press(page, button)
         expect_step(page, step)
     page.go_back()
@@ -82,7 +82,7 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
         page.get_by_role("switch", name="Can call tools").uncheck()
         press(page, "Test")
         expect(page.get_by_text("The model works.")).to_be_visible()
-        press(page, "Next")
+        press(page, "Continue")
         expect_step(page, "Character")
 
         choose_card(page, picture())
@@ -90,7 +90,7 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
         page.get_by_label("Language").select_option("zh")
         choose_card(page, png(chara=base64.b64encode(card())))
         expect(page.get_by_label("Bot's name")).to_have_value("Mira Vale")
-        press(page, "Next")
+        press(page, "Continue")
         expect_step(page, "Platform")
         web.say("hello")
         prompt = other.requests[-1]["messages"][0]["content"]

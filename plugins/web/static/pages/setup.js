@@ -67,7 +67,7 @@ export function setup(query, refresh) {
     if (named < 0) history.replaceState(null, "", addressOf(index));
     const next =
       index + 1 < steps.length
-        ? way(t("Next"), "primary", addressOf(index + 1))
+        ? way(t("Continue"), "primary", addressOf(index + 1))
         : way(t("Finish"), "primary", address("overview"));
     step = steps[index]?.make(known, { query, next, way, refresh, readSettings });
     const isFixed = !known.settings.writable;
