@@ -195,6 +195,10 @@ def test_knowledge_is_listed_and_tried_and_a_reminder_is_cancelled(
     host.settle("test:1")
     for number in range(31):
         host.ask("schedule", name="absent", key=f"job-{number}", at=4e9 + number)
+    host.attach(
+        {"name": "flaky"}, lambda event, _: {"error": "no"} if event == "on_timer" else None
+    )
+    host.ask("schedule", name="flaky", key="report", at=time.time())
     host.wait_log("the knowledge is up to date")
 
     page = visit(web, "memory", timezone_id="America/Lima")
@@ -211,9 +215,10 @@ def test_knowledge_is_listed_and_tried_and_a_reminder_is_cancelled(
     expect(page.locator("main pre")).to_contain_text("The shop is closed on Monday.")
 
     go(page, "Jobs")
-    expect(page.locator(".job", has_text="Its plugin is not running")).to_have_count(29)
+    expect(page.locator(".job", has_text="Its plugin is not running")).to_have_count(28)
+    expect(page.locator(".job").first).to_have_text(re.compile("overdue.*report.*Failed tries: "))
     page.get_by_role("link", name="Next page").click()
-    expect(page.locator(".job")).to_have_count(2)
+    expect(page.locator(".job")).to_have_count(3)
     page.goto(f"{web.url}/#/jobs?stream=test:1")
     expect(page.locator(".job")).to_have_text(re.compile(r"9:30\sAM.*Feed the cat.*Ada.*test:1"))
     page.locator(".job").get_by_role("button").click()

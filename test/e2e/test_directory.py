@@ -189,3 +189,23 @@ def test_a_trial_recalls_what_a_turn_then_does_and_asks_no_other_plugin(start_ho
 
     host.post("test:1", "What is my cat called?")
     assert found["recalled"] in prompt_text(model.wait_requests(1)[0])
+
+
+def test_a_trial_says_that_its_plugin_failed(start_host):
+    host = start_host(SILENT)
+    host.post("test:1", "hello")
+    manifest = {"name": "flaky", "subscribe": [{"event": "on_prompt_build"}]}
+    host.attach(
+        manifest, lambda _, params: {"error": "out of order"} if "unreads" in params else None
+    )
+    with pytest.raises(Refused, match=r"flaky did not answer: .*out of order"):
+        host.ask("try_recall", name="flaky", stream_id="test:1", text="Why?")
+
+
+def test_the_trouble_counts_all_the_files_left_out_and_names_those_that_fit(start_host, tmp_path):
+    for number in range(60):
+        (tmp_path / f'"旧"-{number}.txt').write_bytes(b"caf\xe9")
+    host = start_host(f"[plugin.memory]\nknowledge = {tmp_path}", plugins=["memory"])
+    [trouble] = wait_until(lambda: host.ask("troubles"))
+    assert trouble["data"]["count"] == 60
+    assert 5 < len(set(trouble["data"]["problems"])) < 60

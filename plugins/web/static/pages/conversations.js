@@ -164,9 +164,10 @@ export function conversations(query, refresh) {
     refresh();
   });
   const scope = scopeBar("conversations", stream_id);
+  const head = heading(title, t("The latest first. A search gives the best messages first."), box);
   return {
     title,
-    node: h("div", "page", heading(title, t("The latest first."), box), scope, named.node, messages.node),
+    node: h("div", "page", head, scope, named.node, messages.node),
     async refresh(status) {
       await Promise.all([named.update(), messages.update(status)]);
     },

@@ -15,7 +15,7 @@ const MOST = 500;
 
 /** @type {Record<string, string>} */
 const erasedKinds = {
-  messages: t("Their messages"),
+  messages: t("Messages, answers included"),
   answers: t("The bot's answers"),
   quotes: t("Quotes and mentions"),
   files: t("Files"),
@@ -27,9 +27,12 @@ const erasedKinds = {
   conversations: t("Conversations concerned"),
 };
 
-/** @param {Record<string, number>} counts */
-function tally(counts) {
-  const facts = Object.entries(erasedKinds)
+/** The preview counts the bot's answers apart, and the erasure among the messages. */
+const countedKinds = { ...erasedKinds, messages: t("Their messages") };
+
+/** @param {Record<string, number>} counts @param {Record<string, string>} kinds */
+function tally(counts, kinds) {
+  const facts = Object.entries(kinds)
     .filter(([kind]) => counts[kind])
     .map(([kind, label]) => fact(label, count(counts[kind])));
   return facts.length ? h("dl", "counts", facts) : h("p", "", t("Nothing of theirs was found."));
@@ -90,9 +93,16 @@ export function person(query, refresh) {
   async function erase() {
     const question = t("Erase {} for good? This cannot be undone.", name.textContent);
     const details = [
-      h("p", "faint", `${platform} · ${sender_id}`),
-      tally(await ask("preview_erase", who)),
-      h("p", "faint", t("Their files, their private chat and notes that name them go too. Wherever they wrote, the model's context starts again without them.")),
+      // With the focus on a button, a low screen would open the dialog at its foot.
+      h("p", { class: "faint", tabindex: -1, autofocus: true }, `${platform} · ${sender_id}`),
+      tally(await ask("preview_erase", who), countedKinds),
+      h(
+        "p",
+        "faint",
+        t(
+          "Their files, their private chat and notes that name them go too. Wherever they wrote, the model's context starts again without them.",
+        ),
+      ),
     ];
     if (!(await confirmed(question, t("Erase"), details))) return;
     fill(outcome, h("h2", "", t("Erasing. In a large store this takes some seconds.")));
@@ -101,13 +111,20 @@ export function person(query, refresh) {
     fill(
       outcome,
       h("h2", "", t("Erased. This is what went or was changed:")),
-      tally(removed),
-      h("p", "faint", t("Backups, the log, the platform and your model's provider are out of reach. What they write from now on is stored as usual.")),
+      tally(removed, erasedKinds),
+      h(
+        "p",
+        "faint",
+        t(
+          "Backups, the log, the platform and your model's provider are out of reach. What they write from now on is stored as usual.",
+        ),
+      ),
     );
     await refresh();
   }
 
-  const [placeList, jobList, cards] = [h("div", "card flush"), h("div", "card flush"), h("div", "cards")];
+  const [placeList, jobList] = [h("div", "card flush"), h("div", "card flush")];
+  const cards = h("div", "states");
   const notebook = noteList(true, refresh);
   notebook.node.className = "card flush";
   const showCards = liveList(cards, (/** @type {PluginState} */ row) => stateCard(row, true));

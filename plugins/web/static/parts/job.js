@@ -17,7 +17,10 @@ export function zoneOf({ timezone }) {
 
 /** @typedef {Job & {when: string, wait: string, isLate: boolean, isServed: boolean}} ShownJob */
 
-/** Adds what depends on the host and the time. @param {Job[]} jobs @param {Status} status @returns {ShownJob[]} */
+/**
+ * Adds what depends on the host and the time.
+ * @param {Job[]} jobs @param {Status} status @returns {ShownJob[]}
+ */
 export function shownJobs(jobs, status) {
   const timeZone = zoneOf(status);
   const format = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short", timeZone });

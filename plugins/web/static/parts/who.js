@@ -18,9 +18,9 @@ export function chatName({ title, names = [], people = 0, stream_id }) {
 
 /** Beside a person's name, a list of further names would only confuse. @param {Conversation} chat */
 function shortName(chat) {
-  if (!chat.people) return chatName(chat);
-  if (chat.chat_type === "group") return t("Group of {}", count(chat.people));
-  return chat.chat_type === "private" ? t("Chat with {}", chatName(chat)) : chatName(chat);
+  if (chat.chat_type === "group") return t("Group");
+  const isWithSomebody = chat.chat_type === "private" && chat.people;
+  return isWithSomebody ? t("Chat with {}", chatName(chat)) : chatName(chat);
 }
 
 /** @type {Map<string, Promise<string | undefined>>} */
