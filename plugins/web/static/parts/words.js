@@ -14,8 +14,12 @@ export function t(english, ...values) {
   return (translations[english] ?? english).replaceAll("{}", () => String(values.shift()));
 }
 
-/** A sentence that the host or a plugin wrote, in the chosen language. @param {string} english */
-export const said = (english) => english;
+/**
+ * A sentence that the host or a plugin wrote, in the chosen language.
+ * @type {(english: string) => string}
+ */
+export const said =
+  language === "zh" ? (await import("../chinese/sentences.js")).translate : (english) => english;
 
 const whole = new Intl.NumberFormat(locale);
 const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 });
