@@ -43,10 +43,11 @@ export const sentences = {
   "private messages always go through": "私聊消息总是放行",
   "group messages always go through": "群聊消息总是放行",
   "comment messages always go through": "评论总是放行",
-  "{}: rolled {} against {}": "{}：掷出 {}，{}",
   "chance {} = {} + {} strong × {} + {} weak × {} + {} unread × {}":
     "概率 {} = {} + {} 条点名 × {} + {} 条提及 × {} + {} 条未读 × {}",
   "{}, at most 1": "{}，最大为 1",
+  "hit: rolled {} against {}": "命中：掷出 {}，{}",
+  "miss: rolled {} against {}": "未命中：掷出 {}，{}",
 
   // guard
   "Blocks senders and words, and keeps the bot within its limits and budgets.":
