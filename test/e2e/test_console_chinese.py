@@ -68,9 +68,24 @@ def sources():
     return {str(path.relative_to(ROOT)): list(texts_of(path.read_text())) for path in paths}
 
 
-def is_made_of(key, texts):
-    """Whether the key can be put together from the literal pieces of these texts, and holes."""
-    pieces = {piece for text in texts for piece in text.template.split("{}") if piece} | {"{}"}
+@pytest.fixture(scope="module")
+def put_together(catalog, sources):
+    """For each key that is no text of the source, the files that could put it together: from the
+    pieces of their own texts, and whole texts from anywhere, such as the name of a state."""
+    written = {text.template for texts in sources.values() for text in texts}
+    pieces = {
+        path: {piece for text in texts for piece in text.template.split("{}")} | {"{}"}
+        for path, texts in sources.items()
+    }
+
+    def files_of(key):
+        whole = {text for text in written if len(text) > 2 and text in key}
+        return {path for path in sources if is_made_of(key, pieces[path] | whole)}
+
+    return {key: files_of(key) for key in catalog.keys() - written}
+
+
+def is_made_of(key, pieces):
     ends = {0}
     for at in range(len(key)):
         if at in ends:
@@ -78,26 +93,17 @@ def is_made_of(key, texts):
     return len(key) in ends
 
 
-def test_every_key_is_a_text_of_the_source_or_is_put_together_from_those_of_a_file(catalog, sources):
-    written = {text.template for texts in sources.values() for text in texts}
-    stale = [
-        key
-        for key in catalog.keys() - written
-        if not any(is_made_of(key, texts) for texts in sources.values())
-    ]
-    assert not stale, "No C file says these now. Reword or remove them in {}:\n{}".format(
-        CHINESE / "sentences", "\n".join(sorted(stale))
-    )
+def test_every_key_is_still_said_by_the_source(put_together):
+    stale = sorted(key for key, files in put_together.items() if not files)
+    advice = f"No C file says these now. Reword or remove them in {CHINESE}/sentences:"
+    assert not stale, "\n".join([advice, *stale])
 
 
-def test_every_sentence_that_can_reach_a_page_has_its_chinese(catalog, sources):
-    written = {text.template for texts in sources.values() for text in texts}
-    put_together = catalog.keys() - written
-
-    def has_chinese(template, texts):
-        pattern = re.compile(".*".join(map(re.escape, re.split(r"(?:\{\})+", template))))
+def test_every_sentence_that_can_reach_a_page_has_its_chinese(catalog, sources, put_together):
+    def has_chinese(template, path):
+        pattern = ".*".join(map(re.escape, re.split(r"(?:\{\})+", template)))
         return template in catalog or any(
-            pattern.search(key) and is_made_of(key, texts) for key in put_together
+            path in files and re.search(pattern, key) for key, files in put_together.items()
         )
 
     missing = [
@@ -107,11 +113,10 @@ def test_every_sentence_that_can_reach_a_page_has_its_chinese(catalog, sources):
         for text in texts
         if SPEAKING.fullmatch(text.function)
         and re.search(r"[a-z]{2} | [a-z]{2}", text.template)
-        and not has_chinese(text.template, texts)
+        and not has_chinese(text.template, path)
     ]
-    assert not missing, "Add these with their Chinese (see matcher.js) under {}:\n{}".format(
-        CHINESE, "\n".join(missing)
-    )
+    advice = f"Add these, with their Chinese as matcher.js describes it, under {CHINESE}:"
+    assert not missing, "\n".join([advice, *missing])
 
 
 def test_no_key_is_given_twice(catalog):
@@ -130,7 +135,7 @@ def test_every_template_keeps_all_its_parts_and_is_hidden_by_no_other(catalog, e
         parts = {}
         for number, hole in reversed(list(zip(order, holes, strict=True))):
             before, after = chinese[: hole.start()], chinese[hole.end() :]
-            is_phrase = re.search("[一-鿿]", before[-1:] + hole.string[hole.end() :][:1])
+            is_phrase = re.search("[一-鿿]", before[-1:] + after[:1])
             parts[number], shown = ("the bot", "机器人") if is_phrase else (f"p{number}",) * 2
             chinese = before + shown + after
         for number in sorted(parts):
@@ -178,14 +183,16 @@ def test_the_matcher_in_awkward_cases(evaluate):
 
 
 def test_a_huge_text_that_nearly_fits_everywhere_loses_nothing(evaluate):
-    texts = [unit * 50_000 for unit in ("x: ", "It x. ", "in x, ", "x failed: ", " (its last line: x)")]
+    texts = [
+        unit * 50_000 for unit in ("x: ", "It x. ", "in x, ", "x failed: ", " (its last line: x)")
+    ]
     assert [text.count("x") for text in evaluate("given.map(translate)", texts)] == [50_000] * 5
 
 
 def test_the_hosts_sentences_are_translated_as_it_nests_them(evaluate):
     expected = {
-        'ndfc.ini:7: [reply] max_sends must be a whole number from 1 to 9, not "1,0"; write it with no comma': (
-            "ndfc.ini:7: [reply] max_sends 必须是介于 1 和 9 之间的整数，而不是“1,0”；请不要带逗号"
+        'a.ini:7: [b] c must be a whole number from 1 to 9, not "1,0"; write it with no comma': (
+            "a.ini:7: [b] c 必须是介于 1 和 9 之间的整数，而不是“1,0”；请不要带逗号"
         ),
         "plugin irc failed to start: it refused to start: set server in [plugin.irc]": (
             "插件 irc 启动失败：拒绝启动：请在 [plugin.irc] 中设置 server"
@@ -217,7 +224,9 @@ def test_an_operator_meets_refusals_findings_and_reasons_in_chinese(start_host, 
         press(page, "放弃")
 
     def expect_refusal(section, key, value, words):
-        page.evaluate("hash => { location.hash = hash; }", f"#/settings?section={section}&key={key}")
+        page.evaluate(
+            "hash => { location.hash = hash; }", f"#/settings?section={section}&key={key}"
+        )
         control = page.locator(f'[name="{section}.{key}"]')
         control.fill(value)
         press(page, "保存")
@@ -225,11 +234,13 @@ def test_an_operator_meets_refusals_findings_and_reasons_in_chinese(start_host, 
         press(page, "放弃")
 
     expect_refusal("plugin.guard", "blacklist", "regex:(", "黑名单条目“regex:(”无法使用")
-    expect_refusal("reply", "retry_delays", "5, -1", "每项都是")
-    expect_refusal("bot", "timezone", "Asia/Shanghi", "而不是“Asia/Shanghi”；最接近的是 Asia/Shanghai")
+    expect_refusal("reply", "retry_delays", "5, -1", "每项都是介于 0 和")
+    expect_refusal(
+        "bot", "timezone", "Asia/Shanghi", "而不是“Asia/Shanghi”；最接近的是 Asia/Shanghai"
+    )
 
     web.say("hello")
-    page.evaluate("location.hash = '#/overview'")
+    page.evaluate("location.hash = '#/turn?id=1'")
     expect(page.get_by_text("发送者在黑名单中（“ada”）").first).to_be_visible()
 
 

@@ -51,7 +51,6 @@ export const sentences = {
   "target is a text": "target 必须是文本",
   "the command is longer than {} bytes": "命令超过 {} 字节",
   "the server did not answer the join": "服务器没有回应加入请求",
-  "not in {}: {}": "未加入 {}：{}",
   "the server closed the connection": "服务器关闭了连接",
   "the adapter stopped before the server answered": "服务器应答之前适配器就停止了",
   "{} port {}": "{} 端口 {}",
@@ -62,7 +61,6 @@ export const sentences = {
   "no answer within timeout_ms": "在 timeout_ms 内没有应答",
   "no answer within timeout_ms; check server, port and tls":
     "在 timeout_ms 内没有应答；请检查 server、port 和 tls",
-  "does this port need TLS?": "这个端口是否需要 TLS？",
   "an IRC stream is irc:#CHANNEL or irc:NICK": "IRC 的会话 ID 应是 irc:#CHANNEL 或 irc:NICK",
   "not connected to the IRC server": "未连接到 IRC 服务器",
   "channels: cannot read the entry {}; put commas between channels":
@@ -80,6 +78,8 @@ export const sentences = {
   "its certificate is not trusted: {}": "它的证书不受信任：{}",
   "TLS failed: {}": "TLS 失败：{}",
   "TLS failed: {} (a plain port needs tls = false)": "TLS 失败：{}（明文端口需要设置 tls = false）",
+  "{}; does this port need TLS?": "{}；这个端口是否需要 TLS？",
+  "{}; not in {}: {}": "{}；未加入 {}：{}",
 
   // onebot
   "Connects the bot to QQ, through a OneBot 11 client.": "通过 OneBot 11 客户端把机器人接入 QQ。",

@@ -39,14 +39,19 @@ export const sentences = {
   "further warnings are left out": "其余警告已省略",
 
   // Names that are not known
-  "the unknown key {} is ignored; {}": "已忽略未知的设置项 {}；{}",
-  "the host has no section [{}]; {}": "主机没有 [{}] 配置节；{}",
   "no plugin reads [{}]; the nearest is {}": "没有插件读取 [{}]；最接近的是 {}",
   "the nearest is {}": "最接近的是 {}",
-  "known are {}": "可用的有 {}",
   "{} is ignored while no plugin is named {}": "已忽略 {}，因为没有插件叫 {}",
   "the plugin {} asks for the section [{}], which is the host's":
     "插件 {} 想使用 [{}]，但这是主机的配置节",
+  "the unknown key {} is ignored; the nearest is {}": "已忽略未知的设置项 {}；最接近的是 {}",
+  "the unknown key {} is ignored; known are {}": "已忽略未知的设置项 {}；可用的有 {}",
+  "the host has no section [{}]; the nearest is {}": "主机没有 [{}] 配置节；最接近的是 {}",
+  "the host has no section [{}]; the nearest is plugin.theme_guide":
+    "主机没有 [{}] 配置节；最接近的是 plugin.theme_guide",
+  "the host has no section [{}]; known are {}": "主机没有 [{}] 配置节；可用的有 {}",
+  "{} is ignored while no plugin is named {}; the nearest is {}":
+    "已忽略 {}，因为没有插件叫 {}；最接近的是 {}",
 
   // Values
   '[{}] {} must be {}, not "{}"{}': "[{}] {} 必须是{}，而不是“{}”{}",
@@ -86,8 +91,8 @@ export const sentences = {
   "[{}] has been changed since it was read": "[{}] 刚刚被人修改过",
   "[{}] {} has been changed since it was read": "[{}] {} 刚刚被人修改过",
   "[{}] cannot be removed while [{}] {} names it": "不能删除 [{}]，因为 [{}] {} 还在使用它",
-  "too many changes of the settings are waiting": "等待中的设置修改太多",
   "a plugin is switched with true or false": "插件的开关只能是 true 或 false",
+  "try again: too many changes of the settings are waiting": "请重试：等待中的设置修改太多",
 
   // Secrets
   "a secret can only be given for a key that ends in _env": "只有以 _env 结尾的设置项才能填写密钥",
@@ -160,10 +165,6 @@ export const sentences = {
     "{} 不能按聊天单独设置；[{}] 中的值对所有聊天生效",
   "{}:{}: this {} has no effect, since [chat.{}] sets it further down, on line {}; put the wider section first":
     "{}:{}：这里的 {} 不起作用，因为后面的 [chat.{}] 在第 {} 行又设置了它；请把范围更大的配置节放在前面",
-  '{} must be the NAME of a [persona.NAME], not "{}"; {}':
-    "{} 必须是某个 [persona.NAME] 的名称，而不是“{}”；{}",
-  '{} must be the TASK of a [model.TASK], not "{}"; {}':
-    "{} 必须是某个 [model.TASK] 的任务名，而不是“{}”；{}",
   'quiet_hours must be two different times, as in 23:00-07:00, not "{}"; the whole day is 00:00-24:00':
     "quiet_hours 必须是两个不同的时间，如 23:00-07:00，而不是“{}”；全天写作 00:00-24:00",
   'tools must be names or patterns with commas between, and a ! straight before one to leave out, not "{}"':
@@ -172,6 +173,10 @@ export const sentences = {
     "[{}] 匹配不到任何聊天，因为会话 ID 以平台名和冒号开头；可用 `ndfc-host conversations` 列出",
   "[{}] is read as one pattern, with its commas and spaces; give each chat a section of its own, as in [chat.onebot:*:group:100]":
     "[{}] 连同逗号和空格会被当作一个整体；请为每个聊天单独建一节，如 [chat.onebot:*:group:100]",
+  '{} must be the {}, not "{}"; the nearest is {}': "{} 必须是{}，而不是“{}”；最接近的是 {}",
+  '{} must be the {}, not "{}"; known are {}': "{} 必须是{}，而不是“{}”；可用的有 {}",
+  "NAME of a [persona.NAME]": "某个 [persona.NAME] 的名称",
+  "TASK of a [model.TASK]": "某个 [model.TASK] 的任务名",
 
   // Character cards
   "the card's JSON is over {} MiB": "角色卡的 JSON 超过 {} MiB",

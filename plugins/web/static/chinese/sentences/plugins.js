@@ -95,7 +95,6 @@ export const sentences = {
     "尚未配置服务器：请添加带 command 的 [plugin.mcp.NAME]",
   "{} tool": "{} 个工具",
   "{} tools": "{} 个工具",
-  "none named {}": "其中没有 {}",
   "it was ended by signal {}": "它被信号 {} 终止",
   "it exited with status {}": "它已退出，状态码 {}",
   "it wrote a line over 32 MiB": "它输出了超过 32 MiB 的一行",
@@ -118,6 +117,7 @@ export const sentences = {
   "it is empty; to allow all, remove the key": "它是空的；要全部允许，请删除这一项",
   "[plugin.mcp.{}] {}: {}": "[plugin.mcp.{}] {}：{}",
   "[plugin.mcp.{}] needs a command": "[plugin.mcp.{}] 需要 command",
+  "{}, none named {}": "{}，其中没有 {}",
 
   // memory
   "Recalls what was said long ago.": "回想很久以前说过的话。",
@@ -125,7 +125,6 @@ export const sentences = {
   "line {} is not UTF-8 text; save the file as UTF-8":
     "第 {} 行不是 UTF-8 文本；请以 UTF-8 保存文件",
   "recalled {}": "回想起 {}",
-  "recalled nothing": "没有回想起任何内容",
   "recalled nothing, since the search took longer than timeout_ms":
     "没有回想起任何内容，因为搜索超过了 timeout_ms",
   "recalled nothing, since the search failed: {}": "没有回想起任何内容，因为搜索失败：{}",

@@ -11,7 +11,6 @@ export const sentences = {
   "there is no such file, or it was kept for as long as keep_days says":
     "没有这个文件，或已超过 keep_days 的保留期限",
   "the plugin is stopping": "插件正在停止",
-  "too many files are being fetched": "正在下载的文件太多",
   "there is nothing at this path": "这个路径下没有内容",
   "[{}] can be removed only in the config file": "[{}] 只能在配置文件中删除",
   "[{}] {} can be changed only in the config file": "[{}] {} 只能在配置文件中修改",
@@ -29,10 +28,11 @@ export const sentences = {
   "there is no {} for this path": "这个路径不支持 {}",
   "a body may have at most {} bytes": "请求体最多 {} 字节",
   "a body may have at most {} bytes; see {}": "请求体最多 {} 字节，见 {}",
-  "too many large posts are arriving": "同时提交的大请求太多",
   "{} must be a whole number, 0 or more": "{} 必须是不小于 0 的整数",
   "the body must be a JSON object: {}": "请求体必须是 JSON 对象：{}",
   "it is a value of another kind": "它是其他类型的值",
+  "try again: too many files are being fetched": "请重试：正在下载的文件太多",
+  "try again: too many large posts are arriving": "请重试：同时提交的大请求太多",
 
   // Any request
   "try again: {}": "请重试：{}",
@@ -55,6 +55,7 @@ export const sentences = {
   "there is no conversation {}": "没有会话 {}",
   "the conversation was interrupted": "会话被中断",
   'there is no cursor "{}"; start with an empty text': "没有游标“{}”；请从空文本开始",
+  "try again: the host is stopping": "请重试：主机正在停止",
 
   // Messages
   "stream_id is over the limit of {} bytes": "stream_id 超过 {} 字节的上限",

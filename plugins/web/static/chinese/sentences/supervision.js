@@ -12,9 +12,9 @@ export const sentences = {
   "{} was started by hand: restart it the same way": "{} 是手动启动的：请用同样的方式重启",
   "{} is required: change [process.{}] in the config first":
     "{} 是必需插件：请先修改配置中的 [process.{}]",
-  "too many sockets are waiting for their plugins": "等待插件连接的套接字太多",
   "it has yet to answer hello": "它尚未应答 hello",
   "at most {} files can be watched": "最多监视 {} 个文件",
+  "try again: too many sockets are waiting for their plugins": "请重试：等待插件连接的套接字太多",
 
   // The trial of new settings
   "the plugin {} refuses these settings: {}": "插件 {} 不接受这些设置：{}",

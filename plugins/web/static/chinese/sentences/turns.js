@@ -35,13 +35,12 @@ export const sentences = {
   "{} refused: {}": "{} 未放行：{}",
   "{} skipped the turn in on_chatter_step.": "{} 在 on_chatter_step 中跳过了这个回合。",
   "{} left no message in fetch_unreads.": "{} 在 fetch_unreads 中没有留下任何消息。",
-  "The gate has no verdict, since {}. The bot was not addressed, and [plugin] silent_when_gate_fails is on.":
-    "门控没有结论：{}。没有人叫机器人，且 [plugin] silent_when_gate_fails 已开启。",
-  "{} is not running": "{} 没有运行",
-  "{} failed": "{} 出错了",
-  "a plugin failed": "有插件出错了",
   "A message for the bot came while the gate waited for a model, so the gate is asked again, about all of them together.":
     "门控等待模型时又来了一条发给机器人的消息，因此合在一起重新判断。",
+  "The gate has no verdict, since {} failed. The bot was not addressed, and [plugin] silent_when_gate_fails is on.":
+    "门控没有结论，因为 {} 出错了。没有人叫机器人，且 [plugin] silent_when_gate_fails 已开启。",
+  "The gate has no verdict, since a plugin is not running. The bot was not addressed, and [plugin] silent_when_gate_fails is on.":
+    "门控没有结论，因为有插件没有运行。没有人叫机器人，且 [plugin] silent_when_gate_fails 已开启。",
 
   // The prompt
   "It waited {} s for other conversations' pictures and sounds ([limits] media_bytes).":
