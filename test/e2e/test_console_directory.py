@@ -68,6 +68,29 @@ def test_one_box_finds_words_names_and_ids_and_people_are_paged_by_name(start_ho
     expect(page.locator(".place")).to_have_count(2)
 
 
+def test_a_group_goes_by_its_own_name_and_a_platform_by_its_usual_one(start_host, visit):
+    web = Web(start_host, SILENT)
+    groups = {
+        "irc:#tea": "#tea",
+        "onebot:10:group:100": "QQ group 100",
+        "telegram:9:-1005": "Telegram group -1005",
+        "telegram:9:-1005:3": "Telegram group -1005, topic 3",
+        "other:room": "other:room",
+    }
+    write_as(web, "onebot:10:private:7", "hello", "7", "Grace", "private")
+    for stream in groups:
+        write_as(web, stream, "hello", "7", "Grace")
+    page = visit(web, "conversations")
+    rows = page.locator(".listed")
+    expect(rows.locator("bdi")).to_have_text([*reversed(groups.values()), "Grace"])
+    expect(rows.locator("small").nth(4)).to_have_text("Grace · irc:#tea")
+    go(page, "People")
+    expect(rows.locator(".badge")).to_have_text(["other", "Telegram", "QQ", "IRC"])
+    rows.nth(2).click()
+    expect(page.locator(".heading")).to_contain_text("QQ · 7")
+    expect(page.locator(".place bdi")).to_have_text(["QQ group 100", "Chat with Grace"])
+
+
 def test_with_an_embedding_model_only_enter_costs_a_call(start_host, visit):
     with MockEmbedding() as embedding:
         web = Web(start_host, f"[model.embedding]\nbase_url = {embedding.url}\nmodel = mock")

@@ -4,7 +4,7 @@ import { finder, growing } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { excerpt, marked } from "../parts/marks.js";
-import { chatLabel, chatName, scopeBar } from "../parts/who.js";
+import { chatLabel, chatName, chatPeople, scopeBar } from "../parts/who.js";
 import { PAGE_SIZE } from "../parts/paging.js";
 import { personRow } from "../parts/person.js";
 import { activityBadge } from "../parts/thread.js";
@@ -18,18 +18,17 @@ const MOST_HITS = 200;
 function chatRow(chat) {
   const { stream_id, chat_type, time, unread, find, last_message: last } = chat;
   const name = chatName(chat);
-  // A thread goes by its title, and may have been found by who wrote in it.
-  const writers = find && chat.title && marked(chatName({ ...chat, title: null }), find);
+  const details = [chatPeople(chat), stream_id].filter((text) => text && text !== name);
   return h(
     "a",
     { class: "row listed", href: address("conversation", { id: stream_id }) },
     h(
       "span",
-      { class: "who", title: `${name}\n${stream_id}` },
+      { class: "who", title: [name, ...details].join("\n") },
       h("bdi", "clip", marked(name, find)),
-      name !== stream_id && h("small", "stream faint clip", marked(stream_id, find)),
+      h("small", "faint clip", marked(details.join(" · "), find)),
     ),
-    h("span", "what clip", writers || (last && preview(last))),
+    h("span", "what clip", last && preview(last)),
     h(
       "span",
       "tools",

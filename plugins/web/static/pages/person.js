@@ -5,7 +5,7 @@ import { growing } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { jobRow, shownJobs } from "../parts/job.js";
 import { liveList } from "../parts/live.js";
-import { chatLabel, dropNames, platformOf } from "../parts/who.js";
+import { chatLabel, dropNames, platformName, platformOf } from "../parts/who.js";
 import { noteList } from "../parts/notes.js";
 import { confirmedToForget, person as stateCard } from "../parts/person.js";
 import { address, counter, empty, fact, heading } from "../parts/widgets.js";
@@ -75,6 +75,7 @@ export function person(query, refresh) {
   const unknown = h("div", "card", empty("people", t("Nothing is stored about this person")));
   if (!platform || !sender_id) return { title: t("People"), node: unknown, refresh() {} };
   unknown.hidden = true;
+  const account = `${platformName(platform)} · ${sender_id}`;
   const name = h("bdi", "", sender_id);
   const outcome = h("section", { class: "card erased", role: "status" });
 
@@ -94,7 +95,7 @@ export function person(query, refresh) {
     const question = t("Erase {} for good? This cannot be undone.", name.textContent);
     const details = [
       // With the focus on a button, a low screen would open the dialog at its foot.
-      h("p", { class: "faint", tabindex: -1, autofocus: true }, `${platform} · ${sender_id}`),
+      h("p", { class: "faint", tabindex: -1, autofocus: true }, account),
       tally(await ask("preview_erase", who), countedKinds),
       h(
         "p",
@@ -135,7 +136,7 @@ export function person(query, refresh) {
   const sections = [places, states, notes, jobs].map((each) => each.node);
 
   const forgetter = action(t("Forget"), "", forget);
-  const subtitle = h("span", "stream", `${platform} · ${sender_id}`);
+  const subtitle = h("span", "stream", account);
   const head = heading(name, subtitle, forgetter, action(t("Erase"), "danger", erase));
   return {
     title: t("People"),

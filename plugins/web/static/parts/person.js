@@ -3,7 +3,7 @@ import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "./actions.js";
 import { ask } from "./host.js";
 import { marked } from "./marks.js";
-import { chatLabel, chatLink, personLink, personName } from "./who.js";
+import { chatLabel, chatLink, personLink, personName, platformName } from "./who.js";
 import { address, bar } from "./widgets.js";
 import { ago, t } from "./words.js";
 
@@ -19,7 +19,7 @@ export function personRow({ platform, sender_id, sender_name, stream_id, time, f
       h("small", "faint clip", marked(sender_id, find)),
     ),
     h("span", "what", chatLabel(stream_id)),
-    h("span", "tools", h("span", "badge quiet", platform)),
+    h("span", "tools", h("span", "badge quiet", platformName(platform))),
     ago(time),
   );
 }

@@ -9,16 +9,44 @@ const KEPT_MS = 60_000;
 /** @param {string} stream_id */
 export const platformOf = (stream_id) => stream_id.split(":")[0];
 
-/** Its article's title, or who has written there, or else its id. @param {Conversation} chat */
-export function chatName({ title, names = [], people = 0, stream_id }) {
-  const listed = names.join(t(", "));
-  const others = people - names.length;
-  return title || (others > 0 ? t("{} and {} more", listed, count(others)) : listed) || stream_id;
+/** @type {Record<string, string>} */
+const platformNames = {
+  halo: "Halo",
+  irc: "IRC",
+  onebot: "QQ",
+  telegram: "Telegram",
+  web: t("Playground"),
+};
+
+/** One that is not bundled goes by its own name. @param {string} platform */
+export const platformName = (platform) => platformNames[platform] ?? platform;
+
+/** No platform tells the host a group's name, so this reads it from the id. @param {string} stream_id */
+function groupName(stream_id) {
+  const [platform, ...parts] = stream_id.split(":");
+  if (platform === "irc") return parts.join(":");
+  if (platform === "onebot") return t("QQ group {}", parts.at(-1));
+  if (platform === "web") return `${platformName(platform)} ${parts.join(":")}`;
+  if (platform !== "telegram" || parts.length < 2) return stream_id;
+  const group = t("Telegram group {}", parts[1]);
+  return parts[2] ? t("{}, topic {}", group, parts[2]) : group;
 }
 
-/** Beside a person's name, a list of further names would only confuse. @param {Conversation} chat */
-function shortName(chat) {
-  if (chat.chat_type === "group") return t("Group");
+/** Who has written there, as far as a line has room. @param {Conversation} chat */
+export function chatPeople({ names = [], people = 0 }) {
+  const listed = names.join(t(", "));
+  const others = people - names.length;
+  return others > 0 ? t("{} and {} more", listed, count(others)) : listed;
+}
+
+/** A group's name, an article's title, or else who writes there. @param {Conversation} chat */
+export function chatName(chat) {
+  if (chat.chat_type === "group") return groupName(chat.stream_id);
+  return chat.title || chatPeople(chat) || chat.stream_id;
+}
+
+/** Among people's names, a private chat must not read as one more. @param {Conversation} chat */
+function placeName(chat) {
   const isWithSomebody = chat.chat_type === "private" && chat.people;
   return isWithSomebody ? t("Chat with {}", chatName(chat)) : chatName(chat);
 }
@@ -46,7 +74,7 @@ export function chatLabel(stream_id) {
   const label = h("span", { class: "named clip", title: stream_id }, stream_id);
   nameFor([stream_id], async () => {
     const [chat] = (await ask("conversations", { stream_id })).items;
-    return chat && shortName(chat);
+    return chat && placeName(chat);
   }).then((name) => {
     if (!name || name === stream_id) return;
     fill(label, h("bdi", "clip", name), h("span", "faint clip", stream_id));
