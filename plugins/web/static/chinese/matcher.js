@@ -14,7 +14,7 @@ const MAX_SEARCHES = 150;
 const MAX_JOINTS = 6;
 
 const JOINT = /[:;,.] |\n/g;
-const CLAUSE_END = /[:;.] |\n/;
+const CLAUSE_END = /[:;,.]( |$)|\n/;
 const HAN = /\p{Script=Han}/u;
 
 /** @type {Record<string, string>} */

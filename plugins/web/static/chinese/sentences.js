@@ -5,6 +5,7 @@
 import { translator } from "./matcher.js";
 import { sentences as adapters } from "./sentences/adapters.js";
 import { sentences as config } from "./sentences/config.js";
+import { sentences as libraries } from "./sentences/libraries.js";
 import { sentences as models } from "./sentences/models.js";
 import { sentences as plugins } from "./sentences/plugins.js";
 import { sentences as requests } from "./sentences/requests.js";
@@ -21,4 +22,4 @@ export const sentences = {
   ...turns,
 };
 
-export const translate = translator(sentences);
+export const translate = translator({ ...sentences, ...libraries });

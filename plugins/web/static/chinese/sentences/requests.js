@@ -104,9 +104,7 @@ export const sentences = {
   "there is no [persona.{}]": "没有 [persona.{}]",
 
   // Drafts and replies
-  "reply {} is already {}": "回复 {} 的状态已是 {}",
-  "reply {} is already sent": "回复 {} 已经发出",
-  "reply {} is already rejected": "回复 {} 已被拒绝",
+  "reply {} is already {}": "回复 {} 已经处理过了（{}）",
   "there is no reply {}": "没有回复 {}",
   "reply {} has been edited since it was read": "回复 {} 刚刚被人修改过",
   "reply {} is {}, not a draft": "回复 {} 的状态是 {}，不是草稿",

@@ -29,6 +29,10 @@ export const sentences = {
   "A direct message did not end the cooldown: the die was {} against {}.":
     "一条直接发给机器人的消息没能结束冷却：掷出 {}，概率为 {}。",
   "A message to the bot ended the cooldown.": "一条发给机器人的消息结束了冷却。",
+  "An operator muted the bot there until {}.": "管理员让机器人在那里静音到 {}。",
+  "An operator muted the bot there until it is unmuted.": "管理员让机器人在那里静音，直到解除。",
+  "{} muted the bot there until {}.": "{} 让机器人在那里静音到 {}。",
+  "{} muted the bot there until it is unmuted.": "{} 让机器人在那里静音，直到解除。",
 
   // The gate
   "{} refused.": "{} 未放行。",
@@ -129,8 +133,8 @@ export const sentences = {
   "It answered, and then {}": "已回答，但随后：{}",
   "The turn was given up: {}": "回合已被放弃：{}",
   "Retry {} of {} follows in {} s, because {}": "{3} 秒后进行第 {1} 次重试（共 {2} 次），原因：{4}",
-  "It gave up after {} try, because {}": "尝试 {} 次后放弃，原因：{}",
-  "It gave up after {} tries, because {}": "尝试 {} 次后放弃，原因：{}",
+  "It gave up after {} retry, because {}": "重试 {} 次后放弃，原因：{}",
+  "It gave up after {} retries, because {}": "重试 {} 次后放弃，原因：{}",
   "the model failed: {}": "模型调用失败：{}",
   "the provider's content filter cut the model's answer off": "模型的回答被服务商的内容过滤截断",
   "the model ran out of tokens before it ended a sentence (raise max_tokens)":

@@ -1,0 +1,20 @@
+// The commonest causes that the C library and libcurl give, which the host passes on.
+export const sentences = {
+  "No such file or directory": "文件或文件夹不存在",
+  "Not a directory": "不是文件夹",
+  "Is a directory": "这是文件夹",
+  "Permission denied": "没有权限",
+  "Read-only file system": "文件系统只读",
+  "No space left on device": "磁盘空间不足",
+  "Address already in use": "地址已被占用",
+  "Connection refused": "连接被拒绝",
+  "Connection reset by peer": "连接被对方重置",
+  "Connection timed out": "连接超时",
+  "Network is unreachable": "网络不可达",
+  "Failed to connect to {} port {} after {} ms: {}": "无法连接 {} 的端口 {}（用时 {} 毫秒）：{}",
+  "Couldn't connect to server": "连不上服务器",
+  "Could not connect to server": "连不上服务器",
+  "Could not resolve host: {}": "无法解析域名：{}",
+  "Empty reply from server": "服务器没有返回任何内容",
+  "SSL certificate problem: {}": "证书有问题：{}",
+};
