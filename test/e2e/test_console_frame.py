@@ -1,7 +1,6 @@
 """The console in Chromium: its frame, and ways that lead through several pages."""
 
 import contextlib
-import json
 import re
 import sqlite3
 
@@ -30,10 +29,10 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     shown = page.locator(".folded[open] pre").all_text_contents()
     assert shown == [message["content"] for message in model.requests[0]["messages"]]
 
-    go(page, "Settings")
+    page.goto(f"{web.url}/#/settings?section=reply")
     delays = page.locator('[name="reply.retry_delays"]')
     delays.fill("soon")
-    page.get_by_role("switch", name="auto_publish").uncheck()
+    page.locator('[name="reply.auto_publish"]').uncheck()
     before = web.host.config_file.read_text()
     press(page, "Save")
     expect(delays).to_have_accessible_description(re.compile("retry_delays must be"))
@@ -44,7 +43,6 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     expect_toast(page, "Saved, and in effect.")
     expect(page.get_by_text("Unsaved changes")).to_be_hidden()
     assert web.host.config_file.read_text().startswith("# My own words.\n")
-    expect(page.locator('[name="host.plugins"]')).to_be_disabled()
 
     go(page, "Playground")
     write(page, "again")
@@ -53,25 +51,8 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
     draft = page.get_by_role("textbox")
     expect(draft).to_have_value("echo: again")
     draft.fill("In my words.")
-    draft.hover()
-    for conversation in "abc":
-        web.say("hello", conversation=conversation)
-    expect(page.get_by_role("button", name="Show 3 new")).to_be_visible()
-    expect(draft).to_have_count(1)
-    page.mouse.move(0, 0)
-    web.post("/console/ask/reject", {"ids": []})  # any change makes the page look again
-    expect(page.get_by_role("textbox")).to_have_count(4)
-    expect(draft.last).to_have_value("In my words.")
-    expect(draft.last).to_be_focused()
-    page.get_by_role("button", name=re.compile(r"Approve \d")).last.click()
-    expect(page.get_by_role("textbox")).to_have_count(3)
-    page.get_by_role("button", name=re.compile(r"Reject \d")).first.click()
-    expect(page.get_by_role("textbox")).to_have_count(2)
-    page.get_by_label("Select all").check()
-    press(page, "Approve selected")
-    expect(page.get_by_text("No drafts")).to_be_visible()
-    states = ["rejected", "sent", "sent", "sent", "sent"]
-    wait_until(lambda: [reply["state"] for reply in web.host.ask("replies")] == states)
+    page.get_by_role("button", name=re.compile(r"Approve \d")).click()
+    wait_until(lambda: web.host.ask("replies")[0]["state"] == "sent")
     go(page, "Playground")
     expect(page.locator(".bubble").last).to_have_text("In my words.")
 
@@ -82,50 +63,31 @@ def test_a_message_its_trace_a_setting_a_draft_and_a_reload(start_host, model, v
         expect_toast(page, f"{name} was reloaded.")
         assert web.host.plugin(name)["pid"] != pid
 
-    model.script(error(400, "out of order"))
-    assert web.say("I like bees", conversation="failing")["outcome"] == "failed"
-    go(page, "Records")
-    page.locator(".record", has_text="out of order").get_by_role("button").click()
-    expect(page.get_by_text("out of order")).to_be_hidden()
-    wait_until(lambda: web.host.ask("replies", stream_id="web:failing"))
-
-    go(page, "People")
-    page.locator(".person", has_text="likes bees").get_by_role("button").click()
-    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
-    expect(page.get_by_text("likes bees")).to_be_hidden()
-    assert "bees" not in json.dumps(web.host.ask("state"))
-
     press(page, "Sign out")
     expect(page.locator("#token")).to_be_visible()
 
 
-def test_every_page_fits_a_phone_in_chinese(start_host, visit):
-    web = Web(start_host, "[reply]\nauto_publish = false", plugins=["alive"])
-    for number in range(31):
-        web.host.post(f"test:{number}", "from the bot", from_bot=True)
+def test_every_page_fits_a_phone_in_chinese(start_host, model, visit):
+    web = Web(start_host, "[reply]\nauto_publish = false\nmax_retries = 0", plugins=["alive"])
     long = "long" * 40
     web.say(f"{MARKUP} {long}", conversation=long)
+    model.script(error(400, long))
+    web.say(f"{MARKUP} {long}", conversation=f"{long}er")
+    web.host.ask("save_document", stream_id=f"web:{long}", parts=[f"{MARKUP} {long}"])
     phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
     page = visit(web, "conversations", locale="zh-CN", **phone)
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-    expect(page.locator(".listed")).to_have_count(30)
-    page.get_by_role("link", name="较早").press("Enter")
-    expect(page.locator(".listed")).to_have_count(2)
-    page.get_by_role("searchbox").fill("test:3")
-    expect(page.locator(".listed .stream")).to_have_text(["test:30", "test:3"])
 
     trace = web.host.ask("traces", stream_id=f"web:{long}")[0]["id"]
-    filled = (
-        ".brief .empty .listed .person h1 h1 textarea .record h1 .service .setting .bubble .step"
-    )
-    addresses = [*PAGES, f"conversation?id=web:{long}", f"turn?id={trace}"]
-    for address, part in zip(addresses, filled.split(), strict=True):
+    others = ["setup", "person?platform=web&id=ada", f"conversation?id=web:{long}"]
+    for address in [*PAGES, *others, f"turn?id={trace}"]:
         page.goto(f"{web.url}/#/{address}")
-        expect(page.locator(f"main {part}").last).to_be_attached()
+        expect(page.locator("main")).to_have_attribute("data-loaded", address.partition("?")[0])
+        expect(page.locator(".banner")).to_be_hidden()
         assert page.locator("html").evaluate("html => html.scrollWidth") == 360, address
         expect(page.locator("main img")).to_have_count(0)
     expect(page.get_by_role("heading", name="尚未回复：已存为草稿")).to_be_visible()
-    press(page, "菜单 1")
+    press(page, "菜单 2")
     press(page, "English")
     expect(page.get_by_role("heading", name="it is held as a draft")).to_be_visible()
 

@@ -95,7 +95,9 @@ async function open() {
   scrollTo(0, 0);
   const opened = page;
   await refresh();
-  if (scrolled && page === opened) scrollTo(0, scrolled);
+  if (page !== opened) return;
+  main.dataset.loaded = name;
+  if (scrolled) scrollTo(0, scrolled);
 }
 
 addEventListener("hashchange", () => {
