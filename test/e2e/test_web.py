@@ -283,7 +283,7 @@ def test_promtool_accepts_the_metrics(start_host, model):
 def test_every_text_has_its_chinese_and_no_more():
     scripts = "".join(path.read_text() for path in FILES.rglob("*.js"))
     chinese = "".join(path.read_text() for path in FILES.glob("chinese/texts/*.js"))
-    pairs = re.findall(r'(?m)^  "?(.*?)"?:\s+"(.*)",$', chinese)
+    pairs = re.findall(r'(?m)^  "?([^"\n]*)"?:\s+"(.*)",$', chinese)
     assert {english for english, _ in pairs} == set(re.findall(r'\bt\(\s*"([^"]*)"', scripts))
     assert [pair for pair in pairs if pair[0].count("{}") != pair[1].count("{}")] == []
 
