@@ -1,5 +1,6 @@
 #include "plugins/web/locks.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,17 +10,24 @@
 
 /* By section and key. */
 static const char *const locked_settings[][2] = {
-    {"*", "command"},      {"*", "promptfile"}, {"host", "plugins"},
-    {"plugin.mcp.*", "*"}, {"plugin.web", "*"},
+    {"*", "command"},
+    {"*", "promptfile"},
+    {"host", "plugins"},
+    {"plugin.mcp.*", "*"},
+    {"plugin.web", "*"},
+    {"plugin.memory", "knowledge"},
+    {"chat.*", "memory.knowledge"},
+    {"plugin.stickers", "folder"},
 };
 
-/* The config reader takes a name in any case and width, and with or without these characters. */
+/* The config reader takes a name in any case and width, and passes over some punctuation and
+ * spaces. So only letters, digits and dots count here, which covers all of its spellings. */
 static char *plain_name(const char *name)
 {
     char *folded = ndfc_text_fold(name);
     char *end = folded;
     for (const char *at = folded; *at; at++)
-        if (!strchr("_- \"", *at))
+        if (*at == '.' || (isascii(*at) && isalnum((unsigned char)*at)))
             *end++ = *at;
     *end = '\0';
     return folded;
@@ -91,6 +99,11 @@ static ndfc_value *mark_section(const ndfc_value *section)
     return copy;
 }
 
+static ndfc_value *mark_template(const ndfc_value *template)
+{
+    return with_marked_options(template, ndfc_get_text(template, "name"));
+}
+
 static ndfc_value *mark_bundled(const ndfc_value *plugin)
 {
     ndfc_value *copy = with_marked_options(plugin, ndfc_get_text(plugin, "section"));
@@ -103,6 +116,8 @@ ndfc_value *locks_mark(const ndfc_value *settings)
 {
     ndfc_value *copy = ndfc_copy(settings);
     ndfc_set_take(copy, "sections", ndfc_transform(ndfc_get(settings, "sections"), mark_section));
+    ndfc_set_take(copy, "templates",
+                  ndfc_transform(ndfc_get(settings, "templates"), mark_template));
     if (ndfc_has(settings, "bundled"))
         ndfc_set_take(copy, "bundled", ndfc_transform(ndfc_get(settings, "bundled"), mark_bundled));
     return copy;

@@ -138,6 +138,11 @@ def test_the_console_can_start_no_program_and_shows_no_secret(start_host):
         ("process.x", "command"),
         ("PROCESS.x", "Com_mand"),
         ("process.x", "ｃommand"),
+        ("process.x", "_\u2028command"),
+        ("persona.default", "prompt_file\u1680-"),
+        ("plugin.memory", "knowledge"),
+        ("chat.群*", "Memory.Knowledge"),
+        ("plugin.stickers", "folder"),
         ("persona.default", "prompt_file"),
         ("Persona.new", "Prompt-File"),
         ("host", "plugins"),
@@ -146,7 +151,8 @@ def test_the_console_can_start_no_program_and_shows_no_secret(start_host):
         ("plugin.web", None),
     ]:
         changes = [{"section": section, "key": key, "value": key and "true"}]
-        assert web.post("/console/ask/set_settings", {"changes": changes}).status == 403, key
+        for method in "set_settings", "check_model":
+            assert web.post(f"/console/ask/{method}", {"changes": changes}).status == 403, key
     assert web.host.config_file.read_text() == before
     assert TOKEN not in web.post("/console/ask/settings").text
 
