@@ -153,6 +153,16 @@ bool mock_host_hello(mock_host *host, const char *spec, ndfc_error *error)
     return host->process && await(host, error);
 }
 
+static bool init_take(mock_host *host, ndfc_value *setup, ndfc_error *error)
+{
+    ndfc_set_take(setup, "state_dir", ndfc_text(host->folder));
+    ndfc_set_take(setup, "seed", ndfc_int(1));
+    if (host->process)
+        process_init(host->process, setup);
+    ndfc_free(setup);
+    return await(host, error);
+}
+
 bool mock_host_init(mock_host *host, ndfc_value *warnings, ndfc_error *error)
 {
     ndfc_value *setup = config_for_plugin(host->config, host->manifest, warnings, error);
@@ -161,12 +171,22 @@ bool mock_host_init(mock_host *host, ndfc_value *warnings, ndfc_error *error)
     /* A token that happens to be in the environment must not take the plugin to a real service. */
     if (!*host->config->file)
         ndfc_set_take(setup, "secrets", ndfc_map());
-    ndfc_set_take(setup, "state_dir", ndfc_text(host->folder));
-    ndfc_set_take(setup, "seed", ndfc_int(1));
-    if (host->process)
-        process_init(host->process, setup);
-    ndfc_free(setup);
-    return await(host, error);
+    return init_take(host, setup, error);
+}
+
+bool mock_host_init_dry(mock_host *host, ndfc_error *error)
+{
+    ndfc_value *setup = config_for_plugin(host->config, host->manifest, NULL, error);
+    if (!setup)
+        return false;
+    const ndfc_value *given = ndfc_get(setup, "secrets");
+    ndfc_value *secrets = ndfc_copy(given);
+    for (size_t i = 0; i < ndfc_count(given); i++)
+        if (!ndfc_size(ndfc_at(given, i)))
+            ndfc_set_take(secrets, ndfc_key_at(given, i), ndfc_text("placeholder"));
+    ndfc_set_take(setup, "secrets", secrets);
+    ndfc_set_take(setup, "dry", ndfc_bool(true));
+    return init_take(host, setup, error);
 }
 
 const ndfc_value *mock_host_manifest(const mock_host *host)

@@ -14,6 +14,10 @@ void mock_host_free(mock_host *host);
 bool mock_host_hello(mock_host *host, const char *spec, ndfc_error *error);
 bool mock_host_init(mock_host *host, ndfc_value *warnings, ndfc_error *error);
 
+/* For a plugin with `dry_init`. A secret that is not set is given a placeholder, since a service
+ * may have variables that this shell lacks. */
+bool mock_host_init_dry(mock_host *host, ndfc_error *error);
+
 /* The last one given; NULL before the first. */
 const ndfc_value *mock_host_manifest(const mock_host *host);
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import subprocess
 
 import pytest
@@ -89,6 +90,23 @@ def test_every_plugin_s_mistakes_are_listed_at_once(check, tmp_path):
     assert "nothing starts irc" in idle
 
 
+def test_what_an_adapter_would_refuse_is_an_error_but_an_unset_token_is_not(check):
+    plugins = "[host]\nplugins = onebot, web, irc\n"
+    wrong = "[plugin.onebot]\nlisten = banana\n[plugin.web]\nlisten = banana\n"
+    onebot, web, irc = check(plugins + wrong, code=2)["errors"]
+    assert "listen = banana is not an address" in onebot
+    assert "listen = banana is not an address" in web
+    assert "server" in irc
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        found = check(
+            f"{plugins}[plugin.onebot]\nlisten = {port}\ntoken_env = UNSET\n"
+            f"[plugin.web]\nlisten = {port}\n[plugin.irc]\nserver = 127.0.0.1\nport = {port}\n"
+        )
+    [warning] = found["warnings"]
+    assert "UNSET that token_env names is not set" in warning
+
+
 def test_a_file_that_cannot_be_read_is_a_wrong_config(run, tmp_path):
     assert "No such file" in run(HOST, "check-config", "none.ini", code=2).stderr
     (tmp_path / "wide.ini").write_text(SHIPPED, encoding="utf-16")
@@ -97,7 +115,11 @@ def test_a_file_that_cannot_be_read_is_a_wrong_config(run, tmp_path):
 
 def test_every_key_that_the_shipped_file_shows_is_one_that_a_plugin_takes(check):
     text = re.sub(r"^#(?=[a-z[])", "", SHIPPED, flags=re.MULTILINE)
-    found = check(re.sub(r"(?m)^plugins = .*", "plugins = " + ", ".join(BUNDLED), text))
+    found = check(re.sub(r"(?m)^plugins = .*", "plugins = " + ", ".join(BUNDLED), text), code=2)
+    assert [each.partition(":")[0] for each in found["errors"]] == [
+        "the plugin halo",
+        "the plugin irc",
+    ]
     assert found["plugins"] == BUNDLED
     assert [line for line in found["warnings"] if "environment variable" not in line] == []
 
@@ -106,7 +128,7 @@ def test_every_key_that_a_plugin_takes_is_shown_in_the_shipped_file(check):
     sections = re.findall(r"(?ms)^(\[plugin\.\w+\])$(.*?)(?=^\[|\Z)", SHIPPED)
     # A key that is near to none is answered with all that are known.
     strangers = "".join(f"{heading}\nqqqq = 1\n" for heading, _ in sections)
-    warnings = check(f"[host]\nplugins = {', '.join(BUNDLED)}\n{strangers}")["warnings"]
+    warnings = check(f"[host]\nplugins = {', '.join(BUNDLED)}\n{strangers}", code=2)["warnings"]
     assert len(warnings) == len(BUNDLED) + 1  # and [plugin.theme_guide]
     for warning in warnings:
         line, known = re.search(r":(\d+): .* known are (.*)", warning).groups()

@@ -17,7 +17,15 @@ typedef struct findings {
 } findings;
 
 /* A plugin gets no `init`, so that it opens no port and reaches no service, unless it promises
- * that its `init` only reads the settings. */
+ * that its `init` only reads the settings, or that it heeds `dry`. */
+static bool accepts_settings(mock_host *host, ndfc_error *error)
+{
+    const ndfc_value *manifest = mock_host_manifest(host);
+    if (ndfc_get_bool(manifest, "dry_init"))
+        return mock_host_init_dry(host, error);
+    return !ndfc_get_bool(manifest, "pure_init") || mock_host_init(host, NULL, error);
+}
+
 static void check_settings(const config *config, mock_host *host, findings *found)
 {
     const ndfc_value *manifest = mock_host_manifest(host);
@@ -26,7 +34,7 @@ static void check_settings(const config *config, mock_host *host, findings *foun
     ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
     if (!params)
         ndfc_push_take(found->errors, ndfc_text(error.text));
-    else if (ndfc_get_bool(manifest, "pure_init") && !mock_host_init(host, NULL, &error))
+    else if (!accepts_settings(host, &error))
         ndfc_push_take(found->errors, ndfc_textf("the plugin %s: %s",
                                                  ndfc_get_text(manifest, "name"), error.text));
     ndfc_free(params);
