@@ -6,18 +6,49 @@
 #include <ndfc/text.h>
 
 enum {
-    SECRET_MIN_SIZE = 8
+    SECRET_MIN_SIZE = 8,
+    KEY_MIN_SIZE = 16, /* A shorter part of a secret may be an ordinary word. */
 };
 
-static ndfc_value *secrets;
+static ndfc_value *secrets; /* the longest first, since one may be a part of another */
+
+static void add(const char *secret)
+{
+    if (ndfc_holds_text(secrets, secret))
+        return;
+    ndfc_value *sorted = ndfc_list();
+    size_t i = 0;
+    for (; i < ndfc_count(secrets) && ndfc_size(ndfc_at(secrets, i)) > strlen(secret); i++)
+        ndfc_push(sorted, ndfc_at(secrets, i));
+    ndfc_push_take(sorted, ndfc_text(secret));
+    for (; i < ndfc_count(secrets); i++)
+        ndfc_push(sorted, ndfc_at(secrets, i));
+    ndfc_replace_take(&secrets, sorted);
+}
+
+/* How much of `text` can be a key: up to a space, a quote or a character that is not ASCII. */
+static size_t key_size(const char *text)
+{
+    size_t size = 0;
+    while (text[size] > ' ' && text[size] <= '~' && !strchr("\"'`", text[size]))
+        size++;
+    return size;
+}
 
 void secret_add(const char *secret)
 {
-    if (!secret || strlen(secret) < SECRET_MIN_SIZE || ndfc_holds_text(secrets, secret))
+    if (!secret || strlen(secret) < SECRET_MIN_SIZE)
         return;
-    if (!secrets)
-        secrets = ndfc_list();
-    ndfc_push_take(secrets, ndfc_text(secret));
+    add(secret);
+    for (const char *at = secret; *at;) {
+        size_t size = key_size(at);
+        if (size >= KEY_MIN_SIZE) {
+            char *key = ndfc_must(strndup(at, size));
+            add(key);
+            free(key);
+        }
+        at += size ? size : 1;
+    }
 }
 
 char *secret_redact(const char *text)

@@ -6,7 +6,8 @@
 #include <ndfc/value.h>
 
 /* Placeholders of under 8 bytes, such as the key "none" that local servers take, are ignored,
- * because blanking them would blank ordinary words too. */
+ * because blanking them would blank ordinary words too. A key that was pasted with more around it
+ * is also blanked by itself, since a server may quote it so. */
 void secret_add(const char *secret);
 
 char *secret_redact(const char *text);

@@ -14,7 +14,7 @@ typedef struct config_candidate {
     char *file;
     char *text;
     char *old_text;
-    char *env_text; /* NULL if the env file cannot be read */
+    char *env_text; /* with the new secrets and the old; NULL if the env file cannot be read */
     char *old_env_text;
     ndfc_value *given_up; /* the variables that the changes leave unnamed */
 } config_candidate;
@@ -24,13 +24,12 @@ bool candidate_make(config_candidate *candidate, const char *file, const char *d
                     const ndfc_value *changes, ndfc_value *warnings, ndfc_error *error);
 
 /* Writes both files, or neither. A secret that was replaced or removed leaves the env file. */
-bool candidate_save(config_candidate *candidate, ndfc_error *error);
+bool candidate_save(const config_candidate *candidate, ndfc_error *error);
 
-/* Puts back what candidate_save replaced. */
+/* Puts back the config that candidate_save replaced, unless it has been edited since. */
 bool candidate_undo(const config_candidate *candidate, ndfc_error *error);
 
-/* Keeps the variables that are given up from the plugins that start from now on, as candidate_save
- * does. */
+/* Keeps the variables that are given up from the plugins that start from now on. */
 void candidate_retire_variables(config_candidate *candidate);
 
 /* Whether either file has changed since candidate_make read it. */

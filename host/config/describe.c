@@ -60,8 +60,6 @@ static ndfc_value *describe_option(const config *config, const ndfc_value *optio
         entry ? option_read(option, entry->value.text) : ndfc_share(ndfc_get(option, "default"));
     ndfc_set_take(shown, "value", secret_redact_value(value));
     variable_describe(config, shown);
-    if (ndfc_has(shown, "secret_from"))
-        ndfc_set_take(shown, "has_value", ndfc_bool(*ndfc_get_text(shown, "secret_from")));
     ndfc_free(value);
     return shown;
 }
@@ -225,15 +223,42 @@ ndfc_value *describe_declared_options(const char *section, const ndfc_value *man
     return options;
 }
 
-ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *section,
+/* A key has many spellings, so one that the file sets is known by its line. */
+static const ndfc_value *option_for(const ndfc_value *options, const ini_section *section,
+                                    const char *key)
+{
+    const ini_entry *entry = document_entry(section, key);
+    for (size_t i = 0; entry && i < ndfc_count(options); i++)
+        if (option_entry(ndfc_at(options, i), section) == entry)
+            return ndfc_at(options, i);
+    return ndfc_find(options, "name", key);
+}
+
+static bool belongs_to_one_of(const ini_section *section, const ndfc_value *manifests)
+{
+    bool belongs = false;
+    for (size_t i = 0; section && !belongs && i < ndfc_count(manifests); i++) {
+        char *own = plugin_section_name(ndfc_at(manifests, i));
+        belongs = !strcasecmp(section->name, own) || document_name_below(section, own);
+        free(own);
+    }
+    return belongs;
+}
+
+/* Any key of a plugin that is not known may be a secret. */
+ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *name,
                          const char *key)
 {
-    ndfc_value *options = describe_declared_options(section, manifests);
-    const ndfc_value *declared = ndfc_find(options, "name", key);
-    ndfc_value *option = declared ? ndfc_share(declared)
-                                  : NDFC_MAP({"name", ndfc_text(key)}, {"type", ndfc_text("text")});
-    ndfc_value *shown = describe_option(config, option, declared,
-                                        document_section(config->source->document, section));
+    const ini_section *section = document_section(config->source->document, name);
+    const ini_entry *entry = document_entry(section, key);
+    ndfc_value *options = describe_declared_options(section ? section->name : name, manifests);
+    const ndfc_value *declared = option_for(options, section, key);
+    ndfc_value *option =
+        declared
+            ? ndfc_share(declared)
+            : NDFC_MAP({"name", ndfc_text(entry ? entry->key : key)}, {"type", ndfc_text("text")},
+                       {"secret", ndfc_bool(!belongs_to_one_of(section, manifests))});
+    ndfc_value *shown = describe_option(config, option, declared, section);
     ndfc_free(option);
     ndfc_free(options);
     return shown;
@@ -243,8 +268,8 @@ bool config_check_key(const config *config, const ndfc_value *manifests, const c
                       const char *key, ndfc_error *error)
 {
     const ini_section *section = document_section(config->source->document, name);
-    ndfc_value *options = describe_declared_options(name, manifests);
-    const ndfc_value *option = ndfc_find(options, "name", key);
+    ndfc_value *options = describe_declared_options(section ? section->name : name, manifests);
+    const ndfc_value *option = option_for(options, section, key);
     const ini_entry *entry = option ? option_entry(option, section) : NULL;
     ndfc_value *value = entry ? option_check(option, section, entry, NULL, error) : NULL;
     bool is_valid = !entry || value;

@@ -19,6 +19,7 @@ core_sources += files(
   'plugin_settings.c',
   'problems.c',
   'review.c',
+    'secret_changes.c',
   'section.c',
   'stamp.c',
   'table.c',

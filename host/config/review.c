@@ -94,8 +94,7 @@ static const char *name_in(const config *config, const char *section, const ndfc
     return entry ? entry->value.text : ndfc_get_text(option, "default");
 }
 
-/* The persona "default" and the task "actor" exist with no section. But the first then has a prompt
- * of the host's, while the second has no model. */
+/* The persona "default" and the task "actor" exist with no section. */
 static void check_reference(ndfc_value *problems, const config *before, const config *after,
                             const char *section, const ndfc_value *option)
 {
@@ -106,10 +105,10 @@ static void check_reference(ndfc_value *problems, const config *before, const co
     const char *key = ndfc_get_text(option, "name");
     char *target = ndfc_format("%s.%s", kind, name);
     bool is_missing = !document_section(after->source->document, target) &&
-                      strcasecmp(target, "persona.default") != 0;
+                      strcasecmp(target, "persona.default") != 0 &&
+                      strcasecmp(target, "model.actor") != 0;
     bool was_removed = is_missing && document_section(before->source->document, target);
-    bool is_new =
-        strcmp(name, name_in(before, section, option)) != 0 && strcasecmp(name, "actor") != 0;
+    bool is_new = strcmp(name, name_in(before, section, option)) != 0;
     /* Reading the config finds the other missing names, and suggests the nearest. */
     bool is_unchecked = ndfc_get(option, "means") || !strcmp(key, "actor_task_name");
     ndfc_error error;

@@ -69,7 +69,7 @@ ndfc_value *describe_declared_options(const char *section, const ndfc_value *man
 
 /* One option as `settings` shows it, and the stamp of a whole section. Of the config, these read
  * only its document and its variables. */
-ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *section,
+ndfc_value *describe_key(const config *config, const ndfc_value *manifests, const char *name,
                          const char *key);
 ndfc_value *describe_section_stamp(const config *config, const char *name);
 

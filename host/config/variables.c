@@ -33,12 +33,6 @@ const char *variable_value(const config *config, const char *name)
     return value || !stored ? value : ndfc_as_text(stored);
 }
 
-static bool is_set(const config *config, const char *name)
-{
-    const char *value = variable_value(config, name);
-    return value && *value;
-}
-
 static bool looks_like_name(const char *name)
 {
     size_t word = 0;
@@ -197,13 +191,8 @@ void variable_describe(const config *config, ndfc_value *option)
     if (!option_names_variable(ndfc_get_text(option, "name")))
         return;
     const char *name = ndfc_get_text(option, "value");
-    /* The systemd unit copies the file into the environment. */
-    const char *from =
-        !is_set(config, name) ? ""
-        : ndfc_is(config->source->stored_variables, name, variable_value(config, name))
-            ? "file"
-            : "environment";
-    ndfc_set_take(option, "secret_from", ndfc_text(from));
+    const char *secret = variable_value(config, name);
+    ndfc_set_take(option, "has_value", ndfc_bool(secret && *secret));
     if (variable_may_be_pasted(config, name))
         ndfc_set_take(option, "value", ndfc_text("[secret]"));
 }

@@ -22,8 +22,7 @@ ndfc_value *variable_secret(const config *config, const ini_section *section, co
                             const char *name, ndfc_value *warnings, ndfc_error *error);
 
 /* For an option as `settings` shows it, with its `name` and `value`. If it is a *_env key, this
- * adds `secret_from`: "environment", "file", or "" where it has no secret. A `value` that may be a
- * pasted secret is blanked. */
+ * adds `has_value`, for its variable. A `value` that may be a pasted secret is blanked. */
 void variable_describe(const config *config, ndfc_value *option);
 
 /* Whether this is a *_env key, in any of its spellings. */

@@ -91,16 +91,19 @@ static const char *why_untried(const trial *trial, const plugin *plugin)
 
 /* Failures */
 
-static bool names_changed_option(const trial *trial, const plugin *plugin)
+/* Whether `text` names an option whose value changes, or else one whose value stays. */
+static bool names_option(const trial *trial, const ndfc_value *manifest, const char *text,
+                         bool changed)
 {
-    ndfc_value *before = config_for_plugin(trial->old, plugin_manifest(plugin), NULL, NULL);
-    ndfc_value *after = config_for_plugin(trial->fresh, plugin_manifest(plugin), NULL, NULL);
+    ndfc_value *before = config_for_plugin(trial->old, manifest, NULL, NULL);
+    ndfc_value *after = config_for_plugin(trial->fresh, manifest, NULL, NULL);
     const ndfc_value *values = ndfc_get(after, "config");
     bool names = false;
-    for (size_t i = 0; !names && i < ndfc_count(values); i++)
-        names = strstr(plugin->last_error, ndfc_key_at(values, i)) &&
-                !ndfc_equal(ndfc_at(values, i),
-                            ndfc_get(ndfc_get(before, "config"), ndfc_key_at(values, i)));
+    for (size_t i = 0; !names && i < ndfc_count(values); i++) {
+        const char *key = ndfc_key_at(values, i);
+        bool stays = ndfc_equal(ndfc_at(values, i), ndfc_get(ndfc_get(before, "config"), key));
+        names = strstr(text, key) && stays != changed;
+    }
     ndfc_free(before);
     ndfc_free(after);
     return names;
@@ -113,7 +116,7 @@ static bool is_excused(const trial *trial, const plugin *plugin)
         return false;
     return compare(trial, plugin) != DIFFERS_IN_OWN ||
            (ndfc_is(trial->ailing, plugin->name, plugin->last_error) &&
-            !names_changed_option(trial, plugin));
+            !names_option(trial, plugin_manifest(plugin), plugin->last_error, true));
 }
 
 static void fail(trial *trial, const char *name, const ndfc_value *manifest, const char *refusal,
@@ -145,11 +148,21 @@ void trial_on_failed_start(plugin *plugin, const process_end *end)
 
 /* The stages */
 
+/* A dry run may be stricter than a start. If it objects only to a value that the plugin is serving
+ * with, the start decides. */
+static bool objects_to_old_value(const trial *trial, const ndfc_value *manifest,
+                                 const char *refusal)
+{
+    const plugin *plugin = supervisor_find(trial->supervisor, ndfc_get_text(manifest, "name"));
+    return refusal && plugin && plugin->serving && names_option(trial, manifest, refusal, false) &&
+           !names_option(trial, manifest, refusal, true);
+}
+
 static void on_dry_run_ended(void *context, const ndfc_value *manifest, const process_end *failure)
 {
     trial *trial = context;
     trial->dry_runs--;
-    if (manifest && failure)
+    if (manifest && failure && !objects_to_old_value(trial, manifest, failure->refusal))
         fail(trial, ndfc_get_text(manifest, "name"), manifest, failure->refusal, failure->reason);
 }
 

@@ -85,6 +85,7 @@ def test_what_a_bundled_plugin_refuses_is_refused_at_its_field(start_host):
         ("invalid", change("plugin.preprocess_sub_agent", "task_name", "nope"), '"nope"'),
         ("invalid", change("plugin", "actor_task_name", "nope"), '"nope"'),
         ("invalid", change("plugin.irc", "port", "banana"), "a whole number"),
+        ("invalid", change("Plugin.IRC", "Port", "banana"), "a whole number"),
         ("invalid", change("model.actor", "base_url", "banana"), "http://"),
         ("invalid", change("model.actor", "api_key_env", "UNSET"), "a variable that is set"),
     ]:
@@ -140,6 +141,16 @@ def test_a_dry_init_refuses_a_value_while_the_old_process_serves_on(start_host):
     ]
     assert save(host, *good) == {"warnings": []}
     assert {each["restarts"] for each in host.status()["plugins"]} == {1}
+
+
+def test_an_old_value_that_only_a_dry_init_refuses_blocks_no_other_change(start_host):
+    host = start_host(
+        f"[plugin.telegram]\nbase_url = http://127.0.0.1:{free_port()}\nallowed_chats = @club\n",
+        plugins=["telegram"],
+    )
+    moved = change("plugin.telegram", "base_url", f"http://127.0.0.1:{free_port()}")
+    assert save(host, moved) == {"warnings": []}
+    assert problem(host, change("plugin.telegram", "allowed_chats", "@x"))["key"] == "allowed_chats"
 
 
 def test_a_refusal_of_init_puts_back_all_that_had_started(start_host, tmp_path, meanwhile):
@@ -226,6 +237,22 @@ def test_the_error_of_a_call_goes_once_that_event_is_answered(start_host, tmp_pa
     assert host.plugin("puppet")["last_error"] == ""
 
 
+def test_the_error_of_a_crash_goes_after_a_reload_or_steady_service(start_host, tmp_path):
+    host = start_host(plugins=[Puppet(tmp_path).spec])
+
+    def crash():
+        before = host.plugin("puppet")
+        os.kill(before["pid"], signal.SIGKILL)
+        wait_until(lambda: host.plugin("puppet")["restarts"] > before["restarts"])
+        assert "signal" in host.plugin("puppet")["last_error"]
+
+    crash()
+    host.ask("reload", name="puppet")
+    assert host.plugin("puppet")["last_error"] == ""
+    crash()
+    wait_until(lambda: host.plugin("puppet")["last_error"] == "")
+
+
 def test_other_changes_and_a_reload_wait_for_a_trial(start_host, tmp_path, meanwhile):
     puppet = Puppet(tmp_path, manifest=LEVEL, by_level={"2": "wait"})
     host = start_host(plugins=[puppet.spec])
@@ -302,13 +329,14 @@ def test_a_section_that_something_names_is_not_removed(start_host):
         ("persona.b", "chat.web:*", "persona"),
         ("model.spare", "chat.web:*", "model"),
         ("model.cheap", "plugin.guard", "cheaper_task"),
-        ("model.actor", "plugin", "actor_task_name"),
     ]:
         found = problem(host, change(removed))
         assert place(found) == ("in_use", *named_by)
         assert found["text"].startswith(f"[{removed}] cannot be removed while")
     assert save(host, change("persona.b"), change("chat.web:*")) == {"warnings": []}
     assert section(host, "persona.b") is None
+    [warning] = save(host, change("model.actor"))["warnings"]
+    assert "the offline rehearsal holds the conversation" in warning
 
 
 def test_a_stale_stamp_is_a_conflict_that_gives_the_present_value(start_host):
@@ -365,6 +393,23 @@ def test_a_secret_is_tried_with_the_rest_and_never_shown(start_host, tmp_path):
     assert "the-second-token" not in everything
 
 
+def test_a_conflict_shows_no_secret_however_its_key_is_spelt(start_host, tmp_path):
+    options = [{"name": "dsn", "type": "text", "default": "", "secret": True}]
+    host = start_host(
+        "[plugin.puppet]\ndsn = hush\n[plugin.puppet.a]\npassword = hush\nlevel = 1\n"
+        "[plugin.off]\ndsn = hush\n",
+        plugins=[Puppet(tmp_path, manifest={"options": options}).spec],
+    )
+    for *where, shown in [
+        ("plugin.puppet", "DSN", None),
+        ("plugin.puppet.a", "Pass-Word", None),
+        ("plugin.off", "dsn", None),
+        ("plugin.puppet.a", "level", "1"),
+    ]:
+        found = problem(host, change(*where, "new", if_stamp="stale"))
+        assert (found["code"], found.get("value")) == ("conflict", shown)
+
+
 def ask_as_a_page(web, **params):
     """Asks again for as long as the web plugin is stopping or down."""
 
@@ -396,6 +441,8 @@ def test_the_console_removes_and_switches_only_what_it_may(start_host):
         "model.actor",
         "persona.a",
     ]
+    persona = named(settings["templates"], "persona.NAME")
+    assert [each["name"] for each in persona["options"] if each["locked"]] == ["prompt_file"]
     console = named(settings["bundled"], "web")
     assert console["fixed"] == "console"
     assert all(each["locked"] for each in console["options"])

@@ -124,7 +124,7 @@ static bool switch_console_on(start *start, const char *file, ndfc_error *error)
     ndfc_value *changes = config ? changes_for(start->call, config) : NULL;
     bool is_on = changes &&
                  candidate_make(&start->candidate, file, data_dir, changes, NULL, error) &&
-                 (!has_changes(&start->candidate) || candidate_save(&start->candidate, error));
+                 candidate_save(&start->candidate, error);
     ndfc_free(changes);
     config_free(config);
     free(data_dir);
@@ -154,8 +154,7 @@ static cli_exit run_host(const cli_call *call, const char *file)
     cli_exit code = CLI_MISUSED;
     if (switch_console_on(&start, file, &error)) {
         code = (cli_exit)daemon_run(&options);
-        if (!start.has_console && has_changes(&start.candidate) &&
-            !candidate_undo(&start.candidate, &error))
+        if (!start.has_console && !candidate_undo(&start.candidate, &error))
             cli_fail("%s", error.text);
     } else {
         cli_fail("%s", error.text);

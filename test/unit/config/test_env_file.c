@@ -144,9 +144,58 @@ Test(env_file, saving_keeps_the_other_lines_and_makes_the_file_private)
     cr_expect_str_eq(text_of("ndfc.ini"), ACTOR "api_key_env = \"NDFC_SECRET_ACTOR_API_KEY\"\n");
     struct stat status;
     cr_expect(!stat(scratch_file("env", NULL), &status) && (status.st_mode & 0777) == 0600);
+}
 
+Test(env_file, the_old_config_keeps_its_key_until_the_new_config_is_written)
+{
+    const char *const names[] = {"MY_KEY", "NDFC_SECRET_ACTOR_API_KEY"};
+    for (size_t i = 0; i < NDFC_COUNT(names); i++) {
+        write_files(keep_text(ndfc_format(ACTOR "api_key_env = %s\n", names[i])),
+                    keep_text(ndfc_format("%s=old\n", names[i])));
+        save(
+            json("[{" ACTOR_KEY ", 'secret': 'new'},"
+                 " {'section': 'model.actor', 'key': 'base_url', 'value': 'http://127.0.0.1:2'}]"));
+        cr_expect_str_eq(load()->models[0].api_key, "new");
+        cr_expect_null(strstr(text_of("env"), "old"));
+        write_files(candidate.old_text, candidate.env_text);
+        cr_expect_str_eq(load()->models[0].api_key, "old");
+    }
+}
+
+Test(env_file, undoing_spares_a_config_that_was_edited_since)
+{
+    write_files(ACTOR, "");
+    save(json("[{'section': 'bot', 'key': 'name', 'value': 'Ada'}]"));
+    scratch_file("ndfc.ini", "# by hand\n");
     cr_assert(candidate_undo(&candidate, NULL));
-    cr_expect_str_eq(load()->models[0].api_key, "sk-one");
+    cr_expect_str_eq(text_of("ndfc.ini"), "# by hand\n");
+}
+
+Test(env_file, a_key_that_was_pasted_with_more_is_refused_or_else_blanked_by_itself)
+{
+    const char *const forms[] = {"Bearer %s", "\"%s\"", "'%s'", "“%s”", "%s\u200b", "%s more"};
+    for (size_t i = 0; i < NDFC_COUNT(forms); i++) {
+        const char *key = keep_text(ndfc_format("sk-%zu-0123456789abc", i));
+        const char *mark = strstr(forms[i], "%s");
+        const char *pasted =
+            keep_text(ndfc_format("%.*s%s%s", (int)(mark - forms[i]), forms[i], key, mark + 2));
+        write_files(ACTOR "api_key_env = K\n", keep_text(env_file_edit("", "K", pasted)));
+        ndfc_error error;
+        cr_expect_not(make(actor_secret(pasted), &error));
+        expect_within(error.text, "the key or token alone");
+        load();
+        expect_text_take(secret_redact(key), "[secret]");
+    }
+    cr_expect_not(
+        make(json("[{'section': 'plugin.a', 'key': 'token_env', 'secret': 'Bearer a'}]"), NULL));
+}
+
+Test(env_file, a_key_that_was_first_pasted_in_part_is_blanked_whole)
+{
+    write_files(ACTOR, "");
+    save(actor_secret("sk-012345"));
+    save(actor_secret("sk-0123456789"));
+    expect_text_take(secret_redact("sk-0123456789"), "[secret]");
 }
 
 Test(env_file, no_character_of_a_secret_is_syntax)
@@ -154,8 +203,11 @@ Test(env_file, no_character_of_a_secret_is_syntax)
     write_files(ACTOR, "");
     const char *const secrets[] = {"a b #c", "\"", "'a'", "a\\", "$HOME `x`", "密钥;="};
     for (size_t i = 0; i < NDFC_COUNT(secrets); i++) {
-        save(actor_secret(secrets[i]));
-        cr_expect_str_eq(load()->models[0].api_key, secrets[i]);
+        save(keep(NDFC_LIST(NDFC_MAP({"section", ndfc_text("plugin.irc")},
+                                     {"key", ndfc_text("password_env")},
+                                     {"secret", ndfc_text(secrets[i])}))));
+        const ndfc_value *stored = keep(env_file_parse(text_of("env"), "env", NULL));
+        cr_expect_str_eq(ndfc_get_text(stored, "NDFC_SECRET_IRC_PASSWORD"), secrets[i]);
     }
     ndfc_error error;
     cr_expect_not(make(actor_secret("a\nPATH=b"), &error));
@@ -182,6 +234,7 @@ Test(env_file, a_new_key_takes_effect_where_systemd_exported_the_old_one)
     save(actor_secret("new"));
     cr_expect_str_eq(load()->models[0].api_key, "new");
     cr_expect_str_eq(text_of("env"), "NDFC_SECRET_ACTOR_API_KEY_2=new\n");
+    candidate_retire_variables(&candidate);
     cr_expect(ndfc_holds_text(config_secret_variables(candidate.config), "MY_KEY"));
     cr_expect(ndfc_holds_text(config_secret_variables(load()), "MY_KEY"));
 }
@@ -216,9 +269,11 @@ Test(env_file, a_key_must_name_a_variable_that_is_set)
         cr_expect_null(strstr(error.text, "hush"));
     }
     save(json("[{'section': 'plugin.mine', 'key': 'venv', 'value': '/opt'}]"));
+    write_files(ACTOR "api_key_env = AS_IT_WAS\n", "");
+    save(json("[{" ACTOR_KEY ", 'value': 'AS_IT_WAS'}]"));
 }
 
-Test(env_file, settings_say_where_a_secret_is_from_and_show_none_that_was_pasted)
+Test(env_file, settings_say_whether_a_secret_is_set_and_show_none_that_was_pasted)
 {
     write_files("[model.a]\napi_key_env = A\n[model.b]\napi_key_env = B\n"
                 "[model.c]\napi_key_env = C\n[model.d]\napi_key_env = hush\n"
@@ -227,11 +282,11 @@ Test(env_file, settings_say_where_a_secret_is_from_and_show_none_that_was_pasted
     setenv("B", "2", 1);
     const ndfc_value *sections = ndfc_get(keep(config_describe(load(), NULL)), "sections");
     const char *const wanted[][2] = {
-        {"model.a", "{'value': 'A', 'secret_from': 'file'}"},
-        {"model.b", "{'value': 'B', 'secret_from': 'environment'}"},
-        {"model.c", "{'value': 'C', 'secret_from': ''}"},
-        {"model.d", "{'value': '[secret]', 'secret_from': ''}"},
-        {"model.e", "{'value': '[secret]', 'secret_from': ''}"},
+        {"model.a", "{'value': 'A', 'has_value': true}"},
+        {"model.b", "{'value': 'B', 'has_value': true}"},
+        {"model.c", "{'value': 'C', 'has_value': false}"},
+        {"model.d", "{'value': '[secret]', 'has_value': false}"},
+        {"model.e", "{'value': '[secret]', 'has_value': false}"},
     };
     for (size_t i = 0; i < NDFC_COUNT(wanted); i++) {
         const ndfc_value *options = ndfc_get(ndfc_find(sections, "name", wanted[i][0]), "options");

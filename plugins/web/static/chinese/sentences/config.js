@@ -100,6 +100,8 @@ export const sentences = {
   "a key or token may have {} bytes": "密钥或令牌最多 {} 字节",
   "a key or token must be one line, with no control character":
     "密钥或令牌只能有一行，且不能含控制字符",
+  "give the key or token alone: no Bearer, quotes or spaces, and only ASCII characters":
+    "请只填密钥或令牌本身：不带 Bearer、引号或空格，且只含 ASCII 字符",
   "{} has a quote that is not closed, or ends in a backslash": "{} 有未闭合的引号，或以反斜杠结尾",
   "{} must name a variable that is set, in the host's environment or its env file; give a key or token itself as a secret":
     "{} 必须是主机环境或 env 文件中已设置的变量名；密钥或令牌本身请直接粘贴",
