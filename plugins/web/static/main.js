@@ -62,6 +62,7 @@ async function load() {
   } catch (error) {
     banner.textContent = explain(error);
   }
+  document.title = `${page.title} · ndfc-host`;
   updateAges();
 }
 
@@ -90,7 +91,6 @@ async function open() {
   if (pageStays()) page.follow?.(searchParams);
   else page = (pages.get(name) ?? notFound)(searchParams, refresh);
   shownHash = location.hash;
-  document.title = `${page.title} · ndfc-host`;
   fill(main, page.node);
   scrollTo(0, 0);
   const opened = page;

@@ -42,13 +42,14 @@ addEventListener("click", ignoreRepeat, { capture: true });
 addEventListener("keydown", ignoreRepeat, { capture: true });
 
 /**
- * A button that ignores further presses while its action runs, and shows a toast if it fails.
+ * A button that shows a toast if its action fails. It ignores presses while the action runs, and
+ * while it is `ariaDisabled`.
  * @param {Child} label @param {string} style @param {() => Promise<unknown>} work
  */
 export function action(label, style, work) {
   const button = h("button", { class: style, type: "button", click: press }, label);
   async function press() {
-    if (button.ariaBusy) return;
+    if (button.ariaBusy || button.ariaDisabled) return;
     button.ariaBusy = "true";
     await work().catch((error) => toast(explain(error), "bad"));
     button.ariaBusy = null;

@@ -1,6 +1,6 @@
 // The menu: a column beside the page, or on a small screen a bar that opens into one.
 import { h } from "../public/dom.js";
-import { otherLanguage, switchLanguage, switchTheme } from "../public/preferences.js";
+import { keepOnlyPreferences, otherLanguage, switchLanguage, switchTheme } from "../public/preferences.js";
 import { action } from "./actions.js";
 import { call, isUnhealthy } from "./host.js";
 import { address, counter, icon } from "./widgets.js";
@@ -43,6 +43,8 @@ const parents = new Map([
 
 async function signOut() {
   await call("console/logout", {});
+  // Forms store their edits as the page is left, so this must come after them.
+  addEventListener("pagehide", keepOnlyPreferences);
   location.replace("login");
 }
 

@@ -29,6 +29,14 @@ export function switchTheme() {
   applyTheme();
 }
 
+/** Removes all else that the console keeps in this browser, such as unsent words. */
+export function keepOnlyPreferences() {
+  sessionStorage.clear();
+  for (const key of Object.keys(localStorage)) {
+    if (key !== "language" && key !== "theme") localStorage.removeItem(key);
+  }
+}
+
 document.documentElement.lang = locale;
 systemIsDark.addEventListener("change", applyTheme);
 applyTheme();
