@@ -11,6 +11,7 @@
 #include <utlist.h>
 
 #include "config/candidate.h"
+#include "config/problems.h"
 #include "config/variables.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
@@ -99,6 +100,11 @@ static ndfc_value *make_order(const host *host, const ndfc_value *params, ndfc_e
         task = config_model(config, *name ? name : config->chatter.actor_task_name);
         if (!task)
             ndfc_fail(error, "the config has no [model.%.100s]", name);
+    } else if (ndfc_count(changes)) {
+        /* The error may name a line that is only in the candidate, and not in the file. */
+        ndfc_value *problem = problem_of_error(&candidate, changes, error->text);
+        ndfc_fail(error, "%s", ndfc_get_text(problem, "text"));
+        ndfc_free(problem);
     }
     ndfc_value *order = NULL;
     if (task && may_send_key(host, &candidate, task, changes, error))

@@ -27,6 +27,7 @@ typedef struct host {
     char *data_dir;
     char *state_dir;
     config *config;
+    int64_t config_changes; /* since the start */
     int lock;
 
     uv_loop_t loop;

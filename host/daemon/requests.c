@@ -27,6 +27,7 @@ static void answer_status(void *context, const ndfc_value *totals, const char *e
     ndfc_set_take(answer, "pid", ndfc_int(getpid()));
     ndfc_set_take(answer, "uptime_seconds", ndfc_float(uptime));
     ndfc_set_take(answer, "ready", ndfc_bool(host->state == HOST_READY));
+    ndfc_set_take(answer, "config_changes", ndfc_int(host->config_changes));
     const char *zone = host->config->bot.timezone;
     ndfc_set_take(answer, "timezone", *zone ? ndfc_text(zone) : ndfc_text_take(zone_of_system()));
     ndfc_set(answer, "troubles", troubles_list(host->troubles));

@@ -83,6 +83,7 @@ void settings_apply_take(host *host, config *fresh)
 {
     config *old = host->config;
     host->config = fresh;
+    host->config_changes++;
     apply_to_process(fresh);
     store_set_durability(host->store, fresh->host.full_durability);
     model_client_reconfigure(host->model, fresh);

@@ -75,6 +75,8 @@ def test_a_check_tries_an_unsaved_key_and_writes_nothing(start_host, locked):
     assert not (web.host.folder / "env").exists()
     with pytest.raises(Refused, match=r"the config has no \[model.none\]"):
         web.host.ask("check_model", task="none")
+    with pytest.raises(Refused, match=r"^base_url must start with http"):
+        web.host.ask("check_model", changes=[actor("base_url", value="localhost/v1")])
 
 
 def test_a_stored_key_goes_to_a_new_address_only_when_that_is_asked_for(start_host, locked):

@@ -526,9 +526,10 @@ class Methods(ABC, Generic[Answer]):
     def status(
         self,
     ) -> Answer:
-        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, timezone, troubles,
-        plugins, models, chat}`. `timezone` is as in `init`. `troubles` is what the method of that
-        name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls,
+        """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, config_changes,
+        timezone, troubles, plugins, models, chat}`. `config_changes` is how often this process has
+        taken a new config. `timezone` is as in `init`. `troubles` is what the method of that name
+        gives. A plugin is `{name, version, description, pid, state, restarts, required, calls,
         failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting,
         replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`,
         `records` and `turns` count by state, status and outcome. With `[model.embedding]`,
