@@ -9,7 +9,7 @@ from harness import wait_until
 from mock_embedding import MockEmbedding
 from mock_model import call, prompt_text
 from playwright.sync_api import expect
-from web_stage import Web
+from web_stage import TOKEN, Web
 
 SILENT = "[plugin]\nenabled = false"
 
@@ -36,7 +36,7 @@ def test_one_box_finds_words_names_and_ids_and_people_are_paged_by_name(start_ho
     expect(rows).to_have_count(30)
     expect(rows.filter(has_text="test:Off")).to_contain_text("Switched off")
     expect(rows.filter(has_text="test:room")).to_contain_text("Muted")
-    expect(rows.filter(has_text="test:49").locator("bdi")).to_have_text("Person 49")
+    expect(rows.filter(has_text="test:49").locator(".who bdi")).to_have_text("Person 49")
     page.get_by_role("link", name="Next page").click()
     expect(rows).to_have_count(22)
 
@@ -82,8 +82,11 @@ def test_a_group_goes_by_its_own_name_and_a_platform_by_its_usual_one(start_host
         write_as(web, stream, "hello", "7", "Grace")
     page = visit(web, "conversations")
     rows = page.locator(".listed")
-    expect(rows.locator("bdi")).to_have_text([*reversed(groups.values()), "Grace"])
-    expect(rows.locator("small").nth(4)).to_have_text("Grace · irc:#tea")
+    expect(rows.locator(".who bdi")).to_have_text([*reversed(groups.values()), "Grace"])
+    expect(rows.locator("small").nth(4)).to_have_text("Grace")
+    for name in ("QQ group 100", "Telegram group -1005"):
+        page.get_by_role("searchbox").fill(name)
+        expect(rows.locator("bdi mark").last).to_have_text(name)
     go(page, "People")
     expect(rows.locator(".badge")).to_have_text(["other", "Telegram", "QQ", "IRC"])
     rows.nth(2).click()
@@ -166,6 +169,14 @@ def test_notes_are_added_once_and_no_edit_is_lost_or_overwrites_anothers(start_h
     page = visit(web, "memory")
     switch = page.get_by_role("link", name="Switch it on")
     expect(switch).to_have_attribute("href", "#/settings?section=plugin.memory")
+    write_as(web, "test:10", "hello", "al", "Ada Larsen", "private")
+    page.get_by_label("A new note").fill("Closed on Monday.")
+    for words, refusal in [("ada", "Several conversations fit"), ("bo", "No conversation fits")]:
+        page.get_by_label("Conversation: type").fill(words)
+        press(page, "Add")
+        expect_toast(page, re.compile(f"{refusal} “{words}”"))
+    page.reload()
+    expect(page.get_by_label("A new note")).to_have_value("Closed on Monday.")
     page.get_by_label("Conversation: type").fill("lovelace")
     for _ in range(2):
         page.get_by_label("A new note").fill("Closed on Monday.")
@@ -189,9 +200,16 @@ def test_notes_are_added_once_and_no_edit_is_lost_or_overwrites_anothers(start_h
     change_elsewhere()
     page.get_by_role("searchbox").fill("nothing has this")
     expect(page.locator(".memo")).to_have_count(1)
+    page.context.clear_cookies()
+    page.reload()
+    page.locator("#token").fill(TOKEN)
+    page.keyboard.press("Enter")
+    expect(note).to_have_value("Closed on Friday.")
     press(page, "Save")
     expect(page.get_by_text("This note was deleted meanwhile.")).to_be_visible()
     press(page, "Save mine anyway")
+    expect(page.get_by_text("No notes found")).to_be_visible()
+    page.reload()
     expect(page.get_by_text("No notes found")).to_be_visible()
 
     page.goto(f"{web.url}/#/conversation?id=test:1")
@@ -243,7 +261,7 @@ def test_knowledge_is_listed_and_tried_and_a_reminder_is_cancelled(
     page.get_by_role("link", name="Next page").click()
     expect(page.locator(".job")).to_have_count(3)
     page.goto(f"{web.url}/#/jobs?stream=test:1")
-    expect(page.locator(".job")).to_have_text(re.compile(r"9:30\sAM.*Feed the cat.*Ada.*test:1"))
+    expect(page.locator(".job")).to_have_text(re.compile(r"9:30\sAM.*Feed the cat.*Chat with Ada"))
     page.locator(".job").get_by_role("button").click()
     confirm(page, "Cancel the job")
     expect_toast(page, "The job was cancelled.")
@@ -269,16 +287,18 @@ def test_long_names_and_ids_stay_inside_their_cards(start_host, visit):
         part.parentElement.closest(".card").getBoundingClientRect().right + 1)
       .map((part) => part.outerHTML)"""
     last_parts = {
-        "conversations?find=like": ".hit .named bdi",
+        "conversations?find=like": ".hit .named",
         "conversations?find=long": ".listed",
-        "people": ".listed .named bdi",
-        f"person?platform=test&id={long}": ".person .named bdi",
-        "memory": ".memo .named bdi",
-        "jobs": ".job .named bdi",
+        "people": ".listed .named",
+        f"person?platform=test&id={long}": ".person .named",
+        "memory": ".memo .named",
+        "jobs": ".job .named",
+        "outbox?state=all": ".reply .named",
+        "records?show=all": ".record .named",
     }
     for address, part in last_parts.items():
         page.goto(f"{web.url}/#/{address}")
-        expect(page.locator(part).last).to_be_visible()
+        expect(page.locator(part).last).to_contain_text("长")
         for width, height in ((360, 740), (720, 340), (1280, 800)):
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") == width, address

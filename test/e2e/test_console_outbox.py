@@ -49,6 +49,12 @@ def test_what_is_sent_is_what_was_read_and_in_its_order(start_host, visit):
     texts = [f"draft {number}" for number in range(1, 37)]
     write_drafts(host, texts)
     page = visit(web, "outbox", **PHONE)
+    page.goto(f"{web.url}/#/outbox?stream=test:1")
+    expect(page.locator(".scope")).to_be_visible()
+    page.get_by_label("Select all on this page").check()
+    expect(page.locator(".tally")).to_have_text("30 selected")
+    page.get_by_role("link", name="All conversations").click()
+    expect(page.locator(".scope")).to_be_hidden()
     tap_twice(
         page, "Approve 1", lambda: expect(row(page, 1).get_by_role("status")).to_have_text("Sent")
     )

@@ -4,9 +4,10 @@ import { finder, growing } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { excerpt, marked } from "../parts/marks.js";
-import { chatLabel, chatName, chatPeople, scopeBar } from "../parts/who.js";
+import { asInId, chatLabel, chatName, chatPeople, scopeBar } from "../parts/who.js";
 import { PAGE_SIZE } from "../parts/paging.js";
 import { personRow } from "../parts/person.js";
+import { resting } from "../parts/rest.js";
 import { activityBadge } from "../parts/thread.js";
 import { address, counter, empty, heading } from "../parts/widgets.js";
 import { ago, badge, chatTypes, count, preview, senderOf, t } from "../parts/words.js";
@@ -19,6 +20,8 @@ function chatRow(chat) {
   const { stream_id, chat_type, time, unread, find, last_message: last } = chat;
   const name = chatName(chat);
   const details = [chatPeople(chat), stream_id].filter((text) => text && text !== name);
+  // The id gives way to the people, unless it may be what a search has found.
+  const second = find ? details.join(" · ") : (details[0] ?? "");
   return h(
     "a",
     { class: "row listed", href: address("conversation", { id: stream_id }) },
@@ -26,7 +29,7 @@ function chatRow(chat) {
       "span",
       { class: "who", title: [name, ...details].join("\n") },
       h("bdi", "clip", marked(name, find)),
-      h("small", "faint clip", marked(details.join(" · "), find)),
+      h("small", "faint clip", marked(second, find)),
     ),
     h("span", "what clip", last && preview(last)),
     h(
@@ -123,6 +126,7 @@ function messageSearch(place, query) {
  */
 function nameSearch(place, stream_id) {
   const [list, total] = [h("div", "card flush"), counter()];
+  const read = resting(ask);
   const label = stream_id ? t("People") : t("By name or id");
   const title = h("h2", { hidden: true }, label, " ", total.node);
   const node = h("section", "page", title, list, place.pages);
@@ -135,10 +139,9 @@ function nameSearch(place, stream_id) {
   );
 
   async function update() {
-    if (!place.isDue()) return;
     const { find, offset, limit } = place.params(place.words() ? BESIDE_HITS : PAGE_SIZE);
     const method = stream_id ? "people" : "conversations";
-    const found = await ask(method, { find, offset, limit, stream_id });
+    const found = await read(method, { find: asInId(find), offset, limit, stream_id });
     title.hidden = !find && !stream_id;
     node.hidden = !!find && !found.total;
     total.set(found.total);

@@ -1,11 +1,12 @@
 // What the bot can recall: notes, knowledge files, and a trial of one question.
 import { fill, h } from "../public/dom.js";
 import { action } from "../parts/actions.js";
+import { chatField } from "../parts/chat-field.js";
 import { finder } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { knowledge } from "../parts/knowledge.js";
 import { liveList } from "../parts/live.js";
-import { chatChooser, scopeBar } from "../parts/who.js";
+import { scopeBar } from "../parts/who.js";
 import { noteAdder, noteList } from "../parts/notes.js";
 import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { count, said, t } from "../parts/words.js";
@@ -17,15 +18,14 @@ function allNotes(query, refresh) {
   const stream_id = query.get("stream") || undefined;
   const place = finder("memory", query, refresh);
   const hint = t("Lasting facts, which the bot is shown when they bear on a question.");
-  const list = noteList(true, refresh, () => empty("memory", t("No notes found"), hint));
+  const list = noteList({ stream_id }, refresh, () => empty("memory", t("No notes found"), hint));
   list.node.className = "card flush";
-  const chooser = chatChooser(stream_id);
-  const adder = noteAdder(chooser.chosen, refresh, chooser.node);
+  const chooser = chatField(stream_id);
+  const adder = noteAdder(stream_id ?? "", refresh, chooser);
   const scope = scopeBar("memory", stream_id);
   const box = h("div", "", place.box(t("Find in the notes")));
   return {
-    node: h("div", "page", h("div", "card", adder.node), scope, box, list.node, place.pages),
-    hasUnsavedEdits: () => list.isEdited() || adder.isEdited(),
+    node: h("div", "page", h("div", "card", adder), scope, box, list.node, place.pages),
     async refresh() {
       const { total, items } = await ask("notes", { ...place.params(), stream_id });
       list.show(items);
@@ -37,7 +37,7 @@ function allNotes(query, refresh) {
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Tab} */
 function trial(query, refresh) {
   const { remember } = finder("memory", query, refresh);
-  const chooser = chatChooser(query.get("stream") ?? "");
+  const chooser = chatField(query.get("stream") ?? "");
   const label = t("A question");
   const attributes = { placeholder: label, "aria-label": label, required: true };
   const question = h("input", { ...attributes, value: query.get("question") });
@@ -129,7 +129,6 @@ export function memory(query, refresh) {
   );
   const head = heading(title, t("What the bot can recall beyond the latest messages."), choices);
   return {
-    ...tab,
     title,
     node: h("div", "page", head, warning, states, tab.node),
     refresh(status) {

@@ -4,9 +4,10 @@ import { replyStates } from "../parts/fate.js";
 import { ask, Refusal } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { olderPages, PAGE_SIZE, pager } from "../parts/paging.js";
-import { replyRow, storedEdits, storeEdit } from "../parts/replies.js";
+import { draftEdits, replyRow } from "../parts/replies.js";
 import { steadyList } from "../parts/steady.js";
-import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
+import { scopeBar } from "../parts/who.js";
+import { address, counter, empty, heading, tabs } from "../parts/widgets.js";
 import { count, t } from "../parts/words.js";
 
 /** @typedef {import("../parts/replies.js").ReplyRow} ReplyRow */
@@ -29,12 +30,12 @@ async function findReplies(ids) {
 
 /** The replies with an unsaved edit that are drafts no longer. @param {string} [stream] */
 async function overtakenEdits(stream) {
-  const edits = storedEdits();
+  const edits = draftEdits.all();
   const ids = Object.keys(edits).map(Number);
   const found = (await findReplies(ids)).filter(
     (reply) => edits[reply.id]?.reply_id === reply.reply_id,
   );
-  for (const id of ids) if (!found.some((reply) => reply.id === id)) storeEdit(id);
+  for (const id of ids) if (!found.some((reply) => reply.id === id)) draftEdits.keep(id);
   return found.filter((reply) => reply.state !== "draft" && (!stream || reply.stream_id === stream));
 }
 
@@ -168,11 +169,11 @@ export function outbox(query, refresh) {
   let total = 0;
   function showSelection() {
     const size = selection().length;
-    const known = Math.max(total, open().length);
+    const share = total >= size ? t("{} of {} selected", size, count(total)) : t("{} selected", size);
     everything.disabled = !open().length;
     everything.checked = size > 0 && size === open().length;
     everything.indeterminate = size > 0 && size < open().length;
-    tally.textContent = size ? t("{} of {} selected", size, count(known)) : "";
+    tally.textContent = size ? share : "";
     for (const button of forMany) button.disabled = !size;
   }
 
@@ -193,7 +194,8 @@ export function outbox(query, refresh) {
     node: h(
       "div",
       "page queue",
-      heading(title, stream ? streamLink(stream) : purpose, choices),
+      heading(title, purpose, choices),
+      scopeBar("outbox", stream),
       h("div", "card flush", toolbar, list.node),
       pages.node,
     ),

@@ -4,6 +4,7 @@ import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { scopeBar } from "../parts/who.js";
 import { personRow } from "../parts/person.js";
+import { resting } from "../parts/rest.js";
 import { empty, heading } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
@@ -12,6 +13,7 @@ export function people(query, refresh) {
   const title = t("People");
   const stream_id = query.get("stream") || undefined;
   const place = finder("people", query, refresh);
+  const read = resting(ask);
   const list = h("div", "card flush");
   const show = liveList(list, personRow, () =>
     empty("people", t("Nobody found"), t("Everyone who writes where the bot is, is listed here.")),
@@ -23,9 +25,8 @@ export function people(query, refresh) {
     title,
     node: h("div", "page", head, scope, list, place.pages),
     async refresh() {
-      if (!place.isDue()) return;
       const params = { ...place.params(), stream_id };
-      const { total, items } = await ask("people", params);
+      const { total, items } = await read("people", params);
       show(items.map((item) => ({ ...item, find: params.find })));
       place.showPages(total);
     },

@@ -126,7 +126,7 @@ export function person(query, refresh) {
 
   const [placeList, jobList] = [h("div", "card flush"), h("div", "card flush")];
   const cards = h("div", "states");
-  const notebook = noteList(true, refresh);
+  const notebook = noteList(who, refresh);
   notebook.node.className = "card flush";
   const showCards = liveList(cards, (/** @type {PluginState} */ row) => stateCard(row, true));
   const places = section(t("Where they write"), placeList, liveList(placeList, placeRow), refresh);
@@ -141,7 +141,6 @@ export function person(query, refresh) {
   return {
     title: t("People"),
     node: h("div", "page", head, outcome, unknown, sections),
-    hasUnsavedEdits: notebook.isEdited,
     async refresh(status) {
       const [written, stored, noted, due] = await Promise.all([
         ask("people", { ...who, limit: MOST }),

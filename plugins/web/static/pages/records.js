@@ -3,7 +3,8 @@ import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
 import { olderPages } from "../parts/paging.js";
 import { decisionBar, steadyList } from "../parts/steady.js";
-import { address, counter, empty, heading, streamLink, tabs } from "../parts/widgets.js";
+import { chatLink, scopeBar } from "../parts/who.js";
+import { address, counter, empty, heading, tabs } from "../parts/widgets.js";
 import { ago, badge, count, preview, said, t } from "../parts/words.js";
 
 /** @type {import("../parts/words.js").Terms} The last two are for a row that has left the list. */
@@ -78,9 +79,9 @@ function recordRow(first, isUnanswered, refresh) {
         "div",
         "byline",
         state,
-        streamLink(first.stream_id),
         first.retry_count > 0 && h("span", "", t("retries: {}", first.retry_count)),
         ago(first.message.time || first.time),
+        h("span", "where", chatLink(first.stream_id)),
       ),
       h("p", "says", preview(first.message)),
       problem,
@@ -175,7 +176,8 @@ export function records(query, refresh) {
     node: h(
       "div",
       "page queue",
-      heading(title, stream ? streamLink(stream) : purpose, choices),
+      heading(title, purpose, choices),
+      scopeBar("records", stream),
       h("div", "card flush", toolbar, list.node),
       pages.node,
     ),

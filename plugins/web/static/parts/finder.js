@@ -6,14 +6,12 @@ import { address, searchBox } from "./widgets.js";
 import { count, t } from "./words.js";
 
 const TYPING_PAUSE_MS = 250;
-const SEARCH_PAUSE_MS = 4000;
 
 /** @param {string} page @param {URLSearchParams} query @param {() => Promise<void>} refresh */
 export function finder(page, query, refresh) {
   const place = Object.fromEntries(query);
   const offset = () => Math.max(Math.floor(Number(place.offset)) || 0, 0);
   const words = () => (place.find ?? "").trim();
-  let last = { words: "", time: 0 };
 
   /** Changes the address without leaving the page. @param {Record<string, string>} changes */
   function remember(changes) {
@@ -25,7 +23,6 @@ export function finder(page, query, refresh) {
     let timer = 0;
     const field = searchBox(label, place.find, () => {
       remember({ find: field.value, offset: "", shown: "" });
-      last.time = 0;
       clearTimeout(timer);
       timer = setTimeout(refresh, TYPING_PAUSE_MS);
     });
@@ -56,15 +53,8 @@ export function finder(page, query, refresh) {
     showPager(start || end < total ? [[links, isCounted && start < end ? summary : ""]] : []);
   }
 
-  /** A search reads every name, so the polls of a busy host repeat it only now and then. */
-  function isDue() {
-    if (words() && words() === last.words && Date.now() < last.time + SEARCH_PAUSE_MS) return false;
-    last = { words: words(), time: Date.now() };
-    return true;
-  }
-
   const params = (limit = PAGE_SIZE) => ({ find: words(), offset: offset(), limit });
-  return { box, words, offset, isDue, params, pages, showPages, remember };
+  return { box, words, offset, params, pages, showPages, remember };
 }
 
 /**

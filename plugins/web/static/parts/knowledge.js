@@ -4,12 +4,12 @@ import { finder } from "./finder.js";
 import { ask } from "./host.js";
 import { liveList } from "./live.js";
 import { marked } from "./marks.js";
+import { resting } from "./rest.js";
 import { address, empty } from "./widgets.js";
 import { ago, count, said, t } from "./words.js";
 
 const SHELF_PREFIX = "memory:";
 const AT_ONCE = 500;
-const PAUSE_MS_FOR_A_FILE = 20; // between two readings, so that a large folder is read seldom
 
 /** @typedef {{path: string, start: string, time: number}} KnowledgeFile */
 
@@ -71,18 +71,13 @@ export function knowledge(query, refresh) {
   );
   const box = h("div", "", place.box(t("Find a file by its name")));
   const showTroubles = liveList(troubles, leftOut);
-  /** @type {KnowledgeFile[]} */
-  let files = [];
-  let readAt = 0;
+  const read = resting(readFiles);
   return {
     node: h("div", "page", troubles, box, list, place.pages),
     async refresh(status) {
       const all = /** @type {MemoryStatus} */ (status).troubles;
       showTroubles(all.filter(({ name, kind }) => name === "memory" && kind === "knowledge"));
-      if (Date.now() - readAt >= files.length * PAUSE_MS_FOR_A_FILE) {
-        files = await readFiles();
-        readAt = Date.now();
-      }
+      const files = await read();
       const { find, offset, limit } = place.params();
       const found = files.filter(({ path }) => path.toLowerCase().includes(find.toLowerCase()));
       show(found.slice(offset, offset + limit).map((file) => ({ ...file, find })));

@@ -1,13 +1,22 @@
 // Notes, edited in place. An edit outlasts whatever happens to its note meanwhile.
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "./actions.js";
+import { keptEdits } from "./edits.js";
 import { ask, Refusal } from "./host.js";
 import { liveList } from "./live.js";
-import { chatLink, personLink } from "./who.js";
+import { chatLink, personLink, platformOf } from "./who.js";
 import { counter } from "./widgets.js";
 import { ago, t } from "./words.js";
 
 const MOST = 500; // more than a conversation can hold
+
+/** @type {ReturnType<typeof keptEdits<{note: Note, text: string}>>} `note` is what `text` replaces. */
+const edits = keptEdits("notes");
+/** @type {ReturnType<typeof keptEdits<string>>} */
+const newNotes = keptEdits("new notes");
+
+/** @param {Note} note */
+const keyOf = (note) => JSON.stringify([note.stream_id, note.name]);
 
 /** @param {string} stream_id */
 const notesOf = async (stream_id) => (await ask("notes", { stream_id, limit: MOST })).items;
@@ -15,10 +24,12 @@ const notesOf = async (stream_id) => (await ask("notes", { stream_id, limit: MOS
 /** @param {Note} note @param {boolean} namesStream @param {() => Promise<void>} changed */
 function editor(note, namesStream, changed) {
   const { stream_id, name, sender_id } = note;
-  let begunFrom = note.text;
+  const kept = edits.all()[keyOf(note)];
+  let begunFrom = kept?.note.text ?? note.text;
   let stored = note.text; // empty once it has been deleted
   const label = t("Text of note {}", name);
-  const field = h("textarea", { rows: 1, dir: "auto", "aria-label": label, input: draw }, stored);
+  const field = h("textarea", { rows: 1, dir: "auto", "aria-label": label, input: draw });
+  field.value = kept?.text ?? stored;
   const typed = () => field.value.trim();
   // A textarea gives every line break as \n.
   const isEdited = () => typed() !== begunFrom.replace(/\r\n?/g, "\n").trim();
@@ -64,6 +75,8 @@ function editor(note, namesStream, changed) {
   const time = h("span");
 
   function draw() {
+    const edit = { note: { ...note, text: begunFrom }, text: field.value };
+    edits.keep(keyOf(note), isEdited() ? edit : undefined);
     const hasConflict = isEdited() && stored !== begunFrom;
     const news = stored
       ? t("This note was changed meanwhile. It now says: {}", stored)
@@ -98,10 +111,15 @@ function editor(note, namesStream, changed) {
 }
 
 /**
- * @param {boolean} namesStreams @param {() => Promise<void>} changed
- * @param {() => Child} [renderEmpty]
+ * @param {{stream_id?: string, platform?: string, sender_id?: string}} scope Whose notes it lists.
+ * @param {() => Promise<void>} changed @param {() => Child} [renderEmpty]
  */
-export function noteList(namesStreams, changed, renderEmpty) {
+export function noteList({ stream_id, platform, sender_id }, changed, renderEmpty) {
+  /** @param {Note} note */
+  const belongs = (note) =>
+    sender_id
+      ? note.sender_id === sender_id && platformOf(note.stream_id) === platform
+      : !stream_id || note.stream_id === stream_id;
   /** @type {Map<string, ReturnType<typeof editor>>} */
   let editors = new Map();
   const node = h("div");
@@ -114,10 +132,9 @@ export function noteList(namesStreams, changed, renderEmpty) {
   /** A note that is being edited keeps its place when the list no longer has it. @param {Note[]} all */
   function show(all) {
     const next = all.map((note) => {
-      const key = JSON.stringify([note.stream_id, note.name]);
-      const kept = editors.get(key) ?? editor(note, namesStreams, changed);
+      const kept = editors.get(keyOf(note)) ?? editor(note, !stream_id, changed);
       kept.see(note);
-      return /** @type {const} */ ([key, kept]);
+      return /** @type {const} */ ([keyOf(note), kept]);
     });
     [...editors].forEach(([key, kept], index) => {
       if (kept.isEdited() && !next.some(([other]) => other === key)) next.splice(index, 0, [key, kept]);
@@ -126,41 +143,48 @@ export function noteList(namesStreams, changed, renderEmpty) {
     showKeys([...editors.keys()]);
   }
 
-  return { node, show, isEdited: () => [...editors.values()].some((each) => each.isEdited()) };
+  const unsaved = Object.values(edits.all()).map(({ note }) => note);
+  if (unsaved.some(belongs)) show(unsaved.filter(belongs));
+  return { node, show };
 }
 
 /**
- * @param {() => Promise<string> | string} stream @param {() => Promise<void>} added
- * @param {Child} [chooser] The control that `stream` reads.
+ * @param {string} stream_id @param {() => Promise<void>} added
+ * @param {{node: Child, chosen: () => Promise<string>}} [chooser] It may name another conversation.
  */
-export function noteAdder(stream, added, chooser) {
+export function noteAdder(stream_id, added, chooser) {
   const label = t("A new note");
-  const attributes = { rows: 1, dir: "auto", required: true };
+  const keep = () => newNotes.keep(stream_id, field.value || undefined);
+  const attributes = { rows: 1, dir: "auto", required: true, input: keep };
+  /** @type {HTMLTextAreaElement} */
   const field = h("textarea", { ...attributes, placeholder: label, "aria-label": label });
+  field.value = newNotes.all()[stream_id] ?? "";
   const add = action(t("Add"), "", async () => {
     const text = field.value.trim();
-    if (!node.reportValidity() || !text) return;
-    await ask("save_document", { stream_id: await stream(), parts: [text], unique: true });
+    if (!form.reportValidity() || !text) return;
+    const place = (await chooser?.chosen()) ?? stream_id;
+    await ask("save_document", { stream_id: place, parts: [text], unique: true });
     if (field.value.trim() === text) field.value = "";
+    keep();
     toast(t("Saved."));
     await added();
   });
   /** @type {HTMLFormElement} */
-  const node = h("form", { class: "asking", submit: (event) => event.preventDefault() }, chooser, field, add);
-  return { node, isEdited: () => !!field.value.trim() };
+  const form = h("form", "asking", chooser?.node, field, add);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  return form;
 }
 
 /** A conversation's notes, in a card that a button opens. @param {string} stream_id */
 export function notes(stream_id) {
   const total = counter();
-  const list = noteList(false, update);
-  const adder = noteAdder(() => stream_id, update);
+  const list = noteList({ stream_id }, update);
   const hint = t("Lasting facts, which the bot is shown when they bear on a question.");
   const node = h(
     "section",
     { class: "card notes", hidden: true },
     h("p", "faint", hint),
-    adder.node,
+    noteAdder(stream_id, update),
     list.node,
   );
   const button = h("button", { "aria-expanded": "false", click: toggle }, `${t("Notes")} `, total.node);
@@ -176,5 +200,5 @@ export function notes(stream_id) {
     list.show(all);
   }
 
-  return { button, node, update, hasUnsavedEdits: () => list.isEdited() || adder.isEdited() };
+  return { button, node, update, hasUnsavedEdits: () => false };
 }

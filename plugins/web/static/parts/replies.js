@@ -1,24 +1,18 @@
-// A row of the outbox. An edit is kept in the tab, so it outlives a reload and an ended session.
+// A row of the outbox.
 import { fill, h } from "../public/dom.js";
 import { action, toast } from "./actions.js";
 import { attachmentList, quotation } from "./content.js";
+import { keptEdits } from "./edits.js";
 import { awaitsOperator, replyStates } from "./fate.js";
 import { ask } from "./host.js";
 import { decisionBar } from "./steady.js";
-import { streamLink } from "./widgets.js";
+import { chatLink } from "./who.js";
 import { ago, badge, said, t } from "./words.js";
 
 /** @typedef {{text: string, was: string, reply_id: string}} Edit `was` is what it replaces. */
 
-const EDITS = "draft-edits";
-
-/** @returns {Record<number, Edit>} */
-export const storedEdits = () => JSON.parse(sessionStorage.getItem(EDITS) ?? "{}");
-
-/** @param {number} id @param {Edit} [edit] With none, the stored one is dropped. */
-export function storeEdit(id, edit) {
-  sessionStorage.setItem(EDITS, JSON.stringify({ ...storedEdits(), [id]: edit }));
-}
+/** @type {ReturnType<typeof keptEdits<Edit>>} */
+export const draftEdits = keptEdits("drafts");
 
 /** @param {string} text */
 const wordsOf = (text) => text.replaceAll(/[\s\p{P}]/gu, "");
@@ -42,7 +36,7 @@ function partsOf({ text, part_texts: parts }) {
 /** A draft's text, as the operator has read or changed it.
  * @param {Reply} reply @param {() => void} changed */
 function editor({ id, reply_id, text }, changed) {
-  const stored = storedEdits()[id];
+  const stored = draftEdits.all()[id];
   let was = stored?.was ?? text;
   /** @type {string | undefined} */
   let edited = stored?.text;
@@ -53,7 +47,7 @@ function editor({ id, reply_id, text }, changed) {
   function set(saved, typed) {
     was = saved;
     edited = typed === saved ? undefined : typed;
-    storeEdit(id, edited === undefined ? undefined : { text: edited, was, reply_id });
+    draftEdits.keep(id, edited === undefined ? undefined : { text: edited, was, reply_id });
     if (edited === undefined && typed === undefined) field.value = was;
     changed();
   }
@@ -86,7 +80,7 @@ export function replyRow(first, page) {
   /** @type {Reply | undefined} */
   let latest = first;
   let isDecided = false;
-  const draft = first.state === "draft" || storedEdits()[id] ? editor(first, render) : null;
+  const draft = first.state === "draft" || draftEdits.all()[id] ? editor(first, render) : null;
   const hasMoved = () =>
     isDecided || latest?.state !== first.state || latest.attempts !== first.attempts;
   const isWaiting = () => !hasMoved() && awaitsOperator(first);
@@ -174,9 +168,9 @@ export function replyRow(first, page) {
         awaitsOperator(first) && box,
         state,
         h("span", "", `#${id}`),
-        streamLink(first.stream_id),
         first.parts > 1 && h("span", "", t("part {} of {}", first.part + 1, first.parts)),
         ago(first.time),
+        h("span", "where", chatLink(first.stream_id)),
       ),
       trigger && quotation(trigger),
       theirs,
@@ -189,7 +183,7 @@ export function replyRow(first, page) {
     update(reply) {
       const isStale = isDecided && reply?.state === first.state && reply.attempts === first.attempts;
       if (!isStale) latest = reply;
-      if (!latest) storeEdit(id);
+      if (!latest) draftEdits.keep(id);
       if (draft && latest && latest.text === draft.edited()) draft.set(latest.text, latest.text);
       if (draft && latest && !isWaiting() && draft.edited() === undefined) draft.set(latest.text);
       render();

@@ -32,6 +32,10 @@ function groupName(stream_id) {
   return parts[2] ? t("{}, topic {}", group, parts[2]) : group;
 }
 
+/** The host searches ids, so a group's name is turned back into one. @param {string} words */
+export const asInId = (words) =>
+  words.replace(/^QQ ?(group|群) ?/i, ":group:").replace(/^Telegram ?(group|群) ?(?=-)/i, ":");
+
 /** Who has written there, as far as a line has room. @param {Conversation} chat */
 export function chatPeople({ names = [], people = 0 }) {
   const listed = names.join(t(", "));
@@ -71,14 +75,11 @@ function nameFor(key, find) {
 
 /** Its id, and then its name once that is known. @param {string} stream_id */
 export function chatLabel(stream_id) {
-  const label = h("span", { class: "named clip", title: stream_id }, stream_id);
+  const label = h("bdi", { class: "named clip", title: stream_id }, stream_id);
   nameFor([stream_id], async () => {
     const [chat] = (await ask("conversations", { stream_id })).items;
     return chat && placeName(chat);
-  }).then((name) => {
-    if (!name || name === stream_id) return;
-    fill(label, h("bdi", "clip", name), h("span", "faint clip", stream_id));
-  });
+  }).then((name) => name && fill(label, name));
   return label;
 }
 
@@ -107,31 +108,4 @@ export function personLink(stream_id, id) {
   const link = h("a", { class: "clip", href, title: id, dir: "auto" }, id);
   personName(stream_id, id).then((name) => fill(link, name));
   return link;
-}
-
-/** A field for a stream id, which offers conversations by any part of their names. */
-export function chatChooser(stream_id = "") {
-  const choices = h("datalist", { id: "chat-choices" });
-  const label = t("Conversation: type a name or an id");
-  const attributes = { list: choices.id, placeholder: label, "aria-label": label, required: true };
-  const field = h("input", { ...attributes, value: stream_id, input: offer, focus: offer });
-
-  async function offer() {
-    const find = field.value.trim();
-    const found = await ask("conversations", { find, limit: 12 }).catch(() => null);
-    if (!found || find !== field.value.trim()) return;
-    fill(
-      choices,
-      found.items.map((chat) => h("option", { value: chat.stream_id }, chatName(chat))),
-    );
-  }
-
-  /** A name that fits only one conversation is as good as its id. */
-  async function chosen() {
-    const { total, items } = await ask("conversations", { find: field.value.trim(), limit: 1 });
-    if (total === 1) field.value = items[0].stream_id;
-    return field.value.trim();
-  }
-
-  return { node: h("div", "chat-field", field, choices), field, chosen };
 }

@@ -96,6 +96,9 @@ export const texts = {
   "Chat with {}": "与 {} 的私聊",
   "All conversations": "全部会话",
   "Conversation: type a name or an id": "会话：输入名字或 ID",
+  "Several conversations fit “{}”. Choose one from the list.":
+    "有多个会话与“{}”匹配，请从列表中选择一个。",
+  "No conversation fits “{}”.": "没有与“{}”匹配的会话。",
   "is called": "名叫",
   likes: "喜欢",
   dislikes: "不喜欢",

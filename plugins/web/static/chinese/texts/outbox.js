@@ -58,6 +58,7 @@ export const texts = {
   Newer: "较新",
   "Nothing was done, since these have changed: {}": "这些回复已有变动，所以没有执行：{}",
   "Select all on this page": "全选本页",
+  "{} selected": "已选 {} 条",
   "{} of {} selected": "已选 {} 条，共 {} 条",
   "Drafts to approve, the oldest first.": "待批准的草稿，最早的在前。",
   "Each reply's way out, the newest first.": "每条回复的发送情况，最新的在前。",
