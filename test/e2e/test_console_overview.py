@@ -89,10 +89,10 @@ def test_the_overview_names_what_is_wrong_until_it_is_mended(start_host, visit, 
     change(web, "plugin.guard", "daily_tokens", 100)
     expect_concerns(page, "A budget is spent: Tokens in 24 hours (100)")
     assert web.say("hello", conversation="d")["outcome"] == "refused"
-    expect(concern(page, "budget")).to_contain_text("Messages that it has turned away: 1.")
+    expect(concern(page, "Unanswered messages: 1")).to_contain_text("(daily_tokens)")
     expect_link(page, "Change the budget", "#/settings?section=plugin.guard&key=daily_tokens")
     change(web, "plugin.guard", "daily_tokens", 0)
-    expect_concerns(page)
+    expect_concerns(page, "Unanswered messages: 1")
 
 
 def test_every_other_kind_of_trouble_is_told_and_fits_a_phone(start_host, visit):

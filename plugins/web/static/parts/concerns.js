@@ -1,6 +1,5 @@
 // What is wrong, what to do about it and where: the host's status, put into words.
 import { budgetName, amountOf } from "./budgets.js";
-import { sum } from "./chart.js";
 import { pluginTitle } from "./labels.js";
 import { address } from "./widgets.js";
 import { count, t } from "./words.js";
@@ -95,7 +94,6 @@ function ofBudget(troubles) {
   if (state === "unpriced") return ofMissingPrice(task);
   const budget = `${budgetName(option)} (${amountOf(option, Number(data.limit))})`;
   const where = troubles.length > 1 ? t("{} conversations", count(troubles.length)) : stream;
-  const refused = sum(troubles.map((each) => each.data?.refused ?? 0));
   /** @type {Record<string, string[]>} */
   const words = {
     nearly: [
@@ -109,7 +107,6 @@ function ofBudget(troubles) {
     spent: [
       t("A budget is spent: {}", budget),
       t("The bot is silent until you raise it, or enough of the spending is 24 hours old."),
-      refused ? t("Messages that it has turned away: {}.", count(refused)) : "",
     ],
   };
   const [title, ...advice] = words[state] ?? words.nearly;

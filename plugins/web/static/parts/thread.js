@@ -134,7 +134,7 @@ export function thread(stream_id, refresh, { renderEmpty, marked, tools }) {
 
   /** Notices may come before anybody has written. */
   async function turnsAlone() {
-    return (await ask("traces", { stream_id })).toReversed();
+    return (await ask("traces", { stream_id, notices: true })).toReversed();
   }
 
   const messages = () => rows.map((row) => row.message);

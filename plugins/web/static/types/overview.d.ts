@@ -48,7 +48,6 @@ interface Trouble {
     percent?: number;
     stream_id?: string;
     task?: string;
-    refused?: number;
   };
 }
 

@@ -62,8 +62,8 @@ export const sentences = {
   "A plugin has chosen [model.{}] for this turn.": "插件为这个回合选择了 [model.{}]。",
   "There is no [model.{}], so the usual one answers.": "没有 [model.{}]，由默认模型回答。",
   "The usual model answers again, after [model.{}].": "已从 [model.{}] 换回默认模型。",
-  "Its last draft was not sent as written, so a new session starts.":
-    "上一条草稿没有按原样发出，因此开始新一轮对话。",
+  "Its last draft was not sent as written, so it reads what was sent.":
+    "上一条草稿没有按原样发出，模型读到的是实际发出的内容。",
   "The context was full, so its oldest part was left out.": "上下文已满，已省略最早的部分。",
   "The summary is too far behind, so it will lack a part.": "摘要落后太多，将缺少一部分内容。",
   "The summary of what has left is yet to be made.": "移出上下文的内容尚未生成摘要。",

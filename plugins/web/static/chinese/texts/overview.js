@@ -51,7 +51,6 @@ export const texts = {
   "A budget is spent: {}": "预算已用完：{}",
   "The bot is silent until you raise it, or enough of the spending is 24 hours old.":
     "在你提高预算、或足够多的用量满 24 小时之前，机器人不会回答。",
-  "Messages that it has turned away: {}.": "已有 {} 条消息因此没有得到回答。",
   "Change the budget": "修改预算",
   "Send them again, or give them up.": "可以重新发送，也可以放弃。",
   "Replies that cannot be sent for now: {}": "{} 条回复暂时发不出去",
