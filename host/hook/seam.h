@@ -36,9 +36,8 @@ struct seam_scope {
                        ndfc_value *frame);
     void (*keep_state)(seam_scope *scope, int64_t version, const ndfc_value *reply);
 
-    const char
-        *owner;      /* the one plugin that gets on_timer, on_erase, or the call of `try_recall` */
-    bool is_suspect; /* its work has failed before, so its calls go by themselves */
+    const char *owner; /* the one plugin that gets on_timer, on_erase or `try_recall` */
+    bool is_suspect;   /* its work has failed before, so its calls go by themselves */
 };
 
 typedef enum seam_failure {

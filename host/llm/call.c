@@ -245,6 +245,11 @@ static void count(model_call *call, const response *read)
                                          {"usage", ndfc_share(read->usage)}));
 }
 
+static int64_t waited_us(const model_call *call)
+{
+    return clock_ticks_us(clock_of(call)) - call->sent_us;
+}
+
 static void conclude(model_call *call, const response *read, int64_t asked_seconds)
 {
     endpoint *endpoint = call->endpoint;
@@ -263,6 +268,8 @@ static void conclude(model_call *call, const response *read, int64_t asked_secon
     if (read->fault.refusal > call->refusal)
         call->refusal = read->fault.refusal;
     if (read->fault.kind == FAULT_NONE) {
+        if (current && waited_us(call) > endpoint->slowest_us)
+            endpoint->slowest_us = waited_us(call);
         endpoint_learn(endpoint, current ? call->attempt.quirks : 0);
         end(call, MODEL_ANSWERED, read);
     } else if (read->fault.kind == FAULT_OVERFLOW) {
@@ -309,6 +316,15 @@ static void give_up(model_call *call, const char *reason)
     end(call, MODEL_FAILED, &read);
 }
 
+/* A model that has once taken as long to answer is only slow. */
+static bool is_overdue(const model_call *call)
+{
+    const endpoint *endpoint = call->endpoint;
+    return call->address == endpoint->address && !endpoint->retired &&
+           waited_us(call) >= (int64_t)FAIR_WAIT_MS * 1000 &&
+           waited_us(call) > endpoint->slowest_us;
+}
+
 static void expired(void *context)
 {
     model_call *call = context;
@@ -320,8 +336,7 @@ static void expired(void *context)
     call->transfer = NULL;
     fault late = {.kind = FAULT_OTHER};
     ndfc_fail(&late.reason, "timed out at the caller's deadline");
-    bool waited = clock_ticks_us(clock_of(call)) - call->sent_us >= (int64_t)FAIR_WAIT_MS * 1000;
-    if (waited && call->address == call->endpoint->address && !call->endpoint->retired)
+    if (is_overdue(call))
         outage_note(call->endpoint, &late);
     give_up(call, late.reason.text);
 }

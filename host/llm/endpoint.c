@@ -67,6 +67,7 @@ bool endpoint_configure(endpoint *endpoint, const model_config *config)
     if (!ndfc_equal(address, endpoint->address)) {
         ndfc_replace_take(&endpoint->address, ndfc_share(address));
         endpoint->quirks = 0;
+        endpoint->slowest_us = 0;
         toolbox_clear(&endpoint->toolbox);
         endpoint->paused_until_us = 0;
     }

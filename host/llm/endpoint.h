@@ -36,6 +36,7 @@ typedef struct endpoint {
     int64_t prompt_tokens, completion_tokens, cached_tokens;
     char *last_error; /* NULL once it has answered again */
     int64_t last_error_ms;
+    int64_t slowest_us; /* the longest that an answer from this address has taken */
 
     /* Only client.c and call.c use these. */
     struct client *client;

@@ -36,7 +36,8 @@ void store_fail_pending(store *store, int64_t conversation, const char *error)
 
 ndfc_value *store_unanswered_in(store *store, int64_t conversation)
 {
-    return sql_rows(store, "SELECT seq FROM unanswered WHERE conversation = ? ORDER BY seq",
+    return sql_rows(store,
+                    "SELECT seq FROM unanswered WHERE conversation = ? ORDER BY seq DESC LIMIT 500",
                     WITH(NUMBER(conversation)));
 }
 
@@ -49,7 +50,8 @@ ndfc_value *store_failed_between(store *store, int64_t first, int64_t last)
 {
     return sql_rows(store,
                     "SELECT u.seq, stream" STORE_UNANSWERED
-                    " AND u.seq BETWEEN ? AND ? AND status = 'FAIL' ORDER BY u.seq",
+                    " AND u.seq BETWEEN ? AND ? AND status = 'FAIL'"
+                    " ORDER BY min(u.seq) OVER (PARTITION BY u.conversation), u.seq",
                     WITH(NUMBER(first), NUMBER(last)));
 }
 

@@ -18,18 +18,19 @@
 
 void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
                       const char *error);
-record_status store_record_status(store *store,
-                                  int64_t seq); /* RECORD_STATUS_NONE if it has none */
+
+/* RECORD_STATUS_NONE if the message has no record. */
+record_status store_record_status(store *store, int64_t seq);
 
 /* Fails all of the conversation's records that are pending. */
 void store_fail_pending(store *store, int64_t conversation, const char *error);
 
-/* The seqs of one conversation's unanswered messages, oldest first. */
+/* The seqs of a conversation's latest 500 unanswered messages. It bounds the work of a turn. */
 ndfc_value *store_unanswered_in(store *store, int64_t conversation);
 bool store_is_unanswered(store *store, int64_t seq);
 
-/* The unanswered messages from `first` to `last` whose records have failed, oldest first, as
- * {seq, stream}. */
+/* The unanswered messages from `first` to `last` whose records have failed, as {seq, stream}.
+ * Each conversation's stand together, oldest first. */
 ndfc_value *store_failed_between(store *store, int64_t first, int64_t last);
 
 /* Takes a message off the list, and leaves its record as it is. */

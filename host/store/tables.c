@@ -125,11 +125,15 @@ static const char version_2[] =
     /* The time before which its adapter has asked for no further try, or 0. */
     "ALTER TABLE replies ADD COLUMN due INTEGER NOT NULL DEFAULT 0;"
 
-    /* The messages that wait for an answer after a failure (records.h). */
+    /* The messages that wait for an answer after a failure (records.h). In a private chat, a later
+     * turn that passed has dealt with them. */
     "CREATE TABLE unanswered (seq INTEGER PRIMARY KEY, conversation INTEGER NOT NULL);"
     "CREATE INDEX unanswered_in_order ON unanswered (conversation);"
-    "INSERT INTO unanswered SELECT seq, conversation FROM records r CROSS JOIN messages"
-    "  ON seq = r.id WHERE status != 'PASS';"
+    "INSERT INTO unanswered SELECT seq, conversation FROM records r CROSS JOIN messages m"
+    "  ON seq = r.id WHERE status != 'PASS' AND NOT (status = 'FAIL'"
+    "  AND (SELECT chat_type FROM conversations WHERE id = m.conversation) IS 'private'"
+    "  AND EXISTS (SELECT 1 FROM messages later CROSS JOIN records p ON p.id = later.seq"
+    "   WHERE later.conversation = m.conversation AND later.seq > m.seq AND p.status = 'PASS'));"
     "CREATE TRIGGER record_deleted AFTER DELETE ON records BEGIN"
     "  DELETE FROM unanswered WHERE seq = old.id; END;"
 

@@ -7,9 +7,16 @@
     "SELECT t.id, conversation, stream AS stream_id, t.time, body" \
     " FROM traces t JOIN conversations c ON c.id = conversation"
 
+bool store_trace_is_turn(const ndfc_value *trace)
+{
+    return !ndfc_is(trace, "cause", "notice") ||
+           (!ndfc_is(trace, "outcome", "ignored") && !ndfc_is(trace, "outcome", "disabled"));
+}
+
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace)
 {
-    store_add_activity(store, ndfc_get_text(trace, "outcome"), ndfc_get_int(trace, "tokens"));
+    if (store_trace_is_turn(trace))
+        store_add_activity(store, ndfc_get_text(trace, "outcome"), ndfc_get_int(trace, "tokens"));
     const ndfc_value *last = ndfc_last(ndfc_get(trace, "messages"));
     return sql_insert(
         store,

@@ -8,6 +8,9 @@
 /* This key is true in the trace of an erasure, and in those that it has cut down. */
 #define TRACE_ERASED_KEY "erased"
 
+/* False for a notice that no plugin answered. It is stored, but not counted in the activity. */
+bool store_trace_is_turn(const ndfc_value *trace);
+
 /* Also counts its outcome and tokens in the hour's activity. Returns its id. */
 int64_t store_add_trace(store *store, int64_t conversation, const ndfc_value *trace);
 

@@ -150,8 +150,7 @@ static ndfc_value *refusal_of(const budget *budget, int64_t percent)
     return refusal;
 }
 
-static ndfc_value *check(guard_settings settings, const ndfc_value *params, int64_t percent,
-                         int64_t messages)
+static ndfc_value *check(guard_settings settings, const ndfc_value *params, int64_t percent)
 {
     budget_list list = budgets_of(settings, params);
     ndfc_value *requests = ndfc_list();
@@ -161,8 +160,6 @@ static ndfc_value *check(guard_settings settings, const ndfc_value *params, int6
         ndfc_value *request = request_for(each, params, 0);
         ndfc_set_take(request, "limit", ndfc_int(total_at(each, percent)));
         ndfc_set_take(request, "refusal", refusal_of(each, percent));
-        if (messages)
-            ndfc_set_take(request, "messages", ndfc_int(messages));
         ndfc_push_take(requests, request);
     }
     return requests;
@@ -170,20 +167,14 @@ static ndfc_value *check(guard_settings settings, const ndfc_value *params, int6
 
 ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params)
 {
-    return check(settings, params, 100, 0);
-}
-
-ndfc_value *budgets_check_at_gate(guard_settings settings, const ndfc_value *params,
-                                  int64_t messages)
-{
-    return check(settings, params, 100, messages);
+    return check(settings, params, 100);
 }
 
 ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params)
 {
     if (!*ndfc_get_text(settings.chat, "cheaper_task"))
         return ndfc_list();
-    return check(settings, params, ndfc_get_int(settings.chat, "cheaper_percent"), 0);
+    return check(settings, params, ndfc_get_int(settings.chat, "cheaper_percent"));
 }
 
 ndfc_value *budget_of_unpriced(const char *task)

@@ -27,10 +27,6 @@ bool budget_is_money(const char *option);
 /* Requests that are refused if a budget has no room. */
 ndfc_value *budgets_check(guard_settings settings, const ndfc_value *params);
 
-/* The same, each with the number of `messages` that its refusal would leave unanswered. */
-ndfc_value *budgets_check_at_gate(guard_settings settings, const ndfc_value *params,
-                                  int64_t messages);
-
 /* Requests that are refused from `cheaper_percent` on. There are none without a `cheaper_task`. */
 ndfc_value *budgets_check_for_switch(guard_settings settings, const ndfc_value *params);
 

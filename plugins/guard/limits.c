@@ -49,9 +49,8 @@ static bool is_small_talk(const ndfc_value *params)
 
 ndfc_value *limits_at_gate(guard_settings settings, const ndfc_value *params)
 {
+    ndfc_value *requests = budgets_check(settings, params);
     ndfc_value *token = is_small_talk(params) ? NULL : turn_token(params);
-    ndfc_value *requests =
-        budgets_check_at_gate(settings, params, token ? ndfc_get_int(params, "fresh") : 0);
     add_hourly(requests, settings, params, token);
     ndfc_free(token);
     return requests;

@@ -64,11 +64,14 @@ static ndfc_answer check_comment(ndfc_call *call)
     return reason ? veto_take(call, "ignore", ndfc_bool(true), ndfc_text(reason)) : ndfc_pass(call);
 }
 
-static ndfc_answer turn_counted(ndfc_call *call, const char *refusal)
+/* A spent budget owes its messages an answer. A limit by the hour or on a sender does not. */
+static ndfc_answer turn_counted(ndfc_call *call, const ndfc_value *refused)
 {
-    if (refusal)
-        return veto_take(call, "proceed", ndfc_bool(false), ndfc_text(refusal));
-    return ndfc_pass(call);
+    if (!refused)
+        return ndfc_pass(call);
+    if (ndfc_has(refused, "budget"))
+        ndfc_change_take(call, "unanswered", ndfc_bool(true));
+    return veto_take(call, "proceed", ndfc_bool(false), ndfc_share(ndfc_get(refused, "refusal")));
 }
 
 static ndfc_answer check_turn(ndfc_call *call)
@@ -88,13 +91,14 @@ static ndfc_answer check_turn(ndfc_call *call)
     return ask_take(call, limits_at_gate(settings_of(call), params), turn_counted);
 }
 
-static ndfc_answer task_chosen(ndfc_call *call, const char *refusal)
+static ndfc_answer task_chosen(ndfc_call *call, const ndfc_value *refused)
 {
-    if (!refusal)
+    if (!refused)
         return ndfc_pass(call);
     const char *task = ndfc_get_text(ndfc_call_config(call), "cheaper_task");
     ndfc_change_take(call, "task_name", ndfc_text(task));
-    ndfc_note(call, "it switches to [model.%s] (cheaper_task), since %s", task, refusal);
+    ndfc_note(call, "it switches to [model.%s] (cheaper_task), since %s", task,
+              ndfc_get_text(refused, "refusal"));
     return ndfc_success(call);
 }
 
@@ -105,10 +109,8 @@ static ndfc_answer choose_task(ndfc_call *call)
 }
 
 /* A stop leaves a picture or a voice message without words, and the host asks no model about it. */
-static ndfc_answer media_checked(ndfc_call *call, const char *refusal)
+static ndfc_answer refuse_media(ndfc_call *call, const char *refusal)
 {
-    if (!refusal)
-        return ndfc_pass(call);
     if (ndfc_has(ndfc_params(call), "description"))
         ndfc_note(call, "the picture is not described, since %s", refusal);
     else
@@ -116,20 +118,26 @@ static ndfc_answer media_checked(ndfc_call *call, const char *refusal)
     return ndfc_stop(call);
 }
 
+static ndfc_answer media_checked(ndfc_call *call, const ndfc_value *refused)
+{
+    return refused ? refuse_media(call, ndfc_get_text(refused, "refusal")) : ndfc_pass(call);
+}
+
 static ndfc_answer check_media(ndfc_call *call)
 {
     ndfc_value *reason = blacklisted(call, ndfc_params(call));
     if (!reason)
         return ask_take(call, budgets_check(settings_of(call), ndfc_params(call)), media_checked);
-    ndfc_answer answer = media_checked(call, ndfc_as_text(reason));
+    ndfc_answer answer = refuse_media(call, ndfc_as_text(reason));
     ndfc_free(reason);
     return answer;
 }
 
-static ndfc_answer reply_counted(ndfc_call *call, const char *refusal)
+static ndfc_answer reply_counted(ndfc_call *call, const ndfc_value *refused)
 {
-    if (refusal)
-        return veto_take(call, "verdict", ndfc_text("drop"), ndfc_text(refusal));
+    if (refused)
+        return veto_take(call, "verdict", ndfc_text("drop"),
+                         ndfc_share(ndfc_get(refused, "refusal")));
     if (ndfc_get_bool(ndfc_state(call), "unanswered")) {
         ndfc_value *state = thread_answer(ndfc_state(call));
         ndfc_unset(state, "owed");
@@ -155,9 +163,9 @@ static ndfc_answer check_reply(ndfc_call *call)
                     reply_counted);
 }
 
-static ndfc_answer usage_counted(ndfc_call *call, const char *refusal)
+static ndfc_answer usage_counted(ndfc_call *call, const ndfc_value *refused)
 {
-    (void)refusal; /* spending is recorded with no limit, so it is never refused */
+    (void)refused; /* spending is recorded with no limit, so it is never refused */
     return ndfc_pass(call);
 }
 
@@ -167,7 +175,7 @@ static ndfc_answer count_usage(ndfc_call *call)
     const ndfc_value *params = ndfc_params(call);
     if (ndfc_get(params, "cost")) {
         ndfc_value *unpriced = budget_of_unpriced(ndfc_get_text(params, "task"));
-        watch_note(self->watch, unpriced, 0, 0);
+        watch_note(self->watch, unpriced, 0);
         ndfc_free(unpriced);
     }
     return ask_take(call, budgets_spend(settings_of(call), params), usage_counted);
@@ -202,7 +210,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
         if (kinds[i].follows_replies || bans || hourly || budgets)
             on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
-                       "platform chat_type sender_id now unreads fresh");
+                       "platform chat_type sender_id now unreads");
         if (kinds[i].follows_replies || blocks)
             on_only_in(plugin, kinds[i].chat_type, "review_reply", WEIGHT, check_reply,
                        blocks ? "sender_id text" : "sender_id");

@@ -17,7 +17,6 @@ static void ask_next(meter *meter)
     ndfc_value *params = ndfc_copy(ndfc_at(meter->requests, meter->next));
     ndfc_unset(params, "refusal");
     ndfc_unset(params, "budget");
-    ndfc_unset(params, "messages");
     /* A replay needs only the readings that can refuse something. */
     if (ndfc_has(params, "limit"))
         ndfc_set(params, "stream_id", ndfc_get(ndfc_params(meter->call), "stream_id"));
@@ -28,14 +27,12 @@ static void counted(void *context, const ndfc_value *answer, const char *error)
 {
     meter *meter = context;
     const ndfc_value *request = ndfc_at(meter->requests, meter->next++);
-    bool is_allowed = ndfc_get_bool(answer, "allowed");
     if (!error && ndfc_has(request, "budget"))
-        watch_note(meter->watch, ndfc_get(request, "budget"), ndfc_get_int(answer, "total"),
-                   is_allowed ? 0 : ndfc_get_int(request, "messages"));
+        watch_note(meter->watch, ndfc_get(request, "budget"), ndfc_get_int(answer, "total"));
     if (error) {
         ndfc_refuse(meter->call, "cannot count %s: %s", ndfc_get_text(request, "key"), error);
-    } else if (!is_allowed) {
-        meter->done(meter->call, ndfc_get_text(request, "refusal"));
+    } else if (!ndfc_get_bool(answer, "allowed")) {
+        meter->done(meter->call, request);
     } else if (meter->next == ndfc_count(meter->requests)) {
         meter->done(meter->call, NULL);
     } else {

@@ -4,8 +4,8 @@
 
 #include "plugins/guard/watch.h"
 
-/* Answers the call. `refusal` is NULL if every request was allowed. */
-typedef ndfc_answer meter_done(ndfc_call *call, const char *refusal);
+/* Answers the call. `refused` is the request that was not allowed, or NULL. */
+typedef ndfc_answer meter_done(ndfc_call *call, const ndfc_value *refused);
 
 /* Asks one after another, up to the first that is not allowed. If the host cannot count, the call
  * fails, and the host's policy for a failed handler decides. */

@@ -51,7 +51,7 @@ static ndfc_value *detail_of(const ndfc_value *data)
 }
 
 /* With no mark, these params end the trouble. */
-static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark, int64_t refused)
+static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark)
 {
     ndfc_value *trouble = NDFC_MAP({"name", ndfc_text("guard")}, {"kind", ndfc_text("budget")},
                                    {"subject", subject_of(budget)});
@@ -59,22 +59,20 @@ static ndfc_value *trouble_of(const ndfc_value *budget, const ndfc_value *mark, 
         return trouble;
     ndfc_value *data = ndfc_copy(budget);
     ndfc_set_all(data, mark);
-    ndfc_set_take(data, "refused", ndfc_int(ndfc_is(mark, "state", "spent") ? refused : 0));
     ndfc_set(trouble, "state", ndfc_get(mark, "state"));
     ndfc_set_take(trouble, "detail", detail_of(data));
     ndfc_set_take(trouble, "data", data);
     return trouble;
 }
 
-void watch_note(watch *self, const ndfc_value *budget, int64_t total, int64_t refused)
+void watch_note(watch *self, const ndfc_value *budget, int64_t total)
 {
     const char *key = ndfc_get_text(budget, "key");
     const ndfc_value *before = ndfc_get(self->raised, key);
     const ndfc_value *mark = budget_mark(budget, total, before);
     if (!mark && !before)
         return;
-    refused += ndfc_get_int(ndfc_get(before, "data"), "refused");
-    ndfc_value *trouble = trouble_of(budget, mark, refused);
+    ndfc_value *trouble = trouble_of(budget, mark);
     if (!ndfc_equal(trouble, before))
         ndfc_ask_take(self->plugin, "trouble", ndfc_share(trouble), NULL, NULL);
     if (mark)
@@ -92,7 +90,7 @@ static void on_read(void *context, const ndfc_value *answer, const char *error)
 {
     reading *reading = context;
     if (!error)
-        watch_note(reading->watch, reading->budget, ndfc_get_int(answer, "total"), 0);
+        watch_note(reading->watch, reading->budget, ndfc_get_int(answer, "total"));
     ndfc_free(reading->budget);
     free(reading);
 }
@@ -151,7 +149,7 @@ static void read_one(watch *self, const ndfc_value *old)
 {
     ndfc_value *budget = as_now_set(self, old);
     if (!budget) {
-        watch_note(self, old, 0, 0);
+        watch_note(self, old, 0);
         return;
     }
     reading *asked = ndfc_alloc(sizeof *asked);

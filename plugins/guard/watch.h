@@ -11,8 +11,7 @@ typedef struct watch watch;
 watch *watch_new(ndfc_plugin *plugin);
 void watch_free(watch *self); /* once the plugin has stopped */
 
-/* Takes note of a counter's total, and of how many messages to the bot it has just refused. The
- * trouble's data has their sum as `refused`. `budget` is as in budgets.h. */
-void watch_note(watch *self, const ndfc_value *budget, int64_t total, int64_t refused);
+/* Takes note of a counter's total. `budget` is as in budgets.h. */
+void watch_note(watch *self, const ndfc_value *budget, int64_t total);
 
 #endif

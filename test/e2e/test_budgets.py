@@ -60,7 +60,7 @@ def test_money_is_capped_by_sender_conversation_and_in_all(start_host, model):
 
 
 @pytest.mark.parametrize(("option", "limit"), [("daily_tokens", 150), ("daily_cost", 1.5)])
-def test_a_new_budget_counts_what_today_has_used_and_the_messages_that_it_refuses(
+def test_a_new_budget_counts_what_today_has_used_and_lists_the_messages_that_it_refuses(
     start_host, model, option, limit
 ):
     stage = stage_with(start_host, model, "")
@@ -74,10 +74,15 @@ def test_a_new_budget_counts_what_today_has_used_and_the_messages_that_it_refuse
         assert f"({option})" in stage.say(stream, "hello")["reason"]
     stage.restart()
     stage.say("private-di", "hello")
-    wait_until(lambda: stage.host.ask("troubles")[0]["data"]["refused"] == 3)
+    listed = stage.host.ask("unanswered")["items"]
+    assert [each["stream_id"][-2:] for each in listed] == ["di", "cy", "cy"]
+    assert all(f"({option})" in each["error"] for each in listed)
 
     assert stage.host.reconfigure(f"{plain}\n[plugin.guard]\n{option}_per_conversation = {limit}\n")
     wait_until(lambda: not states(stage.host))
+    assert stage.host.ask("answer_again", through=listed[0]["id"])["count"] == 3
+    wait_until(lambda: not stage.host.ask("unanswered")["total"])
+    assert len(model.requests) == 3 + 2
     assert stage.say("private-ada", "hello")["outcome"] == "refused"
     assert [stage.say("private-bo", "hello")["outcome"] for _ in "12"] == ["replied", "refused"]
 

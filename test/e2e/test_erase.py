@@ -10,8 +10,9 @@ import threading
 
 import pytest
 from harness import ROOT, SDK_ENV, Refused, wait_until
-from mock_model import Gate, call, last_user_text, prompt_text, say, text
+from mock_model import Gate, call, error, last_user_text, prompt_text, say, text
 from mock_speech import MockSpeech, heard
+from web_stage import Web
 
 GROUP, OTHER, PRIVATE, AWAY = "test:group", "test:other", "test:private:zed", "away:group"
 # All that is Zed's holds one of these. The same id on the platform `away` is Zoe's.
@@ -345,3 +346,36 @@ def test_bad_requests_name_their_cause(start_host):
     assert "Nothing is stored of test:zed" in host.cli("erase", "test:zed", "--yes").stdout
     with pytest.raises(Refused, match="needs a sender_id"):
         host.ask("erase", platform="test", sender_id="")
+
+
+def test_nothing_that_the_console_shows_of_them_is_left(start_host, model):
+    def recall(event, params):
+        if event != "on_prompt_build" or not model.requests:
+            return None
+        values = params["values"] | {"extra": f"{NAME} once said {SECRET}"}
+        return {"decision": "success", "set": {"values": values}}
+
+    host = Web(start_host, "[reply]\nauto_publish = false\nmax_retries = 0\n").host
+    host.adapter()
+    host.attach({"name": "recaller", "subscribe": [{"event": "on_prompt_build"}]}, recall)
+    speak(host, GROUP, f"{SECRET} one")
+    [draft] = host.ask("replies", state="draft")
+    host.ask("edit_draft", id=draft["id"], text=f"edited for {NAME}")
+    host.ask("approve", ids=[draft["id"]])
+    host.settle(GROUP)
+    model.script(error(400, f"cannot read {SECRET}"))
+    speak(host, GROUP, f"{SECRET} two")
+    speak(host, GROUP, "bo last", BO)
+    joined = {"name": NAME, "event": {"comment": SECRET}}
+    host.ask("notify", stream_id=OTHER, kind="joined", sender_id="zed", data=joined)
+    host.settle(OTHER)
+    traces = host.ask("traces", notices=True)
+    assert NAME in json.dumps(traces[0]["notice"])
+    assert SECRET in json.dumps([step.get("changes") for step in traces[1]["steps"]])
+    assert host.ask("unanswered")["total"] == 1
+
+    erase(host)
+    assert_gone(host)
+    assert NAME.lower().encode() not in folder_bytes(host)
+    assert [each["sender_id"] for each in host.ask("people")["items"]] == ["bo"]
+    assert host.ask("unanswered")["total"] == 0

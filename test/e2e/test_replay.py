@@ -151,3 +151,24 @@ def test_a_limit_that_conversations_share_reads_as_it_did(start_host):
     assert host.replay("test:p")["differences"] == []
     host.config_file.write_text(host.config_file.read_text().replace("limit = 2", "limit = 3"))
     assert [each["kind"] for each in host.replay("test:p")["differences"]] == ["unanswered"]
+
+
+def test_an_operators_decisions_show_no_difference(start_host, model):
+    host = start_host("[reply]\nauto_publish = false\nmax_retries = 0\n", defaults=True, seed=7)
+    host.adapter()
+    model.respond = lambda body: error(500, "down")
+    talk(host, "test:1", "one", "two")
+    model.respond = None
+    assert host.ask("answer_again", through=2)["count"] == 2
+    host.settle("test:1")
+    host.ask("edit_draft", id=1, text="better words")
+    host.ask("approve", ids=[1])
+    host.settle("test:1")
+    talk(host, "test:1", "rejected", "waiting", "as written")
+    host.ask("reject", ids=[2])
+    host.ask("approve", ids=[3, 4])
+    host.settle("test:1")
+    talk(host, "test:1", "last")
+    assert "better words" in json.dumps(model.requests[-1])
+    result = host.replay("test:1")
+    assert (result["turns"], result["differences"], result["notes"]) == (7, [], [])

@@ -63,6 +63,21 @@ def test_notices_are_kept_and_the_console_makes_them_only_on_its_own_platform(st
     assert shown == [*map(str, range(10)), 3, *map(str, range(13, 23))]
 
 
+def test_a_notice_that_no_plugin_answers_is_no_turn(start_host):
+    web = Web(start_host)
+    host = web.host
+    web.say("my question")
+    for stream in ["web:c"] * 7 + ["web:elsewhere"]:
+        host.ask("notify", stream_id=stream, kind="poke", sender_id="u9")
+        host.settle(stream)
+
+    assert host.status()["chat"]["turns"] == {"replied": 1}
+    assert outcomes(host.ask("activity")) == outcomes(host.ask("traces", limit=2)) == ["replied"]
+    assert len(host.ask("traces", notices=True)) == 9
+    assert "my question" in host.cli("why", "web:c").stdout
+    assert "poke" in host.cli("why", "web:c", "--full").stdout
+
+
 def test_a_repeated_reset_wipes_nothing_that_came_after_the_first(start_host, model):
     host = start_host()
     host.post("test:1", "before")

@@ -58,6 +58,17 @@ def test_an_old_database_opens_whole_and_work_goes_on(start_host, model, tmp_pat
     check_integrity(tmp_path / "ndfc.db")
 
 
+def test_an_old_failure_is_unanswered_unless_a_later_turn_dealt_with_it(start_host, tmp_path):
+    load(MID_WORK[0], tmp_path)
+    with contextlib.closing(sqlite3.connect(tmp_path / "ndfc.db")) as database, database:
+        database.execute("UPDATE records SET status = 'FAIL' WHERE id IN (22, 24)")
+        database.execute("INSERT INTO records VALUES (25, 0, 'PASS', 0, '')")
+        database.execute("DELETE FROM jobs")
+    host = start_host(SETTINGS, state_dir=tmp_path)
+    items = host.ask("unanswered")["items"]
+    assert [each["stream_id"] for each in items if each["status"] == "FAIL"] == ["test:resumed"]
+
+
 def name_the_cause(body):
     """Answers with the tool results that it is shown, or else with what woke it."""
     messages = body["messages"]

@@ -113,7 +113,64 @@ Test(drafts, the_model_reads_an_edited_one_as_it_was_sent)
     ask("approve", "{'ids': [1]}");
     post(PRIVATE, "thanks");
     assert_lacks(last_prompt(), "first words");
-    cr_assert_eq(times_in_prompt("You: better words"), 1);
+    cr_assert_eq(times_in_prompt("better words"), 1);
+    const ndfc_value *answer = ndfc_at(last_messages(), ndfc_count(last_messages()) - 2);
+    cr_assert_str_eq(ndfc_get_text(answer, "content"), "better words");
+}
+
+Test(drafts, where_plain_text_is_dropped_an_edited_one_is_read_as_a_call)
+{
+    world_open(DRAFTS "plain_text = drop\n");
+    model_will_call("send_text", "{'content': 'first words'}");
+    post(PRIVATE, "hello");
+    ask("edit_draft", "{'id': 1, 'text': 'better words'}");
+    ask("approve", "{'ids': [1]}");
+    post(PRIVATE, "thanks");
+    assert_lacks(last_prompt(), "first words");
+    cr_assert_eq(times_in_prompt("better words"), 1);
+    const ndfc_value *call = ndfc_at(last_messages(), ndfc_count(last_messages()) - 4);
+    assert_has(as_json(ndfc_get(call, "tool_calls")), "better words");
+}
+
+Test(drafts, all_before_a_rejected_one_stays_as_it_was)
+{
+    world_open(DRAFTS);
+    draft("sent words");
+    ask("approve", "{'ids': [1]}");
+    draft("rejected words");
+    const ndfc_value *before = keep(ndfc_share(last_messages()));
+    ask("reject", "{'ids': [2]}");
+    post(PRIVATE, "thanks");
+    cr_assert_eq(ndfc_count(last_messages()), ndfc_count(before) + 2);
+    for (size_t i = 0; i + 1 < ndfc_count(before); i++)
+        cr_assert(ndfc_equal(ndfc_at(last_messages(), i), ndfc_at(before, i)));
+}
+
+static bool approve_with_commit_failing(int number)
+{
+    world_open(DRAFTS);
+    plugin("review_reply", "[" SPLIT ", " PASS "]");
+    draft("a b");
+    draft("short");
+    pass_time(SECOND);
+    fail_commit_after(number);
+    while (ndfc_count(ask("replies", "{'state': 'draft'}"))) {
+        is_answered("approve", keep(json_new("{'ids': [1, 2]}")));
+        pass_time(MINUTE);
+    }
+    bool has_failed = stop_failing_commits();
+    world_restart(SECOND);
+    pass_time(MINUTE);
+    cr_assert_str_eq(said(), "a|b|short", "with commit %d failing: %s", number, said());
+    return has_failed;
+}
+
+Test(drafts, whichever_commit_fails_each_goes_out_once)
+{
+    int number = 0;
+    for (; approve_with_commit_failing(number); number++)
+        world_close();
+    cr_assert_geq(number, 3);
 }
 
 Test(drafts, one_that_is_sent_as_written_keeps_the_session_and_is_read_once)

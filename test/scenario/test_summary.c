@@ -379,3 +379,17 @@ Test(summary, a_chat_slower_than_keep_history_days_does_not_pay_for_one_each_tur
     }
     cr_assert_leq(ndfc_count(asked), 6, "%zu calls", ndfc_count(asked));
 }
+
+Test(summary, it_is_made_and_kept_while_drafts_wait_or_are_edited)
+{
+    world_open(SUMMARY "[reply]\nauto_publish = false\n");
+    talk_until_prompt_has("gist 1.");
+    ask("edit_draft", keep_text(ndfc_format("{'id': %d, 'text': 'better words'}", posted)));
+    ask("approve", keep_text(ndfc_format("{'ids': [%d]}", posted)));
+    world_restart(SECOND);
+    talk(1);
+    assert_has(last_prompt(), "gist 1.");
+    assert_has(last_prompt(), "better words");
+    talk_until_prompt_has("gist 2.");
+    assert_lacks(last_asked(), "secret 1;");
+}

@@ -4,6 +4,7 @@
 #define NO_RETRIES "[reply]\nmax_retries = 0\n"
 #define ALL "{'through': 1000}"
 #define SLOW "{'text': 'slow', 'delay_ms': 3000}"
+#define OWED "{'decision': 'stop', 'set': {'proceed': false, 'unanswered': true}}"
 #define BOB "{'sender_id': 'u2', 'sender_name': 'Bob'}"
 
 TestSuite(unanswered, .fini = world_close);
@@ -218,4 +219,61 @@ Test(unanswered, erasing_one_person_leaves_the_second_try_of_the_others)
     assert_lacks(last_prompt(), "bob");
     assert_listed("");
     cr_assert_eq(ndfc_count(ask("records", "{'status': 'PENDING'}")), 0);
+}
+
+Test(unanswered, trigger_adds_nothing_to_a_turn_that_is_still_at_the_gate)
+{
+    world_open("");
+    plugin("preprocess", "{'decision': 'pass', 'delay_ms': 500}");
+    post(PRIVATE, "a");
+    ask("trigger", "{'stream_id': 't:private', 'message_id': 'm1'}");
+    pass_time(MINUTE);
+    assert_said("ok");
+    assert_listed("");
+    ask("trigger", "{'stream_id': 't:private', 'message_id': 'm1'}");
+    assert_said("ok|ok");
+}
+
+Test(unanswered, those_that_a_gate_cannot_afford_are_listed_and_answered_once)
+{
+    world_open("");
+    plugin("preprocess", "[" OWED ", " OWED ", " OWED ", " OWED ", " OWED ", " PASS "]");
+    post(PRIVATE, "dismissed");
+    ask("dismiss", ALL);
+    post(PRIVATE, "private");
+    post(GROUP, "chatter");
+    post_with(GROUP, "asked", "{'mentions_bot': true}");
+    post(GROUP, "more chatter");
+    assert_listed("asked:FAIL private:FAIL");
+    post(PRIVATE, "again");
+    assert_listed("asked:FAIL");
+    ask("answer_again", ALL);
+    assert_listed("");
+    post(GROUP, "later");
+    assert_lacks(last_question(), "asked");
+}
+
+static bool answer_with_commit_failing(int number)
+{
+    world_open(NO_RETRIES);
+    fail_to_answer(PRIVATE, "a", NULL);
+    fail_to_answer(PRIVATE, "b", NULL);
+    pass_time(SECOND);
+    fail_commit_after(number);
+    until_accepted("answer_again", keep(json_new(ALL)));
+    pass_time(MINUTE);
+    bool has_failed = stop_failing_commits();
+    world_restart(SECOND);
+    pass_time(MINUTE);
+    cr_assert_str_eq(said(), "ok", "with commit %d failing: %s", number, said());
+    assert_listed("");
+    return has_failed;
+}
+
+Test(unanswered, whichever_commit_fails_they_are_answered_once)
+{
+    int number = 0;
+    for (; answer_with_commit_failing(number); number++)
+        world_close();
+    cr_assert_geq(number, 2);
 }

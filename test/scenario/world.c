@@ -195,7 +195,7 @@ void until_accepted(const char *method, const ndfc_value *params)
 
 const ndfc_value *last_trace(void)
 {
-    return ndfc_at(ask("traces", "{'limit': 1}"), 0);
+    return ndfc_at(ask("traces", "{'limit': 1, 'notices': true}"), 0);
 }
 
 static const char *join_field(const ndfc_value *items, const char *key, const char *separator)

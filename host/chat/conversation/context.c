@@ -99,6 +99,14 @@ void context_add_take(context *context, passage_role role, ndfc_value *message)
     ndfc_free(message);
 }
 
+static void renumber(context *context)
+{
+    context->head = 0;
+    context->first = context->end;
+    for (size_t i = 0; i < context->count; i++)
+        context->passages[i].number = context->end++;
+}
+
 void context_replace(context *context, size_t index, const ndfc_value *message)
 {
     passage *passage = &context->passages[index];
@@ -107,12 +115,15 @@ void context_replace(context *context, size_t index, const ndfc_value *message)
     passage->tokens = estimate_tokens(ndfc_as_text(passage->json));
     context->tokens += passage->tokens;
     context->bytes += ndfc_size(passage->json);
-    if (passage->number >= context->saved_end)
-        return;
-    context->head = 0;
-    context->first = context->end;
-    for (size_t i = 0; i < context->count; i++)
-        context->passages[i].number = context->end++;
+    if (passage->number < context->saved_end)
+        renumber(context);
+}
+
+void context_take_back_answer(context *context)
+{
+    while (context->count && !context_ends_with(context, PASSAGE_USER))
+        release(context, &context->passages[--context->count]);
+    renumber(context);
 }
 
 bool context_ends_with(const context *context, passage_role role)

@@ -56,6 +56,9 @@ bool context_ends_with(const context *context, passage_role role);
  * and the window moves on to a copy. */
 void context_replace(context *context, size_t index, const ndfc_value *message);
 
+/* Removes all that follows the last question. Here too the window moves on to a copy. */
+void context_take_back_answer(context *context);
+
 /* Leaves passages out, starting with the first or the second. At least one must stay. */
 void context_remove(context *context, size_t index, size_t count);
 

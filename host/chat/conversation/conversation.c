@@ -25,6 +25,7 @@ static const packed_field session_fields[] = {
     PACKED("task", session, task),
     PACKED("has_usual_persona", session, has_usual_persona),
     PACKED("drafts", session, drafts),
+    PACKED("drafted_for", session, drafted_for),
     PACKED("withheld", session, withheld),
     PACKED("bad_question", session, bad_question),
     PACKED("timer_ms", session, timer_ms),
@@ -157,11 +158,18 @@ int64_t session_draft_hash(const char *text)
     return (int64_t)(dice_mix_text(0, text) >> 1);
 }
 
-void session_add_draft(session *session, const char *text)
+void session_add_draft(session *session, const char *text, const ndfc_value *trigger)
 {
     ndfc_value *drafts = session->drafts ? ndfc_copy(session->drafts) : ndfc_list();
     ndfc_push_take(drafts, ndfc_int(session_draft_hash(text)));
     ndfc_replace_take(&session->drafts, drafts);
+    ndfc_assign(&session->drafted_for, optional_text(trigger, FIELD_ID));
+}
+
+void session_forget_drafts(session *session)
+{
+    ndfc_replace_take(&session->drafts, NULL);
+    ndfc_assign(&session->drafted_for, NULL);
 }
 
 const char *conversation_platform(const conversation *conversation)

@@ -32,7 +32,9 @@ typedef struct session {
     char *task;             /* that a plugin chose for the turn that made the brief, or NULL */
     bool has_usual_persona; /* nothing had chosen it, so it changes with the chat's */
 
-    ndfc_value *drafts; /* a hash of each text that its last turn has only drafted (unsaid.h) */
+    /* What its last turn has only drafted (prompt/drafted.h) */
+    ndfc_value *drafts; /* a hash of each text, or NULL */
+    char *drafted_for;  /* the id of the message that led to them, or NULL */
 
     ndfc_value *withheld; /* the hashes of the prompt's pieces that the provider refuses */
     int64_t bad_question; /* the passage of the last one that was refused, until an answer comes */
@@ -119,8 +121,9 @@ void conversation_free(conversation *conversation);
 /* Stores the session, its summary and the new passages, with the turn under way if there is one. */
 void conversation_save(conversation *conversation, const ndfc_value *packed_turn);
 
-/* The first notes a text in the session's `drafts`. The second gives what it notes. */
-void session_add_draft(session *session, const char *text);
+/* Notes a text that the model has drafted in answer to `trigger`, which may be NULL. */
+void session_add_draft(session *session, const char *text, const ndfc_value *trigger);
+void session_forget_drafts(session *session);
 int64_t session_draft_hash(const char *text);
 
 const char *conversation_platform(const conversation *conversation);

@@ -16,7 +16,8 @@ static bool holds_number(const ndfc_value *list, int64_t number)
     return false;
 }
 
-/* The failed messages that `params` names, oldest first. NULL if this has refused the request. */
+/* The failed messages that `params` names, by conversation. NULL if this has refused the request.
+ */
 static ndfc_value *choose(request *request, const ndfc_value *params)
 {
     const ndfc_value *ids = ndfc_get(params, FIELD_IDS);
@@ -45,18 +46,14 @@ static ndfc_value *choose(request *request, const ndfc_value *params)
     return chosen;
 }
 
-/* A map from each stream id to the seqs of its rows. The oldest message's conversation is first. */
-static ndfc_value *by_conversation(const ndfc_value *rows)
+/* The seqs of the rows from `first` on that are in the same conversation. */
+static ndfc_value *seqs_together(const ndfc_value *rows, size_t first)
 {
-    ndfc_value *groups = ndfc_map();
-    for (size_t i = 0; i < ndfc_count(rows); i++) {
-        const char *stream = ndfc_get_text(ndfc_at(rows, i), "stream");
-        const ndfc_value *before = ndfc_get(groups, stream);
-        ndfc_value *seqs = before ? ndfc_copy(before) : ndfc_list();
+    const char *stream = ndfc_get_text(ndfc_at(rows, first), "stream");
+    ndfc_value *seqs = ndfc_list();
+    for (size_t i = first; ndfc_is(ndfc_at(rows, i), "stream", stream); i++)
         ndfc_push(seqs, ndfc_get(ndfc_at(rows, i), "seq"));
-        ndfc_set_take(groups, stream, seqs);
-    }
-    return groups;
+    return seqs;
 }
 
 static bool takes_turns(const conversation *conversation)
@@ -86,20 +83,21 @@ void method_answer_again(request *request, const ndfc_value *params)
     ndfc_value *rows = choose(request, params);
     if (!rows)
         return;
-    ndfc_value *groups = by_conversation(rows);
     size_t count = 0;
-    for (size_t i = 0; i < ndfc_count(groups); i++) {
-        conversation *conversation =
-            conversation_open(request->chat, ndfc_key_at(groups, i), CHAT_TYPE_NONE);
-        if (!conversation || !takes_turns(conversation))
-            continue;
-        queue_turns(conversation, ndfc_at(groups, i));
-        count += ndfc_count(ndfc_at(groups, i));
+    for (size_t next = 0; next < ndfc_count(rows);) {
+        const char *stream = ndfc_get_text(ndfc_at(rows, next), "stream");
+        conversation *conversation = conversation_open(request->chat, stream, CHAT_TYPE_NONE);
+        ndfc_value *seqs = seqs_together(rows, next);
+        if (conversation && takes_turns(conversation)) {
+            queue_turns(conversation, seqs);
+            count += ndfc_count(seqs);
+        }
+        next += ndfc_count(seqs);
+        ndfc_free(seqs);
     }
     request_answer_when_stored_take(
         request, NDFC_MAP({"count", ndfc_int((int64_t)count)},
                           {"silenced", ndfc_int((int64_t)(ndfc_count(rows) - count))}));
-    ndfc_free(groups);
     ndfc_free(rows);
 }
 

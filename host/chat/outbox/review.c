@@ -323,13 +323,14 @@ static void trace_draft(trace *trace, size_t place, int64_t id)
 static void save_draft(run *run, const accepted_reply *accepted)
 {
     const reply *reply = &accepted->reply;
+    session *session = &run->conversation->session;
     trace_draft(&run->trace, accepted->place, outbox_add_draft(run->conversation, reply));
     if (reply->scripted)
         return;
-    if (!ndfc_count(reply->parts))
-        session_add_draft(&run->conversation->session, reply->text);
+    if (!ndfc_count(reply->parts) && *reply->text)
+        session_add_draft(session, reply->text, reply->trigger);
     for (size_t i = 0; i < ndfc_count(reply->parts); i++)
-        session_add_draft(&run->conversation->session, part_text(ndfc_at(reply->parts, i)));
+        session_add_draft(session, part_text(ndfc_at(reply->parts, i)), reply->trigger);
 }
 
 void review_save(run *run)

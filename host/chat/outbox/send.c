@@ -34,8 +34,9 @@ static void finish(run *run)
     if (!is_notice(run) || ndfc_count(run->trace.steps)) {
         review_save_drafts(run);
         trace_write_take(&run->trace, NULL, run->subject.persona, NULL);
-        store_touch_conversation(run->chat->store, run->conversation->id);
     }
+    if (!is_notice(run) || review_has_spoken(run->review))
+        store_touch_conversation(run->chat->store, run->conversation->id);
     review_finish_job(run);
 }
 

@@ -5,12 +5,12 @@
 
 #include "base/log.h"
 #include "chat/prompt/corrections.h"
+#include "chat/prompt/drafted.h"
 #include "chat/prompt/lines.h"
 #include "chat/prompt/summary_use.h"
 #include "chat/prompt/system.h"
 #include "chat/prompt/template.h"
 #include "chat/prompt/toolset.h"
-#include "chat/prompt/unsaid.h"
 #include "chat/prompt/window.h"
 #include "store/messages.h"
 
@@ -80,10 +80,6 @@ static void examine(run *run, seam *seam)
         !has_brief || !has_context || conversation->type == CHAT_TYPE_COMMENT ||
         strcmp(session->persona, run->subject.persona) != 0 ||
         (run->trace.refreshed && history_by_plugin) || (briefing->corrections && lines_by_plugin);
-    if (!briefing->opens_session && unsaid_is_in_context(run)) {
-        briefing->opens_session = true;
-        trace_note(&run->trace, "Its last draft was not sent as written, so a new session starts.");
-    }
 }
 
 static bool needs_brief(const run *run)
@@ -153,7 +149,7 @@ static ndfc_value *missed_history(run *run)
         const message_row *row = &rows.items[i];
         bool seen = row->origin == ORIGIN_OWN
                         ? !message_is_scripted(row->message) ||
-                              unsaid_was_drafted(&conversation->session, row->message)
+                              drafted_last_turn(&conversation->session, row->message)
                         : row->seq == run->subject.seq;
         if (seen || row->seq > horizon)
             continue;
@@ -250,8 +246,10 @@ void briefing_install(run *run)
         add_opening(run);
         session->history_by_plugin = hooks_handle(chat->hooks, EVENT_BUILD_HISTORY_TEXT);
     }
-    ndfc_replace_take(&session->drafts, NULL);
     size_t queued = summary_count_queued(run->conversation);
+    if (!briefing->opens_session)
+        drafted_correct_answer(run);
+    session_forget_drafts(session);
     corrections_make(run, briefing->corrections);
     summary_begin_turn(run, queued, briefing->corrections);
     if (needs_brief(run)) {
@@ -288,7 +286,7 @@ void session_end(conversation *conversation)
 {
     conversation->session.brief = 0;
     conversation->session.recalled_tokens = 0;
-    ndfc_replace_take(&conversation->session.drafts, NULL);
+    session_forget_drafts(&conversation->session);
     context_save(&conversation->context, conversation->chat->store, conversation->id);
     context_empty(&conversation->context);
     summary_forget(conversation);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "chat/turn/phases.h"
+#include "chat/turn/records.h"
 
 void gate_take_recheck(run *run)
 {
@@ -61,6 +62,8 @@ static void take_refusal(run *run, const seam *seam)
     const char *reason = run->trace.gate_reason;
     trace_decide(&run->trace, OUTCOME_REFUSED, "%s refused%s%s", seam->decided_by,
                  *reason ? ": " : ".", reason);
+    if (ndfc_get_bool(seam->params, FIELD_UNANSWERED))
+        records_note_refusal(run);
     turn_pause *pause = &run->tools->pause;
     pause->stopped = ndfc_get(seam->params, FIELD_FORCE_STOP_MINUTES) != NULL;
     pause->stop_minutes = ndfc_get_float(seam->params, FIELD_FORCE_STOP_MINUTES);

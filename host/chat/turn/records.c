@@ -19,6 +19,23 @@ void records_note_failure(store *store, const subject *subject, record_status st
     free(safe);
 }
 
+void records_note_refusal(const run *run)
+{
+    store *store = run->chat->store;
+    const conversation *conversation = run->conversation;
+    char *safe = secret_redact(run->trace.reason);
+    for (size_t i = 0; i < ndfc_count(run->subject.unreads); i++) {
+        const ndfc_value *message = ndfc_at(run->subject.unreads, i);
+        if (!question_is_for_bot(run, message))
+            continue;
+        message_row row = store_message(store, conversation->id, message_id(message));
+        if (row.seq > conversation->session.asked_seq)
+            store_set_record(store, row.seq, RECORD_STATUS_FAIL, 0, safe);
+        message_row_clear(&row);
+    }
+    free(safe);
+}
+
 static bool is_in_ranges(const ndfc_value *ranges, int64_t seq)
 {
     for (size_t i = 0; i < ndfc_count(ranges); i++) {
@@ -72,21 +89,24 @@ void records_note_success(run *run)
         note_earlier_answered(run);
 }
 
-/* `trigger` asks for an answer even to a message that has had one. */
+/* `trigger` asks for an answer to its very message, so an answer to a later one does not count. */
 void records_narrow_job(run *run)
 {
     store *store = run->chat->store;
     job *job = &run->job;
-    if (!job->seqs || job->message_id || run->chat->replayer)
+    if (!job->seqs || run->chat->replayer)
         return;
     ndfc_value *left = ndfc_list();
     for (size_t i = 0; i < ndfc_count(job->seqs); i++) {
         int64_t seq = ndfc_as_int(ndfc_at(job->seqs, i));
-        if (store_is_unanswered(store, seq))
+        record_status status = store_record_status(store, seq);
+        if (job->message_id ? status != RECORD_STATUS_PASS : store_is_unanswered(store, seq))
             ndfc_push_take(left, ndfc_int(seq));
-        else if (store_record_status(store, seq) == RECORD_STATUS_PENDING)
+        else if (status == RECORD_STATUS_PENDING)
             store_set_record(store, seq, RECORD_STATUS_PASS, 0, "");
     }
+    if (!ndfc_count(left))
+        ndfc_assign(&job->message_id, NULL);
     ndfc_replace_take(&job->seqs, left);
 }
 

@@ -41,6 +41,7 @@ static ndfc_value *gather_turns(cli_call *call, const char *stream)
         count = ndfc_get_int(call->flags, "turns");
     ndfc_value *params = NDFC_MAP({"stream_id", ndfc_text(stream)}, {"limit", ndfc_int(count)});
     ndfc_set(params, "before", ndfc_get(call->flags, "before"));
+    ndfc_set(params, "notices", ndfc_get(call->flags, "full"));
     ndfc_value *latest = lookup_take(call, "traces", params);
 
     ndfc_value *turns = latest ? ndfc_list() : NULL;
@@ -243,7 +244,7 @@ static const cli_flag flags[] = {
     {"turns", CLI_NUMBER, "N", "How many turns (3; with --prompt, 1)"},
     {"before", CLI_NUMBER, "TURN", "Only turns earlier than this one"},
     {"prompt", CLI_SWITCH, NULL, "Show exactly what the model was sent"},
-    {"full", CLI_SWITCH, NULL, "Show every step, and cut no value"},
+    {"full", CLI_SWITCH, NULL, "Show every step and notice, and cut no value"},
     {0},
 };
 

@@ -397,6 +397,8 @@ export interface Events {
     focus?: string[] | null;
     /** With a refusal: ask the gate once more after this long, at most a day, unless a turn has read the messages by then. Given: what is left of such a wait. 0 ends it. It has no effect when `fresh` is 0. */
     ask_again_seconds?: number | null;
+    /** With a refusal: the bot would answer but cannot, so the new messages that address it are listed as `unanswered`. */
+    unanswered?: boolean | null;
     /** True where a handler that cannot decide should refuse: `[plugin] silent_when_gate_fails` is on, and nothing new in this group addresses the bot. */
     readonly silent_on_failure?: boolean | null;
   };
@@ -1138,7 +1140,7 @@ export interface Methods {
   }): Promise<Answer>;
   /** What is wrong now, the oldest first. Answer: `[trouble]` */
   troubles<Answer = unknown>(): Promise<Answer>;
-  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, config_changes, timezone, troubles, plugins, models, chat}`. `config_changes` is how often this process has taken a new config. `timezone` is as in `init`. `troubles` is what the method of that name gives. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting, replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks` of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today; its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers again or its settings change. */
+  /** The host at a glance. Answer: `{version, pid, uptime_seconds, ready, config_changes, timezone, troubles, plugins, models, chat}`. `config_changes` is how often this process has taken a new config. `timezone` is as in `init`, and `troubles` as in that method. A plugin is `{name, version, description, pid, state, restarts, required, calls, failures, latency_ms, commands, health, detail}`. A model has its counts, `has_price` and `holds_conversation`. Either has a `last_error` and its `last_error_time` until that is mended. `chat` is `{active, waiting, replies, records, unanswered, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status and outcome, and `unindexed` counts the texts that `search` has yet to index. With `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `costs` has sums as in that method: `total` and `tasks` of all time, `today`, the last seven `days`, and today's ten dearest `conversations`. It also has today's date as `day`, and the time zone's `utc_offset` in seconds. */
   status<Answer = unknown>(): Promise<Answer>;
   /** Replaces a plugin's process. Answered when the new one serves, or has failed. Answer: `{pid}` */
   reload<Answer = unknown>(params: {
@@ -1178,7 +1180,7 @@ export interface Methods {
     /** As for `set_settings`. They hold for this check alone, and nothing is written. */
     changes?: Record<string, unknown>[];
   }): Promise<Answer>;
-  /** Reads a character card, and gives the changes for `set_settings` that would add its persona. Answer: `{id, name, changes, notes}` */
+  /** Reads a character card, and gives the changes for `set_settings` that would add its persona. Answer: `{id, name, changes, notes}`. `notes` is `{tokens, left_out, macros, warnings, creator, creator_notes}`: the size of its prompt, what was left out of it or not filled in, and what its author wrote. */
   read_card<Answer = unknown>(params: {
     /** The card, as JSON or PNG. */
     data: Uint8Array;
@@ -1256,13 +1258,15 @@ export interface Methods {
     limit?: number;
     /** Only those with a lower `id`. */
     before?: number;
+    /** Also those of notices that no plugin answered, which are not turns. */
+    notices?: boolean;
   }): Promise<Answer>;
-  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`. One that cannot be decoded has the outcome `damaged`, and no steps. */
+  /** One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms, outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`, as [behaviour.md](behaviour.md) describes it. One that cannot be decoded has the outcome `damaged`, and no steps. */
   trace<Answer = unknown>(params: {
     /** The trace. */
     id: number;
   }): Promise<Answer>;
-  /** Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens}]`, a row for each hour and outcome that has any. `time` is the start of the hour, and `day` its date, in `[bot] timezone`. Rows with the outcome `unanswered` have no turns, but `messages`: how many that the method of that name lists are from that time. */
+  /** Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens, messages}]`, a row for each hour and outcome that has any. `time` is the start of the hour, and `day` its date, in `[bot] timezone`. The outcome `unanswered` has no turns; its `messages` counts those on that list whose last try was then. */
   activity<Answer = unknown>(params?: {
     /** How far back. Default: 24. */
     hours?: number;
@@ -1289,25 +1293,25 @@ export interface Methods {
     /** Only those with a lower `id`. */
     before?: number;
   }): Promise<Answer>;
-  /** Tries again to answer such messages. One that is being answered, or has been, is passed over. One turn reads a conversation's together, up to `max_unread` of them. Answer: `{count, silenced}`. `silenced` counts those that stay because the bot is muted or off there. */
+  /** Answers messages that `unanswered` lists, without the gate and its budgets. Give `ids` or `through`. One that is being answered, or has been, is passed over. One turn reads a conversation's together, up to `max_unread` of them. Answer: `{count, silenced}`. `silenced` counts those that stay because the bot is muted or off there. */
   answer_again<Answer = unknown>(params?: {
     /** Only this conversation's. */
     stream_id?: string;
-    /** From `unanswered`. */
+    /** From `unanswered`. At most 1,000. */
     ids?: number[];
     /** All of them up to this `id`. */
     through?: number;
   }): Promise<Answer>;
-  /** Gives up answering such messages. One that is being answered is passed over. Answer: `{count}` */
+  /** Takes messages off the list of `unanswered`. Give `ids` or `through`. One that is being answered is passed over. Answer: `{count}` */
   dismiss<Answer = unknown>(params?: {
     /** Only this conversation's. */
     stream_id?: string;
-    /** From `unanswered`. */
+    /** From `unanswered`. At most 1,000. */
     ids?: number[];
     /** All of them up to this `id`. */
     through?: number;
   }): Promise<Answer>;
-  /** Answers a stored message now, however old, without the gate. Answer: `{}`, or `{duplicate: true}` if it is being answered already. */
+  /** Answers a stored message now, however old, without the gate. If a turn that was under way reads it first, no second one follows. Answer: `{}`, or `{duplicate: true}` if it is being answered already. */
   trigger<Answer = unknown>(params: {
     /** The conversation. */
     stream_id: string;

@@ -62,6 +62,9 @@ class Preprocess(Event):
     """With a refusal: ask the gate once more after this long, at most a day, unless a turn has read
     the messages by then. Given: what is left of such a wait. 0 ends it. It has no effect when
     `fresh` is 0."""
+    unanswered = Writable[bool | None]()
+    """With a refusal: the bot would answer but cannot, so the new messages that address it are
+    listed as `unanswered`."""
     silent_on_failure = Readable[bool | None]()
     """True where a handler that cannot decide should refuse: `[plugin] silent_when_gate_fails` is
     on, and nothing new in this group addresses the bot."""

@@ -528,17 +528,17 @@ class Methods(ABC, Generic[Answer]):
     ) -> Answer:
         """The host at a glance. Answer: `{version, pid, uptime_seconds, ready, config_changes,
         timezone, troubles, plugins, models, chat}`. `config_changes` is how often this process has
-        taken a new config. `timezone` is as in `init`. `troubles` is what the method of that name
-        gives. A plugin is `{name, version, description, pid, state, restarts, required, calls,
-        failures, latency_ms, commands, health, detail, last_error}`. `chat` is `{active, waiting,
-        replies, records, turns, tokens, costs, unindexed, store_error, vectors}`: `replies`,
-        `records` and `turns` count by state, status and outcome. With `[model.embedding]`,
-        `vectors` is `{state, waiting, passed_over}`. `unindexed` is how many texts wait for the
-        indexer of `search`. `costs` has sums like those of the method `costs`: `total` and `tasks`
-        of all time, `today`, the last seven `days`, and the ten dearest `conversations` of today;
-        its `day` is today's date, and `utc_offset` is that of `[bot] timezone` in seconds. A model
-        has `holds_conversation`, and a `last_error` with its `last_error_time` until it answers
-        again or its settings change."""
+        taken a new config. `timezone` is as in `init`, and `troubles` as in that method. A plugin
+        is `{name, version, description, pid, state, restarts, required, calls, failures,
+        latency_ms, commands, health, detail}`. A model has its counts, `has_price` and
+        `holds_conversation`. Either has a `last_error` and its `last_error_time` until that is
+        mended. `chat` is `{active, waiting, replies, records, unanswered, turns, tokens, costs,
+        unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status
+        and outcome, and `unindexed` counts the texts that `search` has yet to index. With
+        `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `costs` has sums as in
+        that method: `total` and `tasks` of all time, `today`, the last seven `days`, and today's
+        ten dearest `conversations`. It also has today's date as `day`, and the time zone's
+        `utc_offset` in seconds."""
         return self.ask(
             "status",
         )
@@ -631,7 +631,9 @@ class Methods(ABC, Generic[Answer]):
         data: bytes,
     ) -> Answer:
         """Reads a character card, and gives the changes for `set_settings` that would add its
-        persona. Answer: `{id, name, changes, notes}`"""
+        persona. Answer: `{id, name, changes, notes}`. `notes` is `{tokens, left_out, macros,
+        warnings, creator, creator_notes}`: the size of its prompt, what was left out of it or not
+        filled in, and what its author wrote."""
         return self.ask(
             "read_card",
             data=data,
@@ -750,6 +752,7 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str | None = None,
         limit: int | None = None,
         before: int | None = None,
+        notices: bool | None = None,
     ) -> Answer:
         """The latest traces, newest first. Answer: A list of traces, as `trace` gives them but
         without prompts."""
@@ -758,6 +761,7 @@ class Methods(ABC, Generic[Answer]):
             stream_id=stream_id,
             limit=limit,
             before=before,
+            notices=notices,
         )
 
     def trace(
@@ -766,8 +770,9 @@ class Methods(ABC, Generic[Answer]):
         id: int,
     ) -> Answer:
         """One trace, with the exact prompt of each model call. Answer: `{id, stream_id, time, ms,
-        outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`. One
-        that cannot be decoded has the outcome `damaged`, and no steps."""
+        outcome, reason, tokens, cost, cause, decided_by, gate_reason, messages, steps, ...}`, as
+        [behaviour.md](behaviour.md) describes it. One that cannot be decoded has the outcome
+        `damaged`, and no steps."""
         return self.ask(
             "trace",
             id=id,
@@ -779,10 +784,10 @@ class Methods(ABC, Generic[Answer]):
         hours: int | None = None,
         days: int | None = None,
     ) -> Answer:
-        """Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens}]`, a row for
-        each hour and outcome that has any. `time` is the start of the hour, and `day` its date, in
-        `[bot] timezone`. Rows with the outcome `unanswered` have no turns, but `messages`: how many
-        that the method of that name lists are from that time."""
+        """Turns and tokens over time. Answer: `[{time, day, outcome, turns, tokens, messages}]`, a
+        row for each hour and outcome that has any. `time` is the start of the hour, and `day` its
+        date, in `[bot] timezone`. The outcome `unanswered` has no turns; its `messages` counts
+        those on that list whose last try was then."""
         return self.ask(
             "activity",
             hours=hours,
@@ -831,9 +836,10 @@ class Methods(ABC, Generic[Answer]):
         ids: list[int] | None = None,
         through: int | None = None,
     ) -> Answer:
-        """Tries again to answer such messages. One that is being answered, or has been, is passed
-        over. One turn reads a conversation's together, up to `max_unread` of them. Answer: `{count,
-        silenced}`. `silenced` counts those that stay because the bot is muted or off there."""
+        """Answers messages that `unanswered` lists, without the gate and its budgets. Give `ids` or
+        `through`. One that is being answered, or has been, is passed over. One turn reads a
+        conversation's together, up to `max_unread` of them. Answer: `{count, silenced}`. `silenced`
+        counts those that stay because the bot is muted or off there."""
         return self.ask(
             "answer_again",
             stream_id=stream_id,
@@ -848,8 +854,8 @@ class Methods(ABC, Generic[Answer]):
         ids: list[int] | None = None,
         through: int | None = None,
     ) -> Answer:
-        """Gives up answering such messages. One that is being answered is passed over. Answer:
-        `{count}`"""
+        """Takes messages off the list of `unanswered`. Give `ids` or `through`. One that is being
+        answered is passed over. Answer: `{count}`"""
         return self.ask(
             "dismiss",
             stream_id=stream_id,
@@ -863,8 +869,9 @@ class Methods(ABC, Generic[Answer]):
         stream_id: str,
         message_id: str,
     ) -> Answer:
-        """Answers a stored message now, however old, without the gate. Answer: `{}`, or
-        `{duplicate: true}` if it is being answered already."""
+        """Answers a stored message now, however old, without the gate. If a turn that was under way
+        reads it first, no second one follows. Answer: `{}`, or `{duplicate: true}` if it is being
+        answered already."""
         return self.ask(
             "trigger",
             stream_id=stream_id,

@@ -294,6 +294,17 @@ Test(client, a_model_that_misses_deadlines_is_down_unless_they_are_short)
     expect_failing(true);
 }
 
+Test(client, a_model_that_has_answered_as_slowly_before_is_not_down)
+{
+    ask_actor();
+    advance(20000);
+    wires_answer(200, FINE, 0);
+    ask((model_request){.deadline_ms = 10000});
+    ask((model_request){.deadline_ms = 10000});
+    advance(10000);
+    cr_expect_null(troubles_find(reported, TROUBLE_MODEL, "actor"));
+}
+
 Test(client, refused_fields_are_adapted_and_remembered)
 {
     ndfc_value *options = json_new("{'max_tokens':9,'temperature':0.2}");

@@ -81,12 +81,21 @@ ndfc_value *report_traces(const report_query *query)
     int64_t conversation = query->filter.stream ? report_conversation_id(query) : 0;
     if (query->filter.stream && !conversation)
         return ndfc_list();
-    ndfc_value *rows =
-        store_traces(query->store, conversation, query->filter.before, query->filter.limit);
+    bool wants_all = ndfc_get_bool(query->params, FIELD_NOTICES);
     ndfc_value *traces = ndfc_list();
-    for (size_t i = 0; i < ndfc_count(rows); i++)
-        ndfc_push_take(traces, show_trace(query->store, ndfc_at(rows, i)));
-    ndfc_free(rows);
+    int64_t before = query->filter.before;
+    for (bool has_more = true; has_more;) {
+        ndfc_value *rows = store_traces(query->store, conversation, before, query->filter.limit);
+        has_more = ndfc_count(rows) > 0;
+        for (size_t i = 0; has_more && i < ndfc_count(rows); i++) {
+            const ndfc_value *row = ndfc_at(rows, i);
+            if (wants_all || store_trace_is_turn(ndfc_get(row, "body")))
+                ndfc_push_take(traces, show_trace(query->store, row));
+            before = ndfc_get_int(row, "id");
+            has_more = (int64_t)ndfc_count(traces) < query->filter.limit;
+        }
+        ndfc_free(rows);
+    }
     return traces;
 }
 
