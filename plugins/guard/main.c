@@ -69,9 +69,11 @@ static ndfc_answer turn_counted(ndfc_call *call, const ndfc_value *refused)
 {
     if (!refused)
         return ndfc_pass(call);
+    ndfc_change_take(call, "proceed", ndfc_bool(false));
     if (ndfc_has(refused, "budget"))
         ndfc_change_take(call, "unanswered", ndfc_bool(true));
-    return veto_take(call, "proceed", ndfc_bool(false), ndfc_share(ndfc_get(refused, "refusal")));
+    ndfc_change_take(call, "reason", ndfc_share(ndfc_get(refused, "refusal")));
+    return ndfc_stop(call);
 }
 
 static ndfc_answer check_turn(ndfc_call *call)

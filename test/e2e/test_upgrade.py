@@ -61,12 +61,11 @@ def test_an_old_database_opens_whole_and_work_goes_on(start_host, model, tmp_pat
 def test_an_old_failure_is_unanswered_unless_a_later_turn_dealt_with_it(start_host, tmp_path):
     load(MID_WORK[0], tmp_path)
     with contextlib.closing(sqlite3.connect(tmp_path / "ndfc.db")) as database, database:
-        database.execute("UPDATE records SET status = 'FAIL' WHERE id IN (22, 24)")
-        database.execute("INSERT INTO records VALUES (25, 0, 'PASS', 0, '')")
-        database.execute("DELETE FROM jobs")
+        database.execute("UPDATE records SET status = 'FAIL' WHERE id IN (9, 11)")
+        database.execute("INSERT INTO records VALUES (12, 0, 'PASS', 0, '')")
     host = start_host(SETTINGS, state_dir=tmp_path)
     items = host.ask("unanswered")["items"]
-    assert [each["stream_id"] for each in items if each["status"] == "FAIL"] == ["test:resumed"]
+    assert [each["stream_id"] for each in items if each["status"] == "FAIL"] == ["test:unknown"]
 
 
 def name_the_cause(body):

@@ -56,6 +56,8 @@ static void add_change(ndfc_buffer *sentence, const char *field, const ndfc_valu
         ndfc_buffer_add_text(sentence, ndfc_as_bool(value) ? "said yes" : "said no");
     } else if (strcmp(field, "ignore") == 0 && ndfc_as_bool(value)) {
         ndfc_buffer_add_text(sentence, "ignored the message");
+    } else if (strcmp(field, "unanswered") == 0 && ndfc_as_bool(value)) {
+        ndfc_buffer_add_text(sentence, "left it unanswered");
     } else if (!full && strcmp(field, "attachments") == 0) {
         ndfc_value *reply = NDFC_MAP({field, ndfc_share(value)});
         char *words = content_words(reply);
