@@ -10,7 +10,6 @@
 
 #include "base/log.h"
 #include "base/paths.h"
-#include "config/edit.h"
 #include "daemon/lock.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
@@ -80,17 +79,19 @@ static void on_signal(uv_signal_t *handle, int number)
 
 /* Starting */
 
-static void tell_starter(host *host)
+static void tell_starter(void *context)
 {
+    host *host = context;
+    if (!host->options->started || host->has_told_starter || host->state >= HOST_DRAINING)
+        return;
+    host->has_told_starter = true;
     ndfc_value *plugins = supervisor_status(host->supervisor);
-    ndfc_value *manifests = supervisor_manifests(host->supervisor);
-    ndfc_value *settings = config_describe(host->config, manifests);
-    if (!host->options->ready(host->options->context, plugins, settings)) {
+    ndfc_value *settings = settings_describe(host);
+    if (!host->options->started(host->options->context, plugins, settings)) {
         host->exit_code = EXIT_FAILURE;
         stop(host);
     }
     ndfc_free(settings);
-    ndfc_free(manifests);
     ndfc_free(plugins);
 }
 
@@ -104,8 +105,7 @@ static void on_plugins_ready(void *context)
     chat_start(host->chat);
     troubles_announce(host->troubles);
     fputs("ndfc-host ready\n", stderr);
-    if (host->options->ready)
-        tell_starter(host);
+    tell_starter(host);
 }
 
 static void on_misconfigured(void *context, const char *problem)
@@ -204,6 +204,7 @@ static void start(host *host)
         .watch = options->watch,
         .ready = on_plugins_ready,
         .misconfigured = on_misconfigured,
+        .held = tell_starter,
         .context = host,
     });
     requests_offer(host);

@@ -13,9 +13,9 @@ typedef struct daemon_options {
     uint64_t seed;
     bool watch; /* reload a plugin when its files change */
 
-    /* May be NULL. It is given `plugins` of `status` and the answer to `settings` once the host is
-     * ready. If it returns false, the host stops with a failure. */
-    bool (*ready)(void *context, const ndfc_value *plugins, const ndfc_value *settings);
+    /* May be NULL. It is given `plugins` of `status` and the answer to `settings` once each plugin
+     * has started or failed to. If it returns false, the host stops with a failure. */
+    bool (*started)(void *context, const ndfc_value *plugins, const ndfc_value *settings);
     void *context;
 } daemon_options;
 

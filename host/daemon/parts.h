@@ -50,6 +50,7 @@ typedef struct host {
     ndfc_value *watched_files;
 
     host_state state;
+    bool has_told_starter;
     timer *stop_timer;
     int64_t began_us;
     int exit_code;
@@ -75,6 +76,7 @@ bool settings_check(const host *host, const config *fresh, ndfc_value *warnings,
 void settings_apply_take(host *host, config *fresh);
 bool settings_are_writable(const host *host);
 void settings_open_stamps(const host *host);
+ndfc_value *settings_describe(const host *host);
 void settings_offer(host *host);
 
 /* changes.c */

@@ -126,8 +126,9 @@ void settings_open_stamps(const host *host)
     free(path);
 }
 
-static ndfc_value *describe(const host *host)
+ndfc_value *settings_describe(const host *host)
 {
+    settings_open_stamps(host);
     ndfc_value *manifests = supervisor_manifests(host->supervisor);
     ndfc_value *answer = config_describe(host->config, manifests);
     ndfc_set_take(answer, "writable", ndfc_bool(settings_are_writable(host)));
@@ -143,7 +144,7 @@ typedef struct bundled_request {
 static void answer_with_bundled(void *context)
 {
     bundled_request *asked = context;
-    ndfc_value *answer = describe(asked->host);
+    ndfc_value *answer = settings_describe(asked->host);
     ndfc_value *bundled = supervisor_bundled(asked->host->supervisor);
     ndfc_set_take(answer, "bundled", config_describe_bundled(asked->host->config, bundled));
     control_answer_take(asked->request, answer);
@@ -154,9 +155,8 @@ static void answer_with_bundled(void *context)
 static void settings(void *context, control_request *request, const ndfc_value *params)
 {
     const host *host = context;
-    settings_open_stamps(host);
     if (!ndfc_get_bool(params, "bundled")) {
-        control_answer_take(request, describe(host));
+        control_answer_take(request, settings_describe(host));
         return;
     }
     bundled_request *asked = ndfc_alloc(sizeof *asked);

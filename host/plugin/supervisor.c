@@ -114,7 +114,10 @@ static void announce(supervisor *supervisor)
     }
     if (!all_were_tried(supervisor))
         return;
+    bool was_held = supervisor->hold != NULL;
     review_hold(supervisor);
+    if (supervisor->hold && !was_held && setup->held)
+        setup->held(setup->context);
     if (supervisor->hold)
         return;
     supervisor->announced = true;

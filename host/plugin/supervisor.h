@@ -28,6 +28,8 @@ typedef struct supervisor_setup {
      * again, and every required one serves. `misconfigured` is for what no retry can fix. */
     void (*ready)(void *context);
     void (*misconfigured)(void *context, const char *problem);
+    /* May be NULL. It runs before those, if only a required plugin keeps `ready` waiting. */
+    void (*held)(void *context);
     void *context;
 } supervisor_setup;
 

@@ -122,6 +122,21 @@ def test_a_host_that_runs_without_the_console_is_given_one(home):
     assert home.config_file.read_text() == mine
 
 
+def test_a_link_is_printed_while_a_required_plugin_is_down(home):
+    home.config_file.parent.mkdir(parents=True)
+    home.config_file.write_text(
+        "[host]\nplugins = guard\n[process.guard]\nrequired = true\n"
+        "[plugin.guard]\nblacklist = regex:*\n"
+    )
+    with home.running("console", *home.listen) as link:
+        assert home.sign_in(link) == 200
+        with contextlib.closing(Peer(home.state_dir / "control.sock", REQ)) as control:
+            mend = {"changes": [{"section": "plugin.guard", "key": "blacklist"}]}
+            assert "ok" in control.exchange({"method": "set_settings", "params": mend})
+        wait_until(lambda: "ndfc-host ready" in (home.folder / "log").read_text())
+    assert LINK.findall((home.folder / "output").read_text()) == [link]
+
+
 def test_init_writes_no_key_that_was_pasted_for_a_name(home):
     done = home.run("init", "--api-key-env", "gsk_pasted0123")
     assert done.returncode == 2

@@ -22,6 +22,8 @@ enum {
 static cli_exit print_link(const cli_call *call, const ndfc_value *plugins,
                            const ndfc_value *settings)
 {
+    if (!ndfc_has(settings, "writable"))
+        return cli_fail("the running host is of an older release, which takes no link: restart it");
     const ndfc_value *web = ndfc_find(plugins, "name", "web");
     if (!ndfc_is(web, "state", "ready"))
         return cli_fail("the console did not start: %s\nIf its address is taken, start the host "
@@ -131,7 +133,7 @@ static bool switch_console_on(start *start, const char *file, ndfc_error *error)
     return is_on;
 }
 
-static bool on_ready(void *context, const ndfc_value *plugins, const ndfc_value *settings)
+static bool on_started(void *context, const ndfc_value *plugins, const ndfc_value *settings)
 {
     start *start = context;
     if (has_changes(&start->candidate) &&
@@ -149,7 +151,7 @@ static cli_exit run_host(const cli_call *call, const char *file)
 {
     start start = {.call = call};
     const daemon_options options = {
-        .config_file = file, .state_dir = call->state_dir, .ready = on_ready, .context = &start};
+        .config_file = file, .state_dir = call->state_dir, .started = on_started, .context = &start};
     ndfc_error error;
     cli_exit code = CLI_MISUSED;
     if (switch_console_on(&start, file, &error)) {
