@@ -156,7 +156,9 @@ static bool begin_trial(changes *changes)
     if (changes->refusal)
         return false;
     candidate_retire_variables(&changes->candidate);
-    supervisor_try(changes->host->supervisor, changes->candidate.config, changes->warnings,
+    /* Only a client that wants explanations is expected to ask again if it is restarted. */
+    int waiter = ndfc_get_bool(params, "explain") ? 0 : changes->queue->asker;
+    supervisor_try(changes->host->supervisor, changes->candidate.config, waiter, changes->warnings,
                    &handlers, changes);
     return true;
 }

@@ -57,8 +57,9 @@ typedef struct trial_handlers {
 } trial_handlers;
 
 /* Starts the plugins that `config` concerns with it. It and `warnings` are borrowed until `ended`,
- * and meanwhile no other config may be tried or applied. */
-void supervisor_try(supervisor *supervisor, const config *config, ndfc_value *warnings,
+ * and meanwhile no other config may be tried or applied. The plugin that has the process `waiter`,
+ * unless that is 0, is not restarted until the config is kept. */
+void supervisor_try(supervisor *supervisor, const config *config, int waiter, ndfc_value *warnings,
                     const trial_handlers *handlers, void *context);
 
 ndfc_value *supervisor_status(const supervisor *supervisor);    /* the `plugins` of status */

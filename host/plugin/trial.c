@@ -6,6 +6,7 @@
  * config. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/secret.h"
 #include "plugin/plugin.h"
@@ -16,6 +17,7 @@ struct trial {
     const config *fresh;
     const trial_handlers *handlers;
     void *context;
+    int waiting_session; /* 0 for none. Each process of a plugin's leads a session. */
     ndfc_value *old_entries;
     ndfc_value *entries;
     ndfc_value *ailing; /* by name, the last error of each plugin that was not well beforehand */
@@ -75,6 +77,13 @@ static bool is_concerned(const trial *trial, const plugin *plugin)
 {
     bool is_dropped = plugin->leaving || (plugin->key && !entry_in(trial->entries, plugin));
     return !is_dropped && compare(trial, plugin) != DIFFERS_NOT;
+}
+
+static bool waits_for_outcome(const trial *trial, const plugin *plugin)
+{
+    int session = trial->waiting_session;
+    return session && ((plugin->serving && process_pid(plugin->serving) == session) ||
+                       (plugin->candidate && process_pid(plugin->candidate) == session));
 }
 
 /* NULL if it can be tried. One that was crashing or hanging anyway is not waited for, unless its
@@ -212,7 +221,7 @@ static void restart_concerned(trial *trial, bool connected)
 {
     for (plugin *plugin = trial->supervisor->plugins; plugin; plugin = plugin->next) {
         if (plugin->is_on_trial || holds_connection(plugin) != connected ||
-            !is_concerned(trial, plugin))
+            !is_concerned(trial, plugin) || waits_for_outcome(trial, plugin))
             continue;
         const char *obstacle = why_untried(trial, plugin);
         if (obstacle) {
@@ -314,7 +323,7 @@ void trial_advance(trial *trial)
     }
 }
 
-void supervisor_try(supervisor *supervisor, const config *config, ndfc_value *warnings,
+void supervisor_try(supervisor *supervisor, const config *config, int waiter, ndfc_value *warnings,
                     const trial_handlers *handlers, void *context)
 {
     trial *trial = ndfc_alloc(sizeof *trial);
@@ -324,6 +333,7 @@ void supervisor_try(supervisor *supervisor, const config *config, ndfc_value *wa
         .fresh = config,
         .handlers = handlers,
         .context = context,
+        .waiting_session = waiter ? getsid(waiter) : 0,
         .old_entries = configured_entries(supervisor, supervisor->setup.config),
         .entries = configured_entries(supervisor, config),
         .ailing = ndfc_map(),

@@ -434,6 +434,19 @@ def test_the_console_learns_the_result_of_a_change_that_restarts_it(start_host, 
     assert option(web.host, "bot", "name")["value"] == "Ada"
 
 
+def test_a_plugin_that_asks_without_explain_is_reloaded_only_after_the_trial(start_host, tmp_path):
+    adapter = Puppet(tmp_path, events=(), manifest=ADAPTER, by_level={"2": "error"})
+    web = Web(start_host, plugins=[adapter.spec])
+    rename = change("bot", "name", "Ada")
+    refused = web.post("/console/ask/set_settings", {"changes": [rename, level(2)]})
+    assert "the puppet declines" in refused.json["error"]
+    assert web.host.plugin("web")["restarts"] == 0
+    # The answer and the order to stop reach the web plugin on different sockets.
+    assert web.post("/console/ask/set_settings", {"changes": [rename]}).status in (200, 503)
+    assert option(web.host, "bot", "name")["value"] == "Ada"
+    wait_until(lambda: web.host.plugin("web")["restarts"] == 1)
+
+
 def test_the_console_removes_and_switches_only_what_it_may(start_host):
     web = Web(start_host, "[persona.a]\n[process.web]\ntimeout_ms = 9000\n")
     settings = web.post("/console/ask/settings", {"bundled": True}).json

@@ -150,8 +150,10 @@ static bool on_started(void *context, const ndfc_value *plugins, const ndfc_valu
 static cli_exit run_host(const cli_call *call, const char *file)
 {
     start start = {.call = call};
-    const daemon_options options = {
-        .config_file = file, .state_dir = call->state_dir, .started = on_started, .context = &start};
+    const daemon_options options = {.config_file = file,
+                                    .state_dir = call->state_dir,
+                                    .started = on_started,
+                                    .context = &start};
     ndfc_error error;
     cli_exit code = CLI_MISUSED;
     if (switch_console_on(&start, file, &error)) {
