@@ -262,6 +262,8 @@ def test_knowledge_is_listed_and_tried_and_a_reminder_is_cancelled(
     expect(page.locator(".job")).to_have_count(3)
     page.goto(f"{web.url}/#/jobs?stream=test:1")
     expect(page.locator(".job")).to_have_text(re.compile(r"9:30\sAM.*Feed the cat.*Chat with Ada"))
+    # The second half of a double click on a dialog's button may fall on a link beneath it.
+    page.locator(".job a").last.dispatch_event("click", {"detail": 2})
     page.locator(".job").get_by_role("button").click()
     confirm(page, "Cancel the job")
     expect_toast(page, "The job was cancelled.")
@@ -303,3 +305,5 @@ def test_long_names_and_ids_stay_inside_their_cards(start_host, visit):
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate("document.documentElement.scrollWidth") == width, address
             assert page.evaluate(escaping) == [], address
+    name, line = (page.locator(part).bounding_box() for part in (".sender", ".record .says"))
+    assert name["width"] < line["width"] / 2

@@ -53,6 +53,9 @@ def test_what_is_sent_is_what_was_read_and_in_its_order(start_host, visit):
     expect(page.locator(".scope")).to_be_visible()
     page.get_by_label("Select all on this page").check()
     expect(page.locator(".tally")).to_have_text("30 selected")
+    for link, first in [("Newer", "draft 31"), ("Oldest", "draft 1")]:
+        page.get_by_role("link", name=link).click()
+        expect(page.locator(".reply textarea").first).to_have_value(first)
     page.get_by_role("link", name="All conversations").click()
     expect(page.locator(".scope")).to_be_hidden()
     tap_twice(

@@ -184,7 +184,7 @@ def test_costs_by_day_task_and_conversation_with_budgets_and_prices(start_host, 
     expect(page.locator("figcaption")).to_have_text(["Cost 0.5", "Tokens 200"])
     expect(page.locator("section", has_text="By task")).to_contain_text("actor200 tokens0.5")
 
-    streams = page.locator(".by-conversation .stream")
+    streams = page.locator(".by-conversation .named")
     expect(page.get_by_text("1–30 of 1,001")).to_be_visible()
     page.get_by_role("link", name="Next page").click()
     expect(streams.first).to_have_text("test:Room970")

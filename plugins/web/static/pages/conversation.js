@@ -104,7 +104,7 @@ export function conversation(query, refresh) {
   return {
     title: stream_id,
     node,
-    hasUnsavedEdits: () => more.hasUnsavedEdits() || notebook.hasUnsavedEdits(),
+    hasUnsavedEdits: more.hasUnsavedEdits,
     async refresh() {
       const now = await ask("controls", { stream_id }).catch(ifMissing);
       exists = !!now;

@@ -1,11 +1,11 @@
 // The conversations, and one search over their names and what was said in them.
 import { h } from "../public/dom.js";
-import { finder, growing } from "../parts/finder.js";
+import { finder } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { excerpt, marked } from "../parts/marks.js";
 import { asInId, chatLabel, chatName, chatPeople, scopeBar } from "../parts/who.js";
-import { PAGE_SIZE } from "../parts/paging.js";
+import { growing, PAGE_SIZE } from "../parts/paging.js";
 import { personRow } from "../parts/person.js";
 import { resting } from "../parts/rest.js";
 import { activityBadge } from "../parts/thread.js";

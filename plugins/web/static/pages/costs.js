@@ -6,7 +6,8 @@ import { costOf } from "../parts/costs.js";
 import { foldedList } from "../parts/folded-list.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
-import { PAGE_SIZE, pager } from "../parts/paging.js";
+import { offsetPager, PAGE_SIZE } from "../parts/paging.js";
+import { chatLink } from "../parts/who.js";
 import {
   address,
   bar,
@@ -15,7 +16,6 @@ import {
   fact,
   heading,
   searchBox,
-  streamLink,
   tabs,
 } from "../parts/widgets.js";
 import { compact, count, t } from "../parts/words.js";
@@ -114,7 +114,7 @@ function shareRow(share) {
   return h(
     "div",
     "row share",
-    h("span", "text", stream ? streamLink(stream) : day ? dayName(day) : task),
+    h("span", "text", stream ? chatLink(stream) : day ? dayName(day) : task),
     bar(share.share, "model"),
     h("span", "faint", t("{} tokens", compact(share.tokens))),
     h("b", "", costOf(share)),
@@ -150,16 +150,8 @@ function conversationList(query, days, refresh) {
   const showRows = liveList(list, shareRow, () =>
     empty("costs", t("No conversation with model calls found")),
   );
-  const showPager = liveList(
-    footer,
-    (/** @type {{all: number, start: number, end: number}} */ { all, start, end }) =>
-      pager(
-        [
-          [t("Previous page"), start > 0 && from(Math.max(start - PAGE_SIZE, 0))],
-          [t("Next page"), end < all && from(end)],
-        ],
-        t("{}–{} of {}", count(Math.min(start + 1, end)), count(end), count(all)),
-      ),
+  const showPager = liveList(footer, (/** @type {import("../parts/paging.js").PagePlace} */ place) =>
+    offsetPager(place, from),
   );
   return {
     node: h(
@@ -172,7 +164,7 @@ function conversationList(query, days, refresh) {
     params: () => ({ search: search.value.trim(), offset, limit: PAGE_SIZE }),
     /** @param {Costs} costs @param {{search: string, offset: number}} asked */
     show({ conversations, conversation_count: all, total }, { search, offset: start }) {
-      const place = { all, start, end: Math.min(start + conversations.length, all), search };
+      const place = { offset: start, total: all, search };
       showRows(sharesOf(conversations, total));
       showPager([place]);
       footer.hidden = all <= PAGE_SIZE && !start;

@@ -26,7 +26,7 @@ export function jobs(query, refresh) {
       const offset = place.offset();
       const found = await ask("jobs", { stream_id, offset, limit: PAGE_SIZE + 1 });
       show(shownJobs(found.slice(0, PAGE_SIZE), status));
-      place.showPages(offset + found.length, PAGE_SIZE, false);
+      place.showPages(offset + found.length, PAGE_SIZE, true);
     },
   };
 }

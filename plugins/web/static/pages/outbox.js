@@ -2,8 +2,7 @@ import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
 import { replyStates } from "../parts/fate.js";
 import { ask, Refusal } from "../parts/host.js";
-import { liveList } from "../parts/live.js";
-import { olderPages, PAGE_SIZE, pager } from "../parts/paging.js";
+import { idPages } from "../parts/paging.js";
 import { draftEdits, replyRow } from "../parts/replies.js";
 import { steadyList } from "../parts/steady.js";
 import { scopeBar } from "../parts/who.js";
@@ -37,28 +36,6 @@ async function overtakenEdits(stream) {
   );
   for (const id of ids) if (!found.some((reply) => reply.id === id)) draftEdits.keep(id);
   return found.filter((reply) => reply.state !== "draft" && (!stream || reply.stream_id === stream));
-}
-
-/** As olderPages, from the oldest on, which is the order in which drafts go out.
- * @param {URLSearchParams} query */
-function laterPages(query) {
-  const after = Number(query.get("after")) || 0;
-  const node = h("div");
-  /** @param {number} [id] */
-  const from = (id) => address("outbox", { ...Object.fromEntries(query), after: id });
-  const show = liveList(node, (/** @type {number} */ last) =>
-    pager([
-      [t("Oldest"), !!after && from()],
-      [t("Newer"), !!last && from(last)],
-    ]),
-  );
-  /** @param {Reply[]} items */
-  function cut(items) {
-    const last = items.length > PAGE_SIZE ? items[PAGE_SIZE - 1].id : 0;
-    show(after || last ? [last] : []);
-    return items.slice(0, PAGE_SIZE);
-  }
-  return { node, cut, params: { after, limit: PAGE_SIZE + 1 } };
 }
 
 /** Approving and rejecting, of all the rows given or of none. @param {() => Promise<void>} refresh */
@@ -125,7 +102,7 @@ export function outbox(query, refresh) {
   const state = query.get("state") ?? "draft";
   const stream = query.get("stream") ?? undefined;
   const isDrafts = state === "draft";
-  const pages = isDrafts ? laterPages(query) : olderPages("outbox", query);
+  const pages = idPages("outbox", query, isDrafts);
   const { approve, reject } = decisions(refresh);
 
   async function page() {

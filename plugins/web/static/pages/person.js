@@ -1,12 +1,12 @@
 // One person: where they write, what is stored about them, and the two ways to remove it.
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
-import { growing } from "../parts/finder.js";
 import { ask } from "../parts/host.js";
 import { jobRow, shownJobs } from "../parts/job.js";
 import { liveList } from "../parts/live.js";
 import { chatLabel, dropNames, platformName, platformOf } from "../parts/who.js";
 import { noteList } from "../parts/notes.js";
+import { growing } from "../parts/paging.js";
 import { confirmedToForget, person as stateCard } from "../parts/person.js";
 import { address, counter, empty, fact, heading } from "../parts/widgets.js";
 import { ago, count, t } from "../parts/words.js";

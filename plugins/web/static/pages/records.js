@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
-import { olderPages } from "../parts/paging.js";
+import { idPages } from "../parts/paging.js";
 import { decisionBar, steadyList } from "../parts/steady.js";
 import { chatLink, scopeBar } from "../parts/who.js";
 import { address, counter, empty, heading, tabs } from "../parts/widgets.js";
@@ -132,7 +132,7 @@ function nothingIn(isUnanswered) {
 export function records(query, refresh) {
   const isUnanswered = query.get("show") !== "all";
   const stream = query.get("stream") ?? undefined;
-  const pages = olderPages("records", query);
+  const pages = idPages("records", query);
   const waiting = counter();
   const tally = h("span", "faint tally");
   const buttons = forAll(stream, refresh);

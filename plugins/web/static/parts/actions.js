@@ -8,6 +8,7 @@ export const toasts = h("div", { class: "toasts", role: "status" });
 /** @param {string} text @param {Tone} tone */
 export function toast(text, tone = "good") {
   const note = h("p", `notice ${tone}`, text);
+  for (const older of [...toasts.children]) if (older.textContent === text) older.remove();
   toasts.append(note);
   setTimeout(() => note.remove(), tone === "good" ? 4000 : 12000);
 }
@@ -27,13 +28,13 @@ export function noteHostIsBack() {
 }
 
 /**
- * The second half of a double click, or a key that is held down, would press whatever button has
- * taken the place of the first.
+ * The second half of a double click, or a key that is held down, would press whatever button or
+ * link has taken the place of the first.
  * @param {MouseEvent | KeyboardEvent} event
  */
 function ignoreRepeat(event) {
   const repeats = event instanceof MouseEvent ? event.detail > 1 : event.repeat && event.key === "Enter";
-  if (!repeats || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  if (!repeats || !(event.target instanceof Element) || !event.target.closest("button, a")) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -2,7 +2,8 @@
 import { h } from "../public/dom.js";
 import { foldedList } from "./folded-list.js";
 import { ask } from "./host.js";
-import { address, bar, streamLink } from "./widgets.js";
+import { chatLink } from "./who.js";
+import { address, bar } from "./widgets.js";
 import { badge, count, money, t } from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -103,7 +104,7 @@ function chatRow({ state, data: { option = "", stream_id = "", limit } = {} }) {
   return h(
     "div",
     "row budget",
-    h("span", "tools", streamLink(stream_id), badge(states, state)),
+    h("span", "tools", chatLink(stream_id), badge(states, state)),
     h("span", "faint", budgetName(option)),
     h("span", "", t("At most {}", amountOf(option, Number(limit)))),
   );

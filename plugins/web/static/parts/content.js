@@ -78,7 +78,7 @@ export function filesOf({ images, attachments }) {
 /** @param {Quote} message */
 export function quotation(message) {
   const sender = senderOf(message);
-  const words = h("div", "text", !!sender && h("b", "", `${sender}: `), message.text);
+  const words = h("div", "text", !!sender && h("b", "", h("bdi", "", sender), ": "), message.text);
   return h("blockquote", "", words, filesOf(message));
 }
 

@@ -200,5 +200,5 @@ export function notes(stream_id) {
     list.show(all);
   }
 
-  return { button, node, update, hasUnsavedEdits: () => false };
+  return { button, node, update };
 }

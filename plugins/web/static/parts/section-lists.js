@@ -3,7 +3,7 @@ import { h } from "../public/dom.js";
 import { isUnhealthy } from "./host.js";
 import { kindOf, pluginSummary, sectionTitle } from "./labels.js";
 import { sectionTitles } from "./names.js";
-import { PAGE_SIZE, pager } from "./paging.js";
+import { offsetPager, PAGE_SIZE } from "./paging.js";
 import { toText, toWords } from "./setting-values.js";
 import { address } from "./widgets.js";
 import { said, t } from "./words.js";
@@ -77,13 +77,9 @@ export function sectionList(list, sections, offset, statusOf) {
       ),
     );
   /** @param {number} from */
-  const page = (from) => address("settings", { list, offset: Math.max(from, 0) });
+  const page = (from) => address("settings", { list, offset: from });
   return [
     rows.length > 0 && h("div", "card flush", rows),
-    sections.length > PAGE_SIZE &&
-      pager([
-        [t("Previous page"), offset > 0 && page(offset - PAGE_SIZE)],
-        [t("Next page"), offset + PAGE_SIZE < sections.length && page(offset + PAGE_SIZE)],
-      ]),
+    sections.length > PAGE_SIZE && offsetPager({ offset, total: sections.length }, page),
   ];
 }

@@ -90,7 +90,7 @@ export function preview(message) {
   const pictures = (images ?? []).map(() => kinds.image);
   const others = (attachments ?? []).map(({ kind, name }) => `${kinds[kind]} ${name ?? ""}`.trim());
   const files = [...pictures, ...others].map((name) => `[${name}] `);
-  return [h("span", "faint", `${senderOf(message)}: `, files), text];
+  return [h("span", "faint", h("bdi", "sender clip", senderOf(message)), ": ", files), text];
 }
 
 /** Why a turn spoke, or why it did not. @param {Trace} trace */
