@@ -46,6 +46,7 @@ class Talk:
     """What one platform's conversation must show. `asker` writes `question`, which is answered."""
 
     stream: str
+    title: str
     asker: str
     question: str
     quoted: str = ""
@@ -63,7 +64,9 @@ def talk_on_qq(client, site):
         sender={"user_id": 7, "nickname": "wang", "card": "老王", "role": "admin"},
     )
     client.next()
-    return Talk("onebot:10001:group:5", "老王", "这是狐狸吗", "小李.*狐狸住在哪里", 120)
+    return Talk(
+        "onebot:10001:group:5", "QQ group 5", "老王", "这是狐狸吗", "小李.*狐狸住在哪里", 120
+    )
 
 
 def talk_on_telegram(telegram):
@@ -71,14 +74,17 @@ def talk_on_telegram(telegram):
     photo = [telegram.photo(picture(90, 90, (40, 90, 200)), 90)]
     telegram.write(chat=GROUP, caption="Is this one an owl?", photo=photo, reply_to_message=old)
     telegram.wait_sent(1)
-    return Talk(f"telegram:9:{GROUP}", "Ada King", "Is this one an owl?", "Bob.*Owls hunt", 90)
+    title = f"Telegram group {GROUP}"
+    return Talk(
+        f"telegram:9:{GROUP}", title, "Ada King", "Is this one an owl?", "Bob.*Owls hunt", 90
+    )
 
 
 def talk_on_irc(grace):
     grace.join("#tea")
     grace.type("#tea", "Mo: \x02green\x02 or <b>black</b>?")
     grace.wait("#tea", "<Mo> echo:")
-    return Talk("irc:#tea", "Grace", "green or <b>black</b>?")
+    return Talk("irc:#tea", "#tea", "Grace", "green or <b>black</b>?")
 
 
 def talk_on_halo(halo):
@@ -87,7 +93,7 @@ def talk_on_halo(halo):
     [answer] = halo.wait_created(1)
     halo.reply(comment, "<p>And swim &amp; climb?</p>", owner=owner, quoteReply=answer["name"])
     halo.wait_created(2)
-    return Talk(f"halo:{comment}", "Lin Bai", "And swim & climb?", "Mo.*Do foxes dig")
+    return Talk(f"halo:{comment}", "On foxes", "Lin Bai", "And swim & climb?", "Mo.*Do foxes dig")
 
 
 @pytest.fixture
@@ -128,6 +134,8 @@ def last_reply(host, stream):
 
 
 def check_conversation(page, talk, reply):
+    expect(page.get_by_role("heading", level=1)).to_have_text(talk.title)
+    expect(page).to_have_title(f"{talk.title} · ndfc-host")
     thread = page.get_by_role("log")
     expect(thread.get_by_text(talk.asker).first).to_be_visible()
     expect(thread.get_by_text(talk.question).first).to_be_visible()
@@ -153,7 +161,7 @@ def test_each_platforms_conversation_is_shown_with_its_turn_and_its_people(stage
 
         main.get_by_role("link", name=re.compile("Replied")).last.click()
         expect(main.get_by_role("heading", name="The bot replied")).to_be_visible()
-        for words in talk.asker, talk.question, reply:
+        for words in talk.title, talk.asker, talk.question, reply:
             expect(main.get_by_text(words).first).to_be_visible()
 
     go(page, "People")

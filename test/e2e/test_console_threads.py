@@ -4,7 +4,7 @@ import re
 
 from console_stage import MARKUP, expect_toast, go, press, write
 from harness import wait_until
-from mock_model import prompt_text
+from mock_model import prompt_text, text
 from playwright.sync_api import expect
 from sample_files import picture, sound
 from web_stage import TOKEN, Web
@@ -17,18 +17,24 @@ def posted(web):
     return [message for message in messages if not message.get("from_bot")]
 
 
-def bubble(page, text):
-    return page.locator(".bubble").filter(has=page.get_by_text(text, exact=True))
+def bubble(page, words):
+    return page.locator(".bubble").filter(has=page.get_by_text(words, exact=True))
 
 
 def scroll(page, pixels):
     page.get_by_role("log").evaluate("(log, pixels) => log.scrollBy(0, pixels)", pixels)
 
 
-def read_on(page, text, pixels):
+def read_on(page, words, pixels):
     """Scrolls step by step, as a reader does, until that message has been fetched."""
-    wait_until(lambda: scroll(page, pixels) or bubble(page, text).count())
-    bubble(page, text).scroll_into_view_if_needed()
+    wait_until(lambda: scroll(page, pixels) or bubble(page, words).count())
+    bubble(page, words).scroll_into_view_if_needed()
+
+
+def open_own_settings(page, web):
+    page.goto(f"{web.url}/#/conversation?id=web:c")
+    press(page, "Details")
+    page.get_by_text("This conversation's own settings").click()
 
 
 def test_a_command_in_the_playground_needs_its_role(start_host, visit):
@@ -75,6 +81,7 @@ def test_pictures_sounds_files_and_quotes(start_host, visit, tmp_path):
         expect(message).to_contain_text(words)
     expect(message.locator("img")).to_have_count(1)
     expect(message.locator("img")).to_have_js_property("naturalWidth", 30)
+    expect(message.locator("img")).to_have_js_property("height", 20)
     assert message.locator("audio").evaluate("a => a.play().then(() => a.duration)") == 1
 
     # What is no picture is a download, also when its address is opened.
@@ -86,7 +93,7 @@ def test_pictures_sounds_files_and_quotes(start_host, visit, tmp_path):
 
     web.host.ask("send", stream_id="web:c", attachments=[{"kind": "image", "data": picture(40)}])
     go(page, "Outbox")
-    expect(page.locator("article img").first).to_have_js_property("naturalWidth", 40)
+    expect(page.locator("article img").last).to_have_js_property("naturalWidth", 40)
     go(page, "Plugins")
     expect(page.locator(".service", has_text="test-adapter")).to_contain_text(
         f"1.2ReadyStarted by hand{MARKUP}"
@@ -164,7 +171,7 @@ def test_nothing_typed_in_the_playground_is_lost_or_sent_twice(start_host, visit
     second = next_post()
     field.fill("half a")
     second.abort()
-    expect(page.locator(".unsent")).to_contain_text(re.compile("twice.*cannot be reached"))
+    expect(page.locator(".unsent")).to_contain_text(re.compile("twice.*may not have arrived"))
     expect(field).to_have_value("half a")
     page.unroute("**/api/messages")
 
@@ -177,6 +184,9 @@ def test_nothing_typed_in_the_playground_is_lost_or_sent_twice(start_host, visit
     page.locator("#token").fill(TOKEN)
     page.keyboard.press("Enter")
     expect(field).to_have_value("half a")
+    expect(page.locator(".unsent .problem")).to_have_text("It may not have arrived.")
+    press(page, "Discard")
+    press(page, "Cancel")
     press(page, "Send again")
     expect(page.locator(".bubble")).to_have_text(["twice", "echo: twice"] * 2)
     expect(page.locator(".unsent")).to_have_count(0)
@@ -191,6 +201,27 @@ def test_nothing_typed_in_the_playground_is_lost_or_sent_twice(start_host, visit
     expect(page.locator(".bubble")).to_have_count(4)
     assert [message["text"] for message in posted(web)] == ["twice", "twice"]
 
+    page.route("**/api/messages", lambda route: route.abort())
+    write(page, "never mind")
+    press(page, "Discard")
+    page.get_by_role("dialog").get_by_role("button", name="Discard").click()
+    expect(page.locator(".unsent")).to_have_count(0)
+
+
+def test_signing_out_leaves_nothing_typed_in_the_browser(start_host, visit):
+    web = Web(start_host)
+    web.say("hello")
+    page = visit(web, "playground")
+    press(page, "Light or dark")
+    page.get_by_label("Write as").fill("Grace")
+    page.get_by_role("textbox", name="Message").fill("a secret")
+    open_own_settings(page, web)
+    page.get_by_role("textbox", name="Quiet hours").fill("23:00")
+    page.on("dialog", lambda leaving: leaving.accept())
+    press(page, "Sign out")
+    expect(page.locator("#token")).to_be_visible()
+    assert page.evaluate("({...localStorage, ...sessionStorage})") == {"theme": "dark"}
+
 
 def test_each_comment_thread_keeps_its_own_article(start_host, model, visit):
     web = Web(start_host, plugins=["alive"])
@@ -204,7 +235,7 @@ def test_each_comment_thread_keeps_its_own_article(start_host, model, visit):
     assert "Wasps" in prompt_text(model.requests[-1])
 
     press(page, "Earlier chats")
-    page.get_by_role("dialog").get_by_role("link", name="bees").click()
+    page.get_by_role("dialog").get_by_role("link", name=re.compile("^Bees")).click()
     expect(page.locator(".article summary")).to_have_text("The article Bees")
     write(page, "third")
     expect(bubble(page, "echo: third")).to_be_visible()
@@ -225,20 +256,22 @@ def test_each_comment_thread_keeps_its_own_article(start_host, model, visit):
 
 
 def test_mentions_quotes_and_notices_in_a_group_of_the_playground(start_host, visit):
-    web = Web(start_host, "[bot]\naliases = 小尼, Mr N\n[reply]\nauto_publish = false")
+    names = "[bot]\naliases = 小尼, Mr N\n[persona.pirate]\nname = Flint"
+    web = Web(start_host, f"{names}\n[reply]\nauto_publish = false")
     web.say("hello", id="hello", conversation="g", chat_type="group")
     page = visit(web, "playground")
     page.goto(f"{web.url}/#/playground?id=g")
     expect(page.get_by_label("Mention the bot")).to_be_visible()
     press(page, "Quote")
-    lines = {"@ada @neon me@neo.example": False, "hi @NEO!": True, "@小尼在吗": True, "@mr n": True}
+    mentions = ["hi @NEO!", "@小尼在吗", "@Flint", "@mr n"]
+    lines = {"@ada @neon me@neo.example": False} | dict.fromkeys(mentions, True)
     for line in lines:
         write(page, line)
-    expect(page.locator(".bubble")).to_have_count(5)
+    expect(page.locator(".bubble")).to_have_count(6)
     messages = posted(web)[1:]
     assert {message["text"]: message["mentions_bot"] for message in messages} == lines
     assert messages[0]["mentions"] == [{"id": "ada", "name": "ada"}]
-    assert [message.get("reply_to") for message in messages] == ["hello", None, None, None]
+    assert [message.get("reply_to") for message in messages] == ["hello"] + [None] * 4
     expect(page.locator("blockquote")).to_have_text("ada: hello")
 
     for notice in ("Guest joined", "Guest reacted with 👍", "Guest muted the bot for 10 min"):
@@ -268,9 +301,13 @@ def test_a_conversation_is_muted_given_a_persona_and_reset_once(start_host, visi
     assert web.say("who?")["replies"][0]["persona"] == "Flint"
     press(page, "Mute")
     expect(page.locator(".heading")).to_contain_text("Muted")
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    page.keyboard.press("Enter")  # The button still has the focus.
     assert web.say("anyone?")["outcome"] == "muted"
     press(page, "Unmute")
     expect(page.locator(".heading")).not_to_contain_text("Muted")
+    causes = [trace["cause"] for trace in web.host.ask("traces", stream_id="web:c")]
+    assert causes.count("control") == 1
 
     confirm = page.get_by_role("dialog").get_by_role("button", name="Reset")
     press(page, "Reset")
@@ -289,3 +326,42 @@ def test_a_conversation_is_muted_given_a_persona_and_reset_once(start_host, visi
     expect(page.locator(".turn-line", has_text="Afresh")).to_have_count(2)
     page.goto(f"{web.url}/#/conversation?id=web:none")
     expect(page.get_by_text("There is no such conversation")).to_be_visible()
+
+
+def test_a_conversation_has_its_own_settings_costs_people_search_and_jobs(start_host, model, visit):
+    prices = "price_in = 1000\nprice_out = 2000"
+    web = Web(start_host, f"[model.actor]\nbase_url = {model.url}\nmodel = mock\n{prices}")
+    for conversation in "c", "other":
+        stream = f"web:{conversation}"
+        model.script(text("noted").using(300, 100))
+        web.say(f"bees in {conversation}", conversation=conversation)
+        web.host.ask("schedule", name="alarm", key=f"job-{conversation}", stream_id=stream, at=4e9)
+    for number in range(8):
+        web.host.post("web:c", "old", sender_id=f"u{number}", time=1)
+    page = visit(web, "conversations")
+    open_own_settings(page, web)
+    expect(page.locator(".chat-costs dd")).to_have_text([re.compile(r"^0\.50* · 400 tokens")] * 2)
+    expect(page.locator(".member")).to_have_count(8)
+    press(page, "Older")
+    expect(page.locator(".member")).to_have_count(1)
+
+    hours = page.get_by_role("textbox", name="Quiet hours")
+    hours.fill("banana")
+    page.get_by_role("combobox", name="Serve this chat").select_option("Off")
+    press(page, "Save")
+    expect(hours).to_have_attribute("aria-invalid", "true")
+    hours.fill("23:00-07:00")
+    press(page, "Save")
+    expect(page.locator(".heading")).to_contain_text("Disabled")
+    assert web.say("anyone?")["replies"] == []
+    assert web.say("anyone?", conversation="other")["outcome"] == "replied"
+
+    main = page.get_by_role("main")
+    main.get_by_role("link", name="Jobs").click()
+    expect(main).to_contain_text("job-c")
+    expect(main).not_to_contain_text("job-other")
+    page.go_back()
+    main.get_by_role("link", name="Search").click()
+    page.get_by_role("searchbox").fill("bees")
+    expect(main.locator("mark")).to_have_count(1)
+    expect(main).to_contain_text("bees in c")

@@ -2,13 +2,14 @@ import { fill, h } from "../public/dom.js";
 import { chatSettings } from "../parts/chat-settings.js";
 import { controls } from "../parts/controls.js";
 import { chatCosts } from "../parts/costs.js";
-import { ask, ifMissing } from "../parts/host.js";
+import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { members } from "../parts/members.js";
 import { notes } from "../parts/notes.js";
 import { playgroundAddress } from "../parts/old-chats.js";
 import { person } from "../parts/person.js";
 import { activityBadge, thread } from "../parts/thread.js";
+import { chatName, platformName, platformOf } from "../parts/who.js";
 import { address, card, empty, heading } from "../parts/widgets.js";
 import { badge, chatTypes, t } from "../parts/words.js";
 
@@ -41,8 +42,8 @@ function details(stream_id, refresh) {
     own,
   );
 
-  /** @param {Controls} now */
-  async function show(now) {
+  async function update() {
+    const now = await ask("controls", { stream_id });
     const href = playgroundAddress(stream_id, now.chat_type);
     playground.hidden = !href;
     if (href) playground.href = href;
@@ -55,7 +56,7 @@ function details(stream_id, refresh) {
     ]);
     showMood(states.filter((row) => !row.sender_id));
   }
-  return { node, show, hasUnsavedEdits: settings.hasUnsavedEdits };
+  return { node, update, hasUnsavedEdits: settings.hasUnsavedEdits };
 }
 
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
@@ -76,6 +77,7 @@ export function conversation(query, refresh) {
   const opener = h("button", { click: toggleDetails }, t("Details"));
   const search = linkButton(t("Search"), address("conversations", { stream: stream_id }));
   const about = h("span", "tools");
+  const platform = h("span", "small", platformName(platformOf(stream_id)));
   let exists = true;
 
   const isOpen = () => opener.ariaExpanded === "true";
@@ -97,7 +99,7 @@ export function conversation(query, refresh) {
     for (const tool of [search, notebook.button, opener]) tool.hidden = !exists;
   }
 
-  const title = h("span", { title: stream_id }, stream_id);
+  const title = h("bdi", { title: stream_id }, stream_id);
   const top = heading(title, about, search, notebook.button, opener);
   const node = h("div", "page talk", top, notebook.node, chat, more.node, missing);
   arrange();
@@ -106,13 +108,15 @@ export function conversation(query, refresh) {
     node,
     hasUnsavedEdits: more.hasUnsavedEdits,
     async refresh() {
-      const now = await ask("controls", { stream_id }).catch(ifMissing);
+      const { items } = await ask("conversations", { stream_id });
+      const now = items.find((each) => each.stream_id === stream_id);
       exists = !!now;
       arrange();
       if (!now) return;
+      title.textContent = this.title = chatName(now);
       const off = !now.enabled && h("span", "badge warning", t("Disabled"));
-      fill(about, badge(chatTypes, now.chat_type), off, activityBadge(now));
-      await Promise.all([isOpen() ? more.show(now) : lines.update(), notebook.update()]);
+      fill(about, platform, badge(chatTypes, now.chat_type), off, activityBadge(now));
+      await Promise.all([isOpen() ? more.update() : lines.update(), notebook.update()]);
     },
   };
 }

@@ -5,7 +5,8 @@ import { ask, ifMissing } from "../parts/host.js";
 import { noticeWords } from "../parts/lines.js";
 import { liveList } from "../parts/live.js";
 import { waterfall } from "../parts/waterfall.js";
-import { card, empty, fact, heading, streamLink } from "../parts/widgets.js";
+import { chatLink } from "../parts/who.js";
+import { card, empty, fact, heading } from "../parts/widgets.js";
 import { badge, count, duration, fullTime, money, reasonOf, said, senderOf, t } from "../parts/words.js";
 
 /** @type {Record<string, string>} */
@@ -121,7 +122,7 @@ export function turn(query) {
       }
       showSummary([trace]);
       if (summary.parentNode) return;
-      fill(about, streamLink(trace.stream_id), fullTime(trace.time));
+      fill(about, chatLink(trace.stream_id), fullTime(trace.time));
       node.append(summary);
       if (trace.steps.length) node.append(steps(trace));
     },

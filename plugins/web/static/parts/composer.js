@@ -1,13 +1,14 @@
 // Where a message is written in the playground.
 import { fill, h } from "../public/dom.js";
-import { toast } from "./actions.js";
+import { articleEditor } from "./article.js";
 import { draftOf, randomWord } from "./draft.js";
 import { liveList } from "./live.js";
 import { noticeButton } from "./notice-maker.js";
 import { picker } from "./picker.js";
+import { unsentLine } from "./unsent.js";
 import { preview, t } from "./words.js";
 
-/** @typedef {ReturnType<typeof draftOf>} Draft */
+/** @typedef {import("./draft.js").Draft} Draft */
 
 const NAME_KEY = "playground.name";
 
@@ -29,63 +30,6 @@ function extras({ writing, save }) {
       return removable(file.name, t("Remove {}", file.name), set({ files: others }));
     }),
   ];
-}
-
-/** @param {Draft} draft @param {Unsent} unsent */
-function unsentLine(draft, unsent) {
-  const { writing } = draft;
-  const { message, quote, files, problem } = unsent;
-  const words = h("span", "clip", message.text, ...files.map(({ name }) => ` [${name}]`));
-  if (!problem) return h("div", "unsent waiting", words, h("span", "faint", t("Sending…")));
-
-  function edit() {
-    if (writing.text || writing.files.length) {
-      toast(t("First send or clear what you are writing."), "warning");
-      return;
-    }
-    Object.assign(writing, { text: message.text, quote, files });
-    draft.discard(message.id);
-  }
-  return h(
-    "div",
-    "unsent",
-    words,
-    h("button", { class: "small", click: () => draft.send(unsent) }, t("Send again")),
-    h("button", { class: "small plain", click: edit }, t("Edit")),
-    h("button", { class: "small plain", click: () => draft.discard(message.id) }, t("Discard")),
-    h("p", { class: "problem", role: "alert" }, problem),
-  );
-}
-
-/** Shows the host's article, until the operator edits it. @param {Draft} draft */
-function articleEditor({ writing, save }) {
-  /** @type {Article} */
-  let stored = {};
-  const [title, text] = [h("input", { input: edit }), h("textarea", { rows: 3, input: edit })];
-  const named = h("span", "faint");
-  const node = h(
-    "details",
-    "folded article",
-    h("summary", "clip", t("The article"), " ", named),
-    h("label", "", t("Title"), title),
-    h("label", "", t("Text"), text),
-  );
-
-  function edit() {
-    writing.article = { ...stored, title: title.value, text: text.value };
-    named.textContent = title.value;
-    save();
-  }
-
-  /** @param {Article | null} [page] */
-  function show(page) {
-    stored = page ?? {};
-    const article = writing.article ?? stored;
-    named.textContent = title.value = article.title ?? "";
-    text.value = article.text ?? "";
-  }
-  show();
-  return { node, show };
 }
 
 /** @param {Message[]} messages @returns {Mention[]} */

@@ -37,6 +37,8 @@ function picture(attachment) {
   const alt = attachment.name || attachment.text || kinds[attachment.kind];
   const image = h("img", { src, alt, title: attachment.name, loading: "lazy" });
   const link = h("a", { class: attachment.kind, href: src, target: "_blank" }, image);
+  // The styles reserve a height, which would enlarge a small picture.
+  image.addEventListener("load", () => (image.style.maxHeight = `${image.naturalHeight}px`));
   image.addEventListener("error", () => replaceBroken(attachment, link));
   return link;
 }

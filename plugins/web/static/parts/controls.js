@@ -101,8 +101,7 @@ function resetControl(stream_id, refresh) {
   const button = action(t("Reset"), "", async () => {
     const if_reset_at = resetAt;
     const question = t(
-      "Reset {}? The bot forgets what was said there. Its notes and drafts there are deleted, and so is what plugins have stored of it. This cannot be undone.",
-      stream_id,
+      "Reset this conversation? The bot forgets what was said there. Its notes and drafts there are deleted, and so is what plugins have stored of it. This cannot be undone.",
     );
     if (!(await confirmed(`${question} ${last()}`.trim(), t("Reset")))) return;
     await ask("reset", { stream_id, if_reset_at }).finally(refresh);

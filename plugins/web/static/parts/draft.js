@@ -1,12 +1,14 @@
 // What is being written in a chat of the playground, and its messages that the host has yet to take.
-// The words outlast a reload and a new sign-in. Files last only as long as the tab's scripts do.
+// The words outlast a reload and a session that expires. Files are lost with the page.
 import { explain } from "./actions.js";
-import { call } from "./host.js";
+import { call, hasSessionEnded, Unreachable } from "./host.js";
 import { mentionsIn } from "./mentions.js";
 import { fieldsFor } from "./picker.js";
 import { t } from "./words.js";
 
-/** @type {Map<string, ReturnType<typeof newDraft>>} */
+/** @typedef {ReturnType<typeof newDraft>} Draft */
+
+/** @type {Map<string, Draft>} */
 const drafts = new Map();
 
 /** @param {number} size In bytes. */
@@ -22,6 +24,13 @@ function stored(key) {
   } catch {
     return {};
   }
+}
+
+/** The words stay beside the message, so they must still be true once the host is back.
+ * @param {unknown} error */
+function problemOf(error) {
+  if (error instanceof Unreachable || hasSessionEnded()) return t("It may not have arrived.");
+  return error instanceof DOMException ? t("A file cannot be read.") : explain(error);
 }
 
 /** A message that was unsent when the page was left. JSON keeps only the number of its files.
@@ -86,8 +95,7 @@ function newDraft(conversation) {
     lastPost = lastPost
       .then(() => post(unsent))
       .catch((error) => {
-        const isUnreadable = error instanceof DOMException;
-        unsent.problem = isUnreadable ? t("A file cannot be read.") : explain(error);
+        unsent.problem = problemOf(error);
         save();
       });
   }

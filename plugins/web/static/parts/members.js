@@ -18,28 +18,26 @@ function row(person) {
 /** @param {string} stream_id */
 export function members(stream_id) {
   let offset = 0;
-  let total = 0;
   const [list, number] = [h("div"), counter()];
   const show = liveList(list, row, () => h("p", "faint", t("Nobody has written yet.")));
 
   /** @param {string} label @param {number} step */
   const turner = (label, step) =>
     action(label, "small", async () => {
-      if (offset + step >= 0 && offset + step < total) offset += step;
+      offset = Math.max(offset + step, 0);
       await refresh();
     });
   const [newer, older] = [turner(t("Newer"), -PAGE), turner(t("Older"), PAGE)];
   const pager = h("div", { class: "tools", hidden: true }, newer, older);
 
   async function refresh() {
-    const answer = await ask("people", { stream_id, limit: PAGE, offset });
-    total = answer.total;
+    const { total, items } = await ask("people", { stream_id, limit: PAGE, offset });
     number.set(total);
     pager.hidden = !offset && total <= PAGE;
     newer.ariaDisabled = offset ? null : "true";
     older.ariaDisabled = offset + PAGE < total ? null : "true";
     // In a busy group the order changes all the time, and no link may move under the pointer.
-    if (!list.matches(":hover") || !list.firstChild) show(answer.items);
+    if (!list.matches(":hover") || !list.firstChild) show(items);
   }
 
   const title = h("h2", "", t("People"), " ", number.node);

@@ -16,9 +16,11 @@ function standsAt(text, at, name) {
   return text.startsWith(name, at + 1) && !isWord(at - 1) && !(isWord(end - 1) && isWord(end));
 }
 
+/** Its replies are signed by a persona, so each persona's name counts too. */
 async function botNames() {
   const { sections } = await ask("settings");
-  const options = sections.find(({ name }) => name === "bot")?.options ?? [];
+  const own = sections.filter(({ name }) => name === "bot" || name.startsWith("persona."));
+  const options = own.flatMap((section) => section.options);
   const names = options.filter(({ name }) => name === "name" || name === "aliases");
   return [...names.flatMap(({ value }) => value ?? []).map(String), "bot"];
 }

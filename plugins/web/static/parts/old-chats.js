@@ -17,9 +17,9 @@ export function playgroundAddress(stream_id, type) {
 }
 
 /** @param {Conversation} conversation */
-function row({ stream_id, chat_type, time, last_message }) {
+function row({ stream_id, chat_type, title, time, last_message }) {
   const href = playgroundAddress(stream_id, chat_type);
-  const name = h("b", "clip", stream_id.slice(PLATFORM.length));
+  const name = h("b", "clip", title || stream_id.slice(PLATFORM.length));
   const about = h("span", "byline", name, badge(chatTypes, chat_type), ago(time));
   const last = h("span", "clip", last_message && preview(last_message));
   return href && h("a", { class: "row", href }, about, last);

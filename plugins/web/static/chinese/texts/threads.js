@@ -112,6 +112,7 @@ export const texts = {
   "Sending…": "发送中…",
   "First send or clear what you are writing.": "请先发送或清空正在输入的内容。",
   Edit: "编辑",
+  "Discard this message?": "放弃这条消息？",
   Options: "选项",
   "Notice…": "通知…",
   "Make a notice happen": "模拟一条通知",
@@ -134,8 +135,8 @@ export const texts = {
   Reset: "重置",
   "Start afresh": "重新开始",
   "It was last reset at {}.": "上次重置于 {}。",
-  "Reset {}? The bot forgets what was said there. Its notes and drafts there are deleted, and so is what plugins have stored of it. This cannot be undone.":
-    "重置 {}？机器人会忘记那里说过的话，那里的笔记、草稿和插件保存的状态都会被删除。此操作无法撤销。",
+  "Reset this conversation? The bot forgets what was said there. Its notes and drafts there are deleted, and so is what plugins have stored of it. This cannot be undone.":
+    "重置这个会话？机器人会忘记那里说过的话，那里的笔记、草稿和插件保存的状态都会被删除。此操作无法撤销。",
   "The conversation was reset.": "会话已重置。",
   "The messages stay here, but the bot no longer sees them.": "消息仍会保留，但机器人不再看得到。",
   "The bot here": "这里的机器人",
