@@ -3,6 +3,7 @@ import { budgets } from "../parts/budgets.js";
 import { dayColumns, dayName, zoneNote } from "../parts/calendar.js";
 import { chart, MONEY, sum } from "../parts/chart.js";
 import { costOf } from "../parts/costs.js";
+import { currentSettings } from "../parts/current-settings.js";
 import { foldedList } from "../parts/folded-list.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
@@ -209,7 +210,7 @@ export function costs(query, refresh) {
       const params = conversations.params();
       const [costs, { sections }] = await Promise.all([
         ask("costs", { days, ...params }),
-        ask("settings"),
+        currentSettings(),
       ]);
       await limits.refresh(sections, status.troubles ?? []);
       const calendar = status.chat.costs;

@@ -1,5 +1,6 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, explain, toast } from "../parts/actions.js";
+import { currentSettings } from "../parts/current-settings.js";
 import { modelTest } from "../parts/findings.js";
 import { ask, pause } from "../parts/host.js";
 import { pluginSummary, pluginTitle } from "../parts/labels.js";
@@ -265,7 +266,7 @@ export function plugins(_, refresh) {
       others.node,
     ),
     async refresh(status) {
-      const { bundled = [] } = await ask("settings", { bundled: true });
+      const { bundled = [] } = await currentSettings({ bundled: true });
       const entries = entriesOf(status.plugins, bundled);
       models.show(status.models);
       platforms.show(entries.filter((entry) => entry.bundled?.platform));

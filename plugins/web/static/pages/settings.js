@@ -2,7 +2,7 @@
 // address says which. Edits stay while the operator moves between them, and are saved together.
 import { fill, h } from "../public/dom.js";
 import { isUnhealthy } from "../parts/host.js";
-import { fitOf, sectionTitle } from "../parts/labels.js";
+import { fitOf, kindOf, sectionTitle } from "../parts/labels.js";
 import { sectionTitles } from "../parts/names.js";
 import { personaImport } from "../parts/persona-import.js";
 import { addSection } from "../parts/section-adder.js";
@@ -81,7 +81,7 @@ export function settings(query) {
     editsAddress: address("settings", { list: "edits" }),
   });
   const forms = sectionForms(form);
-  const importer = personaImport(form.load);
+  const importer = personaImport(form.refresh);
 
   /** @param {Section} section */
   const statusOf = ({ plugin }) => plugins.find(({ name }) => name === plugin);
@@ -113,7 +113,9 @@ export function settings(query) {
         fit: fitOf(words, section, option),
       })),
     );
-    const found = fits.filter(({ fit }) => fit > 0).sort((a, b) => b.fit - a.fit);
+    // Every chat's section has the same keys, and many of them would crowd out the rest.
+    const isOfChat = (/** @type {{section: string}} */ { section }) => Number(kindOf(section) === "chat");
+    const found = fits.filter(({ fit }) => fit > 0).sort((a, b) => isOfChat(a) - isOfChat(b) || b.fit - a.fit);
     if (!found.length) return nothing(t("No such setting"));
     const more = found.length - MAX_FOUND;
     return [
@@ -136,7 +138,7 @@ export function settings(query) {
         h("div", "", h("h2", "", title), h("p", "faint", about)),
         !!adder && h("button", { click: () => addSection(list) }, adder),
       ),
-      list === "persona" && importer,
+      list === "persona" && importer.node,
       sectionList(list, sections, Number(query.get("offset")) || 0, statusOf),
     ];
   }
@@ -204,7 +206,7 @@ export function settings(query) {
   return {
     title,
     node,
-    hasUnsavedEdits: () => form.hasUnsavedEdits() || !!importer.querySelector(".card-preview"),
+    hasUnsavedEdits: () => form.hasUnsavedEdits() || importer.hasUnsavedEdits(),
     follow(next) {
       query = next;
       search.value = query.get("find") ?? "";

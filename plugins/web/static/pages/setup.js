@@ -2,10 +2,12 @@
 // or a restart goes on where it was.
 import { fill, h } from "../public/dom.js";
 import { action } from "../parts/actions.js";
-import { ask, withRetries } from "../parts/host.js";
+import { hasSessionEnded } from "../parts/host.js";
+import { storedEdits } from "../parts/stored-edits.js";
 import { address, heading } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 import { characterStep, hasCharacter } from "./setup/character.js";
+import { readSettings } from "./setup/form.js";
 import { messageStep } from "./setup/message.js";
 import { hasModel, modelStep } from "./setup/model.js";
 import { hasPlatform, platformStep } from "./setup/platform.js";
@@ -20,8 +22,6 @@ const steps = [
 
 /** @param {number} index */
 const addressOf = (index) => address("setup", { step: steps[index]?.name });
-
-const readSettings = () => withRetries(() => ask("settings", { bundled: true }));
 
 /** @param {URLSearchParams} query @param {() => Promise<void>} refresh @returns {Page} */
 export function setup(query, refresh) {
@@ -60,6 +60,13 @@ export function setup(query, refresh) {
     return h("ol", { class: "setup-steps", "aria-label": t("Steps") }, items);
   }
 
+  function restoreEdits() {
+    const fields = () => step?.fields?.() ?? [];
+    for (const [section, edit] of storedEdits("the set-up", body, fields)) {
+      fields().find((each) => each.section === section && each.key === edit.from.name)?.restore(edit);
+    }
+  }
+
   /** @param {Known} known */
   function begin(known) {
     const named = steps.findIndex(({ name }) => name === query.get("step"));
@@ -69,7 +76,8 @@ export function setup(query, refresh) {
       index + 1 < steps.length
         ? way(t("Continue"), "primary", addressOf(index + 1))
         : way(t("Finish"), "primary", address("overview"));
-    step = steps[index]?.make(known, { query, next, way, refresh, readSettings });
+    step = steps[index]?.make(known, { query, next, way, refresh });
+    restoreEdits();
     const isFixed = !known.settings.writable;
     fill(
       body,
@@ -90,7 +98,7 @@ export function setup(query, refresh) {
   return {
     title,
     node: h("div", "page setup", heading(title, subtitle), body),
-    hasUnsavedEdits: () => !isSaved && !!step?.hasUnsavedEdits?.(),
+    hasUnsavedEdits: () => !isSaved && !hasSessionEnded() && !!step?.hasUnsavedEdits?.(),
     async refresh(status) {
       if (!step) {
         const settings = await readSettings();

@@ -60,16 +60,11 @@ export function field(section, option, changed) {
   }
 
   /** @param {Edit | null} next */
-  function hold(next) {
+  function take(next) {
     edit = next;
     write(edit?.text ?? textOf(option));
     showError(edit ? errorOf(option, edit.text) : "");
     draw();
-  }
-
-  /** @param {Edit | null} next */
-  function take(next) {
-    hold(next);
     changed();
   }
 
@@ -153,10 +148,8 @@ export function field(section, option, changed) {
 
   /** @returns {Child} */
   function stateOf() {
-    if (option.secret || namesVariable(option)) {
-      return edit?.removes && takesSecret() ? t("Saving removes it.") : secretState(option);
-    }
-    return note;
+    if (edit && takesSecret()) return edit.removes ? t("Saving removes it.") : t("It is not saved yet.");
+    return option.secret || namesVariable(option) ? secretState(option) : note;
   }
 
   function draw() {
@@ -180,9 +173,15 @@ export function field(section, option, changed) {
     drawButtons();
   }
 
-  /** Text is written as typed, for the host to read as it reads the file. Nil removes the key. */
+  /** Spaces around one line come from pasting, unless the setting had them before. */
+  function typed() {
+    const keepsSpaces = control instanceof HTMLTextAreaElement || /^\s|\s$/.test(textOf(option));
+    return keepsSpaces ? readControl(control) : readControl(control).trim();
+  }
+
+  /** The host reads a text as it reads the file. Nil removes the key. */
   function value() {
-    const text = readControl(control);
+    const text = typed();
     const blankIsUnset = isNumber(option) || (inherits && option.type !== "list");
     if (edit?.removes || (blankIsUnset && !text.trim())) return null;
     if (option.type === "bool") return text === "true";
@@ -268,6 +267,6 @@ export function field(section, option, changed) {
     },
     /** The edit, unless it may hold a secret. */
     draft: () => (option.secret || namesVariable(option) ? null : edit),
-    restore: hold,
+    restore: take,
   };
 }

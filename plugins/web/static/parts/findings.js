@@ -25,7 +25,7 @@ const checks = {
 };
 
 /** @param {ModelReport} report */
-export function findings({ works, findings, calls, tokens, cost }) {
+function findings({ works, findings, calls, tokens, cost }) {
   const rows = findings.map(({ check, result, text, advice }) =>
     h(
       "li",
@@ -79,5 +79,5 @@ export function modelTest(task, changes, done) {
       if (own === round) fill(node, h("p", "notice bad", explain(error)));
     }
   }
-  return { button: action(t("Test"), "", test), node, clear };
+  return { button: action(t("Test"), "", test), node, run: test, clear };
 }

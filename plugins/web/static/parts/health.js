@@ -2,6 +2,7 @@
 import { h } from "../public/dom.js";
 import { toast } from "./actions.js";
 import { concernsOf } from "./concerns.js";
+import { currentSettings } from "./current-settings.js";
 import { modelTest } from "./findings.js";
 import { foldedList } from "./folded-list.js";
 import { ask } from "./host.js";
@@ -42,7 +43,7 @@ function concernRow({ tone, title, advice, detail, since, links, test: task }, r
 }
 
 async function isSwitchedOff() {
-  const { sections } = await ask("settings");
+  const { sections } = await currentSettings();
   const chatter = sections.find((section) => section.name === "plugin");
   return chatter?.options.find((option) => option.name === "enabled")?.value === false;
 }
@@ -67,14 +68,11 @@ export function health(refresh) {
     h("header", "", verdict, h("a", { href: address("setup") }, t("Guided set-up"))),
     list.node,
   );
-  let isOff = true;
   return {
     node,
     /** @param {Status} status */
     async refresh(status) {
-      // The settings are long, so they are read again only while they are a concern.
-      isOff &&= await isSwitchedOff();
-      const lastError = await lastErrorOf(status);
+      const [isOff, lastError] = await Promise.all([isSwitchedOff(), lastErrorOf(status)]);
       const concerns = concernsOf(status, { lastError, isOff });
       verdict.className = concerns[0]?.tone ?? "good";
       verdict.textContent = concerns.length ? t("Needs your attention") : t("All is well");

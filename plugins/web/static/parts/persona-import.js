@@ -1,6 +1,7 @@
 // Making a persona of a character card: choosing the file, what to know of it, and saving it.
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, explain } from "./actions.js";
+import { currentSettings } from "./current-settings.js";
 import { ask, Refusal, withRetries } from "./host.js";
 import { announceSaved, saveSettings } from "./save-settings.js";
 import { count, said, t } from "./words.js";
@@ -63,7 +64,7 @@ export function cardNotes({ notes }) {
 
 /** The sections of the personas, by their ids in lower case. */
 async function readPersonas() {
-  const { sections } = await withRetries(() => ask("settings"));
+  const { sections } = await withRetries(currentSettings);
   const personas = sections.filter(({ name }) => /^persona\./i.test(name));
   return new Map(personas.map((each) => [each.name.slice("persona.".length).toLowerCase(), each]));
 }
@@ -87,9 +88,9 @@ const labelled = (label, control) => h("label", "item", h("b", "", label), contr
 
 /**
  * @param {Card} card @param {string} freeId
- * @param {(id?: string) => void} close It gets the id if the card was saved.
+ * @param {() => void} close @param {() => unknown} imported
  */
-function preview(card, freeId, close) {
+function preview(card, freeId, close, imported) {
   const plain = { autocomplete: "off", spellcheck: "false" };
   const name = h("input", { value: card.name, ...plain });
   const idBox = h("input", { value: freeId, ...plain });
@@ -111,7 +112,8 @@ function preview(card, freeId, close) {
     problem.textContent = problems.map(({ text }) => said(text)).join(" ");
     if (problems.length) return;
     announceSaved(warnings);
-    close(id);
+    close();
+    await imported();
   }
 
   const clash = t("There is a persona {} already. Give that id to replace it.", card.id);
@@ -133,27 +135,25 @@ function preview(card, freeId, close) {
       "div",
       "tools",
       action(t("Add the persona"), "primary", save),
-      h("button", { type: "button", click: () => close() }, t("Cancel")),
+      h("button", { type: "button", click: close }, t("Cancel")),
     ),
   );
 }
 
-/** @param {(id: string) => unknown} onImported Runs once [persona.ID] has been saved. */
-export function personaImport(onImported) {
+/** @param {() => unknown} imported Runs once a persona has been saved. */
+export function personaImport(imported) {
   const place = h("div");
   const chooser = cardChooser(async (file) => {
     const card = await readCard(file);
-    const shown = preview(card, freeId(card.id, await readPersonas()), close);
+    const shown = preview(card, freeId(card.id, await readPersonas()), close, imported);
     fill(place, shown);
     shown.focus();
   });
 
-  /** @param {string} [id] */
-  function close(id) {
+  function close() {
     fill(place);
     chooser.querySelector("button")?.focus();
-    if (id) onImported(id);
   }
 
-  return h("div", "page", chooser, place);
+  return { node: h("div", "page", chooser, place), hasUnsavedEdits: () => place.hasChildNodes() };
 }

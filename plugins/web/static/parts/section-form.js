@@ -66,7 +66,7 @@ export function sectionForms(form) {
     if (!(await confirmed(t("Remove [{}] with all its settings?", name), t("Remove")))) return;
     const { problems } = await saveSettings({ changes: [{ section: name, if_stamp: stamp }] });
     if (problems.some(({ conflict }) => conflict)) {
-      await form.load();
+      await form.refresh();
       toast(t("Someone else has just changed [{}], so it was not removed.", name), "warning");
     } else if (problems.length) {
       fill(refusal, h("div", "notice bad", t("It was not removed."), problems.map(problemLine)));
@@ -75,7 +75,7 @@ export function sectionForms(form) {
       toast(t("[{}] was removed.", name));
       if (location.hash === shownAt)
         location.replace(address("settings", { list: listOf(section) }));
-      await form.load();
+      await form.refresh();
     }
   }
 

@@ -1,10 +1,12 @@
 // The fields of any sections as one form: it loads them, keeps their edits and saves them together.
 import { fill, h } from "../public/dom.js";
 import { action, explain } from "./actions.js";
+import { currentSettings } from "./current-settings.js";
 import { field } from "./field.js";
-import { ask, hasSessionEnded, Refusal, withRetries } from "./host.js";
+import { hasSessionEnded, Refusal, withRetries } from "./host.js";
 import { announceSaved, changesOf, fieldOf, saveSettings } from "./save-settings.js";
 import { arrange } from "./sections.js";
+import { storedEdits } from "./stored-edits.js";
 import { address } from "./widgets.js";
 import { said, t } from "./words.js";
 
@@ -12,13 +14,6 @@ import { said, t } from "./words.js";
  * @typedef {import("./field.js").Field} Field
  * @typedef {ReturnType<typeof settingsForm>} Form
  */
-
-/** The most that a form asks for when it refreshes. */
-const CHARACTERS_PER_MS = 200;
-
-/** Stores the edits of the form that is shown, when a reload or an ended session closes it. */
-let storeEdits = () => {};
-addEventListener("pagehide", () => storeEdits());
 
 /** A problem, with a link to the setting that it is about. @param {SettingProblem} problem */
 export function problemLine({ text, section, key }) {
@@ -40,9 +35,8 @@ export function settingsForm(node, owner) {
   /** @type {Map<string, Field>} */
   const made = new Map();
   let sections = arrange({ file: "", writable: true, sections: [], templates: [] });
-  let lastAnswer = "";
-  let loadedAt = 0;
-  let lateLoad = 0;
+  /** @type {Answers["settings"] | undefined} */
+  let lastAnswer;
   let saveCount = 0;
   let isSaving = false;
 
@@ -70,7 +64,7 @@ export function settingsForm(node, owner) {
     const added = field(section, option, () => {
       if (!isSaving) fill(outcome);
       countEdits();
-      owner.edited?.(added);
+      if (lastAnswer) owner.edited?.(added);
     });
     made.set(added.control.name, added);
     return added;
@@ -90,9 +84,8 @@ export function settingsForm(node, owner) {
 
   /** @param {Map<Field, SettingChange>} [saved] @param {Answers["settings"]} answer */
   function take(answer, saved) {
-    const text = JSON.stringify(answer);
-    if (text === lastAnswer && !saved) return;
-    lastAnswer = text;
+    if (answer === lastAnswer && !saved) return;
+    lastAnswer = answer;
     sections = arrange(answer);
     for (const each of fields()) {
       const fresh = sections.option(each.section, each.key);
@@ -105,23 +98,13 @@ export function settingsForm(node, owner) {
     owner.draw();
   }
 
-  const askSettings = () => ask("settings", { bundled: owner.bundled });
+  const askSettings = () => currentSettings({ bundled: owner.bundled });
 
   /** An answer that overlaps a save may show that save as someone else's change. */
-  async function load() {
+  async function refresh() {
     const before = saveCount;
     const answer = isSaving ? null : await askSettings();
-    loadedAt = performance.now();
     if (answer && before === saveCount) take(answer);
-  }
-
-  /** A busy host changes all the time, and hundreds of sections are too much to ask for as often. */
-  async function refresh() {
-    const rest = loadedAt + lastAnswer.length / CHARACTERS_PER_MS - performance.now();
-    clearTimeout(lateLoad);
-    if (rest <= 0) return load();
-    // If this fails, so does the frame's next refresh, which says why.
-    lateLoad = setTimeout(() => node.isConnected && load().catch(() => {}), rest);
   }
 
   /** @param {Field[]} sending */
@@ -168,19 +151,12 @@ export function settingsForm(node, owner) {
     if (key === "Enter" && !isComposing && isInField && submits && edited().length) saver.click();
   });
 
-  const storageKey = `edits of ${owner.name}`;
-  /** @type {[section: string, edit: import("./field.js").Edit][]} */
-  const stored = JSON.parse(sessionStorage.getItem(storageKey) ?? "[]");
-  sessionStorage.removeItem(storageKey);
-  for (const [section, edit] of stored) add(section, edit.from).restore(edit);
-  storeEdits = () => {
-    const drafts = edited().flatMap((each) => (each.draft() ? [[each.section, each.draft()]] : []));
-    if (node.isConnected) sessionStorage.setItem(storageKey, JSON.stringify(drafts));
-  };
+  for (const [section, edit] of storedEdits(owner.name, node, fields)) {
+    add(section, edit.from).restore(edit);
+  }
 
   return {
     bar,
-    load,
     refresh,
     fieldAt,
     edited,

@@ -53,7 +53,9 @@ interface Trouble {
 
 interface Status {
   version: string;
+  pid: number;
   uptime_seconds: number;
+  config_changes: number;
   troubles: Trouble[];
   plugins: PluginStatus[];
   models: ModelStatus[];

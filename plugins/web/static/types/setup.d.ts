@@ -30,11 +30,11 @@ interface SetupFrame {
   /** A button that saves the step and goes to an address. */
   way: (label: Child, style: string, destination: string) => HTMLElement;
   refresh: () => Promise<void>;
-  readSettings: () => Promise<Answers["settings"]>;
 }
 
 interface SetupStep {
   node: Child;
+  fields?(): import("../parts/field.js").Field[];
   /** Gives whether the step may be left. */
   save?(isSkipping: boolean): Promise<boolean>;
   hasUnsavedEdits?(): boolean;

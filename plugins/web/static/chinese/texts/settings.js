@@ -45,6 +45,7 @@ export const texts = {
   "Keep both": "合并两者",
   "Keep mine": "保留我的",
   "Take theirs": "采用对方的",
+  "It is not saved yet.": "尚未保存。",
   "Saving removes it.": "保存后将被清除。",
   "It is never shown again.": "保存后不会再显示。",
   "Paste it here": "粘贴到这里",

@@ -5,7 +5,7 @@ import { field } from "../../parts/field.js";
 import { cardChooser, cardNotes, promptOf, readCard } from "../../parts/persona-import.js";
 import { changesOf } from "../../parts/save-settings.js";
 import { t } from "../../parts/words.js";
-import { optionOf, saver, stepCard } from "./form.js";
+import { optionOf, readSettings, saver, stepCard } from "./form.js";
 import { hasPlatform } from "./platform.js";
 
 /** The section of the persona that usually answers. @param {Known} known */
@@ -19,7 +19,7 @@ export function hasCharacter(known) {
 }
 
 /** @type {StepMaker} */
-export function characterStep(known, { readSettings }) {
+export function characterStep(known) {
   const persona = personaOf(known);
   /** @param {string} section @param {string} key */
   const fieldFor = (section, key) => field(section, optionOf(known.settings, section, key), () => {});
@@ -52,6 +52,7 @@ export function characterStep(known, { readSettings }) {
   );
   return {
     node: [node, refusal.node],
+    fields: () => fields,
     save: () => refusal.save({ changes: changesOf(fields) }, fields),
     hasUnsavedEdits: () => changesOf(fields).length > 0,
   };

@@ -1,22 +1,19 @@
-// What the steps of the set-up share: finding a setting, and a card of fields that is saved whole.
+// What the steps of the set-up share: reading the settings, and a card of fields that is saved whole.
 import { h } from "../../public/dom.js";
 import { toast } from "../../parts/actions.js";
+import { currentSettings } from "../../parts/current-settings.js";
+import { withRetries } from "../../parts/host.js";
 import { fieldOf, saveSettings } from "../../parts/save-settings.js";
+import { arrange } from "../../parts/sections.js";
 import { said } from "../../parts/words.js";
 
 /** @typedef {import("../../parts/field.js").Field} Field */
 
-/**
- * A setting as it stands. A model that has no section yet has its template's.
- * @param {Answers["settings"]} settings @param {string} section @param {string} key
- */
-export function optionOf({ sections, templates }, section, key) {
-  const kind = section.replace(/\..*/, ".");
-  const found =
-    sections.find(({ name }) => name.toLowerCase() === section.toLowerCase()) ??
-    templates.find(({ name }) => name.startsWith(kind));
-  return /** @type {Setting} */ (found?.options.find(({ name }) => name === key));
-}
+export const readSettings = () => withRetries(() => currentSettings({ bundled: true }));
+
+/** @param {Answers["settings"]} settings @param {string} section @param {string} key */
+export const optionOf = (settings, section, key) =>
+  /** @type {Setting} */ (arrange(settings).option(section, key));
 
 /** @param {string} title @param {string} lead @param {...Child} content */
 export function stepCard(title, lead, ...content) {

@@ -6,7 +6,6 @@ import { t } from "../../parts/words.js";
  * @property {string[]} keys The settings to ask for.
  * @property {string[]} steps What to do on the other side.
  * @property {string} tryIt How to send the bot a first message.
- * @property {boolean} [needsToken] It starts without one, but cannot connect.
  * @property {boolean} [listens] The other side connects to `listen`, with a token that is made here.
  * @property {string} [ownerCaution] Why a sender's id proves little there.
  */
@@ -25,7 +24,6 @@ const guides = {
   },
   telegram: {
     keys: ["token_env"],
-    needsToken: true,
     steps: [
       t("Send /newbot to @BotFather, and paste the token that it gives you below."),
       t("For groups, also send it /setprivacy and choose Disable, before you add the bot."),
@@ -41,7 +39,6 @@ const guides = {
   },
   halo: {
     keys: ["base_url", "token_env"],
-    needsToken: true,
     steps: [
       t("In Halo's user center, create a personal access token with the permission Comment Manage, and paste it below."),
       t("It needs Halo 2.21.7 or later. Nothing is installed there."),

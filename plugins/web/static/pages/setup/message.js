@@ -6,7 +6,7 @@ import { pluginTitle } from "../../parts/labels.js";
 import { liveList } from "../../parts/live.js";
 import { address, empty } from "../../parts/widgets.js";
 import { badge, outcomes, preview, reasonOf, said, senderOf, t } from "../../parts/words.js";
-import { optionOf, saver, stepCard } from "./form.js";
+import { optionOf, readSettings, saver, stepCard } from "./form.js";
 import { guideFor } from "./guides.js";
 import { link } from "./link.js";
 import { adaptersOf } from "./platform.js";
@@ -48,7 +48,7 @@ function exchange(talk) {
 }
 
 /** @type {StepMaker} */
-export function messageStep({ settings }, { refresh, readSettings }) {
+export function messageStep({ settings }, { refresh }) {
   let owners = ownersOf(settings);
   const refusal = saver();
 

@@ -10,7 +10,7 @@ import { optionOf, saver, stepCard } from "./form.js";
 /** A model's name is only a suggestion, since providers retire them.
  * @type {[label: string, base_url: string, api: string, model: string][]} */
 const providers = [
-  ["OpenAI", "https://api.openai.com/v1", "responses", "gpt-5.6"],
+  ["OpenAI", "https://api.openai.com/v1", "responses", "gpt-5.6-terra"],
   ["Anthropic", "https://api.anthropic.com", "anthropic", "claude-sonnet-5"],
   ["Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "chat", "gemini-flash-latest"],
   ["DeepSeek", "https://api.deepseek.com/v1", "chat", "deepseek-flash"],
@@ -48,7 +48,8 @@ export function modelStep(known) {
   const fields = [url, model, key, api, tools];
   const refusal = saver();
   const keyNote = h("p", "notice warning");
-  let hasPassed = false;
+  /** What the test said of the present edits, if it was run. @type {boolean | undefined} */
+  let hasPassed;
 
   /** One provider's key is never sent to another. */
   const dropsKey = () =>
@@ -87,7 +88,7 @@ export function modelStep(known) {
   }
 
   function edited() {
-    hasPassed = false;
+    hasPassed = undefined;
     test.clear();
     markProvider();
     keyNote.textContent = dropsKey() ? t("The saved key belongs to the earlier address, and is not sent to this one.") : "";
@@ -99,6 +100,7 @@ export function modelStep(known) {
     if (!hasPassed && isSkipping) {
       return confirmed(t("This model has not passed the test. Skip without saving it?"), t("Skip"));
     }
+    if (hasPassed === undefined) await test.run();
     const question = t("This model has not passed the test. Save it anyway?");
     if (!hasPassed && !(await confirmed(question, t("Save anyway")))) return false;
     return refusal.save({ changes: changes() }, fields);
@@ -123,5 +125,5 @@ export function modelStep(known) {
       test.node,
     ),
   );
-  return { node: [node, refusal.node], save, hasUnsavedEdits: () => changes().length > 0 };
+  return { node: [node, refusal.node], fields: () => fields, save, hasUnsavedEdits: () => changes().length > 0 };
 }

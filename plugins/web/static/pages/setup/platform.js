@@ -6,7 +6,7 @@ import { pluginSummary, pluginTitle } from "../../parts/labels.js";
 import { changesOf } from "../../parts/save-settings.js";
 import { address } from "../../parts/widgets.js";
 import { said, t } from "../../parts/words.js";
-import { saver, stepCard } from "./form.js";
+import { readSettings, saver, stepCard } from "./form.js";
 import { guideFor, rankOf } from "./guides.js";
 import { handover } from "./handover.js";
 import { link } from "./link.js";
@@ -29,8 +29,8 @@ function avoidModelsPort(listen, known) {
 }
 
 /** @param {BundledPlugin} adapter @param {Known} known @param {SetupFrame} frame
- * @returns {SetupStep} */
-function adapterForm(adapter, known, { next, refresh, readSettings }) {
+ * @param {HTMLElement} onBadge @returns {SetupStep} */
+function adapterForm(adapter, known, { next, refresh }, onBadge) {
   const { name, section } = adapter;
   const guide = guideFor(adapter);
   const [rows, refusal, state] = [h("div", "rows"), saver(), link(name, refresh)];
@@ -51,7 +51,7 @@ function adapterForm(adapter, known, { next, refresh, readSettings }) {
     switcher.textContent = adapter.on ? t("Save") : t("Turn it on");
     switcher.ariaDisabled = adapter.on && !changesOf(fields).length ? "true" : null;
     switcher.classList.toggle("primary", !switcher.ariaDisabled);
-    next.disabled = !adapter.on;
+    next.disabled = onBadge.hidden = !adapter.on;
   }
 
   function missingToken() {
@@ -73,7 +73,7 @@ function adapterForm(adapter, known, { next, refresh, readSettings }) {
   }
 
   async function turnOn() {
-    const token = guide.needsToken && missingToken();
+    const token = !client && missingToken();
     if (token) {
       token.showError(t("Paste the token first."));
       return token.focus();
@@ -100,6 +100,7 @@ function adapterForm(adapter, known, { next, refresh, readSettings }) {
         h("div", "row", h("div", "inline", switcher, more), refusal.node, state.node),
       ),
     ],
+    fields: () => (isTouched ? fields : []),
     hasUnsavedEdits,
     save: async () => !hasUnsavedEdits() || refusal.save({ changes: changesOf(fields) }, fields),
     refresh: state.update,
@@ -111,12 +112,14 @@ export function platformStep(known, frame) {
   const adapters = adaptersOf(known.settings);
   const chosen =
     adapters.find(({ name }) => name === frame.query.get("platform")) ?? adapters.find(({ on }) => on);
+  const onBadge = () => h("span", "badge good", t("On"));
+  const chosenBadge = onBadge();
   const choices = adapters.map(({ name, on }) => {
-    const label = [pluginTitle(name), on && h("span", "badge good", t("On"))];
-    if (name === chosen?.name) return h("span", { class: "choice", "aria-current": "true" }, label);
+    if (name === chosen?.name) return h("span", { class: "choice", "aria-current": "true" }, pluginTitle(name), chosenBadge);
+    const label = [pluginTitle(name), on && onBadge()];
     return frame.way(label, "choice", address("setup", { step: "platform", platform: name }));
   });
-  const form = chosen && adapterForm(chosen, known, frame);
+  const form = chosen && adapterForm(chosen, known, frame, chosenBadge);
   frame.next.disabled ||= !chosen;
   const choosing = stepCard(
     t("Where should it chat?"),
