@@ -120,6 +120,26 @@ def test_every_other_kind_of_trouble_is_told_and_fits_a_phone(start_host, visit)
     assert page.locator("html").evaluate("html => html.scrollWidth") == 360
 
 
+def test_a_spent_quota_stuck_replies_and_a_switch_are_told_as_they_happen(start_host, visit, model):
+    web = Web(start_host, task("actor", model) + "[reply]\nmax_retries = 0\n")
+    web.host.adapter().respond = lambda _: {"status": "unknown"}
+    page = visit(web, "overview")
+    expect_concerns(page)
+    change(web, "plugin", "enabled", False)
+    expect_concerns(page, "The bot is switched off")
+    change(web, "plugin", "enabled", True)
+
+    web.host.post("test:1", "hello")
+    stuck = "Replies that may not have arrived: 1"
+    expect_concerns(page, stuck)
+    model.respond = lambda body: error(429, "no credit", "insufficient_quota")
+    with pytest.raises(Refused):
+        web.host.ask("complete", prompt="hi")
+    expect_concerns(page, "The credit or quota for the model mock (actor) is used up", stuck)
+    concern(page, stuck).get_by_role("link", name="Outbox").click()
+    expect(page.get_by_text("echo: hello")).to_be_visible()
+
+
 def test_a_failing_store_is_told(start_host, visit):
     web = Web(start_host)
     web.say("hello")

@@ -2,7 +2,7 @@
 
 import re
 
-from console_stage import expect_toast, press
+from console_stage import expect_toast, go, press
 from harness import free_port
 from mock_model import MockModel
 from playwright.sync_api import expect
@@ -242,6 +242,23 @@ def test_a_setting_is_found_in_either_language_on_a_phone(start_host, visit):
     page.get_by_role("link", name="IRC").click()
     expect(page.get_by_label("频道")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_many_chats_sections_crowd_no_search_and_are_read_only_after_a_change(start_host, visit):
+    chats = "".join(f"[chat.test:{number}]\nenabled = true\n" for number in range(50))
+    web = Web(start_host, chats, plugins=["bypass"])
+    page = visit(web, "settings")
+    page.get_by_role("searchbox").fill("enabled")
+    expect(control(page, "plugin.preprocess_probability_bypass.enabled")).to_be_visible()
+
+    reads = []
+    page.on("request", lambda request: request.url.endswith("/settings") and reads.append(request))
+    for number, (name, row) in enumerate([("Plugins", ".service"), ("Costs", ".share")], 1):
+        go(page, name)
+        web.say("hello")
+        expect(page.locator(row).first).to_be_visible()
+        expect(page.locator(".fact", has_text="Calls").first).to_have_text(f"Calls{number}")
+    assert [read.post_data_json for read in reads] == [{"bundled": False}]
 
 
 def test_a_chats_section_is_added_edited_and_named_in_its_traces(start_host, visit):

@@ -2,14 +2,17 @@
 
 import base64
 import json
+import re
 from contextlib import closing
 
+import pytest
 from console_stage import MARKUP, press
 from mock_model import MockModel
 from mock_telegram import TOKEN as TELEGRAM_TOKEN
 from mock_telegram import MockTelegram
 from playwright.sync_api import expect
 from sample_files import picture
+from test_check_model import Able
 from test_console_first_run import expect_step
 from test_personas import card, png, run_import, system_prompt
 from web_stage import API_TOKEN, Web
@@ -98,14 +101,55 @@ def test_the_set_up_leaves_a_configured_bot_as_it_is_and_keeps_its_key_from_a_ne
         assert not any("Authorization" in headers for headers in other.headers)
 
 
-def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended(start_host, visit):
+def test_sloppy_pastes_outlast_a_reload_and_continue_tests_the_model(start_host, visit):
+    with MockModel(key="sk-right") as model:
+        model.respond = Able()
+        web = Web(start_host, "[model.actor]\nbase_url =")
+        page = visit(web, "settings")
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(f"{web.url}/#/setup")
+        key = page.get_by_label("API key")
+        page.get_by_role("textbox", name="Address").fill(f" {model.url} ")
+        page.get_by_label("Model name").fill("mock ")
+        key.fill("sk-wrong")
+        expect(key).to_have_accessible_description(re.compile("not saved yet"))
+        page.reload()
+        expect(page.get_by_role("radio", name="Another address")).to_be_checked()
+        expect(key).to_have_value("")
+        press(page, "Continue")
+        press(page, "Cancel")
+        expect(page.get_by_text("It wants a key")).to_be_visible()
+        key.fill(" sk-right ")
+        press(page, "Continue")
+
+        character = page.get_by_role("textbox", name="Character")
+        character.fill("You mend clocks.")
+        page.reload()
+        expect(character).to_have_value("You mend clocks.")
+        [actor] = web.host.status()["models"]
+        assert (actor["base_url"], actor["model"]) == (model.url, "mock")
+
+
+def hide_telegrams_guide(route):
+    route.fulfill(response=(real := route.fetch()), body=real.text().replace("telegram:", "other:"))
+
+
+@pytest.mark.parametrize("has_guide", [True, False])
+def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended(
+    start_host, visit, has_guide
+):
     with closing(MockTelegram()) as telegram:
         telegram.open()
         config = f"[host]\nplugins = guard\n[plugin.telegram]\nbase_url = {telegram.url}\n"
         web = Web(start_host, config, defaults=True)
         page = visit(web, "settings", viewport={"width": 360, "height": 640})
+        if not has_guide:
+            page.route("**/guides.js", hide_telegrams_guide)
+            page.reload()
         page.goto(f"{web.url}/#/setup?step=platform")
         press(page, "Telegram")
+        expect(page.get_by_role("button", name="Turn it on")).to_be_visible()
+        expect(page.get_by_text("Send /newbot")).to_have_count(int(has_guide))
         token = page.locator('[name="plugin.telegram.token_env"]')
         press(page, "Turn it on")
         expect(token).to_have_attribute("aria-invalid", "true")
@@ -118,7 +162,11 @@ def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended
         press(page, "Save")
         expect(page.get_by_text("Connected", exact=True)).to_be_visible()
         expect(token).to_have_value("")
+        expect(page.locator(".choice[aria-current] .badge")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        press(page, "Continue")
+        telegram.write("hello")
+        expect(page.get_by_role("log")).to_contain_text("echo: hello")
 
 
 def test_a_card_replaces_a_persona_only_when_asked_and_never_one_with_a_file(
@@ -133,6 +181,10 @@ def test_a_card_replaces_a_persona_only_when_asked_and_never_one_with_a_file(
     id = preview.get_by_label("Id", exact=True)
     choose_card(page, card(description=MARKUP))
     expect(id).to_have_value("mira-vale-2")
+    with page.expect_event("dialog") as question:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("navigation").get_by_role("link", name="Costs").click()
+    assert "lose your edits" in question.value.message
     for wanted, cause in ("a]b", "only letters"), ("Owl", "in a file"):
         id.fill(wanted)
         press(page, "Add the persona")
@@ -143,6 +195,7 @@ def test_a_card_replaces_a_persona_only_when_asked_and_never_one_with_a_file(
     assert "Mine." in web.host.config_file.read_text()
     press(page, "Replace")
     expect(preview).to_be_hidden()
+    expect(page.locator(".section-link", has_text="Mira Vale")).to_contain_text(MARKUP)
     [persona] = [s for s in web.host.ask("settings")["sections"] if "mira" in s["name"].lower()]
     values = {option["name"]: option["value"] for option in persona["options"]}
     assert (values["name"], values["prompt"]) == ("Mira Vale", MARKUP)

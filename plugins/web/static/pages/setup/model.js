@@ -101,6 +101,7 @@ export function modelStep(known) {
       return confirmed(t("This model has not passed the test. Skip without saving it?"), t("Skip"));
     }
     if (hasPassed === undefined) await test.run();
+    if (!node.isConnected) return false;
     const question = t("This model has not passed the test. Save it anyway?");
     if (!hasPassed && !(await confirmed(question, t("Save anyway")))) return false;
     return refusal.save({ changes: changes() }, fields);
