@@ -16,6 +16,7 @@
 #include <nng/protocol/reqrep0/req.h>
 
 #include "proto/codec.h"
+#include "proto/wire_workaround.h"
 
 enum {
     LONGEST_PATH = 107, /* what a Unix socket address holds */
@@ -74,7 +75,7 @@ static char *url_of(wire_socket *socket, const char *path)
 static int listen_privately(nng_socket socket, const char *url)
 {
     nng_listener listener;
-    int result = nng_listener_create(&listener, socket, url);
+    int result = wire_workaround_create_listener(&listener, socket, url);
     if (result != 0)
         return result;
     wire_must(nng_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, 0600));

@@ -1,4 +1,4 @@
-/* Works around a deadlock and a leak in nng 1.x. Private to the wire. */
+/* Works around a deadlock and two leaks in nng 1.x. Private to the wire. */
 #ifndef PROTO_WIRE_WORKAROUND_H
 #define PROTO_WIRE_WORKAROUND_H
 
@@ -23,6 +23,21 @@ static inline void wire_workaround_ignore_leak(const nng_msg *message)
     __lsan_ignore_object(message);
 #endif
     (void)message;
+}
+
+/* Nor does it free a listener that closes just as a peer connects. That loses about 4 KiB, and
+ * cannot be prevented either. */
+static inline int wire_workaround_create_listener(nng_listener *listener, nng_socket socket,
+                                                  const char *url)
+{
+#if defined(__SANITIZE_ADDRESS__) && NNG_MINOR_VERSION < 6
+    __lsan_disable();
+    int result = nng_listener_create(listener, socket, url);
+    __lsan_enable();
+    return result;
+#else
+    return nng_listener_create(listener, socket, url);
+#endif
 }
 
 #endif
