@@ -111,13 +111,7 @@ export function outbox(query, refresh) {
     return [...(isDrafts ? overtaken : []), ...pages.cut(await ask("replies", params))];
   }
 
-  /** @param {Reply} reply */
-  const row = (reply) => replyRow(reply, { approve, reject, changed: showSelection });
-  const list = steadyList(
-    { page, find: findReplies, row, empty: () => nothingIn(state), growsDown: isDrafts },
-    refresh,
-  );
-
+  /** @returns {ReplyRow[]} */
   const open = () => list.rows().filter((each) => each.isOpen());
   const selection = () => open().filter((each) => each.box.checked);
   const everything = h("input", { type: "checkbox" });
@@ -130,13 +124,15 @@ export function outbox(query, refresh) {
     h("label", "inline", everything, t("Select all on this page")),
     h("div", "tools", forMany),
   ];
-  const toolbar = h(
-    "div",
-    { class: "toolbar bulk", hidden: true },
-    state !== "sent" && state !== "queued" && choosing,
-    tally,
-    list.renew,
+
+  /** @param {Reply} reply */
+  const row = (reply) => replyRow(reply, { approve, reject, changed: showSelection });
+  const list = steadyList(
+    { page, find: findReplies, row, empty: () => nothingIn(state), growsDown: isDrafts },
+    [state !== "sent" && state !== "queued" && choosing, tally],
+    refresh,
   );
+
   everything.addEventListener("change", () => {
     for (const { box } of open()) box.checked = everything.checked;
     showSelection();
@@ -173,14 +169,13 @@ export function outbox(query, refresh) {
       "page queue",
       heading(title, purpose, choices),
       scopeBar("outbox", stream),
-      h("div", "card flush", toolbar, list.node),
+      list.node,
       pages.node,
     ),
     async refresh({ chat }) {
       if (!stream) filters.forEach((name, at) => counters[at].set(chat.replies?.[name]));
       total = stream ? 0 : (chat.replies?.[state] ?? 0);
       await list.update();
-      toolbar.hidden = !list.rows().length;
       showSelection();
     },
   };

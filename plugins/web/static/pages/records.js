@@ -154,14 +154,8 @@ export function records(query, refresh) {
       row: (record) => recordRow(record, isUnanswered, refresh),
       empty: () => nothingIn(isUnanswered),
     },
+    [isUnanswered && h("div", "tools", buttons), tally],
     refresh,
-  );
-  const toolbar = h(
-    "div",
-    { class: "toolbar bulk", hidden: true },
-    isUnanswered && h("div", "tools", buttons),
-    tally,
-    list.renew,
   );
   const choices = tabs([
     [[t("Unanswered"), waiting.node], address("records", { stream }), isUnanswered],
@@ -178,13 +172,12 @@ export function records(query, refresh) {
       "page queue",
       heading(title, purpose, choices),
       scopeBar("records", stream),
-      h("div", "card flush", toolbar, list.node),
+      list.node,
       pages.node,
     ),
     async refresh({ chat }) {
       if (!stream) waiting.set(chat.unanswered);
       await list.update();
-      toolbar.hidden = !list.rows().length;
     },
   };
 }

@@ -21,9 +21,10 @@ import { count, t } from "./words.js";
  * @param {(item: Item) => Shown} source.row
  * @param {() => Child} source.empty
  * @param {boolean} [source.growsDown] The oldest is first, so new items move nothing.
+ * @param {Child} tools They stand above the rows, while there are any.
  * @param {() => Promise<void>} refresh
  */
-export function steadyList({ page, find, row, empty, growsDown }, refresh) {
+export function steadyList({ page, find, row, empty, growsDown }, tools, refresh) {
   const node = h("div", "steady");
   /** @type {Map<number, Shown>} */
   const rows = new Map();
@@ -32,6 +33,7 @@ export function steadyList({ page, find, row, empty, growsDown }, refresh) {
     startsOver = true;
     return refresh();
   });
+  const toolbar = h("div", { class: "toolbar bulk", hidden: true }, tools, renew);
 
   /** @param {Item} item */
   function add(item) {
@@ -62,11 +64,12 @@ export function steadyList({ page, find, row, empty, growsDown }, refresh) {
     const last = fresh.filter(({ id }) => growsDown || id < lowest);
     const held = fresh.length - last.length;
     last.forEach(add);
+    toolbar.hidden = !rows.size;
     renew.textContent = held ? t("Show {} new", count(held)) : t("Refresh list");
     renew.disabled = !held && !gone.length && ![...rows.values()].some((each) => each.isOutdated());
   }
 
-  return { node, renew, update, rows: () => [...rows.values()] };
+  return { node: h("div", "card flush", toolbar, node), update, rows: () => [...rows.values()] };
 }
 
 /** A row's buttons, and the line that takes their place without changing its height.
