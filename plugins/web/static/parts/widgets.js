@@ -35,11 +35,6 @@ export function address(page, query = {}) {
   return `#/${page}${pairs.length ? "?" : ""}${new URLSearchParams(pairs)}`;
 }
 
-/** @param {string} id */
-export function streamLink(id) {
-  return h("a", { class: "stream", href: address("conversation", { id }) }, id);
-}
-
 /** @param {Child} title @param {Child} subtitle @param {...Child} tools */
 export function heading(title, subtitle, ...tools) {
   return h(
