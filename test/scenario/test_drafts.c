@@ -71,6 +71,8 @@ Test(drafts, a_blank_one_is_refused_by_name)
     assert_has(refusal("edit_draft", "{'id': 1, 'text': ' \\n\\u3000'}"),
                "draft 1 cannot be empty");
     assert_has(refusal("edit_draft", "{'id': 1, 'text': ''}"), "draft 1 cannot be empty");
+    assert_has(refusal("edit_draft", "{'id': 1, 'text': '\\u200b \\ufeff\\u3164'}"),
+               "draft 1 cannot be empty");
     assert_has(refusal("approve", "{'ids': [1, 2]}"), "reply 2 is empty");
     assert_said("");
 }

@@ -34,11 +34,14 @@ static bool find_reply(store *store, int64_t id, reply_row *row, ndfc_error *err
     return false;
 }
 
+/* Folding drops the characters that cannot be seen, such as a space of no width. */
 static bool is_blank(const char *text)
 {
-    char *trimmed = ndfc_text_trim(text);
+    char *visible = ndfc_text_fold(text);
+    char *trimmed = ndfc_text_trim(visible);
     bool is_empty = !*trimmed;
     free(trimmed);
+    free(visible);
     return is_empty;
 }
 
