@@ -1,6 +1,7 @@
 """`ndfc-host console`: from an empty home folder to a browser that is signed in."""
 
 import contextlib
+import fcntl
 import http.client
 import json
 import os
@@ -168,3 +169,14 @@ def test_a_link_leads_to_the_set_up_until_there_is_a_model(home, browser, model)
                 )
             page.goto(home.new_link())
             expect(page).to_have_url(f"http://127.0.0.1:{home.port}/#/overview")
+
+
+def test_beside_a_host_that_is_just_starting_it_writes_no_config(tmp_path):
+    home = Home(tmp_path)
+    home.state_dir.mkdir(parents=True)
+    with (home.state_dir / "lock").open("w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        done = home.run("console", *home.listen)
+    assert done.returncode == 1
+    assert "another ndfc-host" in done.stderr
+    assert not home.config_file.exists()

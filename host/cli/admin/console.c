@@ -13,6 +13,7 @@
 #include "cli/output/display.h"
 #include "config/candidate.h"
 #include "daemon/daemon.h"
+#include "daemon/lock.h"
 
 enum {
     POLL_MS = 50
@@ -175,6 +176,13 @@ static cli_exit run(cli_call *call)
     remote_close(call->remote);
     call->remote = NULL;
 
+    /* Of two that start at once, only the one that will run the host may change the config. */
+    char *folder = paths_state_dir(call->state_dir);
+    int lock = lock_state_dir(folder, &error);
+    free(folder);
+    if (lock < 0)
+        return cli_fail("%s", error.text);
+
     char *file = init_file(call);
     char *shipped = paths_shipped_config_file();
     cli_exit code = CLI_OK;
@@ -186,6 +194,7 @@ static cli_exit run(cli_call *call)
         code = run_host(call, file);
     free(shipped);
     free(file);
+    close(lock);
     return code;
 }
 
