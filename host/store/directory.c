@@ -57,11 +57,7 @@ typedef struct paged_query {
 static const paged_query *conversations_for(const store_filter *filter)
 {
     static const paged_query named = CONVERSATIONS(NAMED);
-    static const paged_query found =
-        CONVERSATIONS(NAMED " AND (instr(fold(stream), fold(?1))"
-                            " OR id IN (SELECT conversation FROM writers WHERE " MATCHES ")"
-                            " OR id IN (SELECT conversation FROM pages"
-                            "  WHERE instr(fold(text_of(body, 'title')), fold(?1))))");
+    static const paged_query found = CONVERSATIONS(NAMED " AND " STORE_IS_FOUND("id", "?1"));
     return filter->find ? &found : &named;
 }
 

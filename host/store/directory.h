@@ -7,6 +7,14 @@
 
 #include "store/listings.h"
 
+/* In SQL: whether `text` is in the stream id of the conversation `id`, in its article's title, or
+ * in the name or id of someone who wrote there. */
+#define STORE_IS_FOUND(id, text)                                                           \
+    "(instr(fold(stream), fold(" text "))"                                                 \
+    " OR " id " IN (SELECT conversation FROM writers WHERE instr(folded, fold(" text ")))" \
+    " OR " id " IN (SELECT conversation FROM pages"                                        \
+    "  WHERE instr(fold(text_of(body, 'title')), fold(" text "))))"
+
 /* Notes that this person has written just now. The time is kept to within a minute, so most of a
  * lively talk writes nothing. */
 void store_note_writer(store *store, int64_t conversation, const char *sender, const char *name);

@@ -1,5 +1,6 @@
 #include "store/spending.h"
 
+#include "store/directory.h"
 #include "store/sql.h"
 
 enum {
@@ -48,7 +49,7 @@ void store_add_charge(store *store, int64_t conversation, const charge *charge)
 #define OF_FOUND                                                                                  \
     " FROM spending INDEXED BY spending_by_day CROSS JOIN conversations c ON c.id = conversation" \
     " WHERE" IN_PERIOD " AND ?3 IN (0, conversation)"                                             \
-    " AND (?6 IS NULL OR instr(lower(stream), lower(?6)))"
+    " AND (?6 IS NULL OR " STORE_IS_FOUND("c.id", "?6") ")"
 #define DEAREST_FIRST " ORDER BY sum(cost) DESC, tokens DESC, 1"
 
 static const char in_all[] = "SELECT" SUMS OF_ONE;

@@ -1060,7 +1060,7 @@ export interface Methods {
     limit?: number;
     /** How many conversations to pass over. */
     offset?: number;
-    /** Lists and counts only the conversations with this in their stream id, in any letter case. */
+    /** Lists and counts only the conversations that `conversations` gives for this as `find`. */
     search?: string;
   }): Promise<Answer>;
   /** Reads a value that belongs to no conversation, such as a poller's position. Answer: The value, or nil. With `stamped`, `{value, stamp}`. */
