@@ -214,6 +214,7 @@ def test_costs_by_day_task_and_conversation_with_budgets_and_prices(start_host, 
     assert page.locator("html").evaluate("html => html.scrollWidth") == 360
 
     page.goto(f"{web.url}/#/overview")
+    expect(page.locator("a.brief").first).to_contain_text("Chat with")
     page.locator("a.brief").first.click()
     expect(page.locator(".fact", has_text="Cost")).to_contain_text("0.5")
 

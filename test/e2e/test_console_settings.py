@@ -248,6 +248,8 @@ def test_many_chats_sections_crowd_no_search_and_are_read_only_after_a_change(st
     chats = "".join(f"[chat.test:{number}]\nenabled = true\n" for number in range(50))
     web = Web(start_host, chats, plugins=["bypass"])
     page = visit(web, "settings")
+    show(page, "list=chat")
+    expect(page.locator(".section-link").first).to_contain_text("Serve this chat: On")
     page.get_by_role("searchbox").fill("enabled")
     expect(control(page, "plugin.preprocess_probability_bypass.enabled")).to_be_visible()
 

@@ -8,7 +8,7 @@ import { foldedList } from "../parts/folded-list.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { offsetPager, PAGE_SIZE } from "../parts/paging.js";
-import { chatLink } from "../parts/who.js";
+import { asInId, chatLink } from "../parts/who.js";
 import {
   address,
   bar,
@@ -162,7 +162,7 @@ function conversationList(query, days, refresh) {
       footer,
       list,
     ),
-    params: () => ({ search: search.value.trim(), offset, limit: PAGE_SIZE }),
+    params: () => ({ search: asInId(search.value.trim()), offset, limit: PAGE_SIZE }),
     /** @param {Costs} costs @param {{search: string, offset: number}} asked */
     show({ conversations, conversation_count: all, total }, { search, offset: start }) {
       const place = { offset: start, total: all, search };

@@ -6,6 +6,7 @@ import { health } from "../parts/health.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";
+import { chatLabel } from "../parts/who.js";
 import {
   ago,
   badge,
@@ -112,7 +113,7 @@ function latestTurn({ id, outcome, stream_id, time, messages, reason }) {
     "a",
     { class: "row brief", href: address("turn", { id }) },
     h("span", "", badge(outcomes, outcome)),
-    h("span", "stream clip", stream_id),
+    chatLabel(stream_id),
     h("span", "clip", last ? preview(last) : said(reason)),
     ago(time),
   );

@@ -1,7 +1,7 @@
 // The lists that lead to the sections of one kind.
 import { h } from "../public/dom.js";
 import { isUnhealthy } from "./host.js";
-import { kindOf, pluginSummary, sectionTitle } from "./labels.js";
+import { kindOf, pluginSummary, sectionTitle, wordsFor } from "./labels.js";
 import { sectionTitles } from "./names.js";
 import { offsetPager, PAGE_SIZE } from "./paging.js";
 import { toText, toWords } from "./setting-values.js";
@@ -41,7 +41,7 @@ export function summaryOf({ name, plugin, bundled, options }) {
   if (plugin) return pluginSummary(plugin) ?? said(bundled?.description ?? "");
   if (kindOf(name) === "chat") {
     const set = options.filter((option) => option.is_set);
-    return set.map((option) => `${option.name}: ${toWords(option.value)}`).join(" · ");
+    return set.map((option) => `${wordsFor(name, option).label}: ${toWords(option.value)}`).join(" · ");
   }
   const telling = ["model", "base_url", "name", "wake_word", "prompt"];
   const texts = telling.map((key) => toText(options.find((each) => each.name === key)?.value));

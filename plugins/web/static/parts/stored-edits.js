@@ -1,6 +1,10 @@
-// A form's unsaved edits, stored in the browser's tab when a reload or an ended session closes it.
+// A form's unsaved edits, stored when a reload or an ended session closes it.
+import { keptEdits } from "./edits.js";
 
-/** @typedef {import("./field.js").Field} Field */
+/** @typedef {[section: string, edit: import("./field.js").Edit]} Stored */
+
+/** @type {ReturnType<typeof keptEdits<Stored[]>>} */
+const kept = keptEdits("forms");
 
 /** Stores those of the form that is shown. */
 let store = () => {};
@@ -8,16 +12,15 @@ addEventListener("pagehide", () => store());
 
 /**
  * Gives the edits that were stored under this name, and sees to it that the next ones are.
- * @param {string} name @param {HTMLElement} node The form. @param {() => Field[]} fields
- * @returns {[section: string, edit: import("./field.js").Edit][]}
+ * @param {string} name @param {HTMLElement} node The form.
+ * @param {() => import("./field.js").Field[]} fields
  */
 export function storedEdits(name, node, fields) {
-  const key = `edits of ${name}`;
   store = () => {
     const drafts = fields().flatMap((each) => (each.draft() ? [[each.section, each.draft()]] : []));
-    if (node.isConnected) sessionStorage.setItem(key, JSON.stringify(drafts));
+    if (node.isConnected) kept.keep(name, /** @type {Stored[]} */ (drafts));
   };
-  const stored = JSON.parse(sessionStorage.getItem(key) ?? "[]");
-  sessionStorage.removeItem(key);
+  const stored = kept.all()[name] ?? [];
+  kept.keep(name);
   return stored;
 }
