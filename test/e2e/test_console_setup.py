@@ -156,9 +156,15 @@ def test_a_platform_that_lacks_its_token_stays_off_and_a_wrong_one_can_be_mended
         assert web.host.plugin("telegram") is None
 
         token.fill("9:wrong")
+
+        def correct_it_meanwhile(route):
+            token.fill(TELEGRAM_TOKEN)
+            route.continue_()
+
+        page.route("**/console/ask/set_settings", correct_it_meanwhile, times=1)
         press(page, "Turn it on")
         expect(page.get_by_text("Wrong token", exact=True)).to_be_visible()
-        token.fill(TELEGRAM_TOKEN)
+        expect(page.get_by_role("button", name="Save")).not_to_have_attribute("aria-busy", "true")
         press(page, "Save")
         expect(page.get_by_text("Connected", exact=True)).to_be_visible()
         expect(token).to_have_value("")

@@ -1,5 +1,5 @@
 // The third step of the set-up: turning a platform on, and seeing its link come up.
-import { fill, h } from "../../public/dom.js";
+import { h } from "../../public/dom.js";
 import { action } from "../../parts/actions.js";
 import { field } from "../../parts/field.js";
 import { pluginSummary, pluginTitle } from "../../parts/labels.js";
@@ -33,11 +33,12 @@ function avoidModelsPort(listen, known) {
 function adapterForm(adapter, known, { next, refresh }, onBadge) {
   const { name, section } = adapter;
   const guide = guideFor(adapter);
-  const [rows, refusal, state] = [h("div", "rows"), saver(), link(name, refresh)];
+  const [refusal, state] = [saver(), link(name, refresh)];
   const client = guide.listens ? handover() : null;
   const switcher = action("", "primary", turnOn);
-  /** @type {import("../../parts/field.js").Field[]} */
-  let fields = [];
+  /** @param {string} key */
+  const settingOf = (key) => /** @type {Setting} */ (adapter.options.find((each) => each.name === key));
+  const fields = guide.keys.filter(settingOf).map((key) => field(section, settingOf(key), edited));
   /** What was filled in unasked is not saved unasked. */
   let isTouched = false;
 
@@ -55,21 +56,7 @@ function adapterForm(adapter, known, { next, refresh }, onBadge) {
   }
 
   function missingToken() {
-    const isSaved = adapter.options.some((each) => each.name === "token_env" && each.has_value);
-    return fields.find((each) => each.key === "token_env" && !isSaved && !each.isChanged());
-  }
-
-  function showFields() {
-    const options = guide.keys.flatMap((key) => adapter.options.filter((each) => each.name === key));
-    fields = options.map((option) => field(section, option, edited));
-    fill(rows, ...fields.map((each) => each.node));
-    const token = missingToken();
-    if (client && !adapter.on) {
-      if (token) client.makeToken(token);
-      if (fields[0]) avoidModelsPort(fields[0], known);
-    }
-    edited();
-    isTouched = false;
+    return fields.find((each) => each.key === "token_env" && !settingOf(each.key).has_value && !each.isChanged());
   }
 
   async function turnOn() {
@@ -79,14 +66,26 @@ function adapterForm(adapter, known, { next, refresh }, onBadge) {
       return token.focus();
     }
     const plugins = adapter.on ? undefined : { [name]: true };
-    if (!(await refusal.save({ changes: changesOf(fields), plugins }, fields))) return;
+    const changes = changesOf(fields);
+    if (!(await refusal.save({ changes, plugins }, fields))) return;
     client?.noteSaved();
     adapter = adaptersOf(await readSettings()).find((each) => each.name === name) ?? adapter;
-    showFields();
+    for (const each of fields) {
+      const sent = changes.find(({ key }) => key === each.key);
+      if (sent) each.settle(sent, settingOf(each.key));
+      else each.update(settingOf(each.key));
+    }
+    edited();
     await refresh();
   }
 
-  showFields();
+  if (client && !adapter.on) {
+    const token = missingToken();
+    if (token) client.makeToken(token);
+    if (fields[0]) avoidModelsPort(fields[0], known);
+  }
+  edited();
+  isTouched = false;
   const more = h("a", { href: address("settings", { plugin: name }) }, t("All its settings"));
   const hasUnsavedEdits = () => isTouched && changesOf(fields).length > 0;
   return {
@@ -95,7 +94,7 @@ function adapterForm(adapter, known, { next, refresh }, onBadge) {
         pluginTitle(name),
         pluginSummary(name) ?? said(adapter.description),
         guide.steps.length > 0 && h("div", "row", h("ol", "guide", ...guide.steps.map((words) => h("li", "", words)))),
-        rows,
+        fields.map((each) => each.node),
         client?.node,
         h("div", "row", h("div", "inline", switcher, more), refusal.node, state.node),
       ),
