@@ -21,8 +21,10 @@ export function hasCharacter(known) {
 /** @type {StepMaker} */
 export function characterStep(known) {
   const persona = personaOf(known);
+  /** The language is filled in unasked, and that alone is no edit to lose. */
+  let isTouched = false;
   /** @param {string} section @param {string} key */
-  const fieldFor = (section, key) => field(section, optionOf(known.settings, section, key), () => {});
+  const fieldFor = (section, key) => field(section, optionOf(known.settings, section, key), () => (isTouched = true));
   const name = fieldFor("bot", "name");
   const botLanguage = fieldFor("bot", "language");
   const prompt = fieldFor(persona, "prompt");
@@ -44,6 +46,7 @@ export function characterStep(known) {
   });
 
   if (!hasCharacter(known)) botLanguage.set(language);
+  isTouched = false;
   const node = stepCard(
     t("Who is your bot?"),
     t("Describe its character in a few sentences, or import a card. With none, it is warm and curious."),
@@ -52,8 +55,8 @@ export function characterStep(known) {
   );
   return {
     node: [node, refusal.node],
-    fields: () => fields,
+    fields: () => (isTouched ? fields : []),
     save: () => refusal.save({ changes: changesOf(fields) }, fields),
-    hasUnsavedEdits: () => changesOf(fields).length > 0,
+    hasUnsavedEdits: () => isTouched && changesOf(fields).length > 0,
   };
 }
