@@ -126,6 +126,11 @@ def test_sloppy_pastes_outlast_a_reload_and_continue_tests_the_model(start_host,
         character.fill("You mend clocks.")
         page.reload()
         expect(character).to_have_value("You mend clocks.")
+        press(page, "Continue")
+        press(page, "IRC")
+        page.get_by_label("Channels").fill("#tea")
+        page.reload()
+        expect(page.get_by_label("Channels")).to_have_value("#tea")
         [actor] = web.host.status()["models"]
         assert (actor["base_url"], actor["model"]) == (model.url, "mock")
 

@@ -61,9 +61,10 @@ export function setup(query, refresh) {
   }
 
   function restoreEdits() {
-    const fields = () => step?.fields?.() ?? [];
-    for (const [section, edit] of storedEdits("the set-up", body, fields)) {
-      fields().find((each) => each.section === section && each.key === edit.from.name)?.restore(edit);
+    const fields = step?.fields ?? [];
+    const edited = () => (step?.hasUnsavedEdits?.() ? fields : []);
+    for (const [section, edit] of storedEdits("the set-up", body, edited)) {
+      fields.find((each) => each.section === section && each.key === edit.from.name)?.restore(edit);
     }
   }
 

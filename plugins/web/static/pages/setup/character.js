@@ -55,7 +55,7 @@ export function characterStep(known) {
   );
   return {
     node: [node, refusal.node],
-    fields: () => (isTouched ? fields : []),
+    fields,
     save: () => refusal.save({ changes: changesOf(fields) }, fields),
     hasUnsavedEdits: () => isTouched && changesOf(fields).length > 0,
   };

@@ -126,5 +126,5 @@ export function modelStep(known) {
       test.node,
     ),
   );
-  return { node: [node, refusal.node], fields: () => fields, save, hasUnsavedEdits: () => changes().length > 0 };
+  return { node: [node, refusal.node], fields, save, hasUnsavedEdits: () => changes().length > 0 };
 }

@@ -99,7 +99,7 @@ function adapterForm(adapter, known, { next, refresh }, onBadge) {
         h("div", "row", h("div", "inline", switcher, more), refusal.node, state.node),
       ),
     ],
-    fields: () => (isTouched ? fields : []),
+    fields,
     hasUnsavedEdits,
     save: async () => !hasUnsavedEdits() || refusal.save({ changes: changesOf(fields) }, fields),
     refresh: state.update,
