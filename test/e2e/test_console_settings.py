@@ -298,7 +298,7 @@ def test_a_chats_own_form_says_what_it_inherits_and_takes_its_id_literally(start
     lookalikes = {"irc:a*": "irc:ab", "irc:Tea[2]": "irc:Tea2", "irc:b[\\": "irc:b"}
     page = visit(web, "jobs")
     mount = """async (id) => {
-      const form = (await import("./parts/chat-settings.js")).chatSettings(id);
+      const form = (await import("./parts/settings/chat-settings.js")).chatSettings(id);
       document.querySelector("main").replaceChildren(form.node);
       await form.refresh();
     }"""

@@ -309,7 +309,7 @@ def test_every_shipped_setting_has_chinese_help_and_a_label_in_both_languages():
         for key in re.findall(r"(?m)^#?(\w+) =", lines)
         if not section.startswith("plugin.mcp.")  # a server's keys are its own
     }
-    labels = entries("parts/names.js", "settingLabels")
+    labels = entries("parts/settings/names.js", "settingLabels")
     assert set(entries("chinese/help.js", "help")) == names
     assert set(labels) == names
     both = r'\s*\[\s*"[A-Z][ -~]*",\s+".*[一-鿿].*",?\s*\],\s*'
@@ -318,5 +318,5 @@ def test_every_shipped_setting_has_chinese_help_and_a_label_in_both_languages():
 
 def test_every_bundled_plugin_has_a_title_and_a_summary():
     bundled = {path.parent.name for path in ROOT.glob("plugins/*/main.c")}
-    assert set(entries("parts/names.js", "pluginTitles")) == bundled
-    assert set(entries("parts/names.js", "pluginSummaries")) == bundled
+    assert set(entries("parts/settings/names.js", "pluginTitles")) == bundled
+    assert set(entries("parts/settings/names.js", "pluginSummaries")) == bundled

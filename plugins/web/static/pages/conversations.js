@@ -1,14 +1,14 @@
 // The conversations, and one search over their names and what was said in them.
 import { h } from "../public/dom.js";
-import { finder } from "../parts/finder.js";
+import { finder } from "../parts/directory/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
-import { excerpt, marked } from "../parts/marks.js";
+import { excerpt, marked } from "../parts/directory/marks.js";
 import { asInId, chatLabel, chatName, chatPeople, scopeBar } from "../parts/who.js";
 import { growing, PAGE_SIZE } from "../parts/paging.js";
-import { personRow } from "../parts/person.js";
-import { resting } from "../parts/rest.js";
-import { activityBadge } from "../parts/thread.js";
+import { personRow } from "../parts/directory/person.js";
+import { resting } from "../parts/directory/rest.js";
+import { activityBadge } from "../parts/chat/thread.js";
 import { address, counter, empty, heading } from "../parts/widgets.js";
 import { ago, badge, chatTypes, count, preview, senderOf, t } from "../parts/words.js";
 

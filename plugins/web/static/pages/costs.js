@@ -1,10 +1,10 @@
 import { h } from "../public/dom.js";
-import { budgets } from "../parts/budgets.js";
-import { dayColumns, dayName, zoneNote } from "../parts/calendar.js";
-import { chart, MONEY, sum } from "../parts/chart.js";
-import { costOf } from "../parts/costs.js";
-import { currentSettings } from "../parts/current-settings.js";
-import { foldedList } from "../parts/folded-list.js";
+import { budgets } from "../parts/overview/budgets.js";
+import { dayColumns, dayName, zoneNote } from "../parts/overview/calendar.js";
+import { chart, MONEY, sum } from "../parts/overview/chart.js";
+import { costOf } from "../parts/overview/costs.js";
+import { currentSettings } from "../parts/settings/current-settings.js";
+import { foldedList } from "../parts/overview/folded-list.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { offsetPager, PAGE_SIZE } from "../parts/paging.js";

@@ -1,7 +1,7 @@
 import { fill, h } from "../public/dom.js";
-import { finder } from "../parts/finder.js";
+import { finder } from "../parts/directory/finder.js";
 import { ask } from "../parts/host.js";
-import { jobRow, shownJobs, zoneOf } from "../parts/job.js";
+import { jobRow, shownJobs, zoneOf } from "../parts/directory/job.js";
 import { liveList } from "../parts/live.js";
 import { scopeBar } from "../parts/who.js";
 import { PAGE_SIZE } from "../parts/paging.js";

@@ -1,13 +1,13 @@
 // What the bot can recall: notes, knowledge files, and a trial of one question.
 import { fill, h } from "../public/dom.js";
 import { action } from "../parts/actions.js";
-import { chatField } from "../parts/chat-field.js";
-import { finder } from "../parts/finder.js";
+import { chatField } from "../parts/directory/chat-field.js";
+import { finder } from "../parts/directory/finder.js";
 import { ask } from "../parts/host.js";
-import { knowledge } from "../parts/knowledge.js";
+import { knowledge } from "../parts/directory/knowledge.js";
 import { liveList } from "../parts/live.js";
 import { scopeBar } from "../parts/who.js";
-import { noteAdder, noteList } from "../parts/notes.js";
+import { noteAdder, noteList } from "../parts/directory/notes.js";
 import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { count, said, t } from "../parts/words.js";
 

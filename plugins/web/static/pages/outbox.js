@@ -1,15 +1,15 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
-import { replyStates } from "../parts/fate.js";
+import { replyStates } from "../parts/outbox/fate.js";
 import { ask, Refusal } from "../parts/host.js";
 import { idPages } from "../parts/paging.js";
-import { draftEdits, replyRow } from "../parts/replies.js";
-import { steadyList } from "../parts/steady.js";
+import { draftEdits, replyRow } from "../parts/outbox/replies.js";
+import { steadyList } from "../parts/outbox/steady.js";
 import { scopeBar } from "../parts/who.js";
 import { address, counter, empty, heading, tabs } from "../parts/widgets.js";
 import { count, t } from "../parts/words.js";
 
-/** @typedef {import("../parts/replies.js").ReplyRow} ReplyRow */
+/** @typedef {import("../parts/outbox/replies.js").ReplyRow} ReplyRow */
 
 const filters = ["draft", "queued", "unknown", "failed", "expired", "sent", "all"];
 

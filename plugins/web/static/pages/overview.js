@@ -1,8 +1,8 @@
 import { h } from "../public/dom.js";
-import { dayColumns, dayName, endOfHour, hourColumns, zoneNote } from "../parts/calendar.js";
-import { chart, sum } from "../parts/chart.js";
-import { costOf } from "../parts/costs.js";
-import { health } from "../parts/health.js";
+import { dayColumns, dayName, endOfHour, hourColumns, zoneNote } from "../parts/overview/calendar.js";
+import { chart, sum } from "../parts/overview/chart.js";
+import { costOf } from "../parts/overview/costs.js";
+import { health } from "../parts/overview/health.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { address, bar, card, empty, fact, heading, tabs } from "../parts/widgets.js";

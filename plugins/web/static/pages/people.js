@@ -1,10 +1,10 @@
 import { h } from "../public/dom.js";
-import { finder } from "../parts/finder.js";
+import { finder } from "../parts/directory/finder.js";
 import { ask } from "../parts/host.js";
 import { liveList } from "../parts/live.js";
 import { scopeBar } from "../parts/who.js";
-import { personRow } from "../parts/person.js";
-import { resting } from "../parts/rest.js";
+import { personRow } from "../parts/directory/person.js";
+import { resting } from "../parts/directory/rest.js";
 import { empty, heading } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 

@@ -2,12 +2,12 @@
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
-import { jobRow, shownJobs } from "../parts/job.js";
+import { jobRow, shownJobs } from "../parts/directory/job.js";
 import { liveList } from "../parts/live.js";
 import { chatLabel, dropNames, platformName, platformOf } from "../parts/who.js";
-import { noteList } from "../parts/notes.js";
+import { noteList } from "../parts/directory/notes.js";
 import { growing } from "../parts/paging.js";
-import { confirmedToForget, person as stateCard } from "../parts/person.js";
+import { confirmedToForget, person as stateCard } from "../parts/directory/person.js";
 import { address, counter, empty, fact, heading } from "../parts/widgets.js";
 import { ago, count, t } from "../parts/words.js";
 

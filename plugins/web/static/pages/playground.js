@@ -1,9 +1,9 @@
 import { fill, h } from "../public/dom.js";
-import { composer } from "../parts/composer.js";
-import { randomWord } from "../parts/draft.js";
+import { composer } from "../parts/chat/composer.js";
+import { randomWord } from "../parts/chat/draft.js";
 import { ask, ifMissing } from "../parts/host.js";
-import { oldChatsButton } from "../parts/old-chats.js";
-import { activityBadge, thread } from "../parts/thread.js";
+import { oldChatsButton } from "../parts/chat/old-chats.js";
+import { activityBadge, thread } from "../parts/chat/thread.js";
 import { address, empty, heading, tabs } from "../parts/widgets.js";
 import { chatTypes, t } from "../parts/words.js";
 

@@ -1,12 +1,12 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, explain, toast } from "../parts/actions.js";
-import { currentSettings } from "../parts/current-settings.js";
-import { modelTest } from "../parts/findings.js";
+import { currentSettings } from "../parts/settings/current-settings.js";
+import { modelTest } from "../parts/settings/findings.js";
 import { ask, pause } from "../parts/host.js";
-import { pluginSummary, pluginTitle } from "../parts/labels.js";
+import { pluginSummary, pluginTitle } from "../parts/settings/labels.js";
 import { liveList } from "../parts/live.js";
-import { switchPlugin } from "../parts/save-settings.js";
-import { fixedReasons } from "../parts/section-form.js";
+import { switchPlugin } from "../parts/settings/save-settings.js";
+import { fixedReasons } from "../parts/settings/section-form.js";
 import { address, fact, heading } from "../parts/widgets.js";
 import { ago, badge, compact, count, duration, said, t } from "../parts/words.js";
 

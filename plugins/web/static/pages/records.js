@@ -2,7 +2,7 @@ import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
 import { ask } from "../parts/host.js";
 import { idPages } from "../parts/paging.js";
-import { decisionBar, steadyList } from "../parts/steady.js";
+import { decisionBar, steadyList } from "../parts/outbox/steady.js";
 import { chatLink, scopeBar } from "../parts/who.js";
 import { address, counter, empty, heading, tabs } from "../parts/widgets.js";
 import { ago, badge, count, preview, said, t } from "../parts/words.js";

@@ -2,13 +2,13 @@
 // address says which. Edits stay while the operator moves between them, and are saved together.
 import { fill, h } from "../public/dom.js";
 import { isUnhealthy } from "../parts/host.js";
-import { fitOf, kindOf, sectionTitle } from "../parts/labels.js";
-import { sectionTitles } from "../parts/names.js";
-import { personaImport } from "../parts/persona-import.js";
-import { addSection } from "../parts/section-adder.js";
-import { sectionForms } from "../parts/section-form.js";
-import { listOf, lists, sectionList } from "../parts/section-lists.js";
-import { refill, settingsForm } from "../parts/settings-form.js";
+import { fitOf, kindOf, sectionTitle } from "../parts/settings/labels.js";
+import { sectionTitles } from "../parts/settings/names.js";
+import { personaImport } from "../parts/settings/persona-import.js";
+import { addSection } from "../parts/settings/section-adder.js";
+import { sectionForms } from "../parts/settings/section-form.js";
+import { listOf, lists, sectionList } from "../parts/settings/section-lists.js";
+import { refill, settingsForm } from "../parts/settings/settings-form.js";
 import { address, empty, heading, searchBox } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 
@@ -18,7 +18,7 @@ const READ_ONLY = t(
   "The host runs on the shipped config, which cannot be changed. Make your own with ndfc-host init, and restart it.",
 );
 
-/** @param {import("../parts/sections.js").Sections} sections @returns {[string, string[]][]} */
+/** @param {import("../parts/settings/sections.js").Sections} sections @returns {[string, string[]][]} */
 const commonSettings = (sections) => [
   ["bot", ["name", "language", "timezone", "owners"]],
   [`persona.${sections.option("bot", "persona")?.value}`, ["prompt"]],
@@ -184,7 +184,7 @@ export function settings(query) {
     draw();
   }
 
-  /** @param {import("../parts/field.js").Field} field */
+  /** @param {import("../parts/settings/field.js").Field} field */
   function reveal(field) {
     const { section, key } = field;
     if (field.node.isConnected) field.focus();

@@ -3,7 +3,7 @@
 import { fill, h } from "../public/dom.js";
 import { action } from "../parts/actions.js";
 import { hasSessionEnded } from "../parts/host.js";
-import { storedEdits } from "../parts/stored-edits.js";
+import { storedEdits } from "../parts/settings/stored-edits.js";
 import { address, heading } from "../parts/widgets.js";
 import { t } from "../parts/words.js";
 import { characterStep, hasCharacter } from "./setup/character.js";

@@ -1,10 +1,10 @@
 import { fill, h } from "../public/dom.js";
-import { attachmentList, filesOf, quotation } from "../parts/content.js";
-import { fateOf, isDecided, isFinal, outcomeOf } from "../parts/fate.js";
+import { attachmentList, filesOf, quotation } from "../parts/chat/content.js";
+import { fateOf, isDecided, isFinal, outcomeOf } from "../parts/outbox/fate.js";
 import { ask, ifMissing } from "../parts/host.js";
-import { noticeWords } from "../parts/lines.js";
+import { noticeWords } from "../parts/chat/lines.js";
 import { liveList } from "../parts/live.js";
-import { waterfall } from "../parts/waterfall.js";
+import { waterfall } from "../parts/chat/waterfall.js";
 import { chatLink } from "../parts/who.js";
 import { card, empty, fact, heading } from "../parts/widgets.js";
 import { badge, count, duration, fullTime, money, reasonOf, said, senderOf, t } from "../parts/words.js";

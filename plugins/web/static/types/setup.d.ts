@@ -34,7 +34,7 @@ interface SetupFrame {
 
 interface SetupStep {
   node: Child;
-  fields?: import("../parts/field.js").Field[];
+  fields?: import("../parts/settings/field.js").Field[];
   /** Gives whether the step may be left. */
   save?(isSkipping: boolean): Promise<boolean>;
   hasUnsavedEdits?(): boolean;

@@ -1,9 +1,9 @@
 // The second step of the set-up: the bot's name, its language and its character.
 import { fill, h } from "../../public/dom.js";
 import { language } from "../../public/preferences.js";
-import { field } from "../../parts/field.js";
-import { cardChooser, cardNotes, promptOf, readCard } from "../../parts/persona-import.js";
-import { changesOf } from "../../parts/save-settings.js";
+import { field } from "../../parts/settings/field.js";
+import { cardChooser, cardNotes, promptOf, readCard } from "../../parts/settings/persona-import.js";
+import { changesOf } from "../../parts/settings/save-settings.js";
 import { t } from "../../parts/words.js";
 import { optionOf, readSettings, saver, stepCard } from "./form.js";
 import { hasPlatform } from "./platform.js";

@@ -1,13 +1,13 @@
 // What the steps of the set-up share: reading the settings, and a card of fields that is saved whole.
 import { h } from "../../public/dom.js";
 import { toast } from "../../parts/actions.js";
-import { currentSettings } from "../../parts/current-settings.js";
+import { currentSettings } from "../../parts/settings/current-settings.js";
 import { withRetries } from "../../parts/host.js";
-import { fieldOf, saveSettings } from "../../parts/save-settings.js";
-import { arrange } from "../../parts/sections.js";
+import { fieldOf, saveSettings } from "../../parts/settings/save-settings.js";
+import { arrange } from "../../parts/settings/sections.js";
 import { said } from "../../parts/words.js";
 
-/** @typedef {import("../../parts/field.js").Field} Field */
+/** @typedef {import("../../parts/settings/field.js").Field} Field */
 
 export const readSettings = () => withRetries(() => currentSettings({ bundled: true }));
 

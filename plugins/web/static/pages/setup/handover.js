@@ -3,7 +3,7 @@ import { fill, h } from "../../public/dom.js";
 import { action, toast } from "../../parts/actions.js";
 import { t } from "../../parts/words.js";
 
-/** @typedef {import("../../parts/field.js").Field} Field */
+/** @typedef {import("../../parts/settings/field.js").Field} Field */
 
 function randomToken() {
   const bytes = [...crypto.getRandomValues(new Uint8Array(16))];

@@ -2,7 +2,7 @@
 import { h } from "../../public/dom.js";
 import { action, confirmed } from "../../parts/actions.js";
 import { ask, withRetries } from "../../parts/host.js";
-import { pluginTitle } from "../../parts/labels.js";
+import { pluginTitle } from "../../parts/settings/labels.js";
 import { liveList } from "../../parts/live.js";
 import { address, empty } from "../../parts/widgets.js";
 import { badge, outcomes, preview, reasonOf, said, senderOf, t } from "../../parts/words.js";

@@ -1,9 +1,9 @@
 // The first step of the set-up: a provider, its key, and a test.
 import { h } from "../../public/dom.js";
 import { confirmed } from "../../parts/actions.js";
-import { field } from "../../parts/field.js";
-import { modelTest } from "../../parts/findings.js";
-import { changesOf } from "../../parts/save-settings.js";
+import { field } from "../../parts/settings/field.js";
+import { modelTest } from "../../parts/settings/findings.js";
+import { changesOf } from "../../parts/settings/save-settings.js";
 import { t } from "../../parts/words.js";
 import { optionOf, saver, stepCard } from "./form.js";
 

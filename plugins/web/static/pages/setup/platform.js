@@ -1,9 +1,9 @@
 // The third step of the set-up: turning a platform on, and seeing its link come up.
 import { h } from "../../public/dom.js";
 import { action } from "../../parts/actions.js";
-import { field } from "../../parts/field.js";
-import { pluginSummary, pluginTitle } from "../../parts/labels.js";
-import { changesOf } from "../../parts/save-settings.js";
+import { field } from "../../parts/settings/field.js";
+import { pluginSummary, pluginTitle } from "../../parts/settings/labels.js";
+import { changesOf } from "../../parts/settings/save-settings.js";
 import { address } from "../../parts/widgets.js";
 import { said, t } from "../../parts/words.js";
 import { readSettings, saver, stepCard } from "./form.js";
@@ -22,7 +22,7 @@ export const adaptersOf = ({ bundled = [] }) =>
 export const hasPlatform = ({ settings }) => adaptersOf(settings).some(({ on }) => on);
 
 /** llama.cpp's usual port is also OneBot's.
- * @param {import("../../parts/field.js").Field} listen @param {Known} known */
+ * @param {import("../../parts/settings/field.js").Field} listen @param {Known} known */
 function avoidModelsPort(listen, known) {
   const port = /:(\d+)(\/|$)/.exec(modelAddressOf(known))?.[1];
   if (listen.control.value === `127.0.0.1:${port}`) listen.set(`127.0.0.1:${Number(port) + 1}`);
