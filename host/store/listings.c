@@ -194,6 +194,7 @@ ndfc_value *store_totals(store *store)
     return NDFC_MAP({"waiting", ndfc_int(sql_number(store, waiting, NULL))},
                     {"replies", tally(store, replies)}, {"records", tally(store, records)},
                     {"unanswered", ndfc_int(store_count_unanswered(store, NULL))},
+                    {"behind_retries", ndfc_int(store_count_behind_retries(store))},
                     {"turns", tally(store, turns)},
                     {"tokens", ndfc_int(tokens + sql_number(store, earlier, NULL))},
                     {"costs", costs}, {"unindexed", ndfc_int(word_index_backlog(store))});

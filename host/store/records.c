@@ -66,6 +66,17 @@ int64_t store_count_unanswered(store *store, const char *stream)
                       WITH(TEXT(stream)));
 }
 
+int64_t store_count_behind_retries(store *store)
+{
+    return sql_number(
+        store,
+        "SELECT count(*) FROM messages INDEXED BY messages_open"
+        " WHERE state IN ('new', 'unread') AND seq NOT IN (SELECT seq FROM unanswered)"
+        " AND conversation IN (SELECT conversation FROM unanswered"
+        "  CROSS JOIN records ON id = seq WHERE status = 'PENDING')",
+        NULL);
+}
+
 ndfc_value *store_list_unanswered(store *store, const store_filter *filter)
 {
     return sql_marked_rows(

@@ -40,4 +40,7 @@ void store_dismiss(store *store, int64_t seq);
 int64_t store_count_unanswered(store *store, const char *stream); /* NULL counts everywhere */
 ndfc_value *store_list_unanswered(store *store, const store_filter *filter);
 
+/* Messages that have had no turn yet, because an earlier one is still being tried. */
+int64_t store_count_behind_retries(store *store);
+
 #endif

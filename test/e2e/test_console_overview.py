@@ -211,6 +211,8 @@ def test_costs_by_day_task_and_conversation_with_budgets_and_prices(start_host, 
     expect(page.get_by_role("link", name="Next page")).to_be_in_viewport()
     page.get_by_role("searchbox").fill("room100")
     expect(streams).to_have_text(["test:Room1000", "test:Room100"])
+    page.get_by_role("searchbox").fill("ADA")
+    expect(page.locator('.by-conversation [href$="web%3Ac"]')).to_be_visible()
     assert page.locator("html").evaluate("html => html.scrollWidth") == 360
 
     page.goto(f"{web.url}/#/overview")

@@ -53,6 +53,23 @@ Test(unanswered, all_that_one_turn_read_together_are_listed)
     cr_assert_eq(ndfc_get_int(ask("unanswered", "{'stream_id': 't:group'}"), "total"), 0);
 }
 
+static int64_t behind_retries(void)
+{
+    return ndfc_get_int(ask("totals", "{}"), "behind_retries");
+}
+
+Test(unanswered, one_that_waits_behind_a_retry_is_counted_until_its_own_turn)
+{
+    world_open("");
+    fail_to_answer(PRIVATE, "a", NULL);
+    cr_assert_eq(behind_retries(), 0);
+    post(PRIVATE, "b");
+    assert_listed("a:PENDING");
+    cr_assert_eq(behind_retries(), 1);
+    pass_time(MINUTE);
+    cr_assert_eq(behind_retries(), 0);
+}
+
 Test(unanswered, a_retry_that_works_takes_them_all_off)
 {
     world_open("[reply]\ndebounce_ms = 1000");

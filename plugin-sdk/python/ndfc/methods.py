@@ -532,9 +532,10 @@ class Methods(ABC, Generic[Answer]):
         is `{name, version, description, pid, state, restarts, required, calls, failures,
         latency_ms, commands, health, detail}`. A model has its counts, `has_price` and
         `holds_conversation`. Either has a `last_error` and its `last_error_time` until that is
-        mended. `chat` is `{active, waiting, replies, records, unanswered, turns, tokens, costs,
-        unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by state, status
-        and outcome, and `unindexed` counts the texts that `search` has yet to index. With
+        mended. `chat` is `{active, waiting, replies, records, unanswered, behind_retries, turns,
+        tokens, costs, unindexed, store_error, vectors}`: `replies`, `records` and `turns` count by
+        state, status and outcome. `behind_retries` counts the messages that wait while an earlier
+        one is tried again, and `unindexed` the texts that `search` has yet to index. With
         `[model.embedding]`, `vectors` is `{state, waiting, passed_over}`. `costs` has sums as in
         that method: `total` and `tasks` of all time, `today`, the last seven `days`, and today's
         ten dearest `conversations`. It also has today's date as `day`, and the time zone's

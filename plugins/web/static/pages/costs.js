@@ -128,7 +128,7 @@ function shareRow(share) {
  */
 function conversationList(query, days, refresh) {
   let offset = Math.max(Math.floor(Number(query.get("offset"))) || 0, 0);
-  const search = searchBox(t("Search by id"), query.get("search"), () => moveTo(0));
+  const search = searchBox(t("Find a conversation"), query.get("search"), () => moveTo(0));
   /** @param {number} offset @returns {string} */
   const from = (offset) => address("costs", { days, search: search.value, offset });
 

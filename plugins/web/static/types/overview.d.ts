@@ -63,6 +63,7 @@ interface Status {
     replies?: Record<string, number>;
     records?: Record<string, number>;
     unanswered?: number;
+    behind_retries?: number;
     costs?: Calendar & { today: CostSum };
     store_error?: string | null;
   };

@@ -73,6 +73,7 @@ export const texts = {
   "The store is failing": "存储出现故障",
   "Nothing is answered until it works. Check the free space on its disk, and the host's log.":
     "恢复之前不会回答任何消息。请检查磁盘的剩余空间和主机的日志。",
+  "Unanswered messages: {}, and {} more that wait behind them": "{} 条消息没有得到回答，另有 {} 条排在后面",
   "Unanswered messages: {}": "{} 条消息没有得到回答",
   "Once the cause is mended, you can answer them all or dismiss them.":
     "排除原因之后，可以全部补答，也可以忽略。",
@@ -92,7 +93,7 @@ export const texts = {
     "没有价格的模型只统计 Token。请填入服务商每百万 Token 的价格，此后的调用就会计算费用。",
   "Cost by day": "每日费用",
   "Tokens by day": "每日 Token",
-  "Search by id": "按 ID 搜索",
+  "Find a conversation": "查找会话",
   "No conversation with model calls found": "没有找到调用过模型的会话",
   "By conversation": "按会话",
   "By day": "按日期",

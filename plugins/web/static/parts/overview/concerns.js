@@ -260,7 +260,7 @@ function ofRehearsals({ models }) {
  * whether the settings have switched the bot off.
  */
 export function concernsOf(status, { lastError, isOff }) {
-  const { store_error: storeError, unanswered } = status.chat;
+  const { store_error: storeError, unanswered, behind_retries: behind } = status.chat;
   const all = [...ofRehearsals(status), ...ofTroubles(status)];
   if (storeError)
     all.unshift({
@@ -275,7 +275,9 @@ export function concernsOf(status, { lastError, isOff }) {
   if (unanswered)
     all.push({
       tone: "bad",
-      title: t("Unanswered messages: {}", count(unanswered)),
+      title: behind
+        ? t("Unanswered messages: {}, and {} more that wait behind them", count(unanswered), count(behind))
+        : t("Unanswered messages: {}", count(unanswered)),
       advice: t("Once the cause is mended, you can answer them all or dismiss them."),
       detail: lastError,
       links: [[t("See them"), address("records")]],
