@@ -1,4 +1,5 @@
 /* Messages that the bot failed to answer, and an operator's second try. */
+#include "store/listings.h"
 #include "world.h"
 
 #define NO_RETRIES "[reply]\nmax_retries = 0\n"
@@ -55,7 +56,7 @@ Test(unanswered, all_that_one_turn_read_together_are_listed)
 
 static int64_t behind_retries(void)
 {
-    return ndfc_get_int(ask("totals", "{}"), "behind_retries");
+    return ndfc_get_int(keep(store_totals(world.store)), "behind_retries");
 }
 
 Test(unanswered, one_that_waits_behind_a_retry_is_counted_until_its_own_turn)
