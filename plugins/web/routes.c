@@ -67,6 +67,13 @@ static bool takes_method(const route *route, const char *method)
     return strcmp(route->method, strcmp(method, "HEAD") == 0 ? "GET" : method) == 0;
 }
 
+/* A post with no token of its own comes from the playground. */
+static bool is_operators_upload(const route *route, const request *request)
+{
+    return console_takes_file(request) ||
+           (route->serve == messages_post && !request_header(request, "Authorization"));
+}
+
 static void admit(void *context, request *request)
 {
     web *web = context;
@@ -90,10 +97,8 @@ static void admit(void *context, request *request)
         request_add_header(request, "Allow", route->method);
         respond_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "there is no %.20s for this path",
                       request_method(request));
-    } else if (console_takes_file(request)) {
+    } else if (is_operators_upload(route, request)) {
         request_allow_body(request, SERVER_LARGEST_BODY, NULL);
-    } else if (route->serve == messages_post && !request_header(request, "Authorization")) {
-        request_allow_body(request, SERVER_LARGEST_BODY, NULL); /* the operator's playground */
     } else if (route->serve == messages_post) {
         int64_t kilobytes = ndfc_get_int(ndfc_config(web->plugin), "max_post_kb");
         request_allow_body(request, (size_t)kilobytes * 1024, "[plugin.web] max_post_kb");
