@@ -95,13 +95,14 @@ ndfc_value *store_describe_conversation(store *store, const char *stream, const 
 
 /* People */
 
-#define PEOPLE(condition)                                                                 \
-    {                                                                                     \
-        "SELECT count(*) FROM writers w WHERE " condition,                                \
-            "SELECT platform, sender AS sender_id, name AS sender_name,"                  \
-            "  time / 1000.0 AS time,"                                                    \
-            "  (SELECT stream FROM conversations WHERE id = conversation) AS stream_id"   \
-            " FROM writers w WHERE " condition " ORDER BY w.time DESC LIMIT ?5 OFFSET ?6" \
+#define PEOPLE(condition)                                                               \
+    {                                                                                   \
+        "SELECT count(*) FROM writers w WHERE " condition,                              \
+            "SELECT platform, sender AS sender_id, name AS sender_name,"                \
+            "  time / 1000.0 AS time,"                                                  \
+            "  (SELECT stream FROM conversations WHERE id = conversation) AS stream_id" \
+            " FROM writers w WHERE " condition                                          \
+            " ORDER BY w.time DESC, conversation DESC, sender DESC LIMIT ?5 OFFSET ?6"  \
     }
 
 #define ON_PLATFORM "(?3 IS NULL OR platform = ?3)"
