@@ -52,8 +52,10 @@ static bool has_exited(int pid)
     return pid > 0 && kill(pid, 0) != 0 && errno == ESRCH;
 }
 
-/* Gives the refusal that waits for these params, or NULL, and drops those that are too old. */
-static ndfc_value *take_unheard(changes *changes, const ndfc_value *params)
+/* Gives the refusal that waits for this change, or NULL, and drops those that are too old. An asker
+ * with no pid has hung up already and will not hear it either, so then the refusal goes on waiting.
+ */
+static ndfc_value *take_unheard(changes *changes, const change *change)
 {
     ndfc_value *refusal = NULL;
     ndfc_value *others = ndfc_list();
@@ -61,9 +63,10 @@ static ndfc_value *take_unheard(changes *changes, const ndfc_value *params)
         const ndfc_value *each = ndfc_at(changes->unheard, i);
         if (ndfc_get_int(each, "until_us") < clock_ticks_us(changes->host->clock))
             continue;
-        if (!refusal && ndfc_equal(ndfc_get(each, "params"), params))
+        bool is_repeat = !refusal && ndfc_equal(ndfc_get(each, "params"), change->params);
+        if (is_repeat)
             refusal = ndfc_share(ndfc_get(each, "refusal"));
-        else
+        if (!is_repeat || !change->asker)
             ndfc_push(others, each);
     }
     ndfc_replace_take(&changes->unheard, others);
@@ -149,7 +152,7 @@ static bool begin_trial(changes *changes)
     if (is_stopping(changes))
         return false;
     changes->warnings = ndfc_list();
-    changes->refusal = take_unheard(changes, params);
+    changes->refusal = take_unheard(changes, changes->queue);
     if (!changes->refusal)
         changes->refusal =
             proposal_make(changes->host, params, &changes->candidate, changes->warnings);
