@@ -63,20 +63,17 @@ static bool check_vacancy(importer *importer)
            ndfc_fail(importer->error, "%s exists already; %s", importer->file, advice);
 }
 
-static ndfc_value *change_take(const char *section, const char *key, ndfc_value *value)
-{
-    return NDFC_MAP({"section", ndfc_text(section)}, {"key", ndfc_text(key)}, {"value", value});
-}
-
 static char *edit_take(const importer *importer, ndfc_value *prompt_file)
 {
     const card_place *place = importer->place;
     const char *section = importer->section;
-    ndfc_value *changes = NDFC_LIST(
-        change_take(section, "name", ndfc_share(ndfc_get(importer->card, "name"))),
-        change_take(section, "prompt", NULL), change_take(section, "prompt_file", prompt_file));
+    ndfc_value *changes =
+        NDFC_LIST(config_change_take(section, "name", ndfc_share(ndfc_get(importer->card, "name"))),
+                  config_change_take(section, "prompt", NULL),
+                  config_change_take(section, "prompt_file", prompt_file));
     if (*place->wake_word)
-        ndfc_push_take(changes, change_take(section, "wake_word", ndfc_text(place->wake_word)));
+        ndfc_push_take(changes,
+                       config_change_take(section, "wake_word", ndfc_text(place->wake_word)));
     char *text = config_edit_text(importer->old_text, place->config_file, changes, importer->error);
     ndfc_free(changes);
     return text;
@@ -180,8 +177,9 @@ ndfc_value *card_preview(const ndfc_value *card, const config *config, ndfc_erro
         const char *name = ndfc_get_text(named, "name");
         char *id = card_id(name);
         char *section = ndfc_format("persona.%s", id);
-        ndfc_value *changes = NDFC_LIST(change_take(section, "name", ndfc_text(name)),
-                                        change_take(section, "prompt", ndfc_text_take(prompt)));
+        ndfc_value *changes =
+            NDFC_LIST(config_change_take(section, "name", ndfc_text(name)),
+                      config_change_take(section, "prompt", ndfc_text_take(prompt)));
         preview = NDFC_MAP({"id", ndfc_text_take(id)}, {"name", ndfc_text(name)},
                            {"changes", changes}, {"notes", ndfc_share(notes)});
         free(section);

@@ -193,3 +193,8 @@ bool config_save(const char *file, const char *text, ndfc_error *error)
     free(resolved);
     return saved;
 }
+
+ndfc_value *config_change_take(const char *section, const char *key, ndfc_value *value)
+{
+    return NDFC_MAP({"section", ndfc_text(section)}, {"key", ndfc_text(key)}, {"value", value});
+}

@@ -20,6 +20,9 @@ ndfc_value *config_describe_bundled(const config *config, const ndfc_value *bund
 bool config_check_key(const config *config, const ndfc_value *manifests, const char *name,
                       const char *key, ndfc_error *error);
 
+/* One of the changes that config_edit takes. */
+ndfc_value *config_change_take(const char *section, const char *key, ndfc_value *value);
+
 /* The text of `file` as it stands now, with `changes` made: each {section, key, value}. A nil value
  * removes the key, or with no key the section. Comments and line endings are kept; a value reads
  * back as it was given, and never as another key or section. Nothing is written. */

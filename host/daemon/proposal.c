@@ -37,9 +37,7 @@ static ndfc_value *add_switches(const host *host, const config *config, const nd
             refusal = refuse_switch(name, error.text);
     }
     if (!ndfc_equal(plugins, config->host.plugins))
-        ndfc_push_take(changes,
-                       NDFC_MAP({"section", ndfc_text("host")}, {"key", ndfc_text("plugins")},
-                                {"value", ndfc_share(plugins)}));
+        ndfc_push_take(changes, config_change_take("host", "plugins", ndfc_share(plugins)));
     ndfc_free(plugins);
     return refusal;
 }

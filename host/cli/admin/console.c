@@ -12,6 +12,7 @@
 #include "cli/client/remote.h"
 #include "cli/output/display.h"
 #include "config/candidate.h"
+#include "config/edit.h"
 #include "daemon/daemon.h"
 #include "daemon/lock.h"
 
@@ -94,11 +95,6 @@ typedef struct start {
     bool has_console;
 } start;
 
-static ndfc_value *change_take(const char *section, const char *key, ndfc_value *value)
-{
-    return NDFC_MAP({"section", ndfc_text(section)}, {"key", ndfc_text(key)}, {"value", value});
-}
-
 static ndfc_value *changes_for(const cli_call *call, const config *config)
 {
     ndfc_value *changes = ndfc_list();
@@ -106,11 +102,11 @@ static ndfc_value *changes_for(const cli_call *call, const config *config)
     if (!ndfc_holds_text(config->host.plugins, "web") && !(own && *own->command)) {
         ndfc_value *plugins = ndfc_copy(config->host.plugins);
         ndfc_push_take(plugins, ndfc_text("web"));
-        ndfc_push_take(changes, change_take("host", "plugins", plugins));
+        ndfc_push_take(changes, config_change_take("host", "plugins", plugins));
     }
     if (ndfc_has(call->flags, "listen"))
-        ndfc_push_take(changes, change_take("plugin.web", "listen",
-                                            ndfc_share(ndfc_get(call->flags, "listen"))));
+        ndfc_push_take(changes, config_change_take("plugin.web", "listen",
+                                                   ndfc_share(ndfc_get(call->flags, "listen"))));
     return changes;
 }
 

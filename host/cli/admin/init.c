@@ -26,9 +26,8 @@ static ndfc_value *changes_from_flags(const cli_call *call)
     for (size_t i = 0; i < NDFC_COUNT(places); i++) {
         const ndfc_value *value = ndfc_get(call->flags, places[i].flag);
         if (value)
-            ndfc_push_take(changes, NDFC_MAP({"section", ndfc_text(places[i].section)},
-                                             {"key", ndfc_text(places[i].key)},
-                                             {"value", ndfc_share(value)}));
+            ndfc_push_take(changes,
+                           config_change_take(places[i].section, places[i].key, ndfc_share(value)));
     }
     return changes;
 }
