@@ -12,6 +12,11 @@ int64_t chat_duration_ms(double seconds, int64_t most_ms)
     return milliseconds < (double)most_ms ? llround(milliseconds) : most_ms;
 }
 
+ndfc_value *chat_seconds_or_nil(int64_t time_ms)
+{
+    return time_ms ? ndfc_float((double)time_ms / SECOND_MS) : NULL;
+}
+
 ndfc_value *common_for_nobody(const chat *chat)
 {
     return NDFC_MAP({FIELD_STREAM_ID, ndfc_text("")}, {FIELD_PLATFORM, ndfc_text("")},

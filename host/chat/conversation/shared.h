@@ -159,6 +159,9 @@ enum {
 /* A time that came from outside, as milliseconds from 0 up to `most_ms`. */
 int64_t chat_duration_ms(double seconds, int64_t most_ms);
 
+/* A time as the wire has it, where 0 stands for none. */
+ndfc_value *chat_seconds_or_nil(int64_t time_ms);
+
 /* The fields that every event has, for one that concerns no conversation. */
 ndfc_value *common_for_nobody(const chat *chat);
 

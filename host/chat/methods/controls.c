@@ -17,11 +17,6 @@ enum {
 
 static const int64_t longest_mute_ms = (int64_t)100 * 365 * DAY_MS;
 
-static ndfc_value *seconds_or_nil(int64_t time_ms)
-{
-    return time_ms ? ndfc_float((double)time_ms / SECOND_MS) : NULL;
-}
-
 static ndfc_value *controls_of(const conversation *conversation)
 {
     bool answering = conversation->runs[LANE_TURN] || conversation->parked_turn;
@@ -32,8 +27,8 @@ static ndfc_value *controls_of(const conversation *conversation)
                     {"reset_at", ndfc_float((double)conversation->reset_ms / SECOND_MS)},
                     {FIELD_CHAT_TYPE, ndfc_text(chat_type_name(conversation->type))},
                     {FIELD_ENABLED, ndfc_bool(conversation->settings.enabled)},
-                    {"muted_until", seconds_or_nil(conversation->muted_until_ms)},
-                    {"cooldown_until", seconds_or_nil(conversation->session.cooldown_ms)});
+                    {"muted_until", chat_seconds_or_nil(conversation->muted_until_ms)},
+                    {"cooldown_until", chat_seconds_or_nil(conversation->session.cooldown_ms)});
 }
 
 /* NULL if the request is over. A replay takes what was changed from the recording. */

@@ -18,9 +18,8 @@ static ndfc_value *show_conversation(const report_query *query, const ndfc_value
     ndfc_unset(shown, "memory");
     ndfc_set_take(shown, "mute", mute_show(ndfc_get(row, "mute")));
     ndfc_set_take(shown, "phase", ndfc_text(turn_phase_name(ndfc_get(memory, "turn"))));
-    ndfc_set_take(shown, "cooldown_until",
-                  cooldown_ms ? ndfc_float((double)cooldown_ms / SECOND_MS) : NULL);
-    ndfc_set_take(shown, "muted_until", muted_ms ? ndfc_float((double)muted_ms / SECOND_MS) : NULL);
+    ndfc_set_take(shown, "cooldown_until", chat_seconds_or_nil(cooldown_ms));
+    ndfc_set_take(shown, "muted_until", chat_seconds_or_nil(muted_ms));
     ndfc_value *description = store_describe_conversation(
         query->store, ndfc_get_text(row, FIELD_STREAM_ID), query->filter.find);
     ndfc_set_all(shown, description);
