@@ -341,7 +341,7 @@ void hook_call_finish(hook_call *call, hook_outcome outcome, const ndfc_value *r
     member->total_us += clock_ticks_us(clock_of(attempt->seam)) - attempt->sent_us;
 
     ndfc_error cause;
-    ndfc_value *prompt = prompt_parts(attempt->seam);
+    ndfc_value *prompt = ndfc_count(ndfc_get(reply, "set")) ? prompt_parts(attempt->seam) : NULL;
     bool is_applied =
         outcome == HOOK_ANSWERED && frame_apply(attempt->seam, attempt->handler, reply, &cause);
     if (is_applied)
