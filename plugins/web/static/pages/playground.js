@@ -1,6 +1,6 @@
 import { fill, h } from "../public/dom.js";
 import { composer } from "../parts/chat/composer.js";
-import { randomWord } from "../parts/chat/draft.js";
+import { randomWord } from "../parts/text.js";
 import { ask, ifMissing } from "../parts/host.js";
 import { oldChatsButton } from "../parts/chat/old-chats.js";
 import { activityBadge, thread } from "../parts/chat/thread.js";

@@ -2,13 +2,9 @@
 import { fill, h } from "../../public/dom.js";
 import { action, toast } from "../../parts/actions.js";
 import { t } from "../../parts/words.js";
+import { randomWord } from "../../parts/text.js";
 
 /** @typedef {import("../../parts/settings/field.js").Field} Field */
-
-function randomToken() {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
-  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
 
 /** @param {string} label @param {string} text */
 function copyable(label, text) {
@@ -31,7 +27,7 @@ export function handover() {
 
   /** @param {Field} token */
   function makeToken(token) {
-    made = randomToken();
+    made = randomWord(16);
     token.set(made);
   }
 

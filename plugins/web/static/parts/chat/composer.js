@@ -1,12 +1,13 @@
 // Where a message is written in the playground.
 import { fill, h } from "../../public/dom.js";
 import { articleEditor } from "./article.js";
-import { draftOf, randomWord } from "./draft.js";
+import { draftOf } from "./draft.js";
 import { liveList } from "../live.js";
 import { noticeButton } from "./notice-maker.js";
 import { picker } from "./picker.js";
 import { unsentLine } from "./unsent.js";
 import { preview, t } from "../words.js";
+import { randomWord } from "../text.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 

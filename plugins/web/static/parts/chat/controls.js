@@ -4,6 +4,7 @@ import { action, confirmed, explain, toast } from "../actions.js";
 import { ask } from "../host.js";
 import { card } from "../widgets.js";
 import { duration, fullTime, t } from "../words.js";
+import { currentSettings } from "../settings/current-settings.js";
 
 const MUTE_SECONDS = [600, 3600, 8 * 3600, 7 * 86400];
 const PERSONA_SECTION = "persona.";
@@ -16,7 +17,7 @@ function control(label, tools, hint) {
 
 /** @returns {Promise<Map<string, string>>} Each persona's name, by its id. */
 async function readPersonas() {
-  const { sections } = await ask("settings");
+  const { sections } = await currentSettings();
   /** @param {string} section */
   const nameIn = (section) =>
     sections.find(({ name }) => name === section)?.options.find(({ name }) => name === "name")?.value;

@@ -11,12 +11,6 @@ import { t } from "../words.js";
 /** @type {Map<string, Draft>} */
 const drafts = new Map();
 
-/** @param {number} size In bytes. */
-export function randomWord(size) {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(size))];
-  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
 /** @param {string} key @returns {Partial<Writing>} */
 function stored(key) {
   try {

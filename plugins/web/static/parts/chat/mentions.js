@@ -1,10 +1,8 @@
 // Whom a typed message mentions, which on a real platform the adapter would say.
-import { ask } from "../host.js";
+import { currentSettings } from "../settings/current-settings.js";
+import { folded } from "../text.js";
 
 const WORD_LETTER = /\w/;
-
-/** @param {string} text */
-const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 /**
  * In a script that uses spaces, @neo is not found in @neon or in me@neo.example.
@@ -18,7 +16,7 @@ function standsAt(text, at, name) {
 
 /** Its replies are signed by a persona, so each persona's name counts too. */
 async function botNames() {
-  const { sections } = await ask("settings");
+  const { sections } = await currentSettings();
   const own = sections.filter(({ name }) => name === "bot" || name.startsWith("persona."));
   const options = own.flatMap((section) => section.options);
   const names = options.filter(({ name }) => name === "name" || name === "aliases");

@@ -2,7 +2,7 @@
 import { h } from "../../public/dom.js";
 import { action, explain } from "../actions.js";
 import { openChooser } from "./chooser.js";
-import { randomWord } from "./draft.js";
+import { randomWord } from "../text.js";
 import { ask } from "../host.js";
 import { noticeWords } from "./lines.js";
 import { t } from "../words.js";

@@ -5,9 +5,9 @@ import { openChooser } from "./chooser.js";
 import { ask } from "../host.js";
 import { address } from "../widgets.js";
 import { ago, badge, chatTypes, preview, t } from "../words.js";
+import { PAGE_SIZE } from "../paging.js";
 
 const PLATFORM = "web:";
-const PAGE = 30;
 
 /** Where a conversation goes on, if it is one of the playground's.
  * @param {string} stream_id @param {string} type */
@@ -30,7 +30,7 @@ async function open() {
   const list = h("div", "rows");
   const older = action(t("Older"), "", readMore);
   async function readMore() {
-    const { total, items } = await ask("conversations", { search: PLATFORM, limit: PAGE, offset });
+    const { total, items } = await ask("conversations", { search: PLATFORM, limit: PAGE_SIZE, offset });
     offset += items.length;
     list.append(...items.flatMap((item) => row(item) || []));
     older.hidden = offset >= total;

@@ -1,5 +1,6 @@
 // Marks what was looked for in a text. The host decides what is found, and this only points at it.
 import { h } from "../../public/dom.js";
+import { literally } from "../text.js";
 
 const LEAD = 24; // characters that an excerpt keeps before its first mark
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}";
@@ -7,9 +8,6 @@ const LETTER = `[[\\p{L}\\p{N}]--[${UNSPACED}]]`;
 
 /** @param {string} text */
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").normalize().toLowerCase();
-
-/** @param {string} text */
-const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** The ranges of `text` that any pattern matches, merged. @param {string} text @param {string[]} patterns */
 function rangesIn(text, patterns) {

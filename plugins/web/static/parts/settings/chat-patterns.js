@@ -1,13 +1,11 @@
 // The patterns of [chat.PATTERN], as the host's fnmatch reads them.
-
-/** @param {string} text */
-const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+import { literally } from "../text.js";
 
 /** @param {string} token */
 function toExpression(token) {
   if (token === "*") return ".*";
   if (token === "?") return ".";
-  if (token.length === 1 || !token.startsWith("[")) return escaped(token.replace(/^\\(?=.)/, ""));
+  if (token.length === 1 || !token.startsWith("[")) return literally(token.replace(/^\\(?=.)/, ""));
   const members = token.slice(1, -1).replace(/\\(.)/g, "$1");
   return `[${members.replace(/[\\[\]]/g, "\\$&").replace(/^!/, "^")}]`;
 }

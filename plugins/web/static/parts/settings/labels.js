@@ -10,12 +10,10 @@ import {
   settingLabels,
 } from "./names.js";
 import { t } from "../words.js";
+import { folded } from "../text.js";
 
 /** @template Text @param {Text[] | undefined} both English, then Chinese. */
 const chosen = (both) => both?.[language === "zh" ? 1 : 0];
-
-/** The same for any letter case and width, as the host reads a name. @param {string} text */
-export const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 /** @param {string} name */
 export const pluginTitle = (name) => chosen(pluginTitles[name]) ?? name;

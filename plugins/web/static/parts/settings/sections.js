@@ -1,5 +1,6 @@
 // The host's answer to `settings`, arranged for the forms.
-import { folded, kindOf, ownName } from "./labels.js";
+import { kindOf, ownName } from "./labels.js";
+import { folded } from "../text.js";
 
 /** Settings whose value is the name of a section of some kind, by section and key. */
 const references = new Map([
