@@ -61,6 +61,7 @@ def test_a_reminder_outlasts_thanks_and_a_restart_and_the_model_reads_it(stage: 
     (reminder,) = wait_until(bot.reminders)
     assert reminder["text"] == "Reminder: *tea* {time} [CQ:at,qq=all]"
     assert (reminder["at"], reminder["markdown"]) == ("ada", False)
+    bot.host.settle(GROUP)  # It is history only once the host has the adapter's answer.
     bot.post(GROUP, "what was that?")
     assert "Reminder: *tea*" in json.dumps(bot.model.requests[-1]["messages"])
     assert not bot.host.ask("jobs")
