@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from console_stage import MARKUP, expect_toast, go, press
+from console_stage import MARKUP, expect_toast, go, late_answer, press
 from harness import wait_until
 from mock_embedding import MockEmbedding
 from mock_model import call, prompt_text
@@ -153,6 +153,24 @@ def test_forget_says_what_stays_and_after_erase_no_prompt_has_their_words(start_
     assert "Who keeps what?" in prompt
     assert not re.search("Ada|zebra", prompt)
     assert [each["sender_name"] for each in host.ask("people", find="7")["items"]] == ["Namesake"]
+
+
+def test_a_late_list_does_not_bring_back_a_notes_old_text(start_host, visit):
+    web = Web(start_host, SILENT)
+    write_as(web, "test:1", "hello", "ada", "Ada Lovelace", "private")
+    web.host.ask("save_document", stream_id="test:1", parts=["old"], sender_id="ada")
+    page = visit(web, "memory")
+    note = page.get_by_label("Text of note 1")
+    for place in ["memory", "person?platform=test&id=ada"]:
+        page.goto(f"{web.url}/#/{place}")
+        expect(page.locator("main")).to_have_attribute("data-loaded", place.split("?")[0])
+        note.fill(place)
+        with late_answer(page, web, "notes"):
+            press(page, "Save")
+            expect(page.get_by_role("button", name="Discard my edit")).to_be_hidden()
+        assert note.input_value() == place
+        page.unroute_all()
+        page.reload()
 
 
 def test_notes_are_added_once_and_no_edit_is_lost_or_overwrites_anothers(start_host, visit):

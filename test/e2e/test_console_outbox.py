@@ -1,6 +1,6 @@
 """The console in Chromium: the outbox and records."""
 
-from console_stage import expect_toast, go, press
+from console_stage import expect_toast, go, late_answer, press
 from harness import wait_until
 from mock_model import Gate, error, say
 from playwright.sync_api import expect
@@ -95,6 +95,22 @@ def test_what_is_sent_is_what_was_read_and_in_its_order(start_host, visit):
     assert delivered(host, adapter) == texts
     press(page, "Refresh list")
     expect(page.get_by_text("No drafts")).to_be_visible()
+
+
+def test_a_late_list_undoes_neither_a_save_nor_a_decision(start_host, visit):
+    web = Web(start_host, DRAFTS)
+    write_drafts(web.host, ["one", "two"])
+    page = visit(web, "outbox")
+    page.get_by_label("Select reply 1").check()
+    with late_answer(page, web, "replies"):
+        page.get_by_label("Text of draft 1").fill("mine")
+        press(page, "Save")
+        expect_toast(page, "Saved.")
+        press(page, "Reject 2")
+        expect(row(page, 2).get_by_role("status")).to_have_text("Rejected")
+    assert page.get_by_label("Select reply 1").is_checked()
+    assert row(page, 1).get_by_role("status").inner_text() == ""
+    assert row(page, 2).get_by_role("status").inner_text() == "Rejected"
 
 
 def test_an_edit_outlives_a_reload_a_session_and_anothers_approval(start_host, visit):

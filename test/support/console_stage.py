@@ -1,9 +1,10 @@
 """The console in headless Chromium. A browser is slow to start, so its tests are long."""
 
 import shutil
+from contextlib import contextmanager
 
 import pytest
-from harness import PATIENCE
+from harness import PATIENCE, wait_until
 from playwright.sync_api import expect, sync_playwright
 from web_stage import TOKEN
 
@@ -74,6 +75,24 @@ def press(page, name):
 
 def expect_toast(page, text):
     expect(page.locator("body")).to_have_attribute("data-last-toast", text)
+
+
+@contextmanager
+def late_answer(page, web, method):
+    """The host answers `method` before the block, and the page gets that answer after it. The page
+    then asks again, and hears nothing newer."""
+    held = []
+
+    def await_asks(count):
+        web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+        wait_until(lambda: page.title() and len(held) >= count)  # Routes run only inside a call.
+
+    page.route(f"**/ask/{method}", lambda route: held.append(route))
+    await_asks(1)
+    answer = held[0].fetch()
+    yield
+    held[0].fulfill(response=answer)
+    await_asks(2)
 
 
 def write(page, text):

@@ -3,7 +3,7 @@ import { fill, h } from "../public/dom.js";
 import { action } from "../parts/actions.js";
 import { chatField } from "../parts/directory/chat-field.js";
 import { finder } from "../parts/directory/finder.js";
-import { ask } from "../parts/host.js";
+import { ask, freshly } from "../parts/host.js";
 import { knowledge } from "../parts/directory/knowledge.js";
 import { liveList } from "../parts/live.js";
 import { scopeBar } from "../parts/who.js";
@@ -27,7 +27,7 @@ function allNotes(query, refresh) {
   return {
     node: h("div", "page", h("div", "card", adder), scope, box, list.node, place.pages),
     async refresh() {
-      const { total, items } = await ask("notes", { ...place.params(), stream_id });
+      const { total, items } = await freshly(() => ask("notes", { ...place.params(), stream_id }));
       list.show(items);
       place.showPages(total);
     },

@@ -1,7 +1,7 @@
 import { h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
 import { replyStates } from "../parts/outbox/fate.js";
-import { ask, Refusal } from "../parts/host.js";
+import { ask, change, Refusal } from "../parts/host.js";
 import { idPages } from "../parts/paging.js";
 import { draftEdits, replyRow } from "../parts/outbox/replies.js";
 import { steadyList } from "../parts/outbox/steady.js";
@@ -68,7 +68,7 @@ function decisions(refresh) {
     if (rows.some((row) => row.flagIfEmpty())) return;
     if (isRisky && !(await confirmed(question, t("Send again")))) return;
     await decide(rows, "queued", t("Approved: {}", rows.length), async () =>
-      ask("approve", {
+      change("approve", {
         ids: rows.map(({ reply }) => reply.id),
         if_attempts: rows.map(({ reply }) => reply.attempts),
         if_texts: await Promise.all(rows.map((row) => row.save())),
@@ -81,7 +81,7 @@ function decisions(refresh) {
     const question = t("Reject these {} replies? They will never be sent.", rows.length);
     if (rows.length > 1 && !(await confirmed(question, t("Reject")))) return;
     await decide(rows, "rejected", t("Rejected: {}", rows.length), () =>
-      ask("reject", { ids: rows.map(({ reply }) => reply.id) }),
+      change("reject", { ids: rows.map(({ reply }) => reply.id) }),
     );
   }
 

@@ -1,7 +1,7 @@
 // One person: where they write, what is stored about them, and the two ways to remove it.
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
-import { ask } from "../parts/host.js";
+import { ask, freshly } from "../parts/host.js";
 import { jobRow, shownJobs } from "../parts/directory/job.js";
 import { liveList } from "../parts/live.js";
 import { chatLabel, dropNames, platformName, platformOf } from "../parts/who.js";
@@ -142,12 +142,14 @@ export function person(query, refresh) {
     title: t("People"),
     node: h("div", "page", head, outcome, unknown, sections),
     async refresh(status) {
-      const [written, stored, noted, due] = await Promise.all([
-        ask("people", { ...who, limit: MOST }),
-        theirStates(),
-        ask("notes", { ...who, limit: MOST }),
-        ask("jobs", { sender_id, limit: MOST }),
-      ]);
+      const [written, stored, noted, due] = await freshly(() =>
+        Promise.all([
+          ask("people", { ...who, limit: MOST }),
+          theirStates(),
+          ask("notes", { ...who, limit: MOST }),
+          ask("jobs", { sender_id, limit: MOST }),
+        ]),
+      );
       name.textContent = written.items[0]?.sender_name || sender_id;
       forgetter.disabled = !stored.length;
       places.update(written.items);

@@ -1,6 +1,6 @@
 import { fill, h } from "../public/dom.js";
 import { action, confirmed, toast } from "../parts/actions.js";
-import { ask } from "../parts/host.js";
+import { ask, change } from "../parts/host.js";
 import { idPages } from "../parts/paging.js";
 import { decisionBar, steadyList } from "../parts/outbox/steady.js";
 import { chatLink, scopeBar } from "../parts/who.js";
@@ -31,7 +31,7 @@ async function answerAnyway({ id, stream_id, message_id }) {
   if (answer.count || answer.silenced) return answer.count > 0;
   const question = t("This message has been dealt with. Have the bot answer it once more?");
   if (!(await confirmed(question, t("Answer again")))) return false;
-  await ask("trigger", { stream_id, message_id });
+  await change("trigger", { stream_id, message_id });
   return true;
 }
 
@@ -50,7 +50,7 @@ function recordRow(first, isUnanswered, refresh) {
     await refresh();
   });
   const dismiss = action(t("Dismiss"), "plain", async () => {
-    if ((await ask("dismiss", { ids: [id] })).count) pressed = "dismissed";
+    if ((await change("dismiss", { ids: [id] })).count) pressed = "dismissed";
     await refresh();
   });
   for (const button of [again, dismiss]) button.ariaLabel = `${button.textContent} ${id}`;

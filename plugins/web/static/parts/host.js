@@ -38,6 +38,23 @@ export function ask(method, params = {}) {
   return call(`console/ask/${method}`, params);
 }
 
+let changesMade = 0;
+
+/** Asks for a change that the page shows as soon as it is made. @type {typeof ask} */
+export const change = (method, params) => ask(method, params).finally(() => changesMade++);
+
+/**
+ * Reads again if a `change` ended meanwhile. The answer may be older than that change, and would
+ * look as if someone else had undone it.
+ * @template Result
+ * @param {() => Promise<Result>} read @returns {Promise<Result>}
+ */
+export async function freshly(read) {
+  const before = changesMade;
+  const result = await read();
+  return before === changesMade ? result : freshly(read);
+}
+
 /** For `catch`: gives null if the host has no such thing. @param {unknown} error */
 export function ifMissing(error) {
   if (error instanceof NotFound) return null;

@@ -2,7 +2,7 @@
 import { fill, h } from "../../public/dom.js";
 import { action, confirmed, toast } from "../actions.js";
 import { keptEdits } from "../edits.js";
-import { ask, Refusal } from "../host.js";
+import { ask, change, freshly, Refusal } from "../host.js";
 import { liveList } from "../live.js";
 import { chatLink, personLink, platformOf } from "../who.js";
 import { counter } from "../widgets.js";
@@ -37,7 +37,7 @@ function editor(note, namesStream, changed) {
   /** @param {string} text It is deleted if this is empty. @param {string} if_text */
   async function save(text, if_text) {
     try {
-      await ask("save_document", { stream_id, name, sender_id, parts: text ? [text] : [], if_text });
+      await change("save_document", { stream_id, name, sender_id, parts: text ? [text] : [], if_text });
     } catch (error) {
       if (error instanceof Refusal) see((await notesOf(stream_id)).find((each) => each.name === name));
       throw error;
@@ -195,7 +195,7 @@ export function notes(stream_id) {
   }
 
   async function update() {
-    const all = stream_id ? await notesOf(stream_id) : [];
+    const all = stream_id ? await freshly(() => notesOf(stream_id)) : [];
     total.set(all.length);
     list.show(all);
   }

@@ -4,7 +4,7 @@ import { action, toast } from "../actions.js";
 import { attachmentList, quotation } from "../chat/content.js";
 import { keptEdits } from "../edits.js";
 import { awaitsOperator, replyStates } from "./fate.js";
-import { ask } from "../host.js";
+import { change } from "../host.js";
 import { decisionBar } from "./steady.js";
 import { chatLink } from "../who.js";
 import { ago, badge, said, t } from "../words.js";
@@ -100,7 +100,7 @@ export function replyRow(first, page) {
   async function save() {
     const text = draft?.edited();
     if (!draft || text === undefined) return draft?.was() ?? first.text;
-    await ask("edit_draft", { id, text, if_text: draft.was() });
+    await change("edit_draft", { id, text, if_text: draft.was() });
     const saved = text.trim() ? text : ""; // as the host stores it beside an attachment
     latest = latest && { ...latest, text: saved };
     draft.set(saved, draft.field.value === text ? undefined : draft.field.value);
@@ -181,8 +181,7 @@ export function replyRow(first, page) {
       (awaitsOperator(first) || !!draft) && bar.node,
     ),
     update(reply) {
-      const isStale = isDecided && reply?.state === first.state && reply.attempts === first.attempts;
-      if (!isStale) latest = reply;
+      latest = reply;
       if (!latest) draftEdits.keep(id);
       if (draft && latest && latest.text === draft.edited()) draft.set(latest.text, latest.text);
       if (draft && latest && !isWaiting() && draft.edited() === undefined) draft.set(latest.text);

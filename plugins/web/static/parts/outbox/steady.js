@@ -2,6 +2,7 @@
 // on another row. One that has been dealt with keeps its place, and says what became of it.
 import { fill, h } from "../../public/dom.js";
 import { action } from "../actions.js";
+import { freshly } from "../host.js";
 import { count, t } from "../words.js";
 
 /**
@@ -43,12 +44,17 @@ export function steadyList({ page, find, row, empty, growsDown }, tools, refresh
     node.append(shown.node);
   }
 
-  async function update() {
+  async function read() {
     const isNew = startsOver;
     const items = await page();
     const latest = new Map(items.map((item) => [item.id, item]));
     const gone = isNew ? [] : [...rows.keys()].filter((id) => !latest.has(id));
     for (const item of gone.length ? await find(gone) : []) latest.set(item.id, item);
+    return { isNew, items, latest, gone };
+  }
+
+  async function update() {
+    const { isNew, items, latest, gone } = await freshly(read);
     if (isNew) {
       startsOver = false;
       rows.clear();
