@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from console_stage import MARKUP, expect_toast, go, press, write
 from harness import wait_until
 from mock_model import prompt_text, text
@@ -208,7 +209,8 @@ def test_nothing_typed_in_the_playground_is_lost_or_sent_twice(start_host, visit
     expect(page.locator(".unsent")).to_have_count(0)
 
 
-def test_signing_out_leaves_nothing_typed_in_the_browser(start_host, visit):
+@pytest.mark.parametrize("is_late", [False, True])
+def test_signing_out_leaves_nothing_typed_in_the_browser(start_host, visit, is_late):
     web = Web(start_host)
     web.say("hello")
     page = visit(web, "playground")
@@ -218,6 +220,14 @@ def test_signing_out_leaves_nothing_typed_in_the_browser(start_host, visit):
     open_own_settings(page, web)
     page.get_by_role("textbox", name="Quiet hours").fill("23:00")
     page.on("dialog", lambda leaving: leaving.accept())
+
+    def answer_late(route):
+        """Another request learns first that the session has ended."""
+        route.fetch()
+        web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+
+    if is_late:
+        page.route("**/logout", answer_late)
     press(page, "Sign out")
     expect(page.locator("#token")).to_be_visible()
     assert page.evaluate("({...localStorage, ...sessionStorage})") == {"theme": "dark"}

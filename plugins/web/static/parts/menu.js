@@ -2,7 +2,7 @@
 import { h } from "../public/dom.js";
 import { keepOnlyPreferences, otherLanguage, switchLanguage, switchTheme } from "../public/preferences.js";
 import { action } from "./actions.js";
-import { call, isUnhealthy } from "./host.js";
+import { call, hasSessionEnded, isUnhealthy } from "./host.js";
 import { address, counter, icon } from "./widgets.js";
 import { t } from "./words.js";
 
@@ -42,9 +42,13 @@ const parents = new Map([
 ]);
 
 async function signOut() {
-  await call("console/logout", {});
-  // Forms store their edits as the page is left, so this must come after them.
+  // Forms store their edits as the page is left, so this must come after them. Another request may
+  // find the session ended, and leave the page, before this one is answered.
   addEventListener("pagehide", keepOnlyPreferences);
+  await call("console/logout", {}).catch((error) => {
+    if (!hasSessionEnded()) removeEventListener("pagehide", keepOnlyPreferences);
+    throw error;
+  });
   location.replace("login");
 }
 
