@@ -363,6 +363,7 @@ def test_a_conversation_has_its_own_settings_costs_people_search_and_jobs(start_
     hours.fill("23:00-07:00")
     press(page, "Save")
     expect(page.locator(".heading")).to_contain_text("Disabled")
+    expect(page.get_by_text("Unsaved changes")).to_be_hidden()
     assert web.say("anyone?")["replies"] == []
     assert web.say("anyone?", conversation="other")["outcome"] == "replied"
 
