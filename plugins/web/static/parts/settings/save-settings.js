@@ -1,6 +1,6 @@
 // Saving settings. The host answers once the plugins concerned have taken them, or refused.
 import { toast } from "../actions.js";
-import { ask, withRetries } from "../host.js";
+import { change, withRetries } from "../host.js";
 import { pluginTitle } from "./labels.js";
 import { said, t } from "../words.js";
 
@@ -30,7 +30,7 @@ export async function saveSettings(wanted, fields = []) {
   for (const each of fields) each.showError("");
   // A change to the bot or a persona restarts every plugin, the one that serves this page too.
   // The same request, made again, gets the result of the first.
-  const { problems = [], warnings = [] } = await withRetries(() => ask("set_settings", params));
+  const { problems = [], warnings = [] } = await withRetries(() => change("set_settings", params));
   /** @param {SettingProblem} problem */
   function show(problem) {
     const faulty = fieldOf(problem, fields);

@@ -3,7 +3,7 @@ import { fill, h } from "../../public/dom.js";
 import { action, explain } from "../actions.js";
 import { currentSettings } from "./current-settings.js";
 import { field } from "./field.js";
-import { hasSessionEnded, Refusal, withRetries } from "../host.js";
+import { freshly, hasSessionEnded, Refusal, withRetries } from "../host.js";
 import { announceSaved, changesOf, fieldOf, saveSettings } from "./save-settings.js";
 import { arrange } from "./sections.js";
 import { storedEdits } from "./stored-edits.js";
@@ -37,7 +37,6 @@ export function settingsForm(node, owner) {
   let sections = arrange({ file: "", writable: true, sections: [], templates: [] });
   /** @type {Answers["settings"] | undefined} */
   let lastAnswer;
-  let saveCount = 0;
   let isSaving = false;
 
   const fields = () => [...made.values()];
@@ -102,9 +101,8 @@ export function settingsForm(node, owner) {
 
   /** An answer that overlaps a save may show that save as someone else's change. */
   async function refresh() {
-    const before = saveCount;
-    const answer = isSaving ? null : await askSettings();
-    if (answer && before === saveCount) take(answer);
+    const answer = isSaving ? null : await freshly(askSettings);
+    if (answer && !isSaving) take(answer);
   }
 
   /** @param {Field[]} sending */
@@ -135,7 +133,6 @@ export function settingsForm(node, owner) {
   async function save() {
     const faulty = edited().find((each) => each.isFaulty());
     if (faulty) return owner.reveal(faulty);
-    saveCount++;
     isSaving = discarder.disabled = true;
     fill(outcome, h("p", "faint small", t("Checking…")));
     await send(edited()).catch((error) => {
