@@ -219,7 +219,7 @@ def test_notes_are_added_once_and_no_edit_is_lost_or_overwrites_anothers(start_h
     page.get_by_role("searchbox").fill("nothing has this")
     expect(page.locator(".memo")).to_have_count(1)
     page.context.clear_cookies()
-    web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+    web.refresh_pages()
     page.locator("#token").fill(TOKEN)
     page.keyboard.press("Enter")
     expect(note).to_have_value("Closed on Friday.")

@@ -122,7 +122,7 @@ def test_an_edit_outlives_a_reload_a_session_and_anothers_approval(start_host, v
     field = page.get_by_label("Text of draft 1")
     field.fill("my own words")
     page.context.clear_cookies()
-    web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+    web.refresh_pages()
     page.locator("#token").fill(TOKEN)
     page.keyboard.press("Enter")
     expect(field).to_have_value("my own words")

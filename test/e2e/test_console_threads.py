@@ -224,7 +224,7 @@ def test_signing_out_leaves_nothing_typed_in_the_browser(start_host, visit, is_l
     def answer_late(route):
         """Another request learns first that the session has ended."""
         route.fetch()
-        web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+        web.refresh_pages()
 
     if is_late:
         page.route("**/logout", answer_late)

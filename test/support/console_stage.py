@@ -84,7 +84,7 @@ def late_answer(page, web, method):
     held = []
 
     def await_asks(count):
-        web.post("/console/ask/reject", {"ids": []})  # Any change makes the page ask again.
+        web.refresh_pages()
         wait_until(lambda: page.title() and len(held) >= count)  # Routes run only inside a call.
 
     page.route(f"**/ask/{method}", lambda route: held.append(route))

@@ -62,6 +62,10 @@ class Web:
     def post(self, path, body=None, **options):
         return self.request("POST", path, body, **options)
 
+    def refresh_pages(self):
+        """Any change makes the console's open pages ask again, even one that does nothing."""
+        self.post("/console/ask/reject", {"ids": []})
+
     def say(self, text, id=None, conversation="c", from_bot=False, **fields):
         message = {"id": id, "sender_id": "ada", "text": text, "from_bot": from_bot}
         body = {"conversation": conversation, "message": message, "wait": PATIENCE} | fields
