@@ -240,6 +240,14 @@ void http_free(http_client *client)
     uv_close((uv_handle_t *)&client->timer, free_owner);
 }
 
+const char *http_response_header(const http_response *response, const char *name)
+{
+    struct curl_header *header = NULL;
+    bool has = response->handle && libcurl.easy_header(response->handle, name, 0, CURLH_HEADER, -1,
+                                                       &header) == CURLHE_OK;
+    return has ? header->value : "";
+}
+
 ndfc_value *http_response_json(const http_response *response)
 {
     ndfc_value *value = NULL;

@@ -28,6 +28,7 @@ typedef struct http_options {
  * not at all, and any other value as JSON. A file's name may be anybody's text. */
 typedef struct http_request {
     const char *url;
+    const char *method;        /* any but GET, such as "DELETE"; or NULL */
     const char *bearer;        /* a token for Authorization, or NULL */
     const ndfc_value *headers; /* a map of further ones, or NULL */
     const ndfc_value *json;    /* makes it a POST */
@@ -50,6 +51,7 @@ typedef struct http_response {
     int64_t retry_after_ms; /* from Retry-After, or 0 */
     const char *body;
     size_t size;
+    void *handle; /* for http_response_header */
 } http_response;
 
 /* The response is borrowed. The transfer is gone by the time this runs. */
@@ -68,6 +70,9 @@ void http_cancel(http_transfer *transfer);
 
 /* Cancels a transfer that has passed a deadline of the caller's, which counts as a timeout. */
 void http_time_out(http_transfer *transfer);
+
+/* The value of a header whose name is in any case, or "". It lasts until the next call. */
+const char *http_response_header(const http_response *response, const char *name);
 
 /* The body as JSON, or NULL. */
 ndfc_value *http_response_json(const http_response *response);

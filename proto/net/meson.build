@@ -5,6 +5,7 @@ net_needs = [proto, libuv, dependency('dl'), curl.partial_dependency(compile_arg
 net = declare_dependency(
   link_with: static_library(
     'ndfc-net',
+    'channel.c',
     'guard.c',
     'http.c',
     'libcurl.c',

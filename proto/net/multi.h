@@ -9,8 +9,8 @@
 
 typedef struct multi multi;
 
-/* Gets the CURLOPT_PRIVATE of a handle that has ended, and must remove that handle. It runs from
- * the loop, never from inside a function of this header. */
+/* Gets the CURLOPT_PRIVATE of a handle that has ended. It runs from the loop, never from
+ * inside a function of this header. */
 typedef void multi_done(void *owner, CURLcode result);
 
 multi *multi_new(uv_loop_t *loop, size_t idle_connections, multi_done *done);

@@ -153,6 +153,10 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
         set_body(transfer, request);
     else
         libcurl.easy_setopt(easy, CURLOPT_HTTPGET, 1L);
+    libcurl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+    /* Some servers refuse a PUT or a POST that does not state its length. */
+    if (request->method && !is_post)
+        add_header(transfer, "Content-Length: 0");
     if (request->bearer)
         add_field(transfer, "Authorization", "Bearer ", request->bearer);
     for (size_t i = 0; i < ndfc_count(request->headers); i++)
@@ -163,7 +167,8 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
 
     /* When a kept connection closes with no response, libcurl silently sends the request again.
      * A kept connection would also skip the guard, which checks only new sockets. */
-    bool needs_new_connection = (is_post && !request->repeatable) || request->public_only;
+    bool acts = is_post || request->method;
+    bool needs_new_connection = (acts && !request->repeatable) || request->public_only;
     libcurl.easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)needs_new_connection);
     libcurl.easy_setopt(easy, CURLOPT_FORBID_REUSE, (long)request->public_only);
 }
@@ -217,6 +222,7 @@ http_response transfer_response(http_transfer *transfer, CURLcode result)
     libcurl.easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
     libcurl.easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &seconds);
     response.status = (int)status;
+    response.handle = transfer->easy;
     if (seconds > 0)
         response.retry_after_ms = 1000 * (seconds < INT32_MAX ? seconds : INT32_MAX);
     response.body = transfer->received.size ? transfer->received.data : "";
