@@ -2,18 +2,16 @@
 #ifndef PLUGINS_HALO_HALO_H
 #define PLUGINS_HALO_HALO_H
 
-#include "plugins/kit/deliverer.h"
-#include "plugins/kit/poster.h"
+#include "plugins/kit/adapter.h"
 #include "plugins/kit/rounds.h"
 #include "proto/net/http.h"
 
 typedef struct halo {
+    kit_adapter adapter;
     ndfc_plugin *plugin;
     char *base_url;
     char *token;
     http_client *http;
-    kit_poster *poster;
-    kit_deliverer *deliverer;
     kit_rounds rounds;
     bool is_too_old;
     struct poller *poller;

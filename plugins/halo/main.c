@@ -42,35 +42,38 @@ static ndfc_answer ignore_other_bots(ndfc_call *call)
     return ndfc_stop(call);
 }
 
-static ndfc_answer start(ndfc_call *call)
+static bool check(void *context, ndfc_error *error)
 {
-    ndfc_plugin *plugin = ndfc_plugin_of(call);
-    halo *blog = ndfc_context(plugin);
-    const ndfc_value *config = ndfc_config(plugin);
-
+    halo *blog = context;
+    const ndfc_value *config = ndfc_config(blog->plugin);
     if (!*ndfc_get_text(config, "base_url"))
-        return ndfc_refuse(call, "set base_url in [plugin.halo]");
-    ndfc_error error;
-    blog->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
+        return ndfc_fail(error, "set base_url in [plugin.halo]");
+    blog->base_url = kit_base_url(ndfc_get_text(config, "base_url"), error);
     if (!blog->base_url)
-        return ndfc_refuse(call, "%s", error.text);
+        return false;
     if (strlen(ndfc_get_text(config, "email")) > MAX_EMAIL_SIZE)
-        return ndfc_refuse(call, "email is longer than Halo's limit of %d", MAX_EMAIL_SIZE);
-    if (kit_is_dry(plugin))
-        return ndfc_pass(call);
-
-    blog->http = http_new(ndfc_loop(plugin), (http_options){0});
-    blog->poster = kit_poster_new(plugin);
-    poll_start(blog);
-    return ndfc_pass(call);
+        return ndfc_fail(error, "email is longer than Halo's limit of %d", MAX_EMAIL_SIZE);
+    return true;
 }
 
-static void stop(ndfc_plugin *plugin)
+static bool start(void *context, ndfc_error *error)
 {
-    halo *blog = ndfc_context(plugin);
+    (void)error;
+    halo *blog = context;
+    blog->http = http_new(ndfc_loop(blog->plugin), (http_options){0});
+    poll_start(blog);
+    return true;
+}
+
+static void hang_up(void *context)
+{
+    halo *blog = context;
     http_free(blog->http);
-    kit_poster_free(blog->poster);
-    kit_deliverer_free(blog->deliverer);
+}
+
+static void stop(void *context)
+{
+    halo *blog = context;
     poll_stop(blog);
     free(blog->token);
     free(blog->base_url);
@@ -78,22 +81,23 @@ static void stop(ndfc_plugin *plugin)
 
 int main(void)
 {
+    static const kit_platform platform = {
+        .name = "halo",
+        .description = "Answers the comments of a Halo blog.",
+        .deliver = send_reply,
+        .send_piece = send_piece,
+        .check = check,
+        .start = start,
+        .hang_up = hang_up,
+        .stop = stop,
+    };
     halo blog = {0};
-    blog.plugin = ndfc_plugin_new("halo", &blog);
-    ndfc_manifest_take(blog.plugin, "description",
-                       ndfc_text("Answers the comments of a Halo blog."));
-    blog.deliverer = kit_deliverer_new(blog.plugin, send_piece, &blog);
+    blog.plugin = kit_adapter_plugin(&blog.adapter, &platform);
     declare_options(blog.plugin);
-    ndfc_manifest_take(blog.plugin, "reload", ndfc_text("stop-first"));
-    ndfc_manifest_take(blog.plugin, "dry_init", ndfc_bool(true));
     ndfc_manifest_take(blog.plugin, "idempotent", ndfc_bool(true));
-    ndfc_adapter(blog.plugin, "halo", send_reply);
 
     ndfc_subscription *intake = ndfc_on(blog.plugin, "on_message_received", 500, ignore_other_bots);
     ndfc_only_fields(intake, "message");
     ndfc_only_when_take(intake, "platform", ndfc_text("halo"));
-
-    ndfc_on_start(blog.plugin, start);
-    ndfc_on_stop(blog.plugin, stop);
     return ndfc_run(blog.plugin);
 }

@@ -140,7 +140,7 @@ static void on_all_posted(void *context, const http_response *failure, const cha
     char *detail = ndfc_format("polling %s", blog->base_url);
     kit_rounds_report(&blog->rounds, KIT_OK, detail);
     free(detail);
-    kit_poster_when_drained(blog->poster, save_position, poller);
+    kit_poster_when_drained(blog->adapter.poster, save_position, poller);
 }
 
 /* Listing */

@@ -171,6 +171,6 @@ ndfc_answer send_reply(ndfc_call *call)
 {
     halo *blog = ndfc_context(ndfc_plugin_of(call));
     /* Halo has no limit of length or rate. The one bucket makes all replies obey a Retry-After. */
-    return kit_deliver_take(blog->deliverer, call, "", (kit_rate){0},
+    return kit_deliver_take(blog->adapter.deliverer, call, "", (kit_rate){0},
                             NDFC_LIST(ndfc_text(ndfc_get_text(ndfc_params(call), "text"))));
 }

@@ -99,7 +99,7 @@ static void post(const batch *batch, const ndfc_value *item, const ndfc_value *p
     resource_add_quote(message, item, ndfc_get(batch->replies, resource_quoted_name(item)));
     if (ndfc_equal(ndfc_get(message, "sender_id"), author))
         ndfc_set_take(message, "sender_role", ndfc_text("owner"));
-    kit_post_take(batch->blog->poster, "post",
+    kit_post_take(batch->blog->adapter.poster, "post",
                   NDFC_MAP({"stream_id", ndfc_textf("halo:%s", resource_thread(item))},
                            {"chat_type", ndfc_text("comment")}, {"message", message},
                            {"page", ndfc_share(page)}));

@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#include "plugins/kit/poster.h"
-
-enum {
-    MAX_WAITING_POSTS = 20000,
-};
-
 /* The host's mute outlasts this process, and may be lifted while the bot is away. */
 static const char muted_key[] = "irc.muted";
 
@@ -47,24 +41,18 @@ static void on_loaded(void *context, const ndfc_value *answer, const char *error
         notify_if_news(feed, ndfc_at(feed->early, i));
 }
 
-irc_feed *feed_new(ndfc_plugin *plugin)
+irc_feed *feed_new(ndfc_plugin *plugin, kit_poster *poster)
 {
     irc_feed *feed = ndfc_alloc(sizeof *feed);
-    *feed = (irc_feed){.plugin = plugin, .poster = kit_poster_new(plugin), .early = ndfc_map()};
+    *feed = (irc_feed){.plugin = plugin, .poster = poster, .early = ndfc_map()};
     ndfc_ask_take(plugin, "load", NDFC_MAP({"key", ndfc_text(muted_key)}), on_loaded, feed);
     return feed;
-}
-
-void feed_finish(irc_feed *feed)
-{
-    kit_poster_finish(feed->poster);
 }
 
 void feed_free(irc_feed *feed)
 {
     if (!feed)
         return;
-    kit_poster_free(feed->poster);
     ndfc_free(feed->muted);
     ndfc_free(feed->early);
     free(feed);
@@ -81,9 +69,9 @@ char *feed_new_id(irc_feed *feed)
 
 static void hand_over_take(irc_feed *feed, const char *method, ndfc_value *params)
 {
-    bool is_full = kit_poster_waiting(feed->poster) >= MAX_WAITING_POSTS;
+    bool is_full = kit_poster_waiting(feed->poster) >= KIT_POSTER_FULL;
     if (is_full && !feed->is_dropping)
-        ndfc_log("dropping messages: %d already wait for the host", MAX_WAITING_POSTS);
+        ndfc_log("dropping messages: %d already wait for the host", KIT_POSTER_FULL);
     feed->is_dropping = is_full;
     if (is_full)
         ndfc_free(params);

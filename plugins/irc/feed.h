@@ -2,13 +2,12 @@
 #ifndef PLUGINS_IRC_FEED_H
 #define PLUGINS_IRC_FEED_H
 
-#include <ndfc.h>
+#include "plugins/kit/poster.h"
 
 typedef struct irc_feed irc_feed;
 
-irc_feed *feed_new(ndfc_plugin *plugin);
-void feed_finish(irc_feed *feed); /* as kit_poster_finish */
-void feed_free(irc_feed *feed);   /* in the stop function */
+irc_feed *feed_new(ndfc_plugin *plugin, kit_poster *poster);
+void feed_free(irc_feed *feed); /* in the stop function */
 
 /* IRC messages have no id and are never sent twice, so a strictly rising time serves as one. */
 char *feed_new_id(irc_feed *feed);

@@ -3,12 +3,13 @@
 
 #include "plugins/irc/session.h"
 #include "plugins/irc/speech.h"
+#include "plugins/kit/adapter.h"
 #include "plugins/kit/markdown.h"
-#include "plugins/kit/options.h"
 
 typedef struct irc {
+    kit_adapter adapter;
+    ndfc_plugin *plugin;
     irc_settings settings;
-    kit_deliverer *deliverer;
     irc_feed *feed;
     irc_session *session;
 } irc;
@@ -29,7 +30,7 @@ static ndfc_answer deliver(ndfc_call *call)
                                      irc_session_nick(self->session), irc_target_of(params));
     free(clean);
     /* A server's flood limit counts the whole connection, so all chats share one bucket. */
-    return kit_deliver_take(self->deliverer, call, "", self->settings.rate, lines);
+    return kit_deliver_take(self->adapter.deliverer, call, "", self->settings.rate, lines);
 }
 
 static ndfc_answer call_platform(ndfc_call *call)
@@ -38,56 +39,51 @@ static ndfc_answer call_platform(ndfc_call *call)
     return irc_session_call(self->session, call);
 }
 
-static ndfc_answer start(ndfc_call *call)
+static bool check(void *context, ndfc_error *error)
 {
-    ndfc_plugin *plugin = ndfc_plugin_of(call);
-    irc *self = ndfc_context(plugin);
-    ndfc_error error;
-    if (!irc_settings_read(&self->settings, plugin, &error))
-        return ndfc_refuse(call, "%s", error.text);
-    if (kit_is_dry(plugin))
-        return ndfc_pass(call);
-    self->feed = feed_new(plugin);
-    self->session = irc_session_new(plugin, &self->settings, self->feed);
-    return ndfc_pass(call);
+    irc *self = context;
+    return irc_settings_read(&self->settings, self->plugin, error);
 }
 
-static void hang_up(irc *self)
+static bool start(void *context, ndfc_error *error)
 {
+    (void)error;
+    irc *self = context;
+    self->feed = feed_new(self->plugin, self->adapter.poster);
+    self->session = irc_session_new(self->plugin, &self->settings, self->feed);
+    return true;
+}
+
+static void hang_up(void *context)
+{
+    irc *self = context;
     irc_session_free(self->session);
     self->session = NULL;
-    kit_deliverer_free(self->deliverer);
-    self->deliverer = NULL;
 }
 
-static void leave(ndfc_plugin *plugin)
+static void stop(void *context)
 {
-    irc *self = ndfc_context(plugin);
-    hang_up(self);
-    feed_finish(self->feed);
-}
-
-static void stop(ndfc_plugin *plugin)
-{
-    irc *self = ndfc_context(plugin);
-    hang_up(self);
+    irc *self = context;
     feed_free(self->feed);
     irc_settings_clear(&self->settings);
 }
 
 int main(void)
 {
+    static const kit_platform platform = {
+        .name = "irc",
+        .description = "Connects the bot to an IRC server.",
+        .deliver = deliver,
+        .send_piece = send_piece,
+        .call_platform = call_platform,
+        .check = check,
+        .start = start,
+        .hang_up = hang_up,
+        .hands_over = true,
+        .stop = stop,
+    };
     irc self = {0};
-    ndfc_plugin *plugin = ndfc_plugin_new("irc", &self);
-    ndfc_manifest_take(plugin, "description", ndfc_text("Connects the bot to an IRC server."));
-    self.deliverer = kit_deliverer_new(plugin, send_piece, &self);
-    irc_settings_declare(plugin);
-    ndfc_manifest_take(plugin, "reload", ndfc_text("stop-first"));
-    ndfc_manifest_take(plugin, "dry_init", ndfc_bool(true));
-    ndfc_adapter(plugin, "irc", deliver);
-    ndfc_on(plugin, "call_platform", 0, call_platform);
-    ndfc_on_start(plugin, start);
-    ndfc_on_leave(plugin, leave);
-    ndfc_on_stop(plugin, stop);
-    return ndfc_run(plugin);
+    self.plugin = kit_adapter_plugin(&self.adapter, &platform);
+    irc_settings_declare(self.plugin);
+    return ndfc_run(self.plugin);
 }

@@ -4,6 +4,7 @@ kit_needs = [libndfc, libuv, utf8proc]
 kit = declare_dependency(
   link_with: static_library(
     'kit',
+    'adapter.c',
     'address.c',
     'backoff.c',
     'cut.c',
@@ -16,6 +17,7 @@ kit = declare_dependency(
     'poster.c',
     'rounds.c',
     'stream.c',
+    'typing.c',
     dependencies: kit_needs,
   ),
   dependencies: kit_needs,
@@ -29,6 +31,18 @@ kit_http = declare_dependency(
     dependencies: [kit, curl, net],
   ),
   dependencies: [kit, curl, net],
+)
+
+wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
+
+kit_websocket = declare_dependency(
+  link_with: static_library(
+    'kit-websocket',
+    'upgrade.c',
+    'websocket.c',
+    dependencies: [kit, net, wslay, dependency('libmd')],
+  ),
+  dependencies: [kit, net],
 )
 
 md4c = dependency('md4c', version: '>=0.4.8')

@@ -41,6 +41,9 @@ struct kit_poster {
     bool is_finishing;
     void (*drained)(void *context);
     void *context;
+    bool is_full;
+    void (*pause)(void *context, bool is_paused);
+    void *pause_context;
 };
 
 kit_poster *kit_poster_new(ndfc_plugin *plugin)
@@ -52,18 +55,30 @@ kit_poster *kit_poster_new(ndfc_plugin *plugin)
 
 static void notify_if_drained(kit_poster *poster)
 {
-    void (*drained)(void *context) = poster->drained;
-    if (poster->waiting > 0 || !drained)
+    if (poster->waiting > 0)
         return;
+    void (*drained)(void *context) = poster->drained;
     poster->drained = NULL;
-    drained(poster->context);
+    if (drained)
+        drained(poster->context);
+    if (poster->is_finishing)
+        ndfc_leave(poster->plugin);
+}
+
+static void set_waiting(kit_poster *poster, size_t waiting)
+{
+    bool was_full = poster->is_full;
+    poster->waiting = waiting;
+    poster->is_full = waiting >= (was_full ? KIT_POSTER_FULL / 2 : KIT_POSTER_FULL);
+    if (poster->is_full != was_full && poster->pause)
+        poster->pause(poster->pause_context, poster->is_full);
 }
 
 static void drop_first(queue *queue)
 {
     kit_place *place = queue->places;
     DL_DELETE(queue->places, place);
-    queue->poster->waiting--;
+    set_waiting(queue->poster, queue->poster->waiting - 1);
     ndfc_free(place->params);
     free(place);
 }
@@ -142,7 +157,7 @@ kit_place *kit_poster_reserve(kit_poster *poster, const char *stream_id)
     kit_place *place = ndfc_alloc(sizeof *place);
     place->queue = queue;
     DL_APPEND(queue->places, place);
-    poster->waiting++;
+    set_waiting(poster, poster->waiting + 1);
     return place;
 }
 
@@ -183,9 +198,11 @@ void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context),
     notify_if_drained(poster);
 }
 
-static void leave(void *plugin)
+void kit_poster_on_full(kit_poster *poster, void (*pause)(void *context, bool is_paused),
+                        void *context)
 {
-    ndfc_leave(plugin);
+    poster->pause = pause;
+    poster->pause_context = context;
 }
 
 void kit_poster_finish(kit_poster *poster)
@@ -194,7 +211,7 @@ void kit_poster_finish(kit_poster *poster)
     for (queue *queue = poster->queues; queue; queue = queue->hh.next)
         if (queue->retry)
             retry_after(queue, 0);
-    kit_poster_when_drained(poster, leave, poster->plugin);
+    notify_if_drained(poster);
 }
 
 void kit_poster_free(kit_poster *poster)

@@ -6,6 +6,10 @@
 
 #include <ndfc.h>
 
+enum {
+    KIT_POSTER_FULL = 20000, /* waiting places */
+};
+
 typedef struct kit_poster kit_poster;
 typedef struct kit_place kit_place;
 
@@ -29,12 +33,17 @@ void kit_place_watch(kit_place *place, kit_place_news *is_first, kit_place_news 
 /* Places that the host has not yet answered. A source that cannot be paused bounds this itself. */
 size_t kit_poster_waiting(const kit_poster *poster);
 
+/* Calls `pause` with true when the poster has become full, and with false when half of that has
+ * gone. It must not use the poster. NULL ends the watch. */
+void kit_poster_on_full(kit_poster *poster, void (*pause)(void *context, bool is_paused),
+                        void *context);
+
 /* Calls `drained` once, as soon as nothing is waiting, which may be before this returns. That is
  * the moment to save a position. */
 void kit_poster_when_drained(kit_poster *poster, void (*drained)(void *context), void *context);
 
-/* In the leave function of an adapter whose platform sends nothing twice: the plugin leaves once
- * the host has every message, and logs how many it could not hand over. */
+/* In the leave function: the plugin leaves once the host has every message and `drained` has run.
+ * It logs how many it could not hand over. */
 void kit_poster_finish(kit_poster *poster);
 
 #endif

@@ -15,7 +15,4 @@ const char *handshake_header(const handshake *request, const char *name); /* any
 /* Whether the headers ask for a WebSocket of the version that we speak. */
 bool handshake_is_valid(const handshake *request);
 
-/* The value of Sec-WebSocket-Accept for the response, to free(). */
-char *handshake_accept(const handshake *request);
-
 #endif

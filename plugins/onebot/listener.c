@@ -5,6 +5,8 @@
 
 #include <utlist.h>
 
+#include "plugins/kit/upgrade.h"
+
 enum {
     MAX_PENDING = 128,
     MAX_CONNECTIONS = 4096,
@@ -86,7 +88,7 @@ static enum MHD_Result upgrade(listener *self, struct MHD_Connection *connection
                                const handshake *request)
 {
     struct MHD_Response *response = ndfc_must(MHD_create_response_for_upgrade(on_upgraded, self));
-    char *accept = handshake_accept(request);
+    char *accept = kit_upgrade_accept(handshake_header(request, "Sec-WebSocket-Key"));
     MHD_add_response_header(response, MHD_HTTP_HEADER_UPGRADE, "websocket");
     MHD_add_response_header(response, "Sec-WebSocket-Accept", accept);
     free(accept);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "plugins/kit/adapter.h"
 #include "plugins/kit/markdown.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/options.h"
@@ -10,37 +11,20 @@
 #include "plugins/onebot/outgoing.h"
 #include "plugins/onebot/sender.h"
 
-enum {
-    MAX_WAITING_POSTS = 20000,
-    PAUSE_MS = 100,
-};
-
 typedef struct onebot {
+    kit_adapter adapter;
     ndfc_plugin *plugin;
-    kit_deliverer *deliverer;
-    kit_poster *poster;
+    kit_listen listen;
     clients *clients;
     lookups *lookups;
     sender sender;
     events *events;
-    ndfc_timer *pause;
 } onebot;
-
-/* Stops reading for as long as the host is far behind. */
-static void apply_backpressure(void *context)
-{
-    onebot *self = context;
-    bool is_full = kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS;
-    clients_pause(self->clients, is_full);
-    self->pause = is_full ? ndfc_after(self->plugin, PAUSE_MS, apply_backpressure, self) : NULL;
-}
 
 static void on_event(void *context, origin from, const ndfc_value *event)
 {
     onebot *self = context;
     events_add(self->events, from, event);
-    if (!self->pause && kit_poster_waiting(self->poster) >= MAX_WAITING_POSTS)
-        apply_backpressure(self);
 }
 
 static void send_piece(kit_piece *piece)
@@ -79,56 +63,54 @@ static ndfc_answer deliver(ndfc_call *call)
     kit_rate rate = {ndfc_get_int(config, "send_interval_ms"), ndfc_get_int(config, "send_burst")};
     ndfc_value *texts = texts_of(ndfc_params(call), (size_t)ndfc_get_int(config, "max_chars"));
     ndfc_value *pieces = outgoing_pieces_take(texts, ndfc_get(ndfc_params(call), "attachments"));
-    return kit_deliver_take(self->deliverer, call, account, rate, pieces);
+    return kit_deliver_take(self->adapter.deliverer, call, account, rate, pieces);
 }
 
-static ndfc_answer start(ndfc_call *call)
+static bool check(void *context, ndfc_error *error)
 {
-    onebot *self = ndfc_context(ndfc_plugin_of(call));
+    onebot *self = context;
     /* Under load one frame carries many replies, and is answered when the last has gone. */
     bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
     ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
-    ndfc_error error;
-    kit_listen listen;
-    if (!clients_read_address(self->plugin, &listen, &error))
-        return ndfc_refuse(call, "%s", error.text);
-    if (kit_is_dry(self->plugin))
-        return ndfc_pass(call);
-    self->clients = clients_new(self->plugin, &listen, on_event, self, &error);
+    return clients_read_address(self->plugin, &self->listen, error);
+}
+
+static bool start(void *context, ndfc_error *error)
+{
+    onebot *self = context;
+    self->clients = clients_new(self->plugin, &self->listen, on_event, self, error);
     if (!self->clients)
-        return ndfc_refuse(call, "%s", error.text);
-    self->poster = kit_poster_new(self->plugin);
+        return false;
     self->lookups = lookups_new(self->plugin, self->clients);
     self->sender = (sender){self->plugin, self->clients, self->lookups};
-    self->events = events_new(self->plugin, self->poster, self->lookups);
-    return ndfc_pass(call);
+    self->events = events_new(self->plugin, self->adapter.poster, self->lookups);
+    return true;
 }
 
-static void hang_up(onebot *self)
+static void pause_clients(void *context, bool is_paused)
 {
-    ndfc_timer_cancel(self->pause);
-    self->pause = NULL;
+    onebot *self = context;
+    clients_pause(self->clients, is_paused);
+}
+
+static void hang_up(void *context)
+{
+    onebot *self = context;
     clients_free(self->clients);
     self->clients = NULL;
-    kit_deliverer_free(self->deliverer);
-    self->deliverer = NULL;
 }
 
-static void leave(ndfc_plugin *plugin)
+static void finish(void *context)
 {
-    onebot *self = ndfc_context(plugin);
-    hang_up(self);
+    onebot *self = context;
     events_finish(self->events);
-    kit_poster_finish(self->poster);
 }
 
-static void stop(ndfc_plugin *plugin)
+static void stop(void *context)
 {
-    onebot *self = ndfc_context(plugin);
-    hang_up(self);
+    onebot *self = context;
     events_free(self->events);
     lookups_free(self->lookups);
-    kit_poster_free(self->poster);
 }
 
 static void declare_options(ndfc_plugin *plugin)
@@ -154,19 +136,23 @@ static void declare_options(ndfc_plugin *plugin)
 
 int main(void)
 {
+    static const kit_platform platform = {
+        .name = "onebot",
+        .description = "Connects the bot to QQ, through a OneBot 11 client.",
+        .accepts = "image audio file",
+        .deliver = deliver,
+        .send_piece = send_piece,
+        .call_platform = call_platform,
+        .check = check,
+        .start = start,
+        .pause = pause_clients,
+        .hang_up = hang_up,
+        .hands_over = true,
+        .finish = finish,
+        .stop = stop,
+    };
     onebot self = {0};
-    self.plugin = ndfc_plugin_new("onebot", &self);
-    ndfc_manifest_take(self.plugin, "description",
-                       ndfc_text("Connects the bot to QQ, through a OneBot 11 client."));
-    self.deliverer = kit_deliverer_new(self.plugin, send_piece, &self);
+    self.plugin = kit_adapter_plugin(&self.adapter, &platform);
     declare_options(self.plugin);
-    ndfc_manifest_take(self.plugin, "reload", ndfc_text("stop-first"));
-    ndfc_manifest_take(self.plugin, "dry_init", ndfc_bool(true));
-    ndfc_accepts(self.plugin, "image audio file");
-    ndfc_adapter(self.plugin, "onebot", deliver);
-    ndfc_on(self.plugin, "call_platform", 0, call_platform);
-    ndfc_on_start(self.plugin, start);
-    ndfc_on_leave(self.plugin, leave);
-    ndfc_on_stop(self.plugin, stop);
     return ndfc_run(self.plugin);
 }

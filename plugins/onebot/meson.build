@@ -1,5 +1,4 @@
 libxml2 = dependency('libxml-2.0', include_type: 'system')
-wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h')
 
 # What reads and writes the protocol, with no socket in it.
 onebot_protocol = declare_dependency(
@@ -21,7 +20,7 @@ onebot_protocol = declare_dependency(
     'repeats.c',
     'segments.c',
     'uploads.c',
-    dependencies: [proto, dependency('libmd'), libxml2, utf8proc],
+    dependencies: [proto, libxml2, utf8proc],
   ),
   dependencies: proto,
 )
@@ -31,7 +30,7 @@ websocket_server = declare_dependency(
     'onebot-websocket',
     'listener.c',
     'websocket.c',
-    dependencies: [kit_httpd, onebot_protocol, wslay],
+    dependencies: [kit_httpd, kit_websocket, onebot_protocol, wslay],
   ),
   dependencies: [kit_httpd, onebot_protocol],
 )

@@ -19,10 +19,10 @@ bool api_is_secret(const telegram *bot, const char *text)
     return strstr(text, colon ? colon + 1 : bot->token) != NULL;
 }
 
-bool api_address(const telegram *bot, const ndfc_value *params, chat_address *address,
+bool api_address(const telegram *bot, const char *stream_id, chat_address *address,
                  ndfc_error *error)
 {
-    if (!chat_read(&bot->account, ndfc_get_text(params, "stream_id"), address))
+    if (!chat_read(&bot->account, stream_id, address))
         return ndfc_fail(error, "a stream is telegram:BOT:CHAT, telegram:BOT:CHAT:TOPIC or "
                                 "telegram:BOT:CHAT:dm:USER");
     if (bot->account.me && address->bot != ndfc_get_int(bot->account.me, "id"))

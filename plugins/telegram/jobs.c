@@ -99,8 +99,8 @@ void jobs_add_take(telegram *bot, const char *method, ndfc_value *params, const 
                         .parts = 1,
                         .last_part_at = kit_now(bot->plugin),
                         .is_fresh = is_fresh};
-    job->place = kit_poster_reserve(bot->poster, stream_id);
-    job->end = kit_poster_reserve(bot->poster, stream_id);
+    job->place = kit_poster_reserve(bot->adapter.poster, stream_id);
+    job->end = kit_poster_reserve(bot->adapter.poster, stream_id);
     kit_place_watch(job->end, on_done, NULL, job);
     DL_APPEND(bot->jobs, job);
     if (album[0])

@@ -40,35 +40,35 @@ static const char *first_non_id(const ndfc_value *chats)
     return NULL;
 }
 
-static ndfc_answer start(ndfc_call *call)
+static bool check(void *context, ndfc_error *error)
 {
-    ndfc_plugin *plugin = ndfc_plugin_of(call);
-    telegram *bot = ndfc_context(plugin);
-    const ndfc_value *config = ndfc_config(plugin);
-
-    ndfc_error error;
-    bot->base_url = kit_base_url(ndfc_get_text(config, "base_url"), &error);
+    telegram *bot = context;
+    const ndfc_value *config = ndfc_config(bot->plugin);
+    bot->base_url = kit_base_url(ndfc_get_text(config, "base_url"), error);
     if (!bot->base_url)
-        return ndfc_refuse(call, "%s", error.text);
+        return false;
     /* The other entries still work, so a config that has such a one still starts. */
     const char *stray = first_non_id(ndfc_get(config, "allowed_chats"));
-    if (stray && kit_is_dry(plugin))
-        return ndfc_refuse(call, "allowed_chats takes numbers such as -1001234567890, not \"%s\"",
-                           stray);
+    if (stray && kit_is_dry(bot->plugin))
+        return ndfc_fail(error, "allowed_chats takes numbers such as -1001234567890, not \"%s\"",
+                         stray);
     if (stray)
         ndfc_log("\"%s\" in allowed_chats is not a number, so it matches no chat", stray);
-    if (kit_is_dry(plugin))
-        return ndfc_pass(call);
+    return true;
+}
 
-    bot->http = http_new(ndfc_loop(plugin), (http_options){0});
-    bot->media = kit_media_new(plugin, KIT_MEDIA_OWN_SERVER);
-    bot->poster = kit_poster_new(plugin);
-    if (ndfc_get_bool(config, "typing"))
-        typing_subscribe(plugin);
+static bool start(void *context, ndfc_error *error)
+{
+    (void)error;
+    telegram *bot = context;
+    bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
+    bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
+    if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
+        typing_start(bot);
 
-    bot->rounds = (kit_rounds){.plugin = plugin, .begin = poll_begin, .context = bot};
+    bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = poll_begin, .context = bot};
     bot->token = kit_rounds_start(&bot->rounds, "asking Telegram about the bot");
-    return ndfc_pass(call);
+    return true;
 }
 
 static ndfc_answer on_erase(ndfc_call *call)
@@ -79,14 +79,17 @@ static ndfc_answer on_erase(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-static void stop(ndfc_plugin *plugin)
+static void hang_up(void *context)
 {
-    telegram *bot = ndfc_context(plugin);
-    typing_stop_all(bot);
+    telegram *bot = context;
+    kit_typing_stop(&bot->typing);
     http_free(bot->http);
+}
+
+static void stop(void *context)
+{
+    telegram *bot = context;
     kit_media_free(bot->media);
-    kit_poster_free(bot->poster);
-    kit_deliverer_free(bot->deliverer);
     jobs_free_all(bot);
     roles_free_all(bot);
     ndfc_free(bot->account.me);
@@ -101,18 +104,21 @@ static void stop(ndfc_plugin *plugin)
 
 int main(void)
 {
+    static const kit_platform platform = {
+        .name = "telegram",
+        .description = "Connects the bot to Telegram.",
+        .accepts = "image audio file",
+        .deliver = send_reply,
+        .send_piece = send_piece,
+        .call_platform = platform_call,
+        .check = check,
+        .start = start,
+        .hang_up = hang_up,
+        .stop = stop,
+    };
     telegram bot = {0};
-    bot.plugin = ndfc_plugin_new("telegram", &bot);
-    ndfc_manifest_take(bot.plugin, "description", ndfc_text("Connects the bot to Telegram."));
-    bot.deliverer = kit_deliverer_new(bot.plugin, send_piece, &bot);
+    bot.plugin = kit_adapter_plugin(&bot.adapter, &platform);
     declare_options(bot.plugin);
-    ndfc_manifest_take(bot.plugin, "reload", ndfc_text("stop-first"));
-    ndfc_manifest_take(bot.plugin, "dry_init", ndfc_bool(true));
-    ndfc_adapter(bot.plugin, "telegram", send_reply);
-    ndfc_accepts(bot.plugin, "image audio file");
-    ndfc_on(bot.plugin, "call_platform", 0, platform_call);
     ndfc_on(bot.plugin, "on_erase", 0, on_erase);
-    ndfc_on_start(bot.plugin, start);
-    ndfc_on_stop(bot.plugin, stop);
     return ndfc_run(bot.plugin);
 }

@@ -65,7 +65,8 @@ ndfc_answer platform_call(ndfc_call *call)
     const char *method = ndfc_get_text(params, "action");
     chat_address address;
     ndfc_error error;
-    if (!check_method(method, &error) || !api_address(bot, params, &address, &error))
+    if (!check_method(method, &error) ||
+        !api_address(bot, ndfc_get_text(params, "stream_id"), &address, &error))
         return ndfc_refuse(call, "%s", error.text);
     if (!bot->account.me)
         return ndfc_refuse(call, "not connected to Telegram: %s", bot->rounds.detail.text);

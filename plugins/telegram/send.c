@@ -84,7 +84,7 @@ static void try_take(kit_piece *piece, ndfc_value *form)
     telegram *bot = piece->context;
     attempt *attempt = ndfc_alloc(sizeof *attempt);
     *attempt = (struct attempt){piece, form};
-    api_address(bot, piece->params, &attempt->address, NULL);
+    api_address(bot, ndfc_get_text(piece->params, "stream_id"), &attempt->address, NULL);
     const char *reply_to = piece->index == 0 ? ndfc_get_text(piece->params, "reply_to") : "";
     api_call_take(bot, (api_call){
                            .method = pieces_method(form),
@@ -101,7 +101,7 @@ void send_piece(kit_piece *piece)
     telegram *bot = piece->context;
     chat_address address;
     ndfc_error error;
-    if (!api_address(bot, piece->params, &address, &error))
+    if (!api_address(bot, ndfc_get_text(piece->params, "stream_id"), &address, &error))
         kit_piece_rejected(piece, error.text);
     else if (!bot->account.me || kit_rounds_in_outage(&bot->rounds))
         kit_piece_failed(piece, 0, bot->rounds.detail.text);
@@ -114,13 +114,13 @@ ndfc_answer send_reply(ndfc_call *call)
     telegram *bot = ndfc_context(ndfc_plugin_of(call));
     const ndfc_value *delivery = ndfc_params(call);
     chat_address address;
-    api_address(bot, delivery, &address, NULL);
+    api_address(bot, ndfc_get_text(delivery, "stream_id"), &address, NULL);
 
     /* The topics of a forum share its limit. */
     char *bucket = ndfc_format("%" PRId64, address.chat);
-    ndfc_answer answer =
-        kit_deliver_take(bot->deliverer, call, bucket, address.chat < 0 ? group_rate : private_rate,
-                         pieces_of(delivery, address));
+    ndfc_answer answer = kit_deliver_take(bot->adapter.deliverer, call, bucket,
+                                          address.chat < 0 ? group_rate : private_rate,
+                                          pieces_of(delivery, address));
     free(bucket);
     return answer;
 }

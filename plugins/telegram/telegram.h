@@ -2,9 +2,10 @@
 #ifndef PLUGINS_TELEGRAM_TELEGRAM_H
 #define PLUGINS_TELEGRAM_TELEGRAM_H
 
-#include "plugins/kit/deliverer.h"
+#include "plugins/kit/adapter.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/rounds.h"
+#include "plugins/kit/typing.h"
 #include "plugins/telegram/chat.h"
 #include "proto/net/http.h"
 
@@ -13,14 +14,14 @@ enum {
 };
 
 typedef struct telegram {
+    kit_adapter adapter;
     ndfc_plugin *plugin;
     char *base_url;
     char *token;
     http_client *http;
     kit_media *media;
-    kit_poster *poster;
-    kit_deliverer *deliverer;
     kit_rounds rounds;
+    kit_typing typing;
 
     account account; /* its `me` is NULL until the saved state is loaded too */
     ndfc_value *loading_me;
@@ -33,7 +34,6 @@ typedef struct telegram {
     int64_t last_refused_chat;
     struct job *jobs;
     struct roster *rosters;
-    struct indicator *indicators;
 } telegram;
 
 /* api.c */
@@ -63,7 +63,7 @@ void api_call_take(telegram *bot, api_call call); /* takes the arguments */
 bool api_is_secret(const telegram *bot, const char *text);
 
 /* The stream's address, if this bot can act there. */
-bool api_address(const telegram *bot, const ndfc_value *params, chat_address *address,
+bool api_address(const telegram *bot, const char *stream_id, chat_address *address,
                  ndfc_error *error);
 
 /* intake.c */
@@ -125,7 +125,6 @@ kit_send_piece send_piece;
 
 /* typing.c */
 
-void typing_subscribe(ndfc_plugin *plugin);
-void typing_stop_all(telegram *bot);
+void typing_start(telegram *bot);
 
 #endif

@@ -16,7 +16,7 @@ foreach name, needs : {
   'irc': irc_protocol,
   'markdown': kit_markdown,
   'memory': declare_dependency(link_with: memory_rules, dependencies: [kit, words]),
-  'onebot': declare_dependency(dependencies: [kit, onebot_protocol]),
+  'onebot': declare_dependency(dependencies: [kit_websocket, onebot_protocol]),
   'patch': core,
   'response': core,
   'search': core,

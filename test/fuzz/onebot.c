@@ -2,6 +2,7 @@
  */
 #include "fuzz.h"
 #include "plugins/kit/files.h"
+#include "plugins/kit/upgrade.h"
 #include "plugins/onebot/ban.h"
 #include "plugins/onebot/frame.h"
 #include "plugins/onebot/handshake.h"
@@ -23,7 +24,7 @@ static void check_handshake(const char *text)
         handshake_add_header(&request, name, value ? value : "");
     }
     if (handshake_is_valid(&request)) {
-        char *accept = handshake_accept(&request);
+        char *accept = kit_upgrade_accept(handshake_header(&request, "Sec-WebSocket-Key"));
         REQUIRE(strlen(accept) == 28 && !strpbrk(accept, "\r\n"));
         free(accept);
     }
