@@ -140,6 +140,24 @@ def test_a_plugin_is_mended_while_down_and_filled_in_before_it_is_on(start_host,
     expect(page.get_by_label("Switched on")).to_be_disabled()
 
 
+def test_a_platforms_token_does_not_follow_it_to_another_server(start_host, visit):
+    old, new = (f"http://127.0.0.1:{free_port()}/blog" for _ in range(2))
+    web = Web(start_host, f"[plugin.halo]\nbase_url = {old}", env={"HALO_TOKEN": "pat_old"})
+    page = visit(web, "settings")
+    show(page, "plugin=halo")
+    address = page.get_by_label("Blog's address")
+    address.fill(f"{old}/moved")
+    press(page, "Save")
+    expect(page.locator(".setting.changed")).to_have_count(0)
+    address.fill(new)
+    expect_refusal(page, "plugin.halo.token_env", "saved for the earlier address")
+    assert f"{old}/moved" in web.host.config_file.read_text()
+    control(page, "plugin.halo.token_env").fill("pat_new")
+    press(page, "Save")
+    expect(page.locator(".setting.changed")).to_have_count(0)
+    assert new in web.host.config_file.read_text()
+
+
 def test_a_pasted_key_is_tested_and_stored_and_never_shown(start_host, visit):
     key = "sk0nohyphen0inthiskey"
     with MockModel(key=key) as model:

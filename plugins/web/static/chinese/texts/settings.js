@@ -4,6 +4,7 @@ export const texts = {
   "No such setting": "没有这项设置",
   Discard: "放弃",
   "Unsaved changes: {}": "{} 项修改未保存",
+  "This was saved for the earlier address. Paste the one that belongs to the new address, or remove it.": "这是为原来的地址保存的。请粘贴新地址所用的，或者将它清除。",
   "Saved, and in effect.": "已保存并生效。",
   "Saved. It takes effect once this is switched on: {}": "已保存，开启后才会生效：{}",
   "Nothing was saved.": "未保存任何修改。",

@@ -235,6 +235,7 @@ export function field(section, option, changed) {
     update,
     showError,
     isChanged: () => !!edit,
+    saved: () => option,
     /** Whether the operator must see to it before it can be saved. */
     isFaulty: () => hasConflict() || !!errorOf(option, edit?.text ?? ""),
     /** @param {unknown} value */

@@ -20,6 +20,26 @@ export function fieldOf({ section, key, plugin }, fields) {
   );
 }
 
+/** The scheme, host and port. @param {unknown} address */
+const serverOf = (address) => /^(\w+:\/\/)?[^/?#]*/.exec(String(address ?? "").toLowerCase())?.[0];
+
+/** Whether it points a plugin at another server than before. @param {Field} field */
+function movesPlugin(field) {
+  const isAddress = field.section.startsWith("plugin.") && ["url", "base_url", "server"].includes(field.key);
+  if (!isAddress || !field.isChanged()) return false;
+  const { value, default: usual } = field.saved();
+  return !!value && serverOf(value) !== serverOf(field.change().value ?? usual);
+}
+
+/** A mistyped address must not be handed the old one's token. @param {Field[]} fields @returns {SettingProblem[]} */
+function secretsLeftBehind(fields) {
+  const moved = fields.filter(movesPlugin).map(({ section }) => section);
+  const text = t("This was saved for the earlier address. Paste the one that belongs to the new address, or remove it.");
+  return fields
+    .filter((each) => moved.includes(each.section) && each.saved().has_value && !each.isChanged())
+    .map(({ section, key }) => ({ section, key, text, code: "", conflict: false }));
+}
+
 /**
  * The settings are saved and in effect if there are no problems. Each is shown at its field.
  * @param {{changes?: SettingChange[], plugins?: Record<string, boolean>}} wanted
@@ -28,9 +48,12 @@ export function fieldOf({ section, key, plugin }, fields) {
 export async function saveSettings(wanted, fields = []) {
   const params = { changes: [], ...wanted, explain: true };
   for (const each of fields) each.showError("");
+  const leftBehind = secretsLeftBehind(fields);
   // A change to the bot or a persona restarts every plugin, the one that serves this page too.
   // The same request, made again, gets the result of the first.
-  const { problems = [], warnings = [] } = await withRetries(() => change("set_settings", params));
+  const { problems = [], warnings = [] } = leftBehind.length
+    ? { problems: leftBehind }
+    : await withRetries(() => change("set_settings", params));
   /** @param {SettingProblem} problem */
   function show(problem) {
     const faulty = fieldOf(problem, fields);
