@@ -9,6 +9,7 @@
 
 enum {
     FINISHING_RETRY_MS = 50,
+    ROOM_TO_RESUME = 100,
 };
 
 typedef struct queue queue;
@@ -69,7 +70,7 @@ static void set_waiting(kit_poster *poster, size_t waiting)
 {
     bool was_full = poster->is_full;
     poster->waiting = waiting;
-    poster->is_full = waiting >= (was_full ? KIT_POSTER_FULL / 2 : KIT_POSTER_FULL);
+    poster->is_full = waiting >= KIT_POSTER_FULL - (was_full ? ROOM_TO_RESUME : 0);
     if (poster->is_full != was_full && poster->pause)
         poster->pause(poster->pause_context, poster->is_full);
 }

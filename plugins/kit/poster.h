@@ -33,8 +33,8 @@ void kit_place_watch(kit_place *place, kit_place_news *is_first, kit_place_news 
 /* Places that the host has not yet answered. A source that cannot be paused bounds this itself. */
 size_t kit_poster_waiting(const kit_poster *poster);
 
-/* Calls `pause` with true when the poster has become full, and with false when half of that has
- * gone. It must not use the poster. NULL ends the watch. */
+/* Calls `pause` with true when the poster has become full, and with false when it has some room
+ * again. It must not use the poster. NULL ends the watch. */
 void kit_poster_on_full(kit_poster *poster, void (*pause)(void *context, bool is_paused),
                         void *context);
 

@@ -9,3 +9,5 @@ test_support = declare_dependency(
   compile_args: '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [criterion, proto],
 )
+
+executable('websocket-echo', 'websocket_echo.c', dependencies: kit_websocket)

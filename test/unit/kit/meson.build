@@ -8,6 +8,7 @@ test(
     'test_lines.c',
     'test_markdown.c',
     'test_pace.c',
+    'test_poster.c',
     'test_url.c',
     dependencies: [test_support, kit_http, kit_markdown, threads],
   ),

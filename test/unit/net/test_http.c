@@ -118,6 +118,31 @@ Test(http, a_refused_connection_was_never_sent)
     cr_assert_null(strstr(response.error, "secret"));
 }
 
+static void keep_header(void *context, const http_response *given)
+{
+    keep(context, given);
+    ndfc_fail(&detail, "[%s]", http_response_header(given, "content-LENGTH"));
+    cr_expect_str_eq(http_response_header(given, "X-Absent"), "");
+}
+
+Test(http, a_method_is_sent_once_and_the_next_request_is_a_get_again)
+{
+    SCRIPT(FINE, hang_up, "HTTP/1.1 200 OK\r\nContent-Length:  0 \r\n\r\n");
+    fetch("http://127.0.0.1", (http_request){0});
+    fetch("http://127.0.0.1", (http_request){.method = "PUT"});
+    cr_assert_eq(requests, 2);
+    const char *put = strstr(received.data, "PUT /secret HTTP/1.1");
+    cr_assert(put && strstr(put, "Content-Length: 0\r\n"));
+
+    size_t before = received.size;
+    char *url = ndfc_format("http://127.0.0.1:%d/", port);
+    http_send(http, &(http_request){.url = url}, keep_header, NULL);
+    free(url);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    cr_assert_eq(strncmp(received.data + before, "GET / ", 6), 0);
+    cr_assert_str_eq(detail.text, "[0]");
+}
+
 Test(http, a_post_is_not_repeated_when_a_kept_connection_would_drop_it)
 {
     ndfc_value *body = ndfc_map();
