@@ -23,6 +23,7 @@ proto_library = static_library(
   'media.c',
   'memory.c',
   'schema.c',
+  'secret.c',
   'text.c',
   'value.c',
   schema_tables,

@@ -6,7 +6,7 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     LINE_MAX_SIZE = 4096

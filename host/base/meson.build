@@ -5,7 +5,6 @@ core_sources += files(
   'nearest.c',
   'plain_text.c',
   'scratch.c',
-  'secret.c',
   'sorted.c',
   'troubles.c',
   'zone.c',

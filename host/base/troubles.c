@@ -4,7 +4,7 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     MAX_DETAIL_BYTES = 500

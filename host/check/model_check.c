@@ -2,8 +2,8 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
 #include "chat/conversation/bill.h"
+#include "proto/secret.h"
 
 void model_check_find(model_check *check, const char *name, finding_result result,
                       const char *advice, const char *format, ...)

@@ -1,9 +1,9 @@
 /* Every setting with its value, for an operator to look at. */
-#include "base/secret.h"
 #include "config/edit.h"
 #include "config/source.h"
 #include "config/stamp.h"
 #include "config/variables.h"
+#include "proto/secret.h"
 
 /* Guesses from its name whether a key that no option declares holds a secret. */
 static bool looks_secret(const char *key)

@@ -4,7 +4,7 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     SHOWN_SIZE = 60

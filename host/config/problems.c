@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 
-#include "base/secret.h"
 #include "config/source.h"
+#include "proto/secret.h"
 
 ndfc_value *problem_new(const char *code, const char *section, const char *key, const char *text)
 {

@@ -5,9 +5,9 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
 #include "config/env_file.h"
 #include "config/source.h"
+#include "proto/secret.h"
 
 enum {
     LONGEST_WORD = 15 /* in a name; keys and tokens have longer ones */

@@ -5,7 +5,7 @@
 
 #include <ndfc/text.h>
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     TRACED_TEXT_SIZE = 4000,

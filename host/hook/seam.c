@@ -8,10 +8,10 @@
 #include <utlist.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "hook/abridge.h"
 #include "hook/frame.h"
 #include "hook/policy.h"
+#include "proto/secret.h"
 
 enum {
     TRACED_STEPS = 2000

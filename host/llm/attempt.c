@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/secret.h"
 #include "llm/audio.h"
 #include "llm/embedding.h"
 #include "llm/message.h"
 #include "llm/request.h"
+#include "proto/secret.h"
 
 enum {
     MAX_RESPONSE_BYTES = 8 << 20,

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "base/dice.h"
-#include "base/secret.h"
 #include "llm/audio.h"
 #include "llm/embedding.h"
 #include "llm/rehearsal.h"
 #include "llm/request.h"
+#include "proto/secret.h"
 
 enum {
     RATE_LIMIT_PAUSE_SECONDS = 1,

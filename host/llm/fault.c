@@ -6,8 +6,8 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
-#include "base/secret.h"
 #include "llm/signs.h"
+#include "proto/secret.h"
 
 enum {
     MAX_QUOTE = 300,

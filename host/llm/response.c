@@ -7,12 +7,12 @@
 #include <ndfc/text.h>
 
 #include "base/dice.h"
-#include "base/secret.h"
 #include "llm/apis/api.h"
 #include "llm/embedding.h"
 #include "llm/message.h"
 #include "llm/signs.h"
 #include "llm/stream.h"
+#include "proto/secret.h"
 #include "speech/markup.h"
 
 enum {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/secret.h"
 #include "plugin/unknown_params.h"
 #include "proto/schema.h"
+#include "proto/secret.h"
 #include "proto/wire.h"
 
 enum {

@@ -5,8 +5,8 @@
 #include <ndfc/json.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "plugin/plugin.h"
+#include "proto/secret.h"
 
 enum {
     MAX_RAISED = 500, /* by all plugins together */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     MS_PER_LINE = 10,

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "plugin/plugin.h"
+#include "proto/secret.h"
 
 enum {
     SPAWN_GAP_MS = 50, /* the least time between two starts of a plugin */

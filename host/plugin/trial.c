@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/secret.h"
 #include "plugin/plugin.h"
+#include "proto/secret.h"
 
 struct trial {
     supervisor *supervisor;

@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "base/nearest.h"
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     MOST_LOGGED = 200,

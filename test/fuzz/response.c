@@ -2,10 +2,10 @@
  * holds that answer. */
 #include "llm/response.h"
 
-#include "base/secret.h"
 #include "fuzz.h"
 #include "llm/message.h"
 #include "llm/request.h"
+#include "proto/secret.h"
 
 #define ORIGIN "here"
 #define KEY "sk-fuzzed-key"

@@ -1,7 +1,7 @@
 /* Generations that fail, and their records. */
 #include "world.h"
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 TestSuite(retries, .fini = world_close);
 

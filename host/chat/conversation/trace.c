@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/secret.h"
 #include "chat/conversation/bill.h"
 #include "chat/conversation/conversation.h"
 #include "chat/conversation/notification.h"
 #include "hook/abridge.h"
 #include "proto/codec.h"
+#include "proto/secret.h"
 #include "store/traces.h"
 
 enum {

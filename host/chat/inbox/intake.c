@@ -4,7 +4,6 @@
 
 #include "base/dice.h"
 #include "base/log.h"
-#include "base/secret.h"
 #include "chat/command/admit.h"
 #include "chat/conversation/mute.h"
 #include "chat/conversation/people.h"
@@ -15,6 +14,7 @@
 #include "chat/inbox/intake_jobs.h"
 #include "chat/inbox/quotes.h"
 #include "chat/inbox/revisions.h"
+#include "proto/secret.h"
 #include "store/conversations.h"
 #include "store/messages.h"
 #include "store/records.h"

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include "base/secret.h"
 #include "chat/methods/reports/reports.h"
 #include "chat/methods/request.h"
 #include "chat/methods/search.h"
 #include "config/chats.h"
+#include "proto/secret.h"
 #include "store/background.h"
 
 enum {

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
 #include "chat/outbox/allowance.h"
@@ -12,6 +11,7 @@
 #include "chat/outbox/outbox.h"
 #include "chat/outbox/parcel.h"
 #include "chat/outbox/unsent.h"
+#include "proto/secret.h"
 #include "store/replies.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include <ndfc/text.h>
 #include <utf8proc.h>
 
-#include "base/secret.h"
+#include "proto/secret.h"
 
 enum {
     MAX_STEM_SIZE = 120,

@@ -7,11 +7,11 @@
 #include <utlist.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "chat/conversation/people.h"
 #include "chat/outbox/attachments.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/outbox.h"
+#include "proto/secret.h"
 #include "speech/labels.h"
 #include "store/holds.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/secret.h"
 #include "chat/prompt/shown.h"
 #include "chat/turn/phases.h"
+#include "proto/secret.h"
 #include "store/records.h"
 
 void records_note_failure(store *store, const subject *subject, record_status status,

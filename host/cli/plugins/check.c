@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "check/check.h"
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "cli/output/display.h"
+#include "proto/secret.h"
 
 typedef struct tally {
     bool json;

@@ -1,10 +1,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/secret.h"
 #include "config/candidate.h"
 #include "config/env_file.h"
 #include "fixtures.h"
+#include "proto/secret.h"
 
 #define ACTOR "[model.actor]\nbase_url = http://127.0.0.1:1\n"
 #define ACTOR_KEY "'section': 'model.actor', 'key': 'api_key_env'"

@@ -1,5 +1,5 @@
-#include "base/secret.h"
 #include "fixtures.h"
+#include "proto/secret.h"
 
 TestSuite(models, .init = set_up, .fini = tear_down);
 

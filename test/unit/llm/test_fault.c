@@ -1,6 +1,6 @@
-#include "base/secret.h"
 #include "llm/request.h"
 #include "llm/response.h"
+#include "proto/secret.h"
 #include "test/support/values.h"
 
 static fault fault_of(long status, const char *quoted)

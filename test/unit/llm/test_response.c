@@ -1,6 +1,6 @@
-#include "base/secret.h"
 #include "llm/message.h"
 #include "llm/response.h"
+#include "proto/secret.h"
 #include "test/support/values.h"
 
 static response last;

@@ -4,8 +4,8 @@
 #include <criterion/criterion.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "plugin/output.h"
+#include "proto/secret.h"
 
 static output printed;
 static ndfc_value *logged;

@@ -1,7 +1,7 @@
 /* The keys and tokens that this process knows, so that they can be blanked wherever text from
  * outside might quote them. */
-#ifndef HOST_BASE_SECRET_H
-#define HOST_BASE_SECRET_H
+#ifndef PROTO_SECRET_H
+#define PROTO_SECRET_H
 
 #include <ndfc/value.h>
 

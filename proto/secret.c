@@ -1,4 +1,4 @@
-#include "base/secret.h"
+#include "proto/secret.h"
 
 #include <stdlib.h>
 #include <string.h>
