@@ -1,6 +1,7 @@
 #include "plugins/kit/media.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 #include "plugins/kit/clock.h"
@@ -39,6 +40,8 @@ struct kit_media {
     download *queued; /* for the budget */
     download *active; /* loading, or on their way to the host */
     size_t spent;
+    const char *trusted;
+    const char *bearer;
 };
 
 void kit_media_limits(ndfc_plugin *plugin)
@@ -63,6 +66,12 @@ kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source)
     kit_media *media = ndfc_alloc(sizeof *media);
     *media = (kit_media){plugin, source, http_new(ndfc_loop(plugin), (http_options){0})};
     return media;
+}
+
+void kit_media_trust(kit_media *media, const char *start, const char *bearer)
+{
+    media->trusted = start;
+    media->bearer = bearer;
 }
 
 static size_t lesser(size_t left, size_t right)
@@ -142,9 +151,12 @@ static void advance(download *download)
     kit_media *media = download->media;
     size_t index = ndfc_count(download->loaded);
     const ndfc_value *file = index < MAX_FILES ? ndfc_at(download->wanted, index) : NULL;
-    bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE;
+    const char *url = ndfc_get_text(file, "url");
+    bool is_trusted = media->trusted && strncmp(url, media->trusted, strlen(media->trusted)) == 0;
+    bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE && !is_trusted;
     http_request request = {
-        .url = ndfc_get_text(file, "url"),
+        .url = url,
+        .bearer = is_trusted ? media->bearer : NULL,
         .timeout_ms = download->deadline - kit_now(media->plugin),
         .max_bytes = lesser(limit_of(media, file), download->share - download->bytes),
         .follow_redirects = is_anywhere,

@@ -24,6 +24,10 @@ void kit_media_options(ndfc_plugin *plugin); /* those, and media_allow_private *
 
 kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source); /* in the start function */
 
+/* Addresses that begin with `start` are on the operator's own server, whatever the source. They get
+ * `bearer`, which may be NULL. Both must outlive `media`, and `start` must reach into the path. */
+void kit_media_trust(kit_media *media, const char *start, const char *bearer);
+
 /* Drops open downloads, leaving their places empty. Call it before kit_poster_free. */
 void kit_media_free(kit_media *media);
 
