@@ -71,7 +71,7 @@ class Handler(BaseHTTPRequestHandler):
         data = self.rfile.read(size)
         is_json = self.headers.get("Content-Type") == "application/json"
         url = urlsplit(self.path)
-        body = json.loads(data) if is_json else None
+        body = json.loads(data) if is_json and data else None
         query = parse_qs(url.query)
         request = Request(self.command, unquote(url.path), query, self.headers, body, data)
         response = self.server.site.dispatch(request)
@@ -86,7 +86,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_POST = do_GET
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, *_):
         pass

@@ -1,0 +1,57 @@
+"""Fixtures and helpers for the tests that run the Discord adapter in a host."""
+
+import pytest
+from harness import wait_until
+from mock_discord import TOKEN, MockDiscord
+from mock_discord_objects import DM, GENERAL, GUILD, ME
+from poller import stored
+
+AT_ME = f"<@{ME['id']}>"
+
+
+def stream(channel, guild=GUILD):
+    """`guild` is "dm" for a DM."""
+    return f"discord:{ME['id']}:{guild}:{channel}"
+
+
+PRIVATE = stream(DM, "dm")
+DEN = stream(GENERAL)
+
+
+@pytest.fixture
+def discord():
+    site = MockDiscord()
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def start(discord, start_host):
+    """Starts a host. Unless `live` is false, it waits until the adapter has a session, since
+    Discord keeps nothing for a bot that has none. `settings` may go on with other sections."""
+
+    def start(settings="", token=TOKEN, url=None, up=True, live=True, env=None, **options):
+        if up:
+            discord.open()
+        config = (
+            f"[plugin.discord]\nbase_url = {url or discord.base_url}\n"
+            f"token_env = DISCORD_BOT_TOKEN\n{settings}\n"
+        )
+        plugins = ["discord", *options.pop("plugins", ())]
+        env = {"DISCORD_BOT_TOKEN": token} | (env or {})
+        host = start_host(config, plugins=plugins, env=env, **options)
+        if up and live:
+            discord.gateway.wait_live()
+        return host
+
+    return start
+
+
+def heard(host, stream_id, count):
+    """What people have written there, once that is at least `count` messages."""
+
+    def messages():
+        return [message for message in stored(host, stream_id) if not message.get("from_bot")]
+
+    wait_until(lambda: len(messages()) >= count)
+    return messages()
