@@ -3,18 +3,18 @@
 import pytest
 from harness import wait_until
 from mock_discord import TOKEN, MockDiscord
-from mock_discord_objects import DM, GENERAL, GUILD, ME
+from mock_discord_objects import ADA, GENERAL, GUILD, ME
 from poller import stored
 
 AT_ME = f"<@{ME['id']}>"
 
 
 def stream(channel, guild=GUILD):
-    """`guild` is "dm" for a DM."""
+    """For a DM, `channel` is the person's id and `guild` is "dm"."""
     return f"discord:{ME['id']}:{guild}:{channel}"
 
 
-PRIVATE = stream(DM, "dm")
+PRIVATE = stream(ADA["id"], "dm")
 DEN = stream(GENERAL)
 
 

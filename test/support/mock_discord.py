@@ -53,6 +53,7 @@ ROUTES = {
     "add_my_message_reaction": f"PUT {MESSAGE}/reactions/{WORD}/@me",
     "trigger_typing_indicator": f"POST /channels/{ID}/typing",
     "get_guild": f"GET /guilds/{ID}",
+    "list_guild_channels": f"GET /guilds/{ID}/channels",
     "list_guild_roles": f"GET /guilds/{ID}/roles",
     "get_guild_member": f"GET /guilds/{ID}/members/{ID}",
     "update_guild_member": f"PATCH /guilds/{ID}/members/{ID}",
@@ -197,6 +198,10 @@ class MockDiscord(MockSite, Guilds, Commands):
 
     def get_guild(self, request, guild):
         return answer(find(self.guilds, guild, 10004, "Guild"))
+
+    def list_guild_channels(self, request, guild):
+        find(self.guilds, guild, 10004, "Guild")
+        return answer(self.whole_guild(guild)["channels"])
 
     def list_guild_roles(self, request, guild):
         return answer(find(self.guilds, guild, 10004, "Guild")["roles"])
