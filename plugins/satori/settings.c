@@ -1,0 +1,59 @@
+#include "plugins/satori/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <ndfc/text.h>
+
+#include "plugins/kit/url.h"
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+char *settings_url(const char *given, ndfc_error *error)
+{
+    bool is_socket = starts_with(given, "ws://") || starts_with(given, "wss://");
+    char *web = is_socket ? ndfc_format("http%s", given + strlen("ws")) : ndfc_strdup(given);
+    char *url = kit_base_url(web, NULL);
+    free(web);
+    if (!url) {
+        ndfc_fail(error, *given
+                             ? "url must be an address such as http://127.0.0.1:5140/satori, with "
+                               "no user name, query or fragment"
+                             : "set url in [plugin.satori]");
+        return NULL;
+    }
+    char *path = strchr(strstr(url, "://") + strlen("://"), '/');
+    for (char *at = path; at; at = strchr(at + 1, '/')) {
+        if (strcasecmp(at, "/v1") == 0 || strcasecmp(at, "/v1/events") == 0) {
+            *at = '\0';
+            break;
+        }
+    }
+    return url;
+}
+
+char *settings_token(const char *given)
+{
+    char *token = ndfc_text_trim(given + (starts_with(given, "Bearer ") ? strlen("Bearer ") : 0));
+    for (const char *at = token; *at; at++) {
+        if ((unsigned char)*at < ' ') {
+            free(token);
+            return NULL;
+        }
+    }
+    return token;
+}
+
+const char *settings_stray_owner(const ndfc_value *owners)
+{
+    for (size_t i = 0; i < ndfc_count(owners); i++) {
+        const char *owner = ndfc_as_text(ndfc_at(owners, i));
+        const char *person = starts_with(owner, "satori:") ? owner + strlen("satori:") : NULL;
+        if (person && person[strcspn(person, ":/")] != '/')
+            return owner;
+    }
+    return NULL;
+}
