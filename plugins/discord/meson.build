@@ -1,2 +1,37 @@
+discord_needs = [kit_http, kit_markdown, dependency('libmd')]
+
 # What reads and writes the protocol, with no socket in it.
-discord_protocol = declare_dependency(dependencies: [kit_http, kit_markdown])
+discord_protocol = declare_dependency(
+  link_with: static_library(
+    'discord-protocol',
+    'buckets.c',
+    'chat.c',
+    'contents.c',
+    'directory.c',
+    'dispatch.c',
+    'markup.c',
+    'message.c',
+    'notices.c',
+    'paths.c',
+    'pieces.c',
+    'slash.c',
+    'words.c',
+    dependencies: discord_needs,
+  ),
+  dependencies: discord_needs,
+)
+
+bundled_plugins += executable(
+  'discord',
+  'api.c',
+  'commands.c',
+  'gateway.c',
+  'intake.c',
+  'main.c',
+  'platform.c',
+  'saved.c',
+  'send.c',
+  dependencies: [discord_protocol, kit_websocket],
+  install: true,
+  install_dir: plugin_dir,
+)

@@ -1,0 +1,62 @@
+#include "plugins/discord/chat.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+const char *discord_id_read(const char *text, discord_id id)
+{
+    size_t size = strspn(text, "0123456789");
+    if (size == 0 || size > DISCORD_ID_DIGITS)
+        return NULL;
+    memcpy(id, text, size);
+    id[size] = '\0';
+    return text + size;
+}
+
+bool discord_is_id(const char *text)
+{
+    discord_id id;
+    const char *rest = discord_id_read(text, id);
+    return rest && !*rest;
+}
+
+const char *discord_id_in(const ndfc_value *map, const char *key)
+{
+    const char *text = ndfc_get_text(map, key);
+    return discord_is_id(text) ? text : "";
+}
+
+double discord_time(const char *timestamp)
+{
+    struct tm parts = {0};
+    const char *rest = strptime(timestamp, "%Y-%m-%dT%H:%M:%S", &parts);
+    if (!rest)
+        return 0;
+
+    double seconds = (double)timegm(&parts);
+    if (*rest == '.') {
+        double unit = 1;
+        for (rest++; *rest >= '0' && *rest <= '9'; rest++) {
+            unit /= 10;
+            seconds += unit * (*rest - '0');
+        }
+    }
+    return strptime(rest, "%z", &parts) ? seconds - (double)parts.tm_gmtoff : seconds;
+}
+
+static const char *read_after(const char *text, const char *prefix, discord_id id)
+{
+    size_t size = strlen(prefix);
+    return text && strncmp(text, prefix, size) == 0 ? discord_id_read(text + size, id) : NULL;
+}
+
+bool discord_chat_read(const char *stream_id, discord_chat *chat)
+{
+    *chat = (discord_chat){0};
+    const char *place = read_after(stream_id, "discord:", chat->bot);
+    const char *rest = read_after(place, ":dm:", chat->user);
+    if (!rest)
+        rest = read_after(read_after(place, ":", chat->guild), ":", chat->channel);
+    return rest && !*rest;
+}

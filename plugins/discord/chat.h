@@ -1,0 +1,35 @@
+/* Discord's ids and times, and the stream id of a conversation. Pure.
+ *
+ *   discord:BOT:SERVER:CHANNEL   a thread is a channel of its own
+ *   discord:BOT:dm:USER          named by the person, so that the host can write to them first */
+#ifndef PLUGINS_DISCORD_CHAT_H
+#define PLUGINS_DISCORD_CHAT_H
+
+#include <ndfc/value.h>
+
+enum {
+    DISCORD_ID_DIGITS = 20,
+};
+
+typedef char discord_id[DISCORD_ID_DIGITS + 1];
+
+/* It has either a guild and a channel, or a user. */
+typedef struct discord_chat {
+    discord_id bot;
+    discord_id guild;
+    discord_id channel;
+    discord_id user;
+} discord_chat;
+
+/* Copies the id that `text` starts with, and gives what follows it, or NULL if there is none. */
+const char *discord_id_read(const char *text, discord_id id);
+bool discord_is_id(const char *text);
+
+/* The id under `key`, or "" if that is anything else. So it is safe in a path and a stream id. */
+const char *discord_id_in(const ndfc_value *map, const char *key);
+
+double discord_time(const char *timestamp); /* in Unix seconds, or 0 */
+
+bool discord_chat_read(const char *stream_id, discord_chat *chat);
+
+#endif

@@ -1,0 +1,276 @@
+#include "plugins/discord/directory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ADMINISTRATOR = 1 << 3,
+    MANAGE_GUILD = 1 << 5,
+    MAX_PRIVATE_CHANNELS = 2000,
+    MAX_HEARD = 50,
+    MAX_NAMES = 2000, /* of a server's channels and threads */
+    MAX_ASKED = 1000,
+    ASK_AGAIN_SECONDS = 60,
+};
+
+/* The entry becomes the newest, and past `most` the oldest goes. */
+static void remember_take(ndfc_value *map, size_t most, const char *key, ndfc_value *value)
+{
+    ndfc_unset(map, key);
+    ndfc_set_take(map, key, value);
+    if (ndfc_count(map) > most)
+        ndfc_unset(map, ndfc_key_at(map, 0));
+}
+
+/* Servers */
+
+static guild *find(const directory *directory, const char *id)
+{
+    guild *guild;
+    HASH_FIND_STR(directory->guilds, id, guild);
+    return guild;
+}
+
+const guild *directory_guild(const directory *directory, const char *id)
+{
+    return find(directory, id);
+}
+
+static guild *find_or_add(directory *directory, const char *id)
+{
+    guild *guild = find(directory, id);
+    if (guild || !*id)
+        return guild;
+    guild = ndfc_alloc(sizeof *guild);
+    discord_id_read(id, guild->id);
+    guild->roles = ndfc_map();
+    guild->heard = ndfc_map();
+    HASH_ADD_STR(directory->guilds, id, guild);
+    return guild;
+}
+
+static void guild_free(guild *guild)
+{
+    ndfc_free(guild->roles);
+    ndfc_free(guild->channels);
+    ndfc_free(guild->heard);
+    free(guild);
+}
+
+bool directory_grants_admin(const ndfc_value *holder)
+{
+    /* The number may outgrow 64 bits, and unsigned sums still get its lowest ones right. */
+    uint64_t permissions = 0;
+    for (const char *digit = ndfc_get_text(holder, "permissions"); *digit; digit++)
+        permissions = 10 * permissions + (uint64_t)(*digit - '0');
+    return permissions & (ADMINISTRATOR | MANAGE_GUILD);
+}
+
+static void note_role(const directory *directory, guild *guild, const ndfc_value *role)
+{
+    ndfc_set_take(
+        guild->roles, discord_id_in(role, "id"),
+        NDFC_MAP({"name", ndfc_share(ndfc_get(role, "name"))},
+                 {"is_admin", ndfc_bool(directory_grants_admin(role))},
+                 {"is_ours", ndfc_bool(ndfc_is(ndfc_get(role, "tags"), "bot_id", directory->me))}));
+}
+
+static void note_channel(guild *guild, const ndfc_value *channel)
+{
+    if (guild->channels)
+        remember_take(guild->channels, MAX_NAMES, discord_id_in(channel, "id"),
+                      ndfc_share(ndfc_get(channel, "name")));
+}
+
+static void note_channels(guild *guild, const ndfc_value *channels)
+{
+    if (channels && !guild->channels)
+        guild->channels = ndfc_map();
+    for (size_t i = 0; i < ndfc_count(channels); i++)
+        note_channel(guild, ndfc_at(channels, i));
+}
+
+static void note_guild(directory *directory, const ndfc_value *told)
+{
+    guild *guild = find_or_add(directory, discord_id_in(told, "id"));
+    if (!guild || !discord_id_read(discord_id_in(told, "owner_id"), guild->owner))
+        return;
+    guild->system_channel[0] = '\0';
+    discord_id_read(discord_id_in(told, "system_channel_id"), guild->system_channel);
+
+    const ndfc_value *roles = ndfc_get(told, "roles");
+    if (roles)
+        ndfc_replace_take(&guild->roles, ndfc_map());
+    for (size_t i = 0; i < ndfc_count(roles); i++)
+        note_role(directory, guild, ndfc_at(roles, i));
+    note_channels(guild, ndfc_get(told, "threads"));
+    note_channels(guild, ndfc_get(told, "channels"));
+}
+
+static void forget_guild(directory *directory, const char *id)
+{
+    guild *guild = find(directory, id);
+    if (!guild)
+        return;
+    HASH_DEL(directory->guilds, guild);
+    guild_free(guild);
+}
+
+static bool is_admin_role(const guild *guild, const char *role)
+{
+    return ndfc_get_bool(ndfc_get(guild->roles, role), "is_admin");
+}
+
+const char *directory_rank(const guild *guild, const char *user, const ndfc_value *member)
+{
+    if (!guild || !guild->owner[0] || !member)
+        return NULL;
+    if (strcmp(guild->owner, user) == 0)
+        return "owner";
+
+    /* The role that everybody has is listed for nobody, and has the server's id. */
+    bool is_admin = is_admin_role(guild, guild->id);
+    const ndfc_value *roles = ndfc_get(member, "roles");
+    for (size_t i = 0; i < ndfc_count(roles); i++)
+        is_admin = is_admin || is_admin_role(guild, ndfc_as_text(ndfc_at(roles, i)));
+    return is_admin ? "admin" : "member";
+}
+
+/* Private channels */
+
+void directory_note_private(directory *directory, const char *user, const char *channel)
+{
+    if (*user && *channel && strcmp(user, directory->me) != 0)
+        remember_take(directory->private_channels, MAX_PRIVATE_CHANNELS, user, ndfc_text(channel));
+}
+
+const char *directory_private_channel(const directory *directory, const char *user)
+{
+    return ndfc_get_text(directory->private_channels, user);
+}
+
+static const char *user_of(const directory *directory, const char *channel)
+{
+    const ndfc_value *known = directory->private_channels;
+    for (size_t i = ndfc_count(known); i-- > 0;)
+        if (strcmp(ndfc_as_text(ndfc_at(known, i)), channel) == 0)
+            return ndfc_key_at(known, i);
+    return NULL;
+}
+
+/* Who caused a message, a command or a reaction in private. */
+static const char *actor_of(const ndfc_value *event)
+{
+    const ndfc_value *person = ndfc_get(event, ndfc_has(event, "author") ? "author" : "user");
+    return person ? discord_id_in(person, "id") : discord_id_in(event, "user_id");
+}
+
+ndfc_value *directory_chat(const directory *directory, const char *guild, const char *channel)
+{
+    const char *place = *guild ? channel : user_of(directory, channel);
+    if (!place || !*place)
+        return NULL;
+    return NDFC_MAP(
+        {"stream_id", ndfc_textf("discord:%s:%s:%s", directory->me, *guild ? guild : "dm", place)},
+        {"chat_type", ndfc_text(*guild ? "group" : "private")});
+}
+
+/* Events */
+
+static bool is_either(const char *type, const char *one, const char *other)
+{
+    return strcmp(type, one) == 0 || strcmp(type, other) == 0;
+}
+
+void directory_note(directory *directory, const char *type, const ndfc_value *event)
+{
+    guild *guild = find_or_add(directory, discord_id_in(event, "guild_id"));
+    const char *channel = discord_id_in(event, "channel_id");
+    if (is_either(type, "GUILD_CREATE", "GUILD_UPDATE"))
+        note_guild(directory, event);
+    else if (strcmp(type, "GUILD_DELETE") == 0)
+        forget_guild(directory, discord_id_in(event, "id"));
+    else if (!guild)
+        directory_note_private(directory, actor_of(event), channel);
+    else if (is_either(type, "GUILD_ROLE_CREATE", "GUILD_ROLE_UPDATE"))
+        note_role(directory, guild, ndfc_get(event, "role"));
+    else if (strcmp(type, "GUILD_ROLE_DELETE") == 0)
+        ndfc_unset(guild->roles, discord_id_in(event, "role_id"));
+    else if (is_either(type, "CHANNEL_CREATE", "CHANNEL_UPDATE") ||
+             is_either(type, "THREAD_CREATE", "THREAD_UPDATE"))
+        note_channel(guild, event);
+    else if (strcmp(type, "MESSAGE_CREATE") == 0 && *channel)
+        remember_take(guild->heard, MAX_HEARD, channel, ndfc_bool(true));
+}
+
+/* Lookups */
+
+static char *missing_path(const directory *directory, const char *type, const ndfc_value *event)
+{
+    const char *guild_id = discord_id_in(event, "guild_id");
+    const char *channel = discord_id_in(event, "channel_id");
+    bool has_words = is_either(type, "MESSAGE_CREATE", "MESSAGE_UPDATE");
+    if (!*guild_id) {
+        bool needs_user = has_words || strcmp(type, "MESSAGE_DELETE") == 0;
+        return needs_user && *channel && !user_of(directory, channel)
+                   ? ndfc_format("/channels/%s", channel)
+                   : NULL;
+    }
+    const guild *guild = find(directory, guild_id);
+    if (!has_words && !is_either(type, "GUILD_MEMBER_ADD", "GUILD_MEMBER_REMOVE"))
+        return NULL;
+    if (!guild || !guild->owner[0])
+        return ndfc_format("/guilds/%s", guild_id);
+    if (!guild->channels && strstr(ndfc_get_text(event, "content"), "<#"))
+        return ndfc_format("/guilds/%s/channels", guild_id);
+    return NULL;
+}
+
+char *directory_wanted(directory *directory, const char *type, const ndfc_value *event, double now)
+{
+    char *path = missing_path(directory, type, event);
+    const ndfc_value *asked = path ? ndfc_get(directory->asked, path) : NULL;
+    if (asked && now < ndfc_as_float(asked) + ASK_AGAIN_SECONDS)
+        ndfc_assign(&path, NULL);
+    if (path)
+        remember_take(directory->asked, MAX_ASKED, path, ndfc_float(now));
+    return path;
+}
+
+void directory_learn(directory *directory, const char *path, const ndfc_value *answer)
+{
+    discord_id id;
+    const char *rest = discord_id_read(strchr(path + 1, '/') + 1, id);
+    if (*rest)
+        note_channels(find_or_add(directory, id), answer);
+    else if (strstr(path, "/guilds/"))
+        note_guild(directory, answer);
+    else
+        directory_note_private(directory,
+                               discord_id_in(ndfc_at(ndfc_get(answer, "recipients"), 0), "id"), id);
+}
+
+directory *directory_new(const char *me)
+{
+    directory *directory = ndfc_alloc(sizeof *directory);
+    discord_id_read(me, directory->me);
+    directory->private_channels = ndfc_map();
+    directory->asked = ndfc_map();
+    return directory;
+}
+
+void directory_free(directory *directory)
+{
+    if (!directory)
+        return;
+    guild *guild = directory->guilds;
+    HASH_CLEAR(hh, directory->guilds);
+    while (guild) {
+        struct guild *next = guild->hh.next;
+        guild_free(guild);
+        guild = next;
+    }
+    ndfc_free(directory->private_channels);
+    ndfc_free(directory->asked);
+    free(directory);
+}

@@ -1,0 +1,146 @@
+/* What the files of the Discord adapter share. */
+#ifndef PLUGINS_DISCORD_DISCORD_H
+#define PLUGINS_DISCORD_DISCORD_H
+
+#include "plugins/discord/buckets.h"
+#include "plugins/discord/directory.h"
+#include "plugins/kit/adapter.h"
+#include "plugins/kit/media.h"
+#include "plugins/kit/rounds.h"
+#include "plugins/kit/typing.h"
+#include "plugins/kit/websocket.h"
+#include "proto/net/http.h"
+
+/* gateway.c's */
+typedef struct connection {
+    kit_websocket *socket;
+    ndfc_timer *heartbeat;
+    int64_t interval_ms; /* 0 until the gateway has said hello */
+    bool awaits_ack;
+    bool awaits_save; /* before it may identify */
+    bool is_ready;
+} connection;
+
+/* What outlasts a restart, besides the position. */
+typedef struct saved_state {
+    kit_pace identifies; /* in Unix milliseconds */
+    ndfc_value *slash;   /* the commands that Discord was last given */
+    ndfc_timer *timer;   /* until the next save */
+} saved_state;
+
+typedef struct discord {
+    kit_adapter adapter;
+    ndfc_plugin *plugin;
+    char *api_url;
+    char *token;
+    http_client *http; /* NULL once the adapter has hung up */
+    buckets buckets;
+    struct open_call *calls;
+    kit_media *media;
+    kit_rounds rounds;
+    kit_typing typing;
+
+    ndfc_value *me;
+    directory *directory; /* NULL until the saved state is loaded too */
+    saved_state saved;
+
+    ndfc_value *session; /* {id, url, application, api_url, intents}, or NULL if there is none */
+    int64_t sequence;    /* of the last event received */
+    connection connection;
+    kit_pace connections;
+    bool asks_for_gateway; /* the session's own address has not answered */
+    bool is_paused;
+
+    struct event *events; /* received, and not yet read */
+    ndfc_value *position; /* {session, sequence, timeouts} after the last event that was read */
+    struct job *jobs;
+
+    kit_backoff command_checks;
+    bool watches_commands;
+    struct placeholder *placeholders;
+} discord;
+
+/* api.c */
+
+typedef struct api_answer {
+    bool is_ok;
+    int status;   /* 0 if none came */
+    int64_t code; /* Discord's own, for a refusal */
+    bool never_sent;
+    int64_t retry_after_ms;
+    const ndfc_value *result;
+    ndfc_error problem; /* never holds the token or the path */
+} api_answer;
+
+typedef struct api_call {
+    const char *method; /* a literal */
+    char *path;         /* below the API's address */
+    ndfc_value *body;   /* or NULL */
+    ndfc_value *files;  /* a list of {name, data}, or NULL */
+    int64_t delay_ms;
+    int64_t timeout_ms;
+    bool repeatable;
+    bool is_urgent; /* it is of no use later, so it does not wait for a rate limit */
+    void (*answered)(void *context, const api_answer *answer); /* may be NULL */
+    void (*dropped)(void *context);                            /* runs instead, at api_hang_up */
+    void *context;
+} api_call;
+
+/* Takes the path, the body and the files. `answered` never runs from inside this call. A call that
+ * a rate limit would hold for long is answered as if with HTTP 429. */
+void api_call_take(discord *bot, api_call call);
+
+/* The same with the chat's channel for {channel_id} in the path. It opens a private one first. */
+void api_call_in_take(discord *bot, const discord_chat *chat, api_call call);
+
+/* The stream's chat, unless it is another bot's. */
+bool api_chat(const discord *bot, const char *stream_id, discord_chat *chat, ndfc_error *error);
+
+void api_hang_up(discord *bot);
+
+/* commands.c */
+
+void commands_watch(discord *bot);
+
+/* Has Discord show that the bot is at work on a slash command, and then posts that. */
+void commands_post_take(discord *bot, const ndfc_value *event, kit_place *place,
+                        ndfc_value *params);
+
+/* The path of the placeholder for the answer to this message, once, or NULL. free() it. */
+char *commands_claim_placeholder(discord *bot, const char *message_id);
+void commands_free_all(discord *bot);
+
+/* gateway.c */
+
+void gateway_begin(void *context);
+void gateway_pause(void *context, bool is_paused);
+void gateway_close(discord *bot);
+
+/* intake.c */
+
+void intake_add(discord *bot, const char *type, const ndfc_value *data);
+void intake_advance(discord *bot);
+
+/* The position before the first event of which the host still lacks something. */
+const ndfc_value *intake_stored_position(const discord *bot);
+void intake_free_all(discord *bot);
+
+/* platform.c */
+
+ndfc_handler platform_call;
+
+/* saved.c */
+
+void saved_load(discord *bot); /* and then begins the next round */
+
+/* `stored` is given the bot, and with NULL a failure is tried again. */
+void saved_store(discord *bot, ndfc_asked *stored);
+void saved_store_soon(discord *bot);
+
+/* send.c */
+
+ndfc_handler send_reply;
+kit_send_piece send_piece;
+void send_typing_start(discord *bot);
+
+#endif

@@ -1,0 +1,402 @@
+/* The connection to the gateway. Each is one round of the kit's:
+ *
+ *     who am I? -> load the saved state -> where is the gateway? -> hello -> identify -> READY
+ *                                       -> the session's address -> hello -> resume   -> RESUMED
+ *
+ * Discord resets the token of a bot that identifies 1,000 times in a day. So each identify is paced
+ * and saved before it is sent, and a refusal that would only come again ends the rounds. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "plugins/discord/discord.h"
+#include "plugins/discord/paths.h"
+#include "plugins/kit/clock.h"
+
+enum {
+    OP_DISPATCH = 0,
+    OP_HEARTBEAT = 1,
+    OP_IDENTIFY = 2,
+    OP_RESUME = 6,
+    OP_RECONNECT = 7,
+    OP_INVALID_SESSION = 9,
+    OP_HELLO = 10,
+    OP_HEARTBEAT_ACK = 11,
+};
+
+enum {
+    CLOSE_TO_RESUME = 4000, /* 1000 and 1001 would end the session */
+    CLOSE_BAD_TOKEN = 4004,
+    CLOSE_BAD_SEQUENCE = 4007,
+    CLOSE_TIMED_OUT = 4009,
+    CLOSE_BAD_SHARD = 4010,
+    CLOSE_NEEDS_SHARDS = 4011,
+    CLOSE_INTENT_REFUSED = 4014,
+};
+
+enum {
+    /* Servers, and messages and reactions both there and in private. */
+    USUAL_INTENTS = 1 << 0 | 1 << 9 | 1 << 10 | 1 << 12 | 1 << 13,
+    INTENT_MEMBERS = 1 << 1,
+    INTENT_CONTENT = 1 << 15,
+    HELLO_TIMEOUT_MS = 30 * 1000,
+    MAX_INTERVAL_MS = 3600 * 1000,
+    IDENTIFY_GAP_MS = 5250, /* Discord allows one in 5 s */
+    SPARE_IDENTIFIES = 5,   /* of the day's, which are never used */
+};
+
+static const kit_rate identify_rate = {.interval_ms = 120 * 1000, .burst = 10};
+static const kit_rate connection_rate = {.interval_ms = 5000, .burst = 20};
+
+static int64_t unix_ms(void)
+{
+    uv_timeval64_t time;
+    uv_gettimeofday(&time);
+    return 1000 * time.tv_sec + time.tv_usec / 1000;
+}
+
+static bool is_on(const discord *bot, const char *option)
+{
+    return ndfc_get_bool(ndfc_config(bot->plugin), option);
+}
+
+static int64_t intents_of(const discord *bot)
+{
+    return USUAL_INTENTS | (is_on(bot, "server_members") ? INTENT_MEMBERS : 0) |
+           (is_on(bot, "message_content") ? INTENT_CONTENT : 0);
+}
+
+/* Ending */
+
+void gateway_close(discord *bot)
+{
+    kit_websocket_close(bot->connection.socket, CLOSE_TO_RESUME);
+    ndfc_timer_cancel(bot->connection.heartbeat);
+    bot->connection = (connection){0};
+}
+
+/* Unlike an outage, this is reported even if the health stays the same. */
+static void report_anew(discord *bot, kit_health health, const char *detail)
+{
+    bot->rounds.detail.text[0] = '\0';
+    kit_rounds_report(&bot->rounds, health, detail);
+}
+
+/* Discord drops a healthy connection now and then, so only a failure to get one is an outage. */
+static void reconnect(discord *bot, const char *why)
+{
+    ndfc_error detail;
+    ndfc_fail(&detail, "the connection to Discord's gateway ended: %s", why);
+    if (bot->connection.is_ready)
+        ndfc_log("%s", detail.text);
+    else
+        kit_rounds_report(&bot->rounds, KIT_DOWN, detail.text);
+    bot->asks_for_gateway = !bot->connection.is_ready && !bot->asks_for_gateway;
+    gateway_close(bot);
+    kit_rounds_fail(&bot->rounds,
+                    kit_pace_wait(&bot->connections, connection_rate, kit_now(bot->plugin)));
+}
+
+static void forget_session(discord *bot, const char *why)
+{
+    if (bot->session)
+        ndfc_log("%s, so what was written while the bot was away is not read", why);
+    ndfc_replace_take(&bot->session, NULL);
+}
+
+static void start_afresh(discord *bot)
+{
+    if (!bot->session) {
+        reconnect(bot, "Discord would not start a session");
+        return;
+    }
+    forget_session(bot, "Discord has ended the session");
+    gateway_close(bot);
+    kit_rounds_fail(&bot->rounds, 0);
+}
+
+static void give_up(discord *bot, int code)
+{
+    ndfc_error detail;
+    if (code == CLOSE_BAD_TOKEN)
+        ndfc_fail(&detail, "Discord refuses the token in %s",
+                  ndfc_get_text(ndfc_config(bot->plugin), "token_env"));
+    else if (code == CLOSE_INTENT_REFUSED && is_on(bot, "server_members"))
+        ndfc_fail(&detail, "Discord refuses an intent (4014): turn on Server Members Intent and "
+                           "Message Content Intent under Bot in the Developer Portal and reload "
+                           "the plugin, or turn off server_members or message_content");
+    else if (code == CLOSE_INTENT_REFUSED)
+        ndfc_fail(&detail, "Discord refuses an intent (4014): turn on Message Content Intent under "
+                           "Bot in the Developer Portal and reload the plugin, or turn off "
+                           "message_content");
+    else if (code == CLOSE_NEEDS_SHARDS)
+        ndfc_fail(&detail, "the bot is in too many servers for one connection (4011)");
+    else
+        ndfc_fail(&detail, "Discord's gateway does not accept this adapter (%d)", code);
+    gateway_close(bot);
+    bool is_refusal = code == CLOSE_BAD_TOKEN || code == CLOSE_INTENT_REFUSED;
+    report_anew(bot, is_refusal ? KIT_UNAUTHORIZED : KIT_CONFLICT, detail.text);
+}
+
+static void on_ended(void *context, const kit_websocket_end *end)
+{
+    discord *bot = context;
+    int code = end->code;
+    bot->connection.socket = NULL;
+    if (code == CLOSE_BAD_TOKEN || (code >= CLOSE_BAD_SHARD && code <= CLOSE_INTENT_REFUSED)) {
+        give_up(bot, code);
+    } else if (code == CLOSE_BAD_SEQUENCE || code == CLOSE_TIMED_OUT) {
+        start_afresh(bot);
+    } else {
+        ndfc_error why;
+        ndfc_fail(&why, code || end->status ? "%s (%d)" : "%s", end->why,
+                  code ? code : end->status);
+        reconnect(bot, why.text);
+    }
+}
+
+/* Sending */
+
+static void send_take(const discord *bot, int op, ndfc_value *data)
+{
+    kit_websocket_send_take(bot->connection.socket, NDFC_MAP({"op", ndfc_int(op)}, {"d", data}));
+}
+
+static void send_heartbeat(const discord *bot)
+{
+    send_take(bot, OP_HEARTBEAT, bot->session ? ndfc_int(bot->sequence) : NULL);
+}
+
+/* While the socket is paused, an answer may be waiting unread. */
+static void on_beat(void *context)
+{
+    discord *bot = context;
+    connection *connection = &bot->connection;
+    connection->heartbeat = NULL;
+    if (!connection->interval_ms) {
+        reconnect(bot, "it did not say hello");
+    } else if (connection->awaits_ack) {
+        reconnect(bot, "it did not answer a heartbeat");
+    } else {
+        connection->awaits_ack = !bot->is_paused;
+        send_heartbeat(bot);
+        connection->heartbeat = ndfc_after(bot->plugin, connection->interval_ms, on_beat, bot);
+    }
+}
+
+void gateway_pause(void *context, bool is_paused)
+{
+    discord *bot = context;
+    bot->is_paused = is_paused;
+    bot->connection.awaits_ack = false;
+    if (bot->connection.socket)
+        kit_websocket_pause(bot->connection.socket, is_paused);
+}
+
+static void identify(void *context, const ndfc_value *answer, const char *error)
+{
+    discord *bot = context;
+    (void)answer;
+    if (!bot->connection.awaits_save)
+        return;
+    if (error) {
+        reconnect(bot, "the host cannot store the session");
+        return;
+    }
+    bot->connection.awaits_save = false;
+    kit_pace_hold(&bot->saved.identifies, unix_ms() + IDENTIFY_GAP_MS);
+    ndfc_value *properties =
+        NDFC_MAP({"os", ndfc_text("linux")}, {"browser", ndfc_text("ndfc-host")},
+                 {"device", ndfc_text("ndfc-host")});
+    send_take(bot, OP_IDENTIFY,
+              NDFC_MAP({"token", ndfc_text(bot->token)}, {"intents", ndfc_int(intents_of(bot))},
+                       {"properties", properties}));
+}
+
+/* Receiving */
+
+static void on_hello(discord *bot, int64_t interval_ms)
+{
+    connection *connection = &bot->connection;
+    if (connection->interval_ms || interval_ms <= 0 || interval_ms > MAX_INTERVAL_MS)
+        return;
+    connection->interval_ms = interval_ms;
+    ndfc_timer_cancel(connection->heartbeat);
+    int64_t jitter_ms = (int64_t)(uv_hrtime() % (uint64_t)interval_ms);
+    connection->heartbeat = ndfc_after(bot->plugin, jitter_ms, on_beat, bot);
+
+    if (bot->session) {
+        send_take(bot, OP_RESUME,
+                  NDFC_MAP({"token", ndfc_text(bot->token)},
+                           {"session_id", ndfc_share(ndfc_get(bot->session, "id"))},
+                           {"seq", ndfc_int(bot->sequence)}));
+        return;
+    }
+    kit_pace_spend(&bot->saved.identifies, identify_rate, unix_ms());
+    kit_pace_hold(&bot->saved.identifies, unix_ms() + IDENTIFY_GAP_MS);
+    connection->awaits_save = true;
+    saved_store(bot, identify);
+}
+
+static void on_connected(discord *bot)
+{
+    ndfc_error detail;
+    ndfc_fail(&detail,
+              is_on(bot, "message_content")
+                  ? "connected as %s"
+                  : "connected as %s, without the Message Content intent: in a server it reads "
+                    "only what mentions it",
+              ndfc_get_text(bot->me, "username"));
+    snprintf(bot->rounds.private_chat, sizeof bot->rounds.private_chat, "discord:%s:dm:{id}",
+             bot->directory->me);
+    kit_rounds_report(&bot->rounds, KIT_OK, detail.text);
+    kit_backoff_reset(&bot->rounds.backoff);
+    bot->connection.is_ready = true;
+    commands_watch(bot);
+}
+
+static ndfc_value *session_of(const discord *bot, const ndfc_value *ready)
+{
+    return NDFC_MAP({"id", ndfc_text(ndfc_get_text(ready, "session_id"))},
+                    {"url", ndfc_text(ndfc_get_text(ready, "resume_gateway_url"))},
+                    {"application", ndfc_text(discord_id_in(ndfc_get(ready, "application"), "id"))},
+                    {"api_url", ndfc_text(bot->api_url)}, {"intents", ndfc_int(intents_of(bot))});
+}
+
+static void on_dispatch(discord *bot, const ndfc_value *payload)
+{
+    if (ndfc_is(payload, "t", "READY"))
+        ndfc_replace_take(&bot->session, session_of(bot, ndfc_get(payload, "d")));
+    if (ndfc_get(payload, "s"))
+        bot->sequence = ndfc_get_int(payload, "s");
+    intake_add(bot, ndfc_get_text(payload, "t"), ndfc_get(payload, "d"));
+    if (ndfc_is(payload, "t", "READY") || ndfc_is(payload, "t", "RESUMED"))
+        on_connected(bot);
+}
+
+static void on_received(void *context, const char *data, size_t size)
+{
+    discord *bot = context;
+    ndfc_value *payload = NULL;
+    ndfc_error error = {"it has no opcode"};
+    ndfc_json_read(data, size, &payload, &error);
+    int64_t op = ndfc_get_int(payload, "op");
+    if (ndfc_type_of(ndfc_get(payload, "op")) != NDFC_TYPE_INT)
+        ndfc_log("left out a message of the gateway: %s", error.text);
+    else if (op == OP_DISPATCH)
+        on_dispatch(bot, payload);
+    else if (op == OP_HELLO)
+        on_hello(bot, ndfc_get_int(ndfc_get(payload, "d"), "heartbeat_interval"));
+    else if (op == OP_HEARTBEAT)
+        send_heartbeat(bot);
+    else if (op == OP_HEARTBEAT_ACK)
+        bot->connection.awaits_ack = false;
+    else if (op == OP_INVALID_SESSION && !ndfc_get_bool(payload, "d"))
+        start_afresh(bot);
+    else if (op == OP_INVALID_SESSION || op == OP_RECONNECT)
+        reconnect(bot, "Discord asked for a new one");
+    ndfc_free(payload);
+}
+
+/* Connecting */
+
+static void connect_to(discord *bot, const char *named)
+{
+    static const kit_websocket_handlers handlers = {.received = on_received, .ended = on_ended};
+    char *url = discord_gateway_url(bot->api_url, named);
+    if (!url) {
+        reconnect(bot, "its address does not start with wss://");
+        return;
+    }
+    kit_pace_spend(&bot->connections, connection_rate, kit_now(bot->plugin));
+    bot->connection.socket = kit_websocket_open(ndfc_loop(bot->plugin), url, &handlers, bot);
+    bot->connection.heartbeat = ndfc_after(bot->plugin, HELLO_TIMEOUT_MS, on_beat, bot);
+    gateway_pause(bot, bot->is_paused);
+    free(url);
+}
+
+static void fail_round(discord *bot, const api_answer *answer)
+{
+    if (answer->status == 401) {
+        give_up(bot, CLOSE_BAD_TOKEN);
+        return;
+    }
+    kit_rounds_report(&bot->rounds, KIT_DOWN,
+                      answer->is_ok ? "base_url does not answer as Discord's API does"
+                                    : answer->problem.text);
+    kit_rounds_fail(&bot->rounds, answer->retry_after_ms);
+}
+
+static void wait_to_identify(discord *bot, int64_t wait_ms)
+{
+    if (wait_ms > IDENTIFY_GAP_MS)
+        report_anew(bot, KIT_CONFLICT,
+                    "waiting before it starts another session, since Discord resets the token of "
+                    "a bot that starts 1,000 in a day");
+    ndfc_after(bot->plugin, wait_ms, gateway_begin, bot);
+}
+
+static void on_gateway(void *context, const api_answer *answer)
+{
+    discord *bot = context;
+    const ndfc_value *limit = ndfc_get(answer->result, "session_start_limit");
+    bool is_spent = limit && ndfc_get_int(limit, "remaining") <= SPARE_IDENTIFIES;
+    int64_t reset_ms = kit_retry_after(ndfc_get_int(limit, "reset_after"));
+    if (!ndfc_get(answer->result, "url"))
+        fail_round(bot, answer);
+    else if (!bot->session && is_spent)
+        wait_to_identify(bot, reset_ms + IDENTIFY_GAP_MS);
+    else
+        connect_to(bot, ndfc_get_text(answer->result, "url"));
+}
+
+static void on_me(void *context, const api_answer *answer)
+{
+    discord *bot = context;
+    if (!*discord_id_in(answer->result, "id")) {
+        fail_round(bot, answer);
+        return;
+    }
+    ndfc_replace_take(&bot->me, ndfc_share(answer->result));
+    saved_load(bot);
+}
+
+static void get(discord *bot, const char *path, void (*answered)(void *, const api_answer *))
+{
+    api_call_take(
+        bot, (api_call){
+                 .method = "GET", .path = ndfc_strdup(path), .answered = answered, .context = bot});
+}
+
+/* A clock that was set back must not make the wait any longer than it can rightly be. */
+static int64_t identify_wait(discord *bot)
+{
+    kit_pace *pace = &bot->saved.identifies;
+    int64_t now = unix_ms();
+    int64_t latest_refill = now + identify_rate.burst * identify_rate.interval_ms;
+    if (pace->refilled_at > latest_refill)
+        pace->refilled_at = latest_refill;
+    if (pace->held_until > now + IDENTIFY_GAP_MS)
+        pace->held_until = now + IDENTIFY_GAP_MS;
+    return kit_pace_wait(pace, identify_rate, now);
+}
+
+void gateway_begin(void *context)
+{
+    discord *bot = context;
+    if (!bot->http)
+        return;
+    if (!ndfc_is(bot->session, "api_url", bot->api_url) ||
+        ndfc_get_int(bot->session, "intents") != intents_of(bot))
+        forget_session(bot, "the new settings need a new session");
+
+    int64_t wait_ms = bot->session ? 0 : identify_wait(bot);
+    if (!bot->directory)
+        get(bot, "/users/@me", on_me);
+    else if (bot->session && !bot->asks_for_gateway)
+        connect_to(bot, ndfc_get_text(bot->session, "url"));
+    else if (wait_ms > 0)
+        wait_to_identify(bot, wait_ms);
+    else
+        get(bot, "/gateway/bot", on_gateway);
+}

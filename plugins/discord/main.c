@@ -1,0 +1,142 @@
+/* The Discord adapter: settings and wiring.
+ *
+ *   in    gateway.c holds the connection, intake.c takes its events to the host, and saved.c keeps
+ *         the position from which a restart resumes
+ *   out   send.c sends replies, and platform.c makes plugins' calls, both through api.c
+ *
+ * commands.c registers and answers slash commands. The files with a header of their own only
+ * translate. */
+#include <stdlib.h>
+
+#include "plugins/discord/discord.h"
+#include "plugins/discord/paths.h"
+#include "plugins/kit/options.h"
+
+enum {
+    LAST_DOWNLOADS_MS = 1000, /* of the 2 s that a plugin has to leave */
+};
+
+static void declare_options(ndfc_plugin *plugin)
+{
+    const kit_option options[] = {
+        {"token_env", ndfc_text("DISCORD_BOT_TOKEN"),
+         "The variable that holds the bot's token from the Developer Portal."},
+        {"base_url", ndfc_text("https://discord.com/api/v10"), "Discord's API."},
+        {"message_content", ndfc_bool(true),
+         "Read all messages in a server, and not only mentions. It needs the Message Content "
+         "intent."},
+        {"server_members", ndfc_bool(false),
+         "Notice everyone who joins or leaves. It needs the Server Members intent."},
+        {"answer_bots", ndfc_bool(false),
+         "Let other bots and webhooks start a turn. Otherwise their messages are history.",
+         .by_chat = true},
+        {"slash_commands", ndfc_bool(true),
+         "Offer the bot's commands as slash commands, in place of any that the application has."},
+        {"typing", ndfc_bool(true), "Show \"typing\" while the model thinks."},
+        {"send_timeout_ms", ndfc_int(20000), "How long each of a send's three tries may take.", 100,
+         60000},
+    };
+    kit_options_declare_take(plugin, options, NDFC_COUNT(options));
+    kit_media_limits(plugin);
+}
+
+static ndfc_answer keep_as_history(ndfc_call *call)
+{
+    const ndfc_value *extra = ndfc_get(ndfc_get(ndfc_params(call), "message"), "extra");
+    const char *reason = NULL;
+    if (ndfc_get_bool(extra, "starter"))
+        reason = "it is the message from which the thread was made";
+    else if (ndfc_get_bool(extra, "bot") && !ndfc_get_bool(ndfc_call_config(call), "answer_bots"))
+        reason = "another bot or a webhook wrote it, and answer_bots is off";
+    if (!reason)
+        return ndfc_pass(call);
+    ndfc_change_take(call, "ignore", ndfc_bool(true));
+    ndfc_change_take(call, "reason", ndfc_text(reason));
+    return ndfc_stop(call);
+}
+
+static bool check(void *self, ndfc_error *error)
+{
+    discord *bot = self;
+    bot->api_url = discord_api_url(ndfc_get_text(ndfc_config(bot->plugin), "base_url"), error);
+    return bot->api_url != NULL;
+}
+
+static bool start(void *self, ndfc_error *error)
+{
+    discord *bot = self;
+    (void)error;
+    bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
+    bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
+    if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
+        send_typing_start(bot);
+    bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = gateway_begin, .context = bot};
+    bot->token = kit_rounds_start(&bot->rounds, "asking Discord about the bot");
+    return true;
+}
+
+static void hang_up(void *self)
+{
+    discord *bot = self;
+    kit_typing_stop(&bot->typing);
+    gateway_close(bot);
+    api_hang_up(bot);
+    commands_free_all(bot);
+}
+
+static void give_up_downloads(void *self)
+{
+    discord *bot = self;
+    kit_media_finish(bot->media);
+    bot->media = NULL;
+}
+
+/* Discord would send it all again, but only if the adapter is back within minutes. */
+static void finish(void *self)
+{
+    discord *bot = self;
+    intake_advance(bot);
+    ndfc_after(bot->plugin, LAST_DOWNLOADS_MS, give_up_downloads, bot);
+}
+
+static void stop(void *self)
+{
+    discord *bot = self;
+    kit_media_free(bot->media);
+    intake_free_all(bot);
+    directory_free(bot->directory);
+    buckets_clear(&bot->buckets);
+    ndfc_free(bot->position);
+    ndfc_free(bot->session);
+    ndfc_free(bot->saved.slash);
+    ndfc_free(bot->me);
+    free(bot->token);
+    free(bot->api_url);
+}
+
+int main(void)
+{
+    static const kit_platform platform = {
+        .name = "discord",
+        .description = "Connects the bot to Discord.",
+        .accepts = "image audio file",
+        .deliver = send_reply,
+        .send_piece = send_piece,
+        .call_platform = platform_call,
+        .check = check,
+        .start = start,
+        .pause = gateway_pause,
+        .hang_up = hang_up,
+        .hands_over = true,
+        .finish = finish,
+        .stop = stop,
+    };
+    discord bot = {0};
+    bot.plugin = kit_adapter_plugin(&bot.adapter, &platform);
+    declare_options(bot.plugin);
+    ndfc_subscription *received = ndfc_on(bot.plugin, "on_message_received", 500, keep_as_history);
+    ndfc_only_fields(received, "message");
+    ndfc_only_when_take(received, "platform", ndfc_text("discord"));
+    ndfc_only_when_take(received, "chat_type", ndfc_text("group"));
+    return ndfc_run(bot.plugin);
+}
