@@ -21,6 +21,7 @@ static const struct {
     const char *name;
 } defaults[] = {
     {"plugin.telegram", "token_env", "TELEGRAM_BOT_TOKEN"},
+    {"plugin.discord", "token_env", "DISCORD_BOT_TOKEN"},
     {"plugin.halo", "token_env", "HALO_TOKEN"},
 };
 

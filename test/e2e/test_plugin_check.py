@@ -210,6 +210,7 @@ start = lambda call: {"error": f"{list(call['params']['secrets'])} {ask(post)}"}
 
 # What each needs in order to start. Nothing listens at {refusing}.
 SETTINGS = {
+    "discord": "base_url = http://127.0.0.1:{refusing}\ntoken_env = CHECK_TOKEN",
     "halo": "base_url = http://127.0.0.1:{refusing}\ntoken_env = CHECK_TOKEN",
     "irc": "server = 127.0.0.1\nport = {refusing}",
     "onebot": "listen = 127.0.0.1:{free}",
