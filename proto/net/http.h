@@ -25,7 +25,8 @@ typedef struct http_options {
 } http_options;
 
 /* A `form` is a map of fields. Text is sent as it is, {"name": text, "data": bytes} as a file, nil
- * not at all, and any other value as JSON. A file's name may be anybody's text. */
+ * not at all, and any other value as JSON. A file's name may be anybody's text. It may also have
+ * a media "type", which must be your own. */
 typedef struct http_request {
     const char *url;
     const char *method;        /* any but GET, such as "DELETE"; or NULL */

@@ -26,6 +26,7 @@ typedef struct libcurl_functions {
     __typeof__(curl_mime_free) *mime_free;
     __typeof__(curl_mime_init) *mime_init;
     __typeof__(curl_mime_name) *mime_name;
+    __typeof__(curl_mime_type) *mime_type;
     __typeof__(curl_multi_add_handle) *multi_add_handle;
     __typeof__(curl_multi_assign) *multi_assign;
     __typeof__(curl_multi_cleanup) *multi_cleanup;

@@ -91,6 +91,8 @@ static void set_file(curl_mimepart *part, const ndfc_value *field)
     libcurl.mime_data_cb(part, (curl_off_t)ndfc_size(data), read_upload, rewind_upload, free_file,
                          upload_new_take(NDFC_LIST(ndfc_share(data))));
     name_file(part, ndfc_get_text(field, "name"));
+    if (*ndfc_get_text(field, "type"))
+        libcurl.mime_type(part, ndfc_get_text(field, "type"));
 }
 
 static void set_field(curl_mimepart *part, const ndfc_value *field)
