@@ -29,7 +29,7 @@ AREAS = {
     "host/(hook|plugin)": "supervision",
     "host/(chat/(inbox|methods)|daemon)|plugins/web": "requests",
     "host": "turns",
-    "plugins/(halo|irc|kit|onebot|telegram)": "adapters",
+    "plugins/(discord|halo|irc|kit|onebot|satori|telegram)": "adapters",
     "plugins": "plugins",
 }
 

@@ -11,9 +11,11 @@ export const platformOf = (stream_id) => stream_id.split(":")[0];
 
 /** @type {Record<string, string>} */
 const platformNames = {
+  discord: "Discord",
   halo: "Halo",
   irc: "IRC",
   onebot: "QQ",
+  satori: "Satori",
   telegram: "Telegram",
   web: t("Playground"),
 };
@@ -26,6 +28,8 @@ function groupName(stream_id) {
   const [platform, ...parts] = stream_id.split(":");
   if (platform === "irc") return parts.join(":");
   if (platform === "onebot") return t("QQ group {}", parts.at(-1));
+  if (platform === "discord") return t("Discord channel {}", parts.at(-1));
+  if (platform === "satori") return t("Satori group {} ({})", parts.at(-1), parts[0]?.split("/")[0]);
   if (platform === "web") return `${platformName(platform)} ${parts.join(":")}`;
   if (platform !== "telegram" || parts.length < 2) return stream_id;
   const group = t("Telegram group {}", parts[1]);
@@ -34,7 +38,11 @@ function groupName(stream_id) {
 
 /** The host searches ids, so a group's name is turned back into one. @param {string} words */
 export const asInId = (words) =>
-  words.replace(/^QQ ?(group|群) ?/i, ":group:").replace(/^Telegram ?(group|群) ?(?=-)/i, ":");
+  words
+    .replace(/^QQ ?(group|群) ?/i, ":group:")
+    .replace(/^Satori ?(group|群) ?([^ （]*).*/i, ":group:$2")
+    .replace(/^Discord ?(channel|频道) ?(?=\d)/i, ":")
+    .replace(/^Telegram ?(group|群) ?(?=-)/i, ":");
 
 /** Who has written there, as far as a line has room. @param {Conversation} chat */
 export function chatPeople({ names = [], people = 0 }) {

@@ -19,6 +19,50 @@ export const sentences = {
   "{} of {} pieces arrived, then: {}": "{2} 段中已送达 {1} 段，随后：{3}",
   "the adapter stopped": "适配器已停止",
   "the adapter stopped while it was sending": "适配器在发送途中停止了",
+  "connected as {}": "已连接，账号 {}",
+  "the server sent a message over 50 MiB": "服务器发送了超过 50 MiB 的消息",
+  "the server broke the WebSocket protocol": "服务器违反了 WebSocket 协议",
+  "the server takes no more data": "服务器不再接收数据",
+  "the server does not open a WebSocket there": "服务器在这个地址上不提供 WebSocket",
+  "the server did not answer in time": "服务器没有及时应答",
+  "the address is not a URL": "这个地址不是 URL",
+
+  // discord
+  "Connects the bot to Discord.": "把机器人接入 Discord。",
+  "a stream is discord:BOT:SERVER:CHANNEL or discord:BOT:dm:USER":
+    "会话 ID 应是 discord:BOT:SERVER:CHANNEL 或 discord:BOT:dm:USER",
+  "HTTP {} from {}: not an answer of Discord's API": "{2} 返回 HTTP {1}：这不是 Discord API 的应答",
+  "Discord refuses the token in {}": "Discord 不接受 {} 中的令牌",
+  "the private channel cannot be opened: {}": "无法打开私聊：{}",
+  "the connection to Discord's gateway ended: {}": "与 Discord 网关的连接已断开：{}",
+  "Discord would not start a session": "Discord 不肯建立会话",
+  "Discord asked for a new one": "Discord 要求重新连接",
+  "it did not say hello": "它没有发来 Hello",
+  "it did not answer a heartbeat": "它没有回应心跳",
+  "its address does not start with wss://": "它的地址不以 wss:// 开头",
+  "the host cannot store the session": "主程序无法保存会话",
+  "Discord refuses an intent (4014): turn on Server Members Intent and Message Content Intent under Bot in the Developer Portal and reload the plugin, or turn off server_members or message_content":
+    "Discord 拒绝了所请求的 Intent（4014）：请在 Developer Portal 的 Bot 页打开 Server Members Intent 和 Message Content Intent 并重载插件，或者关闭 server_members 或 message_content",
+  "Discord refuses an intent (4014): turn on Message Content Intent under Bot in the Developer Portal and reload the plugin, or turn off message_content":
+    "Discord 拒绝了所请求的 Intent（4014）：请在 Developer Portal 的 Bot 页打开 Message Content Intent 并重载插件，或者关闭 message_content",
+  "the bot is in too many servers for one connection (4011)":
+    "机器人加入的服务器太多，一个连接承载不了（4011）",
+  "Discord's gateway does not accept this adapter ({})": "Discord 网关不接受这个适配器（{}）",
+  "connected as {}, without the Message Content intent: in a server it reads only what mentions it":
+    "已连接，账号 {}，但没有 Message Content Intent：在服务器里只能读到提及它的消息",
+  "base_url does not answer as Discord's API does": "base_url 的应答不像是 Discord API",
+  "waiting before it starts another session, since Discord resets the token of a bot that starts 1,000 in a day":
+    "正在等待，稍后再建立会话：一天内建立 1000 次会话的机器人会被 Discord 重置令牌",
+  "asking Discord about the bot": "正在向 Discord 查询机器人信息",
+  "it is the message from which the thread was made": "这是用来创建子区的那条消息",
+  "another bot or a webhook wrote it, and answer_bots is off":
+    "这是另一个机器人或 Webhook 写的，而 answer_bots 已关闭",
+  "the action's path must stay below base_url": "action 的路径必须位于 base_url 之下",
+  "only {channel_id}, and in a server {guild_id}, is filled in":
+    "只会自动填入 {channel_id}，在服务器里还有 {guild_id}",
+  "the action must be a method and a path of Discord's API, such as PUT /guilds/{guild_id}/bans/80351110224678912":
+    "action 必须是 Discord API 的方法和路径，如 PUT /guilds/{guild_id}/bans/80351110224678912",
+  "not connected to Discord: {}": "未连接到 Discord：{}",
 
   // halo
   "Answers the comments of a Halo blog.": "回复 Halo 博客的评论。",
@@ -106,6 +150,38 @@ export const sentences = {
   "it sent a message over 50 MiB": "它发送了超过 50 MiB 的消息",
   "it broke the WebSocket protocol": "它违反了 WebSocket 协议",
   "the connection dropped": "连接中断",
+
+  // satori
+  "Connects the bot to the platforms of a Satori server, such as Koishi.":
+    "把机器人接入 Satori 服务器（如 Koishi）上的各个平台。",
+  "a stream is satori:PLATFORM/ACCOUNT:group:CHANNEL or satori:PLATFORM/ACCOUNT:private:PLATFORM/USER":
+    "会话 ID 应是 satori:PLATFORM/ACCOUNT:group:CHANNEL 或 satori:PLATFORM/ACCOUNT:private:PLATFORM/USER",
+  "HTTP {} from {}: not an answer of the Satori API": "{2} 返回 HTTP {1}：这不是 Satori API 的应答",
+  "HTTP {} from {}": "{2} 返回 HTTP {1}",
+  "connecting to the Satori server": "正在连接 Satori 服务器",
+  "the Satori server at {} has stopped answering pings": "{} 上的 Satori 服务器不再回应心跳",
+  "the Satori server refuses the token in {}": "Satori 服务器不接受 {} 中的令牌",
+  "the Satori server wants a token, and {} is empty": "Satori 服务器需要令牌，而 {} 是空的",
+  "the Satori server wants a token: set token_env in [plugin.satori]":
+    "Satori 服务器需要令牌：请填写 [plugin.satori] 的令牌（token_env）",
+  "lost the connection to {}: {}": "与 {} 的连接已断开：{}",
+  "{} does not answer as a Satori server; Koishi's url ends in /satori":
+    "{} 的应答不像是 Satori 服务器；Koishi 的地址以 /satori 结尾",
+  "the Satori server has lost {}": "Satori 服务器上的账号已掉线：{}",
+  "the Satori server has no account online": "Satori 服务器上没有在线的账号",
+  "write the owner {} with their platform and a slash, as in satori:discord/123":
+    "主人 {} 要写上所在平台和斜杠，如 satori:discord/123",
+  "{} holds a line break or another character that no token has":
+    "{} 含有换行或其他不该出现在令牌中的字符",
+  "the action must be a method of the Satori API, such as guild.member.kick, or start with internal/":
+    "action 必须是 Satori API 的方法，如 guild.member.kick，或者以 internal/ 开头",
+  "the Satori server opened no private chat: {}": "Satori 服务器没有打开私聊：{}",
+  "its answer names no channel": "它的应答里没有频道",
+  "the account {}/{} is not online": "账号 {}/{} 不在线",
+  "no account is online on {}": "{} 上没有在线的账号",
+  "url must be an address such as http://127.0.0.1:5140/satori, with no user name, query or fragment":
+    "url 必须是 http://127.0.0.1:5140/satori 这样的地址，不能带用户名、查询参数或锚点",
+  "set url in [plugin.satori]": "请在 [plugin.satori] 中设置 url",
 
   // telegram
   "Connects the bot to Telegram.": "把机器人接入 Telegram。",

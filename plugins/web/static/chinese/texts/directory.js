@@ -91,6 +91,8 @@ export const texts = {
   ", ": "、",
   "{} and {} more": "{} 及另外 {} 人",
   "QQ group {}": "QQ 群 {}",
+  "Discord channel {}": "Discord 频道 {}",
+  "Satori group {} ({})": "Satori 群 {}（{}）",
   "Telegram group {}": "Telegram 群 {}",
   "{}, topic {}": "{}，话题 {}",
   "Chat with {}": "与 {} 的私聊",

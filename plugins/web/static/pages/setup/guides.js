@@ -7,6 +7,7 @@ import { t } from "../../parts/words.js";
  * @property {string[]} steps What to do on the other side.
  * @property {string} tryIt How to send the bot a first message.
  * @property {boolean} [listens] The other side connects to `listen`, with a token that is made here.
+ * @property {boolean} [mayLackToken] The other side may ask for none.
  * @property {string} [ownerCaution] Why a sender's id proves little there.
  */
 
@@ -30,6 +31,26 @@ const guides = {
       t("Anyone who finds the bot can spend your tokens. Allowed chats, in the settings, limits that."),
     ],
     tryIt: t("Open the bot in Telegram, and send it a message."),
+  },
+  discord: {
+    keys: ["token_env", "message_content"],
+    steps: [
+      t("In the Developer Portal, at discord.com/developers/applications, make a new application."),
+      t("On its Bot page, turn on Message Content Intent and save. Then press Reset Token, and paste the token below."),
+      t("On its Installation page, give Guild Install the scopes bot and applications.commands, and the permissions View Channels, Send Messages, Send Messages in Threads, Attach Files and Read Message History."),
+      t("Open the install link on that page, and add the bot to your server."),
+    ],
+    tryIt: t("Mention the bot in a channel of your server, or send it a direct message."),
+  },
+  satori: {
+    keys: ["url", "token_env"],
+    mayLackToken: true,
+    steps: [
+      t("In Koishi, set up the adapter of each platform that the bot should be on."),
+      t("Install the plugin server-satori there, give it a token, and enable it. Paste the same token below."),
+      t("Its address is Koishi's with /satori at the end, such as http://127.0.0.1:5140/satori. Any other Satori server works too."),
+    ],
+    tryIt: t("On one of those platforms, send the bot a private message."),
   },
   irc: {
     keys: ["server", "port", "tls", "nick", "channels", "password_env"],

@@ -1,6 +1,7 @@
 // Whether an adapter has reached its platform.
 import { fill, h } from "../../public/dom.js";
-import { isUnhealthy } from "../../parts/host.js";
+import { action } from "../../parts/actions.js";
+import { ask, isUnhealthy } from "../../parts/host.js";
 import { said, t } from "../../parts/words.js";
 
 /** No event tells of a link that comes up, so it is looked at this often until it has. */
@@ -18,6 +19,11 @@ export function link(name, refresh) {
   const node = h("p", { class: "link inline", role: "status" });
   let shown = "";
   let timer = 0;
+  // After some refusals an adapter stops trying, and the remedy lies on the other side.
+  const reloader = action(t("Reload"), "small", async () => {
+    await ask("reload", { name });
+    await refresh();
+  });
 
   /** @param {Status} status */
   function update({ plugins }) {
@@ -26,7 +32,7 @@ export function link(name, refresh) {
     const [label, tone] = verdictOf(plugin);
     const detail = plugin.state === "down" ? plugin.last_error : plugin.detail;
     if (shown !== label + detail) {
-      fill(node, h("span", `badge ${tone}`, label), h("span", "text", said(detail ?? "")));
+      fill(node, h("span", `badge ${tone}`, label), h("span", "text", said(detail ?? "")), tone === "bad" && reloader);
     }
     shown = label + detail;
     clearTimeout(timer);

@@ -60,7 +60,7 @@ function adapterForm(adapter, known, { next, refresh }, onBadge) {
   }
 
   async function turnOn() {
-    const token = !client && missingToken();
+    const token = !client && !guide.mayLackToken && missingToken();
     if (token) {
       token.showError(t("Paste the token first."));
       return token.focus();
