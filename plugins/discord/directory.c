@@ -6,6 +6,7 @@
 enum {
     ADMINISTRATOR = 1 << 3,
     MANAGE_GUILD = 1 << 5,
+    AMONG_OTHER_PEOPLE = 2, /* where a command is used */
     MAX_PRIVATE_CHANNELS = 2000,
     MAX_HEARD = 50,
     MAX_NAMES = 2000, /* of a server's channels and threads */
@@ -158,9 +159,11 @@ static const char *user_of(const directory *directory, const char *channel)
     return NULL;
 }
 
-/* Who caused a message, a command or a reaction in private. */
+/* Who caused a message, a command or a reaction in their private channel with the bot, or "". */
 static const char *actor_of(const ndfc_value *event)
 {
+    if (ndfc_get_int(event, "context") == AMONG_OTHER_PEOPLE)
+        return "";
     const ndfc_value *person = ndfc_get(event, ndfc_has(event, "author") ? "author" : "user");
     return person ? discord_id_in(person, "id") : discord_id_in(event, "user_id");
 }

@@ -102,17 +102,19 @@ void api_hang_up(discord *bot);
 
 void commands_watch(discord *bot);
 
-/* Has Discord show that the bot is at work on a slash command, and then posts that. */
-void commands_post_take(discord *bot, const ndfc_value *event, kit_place *place,
-                        ndfc_value *params);
+/* dial.c */
 
-/* The path of the placeholder for the answer to this message, once, or NULL. free() it. */
-char *commands_claim_placeholder(discord *bot, const char *message_id);
-void commands_free_all(discord *bot);
+void dial_begin(void *context);
+void dial_count_identify(discord *bot);
+void dial_keep_gap(discord *bot); /* between now and the next identify */
 
 /* gateway.c */
 
-void gateway_begin(void *context);
+void gateway_check_session(discord *bot); /* forgets one that was made with other settings */
+void gateway_open(discord *bot, const char *named);
+
+/* Unlike an outage, this is reported even if the health stays the same. */
+void gateway_report(discord *bot, kit_health health, const char *detail);
 void gateway_pause(void *context, bool is_paused);
 void gateway_close(discord *bot);
 
@@ -124,6 +126,16 @@ void intake_advance(discord *bot);
 /* The position before the first event of which the host still lacks something. */
 const ndfc_value *intake_stored_position(const discord *bot);
 void intake_free_all(discord *bot);
+
+/* placeholders.c */
+
+/* Has Discord show that the bot is at work on a slash command, and then posts that. */
+void placeholders_post_take(discord *bot, const ndfc_value *event, kit_place *place,
+                            ndfc_value *params);
+
+/* The path of the placeholder for the answer to this message, once, or NULL. free() it. */
+char *placeholders_claim(discord *bot, const char *message_id);
+void placeholders_free_all(discord *bot);
 
 /* platform.c */
 
@@ -141,6 +153,9 @@ void saved_store_soon(discord *bot);
 
 ndfc_handler send_reply;
 kit_send_piece send_piece;
-void send_typing_start(discord *bot);
+
+/* typing.c */
+
+void typing_start(discord *bot);
 
 #endif

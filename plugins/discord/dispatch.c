@@ -42,7 +42,7 @@ void dispatch_read(dispatch_reader *reader, const char *type, const ndfc_value *
                            reader->max_bytes};
     if (strcmp(type, "MESSAGE_CREATE") == 0) {
         post_take(reader, chat, discord_message(&scene, event));
-    } else if (strcmp(type, "INTERACTION_CREATE") == 0) {
+    } else if (strcmp(type, "INTERACTION_CREATE") == 0 && reader->command_prefix) {
         post_take(reader, chat, discord_command(&scene, event, reader->command_prefix));
     } else if (strcmp(type, "MESSAGE_UPDATE") == 0) {
         ndfc_value *text = discord_edited_text(&scene, event);

@@ -7,9 +7,9 @@
 typedef struct dispatch_reader {
     directory *directory; /* which has noted the event already */
     const char *my_name;
-    const char *command_prefix;
-    int64_t max_bytes;    /* of a file to download */
-    bool sees_members;    /* the session has the Server Members intent */
+    const char *command_prefix; /* NULL if the slash commands are not ours */
+    int64_t max_bytes;          /* of a file to download */
+    bool sees_members;          /* the session has the Server Members intent */
     ndfc_value *timeouts; /* the bot's own, as notices.h describes; replaced, and never changed */
     double now;           /* in Unix seconds */
 

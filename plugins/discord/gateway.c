@@ -1,10 +1,5 @@
-/* The connection to the gateway. Each is one round of the kit's:
- *
- *     who am I? -> load the saved state -> where is the gateway? -> hello -> identify -> READY
- *                                       -> the session's address -> hello -> resume   -> RESUMED
- *
- * Discord resets the token of a bot that identifies 1,000 times in a day. So each identify is paced
- * and saved before it is sent, and a refusal that would only come again ends the rounds. */
+/* One connection to the gateway: hello, identify or resume, heartbeats and events, and what follows
+ * when it ends. A refusal that would only come again is followed by nothing. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,19 +36,9 @@ enum {
     INTENT_CONTENT = 1 << 15,
     HELLO_TIMEOUT_MS = 30 * 1000,
     MAX_INTERVAL_MS = 3600 * 1000,
-    IDENTIFY_GAP_MS = 5250, /* Discord allows one in 5 s */
-    SPARE_IDENTIFIES = 5,   /* of the day's, which are never used */
 };
 
-static const kit_rate identify_rate = {.interval_ms = 120 * 1000, .burst = 10};
 static const kit_rate connection_rate = {.interval_ms = 5000, .burst = 20};
-
-static int64_t unix_ms(void)
-{
-    uv_timeval64_t time;
-    uv_gettimeofday(&time);
-    return 1000 * time.tv_sec + time.tv_usec / 1000;
-}
 
 static bool is_on(const discord *bot, const char *option)
 {
@@ -75,8 +60,7 @@ void gateway_close(discord *bot)
     bot->connection = (connection){0};
 }
 
-/* Unlike an outage, this is reported even if the health stays the same. */
-static void report_anew(discord *bot, kit_health health, const char *detail)
+void gateway_report(discord *bot, kit_health health, const char *detail)
 {
     bot->rounds.detail.text[0] = '\0';
     kit_rounds_report(&bot->rounds, health, detail);
@@ -104,6 +88,13 @@ static void forget_session(discord *bot, const char *why)
     ndfc_replace_take(&bot->session, NULL);
 }
 
+void gateway_check_session(discord *bot)
+{
+    if (!ndfc_is(bot->session, "api_url", bot->api_url) ||
+        ndfc_get_int(bot->session, "intents") != intents_of(bot))
+        forget_session(bot, "the new settings need a new session");
+}
+
 static void start_afresh(discord *bot)
 {
     if (!bot->session) {
@@ -111,6 +102,7 @@ static void start_afresh(discord *bot)
         return;
     }
     forget_session(bot, "Discord has ended the session");
+    kit_rounds_report(&bot->rounds, KIT_STARTING, "starting a new session");
     gateway_close(bot);
     kit_rounds_fail(&bot->rounds, 0);
 }
@@ -134,8 +126,7 @@ static void give_up(discord *bot, int code)
     else
         ndfc_fail(&detail, "Discord's gateway does not accept this adapter (%d)", code);
     gateway_close(bot);
-    bool is_refusal = code == CLOSE_BAD_TOKEN || code == CLOSE_INTENT_REFUSED;
-    report_anew(bot, is_refusal ? KIT_UNAUTHORIZED : KIT_CONFLICT, detail.text);
+    gateway_report(bot, code == CLOSE_BAD_TOKEN ? KIT_UNAUTHORIZED : KIT_CONFLICT, detail.text);
 }
 
 static void on_ended(void *context, const kit_websocket_end *end)
@@ -204,7 +195,7 @@ static void identify(void *context, const ndfc_value *answer, const char *error)
         return;
     }
     bot->connection.awaits_save = false;
-    kit_pace_hold(&bot->saved.identifies, unix_ms() + IDENTIFY_GAP_MS);
+    dial_keep_gap(bot);
     ndfc_value *properties =
         NDFC_MAP({"os", ndfc_text("linux")}, {"browser", ndfc_text("ndfc-host")},
                  {"device", ndfc_text("ndfc-host")});
@@ -232,8 +223,7 @@ static void on_hello(discord *bot, int64_t interval_ms)
                            {"seq", ndfc_int(bot->sequence)}));
         return;
     }
-    kit_pace_spend(&bot->saved.identifies, identify_rate, unix_ms());
-    kit_pace_hold(&bot->saved.identifies, unix_ms() + IDENTIFY_GAP_MS);
+    dial_count_identify(bot);
     connection->awaits_save = true;
     saved_store(bot, identify);
 }
@@ -298,9 +288,7 @@ static void on_received(void *context, const char *data, size_t size)
     ndfc_free(payload);
 }
 
-/* Connecting */
-
-static void connect_to(discord *bot, const char *named)
+void gateway_open(discord *bot, const char *named)
 {
     static const kit_websocket_handlers handlers = {.received = on_received, .ended = on_ended};
     char *url = discord_gateway_url(bot->api_url, named);
@@ -313,90 +301,4 @@ static void connect_to(discord *bot, const char *named)
     bot->connection.heartbeat = ndfc_after(bot->plugin, HELLO_TIMEOUT_MS, on_beat, bot);
     gateway_pause(bot, bot->is_paused);
     free(url);
-}
-
-static void fail_round(discord *bot, const api_answer *answer)
-{
-    if (answer->status == 401) {
-        give_up(bot, CLOSE_BAD_TOKEN);
-        return;
-    }
-    kit_rounds_report(&bot->rounds, KIT_DOWN,
-                      answer->is_ok ? "base_url does not answer as Discord's API does"
-                                    : answer->problem.text);
-    kit_rounds_fail(&bot->rounds, answer->retry_after_ms);
-}
-
-static void wait_to_identify(discord *bot, int64_t wait_ms)
-{
-    if (wait_ms > IDENTIFY_GAP_MS)
-        report_anew(bot, KIT_CONFLICT,
-                    "waiting before it starts another session, since Discord resets the token of "
-                    "a bot that starts 1,000 in a day");
-    ndfc_after(bot->plugin, wait_ms, gateway_begin, bot);
-}
-
-static void on_gateway(void *context, const api_answer *answer)
-{
-    discord *bot = context;
-    const ndfc_value *limit = ndfc_get(answer->result, "session_start_limit");
-    bool is_spent = limit && ndfc_get_int(limit, "remaining") <= SPARE_IDENTIFIES;
-    int64_t reset_ms = kit_retry_after(ndfc_get_int(limit, "reset_after"));
-    if (!ndfc_get(answer->result, "url"))
-        fail_round(bot, answer);
-    else if (!bot->session && is_spent)
-        wait_to_identify(bot, reset_ms + IDENTIFY_GAP_MS);
-    else
-        connect_to(bot, ndfc_get_text(answer->result, "url"));
-}
-
-static void on_me(void *context, const api_answer *answer)
-{
-    discord *bot = context;
-    if (!*discord_id_in(answer->result, "id")) {
-        fail_round(bot, answer);
-        return;
-    }
-    ndfc_replace_take(&bot->me, ndfc_share(answer->result));
-    saved_load(bot);
-}
-
-static void get(discord *bot, const char *path, void (*answered)(void *, const api_answer *))
-{
-    api_call_take(
-        bot, (api_call){
-                 .method = "GET", .path = ndfc_strdup(path), .answered = answered, .context = bot});
-}
-
-/* A clock that was set back must not make the wait any longer than it can rightly be. */
-static int64_t identify_wait(discord *bot)
-{
-    kit_pace *pace = &bot->saved.identifies;
-    int64_t now = unix_ms();
-    int64_t latest_refill = now + identify_rate.burst * identify_rate.interval_ms;
-    if (pace->refilled_at > latest_refill)
-        pace->refilled_at = latest_refill;
-    if (pace->held_until > now + IDENTIFY_GAP_MS)
-        pace->held_until = now + IDENTIFY_GAP_MS;
-    return kit_pace_wait(pace, identify_rate, now);
-}
-
-void gateway_begin(void *context)
-{
-    discord *bot = context;
-    if (!bot->http)
-        return;
-    if (!ndfc_is(bot->session, "api_url", bot->api_url) ||
-        ndfc_get_int(bot->session, "intents") != intents_of(bot))
-        forget_session(bot, "the new settings need a new session");
-
-    int64_t wait_ms = bot->session ? 0 : identify_wait(bot);
-    if (!bot->directory)
-        get(bot, "/users/@me", on_me);
-    else if (bot->session && !bot->asks_for_gateway)
-        connect_to(bot, ndfc_get_text(bot->session, "url"));
-    else if (wait_ms > 0)
-        wait_to_identify(bot, wait_ms);
-    else
-        get(bot, "/gateway/bot", on_gateway);
 }

@@ -68,7 +68,7 @@ static void tell_take(void *context, const char *method, ndfc_value *params)
     if (strcmp(method, "post") != 0)
         kit_place_fill_take(place, method, params);
     else if (strcmp(bot->events->type, "INTERACTION_CREATE") == 0)
-        commands_post_take(bot, bot->events->data, place, params);
+        placeholders_post_take(bot, bot->events->data, place, params);
     else
         kit_media_post_take(bot->media, place, params);
 }
@@ -102,7 +102,8 @@ static void read_first(discord *bot)
     dispatch_reader reader = {
         .directory = bot->directory,
         .my_name = ndfc_get_text(names, "name"),
-        .command_prefix = ndfc_get_text(names, "command_prefix"),
+        .command_prefix =
+            ndfc_get_bool(config, "slash_commands") ? ndfc_get_text(names, "command_prefix") : NULL,
         .max_bytes = 1024 * ndfc_get_int(config, "media_max_kb"),
         .sees_members = ndfc_get_bool(config, "server_members"),
         .timeouts = ndfc_share(ndfc_get(bot->position, "timeouts")),

@@ -1,11 +1,11 @@
 /* The Discord adapter: settings and wiring.
  *
- *   in    gateway.c holds the connection, intake.c takes its events to the host, and saved.c keeps
- *         the position from which a restart resumes
+ *   in    dial.c and gateway.c keep a connection, intake.c takes its events to the host, and
+ *         saved.c keeps the position from which a restart resumes
  *   out   send.c sends replies, and platform.c makes plugins' calls, both through api.c
  *
- * commands.c registers and answers slash commands. The files with a header of their own only
- * translate. */
+ * commands.c registers slash commands, and placeholders.c answers them. The files with a header of
+ * their own only translate. */
 #include <stdlib.h>
 
 #include "plugins/discord/discord.h"
@@ -69,8 +69,8 @@ static bool start(void *self, ndfc_error *error)
     bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
     bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
     if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
-        send_typing_start(bot);
-    bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = gateway_begin, .context = bot};
+        typing_start(bot);
+    bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = dial_begin, .context = bot};
     bot->token = kit_rounds_start(&bot->rounds, "asking Discord about the bot");
     return true;
 }
@@ -81,7 +81,7 @@ static void hang_up(void *self)
     kit_typing_stop(&bot->typing);
     gateway_close(bot);
     api_hang_up(bot);
-    commands_free_all(bot);
+    placeholders_free_all(bot);
 }
 
 static void give_up_downloads(void *self)

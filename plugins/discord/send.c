@@ -1,4 +1,4 @@
-/* Delivery, and "typing". Discord recognises a repeated send by its nonce, but only for a few
+/* Delivery. Discord recognises a repeated send by its nonce, but only for a few
  * minutes. So a piece that may have arrived is tried again at once, and never later. */
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ enum {
     LEAST_TIMEOUT_MS = 100,
     MAX_DOUBTS = 3,
     DOUBT_PAUSE_MS = 500,
-    TYPING_REFRESH_MS = 9000, /* Discord shows it for 10 s */
+    CODE_OPENING_TOO_FAST = 40003, /* private channels */
 };
 
 /* The tries at one piece, in its own form or a simpler one. */
@@ -40,9 +40,11 @@ static bool is_in_doubt(const api_answer *answer)
     return !answer->never_sent && (answer->status < 300 || answer->status >= 500);
 }
 
-static bool is_final(int status)
+static bool is_final(const api_answer *answer)
 {
-    return status >= 400 && status < 500 && status != 401 && status != 408 && status != 429;
+    int status = answer->status;
+    return status / 100 == 4 && status != 401 && status != 408 && status != 429 &&
+           answer->code != CODE_OPENING_TOO_FAST;
 }
 
 /* Whether there is another way to send a piece that has not been confirmed. */
@@ -80,7 +82,7 @@ static void on_sent(void *context, const api_answer *answer)
         kit_piece_sent(piece, *id ? id : NULL);
     else if (attempt->doubts > 0)
         kit_piece_unknown(piece, answer->problem.text);
-    else if (is_final(answer->status))
+    else if (is_final(answer))
         kit_piece_rejected(piece, answer->problem.text);
     else
         kit_piece_failed(piece, answer->retry_after_ms, answer->problem.text);
@@ -136,9 +138,8 @@ void send_piece(kit_piece *piece)
     }
     const char *trigger = ndfc_get_text(ndfc_get(piece->params, "trigger"), "id");
     attempt *attempt = ndfc_alloc(sizeof *attempt);
-    *attempt =
-        (struct attempt){piece, ndfc_share(piece->value), chat,
-                         commands_claim_placeholder(bot, trigger), kit_now(bot->plugin) + PIECE_MS};
+    *attempt = (struct attempt){piece, ndfc_share(piece->value), chat,
+                                placeholders_claim(bot, trigger), kit_now(bot->plugin) + PIECE_MS};
     try_piece(attempt);
 }
 
@@ -151,34 +152,4 @@ ndfc_answer send_reply(ndfc_call *call)
     discord_chat_read(stream_id, &chat);
     return kit_deliver_take(bot->adapter.deliverer, call, stream_id, (kit_rate){0},
                             discord_pieces(ndfc_params(call), !chat.user[0]));
-}
-
-/* Typing */
-
-static bool show_typing(void *context, const char *stream_id)
-{
-    discord *bot = context;
-    discord_chat chat;
-    if (bot->rounds.health != KIT_OK || !api_chat(bot, stream_id, &chat, NULL))
-        return false;
-    api_call_in_take(bot, &chat,
-                     (api_call){
-                         .method = "POST",
-                         .path = ndfc_strdup("/channels/{channel_id}/typing"),
-                         .repeatable = true,
-                         .is_urgent = true,
-                     });
-    return true;
-}
-
-static ndfc_answer follow_turn(ndfc_call *call)
-{
-    discord *bot = ndfc_context(ndfc_plugin_of(call));
-    return kit_typing_follow(&bot->typing, call);
-}
-
-void send_typing_start(discord *bot)
-{
-    bot->typing = (kit_typing){TYPING_REFRESH_MS, show_typing, bot};
-    kit_typing_subscribe(bot->plugin, "discord", follow_turn);
 }

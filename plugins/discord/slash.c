@@ -13,6 +13,7 @@ enum {
     MAX_HELP_CHARACTERS = 100,
     CHAT_INPUT = 1,
     OPTION_STRING = 3,
+    INSTALLED_IN_SERVER = 0,
     IN_SERVERS = 0,
     IN_PRIVATE = 1,
 };
@@ -43,6 +44,7 @@ static ndfc_value *declaration_of(const char *name, const char *help)
         {"type", ndfc_int(CHAT_INPUT)}, {"name", ndfc_text(name)},
         {"description", ndfc_text_sized(help, kit_span(help, MAX_HELP_CHARACTERS, KIT_UTF16))},
         {"options", NDFC_LIST(option)},
+        {"integration_types", NDFC_LIST(ndfc_int(INSTALLED_IN_SERVER))},
         {"contexts", NDFC_LIST(ndfc_int(IN_SERVERS), ndfc_int(IN_PRIVATE))});
 }
 
