@@ -27,6 +27,7 @@ from websockets.exceptions import ConnectionClosed
 
 DISPATCH, HEARTBEAT, IDENTIFY, PRESENCE, RESUME = 0, 1, 2, 3, 6
 RECONNECT, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 7, 9, 10, 11
+USUAL_INTERVAL = 41250  # between heartbeats, in milliseconds
 KNOWN_INTENTS = (1 << 17) - 1 | 1 << 20 | 1 << 21 | 1 << 24 | 1 << 25
 IDENTIFY_FIELDS = set("token properties intents compress large_threshold shard presence".split())
 ENDS_SESSION = {4003, 4004, 4007, 4009, 4010, 4011, 4012, 4013, 4014}
@@ -104,6 +105,7 @@ class Connection:
         self.query = dict(parse_qsl(urlsplit(websocket.request.path).query))
         self.opened_at = time.monotonic()
         self.session = None
+        self.heartbeat_interval = USUAL_INTERVAL
         self.heartbeats = []  # the number that each held
         self.acknowledges = True
         self.is_silent = False
@@ -168,6 +170,10 @@ class Connection:
         """Stays open and sends nothing more, as when a network has forgotten it."""
         self.is_silent = True
 
+    def greet(self, heartbeat_interval=USUAL_INTERVAL):
+        self.heartbeat_interval = heartbeat_interval
+        self.send(HELLO, {"heartbeat_interval": heartbeat_interval})
+
     def ask_heartbeat(self):
         self.send(HEARTBEAT)
 
@@ -176,7 +182,7 @@ class Gateway:
     def __init__(self, discord):
         self.discord = discord
         self.changed = discord.changed
-        self.heartbeat_interval = 41250  # in milliseconds
+        self.heartbeat_interval = USUAL_INTERVAL
         self.identify_spacing = 0  # Discord's is 5 seconds: an Identify that is sooner gets op 9
         self.starts_left = 1000
         self.starts_reset_after = 14_400_000  # in milliseconds
@@ -285,7 +291,7 @@ class Gateway:
         insist(query.get("encoding") == "json", 4002, "encoding=json")
         insist(query.get("compress", "zlib-stream") == "zlib-stream", 4002, "zlib-stream or none")
         if not self._misbehaves("hello", connection):
-            connection.send(HELLO, {"heartbeat_interval": self.heartbeat_interval})
+            connection.greet(self.heartbeat_interval)
 
     def _part(self, connection):
         protocol = connection.websocket.protocol
@@ -299,7 +305,7 @@ class Gateway:
         times = connection.received_at
         times.append(time.monotonic())
         # A test that hurries the heartbeat shortens the minute alike.
-        minute = 60 * min(1, self.heartbeat_interval / 41250)
+        minute = 60 * min(1, connection.heartbeat_interval / USUAL_INTERVAL)
         insist(len(times) <= 120 or times[-1] - times[0] > minute, 4008, "120 payloads a minute")
         payload = json.loads(text)
         op, data = payload["op"], payload["d"]
@@ -364,7 +370,9 @@ class Gateway:
         self.resumes.append(data | {"at": time.monotonic()})
         insist(data.keys() == {"token", "session_id", "seq"}, 4002, f"the fields {list(data)}")
         insist(type(data["seq"]) is int, 4002, "seq is a number")
-        insist(connection.is_at_resume_url, 4000, "Resume belongs at resume_gateway_url")
+        # The reference sends a client back to the first address only when a reconnect has failed.
+        has_tried = any(each.is_at_resume_url for each in self.connections)
+        insist(has_tried, 4000, "Resume belongs at resume_gateway_url")
         if self._misbehaves("resume", connection) or not self._is_authentic(connection, data):
             return
         session = next((each for each in self.sessions if each.id == data["session_id"]), None)

@@ -69,6 +69,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         size = int(self.headers.get("Content-Length", 0))
         data = self.rfile.read(size)
+        if len(data) < size:  # the client was killed
+            self.close_connection = True
+            return
         is_json = self.headers.get("Content-Type") == "application/json"
         url = urlsplit(self.path)
         body = json.loads(data) if is_json and data else None
@@ -170,4 +173,4 @@ class MockSite:
             self._server.socket.shutdown(socket.SHUT_RDWR)  # wakes the thread
             self._server.shutdown()
         self._server.server_close()
-        assert not self.violations
+        assert not self.violations, self.violations
