@@ -25,6 +25,7 @@ static ndfc_value *with_data(const ndfc_value *file, const ndfc_value *loaded, s
     ndfc_value *filled = ndfc_copy(file);
     const ndfc_value *data = ndfc_has(file, "url") ? ndfc_at(loaded, (*next)++) : NULL;
     ndfc_unset(filled, "url");
+    ndfc_unset(filled, "other_url");
     ndfc_unset(filled, "max_bytes");
     if (data)
         ndfc_set(filled, "data", data);

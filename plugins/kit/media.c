@@ -28,6 +28,7 @@ typedef struct download {
     size_t share; /* of the budget: the most that it may load, and later what it has loaded */
     int64_t deadline;
     bool follows_stall;
+    bool was_forbidden; /* at the current file's first address */
     struct download **list;
     struct download *prev, *next;
 } download;
@@ -151,7 +152,7 @@ static void advance(download *download)
     kit_media *media = download->media;
     size_t index = ndfc_count(download->loaded);
     const ndfc_value *file = index < MAX_FILES ? ndfc_at(download->wanted, index) : NULL;
-    const char *url = ndfc_get_text(file, "url");
+    const char *url = ndfc_get_text(file, download->was_forbidden ? "other_url" : "url");
     bool is_trusted = media->trusted && strncmp(url, media->trusted, strlen(media->trusted)) == 0;
     bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE && !is_trusted;
     http_request request = {
@@ -194,6 +195,13 @@ static void downloaded(void *context, const http_response *response)
     download *download = context;
     kit_media *media = download->media;
     const ndfc_value *file = ndfc_at(download->wanted, ndfc_count(download->loaded));
+    download->was_forbidden =
+        response->status == 403 && !download->was_forbidden && ndfc_has(file, "other_url");
+    if (download->was_forbidden) {
+        advance(download);
+        start_queued(media);
+        return;
+    }
     const char *noun = ndfc_has(file, "kind") ? "file" : "picture";
     bool is_whole = response->status == 200 && response->size > 0;
     ndfc_push_take(download->loaded, is_whole ? ndfc_bytes(response->body, response->size) : NULL);

@@ -36,8 +36,9 @@ void kit_media_finish(kit_media *media);
 
 /* Fills `place` with a `post` of these params. Each picture or attachment of the message, or of its
  * `quoted`, that has a "url" gets its "data" from there; it may also have a lower "max_bytes" than
- * the config's. Neither key reaches the host. A failure is logged, without the address. A picture
- * with no data becomes "[image]" at the end of the text, and an attachment goes without. */
+ * the config's, and an "other_url" to try after HTTP 403. None of these reaches the host. A failure
+ * is logged, without the address. A picture with no data becomes "[image]" at the end of the text,
+ * and an attachment goes without. */
 void kit_media_post_take(kit_media *media, kit_place *place, ndfc_value *params);
 
 #endif
