@@ -32,11 +32,10 @@ void dial_count_identify(discord *bot)
     dial_keep_gap(bot);
 }
 
-/* Discord bans an address that goes on asking with a bad token. */
 static void fail_round(discord *bot, const api_answer *answer)
 {
     if (answer->status == 401) {
-        gateway_report(bot, KIT_UNAUTHORIZED, answer->problem.text);
+        gateway_refuse_token(bot);
         return;
     }
     kit_rounds_report(&bot->rounds, KIT_DOWN,
@@ -104,7 +103,7 @@ static int64_t identify_wait(discord *bot)
 void dial_begin(void *context)
 {
     discord *bot = context;
-    if (!bot->http)
+    if (!bot->http || bot->rounds.health == KIT_UNAUTHORIZED)
         return;
     gateway_check_session(bot);
     int64_t wait_ms = bot->session ? 0 : identify_wait(bot);

@@ -113,6 +113,9 @@ void dial_keep_gap(discord *bot); /* between now and the next identify */
 void gateway_check_session(discord *bot); /* forgets one that was made with other settings */
 void gateway_open(discord *bot, const char *named);
 
+/* Discord bans an address that goes on asking with a bad token, so nothing is asked after this. */
+void gateway_refuse_token(discord *bot);
+
 /* Unlike an outage, this is reported even if the health stays the same. */
 void gateway_report(discord *bot, kit_health health, const char *detail);
 void gateway_pause(void *context, bool is_paused);

@@ -129,6 +129,11 @@ static void give_up(discord *bot, int code)
     gateway_report(bot, code == CLOSE_BAD_TOKEN ? KIT_UNAUTHORIZED : KIT_CONFLICT, detail.text);
 }
 
+void gateway_refuse_token(discord *bot)
+{
+    give_up(bot, CLOSE_BAD_TOKEN);
+}
+
 static void on_ended(void *context, const kit_websocket_end *end)
 {
     discord *bot = context;

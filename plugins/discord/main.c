@@ -12,10 +12,6 @@
 #include "plugins/discord/paths.h"
 #include "plugins/kit/options.h"
 
-enum {
-    LAST_DOWNLOADS_MS = 1000, /* of the 2 s that a plugin has to leave */
-};
-
 static void declare_options(ndfc_plugin *plugin)
 {
     const kit_option options[] = {
@@ -84,19 +80,10 @@ static void hang_up(void *self)
     placeholders_free_all(bot);
 }
 
-static void give_up_downloads(void *self)
-{
-    discord *bot = self;
-    kit_media_finish(bot->media);
-    bot->media = NULL;
-}
-
-/* Discord would send it all again, but only if the adapter is back within minutes. */
+/* Discord sends again what the host does not get in time, but only if the adapter is soon back. */
 static void finish(void *self)
 {
-    discord *bot = self;
-    intake_advance(bot);
-    ndfc_after(bot->plugin, LAST_DOWNLOADS_MS, give_up_downloads, bot);
+    intake_advance(self);
 }
 
 static void stop(void *self)

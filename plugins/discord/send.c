@@ -73,7 +73,10 @@ static void on_sent(void *context, const api_answer *answer)
 {
     attempt *attempt = context;
     kit_piece *piece = attempt->piece;
-    if (!answer->is_ok && finds_other_way(attempt, answer)) {
+    /* At a placeholder it is the command's own token that has run out. */
+    if (answer->status == 401 && !attempt->placeholder) {
+        gateway_refuse_token(piece->context);
+    } else if (!answer->is_ok && finds_other_way(attempt, answer)) {
         try_piece(attempt);
         return;
     }
