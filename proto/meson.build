@@ -24,6 +24,7 @@ proto_library = static_library(
   'memory.c',
   'schema.c',
   'secret.c',
+  'sse.c',
   'text.c',
   'value.c',
   schema_tables,

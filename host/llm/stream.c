@@ -8,13 +8,13 @@
 
 #include "llm/apis/api.h"
 #include "llm/fault.h"
+#include "proto/sse.h"
 
 #define DONE "[DONE]"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct reader {
     ndfc_value *events;
-    ndfc_buffer data; /* of the event being read */
+    sse_reader lines;
     bool is_stream;
     bool is_bare;     /* the event being read came with no "data:" */
     bool names_error; /* the event being read is called "error" */
@@ -45,7 +45,7 @@ static bool is_error(const ndfc_value *event)
 /* Data with nothing of JSON in it only keeps the connection alive. */
 static void end_event(reader *reader)
 {
-    char *data = ndfc_buffer_finish(&reader->data);
+    char *data = ndfc_buffer_finish(&reader->lines.data);
     ndfc_value *event = starts_with(data, DONE) ? ndfc_text(DONE) : ndfc_json(data);
     if (*data && (reader->names_error || is_error(event)))
         ndfc_replace_take(&reader->error,
@@ -62,18 +62,9 @@ static void end_event(reader *reader)
 /* Some relays leave out the blank line between events. No JSON goes on like this. */
 static void end_if_whole(reader *reader, const char *next)
 {
-    const ndfc_buffer *earlier = &reader->data;
+    const ndfc_buffer *earlier = &reader->lines.data;
     if (earlier->size && earlier->data[earlier->size - 1] == '}' && (*next == '{' || *next == '['))
         end_event(reader);
-}
-
-static void add_data(reader *reader, const char *data, const char *end)
-{
-    while (end > data && end[-1] == ' ')
-        end--;
-    if (reader->data.size)
-        ndfc_buffer_add_text(&reader->data, "\n");
-    ndfc_buffer_add(&reader->data, data, (size_t)(end - data));
 }
 
 /* Relays put plain JSON among events: an error after the stream has begun, or the whole answer,
@@ -82,20 +73,18 @@ static void add_bare(reader *reader, const char *line, const char *end)
 {
     const char *done = memrchr(line, '}', (size_t)(end - line));
     end_if_whole(reader, line);
-    add_data(reader, line, done && starts_with(done + 1, "data:") ? done + 1 : end);
+    sse_add_data(&reader->lines, line, done && starts_with(done + 1, "data:") ? done + 1 : end);
     reader->is_bare = true;
 }
 
-static void read_line(reader *reader, const char *line, const char *end)
+static void read_line(reader *reader, const char *line, const char *value, const char *end)
 {
-    const char *colon = memchr(line, ':', (size_t)(end - line));
-    const char *value = colon ? colon + 1 + strspn(colon + 1, " ") : end;
     bool is_error = starts_with(line, "error:"); /* as older llama-servers write */
     if (line == end) {
         end_event(reader);
     } else if (starts_with(line, "data:") || is_error) {
         end_if_whole(reader, value);
-        add_data(reader, value, end);
+        sse_add_data(&reader->lines, value, end);
         reader->names_error = reader->names_error || is_error;
         reader->is_stream = true;
     } else if (starts_with(line, "event:")) {
@@ -106,17 +95,18 @@ static void read_line(reader *reader, const char *line, const char *end)
     }
 }
 
+static void read_lines(reader *reader, const char *text)
+{
+    sse_feed(&reader->lines, text, strlen(text));
+    for (sse_line line; !reader->error && sse_next_line(&reader->lines, &line);)
+        read_line(reader, line.start, line.value, line.end);
+}
+
 ndfc_value *stream_read(const char *text)
 {
     reader reader = {.events = ndfc_list()};
-    const char *line = text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-    while (*line && !reader.error) {
-        const char *end = line;
-        while (*end && *end != '\r' && *end != '\n')
-            end++;
-        read_line(&reader, line, end);
-        line = end + (starts_with(end, "\r\n") ? 2 : *end != '\0');
-    }
+    read_lines(&reader, text);
+    read_lines(&reader, "\n"); /* The last line may lack its break. */
     if (!reader.error)
         end_event(&reader);
     ndfc_value *body = api_join(reader.events);
@@ -127,7 +117,7 @@ ndfc_value *stream_read(const char *text)
     } else if (!body && reader.is_stream) {
         body = error_saying("the event stream holds no whole answer");
     }
-    free(reader.data.data);
+    sse_clear(&reader.lines);
     ndfc_free(reader.events);
     return body;
 }
