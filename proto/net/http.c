@@ -18,7 +18,7 @@ enum {
 };
 
 struct http_client {
-    uv_timer_t timer; /* fails the requests if libcurl cannot be loaded */
+    uv_timer_t timer; /* hands on pieces, or fails the requests if libcurl cannot be loaded */
     http_options options;
     multi *multi; /* NULL until the first request */
     CURLSH *pool; /* NULL until a request needs one */
@@ -100,6 +100,38 @@ static void finish(http_transfer *transfer, CURLcode result)
     release(transfer);
 }
 
+/* Bodies in pieces. They wait for the timer, since libcurl's own callback may cancel nothing. */
+
+static void hand_on_piece(http_transfer *transfer)
+{
+    http_response piece = transfer_response(transfer, CURLE_OK);
+    char *bytes = ndfc_buffer_finish(&transfer->received);
+    transfer->on_piece(transfer->context, &piece);
+    free(bytes);
+}
+
+/* A callback may have cancelled any transfer, so the search starts over after each. */
+static void hand_on_pieces(uv_timer_t *timer)
+{
+    const http_client *client = timer->data;
+    for (http_transfer *transfer = client->transfers; transfer;) {
+        if (transfer->on_piece && transfer->received.size) {
+            hand_on_piece(transfer);
+        } else if (transfer->has_ended) {
+            finish(transfer, transfer->result);
+        } else {
+            transfer = transfer->next;
+            continue;
+        }
+        transfer = client->transfers;
+    }
+}
+
+static void await_pieces(http_transfer *transfer)
+{
+    uv_timer_start(&transfer->client->timer, hand_on_pieces, 0, 0);
+}
+
 /* Starting a transfer */
 
 /* 0 means no limit, as it does to libcurl. */
@@ -145,7 +177,10 @@ static void on_done(void *owner, CURLcode result)
     const char *location = NULL;
     if (result == CURLE_OK && transfer->follows_redirects)
         libcurl.easy_getinfo(transfer->easy, CURLINFO_REDIRECT_URL, &location);
-    if (!location) {
+    if (transfer->on_piece && transfer->received.size) {
+        transfer->has_ended = true;
+        transfer->result = result;
+    } else if (!location) {
         finish(transfer, result);
     } else if (++transfer->redirects > MAX_REDIRECTS) {
         finish(transfer, CURLE_TOO_MANY_REDIRECTS);
@@ -189,6 +224,8 @@ http_transfer *http_send(http_client *client, const http_request *request,
     transfer->responded = responded;
     transfer->dropped = request->dropped;
     transfer->context = context;
+    transfer->on_piece = request->on_piece;
+    transfer->has_bytes = request->on_piece ? await_pieces : NULL;
     DL_APPEND(client->transfers, transfer);
     if (!transfer->easy) {
         transfer->sent = request->json_text ? ndfc_buffer_finish(request->json_text) : NULL;

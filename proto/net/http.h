@@ -12,6 +12,7 @@
 struct uv_loop_s;
 typedef struct http_client http_client;
 typedef struct http_transfer http_transfer;
+typedef struct http_response http_response;
 
 enum {
     HTTP_NO_TIMEOUT = -1,
@@ -42,18 +43,23 @@ typedef struct http_request {
     bool follow_redirects;          /* ignored for a request with a token, headers or a body */
     bool public_only;               /* refuse private addresses, as guard.h describes */
     void (*dropped)(void *context); /* frees the context if http_free drops the request */
+
+    /* Is given the body piece by piece as it comes, with the status and the headers, so that the
+     * last response has none of it. It runs from the loop, and may cancel any transfer. */
+    void (*on_piece)(void *context, const http_response *piece);
 } http_request;
 
-typedef struct http_response {
+struct http_response {
     int status;             /* 0 if no whole response came */
     bool never_sent;        /* with status 0: the server cannot have seen the request */
+    bool is_too_large;      /* with status 0: the body passed `max_bytes` */
     const char *error;      /* with status 0: why, in fixed words that quote nothing */
     const char *detail;     /* the same in libcurl's longer words, which may quote the URL */
     int64_t retry_after_ms; /* from Retry-After, or 0 */
     const char *body;
     size_t size;
     void *handle; /* for http_response_header */
-} http_response;
+};
 
 /* The response is borrowed. The transfer is gone by the time this runs. */
 typedef void http_responded(void *context, const http_response *response);

@@ -17,11 +17,14 @@ enum {
 static size_t on_bytes(char *data, size_t size, size_t count, void *context)
 {
     http_transfer *transfer = context;
-    if (size * count > transfer->max_bytes - transfer->received.size) {
+    if (size * count > transfer->max_bytes - transfer->total_bytes) {
         transfer->was_too_large = true;
         return 0;
     }
     ndfc_buffer_add(&transfer->received, data, size * count);
+    transfer->total_bytes += size * count;
+    if (transfer->has_bytes)
+        transfer->has_bytes(transfer);
     return size * count;
 }
 
@@ -176,7 +179,7 @@ void transfer_set_request(http_transfer *transfer, const http_request *request)
 void transfer_set_url(http_transfer *transfer, const char *url)
 {
     CURL *easy = transfer->easy;
-    transfer->received.size = 0;
+    transfer->received.size = transfer->total_bytes = 0;
     transfer->was_private = false;
     transfer->proxy = route_proxy(url);
     libcurl.easy_setopt(easy, CURLOPT_URL, url);
@@ -189,11 +192,16 @@ void transfer_set_url(http_transfer *transfer, const char *url)
                         (long)(strncasecmp(url, "https:", strlen("https:")) == 0));
 }
 
+static bool is_too_large(const http_transfer *transfer, CURLcode result)
+{
+    return transfer->was_too_large || result == CURLE_FILESIZE_EXCEEDED;
+}
+
 static const char *explain(http_transfer *transfer, CURLcode result)
 {
     if (!transfer->easy)
         return "libcurl.so.4 cannot be loaded";
-    if (transfer->was_too_large || result == CURLE_FILESIZE_EXCEEDED) {
+    if (is_too_large(transfer, result)) {
         snprintf(transfer->detail, sizeof transfer->detail, "the response is over %g MiB",
                  (double)transfer->max_bytes / (1 << 20));
         return "the answer is over the size limit";
@@ -210,6 +218,7 @@ http_response transfer_response(http_transfer *transfer, CURLcode result)
     http_response response = {.body = "", .error = "", .detail = ""};
     if (result != CURLE_OK) {
         response.never_sent = !transfer->was_connected;
+        response.is_too_large = is_too_large(transfer, result);
         response.error = explain(transfer, result);
         /* libcurl quotes a proxy that it cannot parse, and that may hold a password. */
         bool is_secret = transfer->proxy && strchr(transfer->proxy, '@') &&

@@ -14,6 +14,7 @@ struct http_transfer {
     upload *upload;
     curl_mime *form;
     ndfc_buffer received;
+    size_t total_bytes; /* with those that were handed on as pieces */
     size_t max_bytes;
     bool public_only;
     const char *proxy; /* "" for none */
@@ -32,6 +33,10 @@ struct http_transfer {
     http_responded *responded;
     void (*dropped)(void *context);
     void *context;
+    http_responded *on_piece;
+    void (*has_bytes)(http_transfer *transfer); /* runs inside libcurl; NULL without `on_piece` */
+    bool has_ended;                             /* but its last piece has yet to be handed on */
+    CURLcode result;
     http_transfer *prev, *next;
 };
 

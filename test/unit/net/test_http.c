@@ -409,3 +409,36 @@ Test(proxy, its_password_is_in_no_error)
     cr_assert_eq(response.status, 0);
     cr_assert_null(strstr(detail.text, "hunter2"), "%s", detail.text);
 }
+
+static http_transfer *streamed;
+static ndfc_error pieces;
+
+static void keep_piece(void *context, const http_response *piece)
+{
+    (void)context;
+    cr_expect_eq(piece->status, 200);
+    ndfc_fail(&pieces, "%s%s", pieces.text, piece->body);
+    if (streamed) {
+        http_cancel(streamed);
+        uv_stop(&loop);
+    }
+}
+
+Test(http, hands_on_the_last_piece_before_the_end)
+{
+    SCRIPT(FINE);
+    fetch("http://127.0.0.1", (http_request){.on_piece = keep_piece});
+    cr_expect_str_eq(pieces.text, "hi");
+    cr_expect(response.status == 200 && response.size == 0);
+}
+
+Test(http, hands_on_a_piece_of_a_body_that_never_ends)
+{
+    SCRIPT("HTTP/1.1 200 OK\r\n\r\nh");
+    uv_listen((uv_stream_t *)&server, 8, on_connection);
+    char *url = ndfc_format("http://127.0.0.1:%d/", port);
+    streamed = http_send(http, &(http_request){url, .on_piece = keep_piece}, keep, NULL);
+    free(url);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    cr_expect_str_eq(pieces.text, "h");
+}
