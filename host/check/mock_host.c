@@ -30,7 +30,7 @@ struct mock_host {
 
     process *process; /* NULL once it has ended */
     ndfc_value *manifest;
-    ndfc_error end;
+    char *end; /* why it has ended */
     bool ended_cleanly;
 
     bool awaited; /* what the loop runs for has not yet come */
@@ -132,7 +132,7 @@ static void on_ended(void *context, process *process, const process_end *end)
     mock_host *host = context;
     host->process = NULL;
     host->ended_cleanly = end->clean;
-    ndfc_fail(&host->end, "%s", end->reason);
+    ndfc_assign(&host->end, end->reason);
     uv_stop(&host->loop);
 }
 
@@ -142,7 +142,7 @@ static bool await(mock_host *host, ndfc_error *error)
     host->awaited = true;
     while (host->awaited && host->process)
         uv_run(&host->loop, UV_RUN_DEFAULT);
-    return !host->awaited || ndfc_fail(error, "%s", host->end.text);
+    return !host->awaited || ndfc_fail(error, "%s", host->end);
 }
 
 bool mock_host_hello(mock_host *host, const char *spec, ndfc_error *error)
@@ -192,6 +192,13 @@ bool mock_host_init_dry(mock_host *host, ndfc_error *error)
 const ndfc_value *mock_host_manifest(const mock_host *host)
 {
     return host->manifest;
+}
+
+const char *mock_host_remark(const mock_host *host)
+{
+    if (host->process)
+        return process_note(host->process);
+    return host->end ? host->end : "";
 }
 
 bool mock_host_is_running(const mock_host *host)
@@ -293,6 +300,7 @@ void mock_host_free(mock_host *host)
     ndfc_free(host->bad_requests);
     ndfc_free(host->jobs);
     ndfc_free(host->manifest);
+    free(host->end);
     scratch_free(host->folder);
     free(host);
 }

@@ -21,6 +21,9 @@ bool mock_host_init_dry(mock_host *host, ndfc_error *error);
 /* The last one given; NULL before the first. */
 const ndfc_value *mock_host_manifest(const mock_host *host);
 
+/* After `init`: the note in its answer, or else why it ended, at a length that no error holds. */
+const char *mock_host_remark(const mock_host *host);
+
 bool mock_host_is_running(const mock_host *host);
 
 /* False if no value came back in time. A process that is late is killed. */

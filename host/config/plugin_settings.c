@@ -25,19 +25,26 @@ ndfc_value *plugin_section_options(const ndfc_value *declared, const ini_section
     return options;
 }
 
-/* `prefix` is "" for the plugin's own section and "NAME." for one below it. */
-static bool add_secrets(const config *config, ndfc_value *secrets, const char *prefix,
-                        const ndfc_value *values, const ini_section *section, ndfc_value *warnings,
-                        ndfc_error *error)
+/* `prefix` is "" for the plugin's own section and "NAME." for one below it. A plugin with a dry run
+ * judges those below by itself, so that it may go on without one that names no variable. */
+static bool add_secrets(const config *config, const ndfc_value *manifest, ndfc_value *secrets,
+                        const char *prefix, const ndfc_value *values, const ini_section *section,
+                        ndfc_value *warnings, ndfc_error *error)
 {
+    bool is_left_to_plugin = *prefix && ndfc_get_bool(manifest, "dry_init");
     for (size_t i = 0; i < ndfc_count(values); i++) {
         const char *key = ndfc_key_at(values, i);
         const char *variable = ndfc_as_text(ndfc_at(values, i));
         if (!option_names_variable(key) || !*variable)
             continue;
-        ndfc_value *secret = variable_secret(config, section, key, variable, warnings, error);
-        if (!secret)
-            return false;
+        ndfc_error problem;
+        ndfc_value *secret = variable_secret(config, section, key, variable, warnings, &problem);
+        if (!secret && !is_left_to_plugin)
+            return ndfc_fail(error, "%s", problem.text);
+        if (!secret) {
+            section_warn(NULL, NULL, warnings, "%s", problem.text);
+            secret = ndfc_text("");
+        }
         char *name = ndfc_format("%s%.*s", prefix, (int)(strlen(key) - strlen("_env")), key);
         ndfc_set_take(secrets, name, secret);
         free(name);
@@ -45,20 +52,22 @@ static bool add_secrets(const config *config, ndfc_value *secrets, const char *p
     return true;
 }
 
-static ndfc_value *read_section(const config *config, const ndfc_value *declared,
+static ndfc_value *read_section(const config *config, const ndfc_value *manifest,
                                 const ini_section *section, const char *prefix, ndfc_value *secrets,
                                 ndfc_value *warnings, ndfc_error *error)
 {
+    const ndfc_value *declared = *prefix ? NULL : ndfc_get(manifest, "options");
     ndfc_value *options = plugin_section_options(declared, section);
     ndfc_value *values = options_check(options, section, warnings, error);
     ndfc_free(options);
-    if (!add_secrets(config, secrets, prefix, values, section, warnings, error))
+    if (!add_secrets(config, manifest, secrets, prefix, values, section, warnings, error))
         ndfc_replace_take(&values, NULL);
     return values;
 }
 
-static ndfc_value *read_sections_below(const config *config, const char *parent,
-                                       ndfc_value *secrets, ndfc_value *warnings, ndfc_error *error)
+static ndfc_value *read_sections_below(const config *config, const ndfc_value *manifest,
+                                       const char *parent, ndfc_value *secrets,
+                                       ndfc_value *warnings, ndfc_error *error)
 {
     ndfc_value *sections = ndfc_map();
     for (const ini_section *section = config->source->document->sections; section;
@@ -67,7 +76,8 @@ static ndfc_value *read_sections_below(const config *config, const char *parent,
         if (!name || table_kind(section->name))
             continue;
         char *prefix = ndfc_format("%s.", name);
-        ndfc_value *values = read_section(config, NULL, section, prefix, secrets, warnings, error);
+        ndfc_value *values =
+            read_section(config, manifest, section, prefix, secrets, warnings, error);
         free(prefix);
         if (!values) {
             ndfc_free(sections);
@@ -147,10 +157,10 @@ ndfc_value *config_for_plugin(const config *config, const ndfc_value *manifest,
         ndfc_fail(error, "the plugin %s asks for the section [%s], which is the host's", plugin,
                   name);
     else
-        values = read_section(config, ndfc_get(manifest, "options"),
-                              document_section(document, name), "", secrets, warnings, error);
+        values = read_section(config, manifest, document_section(document, name), "", secrets,
+                              warnings, error);
     ndfc_value *sections =
-        values ? read_sections_below(config, name, secrets, warnings, error) : NULL;
+        values ? read_sections_below(config, manifest, name, secrets, warnings, error) : NULL;
     ndfc_value *phrases = sections ? read_languages(config, plugin, warnings, error) : NULL;
     ndfc_value *rules = phrases ? config_chat_rules(config, manifest, warnings, error) : NULL;
     free(name);

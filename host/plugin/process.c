@@ -44,6 +44,7 @@ struct process {
 
     char *reason; /* why we ended it, if we did */
     char *refusal;
+    char *note;
     bool stop_requested;
     bool killed_by_supervisor;
     bool exited;
@@ -86,6 +87,7 @@ static void process_free(process *process)
     free(process->socket);
     free(process->reason);
     free(process->refusal);
+    free(process->note);
     free(process);
 }
 
@@ -282,6 +284,7 @@ static void on_init(void *context, wire_outcome outcome, const ndfc_value *frame
     ndfc_free(manifest);
     if (!accepted)
         return;
+    process->note = ndfc_strdup(ndfc_get_text(frame, "note"));
     process->state = STATE_READY;
     process->handlers->ready(process->context, process);
 }
@@ -364,6 +367,11 @@ void process_set_handlers(process *process, const process_handlers *handlers, vo
 {
     process->handlers = handlers;
     process->context = context;
+}
+
+const char *process_note(const process *process)
+{
+    return process->note ? process->note : "";
 }
 
 const ndfc_value *process_manifest(const process *process)

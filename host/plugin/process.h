@@ -69,6 +69,9 @@ void process_set_handlers(process *process, const process_handlers *handlers, vo
 /* Once it is ready, with what its answer to init replaced. */
 const ndfc_value *process_manifest(const process *process);
 
+/* The `note` in its answer to init, or "". */
+const char *process_note(const process *process);
+
 /* NULL unless it is ready and still connected, which nng's threads can change at any time. */
 wire *process_wire(const process *process);
 

@@ -32,12 +32,17 @@ static void check_settings(const config *config, mock_host *host, findings *foun
     ndfc_push(found->manifests, manifest);
     ndfc_error error;
     ndfc_value *params = config_for_plugin(config, manifest, found->warnings, &error);
-    if (!params)
+    if (!params) {
         ndfc_push_take(found->errors, ndfc_text(error.text));
-    else if (!accepts_settings(host, &error))
-        ndfc_push_take(found->errors, ndfc_textf("the plugin %s: %s",
-                                                 ndfc_get_text(manifest, "name"), error.text));
+        return;
+    }
     ndfc_free(params);
+    bool accepts = accepts_settings(host, &error);
+    const char *remark = mock_host_remark(host);
+    if (!accepts || *remark)
+        ndfc_push_take(accepts ? found->warnings : found->errors,
+                       ndfc_textf("the plugin %s: %s", ndfc_get_text(manifest, "name"),
+                                  *remark ? remark : error.text));
 }
 
 static void check_plugin(const config *config, const char *spec, findings *found)
