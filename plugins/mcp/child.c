@@ -6,11 +6,8 @@
 
 #include "plugins/kit/lines.h"
 #include "plugins/kit/stream.h"
+#include "plugins/mcp/transport.h"
 #include "plugins/mcp/watchdog.h"
-
-enum {
-    MAX_LINE = 32 * 1024 * 1024,
-};
 
 /* A freed child lives on until its process has exited and libuv has let go of the handles. */
 struct mcp_child {
@@ -149,7 +146,7 @@ mcp_child *mcp_child_new(uv_loop_t *loop, const mcp_settings *settings,
                          const mcp_child_handlers *handlers, void *context, ndfc_error *error)
 {
     mcp_child *child = ndfc_alloc(sizeof *child);
-    *child = (mcp_child){.handlers = handlers, .context = context, .lines.limit = MAX_LINE};
+    *child = (mcp_child){.handlers = handlers, .context = context, .lines.limit = MCP_MAX_MESSAGE};
     uv_pipe_t *pipes[] = {&child->input, &child->output, &child->lifeline};
     for (size_t i = 0; i < NDFC_COUNT(pipes); i++) {
         uv_pipe_init(loop, pipes[i], false);

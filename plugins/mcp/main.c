@@ -1,11 +1,13 @@
-/* Offers the model the tools of the stdio MCP servers in [plugin.mcp.NAME]. */
+/* Offers the model the tools of the MCP servers in [plugin.mcp.NAME]. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "plugins/kit/options.h"
+#include "plugins/mcp/program.h"
 #include "plugins/mcp/server.h"
 #include "plugins/mcp/tools.h"
 #include "plugins/mcp/watchdog.h"
+#include "proto/secret.h"
 
 enum {
     START_WAIT_MS = 15 * 1000, /* a slower server's tools are announced when it is up */
@@ -16,6 +18,7 @@ enum {
 typedef struct mcp {
     mcp_server *servers;
     size_t count;
+    mcp_web web;
     ndfc_value *routes; /* from an offered name to {server, tool} */
     ndfc_call *init;    /* held until the servers are up, so that the first turn has their tools */
     ndfc_timer *init_deadline;
@@ -25,8 +28,8 @@ static ndfc_answer call_tool(ndfc_call *call)
 {
     mcp *self = ndfc_context(ndfc_plugin_of(call));
     const ndfc_value *route = ndfc_get(self->routes, ndfc_get_text(ndfc_params(call), "name"));
-    return mcp_server_call(&self->servers[ndfc_get_int(route, "server")],
-                           ndfc_get_text(route, "tool"), call);
+    return calls_begin(&self->servers[ndfc_get_int(route, "server")], ndfc_get_text(route, "tool"),
+                       call);
 }
 
 static bool offer(ndfc_plugin *plugin, size_t index, const ndfc_value *tool)
@@ -42,9 +45,11 @@ static bool offer(ndfc_plugin *plugin, size_t index, const ndfc_value *tool)
         return false;
     }
     char *name = tools_name(settings->name, own_name, self->routes);
-    ndfc_value *offered =
-        ndfc_tool(plugin, name, ndfc_get_text(tool, "description"), NULL, call_tool);
-    ndfc_set_take(offered, "parameters", parameters);
+    char *description = secret_redact(ndfc_get_text(tool, "description"));
+    ndfc_value *offered = ndfc_tool(plugin, name, description, NULL, call_tool);
+    free(description);
+    ndfc_set_take(offered, "parameters", secret_redact_value(parameters));
+    ndfc_free(parameters);
     ndfc_set_take(offered, "timeout_ms", ndfc_int(settings->timeout_ms + HOST_MARGIN_MS));
     if (settings->senders)
         ndfc_set(offered, "senders", settings->senders);
@@ -59,12 +64,16 @@ static void offer_server(ndfc_plugin *plugin, size_t index, ndfc_buffer *detail)
 {
     const mcp *self = ndfc_context(plugin);
     const mcp_server *server = &self->servers[index];
+    if (!server->link) {
+        ndfc_buffer_join(detail, "; ", server->error);
+        return;
+    }
     size_t offered = 0;
     for (size_t i = 0; i < ndfc_count(server->tools); i++)
         offered += offer(plugin, index, ndfc_at(server->tools, i));
 
     ndfc_buffer_printf(detail, "%s%s: ", detail->size ? "; " : "", server->settings.name);
-    if (server->state != MCP_READY) {
+    if (server->state == MCP_DOWN || server->state == MCP_STARTING) {
         ndfc_buffer_add_text(detail, server->state == MCP_DOWN ? server->error : "starting");
         return;
     }
@@ -84,6 +93,16 @@ static bool is_any(const mcp *self, mcp_state state)
     return false;
 }
 
+static const char *health_of(const mcp *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->servers[i].is_denied)
+            return "unauthorized";
+    if (is_any(self, MCP_DOWN))
+        return "down";
+    return is_any(self, MCP_STARTING) ? "connecting" : "ok";
+}
+
 static void finish_init(void *context)
 {
     mcp *self = context;
@@ -100,41 +119,82 @@ static void on_change(ndfc_plugin *plugin)
     ndfc_buffer detail = {0};
     for (size_t i = 0; i < self->count; i++)
         offer_server(plugin, i, &detail);
-    bool is_starting = is_any(self, MCP_STARTING);
     if (!self->init) {
         ndfc_announce_tools(plugin);
-    } else if (!is_starting) {
+    } else if (!is_any(self, MCP_STARTING)) {
         ndfc_timer_cancel(self->init_deadline);
         finish_init(self);
     }
-    const char *health = is_starting ? "connecting" : "ok";
-    ndfc_report(plugin, is_any(self, MCP_DOWN) ? "down" : health, "%s", detail.data);
+    ndfc_report(plugin, health_of(self), "%s", detail.data);
     free(detail.data);
+}
+
+/* A server whose section is wrong is down for good, and the others go on. */
+static void read_sections(mcp *self, const ndfc_value *setup)
+{
+    self->count = ndfc_count(ndfc_get(setup, "sections"));
+    self->servers = ndfc_alloc(self->count * sizeof *self->servers);
+    for (size_t i = 0; i < self->count; i++) {
+        ndfc_error error;
+        if (mcp_settings_read(&self->servers[i].settings, setup, i, &error))
+            continue;
+        self->servers[i].state = MCP_DOWN;
+        self->servers[i].error = ndfc_strdup(error.text);
+    }
+}
+
+/* A missing program is only a warning, since a service may have a PATH that this shell lacks. */
+static ndfc_answer judge_sections(const mcp *self, ndfc_call *call)
+{
+    ndfc_buffer errors = {0};
+    ndfc_buffer warnings = {0};
+    for (size_t i = 0; i < self->count; i++) {
+        const mcp_server *server = &self->servers[i];
+        ndfc_error error;
+        if (server->error)
+            ndfc_buffer_join(&errors, "; ", server->error);
+        else if (!server->settings.url && !program_check(&server->settings, &error))
+            ndfc_buffer_join(&warnings, "; ", error.text);
+    }
+    if (warnings.size && errors.size)
+        ndfc_buffer_join(&errors, "; ", warnings.data);
+    else if (warnings.size)
+        ndfc_note(call, "%s", warnings.data);
+    ndfc_answer answer = errors.size ? ndfc_refuse(call, "%s", errors.data) : ndfc_pass(call);
+    free(errors.data);
+    free(warnings.data);
+    return answer;
 }
 
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     mcp *self = ndfc_context(plugin);
-    self->count = ndfc_count(ndfc_get(ndfc_setup(plugin), "sections"));
-    if (self->count == 0 && !kit_is_dry(plugin)) {
-        ndfc_report(plugin, "down", "no server is named: add [plugin.mcp.NAME] with a command");
+    read_sections(self, ndfc_setup(plugin));
+    if (kit_is_dry(plugin))
+        return judge_sections(self, call);
+    self->web = (mcp_web){plugin, http_new(ndfc_loop(plugin), (http_options){0})};
+    if (self->count == 0) {
+        ndfc_report(plugin, "down",
+                    "no server is named: add [plugin.mcp.NAME] with a command or a url");
         return ndfc_pass(call);
     }
-    self->servers = ndfc_alloc(self->count * sizeof *self->servers);
-    ndfc_error error;
-    for (size_t i = 0; i < self->count; i++)
-        if (!mcp_settings_read(&self->servers[i].settings, ndfc_setup(plugin), i, &error))
-            return ndfc_refuse(call, "%s", error.text);
-    if (kit_is_dry(plugin))
-        return ndfc_pass(call);
 
     for (size_t i = 0; i < self->count; i++)
-        mcp_server_start(&self->servers[i], plugin, on_change);
+        if (!self->servers[i].error)
+            mcp_server_start(&self->servers[i], &self->web, on_change);
     self->init = call;
     self->init_deadline = ndfc_after(plugin, START_WAIT_MS, finish_init, self);
     on_change(plugin);
     return ndfc_defer(call);
+}
+
+static void leave(ndfc_plugin *plugin)
+{
+    mcp *self = ndfc_context(plugin);
+    for (size_t i = 0; i < self->count; i++)
+        mcp_server_stop(&self->servers[i]);
+    mcp_web_leave(&self->web);
 }
 
 static void stop(ndfc_plugin *plugin)
@@ -142,6 +202,7 @@ static void stop(ndfc_plugin *plugin)
     mcp *self = ndfc_context(plugin);
     for (size_t i = 0; i < self->count; i++)
         mcp_server_clear(&self->servers[i]);
+    http_free(self->web.http);
     free(self->servers);
     ndfc_free(self->routes);
 }
@@ -174,6 +235,7 @@ int main(int argc, char **argv)
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
     ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_IN_FLIGHT));
     ndfc_on_start(plugin, start);
+    ndfc_on_leave(plugin, leave);
     ndfc_on_stop(plugin, stop);
     return ndfc_run(plugin);
 }

@@ -8,6 +8,9 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/mcp/url.h"
+#include "proto/secret.h"
+
 static const char variable_suffix[] = "_env";
 
 static bool read_command(mcp_settings *settings, const char *text, ndfc_error *error)
@@ -72,6 +75,13 @@ static bool read_switch(bool *slot, const char *text, ndfc_error *error)
     return ndfc_fail(error, "expected true or false");
 }
 
+static bool is_name(const char *text)
+{
+    while (isalnum((unsigned char)*text) || *text == '_')
+        text++;
+    return *text == '\0';
+}
+
 /* `api_key_env = X` gives the server API_KEY, with the value of the host's X. */
 static bool read_variable(mcp_settings *settings, const ndfc_value *secrets, const char *key,
                           ndfc_error *error)
@@ -87,12 +97,38 @@ static bool read_variable(mcp_settings *settings, const ndfc_value *secrets, con
     return *ndfc_as_text(secret) || ndfc_fail(error, "the variable it names is empty or not set");
 }
 
+/* People paste a token with the word that goes before it in the header. */
+static bool read_token(mcp_settings *settings, const ndfc_value *secrets, ndfc_error *error)
+{
+    static const char scheme[] = "Bearer ";
+    if (!read_variable(settings, secrets, "token_env", error))
+        return false;
+    const char *token = ndfc_get_text(settings->variables, "TOKEN");
+    if (strncasecmp(token, scheme, strlen(scheme)) == 0)
+        token += strlen(scheme) + strspn(token + strlen(scheme), " ");
+    for (const char *at = token; *at; at++)
+        if (*at <= ' ' || *at > '~')
+            return ndfc_fail(error, "the token holds a space or a character that is not ASCII");
+    settings->token = token;
+    secret_add(token);
+    return true;
+}
+
 /* An unknown key is an error, since a misspelt `senders` would open the tools to everyone. */
 static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char *key,
                      const char *text, ndfc_error *error)
 {
     const char *suffix = strrchr(key, '_');
-    if (suffix && suffix > key && strcmp(suffix, variable_suffix) == 0)
+    bool is_variable = suffix && suffix > key && strcmp(suffix, variable_suffix) == 0;
+    if (is_variable && !is_name(text))
+        return ndfc_fail(error, "expected the name of a variable, not the secret itself");
+    if (settings->url && strcmp(key, "token_env") == 0)
+        return read_token(settings, ndfc_get(setup, "secrets"), error);
+    if (settings->url && (is_variable || strcmp(key, "directory") == 0))
+        return ndfc_fail(error, "it goes with a command; a url takes only token_env");
+    if (strcmp(key, "url") == 0)
+        return url_accept(text, error);
+    if (is_variable)
         return read_variable(settings, ndfc_get(setup, "secrets"), key, error);
     if (strcmp(key, "command") == 0)
         return read_command(settings, text, error);
@@ -106,8 +142,8 @@ static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char
     }
     bool is_senders = strcmp(key, "senders") == 0;
     if (!is_senders && strcmp(key, "tools") != 0)
-        return ndfc_fail(error, "the keys are command, directory, senders, tools, attachments, "
-                                "timeout_ms and VARIABLE_env");
+        return ndfc_fail(error, "the keys are command, url, token_env, directory, senders, tools, "
+                                "attachments, timeout_ms and VARIABLE_env");
     ndfc_value **list = is_senders ? &settings->senders : &settings->tools;
     ndfc_replace_take(list, read_list(text));
     return ndfc_count(*list) > 0 || ndfc_fail(error, "it is empty; to allow all, remove the key");
@@ -121,18 +157,22 @@ bool mcp_settings_read(mcp_settings *settings, const ndfc_value *setup, size_t i
     *settings = (mcp_settings){
         .name = ndfc_key_at(sections, index),
         .directory = "",
+        .url = ndfc_has(section, "url") ? ndfc_get_text(section, "url") : NULL,
         .command = ndfc_list(),
         .variables = ndfc_map(),
         .timeout_ms = ndfc_get_int(ndfc_get(setup, "config"), "timeout_ms"),
         .attachments = true,
     };
+    if (settings->url && ndfc_has(section, "command"))
+        return ndfc_fail(error, "[plugin.mcp.%s] has both a command and a url; keep one",
+                         settings->name);
     for (size_t i = 0; i < ndfc_count(section); i++) {
         const char *key = ndfc_key_at(section, i);
         if (!read_key(settings, setup, key, ndfc_as_text(ndfc_at(section, i)), error))
             return ndfc_fail(error, "[plugin.mcp.%s] %s: %s", settings->name, key, error->text);
     }
-    return ndfc_count(settings->command) > 0 ||
-           ndfc_fail(error, "[plugin.mcp.%s] needs a command", settings->name);
+    return settings->url || ndfc_count(settings->command) > 0 ||
+           ndfc_fail(error, "[plugin.mcp.%s] needs a command or a url", settings->name);
 }
 
 void mcp_settings_clear(mcp_settings *settings)

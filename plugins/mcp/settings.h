@@ -7,6 +7,8 @@
 typedef struct mcp_settings {
     const char *name;      /* borrowed from `setup` */
     const char *directory; /* borrowed too; "" for the host's */
+    const char *url;       /* borrowed too; NULL for a server that is run by `command` */
+    const char *token;     /* for that URL; NULL for none */
     ndfc_value *command;   /* its words */
     ndfc_value *variables; /* a map, for the server's environment */
     ndfc_value *senders;   /* NULL for anyone */

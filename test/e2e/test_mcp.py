@@ -1,56 +1,18 @@
-"""The MCP plugin in a whole host, against the reference server and a mock."""
+"""The MCP plugin over stdio in a whole host, against the reference server and a mock."""
 
 import base64
-import itertools
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 from harness import is_alive, wait_until
-from mock_model import call, content_text, say, tool_names
+from mcp_stage import Bot, Journal
 from poller import kill, wait_health
 
 TESTS = Path(__file__).resolve().parents[1]
 EVERYTHING = TESTS / "node_modules/@modelcontextprotocol/server-everything/dist/index.js"
-STREAMS = itertools.count()
-
-
-class Bot:
-    """A host whose model does as it is told: `use` has it call one tool."""
-
-    def __init__(self, host, model):
-        self.host = host
-        self.model = model
-        self.adapter = host.adapter(accepts=["image", "audio", "file"])
-        wait_until(lambda: host.plugin("mcp").get("health") in ("ok", "down"))
-
-    def use(self, tool, sender="ada", **args):
-        stream = f"test:{next(STREAMS)}"
-        asked = len(self.model.requests)
-        self.model.script(call(tool, **args), say("done"))
-        self.host.post(stream, "go", sender_id=sender)
-        self.adapter.next()
-        self.host.settle(stream)
-        self.offered = tool_names(self.model.requests[asked])
-        results = [m for m in self.model.requests[asked + 1]["messages"] if m["role"] == "tool"]
-        return content_text(results[0])
-
-
-class Journal:
-    def __init__(self, file):
-        self.file = file
-
-    def command(self, *words):
-        return f"command = {sys.executable} {TESTS}/support/mock_mcp.py {self.file} " + " ".join(
-            words
-        )
-
-    def __getitem__(self, key):
-        notes = map(json.loads, self.file.read_text().splitlines())
-        return [note[key] for note in notes if key in note]
 
 
 @pytest.fixture
@@ -188,6 +150,66 @@ def test_a_server_that_cannot_start_leaves_the_others_working(start_bot, journal
     bot.host.wait_log(f"cannot run {tmp_path}/absent: No such file")
     assert f"lost: cannot start it in {tmp_path}/absent" in wait_health(bot.host, "mcp", "down")
     assert bot.use("m__echo") == "echo got {}"
+
+
+def test_an_old_server_works_whatever_it_does_with_the_probe(start_bot, tmp_path):
+    journals = {manner: Journal(tmp_path / manner) for manner in ["ignores", "exits", "breaks"]}
+    journals |= {manner: Journal(tmp_path / manner) for manner in ["agrees", "fussy"]}
+    bot = start_bot(
+        "".join(f"[plugin.mcp.{name}]\n{each.command(name)}\n" for name, each in journals.items())
+    )
+    for manner in journals:
+        assert bot.use(f"{manner}__echo") == "echo got {}"
+    assert {manner: each["asked"] for manner, each in journals.items()} == {
+        "ignores": ["2025-11-25"],
+        "exits": ["2025-06-18"],
+        "breaks": ["2025-06-18"],
+        "agrees": ["2025-11-25"],
+        "fussy": ["2025-11-25", "2025-06-18"],
+    }
+    assert "plugin mcp is down" not in bot.host.log
+
+
+def test_a_new_server_that_is_slow_to_start_is_probed_again(start_bot, journal):
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command('slow')}\n")
+    assert bot.use("m__echo") == "echo got {}"
+    assert len(journal["pid"]) == 1
+
+
+def test_a_wrong_section_stops_no_other_and_check_config_names_it(start_bot, journal, tmp_path):
+    url = "url = http://127.0.0.1:1/mcp"
+    wrong = {
+        "key": ("command = true\nsender = 7", "sender: the keys are"),
+        "both": (f"command = true\n{url}", "has both a command and a url"),
+        "neither": ("tools = a", "needs a command or a url"),
+        "address": ("url = example.org/?key=hush-4711", "url: expected an address"),
+        "pasted": (f"{url}\ntoken_env = sk-hush-4711", "token_env: expected the name of a"),
+        "stray": (f"{url}\napi_key_env = PATH", "api_key_env: it goes with a command"),
+    }
+    good = f"[plugin.mcp.m]\n{journal.command()}\ntoken_env = HOST_KEY\n"
+    doubtful = (
+        f"[plugin.mcp.unset]\n{url}\ntoken_env = UNSET\n[plugin.mcp.gone]\ncommand = absent-7\n"
+    )
+    sections = "".join(f"[plugin.mcp.{name}]\n{text}\n" for name, (text, _) in wrong.items())
+    bot = start_bot(sections + doubtful + good, env={"HOST_KEY": "key-83d1f0"})
+    assert bot.use("m__variable", name="TOKEN") == "10 bytes"
+    detail = wait_health(bot.host, "mcp", "down")
+    assert "[plugin.mcp.unset] token_env: the variable it names is empty or not set" in detail
+
+    checked = bot.host.cli("check-config", "--plugin", "mcp")
+    assert checked.returncode == 2
+    for name, (_, said) in wrong.items():
+        assert f"[plugin.mcp.{name}] {said}" in detail
+        assert f"[plugin.mcp.{name}] {said}" in checked.stderr
+    assert "hush" not in detail + checked.stderr + bot.host.log
+
+    # A service may have variables and a PATH that this shell lacks, so these two only warn.
+    (tmp_path / "doubtful.ini").write_text(doubtful + good)
+    checked = bot.host.cli("check-config", tmp_path / "doubtful.ini", "--plugin", "mcp", "--json")
+    assert checked.returncode == 0
+    unset, gone = json.loads(checked.stdout)["warnings"]
+    assert "doubtful.ini:3: the environment variable UNSET that token_env names" in unset
+    assert gone.endswith("[plugin.mcp.gone] command: there is no program absent-7 to run")
 
 
 @pytest.mark.parametrize("end", ["stop", "kill the plugin", "kill the host"])

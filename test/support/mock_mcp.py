@@ -1,9 +1,17 @@
 """A stdio MCP server that checks its client's manners and has tools for misbehaving.
 
-    mock_mcp.py JOURNAL [stubborn]
+    mock_mcp.py JOURNAL [MANNER]
 
-It appends what happens to JOURNAL, a line of JSON each. A stubborn one has a child, and both ignore
-SIGTERM and the end of their input.
+It appends what happens to JOURNAL, a line of JSON each. It is of the older era, and refuses the
+probe of the new one, unless it has one of these manners:
+
+    ignores    does not answer the probe
+    exits      exits at the probe
+    breaks     answers nothing after the probe, and exits at its third line
+    agrees     answers the probe with an empty result
+    fussy      refuses `initialize` for a version that it does not know
+    slow       is of the new era alone, and takes so long to start that `initialize` has come
+    stubborn   has a child, and both ignore SIGTERM and the end of their input
 """
 
 import json
@@ -12,8 +20,11 @@ import signal
 import sys
 
 PAGE = 3
+NEW = "2026-07-28"
+MANNER = "".join(sys.argv[2:])
 tools = ["echo", "variable", "never", "freeze", "crash", "grow", "refuse", "odd.name/1"]
 postponed = []
+DISCOVERED = {"result": {"supportedVersions": [NEW], "capabilities": {"tools": {}}}}
 
 
 def note(**fields):
@@ -69,29 +80,69 @@ def read():
     return message
 
 
+def read_past_pings():
+    while (message := read()).get("method") == "ping":
+        send(id=message["id"], result={})
+    return message
+
+
+def meet_probe(probe):
+    match MANNER:
+        case "exits":
+            sys.exit(1)
+        case "breaks":
+            read(), read()
+            sys.exit(1)
+        case "agrees":
+            send(id=probe["id"], result={})
+        case "ignores":
+            pass
+        case _:
+            send(id=probe["id"], error={"code": -32601, "message": "Method not found"})
+
+
+def start_slowly():
+    probe, hello = read(), read()
+    assert (probe["method"], hello["method"]) == ("server/discover", "initialize")
+    send(id=probe["id"], **DISCOVERED)
+    send(id=hello["id"], error={"code": -32601, "message": f"only {NEW} is spoken"})
+
+
 def shake_hands():
     print("a banner that does not belong on stdout", flush=True)
     hello = read()
+    if hello["method"] == "server/discover":
+        meet_probe(hello)
+        hello = read()
     assert hello["method"] == "initialize"
     assert set(hello["params"]) == {"protocolVersion", "capabilities", "clientInfo"}
+    note(asked=hello["params"]["protocolVersion"])
+    if MANNER == "fussy" and hello["params"]["protocolVersion"] > "2025-06-18":
+        send(id=hello["id"], error={"code": -32602, "message": "Unsupported protocol version"})
+        sys.stdin.read()
+        sys.exit()
     send(id="are you there", method="ping")
-    assert read() == {"jsonrpc": "2.0", "id": "are you there", "result": {}}
+    assert read_past_pings() == {"jsonrpc": "2.0", "id": "are you there", "result": {}}
     send(id=hello["id"], method="sampling/createMessage", params={})
-    assert read()["error"]["code"] == -32601
+    assert read_past_pings()["error"]["code"] == -32601
     result = {
         "protocolVersion": "2024-11-05",
         "capabilities": {"tools": {"listChanged": True}},
         "serverInfo": {"name": "mock", "version": "1"},
     }
     send(id=hello["id"], result=result)
-    assert read()["method"] == "notifications/initialized"
+    assert read_past_pings()["method"] == "notifications/initialized"
 
 
 def serve():
     while message := read():
         params = message.get("params", {})
         answer = None
+        version = params.get("_meta", {}).get("io.modelcontextprotocol/protocolVersion")
+        assert message["method"] == "ping" or version == (NEW if MANNER == "slow" else None)
         match message["method"]:
+            case "server/discover":
+                answer = DISCOVERED
             case "tools/list":
                 answer = list_tools(params)
             case "tools/call":
@@ -105,7 +156,7 @@ def serve():
 
 
 def main():
-    is_stubborn = "stubborn" in sys.argv[2:]
+    is_stubborn = MANNER == "stubborn"
     note(pid=os.getpid())
     if is_stubborn:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -114,7 +165,7 @@ def main():
             signal.pause()
         note(pid=child)
     signal.alarm(300)
-    shake_hands()
+    start_slowly() if MANNER == "slow" else shake_hands()
     serve()
     if is_stubborn:
         signal.pause()

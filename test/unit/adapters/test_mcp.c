@@ -1,5 +1,9 @@
+#include "plugins/mcp/failure.h"
+#include "plugins/mcp/headers.h"
 #include "plugins/mcp/settings.h"
 #include "plugins/mcp/tools.h"
+#include "plugins/mcp/url.h"
+#include "proto/secret.h"
 #include "test/support/values.h"
 
 Test(mcp_names, stay_readable_where_they_can)
@@ -120,6 +124,11 @@ Test(mcp_settings, name_what_is_wrong)
         {"{'command':'a | b'}", "without a shell"},
         {"{'command':'a $(b)'}", "without a shell"},
         {"{'command':'a \\'b'}", "a quote is not closed"},
+        {"{'url':'ftp://example.org'}", "url: expected an address"},
+        {"{'url':'https://exa mple.org'}", "url: expected an address"},
+        {"{'url':''}", "url: expected an address"},
+        {"{'url':'http://a','directory':'/'}", "directory: it goes with a command"},
+        {"{'url':'http://a','token_env':'X'}", "token_env: the variable it names is empty"},
         {"{'command':'a','timeout_ms':'5s'}", "timeout_ms: expected a whole number"},
         {"{'command':'a','token_env':'X'}", "token_env: the variable it names is empty"},
     };
@@ -131,5 +140,122 @@ Test(mcp_settings, name_what_is_wrong)
         cr_expect(strstr(error.text, cases[i][1]), "%s", error.text);
         mcp_settings_clear(&settings);
         ndfc_free(setup);
+    }
+}
+
+Test(mcp_url, has_its_keys_blanked_and_its_words_left)
+{
+    cr_assert(url_accept("HTTPS://me:pass%40word@example.org/servers/0a1b2c3d4e5f6a7b8/mcp"
+                         "?tools=web_search_and_more&api_key=sesame-street&id=9z8y7x6w5v4u3t2s",
+                         NULL));
+    expect_text_take(
+        secret_redact("pass@word pass%40word 0a1b2c3d4e5f6a7b8 sesame-street "
+                      "9z8y7x6w5v4u3t2s example.org web_search_and_more"),
+        "[secret] [secret] [secret] [secret] [secret] example.org web_search_and_more");
+}
+
+Test(mcp_url, follows_a_redirect_only_as_to_its_last_slash)
+{
+    expect_text_take(url_mend_slash("https://a/mcp?k=/", "http://inner:80/mcp/?k=/"),
+                     "https://a/mcp/?k=/");
+    expect_text_take(url_mend_slash("http://a/mcp/", "/mcp"), "http://a/mcp");
+    cr_expect_null(url_mend_slash("http://a/mcp", "https://a/mcp"));
+    cr_expect_null(url_mend_slash("http://a/mcp", "http://a/login/"));
+    cr_expect_null(url_mend_slash("http://a/mcp", ""));
+}
+
+#define MARKED(type, name) "{'type':'" type "','x-mcp-header':'" name "'}"
+
+static ndfc_value *headers_of_call(const char *version, const char *arguments)
+{
+    mcp_outgoing outgoing = {
+        .id = 1,
+        .message = jsonf("{'method':'tools/call','params':{'name':'t','arguments':%s}}", arguments),
+        .version = version,
+        .schema = jsonf("{'properties':{'a':%s,'in':{'properties':{'b':%s}}}}",
+                        MARKED("string", "A"), MARKED("integer", "B")),
+    };
+    return headers_for(&outgoing, NULL);
+}
+
+Test(mcp_headers, carry_any_text_unchanged)
+{
+    const char *cases[][3] = {
+        {"{'a':'us west'}", "Mcp-Param-A", "us west"},
+        {"{'a':'é'}", "Mcp-Param-A", "=?base64?w6k=?="},
+        {"{'a':'a '}", "Mcp-Param-A", "=?base64?YSA=?="},
+        {"{'a':'a\\r\\nb'}", "Mcp-Param-A", "=?base64?YQ0KYg==?="},
+        {"{'a':'=?base64?a?='}", "Mcp-Param-A", "=?base64?PT9iYXNlNjQ/YT89?="},
+        {"{'a':''}", "Mcp-Param-A",
+         "=?base64?"
+         "?="},
+        {"{'a':true}", "Mcp-Param-A", "true"},
+        {"{'a':null}", "Mcp-Param-A", ""},
+        {"{'a':['b']}", "Mcp-Param-A", ""},
+        {"{'in':{'b':-42.0}}", "Mcp-Param-B", "-42"},
+        {"{'b':1}", "Mcp-Param-B", ""},
+        {"{}", "Mcp-Name", "t"},
+        {"{}", "Mcp-Method", "tools/call"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++)
+        cr_expect_str_eq(
+            ndfc_get_text(keep(headers_of_call("2026-07-28", cases[i][0])), cases[i][1]),
+            cases[i][2], "%s", cases[i][0]);
+}
+
+Test(mcp_headers, repeat_nothing_in_the_older_revisions)
+{
+    expect_json_take(
+        headers_of_call("2025-11-25", "{'a':'b'}"),
+        "{'Accept':'application/json, text/event-stream','MCP-Protocol-Version':'2025-11-25'}");
+}
+
+Test(mcp_headers, may_be_asked_for_only_as_the_rules_say)
+{
+    const char *cases[][2] = {
+        {"{'a':{'properties':{'b':" MARKED("boolean", "B") "}}}", ""},
+        {"{'x-mcp-header':{'default':{'x-mcp-header':1}}}", ""},
+        {"{'a':" MARKED("number", "A") "}", "not on a plain"},
+        {"{'a':{'items':" MARKED("string", "A") "}}", "not on a plain"},
+        {"{'a':{'anyOf':[{'properties':{'b':" MARKED("string", "B") "}}]}}", "not on a plain"},
+        {"{'a':{'$defs':{'default':" MARKED("string", "A") "}}}", "not on a plain"},
+        {"{'a':" MARKED("string", "") "}", "no name"},
+        {"{'a':" MARKED("string", "A: b") "}", "no name"},
+        {"{'a':" MARKED("string", "Id") ",'b':" MARKED("string", "ID") "}", "twice"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
+        ndfc_error error = {""};
+        bool is_good = headers_check_marks(jsonf("{'properties':%s}", cases[i][0]), &error);
+        cr_expect_eq(is_good, !*cases[i][1], "%s", cases[i][0]);
+        expect_within(error.text, cases[i][1]);
+    }
+}
+
+Test(mcp_failure, is_stale_only_where_the_call_cannot_have_run)
+{
+    const struct {
+        int status;
+        bool has_session;
+        const char *body;
+        mcp_ending ending;
+    } cases[] = {
+        {404, true, "{}", MCP_STALE},
+        {404, false, "{}", MCP_REJECTED},
+        {400, true, "{'error':{'message':'No valid session ID'}}", MCP_STALE},
+        {400, false, "{'error':{'message':'No valid session ID'}}", MCP_REJECTED},
+        {400, true, "{'error':{'message':'bad arguments'}}", MCP_REJECTED},
+        {500, true, "{'error':{'message':'No valid session ID'}}", MCP_BROKEN},
+        {400, false, "{'error':{'code':-32020}}", MCP_STALE},
+        {200, false, "{'error':{'code':-32020}}", MCP_REFUSED},
+        {403, true, "{}", MCP_DENIED},
+        {0, true, "{}", MCP_BROKEN},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
+        const ndfc_value *body = json(cases[i].body);
+        ndfc_error problem;
+        mcp_reply reply = failure_of(&(http_response){.status = cases[i].status, .error = ""},
+                                     json(cases[i].has_session ? "{'Mcp-Session-Id':'s'}" : "{}"),
+                                     as_json(body), ndfc_get(body, "error"), &problem);
+        cr_expect_eq(reply.ending, cases[i].ending, "case %zu", i);
     }
 }
