@@ -7,6 +7,7 @@ test(
     'test_json.c',
     'test_media.c',
     'test_schema.c',
+    'test_sse.c',
     'test_text.c',
     'test_value.c',
     dependencies: [proto, test_support],
