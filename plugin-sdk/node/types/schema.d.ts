@@ -346,7 +346,7 @@ export interface Init {
   state_dir: string;
   /** For dice that belong to no call. */
   seed: number;
-  /** Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask the host nothing. The process is then stopped. */
+  /** Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask the host nothing. `check-config` shows a `note` in the answer as a warning. The process is then stopped. */
   dry?: boolean;
 }
 

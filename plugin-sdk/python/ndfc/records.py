@@ -494,7 +494,8 @@ class Init(TypedDict):
     """For dice that belong to no call."""
     dry: NotRequired[bool]
     """Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask
-    the host nothing. The process is then stopped."""
+    the host nothing. `check-config` shows a `note` in the answer as a warning. The process is then
+    stopped."""
 
 
 class ManifestExtras(TypedDict):
