@@ -73,7 +73,7 @@ void api_call_take(satori *bot, const ndfc_value *account, const char *method,
     open_call *call = ndfc_alloc(sizeof *call);
     *call = (open_call){bot, answered, context};
     bool is_form = strcmp(method, "upload.create") == 0;
-    char *url = ndfc_format("%s/v1/%s", bot->url, method);
+    char *url = ndfc_format("%s%s", bot->api, method);
     ndfc_value *headers = NDFC_MAP({"Satori-Platform", ndfc_share(ndfc_get(account, "platform"))},
                                    {"Satori-User-ID", ndfc_share(ndfc_get(account, "id"))});
     http_request request = {

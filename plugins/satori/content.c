@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "plugins/kit/files.h"
 #include "plugins/satori/elements.h"
@@ -13,6 +14,7 @@ enum {
     MAX_NAME_BYTES = 300,
     MAX_FILES = 16, /* pictures, and again attachments */
     MAX_MENTIONS = 32,
+    MAX_INLINE_BYTES = 7 << 20, /* with what kit_media may add, a `post` still fits in a frame */
 };
 
 typedef enum place {
@@ -26,6 +28,7 @@ typedef struct reading {
     const content_setting *setting;
     const ndfc_value *elements;
     place place;
+    size_t *inline_bytes; /* of the files in data: addresses, in the whole content */
     ndfc_value *fields;
     ndfc_value *images;
     ndfc_value *attachments;
@@ -71,10 +74,19 @@ static const char *attribute(const reading *self, size_t index, const char *name
 }
 
 static reading reading_begin(const content_setting *setting, const ndfc_value *elements,
-                             place place)
+                             place place, size_t *inline_bytes)
 {
-    return (reading){setting,     elements,    place,       ndfc_map(),
-                     ndfc_list(), ndfc_list(), ndfc_list(), ndfc_list()};
+    return (reading){
+        .setting = setting,
+        .elements = elements,
+        .place = place,
+        .inline_bytes = inline_bytes,
+        .fields = ndfc_map(),
+        .images = ndfc_list(),
+        .attachments = ndfc_list(),
+        .mentions = ndfc_list(),
+        .mentioned = ndfc_list(),
+    };
 }
 
 static void set_list_take(ndfc_value *map, const char *key, ndfc_value *list)
@@ -194,11 +206,19 @@ static void add_person(reading *self, size_t index)
     ndfc_free(mention);
 }
 
+/* On Telegram, Koishi gives the user name that was typed, and no id. */
+static bool names_bot(const reading *self, size_t index)
+{
+    const char *name = attribute(self, index, "name");
+    return ndfc_count(attributes_at(self, index)) == 1 && *name &&
+           strcasecmp(name, self->setting->user_name) == 0;
+}
+
 static void read_mention(reading *self, size_t index)
 {
     const char *id = attribute(self, index, "id");
     add(self, "@");
-    if (is_bot(self, id)) {
+    if (is_bot(self, id) || names_bot(self, index)) {
         add(self, self->setting->bot_name);
         if (self->place == IN_MESSAGE)
             ndfc_set_take(self->fields, "mentions_bot", ndfc_bool(true));
@@ -237,6 +257,11 @@ static void locate(const reading *self, size_t index, ndfc_value *file, size_t l
 {
     const char *source = attribute(self, index, *attribute(self, index, "src") ? "src" : "url");
     resources_locate(self->setting->resources, file, source, limit);
+    size_t size = ndfc_size(ndfc_get(file, "data"));
+    if (*self->inline_bytes && *self->inline_bytes + size > MAX_INLINE_BYTES)
+        ndfc_unset(file, "data");
+    else
+        *self->inline_bytes += size;
 }
 
 static void read_image(reading *self, size_t index)
@@ -261,7 +286,7 @@ static void read_file(reading *self, size_t index)
 /* Reads the children as a message of their own, with the `sender_id` and `sender_name` in them. */
 static ndfc_value *read_inner(const reading *self, size_t index, place place)
 {
-    reading inner = reading_begin(self->setting, self->elements, place);
+    reading inner = reading_begin(self->setting, self->elements, place, self->inline_bytes);
     read_children(&inner, index);
     const char *author = ndfc_get_text(inner.user, "id");
     if (*author)
@@ -363,7 +388,8 @@ static void read_range(reading *self, size_t first, size_t end)
 ndfc_value *content_read(const content_setting *setting, const char *content)
 {
     ndfc_value *elements = elements_read(content);
-    reading self = reading_begin(setting, elements, IN_MESSAGE);
+    size_t inline_bytes = 0;
+    reading self = reading_begin(setting, elements, IN_MESSAGE, &inline_bytes);
     read_range(&self, 0, ndfc_count(elements));
     ndfc_value *fields = reading_end(&self);
     ndfc_free(elements);

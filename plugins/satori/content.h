@@ -8,6 +8,7 @@ typedef struct content_setting {
     const ndfc_value *account; /* the one that got the message */
     const char *bot_name;
     const resources *resources;
+    const char *user_name; /* the account's own, or empty */
 } content_setting;
 
 /* Gives `text`, and those that it has of `images`, `attachments`, `mentions`, `mentions_bot`,

@@ -22,6 +22,7 @@ typedef struct news {
     ndfc_value *user_id;
     ndfc_value *message_id;
     ndfc_value *params; /* at first {stream_id, chat_type} */
+    const char *problem;
 } news;
 
 /* Servers from before version 1.2 of the protocol call it `id`. */
@@ -63,8 +64,9 @@ static const char *content_of(const news *self)
 
 static ndfc_value *fields_of(const news *self, const char *content)
 {
+    const ndfc_value *user = ndfc_get(ndfc_get(self->event, "login"), "user");
     content_setting setting = {self->account, ndfc_get_text(self->setting->bot, "name"),
-                               &self->setting->resources};
+                               &self->setting->resources, ndfc_get_text(user, "name")};
     return content_read(&setting, content);
 }
 
@@ -91,6 +93,10 @@ static const char *role_among(const ndfc_value *roles)
 static bool post_content(news *self, const char *content)
 {
     if (!ndfc_size(self->user_id))
+        self->problem = "it names no sender";
+    else if (!*content) /* Koishi reports a service message, such as a pin, in this way. */
+        self->problem = "it is empty";
+    if (self->problem)
         return false;
     ndfc_value *message = fields_of(self, content);
     ndfc_set_take(message, "id",
@@ -175,6 +181,8 @@ static bool read_edit(news *self)
 static bool notify_take(news *self, const char *kind, ndfc_value *data)
 {
     ndfc_value *event = ndfc_copy(self->event);
+    /* On Telegram, Koishi's address for the login's avatar holds the bot's token. */
+    ndfc_unset(event, "login");
     if (!chats_can_keep(event))
         ndfc_unset(event, "_data");
     if (chats_can_keep(event))
@@ -262,7 +270,7 @@ static incoming read_as(const struct kind *kind, news *self)
         return (incoming){.problem = "it does not say which chat it is from"};
     if (kind->read(self))
         return (incoming){kind->method, ndfc_share(self->params)};
-    return (incoming){.problem = strcmp(kind->method, "post") == 0 ? "it names no sender" : NULL};
+    return (incoming){.problem = self->problem};
 }
 
 incoming incoming_read(const incoming_setting *setting, const ndfc_value *event)

@@ -19,7 +19,8 @@
 #define POSITION_KEY "satori.position"
 
 enum {
-    MAX_RETRY_MS = 5000, /* Koishi drops what people write until we are back */
+    MAX_RETRY_MS = 5000,     /* Koishi drops what people write until we are back */
+    CATCH_UP_MS = 60 * 1000, /* after this, the server is taken to repeat nothing */
     REFERRER_MS = 60 * 1000,
 };
 
@@ -28,6 +29,7 @@ struct intake {
     satori_link *link;
     satori_link *catching_up;
     int64_t first_new; /* the event that showed the restart */
+    int64_t catch_up_until;
     position position;
     int64_t saved;
     ndfc_value *proxy_urls;
@@ -94,10 +96,10 @@ static void tick(void *context)
     satori *bot = self->bot;
     self->tick = ndfc_after(bot->plugin, ndfc_get_int(ndfc_config(bot->plugin), "ping_interval_ms"),
                             tick, self);
-    if (bot->is_connected && !self->is_paused)
-        position_tick(&self->position);
-    if (self->position.is_settled)
+    if (kit_now(bot->plugin) >= self->catch_up_until && !self->is_paused)
         stop_catching_up(self);
+    if (bot->is_connected && !self->is_paused && !self->catching_up)
+        position_tick(&self->position);
     kit_poster_when_drained(bot->adapter.poster, on_drained, bot);
 }
 
@@ -108,7 +110,8 @@ static void keep_referrer(satori *bot, const char *stream_id, const ndfc_value *
 {
     ndfc_value *route = chats_route_of(event);
     ndfc_set_take(route, "until", ndfc_int(kit_now(bot->plugin) + REFERRER_MS));
-    recent_set(&bot->chats, "notice", stream_id, route);
+    if (ndfc_has(route, "referrer"))
+        recent_set(&bot->chats, "notice", stream_id, route);
     ndfc_free(route);
 }
 
@@ -124,7 +127,7 @@ static void hand_on(intake *self, const ndfc_value *event)
     size_t max_bytes = 1024 * (size_t)ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb");
     incoming_setting setting = {ndfc_get(ndfc_setup(bot->plugin), "bot"),
                                 bot->logins,
-                                {bot->proxy, self->proxy_urls, max_bytes},
+                                {bot->api, self->proxy_urls, max_bytes},
                                 &bot->chats};
     incoming news = incoming_read(&setting, event);
     const char *stream_id = ndfc_get_text(news.params, "stream_id");
@@ -142,13 +145,16 @@ static void hand_on(intake *self, const ndfc_value *event)
 static void on_missed(void *context, int64_t opcode, const ndfc_value *body)
 {
     intake *self = context;
-    if (opcode == LINK_EVENT && incoming_number(body) < self->first_new) {
-        position_see(&self->position, incoming_number(body));
+    int64_t number = incoming_number(body);
+    if (opcode == LINK_EVENT && number == self->first_new) {
+        stop_catching_up(self);
+    } else if (opcode == LINK_EVENT && number < self->first_new) {
         hand_on(self, body);
+        position_see(&self->position, number);
     }
 }
 
-static void on_caught_up(void *context, const char *health, const char *why)
+static void on_catch_up_lost(void *context, const char *health, const char *why)
 {
     intake *self = context;
     (void)health;
@@ -158,9 +164,10 @@ static void on_caught_up(void *context, const char *health, const char *why)
 
 static void follow_restart(intake *self, int64_t number)
 {
-    static const link_handlers handlers = {on_missed, on_caught_up};
+    static const link_handlers handlers = {on_missed, on_catch_up_lost};
     save(self);
     self->first_new = number;
+    self->catch_up_until = kit_now(self->bot->plugin) + CATCH_UP_MS;
     if (number > 1)
         self->catching_up = link_open(self->bot, 0, &handlers, self);
 }

@@ -146,7 +146,7 @@ satori_link *link_open(const satori *bot, int64_t after, const link_handlers *ha
 {
     static const kit_websocket_handlers own = {on_opened, on_received, on_ended};
     satori_link *self = ndfc_alloc(sizeof *self);
-    char *url = ndfc_format("%s/v1/events", bot->url);
+    char *url = ndfc_format("%sevents", bot->api);
     *self = (satori_link){bot, handlers, context,
                           kit_websocket_open(ndfc_loop(bot->plugin), url, &own, self)};
     kit_websocket_send_take(self->socket, identify(bot, after));

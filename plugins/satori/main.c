@@ -61,10 +61,10 @@ static bool start(void *context, ndfc_error *error)
 {
     satori *bot = context;
     (void)error;
-    bot->proxy = ndfc_format("%s/v1/proxy/", bot->url);
+    bot->api = ndfc_format("%s/v1/", bot->url);
     bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
     bot->media = kit_media_new(bot->plugin, KIT_MEDIA_ANYWHERE);
-    kit_media_trust(bot->media, bot->proxy, bot->token);
+    kit_media_trust(bot->media, bot->api, bot->token);
     bot->intake = intake_new(bot);
     return true;
 }
@@ -98,7 +98,7 @@ static void stop(void *context)
     recent_clear(&bot->chats);
     ndfc_free(bot->logins);
     free(bot->url);
-    free(bot->proxy);
+    free(bot->api);
     free(bot->token);
 }
 

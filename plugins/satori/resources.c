@@ -34,9 +34,10 @@ static ndfc_value *decode_data(const char *source, size_t limit)
  * only an upload is a file: `_api` makes calls in the bot's name. */
 static bool is_internal_file(const char *address)
 {
-    const char *account = strchr(address, '/');
-    const char *path = account ? strchr(account + 1, '/') : NULL;
-    if (!path || path[1] == '/')
+    const char *platform = address + strlen("internal:");
+    const char *account = platform + strcspn(platform, "/?");
+    const char *path = *account == '/' ? account + 1 + strcspn(account + 1, "/?") : "";
+    if (*platform == '.' || *path != '/' || path[1] == '/')
         return false;
     return path[1] != '_' || (starts_with(path, "/_tmp/") && !strchr(path + strlen("/_tmp/"), '/'));
 }
@@ -70,21 +71,37 @@ static bool is_for_proxy(const resources *self, const char *source)
     return is_sound;
 }
 
-static ndfc_value *address_of(const resources *self, const char *given)
+#define NOT_IN_PATH "?#\"<>[]^`{|}"
+
+/* Koishi's proxy refuses internal: addresses, and serves them under /v1/internal/ instead. */
+static ndfc_value *internal_route(const resources *self, const char *address)
 {
-    bool is_wrapped = starts_with(given, self->proxy);
-    const char *inner = is_wrapped ? given + strlen(self->proxy) : given;
-    ndfc_value *source = is_wrapped ? ids_unescape(inner, strlen(inner)) : ndfc_text(given);
-    ndfc_value *address = NULL;
-    if (is_for_proxy(self, ndfc_as_text(source))) {
-        char *path = ids_escape(ndfc_as_text(source), "?#\"<>[]^`{|}");
-        address = ndfc_textf("%s%s", self->proxy, path);
+    const char *query = address + strcspn(address, "?");
+    char *path = ndfc_must(strndup(address, (size_t)(query - address)));
+    char *escaped = ids_escape(path + strlen("internal:"), NOT_IN_PATH);
+    ndfc_value *route = ndfc_textf("%sinternal/%s%s", self->api, escaped, query);
+    free(escaped);
+    free(path);
+    return route;
+}
+
+static void set_addresses(const resources *self, ndfc_value *file, const char *given)
+{
+    bool is_own = starts_with(given, self->api);
+    const char *route = is_own ? given + strlen(self->api) : "";
+    const char *inner = starts_with(route, "proxy/") ? route + strlen("proxy/") : "";
+    ndfc_value *source = *inner ? ids_unescape(inner, strlen(inner)) : ndfc_text(given);
+    const char *address = ndfc_as_text(source);
+    if (is_for_proxy(self, address)) {
+        char *path = ids_escape(address, NOT_IN_PATH);
+        ndfc_set_take(file, "url", ndfc_textf("%sproxy/%s", self->api, path));
         free(path);
-    } else if (!is_wrapped && kit_is_web_address(given)) {
-        address = ndfc_share(source);
+        if (starts_with(address, "internal:"))
+            ndfc_set_take(file, "other_url", internal_route(self, address));
+    } else if (!is_own && kit_is_web_address(given)) {
+        ndfc_set(file, "url", source);
     }
     ndfc_free(source);
-    return address;
 }
 
 void resources_locate(const resources *self, ndfc_value *file, const char *source, size_t limit)
@@ -96,9 +113,8 @@ void resources_locate(const resources *self, ndfc_value *file, const char *sourc
             ndfc_set_take(file, "data", data);
         return;
     }
-    ndfc_value *address = strlen(source) <= MAX_ADDRESS_BYTES ? address_of(self, source) : NULL;
-    if (address)
-        ndfc_set_take(file, "url", address);
-    if (address && is_lower)
+    if (strlen(source) <= MAX_ADDRESS_BYTES)
+        set_addresses(self, file, source);
+    if (is_lower && ndfc_has(file, "url"))
         ndfc_set_take(file, "max_bytes", ndfc_int((int64_t)limit));
 }

@@ -5,7 +5,7 @@
 #include <ndfc/value.h>
 
 typedef struct resources {
-    const char *proxy;            /* the server's route for them: URL/v1/proxy/ */
+    const char *api;              /* URL/v1/. What is fetched from below it gets the token. */
     const ndfc_value *proxy_urls; /* the starts of the web addresses that it fetches for us */
     size_t max_bytes;             /* of one file */
 } resources;

@@ -13,7 +13,7 @@ typedef struct satori {
     kit_adapter adapter;
     ndfc_plugin *plugin;
     char *url;   /* with no /v1 */
-    char *proxy; /* URL/v1/proxy/ */
+    char *api;   /* URL/v1/ */
     char *token; /* NULL if there is none */
     http_client *http;
     kit_media *media;
@@ -30,7 +30,7 @@ intake *intake_new(satori *bot);
 void intake_pause(intake *self, bool is_paused);
 void intake_free(intake *self);
 
-/* The referrer of a notice that came in this conversation within the last minute, or NULL. */
+/* The referrer of a notice in this conversation from within the last minute, or NULL. */
 const ndfc_value *intake_referrer(const satori *bot, const char *stream_id);
 
 /* api.c: one call */

@@ -8,8 +8,10 @@
 #include "plugins/satori/outgoing.h"
 #include "plugins/satori/satori.h"
 
+/* A file goes inside its message if it can, since Koishi's Telegram adapter fails on an uploaded
+ * one. As base64 this much fits the 10 MB that Koishi takes. */
 enum {
-    MAX_INLINE_BYTES = 512 * 1024, /* as base64 that fits the 1 MiB that many servers take */
+    MAX_INLINE_BYTES = 7 * 1000 * 1000,
 };
 
 /* One piece on its way. */
@@ -19,6 +21,7 @@ typedef struct sending {
     ndfc_value *route;
     ndfc_value *content;
     bool is_bare; /* it has been refused with its quote or its referrer */
+    bool has_tried_upload;
 } sending;
 
 static void sending_free(sending *self)
@@ -50,6 +53,7 @@ static const ndfc_value *referrer_of(const sending *self)
 }
 
 static api_answered on_sent;
+static void upload(sending *self, const ndfc_value *data);
 
 static void create_message(sending *self)
 {
@@ -71,6 +75,11 @@ static void on_sent(void *context, const api_answer *answer)
         /* The quoted message may be gone, or the time for a passive reply over. */
         self->is_bare = true;
         create_message(self);
+        return;
+    }
+    const ndfc_value *data = answer ? ndfc_get(self->piece->value, "data") : NULL;
+    if (data && answer->status == 413 && !self->has_tried_upload) {
+        upload(self, data);
         return;
     }
     if (!answer || answer->may_pass || answer->status) {
@@ -98,15 +107,20 @@ static void on_uploaded(void *context, const api_answer *answer)
         return;
     }
     const char *address = ndfc_get_text(answer->result, "file");
-    self->content = outgoing_file(self->piece->value, *address ? address : NULL);
+    if (!*address)
+        ndfc_log("sending a file inside its message, since the upload failed: %s",
+                 answer->is_done ? "its answer has no address" : answer->problem.text);
+    ndfc_replace_take(&self->content, outgoing_file(self->piece->value, *address ? address : NULL));
     create_message(self);
 }
 
 /* satori-python cannot read a part whose name holds ; or =, so the real one goes in `title`. */
 static void upload(sending *self, const ndfc_value *data)
 {
-    const char *ending = ndfc_media_of(ndfc_as_bytes(data), ndfc_size(data)).ending;
-    ndfc_value *file = NDFC_MAP({"name", ndfc_textf("file%s", ending)}, {"data", ndfc_share(data)});
+    self->has_tried_upload = true;
+    ndfc_media media = ndfc_media_of(ndfc_as_bytes(data), ndfc_size(data));
+    ndfc_value *file = NDFC_MAP({"name", ndfc_textf("file%s", media.ending)},
+                                {"type", ndfc_text(media.type)}, {"data", ndfc_share(data)});
     api_call_take(self->bot, self->route, "upload.create", NDFC_MAP({"file", file}), on_uploaded,
                   self);
 }
