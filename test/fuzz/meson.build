@@ -19,6 +19,7 @@ foreach name, needs : {
   'onebot': declare_dependency(dependencies: [kit_websocket, onebot_protocol]),
   'patch': core,
   'response': core,
+  'satori': satori_protocol,
   'search': core,
   'speech': core,
   'split': declare_dependency(link_with: alive_rules, dependencies: words),
