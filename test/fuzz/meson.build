@@ -12,6 +12,7 @@ foreach name, needs : {
   'attention': declare_dependency(link_with: attention_rules, dependencies: words),
   'card': core,
   'config': core,
+  'discord': discord_protocol,
   'frame': proto,
   'irc': irc_protocol,
   'markdown': kit_markdown,
