@@ -14,8 +14,8 @@
 #include "plugins/kit/clock.h"
 
 enum {
-    LOOKUP_TIMEOUT_MS = 5000,
-    PATIENCE_MS = 10 * 1000, /* an event that has waited this long is read as it is */
+    LOOKUP_TIMEOUT_MS = 10 * 1000,
+    PATIENCE_MS = 15 * 1000, /* an event that has waited this long is read as it is */
 };
 
 typedef struct event {

@@ -10,7 +10,7 @@
 
 enum {
     ANSWER_LATER = 5,
-    ACKNOWLEDGE_TIMEOUT_MS = 5000,
+    ACKNOWLEDGE_TIMEOUT_MS = 15 * 1000,
     PLACEHOLDER_MS = 35 * 1000, /* a little more than the host gives a command */
 };
 

@@ -29,9 +29,8 @@ def test_a_conversation_in_private_in_a_server_and_in_a_thread(start, discord, m
     # Discord echoes each reply before it passes on the next message, and none is stored twice.
     discord.write("bye")
     discord.wait_sent(4)
-    for stream_id, count in [(PRIVATE, 4), (DEN, 2), (stream(THREAD), 2)]:
-        host.settle(stream_id)
-        assert len(stored(host, stream_id)) == count
+    wait_until(lambda: [reply["state"] for reply in host.ask("replies")] == ["sent"] * 4)
+    assert [len(stored(host, each)) for each in (PRIVATE, DEN, stream(THREAD))] == [4, 2, 2]
 
 
 def test_it_types_while_the_model_thinks(start, discord, model):

@@ -2,6 +2,7 @@
 
 import pytest
 from discord_stage import DEN, PRIVATE, discord, start
+from harness import wait_until
 from mock_discord import PNG
 from mock_discord_objects import BOB, FANS_ROLE, GENERAL
 from mock_model import say
@@ -18,11 +19,17 @@ def host(start):
     return start()
 
 
+def settled_reply(host, state, stream_id=DEN, **params):
+    before = len(host.ask("replies"))
+    host.ask("send", stream_id=stream_id, chat_type="group", verbatim=True, **params)
+    wait_until(lambda: len(host.ask("replies")) > before)
+    return wait_reply(host, state)
+
+
 def send(host, discord, stream_id=DEN, **params):
     """The messages that one reply becomes."""
     before = len(discord.sent)
-    host.ask("send", stream_id=stream_id, chat_type="group", verbatim=True, **params)
-    wait_reply(host, "sent")
+    settled_reply(host, "sent", stream_id, **params)
     return discord.sent[before:]
 
 
@@ -32,7 +39,6 @@ def test_mentions_in_a_models_text_and_marks_in_a_plugins_stay_text(host, discor
     [sent] = discord.wait_sent(1)
     assert sent["content"] == rf"*Hi* @everyone @here \<@{BOB['id']}> \<@&{FANS_ROLE}> \|\|x\|\|"
     assert sent["pinged"] == set()
-    host.settle(PRIVATE)
 
     [sent] = send(host, discord, text="# **a** [b](https://example.org/_c_)")
     assert sent["content"] == r"\# \*\*a\*\* [b]\(https://example.org/_c_)"
@@ -66,8 +72,6 @@ def test_files_go_with_the_words_and_what_is_refused_is_given_up(host, discord):
     assert send(host, discord, PRIVATE, attachments=[PICTURE])[0]["content"] == "[a.png]"
 
     discord.read_only.add(GENERAL)
-    host.ask("send", stream_id=DEN, text="hello?")
-    assert wait_reply(host, "failed")["error"].endswith("Missing Permissions")
-
-    host.ask("send", stream_id="discord:1:2:3", text="hello?")
-    assert wait_reply(host, "failed")["error"].endswith("a bot with another token")
+    assert settled_reply(host, "failed", text="hello?")["error"].endswith("Missing Permissions")
+    strangers = settled_reply(host, "failed", "discord:1:2:3", text="hello?")
+    assert strangers["error"].endswith("a bot with another token")
