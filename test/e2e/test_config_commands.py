@@ -119,6 +119,7 @@ def test_every_key_that_the_shipped_file_shows_is_one_that_a_plugin_takes(check)
     assert [each.partition(":")[0] for each in found["errors"]] == [
         "the plugin halo",
         "the plugin irc",
+        "the plugin satori",
     ]
     assert found["plugins"] == BUNDLED
     assert [line for line in found["warnings"] if "environment variable" not in line] == []

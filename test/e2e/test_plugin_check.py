@@ -214,6 +214,7 @@ SETTINGS = {
     "halo": "base_url = http://127.0.0.1:{refusing}\ntoken_env = CHECK_TOKEN",
     "irc": "server = 127.0.0.1\nport = {refusing}",
     "onebot": "listen = 127.0.0.1:{free}",
+    "satori": "url = http://127.0.0.1:{refusing}",
     "telegram": "base_url = http://127.0.0.1:{refusing}\ntoken_env = CHECK_TOKEN",
     "web": "listen = 127.0.0.1:{free}",
 }
