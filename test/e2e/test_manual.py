@@ -25,7 +25,7 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("name", ADAPTERS)
+@pytest.mark.parametrize("name", [*ADAPTERS, "mcp"])
 def test_a_platforms_page_fits_a_screen_and_ends_with_what_it_was_tested_against(name):
     text = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
     lines = text.splitlines()
