@@ -24,6 +24,7 @@ SPEAKING = re.compile(
 # The catalog for each source file, by the first of these that its path starts with.
 AREAS = {
     "host/(cli|replay|check/(?!model_))|proto": None,  # the command line's, and the wire's
+    "plugins/mcp/headers": None,  # only the log's
     "host/(base|card|config|store)": "config",
     "host/(check|llm)": "models",
     "host/(hook|plugin)": "supervision",

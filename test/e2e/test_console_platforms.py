@@ -1,13 +1,17 @@
-"""Conversations from QQ, Telegram, IRC and Halo, through their adapters, on the console's pages."""
+"""Each platform through its adapter on the console's pages: its conversations, and its set-up."""
 
 import re
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import pytest
-from console_stage import go
+from console_stage import go, press
+from discord_stage import AT_ME, DEN
 from harness import free_port, wait_until
 from irc_peers import II, NGIRCD, IrcServer, IrcUser
+from mock_discord import TOKEN as DISCORD_TOKEN
+from mock_discord import MockDiscord
+from mock_discord_objects import GENERAL, MESSAGE_CONTENT, MIA, OLGA
 from mock_halo import TOKEN as HALO_TOKEN
 from mock_halo import MockHalo
 from mock_onebot import MockOneBot, segment
@@ -17,9 +21,9 @@ from onebot_stage import file_server
 from playwright.sync_api import expect
 from poller import stored, wait_health
 from sample_files import picture
+from satori_stage import BOT, Satori
+from satori_stage import TOKEN as SATORI_TOKEN
 from web_stage import Web
-
-pytestmark = pytest.mark.skipif(not (NGIRCD and II), reason="needs Debian's ngircd and ii")
 
 CONFIG = """
 [bot]
@@ -38,6 +42,11 @@ channels = #tea
 [plugin.halo]
 base_url = {halo.url}
 poll_seconds = 0.1
+[plugin.discord]
+base_url = {discord.base_url}
+[plugin.satori]
+url = {satori.url}
+token_env = SATORI_TOKEN
 """
 
 
@@ -80,6 +89,24 @@ def talk_on_telegram(telegram):
     )
 
 
+def talk_on_discord(discord):
+    old = discord.compose("Bats sleep by day.", GENERAL, by=OLGA)
+    files = [discord.attachment(picture(70, 70))]
+    discord.write(f"{AT_ME} Is this a bat?", GENERAL, by=MIA, reply_to=old, attachments=files)
+    discord.wait_sent(1)
+    return Talk(DEN, f"Discord channel {GENERAL}", "Mia", "Is this a bat?", "Olga.*Bats sleep", 70)
+
+
+def talk_on_satori(satori):
+    satori.serve_file("elk.png", picture(60, 60))
+    quote = '<quote id="m0"><author id="bo" name="Bo"/>Elks swim.</quote>'
+    content = f'{quote}<at id="B1"/>Is this an elk?<img src="internal:{BOT}/elk.png"/>'
+    satori.write(content, user="cyrus", group="C1")
+    satori.sent(1)
+    stream = f"satori:{BOT}:group:C1"
+    return Talk(stream, "Satori group C1 (slack)", "Cyrus", "Is this an elk?", "Bo.*Elks swim", 60)
+
+
 def talk_on_irc(grace):
     grace.join("#tea")
     grace.type("#tea", "Mo: \x02green\x02 or <b>black</b>?")
@@ -98,29 +125,45 @@ def talk_on_halo(halo):
 
 @pytest.fixture
 def stage(start_host, tmp_path):
-    """A host on all four platforms, and the conversation that it has had on each."""
+    """A host on every platform, and the conversation that it has had on each."""
     with ExitStack() as stack:
 
         def keep(thing):
             return stack.enter_context(closing(thing))
 
         telegram, halo, irc = keep(MockTelegram()), keep(MockHalo()), keep(IrcServer())
-        telegram.open()
-        halo.open()
+        discord, satori = keep(MockDiscord()), keep(Satori(tmp_path, start_host))
+        for server in telegram, halo, discord, satori:
+            server.open()
+        adapters = ["onebot", "telegram", "discord", "satori", "irc", "halo"]
         onebot_port = free_port()
         web = Web(
             start_host,
-            CONFIG.format(onebot_port=onebot_port, telegram=telegram, irc=irc, halo=halo),
-            plugins=["onebot", "telegram", "irc", "halo", "alive"],
-            env={"TELEGRAM_BOT_TOKEN": TELEGRAM_TOKEN, "HALO_TOKEN": HALO_TOKEN},
+            CONFIG.format(
+                onebot_port=onebot_port,
+                telegram=telegram,
+                irc=irc,
+                halo=halo,
+                discord=discord,
+                satori=satori,
+            ),
+            plugins=[*adapters, "alive"],
+            env={
+                "TELEGRAM_BOT_TOKEN": TELEGRAM_TOKEN,
+                "HALO_TOKEN": HALO_TOKEN,
+                "DISCORD_BOT_TOKEN": DISCORD_TOKEN,
+                "SATORI_TOKEN": SATORI_TOKEN,
+            },
         )
         client = keep(MockOneBot(onebot_port, 10001))
-        for adapter in "onebot", "telegram", "irc", "halo":
+        for adapter in adapters:
             wait_health(web.host, adapter, "ok")
         wait_until(lambda: "#tea" not in web.host.plugin("irc")["detail"])
         talks = [
             talk_on_qq(client, stack.enter_context(file_server())),
             talk_on_telegram(telegram),
+            talk_on_discord(discord),
+            talk_on_satori(satori),
             talk_on_irc(keep(IrcUser(irc, tmp_path, "Grace"))),
             talk_on_halo(halo),
         ]
@@ -148,6 +191,7 @@ def check_conversation(page, talk, reply):
         expect(thread.locator("img").first).to_have_js_property("naturalWidth", talk.picture_width)
 
 
+@pytest.mark.skipif(not (NGIRCD and II), reason="needs Debian's ngircd and ii")
 def test_each_platforms_conversation_is_shown_with_its_turn_and_its_people(stage, visit):
     web, talks = stage
     page = visit(web, "conversations")
@@ -164,6 +208,52 @@ def test_each_platforms_conversation_is_shown_with_its_turn_and_its_people(stage
         for words in talk.title, talk.asker, talk.question, reply:
             expect(main.get_by_text(words).first).to_be_visible()
 
+    go(page, "Conversations")
+    for talk in talks[:4]:  # These have names that are made from their ids.
+        main.get_by_role("searchbox").fill(talk.title)
+        rows = main.get_by_role("link").filter(has_text="echo:")
+        expect(rows.first).to_contain_text(talk.question)
+
     go(page, "People")
     for talk in talks:
         expect(main.get_by_text(talk.asker).first).to_be_visible()
+
+
+def turn_on(page):
+    press(page, "Turn it on")
+    expect(page.get_by_role("button", name="Save")).not_to_have_attribute("aria-busy", "true")
+
+
+def test_the_set_up_leads_to_a_reply_on_discord_and_on_satori(start_host, visit, tmp_path):
+    with closing(MockDiscord()) as discord, closing(Satori(tmp_path, start_host)) as satori:
+        discord.permitted = 0
+        discord.open()
+        satori.open(token="")
+        config = f"[host]\nplugins = guard\n[plugin.discord]\nbase_url = {discord.base_url}\n"
+        web = Web(start_host, config, defaults=True)
+        page = visit(web, "settings")
+        page.goto(f"{web.url}/#/setup?step=platform")
+        link = page.locator(".link")
+
+        press(page, "Discord")
+        expect(page.get_by_text("turn on Message Content Intent and save")).to_be_visible()
+        page.locator('[name="plugin.discord.token_env"]').fill(DISCORD_TOKEN)
+        turn_on(page)
+        expect(link).to_contain_text("Not connectedDiscord refuses an intent")
+        discord.permitted = MESSAGE_CONTENT
+        press(page, "Reload")
+        expect(link).to_contain_text("Connectedconnected as Fox")
+
+        press(page, "Satori (Koishi)")
+        page.get_by_label("Server's address").fill(satori.url)
+        turn_on(page)
+        expect(link).to_contain_text(f"Connectedconnected as {BOT}")
+
+        press(page, "Continue")
+        discord.write("hello there")
+        satori.write("good day", user="cyrus")
+        expect(page.get_by_role("log")).to_contain_text(["echo: hello there", "echo: good day"])
+        page.get_by_role("button", name="Make an owner").last.click()
+        page.get_by_role("dialog").get_by_role("button", name="Make an owner").click()
+        expect(page.get_by_text("Cyrus is an owner.")).to_be_visible()
+        assert "satori:slack/cyrus" in web.host.config_file.read_text()

@@ -53,6 +53,7 @@ export const sentences = {
   "base_url does not answer as Discord's API does": "base_url 的应答不像是 Discord API",
   "waiting before it starts another session, since Discord resets the token of a bot that starts 1,000 in a day":
     "正在等待，稍后再建立会话：一天内建立 1000 次会话的机器人会被 Discord 重置令牌",
+  "starting a new session": "正在建立新的会话",
   "asking Discord about the bot": "正在向 Discord 查询机器人信息",
   "it is the message from which the thread was made": "这是用来创建子区的那条消息",
   "another bot or a webhook wrote it, and answer_bots is off":

@@ -91,8 +91,8 @@ export const sentences = {
 
   // mcp
   "Gives the model the tools of MCP servers.": "把 MCP 服务器的工具提供给模型。",
-  "no server is named: add [plugin.mcp.NAME] with a command":
-    "尚未配置服务器：请添加带 command 的 [plugin.mcp.NAME]",
+  "no server is named: add [plugin.mcp.NAME] with a command or a url":
+    "尚未配置服务器：请添加带 command 或 url 的 [plugin.mcp.NAME]",
   "{} tool": "{} 个工具",
   "{} tools": "{} 个工具",
   "it was ended by signal {}": "它被信号 {} 终止",
@@ -112,11 +112,34 @@ export const sentences = {
   "expected a whole number from {} to {}": "应是 {} 到 {} 之间的整数",
   "expected true or false": "应是 true 或 false",
   "the variable it names is empty or not set": "它指定的环境变量为空或未设置",
-  "the keys are command, directory, senders, tools, attachments, timeout_ms and VARIABLE_env":
-    "可用的设置项是 command、directory、senders、tools、attachments、timeout_ms 和 VARIABLE_env",
+  "the keys are command, url, token_env, directory, senders, tools, attachments, timeout_ms and VARIABLE_env":
+    "可用的设置项是 command、url、token_env、directory、senders、tools、attachments、timeout_ms 和 VARIABLE_env",
   "it is empty; to allow all, remove the key": "它是空的；要全部允许，请删除这一项",
   "[plugin.mcp.{}] {}: {}": "[plugin.mcp.{}] {}：{}",
-  "[plugin.mcp.{}] needs a command": "[plugin.mcp.{}] 需要 command",
+  "[plugin.mcp.{}] needs a command or a url": "[plugin.mcp.{}] 需要 command 或 url",
+  "[plugin.mcp.{}] has both a command and a url; keep one":
+    "[plugin.mcp.{}] 同时有 command 和 url；请只保留一个",
+  "[plugin.mcp.{}] directory: {}": "[plugin.mcp.{}] directory：{}",
+  "[plugin.mcp.{}] command: there is no program {} to run":
+    "[plugin.mcp.{}] command：找不到可运行的程序 {}",
+  "the token holds a space or a character that is not ASCII": "令牌含有空格或非 ASCII 字符",
+  "expected the name of a variable, not the secret itself": "应是环境变量名，而不是密钥本身",
+  "it goes with a command; a url takes only token_env":
+    "它只能与 command 搭配；url 只接受 token_env",
+  "expected an address such as https://example.org/mcp": "应是 https://example.org/mcp 这样的地址",
+  "cannot reach it: {}": "连接不上：{}",
+  "its response broke off: {}": "它的应答中断了：{}",
+  "its response broke off, and cannot be resumed": "它的应答中断了，且无法续传",
+  "HTTP {}: it no longer knows us": "HTTP {}：它已不认得这个会话",
+  "HTTP {}: it wants a valid token; check token_env": "HTTP {}：它需要有效的令牌；请检查 token_env",
+  "HTTP {}: it forbids this; check the token's rights": "HTTP {}：它不允许这样做；请检查令牌的权限",
+  "HTTP {}: no streamable HTTP is served there; check the url, which often ends in /mcp":
+    "HTTP {}：这个地址不提供 Streamable HTTP；请检查 url，它通常以 /mcp 结尾",
+  "HTTP {}: too many requests": "HTTP {}：请求过多",
+  "HTTP {}: it redirects; set url to where it leads":
+    "HTTP {}：发生了重定向；请把 url 设为最终地址",
+  "HTTP {}: its response holds no MCP answer": "HTTP {}：应答中没有 MCP 的内容",
+  "HTTP {}: it gives no reason": "HTTP {}：它没有给出原因",
   "{}, none named {}": "{}，其中没有 {}",
 
   // memory
