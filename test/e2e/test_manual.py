@@ -7,12 +7,11 @@ from harness import ROOT
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 ADAPTERS = sorted(
-    {
-        source.parent.name
-        for source in ROOT.glob("plugins/*/main.c")
-        if re.search(r'"plugins/kit/(adapter|deliverer)\.h"|kit_deliverer', source.read_text())
-    }
+    source.parent.name
+    for source in ROOT.glob("plugins/*/main.c")
+    if "kit_adapter_plugin(" in source.read_text()
 )
+assert ADAPTERS
 
 
 def prose_of(page):
