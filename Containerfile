@@ -1,6 +1,6 @@
 # An image of ndfc-host, for docker and podman. docs/container.md says how to run it.
 
-FROM docker.io/library/debian:12-slim AS base
+FROM debian:12-slim AS base
 # The host name of a nearer Debian mirror. Of a whole address, only the host name is taken.
 ARG DEBIAN_MIRROR=
 RUN mirror="${DEBIAN_MIRROR#*://}" && if [ -n "$mirror" ]; then \
@@ -15,13 +15,15 @@ RUN ./dev package
 
 FROM base
 COPY --from=build /source/build-package/*.deb /tmp/
-RUN apt-get update \
+COPY conf/packaging/container-start /usr/local/bin/
+# COPY keeps a file's mode, which in a checkout made under a strict umask shuts the user out.
+RUN chmod 755 /usr/local/bin/container-start \
+    && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         /tmp/*.deb nano tini \
     && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
     && useradd --uid 1000 --user-group --home-dir /data --no-create-home ndfc \
     && install -d -m 700 -o ndfc -g ndfc /data
-COPY conf/packaging/container-start /usr/local/bin/
 
 # The volume is the home folder, so every path that the manual gives below ~ is on it.
 ENV HOME=/data LANG=C.UTF-8 EDITOR=nano

@@ -24,9 +24,14 @@ services:
       start_period: 60s
     cap_drop: [ALL]
     security_opt: [no-new-privileges]
+    # Docker's default keeps a log for ever.
+    logging: &bounded
+      driver: json-file
+      options:
+        max-size: 50m
 
   napcat:
-    image: docker.io/mlikiowa/napcat-docker:latest
+    image: mlikiowa/napcat-docker:latest
     restart: unless-stopped
     environment:
       NAPCAT_UID: "1000"
@@ -40,6 +45,7 @@ services:
     volumes:
       - napcat-config:/app/napcat/config
       - napcat-qq:/app/.config/QQ
+    logging: *bounded
 
 volumes:
   bot:

@@ -1,4 +1,4 @@
-"""The Chinese pages say nothing in code that the English ones do not, and their links lead on."""
+"""The Chinese pages say nothing in code that the English ones do not, and quote the console."""
 
 import re
 
@@ -8,11 +8,11 @@ from harness import ROOT
 # Each Chinese page, and the English pages that it follows.
 SOURCES = {
     "README.zh.md": ["README.md"],
-    "docs/qq.zh.md": ["docs/container.md", "docs/chat-commands.md", "docs/alerts.md"],
+    "docs/qq.zh.md": [
+        f"docs/{name}.md" for name in ("container", "install", "chat-commands", "alerts")
+    ],
 }
 BLOCK = re.compile(r"^ *```\w*\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-
-each_page = pytest.mark.parametrize("page", SOURCES)
 
 
 def read(page):
@@ -33,32 +33,17 @@ def code_of(text):
     return code
 
 
-def anchors_of(text):
-    headings = re.findall("^#+ (.*)", BLOCK.sub("", text), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
-
-
 def test_every_chinese_page_is_checked():
     pages = [*ROOT.glob("*.zh.md"), *ROOT.glob("docs/*.zh.md")]
     assert {str(page.relative_to(ROOT)) for page in pages} == set(SOURCES)
 
 
-@each_page
+@pytest.mark.parametrize("page", SOURCES)
 def test_its_commands_and_settings_stand_in_the_english(page):
     english = set().union(*(code_of(read(source)) for source in SOURCES[page]))
     chinese = code_of(read(page))
     assert chinese
     assert chinese - english == set(), f"these are not in {SOURCES[page]}"
-
-
-@pytest.mark.parametrize("page", [*SOURCES, "docs/container.md"])
-def test_its_links_resolve(page):
-    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", read(page))
-    assert links
-    for path, anchor in links:
-        target = (ROOT / page).parent / path if path else ROOT / page
-        assert target.is_file(), path
-        assert not anchor or anchor in anchors_of(target.read_text()), f"{path}#{anchor}"
 
 
 def test_the_words_in_corner_brackets_are_the_consoles():

@@ -50,6 +50,10 @@ def connect_the_model(page, model):
 def turn_on_qq(page):
     """Gives the port and the token that the page says to give the client."""
     press(page, "QQ (OneBot)")
+    page.get_by_label("Listening address").fill("0.0.0.0:8080")  # As in the image. It is not saved.
+    shown = page.get_by_role("textbox", name="Address for the client")
+    expect(shown).to_have_value("ws://bot:8080/ws")
+    expect(page.get_by_text("replace bot with the name or address")).to_be_visible()
     page.get_by_label("Listening address").fill(f"127.0.0.1:{free_port()}")
     press(page, "Turn it on")
     expect(page.get_by_text("waiting for a OneBot client")).to_be_visible()

@@ -101,10 +101,11 @@ def talk_on_satori(satori):
     satori.serve_file("elk.png", picture(60, 60))
     quote = '<quote id="m0"><author id="bo" name="Bo"/>Elks swim.</quote>'
     content = f'{quote}<at id="B1"/>Is this an elk?<img src="internal:{BOT}/elk.png"/>'
-    satori.write(content, user="cyrus", group="C1")
+    satori.write(content, user="cyrus", group="!den:hs")
     satori.sent(1)
-    stream = f"satori:{BOT}:group:C1"
-    return Talk(stream, "Satori group C1 (slack)", "Cyrus", "Is this an elk?", "Bo.*Elks swim", 60)
+    stream = f"satori:{BOT}:group:!den:hs"
+    title = "Satori group !den:hs (slack)"
+    return Talk(stream, title, "Cyrus", "Is this an elk?", "Bo.*Elks swim", 60)
 
 
 def talk_on_irc(grace):

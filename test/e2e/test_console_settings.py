@@ -142,7 +142,8 @@ def test_a_plugin_is_mended_while_down_and_filled_in_before_it_is_on(start_host,
 
 def test_a_platforms_token_does_not_follow_it_to_another_server(start_host, visit):
     old, new = (f"http://127.0.0.1:{free_port()}/blog" for _ in range(2))
-    web = Web(start_host, f"[plugin.halo]\nbase_url = {old}", env={"HALO_TOKEN": "pat_old"})
+    tokens = {"HALO_TOKEN": "pat_old", "TELEGRAM_BOT_TOKEN": "1:old"}
+    web = Web(start_host, f"[plugin.halo]\nbase_url = {old}", env=tokens)
     page = visit(web, "settings")
     show(page, "plugin=halo")
     address = page.get_by_label("Blog's address")
@@ -156,6 +157,10 @@ def test_a_platforms_token_does_not_follow_it_to_another_server(start_host, visi
     press(page, "Save")
     expect(page.locator(".setting.changed")).to_have_count(0)
     assert new in web.host.config_file.read_text()
+
+    show(page, "plugin=telegram")  # It is off, and its address is the default.
+    control(page, "plugin.telegram.base_url").fill(new)
+    expect_refusal(page, "plugin.telegram.token_env", "saved for the earlier address")
 
 
 def test_a_pasted_key_is_tested_and_stored_and_never_shown(start_host, visit):

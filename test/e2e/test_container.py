@@ -46,7 +46,7 @@ def test_the_entry_point_writes_a_config_that_fits_the_ports_and_the_health_chec
     ports = dict(re.findall(listening, file.read_text(), re.MULTILINE))
     assert sorted(ports.values()) == sorted(LAST["EXPOSE"].split())
     assert f'- "127.0.0.1:{ports["web"]}:{ports["web"]}"' in COMPOSE
-    assert f"ws://bot:{ports['onebot']}/ws" in PAGE
+    assert "\n  bot:\n" in COMPOSE and f"ws://bot:{ports['onebot']}/ws" in PAGE
     assert f"- bot:{LAST['VOLUME']}\n" in COMPOSE and f"HOME={LAST['VOLUME']} " in LAST["ENV"]
 
     # The test's own host keeps to loopback, and takes the page's example too.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from containerfile import ROOT, instructions, is_ignored
 
-BASE = "docker.io/library/debian:12-slim"
+BASE = "debian:12-slim"
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 

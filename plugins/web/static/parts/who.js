@@ -29,7 +29,7 @@ function groupName(stream_id) {
   if (platform === "irc") return parts.join(":");
   if (platform === "onebot") return t("QQ group {}", parts.at(-1));
   if (platform === "discord") return t("Discord channel {}", parts.at(-1));
-  if (platform === "satori") return t("Satori group {} ({})", parts.at(-1), parts[0]?.split("/")[0]);
+  if (platform === "satori") return t("Satori group {} ({})", parts.slice(2).join(":"), parts[0]?.split("/")[0]);
   if (platform === "web") return `${platformName(platform)} ${parts.join(":")}`;
   if (platform !== "telegram" || parts.length < 2) return stream_id;
   const group = t("Telegram group {}", parts[1]);

@@ -40,6 +40,7 @@ export const texts = {
   "Copy: {}": "复制：{}",
   "Copied.": "已复制。",
   "Address for the client": "客户端要填的地址",
+  "In the project's compose.yaml this host is called bot. Anywhere else, replace bot with the name or address by which the client reaches it.": "用本项目的 compose.yaml 部署时，照填即可。否则请把 bot 换成客户端能访问到的本机 IP 或域名。",
   "Token for the client": "客户端要填的令牌",
   "Copy it now. It is not shown again once you leave this step.": "请现在复制。离开这一步后就不再显示。",
   "Give the client the same token. A saved one is not shown again.": "客户端里要填同一个令牌。已保存的令牌不会再显示。",

@@ -20,6 +20,19 @@ function copyable(label, text) {
   return h("div", "copyable", h("b", "", label), box, copy);
 }
 
+/**
+ * A client that needs a listener on every address is not on its loopback. So a page that was
+ * opened by a loopback name does not know the client's way to the host, and gives compose.yaml's.
+ * @param {string} listen
+ */
+function addressLines(listen) {
+  const everywhere = /^(0\.0\.0\.0|\[::\])(?=:)/;
+  const isGuess = everywhere.test(listen) && /^(127\.[\d.]+|localhost|\[::1\])$/.test(location.hostname);
+  const place = listen.replace(everywhere, isGuess ? "bot" : location.hostname);
+  const hint = t("In the project's compose.yaml this host is called bot. Anywhere else, replace bot with the name or address by which the client reaches it.");
+  return [copyable(t("Address for the client"), `ws://${place}/ws`), isGuess && h("p", "faint small", hint)];
+}
+
 /** Only a token that this page made is shown, and only until the page is left. */
 export function handover() {
   const node = h("div", "row");
@@ -50,12 +63,10 @@ export function handover() {
     if (!listen || !token) return;
     if (!token.isChanged()) shown = saved;
     else shown = token.control.value === made ? made : "";
-    const everywhere = /^(0\.0\.0\.0|\[::\])(?=:)/;
-    const place = listen.control.value.trim().replace(everywhere, location.hostname);
     const once = t("Copy it now. It is not shown again once you leave this step.");
     fill(
       node,
-      copyable(t("Address for the client"), `ws://${place}/ws`),
+      addressLines(listen.control.value.trim()),
       shown
         ? [copyable(t("Token for the client"), shown), h("p", "faint small", once)]
         : renewal(token),
