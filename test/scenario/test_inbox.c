@@ -228,14 +228,33 @@ Test(inbox, a_message_ignored_beside_an_answered_one_is_explained)
     assert_has(ndfc_get_text(note, "text"), "#m1: on_message_received ignored the message: spam");
 }
 
-static void post_as_five(const char *text, int seconds_from_start)
+static bool is_duplicate_at(const char *text, int seconds_from_start, bool has_exact_time)
 {
     ndfc_value *params =
         ndfc_copy(posting(GROUP, text,
                           ndfc_as_text(keep(ndfc_textf("{'id': '5', 'time': %d}",
                                                        START_SECONDS + seconds_from_start)))));
     ndfc_set_take(params, "reuses_ids", ndfc_bool(true));
-    cr_assert_not(ndfc_get_bool(ask_value("post", keep(params)), "duplicate"));
+    ndfc_set_take(params, "exact_time", ndfc_bool(has_exact_time));
+    return ndfc_get_bool(ask_value("post", keep(params)), "duplicate");
+}
+
+static void post_as_five(const char *text, int seconds_from_start)
+{
+    cr_assert_not(is_duplicate_at(text, seconds_from_start, false));
+}
+
+Test(inbox, with_an_exact_time_an_id_may_be_reused_sooner_or_for_the_same_words)
+{
+    world_open("");
+    post_as_five("hi", 0);
+    cr_assert(is_duplicate_at("edited", 0, true));
+    cr_assert(is_duplicate_at("hi", 5, true));
+    for (int exact = 0; exact <= 1; exact++) {
+        cr_assert_eq(is_duplicate_at("other", 5, exact), !exact);
+        cr_assert_eq(is_duplicate_at("hi", 100, exact), !exact);
+    }
+    cr_assert(is_duplicate_at("other", 5, true));
 }
 
 Test(inbox, field_case_57_a_reused_id_means_its_latest_message)

@@ -171,16 +171,23 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
     return added;
 }
 
-/* The same for what seems a duplicate, and may be a new message under an id that was used before.
- */
+/* Whether a message under the id of `first` is another one. */
+static bool differs(const ndfc_value *first, const ndfc_value *posted, bool has_exact_time)
+{
+    double apart_ms = fabs(message_time(posted) - message_time(first)) * SECOND_MS;
+    bool is_far = apart_ms > MINUTE_MS;
+    bool has_other_text = strcmp(message_text(first), message_text(posted)) != 0;
+    return has_exact_time ? is_far || (has_other_text && apart_ms > 0) : is_far && has_other_text;
+}
+
+/* As `admit`, for what seems a duplicate and may be a new message under an old id. */
 static bool admit_under_reused_id(conversation *conversation, const ndfc_value *posted,
-                                  int64_t now_ms)
+                                  bool has_exact_time, int64_t now_ms)
 {
     message_row first =
         store_message(conversation->chat->store, conversation->id, message_id(posted));
-    double apart_ms = fabs(message_time(posted) - message_time(first.message)) * SECOND_MS;
-    bool is_another = first.seq && ndfc_get(posted, FIELD_TIME) && apart_ms > MINUTE_MS &&
-                      strcmp(message_text(first.message), message_text(posted)) != 0;
+    bool is_another =
+        first.seq && ndfc_get(posted, FIELD_TIME) && differs(first.message, posted, has_exact_time);
     message_row_clear(&first);
     if (!is_another)
         return false;
@@ -208,5 +215,6 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
         keep_page(conversation, ndfc_get(params, FIELD_PAGE));
     return admit(conversation, message, now_ms) ||
            (ndfc_get_bool(params, FIELD_REUSES_IDS) &&
-            admit_under_reused_id(conversation, message, now_ms));
+            admit_under_reused_id(conversation, message, ndfc_get_bool(params, FIELD_EXACT_TIME),
+                                  now_ms));
 }

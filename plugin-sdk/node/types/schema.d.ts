@@ -839,6 +839,8 @@ export interface Methods {
     page?: Page;
     /** The platform may give an old message's id to a new one. If its text differs and its `time` is over a minute away, it is no duplicate, and is stored as `ID@TIME`. */
     reuses_ids?: boolean;
+    /** With `reuses_ids`: a message that comes again has the same `time`. It is then enough that the `time` is over a minute away, or that both the text and the `time` differ. */
+    exact_time?: boolean;
   }): Promise<Answer>;
   /** A message was withdrawn. If it is still unread it gets no answer. An id that was reused means its latest message. Answer: `{found}` */
   recall<Answer = unknown>(params: {

@@ -22,6 +22,7 @@ class Methods(ABC, Generic[Answer]):
         message: shapes.Message,
         page: shapes.Page | None = None,
         reuses_ids: bool | None = None,
+        exact_time: bool | None = None,
     ) -> Answer:
         """Hands the host a message. Answered once it is stored; after an error, post it again.
         Answer: `{duplicate}`"""
@@ -32,6 +33,7 @@ class Methods(ABC, Generic[Answer]):
             message=message,
             page=page,
             reuses_ids=reuses_ids,
+            exact_time=exact_time,
         )
 
     def recall(
