@@ -4,12 +4,14 @@
 #include <string.h>
 
 /* The token goes into a path or a header, and an environment file may leave a CR after it. */
-static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
+static char *read_token(const ndfc_plugin *plugin, const char *scheme, ndfc_error *error)
 {
     static const char legal[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:._-=";
     const char *variable = ndfc_get_text(ndfc_config(plugin), "token_env");
     char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
+    if (scheme && strncasecmp(token, scheme, strlen(scheme)) == 0)
+        ndfc_assign(&token, token + strlen(scheme));
     if (!token[0])
         ndfc_fail(error, "there is no token: enter one in the console, or set %s in the env file",
                   *variable ? variable : "the variable that token_env names");
@@ -25,7 +27,7 @@ static char *read_token(const ndfc_plugin *plugin, ndfc_error *error)
 char *kit_rounds_start(kit_rounds *rounds, const char *detail)
 {
     ndfc_error error;
-    char *token = read_token(rounds->plugin, &error);
+    char *token = read_token(rounds->plugin, rounds->scheme, &error);
     if (!token) {
         kit_rounds_report(rounds, KIT_UNAUTHORIZED, error.text);
         return NULL;

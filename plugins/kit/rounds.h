@@ -15,11 +15,12 @@ typedef enum kit_health {
     KIT_CONFLICT, /* it is up, but too old, or another program takes its messages */
 } kit_health;
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first three and perhaps the fourth, and leave the rest zero. */
 typedef struct kit_rounds {
     ndfc_plugin *plugin;
     void (*begin)(void *context);
     void *context;
+    const char *scheme; /* as "Bot ": people may paste it with the token, and it is taken off */
     kit_health health;
     ndfc_error detail;
     kit_backoff backoff;
