@@ -82,16 +82,21 @@ static ndfc_value *normalise(conversation *conversation, const ndfc_value *poste
 }
 
 /* Why a message that says when it was written is too old to answer, or NULL. */
-static const char *why_too_old(const chat *chat, const ndfc_value *posted, int64_t now_ms)
+static const char *why_too_old(const chat *chat, const ndfc_value *posted, bool is_late,
+                               int64_t now_ms)
 {
     if (!ndfc_get(posted, FIELD_TIME))
         return NULL;
     double latest_ms = (message_time(posted) * SECOND_MS) + CLOCK_SKEW_MS;
     if (latest_ms < (double)chat->first_start_ms)
         return "The message was written before the host first started, so it is history.";
-    if (latest_ms < (double)chat->start_ms &&
-        (double)now_ms - latest_ms > chat->config->reply.catch_up_minutes * MINUTE_MS)
+    if ((double)now_ms - latest_ms <= chat->config->reply.catch_up_minutes * MINUTE_MS)
+        return NULL;
+    if (latest_ms < (double)chat->start_ms)
         return "The message was written while the host was down, longer ago than "
+               "[reply] catch_up_minutes, so it is history.";
+    if (is_late)
+        return "The message was written while its adapter was away, longer ago than "
                "[reply] catch_up_minutes, so it is history.";
     return NULL;
 }
@@ -139,7 +144,8 @@ static bool predates_reset(const conversation *conversation, const ndfc_value *p
 }
 
 /* False for a duplicate. */
-static bool admit(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
+static bool admit(conversation *conversation, const ndfc_value *posted, bool is_late,
+                  int64_t now_ms)
 {
     chat *chat = conversation->chat;
     bool echo = message_from_bot(posted);
@@ -147,7 +153,7 @@ static bool admit(conversation *conversation, const ndfc_value *posted, int64_t 
         return false;
     if (echo && echo_repeats_reply(conversation, posted))
         return true;
-    const char *too_old = why_too_old(chat, posted, now_ms);
+    const char *too_old = why_too_old(chat, posted, is_late, now_ms);
     bool live =
         !echo && !too_old && chat->config->chatter.enabled && !is_shut_out(conversation, posted);
     bool is_aside = !conversation->settings.enabled || predates_reset(conversation, posted);
@@ -181,9 +187,11 @@ static bool differs(const ndfc_value *first, const ndfc_value *posted, bool has_
 }
 
 /* As `admit`, for what seems a duplicate and may be a new message under an old id. */
-static bool admit_under_reused_id(conversation *conversation, const ndfc_value *posted,
-                                  bool has_exact_time, int64_t now_ms)
+static bool admit_under_reused_id(conversation *conversation, const ndfc_value *params,
+                                  int64_t now_ms)
 {
+    const ndfc_value *posted = ndfc_get(params, FIELD_MESSAGE);
+    bool has_exact_time = ndfc_get_bool(params, FIELD_EXACT_TIME);
     message_row first =
         store_message(conversation->chat->store, conversation->id, message_id(posted));
     bool is_another =
@@ -194,7 +202,7 @@ static bool admit_under_reused_id(conversation *conversation, const ndfc_value *
     ndfc_value *renamed = ndfc_copy(posted);
     ndfc_set_take(renamed, FIELD_ID,
                   ndfc_textf("%s@%.0f", message_id(posted), message_time(posted)));
-    bool added = admit(conversation, renamed, now_ms);
+    bool added = admit(conversation, renamed, ndfc_get_bool(params, FIELD_LATE), now_ms);
     ndfc_free(renamed);
     return added;
 }
@@ -213,8 +221,7 @@ bool inbox_post(conversation *conversation, const ndfc_value *params, int64_t no
     const ndfc_value *message = ndfc_get(params, FIELD_MESSAGE);
     if (ndfc_get(params, FIELD_PAGE))
         keep_page(conversation, ndfc_get(params, FIELD_PAGE));
-    return admit(conversation, message, now_ms) ||
+    return admit(conversation, message, ndfc_get_bool(params, FIELD_LATE), now_ms) ||
            (ndfc_get_bool(params, FIELD_REUSES_IDS) &&
-            admit_under_reused_id(conversation, message, ndfc_get_bool(params, FIELD_EXACT_TIME),
-                                  now_ms));
+            admit_under_reused_id(conversation, params, now_ms));
 }

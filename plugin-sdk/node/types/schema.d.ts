@@ -841,6 +841,8 @@ export interface Methods {
     reuses_ids?: boolean;
     /** With `reuses_ids`: a message that comes again has the same `time`. It is then enough that the `time` is over a minute away, or that both the text and the `time` differ. */
     exact_time?: boolean;
+    /** The adapter missed it, and has fetched it since. It is history if its `time` is longer ago than `[reply] catch_up_minutes`. */
+    late?: boolean;
   }): Promise<Answer>;
   /** A message was withdrawn. If it is still unread it gets no answer. An id that was reused means its latest message. Answer: `{found}` */
   recall<Answer = unknown>(params: {

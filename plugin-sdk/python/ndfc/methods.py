@@ -23,6 +23,7 @@ class Methods(ABC, Generic[Answer]):
         page: shapes.Page | None = None,
         reuses_ids: bool | None = None,
         exact_time: bool | None = None,
+        late: bool | None = None,
     ) -> Answer:
         """Hands the host a message. Answered once it is stored; after an error, post it again.
         Answer: `{duplicate}`"""
@@ -34,6 +35,7 @@ class Methods(ABC, Generic[Answer]):
             page=page,
             reuses_ids=reuses_ids,
             exact_time=exact_time,
+            late=late,
         )
 
     def recall(

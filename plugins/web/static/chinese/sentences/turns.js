@@ -5,6 +5,8 @@ export const sentences = {
     "消息写于主机首次启动之前，只存为历史。",
   "The message was written while the host was down, longer ago than [reply] catch_up_minutes, so it is history.":
     "消息写于主机停机期间，且已超过 [reply] catch_up_minutes，只存为历史。",
+  "The message was written while its adapter was away, longer ago than [reply] catch_up_minutes, so it is history.":
+    "消息写于适配器离线期间，且已超过 [reply] catch_up_minutes，只存为历史。",
   "{} ignored the message.": "{} 忽略了这条消息。",
   "{} ignored the message: {}": "{} 忽略了这条消息：{}",
   "About #{}: {}": "关于 #{}：{}",
