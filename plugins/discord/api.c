@@ -10,6 +10,7 @@ enum {
     MAX_WAIT_MS = 3000,
     MAX_LIMIT_SECONDS = 24 * 3600,
     TOO_MANY_REQUESTS = 429,
+    CODE_OPENING_TOO_FAST = 40003, /* private channels */
 };
 
 typedef struct open_call {
@@ -24,7 +25,8 @@ typedef struct open_call {
 bool api_chat(const discord *bot, const char *stream_id, discord_chat *chat, ndfc_error *error)
 {
     if (!discord_chat_read(stream_id, chat))
-        return ndfc_fail(error, "a stream is discord:BOT:SERVER:CHANNEL or discord:BOT:dm:USER");
+        return ndfc_fail(error,
+                         "a stream is discord:BOT:SERVER:CHANNEL[:THREAD] or discord:BOT:dm:USER");
     if (bot->me && !ndfc_is(bot->me, "id", chat->bot))
         return ndfc_fail(error, "the conversation belongs to a bot with another token");
     return true;
@@ -67,6 +69,13 @@ void api_hang_up(discord *bot)
 }
 
 /* The answer */
+
+bool api_is_final(const api_answer *answer)
+{
+    int status = answer->status;
+    return status == 501 || (status / 100 == 4 && status != 401 && status != 408 &&
+                             status != TOO_MANY_REQUESTS && answer->code != CODE_OPENING_TOO_FAST);
+}
 
 static int64_t milliseconds(double seconds)
 {
@@ -173,7 +182,10 @@ static void try_to_send(void *context)
     int64_t now = kit_now(bot->plugin);
     int64_t wait = buckets_claim(&bot->buckets, open->call.method, open->call.path, now);
     open->timer = NULL;
-    if (wait == 0)
+    if (bot->rounds.health == KIT_UNAUTHORIZED)
+        finish(open,
+               &(api_answer){.status = 401, .never_sent = true, .problem = bot->rounds.detail});
+    else if (wait == 0)
         send_request(open);
     else if (now + wait <= open->latest_start)
         open->timer = ndfc_after(bot->plugin, wait, try_to_send, open);

@@ -5,6 +5,8 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/discord/latest.h"
+
 enum {
     MAX_ENTRIES = 1000, /* of each map; past that the oldest is forgotten */
 };
@@ -60,20 +62,10 @@ static char *limit_key(const buckets *buckets, const char *method, const char *p
     return key;
 }
 
-static void put_take(ndfc_value **map, const char *key, ndfc_value *value)
-{
-    if (!*map)
-        *map = ndfc_map();
-    ndfc_unset(*map, key);
-    ndfc_set_take(*map, key, value);
-    if (ndfc_count(*map) > MAX_ENTRIES)
-        ndfc_unset(*map, ndfc_key_at(*map, 0));
-}
-
 static void set_limit(buckets *buckets, const char *key, int64_t remaining, int64_t reset_at)
 {
-    put_take(&buckets->limits, key,
-             NDFC_MAP({"remaining", ndfc_int(remaining)}, {"reset_at", ndfc_int(reset_at)}));
+    latest_set_take(&buckets->limits, MAX_ENTRIES, key,
+                    NDFC_MAP({"remaining", ndfc_int(remaining)}, {"reset_at", ndfc_int(reset_at)}));
 }
 
 int64_t buckets_claim(buckets *buckets, const char *method, const char *path, int64_t now)
@@ -103,7 +95,7 @@ void buckets_learn(buckets *buckets, const char *method, const char *path, bucke
     }
     if (*news.name) {
         char *route = route_of(method, path);
-        put_take(&buckets->names, route, ndfc_text(news.name));
+        latest_set_take(&buckets->names, MAX_ENTRIES, route, ndfc_text(news.name));
         free(route);
     }
     char *key = limit_key(buckets, method, path);

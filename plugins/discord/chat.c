@@ -21,6 +21,11 @@ bool discord_is_id(const char *text)
     return rest && !*rest;
 }
 
+uint64_t discord_id_number(const char *id)
+{
+    return strtoull(id, NULL, 10);
+}
+
 const char *discord_id_in(const ndfc_value *map, const char *key)
 {
     const char *text = ndfc_get_text(map, key);
@@ -58,5 +63,9 @@ bool discord_chat_read(const char *stream_id, discord_chat *chat)
     const char *rest = read_after(place, ":dm:", chat->user);
     if (!rest)
         rest = read_after(read_after(place, ":", chat->guild), ":", chat->channel);
+    if (rest && *rest && chat->channel[0]) {
+        discord_id_read(chat->channel, chat->parent);
+        rest = read_after(rest, ":", chat->channel);
+    }
     return rest && !*rest;
 }

@@ -1,7 +1,8 @@
 /* When and where to connect. Each connection is one round of the kit's:
  *
- *     who am I? -> load the saved state -> where is the gateway? -> gateway.c identifies
- *                                       -> the session's address -> gateway.c resumes
+ *     who am I? -> which intents may I have? -> load the saved state, and then either
+ *         where is the gateway? -> gateway.c identifies, or
+ *         the session's address -> gateway.c resumes
  *
  * Discord resets the token of a bot that identifies 1,000 times in a day. So identifies are paced,
  * and each is counted and saved before it is sent. */
@@ -10,6 +11,10 @@
 enum {
     IDENTIFY_GAP_MS = 5250, /* Discord allows one in 5 s */
     SPARE_IDENTIFIES = 5,   /* of the day's, which are never used */
+
+    /* An application's flags: one for a bot in 100 servers or more, and one for any other. */
+    MAY_SEE_MEMBERS = 1 << 14 | 1 << 15,
+    MAY_SEE_CONTENT = 1 << 18 | 1 << 19,
 };
 
 static const kit_rate identify_rate = {.interval_ms = 120 * 1000, .burst = 10};
@@ -69,6 +74,24 @@ static void on_gateway(void *context, const api_answer *answer)
         gateway_open(bot, ndfc_get_text(answer->result, "url"));
 }
 
+static void get(discord *bot, const char *path, void (*answered)(void *, const api_answer *))
+{
+    api_call_take(
+        bot, (api_call){
+                 .method = "GET", .path = ndfc_strdup(path), .answered = answered, .context = bot});
+}
+
+/* If this cannot be learned, the gateway refuses what is not permitted. */
+static void on_application(void *context, const api_answer *answer)
+{
+    discord *bot = context;
+    const ndfc_value *flags = ndfc_get(answer->result, "flags");
+    if (flags)
+        bot->refused_intents = (ndfc_as_int(flags) & MAY_SEE_MEMBERS ? 0 : INTENT_MEMBERS) |
+                               (ndfc_as_int(flags) & MAY_SEE_CONTENT ? 0 : INTENT_CONTENT);
+    saved_load(bot);
+}
+
 static void on_me(void *context, const api_answer *answer)
 {
     discord *bot = context;
@@ -77,14 +100,7 @@ static void on_me(void *context, const api_answer *answer)
         return;
     }
     ndfc_replace_take(&bot->me, ndfc_share(answer->result));
-    saved_load(bot);
-}
-
-static void get(discord *bot, const char *path, void (*answered)(void *, const api_answer *))
-{
-    api_call_take(
-        bot, (api_call){
-                 .method = "GET", .path = ndfc_strdup(path), .answered = answered, .context = bot});
+    get(bot, "/applications/@me", on_application);
 }
 
 /* A clock that was set back must not make the wait any longer than it can rightly be. */

@@ -3,25 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/discord/latest.h"
+
 enum {
     ADMINISTRATOR = 1 << 3,
     MANAGE_GUILD = 1 << 5,
+    ANNOUNCEMENT_THREAD = 10,
+    PRIVATE_THREAD = 12,
     AMONG_OTHER_PEOPLE = 2, /* where a command is used */
     MAX_PRIVATE_CHANNELS = 2000,
     MAX_HEARD = 50,
-    MAX_NAMES = 2000, /* of a server's channels and threads */
+    MAX_CHANNELS = 2000, /* of a server, with its threads */
     MAX_ASKED = 1000,
     ASK_AGAIN_SECONDS = 60,
 };
-
-/* The entry becomes the newest, and past `most` the oldest goes. */
-static void remember_take(ndfc_value *map, size_t most, const char *key, ndfc_value *value)
-{
-    ndfc_unset(map, key);
-    ndfc_set_take(map, key, value);
-    if (ndfc_count(map) > most)
-        ndfc_unset(map, ndfc_key_at(map, 0));
-}
 
 /* Servers */
 
@@ -45,7 +40,6 @@ static guild *find_or_add(directory *directory, const char *id)
     guild = ndfc_alloc(sizeof *guild);
     discord_id_read(id, guild->id);
     guild->roles = ndfc_map();
-    guild->heard = ndfc_map();
     HASH_ADD_STR(directory->guilds, id, guild);
     return guild;
 }
@@ -54,6 +48,7 @@ static void guild_free(guild *guild)
 {
     ndfc_free(guild->roles);
     ndfc_free(guild->channels);
+    ndfc_free(guild->parents);
     ndfc_free(guild->heard);
     free(guild);
 }
@@ -76,19 +71,43 @@ static void note_role(const directory *directory, guild *guild, const ndfc_value
                  {"is_ours", ndfc_bool(ndfc_is(ndfc_get(role, "tags"), "bot_id", directory->me))}));
 }
 
-static void note_channel(guild *guild, const ndfc_value *channel)
+static bool is_thread(const ndfc_value *type)
 {
-    if (guild->channels)
-        remember_take(guild->channels, MAX_NAMES, discord_id_in(channel, "id"),
-                      ndfc_share(ndfc_get(channel, "name")));
+    return ndfc_as_int(type) >= ANNOUNCEMENT_THREAD && ndfc_as_int(type) <= PRIVATE_THREAD;
 }
 
+static void note_parent(guild *guild, const char *channel, const char *parent)
+{
+    if (guild && *channel && !ndfc_has(guild->parents, channel))
+        latest_set_take(&guild->parents, MAX_CHANNELS, channel, ndfc_text(parent));
+}
+
+/* The `parent_id` of a channel that is no thread is its category. */
+static void note_channel(guild *guild, const ndfc_value *channel)
+{
+    const char *id = discord_id_in(channel, "id");
+    const char *parent = discord_id_in(channel, "parent_id");
+    const ndfc_value *type = ndfc_get(channel, "type");
+    if (type && !is_thread(type))
+        note_parent(guild, id, "");
+    else if (type && *parent)
+        note_parent(guild, id, parent);
+    if (guild && guild->channels && ndfc_get(channel, "name"))
+        latest_set_take(&guild->channels, MAX_CHANNELS, id, ndfc_share(ndfc_get(channel, "name")));
+}
+
+static void note_each(guild *guild, const ndfc_value *channels)
+{
+    for (size_t i = 0; i < ndfc_count(channels); i++)
+        note_channel(guild, ndfc_at(channels, i));
+}
+
+/* From now on names need no lookup. */
 static void note_channels(guild *guild, const ndfc_value *channels)
 {
     if (channels && !guild->channels)
         guild->channels = ndfc_map();
-    for (size_t i = 0; i < ndfc_count(channels); i++)
-        note_channel(guild, ndfc_at(channels, i));
+    note_each(guild, channels);
 }
 
 static void note_guild(directory *directory, const ndfc_value *told)
@@ -98,6 +117,7 @@ static void note_guild(directory *directory, const ndfc_value *told)
         return;
     guild->system_channel[0] = '\0';
     discord_id_read(discord_id_in(told, "system_channel_id"), guild->system_channel);
+    note_parent(guild, guild->system_channel, "");
 
     const ndfc_value *roles = ndfc_get(told, "roles");
     if (roles)
@@ -142,7 +162,8 @@ const char *directory_rank(const guild *guild, const char *user, const ndfc_valu
 void directory_note_private(directory *directory, const char *user, const char *channel)
 {
     if (*user && *channel && strcmp(user, directory->me) != 0)
-        remember_take(directory->private_channels, MAX_PRIVATE_CHANNELS, user, ndfc_text(channel));
+        latest_set_take(&directory->private_channels, MAX_PRIVATE_CHANNELS, user,
+                        ndfc_text(channel));
 }
 
 const char *directory_private_channel(const directory *directory, const char *user)
@@ -168,14 +189,46 @@ static const char *actor_of(const ndfc_value *event)
     return person ? discord_id_in(person, "id") : discord_id_in(event, "user_id");
 }
 
+/* Conversations */
+
+void directory_note_parent(directory *directory, const char *guild, const char *channel,
+                           const char *parent)
+{
+    note_parent(find_or_add(directory, guild), channel, parent);
+}
+
+void directory_note_chat(directory *directory, const discord_chat *chat, const char *channel)
+{
+    directory_note_private(directory, chat->user, channel);
+    directory_note_parent(directory, chat->guild, channel, chat->parent);
+}
+
+void directory_learn_channel(directory *directory, const char *guild, const ndfc_value *channel)
+{
+    const ndfc_value *person = ndfc_at(ndfc_get(channel, "recipients"), 0);
+    directory_note_private(directory, discord_id_in(person, "id"), discord_id_in(channel, "id"));
+    note_channel(find_or_add(directory, guild), channel);
+}
+
+bool directory_knows(const directory *directory, const char *guild, const char *channel)
+{
+    if (!*guild)
+        return user_of(directory, channel) != NULL;
+    const struct guild *known = find(directory, guild);
+    return known && ndfc_has(known->parents, channel);
+}
+
 ndfc_value *directory_chat(const directory *directory, const char *guild, const char *channel)
 {
-    const char *place = *guild ? channel : user_of(directory, channel);
-    if (!place || !*place)
+    if (!directory_knows(directory, guild, channel))
         return NULL;
-    return NDFC_MAP(
-        {"stream_id", ndfc_textf("discord:%s:%s:%s", directory->me, *guild ? guild : "dm", place)},
-        {"chat_type", ndfc_text(*guild ? "group" : "private")});
+    const char *me = directory->me;
+    const char *parent = *guild ? ndfc_get_text(find(directory, guild)->parents, channel) : "";
+    ndfc_value *stream_id =
+        *guild ? ndfc_textf("discord:%s:%s:%s%s%s", me, guild, parent, *parent ? ":" : "", channel)
+               : ndfc_textf("discord:%s:dm:%s", me, user_of(directory, channel));
+    return NDFC_MAP({"stream_id", stream_id},
+                    {"chat_type", ndfc_text(*guild ? "group" : "private")});
 }
 
 /* Events */
@@ -183,6 +236,19 @@ ndfc_value *directory_chat(const directory *directory, const char *guild, const 
 static bool is_either(const char *type, const char *one, const char *other)
 {
     return strcmp(type, one) == 0 || strcmp(type, other) == 0;
+}
+
+static void note_message(const directory *directory, guild *guild, const ndfc_value *message)
+{
+    const char *channel = discord_id_in(message, "channel_id");
+    const ndfc_value *type = ndfc_get(message, "channel_type");
+    if (type && !is_thread(type))
+        note_parent(guild, channel, "");
+    ndfc_value *chat = directory_chat(directory, guild->id, channel);
+    if (chat)
+        latest_set_take(&guild->heard, MAX_HEARD, ndfc_get_text(chat, "stream_id"),
+                        ndfc_bool(true));
+    ndfc_free(chat);
 }
 
 void directory_note(directory *directory, const char *type, const ndfc_value *event)
@@ -202,8 +268,12 @@ void directory_note(directory *directory, const char *type, const ndfc_value *ev
     else if (is_either(type, "CHANNEL_CREATE", "CHANNEL_UPDATE") ||
              is_either(type, "THREAD_CREATE", "THREAD_UPDATE"))
         note_channel(guild, event);
-    else if (strcmp(type, "MESSAGE_CREATE") == 0 && *channel)
-        remember_take(guild->heard, MAX_HEARD, channel, ndfc_bool(true));
+    else if (strcmp(type, "THREAD_LIST_SYNC") == 0)
+        note_each(guild, ndfc_get(event, "threads"));
+    else if (strcmp(type, "INTERACTION_CREATE") == 0)
+        note_channel(guild, ndfc_get(event, "channel"));
+    else if (strcmp(type, "MESSAGE_CREATE") == 0)
+        note_message(directory, guild, event);
 }
 
 /* Lookups */
@@ -211,14 +281,9 @@ void directory_note(directory *directory, const char *type, const ndfc_value *ev
 static char *missing_path(const directory *directory, const char *type, const ndfc_value *event)
 {
     const char *guild_id = discord_id_in(event, "guild_id");
-    const char *channel = discord_id_in(event, "channel_id");
     bool has_words = is_either(type, "MESSAGE_CREATE", "MESSAGE_UPDATE");
-    if (!*guild_id) {
-        bool needs_user = has_words || strcmp(type, "MESSAGE_DELETE") == 0;
-        return needs_user && *channel && !user_of(directory, channel)
-                   ? ndfc_format("/channels/%s", channel)
-                   : NULL;
-    }
+    if (!*guild_id)
+        return NULL;
     const guild *guild = find(directory, guild_id);
     if (!has_words && !is_either(type, "GUILD_MEMBER_ADD", "GUILD_MEMBER_REMOVE"))
         return NULL;
@@ -236,7 +301,7 @@ char *directory_wanted(directory *directory, const char *type, const ndfc_value 
     if (asked && now < ndfc_as_float(asked) + ASK_AGAIN_SECONDS)
         ndfc_assign(&path, NULL);
     if (path)
-        remember_take(directory->asked, MAX_ASKED, path, ndfc_float(now));
+        latest_set_take(&directory->asked, MAX_ASKED, path, ndfc_float(now));
     return path;
 }
 
@@ -246,19 +311,14 @@ void directory_learn(directory *directory, const char *path, const ndfc_value *a
     const char *rest = discord_id_read(strchr(path + 1, '/') + 1, id);
     if (*rest)
         note_channels(find_or_add(directory, id), answer);
-    else if (strstr(path, "/guilds/"))
-        note_guild(directory, answer);
     else
-        directory_note_private(directory,
-                               discord_id_in(ndfc_at(ndfc_get(answer, "recipients"), 0), "id"), id);
+        note_guild(directory, answer);
 }
 
 directory *directory_new(const char *me)
 {
     directory *directory = ndfc_alloc(sizeof *directory);
     discord_id_read(me, directory->me);
-    directory->private_channels = ndfc_map();
-    directory->asked = ndfc_map();
     return directory;
 }
 

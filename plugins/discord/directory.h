@@ -1,5 +1,5 @@
 /* What a message does not say and the adapter must know: who runs a server, what its roles and
- * channels are called, and whose a private channel is. Pure.
+ * channels are called, which channel a thread is in, and whose a private channel is. Pure.
  *
  * A new session starts by telling all about each server. A session that is resumed after a restart
  * does not, so then each is looked up when an event first needs it. */
@@ -16,7 +16,8 @@ typedef struct guild {
     discord_id system_channel; /* where Discord announces newcomers; may be empty */
     ndfc_value *roles;         /* by id: {name, is_admin, is_ours} */
     ndfc_value *channels;      /* their names by id, or NULL until they are known */
-    ndfc_value *heard;         /* the latest channels that had a message, as keys */
+    ndfc_value *parents;       /* by id: a thread's channel, and "" for any other channel */
+    ndfc_value *heard;         /* the latest streams that had a message, as keys */
     UT_hash_handle hh;
 } guild;
 
@@ -33,8 +34,8 @@ void directory_free(directory *directory);
 /* Takes what a gateway event teaches. */
 void directory_note(directory *directory, const char *type, const ndfc_value *event);
 
-/* The path to GET before this event is read, to free(), or NULL. It gives the same path at most
- * once a minute, so a lookup that fails holds up few events. `now` is in seconds. */
+/* The path to GET about its server before this event is read, to free(), or NULL. It gives the same
+ * path at most once a minute, so a lookup that fails holds up few events. `now` is in seconds. */
 char *directory_wanted(directory *directory, const char *type, const ndfc_value *event, double now);
 void directory_learn(directory *directory, const char *path, const ndfc_value *answer);
 
@@ -49,7 +50,14 @@ const char *directory_rank(const guild *guild, const char *user, const ndfc_valu
 void directory_note_private(directory *directory, const char *user, const char *channel);
 const char *directory_private_channel(const directory *directory, const char *user); /* or "" */
 
-/* {stream_id, chat_type} of a channel, or NULL if it is not known. `guild` is "" in private. */
+/* In all of these `guild` is "" in private. */
+void directory_note_parent(directory *directory, const char *guild, const char *channel,
+                           const char *parent);
+void directory_note_chat(directory *directory, const discord_chat *chat, const char *channel);
+void directory_learn_channel(directory *directory, const char *guild, const ndfc_value *channel);
+bool directory_knows(const directory *directory, const char *guild, const char *channel);
+
+/* {stream_id, chat_type} of a channel, or NULL if it is not known. */
 ndfc_value *directory_chat(const directory *directory, const char *guild, const char *channel);
 
 #endif

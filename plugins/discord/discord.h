@@ -11,6 +11,27 @@
 #include "plugins/kit/websocket.h"
 #include "proto/net/http.h"
 
+enum {
+    INTENT_MEMBERS = 1 << 1,
+    INTENT_CONTENT = 1 << 15,
+    LOOKUP_TIMEOUT_MS = 10 * 1000,
+};
+
+typedef struct job job;
+
+typedef struct event {
+    char *type;
+    ndfc_value *data;
+    ndfc_value *session;
+    int64_t sequence;
+    int64_t queued_at;
+    bool was_held;
+    job *job;     /* keeps the saved position before it while it is held; or NULL */
+    bool is_late; /* it is a message from the history */
+    int64_t gaps; /* if it stands for the end of a catch-up, as in bookmarks_close_gaps */
+    struct event *prev, *next;
+} event;
+
 /* gateway.c's */
 typedef struct connection {
     kit_websocket *socket;
@@ -23,9 +44,10 @@ typedef struct connection {
 
 /* What outlasts a restart, besides the position. */
 typedef struct saved_state {
-    kit_pace identifies; /* in Unix milliseconds */
-    ndfc_value *slash;   /* the commands that Discord was last given */
-    ndfc_timer *timer;   /* until the next save */
+    kit_pace identifies;  /* in Unix milliseconds */
+    ndfc_value *commands; /* the names of our slash commands; NULL if there never were any */
+    ndfc_value *bookmarks;
+    ndfc_timer *timer; /* until the next save */
 } saved_state;
 
 typedef struct discord {
@@ -48,15 +70,19 @@ typedef struct discord {
     int64_t sequence;    /* of the last event received */
     connection connection;
     kit_pace connections;
-    bool asks_for_gateway; /* the session's own address has not answered */
+    int64_t refused_intents; /* those that are not turned on for the application */
+    bool asks_for_gateway;   /* the session's own address has not answered */
     bool is_paused;
 
-    struct event *events; /* received, and not yet read */
+    event *events; /* received, and not yet read */
+    char *lookup;  /* the path that they wait for, or NULL */
+    struct hold *holds;
     ndfc_value *position; /* {session, sequence, timeouts} after the last event that was read */
-    struct job *jobs;
+    job *jobs;
 
     kit_backoff command_checks;
     bool watches_commands;
+    ndfc_value *registered; /* the commands as they were last brought up to date, or NULL */
     struct placeholder *placeholders;
 } discord;
 
@@ -93,6 +119,8 @@ void api_call_take(discord *bot, api_call call);
 /* The same with the chat's channel for {channel_id} in the path. It opens a private one first. */
 void api_call_in_take(discord *bot, const discord_chat *chat, api_call call);
 
+bool api_is_final(const api_answer *answer); /* a refusal that would only come again */
+
 /* The stream's chat, unless it is another bot's. */
 bool api_chat(const discord *bot, const char *stream_id, discord_chat *chat, ndfc_error *error);
 
@@ -121,14 +149,41 @@ void gateway_report(discord *bot, kit_health health, const char *detail);
 void gateway_pause(void *context, bool is_paused);
 void gateway_close(discord *bot);
 
+/* holds.c */
+
+/* Teaches the directory the bookmarks' conversations, and catches up those that have a gap. */
+void holds_catch_up(discord *bot);
+bool holds_wants(const discord *bot, const event *event);
+void holds_add(discord *bot, event *event); /* which comes back through intake_put_back */
+void holds_free_all(discord *bot);
+
 /* intake.c */
 
+event *event_new(const discord *bot, const char *type, const ndfc_value *data);
+void event_free(event **list, event *event);
+
 void intake_add(discord *bot, const char *type, const ndfc_value *data);
+void intake_put_back(discord *bot, event *events); /* before all others */
 void intake_advance(discord *bot);
+void intake_free_all(discord *bot);
+
+/* jobs.c */
+
+/* What the end of a job means for a channel's bookmark. */
+typedef struct progress {
+    discord_id channel;
+    discord_id message;
+    int64_t gaps;
+} progress;
+
+job *jobs_add(discord *bot, job *beside); /* at its position, or with NULL at the present one */
+void jobs_remove(discord *bot, job *job);
+
+/* The job ends once the host has all that the poster now holds of this stream. */
+void jobs_await(job *job, const char *stream_id, progress progress);
 
 /* The position before the first event of which the host still lacks something. */
-const ndfc_value *intake_stored_position(const discord *bot);
-void intake_free_all(discord *bot);
+const ndfc_value *jobs_stored_position(const discord *bot);
 
 /* placeholders.c */
 
@@ -150,6 +205,7 @@ void saved_load(discord *bot); /* and then begins the next round */
 
 /* `stored` is given the bot, and with NULL a failure is tried again. */
 void saved_store(discord *bot, ndfc_asked *stored);
+void saved_store_next(discord *bot); /* once the loop has done what is at hand */
 void saved_store_soon(discord *bot);
 
 /* send.c */

@@ -4,6 +4,7 @@
 
 #include "plugins/discord/message.h"
 #include "plugins/discord/notices.h"
+#include "plugins/discord/slash.h"
 
 static void post_take(const dispatch_reader *reader, const ndfc_value *chat, ndfc_value *message)
 {
@@ -11,6 +12,8 @@ static void post_take(const dispatch_reader *reader, const ndfc_value *chat, ndf
         return;
     ndfc_value *params = ndfc_copy(chat);
     ndfc_set_take(params, "message", message);
+    if (reader->is_late)
+        ndfc_set_take(params, "late", ndfc_bool(true));
     reader->tell_take(reader->context, "post", params);
 }
 
@@ -27,6 +30,22 @@ static void revise(const dispatch_reader *reader, const ndfc_value *chat, const 
     reader->tell_take(reader->context, text ? "edit" : "recall", params);
 }
 
+/* The history keeps no nonce by which to know a reply, so nothing of the bot's is taken from it. */
+static bool is_late_echo(const dispatch_reader *reader, const ndfc_value *message)
+{
+    return reader->is_late && ndfc_is(ndfc_get(message, "author"), "id", reader->directory->me);
+}
+
+bool dispatch_is_about_message(const char *type)
+{
+    static const char *const types[] = {"MESSAGE_CREATE", "MESSAGE_UPDATE", "MESSAGE_DELETE",
+                                        "MESSAGE_DELETE_BULK", "MESSAGE_REACTION_ADD"};
+    for (size_t i = 0; i < NDFC_COUNT(types); i++)
+        if (strcmp(type, types[i]) == 0)
+            return true;
+    return false;
+}
+
 void dispatch_read(dispatch_reader *reader, const char *type, const ndfc_value *event,
                    const char *event_id)
 {
@@ -40,9 +59,9 @@ void dispatch_read(dispatch_reader *reader, const char *type, const ndfc_value *
 
     discord_scene scene = {directory->me, reader->my_name, directory_guild(directory, guild),
                            reader->max_bytes};
-    if (strcmp(type, "MESSAGE_CREATE") == 0) {
+    if (strcmp(type, "MESSAGE_CREATE") == 0 && !is_late_echo(reader, event)) {
         post_take(reader, chat, discord_message(&scene, event));
-    } else if (strcmp(type, "INTERACTION_CREATE") == 0 && reader->command_prefix) {
+    } else if (strcmp(type, "INTERACTION_CREATE") == 0 && slash_is_ours(reader->commands, event)) {
         post_take(reader, chat, discord_command(&scene, event, reader->command_prefix));
     } else if (strcmp(type, "MESSAGE_UPDATE") == 0) {
         ndfc_value *text = discord_edited_text(&scene, event);

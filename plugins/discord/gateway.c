@@ -32,8 +32,6 @@ enum {
 enum {
     /* Servers, and messages and reactions both there and in private. */
     USUAL_INTENTS = 1 << 0 | 1 << 9 | 1 << 10 | 1 << 12 | 1 << 13,
-    INTENT_MEMBERS = 1 << 1,
-    INTENT_CONTENT = 1 << 15,
     HELLO_TIMEOUT_MS = 30 * 1000,
     MAX_INTERVAL_MS = 3600 * 1000,
 };
@@ -45,10 +43,15 @@ static bool is_on(const discord *bot, const char *option)
     return ndfc_get_bool(ndfc_config(bot->plugin), option);
 }
 
-static int64_t intents_of(const discord *bot)
+static int64_t wanted_intents(const discord *bot)
 {
     return USUAL_INTENTS | (is_on(bot, "server_members") ? INTENT_MEMBERS : 0) |
            (is_on(bot, "message_content") ? INTENT_CONTENT : 0);
+}
+
+static int64_t intents_of(const discord *bot)
+{
+    return wanted_intents(bot) & ~bot->refused_intents;
 }
 
 /* Ending */
@@ -84,7 +87,7 @@ static void reconnect(discord *bot, const char *why)
 static void forget_session(discord *bot, const char *why)
 {
     if (bot->session)
-        ndfc_log("%s, so what was written while the bot was away is not read", why);
+        ndfc_log("%s, so the latest conversations are caught up from their history", why);
     ndfc_replace_take(&bot->session, NULL);
 }
 
@@ -95,16 +98,27 @@ void gateway_check_session(discord *bot)
         forget_session(bot, "the new settings need a new session");
 }
 
-static void start_afresh(discord *bot)
+static void start_session(discord *bot, const char *why)
 {
-    if (!bot->session) {
-        reconnect(bot, "Discord would not start a session");
-        return;
-    }
-    forget_session(bot, "Discord has ended the session");
+    forget_session(bot, why);
     kit_rounds_report(&bot->rounds, KIT_STARTING, "starting a new session");
     gateway_close(bot);
     kit_rounds_fail(&bot->rounds, 0);
+}
+
+static void start_afresh(discord *bot)
+{
+    if (bot->session)
+        start_session(bot, "Discord has ended the session");
+    else
+        reconnect(bot, "Discord would not start a session");
+}
+
+/* Discord does not say which one it refuses, so the one that matters less goes first. */
+static void drop_intent(discord *bot)
+{
+    bot->refused_intents |= intents_of(bot) & INTENT_MEMBERS ? INTENT_MEMBERS : INTENT_CONTENT;
+    start_session(bot, "Discord refuses an intent");
 }
 
 static void give_up(discord *bot, int code)
@@ -113,14 +127,6 @@ static void give_up(discord *bot, int code)
     if (code == CLOSE_BAD_TOKEN)
         ndfc_fail(&detail, "Discord refuses the token in %s",
                   ndfc_get_text(ndfc_config(bot->plugin), "token_env"));
-    else if (code == CLOSE_INTENT_REFUSED && is_on(bot, "server_members"))
-        ndfc_fail(&detail, "Discord refuses an intent (4014): turn on Server Members Intent and "
-                           "Message Content Intent under Bot in the Developer Portal and reload "
-                           "the plugin, or turn off server_members or message_content");
-    else if (code == CLOSE_INTENT_REFUSED)
-        ndfc_fail(&detail, "Discord refuses an intent (4014): turn on Message Content Intent under "
-                           "Bot in the Developer Portal and reload the plugin, or turn off "
-                           "message_content");
     else if (code == CLOSE_NEEDS_SHARDS)
         ndfc_fail(&detail, "the bot is in too many servers for one connection (4011)");
     else
@@ -139,7 +145,10 @@ static void on_ended(void *context, const kit_websocket_end *end)
     discord *bot = context;
     int code = end->code;
     bot->connection.socket = NULL;
-    if (code == CLOSE_BAD_TOKEN || (code >= CLOSE_BAD_SHARD && code <= CLOSE_INTENT_REFUSED)) {
+    if (code == CLOSE_INTENT_REFUSED && intents_of(bot) != USUAL_INTENTS) {
+        drop_intent(bot);
+    } else if (code == CLOSE_BAD_TOKEN ||
+               (code >= CLOSE_BAD_SHARD && code <= CLOSE_INTENT_REFUSED)) {
         give_up(bot, code);
     } else if (code == CLOSE_BAD_SEQUENCE || code == CLOSE_TIMED_OUT) {
         start_afresh(bot);
@@ -233,15 +242,41 @@ static void on_hello(discord *bot, int64_t interval_ms)
     saved_store(bot, identify);
 }
 
+static ndfc_error describe_connection(const discord *bot)
+{
+    const char *name = ndfc_get_text(bot->me, "username");
+    int64_t lacking = wanted_intents(bot) & bot->refused_intents;
+    ndfc_error detail;
+    if (lacking == (INTENT_CONTENT | INTENT_MEMBERS))
+        ndfc_fail(&detail,
+                  "connected as %s, but in a server it reads only what mentions it: turn "
+                  "on Message Content Intent and Server Members Intent under Bot in the Developer "
+                  "Portal, and reload the plugin",
+                  name);
+    else if (lacking == INTENT_CONTENT)
+        ndfc_fail(
+            &detail,
+            "connected as %s, but in a server it reads only what mentions it: turn "
+            "on Message Content Intent under Bot in the Developer Portal, and reload the plugin",
+            name);
+    else if (lacking == INTENT_MEMBERS)
+        ndfc_fail(&detail,
+                  "connected as %s, but it does not notice who leaves: turn on Server "
+                  "Members Intent under Bot in the Developer Portal, and reload the plugin",
+                  name);
+    else if (!is_on(bot, "message_content"))
+        ndfc_fail(&detail,
+                  "connected as %s, without the Message Content intent: in a server it "
+                  "reads only what mentions it",
+                  name);
+    else
+        ndfc_fail(&detail, "connected as %s", name);
+    return detail;
+}
+
 static void on_connected(discord *bot)
 {
-    ndfc_error detail;
-    ndfc_fail(&detail,
-              is_on(bot, "message_content")
-                  ? "connected as %s"
-                  : "connected as %s, without the Message Content intent: in a server it reads "
-                    "only what mentions it",
-              ndfc_get_text(bot->me, "username"));
+    ndfc_error detail = describe_connection(bot);
     snprintf(bot->rounds.private_chat, sizeof bot->rounds.private_chat, "discord:%s:dm:{id}",
              bot->directory->me);
     kit_rounds_report(&bot->rounds, KIT_OK, detail.text);

@@ -1,7 +1,8 @@
 /* The Discord adapter: settings and wiring.
  *
  *   in    dial.c and gateway.c keep a connection, intake.c takes its events to the host, and
- *         saved.c keeps the position from which a restart resumes
+ *         saved.c keeps the position from which a restart resumes; where it cannot, holds.c
+ *         reads the channels' history
  *   out   send.c sends replies, and platform.c makes plugins' calls, both through api.c
  *
  * commands.c registers slash commands, and placeholders.c answers them. The files with a header of
@@ -31,7 +32,7 @@ static void declare_options(ndfc_plugin *plugin)
          "Let other bots and webhooks start a turn. Otherwise their messages are history.",
          .by_chat = true},
         {"slash_commands", ndfc_bool(true),
-         "Offer the bot's commands as slash commands, in place of any that the application has."},
+         "Offer the bot's commands as slash commands, beside any that the application has."},
         {"typing", ndfc_bool(true), "Show \"typing\" while the model thinks."},
         {"send_timeout_ms", ndfc_int(20000), "How long each of a send's three tries may take.", 100,
          60000},
@@ -70,7 +71,8 @@ static bool start(void *self, ndfc_error *error)
     bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
     if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
         typing_start(bot);
-    bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = dial_begin, .context = bot};
+    bot->rounds =
+        (kit_rounds){.plugin = bot->plugin, .begin = dial_begin, .context = bot, .scheme = "Bot "};
     bot->token = kit_rounds_start(&bot->rounds, "asking Discord about the bot");
     return true;
 }
@@ -84,22 +86,33 @@ static void hang_up(void *self)
     placeholders_free_all(bot);
 }
 
-/* Discord sends again what the host does not get in time, but only if the adapter is soon back. */
+static void save_at_last(void *self)
+{
+    discord *bot = self;
+    if (bot->directory)
+        saved_store(bot, NULL);
+}
+
 static void finish(void *self)
 {
-    intake_advance(self);
+    discord *bot = self;
+    intake_advance(bot);
+    kit_poster_when_drained(bot->adapter.poster, save_at_last, bot);
 }
 
 static void stop(void *self)
 {
     discord *bot = self;
     kit_media_free(bot->media);
+    holds_free_all(bot);
     intake_free_all(bot);
     directory_free(bot->directory);
     buckets_clear(&bot->buckets);
     ndfc_free(bot->position);
     ndfc_free(bot->session);
-    ndfc_free(bot->saved.slash);
+    ndfc_free(bot->saved.commands);
+    ndfc_free(bot->saved.bookmarks);
+    ndfc_free(bot->registered);
     ndfc_free(bot->me);
     free(bot->token);
     free(bot->api_url);

@@ -4,11 +4,13 @@ discord_needs = [kit_http, kit_markdown, dependency('libmd')]
 discord_protocol = declare_dependency(
   link_with: static_library(
     'discord-protocol',
+    'bookmarks.c',
     'buckets.c',
     'chat.c',
     'contents.c',
     'directory.c',
     'dispatch.c',
+    'latest.c',
     'markup.c',
     'message.c',
     'notices.c',
@@ -27,7 +29,9 @@ bundled_plugins += executable(
   'commands.c',
   'dial.c',
   'gateway.c',
+  'holds.c',
   'intake.c',
+  'jobs.c',
   'main.c',
   'placeholders.c',
   'platform.c',

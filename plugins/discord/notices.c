@@ -15,20 +15,25 @@ typedef struct reading {
     const char *guild;
 } reading;
 
-static void tell_take(const reading *reading, const char *channel, const char *kind,
+/* Takes `chat` too, which is NULL if the conversation is not known. */
+static void tell_take(const reading *reading, ndfc_value *chat, const char *kind,
                       const char *sender, ndfc_value *data)
 {
-    const dispatch_reader *reader = reading->reader;
-    ndfc_value *notice = directory_chat(reader->directory, reading->guild, channel);
-    if (notice) {
-        ndfc_set_take(notice, "kind", ndfc_text(kind));
-        ndfc_set_take(notice, "id", ndfc_text(reading->event_id));
-        ndfc_set(notice, "data", data);
-        if (*sender)
-            ndfc_set_take(notice, "sender_id", ndfc_text(sender));
-        reader->tell_take(reader->context, "notify", notice);
+    if (!chat) {
+        ndfc_free(data);
+        return;
     }
-    ndfc_free(data);
+    ndfc_set_take(chat, "kind", ndfc_text(kind));
+    ndfc_set_take(chat, "id", ndfc_text(reading->event_id));
+    ndfc_set_take(chat, "data", data);
+    if (*sender)
+        ndfc_set_take(chat, "sender_id", ndfc_text(sender));
+    reading->reader->tell_take(reading->reader->context, "notify", chat);
+}
+
+static ndfc_value *chat_of(const reading *reading, const char *channel)
+{
+    return directory_chat(reading->reader->directory, reading->guild, channel);
 }
 
 static bool is_another(const reading *reading, const char *user)
@@ -40,7 +45,7 @@ static void read_passage(const reading *reading, const char *channel, const char
                          const ndfc_value *user, const ndfc_value *member)
 {
     if (is_another(reading, discord_id_in(user, "id")))
-        tell_take(reading, channel, kind, discord_id_in(user, "id"),
+        tell_take(reading, chat_of(reading, channel), kind, discord_id_in(user, "id"),
                   NDFC_MAP({"name", discord_person_name(user, member)},
                            {"event", ndfc_share(reading->event)}));
 }
@@ -60,32 +65,33 @@ static void read_reaction(const reading *reading)
                  {"event", ndfc_share(event)});
     if (member)
         ndfc_set_take(data, "name", discord_person_name(ndfc_get(member, "user"), member));
-    tell_take(reading, discord_id_in(event, "channel_id"), "reaction",
+    tell_take(reading, chat_of(reading, discord_id_in(event, "channel_id")), "reaction",
               discord_id_in(event, "user_id"), data);
 }
 
 /* Timeouts */
 
 /* With `until` past, the server is forgotten. */
-static void keep_timeout(const reading *reading, double until, const ndfc_value *channels)
+static void keep_timeout(const reading *reading, double until, const ndfc_value *streams)
 {
     ndfc_value *timeouts = ndfc_map();
     ndfc_set_all(timeouts, reading->reader->timeouts);
     ndfc_unset(timeouts, reading->guild);
     if (until > reading->reader->now)
         ndfc_set_take(timeouts, reading->guild,
-                      NDFC_MAP({"until", ndfc_float(until)}, {"channels", ndfc_share(channels)}));
+                      NDFC_MAP({"until", ndfc_float(until)}, {"streams", ndfc_share(streams)}));
     ndfc_replace_take(&reading->reader->timeouts, timeouts);
 }
 
-static void tell_timeout(const reading *reading, const char *channel, double until)
+static void tell_timeout(const reading *reading, const char *stream_id, double until)
 {
+    ndfc_value *chat =
+        NDFC_MAP({"stream_id", ndfc_text(stream_id)}, {"chat_type", ndfc_text("group")});
     double left = until - reading->reader->now;
     if (left > 0)
-        tell_take(reading, channel, "muted", "",
-                  NDFC_MAP({"seconds", ndfc_int((int64_t)left + 1)}));
+        tell_take(reading, chat, "muted", "", NDFC_MAP({"seconds", ndfc_int((int64_t)left + 1)}));
     else
-        tell_take(reading, channel, "unmuted", "", ndfc_map());
+        tell_take(reading, chat, "unmuted", "", ndfc_map());
 }
 
 static void read_own_member(const reading *reading, const ndfc_value *member)
@@ -98,15 +104,15 @@ static void read_own_member(const reading *reading, const ndfc_value *member)
         return;
 
     const guild *guild = directory_guild(reader->directory, reading->guild);
-    ndfc_value *channels = ndfc_map();
+    ndfc_value *streams = ndfc_map();
     if (before > reader->now)
-        ndfc_set_all(channels, ndfc_get(known, "channels"));
+        ndfc_set_all(streams, ndfc_get(known, "streams"));
     if (until > reader->now && guild)
-        ndfc_set_all(channels, guild->heard);
-    for (size_t i = 0; i < ndfc_count(channels); i++)
-        tell_timeout(reading, ndfc_key_at(channels, i), until);
-    keep_timeout(reading, until, channels);
-    ndfc_free(channels);
+        ndfc_set_all(streams, guild->heard);
+    for (size_t i = 0; i < ndfc_count(streams); i++)
+        tell_timeout(reading, ndfc_key_at(streams, i), until);
+    keep_timeout(reading, until, streams);
+    ndfc_free(streams);
 }
 
 static void read_guild(reading *reading)
@@ -117,30 +123,33 @@ static void read_guild(reading *reading)
         read_own_member(reading, ndfc_at(members, i));
 }
 
-static void spread_timeout(const reading *reading, const char *channel)
+static void spread_timeout(const reading *reading, const char *stream_id)
 {
     const ndfc_value *known = ndfc_get(reading->reader->timeouts, reading->guild);
     double until = ndfc_get_float(known, "until");
-    if (until <= reading->reader->now || ndfc_has(ndfc_get(known, "channels"), channel))
+    if (until <= reading->reader->now || ndfc_has(ndfc_get(known, "streams"), stream_id))
         return;
 
-    ndfc_value *channels = NDFC_MAP({channel, ndfc_bool(true)});
-    ndfc_set_all(channels, ndfc_get(known, "channels"));
-    tell_timeout(reading, channel, until);
-    keep_timeout(reading, until, channels);
-    ndfc_free(channels);
+    ndfc_value *streams = NDFC_MAP({stream_id, ndfc_bool(true)});
+    ndfc_set_all(streams, ndfc_get(known, "streams"));
+    tell_timeout(reading, stream_id, until);
+    keep_timeout(reading, until, streams);
+    ndfc_free(streams);
 }
 
-/* Without the Server Members intent, only Discord's own greeting tells of a newcomer. */
+/* Without the Server Members intent, only Discord's own greeting tells of a newcomer. One from the
+ * history may be days old. */
 static void read_message(const reading *reading)
 {
     const ndfc_value *event = reading->event;
     const char *channel = discord_id_in(event, "channel_id");
-    if (ndfc_get_int(event, "type") != MESSAGE_USER_JOIN)
-        spread_timeout(reading, channel);
-    else if (!reading->reader->sees_members)
+    ndfc_value *chat = chat_of(reading, channel);
+    if (chat && ndfc_get_int(event, "type") != MESSAGE_USER_JOIN)
+        spread_timeout(reading, ndfc_get_text(chat, "stream_id"));
+    else if (!reading->reader->sees_members && !reading->reader->is_late)
         read_passage(reading, channel, "joined", ndfc_get(event, "author"),
                      ndfc_get(event, "member"));
+    ndfc_free(chat);
 }
 
 void discord_notices_read(dispatch_reader *reader, const char *type, const ndfc_value *event,

@@ -2,7 +2,7 @@
  *
  * A timeout holds in a whole server, where the host knows a conversation for each channel. So the
  * channels that had a message lately are told at once, and any other before its next message. For
- * each such server, `timeouts` has {until, channels}: when it ends, and who has been told. */
+ * each such server, `timeouts` has {until, streams}: when it ends, and which have been told. */
 #ifndef PLUGINS_DISCORD_NOTICES_H
 #define PLUGINS_DISCORD_NOTICES_H
 

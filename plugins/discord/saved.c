@@ -2,7 +2,7 @@
  *
  * The position in it is never ahead of what the host has stored. After a restart Discord sends
  * again all that follows it, and the host recognises duplicates by their ids. So it may lag, and is
- * saved at leisure, and not as the adapter leaves. */
+ * saved at leisure. The same holds for the bookmarks. */
 #include "plugins/discord/discord.h"
 
 enum {
@@ -25,9 +25,12 @@ static void on_loaded(void *context, const ndfc_value *state, const char *error)
     bot->position = ndfc_share(ndfc_get(state, "position"));
     bot->session = ndfc_share(ndfc_get(bot->position, "session"));
     bot->sequence = ndfc_get_int(bot->position, "sequence");
-    bot->saved.slash = ndfc_share(ndfc_get(state, "slash"));
+    bot->saved.commands = ndfc_share(ndfc_get(state, "commands"));
+    bot->saved.bookmarks = ndfc_copy(ndfc_get(state, "bookmarks"));
     bot->saved.identifies = (kit_pace){ndfc_get_int(state, "identifies_refilled_at"),
                                        ndfc_get_int(state, "identifies_held_until")};
+    if (bot->http)
+        holds_catch_up(bot);
     kit_rounds_next(&bot->rounds, 0);
 }
 
@@ -49,8 +52,9 @@ void saved_store(discord *bot, ndfc_asked *stored)
     ndfc_timer_cancel(bot->saved.timer);
     bot->saved.timer = NULL;
     ndfc_value *state =
-        NDFC_MAP({"position", ndfc_share(intake_stored_position(bot))},
-                 {"slash", ndfc_share(bot->saved.slash)},
+        NDFC_MAP({"position", ndfc_share(jobs_stored_position(bot))},
+                 {"commands", ndfc_share(bot->saved.commands)},
+                 {"bookmarks", ndfc_copy(bot->saved.bookmarks)},
                  {"identifies_refilled_at", ndfc_int(bot->saved.identifies.refilled_at)},
                  {"identifies_held_until", ndfc_int(bot->saved.identifies.held_until)});
     ndfc_ask_take(bot->plugin, "save", NDFC_MAP({"key", key_of(bot)}, {"value", state}),
@@ -62,6 +66,12 @@ static void on_due(void *context)
     discord *bot = context;
     bot->saved.timer = NULL;
     saved_store(bot, NULL);
+}
+
+void saved_store_next(discord *bot)
+{
+    ndfc_timer_cancel(bot->saved.timer);
+    bot->saved.timer = ndfc_after(bot->plugin, 0, on_due, bot);
 }
 
 void saved_store_soon(discord *bot)

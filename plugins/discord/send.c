@@ -12,7 +12,6 @@ enum {
     LEAST_TIMEOUT_MS = 100,
     MAX_DOUBTS = 3,
     DOUBT_PAUSE_MS = 500,
-    CODE_OPENING_TOO_FAST = 40003, /* private channels */
 };
 
 /* The tries at one piece, in its own form or a simpler one. */
@@ -37,14 +36,8 @@ static void try_piece(attempt *attempt);
 
 static bool is_in_doubt(const api_answer *answer)
 {
-    return !answer->never_sent && (answer->status < 300 || answer->status >= 500);
-}
-
-static bool is_final(const api_answer *answer)
-{
-    int status = answer->status;
-    return status / 100 == 4 && status != 401 && status != 408 && status != 429 &&
-           answer->code != CODE_OPENING_TOO_FAST;
+    return !answer->never_sent && !api_is_final(answer) &&
+           (answer->status < 300 || answer->status >= 500);
 }
 
 /* Whether there is another way to send a piece that has not been confirmed. */
@@ -85,7 +78,7 @@ static void on_sent(void *context, const api_answer *answer)
         kit_piece_sent(piece, *id ? id : NULL);
     else if (attempt->doubts > 0)
         kit_piece_unknown(piece, answer->problem.text);
-    else if (is_final(answer))
+    else if (api_is_final(answer))
         kit_piece_rejected(piece, answer->problem.text);
     else
         kit_piece_failed(piece, answer->retry_after_ms, answer->problem.text);

@@ -1,8 +1,10 @@
 """Conversations and commands on Discord."""
 
-from discord_stage import AT_ME, DEN, PRIVATE, discord, heard, start, stream
+import pytest
+from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, heard, start, stream
 from harness import wait_until
-from mock_discord_objects import ADA, BOB, DM, GENERAL, MIA, THREAD
+from mock_discord import ROUTES, TOKEN
+from mock_discord_objects import ADA, BOB, DM, GENERAL, GUILD, MIA, THREAD, snowflake
 from mock_model import Gate, say
 from mock_site import fail
 from poller import stored, wait_health
@@ -30,7 +32,7 @@ def test_a_conversation_in_private_in_a_server_and_in_a_thread(start, discord, m
     discord.write("bye")
     discord.wait_sent(4)
     wait_until(lambda: [reply["state"] for reply in host.ask("replies")] == ["sent"] * 4)
-    assert [len(stored(host, each)) for each in (PRIVATE, DEN, stream(THREAD))] == [4, 2, 2]
+    assert [len(stored(host, each)) for each in (PRIVATE, DEN, PLANS)] == [4, 2, 2]
 
 
 def test_it_types_while_the_model_thinks(start, discord, model):
@@ -64,7 +66,8 @@ def test_slash_commands_and_typed_ones(start, discord, model):
     asked = discord.use_command("help")
     assert "!mute" in answer_to(discord, asked)
     assert not asked.is_thinking
-    assert set(discord.commands) == {command["name"] for command in host.ask("commands")}
+    names = {command["name"] for command in host.ask("commands")}
+    discord.wait(lambda: discord.commands.keys() == names)
 
     answer_to(discord, discord.use_command("mute", GENERAL, by=ADA, text="5"))
     assert not host.ask("controls", stream_id=DEN)["mute"]
@@ -90,15 +93,36 @@ def test_a_slash_command_is_answered_in_the_channel_if_it_cannot_be_in_its_place
     assert (late.sent, refused.sent) == ([], [])
 
 
-def test_commands_are_registered_once_and_taken_back(start, discord):
+def test_commands_are_registered_once_and_taken_back_and_others_are_left_alone(start, discord):
+    discord.add_command(name="mute", description="Silences a member")
+    discord.add_command(name="play", description="Plays a song")
+    discord.add_command(name="Report", description="", type=3)
+    theirs = dict(discord.commands)
+    discord.limits.refuse("create_application_command", 0.3)
     host = start(plugins=["commands"])
-    key = f"discord.session.{DEN.split(':')[1]}"
-    wait_until(lambda: (host.ask("load", key=key) or {}).get("slash"))
+    ours = {command["name"] for command in host.ask("commands")} - {"mute"}
+    discord.wait(lambda: discord.commands.keys() == ours | theirs.keys())
+    wait_until(lambda: "/mute must be typed as text" in host.log)
+
     host.restart()
-    discord.gateway.wait_live()
+    unanswered = [discord.use_command(name) for name in theirs]
     answer_to(discord, discord.use_command("help"))
+    assert [each.callback for each in unanswered] == [None] * 3
 
     config = host.config_file.read_text()
     assert host.reconfigure(config.replace("token_env", "slash_commands = false\ntoken_env", 1))
-    discord.wait(lambda: not discord.commands)
-    assert len(discord.requests["bulk_set_application_commands"]) == 2
+    discord.wait(lambda: discord.commands == theirs)
+    assert len(discord.requests["create_application_command"]) == len(ours) + 1
+    assert len(discord.sent) == 1
+
+
+@pytest.mark.parametrize("status", [404, 405, 501])
+def test_a_server_with_only_what_a_conversation_needs(start, discord, status):
+    for route in ROUTES.keys() - {"get_my_user", "get_bot_gateway", "create_message"}:
+        discord.always[route] = fail(status, {})
+    discord.whole_guild = lambda id: {"id": id}
+    start(plugins=["commands"], token=f"Bot {TOKEN}", url=f"{discord.base_url}/")
+    bare = {"author": {"id": ADA["id"]}, "content": f"{AT_ME} hello"}
+    for place in {"channel_id": DM}, {"channel_id": GENERAL, "guild_id": GUILD}:
+        discord.gateway.dispatch("MESSAGE_CREATE", bare | place | {"id": snowflake()})
+    assert {sent["channel_id"] for sent in discord.wait_sent(2)} == {DM, GENERAL}

@@ -50,7 +50,7 @@ def test_rate_limits_are_obeyed_and_lose_nothing(start, discord):
 
     # The headers say when a bucket is empty, so there is no need to run into a 429.
     limits.sizes["create_message"] = (2, 0.55)
-    thread = stream(discord.start_thread("busy"))
+    thread = stream(f"{GENERAL}:{discord.start_thread('busy')}")
     for number in range(5):
         send(host, f"r{number}", thread)
 

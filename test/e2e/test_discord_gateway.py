@@ -165,7 +165,7 @@ def test_a_lost_session_is_started_afresh_and_the_wait_outlasts_a_restart(start,
     old.drop()
     new = gateway.wait_live()
     assert (len(gateway.resumes), new.is_at_resume_url) == (1, False)
-    assert "while the bot was away is not read" in host.log
+    assert "caught up from their history" in host.log
     converse(discord, "two")
     wait_all_sent(host)
 
@@ -250,18 +250,40 @@ def test_a_token_that_the_gateway_refuses_is_not_tried_again(start, discord, mod
 
 
 @pytest.mark.parametrize(
-    ("intent", "settings", "named"),
+    ("permitted", "named"),
     [
-        (MESSAGE_CONTENT, "", "Message Content"),
-        (GUILD_MEMBERS, "server_members = true", "Server Members"),
+        (GUILD_MEMBERS, "on Message Content Intent under"),
+        (MESSAGE_CONTENT, "on Server Members Intent under"),
+        (0, "on Message Content Intent and Server Members Intent under"),
     ],
 )
-def test_a_missing_intent_is_named_in_status(start, discord, intent, settings, named):
-    discord.permitted &= ~intent
-    host = start(settings, live=False)
-    wait_health(host, "discord", "down")
+def test_it_goes_on_without_a_missing_intent_and_status_names_it(start, discord, permitted, named):
+    discord.permitted = permitted
+    host = start("server_members = true")
+    wait_health(host, "discord", "ok")
     assert named in host.cli("status").stdout
+    discord.write("in private")
+    discord.write(f"{AT_ME} in a server", GENERAL)
+    discord.wait_sent(2)
+    connection = discord.gateway.live
+    host.ask("reload", name="discord")
+    discord.gateway.wait_live(after=connection)
     assert len(discord.gateway.identifies) == 1
+
+
+def test_an_intent_that_is_turned_off_and_on_again(start, discord):
+    host = start()
+    converse(discord, "hello")
+    discord.permitted = 0
+    discord.gateway.live.close(4014)
+    converse(discord, "meanwhile")
+    assert "turn on Message Content Intent" in wait_health(host, "discord", "ok")
+
+    discord.permitted = MESSAGE_CONTENT
+    host.ask("reload", name="discord")
+    wait_until(lambda: host.plugin("discord")["detail"] == "connected as Fox")
+    discord.write("not for the bot", GENERAL)
+    assert texts_heard(host, 1, DEN) == ["not for the bot"]
 
 
 def test_without_message_content_it_still_answers_those_who_address_it(start, discord):

@@ -1,6 +1,6 @@
 """What the host is given of Discord's messages."""
 
-from discord_stage import AT_ME, DEN, PRIVATE, discord, heard, start, stream
+from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, heard, start, wait_saved
 from harness import wait_until
 from mock_discord import PNG
 from mock_discord_objects import (
@@ -76,13 +76,6 @@ def test_pictures_voice_and_files(start, discord):
     assert len(discord.requests["attachment"]) == 4
 
 
-def wait_saved(host, discord):
-    """Waits until a restart would be sent nothing again."""
-    last = len(discord.gateway.live.session.events)
-    key = f"discord.session.{ME['id']}"
-    wait_until(lambda: (host.ask("load", key=key)["position"] or {}).get("sequence") == last)
-
-
 def test_after_a_restart_it_looks_up_what_the_session_had_told(start, discord):
     host = start(QUIET)
     typo, regret = discord.write("helo"), discord.write("oops")
@@ -115,8 +108,8 @@ def test_bots_webhooks_and_the_start_of_a_thread_are_history(start, discord):
     origin = discord.compose(f"{AT_ME} a topic", GENERAL, by=ADA)
     discord.write("", THREAD, type=21, referenced_message=origin)
     discord.write("by another program", GENERAL, by=ME)
-    wait_until(lambda: len(stored(host, DEN)) == 3 and stored(host, stream(THREAD)))
-    for stream_id in DEN, stream(THREAD):
+    wait_until(lambda: len(stored(host, DEN)) == 3 and stored(host, PLANS))
+    for stream_id in DEN, PLANS:
         host.settle(stream_id)
         assert {state for state, _ in states(host, stream_id)} == {"history"}
     assert "answer_bots is off" in host.ask("traces", stream_id=DEN)[-1]["reason"]

@@ -25,6 +25,8 @@ static void check_event(dispatch_reader *reader, const char *type, const ndfc_va
         directory_learn(reader->directory, path, event);
         free(path);
     }
+    directory_note_parent(reader->directory, discord_id_in(event, "guild_id"),
+                          discord_id_in(event, "channel_id"), discord_id_in(event, "parent_id"));
     dispatch_read(reader, type, event, "1");
 }
 
@@ -33,6 +35,8 @@ static void check_events(const char *text)
 {
     dispatch_reader reader = {directory_new("9"),          "Fox", "/", 1000, .now = 1000,
                               .tell_take = check_told_take};
+    ndfc_value *commands = ndfc_json("[\"help\", \"\"]");
+    reader.commands = commands;
     ndfc_value *events = ndfc_json(text);
     for (size_t i = 0; i < ndfc_count(events); i++)
         check_event(&reader, ndfc_get_text(ndfc_at(events, i), "t"),
@@ -46,6 +50,7 @@ static void check_events(const char *text)
     check_event(&reader, "MESSAGE_CREATE", message);
     ndfc_free(message);
     ndfc_free(events);
+    ndfc_free(commands);
     ndfc_free(reader.timeouts);
     directory_free(reader.directory);
 }

@@ -3,7 +3,7 @@
 import pytest
 from harness import wait_until
 from mock_discord import TOKEN, MockDiscord
-from mock_discord_objects import ADA, GENERAL, GUILD, ME
+from mock_discord_objects import ADA, GENERAL, GUILD, ME, THREAD
 from poller import stored
 
 AT_ME = f"<@{ME['id']}>"
@@ -16,6 +16,7 @@ def stream(channel, guild=GUILD):
 
 PRIVATE = stream(ADA["id"], "dm")
 DEN = stream(GENERAL)
+PLANS = stream(f"{GENERAL}:{THREAD}")
 
 
 @pytest.fixture
@@ -55,3 +56,13 @@ def heard(host, stream_id, count):
 
     wait_until(lambda: len(messages()) >= count)
     return messages()
+
+
+def saved(host):
+    return host.ask("load", key=f"discord.session.{ME['id']}")
+
+
+def wait_saved(host, discord):
+    """Waits until a restart would be sent nothing again."""
+    last = len(discord.gateway.wait_live().session.events)
+    wait_until(lambda: (saved(host)["position"] or {}).get("sequence") == last)

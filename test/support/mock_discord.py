@@ -59,6 +59,8 @@ ROUTES = {
     "update_guild_member": f"PATCH /guilds/{ID}/members/{ID}",
     "list_application_commands": f"GET /applications/{ID}/commands",
     "bulk_set_application_commands": f"PUT /applications/{ID}/commands",
+    "create_application_command": f"POST /applications/{ID}/commands",
+    "delete_application_command": f"DELETE /applications/{ID}/commands/{ID}",
     "create_interaction_response": f"POST /interactions/{ID}/{WORD}/callback",
     "execute_webhook": f"POST /webhooks/{ID}/{WORD}",
     "get_original_webhook_message": f"GET {ORIGINAL}",
@@ -90,6 +92,7 @@ class MockDiscord(MockSite, Guilds, Commands):
         self.read_only = set()  # channels in which the bot may not write
         self.text_only = set()  # channels in which it may attach nothing
         self.no_history = set()  # channels in which it may not read the history, and so not reply
+        self.unreadable = set()  # channels whose history it is refused
         self.sent = []
         self.typing = []  # channel ids
         self.reactions = []  # (message id, emoji)
@@ -223,10 +226,14 @@ class MockDiscord(MockSite, Guilds, Commands):
         return {id: each for id, each in self.messages.items() if each["channel_id"] == channel}
 
     def as_read(self, message):
+        """A nonce is optional, so a client cannot count on one in the history."""
+        message = {key: value for key, value in message.items() if key != "nonce"}
         may_read = self.permitted & MESSAGE_CONTENT or not self.place(message["channel_id"])
         return message if may_read else without_content(message)
 
     def list_messages(self, request, channel):
+        if channel in self.unreadable:
+            raise Refused(403, 50001, "Missing Access")
         query = {key: int(value) for key, [value] in request.query.items()}
         limit = query.pop("limit", 50)
         only(query, {"before", "after"}, "the query")

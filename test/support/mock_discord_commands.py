@@ -43,7 +43,7 @@ class Commands:
         """Someone picks a slash command, which the bot must have registered."""
         command = self.wait(lambda: self.commands.get(name))
         types = {each["name"]: each["type"] for each in command.get("options") or []}
-        data = {"id": command["id"], "name": name, "type": 1}
+        data = {"id": command["id"], "name": name, "type": command["type"]}
         if options:
             data["options"] = [{"name": k, "type": types[k], "value": options[k]} for k in options]
         event = {
@@ -81,15 +81,40 @@ class Commands:
         require(application == APPLICATION, "the application's id, which is not the bot's")
         commands, _ = read_body(request)
         check_commands(commands)
-        usual = {"application_id": APPLICATION, "type": 1, "default_member_permissions": None}
-        before, self.commands = self.commands, {}
-        for command in commands:
-            id = before.get(command["name"], {}).get("id") or objects.snowflake()
-            given = {key: value for key, value in command.items() if value is not None}
-            if "default_member_permissions" in given:
-                given["default_member_permissions"] = str(given["default_member_permissions"])
-            self.commands[command["name"]] = usual | given | {"id": id, "version": id}
+        self.commands = {each["name"]: self._command(each) for each in commands}
         return answer(list(self.commands.values()))
+
+    def create_application_command(self, request, application):
+        require(application == APPLICATION, "the application's id, which is not the bot's")
+        command, _ = read_body(request)
+        check_commands([command])
+        is_new = command["name"] not in self.commands
+        if is_new and sum(each["type"] == 1 for each in self.commands.values()) >= 100:
+            raise Refused(400, 30032, "Maximum number of application commands reached")
+        response = answer(self.add_command(**command))
+        response.status = 201 if is_new else 200
+        return response
+
+    def delete_application_command(self, request, application, id):
+        require(application == APPLICATION, "the application's id, which is not the bot's")
+        names = [name for name, each in self.commands.items() if each["id"] == id]
+        if not names:
+            raise Refused(404, 10063, "Unknown application command")
+        del self.commands[names[0]]
+        return no_content()
+
+    def add_command(self, **command):
+        """As another program would that has the token."""
+        self.commands[command["name"]] = self._command(command)
+        return self.commands[command["name"]]
+
+    def _command(self, command):
+        usual = {"application_id": APPLICATION, "type": 1, "default_member_permissions": None}
+        id = self.commands.get(command["name"], {}).get("id") or objects.snowflake()
+        given = {key: value for key, value in command.items() if value is not None}
+        if "default_member_permissions" in given:
+            given["default_member_permissions"] = str(given["default_member_permissions"])
+        return usual | given | {"id": id, "version": id}
 
     def create_interaction_response(self, request, id, token):
         interaction = self.interactions[token]

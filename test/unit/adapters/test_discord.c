@@ -1,3 +1,4 @@
+#include "plugins/discord/bookmarks.h"
 #include "plugins/discord/buckets.h"
 #include "plugins/discord/dispatch.h"
 #include "plugins/discord/markup.h"
@@ -34,14 +35,15 @@ static void open_reader(void)
 {
     reader = (dispatch_reader){directory_new("9"),    "Fox", "/", 100000, .now = 1000,
                                .tell_take = tell_take};
-    read_event("GUILD_CREATE",
-               json("{'id': '100', 'owner_id': '4', 'system_channel_id': '102', 'roles': ["
-                    "{'id': '100', 'name': '@everyone', 'permissions': '3072'},"
-                    "{'id': '110', 'name': 'fox', 'permissions': '0', 'tags': {'bot_id': '9'}},"
-                    "{'id': '111', 'name': 'owl', 'permissions': '0', 'tags': {'bot_id': '8'}},"
-                    "{'id': '112', 'name': 'mods', 'permissions': '36893488147419103264'}],"
-                    "'channels': [{'id': '101', 'name': 'general'}],"
-                    "'threads': [{'id': '103', 'name': 'plans'}]}"));
+    read_event(
+        "GUILD_CREATE",
+        json("{'id': '100', 'owner_id': '4', 'system_channel_id': '102', 'roles': ["
+             "{'id': '100', 'name': '@everyone', 'permissions': '3072'},"
+             "{'id': '110', 'name': 'fox', 'permissions': '0', 'tags': {'bot_id': '9'}},"
+             "{'id': '111', 'name': 'owl', 'permissions': '0', 'tags': {'bot_id': '8'}},"
+             "{'id': '112', 'name': 'mods', 'permissions': '36893488147419103264'}],"
+             "'channels': [{'id': '101', 'type': 0, 'name': 'general', 'parent_id': '99'}],"
+             "'threads': [{'id': '103', 'type': 11, 'name': 'plans', 'parent_id': '101'}]}"));
 }
 
 static void close_reader(void)
@@ -80,8 +82,12 @@ Test(discord, a_stream_id_is_read_only_if_it_is_whole)
     cr_expect_str_eq(chat.channel, "18446744073709551615");
     cr_assert(discord_chat_read("discord:9:dm:1", &chat));
     cr_expect_str_eq(chat.user, "1");
+    cr_assert(discord_chat_read("discord:9:100:101:103", &chat));
+    cr_expect_str_eq(chat.channel, "103");
+    cr_expect_str_eq(chat.parent, "101");
     const char *const wrong[] = {"discord:9",          "discord:9:100",
-                                 "discord:9:dm:",      "discord:9:1:2:3",
+                                 "discord:9:dm:",      "discord:9:1:2:3:4",
+                                 "discord:9:dm:1:2",   "discord:9:1:2:",
                                  "discord:9:1:2/pins", "discord:9:dm:-1",
                                  "telegram:9:100:1",   "discord:9:1:184467440737095516150"};
     for (size_t i = 0; i < NDFC_COUNT(wrong); i++)
@@ -224,13 +230,15 @@ Test(discord, a_slash_command_brings_its_senders_rights_from_an_unknown_server)
 {
     const ndfc_value *event =
         json("{'id': '7', 'type': 2, 'guild_id': '200', 'channel_id': '201',"
+             " 'channel': {'id': '201', 'type': 0},"
              " 'member': {'user': " ADA ", 'permissions': '32'}, 'data': {'name': 'hug',"
              " 'options': [{'value': '<@2>'}], 'resolved': {'members': {'2': {'nick': 'Bobby'}},"
              " 'users': {'2': {'id': '2', 'username': 'bob'}}}}}");
+    reader.commands = json("['hug']");
     expect_fields_of(
         ndfc_get(ndfc_last(read_event("INTERACTION_CREATE", event)), "message"),
         "{'id': '7', 'text': '/hug @Bobby', 'sender_id': '1', 'sender_role': 'admin'}");
-    reader.command_prefix = NULL;
+    reader.commands = json("['help']");
     expect_json(read_event("INTERACTION_CREATE", event), "[]");
 }
 
@@ -240,6 +248,54 @@ Test(discord, a_command_among_other_people_is_not_taken_for_a_private_chat)
                                                       " 'channel_id': '301', 'user': " ADA "}")),
                 "[]");
     cr_expect_str_empty(directory_private_channel(reader.directory, "1"));
+}
+
+static const char *stream_of(const char *fields)
+{
+    return ndfc_get_text(ndfc_last(read_event("MESSAGE_CREATE", event_of(fields))), "stream_id");
+}
+
+Test(discord, a_stream_id_is_never_guessed)
+{
+    const char *in_thread = "{'content': 'a', 'channel_id': '104', 'channel_type': 12}";
+    cr_expect_str_eq(stream_of("{'content': 'a', 'channel_id': '103'}"), "discord:9:100:101:103");
+    cr_expect_str_empty(stream_of("{'content': 'a', 'channel_id': '104'}"));
+    cr_expect_str_empty(stream_of(in_thread));
+    read_event("THREAD_LIST_SYNC", json("{'guild_id': '100', 'threads': ["
+                                        "{'id': '104', 'type': 12, 'parent_id': '101'}]}"));
+    cr_expect_str_eq(stream_of(in_thread), "discord:9:100:101:104");
+    cr_expect_str_eq(stream_of("{'content': 'a', 'channel_id': '105', 'channel_type': 2}"),
+                     "discord:9:100:105");
+}
+
+Test(discord, the_history_brings_no_greeting_and_nothing_of_the_bots_own)
+{
+    reader.is_late = true;
+    expect_json(read_event("MESSAGE_CREATE", event_of("{'type': 7}")), "[]");
+    cr_expect_null(posted("{'content': 'hi', 'author': " ME "}"));
+    expect_fields_of(ndfc_last(read_event("MESSAGE_CREATE", event_of("{'content': 'hi'}"))),
+                     "{'late': true}");
+}
+
+Test(discord, a_gap_stays_open_if_another_session_began_during_the_catch_up)
+{
+    ndfc_value *bookmarks = NULL;
+    cr_expect(bookmarks_note(&bookmarks, "s", json("{'channel_id': '1', 'id': '10'}")));
+    cr_expect(!bookmarks_note(&bookmarks, "s", json("{'channel_id': '1', 'id': '12'}")));
+    bookmarks_move(bookmarks, "1", "8");
+    bookmarks_open_gap(bookmarks);
+    bookmarks_open_gap(bookmarks);
+    bookmarks_close_gaps(bookmarks, "1", 1);
+    expect_json(bookmarks, "{'1': {'stream_id': 's', 'after': '9', 'gaps': 2}}");
+    bookmarks_move(bookmarks, "1", "12");
+    bookmarks_close_gaps(bookmarks, "1", 2);
+    expect_json(bookmarks, "{'1': {'stream_id': 's', 'after': '12', 'gaps': 0}}");
+
+    for (int channel = 2; channel <= 101; channel++)
+        bookmarks_note(&bookmarks, "s", jsonf("{'channel_id': '%d', 'id': '20'}", channel));
+    bookmarks_move(bookmarks, "1", "30");
+    cr_expect(ndfc_count(bookmarks) == 100 && !ndfc_has(bookmarks, "1"));
+    ndfc_free(bookmarks);
 }
 
 Test(discord, a_lookup_that_fails_is_not_made_again_for_a_minute)
@@ -424,6 +480,28 @@ Test(discord, commands_get_names_and_help_that_discord_allows)
     cr_expect_str_eq(ndfc_get_text(ndfc_at(declared, 0), "description"),
                      repeated("", "é", 100, ""));
     expect_fields_of(ndfc_at(declared, 1), "{'name': '帮助', 'description': '帮助'}");
+}
+
+Test(discord, only_our_own_commands_are_changed_and_only_while_there_is_room)
+{
+    ndfc_value *existing = ndfc_list();
+    const ndfc_value *old = keep(slash_declarations(json("[{'name': 'a'}, {'name': 'b'}]")));
+    for (size_t i = 0; i < ndfc_count(old); i++) {
+        ndfc_value *command = ndfc_copy(ndfc_at(old, i));
+        ndfc_set_take(command, "id", ndfc_textf("%zu", i + 1));
+        ndfc_push_take(existing, command);
+    }
+    ndfc_push_take(existing, json_new("{'id': '3', 'type': 2, 'name': 'c'}"));
+    for (int i = 0; i < 98; i++)
+        ndfc_push(existing, jsonf("{'id': '4', 'name': 'x%d'}", i));
+
+    const ndfc_value *declared = keep(slash_declarations(
+        json("[{'name': 'b', 'help': 'new'}, {'name': 'x0'}, {'name': 'c'}, {'name': 'd'}]")));
+    const ndfc_value *plan = keep(slash_plan(declared, keep(existing)));
+    expect_fields_of(plan, "{'names': ['b', 'c'], 'taken': ['x0', 'd']}");
+    cr_expect_eq(ndfc_count(ndfc_get(plan, "steps")), 3);
+    expect_json(ndfc_at(ndfc_get(plan, "steps"), 0), "{'id': '1'}");
+    cr_expect(!slash_is_ours(json("['b']"), json("{'data': {'name': 'b', 'guild_id': '100'}}")));
 }
 
 /* Addresses and limits */

@@ -170,7 +170,7 @@ export const help = {
     "读取服务器里的所有消息，而不只是提及机器人的。需要 Message Content Intent。",
   "plugin.discord.server_members": "得知每个人的加入和离开。需要 Server Members Intent。",
   "plugin.discord.answer_bots": "允许其他机器人和 Webhook 触发回合。关闭时，它们的消息只记入历史。",
-  "plugin.discord.slash_commands": "把机器人的指令注册为斜杠指令，会取代这个应用原有的斜杠指令。",
+  "plugin.discord.slash_commands": "把机器人的指令注册为斜杠指令，这个应用原有的斜杠指令保持不变。",
   "plugin.discord.typing": "模型思考时显示“正在输入”。",
   "plugin.discord.send_timeout_ms": "每次发送最多尝试三次，这是每一次的时限。",
   "plugin.discord.media_max_kb": "下载图片的大小上限。0 表示不下载。",

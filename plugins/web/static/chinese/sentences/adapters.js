@@ -29,8 +29,8 @@ export const sentences = {
 
   // discord
   "Connects the bot to Discord.": "把机器人接入 Discord。",
-  "a stream is discord:BOT:SERVER:CHANNEL or discord:BOT:dm:USER":
-    "会话 ID 应是 discord:BOT:SERVER:CHANNEL 或 discord:BOT:dm:USER",
+  "a stream is discord:BOT:SERVER:CHANNEL[:THREAD] or discord:BOT:dm:USER":
+    "会话 ID 应是 discord:BOT:SERVER:CHANNEL[:THREAD] 或 discord:BOT:dm:USER",
   "HTTP {} from {}: not an answer of Discord's API": "{2} 返回 HTTP {1}：这不是 Discord API 的应答",
   "Discord refuses the token in {}": "Discord 不接受 {} 中的令牌",
   "the private channel cannot be opened: {}": "无法打开私聊：{}",
@@ -41,10 +41,12 @@ export const sentences = {
   "it did not answer a heartbeat": "它没有回应心跳",
   "its address does not start with wss://": "它的地址不以 wss:// 开头",
   "the host cannot store the session": "主程序无法保存会话",
-  "Discord refuses an intent (4014): turn on Server Members Intent and Message Content Intent under Bot in the Developer Portal and reload the plugin, or turn off server_members or message_content":
-    "Discord 拒绝了所请求的 Intent（4014）：请在 Developer Portal 的 Bot 页打开 Server Members Intent 和 Message Content Intent 并重载插件，或者关闭 server_members 或 message_content",
-  "Discord refuses an intent (4014): turn on Message Content Intent under Bot in the Developer Portal and reload the plugin, or turn off message_content":
-    "Discord 拒绝了所请求的 Intent（4014）：请在 Developer Portal 的 Bot 页打开 Message Content Intent 并重载插件，或者关闭 message_content",
+  "connected as {}, but in a server it reads only what mentions it: turn on Message Content Intent and Server Members Intent under Bot in the Developer Portal, and reload the plugin":
+    "已连接，账号 {}，但在服务器里只能读到提及它的消息：请在 Developer Portal 的 Bot 页打开 Message Content Intent 和 Server Members Intent，然后重载插件",
+  "connected as {}, but in a server it reads only what mentions it: turn on Message Content Intent under Bot in the Developer Portal, and reload the plugin":
+    "已连接，账号 {}，但在服务器里只能读到提及它的消息：请在 Developer Portal 的 Bot 页打开 Message Content Intent，然后重载插件",
+  "connected as {}, but it does not notice who leaves: turn on Server Members Intent under Bot in the Developer Portal, and reload the plugin":
+    "已连接，账号 {}，但无法得知谁离开了：请在 Developer Portal 的 Bot 页打开 Server Members Intent，然后重载插件",
   "the bot is in too many servers for one connection (4011)":
     "机器人加入的服务器太多，一个连接承载不了（4011）",
   "Discord's gateway does not accept this adapter ({})": "Discord 网关不接受这个适配器（{}）",
