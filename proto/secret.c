@@ -51,6 +51,49 @@ void secret_add(const char *secret)
     }
 }
 
+static bool is_named_like_key(const char *name)
+{
+    static const char *const words[] = {"key", "token", "secret", "auth", "pass", "sig"};
+    for (size_t i = 0; i < NDFC_COUNT(words); i++)
+        if (strcasestr(name, words[i]))
+            return true;
+    return false;
+}
+
+/* `part` may be NAME=VALUE, or base64 that ends in its padding. */
+static void find_key(ndfc_value *keys, const char *part)
+{
+    const char *equals = strchr(part, '=');
+    const char *value = equals && equals[strspn(equals, "=")] ? equals + 1 : part;
+    char *name = ndfc_must(strndup(part, (size_t)(value - part)));
+    if (is_named_like_key(name) || (strlen(value) >= KEY_MIN_SIZE && strpbrk(value, "0123456789")))
+        ndfc_push_take(keys, ndfc_text(value));
+    free(name);
+}
+
+ndfc_value *secret_keys_in_url(const char *text)
+{
+    ndfc_value *keys = ndfc_list();
+    const char *mark = strstr(text, "://");
+    char *copy = ndfc_strdup(mark ? mark + strlen("://") : "");
+    char *query = copy;
+    char *path = strsep(&query, "?");
+    char *user = strsep(&path, "/");
+    char *at = strrchr(user, '@');
+    if (at) {
+        *at = '\0';
+        find_key(keys, strsep(&user, ":"));
+        if (user)
+            ndfc_push_take(keys, ndfc_text(user));
+    }
+    while (path)
+        find_key(keys, strsep(&path, "/#"));
+    while (query)
+        find_key(keys, strsep(&query, "&#"));
+    free(copy);
+    return keys;
+}
+
 char *secret_redact(const char *text)
 {
     char *safe = ndfc_strdup(text);

@@ -10,6 +10,10 @@
  * is also blanked by itself, since a server may quote it so. */
 void secret_add(const char *secret);
 
+/* A list of what may be keys in the first URL of `text` and after it: a password, the value of a
+ * parameter that is named like a key, and any long part but the host that has a digit. */
+ndfc_value *secret_keys_in_url(const char *text);
+
 char *secret_redact(const char *text);
 ndfc_value *secret_redact_value(const ndfc_value *value); /* every text and key within it */
 

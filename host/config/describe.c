@@ -5,14 +5,17 @@
 #include "config/variables.h"
 #include "proto/secret.h"
 
-/* Guesses from its name whether a key that no option declares holds a secret. */
-static bool looks_secret(const char *key)
+/* Guesses whether a key that no option declares holds a secret. `entry` may be NULL. */
+static bool looks_secret(const char *key, const ini_entry *entry)
 {
     static const char *const words[] = {"key", "token", "secret", "pass", "auth", "header", "env"};
     for (size_t i = 0; !option_names_variable(key) && i < NDFC_COUNT(words); i++)
         if (strstr(key, words[i]))
             return true;
-    return false;
+    ndfc_value *keys = secret_keys_in_url(entry ? entry->value.text : "");
+    bool has_key = ndfc_count(keys) > 0;
+    ndfc_free(keys);
+    return has_key;
 }
 
 /* A stamp also changes with the secret behind a *_env key. */
@@ -51,7 +54,7 @@ static ndfc_value *describe_option(const config *config, const ndfc_value *optio
     ndfc_set_take(shown, "is_set", ndfc_bool(entry));
     ndfc_set_take(shown, "stamp", option_stamp(config, option, entry));
     if (ndfc_get_bool(option, "secret") ||
-        (!declared && looks_secret(ndfc_get_text(option, "name")))) {
+        (!declared && looks_secret(ndfc_get_text(option, "name"), entry))) {
         ndfc_set_take(shown, "secret", ndfc_bool(true));
         ndfc_unset(shown, "default");
         return shown;

@@ -7,58 +7,18 @@
 #include "proto/net/libcurl.h"
 #include "proto/secret.h"
 
-enum {
-    LONG_PART = 16,
-};
-
-static bool is_named_like_key(const char *name)
+/* A server may quote a key as it was sent, or decoded. */
+static void hide_keys(const char *url)
 {
-    static const char *const words[] = {"key", "token", "secret", "auth", "pass", "sig"};
-    for (size_t i = 0; i < NDFC_COUNT(words); i++)
-        if (strcasestr(name, words[i]))
-            return true;
-    return false;
-}
-
-static void hide_if_long(const char *part)
-{
-    if (strlen(part) >= LONG_PART && strpbrk(part, "0123456789"))
-        secret_add(part);
-}
-
-static void hide_in_path(char *path)
-{
-    while (path)
-        hide_if_long(strsep(&path, "/"));
-}
-
-static void hide_in_query(char *query)
-{
-    while (query) {
-        char *value = strsep(&query, "&");
-        const char *name = strsep(&value, "=");
-        if (value && is_named_like_key(name))
-            secret_add(value);
-        else
-            hide_if_long(value ? value : name);
+    ndfc_value *keys = secret_keys_in_url(url);
+    for (size_t i = 0; i < ndfc_count(keys); i++) {
+        const char *key = ndfc_as_text(ndfc_at(keys, i));
+        char *decoded = ndfc_must(libcurl.easy_unescape(NULL, key, 0, NULL));
+        secret_add(key);
+        secret_add(decoded);
+        libcurl.free(decoded);
     }
-}
-
-/* A server may quote a part as it was sent, or decoded. */
-static void hide_keys(CURLU *parsed, unsigned flags)
-{
-    char *password = NULL;
-    char *path = NULL;
-    char *query = NULL;
-    libcurl.url_get(parsed, CURLUPART_PASSWORD, &password, flags);
-    libcurl.url_get(parsed, CURLUPART_PATH, &path, flags);
-    libcurl.url_get(parsed, CURLUPART_QUERY, &query, flags);
-    secret_add(password);
-    hide_in_path(path);
-    hide_in_query(query);
-    libcurl.free(password);
-    libcurl.free(path);
-    libcurl.free(query);
+    ndfc_free(keys);
 }
 
 bool url_accept(const char *url, ndfc_error *error)
@@ -68,11 +28,8 @@ bool url_accept(const char *url, ndfc_error *error)
     CURLU *parsed = ndfc_must(libcurl.url());
     bool parses =
         kit_is_web_address(url) && libcurl.url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK;
-    if (parses) {
-        hide_keys(parsed, 0);
-        hide_keys(parsed, CURLU_URLDECODE);
-    }
     libcurl.url_cleanup(parsed);
+    hide_keys(url);
     return parses || ndfc_fail(error, "expected an address such as https://example.org/mcp");
 }
 

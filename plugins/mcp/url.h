@@ -4,8 +4,7 @@
 
 #include <ndfc/value.h>
 
-/* Checks the address, and has proto/secret.h blank what may be a key in it: its password, the value
- * of a parameter that is named like a key, and any long part that has a digit. The error never
+/* Checks the address, and has proto/secret.h blank what may be a key in it. The error never
  * quotes the address. */
 bool url_accept(const char *url, ndfc_error *error);
 

@@ -16,6 +16,7 @@ typedef struct libcurl_functions {
     __typeof__(curl_easy_send) *easy_send;
     __typeof__(curl_easy_setopt) *easy_setopt;
     __typeof__(curl_easy_strerror) *easy_strerror;
+    __typeof__(curl_easy_unescape) *easy_unescape;
     __typeof__(curl_free) *free;
     __typeof__(curl_global_cleanup) *global_cleanup;
     __typeof__(curl_global_init) *global_init;

@@ -154,6 +154,24 @@ Test(mcp_url, has_its_keys_blanked_and_its_words_left)
         "[secret] [secret] [secret] [secret] [secret] example.org web_search_and_more");
 }
 
+Test(mcp_url, may_have_a_key_in_any_part_but_its_host)
+{
+    const char *cases[][2] = {
+        {"https://0a1b2c3d4e5f6a7b8.example.org:8443/mcp?tools=all&key=", ""},
+        {"0a1b2c3d4e5f6a7b8", ""},
+        {"https://", ""},
+        {"https://0a1b2c3d4e5f6a7b8@a", "0a1b2c3d4e5f6a7b8"},
+        {"https://a?Token=x/y#z", "x/y"},
+        {"https://a/api_key=x/MGExYjJjM2Q0ZTVmNg==/mcp", "x MGExYjJjM2Q0ZTVmNg=="},
+        {"relay https://me:x@a/mcp", "x"},
+    };
+    for (size_t i = 0; i < NDFC_COUNT(cases); i++) {
+        ndfc_value *keys = secret_keys_in_url(cases[i][0]);
+        expect_text_take(ndfc_text_join(keys, " "), cases[i][1]);
+        ndfc_free(keys);
+    }
+}
+
 Test(mcp_url, follows_a_redirect_only_as_to_its_last_slash)
 {
     expect_text_take(url_mend_slash("https://a/mcp?k=/", "http://inner:80/mcp/?k=/"),
