@@ -180,6 +180,9 @@ bool config_task_embeds(const config *config, const model_config *model);
  * vectors. */
 bool config_falls_back_to_twin(const config *config, const model_config *model);
 
+/* The name of the section that holds this plugin's settings. */
+char *plugin_section_name(const ndfc_value *manifest);
+
 /* The params of `init` for the plugin with this manifest, less `state_dir` and `seed`: its section
  * checked against its options, its secrets, its phrases. A plugin needs a restart exactly when
  * this changes. */

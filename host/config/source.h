@@ -73,9 +73,6 @@ ndfc_value *describe_key(const config *config, const ndfc_value *manifests, cons
                          const char *key);
 ndfc_value *describe_section_stamp(const config *config, const char *name);
 
-/* The name of the section that holds this plugin's settings. */
-char *plugin_section_name(const ndfc_value *manifest);
-
 /* The plugin's options or, where it declares none, one of text for each key of `section`. */
 ndfc_value *plugin_section_options(const ndfc_value *declared, const ini_section *section);
 

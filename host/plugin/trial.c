@@ -100,19 +100,35 @@ static const char *why_untried(const trial *trial, const plugin *plugin)
 
 /* Failures */
 
-/* Whether `text` names an option whose value changes, or else one whose value stays. */
-static bool names_option(const trial *trial, const ndfc_value *manifest, const char *text,
-                         bool changed)
+/* Whether `text` names an entry of the map `after` that differs from `before`, or else one that
+ * does not. With a `parent` the entries are its sections, and are named as [PARENT.NAME]. */
+static bool names_entry(const char *text, const char *parent, const ndfc_value *before,
+                        const ndfc_value *after, bool changed)
+{
+    bool names = false;
+    for (size_t i = 0; !names && i < ndfc_count(after); i++) {
+        const char *key = ndfc_key_at(after, i);
+        char *name = parent ? ndfc_format("[%s.%s]", parent, key) : ndfc_strdup(key);
+        bool stays = ndfc_equal(ndfc_at(after, i), ndfc_get(before, key));
+        names = strstr(text, name) && stays != changed;
+        free(name);
+    }
+    return names;
+}
+
+/* Whether `text` names a setting whose value changes, or else one whose value stays. If it names
+ * sections below the plugin's own, the keys in it are theirs, so the sections decide. */
+static bool names_setting(const trial *trial, const ndfc_value *manifest, const char *text,
+                          bool changed)
 {
     ndfc_value *before = config_for_plugin(trial->old, manifest, NULL, NULL);
     ndfc_value *after = config_for_plugin(trial->fresh, manifest, NULL, NULL);
-    const ndfc_value *values = ndfc_get(after, "config");
-    bool names = false;
-    for (size_t i = 0; !names && i < ndfc_count(values); i++) {
-        const char *key = ndfc_key_at(values, i);
-        bool stays = ndfc_equal(ndfc_at(values, i), ndfc_get(ndfc_get(before, "config"), key));
-        names = strstr(text, key) && stays != changed;
-    }
+    char *own = plugin_section_name(manifest);
+    bool names_section = names_entry(text, own, NULL, ndfc_get(after, "sections"), true);
+    const char *part = names_section ? "sections" : "config";
+    bool names = names_entry(text, names_section ? own : NULL, ndfc_get(before, part),
+                             ndfc_get(after, part), changed);
+    free(own);
     ndfc_free(before);
     ndfc_free(after);
     return names;
@@ -125,7 +141,7 @@ static bool is_excused(const trial *trial, const plugin *plugin)
         return false;
     return compare(trial, plugin) != DIFFERS_IN_OWN ||
            (ndfc_is(trial->ailing, plugin->name, plugin->last_error) &&
-            !names_option(trial, plugin_manifest(plugin), plugin->last_error, true));
+            !names_setting(trial, plugin_manifest(plugin), plugin->last_error, true));
 }
 
 static void fail(trial *trial, const char *name, const ndfc_value *manifest, const char *refusal,
@@ -163,8 +179,8 @@ static bool objects_to_old_value(const trial *trial, const ndfc_value *manifest,
                                  const char *refusal)
 {
     const plugin *plugin = supervisor_find(trial->supervisor, ndfc_get_text(manifest, "name"));
-    return refusal && plugin && plugin->serving && names_option(trial, manifest, refusal, false) &&
-           !names_option(trial, manifest, refusal, true);
+    return refusal && plugin && plugin->serving && names_setting(trial, manifest, refusal, false) &&
+           !names_setting(trial, manifest, refusal, true);
 }
 
 static void on_dry_run_ended(void *context, const ndfc_value *manifest, const process_end *failure)
