@@ -26,7 +26,7 @@ static mcp_ending ending_of(const http_response *response, const ndfc_value *err
         return MCP_DENIED;
     if (response->status < 300)
         return error ? MCP_REFUSED : MCP_BROKEN;
-    return response->status < 500 ? MCP_REJECTED : MCP_BROKEN;
+    return response->status < 500 || response->status == 501 ? MCP_REJECTED : MCP_BROKEN;
 }
 
 static const char *advice_for(int status)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/kit/clock.h"
 #include "plugins/kit/options.h"
 #include "plugins/mcp/program.h"
 #include "plugins/mcp/server.h"
@@ -10,8 +11,8 @@
 #include "proto/secret.h"
 
 enum {
-    START_WAIT_MS = 15 * 1000, /* a slower server's tools are announced when it is up */
-    HOST_MARGIN_MS = 2000,     /* the host waits longer than we do, so the model hears why */
+    LONGEST_INIT_MS = 27 * 1000, /* the host allows 30 s */
+    HOST_MARGIN_MS = 2000,       /* the host waits longer than we do, so the model hears why */
     MAX_IN_FLIGHT = 64,
 };
 
@@ -21,7 +22,8 @@ typedef struct mcp {
     mcp_web web;
     ndfc_value *routes; /* from an offered name to {server, tool} */
     ndfc_call *init;    /* held until the servers are up, so that the first turn has their tools */
-    ndfc_timer *init_deadline;
+    int64_t init_deadline;
+    ndfc_timer *init_timer;
 } mcp;
 
 static ndfc_answer call_tool(ndfc_call *call)
@@ -103,12 +105,21 @@ static const char *health_of(const mcp *self)
     return is_any(self, MCP_STARTING) ? "connecting" : "ok";
 }
 
-static void finish_init(void *context)
+/* A slower server's tools are announced when it is up. */
+static void finish_init_if_due(void *context)
 {
     mcp *self = context;
+    ndfc_plugin *plugin = self->web.plugin;
+    int64_t due = 0;
+    for (size_t i = 0; i < self->count; i++)
+        if (mcp_server_awaited_until(&self->servers[i]) > due)
+            due = mcp_server_awaited_until(&self->servers[i]);
+    int64_t left_ms = (due < self->init_deadline ? due : self->init_deadline) - kit_now(plugin);
+    self->init_timer = left_ms > 0 ? ndfc_after(plugin, left_ms, finish_init_if_due, self) : NULL;
+    if (self->init_timer)
+        return;
     ndfc_pass(self->init);
     self->init = NULL;
-    self->init_deadline = NULL;
 }
 
 static void on_change(ndfc_plugin *plugin)
@@ -119,11 +130,11 @@ static void on_change(ndfc_plugin *plugin)
     ndfc_buffer detail = {0};
     for (size_t i = 0; i < self->count; i++)
         offer_server(plugin, i, &detail);
-    if (!self->init) {
+    if (self->init) {
+        ndfc_timer_cancel(self->init_timer);
+        finish_init_if_due(self);
+    } else {
         ndfc_announce_tools(plugin);
-    } else if (!is_any(self, MCP_STARTING)) {
-        ndfc_timer_cancel(self->init_deadline);
-        finish_init(self);
     }
     ndfc_report(plugin, health_of(self), "%s", detail.data);
     free(detail.data);
@@ -184,7 +195,7 @@ static ndfc_answer start(ndfc_call *call)
         if (!self->servers[i].error)
             mcp_server_start(&self->servers[i], &self->web, on_change);
     self->init = call;
-    self->init_deadline = ndfc_after(plugin, START_WAIT_MS, finish_init, self);
+    self->init_deadline = kit_now(plugin) + LONGEST_INIT_MS;
     on_change(plugin);
     return ndfc_defer(call);
 }

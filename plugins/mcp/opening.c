@@ -8,7 +8,7 @@
 #define PLAIN_VERSION "2025-06-18"
 
 enum {
-    SILENCE_MS = 3000, /* after which a child is taken to ignore the probe */
+    SILENCE_MS = 1000, /* after which a child is taken to ignore the probe */
     SECOND_PROBE_MS = 15 * 1000,
 };
 
@@ -34,15 +34,17 @@ bool opening_end(mcp_server *server, const mcp_reply *reply)
     if (!opening->is_under_way)
         return false;
     opening->is_under_way = false;
+    if (is_outage(reply))
+        return false;
     bool is_away = rpc_is_remote(server->link) &&
                    (reply->ending == MCP_BROKEN || reply->ending == MCP_TIMED_OUT);
-    opening->is_plain = !opening->is_plain && !is_away && !is_outage(reply);
-    return opening->is_plain;
+    opening->older_version = opening->older_version || is_away ? NULL : PLAIN_VERSION;
+    return opening->older_version != NULL;
 }
 
-static void succeed(mcp_server *server, const ndfc_value *result)
+static void succeed(mcp_server *server, const char *older_version, const ndfc_value *result)
 {
-    server->opening.is_under_way = false;
+    server->opening = (mcp_opening){.older_version = older_version};
     listing_begin(server, ndfc_get(result, "capabilities"));
 }
 
@@ -51,7 +53,7 @@ static void fail_over_version(mcp_server *server, const char *spoken)
 {
     ndfc_error why;
     ndfc_fail(&why, "it speaks MCP \"%s\", and this plugin %s", spoken, MCP_NEW);
-    server->opening.is_under_way = server->opening.is_plain = false;
+    server->opening = (mcp_opening){0};
     mcp_server_fail(server, NULL, &(mcp_reply){MCP_REFUSED, .problem = why.text});
 }
 
@@ -69,7 +71,7 @@ static void on_initialized(void *context, const mcp_reply *reply)
     mcp_server *server = context;
     mcp_opening *opening = &server->opening;
     stop_nudging(opening);
-    if (reply->error && !is_outage(reply) && opening->probes == 1 &&
+    if (reply->error && !is_outage(reply) &&
         (opening->was_probe_lost || is_unsupported_version(reply))) {
         probe(server, SECOND_PROBE_MS);
         return;
@@ -82,7 +84,7 @@ static void on_initialized(void *context, const mcp_reply *reply)
         if (ndfc_is(reply->result, "protocolVersion", older_versions[i])) {
             rpc_set_version(server->link, older_versions[i]);
             rpc_notify_take(server->link, "notifications/initialized", ndfc_map());
-            succeed(server, reply->result);
+            succeed(server, older_versions[i], reply->result);
             return;
         }
     }
@@ -106,9 +108,10 @@ static void nudge(void *context)
 static void initialize(mcp_server *server)
 {
     mcp_opening *opening = &server->opening;
-    ndfc_value *params = NDFC_MAP(
-        {"protocolVersion", ndfc_text(opening->is_plain ? PLAIN_VERSION : older_versions[0])},
-        {"capabilities", ndfc_map()}, {"clientInfo", rpc_client_info()});
+    opening->has_asked_older = true;
+    const char *version = opening->older_version ? opening->older_version : older_versions[0];
+    ndfc_value *params = NDFC_MAP({"protocolVersion", ndfc_text(version)},
+                                  {"capabilities", ndfc_map()}, {"clientInfo", rpc_client_info()});
     rpc_set_version(server->link, "");
     rpc_ask_take(server->link, (rpc_request){"initialize", params, mcp_server_patience_ms(server)},
                  on_initialized, server);
@@ -133,12 +136,16 @@ static void on_discovered(void *context, const mcp_reply *reply)
                                      ? ndfc_get(ndfc_get(reply->error, "data"), "supported")
                                      : ndfc_get(reply->result, "supportedVersions");
     if (reply->ending == MCP_ANSWERED && ndfc_holds_text(versions, MCP_NEW)) {
-        succeed(server, reply->result);
+        succeed(server, NULL, reply->result);
     } else if (ndfc_count(versions) && !holds_older(versions)) {
         char *spoken = ndfc_text_join(versions, ", ");
         fail_over_version(server, spoken);
         free(spoken);
-    } else if (is_outage(reply) || server->opening.probes > 1) {
+    } else if (server->opening.has_asked_older && reply->ending == MCP_ANSWERED) {
+        mcp_server_fail(
+            server, NULL,
+            &(mcp_reply){MCP_REFUSED, .problem = "it accepts no revision of MCP that we offer"});
+    } else if (server->opening.has_asked_older || is_outage(reply)) {
         mcp_server_fail(server, "server/discover", reply);
     } else {
         server->opening.was_probe_lost =
@@ -149,7 +156,6 @@ static void on_discovered(void *context, const mcp_reply *reply)
 
 static void probe(mcp_server *server, int64_t timeout_ms)
 {
-    server->opening.probes++;
     rpc_set_version(server->link, MCP_NEW);
     rpc_ask_take(server->link, (rpc_request){"server/discover", .timeout_ms = timeout_ms},
                  on_discovered, server);
@@ -158,8 +164,8 @@ static void probe(mcp_server *server, int64_t timeout_ms)
 void opening_begin(mcp_server *server)
 {
     mcp_opening *opening = &server->opening;
-    *opening = (mcp_opening){.is_under_way = true, .is_plain = opening->is_plain};
-    if (opening->is_plain)
+    *opening = (mcp_opening){.is_under_way = true, .older_version = opening->older_version};
+    if (opening->older_version)
         initialize(server);
     else
         probe(server, rpc_is_remote(server->link) ? mcp_server_patience_ms(server) : SILENCE_MS);

@@ -6,7 +6,9 @@
  *
  * Some older servers do not survive a request that they do not know, or refuse a version that they
  * do not know. So if all that fails, the next connection follows at once and is plain: it has no
- * probe, and asks for a revision that such servers knew. */
+ * probe, and asks for a revision that such servers knew.
+ *
+ * A server that has agreed to an older revision is not probed again until it fails to agree. */
 #ifndef PLUGINS_MCP_OPENING_H
 #define PLUGINS_MCP_OPENING_H
 
@@ -15,9 +17,9 @@
 typedef struct mcp_server mcp_server;
 
 typedef struct mcp_opening {
+    const char *older_version; /* to ask for with no probe, or NULL; it outlasts a connection */
     bool is_under_way;
-    bool is_plain; /* this stays so for as long as plain connections succeed */
-    int probes;
+    bool has_asked_older;
     bool was_probe_lost; /* it had neither an answer nor a refusal */
     ndfc_timer *nudge;
 } mcp_opening;

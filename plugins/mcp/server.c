@@ -8,6 +8,8 @@
 enum {
     CHILD_PATIENCE_MS = 120 * 1000, /* npx may first have to install it */
     REMOTE_PATIENCE_MS = 30 * 1000,
+    CHILD_WAIT_MS = 15 * 1000,
+    REMOTE_WAIT_MS = 5000,
     CHILD_EXIT_MS = 1000,
     STEADY_MS = 60 * 1000,
     MIN_PING_MS = 5000,
@@ -16,6 +18,13 @@ enum {
 int64_t mcp_server_patience_ms(const mcp_server *server)
 {
     return rpc_is_remote(server->link) ? REMOTE_PATIENCE_MS : CHILD_PATIENCE_MS;
+}
+
+int64_t mcp_server_awaited_until(const mcp_server *server)
+{
+    if (server->state != MCP_STARTING)
+        return 0;
+    return server->started_at + (rpc_is_remote(server->link) ? REMOTE_WAIT_MS : CHILD_WAIT_MS);
 }
 
 static void on_lost(void *context, const char *why)
@@ -27,12 +36,18 @@ static void launch(void *context)
 {
     mcp_server *server = context;
     server->restart = NULL;
-    server->started_at = kit_now(server->plugin);
     ndfc_error error;
     if (rpc_open(server->link, &error))
         opening_begin(server);
     else
         on_lost(server, error.text);
+}
+
+static void launch_after(mcp_server *server, int64_t pause_ms)
+{
+    ndfc_timer_cancel(server->restart);
+    server->restart = ndfc_after(server->plugin, pause_ms, launch, server);
+    server->started_at = kit_now(server->plugin) + pause_ms;
 }
 
 void mcp_server_set_tools_take(mcp_server *server, ndfc_value *tools)
@@ -53,8 +68,7 @@ static void connect_again(mcp_server *server, const char *why, int64_t pause_ms)
     server->connection++;
     listing_end(server);
     rpc_close(server->link, why);
-    ndfc_timer_cancel(server->restart);
-    server->restart = ndfc_after(server->plugin, pause_ms, launch, server);
+    launch_after(server, pause_ms);
 }
 
 static void mark_down(mcp_server *server, const char *method, const mcp_reply *reply)
@@ -135,7 +149,7 @@ void mcp_server_start(mcp_server *server, mcp_web *web, void (*changed)(ndfc_plu
     server->plugin = web->plugin;
     server->changed = changed;
     server->link = rpc_new_take(web->plugin, settings->name, transport, &handlers, server);
-    server->restart = ndfc_after(web->plugin, 0, launch, server);
+    launch_after(server, 0);
 }
 
 void mcp_server_stop(mcp_server *server)

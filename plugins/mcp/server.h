@@ -45,6 +45,9 @@ void mcp_server_start(mcp_server *server, mcp_web *web, void (*changed)(ndfc_plu
 void mcp_server_stop(mcp_server *server);
 void mcp_server_clear(mcp_server *server);
 
+/* Until when the host's start should wait for its tools; 0 once it has come up or failed. */
+int64_t mcp_server_awaited_until(const mcp_server *server);
+
 /* For its parts */
 
 /* The deadline of a request that is no call of a tool. */

@@ -17,7 +17,7 @@ typedef enum mcp_ending {
     MCP_REFUSED, /* with an error of JSON-RPC */
 
     /* Only HTTP has these. The server has not carried out the request. */
-    MCP_REJECTED,  /* with a status from 300 to 499 */
+    MCP_REJECTED,  /* with a status from 300 to 499, or 501 */
     MCP_DENIED,    /* for its token */
     MCP_STALE,     /* since what we know of the server is out of date: connect anew */
     MCP_UNREACHED, /* it was never sent */

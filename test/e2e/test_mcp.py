@@ -152,7 +152,7 @@ def test_a_server_that_cannot_start_leaves_the_others_working(start_bot, journal
     assert bot.use("m__echo") == "echo got {}"
 
 
-def test_an_old_server_works_whatever_it_does_with_the_probe(start_bot, tmp_path):
+def test_an_old_server_works_whatever_it_does_with_the_probe_and_gets_only_one(start_bot, tmp_path):
     journals = {manner: Journal(tmp_path / manner) for manner in ["ignores", "exits", "breaks"]}
     journals |= {manner: Journal(tmp_path / manner) for manner in ["agrees", "fussy"]}
     bot = start_bot(
@@ -168,6 +168,11 @@ def test_an_old_server_works_whatever_it_does_with_the_probe(start_bot, tmp_path
         "fussy": ["2025-11-25", "2025-06-18"],
     }
     assert "plugin mcp is down" not in bot.host.log
+
+    for manner, each in journals.items():
+        bot.use(f"{manner}__crash")
+        wait_until(lambda each=each: each["asked"][-1] == "2024-11-05")
+        assert each["probed"] == [True]
 
 
 def test_a_new_server_that_is_slow_to_start_is_probed_again(start_bot, journal):
@@ -210,6 +215,21 @@ def test_a_wrong_section_stops_no_other_and_check_config_names_it(start_bot, jou
     unset, gone = json.loads(checked.stdout)["warnings"]
     assert "doubtful.ini:3: the environment variable UNSET that token_env names" in unset
     assert gone.endswith("[plugin.mcp.gone] command: there is no program absent-7 to run")
+
+
+def test_a_wrong_section_blocks_only_a_change_to_itself(start_host):
+    config = "[plugin.mcp.a]\nsender = 7\n[plugin.mcp.b]\n[plugin.mcp.c]\ncommand = true\n"
+    host = start_host(config, ["mcp"])
+
+    def problems(section, key, value):
+        change = {"section": section, "key": key, "value": value}
+        answer = host.ask("set_settings", changes=[change], explain=True)
+        return [(each["section"], each["key"]) for each in answer.get("problems", [])]
+
+    assert problems("plugin.mcp", "timeout_ms", 5000) == []
+    assert problems("plugin.mcp.c", "senders", ",") == [("plugin.mcp.c", "senders")]
+    assert problems("plugin.mcp.c", "key_env", "sk-hush-4711") == [("plugin.mcp.c", "key_env")]
+    assert problems("plugin.mcp.b", "command", "true") == []
 
 
 @pytest.mark.parametrize("end", ["stop", "kill the plugin", "kill the host"])

@@ -1,6 +1,7 @@
 """The MCP plugin over HTTP against a strict mock, for what the official package will not do."""
 
 import json
+import socket
 from contextlib import ExitStack, closing
 
 import pytest
@@ -136,6 +137,7 @@ def test_a_call_is_sent_again_only_if_its_session_was_lost(make_server, start_bo
     assert bot.use("m__echo", n=2) == '{"n": 2}'
     assert server.ran == [{}, {"n": 1}, {"n": 2}]
     assert len(server.requests["initialize"]) == 3
+    assert len(server.requests["server/discover"]) == 1
     assert "plugin mcp is down" not in bot.host.log
 
     for fault, said in [
@@ -224,6 +226,31 @@ def test_status_names_each_server_that_fails_and_one_may_come_later(make_server,
     assert "did not run" in bot.use("good__echo")
 
 
+def test_the_host_starts_without_a_server_that_hangs(make_server, start_host):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        host = start_host(
+            f"[plugin.mcp.mute]\nurl = http://127.0.0.1:{mute.getsockname()[1]}\n"
+            f"[plugin.mcp.good]\nurl = {make_server(NEW).url}\n",
+            ["mcp"],
+        )
+        wait_until(lambda: "good: 2 tools" in host.plugin("mcp")["detail"])
+        assert host.plugin("mcp")["restarts"] == 0
+
+
+def test_a_server_that_changes_its_era_is_followed(make_server, start_bot):
+    server = make_server(OLD)
+    server.always["GET"] = fail(501)
+    bot = start_bot(m=server)
+    server.wait(lambda: server.requests["GET"])
+    server.once("tools/call", fail(404))
+    unsupported = {"code": -32022, "message": "no", "data": {"supported": [NEW]}}
+    server.always["initialize"] = fail(400, rpc(error=unsupported))
+    server.always["DELETE"] = fail(405)
+    server.version = NEW
+    assert bot.use("m__echo") == "{}"
+    assert server.ran == [{}]
+
+
 def test_secrets_stay_hidden_behind_a_proxy_with_tls(make_server, start_bot, model, tmp_path):
     authority = Authority(tmp_path)
     server, broken = make_server(NEW, TOKEN, is_open=False), make_server(OLD)
@@ -254,5 +281,7 @@ def test_secrets_stay_hidden_behind_a_proxy_with_tls(make_server, start_bot, mod
     bot.host.wait_log(f"such as: {hidden}")
     assert server.last("tools/call").query == {"apiKey": ["query/key"]}
     assert "Authorization" not in broken.last("initialize").headers
-    seen = bot.host.log + json.dumps([bot.host.status(), model.requests], default=str)
+    settings = json.dumps(bot.host.ask("settings"))
+    assert f"{broken.url}/mcp" in settings
+    seen = bot.host.log + settings + json.dumps([bot.host.status(), model.requests], default=str)
     assert not any(key in seen for key in [*keys, "query%2Fkey"])

@@ -112,6 +112,7 @@ def shake_hands():
     print("a banner that does not belong on stdout", flush=True)
     hello = read()
     if hello["method"] == "server/discover":
+        note(probed=True)
         meet_probe(hello)
         hello = read()
     assert hello["method"] == "initialize"
@@ -119,7 +120,8 @@ def shake_hands():
     note(asked=hello["params"]["protocolVersion"])
     if MANNER == "fussy" and hello["params"]["protocolVersion"] > "2025-06-18":
         send(id=hello["id"], error={"code": -32602, "message": "Unsupported protocol version"})
-        sys.stdin.read()
+        while message := read():
+            send(id=message["id"], error={"code": -32600, "message": "Not initialized"})
         sys.exit()
     send(id="are you there", method="ping")
     assert read_past_pings() == {"jsonrpc": "2.0", "id": "are you there", "result": {}}

@@ -104,6 +104,7 @@ export const sentences = {
   "{} failed: {}": "{} 失败：{}",
   "it lists over 1,000 tools or pages": "它列出的工具或分页超过 1,000 个",
   'it speaks MCP "{}", and this plugin {}': "它使用 MCP“{}”，而本插件使用 {}",
+  "it accepts no revision of MCP that we offer": "它不接受本插件提供的任何 MCP 版本",
   "the plugin stopped": "插件已停止",
   "it hangs": "它卡住了",
   "it uses a variable that is not set": "用到了未设置的变量",
