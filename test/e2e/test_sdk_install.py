@@ -60,7 +60,7 @@ def test_npm_installs_the_node_sdk(url, tmp_path):
     alone = ["--offline", "--no-audit", "--cache", tmp_path / "cache"]
     run(tmp_path, "npm", "install", *alone, "--install-links", "./msgpack", url)
     installed = set(os.listdir(tmp_path / "node_modules/ndfc"))
-    assert installed == {"LICENSE", "README.md", "package.json", "plugin-sdk"}
+    assert installed == {"LICENSE", "README.md", "README.zh.md", "package.json", "plugin-sdk"}
 
     (tmp_path / "typed.ts").write_text(TYPED)
     strictly = ["--strict", "--module", "nodenext", "--target", "es2022"]
