@@ -11,7 +11,7 @@ from harness import free_port, wait_until
 from irc_peers import II, NGIRCD, IrcServer, IrcUser
 from mock_discord import TOKEN as DISCORD_TOKEN
 from mock_discord import MockDiscord
-from mock_discord_objects import GENERAL, MESSAGE_CONTENT, MIA, OLGA
+from mock_discord_objects import GENERAL, MIA, OLGA
 from mock_halo import TOKEN as HALO_TOKEN
 from mock_halo import MockHalo
 from mock_onebot import MockOneBot, segment
@@ -228,6 +228,7 @@ def turn_on(page):
 def test_the_set_up_leads_to_a_reply_on_discord_and_on_satori(start_host, visit, tmp_path):
     with closing(MockDiscord()) as discord, closing(Satori(tmp_path, start_host)) as satori:
         discord.permitted = 0
+        discord.gateway.once("identify", lambda connection: connection.close(4011))
         discord.open()
         satori.open(token="")
         config = f"[host]\nplugins = guard\n[plugin.discord]\nbase_url = {discord.base_url}\n"
@@ -240,10 +241,10 @@ def test_the_set_up_leads_to_a_reply_on_discord_and_on_satori(start_host, visit,
         expect(page.get_by_text("turn on Message Content Intent and save")).to_be_visible()
         page.locator('[name="plugin.discord.token_env"]').fill(DISCORD_TOKEN)
         turn_on(page)
-        expect(link).to_contain_text("Not connectedDiscord refuses an intent")
-        discord.permitted = MESSAGE_CONTENT
+        expect(link).to_contain_text("Not connectedthe bot is in too many servers")
         press(page, "Reload")
         expect(link).to_contain_text("Connectedconnected as Fox")
+        expect(link).to_contain_text("turn on Message Content Intent")
 
         press(page, "Satori (Koishi)")
         page.get_by_label("Server's address").fill(satori.url)
