@@ -7,6 +7,17 @@
 
 #include <ndfc/text.h>
 
+#define EVENT_MARK "event:"
+
+enum {
+    TIME_DIGITS = 10,
+};
+
+static const char *after(const char *text, const char *start)
+{
+    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
 static bool is_control(char byte)
 {
     return (unsigned char)byte < ' ' || byte == '\x7f';
@@ -64,6 +75,21 @@ ndfc_value *ids_of(const ndfc_value *resource)
     return ndfc_text(ndfc_as_text(id));
 }
 
+ndfc_value *ids_event(int64_t number, int64_t timestamp)
+{
+    return ndfc_textf(EVENT_MARK "%" PRId64 ":%" PRId64, number, timestamp);
+}
+
+ndfc_value *ids_message(const char *id)
+{
+    const char *sign = strrchr(id, '@');
+    bool has_time =
+        sign && strlen(sign + 1) == TIME_DIGITS && strspn(sign + 1, "0123456789") == TIME_DIGITS;
+    if (after(id, EVENT_MARK))
+        return ndfc_text("");
+    return ndfc_text_sized(id, has_time ? (size_t)(sign - id) : strlen(id));
+}
+
 static ndfc_value *qualified(const char *platform, const char *id, const char *special)
 {
     char *left = ids_escape(platform, ",:/{}");
@@ -111,11 +137,6 @@ ndfc_value *ids_private(const ndfc_value *account, const char *user_id)
     const char *platform = ndfc_get_text(account, "platform");
     return stream_take(account, "private",
                        user_id ? ids_person(platform, user_id) : ndfc_text("{id}"));
-}
-
-static const char *after(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
 }
 
 /* Reads the PLATFORM/ACCOUNT that stands before the next colon. */

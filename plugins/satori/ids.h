@@ -25,6 +25,14 @@ ndfc_value *ids_account(const char *platform, const char *id);
 /* A resource's `id` as a text, even if the server wrote a number. Empty if there is none. */
 ndfc_value *ids_of(const ndfc_value *resource);
 
+/* The server's id for a message that the host has stored as ID@TIME, or as it is. It is empty if
+ * the message had none. */
+ndfc_value *ids_message(const char *id);
+
+/* Stands for the id of a message or a notice that has none. It is the same when the event is sent
+ * again, and different once the server has begun to count anew. */
+ndfc_value *ids_event(int64_t number, int64_t timestamp);
+
 ndfc_value *ids_person(const char *platform, const char *user_id);
 
 /* The server's id for a person, or NULL if the name is not that of someone on `platform`. */

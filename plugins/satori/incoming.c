@@ -1,6 +1,5 @@
 #include "plugins/satori/incoming.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,11 +31,9 @@ int64_t incoming_number(const ndfc_value *event)
     return ndfc_type_of(number) == NDFC_TYPE_INT ? ndfc_as_int(number) : -1;
 }
 
-/* The same when an event is sent again, and different once the server has begun to count anew. */
 static ndfc_value *event_id(const news *self)
 {
-    return ndfc_textf("%" PRId64 "@%" PRId64, incoming_number(self->event),
-                      ndfc_get_int(self->event, "timestamp"));
+    return ids_event(incoming_number(self->event), ndfc_get_int(self->event, "timestamp"));
 }
 
 static ndfc_value *person_of(const news *self, const ndfc_value *user_id)
@@ -118,6 +115,8 @@ static bool post_content(news *self, const char *content)
     ndfc_set_take(message, "extra", extra);
     ndfc_set_take(self->params, "message", message);
     ndfc_set_take(self->params, "reuses_ids", ndfc_bool(true));
+    /* The echo of a reply has the id of the stored reply, but a time of its own. */
+    ndfc_set_take(self->params, "exact_time", ndfc_bool(!is_from_bot(self)));
     return true;
 }
 

@@ -3,9 +3,10 @@
  * The position is saved every few seconds, and only at a moment when the host has all that was
  * read. After a crash the server therefore repeats some events, which the host knows by their ids.
  *
- * A server that has restarted counts from 0 again, and so finds nothing after our position. That
- * shows only with its next event. A second connection then asks for those that came before that
- * one. The first stays open, since a server that repeats nothing would lose what came meanwhile. */
+ * A server that has restarted counts from 0 again, and so would pass over what it has up to our
+ * position. A connection therefore asks for all that the server has kept. If that begins with an
+ * event from the past, there was no restart, and it connects again and asks only for the rest. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "plugins/kit/backoff.h"
@@ -19,17 +20,14 @@
 #define POSITION_KEY "satori.position"
 
 enum {
-    MAX_RETRY_MS = 5000,     /* Koishi drops what people write until we are back */
-    CATCH_UP_MS = 60 * 1000, /* after this, the server is taken to repeat nothing */
+    MAX_RETRY_MS = 2000, /* Koishi drops what people write until we are back */
     REFERRER_MS = 60 * 1000,
 };
 
 struct intake {
     satori *bot;
     satori_link *link;
-    satori_link *catching_up;
-    int64_t first_new; /* the event that showed the restart */
-    int64_t catch_up_until;
+    bool wants_all; /* the link has asked for all that the server has kept */
     position position;
     int64_t saved;
     ndfc_value *proxy_urls;
@@ -71,7 +69,8 @@ static void save(intake *self)
     if (self->position.read == self->saved)
         return;
     self->saved = self->position.read;
-    ndfc_value *value = NDFC_MAP({"url", ndfc_text(self->bot->url)}, {"sn", ndfc_int(self->saved)});
+    ndfc_value *value = position_write(&self->position);
+    ndfc_set_take(value, "url", ndfc_text(self->bot->url));
     ndfc_ask_take(self->bot->plugin, "save",
                   NDFC_MAP({"key", ndfc_text(POSITION_KEY)}, {"value", value}), on_saved,
                   self->bot);
@@ -84,21 +83,13 @@ static void on_drained(void *context)
         save(bot->intake);
 }
 
-static void stop_catching_up(intake *self)
-{
-    link_close(self->catching_up);
-    self->catching_up = NULL;
-}
-
 static void tick(void *context)
 {
     intake *self = context;
     satori *bot = self->bot;
     self->tick = ndfc_after(bot->plugin, ndfc_get_int(ndfc_config(bot->plugin), "ping_interval_ms"),
                             tick, self);
-    if (kit_now(bot->plugin) >= self->catch_up_until && !self->is_paused)
-        stop_catching_up(self);
-    if (bot->is_connected && !self->is_paused && !self->catching_up)
+    if (bot->is_connected && !self->is_paused)
         position_tick(&self->position);
     kit_poster_when_drained(bot->adapter.poster, on_drained, bot);
 }
@@ -121,6 +112,18 @@ const ndfc_value *intake_referrer(const satori *bot, const char *stream_id)
     return kit_now(bot->plugin) < ndfc_get_int(route, "until") ? ndfc_get(route, "referrer") : NULL;
 }
 
+/* kit_media explains each download that fails, but these are never tried. */
+static void explain_refused(const char *stream_id, const ndfc_value *files)
+{
+    for (size_t i = 0; i < ndfc_count(files); i++) {
+        const ndfc_value *file = ndfc_at(files, i);
+        bool is_only_named = ndfc_is(file, "kind", "video") || ndfc_is(file, "kind", "forward");
+        if (!is_only_named && !ndfc_has(file, "url") && !ndfc_has(file, "data"))
+            ndfc_log("left out a %s in %s: it is too large, or its address is not allowed",
+                     ndfc_has(file, "kind") ? "file" : "picture", stream_id);
+    }
+}
+
 static void hand_on(intake *self, const ndfc_value *event)
 {
     satori *bot = self->bot;
@@ -133,53 +136,40 @@ static void hand_on(intake *self, const ndfc_value *event)
     const char *stream_id = ndfc_get_text(news.params, "stream_id");
     if (ndfc_has(news.params, "kind"))
         keep_referrer(bot, stream_id, event);
+    const ndfc_value *message = ndfc_get(news.params, "message");
+    explain_refused(stream_id, ndfc_get(message, "images"));
+    explain_refused(stream_id, ndfc_get(message, "attachments"));
     if (news.problem)
         ndfc_log("skipped a %s event: %s", ndfc_get_text(event, "type"), news.problem);
-    else if (ndfc_has(news.params, "message"))
+    else if (message)
         kit_media_post_take(bot->media, kit_poster_reserve(bot->adapter.poster, stream_id),
                             news.params);
     else if (news.method)
         kit_post_take(bot->adapter.poster, news.method, news.params);
 }
 
-static void on_missed(void *context, int64_t opcode, const ndfc_value *body)
-{
-    intake *self = context;
-    int64_t number = incoming_number(body);
-    if (opcode == LINK_EVENT && number == self->first_new) {
-        stop_catching_up(self);
-    } else if (opcode == LINK_EVENT && number < self->first_new) {
-        hand_on(self, body);
-        position_see(&self->position, number);
-    }
-}
-
-static void on_catch_up_lost(void *context, const char *health, const char *why)
-{
-    intake *self = context;
-    (void)health;
-    self->catching_up = NULL;
-    ndfc_log("could not ask for the events since the server's restart: %s", why);
-}
-
-static void follow_restart(intake *self, int64_t number)
-{
-    static const link_handlers handlers = {on_missed, on_catch_up_lost};
-    save(self);
-    self->first_new = number;
-    self->catch_up_until = kit_now(self->bot->plugin) + CATCH_UP_MS;
-    if (number > 1)
-        self->catching_up = link_open(self->bot, 0, &handlers, self);
-}
+static void dial(intake *self, bool wants_all);
 
 static void on_event(intake *self, const ndfc_value *event)
 {
+    int64_t number = incoming_number(event);
+    int64_t time = ndfc_get_int(event, "timestamp");
+    if (position_is_past(&self->position, number, time)) {
+        if (self->wants_all)
+            dial(self, false);
+        return;
+    }
     if (logins_follow(&self->bot->logins, event))
         report_logins(self->bot);
     /* The event goes first, or the position could be saved without it. */
     hand_on(self, event);
-    if (position_see(&self->position, incoming_number(event)))
-        follow_restart(self, incoming_number(event));
+    if (!position_see(&self->position, number, time))
+        return;
+    self->saved = -1;
+    if (number > 0)
+        ndfc_log("the Satori server has restarted, and its events before number %" PRId64
+                 " have not reached the bot",
+                 number);
 }
 
 /* The connection */
@@ -191,7 +181,6 @@ static void on_ready(intake *self, const ndfc_value *body)
     position_connect(&self->position);
     if (is_first)
         save(self);
-    stop_catching_up(self);
     kit_backoff_reset(&self->backoff);
     bot->is_connected = true;
     logins_reset(&bot->logins, ndfc_get(body, "logins"));
@@ -216,23 +205,27 @@ static void retry(intake *self, void (*step)(void *context))
                              step, self);
 }
 
-static void dial(void *context);
+static void start_over(void *context)
+{
+    intake *self = context;
+    self->retry = NULL;
+    dial(self, true);
+}
 
 static void on_ended(void *context, const char *health, const char *why)
 {
     intake *self = context;
     self->link = NULL;
-    stop_catching_up(self);
     report_outage(self->bot, health, why);
-    retry(self, dial);
+    retry(self, start_over);
 }
 
-static void dial(void *context)
+static void dial(intake *self, bool wants_all)
 {
     static const link_handlers handlers = {on_received, on_ended};
-    intake *self = context;
-    self->retry = NULL;
-    self->link = link_open(self->bot, self->position.read, &handlers, self);
+    link_close(self->link);
+    self->wants_all = wants_all;
+    self->link = link_open(self->bot, self->position.read, wants_all, &handlers, self);
     link_pause(self->link, self->is_paused);
 }
 
@@ -249,8 +242,9 @@ static void on_loaded(void *context, const ndfc_value *saved, const char *error)
         return;
     }
     if (ndfc_is(saved, "url", bot->url))
-        self->position.read = self->saved = ndfc_get_int(saved, "sn");
-    dial(self);
+        position_load(&self->position, saved);
+    self->saved = self->position.read;
+    dial(self, true);
     tick(self);
 }
 
@@ -275,7 +269,6 @@ void intake_pause(intake *self, bool is_paused)
 {
     self->is_paused = is_paused;
     link_pause(self->link, is_paused);
-    link_pause(self->catching_up, is_paused);
 }
 
 void intake_free(intake *self)
@@ -283,7 +276,6 @@ void intake_free(intake *self)
     if (!self)
         return;
     link_close(self->link);
-    link_close(self->catching_up);
     ndfc_timer_cancel(self->retry);
     ndfc_timer_cancel(self->tick);
     ndfc_free(self->proxy_urls);

@@ -128,28 +128,30 @@ static void on_ended(void *context, const kit_websocket_end *end)
     end_link(self, is_refused ? "unauthorized" : "down", &why);
 }
 
-/* The protocol calls the number `sn`, but satori-python reads only its older name. */
-static ndfc_value *identify(const satori *bot, int64_t after)
+/* The protocol calls the number `sn`, but satori-python reads only its older name. Only that one
+ * asks for all, since the protocol sets no limit to what a server keeps, and Koishi takes an `sn`
+ * of 0 for none. */
+static ndfc_value *identify(const satori *bot, int64_t after, bool wants_all)
 {
     ndfc_value *body = ndfc_map();
     if (bot->token)
         ndfc_set_take(body, "token", ndfc_text(bot->token));
     if (after >= 0) {
         ndfc_set_take(body, "sn", ndfc_int(after));
-        ndfc_set_take(body, "sequence", ndfc_int(after));
+        ndfc_set_take(body, "sequence", ndfc_int(wants_all ? 0 : after));
     }
     return NDFC_MAP({"op", ndfc_int(LINK_IDENTIFY)}, {"body", body});
 }
 
-satori_link *link_open(const satori *bot, int64_t after, const link_handlers *handlers,
-                       void *context)
+satori_link *link_open(const satori *bot, int64_t after, bool wants_all,
+                       const link_handlers *handlers, void *context)
 {
     static const kit_websocket_handlers own = {on_opened, on_received, on_ended};
     satori_link *self = ndfc_alloc(sizeof *self);
     char *url = ndfc_format("%sevents", bot->api);
     *self = (satori_link){bot, handlers, context,
                           kit_websocket_open(ndfc_loop(bot->plugin), url, &own, self)};
-    kit_websocket_send_take(self->socket, identify(bot, after));
+    kit_websocket_send_take(self->socket, identify(bot, after, wants_all));
     free(url);
     return self;
 }

@@ -17,13 +17,14 @@ typedef enum link_opcode {
 
 typedef struct link_handlers {
     void (*received)(void *context, int64_t opcode, const ndfc_value *body);
-    void (*ended)(void *context, const char *health,
-                  const char *why); /* the link is gone by then */
+    /* The link is gone by then. */
+    void (*ended)(void *context, const char *health, const char *why);
 } link_handlers;
 
-/* Asks for the events after the number `after`, unless that is -1. */
-satori_link *link_open(const satori *bot, int64_t after, const link_handlers *handlers,
-                       void *context);
+/* Asks for the events after the number `after`, unless that is -1. With `wants_all`,
+ * satori-python also sends the earlier ones that it has kept. */
+satori_link *link_open(const satori *bot, int64_t after, bool wants_all,
+                       const link_handlers *handlers, void *context);
 void link_pause(satori_link *self, bool is_paused); /* `self` may be NULL, here and below */
 void link_close(satori_link *self);
 

@@ -151,11 +151,13 @@ ndfc_value *outgoing_addressed(const ndfc_value *chat, const char *reply_to, con
                                const char *content)
 {
     ndfc_buffer out = {0};
-    if (*reply_to) {
+    ndfc_value *quoted = ids_message(reply_to);
+    if (ndfc_size(quoted)) {
         ndfc_buffer_add_text(&out, "<quote");
-        elements_add_attribute(&out, "id", reply_to);
+        elements_add_attribute(&out, "id", ndfc_as_text(quoted));
         ndfc_buffer_add_text(&out, "/>");
     }
+    ndfc_free(quoted);
     ndfc_value *user = ids_user(ndfc_get_text(chat, "platform"), at);
     if (!ndfc_has(chat, "user_id") && is_one_person(ndfc_as_text(user))) {
         ndfc_buffer_add_text(&out, "<at");

@@ -14,7 +14,8 @@ static bool is_method(const char *action)
            (is_internal || (*action != '.' && strchr(action, '.') && !strchr(action, '/')));
 }
 
-/* A plugin knows a person by the host's id. A platform's own API gets its arguments untouched. */
+/* A plugin knows a person and a message by the host's ids. A platform's own API gets its arguments
+ * untouched. */
 static ndfc_value *arguments_of(const ndfc_value *params, const ndfc_value *route)
 {
     const ndfc_value *given = ndfc_get(params, "params");
@@ -26,6 +27,8 @@ static ndfc_value *arguments_of(const ndfc_value *params, const ndfc_value *rout
     ndfc_value *user = ids_user(ndfc_get_text(route, "platform"), ndfc_get_text(given, "user_id"));
     if (user)
         ndfc_set_take(arguments, "user_id", user);
+    if (*ndfc_get_text(given, "message_id"))
+        ndfc_set_take(arguments, "message_id", ids_message(ndfc_get_text(given, "message_id")));
     for (size_t i = 0; i < NDFC_COUNT(implied); i++) {
         /* With no `user_id`, reaction.delete means the bot's own. */
         bool is_wanted =

@@ -2,25 +2,39 @@
  *
  * Numbers may have gaps, so a gap alone shows no loss. But after a connection is made, a server may
  * send new events among the old ones that it repeats. Until that has settled, the position moves
- * only from one number to the next. */
+ * only from one number to the next.
+ *
+ * A server that has restarted uses the same numbers again. The events' times tell them apart. */
 #ifndef PLUGINS_SATORI_POSITION_H
 #define PLUGINS_SATORI_POSITION_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <ndfc/value.h>
+
+enum {
+    POSITION_TIMES = 128, /* more than the 100 events that satori-python keeps */
+};
 
 typedef struct position {
     int64_t read;    /* no event up to this one is still to come; -1 before the first connection */
     int64_t highest; /* of those that have come */
-    int64_t resumed; /* where this connection began, or -1 */
+    int64_t resumed; /* `read` when this connection was made, or 0 after a restart */
     bool is_settled;
-    bool is_busy; /* it has connected, or got an old event, since the last tick */
+    bool is_busy;                  /* it has connected, or got an old event, since the last tick */
+    int64_t times[POSITION_TIMES]; /* of the latest events, the oldest first */
+    size_t count;
 } position;
+
+/* What is saved is {sn, times}. */
+ndfc_value *position_write(const position *self);
+void position_load(position *self, const ndfc_value *saved);
 
 void position_connect(position *self);
 
-/* True if the number shows that the server has begun to count anew. `read` is then 0. */
-bool position_see(position *self, int64_t number);
+/* Whether the event is from before this connection, and needs no reading. */
+bool position_is_past(const position *self, int64_t number, int64_t time);
+
+/* For any other event. True if it shows that the server has begun to count anew. */
+bool position_see(position *self, int64_t number, int64_t time);
 
 /* Call it every few seconds. */
 void position_tick(position *self);

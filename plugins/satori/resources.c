@@ -31,15 +31,19 @@ static ndfc_value *decode_data(const char *source, size_t limit)
 }
 
 /* In internal:PLATFORM/ACCOUNT/PATH, a path with an underscore first is the server's own. Of those,
- * only an upload is a file: `_api` makes calls in the bot's name. */
+ * only an upload is a file: `_api` makes calls in the bot's name. And satori-python's OneBot
+ * adapter fetches a path that is itself an address, wherever that leads. */
 static bool is_internal_file(const char *address)
 {
     const char *platform = address + strlen("internal:");
     const char *account = platform + strcspn(platform, "/?");
-    const char *path = *account == '/' ? account + 1 + strcspn(account + 1, "/?") : "";
-    if (*platform == '.' || *path != '/' || path[1] == '/')
+    const char *slash = *account == '/' ? account + 1 + strcspn(account + 1, "/?") : "";
+    if (strchr("./", *platform) || *slash != '/')
         return false;
-    return path[1] != '_' || (starts_with(path, "/_tmp/") && !strchr(path + strlen("/_tmp/"), '/'));
+    const char *path = slash + 1;
+    if (starts_with(path, "_tmp/"))
+        return !strpbrk(path + strlen("_tmp/"), "/:");
+    return !strchr("_/ ", *path) && path[strcspn(path, ":/?")] != ':';
 }
 
 /* A listed https://cdn.example does not cover https://cdn.example.org. */
@@ -48,11 +52,18 @@ static bool is_listed(const resources *self, const char *address)
     for (size_t i = 0; i < ndfc_count(self->proxy_urls); i++) {
         const char *start = ndfc_as_text(ndfc_at(self->proxy_urls, i));
         const char *host = strstr(start, "://");
-        if (host && starts_with(address, start) &&
+        if (host && host[strlen("://")] && starts_with(address, start) &&
             (strchr(host + strlen("://"), '/') || address[strlen(start)] == '/'))
             return true;
     }
     return false;
+}
+
+/* Whether every server reads the path as it is written. Some drop a tab, as in "/.\t./". */
+static bool is_plain(const char *address)
+{
+    return !strpbrk(address, "\\\t\r\n") && !strstr(address, "%00") && !strstr(address, "/..") &&
+           !strstr(address, "/./");
 }
 
 /* A stranger may have written the address, and the server does not check where it leads. */
@@ -62,9 +73,9 @@ static bool is_for_proxy(const resources *self, const char *source)
     bool is_sound = true;
     for (int i = 0; is_sound && i <= DECODINGS; i++) {
         const char *address = ndfc_as_text(form);
-        is_sound = !strstr(address, "/..") && !strstr(address, "/./") && !strchr(address, '\\') &&
-                   (starts_with(address, "internal:") ? is_internal_file(address)
-                                                      : is_listed(self, address));
+        is_sound =
+            is_plain(address) && (starts_with(address, "internal:") ? is_internal_file(address)
+                                                                    : is_listed(self, address));
         ndfc_replace_take(&form, ids_unescape(address, ndfc_size(form)));
     }
     ndfc_free(form);

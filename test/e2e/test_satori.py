@@ -1,9 +1,11 @@
-"""The Satori adapter, through the whole host, against PyPI's real satori-python-server."""
+"""The Satori adapter, through the whole host, against the real satori-python-server."""
 
 import base64
+import contextlib
 import json
 import os
 import random
+import re
 import signal
 
 import pytest
@@ -54,6 +56,20 @@ def position(host):
     return (host.ask("load", key="satori.position") or {}).get("sn")
 
 
+@contextlib.contextmanager
+def restarted(satori, host, **options):
+    """Starts the server anew. The adapter comes back only after the block."""
+    adapter = host.plugin("satori")["pid"]
+    os.kill(adapter, signal.SIGSTOP)
+    try:
+        satori.close()
+        satori.open(**options)
+        satori.event("login-added")  # This server cannot repeat its event 0.
+        yield
+    finally:
+        os.kill(adapter, signal.SIGCONT)
+
+
 def leave_pings_unanswered(satori, host):
     """A busy machine may have cut the connection just before, so this may take another try."""
     words = "has stopped answering pings"
@@ -90,15 +106,8 @@ def test_a_conversation_with_a_picture_each_way_survives_the_servers_restart(sat
     host.ask("send", stream_id=PRIVATE, text="written in the outage")
     wait_refused_delivery(host)
 
-    # The new server counts from 0, and has an event before the adapter is back.
-    adapter = host.plugin("satori")["pid"]
-    os.kill(adapter, signal.SIGSTOP)
-    try:
-        satori.open()
-        satori.event("login-added")
+    with restarted(satori, host):
         satori.write("are you there?", user="bo")
-    finally:
-        os.kill(adapter, signal.SIGCONT)
     assert satori.sent(3)[2]["content"] == "written in the outage"
     satori.serve_file("blue 1.png", blue)
     satori.write('and this? <img src="https://cdn.invalid/blue%201.png"/>')
@@ -106,6 +115,76 @@ def test_a_conversation_with_a_picture_each_way_survives_the_servers_restart(sat
     assert texts == ["echo: and this? ", "echo: are you th"]
     assert encoded(blue) in json.dumps(model.requests)
     assert TOKEN not in host.log
+
+
+def test_a_plain_server_whose_numbers_and_ids_start_again_loses_no_message(satori, model):
+    plain = {"script": "satori_plain_server.py"}
+    satori.open(**plain)
+    host = satori.start("media_allow_private = true\n[plugin]\nnative_multimodal = true")
+    wait_until(lambda: position(host) == 0)
+    satori.event("login-added")
+    red, green, blue = picture(), picture(colour=(0, 255, 0)), picture(colour=(0, 0, 255))
+    satori.write(
+        f'<img src="{satori.url.replace("/satori", "/red.png")}"/>'
+        f'<img src="data:image/png;base64,{encoded(green)}"/><img src="internal:{BOT}/blue"/>'
+        f'<img src="internal:{BOT}/{satori.url}"/>'
+    )
+    [message] = heard(host, PRIVATE, 1)
+    shown = [host.ask("image", ref=image["ref"])["data"] for image in message["images"]]
+    assert shown == [red, green, blue]
+    assert [call["path"] for call in satori.calls("proxy")] == ["blue"]
+    host.wait_log(f"left out a picture in {PRIVATE}")
+    ended(host, 1)
+    satori.write('<quote id="2"/>about that')
+    assert heard(host, PRIVATE, 2)[1]["reply_to_bot"]
+    ended(host, 2)
+    attach(host, PRIVATE, "image", "red.png", red)
+    assert encoded(red) in satori.sent(3)[2]["content"]
+    ended(host, 3)
+
+    # No further event shows this restart.
+    with restarted(satori, host, **plain):
+        satori.write("missed")
+    again = heard(host, PRIVATE, 3)[2]
+    assert (again["text"], again["id"][:2]) == ("missed", "1@")
+    ended(host, 4)
+    host.ask("send", stream_id=PRIVATE, text="quoting", reply_to=again["id"])
+    assert satori.sent(5)[4]["content"] == '<quote id="1"/>quoting'
+    ended(host, 5)
+
+    # This server has counted past the position by the time that the adapter is back.
+    with restarted(satori, host, **plain):
+        for number in range(4):
+            satori.write(f"line {number}")
+    texts = [message["text"] for message in heard(host, PRIVATE, 7)[3:]]
+    assert texts == [f"line {number}" for number in range(4)]
+
+
+def test_what_the_server_repeats_doubles_no_notice_and_brings_back_no_erased_message(satori):
+    host = connect(satori)
+    notices = []
+
+    def note(event, params):
+        if event == "on_notice":
+            notices.append(params["sender_id"])
+
+    host.attach({"name": "greeter", "subscribe": [{"event": "on_notice"}]}, note)
+    satori.event("login-added")
+    satori.write("a secret")
+    satori.event("guild-member-added", guild={"id": "G1"}, user={"id": "cy"})
+    ended(host, 1)
+    wait_until(lambda: notices)
+    assert host.cli("erase", "satori:slack/ada", "--yes").returncode == 0
+
+    # The first kill is likely to come before the position is saved, and the second comes after.
+    for count in 1, 2:
+        kill(host, "satori")
+        satori.write(f"later {count}")
+        satori.event("guild-member-added", guild={"id": "G1"}, user={"id": f"u{count}"})
+        wait_until(lambda: position(host) == 2 + 2 * count and len(notices) > count)  # noqa: B023
+    assert notices == ["slack/cy", "slack/u1", "slack/u2"]
+    assert [message["text"] for message in heard(host, PRIVATE, 2)] == ["later 1", "later 2"]
+    assert "has restarted" not in host.log
 
 
 def test_markup_stays_text_and_files_go_both_ways(satori, model):
@@ -159,7 +238,10 @@ def test_markup_stays_text_and_files_go_both_ways(satori, model):
     assert host.ask("image", ref=voice["ref"])["data"] == sound()
     assert host.ask("image", ref=notes["ref"])["data"] == b"buy milk"
     assert [call["path"] for call in satori.calls("proxy")] == ["notes", "notes"]
-    assert "private" in host.log.partition("private:slack/cy: ")[2].splitlines()[0]
+    wait_until(lambda: host.log.count("left out a picture") == 2)
+    refused, private = re.findall("left out a picture in .*slack/cy: (.*)", host.log)
+    assert "not allowed" in refused
+    assert "private" in private
 
 
 def test_accounts_and_people_of_different_platforms_are_kept_apart(satori, model):

@@ -1,4 +1,4 @@
-"""PyPI's satori-python-server, with platforms that exist only here. satori_stage.py runs it.
+"""The real satori-python-server, with platforms that exist only here. satori_stage.py runs it.
 
     satori_server.py PORT TOKEN PLATFORM/ACCOUNT...
 

@@ -29,9 +29,9 @@ class Satori:
         self._changed = threading.Condition()
         self._numbers = itertools.count(1)
 
-    def open(self, *accounts, token=TOKEN):
+    def open(self, *accounts, token=TOKEN, script="satori_server.py"):
         """Returns once the server takes orders."""
-        script = Path(__file__).with_name("satori_server.py")
+        script = Path(__file__).with_name(script)
         self.process = subprocess.Popen(
             [sys.executable, script, str(self.port), token, *(accounts or [BOT])],
             env=environment(self.folder, {"TMPDIR": str(self.folder)}),

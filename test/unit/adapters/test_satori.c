@@ -24,7 +24,8 @@ TestSuite(satori, .fini = clear);
 
 static resources some_resources(void)
 {
-    return (resources){API, json("['https://cdn.example','https://files.example/a/','']"), 8};
+    return (resources){API, json("['https://cdn.example','https://files.example/a/','','http://']"),
+                       8};
 }
 
 static const ndfc_value *read_content(const char *content)
@@ -191,6 +192,17 @@ Test(satori, only_files_are_asked_of_the_proxy)
         {"internal:p/bot/%255Fapi/user.get", ""},
         {"internal:p/bot/_tmp//file", ""},
         {"internal:p/bot/f/%2e%2e/_api", ""},
+        {"internal:p/bot/http://elsewhere.invalid/", ""},
+        {"internal:p/bot/HTTP%253A//elsewhere.invalid/", ""},
+        {"internal:p/bot/ //elsewhere.invalid/", ""},
+        {"internal:p/bot/\t_api/user.get", ""},
+        {"internal:p/bot/f%00%2f%2e%2e/_api", ""},
+        {"internal:p/bot/_tmp/C:file", ""},
+        {"internal://p/bot/_api/user.get", ""},
+        {"internal:p/@bot:home/f/a:b", PROXY "internal:p/@bot:home/f/a:b"},
+        {"https://files.example/a/.%09./b", "https://files.example/a/.%09./b"},
+        {"http:///elsewhere.invalid/", "http:///elsewhere.invalid/"},
+        {PROXY "http://elsewhere.invalid/", ""},
         {PROXY "../meta", ""},
         {API "meta", ""},
         {"internal:../bot/f", ""},
@@ -261,7 +273,7 @@ Test(satori, a_private_channel_is_known_by_what_was_written_in_it)
 Test(satori, notices_find_their_conversation)
 {
     const char *arrival = "'type':'guild-member-added','guild':{'id':'g'},'user':{'id':'7'}";
-    expect_fields_of(hear(arrival), "{'stream_id':'satori:p/bot:group:g','id':'3@1500'}");
+    expect_fields_of(hear(arrival), "{'stream_id':'satori:p/bot:group:g','id':'event:3:1500'}");
     cr_expect_null(ndfc_get(ndfc_get(ndfc_get(hear(arrival), "data"), "event"), "login"));
     hear(CREATED "'channel':{'id':'c','type':0},'guild':{'id':'g'},'user':{'id':'8'}");
     expect_fields_of(hear(arrival), "{'stream_id':'satori:p/bot:group:c','kind':'joined'}");
@@ -282,7 +294,7 @@ Test(satori, a_slash_command_is_the_line_that_one_would_type)
                      "{'id':'m','text':'!mute 5'}");
     expect_fields_of(
         message_in(COMMAND "'argv':{'name':'mute','arguments':['<b>'],'options':{'n':5}}"),
-        "{'id':'3@1500','text':'!mute <b> 5'}");
+        "{'id':'event:3:1500','text':'!mute <b> 5'}");
 }
 
 Test(satori, logins_come_and_go)
@@ -311,22 +323,39 @@ Test(satori, the_position_does_not_jump_over_events_that_are_being_repeated)
 {
     position self = {.read = 10};
     position_connect(&self);
-    cr_expect_not(position_see(&self, 11));
-    position_see(&self, 20);
+    cr_expect_not(position_see(&self, 11, 1));
+    position_see(&self, 20, 1);
     position_tick(&self);
-    position_see(&self, 12);
+    position_see(&self, 12, 1);
     position_tick(&self);
     cr_expect_eq(self.read, 12);
     position_tick(&self);
     cr_expect_eq(self.read, 20);
-    position_see(&self, 25);
+    position_see(&self, 25, 1);
     cr_expect_eq(self.read, 25);
+}
 
+Test(satori, the_times_tell_a_repeated_event_from_one_after_a_restart)
+{
+    position before = {.read = -1};
+    position_connect(&before);
+    for (int64_t number = 1; number <= 200; number++)
+        position_see(&before, number, 1000 * number);
+    position self = {0};
+    position_load(&self, keep(position_write(&before)));
     position_connect(&self);
-    cr_expect(position_see(&self, 3));
+    cr_expect(position_is_past(&self, 200, 200000));
+    cr_expect(position_is_past(&self, 101, 101000));
+    cr_expect(position_is_past(&self, 1, 1000));
+    cr_expect_not(position_is_past(&self, 201, 200000));
+    cr_expect_not(position_is_past(&self, 3, 0));
+    cr_expect_not(position_is_past(&self, 3, 199500));
+
+    cr_expect(position_see(&self, 3, 199500));
     cr_expect_eq(self.read, 0);
-    cr_expect_not(position_see(&self, 1));
-    cr_expect_eq(self.read, 1);
+    cr_expect_not(position_is_past(&self, 1, 1000));
+    cr_expect_not(position_see(&self, 1, 1000));
+    expect_json_take(position_write(&self), "{'sn':1,'times':[199500,1000]}");
 }
 
 /* Replies */
@@ -362,4 +391,12 @@ Test(satori, only_one_person_of_this_platform_is_mentioned)
     const char *nobody[] = {"p/all", "p/HERE", "p/&12", "p/1><@2", "q/7", "7", ""};
     for (size_t i = 0; i < NDFC_COUNT(nobody); i++)
         expect_json_take(outgoing_addressed(group, "", nobody[i], "x"), "'x'");
+}
+
+Test(satori, a_quote_has_the_id_that_the_server_knows)
+{
+    const ndfc_value *chat = json("{'platform':'p','id':'bot','channel_id':'c'}");
+    expect_json_take(outgoing_addressed(chat, "a@b@1800003600", "", "x"), "'<quote id=`a@b`/>x'");
+    expect_json_take(outgoing_addressed(chat, "a@163", "", "x"), "'<quote id=`a@163`/>x'");
+    expect_json_take(outgoing_addressed(chat, "event:3:1500", "", "x"), "'x'");
 }
