@@ -108,11 +108,11 @@ def test_a_conversation_with_a_picture_each_way_survives_the_servers_restart(sat
 
     with restarted(satori, host):
         satori.write("are you there?", user="bo")
-    assert satori.sent(3)[2]["content"] == "written in the outage"
+    texts = {message["content"] for message in satori.sent(4)[2:]}
+    assert texts == {"written in the outage", "echo: are you there?"}
     satori.serve_file("blue 1.png", blue)
     satori.write('and this? <img src="https://cdn.invalid/blue%201.png"/>')
-    texts = sorted(message["content"][:16] for message in satori.sent(5)[3:])
-    assert texts == ["echo: and this? ", "echo: are you th"]
+    assert satori.sent(5)[4]["content"].startswith("echo: and this?")
     assert encoded(blue) in json.dumps(model.requests)
     assert TOKEN not in host.log
 

@@ -64,20 +64,26 @@ class Satori:
                     self.lines.append(json.loads(line))
                     self._changed.notify_all()
 
-    def calls(self, action):
+    def _read_so_far(self, action):
         return [line for line in self.lines if line["action"] == action]
+
+    def calls(self, action):
+        """An order's answer comes behind the lines of all calls that the server has had."""
+        self.order()
+        return self._read_so_far(action)
 
     def wait(self, action, count):
         """All such calls, once there are that many."""
         with self._changed:
-            assert self._changed.wait_for(lambda: len(self.calls(action)) >= count, PATIENCE)
-            return self.calls(action)
+            assert self._changed.wait_for(lambda: len(self._read_so_far(action)) >= count, PATIENCE)
+            return self._read_so_far(action)
 
     def sent(self, count=0):
-        return self.wait("message.create", count)
+        self.wait("message.create", count)
+        return self.calls("message.create")
 
     def order(self, **order):
-        done = len(self.calls("done"))
+        done = len(self._read_so_far("done"))
         print(json.dumps(order), file=self.process.stdin, flush=True)
         self.wait("done", done + 1)
 
