@@ -10,6 +10,8 @@
 enum {
     SILENCE_MS = 1000, /* after which a child is taken to ignore the probe */
     SECOND_PROBE_MS = 15 * 1000,
+    INVALID_REQUEST = -32600, /* JSON-RPC's, with "method not found" between the two */
+    INVALID_PARAMS = -32602,
 };
 
 static const char *const older_versions[] = {MCP_OLDER};
@@ -66,13 +68,21 @@ static bool is_unsupported_version(const mcp_reply *reply)
     return ndfc_get_int(reply->error, "code") == MCP_UNSUPPORTED_VERSION;
 }
 
+/* Whether `initialize` may have been refused by a server that has only the new revision. */
+static bool may_be_new(const mcp_opening *opening, const mcp_reply *reply)
+{
+    int64_t code = ndfc_get_int(reply->error, "code");
+    bool is_not_understood = code >= INVALID_PARAMS && code <= INVALID_REQUEST;
+    return opening->was_probe_lost || is_unsupported_version(reply) ||
+           (opening->older_version && is_not_understood);
+}
+
 static void on_initialized(void *context, const mcp_reply *reply)
 {
     mcp_server *server = context;
     mcp_opening *opening = &server->opening;
     stop_nudging(opening);
-    if (reply->error && !is_outage(reply) &&
-        (opening->was_probe_lost || is_unsupported_version(reply))) {
+    if (reply->error && !is_outage(reply) && may_be_new(opening, reply)) {
         probe(server, SECOND_PROBE_MS);
         return;
     }
@@ -164,7 +174,9 @@ static void probe(mcp_server *server, int64_t timeout_ms)
 void opening_begin(mcp_server *server)
 {
     mcp_opening *opening = &server->opening;
-    *opening = (mcp_opening){.is_under_way = true, .older_version = opening->older_version};
+    bool is_plain = server->connection == 0 && !server->settings.probes;
+    *opening = (mcp_opening){.is_under_way = true,
+                             .older_version = is_plain ? PLAIN_VERSION : opening->older_version};
     if (opening->older_version)
         initialize(server);
     else

@@ -6,7 +6,8 @@
  *
  * Some older servers do not survive a request that they do not know, or refuse a version that they
  * do not know. So if all that fails, the next connection follows at once and is plain: it has no
- * probe, and asks for a revision that such servers knew.
+ * probe, and asks for a revision that such servers knew. With the setting `probe` off, the first
+ * connection is plain too. A server that does not understand a plain opening is then probed.
  *
  * A server that has agreed to an older revision is not probed again until it fails to agree. */
 #ifndef PLUGINS_MCP_OPENING_H

@@ -136,6 +136,8 @@ static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char
         return read_timeout(settings, text, error);
     if (strcmp(key, "attachments") == 0)
         return read_switch(&settings->attachments, text, error);
+    if (strcmp(key, "probe") == 0)
+        return read_switch(&settings->probes, text, error);
     if (strcmp(key, "directory") == 0) {
         settings->directory = text;
         return true;
@@ -143,7 +145,7 @@ static bool read_key(mcp_settings *settings, const ndfc_value *setup, const char
     bool is_senders = strcmp(key, "senders") == 0;
     if (!is_senders && strcmp(key, "tools") != 0)
         return ndfc_fail(error, "the keys are command, url, token_env, directory, senders, tools, "
-                                "attachments, timeout_ms and VARIABLE_env");
+                                "attachments, probe, timeout_ms and VARIABLE_env");
     ndfc_value **list = is_senders ? &settings->senders : &settings->tools;
     ndfc_replace_take(list, read_list(text));
     return ndfc_count(*list) > 0 || ndfc_fail(error, "it is empty; to allow all, remove the key");
@@ -162,6 +164,7 @@ bool mcp_settings_read(mcp_settings *settings, const ndfc_value *setup, size_t i
         .variables = ndfc_map(),
         .timeout_ms = ndfc_get_int(ndfc_get(setup, "config"), "timeout_ms"),
         .attachments = true,
+        .probes = ndfc_has(section, "url"),
     };
     if (settings->url && ndfc_has(section, "command"))
         return ndfc_fail(error, "[plugin.mcp.%s] has both a command and a url; keep one",

@@ -15,6 +15,7 @@ typedef struct mcp_settings {
     ndfc_value *tools;     /* NULL for all */
     int64_t timeout_ms;
     bool attachments; /* its pictures, sounds and files may go to the chat */
+    bool probes;      /* it is asked for the new revision first */
 } mcp_settings;
 
 enum {

@@ -156,7 +156,10 @@ def test_an_old_server_works_whatever_it_does_with_the_probe_and_gets_only_one(s
     journals = {manner: Journal(tmp_path / manner) for manner in ["ignores", "exits", "breaks"]}
     journals |= {manner: Journal(tmp_path / manner) for manner in ["agrees", "fussy"]}
     bot = start_bot(
-        "".join(f"[plugin.mcp.{name}]\n{each.command(name)}\n" for name, each in journals.items())
+        "".join(
+            f"[plugin.mcp.{name}]\n{each.command(name)}\nprobe = true\n"
+            for name, each in journals.items()
+        )
     )
     for manner in journals:
         assert bot.use(f"{manner}__echo") == "echo got {}"
@@ -175,8 +178,18 @@ def test_an_old_server_works_whatever_it_does_with_the_probe_and_gets_only_one(s
         assert each["probed"] == [True]
 
 
+def test_without_probe_a_server_of_either_era_starts_once(start_bot, tmp_path):
+    old, new = Journal(tmp_path / "old"), Journal(tmp_path / "new")
+    bot = start_bot(
+        f"[plugin.mcp.old]\n{old.command('exits')}\n[plugin.mcp.new]\n{new.command('new')}\n"
+    )
+    assert bot.use("old__echo") == bot.use("new__echo") == "echo got {}"
+    assert (old["probed"], old["asked"]) == ([], ["2025-06-18"])
+    assert len(old["pid"]) == len(new["pid"]) == 1
+
+
 def test_a_new_server_that_is_slow_to_start_is_probed_again(start_bot, journal):
-    bot = start_bot(f"[plugin.mcp.m]\n{journal.command('slow')}\n")
+    bot = start_bot(f"[plugin.mcp.m]\n{journal.command('slow')}\nprobe = true\n")
     assert bot.use("m__echo") == "echo got {}"
     assert len(journal["pid"]) == 1
 

@@ -90,7 +90,7 @@ def test_tools_are_called_over_http_in_each_era_and_after_a_restart(
 
 def test_tools_are_called_over_stdio_in_each_era(start_host, model, journal):
     config = "".join(
-        f"[plugin.mcp.{name}]\n{journal.command(name, script='official_mcp.py')}\n"
+        f"[plugin.mcp.{name}]\n{journal.command(name, script='official_mcp.py')}\nprobe = true\n"
         for name in ("new", "old")
     )
     bot = Bot(start_host(config, ["mcp"]), model)

@@ -10,7 +10,8 @@ probe of the new one, unless it has one of these manners:
     breaks     answers nothing after the probe, and exits at its third line
     agrees     answers the probe with an empty result
     fussy      refuses `initialize` for a version that it does not know
-    slow       is of the new era alone, and takes so long to start that `initialize` has come
+    new        is of the new era alone
+    slow       is too, and takes so long to start that `initialize` has come
     stubborn   has a child, and both ignore SIGTERM and the end of their input
 """
 
@@ -108,6 +109,12 @@ def start_slowly():
     send(id=hello["id"], error={"code": -32601, "message": f"only {NEW} is spoken"})
 
 
+def refuse_handshake():
+    hello = read()
+    assert hello["method"] == "initialize"
+    send(id=hello["id"], error={"code": -32601, "message": f"only {NEW} is spoken"})
+
+
 def shake_hands():
     print("a banner that does not belong on stdout", flush=True)
     hello = read()
@@ -141,7 +148,9 @@ def serve():
         params = message.get("params", {})
         answer = None
         version = params.get("_meta", {}).get("io.modelcontextprotocol/protocolVersion")
-        assert message["method"] == "ping" or version == (NEW if MANNER == "slow" else None)
+        assert message["method"] == "ping" or version == (
+            NEW if MANNER in ("new", "slow") else None
+        )
         match message["method"]:
             case "server/discover":
                 answer = DISCOVERED
@@ -167,7 +176,7 @@ def main():
             signal.pause()
         note(pid=child)
     signal.alarm(300)
-    start_slowly() if MANNER == "slow" else shake_hands()
+    {"new": refuse_handshake, "slow": start_slowly}.get(MANNER, shake_hands)()
     serve()
     if is_stubborn:
         signal.pause()

@@ -113,8 +113,8 @@ export const sentences = {
   "expected a whole number from {} to {}": "应是 {} 到 {} 之间的整数",
   "expected true or false": "应是 true 或 false",
   "the variable it names is empty or not set": "它指定的环境变量为空或未设置",
-  "the keys are command, url, token_env, directory, senders, tools, attachments, timeout_ms and VARIABLE_env":
-    "可用的设置项是 command、url、token_env、directory、senders、tools、attachments、timeout_ms 和 VARIABLE_env",
+  "the keys are command, url, token_env, directory, senders, tools, attachments, probe, timeout_ms and VARIABLE_env":
+    "可用的设置项是 command、url、token_env、directory、senders、tools、attachments、probe、timeout_ms 和 VARIABLE_env",
   "it is empty; to allow all, remove the key": "它是空的；要全部允许，请删除这一项",
   "[plugin.mcp.{}] {}: {}": "[plugin.mcp.{}] {}：{}",
   "[plugin.mcp.{}] needs a command or a url": "[plugin.mcp.{}] 需要 command 或 url",
