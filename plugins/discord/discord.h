@@ -7,7 +7,6 @@
 #include "plugins/kit/adapter.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/rounds.h"
-#include "plugins/kit/typing.h"
 #include "plugins/kit/websocket.h"
 #include "proto/net/http.h"
 
@@ -60,7 +59,6 @@ typedef struct discord {
     struct open_call *calls;
     kit_media *media;
     kit_rounds rounds;
-    kit_typing typing;
 
     ndfc_value *me;
     directory *directory; /* NULL until the saved state is loaded too */
@@ -212,9 +210,6 @@ void saved_store_soon(discord *bot);
 
 ndfc_handler send_reply;
 kit_send_piece send_piece;
-
-/* typing.c */
-
-void typing_start(discord *bot);
+kit_show_typing send_typing;
 
 #endif

@@ -33,7 +33,6 @@ static void declare_options(ndfc_plugin *plugin)
          .by_chat = true},
         {"slash_commands", ndfc_bool(true),
          "Offer the bot's commands as slash commands, beside any that the application has."},
-        {"typing", ndfc_bool(true), "Show \"typing\" while the model thinks."},
         {"send_timeout_ms", ndfc_int(20000), "How long each of a send's three tries may take.", 100,
          60000},
     };
@@ -69,8 +68,6 @@ static bool start(void *self, ndfc_error *error)
     (void)error;
     bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
     bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
-    if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
-        typing_start(bot);
     bot->rounds =
         (kit_rounds){.plugin = bot->plugin, .begin = dial_begin, .context = bot, .scheme = "Bot "};
     bot->token = kit_rounds_start(&bot->rounds, "asking Discord about the bot");
@@ -80,7 +77,6 @@ static bool start(void *self, ndfc_error *error)
 static void hang_up(void *self)
 {
     discord *bot = self;
-    kit_typing_stop(&bot->typing);
     gateway_close(bot);
     api_hang_up(bot);
     placeholders_free_all(bot);
@@ -127,6 +123,7 @@ int main(void)
         .deliver = send_reply,
         .send_piece = send_piece,
         .call_platform = platform_call,
+        .typing = {send_typing, .refresh_ms = 9000}, /* Discord shows it for 10 s */
         .check = check,
         .start = start,
         .pause = gateway_pause,

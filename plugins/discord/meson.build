@@ -37,7 +37,6 @@ bundled_plugins += executable(
   'platform.c',
   'saved.c',
   'send.c',
-  'typing.c',
   dependencies: [discord_protocol, kit_websocket],
   install: true,
   install_dir: plugin_dir,

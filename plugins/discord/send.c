@@ -149,3 +149,19 @@ ndfc_answer send_reply(ndfc_call *call)
     return kit_deliver_take(bot->adapter.deliverer, call, stream_id, (kit_rate){0},
                             discord_pieces(ndfc_params(call), !chat.user[0]));
 }
+
+bool send_typing(void *context, const char *stream_id)
+{
+    discord *bot = context;
+    discord_chat chat;
+    if (bot->rounds.health != KIT_OK || !api_chat(bot, stream_id, &chat, NULL))
+        return false;
+    api_call_in_take(bot, &chat,
+                     (api_call){
+                         .method = "POST",
+                         .path = ndfc_strdup("/channels/{channel_id}/typing"),
+                         .repeatable = true,
+                         .is_urgent = true,
+                     });
+    return true;
+}

@@ -2,14 +2,26 @@
 
 #include "plugins/kit/options.h"
 
+static ndfc_answer follow_turn(ndfc_call *call)
+{
+    kit_adapter *adapter = ndfc_context(ndfc_plugin_of(call));
+    return kit_typing_follow(&adapter->typing, call);
+}
+
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     kit_adapter *adapter = ndfc_context(plugin);
     ndfc_error error;
-    bool is_well = adapter->platform->check(adapter, &error) &&
-                   (kit_is_dry(plugin) || adapter->platform->start(adapter, &error));
-    return is_well ? ndfc_pass(call) : ndfc_refuse(call, "%s", error.text);
+    if (!adapter->platform->check(adapter, &error))
+        return ndfc_refuse(call, "%s", error.text);
+    if (kit_is_dry(plugin))
+        return ndfc_pass(call);
+    if (adapter->typing.show && ndfc_get_bool(ndfc_config(plugin), "typing"))
+        kit_typing_subscribe(plugin, adapter->platform->name, follow_turn);
+    if (!adapter->platform->start(adapter, &error))
+        return ndfc_refuse(call, "%s", error.text);
+    return ndfc_pass(call);
 }
 
 static void hang_up(kit_adapter *adapter)
@@ -17,6 +29,7 @@ static void hang_up(kit_adapter *adapter)
     if (!adapter->deliverer)
         return;
     kit_poster_on_full(adapter->poster, NULL, NULL);
+    kit_typing_stop(&adapter->typing);
     adapter->platform->hang_up(adapter);
     kit_deliverer_free(adapter->deliverer);
     adapter->deliverer = NULL;
@@ -46,6 +59,7 @@ ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platfo
         .platform = platform,
         .deliverer = kit_deliverer_new(plugin, platform->send_piece, adapter),
         .poster = kit_poster_new(plugin),
+        .typing = platform->typing,
     };
     kit_poster_on_full(adapter->poster, platform->pause, adapter);
 
@@ -57,6 +71,9 @@ ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platfo
         ndfc_accepts(plugin, platform->accepts);
     if (platform->call_platform)
         ndfc_on(plugin, "call_platform", 0, platform->call_platform);
+    if (platform->typing.show)
+        ndfc_option_take(plugin, "typing", ndfc_bool(true),
+                         "Show \"typing\" while the model thinks.");
     ndfc_on_start(plugin, start);
     if (platform->hands_over)
         ndfc_on_leave(plugin, leave);

@@ -6,6 +6,7 @@
 
 #include "plugins/kit/deliverer.h"
 #include "plugins/kit/poster.h"
+#include "plugins/kit/typing.h"
 
 /* What one adapter does. `self` is its own struct, which is also the context of the plugin and of
  * each piece. */
@@ -16,6 +17,7 @@ typedef struct kit_platform {
     ndfc_handler *deliver;
     kit_send_piece *send_piece;
     ndfc_handler *call_platform; /* may be NULL */
+    kit_typing typing;           /* if it has a `show`, the adapter gets the option `typing` */
 
     /* Reads the settings and touches nothing outside, for this is all that a dry `init` runs. */
     bool (*check)(void *self, ndfc_error *error);
@@ -41,6 +43,7 @@ typedef struct kit_adapter {
     const kit_platform *platform;
     kit_deliverer *deliverer; /* NULL once the adapter has hung up */
     kit_poster *poster;
+    kit_typing typing;
 } kit_adapter;
 
 /* Declare options and further events on the result, and then give it to ndfc_run. */

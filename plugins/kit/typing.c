@@ -31,7 +31,8 @@ static void show(void *context)
     indicator *indicator = context;
     kit_typing *typing = indicator->typing;
     indicator->timer = NULL;
-    if (indicator->shown_ms >= LONGEST_MS || !typing->show(typing->context, indicator->stream_id)) {
+    if (indicator->shown_ms >= LONGEST_MS ||
+        !typing->show(ndfc_context(indicator->plugin), indicator->stream_id)) {
         stop(typing, indicator);
         return;
     }

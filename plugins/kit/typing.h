@@ -5,12 +5,13 @@
 
 #include <ndfc.h>
 
-/* Set the first three, and leave the rest zero. */
+/* Asks the platform to show it. False if it cannot, which ends it for this turn. */
+typedef bool kit_show_typing(void *context, const char *stream_id);
+
+/* Set the first two, and leave the rest zero. */
 typedef struct kit_typing {
-    int64_t refresh_ms; /* a little less than the platform shows it for */
-    /* Asks the platform to show it. False if it cannot, which ends it for this turn. */
-    bool (*show)(void *context, const char *stream_id);
-    void *context;
+    kit_show_typing *show; /* is given the plugin's context */
+    int64_t refresh_ms;    /* a little less than the platform shows it for */
     struct kit_indicator *indicators;
 } kit_typing;
 

@@ -20,7 +20,6 @@ static void declare_options(ndfc_plugin *plugin)
          "The variable that holds the token from @BotFather."},
         {"base_url", ndfc_text("https://api.telegram.org"), "The Bot API server."},
         {"allowed_chats", ndfc_list(), "The ids of the only chats to listen to. Empty allows all."},
-        {"typing", ndfc_bool(true), "Show \"typing\" while the model thinks."},
         {"poll_seconds", ndfc_int(30), "How long a poll waits for news.", 1, 50},
         {"send_timeout_ms", ndfc_int(20000),
          "After this long with no answer, a reply is `unknown`.", 100, 60000},
@@ -63,8 +62,6 @@ static bool start(void *context, ndfc_error *error)
     telegram *bot = context;
     bot->http = http_new(ndfc_loop(bot->plugin), (http_options){0});
     bot->media = kit_media_new(bot->plugin, KIT_MEDIA_OWN_SERVER);
-    if (ndfc_get_bool(ndfc_config(bot->plugin), "typing"))
-        typing_start(bot);
 
     bot->rounds = (kit_rounds){.plugin = bot->plugin, .begin = poll_begin, .context = bot};
     bot->token = kit_rounds_start(&bot->rounds, "asking Telegram about the bot");
@@ -82,7 +79,6 @@ static ndfc_answer on_erase(ndfc_call *call)
 static void hang_up(void *context)
 {
     telegram *bot = context;
-    kit_typing_stop(&bot->typing);
     http_free(bot->http);
 }
 
@@ -111,6 +107,7 @@ int main(void)
         .deliver = send_reply,
         .send_piece = send_piece,
         .call_platform = platform_call,
+        .typing = {send_typing, .refresh_ms = 4500}, /* Telegram shows it for 5 s */
         .check = check,
         .start = start,
         .hang_up = hang_up,

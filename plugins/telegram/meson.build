@@ -19,7 +19,6 @@ bundled_plugins += executable(
   'poll.c',
   'roles.c',
   'send.c',
-  'typing.c',
   telegram_messages,
   dependencies: [kit_http, kit_markdown],
   install: true,

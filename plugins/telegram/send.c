@@ -124,3 +124,18 @@ ndfc_answer send_reply(ndfc_call *call)
     free(bucket);
     return answer;
 }
+
+bool send_typing(void *context, const char *stream_id)
+{
+    telegram *bot = context;
+    chat_address address;
+    /* sendChatAction cannot name a topic of direct messages. */
+    if (kit_rounds_in_outage(&bot->rounds) || !api_address(bot, stream_id, &address, NULL) ||
+        address.subscriber)
+        return false;
+    ndfc_value *arguments = chat_arguments(address);
+    ndfc_set_take(arguments, "action", ndfc_text("typing"));
+    api_call_take(
+        bot, (api_call){.method = "sendChatAction", .arguments = arguments, .repeatable = true});
+    return true;
+}

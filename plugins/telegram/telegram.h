@@ -5,7 +5,6 @@
 #include "plugins/kit/adapter.h"
 #include "plugins/kit/media.h"
 #include "plugins/kit/rounds.h"
-#include "plugins/kit/typing.h"
 #include "plugins/telegram/chat.h"
 #include "proto/net/http.h"
 
@@ -21,7 +20,6 @@ typedef struct telegram {
     http_client *http;
     kit_media *media;
     kit_rounds rounds;
-    kit_typing typing;
 
     account account; /* its `me` is NULL until the saved state is loaded too */
     ndfc_value *loading_me;
@@ -122,9 +120,6 @@ void roles_free_all(telegram *bot);
 
 ndfc_handler send_reply;
 kit_send_piece send_piece;
-
-/* typing.c */
-
-void typing_start(telegram *bot);
+kit_show_typing send_typing;
 
 #endif
