@@ -7,6 +7,7 @@
  * Discord resets the token of a bot that identifies 1,000 times in a day. So identifies are paced,
  * and each is counted and saved before it is sent. */
 #include "plugins/discord/discord.h"
+#include "plugins/kit/clock.h"
 
 enum {
     IDENTIFY_GAP_MS = 5250, /* Discord allows one in 5 s */
@@ -19,21 +20,14 @@ enum {
 
 static const kit_rate identify_rate = {.interval_ms = 120 * 1000, .burst = 10};
 
-static int64_t unix_ms(void)
-{
-    uv_timeval64_t time;
-    uv_gettimeofday(&time);
-    return 1000 * time.tv_sec + time.tv_usec / 1000;
-}
-
 void dial_keep_gap(discord *bot)
 {
-    kit_pace_hold(&bot->saved.identifies, unix_ms() + IDENTIFY_GAP_MS);
+    kit_pace_hold(&bot->saved.identifies, kit_unix_ms() + IDENTIFY_GAP_MS);
 }
 
 void dial_count_identify(discord *bot)
 {
-    kit_pace_spend(&bot->saved.identifies, identify_rate, unix_ms());
+    kit_pace_spend(&bot->saved.identifies, identify_rate, kit_unix_ms());
     dial_keep_gap(bot);
 }
 
@@ -53,8 +47,8 @@ static void fail_round(discord *bot, const api_answer *answer)
 static void wait_to_identify(discord *bot, int64_t wait_ms)
 {
     if (wait_ms > IDENTIFY_GAP_MS)
-        gateway_report(
-            bot, KIT_CONFLICT,
+        kit_rounds_announce(
+            &bot->rounds, KIT_CONFLICT,
             "waiting before it starts another session, since Discord resets the token of "
             "a bot that starts 1,000 in a day");
     ndfc_after(bot->plugin, wait_ms, dial_begin, bot);
@@ -107,7 +101,7 @@ static void on_me(void *context, const api_answer *answer)
 static int64_t identify_wait(discord *bot)
 {
     kit_pace *pace = &bot->saved.identifies;
-    int64_t now = unix_ms();
+    int64_t now = kit_unix_ms();
     int64_t latest_refill = now + identify_rate.burst * identify_rate.interval_ms;
     if (pace->refilled_at > latest_refill)
         pace->refilled_at = latest_refill;

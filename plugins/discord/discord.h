@@ -142,8 +142,6 @@ void gateway_open(discord *bot, const char *named);
 /* Discord bans an address that goes on asking with a bad token, so nothing is asked after this. */
 void gateway_refuse_token(discord *bot);
 
-/* Unlike an outage, this is reported even if the health stays the same. */
-void gateway_report(discord *bot, kit_health health, const char *detail);
 void gateway_pause(void *context, bool is_paused);
 void gateway_close(discord *bot);
 

@@ -63,12 +63,6 @@ void gateway_close(discord *bot)
     bot->connection = (connection){0};
 }
 
-void gateway_report(discord *bot, kit_health health, const char *detail)
-{
-    bot->rounds.detail.text[0] = '\0';
-    kit_rounds_report(&bot->rounds, health, detail);
-}
-
 /* Discord drops a healthy connection now and then, so only a failure to get one is an outage. */
 static void reconnect(discord *bot, const char *why)
 {
@@ -132,7 +126,8 @@ static void give_up(discord *bot, int code)
     else
         ndfc_fail(&detail, "Discord's gateway does not accept this adapter (%d)", code);
     gateway_close(bot);
-    gateway_report(bot, code == CLOSE_BAD_TOKEN ? KIT_UNAUTHORIZED : KIT_CONFLICT, detail.text);
+    kit_rounds_announce(&bot->rounds, code == CLOSE_BAD_TOKEN ? KIT_UNAUTHORIZED : KIT_CONFLICT,
+                        detail.text);
 }
 
 void gateway_refuse_token(discord *bot)

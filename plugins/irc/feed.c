@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <uv.h>
+
+#include "plugins/kit/clock.h"
 
 /* The host's mute outlasts this process, and may be lifted while the bot is away. */
 static const char muted_key[] = "irc.muted";
@@ -60,9 +61,7 @@ void feed_free(irc_feed *feed)
 
 char *feed_new_id(irc_feed *feed)
 {
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
-    int64_t milliseconds = now.tv_sec * 1000 + now.tv_usec / 1000;
+    int64_t milliseconds = kit_unix_ms();
     feed->last_id = milliseconds > feed->last_id ? milliseconds : feed->last_id + 1;
     return ndfc_format("%" PRId64, feed->last_id);
 }

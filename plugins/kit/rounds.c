@@ -39,12 +39,16 @@ char *kit_rounds_start(kit_rounds *rounds, const char *detail)
 
 void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail)
 {
+    if (health != rounds->health || !rounds->detail.text[0])
+        kit_rounds_announce(rounds, health, detail);
+}
+
+void kit_rounds_announce(kit_rounds *rounds, kit_health health, const char *detail)
+{
     static const char *const words[] = {
         [KIT_STARTING] = "connecting",       [KIT_OK] = "ok",         [KIT_DOWN] = "down",
         [KIT_UNAUTHORIZED] = "unauthorized", [KIT_CONFLICT] = "down",
     };
-    if (health == rounds->health && rounds->detail.text[0])
-        return;
     rounds->health = health;
     ndfc_fail(&rounds->detail, "%s", detail);
     bool reaches = health == KIT_OK && rounds->private_chat[0];

@@ -34,6 +34,9 @@ char *kit_rounds_start(kit_rounds *rounds, const char *detail);
 /* Reports `health` if it is new. */
 void kit_rounds_report(kit_rounds *rounds, kit_health health, const char *detail);
 
+/* Reports it in any case, for a cause that is news in itself. */
+void kit_rounds_announce(kit_rounds *rounds, kit_health health, const char *detail);
+
 void kit_rounds_next(kit_rounds *rounds, int64_t pause_ms);
 
 /* Begins again after the back-off, or after `retry_after_ms` if that is longer. */
