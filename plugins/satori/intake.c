@@ -152,9 +152,8 @@ static void dial(intake *self, bool wants_all);
 
 static void on_event(intake *self, const ndfc_value *event)
 {
-    int64_t number = incoming_number(event);
-    int64_t time = ndfc_get_int(event, "timestamp");
-    if (position_is_past(&self->position, number, time)) {
+    sighting seen = position_sight(event);
+    if (position_is_past(&self->position, seen)) {
         if (self->wants_all)
             dial(self, false);
         return;
@@ -163,13 +162,13 @@ static void on_event(intake *self, const ndfc_value *event)
         report_logins(self->bot);
     /* The event goes first, or the position could be saved without it. */
     hand_on(self, event);
-    if (!position_see(&self->position, number, time))
+    if (!position_see(&self->position, seen))
         return;
     self->saved = -1;
-    if (number > 0)
+    if (seen.number > 0)
         ndfc_log("the Satori server has restarted, and its events before number %" PRId64
                  " have not reached the bot",
-                 number);
+                 seen.number);
 }
 
 /* The connection */

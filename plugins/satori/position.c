@@ -1,28 +1,47 @@
 #include "plugins/satori/position.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static void add_time(position *self, int64_t time)
+#include <ndfc/memory.h>
+#include <uthash.h>
+
+#include "plugins/satori/incoming.h"
+
+sighting position_sight(const ndfc_value *event)
 {
-    if (self->count == POSITION_TIMES)
-        memmove(self->times, self->times + 1, --self->count * sizeof *self->times);
-    self->times[self->count++] = time;
+    char *about = ndfc_format("%s %s %s", ndfc_get_text(event, "type"),
+                              ndfc_get_text(ndfc_get(event, "user"), "id"),
+                              ndfc_get_text(ndfc_get(event, "message"), "id"));
+    unsigned mark = 0;
+    HASH_FNV(about, strlen(about), mark);
+    free(about);
+    return (sighting){incoming_number(event), ndfc_get_int(event, "timestamp"), mark};
+}
+
+static void remember(position *self, sighting event)
+{
+    if (self->count == POSITION_SIGHTINGS)
+        memmove(self->latest, self->latest + 1, --self->count * sizeof *self->latest);
+    self->latest[self->count++] = event;
 }
 
 ndfc_value *position_write(const position *self)
 {
-    ndfc_value *times = ndfc_list();
+    ndfc_value *seen = ndfc_list();
     for (size_t i = 0; i < self->count; i++)
-        ndfc_push_take(times, ndfc_int(self->times[i]));
-    return NDFC_MAP({"sn", ndfc_int(self->read)}, {"times", times});
+        ndfc_push_take(seen,
+                       NDFC_LIST(ndfc_int(self->latest[i].time), ndfc_int(self->latest[i].mark)));
+    return NDFC_MAP({"sn", ndfc_int(self->read)}, {"seen", seen});
 }
 
 void position_load(position *self, const ndfc_value *saved)
 {
-    const ndfc_value *times = ndfc_get(saved, "times");
+    const ndfc_value *seen = ndfc_get(saved, "seen");
     self->read = ndfc_get_int(saved, "sn");
-    for (size_t i = 0; i < ndfc_count(times); i++)
-        add_time(self, ndfc_as_int(ndfc_at(times, i)));
+    for (size_t i = 0; i < ndfc_count(seen); i++)
+        remember(self, (sighting){.time = ndfc_as_int(ndfc_at(ndfc_at(seen, i), 0)),
+                                  .mark = ndfc_as_int(ndfc_at(ndfc_at(seen, i), 1))});
 }
 
 void position_connect(position *self)
@@ -38,27 +57,28 @@ static bool has_used(const position *self, int64_t number)
 }
 
 /* A platform may date a new message a little before the last event, so that alone shows nothing. */
-bool position_is_past(const position *self, int64_t number, int64_t time)
+bool position_is_past(const position *self, sighting event)
 {
-    if (!has_used(self, number) || time <= 0)
+    if (!has_used(self, event.number) || event.time <= 0)
         return false;
     bool is_oldest = true;
     for (size_t i = 0; i < self->count; i++) {
-        if (time == self->times[i])
+        if (event.time == self->latest[i].time && event.mark == self->latest[i].mark)
             return true;
-        is_oldest = is_oldest && time < self->times[i];
+        is_oldest = is_oldest && event.time < self->latest[i].time;
     }
     return is_oldest;
 }
 
-bool position_see(position *self, int64_t number, int64_t time)
+bool position_see(position *self, sighting event)
 {
+    int64_t number = event.number;
     if (number < 0)
         return false;
     bool has_restarted = has_used(self, number);
     if (has_restarted)
         *self = (position){.is_busy = true};
-    add_time(self, time);
+    remember(self, event);
 
     if (number < self->highest)
         self->is_busy = true;

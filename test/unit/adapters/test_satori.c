@@ -323,15 +323,15 @@ Test(satori, the_position_does_not_jump_over_events_that_are_being_repeated)
 {
     position self = {.read = 10};
     position_connect(&self);
-    cr_expect_not(position_see(&self, 11, 1));
-    position_see(&self, 20, 1);
+    cr_expect_not(position_see(&self, (sighting){11, 1}));
+    position_see(&self, (sighting){20, 1});
     position_tick(&self);
-    position_see(&self, 12, 1);
+    position_see(&self, (sighting){12, 1});
     position_tick(&self);
     cr_expect_eq(self.read, 12);
     position_tick(&self);
     cr_expect_eq(self.read, 20);
-    position_see(&self, 25, 1);
+    position_see(&self, (sighting){25, 1});
     cr_expect_eq(self.read, 25);
 }
 
@@ -340,22 +340,36 @@ Test(satori, the_times_tell_a_repeated_event_from_one_after_a_restart)
     position before = {.read = -1};
     position_connect(&before);
     for (int64_t number = 1; number <= 200; number++)
-        position_see(&before, number, 1000 * number);
+        position_see(&before, (sighting){number, 1000 * number});
     position self = {0};
     position_load(&self, keep(position_write(&before)));
     position_connect(&self);
-    cr_expect(position_is_past(&self, 200, 200000));
-    cr_expect(position_is_past(&self, 101, 101000));
-    cr_expect(position_is_past(&self, 1, 1000));
-    cr_expect_not(position_is_past(&self, 201, 200000));
-    cr_expect_not(position_is_past(&self, 3, 0));
-    cr_expect_not(position_is_past(&self, 3, 199500));
+    cr_expect(position_is_past(&self, (sighting){200, 200000}));
+    cr_expect(position_is_past(&self, (sighting){101, 101000}));
+    cr_expect(position_is_past(&self, (sighting){1, 1000}));
+    cr_expect_not(position_is_past(&self, (sighting){201, 200000}));
+    cr_expect_not(position_is_past(&self, (sighting){3, 0}));
+    cr_expect_not(position_is_past(&self, (sighting){3, 199500}));
 
-    cr_expect(position_see(&self, 3, 199500));
+    cr_expect(position_see(&self, (sighting){3, 199500}));
     cr_expect_eq(self.read, 0);
-    cr_expect_not(position_is_past(&self, 1, 1000));
-    cr_expect_not(position_see(&self, 1, 1000));
-    expect_json_take(position_write(&self), "{'sn':1,'times':[199500,1000]}");
+    cr_expect_not(position_is_past(&self, (sighting){1, 1000}));
+    cr_expect_not(position_see(&self, (sighting){1, 1000}));
+    expect_json_take(position_write(&self), "{'sn':1,'seen':[[199500,0],[1000,0]]}");
+}
+
+Test(satori, another_message_of_the_same_number_and_time_is_not_from_the_past)
+{
+    sighting first = position_sight(json("{'sn':1,'timestamp':5000,'message':{'id':'a'}}"));
+    sighting other = position_sight(json("{'sn':1,'timestamp':5000,'message':{'id':'b'}}"));
+    position before = {.read = -1};
+    position_connect(&before);
+    position_see(&before, first);
+    position self = {0};
+    position_load(&self, keep(position_write(&before)));
+    position_connect(&self);
+    cr_expect(position_is_past(&self, first));
+    cr_expect_not(position_is_past(&self, other));
 }
 
 /* Replies */
