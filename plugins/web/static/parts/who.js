@@ -28,6 +28,7 @@ function groupName(stream_id) {
   const [platform, ...parts] = stream_id.split(":");
   if (platform === "irc") return parts.join(":");
   if (platform === "onebot") return t("QQ group {}", parts.at(-1));
+  if (platform === "discord" && parts[3]) return t("Discord thread {}", parts[3]);
   if (platform === "discord") return t("Discord channel {}", parts.at(-1));
   if (platform === "satori") return t("Satori group {} ({})", parts.slice(2).join(":"), parts[0]?.split("/")[0]);
   if (platform === "web") return `${platformName(platform)} ${parts.join(":")}`;
@@ -41,7 +42,7 @@ export const asInId = (words) =>
   words
     .replace(/^QQ ?(group|群) ?/i, ":group:")
     .replace(/^Satori ?(group|群) ?([^ （]*).*/i, ":group:$2")
-    .replace(/^Discord ?(channel|频道) ?(?=\d)/i, ":")
+    .replace(/^Discord ?(channel|thread|频道|子区) ?(?=\d)/i, ":")
     .replace(/^Telegram ?(group|群) ?(?=-)/i, ":");
 
 /** Who has written there, as far as a line has room. @param {Conversation} chat */

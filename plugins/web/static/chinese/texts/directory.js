@@ -91,6 +91,7 @@ export const texts = {
   ", ": "、",
   "{} and {} more": "{} 及另外 {} 人",
   "QQ group {}": "QQ 群 {}",
+  "Discord thread {}": "Discord 子区 {}",
   "Discord channel {}": "Discord 频道 {}",
   "Satori group {} ({})": "Satori 群 {}（{}）",
   "Telegram group {}": "Telegram 群 {}",
