@@ -10,7 +10,7 @@
 #define EVENT_MARK "event:"
 
 enum {
-    TIME_DIGITS = 10,
+    TIME_DIGITS = 13,
 };
 
 static const char *after(const char *text, const char *start)

@@ -228,11 +228,11 @@ Test(inbox, a_message_ignored_beside_an_answered_one_is_explained)
     assert_has(ndfc_get_text(note, "text"), "#m1: on_message_received ignored the message: spam");
 }
 
-static bool is_duplicate_at(const char *text, int seconds_from_start, bool has_exact_time)
+static bool is_duplicate_at(const char *text, double seconds_from_start, bool has_exact_time)
 {
     ndfc_value *params =
         ndfc_copy(posting(GROUP, text,
-                          ndfc_as_text(keep(ndfc_textf("{'id': '5', 'time': %d}",
+                          ndfc_as_text(keep(ndfc_textf("{'id': '5', 'time': %.3f}",
                                                        START_SECONDS + seconds_from_start)))));
     ndfc_set_take(params, "reuses_ids", ndfc_bool(true));
     ndfc_set_take(params, "exact_time", ndfc_bool(has_exact_time));
@@ -255,6 +255,7 @@ Test(inbox, with_an_exact_time_an_id_may_be_reused_sooner_or_for_the_same_words)
         cr_assert_eq(is_duplicate_at("hi", 100, exact), !exact);
     }
     cr_assert(is_duplicate_at("other", 5, true));
+    cr_assert_not(is_duplicate_at("a third, in the same second", 5.001, true));
 }
 
 Test(inbox, field_case_57_a_reused_id_means_its_latest_message)

@@ -200,8 +200,8 @@ static bool admit_under_reused_id(conversation *conversation, const ndfc_value *
     if (!is_another)
         return false;
     ndfc_value *renamed = ndfc_copy(posted);
-    ndfc_set_take(renamed, FIELD_ID,
-                  ndfc_textf("%s@%.0f", message_id(posted), message_time(posted)));
+    double time = message_time(posted) * (has_exact_time ? SECOND_MS : 1);
+    ndfc_set_take(renamed, FIELD_ID, ndfc_textf("%s@%.0f", message_id(posted), time));
     bool added = admit(conversation, renamed, ndfc_get_bool(params, FIELD_LATE), now_ms);
     ndfc_free(renamed);
     return added;

@@ -839,7 +839,7 @@ export interface Methods {
     page?: Page;
     /** The platform may give an old message's id to a new one. If its text differs and its `time` is over a minute away, it is no duplicate, and is stored as `ID@TIME`. */
     reuses_ids?: boolean;
-    /** With `reuses_ids`: a message that comes again has the same `time`. It is then enough that the `time` is over a minute away, or that both the text and the `time` differ. */
+    /** With `reuses_ids`: a message that comes again has the same `time`. It is then enough that the `time` is over a minute away, or that both the text and the `time` differ. TIME is then in milliseconds. */
     exact_time?: boolean;
     /** The adapter missed it, and has fetched it since. It is history if its `time` is longer ago than `[reply] catch_up_minutes`. */
     late?: boolean;

@@ -410,7 +410,8 @@ Test(satori, only_one_person_of_this_platform_is_mentioned)
 Test(satori, a_quote_has_the_id_that_the_server_knows)
 {
     const ndfc_value *chat = json("{'platform':'p','id':'bot','channel_id':'c'}");
-    expect_json_take(outgoing_addressed(chat, "a@b@1800003600", "", "x"), "'<quote id=`a@b`/>x'");
+    expect_json_take(outgoing_addressed(chat, "a@b@1800003600000", "", "x"),
+                     "'<quote id=`a@b`/>x'");
     expect_json_take(outgoing_addressed(chat, "a@163", "", "x"), "'<quote id=`a@163`/>x'");
     expect_json_take(outgoing_addressed(chat, "event:3:1500", "", "x"), "'x'");
 }
