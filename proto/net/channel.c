@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "proto/net/multi.h"
@@ -17,6 +18,7 @@ struct channel {
     void *context;
     uv_timer_t later; /* reports from outside `multi`, which the owner may then free */
     const char *error;
+    char outgoing[4096]; /* OpenSSL wants a blocked write repeated from the same address */
 };
 
 static void report(uv_timer_t *timer)
@@ -117,7 +119,9 @@ ssize_t channel_read(channel *channel, void *space, size_t size)
 ssize_t channel_write(channel *channel, const void *data, size_t size)
 {
     size_t moved = 0;
-    CURLcode result = libcurl.easy_send(channel->transfer->easy, data, size, &moved);
+    size = size < sizeof channel->outgoing ? size : sizeof channel->outgoing;
+    memcpy(channel->outgoing, data, size);
+    CURLcode result = libcurl.easy_send(channel->transfer->easy, channel->outgoing, size, &moved);
     return outcome(result, moved);
 }
 

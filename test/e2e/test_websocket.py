@@ -1,20 +1,19 @@
 """The kit's WebSocket client, against the server of the `websockets` package and raw bytes."""
 
+import asyncio
 import base64
 import hashlib
 import json
-import queue
 import re
 import socket
 import subprocess
-import threading
 from contextlib import ExitStack, suppress
 
 import pytest
 from harness import BUILD, PATIENCE, environment, free_port
 from mock_network import REMOTE, Authority, MockProxy
+from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
 
 REFUSED = "the server does not open a WebSocket there"
 
@@ -43,35 +42,41 @@ def ending(client):
     return said
 
 
+class Server:
+    """It runs on the test's own thread, and only inside `run`, so it reads nothing in between. The
+    package's threaded server would use one TLS connection from two threads, which is unsafe."""
+
+    def __init__(self, runner, tls):
+        self.runner = runner
+        self.connections = asyncio.Queue()
+        self.server = self.run(self._listen(tls))
+        self.port = self.server.sockets[0].getsockname()[1]
+
+    def run(self, work):
+        return self.runner.run(asyncio.wait_for(work, PATIENCE))
+
+    async def _listen(self, tls):
+        async def hold(connection):
+            self.connections.put_nowait(connection)
+            await connection.wait_closed()
+
+        return await serve(hold, "127.0.0.1", 0, ssl=tls, max_size=None, ping_interval=None)
+
+    def accept(self):
+        self.peer = self.run(self.connections.get())
+        assert self.hear() == "first"
+
+    def say(self, *texts):
+        for text in texts:
+            self.run(self.peer.send(text))
+
+    def hear(self):
+        return json.loads(self.run(self.peer.recv()))
+
+
 @pytest.fixture
 def listen(stack):
-    """Gives a port, and a function that waits for the next connection to it."""
-
-    def listen(tls=None):
-        connections = queue.Queue()
-        is_over = threading.Event()
-
-        def hold(connection):
-            connections.put(connection)
-            is_over.wait()
-
-        server = serve(hold, "127.0.0.1", 0, ssl=tls, max_size=None, max_queue=None)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        stack.callback(server.shutdown)
-        stack.callback(is_over.set)
-
-        def accept():
-            connection = connections.get(timeout=PATIENCE)
-            assert heard(connection) == "first"
-            return connection
-
-        return server.socket.getsockname()[1], accept
-
-    return listen
-
-
-def heard(connection):
-    return json.loads(connection.recv(PATIENCE))
+    return lambda tls=None: Server(stack.enter_context(asyncio.Runner()), tls)
 
 
 @pytest.mark.parametrize("route", ["ws", "wss", "ws by proxy", "wss by proxy"])
@@ -80,46 +85,46 @@ def test_a_conversation_on_each_route(stack, tmp_path, dial, listen, route):
     authority = Authority(tmp_path)
     tls = authority.server_context()
     tls.set_alpn_protocols(["h2", "http/1.1"])
-    port, accept = listen(tls if scheme == "wss" else None)
+    server = listen(tls if scheme == "wss" else None)
     proxy = stack.enter_context(MockProxy())
     tunnel = f"{REMOTE}:{443 if scheme == 'wss' else 80}"
-    proxy.tunnels[tunnel] = port
-    host = REMOTE if "proxy" in route else f"127.0.0.1:{port}"
+    proxy.tunnels[tunnel] = server.port
+    host = REMOTE if "proxy" in route else f"127.0.0.1:{server.port}"
     env = dict.fromkeys(["http_proxy", "https_proxy"], proxy.url)
     client = dial(f"{scheme}://{host}/a?v=10", SSL_CERT_FILE=str(authority.ca), **env)
 
-    peer = accept()
-    assert (peer.request.path, peer.request.headers["Host"]) == ("/a?v=10", host)
+    server.accept()
+    request = server.peer.request
+    assert (request.path, request.headers["Host"]) == ("/a?v=10", host)
     assert proxy.asked == ([tunnel] if "proxy" in route else [])
-    texts = ["", "你好", "x" * 6_000_000, *map(str, range(500))]
-    for text in texts:
-        peer.send(text)
-    peer.send(["in ", "three ", "frames"])
-    assert [heard(peer) for _ in range(len(texts) + 1)] == [*texts, "in three frames"]
-    assert peer.ping().wait(PATIENCE)
-    peer.close(4004, "a secret")
+    # The server stops reading after 16 messages, so the client's writes come to block.
+    texts = ["", "你好", *map(str, range(100)), *(letter * 2_000_000 for letter in "abcdefghijkl")]
+    server.say(*texts, ["in ", "three ", "frames"])
+    assert all(server.hear() == text for text in [*texts, "in three frames"])
+    server.run(server.run(server.peer.ping()))
+    server.run(server.peer.close(4004, "a secret"))
     assert ending(client) == "4004 0 the server closed the connection"
 
 
 def test_a_pause_holds_messages_back_and_a_close_is_the_last_thing_done(dial, listen):
-    port, accept = listen()
-    client = dial(f"ws://127.0.0.1:{port}")
-    peer = accept()
-    peer.send("pause")
-    peer.send("x" * 100_000)
-    assert [heard(peer), heard(peer)] == ["resumed", "x" * 100_000]
-    peer.send("close")
+    server = listen()
+    client = dial(f"ws://127.0.0.1:{server.port}")
+    server.accept()
+    server.say("pause", "x" * 100_000)
+    assert [server.hear(), server.hear()] == ["resumed", "x" * 100_000]
+    server.say("close")
     with pytest.raises(ConnectionClosed) as closed:
-        heard(peer)
+        server.hear()
     assert closed.value.rcvd.code == 4000
     assert ending(client) == ""
 
 
 def test_what_keeps_it_from_connecting_is_named(tmp_path, dial, listen):
-    port, _ = listen(Authority(tmp_path).server_context())
-    assert "certificate" in ending(dial(f"wss://127.0.0.1:{port}"))
+    server = listen(Authority(tmp_path).server_context())
+    client = dial(f"wss://127.0.0.1:{server.port}")
+    assert "certificate" in server.run(asyncio.to_thread(ending, client))
     assert "connect" in ending(dial(f"ws://127.0.0.1:{free_port()}"))
-    for url in ("", "nowhere", f"ws://127.0.0.1:{port}/a\r\nb: c"):
+    for url in ("", "nowhere", f"ws://127.0.0.1:{server.port}/a\r\nb: c"):
         assert ending(dial(url)) == "0 0 the address is not a URL"
 
 
