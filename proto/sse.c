@@ -4,12 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "proto/prefix.h"
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void sse_feed(sse_reader *reader, const char *bytes, size_t size)
 {
@@ -45,7 +42,7 @@ bool sse_next_line(sse_reader *reader, sse_line *line)
 {
     if (!cut_line(reader, line))
         return false;
-    if (!reader->has_begun && starts_with(line->start, BYTE_ORDER_MARK))
+    if (!reader->has_begun && has_prefix(line->start, BYTE_ORDER_MARK))
         line->start += strlen(BYTE_ORDER_MARK);
     reader->has_begun = true;
     const char *colon = memchr(line->start, ':', (size_t)(line->end - line->start));
@@ -66,12 +63,12 @@ void sse_add_data(sse_reader *reader, const char *data, const char *end)
 
 static void read_field(sse_reader *reader, const sse_line *line)
 {
-    if (starts_with(line->start, "data:")) {
+    if (has_prefix(line->start, "data:")) {
         sse_add_data(reader, line->value, line->end);
-    } else if (starts_with(line->start, "id:")) {
+    } else if (has_prefix(line->start, "id:")) {
         free(reader->id);
         reader->id = ndfc_must(strndup(line->value, (size_t)(line->end - line->value)));
-    } else if (starts_with(line->start, "retry:") && isdigit((unsigned char)*line->value)) {
+    } else if (has_prefix(line->start, "retry:") && isdigit((unsigned char)*line->value)) {
         reader->retry_ms = strtoll(line->value, NULL, 10);
     }
 }

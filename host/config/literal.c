@@ -8,17 +8,14 @@
 #include <ndfc/text.h>
 #include <utf8proc.h>
 
+#include "proto/prefix.h"
+
 static const char escape_letters[] = "nrt\"\\";
 static const char escape_meanings[] = "\n\r\t\"\\";
 
 static bool is_one_of(char character, const char *set)
 {
     return character && strchr(set, character);
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-    return !strncmp(text, start, strlen(start));
 }
 
 /* Reading */
@@ -45,7 +42,7 @@ static const char *add_escape(ndfc_buffer *text, const char *at)
 
 static const char *skip_newline(const char *at)
 {
-    return at + (starts_with(at, "\r\n") ? 2 : is_one_of(*at, "\r\n"));
+    return at + (has_prefix(at, "\r\n") ? 2 : is_one_of(*at, "\r\n"));
 }
 
 /* Reads from the opening `quote` at `at`, and gives what follows the closing one, or NULL. */
@@ -54,7 +51,7 @@ static const char *read_quoted(const char *at, const char *quote, ndfc_buffer *t
     bool triple = strlen(quote) == 3;
     at = triple ? skip_newline(at + 3) : at + 1;
     /* Of four quotes in a row, the first belongs to the text. */
-    while (!starts_with(at, quote) || (triple && at[3] == *quote)) {
+    while (!has_prefix(at, quote) || (triple && at[3] == *quote)) {
         if (!*at || (!triple && is_one_of(*at, "\r\n")))
             return NULL;
         if (*at == '\\' && *quote == '"') {
@@ -73,7 +70,7 @@ static const char *opening_quote(const char *at)
 {
     static const char *const quotes[] = {"\"\"\"", "'''", "\"", "'"};
     for (size_t i = 0; i < NDFC_COUNT(quotes); i++)
-        if (starts_with(at, quotes[i]))
+        if (has_prefix(at, quotes[i]))
             return quotes[i];
     return NULL;
 }
@@ -153,7 +150,7 @@ bool literal_read(const char *start, literal *value, ndfc_error *error)
 
 static size_t separator_size(const char *at)
 {
-    if (starts_with(at, "，") || starts_with(at, "、"))
+    if (has_prefix(at, "，") || has_prefix(at, "、"))
         return strlen("，");
     return is_one_of(*at, ",\n");
 }

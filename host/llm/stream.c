@@ -8,6 +8,7 @@
 
 #include "llm/apis/api.h"
 #include "llm/fault.h"
+#include "proto/prefix.h"
 #include "proto/sse.h"
 
 #define DONE "[DONE]"
@@ -26,11 +27,6 @@ bool stream_is_done(const ndfc_value *event)
     return strcmp(ndfc_as_text(event), DONE) == 0;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static ndfc_value *error_saying(const char *message)
 {
     return NDFC_MAP({"error", ndfc_text(message)});
@@ -46,7 +42,7 @@ static bool is_error(const ndfc_value *event)
 static void end_event(reader *reader)
 {
     char *data = ndfc_buffer_finish(&reader->lines.data);
-    ndfc_value *event = starts_with(data, DONE) ? ndfc_text(DONE) : ndfc_json(data);
+    ndfc_value *event = has_prefix(data, DONE) ? ndfc_text(DONE) : ndfc_json(data);
     if (*data && (reader->names_error || is_error(event)))
         ndfc_replace_take(&reader->error,
                           event ? NDFC_MAP({"error", ndfc_share(event)}) : error_saying(data));
@@ -73,23 +69,23 @@ static void add_bare(reader *reader, const char *line, const char *end)
 {
     const char *done = memrchr(line, '}', (size_t)(end - line));
     end_if_whole(reader, line);
-    sse_add_data(&reader->lines, line, done && starts_with(done + 1, "data:") ? done + 1 : end);
+    sse_add_data(&reader->lines, line, done && has_prefix(done + 1, "data:") ? done + 1 : end);
     reader->is_bare = true;
 }
 
 static void read_line(reader *reader, const char *line, const char *value, const char *end)
 {
-    bool is_error = starts_with(line, "error:"); /* as older llama-servers write */
+    bool is_error = has_prefix(line, "error:"); /* as older llama-servers write */
     if (line == end) {
         end_event(reader);
-    } else if (starts_with(line, "data:") || is_error) {
+    } else if (has_prefix(line, "data:") || is_error) {
         end_if_whole(reader, value);
         sse_add_data(&reader->lines, value, end);
         reader->names_error = reader->names_error || is_error;
         reader->is_stream = true;
-    } else if (starts_with(line, "event:")) {
+    } else if (has_prefix(line, "event:")) {
         end_if_whole(reader, "{");
-        reader->names_error = starts_with(value, "error");
+        reader->names_error = has_prefix(value, "error");
     } else if (*line == '{' || (reader->is_bare && *line != ':')) {
         add_bare(reader, line, end);
     }

@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/discord/latest.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_ENTRIES = 1000, /* of each map; past that the oldest is forgotten */
@@ -19,14 +20,9 @@ static const char *after_part(const char *slash)
     return *slash == '/' ? slash + 1 + strcspn(slash + 1, "/?") : slash;
 }
 
-static bool starts_with(const char *path, const char *start)
-{
-    return strncmp(path, start, strlen(start)) == 0;
-}
-
 static bool is_for_interaction(const char *path)
 {
-    return starts_with(path, "/interactions/") || starts_with(path, "/webhooks/");
+    return has_prefix(path, "/interactions/") || has_prefix(path, "/webhooks/");
 }
 
 /* The end of the path's channel, server or webhook, if it starts with one. */
@@ -35,7 +31,7 @@ static const char *after_resource(const char *path)
     const char *after_id = after_part(after_part(path));
     if (is_for_interaction(path))
         return after_part(after_id);
-    return starts_with(path, "/channels/") || starts_with(path, "/guilds/") ? after_id : path;
+    return has_prefix(path, "/channels/") || has_prefix(path, "/guilds/") ? after_id : path;
 }
 
 /* The method and the path without what varies: ids, tokens and emoji. */

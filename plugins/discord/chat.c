@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "proto/prefix.h"
+
 const char *discord_id_read(const char *text, discord_id id)
 {
     size_t size = strspn(text, "0123456789");
@@ -52,8 +54,8 @@ double discord_time(const char *timestamp)
 
 static const char *read_after(const char *text, const char *prefix, discord_id id)
 {
-    size_t size = strlen(prefix);
-    return text && strncmp(text, prefix, size) == 0 ? discord_id_read(text + size, id) : NULL;
+    const char *rest = after_prefix(text, prefix);
+    return rest ? discord_id_read(rest, id) : NULL;
 }
 
 bool discord_chat_read(const char *stream_id, discord_chat *chat)

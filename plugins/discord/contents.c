@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/files.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_ITEMS = 32, /* the host takes no more pictures, or attachments */
@@ -45,7 +46,7 @@ static ndfc_value *with_url_take(ndfc_value *item, const char *url, int64_t size
 
 static bool has_type(const ndfc_value *file, const char *start)
 {
-    return strncmp(ndfc_get_text(file, "content_type"), start, strlen(start)) == 0;
+    return has_prefix(ndfc_get_text(file, "content_type"), start);
 }
 
 /* Any small file is fetched, and the host sees whether it is text. */

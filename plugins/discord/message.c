@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/discord/contents.h"
+#include "proto/prefix.h"
 
 enum {
     MESSAGE_DEFAULT = 0,
@@ -24,9 +25,8 @@ static bool is_ours(const discord_scene *scene, const ndfc_value *message)
 static bool is_echo(const discord_scene *scene, const ndfc_value *message)
 {
     const char *nonce = ndfc_get_text(message, "nonce");
-    return is_ours(scene, message) &&
-           (ndfc_get_int(message, "type") == MESSAGE_SLASH_ANSWER ||
-            strncmp(nonce, DISCORD_NONCE_PREFIX, strlen(DISCORD_NONCE_PREFIX)) == 0);
+    return is_ours(scene, message) && (ndfc_get_int(message, "type") == MESSAGE_SLASH_ANSWER ||
+                                       has_prefix(nonce, DISCORD_NONCE_PREFIX));
 }
 
 static bool is_talk(const ndfc_value *message)

@@ -9,11 +9,7 @@
 
 #include "plugins/discord/pieces.h"
 #include "plugins/kit/url.h"
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncasecmp(text, start, strlen(start)) == 0;
-}
+#include "proto/prefix.h"
 
 char *discord_api_url(const char *base_url, ndfc_error *error)
 {
@@ -21,7 +17,7 @@ char *discord_api_url(const char *base_url, ndfc_error *error)
     if (!base)
         return NULL;
     const char *last = strrchr(base, '/');
-    if (last[-1] != '/' && starts_with(last, "/v") && discord_is_id(last + 2))
+    if (last[-1] != '/' && has_prefix_in_any_case(last, "/v") && discord_is_id(last + 2))
         return base;
 
     char *url =
@@ -32,8 +28,8 @@ char *discord_api_url(const char *base_url, ndfc_error *error)
 
 char *discord_gateway_url(const char *api_url, const char *named)
 {
-    if (!starts_with(named, "wss://") &&
-        !(starts_with(named, "ws://") && starts_with(api_url, "http://")))
+    if (!has_prefix_in_any_case(named, "wss://") &&
+        !(has_prefix_in_any_case(named, "ws://") && has_prefix_in_any_case(api_url, "http://")))
         return NULL;
     const char *joint = strchr(strchr(named, '/') + 2, '/') ? "?" : "/?";
     return ndfc_format("%s%sv=10&encoding=json", named, strchr(named, '?') ? "&" : joint);
@@ -45,7 +41,8 @@ static const char *method_of(const char *text)
 {
     static const char *const methods[] = {"GET", "POST", "PUT", "PATCH", "DELETE"};
     for (size_t i = 0; i < NDFC_COUNT(methods); i++)
-        if (starts_with(text, methods[i]) && starts_with(text + strlen(methods[i]), " /"))
+        if (has_prefix_in_any_case(text, methods[i]) &&
+            has_prefix_in_any_case(text + strlen(methods[i]), " /"))
             return methods[i];
     return NULL;
 }
@@ -58,10 +55,10 @@ static bool add_path(ndfc_buffer *path, const char *at, const char *guild, ndfc_
     if (strstr(at, "..") || strcasestr(at, "%2e"))
         return ndfc_fail(error, "the action's path must stay below base_url");
     while (*at) {
-        if (*guild && strncmp(at, guild_mark, strlen(guild_mark)) == 0) {
+        if (*guild && has_prefix(at, guild_mark)) {
             ndfc_buffer_add_text(path, guild);
             at += strlen(guild_mark);
-        } else if (strncmp(at, channel_mark, strlen(channel_mark)) == 0) {
+        } else if (has_prefix(at, channel_mark)) {
             ndfc_buffer_add_text(path, channel_mark);
             at += strlen(channel_mark);
         } else if (*at == '{') {

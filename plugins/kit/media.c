@@ -7,6 +7,7 @@
 #include "plugins/kit/clock.h"
 #include "plugins/kit/files.h"
 #include "proto/net/http.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_FILES = 16,               /* of one message */
@@ -153,7 +154,7 @@ static void advance(download *download)
     size_t index = ndfc_count(download->loaded);
     const ndfc_value *file = index < MAX_FILES ? ndfc_at(download->wanted, index) : NULL;
     const char *url = ndfc_get_text(file, download->was_forbidden ? "other_url" : "url");
-    bool is_trusted = media->trusted && strncmp(url, media->trusted, strlen(media->trusted)) == 0;
+    bool is_trusted = media->trusted && has_prefix(url, media->trusted);
     bool is_anywhere = media->source == KIT_MEDIA_ANYWHERE && !is_trusted;
     http_request request = {
         .url = url,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/prefix.h"
+
 /* The token goes into a path or a header, and an environment file may leave a CR after it. */
 static char *read_token(const ndfc_plugin *plugin, const char *scheme, ndfc_error *error)
 {
@@ -10,7 +12,7 @@ static char *read_token(const ndfc_plugin *plugin, const char *scheme, ndfc_erro
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:._-=";
     const char *variable = ndfc_get_text(ndfc_config(plugin), "token_env");
     char *token = ndfc_text_trim(ndfc_secret(plugin, "token"));
-    if (scheme && strncasecmp(token, scheme, strlen(scheme)) == 0)
+    if (scheme && has_prefix_in_any_case(token, scheme))
         ndfc_assign(&token, token + strlen(scheme));
     if (!token[0])
         ndfc_fail(error, "there is no token: enter one in the console, or set %s in the env file",

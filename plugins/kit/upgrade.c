@@ -7,6 +7,7 @@
 #include <sha1.h>
 
 #include "proto/net/libcurl.h"
+#include "proto/prefix.h"
 
 char *kit_upgrade_accept(const char *key)
 {
@@ -64,7 +65,7 @@ static bool answers_key(const char *head, const char *key)
 
 int kit_upgrade_status(const char *head, const char *key)
 {
-    if (strncmp(head, "HTTP/", strlen("HTTP/")) != 0)
+    if (!has_prefix(head, "HTTP/"))
         return 0;
     long status = strtol(head + strcspn(head, " "), NULL, 10);
     if (status == 101)

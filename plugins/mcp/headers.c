@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "plugins/mcp/revisions.h"
+#include "proto/prefix.h"
 
 #define MARK "x-mcp-header"
 #define ENCODED_START "=?base64?"
@@ -24,8 +25,7 @@ static bool is_plain(const char *text)
     for (const char *at = text; *at; at++)
         if (*at < ' ' || *at > '~')
             return false;
-    return size > 0 && text[0] != ' ' && text[size - 1] != ' ' &&
-           strncmp(text, ENCODED_START, strlen(ENCODED_START)) != 0;
+    return size > 0 && text[0] != ' ' && text[size - 1] != ' ' && !has_prefix(text, ENCODED_START);
 }
 
 static ndfc_value *encoded(const ndfc_value *value)

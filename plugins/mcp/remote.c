@@ -11,6 +11,7 @@
 #include "plugins/mcp/headers.h"
 #include "plugins/mcp/revisions.h"
 #include "plugins/mcp/url.h"
+#include "proto/prefix.h"
 #include "proto/sse.h"
 
 #define SESSION "Mcp-Session-Id"
@@ -132,7 +133,7 @@ static bool is_stream(const http_response *response)
 {
     static const char type[] = "text/event-stream";
     return response->status == 200 &&
-           strncasecmp(http_response_header(response, "Content-Type"), type, strlen(type)) == 0;
+           has_prefix_in_any_case(http_response_header(response, "Content-Type"), type);
 }
 
 static void on_piece(void *context, const http_response *response)

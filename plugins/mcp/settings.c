@@ -9,6 +9,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/mcp/url.h"
+#include "proto/prefix.h"
 #include "proto/secret.h"
 
 static const char variable_suffix[] = "_env";
@@ -104,7 +105,7 @@ static bool read_token(mcp_settings *settings, const ndfc_value *secrets, ndfc_e
     if (!read_variable(settings, secrets, "token_env", error))
         return false;
     const char *token = ndfc_get_text(settings->variables, "TOKEN");
-    if (strncasecmp(token, scheme, strlen(scheme)) == 0)
+    if (has_prefix_in_any_case(token, scheme))
         token += strlen(scheme) + strspn(token + strlen(scheme), " ");
     for (const char *at = token; *at; at++)
         if (*at <= ' ' || *at > '~')

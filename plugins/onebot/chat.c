@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/prefix.h"
+
 ndfc_value *qq_chat_stream(qq_chat chat)
 {
     return ndfc_textf("onebot:%" PRId64 ":%s:%" PRId64, chat.account,
@@ -40,16 +42,12 @@ ndfc_value *qq_id_text(int64_t id)
     return ndfc_textf("%" PRId64, id);
 }
 
-static const char *after(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
 bool qq_chat_read(const char *stream_id, qq_chat *chat)
 {
-    const char *rest = qq_number_read(after(stream_id, "onebot:"), &chat->account);
-    chat->is_group = after(rest, ":group:") != NULL;
-    rest = qq_number_read(after(rest, chat->is_group ? ":group:" : ":private:"), &chat->peer);
+    const char *rest = qq_number_read(after_prefix(stream_id, "onebot:"), &chat->account);
+    chat->is_group = after_prefix(rest, ":group:") != NULL;
+    rest =
+        qq_number_read(after_prefix(rest, chat->is_group ? ":group:" : ":private:"), &chat->peer);
     return rest && !*rest;
 }
 

@@ -6,6 +6,7 @@
 #include <ndfc/json.h>
 
 #include "plugins/satori/ids.h"
+#include "proto/prefix.h"
 
 enum {
     CHANNEL_DIRECT = 1,
@@ -109,7 +110,7 @@ static ndfc_value *find_in_channel(recent *known, const ndfc_value *account,
 {
     /* Many servers name a private channel after its person in this way. */
     static const char prefix[] = "private:";
-    bool is_named = strncmp(channel, prefix, strlen(prefix)) == 0 && channel[strlen(prefix)];
+    bool is_named = has_prefix(channel, prefix) && channel[strlen(prefix)];
     const ndfc_value *type = ndfc_get(chats_part(event, "channel"), "type");
     bool is_direct = type ? ndfc_as_int(type) == CHANNEL_DIRECT : is_named;
     if (is_direct && other)

@@ -7,16 +7,13 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 #define EVENT_MARK "event:"
 
 enum {
     TIME_DIGITS = 13,
 };
-
-static const char *after(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
 
 static bool is_control(char byte)
 {
@@ -85,7 +82,7 @@ ndfc_value *ids_message(const char *id)
     const char *sign = strrchr(id, '@');
     bool has_time =
         sign && strlen(sign + 1) == TIME_DIGITS && strspn(sign + 1, "0123456789") == TIME_DIGITS;
-    if (after(id, EVENT_MARK))
+    if (after_prefix(id, EVENT_MARK))
         return ndfc_text("");
     return ndfc_text_sized(id, has_time ? (size_t)(sign - id) : strlen(id));
 }
@@ -156,12 +153,12 @@ static ndfc_value *read_account(const char *text)
 
 ndfc_value *ids_read_stream(const char *stream_id)
 {
-    const char *rest = after(stream_id, "satori:");
+    const char *rest = after_prefix(stream_id, "satori:");
     if (!rest)
         return NULL;
-    const char *channel = after(strchr(rest, ':'), ":group:");
-    const char *person = after(strchr(rest, ':'), ":private:");
-    ndfc_value *chat = person && after(stream_id, IDS_ANY_ACCOUNT)
+    const char *channel = after_prefix(strchr(rest, ':'), ":group:");
+    const char *person = after_prefix(strchr(rest, ':'), ":private:");
+    ndfc_value *chat = person && after_prefix(stream_id, IDS_ANY_ACCOUNT)
                            ? NDFC_MAP({"platform", ids_unescape(person, strcspn(person, "/"))})
                            : read_account(rest);
     ndfc_value *peer = NULL;

@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/satori/ids.h"
+#include "proto/prefix.h"
 
 enum {
     STATUS_ONLINE = 1,
@@ -103,7 +104,7 @@ static void swap_take(ndfc_value **logins, const ndfc_value *old, ndfc_value *en
 bool logins_follow(ndfc_value **logins, const ndfc_value *event)
 {
     const ndfc_value *login = ndfc_get(event, "login");
-    bool is_about_login = strncmp(ndfc_get_text(event, "type"), "login-", strlen("login-")) == 0;
+    bool is_about_login = has_prefix(ndfc_get_text(event, "type"), "login-");
     ndfc_value *account = logins_account_of(event);
     const ndfc_value *old =
         account ? find_account(*logins, account) : find_number(*logins, ndfc_get(login, "sn"));

@@ -3,13 +3,14 @@
 
 #include "plugins/satori/ids.h"
 #include "plugins/satori/satori.h"
+#include "proto/prefix.h"
 
 /* The name goes into the path. A webhook would hand every account's events to another address. */
 static bool is_method(const char *action)
 {
     static const char legal[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-/";
-    bool is_internal = strncmp(action, "internal/", strlen("internal/")) == 0;
+    bool is_internal = has_prefix(action, "internal/");
     return !action[strspn(action, legal)] && !strstr(action, "..") &&
            (is_internal || (*action != '.' && strchr(action, '.') && !strchr(action, '/')));
 }

@@ -7,16 +7,12 @@
 
 #include "plugins/kit/url.h"
 #include "plugins/satori/ids.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_ADDRESS_BYTES = 8192,
     DECODINGS = 2, /* how often a server may undo the escapes that an address came with */
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static ndfc_value *decode_data(const char *source, size_t limit)
 {
@@ -41,7 +37,7 @@ static bool is_internal_file(const char *address)
     if (strchr("./", *platform) || *slash != '/')
         return false;
     const char *path = slash + 1;
-    if (starts_with(path, "_tmp/"))
+    if (has_prefix(path, "_tmp/"))
         return !strpbrk(path + strlen("_tmp/"), "/:");
     return !strchr("_/ ", *path) && path[strcspn(path, ":/?")] != ':';
 }
@@ -52,7 +48,7 @@ static bool is_listed(const resources *self, const char *address)
     for (size_t i = 0; i < ndfc_count(self->proxy_urls); i++) {
         const char *start = ndfc_as_text(ndfc_at(self->proxy_urls, i));
         const char *host = strstr(start, "://");
-        if (host && host[strlen("://")] && starts_with(address, start) &&
+        if (host && host[strlen("://")] && has_prefix(address, start) &&
             (strchr(host + strlen("://"), '/') || address[strlen(start)] == '/'))
             return true;
     }
@@ -74,8 +70,8 @@ static bool is_for_proxy(const resources *self, const char *source)
     for (int i = 0; is_sound && i <= DECODINGS; i++) {
         const char *address = ndfc_as_text(form);
         is_sound =
-            is_plain(address) && (starts_with(address, "internal:") ? is_internal_file(address)
-                                                                    : is_listed(self, address));
+            is_plain(address) && (has_prefix(address, "internal:") ? is_internal_file(address)
+                                                                   : is_listed(self, address));
         ndfc_replace_take(&form, ids_unescape(address, ndfc_size(form)));
     }
     ndfc_free(form);
@@ -98,16 +94,16 @@ static ndfc_value *internal_route(const resources *self, const char *address)
 
 static void set_addresses(const resources *self, ndfc_value *file, const char *given)
 {
-    bool is_own = starts_with(given, self->api);
+    bool is_own = has_prefix(given, self->api);
     const char *route = is_own ? given + strlen(self->api) : "";
-    const char *inner = starts_with(route, "proxy/") ? route + strlen("proxy/") : "";
+    const char *inner = has_prefix(route, "proxy/") ? route + strlen("proxy/") : "";
     ndfc_value *source = *inner ? ids_unescape(inner, strlen(inner)) : ndfc_text(given);
     const char *address = ndfc_as_text(source);
     if (is_for_proxy(self, address)) {
         char *path = ids_escape(address, NOT_IN_PATH);
         ndfc_set_take(file, "url", ndfc_textf("%sproxy/%s", self->api, path));
         free(path);
-        if (starts_with(address, "internal:"))
+        if (has_prefix(address, "internal:"))
             ndfc_set_take(file, "other_url", internal_route(self, address));
     } else if (!is_own && kit_is_web_address(given)) {
         ndfc_set(file, "url", source);
@@ -118,7 +114,7 @@ static void set_addresses(const resources *self, ndfc_value *file, const char *g
 void resources_locate(const resources *self, ndfc_value *file, const char *source, size_t limit)
 {
     bool is_lower = limit && limit < self->max_bytes;
-    if (starts_with(source, "data:")) {
+    if (has_prefix(source, "data:")) {
         ndfc_value *data = decode_data(source, is_lower ? limit : self->max_bytes);
         if (data)
             ndfc_set_take(file, "data", data);

@@ -6,15 +6,12 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/url.h"
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncasecmp(text, start, strlen(start)) == 0;
-}
+#include "proto/prefix.h"
 
 char *settings_url(const char *given, ndfc_error *error)
 {
-    bool is_socket = starts_with(given, "ws://") || starts_with(given, "wss://");
+    bool is_socket =
+        has_prefix_in_any_case(given, "ws://") || has_prefix_in_any_case(given, "wss://");
     char *web = is_socket ? ndfc_format("http%s", given + strlen("ws")) : ndfc_strdup(given);
     char *url = kit_base_url(web, NULL);
     free(web);
@@ -37,7 +34,8 @@ char *settings_url(const char *given, ndfc_error *error)
 
 char *settings_token(const char *given)
 {
-    char *token = ndfc_text_trim(given + (starts_with(given, "Bearer ") ? strlen("Bearer ") : 0));
+    char *token =
+        ndfc_text_trim(given + (has_prefix_in_any_case(given, "Bearer ") ? strlen("Bearer ") : 0));
     for (const char *at = token; *at; at++) {
         if ((unsigned char)*at < ' ') {
             free(token);
@@ -51,7 +49,8 @@ const char *settings_stray_owner(const ndfc_value *owners)
 {
     for (size_t i = 0; i < ndfc_count(owners); i++) {
         const char *owner = ndfc_as_text(ndfc_at(owners, i));
-        const char *person = starts_with(owner, "satori:") ? owner + strlen("satori:") : NULL;
+        const char *person =
+            has_prefix_in_any_case(owner, "satori:") ? owner + strlen("satori:") : NULL;
         if (person && person[strcspn(person, ":/")] != '/')
             return owner;
     }
