@@ -2,13 +2,20 @@
 #ifndef PLUGINS_KIT_URL_H
 #define PLUGINS_KIT_URL_H
 
-#include <strings.h>
-
 #include <ndfc/memory.h>
+
+#include "proto/prefix.h"
 
 static inline bool kit_is_web_address(const char *text)
 {
-    return strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
+    return has_prefix_in_any_case(text, "http://") || has_prefix_in_any_case(text, "https://");
+}
+
+/* A copy in which ws:// and wss:// have become http:// and https://. */
+static inline char *kit_socket_as_web(const char *url)
+{
+    bool is_socket = has_prefix_in_any_case(url, "ws://") || has_prefix_in_any_case(url, "wss://");
+    return is_socket ? ndfc_format("http%s", url + strlen("ws")) : ndfc_strdup(url);
 }
 
 /* `text` made safe as one path segment or query value. */

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <ndfc/json.h>
 #include <wslay/wslay.h>
 
 #include "plugins/kit/upgrade.h"
+#include "plugins/kit/url.h"
 #include "proto/net/channel.h"
 #include "proto/net/libcurl.h"
 
@@ -282,7 +282,7 @@ kit_websocket *kit_websocket_open(uv_loop_t *loop, const char *url,
                                                KIT_WEBSOCKET_MAX_MIB << 20);
 
     /* Debian's libcurl has no ws or wss. */
-    char *web = strncasecmp(url, "ws", 2) == 0 ? ndfc_format("http%s", url + 2) : ndfc_strdup(url);
+    char *web = kit_socket_as_web(url);
     socket->request = libcurl_load() ? kit_upgrade_request(web, socket->key) : NULL;
     socket->channel = socket->request ? channel_new(loop, web, on_ready, socket) : NULL;
     free(web);

@@ -10,9 +10,7 @@
 
 char *settings_url(const char *given, ndfc_error *error)
 {
-    bool is_socket =
-        has_prefix_in_any_case(given, "ws://") || has_prefix_in_any_case(given, "wss://");
-    char *web = is_socket ? ndfc_format("http%s", given + strlen("ws")) : ndfc_strdup(given);
+    char *web = kit_socket_as_web(given);
     char *url = kit_base_url(web, NULL);
     free(web);
     if (!url) {
