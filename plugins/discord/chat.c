@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "proto/prefix.h"
 
@@ -32,24 +31,6 @@ const char *discord_id_in(const ndfc_value *map, const char *key)
 {
     const char *text = ndfc_get_text(map, key);
     return discord_is_id(text) ? text : "";
-}
-
-double discord_time(const char *timestamp)
-{
-    struct tm parts = {0};
-    const char *rest = strptime(timestamp, "%Y-%m-%dT%H:%M:%S", &parts);
-    if (!rest)
-        return 0;
-
-    double seconds = (double)timegm(&parts);
-    if (*rest == '.') {
-        double unit = 1;
-        for (rest++; *rest >= '0' && *rest <= '9'; rest++) {
-            unit /= 10;
-            seconds += unit * (*rest - '0');
-        }
-    }
-    return strptime(rest, "%z", &parts) ? seconds - (double)parts.tm_gmtoff : seconds;
 }
 
 static const char *read_after(const char *text, const char *prefix, discord_id id)

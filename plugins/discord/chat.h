@@ -31,8 +31,6 @@ uint64_t discord_id_number(const char *id); /* which is greater for a later one;
 /* The id under `key`, or "" if that is anything else. So it is safe in a path and a stream id. */
 const char *discord_id_in(const ndfc_value *map, const char *key);
 
-double discord_time(const char *timestamp); /* in Unix seconds, or 0 */
-
 bool discord_chat_read(const char *stream_id, discord_chat *chat);
 
 #endif

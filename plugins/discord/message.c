@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/discord/contents.h"
+#include "plugins/kit/instant.h"
 #include "proto/prefix.h"
 
 enum {
@@ -106,7 +107,7 @@ static ndfc_value *post_of(const discord_scene *scene, const ndfc_value *message
     ndfc_set_take(post, "sender_name", discord_person_name(author, member));
     ndfc_set_take(post, "from_bot", ndfc_bool(is_ours(scene, message)));
     ndfc_set_take(post, "extra", extra);
-    double time = discord_time(ndfc_get_text(message, "timestamp"));
+    double time = kit_instant(ndfc_get_text(message, "timestamp"));
     if (time > 0)
         ndfc_set_take(post, "time", ndfc_float(time));
     const char *rank = directory_rank(scene->guild, sender, member);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "plugins/discord/words.h"
+#include "plugins/kit/instant.h"
 
 enum {
     MESSAGE_USER_JOIN = 7,
@@ -99,7 +100,7 @@ static void read_own_member(const reading *reading, const ndfc_value *member)
     const dispatch_reader *reader = reading->reader;
     const ndfc_value *known = ndfc_get(reader->timeouts, reading->guild);
     double before = ndfc_get_float(known, "until");
-    double until = discord_time(ndfc_get_text(member, "communication_disabled_until"));
+    double until = kit_instant(ndfc_get_text(member, "communication_disabled_until"));
     if (!ndfc_is(ndfc_get(member, "user"), "id", reader->directory->me) || until == before)
         return;
 

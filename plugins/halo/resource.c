@@ -9,6 +9,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/halo/html.h"
+#include "plugins/kit/instant.h"
 #include "plugins/kit/markdown.h"
 #include "plugins/kit/url.h"
 
@@ -41,18 +42,9 @@ const char *resource_thread(const ndfc_value *item)
 }
 
 /* Reads 2026-01-31T12:00:00.123456789Z, whose fraction may be missing. */
-static double seconds_of(const char *instant)
-{
-    struct tm parts = {0};
-    const char *rest = strptime(instant, "%Y-%m-%dT%H:%M:%S", &parts);
-    if (!rest)
-        return 0;
-    return (double)timegm(&parts) + (*rest == '.' ? strtod(rest, NULL) : 0);
-}
-
 double resource_created(const ndfc_value *item)
 {
-    return seconds_of(ndfc_get_text(ndfc_get(item, "metadata"), "creationTimestamp"));
+    return kit_instant(ndfc_get_text(ndfc_get(item, "metadata"), "creationTimestamp"));
 }
 
 bool resource_is_live(const ndfc_value *item)
@@ -79,8 +71,8 @@ static ndfc_value *sender_of(const ndfc_value *owner)
 /* spec.creationTime comes first because an import keeps the old date there. */
 static double time_of(const ndfc_value *item, bool is_news)
 {
-    double written = seconds_of(ndfc_get_text(spec_of(item), "creationTime"));
-    double approved = seconds_of(ndfc_get_text(spec_of(item), "approvedTime"));
+    double written = kit_instant(ndfc_get_text(spec_of(item), "creationTime"));
+    double approved = kit_instant(ndfc_get_text(spec_of(item), "approvedTime"));
     if (written == 0)
         written = resource_created(item);
     return is_news && approved > written ? approved : written;

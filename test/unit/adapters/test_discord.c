@@ -6,6 +6,7 @@
 #include "plugins/discord/pieces.h"
 #include "plugins/discord/slash.h"
 #include "plugins/kit/cut.h"
+#include "plugins/kit/instant.h"
 #include "test/support/values.h"
 
 #define IN_DEN "'guild_id': '100', 'channel_id': '101'"
@@ -96,9 +97,9 @@ Test(discord, a_stream_id_is_read_only_if_it_is_whole)
 
 Test(discord, times_keep_their_fraction_and_zone)
 {
-    cr_expect_float_eq(discord_time("2017-07-11T17:27:07.299000+00:00"), 1499794027.299, 1e-4);
-    cr_expect_float_eq(discord_time("2017-07-11T19:27:07+02:00"), 1499794027, 1e-4);
-    cr_expect_eq(discord_time("yesterday"), 0);
+    cr_expect_float_eq(kit_instant("2017-07-11T17:27:07.299000+00:00"), 1499794027.299, 1e-4);
+    cr_expect_float_eq(kit_instant("2017-07-11T19:27:07+02:00"), 1499794027, 1e-4);
+    cr_expect_eq(kit_instant("yesterday"), 0);
 }
 
 Test(discord, tags_become_what_people_see)
