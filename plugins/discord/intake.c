@@ -66,7 +66,7 @@ static ndfc_value *tell_host(discord *bot, const event *event)
         .my_name = ndfc_get_text(names, "name"),
         .command_prefix = ndfc_get_text(names, "command_prefix"),
         .commands = bot->saved.commands,
-        .max_bytes = 1024 * ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb"),
+        .max_bytes = (int64_t)kit_media_max_bytes(bot->plugin),
         .sees_members = ndfc_get_int(event->session, "intents") & INTENT_MEMBERS,
         .is_late = event->is_late,
         .timeouts = ndfc_share(ndfc_get(bot->position, "timeouts")),

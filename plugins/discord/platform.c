@@ -13,11 +13,6 @@ static void on_answer(void *context, const api_answer *answer)
     ndfc_success(call);
 }
 
-static void on_dropped(void *call)
-{
-    ndfc_refuse(call, "the adapter stopped, and the call may have been made");
-}
-
 ndfc_answer platform_call(ndfc_call *call)
 {
     discord *bot = ndfc_context(ndfc_plugin_of(call));
@@ -40,7 +35,7 @@ ndfc_answer platform_call(ndfc_call *call)
                          .body = action.body,
                          .timeout_ms = ndfc_get_int(ndfc_config(bot->plugin), "send_timeout_ms"),
                          .answered = on_answer,
-                         .dropped = on_dropped,
+                         .dropped = kit_adapter_drop_call,
                          .context = call,
                      });
     return ndfc_defer(call);

@@ -80,3 +80,8 @@ ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platfo
     ndfc_on_stop(plugin, stop);
     return plugin;
 }
+
+void kit_adapter_drop_call(void *call)
+{
+    ndfc_refuse(call, "the adapter stopped, and the call may have been made");
+}

@@ -49,4 +49,7 @@ typedef struct kit_adapter {
 /* Declare options and further events on the result, and then give it to ndfc_run. */
 ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platform);
 
+/* Answers a `call_platform` whose request the adapter dropped as it hung up. */
+void kit_adapter_drop_call(void *call);
+
 #endif

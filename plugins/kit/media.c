@@ -63,6 +63,11 @@ void kit_media_options(ndfc_plugin *plugin)
                      "Download pictures from this machine and its local network too.");
 }
 
+size_t kit_media_max_bytes(const ndfc_plugin *plugin)
+{
+    return 1024 * (size_t)ndfc_get_int(ndfc_config(plugin), "media_max_kb");
+}
+
 kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source)
 {
     kit_media *media = ndfc_alloc(sizeof *media);
@@ -88,7 +93,7 @@ static const char *stream_of(const download *download)
 
 static size_t limit_of(const kit_media *media, const ndfc_value *file)
 {
-    size_t limit = 1024 * (size_t)ndfc_get_int(ndfc_config(media->plugin), "media_max_kb");
+    size_t limit = kit_media_max_bytes(media->plugin);
     size_t own_limit = (size_t)ndfc_get_int(file, "max_bytes");
     return own_limit ? lesser(limit, own_limit) : limit;
 }

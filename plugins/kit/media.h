@@ -22,6 +22,8 @@ typedef enum kit_media_source {
 void kit_media_limits(ndfc_plugin *plugin);  /* declares media_max_kb and media_timeout_ms */
 void kit_media_options(ndfc_plugin *plugin); /* those, and media_allow_private */
 
+size_t kit_media_max_bytes(const ndfc_plugin *plugin); /* of one file */
+
 kit_media *kit_media_new(ndfc_plugin *plugin, kit_media_source source); /* in the start function */
 
 /* Addresses that begin with `start` are on the operator's own server, whatever the source. They get

@@ -59,7 +59,7 @@ static reader reader_for(const events *self, int64_t account, const ndfc_value *
     return (reader){
         .chat.account = account,
         .bot_name = ndfc_get_text(ndfc_get(ndfc_setup(self->plugin), "bot"), "name"),
-        .max_file_bytes = 1024 * (size_t)ndfc_get_int(ndfc_config(self->plugin), "media_max_kb"),
+        .max_file_bytes = kit_media_max_bytes(self->plugin),
         .answers = answers,
     };
 }

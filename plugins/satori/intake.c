@@ -127,7 +127,7 @@ static void explain_refused(const char *stream_id, const ndfc_value *files)
 static void hand_on(intake *self, const ndfc_value *event)
 {
     satori *bot = self->bot;
-    size_t max_bytes = 1024 * (size_t)ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb");
+    size_t max_bytes = kit_media_max_bytes(bot->plugin);
     incoming_setting setting = {ndfc_get(ndfc_setup(bot->plugin), "bot"),
                                 bot->logins,
                                 {bot->api, self->proxy_urls, max_bytes},

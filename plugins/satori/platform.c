@@ -44,7 +44,7 @@ static void on_answer(void *context, const api_answer *answer)
 {
     ndfc_call *call = context;
     if (!answer) {
-        ndfc_refuse(call, "the adapter stopped, and the call may have been made");
+        kit_adapter_drop_call(call);
     } else if (answer->is_done) {
         ndfc_change_take(call, "result", ndfc_share(answer->result));
         ndfc_success(call);

@@ -96,7 +96,7 @@ static void take_message(telegram *bot, const ndfc_value *message)
 {
     people_remember(&bot->account, ndfc_get(ndfc_get(message, "reply_to_message"), "from"));
     people_remember(&bot->account, people_sender(message));
-    int64_t max_bytes = 1024 * ndfc_get_int(ndfc_config(bot->plugin), "media_max_kb");
+    int64_t max_bytes = (int64_t)kit_media_max_bytes(bot->plugin);
     ndfc_value *post = message_to_post(&bot->account, message, max_bytes);
     if (!post)
         return;

@@ -53,11 +53,6 @@ static void on_answer(void *context, const api_answer *answer)
     free(json);
 }
 
-static void on_dropped(void *call)
-{
-    ndfc_refuse(call, "the adapter stopped, and the call may have been made");
-}
-
 ndfc_answer platform_call(ndfc_call *call)
 {
     telegram *bot = ndfc_context(ndfc_plugin_of(call));
@@ -76,7 +71,7 @@ ndfc_answer platform_call(ndfc_call *call)
                            .arguments = arguments_of(ndfc_get(params, "params"), address),
                            .timeout_ms = ndfc_get_int(ndfc_config(bot->plugin), "send_timeout_ms"),
                            .answered = on_answer,
-                           .dropped = on_dropped,
+                           .dropped = kit_adapter_drop_call,
                            .context = call,
                        });
     return ndfc_defer(call);
