@@ -1,13 +1,13 @@
 """Conversations and commands on Discord."""
 
 import pytest
-from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, heard, start, stream
+from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, start, stream
 from harness import wait_until
 from mock_discord import ROUTES, TOKEN
 from mock_discord_objects import ADA, BOB, DM, GENERAL, GUILD, MIA, THREAD, snowflake
 from mock_model import Gate, say
 from mock_site import fail
-from poller import stored, wait_health
+from poller import heard, stored, wait_health
 
 __all__ = ["discord", "start"]
 

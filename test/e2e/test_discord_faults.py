@@ -5,13 +5,13 @@ import random
 import time
 
 import pytest
-from discord_stage import AT_ME, DEN, PRIVATE, discord, heard, start, stream
+from discord_stage import AT_ME, DEN, PRIVATE, discord, start, stream
 from harness import wait_until
 from mock_discord import PNG, TOKEN
 from mock_discord_objects import ADA, BOB, FANS_ROLE, GENERAL, RANDOM, user
 from mock_model import Gate, say
 from mock_site import act_and_drop, behave, drop, fail
-from poller import Killing, kill, wait_health, wait_reply
+from poller import Killing, heard, kill, wait_health, wait_reply
 
 __all__ = ["discord", "start"]
 

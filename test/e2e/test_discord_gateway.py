@@ -5,13 +5,13 @@ import os
 import signal
 
 import pytest
-from discord_stage import AT_ME, DEN, PRIVATE, discord, heard, start
+from discord_stage import AT_ME, DEN, PRIVATE, discord, start
 from harness import wait_until
 from mock_discord import PNG, SECRET, TOKEN
 from mock_discord_objects import BOT_ROLE, GENERAL, GUILD_MEMBERS, MESSAGE_CONTENT, MIA, OLGA
 from mock_network import REMOTE, Authority, MockProxy
 from mock_site import fail
-from poller import wait_health, wait_refused_delivery
+from poller import heard, wait_health, wait_refused_delivery
 
 __all__ = ["discord", "start"]
 

@@ -8,7 +8,6 @@ from discord_stage import (
     PLANS,
     PRIVATE,
     discord,
-    heard,
     saved,
     start,
     stream,
@@ -17,7 +16,7 @@ from discord_stage import (
 from harness import wait_until
 from mock_discord_objects import ADA, BOB, DM, GENERAL, GUILD, ME, MIA, RANDOM, THREAD, now
 from mock_site import fail
-from poller import Killing, kill, stored
+from poller import Killing, heard, kill, stored
 
 __all__ = ["discord", "start"]
 

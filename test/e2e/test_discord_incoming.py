@@ -1,6 +1,6 @@
 """What the host is given of Discord's messages."""
 
-from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, heard, start, wait_saved
+from discord_stage import AT_ME, DEN, PLANS, PRIVATE, discord, start, wait_saved
 from harness import wait_until
 from mock_discord import PNG
 from mock_discord_objects import (
@@ -20,7 +20,7 @@ from mock_discord_objects import (
     user,
 )
 from mock_site import fail
-from poller import kill, stored
+from poller import heard, kill, stored
 
 __all__ = ["discord", "start"]
 

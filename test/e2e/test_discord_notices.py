@@ -3,11 +3,11 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from discord_stage import AT_ME, DEN, PRIVATE, discord, heard, start, stream
+from discord_stage import AT_ME, DEN, PRIVATE, discord, start, stream
 from harness import Refused, wait_until
 from mock_discord_objects import BOB, DM, GENERAL, GUILD, ME, MIA, RANDOM, user
 from mock_site import act_and_drop
-from poller import kill, wait_health
+from poller import heard, kill, wait_health
 
 __all__ = ["discord", "start"]
 

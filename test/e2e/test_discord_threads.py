@@ -1,11 +1,11 @@
 """A thread's stream id holds its channel's, and it never gets another."""
 
 import mock_discord_objects as objects
-from discord_stage import AT_ME, DEN, PLANS, discord, heard, start, stream, wait_saved
+from discord_stage import AT_ME, DEN, PLANS, discord, start, stream, wait_saved
 from harness import wait_until
 from mock_discord_objects import GENERAL, GUILD, RANDOM, THREAD
 from mock_site import fail
-from poller import kill
+from poller import heard, kill
 
 __all__ = ["discord", "start"]
 

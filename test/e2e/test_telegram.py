@@ -14,8 +14,8 @@ from harness import wait_until
 from mock_model import Gate, say
 from mock_site import act_and_drop, behave, drop, fail
 from mock_telegram import ADA, GROUP, ME, PNG, SECRET, TOKEN, refusal, units
-from poller import Killing, kill, stored, wait_health, wait_refused_delivery, wait_reply
-from telegram_host import PRIVATE, heard, start, telegram
+from poller import Killing, heard, kill, stored, wait_health, wait_refused_delivery, wait_reply
+from telegram_host import PRIVATE, start, telegram
 
 __all__ = ["start", "telegram"]
 

@@ -9,8 +9,8 @@ from harness import wait_until
 from mock_model import prompt_text, say
 from mock_site import PATIENCE, fail
 from mock_telegram import ADA, BOB, GROUP, PNG, SECRET, entity
-from poller import Killing, kill, stored, wait_health, wait_reply
-from telegram_host import DEN, PRIVATE, heard, start, telegram
+from poller import Killing, heard, kill, stored, wait_health, wait_reply
+from telegram_host import DEN, PRIVATE, start, telegram
 
 __all__ = ["start", "telegram"]
 

@@ -6,8 +6,8 @@ import pytest
 from harness import Refused, wait_until
 from mock_site import act_and_drop
 from mock_telegram import ADA, BOB, GROUP, ME, SECRET, TOKEN, success
-from poller import kill, wait_health
-from telegram_host import DEN, heard, start, telegram
+from poller import heard, kill, wait_health
+from telegram_host import DEN, start, telegram
 
 __all__ = ["start", "telegram"]
 

@@ -4,8 +4,8 @@ import pytest
 from mock_model import say
 from mock_site import act_and_drop, fail
 from mock_telegram import ADA, GROUP, PNG, UPLOADS, Upload, refusal, under
-from poller import wait_reply
-from telegram_host import DEN, PRIVATE, heard, start, telegram
+from poller import heard, wait_reply
+from telegram_host import DEN, PRIVATE, start, telegram
 
 __all__ = ["start", "telegram"]
 

@@ -4,7 +4,6 @@ import pytest
 from harness import wait_until
 from mock_discord import TOKEN, MockDiscord
 from mock_discord_objects import ADA, GENERAL, GUILD, ME, THREAD
-from poller import stored
 
 AT_ME = f"<@{ME['id']}>"
 
@@ -46,16 +45,6 @@ def start(discord, start_host):
         return host
 
     return start
-
-
-def heard(host, stream_id, count):
-    """What people have written there, once that is at least `count` messages."""
-
-    def messages():
-        return [message for message in stored(host, stream_id) if not message.get("from_bot")]
-
-    wait_until(lambda: len(messages()) >= count)
-    return messages()
 
 
 def saved(host):

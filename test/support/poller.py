@@ -29,6 +29,16 @@ def stored(host, stream_id):
     return [row["message"] for row in host.ask("messages", stream_id=stream_id, limit=500)]
 
 
+def heard(host, stream_id, count):
+    """What people have written there, once that is at least `count` messages."""
+
+    def messages():
+        return [message for message in stored(host, stream_id) if not message.get("from_bot")]
+
+    wait_until(lambda: len(messages()) >= count)
+    return messages()
+
+
 class Killing:
     """A fault that holds a request, `before` or `after` serving it, until `.kill` has been done."""
 

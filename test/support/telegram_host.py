@@ -1,9 +1,7 @@
 """Fixtures and helpers for the tests that run the Telegram adapter in a host."""
 
 import pytest
-from harness import wait_until
 from mock_telegram import ADA, GROUP, TOKEN, MockTelegram
-from poller import stored
 
 PRIVATE = f"telegram:9:{ADA['id']}"
 DEN = f"telegram:9:{GROUP}"
@@ -25,13 +23,3 @@ def start(telegram, start_host):
         return start_host(config, plugins=["telegram"], env={"TELEGRAM_BOT_TOKEN": token})
 
     return start
-
-
-def heard(host, stream_id, count):
-    """What people have written there, once that is at least `count` messages."""
-
-    def messages():
-        return [message for message in stored(host, stream_id) if not message.get("from_bot")]
-
-    wait_until(lambda: len(messages()) >= count)
-    return messages()
