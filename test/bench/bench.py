@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import machine
+from plan import Plan
 from rig import Failure
-from rows import ROWS, Plan
+from rows import ROWS
 from systems import ASTRBOT, KOISHI
 from table import Line, render
 

@@ -1,14 +1,22 @@
-/* A OneBot v11 client that holds private conversations with whatever listens on a loopback port.
+/* A OneBot v11 client that writes to whatever listens on a loopback port.
  *
  *     driver PORT
  *
- * Each line of stdin is a batch: FIRST CONVERSATIONS TURNS AT_ONCE. The users from number FIRST on
- * take turns to write, TURNS times each, with AT_ONCE of them waiting for a reply. A message holds
- * "ping-N", and must get exactly one reply, "pong-N", addressed to its sender. Anything else ends
- * the driver. Each batch is answered with a line of timings. */
+ * Each line of stdin is a batch, and is answered with a line of timings.
+ *
+ *     talk FIRST CONVERSATIONS TURNS AT_ONCE
+ *
+ * The users from number FIRST on take turns to write, TURNS times each, with AT_ONCE of them
+ * waiting for a reply. A message holds "ping-N", and must get exactly one reply, "pong-N",
+ * addressed to its sender. Any other reply ends the driver.
+ *
+ *     chatter GROUPS MESSAGES AT_ONCE A_SECOND
+ *
+ * The groups get MESSAGES of small talk in all, each group in turn, in bursts of AT_ONCE. */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +27,7 @@
 #include <ndfc/text.h>
 #include <wslay/wslay.h>
 
+#include "small_talk.h"
 #include "timing.h"
 
 #define ACCOUNT "10000"
@@ -26,6 +35,7 @@
 enum {
     PATIENCE_SECONDS = 100,
     FIRST_USER = 1000000,
+    FIRST_GROUP = 500000,
 };
 
 typedef struct user {
@@ -49,6 +59,7 @@ typedef struct driver {
     char incoming[65536];
     size_t incoming_size, incoming_used;
     size_t serial;
+    size_t lines_of_chatter;
     batch batch;
 } driver;
 
@@ -215,8 +226,11 @@ static void dial(driver *self, size_t port)
         bench_fail("the handshake was refused: %s", head);
 }
 
-static void run_job(driver *self)
+/* Batches */
+
+static void talk(driver *self, size_t first, size_t conversations, size_t turns, size_t at_once)
 {
+    self->batch = (batch){first, conversations, turns, at_once};
     batch *batch = &self->batch;
     batch->users = ndfc_alloc(batch->conversations * sizeof *batch->users);
     batch->queue = ndfc_alloc(batch->conversations * sizeof *batch->queue);
@@ -232,6 +246,45 @@ static void run_job(driver *self)
     timing_report(&batch->timing);
     free(batch->users);
     free(batch->queue);
+    *batch = (struct batch){0};
+}
+
+static void write_small_talk(driver *self, size_t group)
+{
+    small_talk line = small_talk_next();
+    size_t id = FIRST_USER + line.member;
+    queue_take(self, ndfc_format("{\"time\":%ld,\"self_id\":" ACCOUNT ",\"post_type\":\"message\","
+                                 "\"message_type\":\"group\",\"sub_type\":\"normal\",\"font\":0,"
+                                 "\"message_id\":%zu,\"group_id\":%zu,\"user_id\":%zu,"
+                                 "\"raw_message\":\"%s\",\"message\":[{\"type\":\"text\","
+                                 "\"data\":{\"text\":\"%s\"}}],\"sender\":{\"user_id\":%zu,"
+                                 "\"nickname\":\"%s\",\"role\":\"member\"}}",
+                                 (long)time(NULL), ++self->serial, FIRST_GROUP + group, id,
+                                 line.text, line.text, id, line.name));
+}
+
+/* Meanwhile it answers the bot's questions about the groups. */
+static void listen_until(driver *self, int64_t end_ns)
+{
+    struct pollfd readable = {self->socket, POLLIN};
+    for (int64_t left; (left = end_ns - timing_now_ns()) > 0; flush(self))
+        if (poll(&readable, 1, (int)(left / 1000000) + 1) > 0)
+            receive(self);
+}
+
+static void chatter(driver *self, size_t groups, size_t messages, size_t at_once, size_t a_second)
+{
+    timing timing;
+    timing_start(&timing, messages);
+    while (timing.count < messages) {
+        for (size_t i = 0; i < at_once && timing.count < messages; i++) {
+            write_small_talk(self, self->lines_of_chatter++ % groups);
+            timing_add(&timing, timing.began_ns);
+        }
+        flush(self);
+        listen_until(self, timing.began_ns + (int64_t)(timing.count * 1000000000 / a_second));
+    }
+    timing_report(&timing);
 }
 
 int main(int count, char **arguments)
@@ -248,12 +301,11 @@ int main(int count, char **arguments)
     puts("{}");
     fflush(stdout);
 
-    char words[4][16];
-    while (scanf("%15s %15s %15s %15s", words[0], words[1], words[2], words[3]) == 4) {
-        self.batch = (batch){bench_number(words[0]), bench_number(words[1]), bench_number(words[2]),
-                             bench_number(words[3])};
-        run_job(&self);
-    }
+    char kind[16], words[4][16];
+    while (scanf("%15s %15s %15s %15s %15s", kind, words[0], words[1], words[2], words[3]) == 5)
+        (strcmp(kind, "talk") == 0 ? talk : chatter)(&self, bench_number(words[0]),
+                                                     bench_number(words[1]), bench_number(words[2]),
+                                                     bench_number(words[3]));
     wslay_event_context_free(self.websocket);
     free(self.outgoing.data);
     return EXIT_SUCCESS;

@@ -2,8 +2,8 @@
  * it is killed.
  *
  * The last "ping-N" of a request is answered "pong-N": through send_text where that tool is
- * offered, else as plain text. The request is searched, not parsed, so that a long prompt does not
- * make the mock the limit. */
+ * offered, else as plain text. The gate's judge is told that the bot should stay silent. The
+ * request is searched, not parsed, so that a long prompt does not make the mock the limit. */
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +32,10 @@ static long last_ping(const ndfc_buffer *body)
 static char *choice_for(const ndfc_buffer *body)
 {
     long ping = last_ping(body);
+    if (!ping && body->size && strstr(body->data, "should speak now"))
+        return ndfc_format(
+            "\"finish_reason\":\"stop\",\"message\":{\"role\":\"assistant\","
+            "\"content\":\"{\\\"respond\\\":false,\\\"reason\\\":\\\"small talk\\\"}\"}");
     if (!body->size || !strstr(body->data, "\"send_text\""))
         return ndfc_format("\"finish_reason\":\"stop\",\"message\":{\"role\":\"assistant\","
                            "\"content\":\"pong-%ld\"}",

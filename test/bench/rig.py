@@ -3,11 +3,12 @@
 import json
 import os
 import select
+import sqlite3
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ import machine
 from systems import BUILD, PROGRAMS, System
 
 START_SECONDS = 120
+QUIET_SECONDS, QUIET_CPU_MS = 0.5, 1  # longer than the word index waits before it does its work
 PIPES: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
 
@@ -25,7 +27,7 @@ class Failure(Exception):
 
 @dataclass(frozen=True)
 class Round:
-    """One batch of the driver. CPU is in milliseconds a turn."""
+    """One batch of the driver. CPU is in milliseconds a message."""
 
     rate: float
     p50_ms: float
@@ -51,6 +53,7 @@ class Rig:
     system: subprocess.Popen[str]
     driver: subprocess.Popen[str]
     mock: subprocess.Popen[str]
+    folder: Path
     next_user: int = 1
 
     def new_users(self, count: int) -> range:
@@ -58,17 +61,46 @@ class Rig:
         return range(self.next_user - count, self.next_user)
 
     def begin(self, users: range, turns: int, at_once: int) -> None:
-        print(users.start, len(users), turns, at_once, file=self.driver.stdin, flush=True)
+        print("talk", users.start, len(users), turns, at_once, file=self.driver.stdin, flush=True)
 
     def is_busy(self, after_seconds: float) -> bool:
         assert self.driver.stdout
         return not select.select([self.driver.stdout], [], [], after_seconds)[0]
 
     def talk(self, users: range, turns: int, at_once: int = 100) -> Round:
-        before = {pid: machine.cpu_ms(pid) for pid in [*self.pids, self.driver.pid, self.mock.pid]}
+        before = self.clocks()
         self.begin(users, turns, at_once)
-        timing = read_line(self.driver)
+        return self.round_since(before, read_line(self.driver))
 
+    def chatter(self, groups: int, messages: int, at_once: int, a_second: int) -> Round:
+        """No reply marks the end, so it lasts until all are stored and the system is quiet."""
+        count = "SELECT count(*) FROM messages"
+        before, wanted = self.clocks(), self.ask_store(count) + messages
+        print("chatter", groups, messages, at_once, a_second, file=self.driver.stdin, flush=True)
+        timing = read_line(self.driver)
+        self.wait_for_quiet()
+        if (stored := self.ask_store(count)) != wanted:
+            raise Failure(f"{stored} messages are stored, and {wanted} were written")
+        return self.round_since(before, timing)
+
+    def wait_for_quiet(self) -> None:
+        earlier = float("-inf")
+        while (now := self.cpu_ms()) - earlier > QUIET_CPU_MS:
+            earlier = now
+            time.sleep(QUIET_SECONDS)
+
+    def ask_store(self, query: str) -> int:
+        path = self.folder / "state/ndfc.db"
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as store:
+            return int(store.execute(query).fetchone()[0])
+
+    def stored_bytes(self) -> int:
+        return self.ask_store("PRAGMA page_count") * self.ask_store("PRAGMA page_size")
+
+    def clocks(self) -> dict[int, float]:
+        return {pid: machine.cpu_ms(pid) for pid in [*self.pids, self.driver.pid, self.mock.pid]}
+
+    def round_since(self, before: dict[int, float], timing: dict[str, float]) -> Round:
         def spent(pid: int) -> float:
             return (machine.cpu_ms(pid) - before[pid]) / timing["count"]
 
@@ -131,7 +163,7 @@ def rig_for(system: System) -> Iterator[Rig]:
                 time.sleep(0.05)
             driver = stack.enter_context(running([str(PROGRAMS / "driver"), str(port)], **PIPES))
             read_line(driver)
-            yield Rig(process, driver, mock)
+            yield Rig(process, driver, mock, folder)
         except Failure as failure:
             raise Failure(f"{system.name}: {failure}\n{log.read_text()[-3000:]}") from None
 

@@ -7,67 +7,21 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import median
 
 import machine
+from chatter import chatter, groups, unread
+from plan import WITHIN_HALF, Plan, line_of, medians, taking_turns
 from rig import Failure, Rig, Round, read_line, rig_for, rigs_for
-from systems import ASTRBOT, BASELINE, BUILD, HERE, HOST, PEERS, System, host_from
-from table import Line, Target, compare, show, verdict, with_baseline
+from systems import ASTRBOT, BASELINE, BUILD, HERE, HOST, PEERS
+from table import Line, Target, show, verdict, with_baseline
 
-WITHIN_HALF = Target("at most 1.5 ×", most=1.5)
 FLAT = Target("at most 1.1 ×", most=1.1)
-
-
-@dataclass(frozen=True)
-class Plan:
-    peers: list[System]
-    baseline: Path | None  # the folder of another build of ndfc-host
-    scale: float  # of every count and pause
-    verbose: bool
-
-    @property
-    def builds(self) -> dict[str, Path]:
-        return {HOST.name: BUILD} | ({BASELINE: self.baseline} if self.baseline else {})
-
-    @property
-    def hosts(self) -> list[System]:
-        return [host_from(name, build) for name, build in self.builds.items()]
-
-    def size(self, full: int) -> int:
-        return max(1, round(full * self.scale))
-
-    def pause(self, seconds: float) -> None:
-        time.sleep(seconds * self.scale)
-
-    def note(self, what: str, figures: dict[str, float]) -> None:
-        if self.verbose:
-            parts = ", ".join(f"{name} {show(figure)}" for name, figure in figures.items())
-            print(f"  {what}: {parts}", file=sys.stderr)
-
-
-def line_of(what: str, unit: str, figures: dict[str, float], target: Target | None) -> Line:
-    """`figures` holds ours, the baseline's if there is one, and those that the target is about."""
-    others = dict(figures)
-    ours, baseline = others.pop(HOST.name), others.pop(BASELINE, None)
-    return with_baseline(compare(what, unit, ours, others, target), unit, ours, baseline)
-
-
-def medians(rounds: dict[str, list[Round]], figure: str) -> dict[str, float]:
-    return {name: median(getattr(each, figure) for each in own) for name, own in rounds.items()}
-
-
-def taking_turns(rigs: dict[str, Rig], rounds: int) -> Iterator[tuple[int, str, Rig]]:
-    """Each has a round in turn, so that a change in the machine's speed meets all. The order is
-    reversed every round, so that none always comes after the same one."""
-    for number in range(rounds):
-        for name in reversed(rigs) if number % 2 else rigs:
-            yield number, name, rigs[name]
 
 
 def rounds_of_all(plan: Plan, conversations: int, turns: int) -> dict[str, list[Round]]:
@@ -109,17 +63,30 @@ def settled_pss(plan: Plan, rig: Rig) -> float:
     return rig.pss_mib()
 
 
-def memory(plan: Plan) -> Iterator[Line]:
-    """PSS when idle, and after 1,000 conversations of 2 turns"""
+def memory_beside(plan: Plan, prefix: str, target: Target) -> Iterator[Line]:
     idle, used = {}, {}
     for system in [*plan.hosts, *plan.peers]:
         with rig_for(system) as rig:
             idle[system.name] = settled_pss(plan, rig)
             rig.talk(rig.new_users(plan.size(1000)), 2)
             used[system.name] = settled_pss(plan, rig)
-    quarter = Target("at most 1/4", most=1 / 4)
-    yield line_of("memory idle", "MiB", idle, quarter)
-    yield line_of(f"memory after {plan.size(1000):,} conversations", "MiB", used, quarter)
+    yield line_of(f"{prefix}memory idle", "MiB", idle, target)
+    yield line_of(f"{prefix}memory after {plan.size(1000):,} conversations", "MiB", used, target)
+
+
+def memory(plan: Plan) -> Iterator[Line]:
+    """PSS when idle, and after 1,000 conversations of 2 turns"""
+    yield from memory_beside(plan, "", Target("at most 1/4", most=1 / 4))
+
+
+def shipped(plan: Plan) -> Iterator[Line]:
+    """throughput and memory again, with the shipped config and all its plugins"""
+    plan, prefix = replace(plan, shipped=True), "shipped config: "
+    rounds = rounds_of_all(plan, plan.size(100), 20)
+    fivefold = Target("at least 5 ×", least=5)
+    yield line_of(f"{prefix}turns/s at 100 conversations", "", medians(rounds, "rate"), fivefold)
+    yield line_of(f"{prefix}CPU a turn", "ms", medians(rounds, "cpu"), None)
+    yield from memory_beside(plan, prefix, Target("at most 1/3", most=1 / 3))
 
 
 def timed(build: Path, program: str, *arguments: object) -> dict[str, float]:
@@ -293,6 +260,10 @@ ROWS: dict[str, Callable[[Plan], Iterator[Line]]] = {
         throughput,
         latency,
         memory,
+        shipped,
+        chatter,
+        groups,
+        unread,
         seam,
         conversations,
         history,

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,12 +21,19 @@ class System:
     ready_text: str = ""  # in its log, where listening is not enough
 
 
-def prepare_host(build: Path, folder: Path, port: int, model_url: str) -> list[str]:
-    (folder / "ndfc.ini").write_text(
-        f"[model.actor]\nbase_url = {model_url}\nmodel = mock\n"
-        f"[plugin.onebot]\nlisten = 127.0.0.1:{port}\n"
-        "[plugin.alive]\nsplit = true\ntyping_ms_per_char = 0\n"
-    )
+def prepare_host(build: Path, shipped: bool, folder: Path, port: int, model_url: str) -> list[str]:
+    config = ConfigParser(interpolation=None)
+    if shipped:
+        checkout = HERE.parents[1] if build == BUILD else build.parent
+        config.read_string((checkout / "conf/ndfc.ini").read_text())
+        # The first release's config rolls dice, which would have some of the chatter answered.
+        dice = {"base_bypass_probability": 0, "unread_message_bonus": 0}
+        config.read_dict({"plugin.preprocess_probability_bypass": dice})
+    config.read_dict({"model.actor": {"base_url": model_url, "model": "mock"}})
+    config.read_dict({"plugin.onebot": {"listen": f"127.0.0.1:{port}"}})
+    config.read_dict({"plugin.alive": {"split": "true", "typing_ms_per_char": 0}})
+    with (folder / "ndfc.ini").open("w") as file:
+        config.write(file)
     flags = ["--config", "ndfc.ini", "--state-dir", "state", "--plugin", "onebot"]
     return [str(build / "host/ndfc-host"), *flags]
 
@@ -54,8 +62,9 @@ def prepare_astrbot(folder: Path, port: int, model_url: str) -> list[str]:
     return ["env", "ASTRBOT_DISABLE_METRICS=1", str(PEERS / "astrbot/bin/astrbot"), "run"]
 
 
-def host_from(name: str, build: Path) -> System:
-    return System(name, partial(prepare_host, build), "ndfc-host ready")
+def host_from(name: str, build: Path, shipped: bool = False) -> System:
+    """With the five default plugins, or with the config that the build's checkout ships."""
+    return System(name, partial(prepare_host, build, shipped), "ndfc-host ready")
 
 
 HOST = host_from("ndfc-host", BUILD)
