@@ -2,7 +2,7 @@
 core_sources = []
 # The rest joins it to the world.
 shell_sources = []
-shell_needs = [libuv, net, wire]
+shell_needs = [libuv, listening_wire, net]
 
 host_include = include_directories('.')
 

@@ -43,12 +43,24 @@ proto = declare_dependency(
 wire_library = static_library(
   'ndfc-wire',
   'wire.c',
-  'wire_socket.c',
-  'wire_workaround.c',
-  dependencies: [proto, nng, libuv, threads],
+  'wire_dial.c',
+  'wire_stream.c',
+  dependencies: [proto, libuv],
 )
 
-wire = declare_dependency(link_with: wire_library, dependencies: [proto, libuv, threads])
+wire = declare_dependency(link_with: wire_library, dependencies: [proto, libuv])
+
+# Only the host listens, so only the host links nng.
+listening_wire = declare_dependency(
+  link_with: static_library(
+    'ndfc-wire-listen',
+    'wire_listen.c',
+    'wire_socket.c',
+    'wire_workaround.c',
+    dependencies: [wire, nng, threads],
+  ),
+  dependencies: [wire, threads],
+)
 
 subdir('net')
 

@@ -1,8 +1,9 @@
-/* nng sockets on a libuv loop, shared by the host and the C SDK.
+/* nng's protocols on a libuv loop, shared by the host and the C SDK.
  *
- * nng's threads only queue a completion and wake the loop; every callback here runs on the loop,
- * and never from inside the call that began the operation. A frame is one encoded value. Requests
- * are never sent twice. Paths have no "ipc://". */
+ * A wire that listens is an nng socket, whose threads only queue a completion and wake the loop.
+ * One that dials is a plain socket, and needs neither nng nor threads. Every callback here runs on
+ * the loop, and never from inside the call that began the operation. A frame is one encoded value.
+ * Requests are never sent twice. Paths have no "ipc://". */
 #ifndef PROTO_WIRE_H
 #define PROTO_WIRE_H
 
@@ -21,7 +22,8 @@ typedef enum wire_role {
     WIRE_SUB
 } wire_role;
 
-/* Any may be NULL. Where a frame could not be decoded, `problem` says why and `frame` is NULL. */
+/* Any may be NULL, but a REP wire needs `requested`. Where a frame could not be decoded, `problem`
+ * says why and `frame` is NULL. */
 typedef struct wire_handlers {
     void (*peers_changed)(void *context, size_t peers);
     void (*requested)(void *context, wire_request *request, const ndfc_value *frame,
@@ -29,11 +31,11 @@ typedef struct wire_handlers {
     void (*published)(void *context, const char *event, const ndfc_value *params);
 } wire_handlers;
 
-/* A listening REQ socket admits one peer in its life and closes on any other. */
+/* As REQ, REP or PUB. A REQ socket admits one peer in its life and closes on any other. */
 wire *wire_listen(struct uv_loop_s *loop, wire_role role, const char *path,
                   const wire_handlers *handlers, void *context, ndfc_error *error);
 
-/* Connects at once or fails, and never redials. */
+/* As REQ, REP or SUB. Connects at once or fails, and never redials. */
 wire *wire_dial(struct uv_loop_s *loop, wire_role role, const char *path,
                 const wire_handlers *handlers, void *context, ndfc_error *error);
 
@@ -41,9 +43,9 @@ wire *wire_dial(struct uv_loop_s *loop, wire_role role, const char *path,
  * from a callback. The memory is released on the loop's next pass. Accepts NULL. */
 void wire_close(wire *wire);
 
+/* Of a wire that listens: how many peers it has, and the process id of its first peer and of the
+ * one that made a request, or 0 if that is unknown. */
 size_t wire_peers(const wire *wire);
-
-/* The process id of the wire's first peer, and of the one that made a request; 0 if unknown. */
 int wire_peer_pid(wire *wire);
 int wire_request_pid(const wire_request *request);
 

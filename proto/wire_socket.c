@@ -11,17 +11,14 @@
 #include <unistd.h>
 
 #include <nng/protocol/pubsub0/pub.h>
-#include <nng/protocol/pubsub0/sub.h>
 #include <nng/protocol/reqrep0/rep.h>
 #include <nng/protocol/reqrep0/req.h>
 
-#include "proto/codec.h"
+#include "proto/wire_side.h"
 #include "proto/wire_workaround.h"
 
 enum {
-    LONGEST_PATH = 107, /* what a Unix socket address holds */
-    REQUEST_ID_SIZE = 4,
-    EVENT_BUFFER = 8192, /* messages; the most that nng allows */
+    EVENT_BUFFER = 8192 /* messages; the most that nng allows */
 };
 
 void wire_must(int result)
@@ -48,28 +45,9 @@ void wire_socket_open(wire_socket *socket, wire_role role)
         wire_must(nng_socket_set_int(socket->nng, NNG_OPT_SENDBUF, EVENT_BUFFER));
         break;
     case WIRE_SUB:
-        wire_must(nng_sub0_open(&socket->nng));
-        wire_must(nng_socket_set_int(socket->nng, NNG_OPT_RECVBUF, EVENT_BUFFER));
-        wire_must(nng_socket_set(socket->nng, NNG_OPT_SUB_SUBSCRIBE, "", 0));
-        break;
+        abort(); /* A subscriber always dials. */
     }
-    wire_must(
-        nng_socket_set_size(socket->nng, NNG_OPT_RECVMAXSZ, CODEC_MAX_FRAME + REQUEST_ID_SIZE));
-    /* Redialling cannot be turned off, only delayed. wire.c refuses the pipe if it ever comes. */
-    wire_must(nng_socket_set_ms(socket->nng, NNG_OPT_RECONNMINT, INT32_MAX));
-}
-
-/* NULL, with errno set, if a long path's folder cannot be opened. */
-static char *url_of(wire_socket *socket, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (strlen(path) <= LONGEST_PATH || !slash)
-        return ndfc_format("ipc://%s", path);
-    char *folder = ndfc_format("%.*s/", (int)(slash - path), path);
-    socket->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    free(folder);
-    return socket->folder < 0 ? NULL
-                              : ndfc_format("ipc:///proc/self/fd/%d%s", socket->folder, slash);
+    wire_must(nng_socket_set_size(socket->nng, NNG_OPT_RECVMAXSZ, WIRE_MAX_MESSAGE));
 }
 
 static int listen_privately(nng_socket socket, const char *url)
@@ -82,18 +60,15 @@ static int listen_privately(nng_socket socket, const char *url)
     return nng_listener_start(listener, 0);
 }
 
-bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, ndfc_error *error)
+bool wire_socket_listen(wire_socket *socket, const char *path, ndfc_error *error)
 {
-    const char *action = listening ? "listen on" : "connect to";
-    char *url = url_of(socket, path);
-    if (!url)
-        return ndfc_fail(error, "cannot %s %s: %s", action, path, strerror(errno));
-    int result =
-        listening ? listen_privately(socket->nng, url) : nng_dial(socket->nng, url, NULL, 0);
-    if (listening && result == 0)
-        socket->address = ndfc_strdup(url + strlen("ipc://"));
+    socket->address = wire_short_path(path, &socket->folder);
+    if (!socket->address)
+        return ndfc_fail(error, "cannot listen on %s: %s", path, strerror(errno));
+    char *url = ndfc_format("ipc://%s", socket->address);
+    int result = listen_privately(socket->nng, url);
     free(url);
-    return result == 0 || ndfc_fail(error, "cannot %s %s: %s", action, path, nng_strerror(result));
+    return result == 0 || ndfc_fail(error, "cannot listen on %s: %s", path, nng_strerror(result));
 }
 
 static bool was_accepted_at(int descriptor, const char *address)

@@ -1,4 +1,4 @@
-/* Opening an nng socket with the protocol's options, at a path of any length. Private to wire.c. */
+/* A listening nng socket with the protocol's options. Private to wire_listen.c. */
 #ifndef PROTO_WIRE_SOCKET_H
 #define PROTO_WIRE_SOCKET_H
 
@@ -13,7 +13,7 @@ typedef struct wire_socket {
 } wire_socket;
 
 void wire_socket_open(wire_socket *socket, wire_role role);
-bool wire_socket_connect(wire_socket *socket, bool listening, const char *path, ndfc_error *error);
+bool wire_socket_listen(wire_socket *socket, const char *path, ndfc_error *error);
 
 /* Makes each connection that it has accepted read to its end. True if there was one. nng does not
  * give out their descriptors, so they are found by their address. */

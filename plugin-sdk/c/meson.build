@@ -25,7 +25,7 @@ sdk_shared = shared_library(
   link_whole: [sdk_library, wire_library, proto_library],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
-  dependencies: [proto_needs, nng, libuv, threads],
+  dependencies: [proto_needs, libuv],
   soversion: 1,
   install: true,
 )

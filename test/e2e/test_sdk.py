@@ -8,10 +8,11 @@ import shlex
 import signal
 import subprocess
 import threading
+from pathlib import Path
 
 import msgpack
 import pytest
-from framing import framed
+from framing import framed, header
 from harness import BUILD, PATIENCE, ROOT
 from sdk_stage import Stage, command_for
 
@@ -238,7 +239,6 @@ def test_tools_change_while_it_runs_and_control_is_dialled_only_then(probe, tmp_
 
 
 def test_a_plugin_on_the_shared_library_leaves_in_the_middle_of_a_frame(tmp_path):
-    """Unless libndfc works around nng's deadlock, about half of these never exit."""
     frame = framed(ID + msgpack.packb({"event": "unknown", "params": {"a": bytes(8_000_000)}}))
 
     def flood(link, flowing):
@@ -247,15 +247,41 @@ def test_a_plugin_on_the_shared_library_leaves_in_the_middle_of_a_frame(tmp_path
                 link.sendall(frame)
                 flowing.set()
 
-    for attempt in range(20):
-        with started([str(PROBES["c"])], tmp_path / str(attempt)) as stage:
-            flowing = threading.Event()
-            sender = threading.Thread(target=flood, args=[stage.calls.socket, flowing])
-            sender.start()
-            assert flowing.wait(PATIENCE)
-            stage.process.stdin.close()
-            assert_clean_end(stage)
-            sender.join()
+    with started([str(PROBES["c"])], tmp_path) as stage:
+        flowing = threading.Event()
+        sender = threading.Thread(target=flood, args=[stage.calls.socket, flowing])
+        sender.start()
+        assert flowing.wait(PATIENCE)
+        stage.process.stdin.close()
+        assert_clean_end(stage)
+        sender.join()
+
+
+def test_a_plugin_on_the_shared_library_loads_no_nng(tmp_path):
+    with started([str(PROBES["c"])], tmp_path) as stage:
+        loaded = Path(f"/proc/{stage.process.pid}/maps").read_text()
+        assert "libndfc" in loaded
+        assert "libnng" not in loaded
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [b"\2" + header(5)[1:], header(32 * 1024 * 1024 + 5), header(2**64 - 1), framed(b"\x80")],
+    ids=["another mark", "too long", "the greatest length", "no request id"],
+)
+def test_broken_framing_ends_the_link_after_the_calls_before_it(broken, tmp_path):
+    with started([str(PROBES["c"])], tmp_path) as stage:
+        stage.calls.socket.sendall(framed(ID + msgpack.packb(sign("hi"))) + broken)
+        assert stage.calls.receive()[1]["set"] == {"text": "hi!"}
+        assert_clean_end(stage)
+
+
+def test_answers_wait_for_a_host_that_is_not_reading(tmp_path):
+    texts = [str(number) * 300_000 for number in range(10)]
+    with started([str(PROBES["c"])], tmp_path) as stage:
+        sent = [(stage.send(sign(text)), text + "!") for text in texts]
+        received = [stage.calls.receive() for _ in texts]
+        assert [(each, reply["set"]["text"]) for each, reply in received] == sent
 
 
 def test_a_start_that_is_refused(probe, tmp_path):

@@ -86,12 +86,26 @@ static void open_both(void)
     cr_assert(asker && answerer);
 }
 
-static void connect_both(void)
+static void make_folder(void)
 {
     uv_loop_init(&loop);
     cr_assert_not_null(mkdtemp(folder));
     path = ndfc_format("%s/a.sock", folder);
+}
+
+static void connect_both(void)
+{
+    make_folder();
     open_both();
+}
+
+/* As a plugin asks the host. */
+static void connect_dialling_asker(void)
+{
+    make_folder();
+    answerer = wire_listen(&loop, WIRE_REP, path, &(wire_handlers){.requested = hold}, NULL, NULL);
+    asker = wire_dial(&loop, WIRE_REQ, path, &(wire_handlers){count_hangups}, NULL, NULL);
+    cr_assert(asker && answerer);
 }
 
 static void close_both(void)
@@ -106,8 +120,9 @@ static void close_both(void)
 }
 
 TestSuite(wire, .init = connect_both, .fini = close_both, .timeout = 120);
+TestSuite(dialled, .init = connect_dialling_asker, .fini = close_both, .timeout = 120);
 
-Test(wire, thousands_of_calls_are_answered_in_any_order)
+static void answer_thousands_backwards(void)
 {
     for (size_t i = 0; i < MANY; i++)
         ask(i);
@@ -118,7 +133,17 @@ Test(wire, thousands_of_calls_are_answered_in_any_order)
     cr_assert_eq(outcomes[WIRE_ANSWERED], MANY);
 }
 
-Test(wire, the_answer_to_a_cancelled_call_is_dropped)
+Test(wire, thousands_of_calls_are_answered_in_any_order)
+{
+    answer_thousands_backwards();
+}
+
+Test(dialled, thousands_of_calls_are_answered_in_any_order)
+{
+    answer_thousands_backwards();
+}
+
+static void answer_a_cancelled_call(void)
 {
     wire_call *call = ask(0);
     run_until(&held_count, 1);
@@ -131,7 +156,17 @@ Test(wire, the_answer_to_a_cancelled_call_is_dropped)
     cr_assert_eq(ndfc_as_int(last_frame), 1);
 }
 
-Test(wire, calls_not_yet_written_are_lost_with_their_peer)
+Test(wire, the_answer_to_a_cancelled_call_is_dropped)
+{
+    answer_a_cancelled_call();
+}
+
+Test(dialled, the_answer_to_a_cancelled_call_is_dropped)
+{
+    answer_a_cancelled_call();
+}
+
+static void lose_the_peer(void)
 {
     for (size_t i = 0; i < MANY; i++)
         ask(i);
@@ -141,6 +176,16 @@ Test(wire, calls_not_yet_written_are_lost_with_their_peer)
     cr_assert_eq(outcomes[WIRE_LOST], MANY);
     ask(0);
     run_until(&outcomes[WIRE_LOST], MANY + 1);
+}
+
+Test(wire, calls_not_yet_written_are_lost_with_their_peer)
+{
+    lose_the_peer();
+}
+
+Test(dialled, calls_not_yet_written_are_lost_with_their_peer)
+{
+    lose_the_peer();
 }
 
 Test(wire, answers_given_just_before_the_close_arrive)
@@ -156,7 +201,7 @@ Test(wire, answers_given_just_before_the_close_arrive)
     cr_assert_eq(outcomes[WIRE_ANSWERED], 2);
 }
 
-Test(wire, an_oversize_frame_fails_its_call_and_spares_the_link)
+static void send_oversize_frames(void)
 {
     ndfc_value *huge = oversize();
     wire_send(asker, huge, note, NULL);
@@ -169,6 +214,91 @@ Test(wire, an_oversize_frame_fails_its_call_and_spares_the_link)
     run_until(&outcomes[WIRE_ANSWERED], 1);
     cr_assert_not_null(strstr(ndfc_get_text(last_frame, "error"), "32 MiB"));
     ndfc_free(huge);
+}
+
+Test(wire, an_oversize_frame_fails_its_call_and_spares_the_link)
+{
+    send_oversize_frames();
+}
+
+Test(dialled, an_oversize_frame_fails_its_call_and_spares_the_link)
+{
+    send_oversize_frames();
+}
+
+static void expect_same(void *sent, wire_outcome outcome, const ndfc_value *frame,
+                        const char *problem)
+{
+    cr_assert_eq(outcome, WIRE_ANSWERED, "%s", problem);
+    cr_assert(ndfc_equal(frame, sent));
+    finished++;
+}
+
+static void echo(void *context, wire_request *request, const ndfc_value *frame, const char *problem)
+{
+    (void)context;
+    cr_assert_null(problem);
+    wire_answer(request, frame);
+}
+
+Test(dialled, large_and_small_frames_cross_whole_one_behind_another)
+{
+    char *other = ndfc_format("%s/b.sock", folder);
+    wire *host = wire_listen(&loop, WIRE_REQ, other, NULL, NULL, NULL);
+    wire *plugin =
+        wire_dial(&loop, WIRE_REP, other, &(wire_handlers){.requested = echo}, NULL, NULL);
+    enum {
+        LARGEST = CODEC_MAX_FRAME - 5 /* after msgpack's header */
+    };
+    char *bytes = ndfc_alloc(LARGEST);
+    for (size_t i = 0; i < LARGEST; i += 997)
+        bytes[i] = (char)i;
+    const size_t sizes[] = {1, 65500, 65520, 65521, 3, 300000, LARGEST, 0};
+    ndfc_value *frames[NDFC_COUNT(sizes)];
+    for (size_t i = 0; i < NDFC_COUNT(sizes); i++) {
+        frames[i] = ndfc_bytes(bytes, sizes[i]);
+        wire_send(host, frames[i], expect_same, frames[i]);
+    }
+    run_until(&finished, NDFC_COUNT(sizes));
+    for (size_t i = 0; i < NDFC_COUNT(sizes); i++)
+        ndfc_free(frames[i]);
+    wire_close(plugin);
+    wire_close(host);
+    free(bytes);
+    free(other);
+}
+
+static void close_asker(void *context, wire_outcome outcome, const ndfc_value *frame,
+                        const char *problem)
+{
+    note(context, outcome, frame, problem);
+    wire_close(asker);
+    asker = NULL;
+}
+
+Test(dialled, no_callback_follows_a_close_from_a_callback)
+{
+    for (size_t i = 0; i < 3; i++) {
+        ndfc_value *frame = ndfc_int((int64_t)i);
+        wire_send(asker, frame, close_asker, &held[i]);
+        ndfc_free(frame);
+    }
+    wire_close(answerer);
+    answerer = NULL;
+    uv_run(&loop, UV_RUN_DEFAULT);
+    cr_assert_eq(finished, 1);
+    cr_assert_eq(hangups, 0);
+}
+
+Test(dialled, a_socket_of_another_role_or_none_is_refused_with_its_path)
+{
+    ndfc_error error;
+    cr_assert_null(wire_dial(&loop, WIRE_SUB, path, NULL, NULL, &error));
+    cr_assert(strstr(error.text, path) && strstr(error.text, "Protocol error"), "%s", error.text);
+    char *none = ndfc_format("%s/none.sock", folder);
+    cr_assert_null(wire_dial(&loop, WIRE_REQ, none, NULL, NULL, &error));
+    cr_assert(strstr(error.text, none) && strstr(error.text, "No such file"), "%s", error.text);
+    free(none);
 }
 
 Test(wire, a_second_peer_is_turned_away)
