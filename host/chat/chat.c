@@ -16,6 +16,7 @@
 #include "chat/meaning/embedder.h"
 #include "chat/methods/methods.h"
 #include "chat/outbox/delivery.h"
+#include "chat/outbox/resume.h"
 #include "chat/outbox/send.h"
 #include "chat/prompt/summary_call.h"
 #include "chat/timers/firing.h"
@@ -90,20 +91,26 @@ void chat_drain(chat *chat, void (*drained)(void *context), void *context)
     chat_check_drained(chat);
 }
 
-void chat_free(chat *chat)
+void chat_stop(chat *chat)
 {
-    if (!chat)
-        return;
-    store_on_failure(chat->store, NULL, NULL);
     hooks_on_change(chat->hooks, NULL, NULL);
     clock_cancel(chat->clock, &chat->drain_timer);
     clock_cancel(chat->clock, &chat->unsent_timer);
     chat->drained = NULL;
+    chat->stopped = true;
     chat_halt(chat);
     notifications_cancel_for_nobody(chat);
     store_commit(chat->store);
     while (chat->requests)
         request_refuse_for_now(chat->requests, "the host is stopping");
+}
+
+void chat_free(chat *chat)
+{
+    if (!chat)
+        return;
+    store_on_failure(chat->store, NULL, NULL);
+    chat_stop(chat);
     ndfc_free(chat->known_commands);
     free(chat->tag);
     free(chat);

@@ -37,8 +37,10 @@ void chat_start(chat *chat);
 void chat_drain(chat *chat, void (*drained)(void *context), void *context);
 
 /* Withdraws every call to plugins and the model, and answers every open request. Unfinished turns
- * go on at the next start. */
-void chat_free(chat *chat);
+ * go on at the next start. From now on it takes only what adapters hand over as they leave. */
+void chat_stop(chat *chat);
+
+void chat_free(chat *chat); /* stops it first */
 
 /* The old config may be freed when this returns. */
 void chat_reconfigure(chat *chat, const config *config);

@@ -34,6 +34,7 @@ core_sources += files(
   'outbox/outbox.c',
   'outbox/parcel.c',
   'outbox/reply.c',
+  'outbox/resume.c',
   'outbox/review.c',
   'outbox/send.c',
   'outbox/unsent.c',

@@ -118,6 +118,7 @@ struct chat {
     bool started; /* the plugins are up */
     bool running; /* runs and deliveries may begin */
     bool draining;
+    bool stopped; /* it only stores what adapters hand over as they leave */
     void (*drained)(void *context);
     void *drained_context;
     timer *drain_timer;

@@ -39,7 +39,7 @@ static const ndfc_value *adapter_of(const conversation *conversation)
     return hooks_adapter(conversation->chat->hooks, conversation_platform(conversation));
 }
 
-static bool has_idempotent_adapter(const conversation *conversation)
+bool delivery_is_repeatable(const conversation *conversation)
 {
     return ndfc_get_bool(adapter_of(conversation), FIELD_IDEMPOTENT);
 }
@@ -167,7 +167,7 @@ static void note_failure(delivery *delivery, reply_state status)
     const ndfc_value *answer = delivery->seam.params;
     char *error = secret_redact(reason_of(&delivery->seam));
     bool again = status == REPLY_STATE_FAILED ? !ndfc_get_bool(answer, FIELD_PERMANENT)
-                                              : has_idempotent_adapter(delivery->conversation);
+                                              : delivery_is_repeatable(delivery->conversation);
     if (again)
         back_off(delivery, error, ndfc_get_int(answer, FIELD_RETRY_AFTER_MS));
     else
@@ -318,10 +318,16 @@ void delivery_advance(conversation *conversation)
     }
 }
 
+void delivery_end_wait(conversation *conversation)
+{
+    if (conversation->delivery_stage == DELIVERY_WAITING)
+        end_wait(conversation->delivery);
+}
+
 void delivery_reconsider(conversation *conversation)
 {
-    if (conversation->delivery_stage == DELIVERY_WAITING && !conversation->delivery->row.due_ms)
-        end_wait(conversation->delivery);
+    if (conversation->delivery && !conversation->delivery->row.due_ms)
+        delivery_end_wait(conversation);
 }
 
 void delivery_cancel(conversation *conversation)
@@ -356,56 +362,4 @@ void delivery_put_aside(conversation *conversation)
 const reply *delivery_reply(const conversation *conversation)
 {
     return conversation->delivery ? &conversation->delivery->reply : NULL;
-}
-
-/* All conversations */
-
-static void recover(chat *chat, int64_t id)
-{
-    static const char error[] = "the host was interrupted between sending it and the answer";
-    reply_row row = store_reply(chat->store, id);
-    const conversation *conversation =
-        row.id ? conversation_open(chat, row.stream, CHAT_TYPE_NONE) : NULL;
-    if (conversation && has_idempotent_adapter(conversation)) {
-        store_mark_reply(chat->store, id, REPLY_STATE_QUEUED, "");
-    } else if (conversation) {
-        log_warning("reply %" PRId64 " in %s is listed as unknown and not sent again: %s", id,
-                    row.stream, error);
-        store_mark_reply(chat->store, id, REPLY_STATE_UNKNOWN, error);
-    }
-    reply_row_clear(&row);
-}
-
-void deliveries_recover(chat *chat)
-{
-    ndfc_value *ids = store_replies_sending(chat->store);
-    for (size_t i = 0; i < ndfc_count(ids); i++)
-        recover(chat, ndfc_as_int(ndfc_at(ids, i)));
-    ndfc_free(ids);
-    unsent_recount(chat);
-    deliveries_retry(chat, NULL, false);
-}
-
-static bool is_on_platform(const char *stream, const char *platform)
-{
-    size_t size = strlen(platform);
-    return strncmp(stream, platform, size) == 0 && stream[size] == ':';
-}
-
-void deliveries_retry(chat *chat, const char *platform, bool reconnected)
-{
-    ndfc_value *streams = store_streams_with_replies(chat->store);
-    for (size_t i = 0; i < ndfc_count(streams); i++) {
-        const char *stream = ndfc_as_text(ndfc_at(streams, i));
-        conversation *conversation = !platform || is_on_platform(stream, platform)
-                                         ? conversation_open(chat, stream, CHAT_TYPE_NONE)
-                                         : NULL;
-        if (!conversation)
-            continue;
-        conversation->has_replies = true;
-        if (conversation->delivery_stage == DELIVERY_WAITING &&
-            (reconnected || !conversation->delivery->row.due_ms))
-            end_wait(conversation->delivery);
-    }
-    ndfc_free(streams);
 }

@@ -12,8 +12,10 @@
 /* Starts on the next queued reply, unless one is under way. */
 void delivery_advance(conversation *conversation);
 
-/* Ends a reply's wait, unless its adapter asked for that. */
+/* Both end a reply's wait. The second leaves one that its adapter has asked for. */
+void delivery_end_wait(conversation *conversation);
 void delivery_reconsider(conversation *conversation);
+
 void delivery_cancel(conversation *conversation);
 
 /* Keeps a reply of the model's that is with the adapter out of the history. */
@@ -22,11 +24,7 @@ void delivery_put_aside(conversation *conversation);
 /* The reply that is under way, or NULL. */
 const reply *delivery_reply(const conversation *conversation);
 
-/* Deals with the replies that were left `sending`, and takes up those that are queued. */
-void deliveries_recover(chat *chat);
-
-/* Tries at once the waiting replies of a platform, or with NULL of all. A wait that the adapter
- * asked for holds, unless that adapter has `reconnected`. */
-void deliveries_retry(chat *chat, const char *platform, bool reconnected);
+/* Whether its adapter has promised that sending twice shows once. */
+bool delivery_is_repeatable(const conversation *conversation);
 
 #endif
