@@ -24,6 +24,7 @@ typedef struct sent_frame {
     wire_call *call; /* NULL once the connection is lost */
     pending_call *calls;
     size_t count; /* as sent; a frame of one call is no list */
+    bool is_partly_answered;
     int64_t sent_us;
     timer *deadline;
     struct sent_frame *prev, *next;
@@ -156,11 +157,31 @@ static void note_call_time(dispatcher *dispatcher, const sent_frame *sent)
 }
 
 /* The files in the replies to a batch can overflow its answer. Its calls are then made singly. */
-static bool needs_own_frame(const sent_frame *sent, const ndfc_value *reply)
+static bool needs_own_frame(const sent_frame *sent, const hook_call *call, const ndfc_value *reply)
 {
     return sent->count > 1 && ndfc_is(reply, "code", NDFC_CODE_ALONE) &&
-           !schema_events[sent->calls->call->event].effects &&
-           sent->process == sent->dispatcher->process;
+           !schema_events[call->event].effects && sent->process == sent->dispatcher->process;
+}
+
+/* Puts a call of a batch back in the queue, to be sent by itself. */
+static void send_alone(dispatcher *dispatcher, pending_call *pending)
+{
+    pending->call->suspect = true;
+    pending_call_move(pending, &dispatcher->queue);
+    if (dispatcher->stalled_us)
+        schedule_expiry(dispatcher, expiry_us(dispatcher, pending));
+    schedule_sending(dispatcher);
+}
+
+static void finish_list(sent_frame *sent, pending_call **calls, const ndfc_value *frame)
+{
+    while (*calls) {
+        const ndfc_value *reply = sent->count > 1 ? ndfc_at(frame, (*calls)->index) : frame;
+        if (needs_own_frame(sent, (*calls)->call, reply))
+            send_alone(sent->dispatcher, *calls);
+        else
+            pending_call_finish(*calls, HOOK_ANSWERED, reply, NULL);
+    }
 }
 
 static void finish_calls(sent_frame *sent, const ndfc_value *frame)
@@ -171,16 +192,30 @@ static void finish_calls(sent_frame *sent, const ndfc_value *frame)
         pending_call_finish_all(&sent->calls, HOOK_UNREADABLE,
                                 *error ? error : "a batch needs a list of as many replies");
     }
-    while (sent->calls) {
-        const ndfc_value *reply = sent->count > 1 ? ndfc_at(frame, sent->calls->index) : frame;
-        if (needs_own_frame(sent, reply)) {
-            sent->calls->call->suspect = true;
-            pending_call_move(sent->calls, &sent->dispatcher->queue);
-            schedule_sending(sent->dispatcher);
-        } else {
-            pending_call_finish(sent->calls, HOOK_ANSWERED, reply, NULL);
-        }
-    }
+    finish_list(sent, &sent->calls, frame);
+}
+
+static wire_answered on_answer;
+
+/* Ends the calls that have their replies. The frame stays in flight for the rest, and keeps its
+ * deadline. */
+static void take_part(sent_frame *sent, const ndfc_value *part)
+{
+    const ndfc_value *replies = ndfc_get(part, "replies");
+    wire *wire = process_wire(sent->process);
+    ndfc_value *request = NDFC_MAP({"ticket", ndfc_share(ndfc_get(part, "ticket"))});
+    if (wire)
+        sent->call = wire_send(wire, request, on_answer, sent);
+    ndfc_free(request);
+    sent->is_partly_answered = true;
+
+    pending_call *answered = NULL;
+    pending_call *each, *next;
+    DL_FOREACH_SAFE (sent->calls, each, next)
+        if (ndfc_at(replies, each->index))
+            pending_call_move(each, &answered);
+    finish_list(sent, &answered, replies);
+    notify_if_drained(sent->dispatcher, sent->process);
 }
 
 static void on_answer(void *context, wire_outcome outcome, const ndfc_value *frame,
@@ -196,7 +231,12 @@ static void on_answer(void *context, wire_outcome outcome, const ndfc_value *fra
     }
     if (sent->process == dispatcher->process && outcome != WIRE_REFUSED) {
         note_progress(dispatcher);
-        note_call_time(dispatcher, sent);
+        if (!sent->is_partly_answered)
+            note_call_time(dispatcher, sent);
+    }
+    if (sent->count > 1 && ndfc_get(frame, "ticket")) {
+        take_part(sent, frame);
+        return;
     }
     remove_sent_frame(sent);
     if (outcome == WIRE_ANSWERED)
@@ -218,6 +258,19 @@ static void count_timeout(dispatcher *dispatcher, const sent_frame *sent)
         dispatcher->handlers.stuck(dispatcher->context);
 }
 
+/* One slow call may have held up the whole batch, so each that can be repeated gets another try. */
+static void split_late_batch(sent_frame *sent)
+{
+    if (sent->count == 1 || sent->is_partly_answered)
+        return;
+    pending_call *each, *next;
+    DL_FOREACH_SAFE (sent->calls, each, next) {
+        const schema_shape *shape = &schema_events[each->call->event];
+        if (!shape->effects && !shape->notification && !shape->direct)
+            send_alone(sent->dispatcher, each);
+    }
+}
+
 static void on_deadline(void *context)
 {
     sent_frame *sent = context;
@@ -226,8 +279,10 @@ static void on_deadline(void *context)
         return; /* the calls end when the process does */
     wire_cancel(sent->call);
     remove_sent_frame(sent);
-    if (sent->process == sent->dispatcher->process)
+    if (sent->process == sent->dispatcher->process) {
         count_timeout(sent->dispatcher, sent);
+        split_late_batch(sent);
+    }
     pending_call_finish_all(&sent->calls, HOOK_LATE, NULL);
     sent_frame_free(sent);
 }
