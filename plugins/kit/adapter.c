@@ -2,6 +2,10 @@
 
 #include "plugins/kit/options.h"
 
+enum {
+    CLOSING_MS = 250,
+};
+
 static ndfc_answer follow_turn(ndfc_call *call)
 {
     kit_adapter *adapter = ndfc_context(ndfc_plugin_of(call));
@@ -35,13 +39,32 @@ static void hang_up(kit_adapter *adapter)
     adapter->deliverer = NULL;
 }
 
-static void leave(ndfc_plugin *plugin)
+static void hand_over(void *context)
 {
-    kit_adapter *adapter = ndfc_context(plugin);
+    kit_adapter *adapter = context;
+    adapter->closing = NULL;
     hang_up(adapter);
     if (adapter->platform->finish)
         adapter->platform->finish(adapter);
     kit_poster_finish(adapter->poster);
+}
+
+static void leave(ndfc_plugin *plugin)
+{
+    kit_adapter *adapter = ndfc_context(plugin);
+    if (!adapter->platform->close) {
+        hand_over(adapter);
+        return;
+    }
+    adapter->closing = ndfc_after(plugin, CLOSING_MS, hand_over, adapter);
+    adapter->platform->close(adapter);
+}
+
+void kit_adapter_closed(void *context)
+{
+    kit_adapter *adapter = context;
+    ndfc_timer_cancel(adapter->closing);
+    adapter->closing = ndfc_after(adapter->plugin, 0, hand_over, adapter);
 }
 
 static void stop(ndfc_plugin *plugin)
@@ -57,6 +80,7 @@ ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platfo
     ndfc_plugin *plugin = ndfc_plugin_new(platform->name, adapter);
     *adapter = (kit_adapter){
         .platform = platform,
+        .plugin = plugin,
         .deliverer = kit_deliverer_new(plugin, platform->send_piece, adapter),
         .poster = kit_poster_new(plugin),
         .typing = platform->typing,

@@ -26,6 +26,10 @@ typedef struct kit_platform {
     /* Stops or resumes reading, as in kit_poster_on_full. May be NULL. */
     void (*pause)(void *self, bool is_paused);
 
+    /* With `hands_over`, and before `hang_up`: asks the platform to close, and goes on reading what
+     * was already on its way. Call kit_adapter_closed when that is done. May be NULL. */
+    void (*close)(void *self);
+
     /* Closes every connection, so that no piece is answered from now on. It runs once, whether or
      * not the adapter has started. */
     void (*hang_up)(void *self);
@@ -41,13 +45,18 @@ typedef struct kit_platform {
 /* Make it the first member of the adapter's own struct. */
 typedef struct kit_adapter {
     const kit_platform *platform;
+    ndfc_plugin *plugin;
     kit_deliverer *deliverer; /* NULL once the adapter has hung up */
     kit_poster *poster;
     kit_typing typing;
+    ndfc_timer *closing;
 } kit_adapter;
 
 /* Declare options and further events on the result, and then give it to ndfc_run. */
 ndfc_plugin *kit_adapter_plugin(kit_adapter *adapter, const kit_platform *platform);
+
+/* Ends the wait for the platform's `close`, which otherwise lasts a quarter of a second. */
+void kit_adapter_closed(void *adapter);
 
 /* Answers a `call_platform` whose request the adapter dropped as it hung up. */
 void kit_adapter_drop_call(void *call);

@@ -6,19 +6,18 @@
 
 #include "plugins/kit/backoff.h"
 #include "plugins/kit/clock.h"
+#include "plugins/kit/queue.h"
 
 enum {
     MAX_IN_FLIGHT = 64,
     DEADLINE_MS = 300 * 1000,
     /* No piece starts later than this, so that its answer still comes within the deadline. */
     LAST_START_MS = DEADLINE_MS - 60 * 1000,
-    /* A reply that would wait longer goes back to the outbox, where a crash cannot lose it. */
-    MAX_FIRST_WAIT_MS = 3000,
 };
 
 typedef struct bucket {
     char *name;
-    kit_pace pace;
+    kit_queue queue;
     UT_hash_handle hh;
 } bucket;
 
@@ -32,7 +31,8 @@ typedef struct delivery {
     kit_rate rate;
     kit_backoff backoff;
     int64_t began;
-    ndfc_timer *timer; /* NULL while the adapter holds the piece */
+    int64_t refilled_at; /* of its pace, once that was spent on the first piece */
+    ndfc_timer *timer;   /* NULL while the adapter holds the piece */
     struct delivery *prev, *next;
 } delivery;
 
@@ -63,9 +63,10 @@ static void sweep_buckets(kit_deliverer *deliverer, int64_t time)
     HASH_CLEAR(hh, deliverer->buckets);
     while (bucket) {
         struct bucket *next = bucket->hh.next;
-        if (bucket->pace.refilled_at > time || bucket->pace.held_until > time) {
+        if (!kit_queue_is_idle(&bucket->queue, time)) {
             HASH_ADD_STR(deliverer->buckets, name, bucket);
         } else {
+            kit_queue_clear(&bucket->queue);
             free(bucket->name);
             free(bucket);
         }
@@ -74,20 +75,20 @@ static void sweep_buckets(kit_deliverer *deliverer, int64_t time)
     deliverer->sweep_at = 2 * (size_t)HASH_COUNT(deliverer->buckets) + MAX_IN_FLIGHT;
 }
 
-static kit_pace *pace_of(const delivery *delivery)
+static kit_queue *queue_of(const delivery *delivery)
 {
     kit_deliverer *deliverer = delivery->deliverer;
     bucket *bucket;
     HASH_FIND_STR(deliverer->buckets, delivery->bucket, bucket);
     if (bucket)
-        return &bucket->pace;
+        return &bucket->queue;
 
     if (HASH_COUNT(deliverer->buckets) >= deliverer->sweep_at)
         sweep_buckets(deliverer, kit_now(deliverer->plugin));
     bucket = ndfc_alloc(sizeof *bucket);
     bucket->name = ndfc_strdup(delivery->bucket);
     HASH_ADD_STR(deliverer->buckets, name, bucket);
-    return &bucket->pace;
+    return &bucket->queue;
 }
 
 static void finish(delivery *delivery, const char *status)
@@ -121,22 +122,40 @@ static void send_piece(void *context)
     delivery->deliverer->send(&delivery->piece);
 }
 
-/* Reserves the bucket's next free time, at least `pause` from now, or gives up for `reason`. */
+/* Sends the first piece when the rate allows, or hands the reply back until its turn is near. */
+static void begin(delivery *delivery)
+{
+    kit_queue *queue = queue_of(delivery);
+    const char *stream_id = ndfc_get_text(delivery->piece.params, "stream_id");
+    int64_t time = delivery->began;
+    int64_t away =
+        kit_queue_ask(queue, delivery->rate, stream_id, ndfc_count(delivery->pieces), time);
+    if (away > 0) {
+        ndfc_change_take(delivery->call, "retry_after_ms", ndfc_int(away));
+        give_up(delivery, "waiting for the platform's rate limit");
+        return;
+    }
+    int64_t wait = kit_pace_wait(&queue->pace, delivery->rate, time);
+    kit_pace_spend(&queue->pace, delivery->rate, time + wait);
+    delivery->refilled_at = queue->pace.refilled_at;
+    if (wait > 0)
+        delivery->timer = ndfc_after(delivery->deliverer->plugin, wait, send_piece, delivery);
+    else
+        send_piece(delivery);
+}
+
+/* Gives a later piece the next free time, at least `pause` from now, or gives up for `reason`. */
 static void schedule(delivery *delivery, int64_t pause, const char *reason)
 {
-    kit_pace *pace = pace_of(delivery);
+    kit_pace *pace = &queue_of(delivery)->pace;
     int64_t time = kit_now(delivery->deliverer->plugin);
     int64_t wait = pause + kit_pace_wait(pace, delivery->rate, time + pause);
-
-    if (delivery->piece.index == 0 && wait > MAX_FIRST_WAIT_MS) {
-        ndfc_change_take(delivery->call, "retry_after_ms", ndfc_int(wait));
+    if (time + wait > delivery->began + LAST_START_MS) {
         give_up(delivery, reason);
-    } else if (time + wait > delivery->began + LAST_START_MS) {
-        give_up(delivery, reason);
-    } else {
-        kit_pace_spend(pace, delivery->rate, time + wait);
-        delivery->timer = ndfc_after(delivery->deliverer->plugin, wait, send_piece, delivery);
+        return;
     }
+    kit_pace_spend(pace, delivery->rate, time + wait);
+    delivery->timer = ndfc_after(delivery->deliverer->plugin, wait, send_piece, delivery);
 }
 
 static ndfc_value *without_blanks_take(ndfc_value *pieces)
@@ -171,7 +190,7 @@ ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const ch
     if (ndfc_count(delivery->pieces) == 0)
         kit_piece_rejected(&delivery->piece, "the reply is blank");
     else
-        schedule(delivery, 0, "waiting for the platform's rate limit");
+        begin(delivery);
     return answer;
 }
 
@@ -191,16 +210,20 @@ void kit_piece_sent(kit_piece *piece, const char *message_id)
 void kit_piece_failed(kit_piece *piece, int64_t retry_after_ms, const char *reason)
 {
     delivery *delivery = (struct delivery *)piece;
+    kit_pace *pace = &queue_of(delivery)->pace;
     int64_t hold = kit_retry_after(retry_after_ms);
     if (hold > 0)
-        kit_pace_hold(pace_of(delivery), kit_now(delivery->deliverer->plugin) + hold);
+        kit_pace_hold(pace, kit_now(delivery->deliverer->plugin) + hold);
 
     if (piece->index > 0) {
         schedule(delivery, kit_backoff_next(&delivery->backoff), reason);
         return;
     }
+    /* Without a hold its time is free again, so no queue forms while a platform is out of reach. */
     if (hold > 0)
         ndfc_change_take(delivery->call, "retry_after_ms", ndfc_int(hold));
+    else if (pace->refilled_at == delivery->refilled_at)
+        pace->refilled_at -= delivery->rate.interval_ms;
     give_up(delivery, reason);
 }
 

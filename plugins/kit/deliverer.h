@@ -35,7 +35,8 @@ void kit_deliverer_free(kit_deliverer *deliverer);
 
 /* Return this from the handler of `deliver`. `pieces` is a list of texts, as from kit_cut, or of
  * maps of the adapter's own, such as attachments. Blank texts are left out. Replies with the same
- * `bucket` (a chat, an account, "") share one `rate`. */
+ * `bucket` (a chat, an account, "") share one `rate`, and wait for it in turn (queue.h). The first
+ * piece may be sent before this returns. */
 ndfc_answer kit_deliver_take(kit_deliverer *deliverer, ndfc_call *call, const char *bucket,
                              kit_rate rate, ndfc_value *pieces);
 

@@ -16,6 +16,7 @@ kit = declare_dependency(
     'options.c',
     'pace.c',
     'poster.c',
+    'queue.c',
     'rounds.c',
     'stream.c',
     'typing.c',

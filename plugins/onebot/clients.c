@@ -42,6 +42,7 @@ struct clients {
     ndfc_plugin *plugin;
     websocket_server *server;
     clients_on_event *on_event;
+    void (*closed)(void *context); /* NULL until the clients are asked to close */
     void *context;
     int64_t last_echo;
     int64_t last_connection;
@@ -244,21 +245,30 @@ static void *add_client(void *context, websocket *socket, const handshake *reque
     return self;
 }
 
-static void on_lost(void *owner, const char *why)
+static void report_lost(const client *self, const char *why)
 {
-    client *self = owner;
     clients *all = self->all;
-    DL_DELETE(all->connected, self);
     if (all->connected) {
         ndfc_log("lost account %" PRId64 ": %s", self->origin.account, why);
         report_connected(all);
     } else {
         ndfc_report(all->plugin, "down", "lost account %" PRId64 ": %s", self->origin.account, why);
     }
+}
+
+static void on_lost(void *owner, const char *why)
+{
+    client *self = owner;
+    clients *all = self->all;
+    DL_DELETE(all->connected, self);
+    if (!all->closed)
+        report_lost(self, why);
     while (self->actions)
         close_action(self, self->actions, NULL,
                      "the connection ended before the OneBot client answered");
     free(self);
+    if (all->closed && !all->connected)
+        all->closed(all->context);
 }
 
 bool clients_read_address(const ndfc_plugin *plugin, kit_listen *listen, ndfc_error *error)
@@ -302,6 +312,14 @@ void clients_free(clients *all)
         free(self);
     }
     free(all);
+}
+
+void clients_close(clients *all, void (*closed)(void *context))
+{
+    all->closed = closed;
+    websocket_server_close(all->server);
+    if (!all->connected)
+        closed(all->context);
 }
 
 void clients_pause(clients *all, bool is_paused)

@@ -23,6 +23,9 @@ clients *clients_new(ndfc_plugin *plugin, const kit_listen *listen, clients_on_e
                      void *context, ndfc_error *error);
 void clients_free(clients *all); /* ends the open actions, each with a problem */
 
+/* Asks every client to close, and takes no new one. `closed` runs when the last has gone. */
+void clients_close(clients *all, void (*closed)(void *context));
+
 void clients_pause(clients *all, bool is_paused);
 
 /* Runs once: with the client's whole answer, or with NULL and why none came. */

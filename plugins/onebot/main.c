@@ -69,9 +69,6 @@ static ndfc_answer deliver(ndfc_call *call)
 static bool check(void *context, ndfc_error *error)
 {
     onebot *self = context;
-    /* Under load one frame carries many replies, and is answered when the last has gone. */
-    bool is_paced = ndfc_get_int(ndfc_config(self->plugin), "send_interval_ms") > 0;
-    ndfc_manifest_take(self->plugin, "batch", ndfc_bool(!is_paced));
     return clients_read_address(self->plugin, &self->listen, error);
 }
 
@@ -91,6 +88,12 @@ static void pause_clients(void *context, bool is_paused)
 {
     onebot *self = context;
     clients_pause(self->clients, is_paused);
+}
+
+static void close_clients(void *context)
+{
+    onebot *self = context;
+    clients_close(self->clients, kit_adapter_closed);
 }
 
 static void hang_up(void *context)
@@ -146,6 +149,7 @@ int main(void)
         .check = check,
         .start = start,
         .pause = pause_clients,
+        .close = close_clients,
         .hang_up = hang_up,
         .hands_over = true,
         .finish = finish,
@@ -153,6 +157,7 @@ int main(void)
     };
     onebot self = {0};
     self.plugin = kit_adapter_plugin(&self.adapter, &platform);
+    ndfc_manifest_take(self.plugin, "batch", ndfc_bool(true));
     declare_options(self.plugin);
     return ndfc_run(self.plugin);
 }

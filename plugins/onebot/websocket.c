@@ -39,6 +39,7 @@ struct websocket_server {
     const websocket_handlers *handlers;
     void *context;
     bool is_paused;
+    bool is_closing;
     websocket *sockets;
 };
 
@@ -224,7 +225,7 @@ static void on_upgraded(void *context, const upgraded *connection)
     wslay_event_context_server_init(&socket->frames, &callbacks, socket);
     wslay_event_config_set_max_recv_msg_length(ndfc_must(socket->frames), MAX_MESSAGE_BYTES);
     uv_tcp_init(server->before_sleep.loop, &socket->tcp);
-    if (!open_copy(&socket->tcp, connection->socket)) {
+    if (server->is_closing || !open_copy(&socket->tcp, connection->socket)) {
         drop(socket, NULL);
         return;
     }
@@ -249,6 +250,15 @@ websocket_server *websocket_server_new(uv_loop_t *loop, const kit_listen *addres
     }
     uv_prepare_init(loop, &server->before_sleep);
     return server;
+}
+
+void websocket_server_close(websocket_server *server)
+{
+    server->is_closing = true;
+    websocket *socket = NULL;
+    DL_FOREACH (server->sockets, socket)
+        wslay_event_queue_close(socket->frames, WSLAY_CODE_GOING_AWAY, NULL, 0);
+    uv_prepare_start(&server->before_sleep, on_before_sleep);
 }
 
 static void on_server_closed(uv_handle_t *handle)

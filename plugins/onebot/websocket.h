@@ -26,6 +26,9 @@ websocket_server *websocket_server_new(uv_loop_t *loop, const kit_listen *addres
                                        ndfc_error *error);
 void websocket_server_free(websocket_server *server); /* closes every socket; calls no handler */
 
+/* Sends every socket a close frame, and opens no new one. Each is read until its peer answers. */
+void websocket_server_close(websocket_server *server);
+
 /* While paused it reads nothing, and TCP holds the senders back. */
 void websocket_server_pause(websocket_server *server, bool is_paused);
 

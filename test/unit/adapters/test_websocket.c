@@ -158,3 +158,17 @@ Test(handshake, one_that_arrives_while_the_server_stops_opens_nothing)
     free(exchange(client, "", 1));
     cr_expect_eq(seen.size, 0);
 }
+
+Test(handshake, a_message_that_crosses_the_servers_close_frame_is_still_read)
+{
+    int client = dial();
+    send(client, REQUEST, strlen(REQUEST), 0);
+    while (!seen.size)
+        uv_run(&loop, UV_RUN_NOWAIT);
+    websocket_server_close(server);
+    uv_run(&loop, UV_RUN_NOWAIT);
+    char *response = exchange(client, FRAME "\x88\x80    ", SIZE_MAX);
+    cr_expect(strstr(response, "\r\n\r\n\x88\x02\x03\xe9"));
+    free(response);
+    cr_expect_str_eq(seen.data, "/ws 10;frames;it closed the connection;");
+}
