@@ -60,6 +60,7 @@ ndfc_value *candidate_init_params(const supervisor *supervisor, const ndfc_value
     const supervisor_setup *setup = &supervisor->setup;
     ndfc_value *params = ndfc_copy(settings);
     ndfc_set_take(params, "state_dir", ndfc_text(setup->state_dir));
+    ndfc_set_take(params, "partial_answers", ndfc_bool(true));
     ndfc_set_take(params, "seed", ndfc_int((int64_t)(setup->seed & INT64_MAX)));
     return params;
 }

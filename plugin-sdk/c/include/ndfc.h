@@ -80,8 +80,8 @@ void ndfc_option_range(ndfc_value *option, double least, double greatest);
 ndfc_value *ndfc_by_chat(ndfc_value *option); /* [chat.PATTERN] may set it; returns `option` */
 
 /* Any other key of the manifest: "version", "description", "section", "state_version", "batch",
- * "max_in_flight", "reload", "idempotent", "pure_init". "batch" starts true; a frame is answered
- * when all its calls are, so turn it off, and raise "max_in_flight", if you defer calls for long.
+ * "max_in_flight", "reload", "idempotent", "pure_init". "batch" starts true; a frame is in flight
+ * until all its calls are answered, so raise "max_in_flight" if you defer calls for long.
  * Those two also work in the start function. */
 void ndfc_manifest_take(ndfc_plugin *plugin, const char *key, ndfc_value *value);
 

@@ -1,4 +1,6 @@
-/* Calls from the host: each goes to its handler, and a frame is answered when all its calls are. */
+/* Calls from the host: each goes to its handler, and a frame is answered when all its calls are.
+ * Where some are slow, the replies so far go ahead with a ticket, by which the host asks for the
+ * rest. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,20 +8,30 @@
 
 #include "plugin.h"
 
+enum {
+    PATIENCE_MS = 50,         /* a reply waits this long for the others of its frame */
+    UNCLAIMED_MS = 60 * 1000, /* a host that has given up the rest never asks for it */
+};
+
 struct ndfc_call {
     struct batch *batch;
     const ndfc_value *frame;
     ndfc_value *config; /* NULL where the plugin's own holds */
     ndfc_value *changes;
-    ndfc_value *reply;
+    ndfc_value *reply; /* NULL once the host has it */
+    bool is_finished;
 };
 
 typedef struct batch {
     ndfc_plugin *plugin;
-    wire_request *request;
+    wire_request *request; /* NULL until the host asks for the rest */
     ndfc_value *frame;
     size_t count;
-    size_t references; /* one for each open call, and one while they are handed out */
+    bool is_handed_out;
+    size_t open;
+    size_t ready; /* replies that the host does not have */
+    int64_t ticket;
+    ndfc_timer *timer;
     struct batch *prev, *next;
     ndfc_call calls[];
 } batch;
@@ -38,23 +50,72 @@ static void batch_free(batch *batch)
     free(batch);
 }
 
-static void batch_release(batch *batch)
+static void on_unclaimed(void *batch)
 {
-    if (--batch->references > 0)
-        return;
-    ndfc_value *replies = ndfc_list();
-    for (size_t i = 0; i < batch->count; i++)
-        ndfc_push(replies, batch->calls[i].reply);
-    bool listed = ndfc_type_of(batch->frame) == NDFC_TYPE_LIST;
-    if (batch->plugin->calls)
-        wire_answer(batch->request, listed ? replies : ndfc_at(replies, 0));
-    ndfc_free(replies);
     batch_free(batch);
+}
+
+/* Nil stands for a call that is still open, or was in an earlier answer. */
+static ndfc_value *take_replies(batch *batch)
+{
+    ndfc_value *replies = ndfc_list();
+    for (size_t i = 0; i < batch->count; i++) {
+        ndfc_call *call = &batch->calls[i];
+        ndfc_push_take(replies, call->is_finished ? call->reply : NULL);
+        if (call->is_finished)
+            call->reply = NULL;
+    }
+    batch->ready = 0;
+    return replies;
+}
+
+static void answer(batch *batch, const ndfc_value *frame)
+{
+    if (batch->plugin->calls)
+        wire_answer(batch->request, frame);
+    batch->request = NULL;
+}
+
+static void answer_in_part(void *context)
+{
+    batch *batch = context;
+    batch->timer = NULL;
+    batch->ticket = ++batch->plugin->last_ticket;
+    ndfc_value *part =
+        NDFC_MAP({"replies", take_replies(batch)}, {"ticket", ndfc_int(batch->ticket)});
+    answer(batch, part);
+    ndfc_free(part);
+}
+
+static void answer_in_full(batch *batch)
+{
+    ndfc_value *replies = take_replies(batch);
+    answer(batch, ndfc_type_of(batch->frame) == NDFC_TYPE_LIST ? replies : ndfc_at(replies, 0));
+    ndfc_free(replies);
+    ndfc_timer_cancel(batch->timer);
+    batch_free(batch);
+}
+
+static void batch_advance(batch *batch)
+{
+    ndfc_plugin *plugin = batch->plugin;
+    if (batch->open == 0 && batch->request)
+        answer_in_full(batch);
+    else if (batch->open == 0)
+        batch->timer = ndfc_after(plugin, UNCLAIMED_MS, on_unclaimed, batch);
+    else if (batch->request && batch->ready && !batch->timer &&
+             ndfc_get_bool(plugin->setup, "partial_answers"))
+        batch->timer = ndfc_after(plugin, PATIENCE_MS, answer_in_part, batch);
 }
 
 static ndfc_answer finish(ndfc_call *call)
 {
-    batch_release(call->batch);
+    batch *batch = call->batch;
+    call->is_finished = true;
+    batch->ready++;
+    batch->open--;
+    if (batch->is_handed_out)
+        batch_advance(batch);
     return given;
 }
 
@@ -160,27 +221,49 @@ static void run_handler(ndfc_call *call)
     plugin->chat_config = NULL;
 }
 
+static void refuse_frame(wire_request *request, const char *problem)
+{
+    ndfc_value *error = NDFC_MAP({"error", ndfc_textf("unreadable call: %s", problem)});
+    wire_answer(request, error);
+    ndfc_free(error);
+}
+
+static void ask_for_rest(ndfc_plugin *plugin, wire_request *request, int64_t ticket)
+{
+    batch *batch;
+    DL_SEARCH_SCALAR(plugin->batches, batch, ticket, ticket);
+    if (!batch || batch->request) {
+        refuse_frame(request, "its ticket is unknown");
+        return;
+    }
+    batch->request = request;
+    batch_advance(batch);
+}
+
 void calls_receive(void *context, wire_request *request, const ndfc_value *frame,
                    const char *problem)
 {
     ndfc_plugin *plugin = context;
     if (problem) {
-        ndfc_value *error = NDFC_MAP({"error", ndfc_textf("unreadable call: %s", problem)});
-        wire_answer(request, error);
-        ndfc_free(error);
+        refuse_frame(request, problem);
+        return;
+    }
+    if (ndfc_has(frame, "ticket")) {
+        ask_for_rest(plugin, request, ndfc_get_int(frame, "ticket"));
         return;
     }
     bool listed = ndfc_type_of(frame) == NDFC_TYPE_LIST;
     size_t count = listed ? ndfc_count(frame) : 1;
     batch *batch = ndfc_alloc(sizeof *batch + count * sizeof(ndfc_call));
-    *batch = (struct batch){plugin, request, ndfc_share(frame), count, .references = count + 1};
+    *batch = (struct batch){plugin, request, ndfc_share(frame), count, .open = count};
     DL_APPEND(plugin->batches, batch);
     for (size_t i = 0; i < count; i++) {
         ndfc_call *call = &batch->calls[i];
         *call = (ndfc_call){batch, listed ? ndfc_at(frame, i) : frame, .reply = ndfc_map()};
         run_handler(call);
     }
-    batch_release(batch);
+    batch->is_handed_out = true;
+    batch_advance(batch);
 }
 
 void calls_free(ndfc_plugin *plugin)

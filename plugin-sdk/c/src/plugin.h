@@ -39,6 +39,7 @@ struct ndfc_plugin {
     struct batch *batches;          /* frames of calls that are not yet answered */
     struct ask *unsent;             /* requests of this pass of the loop */
     struct sent_frame *sent_frames; /* frames of requests that the host has */
+    int64_t last_ticket;
     uv_idle_t sender;
     const char *error_code; /* while an ndfc_asked runs */
     ndfc_value *last_report;

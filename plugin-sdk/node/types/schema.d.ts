@@ -346,6 +346,8 @@ export interface Init {
   state_dir: string;
   /** For dice that belong to no call. */
   seed: number;
+  /** The host takes the answer to a batch in parts, so that a slow call holds back no other. */
+  partial_answers?: boolean;
   /** Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask the host nothing. `check-config` shows a `note` in the answer as a warning. The process is then stopped. */
   dry?: boolean;
 }

@@ -492,6 +492,8 @@ class Init(TypedDict):
     """The host's state folder."""
     seed: int
     """For dice that belong to no call."""
+    partial_answers: NotRequired[bool]
+    """The host takes the answer to a batch in parts, so that a slow call holds back no other."""
     dry: NotRequired[bool]
     """Only for a plugin with `dry_init`: check the settings and answer, but open nothing and ask
     the host nothing. `check-config` shows a `note` in the answer as a warning. The process is then
