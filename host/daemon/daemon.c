@@ -31,19 +31,20 @@ static int fail(int exit_code, const char *problem)
 static void on_plugins_stopped(void *context)
 {
     host *host = context;
+    chat *chat = host->chat;
+    host->chat = NULL;
+    chat_free(chat);
     uv_stop(&host->loop);
 }
 
-/* The chat goes first, so that no turn can go on without a plugin that has left. */
+/* The chat stops first, so that no turn can go on without a plugin that has left. It is freed last,
+ * since adapters hand over what they have read as they leave. */
 static void stop_now(void *context)
 {
     host *host = context;
     host->stop_timer = NULL;
     host->state = HOST_STOPPING;
-    chat *chat = host->chat;
-    host->chat = NULL;
-    chat_free(chat);
-    store_commit(host->store);
+    chat_stop(host->chat);
     supervisor_stop(host->supervisor, on_plugins_stopped, host);
 }
 

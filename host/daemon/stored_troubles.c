@@ -7,7 +7,7 @@ static const char stored_key[] = "host:troubles";
 static void on_changed(void *context)
 {
     host *host = context;
-    if (!host->chat)
+    if (!host->chat || host->state == HOST_STOPPING)
         return;
     const ndfc_value *list = troubles_list(host->troubles);
     ndfc_value *stored = store_load(host->store, stored_key);

@@ -222,6 +222,8 @@ bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_er
 bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *error)
 {
     const config *config = conversation->chat->config;
+    if (conversation->chat->stopped) /* An adapter that is leaving cannot try again later. */
+        return true;
     if (conversation->rate_second != now_ms / SECOND_MS) {
         conversation->rate_second = now_ms / SECOND_MS;
         conversation->rate_posts = 0;

@@ -151,6 +151,13 @@ bool chat_method_needs_pid(const char *method)
            find(method) == method_search;
 }
 
+/* Whether an adapter needs it to store what it has read, and how far it has read. */
+static bool is_for_handing_over(chat_method *handler)
+{
+    return handler == method_post || handler == method_recall || handler == method_edit ||
+           handler == method_notify || handler == method_save;
+}
+
 void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *params,
                    chat_answered *answered, void *context)
 {
@@ -162,7 +169,9 @@ void chat_ask_from(chat *chat, int pid, const char *method, const ndfc_value *pa
         return;
     }
     chat_method *handler = find(method);
-    if (handler)
+    if (chat->stopped && !is_for_handing_over(handler))
+        request_refuse_for_now(request, "the host is stopping");
+    else if (handler)
         handler(request, params);
     else
         report_answer(request, method, params);
