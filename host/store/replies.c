@@ -77,7 +77,9 @@ ndfc_value *store_streams_with_replies(store *store)
                     "  SELECT (SELECT min(conversation) FROM replies"
                     "   WHERE conversation > found.id AND " IS_QUEUED ")"
                     "  FROM found WHERE id IS NOT NULL)"
-                    " SELECT stream FROM found CROSS JOIN conversations USING (id)",
+                    " SELECT stream FROM found CROSS JOIN conversations USING (id) ORDER BY"
+                    "  (SELECT min(r.id) FROM replies r"
+                    "   WHERE conversation = found.id AND " IS_QUEUED ")",
                     NULL);
 }
 

@@ -24,8 +24,10 @@ int64_t store_add_reply(store *store, int64_t conversation, reply_state state,
 reply_row store_reply(store *store, int64_t id);
 reply_row store_next_reply(store *store, int64_t conversation); /* the oldest that is queued */
 
-ndfc_value *store_replies_sending(store *store);      /* their ids */
-ndfc_value *store_streams_with_replies(store *store); /* the ids of those with any queued */
+ndfc_value *store_replies_sending(store *store); /* their ids */
+
+/* The ids of those with any queued, starting with the one whose reply is the oldest. */
+ndfc_value *store_streams_with_replies(store *store);
 
 /* The ids of the conversation's replies in this state, which must not be `sent`. */
 ndfc_value *store_replies_in(store *store, int64_t conversation, reply_state state);
