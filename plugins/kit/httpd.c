@@ -3,13 +3,23 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <utlist.h>
 #include <uv.h>
 
 enum {
     DEFAULT_CONNECTION_BYTES = 32 * 1024,
+    GRACE_MS = 1000,        /* so that in a burst, a request has the time to arrive and be read */
+    OTHER_DESCRIPTORS = 32, /* what the plugin needs beside its connections */
 };
+
+typedef struct unproven {
+    struct MHD_Connection *connection;
+    uint64_t since_ms;
+    struct unproven *prev, *next;
+} unproven;
 
 struct kit_httpd {
     struct MHD_Daemon *daemon;
@@ -17,15 +27,60 @@ struct kit_httpd {
     uv_poll_t sockets;
     uv_timer_t timer;
     bool has_more_to_do;
+    unsigned connection_count;
+    unproven *unproven; /* oldest first */
 };
+
+/* Unproven connections */
+
+int kit_httpd_socket(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+static void unlist(kit_httpd *httpd, const struct MHD_Connection *connection)
+{
+    unproven *entry = NULL;
+    DL_SEARCH_SCALAR(httpd->unproven, entry, connection, connection);
+    if (entry)
+        DL_DELETE(httpd->unproven, entry);
+    free(entry);
+}
+
+void kit_httpd_distrust(kit_httpd *httpd, struct MHD_Connection *connection)
+{
+    unlist(httpd, connection);
+    unproven *entry = ndfc_alloc(sizeof *entry);
+    *entry = (unproven){connection, uv_now(httpd->timer.loop)};
+    DL_APPEND(httpd->unproven, entry);
+}
+
+/* Gives the time after which to try again, or UINT64_MAX. The connection stays first in the list
+ * until libmicrohttpd has closed it, so no second one goes for the same place. */
+static uint64_t make_room(const kit_httpd *httpd)
+{
+    const unproven *oldest = httpd->unproven;
+    if (!oldest || httpd->connection_count < httpd->options.max_connections)
+        return UINT64_MAX;
+    uint64_t age_ms = uv_now(httpd->timer.loop) - oldest->since_ms;
+    if (age_ms < GRACE_MS)
+        return GRACE_MS - age_ms;
+    shutdown(kit_httpd_socket(oldest->connection), SHUT_RDWR);
+    return GRACE_MS;
+}
+
+/* Running */
 
 static void run(uv_timer_t *timer)
 {
     kit_httpd *httpd = timer->data;
     httpd->has_more_to_do = false;
     MHD_run(httpd->daemon);
-    MHD_UNSIGNED_LONG_LONG delay_ms = 0;
-    if (httpd->has_more_to_do || MHD_get_timeout(httpd->daemon, &delay_ms) == MHD_YES)
+    uint64_t delay_ms = make_room(httpd);
+    MHD_UNSIGNED_LONG_LONG timeout_ms = 0;
+    if (httpd->has_more_to_do || MHD_get_timeout(httpd->daemon, &timeout_ms) == MHD_YES)
+        delay_ms = timeout_ms < delay_ms ? timeout_ms : delay_ms;
+    if (delay_ms != UINT64_MAX)
         uv_timer_start(timer, run, delay_ms, 0);
     else
         uv_timer_stop(timer);
@@ -50,9 +105,45 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     kit_httpd *httpd = context;
     if (httpd->options.on_connection)
         httpd->options.on_connection(httpd->options.context, connection, own, code);
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        httpd->connection_count++;
+        kit_httpd_distrust(httpd, connection);
+        return;
+    }
+    httpd->connection_count--;
+    unlist(httpd, connection);
     /* A daemon that was full listens again only in the run after a connection has closed. */
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
-        kit_httpd_wake(httpd);
+    kit_httpd_wake(httpd);
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *data, size_t *size, void **own)
+{
+    kit_httpd *httpd = context;
+    if (!*own)
+        unlist(httpd, connection);
+    return httpd->options.on_request(httpd->options.context, connection, path, method, version,
+                                     data, size, own);
+}
+
+static void on_request_end(void *context, struct MHD_Connection *connection, void **own,
+                           enum MHD_RequestTerminationCode code)
+{
+    kit_httpd *httpd = context;
+    kit_httpd_distrust(httpd, connection);
+    if (httpd->options.on_request_end)
+        httpd->options.on_request_end(httpd->options.context, connection, own, code);
+}
+
+/* Starting and stopping */
+
+static unsigned fit_to_descriptors(unsigned connections)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t room = limit.rlim_cur > OTHER_DESCRIPTORS ? limit.rlim_cur - OTHER_DESCRIPTORS : 1;
+    return room < connections ? (unsigned)room : connections;
 }
 
 static int open_listener(const kit_listen *address)
@@ -76,13 +167,12 @@ static struct MHD_Daemon *start_daemon(kit_httpd *httpd, int listener)
 {
     const kit_httpd_options *options = &httpd->options;
     size_t bytes = options->connection_bytes ? options->connection_bytes : DEFAULT_CONNECTION_BYTES;
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL,
-                            NULL, options->on_request, options->context, MHD_OPTION_LISTEN_SOCKET,
-                            listener, MHD_OPTION_CONNECTION_LIMIT, options->max_connections,
-                            MHD_OPTION_CONNECTION_TIMEOUT, options->idle_seconds,
-                            MHD_OPTION_CONNECTION_MEMORY_LIMIT, bytes, MHD_OPTION_NOTIFY_COMPLETED,
-                            options->on_request_end, options->context, MHD_OPTION_NOTIFY_CONNECTION,
-                            on_connection, httpd, MHD_OPTION_END);
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL, on_request,
+        httpd, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+        options->max_connections, MHD_OPTION_CONNECTION_TIMEOUT, options->idle_seconds,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, bytes, MHD_OPTION_NOTIFY_COMPLETED, on_request_end,
+        httpd, MHD_OPTION_NOTIFY_CONNECTION, on_connection, httpd, MHD_OPTION_END);
 }
 
 kit_httpd *kit_httpd_new(uv_loop_t *loop, const kit_listen *address,
@@ -90,6 +180,7 @@ kit_httpd *kit_httpd_new(uv_loop_t *loop, const kit_listen *address,
 {
     kit_httpd *httpd = ndfc_alloc(sizeof *httpd);
     httpd->options = *options;
+    httpd->options.max_connections = fit_to_descriptors(options->max_connections);
     int listener = open_listener(address);
     httpd->daemon = listener < 0 ? NULL : start_daemon(httpd, listener);
     if (!httpd->daemon) {

@@ -142,25 +142,35 @@ static void take_turn(web *web)
     if (!next || web->is_reading_file || web->bytes_going_out >= MOST_BYTES_GOING_OUT)
         return;
     DL_DELETE(web->downloads, next);
+    request_on_hang_up(next->request, NULL, NULL);
     web->is_reading_file = true;
     ndfc_ask_take(web->plugin, "image", NDFC_MAP({"ref", ndfc_int(next->ref)}), on_read, next);
+}
+
+static void turn_away(download *download, const char *reason)
+{
+    DL_DELETE(download->web->downloads, download);
+    respond_refusal(download->request, NDFC_CODE_AGAIN, reason);
+    download_free(download);
+}
+
+static void on_hang_up(void *download)
+{
+    turn_away(download, "try again: too many files are being fetched");
 }
 
 static void enqueue(download *download, const char *name)
 {
     download->name = ndfc_text_repair(name, strlen(name));
     DL_APPEND(download->web->downloads, download);
+    request_on_hang_up(download->request, on_hang_up, download);
     take_turn(download->web);
 }
 
 void downloads_stop(web *web)
 {
-    while (web->downloads) {
-        download *download = web->downloads;
-        DL_DELETE(web->downloads, download);
-        respond_refusal(download->request, NDFC_CODE_AGAIN, "the plugin is stopping");
-        download_free(download);
-    }
+    while (web->downloads)
+        turn_away(web->downloads, "the plugin is stopping");
 }
 
 /* The two routes */

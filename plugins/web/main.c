@@ -1,21 +1,18 @@
 /* The web console, and the adapter for the platform `web`. */
 #include "plugins/kit/options.h"
-#include "plugins/web/web.h"
+#include "plugins/web/host_death.h"
+#include "plugins/web/waiter.h"
 
 static void note_change(const ndfc_call *call)
 {
     web *self = ndfc_context(ndfc_plugin_of(call));
     changes_note(self);
-    messages_note_change(self, ndfc_get_text(ndfc_params(call), "stream_id"));
+    waiters_note_change(self, ndfc_get_text(ndfc_params(call), "stream_id"));
 }
 
 static ndfc_answer on_turn_end(ndfc_call *call)
 {
-    const ndfc_value *params = ndfc_params(call);
     note_change(call);
-    if (ndfc_is(params, "outcome", "command"))
-        messages_note_command(ndfc_context(ndfc_plugin_of(call)),
-                              ndfc_get_text(params, "stream_id"));
     return ndfc_pass(call);
 }
 
@@ -47,6 +44,7 @@ static ndfc_answer start(ndfc_call *call)
             server_new(ndfc_loop(self->plugin), &self->address, routes_handlers(self), &error);
     if (!self->server)
         return ndfc_refuse(call, "%s", error.text);
+    host_death_allow_last_responses();
     ndfc_log("the console is at http://%s:%d/", self->address.host, self->address.port);
     ndfc_report_chats_take(self->plugin, NDFC_LIST(ndfc_text("web:{id}")), "ok", "%s", "");
     return ndfc_pass(call);
@@ -56,7 +54,7 @@ static void stop(ndfc_plugin *plugin)
 {
     web *self = ndfc_context(plugin);
     changes_release_watchers(self);
-    messages_stop(self);
+    waiters_stop(self);
     downloads_stop(self);
     server_free(self->server);
     access_free(self->auth);

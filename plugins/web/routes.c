@@ -82,6 +82,8 @@ static void admit(void *context, request *request)
     const char *origin = request_header(request, "Origin");
     const route *route = route_of(request);
     role role = access_role(web->auth, request);
+    if (role == ROLE_ANONYMOUS)
+        request_distrust(request);
 
     if (!origin_host_is_ours(host, names, web->address.is_loopback)) {
         respond_error(request, MHD_HTTP_FORBIDDEN,

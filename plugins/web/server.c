@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <uv.h>
+
 #include "plugins/kit/httpd.h"
 
 enum {
@@ -14,6 +16,7 @@ enum {
 };
 
 struct server {
+    uv_loop_t *loop;
     kit_httpd *httpd;
     server_handlers handlers;
     size_t buffered;
@@ -34,6 +37,9 @@ struct request {
     struct MHD_Response *response;
     unsigned status;
     bool is_suspended;
+    uv_poll_t *watch; /* for a hang-up, or NULL */
+    void (*hung_up)(void *context);
+    void *hang_up_context;
 };
 
 static const char *const usual_headers[][2] = {
@@ -153,6 +159,7 @@ server *server_new(struct uv_loop_s *loop, const kit_listen *address, server_han
                    ndfc_error *error)
 {
     server *server = ndfc_alloc(sizeof *server);
+    server->loop = loop;
     server->handlers = handlers;
     kit_httpd_options options = {
         .max_connections = SERVER_MOST_CONNECTIONS,
@@ -245,6 +252,48 @@ ndfc_value *request_bytes(const request *request)
     return ndfc_bytes(request->body.data, request->body.size);
 }
 
+/* Watching the client */
+
+void request_distrust(request *request)
+{
+    kit_httpd_distrust(request->server->httpd, request->connection);
+}
+
+static void free_watch(uv_handle_t *watch)
+{
+    free(watch);
+}
+
+static void end_watch(request *request)
+{
+    if (request->watch)
+        uv_close((uv_handle_t *)request->watch, free_watch);
+    request->watch = NULL;
+}
+
+static void on_hang_up(uv_poll_t *watch, int status, int events)
+{
+    (void)status;
+    (void)events;
+    request *request = watch->data;
+    end_watch(request);
+    request->hung_up(request->hang_up_context);
+}
+
+/* libmicrohttpd does not look at a connection while it is suspended. */
+void request_on_hang_up(request *request, void (*hung_up)(void *context), void *context)
+{
+    end_watch(request);
+    if (!hung_up)
+        return;
+    request->hung_up = hung_up;
+    request->hang_up_context = context;
+    request->watch = ndfc_alloc(sizeof *request->watch);
+    request->watch->data = request;
+    uv_poll_init(request->server->loop, request->watch, kit_httpd_socket(request->connection));
+    uv_poll_start(request->watch, UV_DISCONNECT, on_hang_up);
+}
+
 /* Responding */
 
 void request_add_header(request *request, const char *name, const char *value)
@@ -255,6 +304,7 @@ void request_add_header(request *request, const char *name, const char *value)
 static void respond_take(request *request, unsigned status, const char *type,
                          struct MHD_Response *response)
 {
+    end_watch(request);
     request->status = status;
     request->response = ndfc_must(response);
     request_add_header(request, "Content-Type", type);

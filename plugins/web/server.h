@@ -52,6 +52,14 @@ ndfc_value *request_json(request *request);
 /* The body as bytes. */
 ndfc_value *request_bytes(const request *request);
 
+/* In `admit`: its client has shown no token, so its connection may be closed to make room. It must
+ * be given its response at once. */
+void request_distrust(request *request);
+
+/* From `serve` on: `hung_up` runs once if the client closes its side before the response, which is
+ * still owed. NULL ends the watch. */
+void request_on_hang_up(request *request, void (*hung_up)(void *context), void *context);
+
 /* For the response that follows. */
 void request_add_header(request *request, const char *name, const char *value);
 

@@ -23,8 +23,8 @@ typedef struct web {
     size_t watcher_count;
     ndfc_timer *watch_timer;
 
-    struct waiter *waiters; /* of messages.c */
-    size_t waiter_count;
+    struct waiter *waiters; /* of waiter.c */
+    size_t waiter_count;    /* those whose time is not up */
 
     struct download *downloads; /* of downloads.c: those that wait for their turn */
     size_t download_count;      /* with those under way */
@@ -50,9 +50,6 @@ void changes_release_watchers(web *web);
 /* messages.c: the API of the platform `web` */
 void messages_post(web *web, request *request);
 void messages_fetch(web *web, request *request);
-void messages_note_change(web *web, const char *stream_id);
-void messages_note_command(web *web, const char *stream_id); /* one has run there */
-void messages_stop(web *web);
 
 /* downloads.c: stored files; any for the console, and for the API those of the platform `web` */
 void downloads_serve_any(web *web, request *request);

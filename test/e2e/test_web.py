@@ -254,7 +254,7 @@ def test_crowds_are_bounded_and_a_reload_answers_those_who_wait(start_host):
         connection.close()
     assert web.receive(behind).status == 200
 
-    waiting = [web.send("GET", "/api/replies?conversation=c&wait=120") for _ in range(128)]
+    waiting = [web.send("GET", "/api/replies?conversation=c&wait=120") for _ in range(140)]
     version = web.get("/console/changes").json["version"]
     watcher = web.send("GET", f"/console/changes?seen={version}")
     body = {"conversation": "d", "wait": 1}  # refused by the host while there is room

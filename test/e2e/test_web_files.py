@@ -1,6 +1,8 @@
 """Pictures, sounds and files through the web plugin's API."""
 
+import contextlib
 import json
+import socket
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -134,7 +136,7 @@ def test_large_posts_that_arrive_together_are_bounded(start_host):
     assert web.post("/api/messages", body).status == 400
 
 
-def test_downloads_take_turns_and_a_reload_ends_those_that_wait(start_host):
+def test_downloads_take_turns_and_a_hang_up_or_a_reload_ends_those_that_wait(start_host):
     web = Web(start_host)
     data = bytes(9 * 2**20)
     [listed] = send(web, "c", {"kind": "file", "name": "big", "data": data})
@@ -145,6 +147,10 @@ def test_downloads_take_turns_and_a_reload_ends_those_that_wait(start_host):
 
     connections = [web.send("GET", listed["path"]) for _ in range(8)]
     web.say("meanwhile", conversation="other")
+    hung_up = web.send("GET", listed["path"])
+    hung_up.sock.shutdown(socket.SHUT_WR)
+    with contextlib.closing(hung_up):
+        assert hung_up.sock.recv(12) in (b"", b"HTTP/1.1 503")
     web.host.ask("reload", name="web")
     for connection in connections:
         connection.close()

@@ -1,0 +1,22 @@
+/* A request of the API that waits for replies, for at most `seconds` or until its client hangs up.
+ * Each is given its response here. */
+#ifndef PLUGINS_WEB_WAITER_H
+#define PLUGINS_WEB_WAITER_H
+
+#include "plugins/web/web.h"
+
+/* Posts a message, and waits until its turn has ended and that turn's replies have left. */
+void waiter_post(web *web, request *request, const char *conversation, double seconds,
+                 const ndfc_value *params);
+
+/* Waits for any reply past the cursor `after`. */
+void waiter_fetch(web *web, request *request, const char *conversation, double seconds,
+                  int64_t after);
+
+/* A turn has ended there, or a reply has been delivered. */
+void waiters_note_change(web *web, const char *stream_id);
+
+/* Refuses them all. The SDK must have failed their asks already. */
+void waiters_stop(web *web);
+
+#endif
