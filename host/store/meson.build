@@ -20,6 +20,7 @@ core_sources += files(
   'replies.c',
   'revisions.c',
   'search.c',
+  'shrink.c',
   'spending.c',
   'sql.c',
   'store.c',

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "store/functions.h"
 #include "store/migrate.h"
+#include "store/shrink.h"
 #include "store/sql.h"
 #include "store/wipe.h"
 
@@ -81,6 +82,8 @@ static bool configure(store *store, ndfc_error *error)
         return ndfc_fail(error, "it is read-only; check its permissions and its file system");
     if (!migrate_check(store->database, &store_migrations, writing, error))
         return false;
+    if (writing && !sql_number(store, "PRAGMA page_count", NULL))
+        sqlite3_exec(store->database, SHRINK_PREPARATION, NULL, NULL, NULL);
     if (!functions_add(store->database) ||
         sqlite3_exec(store->database, settings[store->role], NULL, NULL, NULL))
         return ndfc_fail(error, "%s", store_explain(store->database));

@@ -1,6 +1,7 @@
 #include "store/sweep.h"
 
 #include "store/background.h"
+#include "store/shrink.h"
 #include "store/sql.h"
 #include "store/word_index.h"
 
@@ -103,6 +104,8 @@ bool store_sweep(store *store, sweep *sweep)
 {
     if (store_pause_for_checkpoint(store, STORE_LISTINGS))
         return true;
+    if (sweep->stage == NDFC_COUNT(stages))
+        return shrink_piece(store);
     const stage *stage = &stages[sweep->stage];
     const int64_t limits[] = {sweep->queued_before_ms, sweep->records_before_ms,
                               sweep->blobs_before_ms, sweep->messages_before_ms, INT64_MAX};
@@ -125,5 +128,5 @@ bool store_sweep(store *store, sweep *sweep)
     if (!is_over)
         return true;
     sweep->last_key[0] = sweep->last_key[1] = 0;
-    return ++sweep->stage < NDFC_COUNT(stages);
+    return ++sweep->stage < NDFC_COUNT(stages) || shrink_is_worthwhile(store);
 }

@@ -1,5 +1,5 @@
 /* Deleting what is old, in pieces that are bounded in rows and in bytes. It also hands the
- * indexer what quiet conversations have gathered. */
+ * indexer what quiet conversations have gathered, and ends by shrinking the file. */
 #ifndef HOST_STORE_SWEEP_H
 #define HOST_STORE_SWEEP_H
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "store/shrink.h"
 #include "store/sql.h"
 #include "store/values.h"
 
@@ -19,11 +20,15 @@ enum {
     ROW_COUNT_OFFSET = 3,
     CONTENT_START_OFFSET = 5,
     SMALLEST_PAGE = 512,
-    AUTO_VACUUM_OFFSET = 52, /* in the file's header */
+    RESERVED_SIZE_OFFSET = 20, /* in the file's header */
+    MAP_ENTRY_SIZE = 5,
+    FIRST_MAP_PAGE = 2,
+    LOCK_OFFSET = 1 << 30, /* the page that holds this byte is skipped, by the map too */
 };
 
 /* Any other page in use starts with a page number, whose first byte is below 2 in a file of fewer
- * pages than this. Files with auto-vacuum have a third sort of page. */
+ * pages than this. The exception is the map that auto-vacuum keeps, whose pages have fixed places.
+ */
 static const int64_t most_pages = (int64_t)1 << 25;
 
 /* It lies behind the system's own sqlite3_file. */
@@ -54,21 +59,30 @@ static unsigned char *wiped_copy(const unsigned char *page, size_t size)
     return copy;
 }
 
+/* Each page of the map is followed by the pages that it describes. The header is not asked whether
+ * there is a map, since it may reach the file later than the map's first pages. */
+static bool is_place_of_map(int page_size, sqlite3_int64 offset)
+{
+    int64_t number = offset / page_size + 1;
+    int64_t past_map = (number - FIRST_MAP_PAGE) % (page_size / MAP_ENTRY_SIZE + 1);
+    return past_map == 0 || (past_map == 1 && offset - page_size == LOCK_OFFSET);
+}
+
 /* Whether a page's first byte tells for certain that it belongs to a tree. */
 static bool has_telling_pages(sqlite3_file *file, int page_size)
 {
     sqlite3_int64 size = 0;
-    unsigned char header[AUTO_VACUUM_OFFSET + 4] = {0};
+    unsigned char header[RESERVED_SIZE_OFFSET + 1] = {0};
     return file->pMethods->xFileSize(file, &size) == SQLITE_OK &&
            size / page_size < most_pages / 2 && /* The log may lead the file. */
            file->pMethods->xRead(file, header, sizeof header, 0) == SQLITE_OK &&
-           *header && /* A new file's header may be written last. */
-           memcmp(header + AUTO_VACUUM_OFFSET, "\0\0\0\0", 4) == 0;
+           *header &&                     /* A new file's header may be written last. */
+           !header[RESERVED_SIZE_OFFSET]; /* That would move the map. */
 }
 
 static int write_page(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)
 {
-    bool is_page = size >= SMALLEST_PAGE && offset % size == 0;
+    bool is_page = size >= SMALLEST_PAGE && offset % size == 0 && !is_place_of_map(size, offset);
     unsigned char *copy = is_page ? wiped_copy(data, (size_t)size) : NULL;
     const void *written = copy && has_telling_pages(file, size) ? copy : data;
     int status = ((wiping_methods *)file->pMethods)->system->xWrite(file, written, size, offset);
@@ -108,15 +122,15 @@ const char *wipe_vfs(void)
 void wipe_old_file(store *store)
 {
     /* The copy that VACUUM works on is as large as the file, so it must not be in memory. */
-    static const char rewrite[] = "PRAGMA temp_store = FILE; VACUUM;"
+    static const char rewrite[] = "PRAGMA temp_store = FILE;" SHRINK_PREPARATION "; VACUUM;"
                                   "DELETE FROM saved WHERE key = '" STORE_UNWIPED_KEY "'";
     ndfc_value *mark = store_load(store, STORE_UNWIPED_KEY);
-    if (!mark)
+    if (!mark && shrink_is_possible(store))
         return;
     ndfc_free(mark);
     if (sqlite3_exec(store->database, rewrite, NULL, NULL, NULL) != SQLITE_OK)
         log_warning("the database %s could not be rewritten (%s), so `erase` may leave old copies "
-                    "of words in it. The next start tries again",
+                    "of words in it, and it may not shrink. The next start tries again",
                     store->path, store_explain(store->database));
     sqlite3_exec(store->database, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL);
     store_wipe_log(store);

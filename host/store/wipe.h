@@ -16,7 +16,8 @@
 /* The name of the SQLite VFS that zeroes. The first call must be on the loop thread. */
 const char *wipe_vfs(void);
 
-/* Rewrites a file that has the mark, once. A failure is logged, and leaves the mark. */
+/* Rewrites a file that has the mark or cannot shrink, once. A failure is logged, and leaves the
+ * mark. */
 void wipe_old_file(store *store);
 
 /* Commits, copies the log into the file and empties it. False if a reader or a failure is in the

@@ -2,6 +2,7 @@
 #include "world.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/scratch.h"
 #include "store/listings.h"
@@ -436,6 +437,35 @@ Test(large_store, pictures_go_one_at_a_time_and_the_loop_makes_no_checkpoint_for
     cr_expect_eq(number("SELECT count(*) FROM blobs WHERE time = 0"), 0);
     cr_expect_gt(longest_log, PICTURE_PAGES / 2);
     cr_expect_lt(longest_log, checkpoint_length);
+}
+
+static int64_t file_pages(void)
+{
+    struct stat file;
+    cr_assert_eq(stat(world.store->path, &file), 0);
+    return file.st_size / number("PRAGMA page_size");
+}
+
+Test(large_store, the_file_shrinks_in_pieces_once_a_tenth_of_it_is_free)
+{
+    open_on_disk("");
+    pass_to_next_sweep();
+    execute(EACH "INSERT INTO blobs (hash, time, body)"
+                 " SELECT i, iif(i % 20, " NOW_MS ", 0), zeroblob(30000) FROM n LIMIT 1000");
+    int64_t before = file_pages();
+    pass_time(10 * SECOND);
+    cr_expect_gt(number("PRAGMA freelist_count"), 256);
+    cr_expect_eq(number("PRAGMA page_count"), before);
+
+    pass_time(60 * MINUTE - 15 * SECOND);
+    execute("UPDATE blobs SET time = 0 WHERE length(body) = 30000 AND hash % 2 = 0");
+    int64_t checkpoint_length = watch_log_length();
+    pass_in_pieces(15 * SECOND, PIECE_PAGES);
+    cr_expect_lt(file_pages(), before * 55 / 100);
+    cr_expect_lt(longest_log, checkpoint_length);
+    cr_expect_eq(number("SELECT count(*) FROM blobs WHERE body = zeroblob(30000)"), 500);
+    cr_expect_str_eq(ndfc_as_text(keep(sql_row(world.store, "PRAGMA integrity_check", NULL))),
+                     "ok");
 }
 
 Test(large_store, the_loop_makes_no_checkpoint_for_a_sweep_beside_a_slow_listing)

@@ -7,6 +7,7 @@
 
 #include "base/dice.h"
 #include "base/scratch.h"
+#include "store/shrink.h"
 #include "store/sql.h"
 #include "store/wipe.h"
 #include "test/support/manual_clock.h"
@@ -68,6 +69,36 @@ Test(wipe, the_store_leaves_none_not_even_through_its_cache)
     free_kept();
 }
 
+Test(wipe, a_shrinking_file_keeps_its_map_and_no_copies)
+{
+    /* A page of the map starts like a tree's branch if the page after it is a tree's. */
+    static const char fill[] =
+        "CREATE TABLE filler (words TEXT);"
+        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)"
+        " INSERT INTO filler SELECT hex(zeroblob(1500)) FROM n";
+    char *folder = scratch_new(NULL);
+    const char *path = keep_text(ndfc_format("%s/ndfc.db", folder));
+    host_clock *clock = manual_clock_new(1);
+    store *store = store_open(path, clock, NULL);
+    cr_assert_eq(sqlite3_exec(store->database, fill, NULL, NULL, NULL), SQLITE_OK);
+    cr_assert_eq(sqlite3_exec(store->database, work, NULL, NULL, NULL), SQLITE_OK);
+    cr_assert(store_wipe_log(store));
+    cr_expect_str_eq(ndfc_as_text(keep(sql_row(store, "PRAGMA integrity_check", NULL))), "ok");
+
+    sql_write(store, "DELETE FROM filler WHERE rowid % 2", NULL);
+    cr_assert(shrink_is_worthwhile(store));
+    while (shrink_piece(store))
+        store_commit(store);
+    cr_assert(store_wipe_log(store));
+    cr_expect_not(holds_secret(path));
+    cr_expect_eq(sql_number(store, "SELECT count(*) FROM t", NULL), 4000);
+    cr_expect_str_eq(ndfc_as_text(keep(sql_row(store, "PRAGMA integrity_check", NULL))), "ok");
+    store_close(store);
+    manual_clock_free(clock);
+    scratch_free(folder);
+    free_kept();
+}
+
 /* Churn, with kills. NDFC_LONG makes it longer. */
 
 static const char churned_tables[] =
@@ -112,6 +143,7 @@ static void churn(sqlite3 *database, int step)
             "UPDATE t SET words = substr(words || words, 1, 1500) WHERE key %% 29 = %1$d %% 29;"
             "DELETE FROM t WHERE key BETWEEN %1$d %% 1009 AND %1$d %% 1009 + %1$d %% 90;"
             "DELETE FROM u WHERE key %% 11 = %1$d %% 11;"
+            "PRAGMA incremental_vacuum(3);"
             "PRAGMA user_version = %2$d; COMMIT; PRAGMA wal_checkpoint(%3$s)",
             roll, step + 1, roll % 3 ? "PASSIVE" : "TRUNCATE"));
 }
@@ -154,7 +186,7 @@ static void churn_until_killed(const char *path, const char *format, int writes)
 Test(wipe, a_kill_at_any_write_leaves_the_rows_that_were_committed)
 {
     static const char *const formats[] = {
-        "PRAGMA page_size = 4096",
+        "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL",
         "PRAGMA page_size = 512",
         "PRAGMA page_size = 65536",
         "PRAGMA page_size = 1024; PRAGMA auto_vacuum = FULL",
