@@ -18,6 +18,8 @@
 enum {
     EXIT_MISCONFIGURED = 2,
     DRAIN_MS = 10 * 1000,
+    RESERVED_DESCRIPTORS = 160, /* for the store, the plugins, their restarts and subcommands */
+    DESCRIPTORS_PER_CALL = 3,   /* a model call has that many while its host's name is looked up */
 };
 
 static int fail(int exit_code, const char *problem)
@@ -140,6 +142,15 @@ static void allow_many_descriptors(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+static size_t most_model_calls(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < RESERVED_DESCRIPTORS + DESCRIPTORS_PER_CALL)
+        return 1;
+    return (limit.rlim_cur - RESERVED_DESCRIPTORS) / DESCRIPTORS_PER_CALL;
+}
+
 static bool open_state(host *host, ndfc_error *error)
 {
     host->lock = lock_state_dir(host->state_dir, error);
@@ -180,7 +191,8 @@ static void start(host *host)
     const daemon_options *options = host->options;
     uint64_t seed = choose_seed(options);
     stored_troubles_open(host);
-    host->model = model_client_new(&host->loop, host->clock, host->config);
+    host->model =
+        model_client_new_limited(&host->loop, host->clock, host->config, most_model_calls());
     model_client_report_to(host->model, host->troubles);
     host->folder = (state_folder){host->state_dir, host->store};
     host->chat = chat_new(&(chat_setup){

@@ -18,7 +18,8 @@ typedef struct client {
     endpoint *actor;           /* serves the tasks that have no section */
     ndfc_value *unknown_tasks; /* task names that have been warned about */
     model_call *calls;
-    uint64_t seed; /* for generated tool call ids */
+    size_t most_calls; /* in flight, of all tasks together */
+    uint64_t seed;     /* for generated tool call ids */
 } client;
 
 /* NULL if the config has no such task. */

@@ -73,6 +73,29 @@ static endpoint *configure(client *client, const model_config *config)
     return endpoint;
 }
 
+static void share_out_calls(const client *client)
+{
+    size_t tasks = 0;
+    size_t wanted = 0;
+    for (const endpoint *each = client->endpoints; each; each = each->next) {
+        if (each->retired || each->rehearsal)
+            continue;
+        tasks++;
+        wanted += each->max_in_flight;
+    }
+    if (!tasks || wanted <= client->most_calls)
+        return;
+    size_t share = client->most_calls > tasks ? client->most_calls / tasks : 1;
+    for (endpoint *each = client->endpoints; each; each = each->next) {
+        if (each->retired || each->rehearsal || each->max_in_flight <= share)
+            continue;
+        each->max_in_flight = share;
+        log_warning("[model.%s] max_in_flight is lowered to %zu, to fit the hard limit on open "
+                    "files (ulimit -Hn)",
+                    each->task, share);
+    }
+}
+
 void model_client_reconfigure(model *model, const config *config)
 {
     static const model_config rehearsal = {
@@ -93,6 +116,7 @@ void model_client_reconfigure(model *model, const config *config)
         client->actor = client_endpoint(client, rehearsal.task);
     if (!client->actor)
         client->actor = configure(client, &rehearsal);
+    share_out_calls(client);
     outage_review(client);
 }
 
@@ -105,10 +129,20 @@ void model_client_report_to(model *model, troubles *troubles)
 
 model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config *config)
 {
+    return model_client_new_limited(loop, clock, config, SIZE_MAX);
+}
+
+model *model_client_new_limited(struct uv_loop_s *loop, host_clock *clock, const config *config,
+                                size_t most_calls)
+{
+    http_options options = connections;
+    if (options.idle_connections > most_calls)
+        options.idle_connections = most_calls;
     client *client = ndfc_alloc(sizeof *client);
+    client->most_calls = most_calls;
     client->model = (model){ask, cancel};
     client->clock = clock;
-    client->http = http_new(loop, connections);
+    client->http = http_new(loop, options);
     client->seed = (uint64_t)clock_now_ms(clock) << 20;
     model_client_reconfigure(&client->model, config);
     return &client->model;

@@ -18,6 +18,11 @@ struct uv_loop_s;
 /* Copies what it needs of the config. */
 model *model_client_new(struct uv_loop_s *loop, host_clock *clock, const config *config);
 
+/* For a host with few descriptors. If the tasks' max_in_flight add up to more than `most_calls`,
+ * each is held to an equal share, so that none can starve another. That is logged. */
+model *model_client_new_limited(struct uv_loop_s *loop, host_clock *clock, const config *config,
+                                size_t most_calls);
+
 /* From now on a task that keeps failing is a trouble there. The list outlives the client. */
 void model_client_report_to(model *client, troubles *troubles);
 
