@@ -12,7 +12,7 @@
 enum {
     DEFAULT_CONNECTION_BYTES = 32 * 1024,
     GRACE_MS = 1000,        /* so that in a burst, a request has the time to arrive and be read */
-    OTHER_DESCRIPTORS = 32, /* what the plugin needs beside its connections */
+    OTHER_DESCRIPTORS = 64, /* what the plugin needs beside its connections */
 };
 
 typedef struct unproven {
@@ -102,9 +102,8 @@ static void on_sockets(uv_poll_t *sockets, int status, int events)
 static void on_connection(void *context, struct MHD_Connection *connection, void **own,
                           enum MHD_ConnectionNotificationCode code)
 {
+    (void)own;
     kit_httpd *httpd = context;
-    if (httpd->options.on_connection)
-        httpd->options.on_connection(httpd->options.context, connection, own, code);
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
         httpd->connection_count++;
         kit_httpd_distrust(httpd, connection);
@@ -132,8 +131,7 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
 {
     kit_httpd *httpd = context;
     kit_httpd_distrust(httpd, connection);
-    if (httpd->options.on_request_end)
-        httpd->options.on_request_end(httpd->options.context, connection, own, code);
+    httpd->options.on_request_end(httpd->options.context, connection, own, code);
 }
 
 /* Starting and stopping */

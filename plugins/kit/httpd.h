@@ -14,8 +14,8 @@
 struct uv_loop_s;
 typedef struct kit_httpd kit_httpd;
 
-/* The callbacks are libmicrohttpd's, and each is given `context`. The last two may be NULL.
- * `on_request` must set its last argument in its first call for a request. */
+/* The callbacks are libmicrohttpd's, and each is given `context`. `on_request` must
+ * set its last argument in its first call for a request. */
 typedef struct kit_httpd_options {
     unsigned max_connections; /* lowered if the limit on open files has no room for them */
     unsigned idle_seconds;
@@ -23,7 +23,6 @@ typedef struct kit_httpd_options {
     void *context;
     MHD_AccessHandlerCallback on_request;
     MHD_RequestCompletedCallback on_request_end;
-    MHD_NotifyConnectionCallback on_connection;
 } kit_httpd_options;
 
 /* Its connections may be suspended and upgraded. */

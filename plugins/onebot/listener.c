@@ -3,62 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <utlist.h>
-
 #include "plugins/kit/upgrade.h"
 
 enum {
-    MAX_PENDING = 128,
-    MAX_CONNECTIONS = 4096,
+    MAX_CONNECTIONS = 512,
     MAX_REQUEST_BYTES = 16 * 1024,
     IDLE_SECONDS = 30,
 };
 
-/* A connection that has not been upgraded yet. */
-typedef struct pending {
-    int socket;
-    struct pending *prev, *next; /* prev is NULL once it is off the list */
-} pending;
-
 struct listener {
     kit_httpd *httpd;
     listener_handlers handlers;
-    pending *pending; /* oldest first */
-    size_t pending_count;
     bool is_closing;
 };
-
-/* Pending connections */
-
-static void unlist(listener *self, pending *entry)
-{
-    if (!entry->prev)
-        return;
-    DL_DELETE(self->pending, entry);
-    entry->prev = NULL;
-    self->pending_count--;
-}
-
-static void on_connection(void *context, struct MHD_Connection *connection, void **own,
-                          enum MHD_ConnectionNotificationCode code)
-{
-    listener *self = context;
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
-        unlist(self, *own);
-        free(*own);
-        return;
-    }
-    /* The oldest makes room, so that idle connections cannot lock out the real client. */
-    if (self->pending_count == MAX_PENDING) {
-        shutdown(self->pending->socket, SHUT_RDWR);
-        unlist(self, self->pending);
-    }
-    pending *entry = *own = ndfc_alloc(sizeof *entry);
-    entry->socket =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    DL_APPEND(self->pending, entry);
-    self->pending_count++;
-}
 
 /* Requests */
 
@@ -66,9 +23,8 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
                         const char *early_data, size_t early_size, MHD_socket socket,
                         struct MHD_UpgradeResponseHandle *handle)
 {
+    (void)connection;
     listener *self = context;
-    unlist(self,
-           MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
     if (self->is_closing)
         listener_release(self, handle);
     else
@@ -154,7 +110,6 @@ listener *listener_new(struct uv_loop_s *loop, const kit_listen *address,
         .context = self,
         .on_request = on_request,
         .on_request_end = on_request_end,
-        .on_connection = on_connection,
     };
     self->httpd = kit_httpd_new(loop, address, &options, error);
     if (self->httpd)

@@ -163,7 +163,7 @@ def test_it_does_not_listen_without_a_token_that_it_should_have(start_host, sett
 
 def test_nonsense_harms_no_later_message(stage):
     host = stage.start()
-    idle = [socket.create_connection(("127.0.0.1", stage.port)) for _ in range(140)]
+    idle = [socket.create_connection(("127.0.0.1", stage.port)) for _ in range(540)]
     client = stage.dial()
     for frame in ["{", "[]", '{"echo": 1}', '{"post_type": "message"}', b"\xff", "[" * 5000]:
         client.socket.send(frame)
