@@ -32,6 +32,7 @@ core_sources += files(
   'values.c',
   'vectors.c',
   'version_2.c',
+  'views.c',
   'wipe.c',
   'word_index.c',
 )

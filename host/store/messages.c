@@ -4,6 +4,7 @@
 
 #include "proto/fields.h"
 #include "store/sql.h"
+#include "store/views.h"
 #include "store/word_index.h"
 
 #define SELECT_ROWS "SELECT seq, state, origin, time, body FROM messages"
@@ -94,6 +95,8 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
                    WITH(NUMBER(row->seq), NUMBER(conversation), TEXT(message_id(row->message)),
                         TEXT(states[state]), TEXT(origins[row->origin]), NUMBER(row->time_ms),
                         VALUE(row->message)));
+    if (seq && state == MESSAGE_HISTORY)
+        store_forget_view(store, conversation);
     if (seq)
         word_index_note_message(store, conversation, seq, row->message);
     return seq;
@@ -154,10 +157,11 @@ message_row store_next_new(store *store, int64_t conversation)
         sql_row(store, SELECT_ROWS NEW " ORDER BY seq LIMIT 1", WITH(NUMBER(conversation))));
 }
 
-message_rows store_unread(store *store, int64_t conversation, int64_t last_seq)
+message_rows store_unread(store *store, int64_t conversation, int64_t after, int64_t last)
 {
-    return all_typed_take(sql_rows(store, SELECT_ROWS UNREAD " AND seq <= ? ORDER BY seq",
-                                   WITH(NUMBER(conversation), NUMBER(last_seq))),
+    return all_typed_take(sql_rows(store,
+                                   SELECT_ROWS UNREAD " AND seq > ? AND seq <= ? ORDER BY seq",
+                                   WITH(NUMBER(conversation), NUMBER(after), NUMBER(last))),
                           false);
 }
 

@@ -64,7 +64,7 @@ bool store_has_earlier(store *store, int64_t conversation, int64_t seq);
 int64_t store_count_new(store *store, int64_t conversation);
 message_row store_next_new(store *store, int64_t conversation);
 
-message_rows store_unread(store *store, int64_t conversation, int64_t last_seq);
+message_rows store_unread(store *store, int64_t conversation, int64_t after, int64_t last);
 ndfc_value *store_unread_seqs(store *store, int64_t conversation, int64_t after);
 
 /* The latest history with a seq above `after`, and since the last reset. Beyond `horizon` it gives

@@ -62,6 +62,9 @@ struct store {
     void (*item_touched)(void *context, int64_t item); /* see vectors.h */
     void *embedder;
 
+    struct store_view *views; /* see views.h */
+    int64_t view_id;
+
     store_worker *worker;
     struct store_queue *queues[STORE_QUEUE_COUNT];
 

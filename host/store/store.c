@@ -11,6 +11,7 @@
 #include "store/migrate.h"
 #include "store/shrink.h"
 #include "store/sql.h"
+#include "store/views.h"
 #include "store/wipe.h"
 
 enum {
@@ -87,7 +88,10 @@ static bool configure(store *store, ndfc_error *error)
     if (!functions_add(store->database) ||
         sqlite3_exec(store->database, settings[store->role], NULL, NULL, NULL))
         return ndfc_fail(error, "%s", store_explain(store->database));
-    return !writing || migrate_apply(store->database, &store_migrations, error);
+    if (!writing)
+        return true;
+    return migrate_apply(store->database, &store_migrations, error) &&
+           (store_watch_views(store) || ndfc_fail(error, "%s", store_explain(store->database)));
 }
 
 static store *open_database(const char *path, host_clock *clock, store_role role, ndfc_error *error)
@@ -133,6 +137,8 @@ store *store_open_background(const store *writer, ndfc_error *error)
 
 void store_clear_cache(store *store)
 {
+    free(store->views);
+    store->views = NULL;
     for (size_t i = 0; i < STORE_CACHE_SLOTS; i++) {
         store->cache[i].id = 0;
         ndfc_replace_take(&store->cache[i].value, NULL);

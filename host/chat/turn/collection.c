@@ -16,7 +16,8 @@ static void read_rows(run *run)
 {
     collection *collection = &run->turn->collection;
     message_rows_clear(&collection->rows);
-    collection->rows = store_unread(run->chat->store, run->conversation->id, collection->seen_seq);
+    collection->rows =
+        store_unread(run->chat->store, run->conversation->id, 0, collection->seen_seq);
 }
 
 /* A plugin that limits spending must have heard of the last call before it allows the next. */
