@@ -13,7 +13,9 @@ BURST = 220  # with the plugins, more than there are descriptors
 
 def test_a_burst_leaves_descriptors_for_status_and_for_a_restart(start_host, model):
     config = f"[host]\nplugins = {SHIPPED}\n[plugin.alive]\nsilent_chance = 0\nsplit = false\n"
-    host = start_host(config + "[plugin.guard]\nhourly_limit = 0\n", defaults=True, wait=False)
+    config += "[plugin.guard]\nhourly_limit = 0\n"
+    config += f"[model.other]\nbase_url = {model.url}\nmodel = other\nmax_in_flight = 2\n"
+    host = start_host(config, defaults=True, wait=False)
     host.kill()
     host.start(wrapper=LIMITED)
     adapter = host.adapter()
@@ -23,7 +25,7 @@ def test_a_burst_leaves_descriptors_for_status_and_for_a_restart(start_host, mod
         host.post(f"test:{number}", f"hello {number}", sender_id=str(number))
 
     def actor():
-        return host.status()["models"][0]
+        return next(each for each in host.status()["models"] if each["task"] == "actor")
 
     wait_until(lambda: (now := actor())["failures"] or now["in_flight"] + now["waiting"] == BURST)
     assert actor()["failures"] == 0
@@ -33,7 +35,8 @@ def test_a_burst_leaves_descriptors_for_status_and_for_a_restart(start_host, mod
     old = host.plugin("guard")["pid"]
     os.kill(old, signal.SIGKILL)
     wait_until(lambda: (now := host.plugin("guard"))["state"] == "ready" and now["pid"] != old)
-    assert "[model.actor] max_in_flight is lowered to" in host.log
+    assert "[model.actor] max_in_flight is lowered to 16" in host.log
+    assert "[model.other] max_in_flight" not in host.log
 
     gate.open()
     answered = {adapter.next()["stream_id"] for _ in range(BURST)}
