@@ -10,7 +10,8 @@
 
 bool shrink_is_possible(store *store);
 
-/* Whether more is free than the coming hours would fill anyway: a tenth of the file, and 1 MiB. */
+/* Whether more is free than the coming hours would fill anyway: a tenth of the file, and 1 MiB.
+ * Also true if an earlier shrinking has yet to reach the disk. */
 bool shrink_is_worthwhile(store *store);
 
 /* Does the next piece, and returns whether there is more. */

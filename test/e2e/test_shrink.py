@@ -36,12 +36,13 @@ def test_a_store_of_the_first_release_shrinks_through_a_kill(start_host, tmp_pat
     wait_until(lambda: query(file, "PRAGMA page_count")[0] < 0.9 * pages)
     host.kill()
     host.restart()
-    wait_until(lambda: file.stat().st_size < 0.65 * before)
+    wait_until(lambda: query(file, "PRAGMA page_count")[0] < 0.65 * pages)
     adapter = host.adapter()
     host.post("test:new", "hello")
     wait_until(lambda: adapter.next()["text"] == "echo: hello")
 
     host.stop()
+    assert file.stat().st_size < 0.65 * before
     check_integrity(file)
     kept = query(file, "SELECT body FROM blobs WHERE id BETWEEN 1000 AND 1399")
     assert kept == [picture(1)] * (PICTURES // 2)

@@ -88,8 +88,10 @@ Test(wipe, a_shrinking_file_keeps_its_map_and_no_copies)
     sql_write(store, "DELETE FROM filler WHERE rowid % 2", NULL);
     cr_assert(shrink_is_worthwhile(store));
     while (shrink_piece(store))
-        store_commit(store);
+        continue;
+    cr_expect(shrink_is_worthwhile(store), "the file is as long as before");
     cr_assert(store_wipe_log(store));
+    cr_expect_not(shrink_is_worthwhile(store));
     cr_expect_not(holds_secret(path));
     cr_expect_eq(sql_number(store, "SELECT count(*) FROM t", NULL), 4000);
     cr_expect_str_eq(ndfc_as_text(keep(sql_row(store, "PRAGMA integrity_check", NULL))), "ok");
