@@ -4,6 +4,7 @@
 #include "store/conversations.h"
 #include "store/erasure_parts.h"
 #include "store/redaction.h"
+#include "store/short_trace.h"
 #include "store/sql.h"
 #include "store/timers.h"
 #include "store/values.h"
@@ -328,8 +329,10 @@ int64_t erase_trace(erasure *erasure, const ndfc_value *row)
     if (erasure->is_whole || is_damaged(row))
         return sql_write(erasure->store, "DELETE FROM traces WHERE id = ?",
                          WITH(NUMBER(key_of(row))));
-    ndfc_value *redacted = redaction_of_trace(erasure, body_of(row));
-    bool differs = !ndfc_equal(redacted, body_of(row));
+    ndfc_value *trace = short_trace_expand(body_of(row));
+    ndfc_value *redacted = redaction_of_trace(erasure, trace);
+    bool differs = !ndfc_equal(redacted, trace);
+    ndfc_free(trace);
     if (differs)
         sql_write(erasure->store, "UPDATE traces SET body = ? WHERE id = ?",
                   WITH(VALUE(redacted), NUMBER(key_of(row))));

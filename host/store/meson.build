@@ -20,6 +20,7 @@ core_sources += files(
   'replies.c',
   'revisions.c',
   'search.c',
+  'short_trace.c',
   'shrink.c',
   'spending.c',
   'sql.c',
