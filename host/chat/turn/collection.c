@@ -12,12 +12,34 @@ static bool has_arrived(const run *run, const message_row *row)
     return row->seq > run->conversation->session.seen_seq;
 }
 
-static void read_rows(run *run)
+static void read_rows_after(run *run, int64_t seq)
 {
     collection *collection = &run->turn->collection;
     message_rows_clear(&collection->rows);
     collection->rows =
-        store_unread(run->chat->store, run->conversation->id, 0, collection->seen_seq);
+        store_unread(run->chat->store, run->conversation->id, seq, collection->seen_seq);
+}
+
+static void read_all_rows(run *run)
+{
+    run->turn->collection.view = (store_view){0};
+    run->turn->collection.lacks_earlier = false;
+    read_rows_after(run, 0);
+}
+
+/* If nothing has arrived, the view's last message is read again, for the turn to be about. */
+static void read_rows(run *run)
+{
+    collection *collection = &run->turn->collection;
+    store_view view = store_last_view(run->chat->store, run->conversation->id);
+    bool holds = view.id && view.unread_seq == run->conversation->session.seen_seq &&
+                 view.history_limit == run->chat->config->context.history_messages;
+    if (holds)
+        read_rows_after(run, view.unread_seq - (view.unread_seq == collection->seen_seq));
+    collection->view = view;
+    collection->lacks_earlier = true;
+    if (!holds || !collection->rows.count)
+        read_all_rows(run);
 }
 
 /* A plugin that limits spending must have heard of the last call before it allows the next. */
@@ -61,18 +83,66 @@ static void add_to_subject(subject *subject, const message_row *row)
     subject->seq = row->seq;
 }
 
-/* Only the latest stay unread. The gate has refused the others, or a cooldown has held them. */
+static void add_to_view(store_view *view, const message_row *row)
+{
+    view->unread_count += row->seq > view->unread_seq;
+    view->unread_seq = row->seq;
+    if (message_mentions_bot(row->message) || message_reply_to_bot(row->message))
+        view->mention_seq = row->seq;
+}
+
+/* Only the latest stay unread. The gate has refused the others, or a cooldown has held them.
+ * Returns the seq of the last that has gone. */
+static int64_t flush_excess(run *run)
+{
+    collection *collection = &run->turn->collection;
+    store_view *view = &collection->view;
+    int64_t seq = 0;
+    for (; view->unread_count > run->chat->config->context.max_unread; view->unread_count--) {
+        seq = store_flush_oldest(run->chat->store, run->conversation->id);
+        if (seq < view->history_seq)
+            collection->follows = 0; /* It has not gone to the end of the history. */
+        else
+            view->history_seq = seq;
+        if (seq == view->mention_seq)
+            view->mention_seq = 0;
+    }
+    return seq;
+}
+
+/* History beyond the horizon is not shown yet, and the next view could not tell of it. */
+static void keep_view(run *run)
+{
+    store *store = run->chat->store;
+    store_view *view = &run->turn->collection.view;
+    if (run->conversation->type != CHAT_TYPE_GROUP || !view->unread_count)
+        return;
+    if (!view->id)
+        view->history_seq = store_last_history_seq(store, run->conversation->id);
+    view->conversation = run->conversation->id;
+    view->history_limit = run->chat->config->context.history_messages;
+    store_keep_view(store, view);
+    if (view->history_seq > run->trace.horizon)
+        store_forget_view(store, view->conversation);
+}
+
 static void choose_unreads(run *run)
 {
     collection *collection = &run->turn->collection;
     conversation *conversation = run->conversation;
     subject *subject = &run->subject;
-    int64_t excess = (int64_t)collection->rows.count - run->chat->config->context.max_unread;
+    /* After a cooldown, the gate is asked about all that it has held. */
+    if (collection->view.unread_seq <= conversation->session.asked_seq)
+        collection->follows = collection->view.id;
+    else if (conversation->session.cooldown_ms <= run->trace.began_ms)
+        read_all_rows(run);
+    for (size_t i = 0; i < collection->rows.count; i++)
+        add_to_view(&collection->view, &collection->rows.items[i]);
+    int64_t flushed_seq = flush_excess(run);
+    keep_view(run);
     for (size_t i = 0; i < collection->rows.count; i++) {
         const message_row *row = &collection->rows.items[i];
-        if ((int64_t)i < excess)
-            store_flush_message(run->chat->store, conversation->id, message_id(row->message));
-        else
+        if (row->seq > flushed_seq)
             add_to_subject(subject, row);
         if (ndfc_count(subject->unreads) == 1)
             subject->first_seq = row->seq;
@@ -99,6 +169,7 @@ static void choose_named_messages(run *run)
     subject *subject = &run->subject;
     size_t count = run->job.message_id ? 1 : ndfc_count(run->job.seqs);
     subject->is_named = true;
+    run->turn->collection.lacks_earlier = false;
     for (size_t i = 0; i < count; i++) {
         message_row row = named_row(run, i);
         bool is_recalled = row.state == MESSAGE_RECALLED;
@@ -145,10 +216,39 @@ const step collection_steps[] = {
     {0},
 };
 
+/* The latest are not read again, since the turn is undone if one of them has changed. */
+void collection_read_earlier(run *run)
+{
+    collection *collection = &run->turn->collection;
+    subject *subject = &run->subject;
+    if (!collection->lacks_earlier || !subject->seq)
+        return;
+    collection->lacks_earlier = false;
+    message_rows rows =
+        store_unread(run->chat->store, run->conversation->id, 0, subject->first_seq - 1);
+    ndfc_value *unreads = ndfc_list();
+    ndfc_value *seqs = ndfc_list();
+    for (size_t i = 0; i < rows.count; i++) {
+        ndfc_push(unreads, rows.items[i].message);
+        ndfc_push_take(seqs, ndfc_int(rows.items[i].seq));
+    }
+    for (size_t i = 0; i < ndfc_count(subject->unreads); i++)
+        ndfc_push(unreads, ndfc_at(subject->unreads, i));
+    for (size_t i = 0; i < ndfc_count(subject->earlier_seqs); i++)
+        ndfc_push(seqs, ndfc_at(subject->earlier_seqs, i));
+    ndfc_replace_take(&subject->unreads, unreads);
+    ndfc_replace_take(&subject->earlier_seqs, seqs);
+    if (rows.count)
+        subject->first_seq = rows.items[0].seq;
+    message_rows_clear(&rows);
+}
+
 void collection_save(run *run)
 {
     const collection *collection = &run->turn->collection;
     conversation *conversation = run->conversation;
+    if (collection->flush_count)
+        collection_read_earlier(run);
     const ndfc_value *unreads = run->subject.unreads;
     for (size_t i = 0; i < ndfc_count(unreads) && (int64_t)i < collection->flush_count; i++)
         store_flush_message(run->chat->store, conversation->id, message_id(ndfc_at(unreads, i)));
@@ -166,10 +266,12 @@ void collection_give_up(run *run)
     collection *collection = &run->turn->collection;
     const message_row *row = recognition_row(run);
     collection->flush_count = INT64_MAX;
+    collection_read_earlier(run);
     if (!row)
         return;
     run->subject.unreads = NDFC_LIST(ndfc_share(row->message));
     run->subject.seq = row->seq;
+    collection->lacks_earlier = false;
     run->conversation->has_unasked = true;
     collection->seen_seq = row->seq;
 }

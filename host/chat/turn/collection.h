@@ -1,10 +1,15 @@
 /* Collecting a turn's messages: those that have arrived since the last turn, and those that it left
- * unread. */
+ * unread.
+ *
+ * In a busy group the gate refuses nearly every turn, and what it has refused stays unread. So
+ * while the group's view holds (store/views.h), the subject starts with the latest messages alone.
+ * The earlier ones are read if a plugin asks for them, or when the turn goes on. */
 #ifndef HOST_CHAT_TURN_COLLECTION_H
 #define HOST_CHAT_TURN_COLLECTION_H
 
 #include "chat/conversation/run.h"
 #include "store/messages.h"
+#include "store/views.h"
 
 typedef struct collection {
     message_rows rows; /* the unread, while they are being collected */
@@ -18,6 +23,10 @@ typedef struct collection {
     bool delays_address; /* a message for the bot has arrived since the turn began */
     bool is_gate_void;   /* so a model call of the gate's was failed */
 
+    store_view view;    /* the last one while the rows are read, and then this turn's */
+    int64_t follows;    /* the id of the view that this turn's only adds to, or 0 */
+    bool lacks_earlier; /* the rows, and then the subject, leave out earlier unread messages */
+
     /* What collection_save stores */
     int64_t seen_seq;
     int64_t asked_seq; /* 0 if the gate is not asked */
@@ -27,6 +36,9 @@ typedef struct collection {
 
 /* They leave the messages in the run's subject. */
 extern const step collection_steps[];
+
+/* Adds the earlier unread messages to the subject, if it lacks them. */
+void collection_read_earlier(run *run);
 
 /* Moves the flushed messages into history, and notes in the session how far the turn has read. It
  * must be followed by a checkpoint. */

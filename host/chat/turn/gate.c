@@ -1,6 +1,7 @@
 /* The gate: asking plugins whether to answer, what holds if they fail, and asking them again. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "chat/turn/phases.h"
 #include "chat/turn/records.h"
@@ -28,15 +29,70 @@ static bool is_silent_on_failure(const run *run)
            run->conversation->type == CHAT_TYPE_GROUP && !run->turn->collection.is_addressed;
 }
 
+static int64_t count_fresh(const run *run)
+{
+    int64_t count = (int64_t)ndfc_count(run->subject.unreads);
+    return run->turn->collection.fresh < count ? run->turn->collection.fresh : count;
+}
+
+/* The fresh messages, or else the last one; and those with these ids. */
+static ndfc_value *latest_and(const run *run, const ndfc_value *ids)
+{
+    const ndfc_value *unreads = run->subject.unreads;
+    int64_t count = count_fresh(run) ? count_fresh(run) : 1;
+    ndfc_value *latest = ndfc_list();
+    for (size_t i = 0; i < ndfc_count(unreads); i++)
+        if ((int64_t)(ndfc_count(unreads) - i) <= count ||
+            ndfc_holds_text(ids, message_id(ndfc_at(unreads, i))))
+            ndfc_push(latest, ndfc_at(unreads, i));
+    return latest;
+}
+
+static bool is_mentioned(const run *run)
+{
+    const collection *collection = &run->turn->collection;
+    bool found = collection->lacks_earlier && collection->view.mention_seq;
+    for (size_t i = 0; !found && i < ndfc_count(run->subject.unreads); i++) {
+        const ndfc_value *message = ndfc_at(run->subject.unreads, i);
+        found = message_mentions_bot(message) || message_reply_to_bot(message);
+    }
+    return found;
+}
+
+static ndfc_value *describe_view(const collection *collection)
+{
+    const store_view *view = &collection->view;
+    if (!view->id)
+        return NULL;
+    ndfc_value *described =
+        NDFC_MAP({FIELD_ID, ndfc_int(view->id)}, {FIELD_UNREAD_COUNT, ndfc_int(view->unread_count)},
+                 {FIELD_HISTORY_LIMIT, ndfc_int(view->history_limit)});
+    if (collection->follows)
+        ndfc_set_take(described, FIELD_FOLLOWS, ndfc_int(collection->follows));
+    return described;
+}
+
+ndfc_value *gate_supply(run *run, const char *field)
+{
+    if (strcmp(field, FIELD_LATEST) == 0)
+        return latest_and(run, NULL);
+    if (strcmp(field, FIELD_MENTIONED) == 0)
+        return ndfc_bool(is_mentioned(run));
+    if (strcmp(field, FIELD_VIEW) == 0)
+        return describe_view(&run->turn->collection);
+    if (strcmp(field, FIELD_UNREADS) != 0)
+        return NULL;
+    collection_read_earlier(run);
+    return ndfc_share(run->subject.unreads);
+}
+
 static ndfc_value *ask_gate(run *run)
 {
     const collection *collection = &run->turn->collection;
-    int64_t count = (int64_t)ndfc_count(run->subject.unreads);
     ndfc_value *params =
-        NDFC_MAP({FIELD_UNREADS, ndfc_share(run->subject.unreads)},
-                 {FIELD_FRESH, ndfc_int(collection->fresh < count ? collection->fresh : count)},
-                 {FIELD_PROCEED, ndfc_bool(false)}, {FIELD_REASON, ndfc_text("")},
-                 {FIELD_MUTATIONS, ndfc_text("")}, {FIELD_FORCE_STOP_MINUTES, NULL},
+        NDFC_MAP({FIELD_FRESH, ndfc_int(count_fresh(run))}, {FIELD_PROCEED, ndfc_bool(false)},
+                 {FIELD_REASON, ndfc_text("")}, {FIELD_MUTATIONS, ndfc_text("")},
+                 {FIELD_FORCE_STOP_MINUTES, NULL},
                  {FIELD_PERSONA, ndfc_text(conversation_persona(run->conversation))});
     if (run->trace.persona_ms)
         ndfc_set_take(params, FIELD_PERSONA_TIME,
@@ -111,8 +167,11 @@ static void take_decision(run *run, const seam *seam)
     else
         take_failure(run, seam);
     take_wait(run, seam);
-    if (!run->tools->pause.stopped)
-        turn_finish(run, NULL);
+    if (run->tools->pause.stopped)
+        return;
+    /* The trace cites what was judged. Each earlier message has had a trace of its own. */
+    ndfc_replace_take(&run->subject.unreads, latest_and(run, ndfc_get(decision, FIELD_FOCUS)));
+    turn_finish(run, NULL);
 }
 
 const step gate_steps[] = {

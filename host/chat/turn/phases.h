@@ -76,6 +76,9 @@ void gate_take_recheck(run *run);
 bool gate_is_faced(const run *run);
 extern const step gate_steps[];
 
+/* A param of `preprocess` that is built only if a plugin asks for it; NULL for any other. */
+ndfc_value *gate_supply(run *run, const char *field);
+
 /* From model_turn.c */
 void generation_clear(generation *generation);
 

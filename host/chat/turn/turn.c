@@ -150,7 +150,7 @@ static ndfc_value *supply(run *run, const char *field)
     if (strcmp(field, FIELD_SEEN_SIGNATURES) == 0)
         return call_signatures(run);
     if (strcmp(field, FIELD_HISTORY_TEXT) != 0)
-        return NULL;
+        return gate_supply(run, field);
     ndfc_value *history = run_history(run);
     ndfc_value *lines = lines_of(run->conversation, history, run->trace.began_ms);
     ndfc_value *text = ndfc_text_take(ndfc_text_join(lines, "\n"));

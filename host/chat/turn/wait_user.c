@@ -83,6 +83,8 @@ static void take_objection(run *run, const seam *seam)
 
 static ndfc_value *propose_unreads(run *run)
 {
+    if (hooks_want(run->chat->hooks, EVENT_FETCH_UNREADS))
+        collection_read_earlier(run);
     return NDFC_MAP({FIELD_MESSAGES, ndfc_share(run->subject.unreads)});
 }
 
@@ -96,7 +98,20 @@ static void take_unreads(run *run, const seam *seam)
     } else if (seam_changed(seam, FIELD_MESSAGES)) {
         ndfc_replace_take(&run->subject.unreads, hook_without_images(messages));
         turn_set_sender(run);
+        run->turn->collection.view.id = 0; /* The gate is shown other messages than the view has. */
     }
+}
+
+/* Plugins hear of the lines before the gate. Nothing else needs them unless the turn goes on. */
+static bool are_lines_wanted(const run *run)
+{
+    return hooks_want(run->chat->hooks, EVENT_FORMAT_UNREAD_LINE);
+}
+
+static void read_earlier(run *run, seam *seam)
+{
+    (void)seam;
+    collection_read_earlier(run);
 }
 
 /* After the gate */
@@ -148,8 +163,9 @@ const step wait_user_steps[] = {
     {"keep quiet hours", .act = keep_quiet_hours},
     {"announce it", .event = EVENT_ON_CHATTER_STEP, announce_turn, .resume = take_objection},
     {"fetch the unread", .event = EVENT_FETCH_UNREADS, propose_unreads, .resume = take_unreads},
-    {"write their lines", .inner = line_steps},
+    {"write their lines for plugins", are_lines_wanted, .act = read_earlier, .inner = line_steps},
     {"pass the gate", .inner = gate_steps},
+    {"write their lines", .act = read_earlier, .inner = line_steps},
     {"flush", .event = EVENT_FLUSH_UNREADS, propose_flush, flush_all, .resume = take_flush},
     {"stop, if the gate said so", is_decided, .inner = forced_stop_steps},
     {"start or refresh the session", .inner = briefing_steps},

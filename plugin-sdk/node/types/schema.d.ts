@@ -222,6 +222,18 @@ export interface Trouble {
   data?: Record<string, unknown>;
 }
 
+/** Names the `history` and `unreads` of one call of the gate, so that a plugin may keep them in memory and ask only for `latest`. */
+export interface View {
+  /** No other call has it. */
+  id: number;
+  /** The id of an earlier view. To get this one from that one, add the fresh messages to its unread, move the oldest unread to the end of its history until `unread_count` are left, and keep the last `history_limit` of that history. It is left out if anything else has changed. */
+  follows?: number;
+  /** How many `unreads` there are. */
+  unread_count: number;
+  /** The most messages that `history` holds. */
+  history_limit: number;
+}
+
 /** A plugin's wish to be called for an event. */
 export interface Subscription {
   /** The event's full name. */
@@ -395,6 +407,12 @@ export interface Events {
     readonly persona_time?: number | null;
     /** How many of `unreads`, the last ones, are new to the gate. It is 0 when the gate is asked again. */
     readonly fresh?: number | null;
+    /** The fresh messages, or the last of `unreads` if none is fresh. The host need read no earlier message for this or the next two, so in a busy group they cost far less than `unreads` and `history`. */
+    readonly latest?: Message[] | null;
+    /** Whether any of `unreads` mentions the bot or replies to it. */
+    readonly mentioned?: boolean | null;
+    /** Given in a group. */
+    readonly view?: View | null;
     /** The ids of the unread messages that later handlers are to judge. Default: all. */
     focus?: string[] | null;
     /** With a refusal: ask the gate once more after this long, at most a day, unless a turn has read the messages by then. Given: what is left of such a wait. 0 ends it. It has no effect when `fresh` is 0. */

@@ -56,6 +56,14 @@ class Preprocess(Event):
     fresh = Readable[int | None]()
     """How many of `unreads`, the last ones, are new to the gate. It is 0 when the gate is asked
     again."""
+    latest = Readable[list[shapes.Message] | None]()
+    """The fresh messages, or the last of `unreads` if none is fresh. The host need read no earlier
+    message for this or the next two, so in a busy group they cost far less than `unreads` and
+    `history`."""
+    mentioned = Readable[bool | None]()
+    """Whether any of `unreads` mentions the bot or replies to it."""
+    view = Readable[shapes.View | None]()
+    """Given in a group."""
     focus = Writable[list[str] | None]()
     """The ids of the unread messages that later handlers are to judge. Default: all."""
     ask_again_seconds = Writable[float | None]()

@@ -352,6 +352,22 @@ class Trouble(TypedDict):
     """Further facts, such as a `count`."""
 
 
+class View(TypedDict):
+    """Names the `history` and `unreads` of one call of the gate, so that a plugin may keep them in
+    memory and ask only for `latest`."""
+
+    id: int
+    """No other call has it."""
+    follows: NotRequired[int]
+    """The id of an earlier view. To get this one from that one, add the fresh messages to its
+    unread, move the oldest unread to the end of its history until `unread_count` are left, and keep
+    the last `history_limit` of that history. It is left out if anything else has changed."""
+    unread_count: int
+    """How many `unreads` there are."""
+    history_limit: int
+    """The most messages that `history` holds."""
+
+
 class Subscription(TypedDict):
     """A plugin's wish to be called for an event."""
 
