@@ -13,16 +13,16 @@ typedef struct distance {
     bool turned_away; /* its sender has spoken to someone else */
 } distance;
 
-typedef bool line_test(const line *earlier, const char *sender);
+typedef bool line_test(const line *earlier, key sender);
 
-static bool is_exchange(const line *earlier, const char *sender)
+static bool is_exchange(const line *earlier, key sender)
 {
     if (earlier->is_bots)
         return line_is_to(earlier, sender);
     return line_is_from(earlier, sender) && line_is_to_bot(earlier);
 }
 
-static bool is_bots_to_room(const line *earlier, const char *sender)
+static bool is_bots_to_room(const line *earlier, key sender)
 {
     (void)sender;
     return earlier->is_bots && !earlier->names_others;

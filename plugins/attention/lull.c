@@ -15,13 +15,6 @@ enum {
     SHORTEST_ECHO = 5,        /* in bytes: five letters, or two Chinese characters */
 };
 
-typedef enum speech {
-    SPEECH_REACTION,
-    SPEECH_STATEMENT,
-    SPEECH_QUESTION,
-    SPEECH_ROOM_QUESTION, /* It says that it is for everyone. */
-} speech;
-
 lull_words lull_words_of(const ndfc_value *phrases)
 {
     return (lull_words){words_of_phrases(phrases, "to_room"), words_of_phrases(phrases, "asks"),
@@ -73,9 +66,9 @@ static void cut_after_last_letter(char *text)
     *end = '\0';
 }
 
-static speech speech_of(const line *line, const lull_words *words)
+static speech read_speech(const char *said, const lull_words *words)
 {
-    char *text = words_of(line->message);
+    char *text = ndfc_strdup(said);
     bool asks = has_question_mark(text);
     cut_after_last_letter(text);
     size_t size = strlen(text);
@@ -88,6 +81,18 @@ static speech speech_of(const line *line, const lull_words *words)
         found = SPEECH_ROOM_QUESTION;
     free(text);
     return found;
+}
+
+/* From then on the line has its `words` too. */
+static speech speech_of(line *line, const lull_words *words)
+{
+    if (!line->words) {
+        ndfc_value *message = line_message(line);
+        line->words = words_of(message);
+        line->speech = read_speech(line->words, words);
+        ndfc_free(message);
+    }
+    return line->speech;
 }
 
 /* Whether its sender has just spoken to another person, or been spoken to by one. */
@@ -106,7 +111,7 @@ static bool is_in_talk(const room *room, size_t index)
 
 static bool asks_room(const room *room, size_t index, const lull_words *words)
 {
-    const line *line = &room->lines[index];
+    line *line = &room->lines[index];
     if (line->names_others || line->is_command)
         return false;
     speech speech = speech_of(line, words);
@@ -132,11 +137,9 @@ static bool echoes(const char *text, const char *question)
 /* A remark on another subject is a whole sentence, and takes up none of the question's words. */
 static bool reads_as_answer(const line *statement, const line *question)
 {
-    char *text = words_of(statement->message);
-    char *asked = words_of(question->message);
+    char *text = ndfc_strdup(statement->words);
     cut_after_last_letter(text);
-    bool answers = strlen(text) <= LONGEST_BARE_ANSWER || echoes(text, asked);
-    free(asked);
+    bool answers = strlen(text) <= LONGEST_BARE_ANSWER || echoes(text, question->words);
     free(text);
     return answers;
 }
@@ -147,13 +150,12 @@ static bool is_answered(const room *room, size_t index, const lull_words *words)
     const line *question = &room->lines[index];
     bool is_next = true;
     while (++index < room->count) {
-        const line *later = &room->lines[index];
+        line *later = &room->lines[index];
         bool is_to_asker = line_is_to(later, question->sender);
         if (!is_to_asker && (!is_next || line_is_from(later, question->sender)))
             continue;
         speech speech = speech_of(later, words);
-        if (is_to_asker && (speech != SPEECH_REACTION || later->is_bots ||
-                            ndfc_count(ndfc_get(later->message, "images"))))
+        if (is_to_asker && (speech != SPEECH_REACTION || later->is_bots || later->has_images))
             return true;
         if (speech == SPEECH_STATEMENT && !later->names_others && !later->is_bots &&
             !line_is_to_bot(later) && !is_in_talk(room, index) && reads_as_answer(later, question))
@@ -169,12 +171,11 @@ ndfc_value *lull_open_questions(const room *room, const lull_words *words, const
     ndfc_value *ids = ndfc_list();
     for (size_t i = 0; i < room->count; i++) {
         const line *line = &room->lines[i];
-        const ndfc_value *id = ndfc_get(line->message, "id");
-        if (line->is_unread && line->time >= since && !ndfc_holds_text(judged, ndfc_as_text(id)) &&
-            asks_room(room, i, words) &&
+        if (line->is_unread && line->time >= since && asks_room(room, i, words) &&
+            !ndfc_holds_text(judged, line->id) &&
             !standing_may_be_for_bot(exchange_standing(room, i, config)) &&
             !is_answered(room, i, words))
-            ndfc_push(ids, id);
+            ndfc_push_take(ids, ndfc_text(line->id));
     }
     return ids;
 }
@@ -184,11 +185,10 @@ ndfc_value *lull_overdue(const room *room, const lull_words *words, const ndfc_v
 {
     ndfc_value *ids = ndfc_list();
     for (size_t i = 0; i < room->count; i++) {
-        const line *line = &room->lines[i];
+        line *line = &room->lines[i];
         if (room->lines[room->count - 1].time - line->time >= seconds &&
-            ndfc_holds_text(open, ndfc_get_text(line->message, "id")) &&
-            speech_of(line, words) == SPEECH_ROOM_QUESTION)
-            ndfc_push(ids, ndfc_get(line->message, "id"));
+            ndfc_holds_text(open, line->id) && speech_of(line, words) == SPEECH_ROOM_QUESTION)
+            ndfc_push_take(ids, ndfc_text(line->id));
     }
     return ids;
 }

@@ -7,6 +7,7 @@
 
 #include "plugins/attention/exchange.h"
 #include "plugins/attention/lull.h"
+#include "plugins/attention/rooms.h"
 #include "plugins/kit/options.h"
 #include "plugins/words/words.h"
 
@@ -18,6 +19,7 @@ enum {
 typedef struct attention {
     ndfc_value *names;
     lull_words words;
+    rooms rooms;
 } attention;
 
 static ndfc_answer decide_take(ndfc_call *call, bool proceed, ndfc_value *reason)
@@ -46,14 +48,12 @@ static ndfc_value *open_questions(const ndfc_call *call, const room *room)
     return lull_open_questions(room, &self->words, config, ndfc_state(call), since);
 }
 
-static void keep_as_judged(ndfc_call *call, const ndfc_value *questions)
+static void keep_as_judged(ndfc_call *call, const room *room, const ndfc_value *questions)
 {
-    const ndfc_value *earlier = ndfc_state(call);
-    const ndfc_value *unreads = ndfc_get(ndfc_params(call), "unreads");
     ndfc_value *judged = ndfc_copy(questions);
-    for (size_t i = 0; i < ndfc_count(earlier); i++)
-        if (ndfc_find(unreads, "id", ndfc_as_text(ndfc_at(earlier, i))))
-            ndfc_push(judged, ndfc_at(earlier, i));
+    for (size_t i = 0; i < room->count; i++)
+        if (room->lines[i].is_unread && ndfc_holds_text(ndfc_state(call), room->lines[i].id))
+            ndfc_push_take(judged, ndfc_text(room->lines[i].id));
     ndfc_keep_state_take(call, judged);
 }
 
@@ -69,11 +69,11 @@ static void point_out(ndfc_call *call, const ndfc_value *questions)
     free(ids);
 }
 
-static ndfc_answer on_lull(ndfc_call *call, const ndfc_value *questions)
+static ndfc_answer on_lull(ndfc_call *call, const room *room, const ndfc_value *questions)
 {
     if (!ndfc_count(questions))
         return decide_take(call, false, ndfc_text("no recent question to the room is still open"));
-    keep_as_judged(call, questions);
+    keep_as_judged(call, room, questions);
     point_out(call, questions);
     return have_judged(call, questions, "nobody has answered a question to the room");
 }
@@ -98,7 +98,7 @@ static standing read_fresh(const ndfc_call *call, const room *room, ndfc_value *
         standing standing = exchange_standing(room, i, ndfc_call_config(call));
         highest = standing > highest ? standing : highest;
         if (standing_may_be_for_bot(standing))
-            ndfc_push(doubtful, ndfc_get(room->lines[i].message, "id"));
+            ndfc_push_take(doubtful, ndfc_text(room->lines[i].id));
     }
     return highest;
 }
@@ -111,7 +111,7 @@ static ndfc_answer on_others_talk(ndfc_call *call, const room *room, const ndfc_
     ndfc_value *overdue = lull_overdue(room, &self->words, open, patience);
     const char *sequel = await_lull(call, ndfc_count(open) > ndfc_count(overdue));
     ndfc_answer answer = ndfc_count(overdue)
-                             ? on_lull(call, overdue)
+                             ? on_lull(call, room, overdue)
                              : decide_take(call, false, ndfc_textf("%s%s", reason, sequel));
     ndfc_free(overdue);
     return answer;
@@ -135,19 +135,71 @@ static ndfc_answer on_messages(ndfc_call *call, const room *room, const ndfc_val
     return answer;
 }
 
-static ndfc_answer attend(ndfc_call *call)
+static bool has_nothing_to_do(const ndfc_call *call)
 {
-    const attention *self = ndfc_context(ndfc_plugin_of(call));
+    return !ndfc_get_bool(ndfc_call_config(call), "enabled") ||
+           ndfc_get_bool(ndfc_params(call), "proceed");
+}
+
+static ndfc_answer attend_take(ndfc_call *call, room room)
+{
+    attention *self = ndfc_context(ndfc_plugin_of(call));
     const ndfc_value *gate = ndfc_params(call);
-    if (!ndfc_get_bool(ndfc_call_config(call), "enabled") || ndfc_get_bool(gate, "proceed"))
-        return ndfc_pass(call);
-    room room = room_read(gate, self->names);
+    char *stream = ndfc_strdup(ndfc_get_text(gate, "stream_id")); /* The answer ends the call. */
     ndfc_value *open = open_questions(call, &room);
     ndfc_answer answer =
-        ndfc_get_int(gate, "fresh") ? on_messages(call, &room, open) : on_lull(call, open);
+        ndfc_get_int(gate, "fresh") ? on_messages(call, &room, open) : on_lull(call, &room, open);
+    rooms_add_take(&self->rooms, stream, room);
     ndfc_free(open);
-    room_clear(&room);
+    free(stream);
     return answer;
+}
+
+static bool is_up_to_date(const room *room, const ndfc_value *gate)
+{
+    return room->view && room->view == ndfc_get_int(ndfc_get(gate, "view"), "id");
+}
+
+/* The room is up to date already if the host repeats a call. */
+static ndfc_answer attend_to_latest(ndfc_call *call)
+{
+    attention *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *gate = ndfc_params(call);
+    room room = rooms_remove(&self->rooms, ndfc_get_text(gate, "stream_id"));
+    if (!has_nothing_to_do(call) &&
+        (is_up_to_date(&room, gate) || room_follow(&room, gate, self->names)))
+        return attend_take(call, room);
+    room_clear(&room);
+    return ndfc_pass(call);
+}
+
+/* This comes next, unless that has stopped the event. It acts only if that could not. */
+static ndfc_answer attend_to_all(ndfc_call *call)
+{
+    attention *self = ndfc_context(ndfc_plugin_of(call));
+    const ndfc_value *gate = ndfc_params(call);
+    room room = rooms_remove(&self->rooms, ndfc_get_text(gate, "stream_id"));
+    if (is_up_to_date(&room, gate)) {
+        rooms_add_take(&self->rooms, ndfc_get_text(gate, "stream_id"), room);
+        return ndfc_pass(call);
+    }
+    room_clear(&room);
+    return has_nothing_to_do(call) ? ndfc_pass(call)
+                                   : attend_take(call, room_read(gate, self->names));
+}
+
+static ndfc_answer forget_rooms(ndfc_call *call)
+{
+    attention *self = ndfc_context(ndfc_plugin_of(call));
+    rooms_clear(&self->rooms);
+    return ndfc_pass(call);
+}
+
+static void on_gate_in_groups(ndfc_plugin *plugin, ndfc_handler *handler, const char *fields)
+{
+    ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, handler);
+    ndfc_only_when_take(gate, "chat_type", ndfc_text("group"));
+    ndfc_only_fields(gate, fields);
 }
 
 static ndfc_answer start(ndfc_call *call)
@@ -158,9 +210,11 @@ static ndfc_answer start(ndfc_call *call)
     attention *self = ndfc_context(plugin);
     self->names = words_of_bot(ndfc_get(ndfc_setup(plugin), "bot"));
     self->words = lull_words_of(ndfc_get(ndfc_setup(plugin), "phrases"));
-    ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, attend);
-    ndfc_only_when_take(gate, "chat_type", ndfc_text("group"));
-    ndfc_only_fields(gate, "now unreads fresh history proceed mutations ask_again_seconds");
+    on_gate_in_groups(plugin, attend_to_latest,
+                      "view latest now fresh proceed mutations ask_again_seconds");
+    on_gate_in_groups(plugin, attend_to_all,
+                      "view unreads history now fresh proceed mutations ask_again_seconds");
+    ndfc_on(plugin, "on_erase", 0, forget_rooms);
     return ndfc_pass(call);
 }
 
@@ -194,6 +248,7 @@ int main(void)
     declare_options(plugin);
     ndfc_on_start(plugin, start);
     int status = ndfc_run(plugin);
+    rooms_clear(&self.rooms);
     lull_words_clear(&self.words);
     ndfc_free(self.names);
     return status;

@@ -1,9 +1,12 @@
 attention_rules = static_library(
   'attention-rules',
+  'addressees.c',
   'exchange.c',
+  'line.c',
   'lull.c',
   'names.c',
   'room.c',
+  'rooms.c',
   dependencies: words,
 )
 rule_libraries += attention_rules

@@ -59,6 +59,14 @@ static ndfc_answer decide(ndfc_call *call)
     return by_chance(call);
 }
 
+/* Whether a message that does not mention the bot may go through by chance, in any chat. */
+static bool has_plain_chance(ndfc_plugin *plugin)
+{
+    return ndfc_set_anywhere(plugin, "base_bypass_probability") ||
+           ndfc_set_anywhere(plugin, "alias_mention_bonus") ||
+           ndfc_set_anywhere(plugin, "unread_message_bonus");
+}
+
 static ndfc_answer start(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
@@ -73,6 +81,8 @@ static ndfc_answer start(ndfc_call *call)
         ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, decide);
         ndfc_only_fields(gate, sure ? "chat_type" : "chat_type unreads roll");
         ndfc_only_when_take(gate, "chat_type", ndfc_text(chat_types[i]));
+        if (!sure && !differs && !has_plain_chance(plugin))
+            ndfc_only_when_take(gate, "mentioned", ndfc_bool(true));
     }
     return ndfc_pass(call);
 }
