@@ -81,7 +81,7 @@ static ndfc_answer check_turn(ndfc_call *call)
     const ndfc_value *config = ndfc_call_config(call);
     const ndfc_value *params = ndfc_params(call);
     /* The list may have changed since the message was taken in, or a plugin above overruled it. */
-    ndfc_value *reason = blacklisted(call, ndfc_last(ndfc_get(params, "unreads")));
+    ndfc_value *reason = blacklisted(call, ndfc_last(ndfc_get(params, "latest")));
     if (!reason && !ndfc_is(params, "chat_type", "private")) {
         ndfc_value *state = thread_update(config, ndfc_state(call), params);
         ndfc_set_take(state, "owed", limits_uncounted(settings_of(call), params));
@@ -212,7 +212,8 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
         if (kinds[i].follows_replies || bans || hourly || budgets)
             on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
-                       "platform chat_type sender_id now unreads");
+                       hourly ? "platform chat_type sender_id now latest unreads"
+                              : "platform chat_type sender_id now latest");
         if (kinds[i].follows_replies || blocks)
             on_only_in(plugin, kinds[i].chat_type, "review_reply", WEIGHT, check_reply,
                        blocks ? "sender_id text" : "sender_id");

@@ -21,9 +21,9 @@ const char *thread_ignores(const ndfc_value *config, const ndfc_value *params)
 static bool continues_streak(const ndfc_value *config, const ndfc_value *state,
                              const ndfc_value *params)
 {
-    const ndfc_value *unreads = ndfc_get(params, "unreads");
-    for (size_t i = 0; i < ndfc_count(unreads); i++)
-        if (!ndfc_is(ndfc_at(unreads, i), "sender_id", ndfc_get_text(state, "sender")))
+    const ndfc_value *latest = ndfc_get(params, "latest");
+    for (size_t i = 0; i < ndfc_count(latest); i++)
+        if (!ndfc_is(ndfc_at(latest, i), "sender_id", ndfc_get_text(state, "sender")))
             return false;
     double pause = ndfc_get_float(params, "now") - ndfc_get_float(state, "time");
     return pause < ndfc_get_float(config, "long_pause_minutes") * 60;
@@ -34,7 +34,7 @@ ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
 {
     bool goes_on =
         !ndfc_is(params, "chat_type", "group") || continues_streak(config, state, params);
-    const ndfc_value *last = ndfc_last(ndfc_get(params, "unreads"));
+    const ndfc_value *last = ndfc_last(ndfc_get(params, "latest"));
     return NDFC_MAP({"rounds", ndfc_int(goes_on ? ndfc_get_int(state, "rounds") : 0)},
                     {"sender", ndfc_text(ndfc_get_text(last, "sender_id"))},
                     {"time", ndfc_float(ndfc_get_float(params, "now"))},

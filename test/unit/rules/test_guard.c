@@ -88,7 +88,7 @@ static int answers(const char *chat_type, const char *sender, int count, double 
     for (int i = 0; i < count; i++) {
         now += gap;
         const ndfc_value *params = jsonf(
-            "{'platform': 'qq', 'chat_type': '%s', 'now': %f, 'unreads': [{'sender_id': '%s'}]}",
+            "{'platform': 'qq', 'chat_type': '%s', 'now': %f, 'latest': [{'sender_id': '%s'}]}",
             chat_type, now, sender);
         state = keep(thread_update(settings(), state, params));
         if (keep(thread_refuses(settings(), state, params)))
