@@ -190,20 +190,28 @@ static bool is_space(int32_t point)
            category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
 }
 
+/* The size of the space that starts here, or 0. */
+static size_t space_size(const char *at)
+{
+    int32_t point = 0;
+    size_t size = *at ? next_point(at, &point) : 0;
+    return is_space(point) ? size : 0;
+}
+
 char *ndfc_text_trim(const char *text)
 {
-    const char *start = NULL;
-    const char *end = text;
-    for (const char *at = text; *at;) {
-        int32_t point = 0;
-        size_t size = next_point(at, &point);
-        if (!is_space(point)) {
-            start = start ? start : at;
-            end = at + size;
-        }
-        at += size;
+    while (space_size(text))
+        text += space_size(text);
+    const char *end = text + strlen(text);
+    while (end > text) {
+        const char *last = end - 1;
+        while (last > text && (*last & 0xC0) == 0x80)
+            last--;
+        if (last + space_size(last) != end)
+            break;
+        end = last;
     }
-    return start ? ndfc_must(strndup(start, (size_t)(end - start))) : ndfc_alloc(1);
+    return ndfc_must(strndup(text, (size_t)(end - text)));
 }
 
 char *ndfc_text_join(const ndfc_value *texts, const char *separator)

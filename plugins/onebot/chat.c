@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,7 +40,9 @@ int64_t qq_get_number(const ndfc_value *map, const char *key)
 
 ndfc_value *qq_id_text(int64_t id)
 {
-    return ndfc_textf("%" PRId64, id);
+    char digits[sizeof "-9223372036854775808"];
+    snprintf(digits, sizeof digits, "%" PRId64, id);
+    return ndfc_text(digits);
 }
 
 bool qq_chat_read(const char *stream_id, qq_chat *chat)

@@ -5,6 +5,8 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
+#include "proto/codec.h"
+
 enum {
     MAX_DEPTH = 19, /* the host takes a free-form map of 20 levels, and a notice is put in one */
     CHUNK_BYTES = 3 * 16 * 1024,
@@ -37,9 +39,14 @@ static ndfc_buffer pruned(const char *text, size_t size)
 
 bool frame_read(const char *text, size_t size, ndfc_value **frame, ndfc_error *error)
 {
+    bool is_read = ndfc_json_read(text, size, frame, error);
+    if (is_read && codec_depth(*frame) <= MAX_DEPTH)
+        return true;
     ndfc_buffer shallow = pruned(text, size);
-    bool is_read = shallow.size ? ndfc_json_read(shallow.data, shallow.size, frame, error)
-                                : ndfc_json_read(text, size, frame, error);
+    if (shallow.size) {
+        ndfc_free(*frame);
+        is_read = ndfc_json_read(shallow.data, shallow.size, frame, error);
+    }
     free(shallow.data);
     return is_read;
 }
@@ -66,29 +73,53 @@ static void write_bytes(ndfc_buffer *out, const char *bytes, size_t size)
     ndfc_buffer_add_text(out, "\"");
 }
 
-/* A file goes straight into `out`, since the JSON library would make three copies of it. */
-static void write_value(ndfc_buffer *out, const ndfc_value *value)
+static void write_text(ndfc_buffer *out, const char *text)
 {
-    if (ndfc_type_of(value) == NDFC_TYPE_BYTES) {
-        write_bytes(out, ndfc_as_bytes(value), ndfc_size(value));
-        return;
+    ndfc_buffer_add_text(out, "\"");
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
+            plain++;
+        ndfc_buffer_add(out, text, plain);
+        text += plain;
+        if (*text == '"' || *text == '\\')
+            ndfc_buffer_printf(out, "\\%c", *text++);
+        else if (*text)
+            ndfc_buffer_printf(out, "\\u%04x", *text++);
     }
-    if (!frame_holds_bytes(value)) {
-        add_take(out, ndfc_json_write(value, NDFC_JSON_COMPACT));
-        return;
-    }
+    ndfc_buffer_add_text(out, "\"");
+}
+
+static void write_value(ndfc_buffer *out, const ndfc_value *value);
+
+static void write_items(ndfc_buffer *out, const ndfc_value *value)
+{
     bool is_map = ndfc_type_of(value) == NDFC_TYPE_MAP;
+    ndfc_buffer_add_text(out, is_map ? "{" : "[");
     for (size_t i = 0; i < ndfc_count(value); i++) {
-        ndfc_buffer_add_text(out, i > 0 ? "," : is_map ? "{" : "[");
+        if (i > 0)
+            ndfc_buffer_add_text(out, ",");
         if (is_map) {
-            ndfc_value *key = ndfc_text(ndfc_key_at(value, i));
-            write_value(out, key);
+            write_text(out, ndfc_key_at(value, i));
             ndfc_buffer_add_text(out, ":");
-            ndfc_free(key);
         }
         write_value(out, ndfc_at(value, i));
     }
     ndfc_buffer_add_text(out, is_map ? "}" : "]");
+}
+
+/* Files and texts go straight into `out`, since the JSON library would make three copies. */
+static void write_value(ndfc_buffer *out, const ndfc_value *value)
+{
+    ndfc_type type = ndfc_type_of(value);
+    if (type == NDFC_TYPE_BYTES)
+        write_bytes(out, ndfc_as_bytes(value), ndfc_size(value));
+    else if (type == NDFC_TYPE_TEXT)
+        write_text(out, ndfc_as_text(value));
+    else if (type == NDFC_TYPE_MAP || type == NDFC_TYPE_LIST)
+        write_items(out, value);
+    else
+        add_take(out, ndfc_json_write(value, NDFC_JSON_COMPACT));
 }
 
 char *frame_write(const ndfc_value *frame)

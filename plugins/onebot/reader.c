@@ -1,6 +1,5 @@
 #include "plugins/onebot/reader.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,11 +32,12 @@ const ndfc_value *reader_look_up_take(reader *self, const char *action, ndfc_val
 static const char *first(const ndfc_value *map, const char *keys, bool (*suits)(const char *text))
 {
     while (*keys) {
-        char key[MAX_KEY_BYTES];
+        char key[MAX_KEY_BYTES] = "";
         size_t size = strcspn(keys, " ");
-        snprintf(key, sizeof key, "%.*s", (int)size, keys);
-        if (suits(ndfc_get_text(map, key)))
-            return ndfc_get_text(map, key);
+        memcpy(key, keys, size < sizeof key ? size : 0);
+        const char *text = ndfc_get_text(map, key);
+        if (suits(text))
+            return text;
         keys += size + (keys[size] == ' ');
     }
     return "";

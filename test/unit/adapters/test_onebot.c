@@ -252,3 +252,13 @@ Test(outgoing, trusts_only_the_standard_to_say_that_nothing_was_sent)
         ndfc_free(answer);
     }
 }
+
+Test(frame, any_text_is_read_back_as_it_was_written)
+{
+    ndfc_value *action = NDFC_MAP({"text", ndfc_text("\"一\"\\\n\x01\x7f/")}, {"none", ndfc_list()},
+                                  {"numbers", NDFC_LIST(ndfc_int(-7), ndfc_float(0.5))});
+    char *written = frame_write(action);
+    cr_expect(ndfc_equal(keep(ndfc_json(written)), action), "%s", written);
+    free(written);
+    ndfc_free(action);
+}
