@@ -4,6 +4,8 @@
 
 #include <ndfc/memory.h>
 
+#include "proto/prefix.h"
+
 /* A question mark stands for any byte. The first row that fits counts. */
 static const struct {
     const char *start;
@@ -52,5 +54,5 @@ const char *ndfc_media_kind(ndfc_media media)
 {
     if (media.is_picture)
         return "image";
-    return strncmp(media.type, "audio/", strlen("audio/")) == 0 ? "audio" : "file";
+    return has_prefix(media.type, "audio/") ? "audio" : "file";
 }

@@ -22,4 +22,9 @@ static inline const char *after_prefix(const char *text, const char *start)
     return text && has_prefix(text, start) ? text + strlen(start) : NULL;
 }
 
+static inline const char *after_prefix_in_any_case(const char *text, const char *start)
+{
+    return text && has_prefix_in_any_case(text, start) ? text + strlen(start) : NULL;
+}
+
 #endif

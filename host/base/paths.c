@@ -10,12 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "proto/prefix.h"
+
 char *paths_absolute(const char *path)
 {
     char folder[PATH_MAX];
     if (path[0] == '/' || !getcwd(folder, sizeof folder))
         return ndfc_strdup(path);
-    return ndfc_format("%s/%s", folder, strncmp(path, "./", 2) == 0 ? path + 2 : path);
+    return ndfc_format("%s/%s", folder, has_prefix(path, "./") ? path + 2 : path);
 }
 
 static const char *given_or_variable(const char *given, const char *variable)

@@ -5,10 +5,12 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 char *plain_lines(const char *text)
 {
-    static const char mark[] = "\ufeff";
-    char *lines = ndfc_strdup(strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark));
+    const char *after_mark = after_prefix(text, "\ufeff");
+    char *lines = ndfc_strdup(after_mark ? after_mark : text);
     char *end = lines;
     for (const char *at = lines; *at; at++)
         if (at[0] != '\r' || at[1] != '\n')

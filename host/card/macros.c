@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "card/card.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_DEPTH = 8,
@@ -38,12 +39,12 @@ static const char *person(const char *name, size_t size, macro_values *values)
 /* Choices are written as `::a::b` or as `:a,b`, where `\,` is a comma. */
 static char *first_choice(const char *choices)
 {
-    bool by_colons = strncmp(choices, "::", 2) == 0 && strstr(choices + 2, "::");
+    bool by_colons = has_prefix(choices, "::") && strstr(choices + 2, "::");
     const char *separator = by_colons ? "::" : ",";
     ndfc_buffer choice = {0};
     choices += strspn(choices, ": ");
-    for (; *choices && strncmp(choices, separator, strlen(separator)) != 0; choices++) {
-        choices += strncmp(choices, "\\,", 2) == 0;
+    for (; *choices && !has_prefix(choices, separator); choices++) {
+        choices += has_prefix(choices, "\\,");
         ndfc_buffer_add(&choice, choices, 1);
     }
     return ndfc_buffer_finish(&choice);
@@ -70,7 +71,7 @@ static char *evaluate(const char *body, macro_values *values)
     const char *name = person(body, size, values);
     if (name)
         return ndfc_strdup(name);
-    if (strncmp(body, "//", 2) == 0 || is_among(body, size, empty))
+    if (has_prefix(body, "//") || is_among(body, size, empty))
         return ndfc_strdup("");
     if (is_among(body, size, "newline"))
         return ndfc_strdup("\n");
@@ -113,14 +114,14 @@ char *macros_resolve(const char *text, macro_values *values)
     size_t starts[MAX_DEPTH];
     size_t depth = 0;
     while (*text && out.size <= CARD_MAX_PROMPT) {
-        if (strncmp(text, "{{", 2) == 0 && text[2] != '{') {
+        if (has_prefix(text, "{{") && text[2] != '{') {
             /* The outermost is given up, since it may be one that never closes. */
             if (depth == MAX_DEPTH)
                 memmove(starts, starts + 1, --depth * sizeof *starts);
             starts[depth++] = out.size;
             ndfc_buffer_add(&out, text, 2);
             text += 2;
-        } else if (depth && strncmp(text, "}}", 2) == 0) {
+        } else if (depth && has_prefix(text, "}}")) {
             close_macro(&out, starts[--depth], values);
             text += 2;
         } else {

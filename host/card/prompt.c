@@ -7,6 +7,7 @@
 #include "base/plain_text.h"
 #include "card/card.h"
 #include "card/macros.h"
+#include "proto/prefix.h"
 
 typedef struct writer {
     ndfc_buffer prompt;
@@ -55,7 +56,7 @@ static const char *read_entry(const ndfc_value *entry, bool *is_constant)
 {
     const char *text = ndfc_get_text(entry, "content");
     *is_constant = ndfc_get_bool(entry, "constant");
-    for (text += strspn(text, "\r\n"); strncmp(text, "@@", 2) == 0; text += strspn(text, "\r\n")) {
+    for (text += strspn(text, "\r\n"); has_prefix(text, "@@"); text += strspn(text, "\r\n")) {
         size_t size = strcspn(text, " \r\n");
         if (size == strlen("@@activate") && strncmp(text, "@@activate", size) == 0)
             *is_constant = true;

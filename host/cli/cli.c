@@ -12,6 +12,7 @@
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/output/display.h"
+#include "proto/prefix.h"
 
 /* --help lists the commands in this order. */
 /* clang-format off */
@@ -151,8 +152,8 @@ static char *take_name(const ndfc_value *line, ndfc_value *words)
         } else if (open && place && i + 1 < ndfc_count(line)) {
             ndfc_push_take(words, ndfc_textf("%s=%s", word, ndfc_as_text(ndfc_at(line, ++i))));
         } else {
-            open = open && (strstr(word, "--config=") == word || strcmp(word, "--json") == 0 ||
-                            strstr(word, "--state-dir=") == word);
+            open = open && (has_prefix(word, "--config=") || strcmp(word, "--json") == 0 ||
+                            has_prefix(word, "--state-dir="));
             ndfc_push_take(words, ndfc_text(word));
         }
     }

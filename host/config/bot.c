@@ -1,6 +1,7 @@
 /* What [bot] says of the bot's owners and its time zone. */
 #include "base/zone.h"
 #include "config/source.h"
+#include "proto/prefix.h"
 
 static bool check_owners(const config *config, const ini_section *section, ndfc_error *error)
 {
@@ -53,11 +54,10 @@ ndfc_value *config_implied_plugins(const config *config)
 
 bool config_is_owner(const config *config, const char *platform, const char *sender_id)
 {
-    size_t size = strlen(platform);
     for (size_t i = 0; i < ndfc_count(config->bot.owners); i++) {
         const char *owner = ndfc_as_text(ndfc_at(config->bot.owners, i));
-        if (!strncasecmp(owner, platform, size) && owner[size] == ':' &&
-            !strcmp(owner + size + 1, sender_id))
+        const char *id = after_prefix(after_prefix_in_any_case(owner, platform), ":");
+        if (id && !strcmp(id, sender_id))
             return true;
     }
     return false;

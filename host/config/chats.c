@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "config/source.h"
+#include "proto/prefix.h"
 
 enum {
     MINUTES_A_DAY = 24 * 60
@@ -90,7 +91,7 @@ bool quiet_span_read(const char *text, int *from, int *until)
     static const char *const dashes[] = {"-", "–", "—", "~"};
     const char *dash = read_time(text, from);
     for (size_t i = 0; dash && i < NDFC_COUNT(dashes); i++) {
-        if (strncmp(dash, dashes[i], strlen(dashes[i])) != 0)
+        if (!has_prefix(dash, dashes[i]))
             continue;
         const char *rest = read_time(dash + strlen(dashes[i]), until);
         *from %= MINUTES_A_DAY;

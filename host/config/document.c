@@ -8,6 +8,8 @@
 #include <ini.h>
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 typedef struct reader {
     ini_document *document;
     ini_section *section;
@@ -139,7 +141,7 @@ static size_t space_size(const char *at)
 {
     static const char *const spaces[] = {" ", "\t", "\u00a0", "\u3000", "\ufeff"};
     for (size_t i = 0; i < NDFC_COUNT(spaces); i++)
-        if (!strncmp(at, spaces[i], strlen(spaces[i])))
+        if (has_prefix(at, spaces[i]))
             return strlen(spaces[i]);
     return 0;
 }

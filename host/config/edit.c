@@ -9,6 +9,7 @@
 #include <ndfc/text.h>
 
 #include "config/document.h"
+#include "proto/prefix.h"
 
 static bool is_name(const char *name, size_t limit, const char *forbidden)
 {
@@ -74,7 +75,7 @@ static size_t after_sample(const char *text, size_t at, const char *key)
         if (*word == '[')
             break;
         at = document_line_end(text, at);
-        if (!strncasecmp(word, key, strlen(key)) && !strncmp(word + strlen(key), " =", 2))
+        if (has_prefix_in_any_case(word, key) && !strncmp(word + strlen(key), " =", 2))
             return at;
     }
     return 0;

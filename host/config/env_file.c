@@ -7,6 +7,7 @@
 
 #include "config/edit.h"
 #include "config/section.h"
+#include "proto/prefix.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define ESCAPED_IN_QUOTES "\"\\`$"
@@ -119,7 +120,7 @@ static void statement_clear(statement *statement)
 
 static size_t first_line_start(const char *text)
 {
-    return strncmp(text, "\ufeff", 3) == 0 ? 3 : 0;
+    return has_prefix(text, "\ufeff") ? 3 : 0;
 }
 
 ndfc_value *env_file_parse(const char *text, const char *path, ndfc_value *warnings)

@@ -10,6 +10,7 @@
 #include "config/env_file.h"
 #include "config/source.h"
 #include "config/variables.h"
+#include "proto/prefix.h"
 
 #define OWN_PREFIX "NDFC_SECRET_"
 
@@ -20,7 +21,7 @@ enum {
 
 static bool is_own(const char *name)
 {
-    return strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0;
+    return has_prefix(name, OWN_PREFIX);
 }
 
 /* NDFC_SECRET_ACTOR_API_KEY, for api_key_env of [model.actor]. */

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "proto/prefix.h"
+
 enum {
     MOST_PIECES = 1024,
     SMALL_HOURS_SECONDS = 4 * 60 * 60,
@@ -139,7 +141,7 @@ static size_t read_date(const pieces *all, size_t at, date *found)
 
 static bool starts(const char *roles, const char *pattern)
 {
-    return strncmp(roles, pattern, strlen(pattern)) == 0;
+    return has_prefix(roles, pattern);
 }
 
 /* How many days back the day is that starts at this piece, or 0. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "proto/fields.h"
+#include "proto/prefix.h"
 #include "store/sql.h"
 #include "store/traces.h"
 
@@ -189,10 +190,8 @@ bool redaction_changes(const erasure *erasure, const ndfc_value *value)
 /* As `ID` or as `PLATFORM:ID`. */
 static bool is_their_id(const erasure *erasure, const char *text)
 {
-    size_t size = strlen(erasure->platform);
-    bool has_platform = strncmp(text, erasure->platform, size) == 0 && text[size] == ':';
-    return strcmp(text, id_of(erasure)) == 0 ||
-           (has_platform && strcmp(text + size + 1, id_of(erasure)) == 0);
+    const char *id = after_prefix(after_prefix(text, erasure->platform), ":");
+    return strcmp(text, id_of(erasure)) == 0 || (id && strcmp(id, id_of(erasure)) == 0);
 }
 
 static bool is_about_them(const erasure *erasure, const ndfc_value *value)

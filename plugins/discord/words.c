@@ -6,6 +6,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 enum {
     MAX_NAME_BYTES = 512,
     MAX_TEXT_BYTES = 64 * 1024,
@@ -105,7 +107,7 @@ static bool add_time(reading *reading, const char *seconds)
 /* An emoji or a command has its name, a colon and an id. */
 static bool add_named(reading *reading, const char *tag)
 {
-    const char *name = tag + (strncmp(tag, "a:", 2) == 0);
+    const char *name = tag + (has_prefix(tag, "a:"));
     const char *colon = strrchr(name, ':');
     if ((*name != ':' && *name != '/') || !colon || colon == name || !discord_is_id(colon + 1))
         return false;
@@ -127,7 +129,7 @@ static bool add_tag(reading *reading, const char *tag)
             return true;
         }
     }
-    return strncmp(tag, "t:", 2) == 0 ? add_time(reading, tag + 2) : add_named(reading, tag);
+    return has_prefix(tag, "t:") ? add_time(reading, tag + 2) : add_named(reading, tag);
 }
 
 /* Reads from an opening bracket, and gives what follows. */

@@ -12,6 +12,7 @@
 #include "plugins/kit/instant.h"
 #include "plugins/kit/markdown.h"
 #include "plugins/kit/url.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_COMMENT_HTML = 16 * 1024,
@@ -57,7 +58,7 @@ bool resource_is_live(const ndfc_value *item)
 
 static bool is_ours(const char *name)
 {
-    return strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0;
+    return has_prefix(name, OWN_PREFIX);
 }
 
 /* A guest may type any email address, so guests get ids that no account can have. */

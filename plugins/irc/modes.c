@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "proto/prefix.h"
+
 irc_modes modes_usual(void)
 {
     return (irc_modes){"ov", "@+", "beI,k,l,imnpst"};
@@ -10,7 +12,7 @@ irc_modes modes_usual(void)
 
 void modes_learn(irc_modes *modes, const char *feature)
 {
-    if (strncmp(feature, "PREFIX=", strlen("PREFIX=")) == 0) {
+    if (has_prefix(feature, "PREFIX=")) {
         modes->ranks[0] = modes->symbols[0] = '\0';
         sscanf(feature, "PREFIX=(%15[^)])%15s", modes->ranks, modes->symbols);
     }

@@ -6,6 +6,7 @@
 #include <uthash.h>
 
 #include "plugins/irc/modes.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_CHANNELS = 1000,
@@ -160,7 +161,7 @@ static void on_features(reading *reading)
     static const char key[] = "CASEMAPPING=";
     for (size_t i = 1; i < reading->line->count; i++) {
         const char *feature = reading->line->params[i];
-        if (strncmp(feature, key, strlen(key)) == 0)
+        if (has_prefix(feature, key))
             reading->roster->casing = irc_casing_named(feature + strlen(key));
         modes_learn(&reading->roster->modes, feature);
     }

@@ -7,6 +7,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/cut.h"
+#include "proto/prefix.h"
 
 enum {
     LINE_BYTES = 512,
@@ -71,7 +72,7 @@ ndfc_value *speech_read(const irc_line *line, const char *own_nick, const irc_ro
     const char *target = line->params[0];
     const char *said = line->params[1];
     bool is_private = irc_same(target, own_nick, casing);
-    bool is_action = strncmp(said, action, strlen(action)) == 0;
+    bool is_action = has_prefix(said, action);
     if (!irc_is_nick(line->nick) || !(is_private || irc_is_channel(target)) || !*said ||
         (*said == CTCP && !is_action))
         return NULL;

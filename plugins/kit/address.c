@@ -7,6 +7,8 @@
 #include <strings.h>
 #include <uv.h>
 
+#include "proto/prefix.h"
+
 static bool is_loopback(const struct sockaddr_storage *address)
 {
     if (address->ss_family == AF_INET)
@@ -73,9 +75,6 @@ bool kit_token_matches(const char *given, const char *token)
 
 bool kit_bearer_matches(const char *header, const char *token)
 {
-    static const char scheme[] = "Bearer ";
-    if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0)
-        return false;
-    const char *given = header + strlen(scheme);
-    return kit_token_matches(given + strspn(given, " "), token);
+    const char *given = after_prefix_in_any_case(header, "Bearer ");
+    return given && kit_token_matches(given + strspn(given, " "), token);
 }

@@ -8,11 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "proto/prefix.h"
+
 char *kit_folder_path(const ndfc_value *setup, const char *given)
 {
     const char *home = getenv("HOME");
     const char *start = ndfc_get_text(setup, "config_dir");
-    if (home && strncmp(given, "~/", 2) == 0)
+    if (home && has_prefix(given, "~/"))
         return ndfc_format("%s%s", home, given + 1);
     return *given && *given != '/' && *start ? ndfc_format("%s/%s", start, given)
                                              : ndfc_strdup(given);

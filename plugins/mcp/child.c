@@ -8,6 +8,7 @@
 #include "plugins/kit/stream.h"
 #include "plugins/mcp/transport.h"
 #include "plugins/mcp/watchdog.h"
+#include "proto/prefix.h"
 
 /* A freed child lives on until its process has exited and libuv has let go of the handles. */
 struct mcp_child {
@@ -101,7 +102,7 @@ static ndfc_value *environment_for(const mcp_settings *settings)
     ndfc_value *entries = ndfc_list();
     for (char **entry = environ; *entry; entry++) {
         char *name = ndfc_format("%.*s", (int)strcspn(*entry, "="), *entry);
-        if (strncmp(name, "NDFC_", strlen("NDFC_")) != 0 && !ndfc_has(settings->variables, name))
+        if (!has_prefix(name, "NDFC_") && !ndfc_has(settings->variables, name))
             ndfc_push_take(entries, ndfc_bytes(*entry, strlen(*entry) + 1));
         free(name);
     }

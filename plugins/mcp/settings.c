@@ -101,12 +101,11 @@ static bool read_variable(mcp_settings *settings, const ndfc_value *secrets, con
 /* People paste a token with the word that goes before it in the header. */
 static bool read_token(mcp_settings *settings, const ndfc_value *secrets, ndfc_error *error)
 {
-    static const char scheme[] = "Bearer ";
     if (!read_variable(settings, secrets, "token_env", error))
         return false;
     const char *token = ndfc_get_text(settings->variables, "TOKEN");
-    if (has_prefix_in_any_case(token, scheme))
-        token += strlen(scheme) + strspn(token + strlen(scheme), " ");
+    const char *bare = after_prefix_in_any_case(token, "Bearer ");
+    token = bare ? bare + strspn(bare, " ") : token;
     for (const char *at = token; *at; at++)
         if (*at <= ' ' || *at > '~')
             return ndfc_fail(error, "the token holds a space or a character that is not ASCII");

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "proto/prefix.h"
+
 enum {
     MAX_ATTRIBUTES = 32,
     MAX_ENTITY_BYTES = 12,
@@ -195,7 +197,7 @@ static const char *find_markup(parser *self, const char *at, const char **end)
             *end = strchr(at, '>');
             return *end ? at : NULL;
         }
-        if (self->comments_can_end && strncmp(at, "<!--", 4) == 0) {
+        if (self->comments_can_end && has_prefix(at, "<!--")) {
             const char *closing = strstr(at + 4, "-->");
             self->comments_can_end = closing != NULL;
             if (closing) {

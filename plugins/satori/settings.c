@@ -32,8 +32,8 @@ char *settings_url(const char *given, ndfc_error *error)
 
 char *settings_token(const char *given)
 {
-    char *token =
-        ndfc_text_trim(given + (has_prefix_in_any_case(given, "Bearer ") ? strlen("Bearer ") : 0));
+    const char *bare = after_prefix_in_any_case(given, "Bearer ");
+    char *token = ndfc_text_trim(bare ? bare : given);
     for (const char *at = token; *at; at++) {
         if ((unsigned char)*at < ' ') {
             free(token);
@@ -47,8 +47,7 @@ const char *settings_stray_owner(const ndfc_value *owners)
 {
     for (size_t i = 0; i < ndfc_count(owners); i++) {
         const char *owner = ndfc_as_text(ndfc_at(owners, i));
-        const char *person =
-            has_prefix_in_any_case(owner, "satori:") ? owner + strlen("satori:") : NULL;
+        const char *person = after_prefix_in_any_case(owner, "satori:");
         if (person && person[strcspn(person, ":/")] != '/')
             return owner;
     }

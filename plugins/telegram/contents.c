@@ -8,6 +8,7 @@
 #include "plugins/kit/files.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/words.h"
+#include "proto/prefix.h"
 
 void contents_push_take(ndfc_value *post, const char *key, ndfc_value *item)
 {
@@ -55,7 +56,7 @@ static const ndfc_value *largest_size(const ndfc_value *sizes, int64_t max_bytes
 
 static bool has_type(const ndfc_value *file, const char *start)
 {
-    return strncmp(ndfc_get_text(file, "mime_type"), start, strlen(start)) == 0;
+    return has_prefix(ndfc_get_text(file, "mime_type"), start);
 }
 
 static bool is_picture(const ndfc_value *file)

@@ -7,6 +7,7 @@
 
 #include "plugins/kit/cut.h"
 #include "plugins/telegram/chat.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_NAME_BYTES = 512,
@@ -49,7 +50,7 @@ int64_t words_linked_user(const ndfc_value *entity)
 {
     static const char prefix[] = "tg://user?id=";
     const char *url = ndfc_get_text(entity, "url");
-    return strncmp(url, prefix, strlen(prefix)) == 0 ? chat_number(url + strlen(prefix)) : 0;
+    return has_prefix(url, prefix) ? chat_number(url + strlen(prefix)) : 0;
 }
 
 /* Links come in order and do not overlap. */
@@ -64,7 +65,7 @@ static void add_with_links(ndfc_buffer *words, const char *text, const ndfc_valu
 
         const char *start = skip(text, entity, "offset");
         const char *end = skip(start, entity, "length");
-        bool is_shown = (size_t)(end - start) == strlen(url) && !strncmp(start, url, strlen(url));
+        bool is_shown = (size_t)(end - start) == strlen(url) && has_prefix(start, url);
         if (is_shown || end <= rest)
             continue;
         ndfc_buffer_add(words, rest, (size_t)(end - rest));

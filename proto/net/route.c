@@ -10,6 +10,7 @@
 
 #include "proto/net/libcurl.h"
 #include "proto/net/ranges.h"
+#include "proto/prefix.h"
 
 static const char *variable(const char *name, const char *otherwise)
 {
@@ -55,7 +56,7 @@ const char *route_proxy(const char *url)
     /* A connection to 0.0.0.0 or :: reaches this machine too. */
     static const char loopback[] = "localhost, 127.0.0.0/8, ::1, ::ffff:127.0.0.0/104, 0.0.0.0, ::";
     const char *general = variable("all_proxy", variable("ALL_PROXY", ""));
-    const char *proxy = strncasecmp(url, "https:", strlen("https:")) == 0
+    const char *proxy = has_prefix_in_any_case(url, "https:")
                             ? variable("https_proxy", variable("HTTPS_PROXY", general))
                             : variable("http_proxy", general);
     if (!*proxy)

@@ -131,7 +131,7 @@ static const char *after_quoted_author(const config *config, const ndfc_value *m
 }
 
 /* Where the command's name starts, or NULL. */
-static const char *after_prefix(const config *config, const ndfc_value *message)
+static const char *after_command_prefix(const config *config, const ndfc_value *message)
 {
     const char *at = after_quoted_author(config, message, after_any(message_text(message), SPACES));
     const char *name = after(at, config->bot.command_prefix);
@@ -159,7 +159,7 @@ static const char *after_address(const config *config, const ndfc_value *message
 
 written_command command_read(const config *config, const ndfc_value *message)
 {
-    const char *name = after_prefix(config, message);
+    const char *name = after_command_prefix(config, message);
     const char *end = name ? before_any(name, SPACES "@") : NULL;
     const char *args = end != name ? after_address(config, message, end) : NULL;
     if (!args)

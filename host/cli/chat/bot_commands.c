@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/client/remote.h"
+#include "proto/prefix.h"
 
 static void add_name(ndfc_value *names, const char *name)
 {
@@ -32,7 +33,7 @@ bool bot_commands_may_be(const session *session, const char *text)
     char *prefix = ndfc_text_fold(session->prefix);
     const char *after_mention = *folded == '@' ? strchr(folded, ' ') : NULL;
     const char *start = after_mention ? after_mention + 1 : folded;
-    bool found = *prefix && strncmp(start, prefix, strlen(prefix)) == 0;
+    bool found = *prefix && has_prefix(start, prefix);
     free(prefix);
     free(folded);
     return found;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "proto/prefix.h"
 
 /* What follows the date and the time, or NULL for a line that is no log entry. */
 static const char *log_entry(const char *line)
@@ -21,7 +22,7 @@ static bool is_reported_by_chat(const host_log *host_log, const char *entry)
     bool told = false;
     for (size_t i = 0; i < NDFC_COUNT(openings) && !told; i++) {
         char *opening = ndfc_format("%s%s:", openings[i], host_log->platform);
-        told = strstr(entry, opening) == entry;
+        told = has_prefix(entry, opening);
         free(opening);
     }
     return told;
@@ -38,7 +39,7 @@ static void show_plugin_output(host_log *host_log, const char *problem)
     char *opening = ndfc_format("info: [%.*s] ", (int)strcspn(subject, " ,"), subject);
     for (size_t i = 0; i < HOST_LOG_KEPT_LINES; i++) {
         char **kept = &host_log->printed[(host_log->printed_count + i) % HOST_LOG_KEPT_LINES];
-        if (!*kept || strstr(*kept, opening) != *kept)
+        if (!*kept || !has_prefix(*kept, opening))
             continue;
         console_remark(host_log->console, STYLE_FAINT, "%s", *kept + strlen("info: "));
         ndfc_assign(kept, NULL);
@@ -48,14 +49,14 @@ static void show_plugin_output(host_log *host_log, const char *problem)
 
 static void show_entry(host_log *host_log, const char *entry)
 {
-    bool error = strstr(entry, "error: ") == entry;
-    if (error || strstr(entry, "warning: ") == entry) {
+    bool error = has_prefix(entry, "error: ");
+    if (error || has_prefix(entry, "warning: ")) {
         host_log->failed_at_start = host_log->failed_at_start || (error && !host_log->ready);
         show_plugin_output(host_log, entry);
         console_remark(host_log->console, error ? STYLE_BAD : STYLE_WARNING, "%s", entry);
     } else if (host_log->whole) {
         console_remark(host_log->console, STYLE_FAINT, "%s", entry);
-    } else if (strstr(entry, "info: [") == entry) {
+    } else if (has_prefix(entry, "info: [")) {
         ndfc_assign(&host_log->printed[host_log->printed_count++ % HOST_LOG_KEPT_LINES], entry);
     }
 }

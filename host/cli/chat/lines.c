@@ -10,6 +10,7 @@
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "cli/input.h"
+#include "proto/prefix.h"
 
 enum {
     LONGEST_SENDER = 24,             /* characters */
@@ -82,7 +83,7 @@ static void enter_group(session *session, const char *rest)
 static char *path_of(session *session, const char *text)
 {
     const char *home = getenv("HOME");
-    if (home && strstr(text, "~/") == text)
+    if (home && has_prefix(text, "~/"))
         return ndfc_format("%s%s", home, text + 1);
     if (*text != '\'' && *text != '"' && !strstr(text, "\\ "))
         return ndfc_strdup(text);

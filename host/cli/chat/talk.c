@@ -6,6 +6,7 @@
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "cli/output/explain.h"
+#include "proto/prefix.h"
 
 enum {
     RECAP_MESSAGES = 6,
@@ -136,9 +137,9 @@ static int64_t latest_number(const ndfc_value *conversations, const char *stem)
     int64_t latest = 0;
     for (size_t i = 0; i < ndfc_count(conversations); i++) {
         const char *stream = ndfc_get_text(ndfc_at(conversations, i), "stream_id");
-        if (strstr(stream, stem) != stream)
+        const char *rest = after_prefix(stream, stem);
+        if (!rest)
             continue;
-        const char *rest = stream + strlen(stem);
         int64_t number = *rest == '-' ? strtoll(rest + 1, NULL, 10) : !*rest;
         latest = number > latest && number < INT64_MAX ? number : latest;
     }
