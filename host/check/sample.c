@@ -5,6 +5,7 @@
 #include <ndfc/json.h>
 
 #include "hook/frame.h"
+#include "proto/items.h"
 
 /* By field name, for where any value of the right type would not make sense. */
 static const char LIKELY[] =
@@ -88,10 +89,7 @@ static ndfc_value *item_for(const schema_field *field, const ndfc_value *likely)
 
 static bool is_unfilled(const schema_field *field)
 {
-    for (size_t i = 0; field->optional && i < NDFC_COUNT(UNFILLED); i++)
-        if (strcmp(field->name, UNFILLED[i]) == 0)
-            return true;
-    return false;
+    return field->optional && is_among_texts(field->name, UNFILLED, NDFC_COUNT(UNFILLED));
 }
 
 static void add_fields(ndfc_value *map, const schema_shape *shape, const ndfc_value *likely)

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/nearest.h"
+#include "proto/items.h"
 
 static const cli_flag shared_flags[] = {
     {"json", CLI_SWITCH, NULL, "Print JSON"},
@@ -87,9 +88,8 @@ static bool keep_flag(ndfc_value *flags, const cli_flag *flag, const char *text,
         value = ndfc_int(number);
         break;
     case CLI_LIST:
-        value = ndfc_has(flags, flag->name) ? ndfc_copy(ndfc_get(flags, flag->name)) : ndfc_list();
-        ndfc_push_take(value, ndfc_text(text));
-        break;
+        items_push_under_take(flags, flag->name, ndfc_text(text));
+        return true;
     }
     ndfc_set_take(flags, flag->name, value);
     return true;

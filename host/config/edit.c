@@ -75,7 +75,7 @@ static size_t after_sample(const char *text, size_t at, const char *key)
         if (*word == '[')
             break;
         at = document_line_end(text, at);
-        if (has_prefix_in_any_case(word, key) && !strncmp(word + strlen(key), " =", 2))
+        if (after_prefix(after_prefix_in_any_case(word, key), " ="))
             return at;
     }
     return 0;

@@ -6,6 +6,7 @@
 #include "config/chats.h"
 #include "config/source.h"
 #include "config/variables.h"
+#include "proto/items.h"
 
 char *plugin_section_name(const ndfc_value *manifest)
 {
@@ -111,14 +112,6 @@ static ndfc_value *describe_personas(const config *config)
     return personas;
 }
 
-static bool holds(const ndfc_value *list, const ndfc_value *value)
-{
-    for (size_t i = 0; i < ndfc_count(list); i++)
-        if (ndfc_equal(ndfc_at(list, i), value))
-            return true;
-    return false;
-}
-
 /* For each option that some chat sets, the different values that it is given. */
 static ndfc_value *values_by_key(const ndfc_value *rules)
 {
@@ -126,12 +119,8 @@ static ndfc_value *values_by_key(const ndfc_value *rules)
     for (size_t i = 0; i < ndfc_count(rules); i++) {
         const char *key = ndfc_get_text(ndfc_at(rules, i), "key");
         const ndfc_value *value = ndfc_get(ndfc_at(rules, i), "value");
-        const ndfc_value *earlier = ndfc_get(by_key, key);
-        if (holds(earlier, value))
-            continue;
-        ndfc_value *values = earlier ? ndfc_copy(earlier) : ndfc_list();
-        ndfc_push(values, value);
-        ndfc_set_take(by_key, key, values);
+        if (!items_hold(ndfc_get(by_key, key), value))
+            items_push_under_take(by_key, key, ndfc_share(value));
     }
     return by_key;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "proto/fields.h"
+#include "proto/items.h"
 #include "proto/prefix.h"
 #include "store/sql.h"
 #include "store/traces.h"
@@ -150,14 +151,6 @@ static void remove_mentions(const erasure *erasure, ndfc_value *message)
     ndfc_set_take(message, FIELD_MENTIONS, others);
 }
 
-static void add_like_take(ndfc_value *copy, const ndfc_value *model, size_t index, ndfc_value *item)
-{
-    if (ndfc_type_of(model) == NDFC_TYPE_LIST)
-        ndfc_push_take(copy, item);
-    else
-        ndfc_append_take(copy, ndfc_key_at(model, index), ndfc_key_size_at(model, index), item);
-}
-
 ndfc_value *redaction_of(const erasure *erasure, const ndfc_value *value)
 {
     if (!ndfc_count(value))
@@ -168,7 +161,7 @@ ndfc_value *redaction_of(const erasure *erasure, const ndfc_value *value)
         return redact_forward(erasure, value);
     ndfc_value *copy = ndfc_type_of(value) == NDFC_TYPE_LIST ? ndfc_list() : ndfc_map();
     for (size_t i = 0; i < ndfc_count(value); i++)
-        add_like_take(copy, value, i, redaction_of(erasure, ndfc_at(value, i)));
+        items_add_like_take(copy, value, i, redaction_of(erasure, ndfc_at(value, i)));
     if (redaction_is_theirs(erasure, message_quoted(value)) || quotes_erased(erasure, value))
         ndfc_unset(copy, FIELD_QUOTED);
     if (ndfc_is(value, FIELD_AT, id_of(erasure)))
@@ -221,7 +214,7 @@ ndfc_value *redaction_of_state(const erasure *erasure, const ndfc_value *state)
         const ndfc_value *item = ndfc_at(state, i);
         if (!is_about_them(erasure, item) && !is_their_row(erasure, state, item) &&
             (is_list || !is_their_id(erasure, ndfc_key_at(state, i))))
-            add_like_take(copy, state, i, redaction_of_state(erasure, item));
+            items_add_like_take(copy, state, i, redaction_of_state(erasure, item));
     }
     return copy;
 }

@@ -4,6 +4,7 @@
 
 #include "config/chats.h"
 #include "proto/fields.h"
+#include "proto/items.h"
 #include "search/relevance.h"
 #include "store/documents.h"
 #include "store/sql.h"
@@ -32,22 +33,12 @@ typedef struct search {
     const ndfc_value *left_out;
 } search;
 
-static bool is_in_ranges(const ndfc_value *ranges, int64_t seq)
-{
-    for (size_t i = 0; i < ndfc_count(ranges); i++) {
-        const ndfc_value *range = ndfc_at(ranges, i);
-        if (seq >= ndfc_as_int(ndfc_at(range, 0)) && seq <= ndfc_as_int(ndfc_at(range, 1)))
-            return true;
-    }
-    return false;
-}
-
 static void take_block(void *context, const ndfc_value *block)
 {
     const search *search = context;
     block_entry entry;
     for (size_t offset = 0; block_next(block, &offset, &entry);)
-        if (entry.key > search->after && !is_in_ranges(search->left_out, entry.key))
+        if (entry.key > search->after && !items_cover(search->left_out, entry.key))
             corpus_add(search->corpus, &entry);
 }
 

@@ -5,6 +5,7 @@
 #include "plugins/discord/message.h"
 #include "plugins/discord/notices.h"
 #include "plugins/discord/slash.h"
+#include "proto/items.h"
 
 static void post_take(const dispatch_reader *reader, const ndfc_value *chat, ndfc_value *message)
 {
@@ -40,10 +41,7 @@ bool dispatch_is_about_message(const char *type)
 {
     static const char *const types[] = {"MESSAGE_CREATE", "MESSAGE_UPDATE", "MESSAGE_DELETE",
                                         "MESSAGE_DELETE_BULK", "MESSAGE_REACTION_ADD"};
-    for (size_t i = 0; i < NDFC_COUNT(types); i++)
-        if (strcmp(type, types[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(type, types, NDFC_COUNT(types));
 }
 
 void dispatch_read(dispatch_reader *reader, const char *type, const ndfc_value *event,

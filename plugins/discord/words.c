@@ -20,7 +20,7 @@ ndfc_value *discord_name(const char *name)
     return ndfc_text_sized(name, ndfc_text_fit(name, MAX_NAME_BYTES));
 }
 
-ndfc_value *discord_text(const char *text)
+static ndfc_value *fitted_text(const char *text)
 {
     return ndfc_text_sized(text, ndfc_text_fit(text, MAX_TEXT_BYTES));
 }
@@ -107,7 +107,7 @@ static bool add_time(reading *reading, const char *seconds)
 /* An emoji or a command has its name, a colon and an id. */
 static bool add_named(reading *reading, const char *tag)
 {
-    const char *name = tag + (has_prefix(tag, "a:"));
+    const char *name = tag + has_prefix(tag, "a:");
     const char *colon = strrchr(name, ':');
     if ((*name != ':' && *name != '/') || !colon || colon == name || !discord_is_id(colon + 1))
         return false;
@@ -156,7 +156,7 @@ ndfc_value *discord_words(const discord_scene *scene, const char *content, const
     }
     char *text = ndfc_buffer_finish(&reading.text);
     ndfc_value *words =
-        NDFC_MAP({"text", discord_text(text)}, {"mentions_bot", ndfc_bool(reading.mentions_me)},
+        NDFC_MAP({"text", fitted_text(text)}, {"mentions_bot", ndfc_bool(reading.mentions_me)},
                  {"mentions", reading.mentions}, {"mentioned", reading.mentioned});
     free(text);
     return words;

@@ -9,6 +9,7 @@
 #include <uthash.h>
 
 #include "plugins/kit/cut.h"
+#include "proto/items.h"
 
 enum {
     MAX_NAME = 64,
@@ -42,19 +43,11 @@ char *tools_name(const char *server, const char *tool, const ndfc_value *taken)
     return name;
 }
 
-static bool is_deeper(const ndfc_value *value, int levels)
-{
-    for (size_t i = 0; i < ndfc_count(value); i++)
-        if (levels == 0 || is_deeper(ndfc_at(value, i), levels - 1))
-            return true;
-    return false;
-}
-
 /* Some providers refuse a whole request over a schema that is no object with properties. */
 ndfc_value *tools_parameters(const ndfc_value *tool)
 {
     const ndfc_value *given = ndfc_get(tool, "inputSchema");
-    if (is_deeper(given, MAX_SCHEMA_DEPTH))
+    if (!items_fit_depth(given, MAX_SCHEMA_DEPTH))
         return NULL;
     ndfc_value *schema = ndfc_type_of(given) == NDFC_TYPE_MAP ? ndfc_copy(given) : ndfc_map();
     ndfc_unset(schema, "$schema");

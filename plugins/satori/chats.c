@@ -6,6 +6,7 @@
 #include <ndfc/json.h>
 
 #include "plugins/satori/ids.h"
+#include "proto/items.h"
 #include "proto/prefix.h"
 
 enum {
@@ -22,20 +23,12 @@ const ndfc_value *chats_part(const ndfc_value *event, const char *name)
     return part ? part : ndfc_get(ndfc_get(event, "member"), name);
 }
 
-static bool is_shallow(const ndfc_value *value, int depth)
-{
-    for (size_t i = 0; i < ndfc_count(value); i++)
-        if (depth == 0 || !is_shallow(ndfc_at(value, i), depth - 1))
-            return false;
-    return true;
-}
-
 bool chats_can_keep(const ndfc_value *value)
 {
     char *json = ndfc_json_write(value, NDFC_JSON_COMPACT);
     bool is_small = strlen(json) <= MAX_KEPT_BYTES;
     free(json);
-    return is_small && is_shallow(value, MAX_KEPT_DEPTH);
+    return is_small && items_fit_depth(value, MAX_KEPT_DEPTH);
 }
 
 static void set_id(ndfc_value *route, const char *key, const ndfc_value *resource)

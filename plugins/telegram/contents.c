@@ -8,14 +8,8 @@
 #include "plugins/kit/files.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/words.h"
+#include "proto/items.h"
 #include "proto/prefix.h"
-
-void contents_push_take(ndfc_value *post, const char *key, ndfc_value *item)
-{
-    ndfc_value *list = ndfc_get(post, key) ? ndfc_copy(ndfc_get(post, key)) : ndfc_list();
-    ndfc_push_take(list, item);
-    ndfc_set_take(post, key, list);
-}
 
 static ndfc_value *attachment_new(const char *kind, const char *name, const char *text)
 {
@@ -202,10 +196,10 @@ void contents_add(ndfc_value *post, const ndfc_value *message, int64_t max_bytes
     const ndfc_value *document = ndfc_get(message, "document");
     if (sizes || (is_picture(document) && fits(document, max_bytes))) {
         const ndfc_value *file = sizes ? largest_size(sizes, max_bytes) : document;
-        contents_push_take(post, "images", with_file_take(ndfc_map(), file, max_bytes));
+        items_push_under_take(post, "images", with_file_take(ndfc_map(), file, max_bytes));
         return;
     }
     ndfc_value *attachment = attachment_of(message, max_bytes);
     if (attachment)
-        contents_push_take(post, "attachments", attachment);
+        items_push_under_take(post, "attachments", attachment);
 }

@@ -8,7 +8,4 @@
  * host's. What is worth its download, and within `max_bytes`, has a "file_id". */
 void contents_add(ndfc_value *post, const ndfc_value *message, int64_t max_bytes);
 
-/* Adds `item` to the list under `key`, which is made if need be. */
-void contents_push_take(ndfc_value *post, const char *key, ndfc_value *item);
-
 #endif

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "plugins/telegram/contents.h"
 #include "plugins/telegram/message.h"
 #include "plugins/telegram/notice.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/telegram.h"
+#include "proto/items.h"
 
 static bool is_allowed(const telegram *bot, int64_t chat)
 {
@@ -84,7 +84,7 @@ static void mute_topic(telegram *bot, const ndfc_value *message, const ndfc_valu
     if (mute && !ndfc_holds_text(ndfc_get(mute, "topics"), ndfc_as_text(stream_id))) {
         tell_topic(bot, ndfc_get(mute, "update"), stream_id);
         ndfc_value *changed = ndfc_copy(mute);
-        contents_push_take(changed, "topics", ndfc_share(stream_id));
+        items_push_under_take(changed, "topics", ndfc_share(stream_id));
         ndfc_set_take(bot->mutes, key, changed);
     }
     free(key);

@@ -5,6 +5,7 @@
 #include "plugins/telegram/contents.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/words.h"
+#include "proto/items.h"
 
 enum {
     MAX_LIST_ITEMS = 256, /* the host takes no more mentions */
@@ -25,9 +26,9 @@ static ndfc_value *body_of(const ndfc_value *message, int64_t max_bytes)
                  {"text", is_forward(message) ? ndfc_text("") : words_of(message)});
     if (is_forward(message)) {
         ndfc_value *author = people_author_name(ndfc_get(message, "forward_origin"));
-        contents_push_take(body, "attachments",
-                           NDFC_MAP({"kind", ndfc_text("forward")}, {"name", author},
-                                    {"text", words_of(message)}));
+        items_push_under_take(body, "attachments",
+                              NDFC_MAP({"kind", ndfc_text("forward")}, {"name", author},
+                                       {"text", words_of(message)}));
     }
     contents_add(body, message, max_bytes);
     return body;
@@ -142,7 +143,7 @@ static void join_lists(ndfc_value *joined, const ndfc_value *part, const char *k
     for (size_t i = 0; i < ndfc_count(items); i++)
         if (ndfc_count(ndfc_get(joined, key)) < MAX_LIST_ITEMS &&
             !is_repeated(ndfc_get(joined, key), ndfc_at(items, i)))
-            contents_push_take(joined, key, ndfc_share(ndfc_at(items, i)));
+            items_push_under_take(joined, key, ndfc_share(ndfc_at(items, i)));
 }
 
 ndfc_value *message_join(const ndfc_value *album, const ndfc_value *part)

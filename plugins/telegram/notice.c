@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "plugins/telegram/people.h"
+#include "proto/items.h"
 
 enum {
     ECHO_SECONDS = 60,
@@ -90,14 +91,6 @@ static void read_own_rights(reading *reading, int64_t now)
         add_take(reading, "unmuted", actor, ndfc_map());
 }
 
-static bool holds(const ndfc_value *list, const ndfc_value *item)
-{
-    for (size_t i = 0; i < ndfc_count(list); i++)
-        if (ndfc_equal(ndfc_at(list, i), item))
-            return true;
-    return false;
-}
-
 /* Only a reaction that is added is a notice. A custom or a paid one has no emoji. */
 static void read_reaction(reading *reading)
 {
@@ -106,7 +99,7 @@ static void read_reaction(reading *reading)
     const ndfc_value *person = ndfc_get(event, ndfc_get(event, "user") ? "user" : "actor_chat");
     for (size_t i = 0; i < ndfc_count(reactions); i++) {
         const ndfc_value *reaction = ndfc_at(reactions, i);
-        if (holds(ndfc_get(event, "old_reaction"), reaction))
+        if (items_hold(ndfc_get(event, "old_reaction"), reaction))
             continue;
         ndfc_value *data =
             NDFC_MAP({"message_id", chat_host_id(chat_of(reading->account, event), event)});

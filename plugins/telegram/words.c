@@ -48,9 +48,8 @@ ndfc_value *words_under(const ndfc_value *message, const ndfc_value *entity)
 
 int64_t words_linked_user(const ndfc_value *entity)
 {
-    static const char prefix[] = "tg://user?id=";
-    const char *url = ndfc_get_text(entity, "url");
-    return has_prefix(url, prefix) ? chat_number(url + strlen(prefix)) : 0;
+    const char *number = after_prefix(ndfc_get_text(entity, "url"), "tg://user?id=");
+    return number ? chat_number(number) : 0;
 }
 
 /* Links come in order and do not overlap. */

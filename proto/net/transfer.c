@@ -189,7 +189,7 @@ void transfer_set_url(http_transfer *transfer, const char *url)
                         transfer->public_only && !*transfer->proxy ? guard_open_socket : NULL);
     /* A burst waits to share one HTTP/2 connection. Without TLS it would wait for a whole
      * response, since only the TLS handshake tells early which version the server speaks. */
-    libcurl.easy_setopt(easy, CURLOPT_PIPEWAIT, (long)(has_prefix_in_any_case(url, "https:")));
+    libcurl.easy_setopt(easy, CURLOPT_PIPEWAIT, (long)has_prefix_in_any_case(url, "https:"));
 }
 
 static bool is_too_large(const http_transfer *transfer, CURLcode result)

@@ -3,6 +3,7 @@
 #include "chat/conversation/job.h"
 #include "chat/outbox/unsent.h"
 #include "hook/seam.h"
+#include "proto/items.h"
 #include "store/holds.h"
 #include "store/redaction.h"
 #include "store/replies.h"
@@ -50,26 +51,19 @@ int64_t outbox_queue(conversation *conversation, const reply *reply)
     return first;
 }
 
-static void add_to_list(ndfc_value *message, const char *field, ndfc_value *item)
-{
-    ndfc_value *list = ndfc_has(message, field) ? ndfc_copy(ndfc_get(message, field)) : ndfc_list();
-    ndfc_push_take(list, item);
-    ndfc_set_take(message, field, list);
-}
-
 /* A message keeps its pictures apart from what else it holds. */
 static void add_attachment(const chat *chat, ndfc_value *message, const ndfc_value *attachment)
 {
     if (!ndfc_is(attachment, FIELD_KIND, outgoing_kind_name(OUTGOING_KIND_IMAGE))) {
-        add_to_list(message, FIELD_ATTACHMENTS, ndfc_share(attachment));
+        items_push_under_take(message, FIELD_ATTACHMENTS, ndfc_share(attachment));
         return;
     }
     int64_t ref = outgoing_attachment_ref(attachment);
     file_head head = store_file_head(chat->store, ref);
     ndfc_media media = ndfc_media_of(head.bytes, sizeof head.bytes);
-    add_to_list(message, FIELD_IMAGES,
-                NDFC_MAP({FIELD_REF, ndfc_int(ref)},
-                         {FIELD_TYPE, media.is_picture ? ndfc_text(media.type) : NULL}));
+    items_push_under_take(message, FIELD_IMAGES,
+                          NDFC_MAP({FIELD_REF, ndfc_int(ref)},
+                                   {FIELD_TYPE, media.is_picture ? ndfc_text(media.type) : NULL}));
 }
 
 ndfc_value *outbox_message_of(const chat *chat, const reply *reply, const char *reply_id,

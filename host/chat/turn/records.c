@@ -4,6 +4,7 @@
 
 #include "chat/prompt/shown.h"
 #include "chat/turn/phases.h"
+#include "proto/items.h"
 #include "proto/secret.h"
 #include "store/records.h"
 
@@ -36,16 +37,6 @@ void records_note_refusal(const run *run)
     free(safe);
 }
 
-static bool is_in_ranges(const ndfc_value *ranges, int64_t seq)
-{
-    for (size_t i = 0; i < ndfc_count(ranges); i++) {
-        const ndfc_value *range = ndfc_at(ranges, i);
-        if (ndfc_as_int(ndfc_at(range, 0)) <= seq && seq <= ndfc_as_int(ndfc_at(range, 1)))
-            return true;
-    }
-    return false;
-}
-
 /* Their records stay as they are, since those attempts did fail. */
 static void note_earlier_answered(run *run)
 {
@@ -57,7 +48,7 @@ static void note_earlier_answered(run *run)
     ndfc_value *shown = ndfc_count(seqs) ? shown_ranges(run->conversation) : NULL;
     for (size_t i = 0; i < ndfc_count(seqs); i++) {
         int64_t seq = ndfc_as_int(ndfc_at(seqs, i));
-        if (seq > subject->seq || !is_in_ranges(shown, seq))
+        if (seq > subject->seq || !items_cover(shown, seq))
             continue;
         message_row row = store_message_at(store, seq);
         if (row.state == MESSAGE_HISTORY && ndfc_is(row.message, FIELD_SENDER_ID, sender))

@@ -10,6 +10,7 @@
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "cli/input.h"
+#include "proto/items.h"
 #include "proto/prefix.h"
 
 enum {
@@ -166,10 +167,7 @@ static void add_to_next_take(session *session, const char *key, ndfc_value *item
 {
     if (!session->attached)
         session->attached = ndfc_map();
-    const ndfc_value *earlier = ndfc_get(session->attached, key);
-    ndfc_value *list = earlier ? ndfc_copy(earlier) : ndfc_list();
-    ndfc_push_take(list, item);
-    ndfc_set_take(session->attached, key, list);
+    items_push_under_take(session->attached, key, item);
     note(session, "It goes with the next message. An empty line sends it alone.");
 }
 
