@@ -22,6 +22,7 @@ proto_library = static_library(
   'json.c',
   'media.c',
   'memory.c',
+  'program.c',
   'schema.c',
   'secret.c',
   'sse.c',

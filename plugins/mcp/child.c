@@ -8,7 +8,7 @@
 #include "plugins/kit/stream.h"
 #include "plugins/mcp/transport.h"
 #include "plugins/mcp/watchdog.h"
-#include "proto/prefix.h"
+#include "proto/program.h"
 
 /* A freed child lives on until its process has exited and libuv has let go of the handles. */
 struct mcp_child {
@@ -87,37 +87,12 @@ void mcp_child_send(mcp_child *child, const char *line)
     free(ended);
 }
 
-/* The list's texts or bytes, ending in NULL. free() the array alone. */
-static char **text_array(const ndfc_value *texts)
-{
-    char **array = ndfc_alloc((ndfc_count(texts) + 1) * sizeof *array);
-    for (size_t i = 0; i < ndfc_count(texts); i++)
-        array[i] = (char *)ndfc_as_bytes(ndfc_at(texts, i));
-    return array;
-}
-
-/* Inherited variables are kept as bytes, since they need not be UTF-8. */
-static ndfc_value *environment_for(const mcp_settings *settings)
-{
-    ndfc_value *entries = ndfc_list();
-    for (char **entry = environ; *entry; entry++) {
-        char *name = ndfc_format("%.*s", (int)strcspn(*entry, "="), *entry);
-        if (!has_prefix(name, "NDFC_") && !ndfc_has(settings->variables, name))
-            ndfc_push_take(entries, ndfc_bytes(*entry, strlen(*entry) + 1));
-        free(name);
-    }
-    for (size_t i = 0; i < ndfc_count(settings->variables); i++)
-        ndfc_push_take(entries, ndfc_textf("%s=%s", ndfc_key_at(settings->variables, i),
-                                           ndfc_as_text(ndfc_at(settings->variables, i))));
-    return entries;
-}
-
 static int spawn_watchdog(uv_loop_t *loop, mcp_child *child, const mcp_settings *settings)
 {
     ndfc_value *words = NDFC_LIST(ndfc_text("mcp"), ndfc_text(WATCHDOG_FLAG));
     for (size_t i = 0; i < ndfc_count(settings->command); i++)
         ndfc_push(words, ndfc_at(settings->command, i));
-    ndfc_value *environment = environment_for(settings);
+    ndfc_value *environment = program_environment(settings->variables, "NDFC_");
     uv_stdio_container_t descriptors[] = {
         [STDIN_FILENO] = {UV_CREATE_PIPE | UV_READABLE_PIPE, {(uv_stream_t *)&child->input}},
         [STDOUT_FILENO] = {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&child->output}},
@@ -128,8 +103,8 @@ static int spawn_watchdog(uv_loop_t *loop, mcp_child *child, const mcp_settings 
     uv_process_options_t options = {
         .exit_cb = on_watchdog_exit,
         .file = "/proc/self/exe",
-        .args = text_array(words),
-        .env = text_array(environment),
+        .args = program_vector(words),
+        .env = program_vector(environment),
         .cwd = *settings->directory ? settings->directory : NULL,
         .flags = UV_PROCESS_DETACHED, /* so that it survives a kill of the plugin's group */
         .stdio_count = NDFC_COUNT(descriptors),

@@ -4,7 +4,7 @@
 
 #include "plugins/kit/clock.h"
 #include "plugins/kit/options.h"
-#include "plugins/mcp/program.h"
+#include "plugins/mcp/command.h"
 #include "plugins/mcp/server.h"
 #include "plugins/mcp/tools.h"
 #include "plugins/mcp/watchdog.h"
@@ -164,7 +164,7 @@ static ndfc_answer judge_sections(const mcp *self, ndfc_call *call)
         ndfc_error error;
         if (server->error)
             ndfc_buffer_join(&errors, "; ", server->error);
-        else if (!server->settings.url && !program_check(&server->settings, &error))
+        else if (!server->settings.url && !command_check(&server->settings, &error))
             ndfc_buffer_join(&warnings, "; ", error.text);
     }
     if (warnings.size && errors.size)

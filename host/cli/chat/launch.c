@@ -9,6 +9,7 @@
 #include "base/paths.h"
 #include "cli/chat/host_log.h"
 #include "cli/client/remote.h"
+#include "proto/program.h"
 
 struct launch {
     console *console;
@@ -76,9 +77,7 @@ static ndfc_value *command_line(const cli_call *call)
 static int spawn(launch *launch, cli_call *call)
 {
     ndfc_value *words = command_line(call);
-    char **arguments = ndfc_alloc((ndfc_count(words) + 1) * sizeof *arguments);
-    for (size_t i = 0; i < ndfc_count(words); i++)
-        arguments[i] = (char *)ndfc_as_text(ndfc_at(words, i));
+    char **arguments = program_vector(words);
     uv_stdio_container_t streams[] = {
         {.flags = UV_IGNORE},
         {.flags = UV_IGNORE},
