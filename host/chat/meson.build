@@ -24,6 +24,7 @@ core_sources += files(
   'conversation/states.c',
   'conversation/summary.c',
   'conversation/trace.c',
+  'outbox/addressees.c',
   'outbox/allowance.c',
   'outbox/attachments.c',
   'outbox/delivery.c',

@@ -1,4 +1,4 @@
-/* A reply on its way to the outbox: whom it addresses, and what plugins make of it. */
+/* A reply on its way to the outbox: what plugins make of it, and when it is stored. */
 #ifndef HOST_CHAT_OUTBOX_REVIEW_H
 #define HOST_CHAT_OUTBOX_REVIEW_H
 
