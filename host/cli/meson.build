@@ -21,6 +21,7 @@ shell_sources += files(
   'chat/host_log.c',
   'chat/launch.c',
   'chat/lines.c',
+  'chat/own_commands.c',
   'chat/received.c',
   'chat/talk.c',
   'cli.c',

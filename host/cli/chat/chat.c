@@ -91,7 +91,8 @@ static cli_exit prepare(session *session)
     if (ndfc_has(flags, "as"))
         ndfc_assign(&session->sender, ndfc_get_text(flags, "as"));
     ndfc_error error;
-    if (ndfc_has(flags, "page") && !lines_load_page(session, ndfc_get_text(flags, "page"), &error))
+    if (ndfc_has(flags, "page") &&
+        !own_commands_load_page(session, ndfc_get_text(flags, "page"), &error))
         return cli_misuse(session->call, "%s", error.text);
     return connection_claim_platform(session, cli_argument(session->call, 0));
 }
@@ -127,7 +128,7 @@ static cli_exit run(cli_call *call)
     };
     cli_exit status = prepare(&session);
     if (status == CLI_OK) {
-        ndfc_value *completions = lines_commands();
+        ndfc_value *completions = own_commands_names();
         session.console = console_new(call, completions, talk_process_pending, &session);
         ndfc_free(completions);
         status = run_chat(&session);

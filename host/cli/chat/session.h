@@ -70,6 +70,9 @@ bool talk_enter(session *session, const char *chat_type, bool fresh);
 /* Posts `text` with whatever was quoted and attached. */
 void talk_say(session *session, const char *sender, const char *text, bool as_admin);
 
+/* The same as the user, who counts as an admin in what may be a command of the bot's. */
+void talk_say_as_user(session *session, const char *text);
+
 /* Does what callbacks have left to do: reports turns, and reconnects if the host has exited. */
 void talk_process_pending(void *session);
 
@@ -79,7 +82,12 @@ void talk_fail(session *session, const char *format, ...) NDFC_PRINTF(2, 3);
 /* lines.c: what a line means */
 
 void lines_run(session *session, const char *line);
-ndfc_value *lines_commands(void); /* their names, with the slash */
-bool lines_load_page(session *session, const char *path, ndfc_error *error);
+
+/* own_commands.c: the chat's own commands */
+
+/* `name` is the line's first word, and `rest` what follows it. */
+void own_commands_run(session *session, const char *line, const char *name, const char *rest);
+ndfc_value *own_commands_names(void); /* their names, with the slash */
+bool own_commands_load_page(session *session, const char *path, ndfc_error *error);
 
 #endif

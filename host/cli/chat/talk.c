@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/chat/bot_commands.h"
 #include "cli/chat/session.h"
 #include "cli/client/remote.h"
 #include "cli/output/explain.h"
@@ -298,4 +299,9 @@ void talk_say(session *session, const char *sender, const char *text, bool as_ad
         talk_fail(session, "The message was not taken: %s", error.text);
     }
     ndfc_free(params);
+}
+
+void talk_say_as_user(session *session, const char *text)
+{
+    talk_say(session, session->sender, text, bot_commands_may_be(session, text));
 }
