@@ -210,7 +210,7 @@ export function costs(query, refresh) {
       const params = conversations.params();
       const [costs, { sections }] = await Promise.all([
         ask("costs", { days, ...params }),
-        currentSettings(),
+        currentSettings({ status }),
       ]);
       await limits.refresh(sections, status.troubles ?? []);
       const calendar = status.chat.costs;

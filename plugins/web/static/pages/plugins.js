@@ -266,7 +266,7 @@ export function plugins(_, refresh) {
       others.node,
     ),
     async refresh(status) {
-      const { bundled = [] } = await currentSettings({ bundled: true });
+      const { bundled = [] } = await currentSettings({ bundled: true, status });
       const entries = entriesOf(status.plugins, bundled);
       models.show(status.models);
       platforms.show(entries.filter((entry) => entry.bundled?.platform));

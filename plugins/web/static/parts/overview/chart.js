@@ -13,7 +13,7 @@ import { compact, count, money } from "../words.js";
  */
 
 /** @type {Unit} */
-export const COUNTS = { exact: count, brief: compact, isWhole: true };
+const COUNTS = { exact: count, brief: compact, isWhole: true };
 
 /** @type {Unit} */
 export const MONEY = { exact: money, brief: money };

@@ -42,8 +42,9 @@ function concernRow({ tone, title, advice, detail, since, links, test: task }, r
   );
 }
 
-async function isSwitchedOff() {
-  const { sections } = await currentSettings();
+/** @param {Status} status */
+async function isSwitchedOff(status) {
+  const { sections } = await currentSettings({ status });
   const chatter = sections.find((section) => section.name === "plugin");
   return chatter?.options.find((option) => option.name === "enabled")?.value === false;
 }
@@ -72,7 +73,7 @@ export function health(refresh) {
     node,
     /** @param {Status} status */
     async refresh(status) {
-      const [isOff, lastError] = await Promise.all([isSwitchedOff(), lastErrorOf(status)]);
+      const [isOff, lastError] = await Promise.all([isSwitchedOff(status), lastErrorOf(status)]);
       const concerns = concernsOf(status, { lastError, isOff });
       verdict.className = concerns[0]?.tone ?? "good";
       verdict.textContent = concerns.length ? t("Needs your attention") : t("All is well");

@@ -7,10 +7,11 @@ const kept = new Map();
 
 /**
  * It gives the same object for as long as nothing has changed.
- * @param {{bundled?: boolean}} wanted `bundled` adds the plugins that are off.
+ * @param {{bundled?: boolean, status?: Status}} wanted `bundled` adds the plugins that
+ *   are off. `status` is for a caller that has just been given it.
  */
-export async function currentSettings({ bundled = false } = {}) {
-  const { pid, config_changes, plugins } = await ask("status");
+export async function currentSettings({ bundled = false, status } = {}) {
+  const { pid, config_changes, plugins } = status ?? (await ask("status"));
   const processes = plugins.map((plugin) => [plugin.name, plugin.pid, plugin.state]);
   const version = JSON.stringify([pid, config_changes, processes]);
   let known = kept.get(bundled);
