@@ -29,14 +29,6 @@ static const ndfc_value *last_unread(void)
     return ndfc_last(ndfc_get(ndfc_last(calls_of("preprocess")), "unreads"));
 }
 
-static const char *repeated(const char *text, int count)
-{
-    ndfc_buffer all = {0};
-    while (count--)
-        ndfc_buffer_add_text(&all, text);
-    return keep_text(ndfc_buffer_finish(&all));
-}
-
 Test(quotes, field_case_34_a_message_that_has_left_the_context_is_looked_up)
 {
     world_open("[context]\nhistory_messages = 0\n[plugin]\nenable_cooldown = false");

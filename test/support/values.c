@@ -21,6 +21,21 @@ void free_kept(void)
     ndfc_replace_take(&kept, NULL);
 }
 
+const char *repeated_between(const char *first, const char *text, size_t count, const char *last)
+{
+    ndfc_buffer whole = {0};
+    ndfc_buffer_add_text(&whole, first);
+    while (count--)
+        ndfc_buffer_add_text(&whole, text);
+    ndfc_buffer_add_text(&whole, last);
+    return keep_text(ndfc_buffer_finish(&whole));
+}
+
+const char *repeated(const char *text, size_t count)
+{
+    return repeated_between("", text, count, "");
+}
+
 char *unquote(const char *quoted)
 {
     ndfc_buffer text = {0};

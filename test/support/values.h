@@ -22,6 +22,8 @@ ndfc_value *json_new(const char *quoted);
 const ndfc_value *json(const char *quoted);
 const ndfc_value *jsonf(const char *format, ...) NDFC_PRINTF(1, 2);
 const char *as_json(const ndfc_value *value);
+const char *repeated(const char *text, size_t count);
+const char *repeated_between(const char *first, const char *text, size_t count, const char *last);
 
 void expect_json(const ndfc_value *value, const char *quoted);
 void expect_json_take(ndfc_value *value, const char *quoted);

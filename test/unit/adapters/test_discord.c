@@ -390,16 +390,6 @@ Test(discord, backticks_in_code_do_not_end_it)
     expect_markup("````\n```\n<@1>\n````", true, "```\n``\u200b`\n<@1>\n```");
 }
 
-static const char *repeated(const char *before, const char *text, size_t count, const char *after)
-{
-    ndfc_buffer all = {0};
-    ndfc_buffer_add_text(&all, before);
-    for (size_t i = 0; i < count; i++)
-        ndfc_buffer_add_text(&all, text);
-    ndfc_buffer_add_text(&all, after);
-    return keep_text(ndfc_buffer_finish(&all));
-}
-
 /* Gives how often `part` stands in all the messages together. */
 static size_t count_in_messages(const char *text, bool is_markdown, const char *part)
 {
@@ -416,24 +406,25 @@ static size_t count_in_messages(const char *text, bool is_markdown, const char *
 
 Test(discord, the_limit_counts_marks_and_backslashes_too)
 {
-    expect_markup(repeated("", "a", 2000, ""), false, NULL);
-    cr_expect_eq(count_in_messages(repeated("", "*", 2000, ""), false, "\\*"), 2000);
-    cr_expect_eq(count_in_messages(repeated("", "😀", 1001, ""), true, "😀"), 1001);
-    cr_expect_eq(count_in_messages(repeated("**", "word ", 500, "end**"), true, "**"), 4);
-    cr_expect_eq(count_in_messages(repeated("[a](https://a.example/", "z", 3000, ")"), true, "z"),
-                 3000);
+    expect_markup(repeated("a", 2000), false, NULL);
+    cr_expect_eq(count_in_messages(repeated("*", 2000), false, "\\*"), 2000);
+    cr_expect_eq(count_in_messages(repeated("😀", 1001), true, "😀"), 1001);
+    cr_expect_eq(count_in_messages(repeated_between("**", "word ", 500, "end**"), true, "**"), 4);
+    cr_expect_eq(
+        count_in_messages(repeated_between("[a](https://a.example/", "z", 3000, ")"), true, "z"),
+        3000);
 }
 
 Test(discord, only_the_first_piece_pings_and_quotes_and_the_last_has_the_files)
 {
     const ndfc_value *delivery =
         jsonf("{'text': '%s', 'at': '1', 'reply_to': '7', 'attachments': [{'data': 'x'}]}",
-              repeated("", "a", 2000, ""));
+              repeated("a", 2000));
     const ndfc_value *pieces = keep(discord_pieces(delivery, true));
     cr_assert_eq(ndfc_count(pieces), 2);
     const ndfc_value *first = keep(discord_piece_message(ndfc_at(pieces, 0), "r-1", 0));
     const ndfc_value *last = keep(discord_piece_message(ndfc_at(pieces, 1), "r-1", 1));
-    cr_expect_str_eq(ndfc_get_text(first, "content"), repeated("<@1> ", "a", 1995, ""));
+    cr_expect_str_eq(ndfc_get_text(first, "content"), repeated_between("<@1> ", "a", 1995, ""));
     expect_fields_of(first,
                      "{'allowed_mentions': {'parse': [], 'users': ['1']},"
                      " 'message_reference': {'message_id': '7', 'fail_if_not_exists': false}}");
@@ -475,11 +466,10 @@ Test(discord, commands_get_names_and_help_that_discord_allows)
 {
     const ndfc_value *declared = keep(slash_declarations(
         jsonf("[{'name': 'Roll', 'help': '%s'}, {'name': 'c++'}, {'name': '%s'}, {'name': '帮助'}]",
-              repeated("", "é", 101, ""), repeated("", "a", 33, ""))));
+              repeated("é", 101), repeated("a", 33))));
     cr_assert_eq(ndfc_count(declared), 2);
     expect_fields_of(ndfc_at(declared, 0), "{'name': 'roll'}");
-    cr_expect_str_eq(ndfc_get_text(ndfc_at(declared, 0), "description"),
-                     repeated("", "é", 100, ""));
+    cr_expect_str_eq(ndfc_get_text(ndfc_at(declared, 0), "description"), repeated("é", 100));
     expect_fields_of(ndfc_at(declared, 1), "{'name': '帮助', 'description': '帮助'}");
 }
 

@@ -40,15 +40,6 @@ static void expect_words(const char *content, const char *words)
     cr_expect_str_eq(ndfc_get_text(read_content(content), "text"), words);
 }
 
-static const char *repeated(const char *part, size_t count, const char *end)
-{
-    ndfc_buffer text = {0};
-    while (count--)
-        ndfc_buffer_add_text(&text, part);
-    ndfc_buffer_add_text(&text, end);
-    return keep_text(ndfc_buffer_finish(&text));
-}
-
 /* Names */
 
 Test(satori, no_two_people_share_a_name)
@@ -150,12 +141,12 @@ Test(satori, a_forward_has_a_line_for_each_message)
 
 Test(satori, size_and_nesting_are_bounded)
 {
-    expect_words(repeated("<b>", 1000, repeated("x</b>", 1, repeated("</b>", 999, ""))), "x");
-    expect_words(repeated("<i/>", 100000, "late"), "…");
-    cr_expect_eq(ndfc_count(keep(elements_read(repeated("<!--", 200000, "")))), 1);
-    cr_expect_eq(ndfc_count(keep(elements_read(repeated("<a", 200000, "")))), 1);
-    cr_expect_lt(ndfc_size(ndfc_get(read_content(repeated("字", 50000, "")), "text")), 65536);
-    const ndfc_value *many = read_content(repeated("<img src='https://x/1'/>", 17, ""));
+    expect_words(repeated_between(repeated("<b>", 1000), "x", 1, repeated("</b>", 1000)), "x");
+    expect_words(repeated_between("", "<i/>", 100000, "late"), "…");
+    cr_expect_eq(ndfc_count(keep(elements_read(repeated("<!--", 200000)))), 1);
+    cr_expect_eq(ndfc_count(keep(elements_read(repeated("<a", 200000)))), 1);
+    cr_expect_lt(ndfc_size(ndfc_get(read_content(repeated("字", 50000)), "text")), 65536);
+    const ndfc_value *many = read_content(repeated("<img src='https://x/1'/>", 17));
     cr_expect_eq(ndfc_count(ndfc_get(many, "images")), 16);
     cr_expect_str_eq(ndfc_get_text(many, "text"), "[image]");
 }
@@ -164,9 +155,8 @@ Test(satori, inline_files_together_fit_in_a_frame)
 {
     content_setting setting = {NULL, "Fox", &(resources){API, NULL, 5 << 20}, ""};
     const char *image =
-        keep_text(ndfc_format("<img src='data:;base64,%s'/>", repeated("AAAA", 1 << 20, "")));
-    const ndfc_value *images =
-        ndfc_get(keep(content_read(&setting, repeated(image, 3, ""))), "images");
+        keep_text(ndfc_format("<img src='data:;base64,%s'/>", repeated("AAAA", 1 << 20)));
+    const ndfc_value *images = ndfc_get(keep(content_read(&setting, repeated(image, 3))), "images");
     cr_expect_eq(ndfc_size(ndfc_get(ndfc_at(images, 1), "data")), 3 << 20);
     expect_json(ndfc_at(images, 2), "{}");
 }

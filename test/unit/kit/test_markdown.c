@@ -185,22 +185,15 @@ Test(markdown, a_style_goes_on_across_a_cut)
     expect_json_take(kit_markdown_pieces(" \n", 11, KIT_UTF16), "[]");
 }
 
-static const char *repeated(const char *first, const char *text, size_t count, const char *last)
-{
-    ndfc_buffer whole = {0};
-    ndfc_buffer_add_text(&whole, first);
-    while (count--)
-        ndfc_buffer_add_text(&whole, text);
-    ndfc_buffer_add_text(&whole, last);
-    return keep_text(whole.data);
-}
-
 Test(markdown, past_a_limit_it_is_shown_as_written)
 {
-    expect_clean(repeated("", "*a*\n", 257, "\n*b*"), repeated("", "a\n", 256, "*a*\n\nb"));
-    expect_clean(repeated("```\n", "*a*\n", 300, "```\n\n*b*"), repeated("", "*a*\n", 300, "\nb"));
-    expect_html(repeated("", "> ", 9, "a"),
-                repeated(repeated("", "<blockquote>", 8, "<p>&gt; a</p>"), "</blockquote>", 8, ""));
-    const char *link = repeated("[a](https://", "b", 4096, ")");
+    expect_clean(repeated_between("", "*a*\n", 257, "\n*b*"),
+                 repeated_between("", "a\n", 256, "*a*\n\nb"));
+    expect_clean(repeated_between("```\n", "*a*\n", 300, "```\n\n*b*"),
+                 repeated_between("", "*a*\n", 300, "\nb"));
+    expect_html(repeated_between("", "> ", 9, "a"),
+                repeated_between(repeated_between("", "<blockquote>", 8, "<p>&gt; a</p>"),
+                                 "</blockquote>", 8, ""));
+    const char *link = repeated_between("[a](https://", "b", 4096, ")");
     expect_clean(link, link);
 }

@@ -13,14 +13,6 @@ static const ndfc_value *parts_of(const char *path, const char *text)
 #define assert_parts(path, text, expected) \
     cr_assert_str_eq(keep_text(ndfc_text_join(parts_of(path, text), "|")), expected)
 
-static const char *repeated(const char *text, int count)
-{
-    ndfc_buffer all = {0};
-    while (count--)
-        ndfc_buffer_add_text(&all, text);
-    return keep_text(ndfc_buffer_finish(&all));
-}
-
 Test(knowledge, a_part_carries_the_headings_above_it)
 {
     assert_parts("a.md", "# Shop\n## Hours ##\nNine.\n\nTen.\n### C#\nNo.\n## Pets\nYes.",

@@ -51,12 +51,7 @@ void expect_unchanged(const char *text)
     expect_said(&(const char *const[2]){text, text}, 1);
 }
 
-const char *repeated(const char *piece, size_t times)
+const char *repeated_trimmed(const char *piece, size_t times)
 {
-    ndfc_buffer text = {0};
-    while (times--)
-        ndfc_buffer_add_text(&text, piece);
-    const char *trimmed = keep_text(ndfc_text_trim(text.data));
-    free(text.data);
-    return trimmed;
+    return keep_text(ndfc_text_trim(repeated(piece, times)));
 }

@@ -16,6 +16,6 @@ void expect_said(const char *const (*cases)[2], size_t count);
     } while (0)
 
 void expect_unchanged(const char *text);
-const char *repeated(const char *piece, size_t times);
+const char *repeated_trimmed(const char *piece, size_t times);
 
 #endif

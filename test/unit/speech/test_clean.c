@@ -117,8 +117,8 @@ Test(clean, a_script_or_an_introduced_chat_line_is_a_quotation)
 
 Test(clean, code_and_tables_may_repeat_themselves)
 {
-    expect_unchanged(keep_text(ndfc_format("|%900s|\n|%s|", "a", repeated("-", 900))));
-    expect_unchanged(keep_text(ndfc_format("```\n%s\n```", repeated("step(1);\n", 200))));
+    expect_unchanged(keep_text(ndfc_format("|%900s|\n|%s|", "a", repeated_trimmed("-", 900))));
+    expect_unchanged(keep_text(ndfc_format("```\n%s\n```", repeated_trimmed("step(1);\n", 200))));
 }
 
 Test(clean, any_mix_of_sentences_and_quoted_junk)

@@ -71,7 +71,8 @@ Test(junk, the_start_of_a_chat_line_goes_and_so_do_lines_that_are_made_up)
 Test(junk, recited_notes_go)
 {
     expect_said(
-        &(const char *const[2]){keep_text(ndfc_format("hi\n[note] %s", repeated("好", 200))), "hi"},
+        &(const char *const[2]){
+            keep_text(ndfc_format("hi\n[note] %s", repeated_trimmed("好", 200))), "hi"},
         1);
     EXPECT_SAID({"[note] The user greets me.\nhi", "hi"}, {"Hi! [note] Be brief.", "Hi!"},
                 {"[Note] hi", "hi"}, {"你怎么回答?", ""}, {"看下面的消息。好！", "好！"},
@@ -103,14 +104,14 @@ static void expect_limited(const char *written, bool is_cut, int64_t max_chars, 
 
 Test(junk, a_loop_is_cut_to_one_round)
 {
-    expect_limited(repeated("I am here. ", 1200), false, 0, "I am here.");
-    expect_limited(repeated("我在。", 31), false, 0, "我在。");
-    expect_limited(repeated("Yes. No, \"never\".\n", 100), false, 0, "Yes. No, \"never\".");
-    expect_limited(repeated("“好的。”", 100), false, 0, "“好的。”");
-    expect_limited(repeated("!", 1000), false, 0, "!");
-    expect_limited(repeated("哈", 5000), false, 0, "哈");
-    expect_limited(keep_text(ndfc_format("Well: %s Bye.", repeated("so very ", 400))), false, 0,
-                   "Well: so very Bye.");
+    expect_limited(repeated_trimmed("I am here. ", 1200), false, 0, "I am here.");
+    expect_limited(repeated_trimmed("我在。", 31), false, 0, "我在。");
+    expect_limited(repeated_trimmed("Yes. No, \"never\".\n", 100), false, 0, "Yes. No, \"never\".");
+    expect_limited(repeated_trimmed("“好的。”", 100), false, 0, "“好的。”");
+    expect_limited(repeated_trimmed("!", 1000), false, 0, "!");
+    expect_limited(repeated_trimmed("哈", 5000), false, 0, "哈");
+    expect_limited(keep_text(ndfc_format("Well: %s Bye.", repeated_trimmed("so very ", 400))),
+                   false, 0, "Well: so very Bye.");
 }
 
 Test(junk, a_long_text_is_cut_after_a_sentence_if_one_is_near)
