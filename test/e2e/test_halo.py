@@ -152,7 +152,7 @@ def test_paging_keeps_order_stops_at_the_window_and_survives_a_shift(start, halo
     assert not halo.created
 
 
-def test_field_case_4_a_restart_reads_back_to_its_position_and_answers_once(start, halo):
+def test_a_restart_reads_back_to_its_position_and_answers_once(start, halo):
     before = halo.comment("before", age=3 * DAY)
     host = start("approval_days = 7")
     settle(host, halo, before)
@@ -170,7 +170,7 @@ def test_field_case_4_a_restart_reads_back_to_its_position_and_answers_once(star
     assert [reply["commentName"] for reply in halo.created] == [fresh]
 
 
-def test_field_case_5_a_lost_answer_is_found_again_not_posted_again(start, halo):
+def test_a_lost_answer_is_found_again_not_posted_again(start, halo):
     def create_and_fail(serve):
         serve()
         return problem(504, "Gateway Timeout")
@@ -183,7 +183,7 @@ def test_field_case_5_a_lost_answer_is_found_again_not_posted_again(start, halo)
         assert len(halo.created) == count
 
 
-def test_field_case_10_a_long_reply_is_one_comment(start, halo, model):
+def test_a_long_reply_is_one_comment(start, halo, model):
     model.script(say("字😀a" * 3000))
     start()
     halo.comment("tell me everything")
@@ -283,7 +283,7 @@ def test_a_missing_address_is_named_with_its_section(start_host):
     start_host(plugins=["halo"]).wait_log("set base_url in [plugin.halo]")
 
 
-def test_case_37_a_model_s_markdown_is_rendered_and_other_text_is_not(start, halo, model):
+def test_a_model_s_markdown_is_rendered_and_other_text_is_not(start, halo, model):
     plan = "## Plan\n**Step one** is in [the guide](https://example.org/g)"
     model.script(say(f"{plan}\n![map](https://example.org/m.png) [x](javascript:y) <img src=z>"))
     host = start()
@@ -297,7 +297,7 @@ def test_case_37_a_model_s_markdown_is_rendered_and_other_text_is_not(start, hal
     assert halo.wait_created(2)[1]["content"] == "<p>**as it stands**</p>"
 
 
-def test_case_45_an_old_halo_is_named_and_left_alone_until_it_is_updated(start, halo):
+def test_an_old_halo_is_named_and_left_alone_until_it_is_updated(start, halo):
     halo.version = "2.21.6"
     host = start()
     detail = wait_health(host, "halo", "down")
@@ -318,7 +318,7 @@ def test_case_45_an_old_halo_is_named_and_left_alone_until_it_is_updated(start, 
 
 
 @pytest.mark.parametrize("fault", [None, fail(403), drop])
-def test_case_45_a_blog_that_does_not_tell_its_version_works(start, halo, fault):
+def test_a_blog_that_does_not_tell_its_version_works(start, halo, fault):
     halo.version = None
     if fault:
         halo.always["/"] = fault
@@ -330,7 +330,7 @@ def test_case_45_a_blog_that_does_not_tell_its_version_works(start, halo, fault)
 
 
 @pytest.mark.parametrize("address", ["", "fox@example.org"])
-def test_case_45_no_mail_goes_to_the_bot_unless_it_is_given_an_address(start, halo, address):
+def test_no_mail_goes_to_the_bot_unless_it_is_given_an_address(start, halo, address):
     start(f"email = {address}" if address else "")
     comment = halo.comment("hello")
     [reply] = halo.wait_created(1)

@@ -239,7 +239,7 @@ def wait_inside(host):
     wait_until(lambda: host.plugin("irc")["detail"] == "on 127.0.0.1 as Mo")
 
 
-def test_case_37_a_model_s_markdown_is_made_clean_and_other_text_is_not(host, ada, model):
+def test_a_model_s_markdown_is_made_clean_and_other_text_is_not(host, ada, model):
     model.script(say("## Plan\n**Step one** is in [the guide](https://example.org/g)\n&#13;QUIT"))
     ada.type("#tea", "how?")
     ada.wait("#tea", "QUIT")
@@ -253,7 +253,7 @@ def test_case_37_a_model_s_markdown_is_made_clean_and_other_text_is_not(host, ad
     ]
 
 
-def test_case_44_a_refused_join_and_a_part_are_shown_and_tried_again(ada, server, start_bot):
+def test_a_refused_join_and_a_part_are_shown_and_tried_again(ada, server, start_bot):
     ada.type("", "/MODE #tea +i")
     ada.wait("#tea", "+i")
     host = start_bot(server.port, channels="#tea")
@@ -277,7 +277,7 @@ def test_case_44_a_refused_join_and_a_part_are_shown_and_tried_again(ada, server
         (":s 263 Mo JOIN :Try again", "the server did not answer the join"),
     ],
 )
-def test_case_44_whatever_keeps_the_bot_out(cleanup, start_bot, answer, shown):
+def test_whatever_keeps_the_bot_out_is_shown(cleanup, start_bot, answer, shown):
     listener = cleanup(socket.create_server(("127.0.0.1", 0)))
     listener.settimeout(60)
     host = start_bot(listener.getsockname()[1], channels="#tea key", timeout_ms=2000)

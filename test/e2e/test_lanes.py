@@ -82,7 +82,7 @@ def test_a_command_is_answered_while_the_gate_waits_for_its_model(start_host, mo
     assert [request.get("tools") for request in model.requests] == [None]
 
 
-def test_field_case_64_a_plugins_send_replays_with_no_difference(host, model):
+def test_a_plugins_send_replays_with_no_difference(host, model):
     model.script(say("hi"), say("again"))
     for words in ("/roll", "hello", "/roll", "hello again"):
         host.post(STREAM, words)

@@ -1,4 +1,4 @@
-"""Field case 46 against the real host. A sanitizer's memory says little, so the peak is measured
+"""Many pictures against the real host. A sanitizer's memory says little, so the peak is measured
 by `./dev bench media`; these tests check that nothing is lost and what is in flight."""
 
 import threading
@@ -22,9 +22,7 @@ BUDGET = 9 * SIZE
         ("chat", True, 20, "over_twenty_connections"),
     ],
 )
-def test_field_case_46_no_picture_is_lost_and_text_does_not_wait(
-    start_host, api, native, conversations, way
-):
+def test_no_picture_is_lost_and_text_does_not_wait(start_host, api, native, conversations, way):
     may_answer = threading.Event()
     with Flood(api, native, conversations, SIZE, lambda: may_answer.wait(PATIENCE)) as flood:
         flood.callback(may_answer.set)

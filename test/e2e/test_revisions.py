@@ -31,7 +31,7 @@ def talk(host, sender, words, **fields):
     host.settle(GROUP)
 
 
-def test_field_cases_34_and_35_replay_the_same_with_edits_and_recalls(start_host, model):
+def test_replay_the_same_with_edits_and_recalls(start_host, model):
     host, _ = start(start_host, model)
     talk(host, "a", "my password", mentions_bot=True)
     talk(host, "b", "waht, @33003?", reply_to="m1", mentions=[{"id": "33003"}])

@@ -134,7 +134,7 @@ def test_updates_numbered_afresh_are_not_acknowledged_unseen(start, telegram):
     assert telegram.wait_sent(2)[1]["text"] == "echo: a week later"
 
 
-def test_field_case_4_redelivery_after_a_restart_gets_no_second_answer(start, telegram):
+def test_redelivery_after_a_restart_gets_no_second_answer(start, telegram):
     host = start()
     message = telegram.write("once")
     wait_reply(host, "sent")
@@ -149,7 +149,7 @@ def test_field_case_4_redelivery_after_a_restart_gets_no_second_answer(start, te
 
 
 @pytest.mark.parametrize("fault", ["timeout", "dropped", "bad gateway"])
-def test_field_case_5_a_send_that_may_have_arrived_is_not_repeated(start, telegram, fault):
+def test_a_send_that_may_have_arrived_is_not_repeated(start, telegram, fault):
     def arrive_unseen(serve):
         serve()
         return {"timeout": telegram.hang, "dropped": drop, "bad gateway": fail(502)}[fault](serve)
@@ -163,7 +163,7 @@ def test_field_case_5_a_send_that_may_have_arrived_is_not_repeated(start, telegr
     assert telegram.texts == ["echo: one", "echo: two"]
 
 
-def test_field_case_10_a_long_reply_is_cut_and_a_refused_piece_is_resent(start, telegram, model):
+def test_a_long_reply_is_cut_and_a_refused_piece_is_resent(start, telegram, model):
     long = "字😀a" * 3000
     model.script(say(long, reply_to="1"))
     telegram.once("sendMessage", behave, lambda _: refusal(429, "Too Many Requests"))

@@ -28,7 +28,7 @@ def was_shown(model, picture):
     return base64.b64encode(picture).decode() in json.dumps(model.requests)
 
 
-def test_field_case_34_a_quoted_photo_that_was_never_stored_is_seen(start, telegram, model):
+def test_a_quoted_photo_that_was_never_stored_is_seen(start, telegram, model):
     host = start(SEEING)
     old = telegram.compose(by=BOB, photo=[telegram.photo(PNG + b"old", 9)], caption="a red kite")
     telegram.write("What does this mean?", reply_to_message=old)
@@ -38,7 +38,7 @@ def test_field_case_34_a_quoted_photo_that_was_never_stored_is_seen(start, teleg
     assert SECRET not in host.log + json.dumps(model.requests) + str(stored(host, PRIVATE))
 
 
-def test_field_cases_35_and_36_mentions_links_and_forwards_reach_the_model(start, telegram, model):
+def test_mentions_links_and_forwards_reach_the_model(start, telegram, model):
     host = start()
     text = "ask @bob_b or Ann about this"
     entities = [
@@ -123,7 +123,7 @@ def test_an_edit_waits_for_its_message_and_starts_no_turn(start, telegram):
 
 
 @pytest.mark.parametrize("victim", ["nobody", "telegram", "host"])
-def test_field_case_41_an_album_over_two_polls_is_one_message(start, telegram, model, victim):
+def test_an_album_over_two_polls_is_one_message(start, telegram, model, victim):
     pictures = [PNG + bytes([number]) * 9 for number in range(6)]
     photos = [{"photo": [telegram.photo(data, 9)], "media_group_id": "7"} for data in pictures]
     photos[0]["caption"] = "Which is best?"
@@ -177,7 +177,7 @@ def test_a_late_part_of_an_album_is_not_lost_in_a_restart(start, telegram):
 
 
 @pytest.mark.parametrize("told_by", ["to", "from", "a send"])
-def test_field_case_42_a_group_goes_on_as_a_supergroup(start, telegram, model, told_by):
+def test_a_group_goes_on_as_a_supergroup(start, telegram, model, told_by):
     host = start(f"allowed_chats = {SMALL_GROUP}\ntyping = false")
     for count, text in enumerate(["the code is 4711", "remember it"], 1):
         telegram.write(text, chat=SMALL_GROUP)
@@ -198,7 +198,7 @@ def test_field_case_42_a_group_goes_on_as_a_supergroup(start, telegram, model, t
     assert host.ask("conversations")["total"] == 1
 
 
-def test_field_case_43_each_subscriber_has_a_conversation(start, telegram, model):
+def test_each_subscriber_has_a_conversation(start, telegram, model):
     telegram.chats[GROUP]["is_direct_messages"] = True
     host = start()
 
@@ -219,7 +219,7 @@ def test_field_case_43_each_subscriber_has_a_conversation(start, telegram, model
 
 
 @pytest.mark.parametrize("route", ["getFile", "file"])
-def test_field_case_47_stalled_downloads_hold_up_no_other_chat(start, telegram, route):
+def test_stalled_downloads_hold_up_no_other_chat(start, telegram, route):
     """The downloads' deadline is far beyond the test's patience. A kill meanwhile loses none."""
     flowing = threading.Event()
     telegram.always[route] = lambda serve: flowing.wait(2 * PATIENCE) and serve()

@@ -77,7 +77,7 @@ def test_a_reaction_that_is_delivered_twice_and_a_request(host, telegram, notice
 
 
 @pytest.mark.parametrize("topic", [None, 77])
-def test_field_case_38_a_muted_bot_calls_no_model(host, telegram, model, topic):
+def test_a_muted_bot_calls_no_model(host, telegram, model, topic):
     stream = f"{DEN}:{topic}" if topic else DEN
     place = {"is_topic_message": True, "message_thread_id": topic} if topic else {}
     mention = {"entities": [{"type": "mention", "offset": 0, "length": 8}]}

@@ -29,7 +29,7 @@ def uploads(telegram):
     return [(key, sent[key]) for sent in telegram.sent for key in UPLOADS.values() if key in sent]
 
 
-def test_field_case_37_markdown_is_rendered(start, telegram, model):
+def test_markdown_is_rendered(start, telegram, model):
     reply = (
         "## Plan 😀\n**Step one** is in [the guide](https://example.org/g), [Bob](tg://user?id=1)"
     )

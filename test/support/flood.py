@@ -1,4 +1,4 @@
-"""Field case 46: twenty messages of four pictures each, against a whole host.
+"""Twenty messages of four pictures each, against a whole host.
 
 test/e2e/test_media.py uses the class. Run as a program, this is the row `media` of the benchmark:
 flood.py API native|vision CONVERSATIONS WAY BYTES SECONDS prints each process's peak in MiB.

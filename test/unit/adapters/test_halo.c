@@ -117,7 +117,7 @@ static bool accepts(const char *generator)
     return version_check(page, strlen(page), NULL);
 }
 
-Test(halo, case_45_only_a_version_that_is_read_and_too_old_is_refused)
+Test(halo, only_a_version_that_is_read_and_too_old_is_refused)
 {
     const char *const old[] = {"Halo 2.21.6", "Halo 2.9.10", "Halo 2.21.0-beta.2", "Halo 1.6.1"};
     const char *const good[] = {"Halo 2.21.7",      "Halo 2.21.10", "Halo 2.100.0", "Halo 10.0.0",

@@ -73,7 +73,7 @@ Test(telegram, a_mention_is_an_entity_counted_in_utf16)
                  NULL, "{'mentions_bot': true, 'text': 'Fox'}");
 }
 
-Test(telegram, field_case_12_other_peoples_mentions_are_listed)
+Test(telegram, other_peoples_mentions_are_listed)
 {
     assert_posts("{'text': '😀Fox Fan', 'entities': [{'type': 'text_mention', 'offset': 2,"
                  "'length': 7, 'user': {'id': 8}}]}",
@@ -99,7 +99,7 @@ Test(telegram, only_a_forum_has_topics_and_its_opening_is_not_quoted)
         "telegram:9:-1002251799813685:4", "{'reply_to': null, 'reply_to_bot': null}");
 }
 
-Test(telegram, field_case_35_a_username_is_a_mention_once_its_owner_is_known)
+Test(telegram, a_username_is_a_mention_once_its_owner_is_known)
 {
     const char *fields = "{'text': '@ANN @ann', 'entities': [{'type': 'mention', 'offset': 0,"
                          "'length': 4}, {'type': 'mention', 'offset': 5, 'length': 4}]}";
@@ -112,7 +112,7 @@ Test(telegram, field_case_35_a_username_is_a_mention_once_its_owner_is_known)
     assert_posts(fields, NULL, "{'mentions': null}");
 }
 
-Test(telegram, field_case_36_a_link_follows_its_words_and_one_to_a_user_is_a_mention)
+Test(telegram, a_link_follows_its_words_and_one_to_a_user_is_a_mention)
 {
     assert_posts("{'text': '😀 see this, Ann', 'entities': ["
                  "{'type': 'text_link', 'offset': 7, 'length': 4, 'url': 'https://a.example/'},"
@@ -123,7 +123,7 @@ Test(telegram, field_case_36_a_link_follows_its_words_and_one_to_a_user_is_a_men
                  "'mentions': [{'id': '8', 'name': 'Ann'}]}");
 }
 
-Test(telegram, field_case_36_forwarded_words_are_their_authors_and_call_nobody)
+Test(telegram, forwarded_words_are_their_authors_and_call_nobody)
 {
     static const char *const origins[] = {
         "'sender_user': {'id': 3, 'first_name': 'Eve'}", "'sender_user_name': 'Eve'",
@@ -149,7 +149,7 @@ Test(telegram, a_rich_message_is_read_as_lines)
                  NULL, "{'text': 'Plan\\nRead it (https://a.example)\\none\\ntwo\\na b\\nc'}");
 }
 
-Test(telegram, field_case_34_a_quote_is_the_chosen_part_and_may_come_from_another_chat)
+Test(telegram, a_quote_is_the_chosen_part_and_may_come_from_another_chat)
 {
     assert_posts("{'text': 'a', 'quote': {'text': 'two'}, 'reply_to_message': {'message_id': 4,"
                  "'from': {'id': 3, 'first_name': 'Eve'}, 'text': 'one two'}}",
@@ -205,7 +205,7 @@ Test(telegram, a_name_is_cut_to_what_the_host_takes)
     cr_assert_eq(ndfc_size(ndfc_get(ndfc_at(attachments, 0), "name")), 511);
 }
 
-Test(telegram, field_case_41_an_album_has_the_id_of_its_caption)
+Test(telegram, an_album_has_the_id_of_its_caption)
 {
     const ndfc_value *album =
         keep(message_join(post_of("{'photo': [{'file_id': 'a'}]}"),
@@ -241,7 +241,7 @@ Test(telegram, a_stream_is_read_whole_or_not_at_all)
     cr_assert(address.bot == 9 && address.chat == -5 && address.topic == 3);
 }
 
-Test(telegram, field_case_42_a_supergroup_keeps_its_stream_and_its_ids_stay_apart)
+Test(telegram, a_supergroup_keeps_its_stream_and_its_ids_stay_apart)
 {
     cr_assert(chat_note_move(&fox, -5, -1002251799813685));
     cr_assert_not(chat_note_move(&fox, -5, -1002251799813685));
@@ -282,7 +282,7 @@ Test(telegram, a_restricted_member_may_be_in_or_out)
     cr_assert_null(change_of("chat_member", "'status': 'left'", "'status': 'kicked'"));
 }
 
-Test(telegram, field_case_38_a_mute_lasts_for_what_is_left_of_it)
+Test(telegram, a_mute_lasts_for_what_is_left_of_it)
 {
     const char *unbound = "'status': 'member'";
     const ndfc_value *timed =
@@ -325,7 +325,7 @@ Test(telegram, an_invented_quote_or_mention_is_left_out)
     expect_json_take(pieces_arguments(piece, group, "9999999999"), "{'chat_id': -5, 'text': 'a'}");
 }
 
-Test(telegram, field_case_37_styles_move_past_a_mention_and_a_link_holds_no_code)
+Test(telegram, styles_move_past_a_mention_and_a_link_holds_no_code)
 {
     const ndfc_value *delivery =
         keep(NDFC_MAP({"text", ndfc_text("😀 [`x`](https://a.example)")}, {"at", ndfc_text("8")},

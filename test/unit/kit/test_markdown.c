@@ -15,7 +15,7 @@ static void expect_html(const char *markdown, const char *html)
     expect_text_take(kit_markdown_html(markdown), html);
 }
 
-Test(markdown, case_37_is_rendered_or_made_clean_with_its_url)
+Test(markdown, markup_is_rendered_or_made_clean_with_its_url)
 {
     expect_clean(plan, "Plan\nStep one is in the guide (https://example.org/g)");
     expect_html(plan, "<h2>Plan</h2><p><strong>Step one</strong> is in "
