@@ -110,11 +110,8 @@ static const char *certain_advice(const probe_answer *answer)
         return "It was reached, but broke off its answer. Try again later.";
     if (answer->usage)
         return "It was reached, but wrote nothing. Raise max_tokens: reasoning counts towards it.";
-    if (!answer->fault.status)
-        return "Check base_url, and that the server runs. A slow one needs more timeout_seconds.";
-    if (answer->fault.kind == FAULT_QUOTA || answer->fault.kind == FAULT_RATE_LIMIT)
-        return "The account is out of credit or over a limit. Top it up, or try again later.";
-    return NULL;
+    bool may_be_wrong_header = answer->fault.status && answer->fault.blames_key;
+    return may_be_wrong_header ? NULL : model_check_usual_advice(&answer->fault);
 }
 
 static void report_refused_key(model_check *check, const char *error)
