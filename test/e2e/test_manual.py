@@ -43,3 +43,20 @@ def test_every_link_in_the_manual_leads_to_a_file_and_a_heading():
             if not target.exists() or (anchor and anchor not in anchors_of(target)):
                 broken.append(f"{page.name}: {path}#{anchor}")
     assert broken == []
+
+
+def settings_of(config):
+    section = ""
+    for line in config.splitlines():
+        if line.startswith("["):
+            section = line
+        elif line and not line.startswith("#"):
+            yield section, line
+
+
+def test_the_upgrade_page_switches_on_all_that_a_new_bot_gets():
+    page = (ROOT / "docs/upgrading.md").read_text(encoding="utf-8")
+    shown = set(settings_of(re.search(r"(?s)```ini\n(.*?)```", page)[1]))
+    shipped = set(settings_of((ROOT / "conf/ndfc.ini").read_text(encoding="utf-8")))
+    in_the_first_release = {("[plugin.alive]", "split = true")}
+    assert shown == shipped - in_the_first_release
