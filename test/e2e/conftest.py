@@ -10,7 +10,7 @@ import pytest
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-pytest.register_assert_rewrite("console_stage", "harness", "peer")
+pytest.register_assert_rewrite("console_stage", "harness", "mixed_traffic", "peer", "traffic")
 
 from console_stage import browser, visit  # noqa: E402, F401
 from harness import Host  # noqa: E402

@@ -9,7 +9,7 @@ import sqlite3
 import sys
 import threading
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 
 from harness import PATIENCE, ROOT, SDK_ENV, Refused, wait_until
 from mock_model import call, content_text, say
@@ -57,6 +57,7 @@ class Traffic:
             **SDK_ENV,
         }
         self.accepted = {stream: [] for stream in STREAMS}
+        self.posted = defaultdict(list)  # the confirmed messages of each stream
         self.requests = 0
         self.refusal = None
         self._dice = random.Random(seed)
@@ -73,11 +74,12 @@ class Traffic:
     def _respond(self, body):
         """Says a sentence for each new message. A third of turns pay first and pass on the
         receipt, and a third pay while they speak."""
-        if is_verdict_request(body):
-            return verdict(True)
         messages = body["messages"]
         question = next(each for each in reversed(messages) if each["role"] == "user")
         numbers = numbers_in(content_text(question).rpartition("\nNew:")[2])
+        if is_verdict_request(body):
+            return verdict(bool(numbers))
+        assert numbers, "the gate has let through a turn with no order"
         with self._changed:
             self._model.requests.clear()
             self._unread -= set(numbers)
@@ -109,6 +111,18 @@ class Traffic:
 
         return wait_until(refusal)
 
+    def _posts_for(self, stream, number):
+        """The order, and whatever is posted with it, each as (stream, message)."""
+        order = {"id": str(number), "sender_id": "ada", "text": f"order {number}"}
+        order["mentions_bot"] = True
+        tip = order | {"text": f"/tip {number}"}
+        return [(stream, order), (TIPS, tip)] if number % TIP_EVERY == 0 else [(stream, order)]
+
+    def _send(self, peer, posts):
+        for stream, message in posts:
+            chat_type = "group" if "group" in stream else "private"
+            peer.ask("post", stream_id=stream, chat_type=chat_type, message=message)
+
     def _post(self, peer):
         """Like an adapter, it posts a message again until the host has confirmed it."""
         if not self._unconfirmed:
@@ -117,13 +131,10 @@ class Traffic:
             with self._changed:
                 self._unread.add(self._last)
         stream, number = self._unconfirmed
-        message = {"id": str(number), "sender_id": "ada", "text": f"order {number}"}
-        chat_type = "group" if "group" in stream else "private"
-        message["mentions_bot"] = True
-        peer.ask("post", stream_id=stream, chat_type=chat_type, message=message)
-        if number % TIP_EVERY == 0:
-            tip = message | {"text": f"/tip {number}"}
-            peer.ask("post", stream_id=TIPS, chat_type="private", message=tip)
+        posts = self._posts_for(stream, number)
+        self._send(peer, posts)
+        for where, message in posts:
+            self.posted[where].append(message)
         self.accepted[stream].append(number)
         self._unconfirmed = None
 
@@ -168,19 +179,41 @@ class Traffic:
                 self._post(peer)
         for stream in STREAMS:
             host.settle(stream)
-        journal = [json.loads(line) for line in self.journal.read_text().splitlines()]
         totals = Counter()
         for stream in STREAMS:
-            totals += self._audit(host, stream, [e for e in journal if e["stream"] == stream])
+            totals += self._audit(host, stream)
         totals += self._audit_commands(host)
         check_integrity(host.state_dir / "ndfc.db")
         return totals
 
+    def _happened(self, kind, stream):
+        journal = map(json.loads, self.journal.read_text().splitlines())
+        return [entry for entry in journal if (entry["kind"], entry["stream"]) == (kind, stream)]
+
+    def audit_deliveries(self, host, stream):
+        """What was sent has arrived once and in order, and all else is listed as `unknown`."""
+        replies = every_page(host, "replies", stream_id=stream)
+        assert {reply["state"] for reply in replies} <= {"sent", "unknown"}
+        said = [entry["reply_id"] for entry in self._happened("said", stream)]
+        arrived = set(said)
+        due = [r["reply_id"] for r in replies if r["state"] == "sent" or r["reply_id"] in arrived]
+        assert said == due
+        unknown = {reply["reply_id"] for reply in replies if reply["state"] == "unknown"}
+        return Counter(
+            replies=len(replies), unknown=len(unknown), unknown_but_arrived=len(unknown & arrived)
+        )
+
+    def audit_state(self, host, stream):
+        """The witness has counted each message once, in order."""
+        ids = [message["id"] for message in self.posted[stream]]
+        states = [entry["state"] for entry in host.ask("state", plugin="witness", stream_id=stream)]
+        assert states == ([[len(ids), zlib.crc32("".join(ids).encode())]] if ids else [])
+
     def _audit_commands(self, host):
         """Each command runs once, or at most once with its sender told so."""
         host.settle(TIPS)
-        journal = map(json.loads, self.journal.read_text().splitlines())
-        ran = [int(entry["text"]) for entry in journal if entry["kind"] == "tipped"]
+        self.audit_deliveries(host, TIPS)
+        ran = [int(entry["text"]) for entry in self._happened("tipped", TIPS)]
         given = sorted(n for each in self.accepted.values() for n in each if n % TIP_EVERY == 0)
         replies = [reply["text"] for reply in every_page(host, "replies", stream_id=TIPS)]
         pairs = list(zip(given, replies, strict=True))
@@ -191,52 +224,33 @@ class Traffic:
         assert sum(entry["state"] for entry in states) == len(done)
         return Counter(commands=len(done), commands_in_doubt=len(given) - len(done))
 
-    def _audit_pictures(self, host, accepted, replies, journal):
+    def _audit_pictures(self, host, stream):
         """Each receipt that the model passed on is in one reply, and arrives whole with it."""
         held = {
             reply["reply_id"]: [
                 host.ask("image", ref=each["ref"])["data"].decode() for each in reply["attachments"]
             ]
-            for reply in replies
+            for reply in every_page(host, "replies", stream_id=stream)
         }
+        accepted = set(self.accepted[stream])
         receipts = [
             words * 100
             for words, has_receipt in self._has_receipt.items()
             if has_receipt and numbers_in(words)[0] in accepted
         ]
         assert [picture for pictures in held.values() for picture in pictures] == receipts
-        for entry in journal:
-            assert entry["kind"] != "said" or entry["pictures"] == held[entry["reply_id"]]
+        for entry in self._happened("said", stream):
+            assert entry["pictures"] == held[entry["reply_id"]]
         return len(receipts)
 
-    def _audit(self, host, stream, journal):
-        accepted = self.accepted[stream]
-        replies = every_page(host, "replies", stream_id=stream)
-        assert self.answered(host, stream) == accepted
-        assert {reply["state"] for reply in replies} <= {"sent", "unknown"}
-
-        said = [entry["reply_id"] for entry in journal if entry["kind"] == "said"]
-        arrived = set(said)
-        due = [r["reply_id"] for r in replies if r["state"] == "sent" or r["reply_id"] in arrived]
-        assert said == due, "what was sent arrives once and in order"
-
-        pictures = self._audit_pictures(host, accepted, replies, journal)
-
-        paid = [
-            n for entry in journal if entry["kind"] == "paid" for n in numbers_in(entry["text"])
-        ]
+    def _audit(self, host, stream):
+        assert self.answered(host, stream) == self.accepted[stream]
+        self.audit_state(host, stream)
+        payments = self._happened("paid", stream)
+        paid = [number for entry in payments for number in numbers_in(entry["text"])]
         assert paid == sorted(set(paid)), "no tool runs twice"
-
-        states = [entry["state"] for entry in host.ask("state", plugin="witness", stream_id=stream)]
-        checksum = zlib.crc32("".join(map(str, accepted)).encode())
-        assert states == ([[len(accepted), checksum]] if accepted else [])
-
-        unknown = [reply["reply_id"] for reply in replies if reply["state"] == "unknown"]
-        return Counter(
-            messages=len(accepted),
-            replies=len(replies),
-            pictures=pictures,
-            unknown=len(unknown),
-            unknown_but_arrived=len(arrived.intersection(unknown)),
-            tool_runs=len(journal) - len(said),
+        return self.audit_deliveries(host, stream) + Counter(
+            orders=len(self.accepted[stream]),
+            pictures_out=self._audit_pictures(host, stream),
+            tool_runs=len(payments),
         )

@@ -1,5 +1,5 @@
-"""The outside world of the crash test, as one plugin: an adapter, a tool with effects, and a count
-of messages in its state. What reaches the world goes into the file $WITNESS_JOURNAL."""
+"""The outside world of the crash test, as one plugin: an adapter, a tool with effects, a command,
+jobs, and counts in its state. What reaches the world goes into the file $WITNESS_JOURNAL."""
 
 import json
 import os
@@ -23,6 +23,11 @@ def count(call):
     call.state = [seen + 1, zlib.crc32(call.message["id"].encode(), checksum)]
 
 
+@plugin.on(events.OnMessageEdited, timeout_ms=60000)
+def allow(call):
+    """The host ignores edits while a required plugin sees messages but not their edits."""
+
+
 @plugin.tool
 def pay(call: events.CallTool, orders: str):
     """Pays for orders, and makes a picture of the receipt."""
@@ -36,6 +41,16 @@ def tip(call):
     happen(kind="tipped", stream=call.stream_id, text=call.args)
     call.sender_state = (call.sender_state or 0) + 1
     return f"tipped {call.args}"
+
+
+@plugin.on_timer
+def ring(call):
+    """Each job of a chain sets the next from inside its own handler. `data` counts down."""
+    if call.data > 1:
+        following = {"key": call.key, "stream_id": call.stream_id, "data": call.data - 1}
+        plugin.host_sync.schedule(name="witness", at=call.due + 1, **following)
+    call.state = (call.state or 0) + 1
+    return f"{call.key}.{call.data}"
 
 
 @plugin.adapter("test")
