@@ -179,11 +179,12 @@ static ndfc_value *best_of(const search *search, corpus *corpus, item_shower *sh
     ndfc_value *results = ndfc_list();
     for (size_t i = 0; i < count; i++) {
         const corpus_item *item = &corpus->items[best[i]];
-        ndfc_value *result = show(search, item->key);
+        float relevance = relevance_of(corpus, options, best[i]);
+        ndfc_value *result = relevance < request->min_relevance ? NULL : show(search, item->key);
         if (!result)
             continue;
         ndfc_set_take(result, "score", ndfc_float(item->score));
-        ndfc_set_take(result, "relevance", ndfc_float(relevance_of(corpus, options, best[i])));
+        ndfc_set_take(result, "relevance", ndfc_float(relevance));
         ndfc_push_take(results, result);
     }
     free(best);

@@ -15,7 +15,8 @@ typedef struct search_request {
     const ndfc_value *shelves;
     size_t limit;
     size_t document_limit; /* no more than `limit` */
-    int64_t now;           /* in seconds, for "yesterday" */
+    double min_relevance;
+    int64_t now; /* in seconds, for "yesterday" */
     bool nearby;
     bool notes;
 

@@ -82,3 +82,13 @@ def test_old_history_is_found_before_during_and_after_its_indexing(start_host, t
     with contextlib.closing(sqlite3.connect(tmp_path / "ndfc.db")) as database:
         ((size,),) = database.execute("SELECT sum(length(body)) FROM word_blocks")
     assert size > 5000 * 20 * 4
+
+
+def test_matches_below_min_relevance_are_left_out(start_host):
+    host = start_host(QUIET)
+    tell(host, "test:a", "a kitten sleeps on the piano", "the piano is out of tune")
+    best, weaker = host.ask("search", query="kitten piano")
+    assert best["relevance"] > weaker["relevance"]
+    between = (best["relevance"] + weaker["relevance"]) / 2
+    assert found(host, "kitten piano", min_relevance=between) == [best["message"]["text"]]
+    assert len(found(host, "kitten piano", min_relevance=weaker["relevance"])) == 2

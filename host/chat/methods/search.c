@@ -54,6 +54,7 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
         .linked = ndfc_get(params, FIELD_LINKED),
         .shelves = ndfc_get(params, FIELD_SHELVES),
         .limit = limit > 0 ? (size_t)limit : USUAL_LIMIT,
+        .min_relevance = ndfc_get_float(params, FIELD_MIN_RELEVANCE),
         .nearby = ndfc_get_bool(params, FIELD_NEARBY),
         .notes = ndfc_get_bool(params, FIELD_NOTES),
         .now = ndfc_get_int(asked, "now"),

@@ -942,6 +942,8 @@ export interface Methods {
     limit?: number;
     /** A lower limit for the parts of documents. */
     document_limit?: number;
+    /** Of the best `limit`, leave out those whose `relevance` is lower. They are then never read from the store. */
+    min_relevance?: number;
     /** With `stream_id`: further conversations to search, each a stream id or a pattern with `*`. */
     linked?: string[];
     /** Also give the messages around a good match, which often hold the answer to it. */
