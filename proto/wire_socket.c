@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +31,26 @@ void wire_must(int result)
     abort();
 }
 
+/* nng wakes a thread while it still holds up to three locks which that thread needs. If the woken
+ * thread takes over the core, the two trade it back and forth for each lock. A SCHED_BATCH thread
+ * has its usual share of time but never takes over, and new threads inherit the policy. */
+static void start_threads(void)
+{
+    const struct sched_param priority = {0};
+    bool is_usual = sched_getscheduler(0) == SCHED_OTHER;
+    if (is_usual)
+        sched_setscheduler(0, SCHED_BATCH, &priority);
+    nng_aio *first = NULL; /* nng starts when it is first used */
+    wire_must(nng_aio_alloc(&first, NULL, NULL));
+    nng_aio_free(first);
+    if (is_usual)
+        sched_setscheduler(0, SCHED_OTHER, &priority);
+}
+
 void wire_socket_open(wire_socket *socket, wire_role role)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_threads);
     socket->folder = -1;
     switch (role) {
     case WIRE_REQ:
