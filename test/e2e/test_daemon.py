@@ -1,10 +1,12 @@
 """The daemon: its start, its state folder, its sockets, its config and its end."""
 
 import json
+import os
 import select
 import shlex
 import signal
 import stat
+import subprocess
 import sys
 
 import pytest
@@ -33,6 +35,17 @@ def test_a_message_goes_the_whole_way(start_host, model):
     assert len(adapter.delivered) == 1
     assert host.log.splitlines().count("ndfc-host ready") == 1
     assert "warning" not in host.log and "error" not in host.log
+
+
+def test_only_nngs_threads_run_as_batch_threads(start_host):
+    attempt = subprocess.run(["chrt", "--batch", "0", "true"], check=False)
+    if attempt.returncode or os.sched_getscheduler(0) != os.SCHED_OTHER:
+        pytest.skip("needs the usual scheduling policy, and leave to choose another")
+    host = start_host(plugins=["guard"])
+    threads = [int(each) for each in os.listdir(f"/proc/{host.pid}/task")]
+    assert sum(os.sched_getscheduler(each) == os.SCHED_BATCH for each in threads) >= 3
+    assert os.sched_getscheduler(host.pid) == os.SCHED_OTHER
+    assert os.sched_getscheduler(host.plugin("guard")["pid"]) == os.SCHED_OTHER
 
 
 def test_a_deep_folder_serves_a_plugin_with_no_sdk(start_host, tmp_path):
