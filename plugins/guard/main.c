@@ -141,7 +141,7 @@ static ndfc_answer reply_counted(ndfc_call *call, const ndfc_value *refused)
         return veto_take(call, "verdict", ndfc_text("drop"),
                          ndfc_share(ndfc_get(refused, "refusal")));
     if (ndfc_get_bool(ndfc_state(call), "unanswered")) {
-        ndfc_value *state = thread_answer(ndfc_state(call));
+        ndfc_value *state = thread_answer(ndfc_state(call), ndfc_params(call));
         ndfc_unset(state, "owed");
         ndfc_keep_state_take(call, state);
     }
@@ -216,7 +216,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
                               : "platform chat_type sender_id now latest");
         if (kinds[i].follows_replies || blocks)
             on_only_in(plugin, kinds[i].chat_type, "review_reply", WEIGHT, check_reply,
-                       blocks ? "sender_id text" : "sender_id");
+                       blocks ? "sender_id now text" : "sender_id now");
     }
     if (bans)
         on_only_in(plugin, NULL, "on_message_received", WEIGHT, check_sender, "platform message");

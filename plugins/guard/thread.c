@@ -29,16 +29,23 @@ static bool continues_streak(const ndfc_value *config, const ndfc_value *state,
     return pause < ndfc_get_float(config, "long_pause_minutes") * 60;
 }
 
+static void note_speaker(ndfc_value *state, const ndfc_value *speaker, const ndfc_value *params)
+{
+    ndfc_set_take(state, "sender", ndfc_text(ndfc_get_text(speaker, "sender_id")));
+    ndfc_set_take(state, "time", ndfc_float(ndfc_get_float(params, "now")));
+}
+
 ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
                           const ndfc_value *params)
 {
     bool goes_on =
         !ndfc_is(params, "chat_type", "group") || continues_streak(config, state, params);
-    const ndfc_value *last = ndfc_last(ndfc_get(params, "latest"));
-    return NDFC_MAP({"rounds", ndfc_int(goes_on ? ndfc_get_int(state, "rounds") : 0)},
-                    {"sender", ndfc_text(ndfc_get_text(last, "sender_id"))},
-                    {"time", ndfc_float(ndfc_get_float(params, "now"))},
-                    {"unanswered", ndfc_bool(true)});
+    int64_t rounds = goes_on ? ndfc_get_int(state, "rounds") : 0;
+    ndfc_value *next = NDFC_MAP({"rounds", ndfc_int(rounds)}, {"unanswered", ndfc_bool(true)});
+    /* With no streak to follow, the state stays the same and the host need not store it again. */
+    if (rounds)
+        note_speaker(next, ndfc_last(ndfc_get(params, "latest")), params);
+    return next;
 }
 
 /* Only the id counts, since anyone can take a name. */
@@ -70,12 +77,14 @@ ndfc_value *thread_refuses(const ndfc_value *config, const ndfc_value *state,
     return NULL;
 }
 
-ndfc_value *thread_answer(const ndfc_value *state)
+ndfc_value *thread_answer(const ndfc_value *state, const ndfc_value *params)
 {
     ndfc_value *next = ndfc_map();
     ndfc_set_all(next, state);
     if (ndfc_get_bool(state, "unanswered"))
         ndfc_set_take(next, "rounds", ndfc_int(ndfc_get_int(state, "rounds") + 1));
+    if (!ndfc_has(state, "sender"))
+        note_speaker(next, params, params);
     ndfc_unset(next, "unanswered");
     return next;
 }

@@ -16,7 +16,8 @@ ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
 ndfc_value *thread_refuses(const ndfc_value *config, const ndfc_value *state,
                            const ndfc_value *params);
 
-/* At `review_reply`: the state after it. However much a turn says, it is one round. */
-ndfc_value *thread_answer(const ndfc_value *state);
+/* At `review_reply`: the state after it. However much a turn says, it is one round. The first
+ * round tells whose streak it is. */
+ndfc_value *thread_answer(const ndfc_value *state, const ndfc_value *params);
 
 #endif

@@ -93,7 +93,8 @@ static int answers(const char *chat_type, const char *sender, int count, double 
         state = keep(thread_update(settings(), state, params));
         if (keep(thread_refuses(settings(), state, params)))
             continue;
-        state = keep(thread_answer(keep(thread_answer(state))));
+        const ndfc_value *reply = jsonf("{'now': %f, 'sender_id': '%s'}", now, sender);
+        state = keep(thread_answer(keep(thread_answer(state, reply)), reply));
         answered++;
     }
     return answered;
@@ -118,6 +119,14 @@ Test(guard, another_speaker_or_a_long_pause_starts_the_rounds_afresh)
     cr_assert_eq(answers("group", "other", 31, 1), 30);
     cr_assert_eq(answers("group", "other", 1, 599), 0);
     cr_assert_eq(answers("group", "other", 1, 600), 1);
+}
+
+Test(guard, talk_that_gets_no_answer_leaves_the_state_as_it_is)
+{
+    const char *gate = "{'chat_type': 'group', 'now': %d, 'latest': [{'sender_id': '%s'}]}";
+    cr_assert_eq(answers("group", "ada", 2, 1), 2);
+    const ndfc_value *first = keep(thread_update(settings(), state, jsonf(gate, 3, "bo")));
+    cr_assert(ndfc_equal(keep(thread_update(settings(), first, jsonf(gate, 4, "cy"))), first));
 }
 
 Test(guard, listed_senders_and_private_chats_have_no_round_limit)
