@@ -73,53 +73,29 @@ static void write_bytes(ndfc_buffer *out, const char *bytes, size_t size)
     ndfc_buffer_add_text(out, "\"");
 }
 
-static void write_text(ndfc_buffer *out, const char *text)
+/* A file goes straight into `out`, since the JSON library would make three copies of it. */
+static void write_value(ndfc_buffer *out, const ndfc_value *value)
 {
-    ndfc_buffer_add_text(out, "\"");
-    while (*text) {
-        size_t plain = 0;
-        while ((unsigned char)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
-            plain++;
-        ndfc_buffer_add(out, text, plain);
-        text += plain;
-        if (*text == '"' || *text == '\\')
-            ndfc_buffer_printf(out, "\\%c", *text++);
-        else if (*text)
-            ndfc_buffer_printf(out, "\\u%04x", *text++);
+    if (ndfc_type_of(value) == NDFC_TYPE_BYTES) {
+        write_bytes(out, ndfc_as_bytes(value), ndfc_size(value));
+        return;
     }
-    ndfc_buffer_add_text(out, "\"");
-}
-
-static void write_value(ndfc_buffer *out, const ndfc_value *value);
-
-static void write_items(ndfc_buffer *out, const ndfc_value *value)
-{
+    if (!frame_holds_bytes(value)) {
+        add_take(out, ndfc_json_write(value, NDFC_JSON_COMPACT));
+        return;
+    }
     bool is_map = ndfc_type_of(value) == NDFC_TYPE_MAP;
-    ndfc_buffer_add_text(out, is_map ? "{" : "[");
     for (size_t i = 0; i < ndfc_count(value); i++) {
-        if (i > 0)
-            ndfc_buffer_add_text(out, ",");
+        ndfc_buffer_add_text(out, i > 0 ? "," : is_map ? "{" : "[");
         if (is_map) {
-            write_text(out, ndfc_key_at(value, i));
+            ndfc_value *key = ndfc_text(ndfc_key_at(value, i));
+            write_value(out, key);
             ndfc_buffer_add_text(out, ":");
+            ndfc_free(key);
         }
         write_value(out, ndfc_at(value, i));
     }
     ndfc_buffer_add_text(out, is_map ? "}" : "]");
-}
-
-/* Files and texts go straight into `out`, since the JSON library would make three copies. */
-static void write_value(ndfc_buffer *out, const ndfc_value *value)
-{
-    ndfc_type type = ndfc_type_of(value);
-    if (type == NDFC_TYPE_BYTES)
-        write_bytes(out, ndfc_as_bytes(value), ndfc_size(value));
-    else if (type == NDFC_TYPE_TEXT)
-        write_text(out, ndfc_as_text(value));
-    else if (type == NDFC_TYPE_MAP || type == NDFC_TYPE_LIST)
-        write_items(out, value);
-    else
-        add_take(out, ndfc_json_write(value, NDFC_JSON_COMPACT));
 }
 
 char *frame_write(const ndfc_value *frame)
