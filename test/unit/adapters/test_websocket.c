@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "plugins/onebot/websocket.h"
@@ -12,6 +13,10 @@
 #define KEY "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
 #define REQUEST "GET /ws?a=b HTTP/1.1\r\nx-self-id: 10 \r\nEmpty:\r\n" UPGRADE KEY "\r\n"
 #define FRAME "\x81\x86    FRAMES" /* "frames", masked with four spaces */
+
+enum {
+    FEW_FILES = 192,
+};
 
 static uv_loop_t loop;
 static kit_listen address;
@@ -55,7 +60,12 @@ static void set_up(void)
     uv_ip4_addr("127.0.0.1", 0, (struct sockaddr_in *)place);
     cr_assert_eq(bind(holder, place, sizeof address.address), 0);
     getsockname(holder, place, &(socklen_t){sizeof address.address});
+    /* The server takes as many connections as this limit has room for, so few can fill it. */
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){FEW_FILES, usual.rlim_max});
     server = websocket_server_new(&loop, &address, &handlers, NULL, NULL);
+    setrlimit(RLIMIT_NOFILE, &usual);
     cr_assert(server);
     close(holder);
 }
@@ -137,14 +147,14 @@ Test(handshake, the_oldest_idle_connection_makes_room_but_an_open_websocket_does
     send(open, REQUEST, strlen(REQUEST), 0);
     while (!seen.size)
         uv_run(&loop, UV_RUN_ONCE);
-    int idle[129];
+    int idle[FEW_FILES];
     for (size_t i = 0; i < NDFC_COUNT(idle); i++)
         idle[i] = dial();
     while (recv(idle[0], &(char){0}, 1, MSG_DONTWAIT) != 0)
         uv_run(&loop, UV_RUN_NOWAIT);
 
     free(exchange(open, FRAME, SIZE_MAX));
-    free(exchange(idle[1], REQUEST, SIZE_MAX));
+    free(exchange(idle[FEW_FILES - 1], REQUEST, SIZE_MAX));
     cr_expect_str_eq(seen.data,
                      "/ws 10;frames;the connection dropped;/ws 10;the connection dropped;");
 }
