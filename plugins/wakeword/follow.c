@@ -17,7 +17,7 @@ static const ndfc_value *persona_replied_to(const ndfc_value *personas, const nd
 follow follow_decide(const ndfc_value *personas, const ndfc_value *state, const ndfc_value *gate,
                      double minutes)
 {
-    const ndfc_value *unreads = ndfc_get(gate, "unreads");
+    const ndfc_value *unreads = ndfc_get(gate, ndfc_has(gate, "unreads") ? "unreads" : "latest");
     for (size_t i = ndfc_count(unreads); i > 0; i--) {
         const ndfc_value *message = ndfc_at(unreads, i - 1);
         const char *persona = ndfc_get_text(ndfc_get(message, "extra"), "woke");

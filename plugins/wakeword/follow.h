@@ -10,10 +10,12 @@ typedef struct follow {
     bool woken;          /* one of these messages woke it */
 } follow;
 
-/* `gate` is the params of `preprocess`, and `state` what follow_state last gave, or NULL. A comment
- * thread stays with its persona for good. A chat does so until a pause of `minutes`, and in a
- * group only for the person it is talking to. A reply to a persona goes to that persona. Neither
- * holds for what came before the chat's persona was last chosen. */
+/* `gate` is the params of `preprocess`, with `unreads` and `history`, or else with `latest`.
+ * `state` is what follow_state last gave, or NULL.
+ *
+ * A comment thread stays with its persona for good. A chat does so until a pause of `minutes`, and
+ * in a group only for the person it is talking to. A reply to a persona goes to that persona.
+ * Neither holds for what came before the chat's persona was last chosen. */
 follow follow_decide(const ndfc_value *personas, const ndfc_value *state, const ndfc_value *gate,
                      double minutes);
 

@@ -51,19 +51,25 @@ static ndfc_answer choose_persona(ndfc_call *call)
     return ndfc_stop(call);
 }
 
+static ndfc_subscription *on_gate(ndfc_plugin *plugin, const char *chat_type, const char *fields)
+{
+    ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, choose_persona);
+    ndfc_only_when_take(gate, "chat_type", ndfc_text(chat_type));
+    ndfc_only_fields(gate, fields);
+    return gate;
+}
+
+/* A wake word counts as a mention. So where nobody has mentioned the bot or replied to it, the
+ * last message tells all, and the host need not read the group's earlier ones. */
 static void subscribe(ndfc_plugin *plugin)
 {
+    static const char all[] = "chat_type now persona_time unreads history";
     ndfc_only_fields(ndfc_on(plugin, "on_message_received", WEIGHT, listen_for_word), "message");
-    const char *const fields[][2] = {
-        {"private", "chat_type now persona_time unreads"},
-        {"group", "chat_type now persona_time unreads history"},
-        {"comment", "chat_type now persona_time unreads history"},
-    };
-    for (size_t i = 0; i < NDFC_COUNT(fields); i++) {
-        ndfc_subscription *gate = ndfc_on(plugin, "preprocess", WEIGHT, choose_persona);
-        ndfc_only_when_take(gate, "chat_type", ndfc_text(fields[i][0]));
-        ndfc_only_fields(gate, fields[i][1]);
-    }
+    on_gate(plugin, "private", "chat_type now persona_time unreads");
+    on_gate(plugin, "comment", all);
+    ndfc_only_when_take(on_gate(plugin, "group", all), "mentioned", ndfc_bool(true));
+    ndfc_only_when_take(on_gate(plugin, "group", "chat_type now persona_time latest"), "mentioned",
+                        ndfc_bool(false));
 }
 
 static ndfc_answer start(ndfc_call *call)

@@ -69,6 +69,27 @@ def test_in_a_group_each_persona_answers_the_replies_to_it(start_host, model):
     assert personas == ["hui", "Mia", "Mia", "hui"]
 
 
+def test_in_a_group_a_follow_up_needs_no_mention_and_a_refused_wake_word_still_wakes(
+    start_host, model
+):
+    stage = Stage(start_host, model, "[bot]\nname = Mia\n" + PERSONAS + ALWAYS)
+    stage.say("group", "小回小回你好")
+    stage.say("group", "and then?")
+    stage.say("group", "hello", sender="bo")
+    assert [each["persona"] for each in stage.adapter.delivered] == ["hui", "hui", "Mia"]
+
+    refusal = {"decision": "stop", "set": {"proceed": False}}
+    subscription = {"event": "preprocess", "weight": 900, "fields": ["latest"]}
+
+    def refuse_ada(event, params):
+        is_ada = event.endswith("preprocess") and params["latest"][-1]["sender_id"] == "ada"
+        return refusal if is_ada else None
+
+    stage.host.attach({"name": "doorman", "subscribe": [subscription]}, refuse_ada)
+    assert stage.say("group", "小回小回在吗", sender="ada")["outcome"] == "refused"
+    assert stage.say("group", "lol", sender="bo")["decided_by"] == "wakeword"
+
+
 def test_with_auto_reply_off_only_a_wake_word_is_answered(start_host, model):
     stage = Stage(start_host, model, PERSONAS + "[plugin.guard]\nauto_reply = false\n")
     assert "auto_reply is off" in stage.say("comment", "你好")["reason"]
