@@ -173,6 +173,16 @@ static bool clears(const bar *bar, const ndfc_value *hit, size_t taken)
     return ndfc_get_float(hit, "relevance") >= (taken < bar->few ? bar->for_few : bar->for_any);
 }
 
+double digest_least_relevance(bool is_remark)
+{
+    static const double rounding = 0.005; /* the host rounds a relevance after it has chosen */
+    const bar *bars = is_remark ? remark_bars : question_bars;
+    double least = INFINITY;
+    for (digest_kind kind = 0; kind < DIGEST_KINDS; kind++)
+        least = fmin(least, bars[kind].for_few);
+    return least - rounding;
+}
+
 /* Fills `entries` with the hits that are neither weak nor repeats, and returns how many. */
 static size_t read_hits(const digest_order *order, const ndfc_value *hits, entry *entries)
 {

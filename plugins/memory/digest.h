@@ -28,6 +28,9 @@ typedef struct digest {
     int64_t tokens;
 } digest;
 
+/* The relevance below which digest_write takes no hit, so the search need not give one. */
+double digest_least_relevance(bool is_remark);
+
 /* `hits` is the answer of `search`. Dates are in the process's time zone. */
 digest digest_write(const digest_order *order, const ndfc_value *hits);
 

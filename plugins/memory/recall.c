@@ -25,6 +25,7 @@ static topic_rule rule;
 typedef struct lookup {
     ndfc_call *call;
     bool is_tool;
+    bool is_remark;
     char *query;
     ndfc_timer *timer;
 } lookup;
@@ -38,7 +39,7 @@ static digest digest_for(const lookup *lookup, const ndfc_value *hits)
         .query = lookup->query,
         .unreads = ndfc_get(params, "unreads"),
         .max_tokens = ndfc_get_int(ndfc_call_config(lookup->call), "max_tokens"),
-        .is_remark = !lookup->is_tool && !topic_asks(&rule, lookup->query),
+        .is_remark = lookup->is_remark,
     };
     return digest_write(&order, hits);
 }
@@ -105,17 +106,19 @@ static ndfc_answer search_take(ndfc_call *call, char *query, bool is_tool)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);
     const ndfc_value *config = ndfc_call_config(call);
+    bool is_remark = !is_tool && !topic_asks(&rule, query);
     ndfc_value *params =
         NDFC_MAP({"query", ndfc_text(query)},
                  {"stream_id", ndfc_share(ndfc_get(ndfc_params(call), "stream_id"))},
                  {"limit", ndfc_int(hit_limit(config, TOKENS_FOR_A_LINE))},
                  {"document_limit", ndfc_int(hit_limit(config, TOKENS_FOR_A_PART))},
+                 {"min_relevance", ndfc_float(digest_least_relevance(is_remark))},
                  {"nearby", ndfc_bool(true)}, {"unseen", ndfc_bool(true)},
                  {"notes", ndfc_bool(true)}, {"shelves", knowledge_shelves(config)});
     if (ndfc_count(ndfc_get(config, "linked")))
         ndfc_set(params, "linked", ndfc_get(config, "linked"));
     lookup *lookup = ndfc_alloc(sizeof *lookup);
-    *lookup = (struct lookup){call, is_tool, query};
+    *lookup = (struct lookup){call, is_tool, is_remark, query};
     lookup->timer = ndfc_after(plugin, ndfc_get_int(config, "timeout_ms"), give_up, lookup);
     ndfc_ask_take(plugin, "search", params, found, lookup);
     return ndfc_defer(call);
