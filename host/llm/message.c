@@ -8,6 +8,7 @@
 #include <ndfc/text.h>
 
 #include "base/dice.h"
+#include "proto/items.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define ALPHANUMERICS LETTERS "0123456789"
@@ -68,17 +69,9 @@ bool message_any_picture(const ndfc_value *items)
     return found;
 }
 
-static bool fits_depth(const ndfc_value *value, int room)
-{
-    for (size_t i = 0; i < ndfc_count(value); i++)
-        if (!room || !fits_depth(ndfc_at(value, i), room - 1))
-            return false;
-    return true;
-}
-
 bool message_is_shallow(const ndfc_value *value)
 {
-    return fits_depth(value, MAX_DEPTH);
+    return items_fit_depth(value, MAX_DEPTH);
 }
 
 ndfc_value *message_arguments(const ndfc_value *arguments, ndfc_error *error)

@@ -12,6 +12,7 @@
 #include "llm/message.h"
 #include "llm/signs.h"
 #include "llm/stream.h"
+#include "proto/items.h"
 #include "proto/secret.h"
 #include "speech/markup.h"
 
@@ -26,10 +27,7 @@ static bool is_standard(const char *key)
         "role",          "content", "tool_calls", "refusal",  "annotations", "audio",
         "function_call", "id",      "type",       "function", "index",       MESSAGE_VENDOR_KEY,
     };
-    for (size_t i = 0; i < NDFC_COUNT(keys); i++)
-        if (strcmp(key, keys[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(key, keys, NDFC_COUNT(keys));
 }
 
 /* The vendor fields of a message or a call, or NULL if it has none. */

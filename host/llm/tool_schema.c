@@ -5,6 +5,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/items.h"
+
 enum {
     MAX_DEPTH = 24, /* in levels of JSON, which leaves room for the request around it */
     MAX_PLAIN_TEXTS = 256,
@@ -87,19 +89,11 @@ static void flatten_tuple(ndfc_value *schema)
     ndfc_unset(schema, "additionalItems");
 }
 
-static void add_take(ndfc_value *into, const ndfc_value *like, size_t index, ndfc_value *item)
-{
-    if (ndfc_type_of(like) == NDFC_TYPE_LIST)
-        ndfc_push_take(into, item);
-    else
-        ndfc_append_take(into, ndfc_key_at(like, index), ndfc_key_size_at(like, index), item);
-}
-
 static ndfc_value *each_mended(const ndfc_value *schemas, int depth, bool closed)
 {
     ndfc_value *all = ndfc_type_of(schemas) == NDFC_TYPE_LIST ? ndfc_list() : ndfc_map();
     for (size_t i = 0; i < ndfc_count(schemas); i++)
-        add_take(all, schemas, i, mended(ndfc_at(schemas, i), depth + 1, closed));
+        items_add_like_take(all, schemas, i, mended(ndfc_at(schemas, i), depth + 1, closed));
     return all;
 }
 
@@ -141,7 +135,7 @@ static void add_properties(ndfc_value *all, const ndfc_value *schema)
 {
     const ndfc_value *properties = ndfc_get(schema, "properties");
     for (size_t i = 0; i < ndfc_count(properties); i++)
-        add_take(all, properties, i, ndfc_share(ndfc_at(properties, i)));
+        items_add_like_take(all, properties, i, ndfc_share(ndfc_at(properties, i)));
 }
 
 /* The top may offer no choice, so it gets the properties of every branch. */

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "plugin/plugin.h"
+#include "proto/items.h"
 #include "proto/secret.h"
 
 enum {
@@ -25,10 +26,7 @@ static bool is_of_host(const char *kind)
 {
     static const char *const kinds[] = {TROUBLE_MODEL, TROUBLE_PLATFORM, TROUBLE_PLUGIN,
                                         TROUBLE_DRAFTS, TROUBLE_REPLIES};
-    for (size_t i = 0; i < NDFC_COUNT(kinds); i++)
-        if (strcmp(kind, kinds[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(kind, kinds, NDFC_COUNT(kinds));
 }
 
 static bool has_lost_its_plugin(void *context, const ndfc_value *trouble)

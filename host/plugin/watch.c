@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #include "base/log.h"
+#include "proto/items.h"
 
 enum {
     QUIET_MS = 150,
@@ -74,10 +75,7 @@ static bool is_source(const char *name)
 {
     static const char *const endings[] = {".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"};
     const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < NDFC_COUNT(endings); i++)
-        if (strcmp(ending, endings[i]) == 0)
-            return true;
-    return false;
+    return ending && is_among_texts(ending, endings, NDFC_COUNT(endings));
 }
 
 static bool has_room_for(const watch *watch, const char *folder)

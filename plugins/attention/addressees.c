@@ -4,6 +4,7 @@
 
 #include "plugins/words/naming.h"
 #include "plugins/words/words.h"
+#include "proto/items.h"
 
 /* Those who have spoken so far. */
 typedef struct roster {
@@ -66,10 +67,7 @@ static naming find_bot(const ends *ends, const ndfc_value *names, const ndfc_val
 static bool is_everyone(const char *word)
 {
     static const char *const words[] = {"all", "everyone", "here", "全体成员", "所有人"};
-    for (size_t i = 0; i < NDFC_COUNT(words); i++)
-        if (strcmp(word, words[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(word, words, NDFC_COUNT(words));
 }
 
 static void read_names(line *line, const ndfc_value *message, const roster *roster)

@@ -5,14 +5,12 @@
 #include <ndfc/text.h>
 
 #include "plugins/web/access.h"
+#include "proto/items.h"
 
 static bool is_field(const char *key)
 {
     static const char *const fields[] = {"conversation", "chat_type", "message", "page", "wait"};
-    for (size_t i = 0; i < NDFC_COUNT(fields); i++)
-        if (strcmp(key, fields[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(key, fields, NDFC_COUNT(fields));
 }
 
 /* A `ref` is refused, since it can name a file of any conversation, on any platform. */

@@ -5,6 +5,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/items.h"
+
 enum {
     MAX_FIELDS = 64,
     MAX_ITEMS = 1024,
@@ -13,10 +15,7 @@ enum {
 static bool is_label(const char *key)
 {
     static const char *const keys[] = {"role", "id", "type", "format"};
-    for (size_t i = 0; i < NDFC_COUNT(keys); i++)
-        if (strcmp(key, keys[i]) == 0)
-            return true;
-    return false;
+    return is_among_texts(key, keys, NDFC_COUNT(keys));
 }
 
 static bool ends_object(const ndfc_value *text)
