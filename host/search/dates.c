@@ -139,22 +139,17 @@ static size_t read_date(const pieces *all, size_t at, date *found)
     return 0;
 }
 
-static bool starts(const char *roles, const char *pattern)
-{
-    return has_prefix(roles, pattern);
-}
-
 /* How many days back the day is that starts at this piece, or 0. */
 static int read_days_back(const pieces *all, size_t at)
 {
     const char *roles = all->roles + at;
-    if (starts(roles + 1, "da") && all->kinds[at] == NUMBER)
+    if (has_prefix(roles + 1, "da") && all->kinds[at] == NUMBER)
         return all->values[at];
-    if (starts(roles + 1, "da") && *roles >= '0' && *roles <= '9')
+    if (has_prefix(roles + 1, "da") && *roles >= '0' && *roles <= '9')
         return *roles - '0';
-    if (starts(roles, "dby") || starts(roles, "ad"))
+    if (has_prefix(roles, "dby") || has_prefix(roles, "ad"))
         return 2;
-    return starts(roles, "y") || starts(roles, "ln");
+    return has_prefix(roles, "y") || has_prefix(roles, "ln");
 }
 
 /* Days are local, and a week starts on Monday. A day lasts into the small hours of the next. */
@@ -165,8 +160,8 @@ static void read_stretch(const pieces *all, size_t at, time_t now, dates *found)
     if (at && strchr("al", *roles) && (roles[-1] == WORD_START || roles[-1] == 'l'))
         return;
     int back = read_days_back(all, at);
-    bool is_week = starts(roles, "lw") || starts(roles, "lgw");
-    if (!back && !is_week && !starts(roles, "lm") && !starts(roles, "lgm"))
+    bool is_week = has_prefix(roles, "lw") || has_prefix(roles, "lgw");
+    if (!back && !is_week && !has_prefix(roles, "lm") && !has_prefix(roles, "lgm"))
         return;
     struct tm local = {0};
     localtime_r(&now, &local);

@@ -5,6 +5,8 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/words/words.h"
+
 static bool is_taste(const ndfc_value *impression)
 {
     return ndfc_is(impression, "kind", "likes") || ndfc_is(impression, "kind", "dislikes");
@@ -12,12 +14,7 @@ static bool is_taste(const ndfc_value *impression)
 
 static bool same_thing(const ndfc_value *one, const ndfc_value *other)
 {
-    char *left = ndfc_text_fold(ndfc_get_text(one, "text"));
-    char *right = ndfc_text_fold(ndfc_get_text(other, "text"));
-    bool same = strcmp(left, right) == 0;
-    free(left);
-    free(right);
-    return same;
+    return words_are_same(ndfc_get_text(one, "text"), ndfc_get_text(other, "text"));
 }
 
 static bool replaces(const ndfc_value *later, const ndfc_value *earlier)

@@ -93,14 +93,6 @@ size_t wake_words_count(const wake_words *words)
     return ndfc_count(words->personas);
 }
 
-static char *fold_start(const char *text, size_t size)
-{
-    char *start = ndfc_must(strndup(text, ndfc_text_fit(text, size)));
-    char *folded = ndfc_text_fold(start);
-    free(start);
-    return folded;
-}
-
 /* The word "bot" is not found in "bot's" or "bot-like", just as it is not in "bottle". */
 static bool ends_word(const char *text, const char *at)
 {
@@ -113,7 +105,7 @@ static bool ends_word(const char *text, const char *at)
 
 static const char *longest_word(const wake_words *words, const char *text)
 {
-    char *head = fold_start(text, words->longest * FOLD_RATIO + LOOKAHEAD);
+    char *head = words_fold_start(text, words->longest * FOLD_RATIO + LOOKAHEAD);
     const char *best = "";
     for (size_t i = 0; i < ndfc_count(words->personas); i++) {
         const char *word = ndfc_key_at(words->personas, i);
@@ -132,7 +124,7 @@ static size_t written_size(const char *text, const char *word)
     for (bool covered = false; !covered && text[size];) {
         int32_t point = 0;
         size += words_point(text + size, &point);
-        char *folded = fold_start(text, size);
+        char *folded = words_fold_start(text, size);
         covered = strncmp(folded, word, strlen(word)) == 0;
         free(folded);
     }
