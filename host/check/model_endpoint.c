@@ -7,8 +7,7 @@
 #include <ndfc/text.h>
 
 #include "check/model_check.h"
-
-static const char *const apis[] = {"chat", "anthropic", "responses"};
+#include "llm/apis/api.h"
 
 static const probe_answer *greet(const model_check *check, const model_config *settings)
 {
@@ -95,9 +94,9 @@ static search try_other_settings(model_check *check, fault first)
     search search = {first};
     check->urls = likely_urls(check->task->base_url);
     try_api(check, check->task->api, &search);
-    for (size_t i = 0; i < NDFC_COUNT(apis); i++)
-        if (strcasecmp(apis[i], check->task->api) != 0)
-            try_api(check, apis[i], &search);
+    for (size_t i = 0; api_at(i); i++)
+        if (strcasecmp(api_at(i)->name, check->task->api) != 0)
+            try_api(check, api_at(i)->name, &search);
     return search;
 }
 

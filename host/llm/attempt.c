@@ -122,8 +122,8 @@ response attempt_read(const attempt *attempt, const model_request *request,
     if (request->texts)
         return response_of_vectors(result->status, result->body, result->size,
                                    ndfc_count(request->texts));
-    read = response_resume(attempt->paused, result->status, result->body, result->size,
-                           ndfc_get_text(address, "origin"), seed);
+    read = response_read(attempt->paused, result->status, result->body, result->size,
+                         ndfc_get_text(address, "origin"), seed);
     weigh_pictures(&read.fault, result->status, request->messages);
     return read;
 }

@@ -194,8 +194,8 @@ static response read_body(long status, const ndfc_value *given, const char *orig
     return read;
 }
 
-response response_resume(const ndfc_value *paused, long status, const char *body, size_t size,
-                         const char *origin, uint64_t seed)
+response response_read(const ndfc_value *paused, long status, const char *body, size_t size,
+                       const char *origin, uint64_t seed)
 {
     /* Making it text also repairs a character that a token limit cut in two. */
     ndfc_value *text = ndfc_text_sized(size ? body : "", size);
@@ -206,12 +206,6 @@ response response_resume(const ndfc_value *paused, long status, const char *body
     ndfc_free(json);
     ndfc_free(text);
     return read;
-}
-
-response response_read(long status, const char *body, size_t size, const char *origin,
-                       uint64_t seed)
-{
-    return response_resume(NULL, status, body, size, origin, seed);
 }
 
 response response_of_transcript(long status, const char *body, size_t size)

@@ -21,13 +21,10 @@ typedef struct response {
 } response;
 
 /* The body is in the form of any of the APIs, whole or as an event stream. `origin` marks the
- * vendor fields. Ids for calls that have none are made from `seed`. */
-response response_read(long status, const char *body, size_t size, const char *origin,
-                       uint64_t seed);
-
-/* The same for a body that goes on from `paused`, unless that is NULL. */
-response response_resume(const ndfc_value *paused, long status, const char *body, size_t size,
-                         const char *origin, uint64_t seed);
+ * vendor fields. Ids for calls that have none are made from `seed`. The body goes on from
+ * `paused`, unless that is NULL. */
+response response_read(const ndfc_value *paused, long status, const char *body, size_t size,
+                       const char *origin, uint64_t seed);
 
 /* The same for an assistant message alone. */
 response response_of_message(const ndfc_value *message, const char *origin, uint64_t seed);

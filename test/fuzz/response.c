@@ -71,7 +71,7 @@ static void check_request(const ndfc_value *messages, bool edited, unsigned quir
 static void check_pause(const ndfc_value *paused, const uint8_t *data, size_t size)
 {
     ndfc_free(body_for("anthropic", &(model_request){0}, 0, paused));
-    response rest = response_resume(paused, 200, (const char *)data, size, ORIGIN, 1);
+    response rest = response_read(paused, 200, (const char *)data, size, ORIGIN, 1);
     REQUIRE(ndfc_count(rest.paused) == 2 * ndfc_count(paused));
     response_clear(&rest);
 }
@@ -104,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsigned quirks = fuzz_choice(data, size) & QUIRKS_ALL & ~(unsigned)QUIRK_STREAM;
     secret_add(KEY);
     for (size_t i = 0; i < NDFC_COUNT(statuses); i++) {
-        response read = response_read(statuses[i], (const char *)data, size, ORIGIN, 1);
+        response read = response_read(NULL, statuses[i], (const char *)data, size, ORIGIN, 1);
         const char *reason = read.fault.reason.text;
         if (read.fault.kind == FAULT_NONE) {
             REQUIRE(statuses[i] == 200);

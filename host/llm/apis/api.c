@@ -15,6 +15,11 @@ static const api apis[] = {
      responses_join},
 };
 
+const api *api_at(size_t index)
+{
+    return index < NDFC_COUNT(apis) ? &apis[index] : NULL;
+}
+
 const api *api_named(const char *name)
 {
     for (size_t i = 0; name && i < NDFC_COUNT(apis); i++)

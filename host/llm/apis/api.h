@@ -30,6 +30,8 @@ typedef struct api {
     ndfc_value *(*join)(const ndfc_value *events);
 } api;
 
+const api *api_at(size_t index); /* NULL after the last */
+
 /* Chat completions, for NULL or an unknown name. */
 const api *api_named(const char *name);
 

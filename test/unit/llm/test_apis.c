@@ -21,7 +21,7 @@ static void read_body(const char *quoted)
 {
     const char *body = keep_text(unquote(quoted));
     clear();
-    last = response_read(200, body, strlen(body), "here", 1);
+    last = response_read(NULL, 200, body, strlen(body), "here", 1);
 }
 
 static const ndfc_value *body_of(const char *api, const ndfc_value *messages, const char *options,

@@ -6,7 +6,7 @@
 static fault fault_of(long status, const char *quoted)
 {
     char *body = unquote(quoted);
-    response read = response_read(status, body, strlen(body), "", 1);
+    response read = response_read(NULL, status, body, strlen(body), "", 1);
     fault found = read.fault;
     response_clear(&read);
     free(body);

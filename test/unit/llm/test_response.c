@@ -16,7 +16,7 @@ static void read_body(const char *quoted)
 {
     clear();
     char *body = unquote(quoted);
-    last = response_read(200, body, strlen(body), "here", 1);
+    last = response_read(NULL, 200, body, strlen(body), "here", 1);
     free(body);
 }
 

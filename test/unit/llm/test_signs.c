@@ -14,7 +14,7 @@ typedef struct sample {
 static fault fault_of(sample given)
 {
     const char *body = keep_text(unquote(given.body));
-    response read = response_read(given.status, body, strlen(body), "", 1);
+    response read = response_read(NULL, given.status, body, strlen(body), "", 1);
     fault found = read.fault;
     response_clear(&read);
     return found;

@@ -20,7 +20,7 @@ TestSuite(stream, .fini = clear);
 static void read_sized(const char *body, size_t size)
 {
     clear();
-    last = response_read(200, body, size, "here", 1);
+    last = response_read(NULL, 200, body, size, "here", 1);
 }
 
 static void read_stream(const char *quoted)
