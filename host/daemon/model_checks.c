@@ -15,6 +15,7 @@
 #include "config/variables.h"
 #include "daemon/parts.h"
 #include "llm/client.h"
+#include "proto/prefix.h"
 
 enum {
     MOST_CHECKS = 4,
@@ -59,7 +60,7 @@ static bool changes_give_key(const config *config, const model_config *task,
     for (size_t i = 0; i < ndfc_count(changes); i++) {
         const ndfc_value *change = ndfc_at(changes, i);
         const char *section = ndfc_get_text(change, "section");
-        if (strncasecmp(section, "model.", strlen("model.")) == 0 &&
+        if (has_prefix_in_any_case(section, "model.") &&
             config_model(config, section + strlen("model.")) == task &&
             variable_is_named_by(ndfc_get_text(change, "key")) &&
             (ndfc_get(change, "secret") || ndfc_get(change, "value")))

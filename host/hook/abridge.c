@@ -5,6 +5,7 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
 #include "proto/secret.h"
 
 enum {
@@ -17,7 +18,7 @@ ndfc_value *hook_without_images(const ndfc_value *value)
     if (ndfc_type_of(value) == NDFC_TYPE_BYTES)
         return NULL;
     const char *text = ndfc_as_text(value);
-    if (strncmp(text, "data:", 5) == 0 && strstr(text, ";base64,"))
+    if (has_prefix(text, "data:") && strstr(text, ";base64,"))
         return ndfc_text("[image]");
     return ndfc_transform(value, hook_without_images);
 }

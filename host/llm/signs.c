@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "llm/quirk.h"
+#include "proto/prefix.h"
 
 enum {
     ANY = 0,
@@ -254,7 +255,7 @@ ending signs_of_ending(const ndfc_value *completion, const ndfc_value *choice)
         return ENDING_FILTER;
     const char *reason = ndfc_get_text(choice, "finish_reason");
     for (size_t i = 0; i < NDFC_COUNT(endings); i++)
-        if (strncasecmp(reason, endings[i].start, strlen(endings[i].start)) == 0)
+        if (has_prefix_in_any_case(reason, endings[i].start))
             return endings[i].ending;
     return ENDING_WHOLE;
 }

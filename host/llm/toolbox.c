@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "llm/quirk.h"
 #include "llm/tool_schema.h"
+#include "proto/prefix.h"
 #include "proto/schema.h"
 
 enum {
@@ -74,7 +75,7 @@ static const ndfc_value *first_quoted(const ndfc_value *tools, const char *error
     for (const char *quote = strpbrk(error, "'\"`"); quote; quote = strpbrk(quote + 1, "'\"`")) {
         for (size_t i = 0; i < ndfc_count(tools); i++) {
             const char *name = name_of(ndfc_at(tools, i));
-            if (strncmp(quote + 1, name, strlen(name)) == 0 && quote[1 + strlen(name)] == *quote)
+            if (has_prefix(quote + 1, name) && quote[1 + strlen(name)] == *quote)
                 return ndfc_at(tools, i);
         }
     }

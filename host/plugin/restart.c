@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "plugin/plugin.h"
+#include "proto/prefix.h"
 #include "proto/secret.h"
 
 enum {
@@ -59,8 +60,7 @@ static const char *last_telling_line(const char *lines)
     const char *found = NULL;
     for (const char *line = strchr(lines, '\n'); line; line = strchr(line, '\n')) {
         line += strspn(line, "\n ");
-        if (strncmp(line, "at ", strlen("at ")) != 0 &&
-            strncmp(line, "Node.js v", strlen("Node.js v")) != 0)
+        if (!has_prefix(line, "at ") && !has_prefix(line, "Node.js v"))
             found = line;
     }
     return found;

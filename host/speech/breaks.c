@@ -3,14 +3,15 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "proto/prefix.h"
 #include "speech/mention.h"
 #include "speech/rules.h"
 
 static size_t break_size(const char *at)
 {
-    if (strncmp(at, "\\r\\n", 4) == 0)
+    if (has_prefix(at, "\\r\\n"))
         return 4;
-    return strncmp(at, "\\n", 2) == 0 ? 2 : 0;
+    return has_prefix(at, "\\n") ? 2 : 0;
 }
 
 static bool is_drive(const char *line, const char *at)

@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 enum {
     ABBREVIATION_SIZE = 16
@@ -33,7 +34,7 @@ typedef struct scan {
 
 static bool starts(const char *at, const char *start)
 {
-    return *at == *start && strncmp(at, start, strlen(start)) == 0;
+    return *at == *start && has_prefix(at, start);
 }
 
 static bool is_among(int32_t point, const uint32_t *points)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 ndfc_value *tone_lists(const ndfc_value *phrases)
 {
@@ -22,7 +23,7 @@ static bool is_denied(const ndfc_value *lists, const char *text, const char *at)
     const char *intensifier = words_ending(ndfc_get(lists, "intensifiers"), text, at);
     if (!intensifier)
         return words_ending(denials, text, at);
-    while (strncmp(at, intensifier, strlen(intensifier)) != 0)
+    while (!has_prefix(at, intensifier))
         at--;
     return words_ending(denials, text, at);
 }

@@ -6,6 +6,7 @@
 
 #include "plugins/words/pattern.h"
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 static const char regex_mark[] = "regex:";
 
@@ -28,7 +29,7 @@ blacklist *blacklist_new(const ndfc_value *entries, ndfc_error *error)
         const char *written = ndfc_as_text(ndfc_at(entries, i));
         entry *added = &list->entries[list->count++];
         *added = (entry){.written = ndfc_strdup(written), .folded = ndfc_text_fold(written)};
-        if (strncasecmp(written, regex_mark, strlen(regex_mark)) != 0)
+        if (!has_prefix_in_any_case(written, regex_mark))
             continue;
         const char *source = written + strlen(regex_mark);
         source += strspn(source, " ");

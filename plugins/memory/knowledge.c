@@ -5,6 +5,7 @@
 #include "plugins/kit/folder.h"
 #include "plugins/kit/options.h"
 #include "plugins/memory/sync.h"
+#include "proto/prefix.h"
 
 void knowledge_declare(ndfc_plugin *plugin)
 {
@@ -24,7 +25,7 @@ void knowledge_declare(ndfc_plugin *plugin)
 static ndfc_value *shelf_of(const ndfc_value *folder)
 {
     const char *given = ndfc_as_text(folder);
-    if (strncmp(given, "./", 2) == 0 && given[2] && given[2] != '/')
+    if (has_prefix(given, "./") && given[2] && given[2] != '/')
         given += 2;
     size_t size = strlen(given);
     while (size > 1 && given[size - 1] == '/')

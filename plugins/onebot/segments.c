@@ -4,6 +4,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 static const char opening[] = "[CQ:";
 
 typedef struct escape {
@@ -77,7 +79,7 @@ ndfc_value *segments_from_cq(const char *text)
     const char *at = text + strcspn(text, "[");
     while (*at) {
         const char *bracket = at + 1 + strcspn(at + 1, "[]");
-        if (*bracket == ']' && strncmp(at, opening, strlen(opening)) == 0) {
+        if (*bracket == ']' && has_prefix(at, opening)) {
             add_text(segments, text, at);
             add_code(segments, at + strlen(opening));
             text = bracket + 1;

@@ -8,6 +8,7 @@
 
 #include "plugins/reminders/when.h"
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 enum {
     LATE_SECONDS = 120,
@@ -234,7 +235,7 @@ ruling book_command(const book *book)
     const char *verbs[] = {"cancel", ndfc_get_text(book->language, "cancel_word")};
     int64_t number = 0;
     for (size_t i = 0; i < NDFC_COUNT(verbs) && !number; i++)
-        if (strncmp(args, verbs[i], strlen(verbs[i])) == 0)
+        if (has_prefix(args, verbs[i]))
             number = number_in(args + strlen(verbs[i]));
     ruling ruling = number ? cancel(book, number) : list(book, "list_with_usage");
     free(args);

@@ -5,6 +5,7 @@
 
 #include "plugins/words/pattern.h"
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_OPENINGS = 64,
@@ -125,7 +126,7 @@ static size_t written_size(const char *text, const char *word)
         int32_t point = 0;
         size += words_point(text + size, &point);
         char *folded = words_fold_start(text, size);
-        covered = strncmp(folded, word, strlen(word)) == 0;
+        covered = has_prefix(folded, word);
         free(folded);
     }
     return size;
@@ -143,7 +144,7 @@ static size_t mention_size(const ndfc_value *message, const char *text)
     const ndfc_value *mentioned = ndfc_get(ndfc_get(message, "extra"), "mentioned");
     for (size_t i = 0; i < ndfc_count(mentioned); i++) {
         const char *mention = ndfc_as_text(ndfc_at(mentioned, i));
-        if (strncmp(text, mention, strlen(mention)) == 0)
+        if (has_prefix(text, mention))
             return strlen(mention);
     }
     return 0;

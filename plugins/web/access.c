@@ -11,6 +11,8 @@
 #include <sha2.h>
 #include <uv.h>
 
+#include "proto/prefix.h"
+
 enum {
     SECRET_BYTES = 32,
     MOST_SESSIONS = 64,
@@ -48,7 +50,7 @@ static char *read_line(const char *path)
     char line[8192] = "";
     const char *text = fgets(line, sizeof line, file) ? line : "";
     fclose(file);
-    return ndfc_text_trim(strstr(text, "\ufeff") == text ? text + strlen("\ufeff") : text);
+    return ndfc_text_trim(has_prefix(text, "\ufeff") ? text + strlen("\ufeff") : text);
 }
 
 /* Writes the file whole or not at all, readable by its owner only. */
@@ -191,7 +193,7 @@ static void replace_session(access_control *auth, request *request, const char *
     free(line);
 
     const char *origin = request_header(request, "Origin");
-    bool is_secure = origin && strstr(origin, "https:") == origin;
+    bool is_secure = origin && has_prefix(origin, "https:");
     char *cookie =
         ndfc_format("%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", auth->cookie_name,
                     fresh, *fresh ? SESSION_SECONDS : 0, is_secure ? "; Secure" : "");

@@ -4,6 +4,7 @@
 
 #include "plugins/web/locks.h"
 #include "plugins/web/web.h"
+#include "proto/prefix.h"
 
 typedef struct method {
     const char *name;
@@ -99,7 +100,7 @@ void console_ask(web *web, request *request)
     if (!params)
         return;
     const char *stream = ndfc_get_text(params, "stream_id");
-    if (method->is_adapters && strncmp(stream, "web:", strlen("web:")) != 0) {
+    if (method->is_adapters && !has_prefix(stream, "web:")) {
         respond_error(request, MHD_HTTP_FORBIDDEN, "the console can %s only on the platform web",
                       method->name);
         ndfc_free(params);

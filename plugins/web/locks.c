@@ -8,6 +8,8 @@
 
 #include <ndfc.h>
 
+#include "proto/prefix.h"
+
 /* By section and key. */
 static const char *const locked_settings[][2] = {
     {"*", "command"},
@@ -51,7 +53,7 @@ static bool is_removable(const char *section)
 {
     static const char *const kinds[] = {"persona.", "model.", "chat."};
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++)
-        if (strncasecmp(section, kinds[i], strlen(kinds[i])) == 0)
+        if (has_prefix_in_any_case(section, kinds[i]))
             return true;
     return false;
 }

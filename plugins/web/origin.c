@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plugins/kit/address.h"
+#include "proto/prefix.h"
 
 static char *without_port(const char *host)
 {
@@ -43,7 +44,7 @@ bool origin_host_is_ours(const char *host, const ndfc_value *names, bool is_loop
 
 bool origin_is_ours(const char *origin, const char *host, const ndfc_value *names)
 {
-    if (strstr(origin, "http://") != origin && strstr(origin, "https://") != origin)
+    if (!has_prefix(origin, "http://") && !has_prefix(origin, "https://"))
         return false;
     const char *page_host = strchr(origin, '/') + 2;
     return strcasecmp(page_host, host) == 0 || is_listed(page_host, names);

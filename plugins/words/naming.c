@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 static bool ends_nickname(const char *at)
 {
     int32_t point = words_point_at(at);
     return !point || words_is_space(point) || (point < 0x80 && strchr("@,:;!?", point)) ||
-           strncmp(at, "。", strlen("。")) == 0 || (point == '.' && (!at[1] || at[1] == ' '));
+           has_prefix(at, "。") || (point == '.' && (!at[1] || at[1] == ' '));
 }
 
 /* Blanks each @nickname but the bot's own: "@Mia_fan" is somebody else. */

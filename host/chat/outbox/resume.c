@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "chat/outbox/delivery.h"
 #include "chat/outbox/unsent.h"
+#include "proto/prefix.h"
 #include "store/replies.h"
 
 static void recover(chat *chat, int64_t id)
@@ -36,8 +37,7 @@ void deliveries_recover(chat *chat)
 
 static bool is_on_platform(const char *stream, const char *platform)
 {
-    size_t size = strlen(platform);
-    return strncmp(stream, platform, size) == 0 && stream[size] == ':';
+    return after_prefix(after_prefix(stream, platform), ":") != NULL;
 }
 
 void deliveries_retry(chat *chat, const char *platform, bool reconnected)

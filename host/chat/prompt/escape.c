@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/characters.h"
+#include "proto/prefix.h"
 
 /* The size of the first of these that the text starts with, or 0. */
 static size_t size_of_any(const char *text, const char *const *marks)
 {
     for (; *marks; marks++)
-        if (*text == **marks && strncmp(text, *marks, strlen(*marks)) == 0)
+        if (*text == **marks && has_prefix(text, *marks))
             return strlen(*marks);
     return 0;
 }

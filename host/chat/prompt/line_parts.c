@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/prefix.h"
 #include "speech/labels.h"
 
 const char *line_end(const char *text)
@@ -35,7 +36,7 @@ char *line_id(const char *line)
 {
     static const char opener[] = " (#";
     line_parts parts = line_parse(line);
-    if (!parts.marks || strncmp(parts.marks, opener, strlen(opener)) != 0)
+    if (!parts.marks || !has_prefix(parts.marks, opener))
         return NULL;
     const char *id = parts.marks + strlen(opener);
     size_t size = (size_t)(parts.words - id);

@@ -6,11 +6,12 @@
 #include "chat/prompt/escape.h"
 #include "chat/prompt/question.h"
 #include "chat/prompt/template.h"
+#include "proto/prefix.h"
 
 /* A note and a chat line both start with a bracket, unless the operator has another mark. */
 static bool looks_like_hosts(const char *line, const char *mark)
 {
-    return *line == '[' || (*mark && strncmp(line, mark, strlen(mark)) == 0);
+    return *line == '[' || (*mark && has_prefix(line, mark));
 }
 
 static char *as_written(const chat *chat, const char *text)

@@ -17,6 +17,7 @@
 #include "chat/prompt/pieces.h"
 #include "chat/prompt/window.h"
 #include "llm/message.h"
+#include "proto/prefix.h"
 #include "store/conversations.h"
 #include "store/revisions.h"
 
@@ -74,7 +75,7 @@ static void add_chat_lines(const chat *chat, ndfc_value *lines, const char *text
     const char *mark = chat_phrase(chat, "note_mark");
     while (*text) {
         const char *end = line_end(text);
-        if (end > text && (!*mark || strncmp(text, mark, strlen(mark)) != 0))
+        if (end > text && (!*mark || !has_prefix(text, mark)))
             ndfc_push_take(lines, ndfc_text_sized(text, (size_t)(end - text)));
         text = end + (*end != '\0');
     }

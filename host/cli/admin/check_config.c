@@ -8,6 +8,7 @@
 #include "cli/admin/check_chats.h"
 #include "cli/cli.h"
 #include "cli/output/display.h"
+#include "proto/prefix.h"
 
 typedef struct findings {
     ndfc_value *errors;
@@ -76,7 +77,7 @@ static bool has_adapter(const findings *found, const char *owner)
 {
     for (size_t i = 0; i < ndfc_count(found->manifests); i++) {
         const char *platform = ndfc_get_text(ndfc_at(found->manifests, i), "platform");
-        if (!strncasecmp(owner, platform, strlen(platform)) && owner[strlen(platform)] == ':')
+        if (after_prefix(after_prefix_in_any_case(owner, platform), ":"))
             return true;
     }
     return false;

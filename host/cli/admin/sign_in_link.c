@@ -13,6 +13,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 #define FILE_PREFIX "web-link-"
 
 enum {
@@ -23,7 +25,7 @@ static void remove_expired(DIR *folder)
 {
     struct stat facts;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strncmp(entry->d_name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0 &&
+        if (has_prefix(entry->d_name, FILE_PREFIX) &&
             fstatat(dirfd(folder), entry->d_name, &facts, 0) == 0 && facts.st_mtime < time(NULL))
             unlinkat(dirfd(folder), entry->d_name, 0);
 }
