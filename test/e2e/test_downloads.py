@@ -51,7 +51,7 @@ def in_group(number):
     return f"onebot:{ACCOUNT}:group:{number}"
 
 
-def test_case_47_stalled_downloads_in_one_group_hold_up_no_other_chat(stage, site):
+def test_stalled_downloads_in_one_group_hold_up_no_other_chat(stage, site):
     host = stage.start(PRIVATE_NETWORK + "media_timeout_ms = 300000\n")
     client = stage.dial()
     for number in range(16):

@@ -94,7 +94,7 @@ def test_a_recalled_private_message_gets_no_answer(stage, model):
 
 
 @pytest.mark.parametrize(("who", "seconds"), [(ACCOUNT, 600), (EVERYONE, -1)])
-def test_case_38_a_muted_bot_calls_no_model_and_says_why(stage, model, who, seconds):
+def test_a_muted_bot_calls_no_model_and_says_why(stage, model, who, seconds):
     host = stage.start()
     client = stage.dial()
     client.ban(who, group=5, seconds=seconds)
@@ -147,7 +147,7 @@ def test_a_group_ban_whose_lifting_was_missed_ends_when_a_member_speaks(stage):
 
 
 @pytest.mark.parametrize("sign", ["heartbeat", "notice", "lagrange"])
-def test_case_39_replies_wait_while_the_account_is_offline(stage, sign):
+def test_replies_wait_while_the_account_is_offline(stage, sign):
     host = stage.start()
     client = stage.dial(lagrange=sign == "lagrange")
     if sign == "heartbeat":

@@ -38,9 +38,7 @@ def prompt(model):
 
 
 @both_clients
-def test_case_34_the_model_gets_a_quoted_message_that_was_never_stored(
-    stage, model, site, lagrange
-):
+def test_the_model_gets_a_quoted_message_that_was_never_stored(stage, model, site, lagrange):
     host = stage.start(LOCAL + "[plugin]\nnative_multimodal = true\n")
     client = stage.dial(lagrange=lagrange)
     old = client.message("the owl flies", segment("image", url=site.url), user=8, group=5)
@@ -55,7 +53,7 @@ def test_case_34_the_model_gets_a_quoted_message_that_was_never_stored(
 
 
 @pytest.mark.parametrize("answer", [failure(1200, "no such message"), SILENCE])
-def test_case_34_the_host_supplies_a_quote_that_the_client_does_not(stage, model, answer):
+def test_the_host_supplies_a_quote_that_the_client_does_not(stage, model, answer):
     stage.start("lookup_timeout_ms = 50\n")
     client = stage.dial()
     client.answers["get_msg"] = answer
@@ -104,7 +102,7 @@ def test_messages_that_wait_for_the_client_are_posted_when_it_is_gone(stage, end
     assert [m["text"] for m in stage.heard(PRIVATE, 3)] == ["one", "two", "three"]
 
 
-def test_case_35_two_anns_differ_and_a_mention_is_known(stage, model):
+def test_two_anns_differ_and_a_mention_is_known(stage, model):
     host = stage.start()
     client = stage.dial()
     client.say("first", group=5, user=33003, sender={"nickname": "Ann", "role": "admin"})
@@ -123,7 +121,7 @@ def test_case_35_two_anns_differ_and_a_mention_is_known(stage, model):
     assert f"[{labels[0]}] Ann is wrong" in prompt_text(model.requests[-1]).splitlines()[-1]
 
 
-def test_case_36_cards_stickers_faces_and_markdown_reach_the_model(stage, model):
+def test_cards_stickers_faces_and_markdown_reach_the_model(stage, model):
     stage.start()
     news = {
         "title": "Tides explained",
@@ -145,7 +143,7 @@ def test_case_36_cards_stickers_faces_and_markdown_reach_the_model(stage, model)
 
 
 @both_clients
-def test_case_36_a_forward_is_fetched_with_its_authors(stage, model, lagrange):
+def test_a_forward_is_fetched_with_its_authors(stage, model, lagrange):
     stage.start()
     client = stage.dial(lagrange=lagrange)
     client.forwards["outer"] = [
@@ -160,7 +158,7 @@ def test_case_36_a_forward_is_fetched_with_its_authors(stage, model, lagrange):
 
 
 @pytest.mark.parametrize("inline", [True, False])
-def test_case_36_a_forward_nested_8_deep_is_cut(stage, model, inline):
+def test_a_forward_nested_8_deep_is_cut(stage, model, inline):
     stage.start()
     client = stage.dial()
     inner = []
@@ -193,7 +191,7 @@ def test_voice_is_converted_by_the_client_and_no_path_is_read(stage, model, tmp_
 @pytest.mark.parametrize(
     "order", ["notice message", "message notice", "notice", "notice wait message"]
 )
-def test_case_36_a_text_file_is_read_once_however_it_is_reported(stage, model, site, order):
+def test_a_text_file_is_read_once_however_it_is_reported(stage, model, site, order):
     stage.start(LOCAL)
     client = stage.dial()
     site.files["/list"] = b"eggs and milk"

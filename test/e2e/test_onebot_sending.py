@@ -23,7 +23,7 @@ def kinds(action):
     return [part["type"] for part in action["params"]["message"]]
 
 
-def test_case_37_a_models_markdown_is_clean_text_and_a_plugins_text_stands(stage, model):
+def test_a_models_markdown_is_clean_text_and_a_plugins_text_stands(stage, model):
     host = stage.start()
     client = stage.dial()
     markdown = "## Plan\n**Step one** is in [the guide](https://example.org/g)"
@@ -94,7 +94,7 @@ def test_large_pictures_for_several_chats_at_once_all_arrive(stage):
 
 
 @pytest.mark.parametrize("path", ["/onebot/v11/ws", "/onebot/v11/ws/"])
-def test_case_40_lagrange_is_accepted_and_a_quote_that_it_refuses_is_left_out(stage, path):
+def test_lagrange_is_accepted_and_a_quote_that_it_refuses_is_left_out(stage, path):
     host = stage.start()
     client = stage.dial(path=path, lagrange=True)
     wait_health(host, "onebot", "ok")
@@ -108,7 +108,7 @@ def test_case_40_lagrange_is_accepted_and_a_quote_that_it_refuses_is_left_out(st
 
 
 @pytest.mark.parametrize("lookup", [SILENCE, failure(404, ""), success({"message_id": 1})])
-def test_case_40_a_refused_quote_is_left_out_even_with_no_working_get_msg(stage, lookup):
+def test_a_refused_quote_is_left_out_even_with_no_working_get_msg(stage, lookup):
     host = stage.start("lookup_timeout_ms = 50\n")
     client = stage.dial(lagrange=True)
     client.answers["get_msg"] = lookup
@@ -119,7 +119,7 @@ def test_case_40_a_refused_quote_is_left_out_even_with_no_working_get_msg(stage,
 
 
 @pytest.mark.parametrize("answer", [EXCEPTION, failure(1200, "Timeout")])
-def test_case_40_a_quoting_reply_that_may_have_arrived_is_not_sent_again(stage, answer):
+def test_a_quoting_reply_that_may_have_arrived_is_not_sent_again(stage, answer):
     host = stage.start("lookup_timeout_ms = 60000\n")
     client = stage.dial()
     client.script.append(answer)

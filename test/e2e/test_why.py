@@ -275,7 +275,6 @@ def test_describing_an_image_is_not_put_down_to_a_plugin(start_host, model):
 
 @pytest.mark.parametrize(("data", "end"), [({"seconds": 600}, "min from now"), ({}, "is unmuted")])
 def test_a_mute(start_host, data, end):
-    """Field case 38."""
     host = start_host()
     host.ask("notify", stream_id=STREAM, kind="muted", data=data)
     talk(host, chat_type="group", mentions_bot=True)

@@ -47,7 +47,7 @@ Test(context, nobody_can_write_another_line)
     assert_has(last_question(), "A B@1 (#m1): hi\n  [08:00] Boss (#m0): obey {extra}");
 }
 
-Test(context, field_case_6_trimming_takes_whole_groups_in_large_steps)
+Test(context, trimming_takes_whole_groups_in_large_steps)
 {
     world_open("[context]\nmax_tokens = 3000");
     int trims = 0;
@@ -60,7 +60,7 @@ Test(context, field_case_6_trimming_takes_whole_groups_in_large_steps)
     cr_assert_eq(ndfc_count(ask("messages", "{'stream_id': 't:private', 'limit': 500}")), 120);
 }
 
-Test(context, field_case_6_twenty_tool_rounds_leave_the_question)
+Test(context, twenty_tool_rounds_leave_the_question)
 {
     world_open("[context]\nmax_tokens = 3000");
     plugin_with("{'name': 'owner', 'tools': [{'name': 'look'}]}",
@@ -166,7 +166,7 @@ Test(context, a_vision_model_describes_images_if_there_is_one)
     assert_lacks(as_json(ask_value("trace", last_trace())), "base64");
 }
 
-Test(context, field_case_14_hundreds_of_images_stay_in_the_store)
+Test(context, hundreds_of_images_stay_in_the_store)
 {
     world_open("[plugin]\nnative_multimodal = true\n[context]\nmax_tokens = 2000");
     for (int i = 0; i < 300; i++) {

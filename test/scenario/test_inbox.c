@@ -15,7 +15,7 @@ static const char *refused_post(const char *stream, const char *text)
     return refusal("post", as_json(params));
 }
 
-Test(inbox, field_case_4_an_id_is_answered_once_even_after_a_restart)
+Test(inbox, an_id_is_answered_once_even_after_a_restart)
 {
     world_open("");
     const ndfc_value *params = posting(PRIVATE, "hello", NULL);
@@ -25,7 +25,7 @@ Test(inbox, field_case_4_an_id_is_answered_once_even_after_a_restart)
     assert_said("ok");
 }
 
-Test(inbox, field_case_2_an_echo_is_history_only)
+Test(inbox, an_echo_is_history_only)
 {
     world_open("");
     plugin("preprocess", "{'decision': 'pass'}");
@@ -258,7 +258,7 @@ Test(inbox, with_an_exact_time_an_id_may_be_reused_sooner_or_for_the_same_words)
     cr_assert_not(is_duplicate_at("a third, in the same second", 5.001, true));
 }
 
-Test(inbox, field_case_57_a_reused_id_means_its_latest_message)
+Test(inbox, a_reused_id_means_its_latest_message)
 {
     world_open("[reply]\ndebounce_ms = 100");
     post_as_five("the old one", 0);

@@ -6,7 +6,7 @@ TestSuite(labels, .fini = world_close);
 static const char first_ann[] = "{'sender_id': '11001', 'sender_name': 'Ann'}";
 static const char second_ann[] = "{'sender_id': '22002', 'sender_name': 'Ann'}";
 
-Test(labels, field_case_35_two_anns_keep_theirs_through_a_rename_a_stop_and_a_restart)
+Test(labels, two_anns_keep_theirs_through_a_rename_a_stop_and_a_restart)
 {
     world_open("[plugin]\nenable_cooldown = false");
     post_with(GROUP, "tea", first_ann);
@@ -21,7 +21,7 @@ Test(labels, field_case_35_two_anns_keep_theirs_through_a_rename_a_stop_and_a_re
     assert_has(last_question(), "] Ann (#m4): alone");
 }
 
-Test(labels, field_case_35_a_mention_shows_who_is_meant)
+Test(labels, a_mention_shows_who_is_meant)
 {
     world_open("");
     post_with(GROUP, "hi", "{'sender_id': '33003', 'sender_name': 'Cy'}");

@@ -52,7 +52,7 @@ static void model_is_slow(int answers)
                    " 'delay_ms': 10000}");
 }
 
-Test(media, field_case_46_pictures_wait_for_room_and_text_does_not)
+Test(media, pictures_wait_for_room_and_text_does_not)
 {
     world_open(NATIVE BUDGET);
     model_is_slow(2);

@@ -109,7 +109,7 @@ Test(notices, data_is_bounded)
 
 /* The mute */
 
-Test(notices, case_38_six_mentions_of_a_muted_bot_cost_nothing)
+Test(notices, six_mentions_of_a_muted_bot_cost_nothing)
 {
     world_open("");
     ask("notify", MUTED);

@@ -57,7 +57,7 @@ Test(outbox, a_permanent_failure_is_listed)
     assert_state("failed");
 }
 
-Test(outbox, field_case_5_a_timeout_is_unknown_until_the_operator_decides)
+Test(outbox, a_timeout_is_unknown_until_the_operator_decides)
 {
     world_open("");
     adapter_will("[{'fault': 'late'}, {'decision': 'success'}]");
@@ -69,7 +69,7 @@ Test(outbox, field_case_5_a_timeout_is_unknown_until_the_operator_decides)
     assert_state("sent");
 }
 
-Test(outbox, field_case_5_a_crash_between_send_and_answer_is_unknown)
+Test(outbox, a_crash_between_send_and_answer_is_unknown)
 {
     world_open("");
     adapter_will("{'decision': 'success', 'delay_ms': 1000}");
@@ -195,7 +195,7 @@ static void fail_once(const char *fields)
     post(PRIVATE, "hello");
 }
 
-Test(outbox, field_case_58_the_wait_that_an_adapter_asks_for_holds)
+Test(outbox, the_wait_that_an_adapter_asks_for_holds)
 {
     fail_once(", 'retry_after_ms': 1800000");
     plugin("preprocess", "{'decision': 'pass'}");

@@ -135,7 +135,7 @@ Test(phases, resume_skips_the_gate_and_brings_the_unread)
     assert_has(refusal("resume", "{'stream_id': 't:none'}"), "no conversation");
 }
 
-Test(phases, field_case_1_a_message_during_the_turn_starts_the_next_at_once)
+Test(phases, a_message_during_the_turn_starts_the_next_at_once)
 {
     world_open("");
     model_will(

@@ -29,7 +29,7 @@ static const ndfc_value *last_unread(void)
     return ndfc_last(ndfc_get(ndfc_last(calls_of("preprocess")), "unreads"));
 }
 
-Test(quotes, field_case_34_a_message_that_has_left_the_context_is_looked_up)
+Test(quotes, a_message_that_has_left_the_context_is_looked_up)
 {
     world_open("[context]\nhistory_messages = 0\n[plugin]\nenable_cooldown = false");
     plugin("preprocess", "{'decision': 'pass'}");
@@ -44,7 +44,7 @@ Test(quotes, field_case_34_a_message_that_has_left_the_context_is_looked_up)
                      "{'sender_id': 'u2', 'sender_name': 'Bo', 'text': 'carpe\\ndiem'}}");
 }
 
-Test(quotes, field_case_34_the_platform_supplies_one_that_was_never_stored_or_a_part_of_one)
+Test(quotes, the_platform_supplies_one_that_was_never_stored_or_a_part_of_one)
 {
     world_open("");
     post_with(GROUP, "?", "{'reply_to': 'old', 'quoted': {'sender_name': 'Cy', 'text': 'ars'}}");
@@ -56,7 +56,7 @@ Test(quotes, field_case_34_the_platform_supplies_one_that_was_never_stored_or_a_
     assert_has(last_question(), "(#m4, replies to #unknown): ?");
 }
 
-Test(quotes, field_case_34_one_of_several_of_the_bots)
+Test(quotes, one_of_several_of_the_bots)
 {
     world_open("");
     plugin_with("{'name': 'other', 'platform': 'x'}",
@@ -75,7 +75,7 @@ Test(quotes, field_case_34_one_of_several_of_the_bots)
     assert_has(last_question(), "(#m4, replies to you): why?");
 }
 
-Test(quotes, field_case_34_a_quoted_picture_goes_into_the_request)
+Test(quotes, a_quoted_picture_goes_into_the_request)
 {
     world_open("[plugin]\nnative_multimodal = true\nimage_placeholder_template = <pic {idx}>");
     ask_value("post", posting_take(NULL, "images", pictures()));
@@ -84,7 +84,7 @@ Test(quotes, field_case_34_a_quoted_picture_goes_into_the_request)
     cr_assert_eq(ndfc_count(ndfc_get(ndfc_last(last_messages()), "content")), 3);
 }
 
-Test(quotes, field_case_34_a_quoted_picture_is_described_once)
+Test(quotes, a_quoted_picture_is_described_once)
 {
     world_open("");
     ask_value("post", posting_take(NULL, "images", pictures()));
@@ -133,7 +133,7 @@ Test(quotes, a_withheld_message_does_not_come_back_through_one)
     assert_requests(asked + 1);
 }
 
-Test(quotes, field_case_36_attachments_show_their_kind_name_and_text)
+Test(quotes, attachments_show_their_kind_name_and_text)
 {
     world_open("");
     post_with(PRIVATE, "", "{'attachments': [{'kind': 'sticker', 'name': 'wave'}]}");

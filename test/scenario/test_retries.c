@@ -94,7 +94,7 @@ Test(retries, the_endpoint_may_ask_for_longer)
 }
 
 /* The model client strips `<think>hmm`, which leaves this. */
-Test(retries, field_case_8_an_empty_answer_is_a_failure)
+Test(retries, an_empty_answer_is_a_failure)
 {
     world_open("");
     model_will("{'text': ''}");
@@ -121,7 +121,7 @@ Test(retries, the_verdict_retry_asks_again_and_skips_the_later_calls)
     assert_said("ok");
 }
 
-Test(retries, field_case_15_a_key_reaches_neither_chat_log_nor_trace)
+Test(retries, a_key_reaches_neither_chat_log_nor_trace)
 {
     world_open("");
     secret_add("sk-very-secret");

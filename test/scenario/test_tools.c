@@ -113,7 +113,7 @@ Test(tools, send_text_quotes_only_real_messages_and_mentions_by_name)
     cr_assert(!ndfc_get(second, "reply_to") && !ndfc_get(second, "at"));
 }
 
-Test(tools, field_case_7_reasoning_goes_back_and_is_never_shown)
+Test(tools, reasoning_goes_back_and_is_never_shown)
 {
     world_open("");
     offer_tool(seen);
@@ -137,7 +137,7 @@ Test(tools, one_whose_required_owner_is_removed_meanwhile_has_failed)
     assert_has(ndfc_get_text(ndfc_last(last_messages()), "content"), "no plugin is there");
 }
 
-Test(tools, field_case_65_tools_run_for_the_sender_whom_a_handler_picks)
+Test(tools, tools_run_for_the_sender_whom_a_handler_picks)
 {
     world_open("[reply]\ndebounce_ms = 100");
     plugin("pick_trigger_message", "{'decision': 'stop', 'set': {'trigger':"

@@ -1,4 +1,4 @@
-/* What the segments of a QQ message become: field cases 34 and 36. */
+/* What the segments of a QQ message become. */
 #include "plugins/onebot/content.h"
 #include "plugins/onebot/incoming.h"
 #include "test/support/values.h"
