@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #include "plugin/output.h"
+#include "proto/program.h"
 
 enum {
     READ_SIZE = 16 * 1024,
@@ -73,31 +74,6 @@ static void on_exit_of(uv_process_t *handle, int64_t status, int signal)
     child->exited(child->context, (int)status, signal);
 }
 
-static ndfc_value *environment_with(const ndfc_value *changes)
-{
-    ndfc_value *entries = ndfc_list();
-    for (char **entry = environ; *entry; entry++) {
-        char *name = ndfc_format("%.*s", (int)strcspn(*entry, "="), *entry);
-        /* As bytes, since the environment need not be UTF-8. */
-        if (!ndfc_has(changes, name))
-            ndfc_push_take(entries, ndfc_bytes(*entry, strlen(*entry) + 1));
-        free(name);
-    }
-    for (size_t i = 0; i < ndfc_count(changes); i++)
-        if (ndfc_at(changes, i))
-            ndfc_push_take(entries, ndfc_textf("%s=%s", ndfc_key_at(changes, i),
-                                               ndfc_as_text(ndfc_at(changes, i))));
-    return entries;
-}
-
-static char **borrow_as_vector(const ndfc_value *list)
-{
-    char **vector = ndfc_alloc((ndfc_count(list) + 1) * sizeof *vector);
-    for (size_t i = 0; i < ndfc_count(list); i++)
-        vector[i] = (char *)ndfc_as_bytes(ndfc_at(list, i));
-    return vector;
-}
-
 static int open_pipes(child *child, int theirs[PIPE_COUNT])
 {
     for (int use = 0; use < PIPE_COUNT; use++) {
@@ -130,12 +106,12 @@ static int launch(uv_loop_t *loop, child *child, const child_command *command,
         {UV_INHERIT_FD, {.fd = theirs[PIPE_OUTPUT]}},
         {UV_INHERIT_FD, {.fd = theirs[PIPE_KILL_SWITCH]}},
     };
-    ndfc_value *environment = environment_with(command->variables);
+    ndfc_value *environment = program_environment(command->variables, NULL);
     uv_process_options_t options = {
         .exit_cb = on_exit_of,
         .file = ndfc_as_text(ndfc_at(command->words, 0)),
-        .args = borrow_as_vector(command->words),
-        .env = borrow_as_vector(environment),
+        .args = program_vector(command->words),
+        .env = program_vector(environment),
         .cwd = command->directory,
         .flags = UV_PROCESS_DETACHED,
         .stdio_count = NDFC_COUNT(descriptors),

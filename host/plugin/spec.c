@@ -1,6 +1,7 @@
 #include "plugin/spec.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +10,7 @@
 #include <ndfc/text.h>
 
 #include "base/paths.h"
+#include "proto/program.h"
 
 /* Gives the place after the word, or NULL if a quote stays open. */
 static const char *read_word(const char *next, ndfc_buffer *word)
@@ -62,27 +64,12 @@ static char *find_file(const char *directory, const char *name)
     return NULL;
 }
 
-static bool is_on_path(const char *name)
-{
-    char *folders = ndfc_strdup(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin");
-    char *rest = folders;
-    bool found = false;
-    while (rest && !found && !strchr(name, '/')) {
-        const char *folder = strsep(&rest, ":");
-        char *path = find_file(*folder ? folder : NULL, name);
-        found = path && access(path, X_OK) == 0;
-        free(path);
-    }
-    free(folders);
-    return found;
-}
-
 static char *find_program(const char *name, const char *directory, ndfc_error *error)
 {
     char *path = paths_bundled_plugin(name);
     if (path)
         return path;
-    if (is_on_path(name))
+    if (!strchr(name, '/') && program_is_on_path(AT_FDCWD, name))
         return ndfc_strdup(name);
     path = find_file(directory, name);
     if (path && access(path, X_OK) == 0)
