@@ -91,8 +91,9 @@ bool room_follow(room *room, const ndfc_value *gate, const ndfc_value *bot_names
     room->view = ndfc_get_int(view, "id");
     for (size_t i = 0; i < room->count; i++)
         room->lines[i].is_fresh = false;
-    for (int64_t i = 0; i < ndfc_get_int(gate, "fresh"); i++) {
-        line *line = add_line(room, ndfc_at(ndfc_get(gate, "latest"), (size_t)i));
+    const ndfc_value *fresh = ndfc_get_int(gate, "fresh") ? ndfc_get(gate, "latest") : NULL;
+    for (size_t i = 0; i < ndfc_count(fresh); i++) {
+        line *line = add_line(room, ndfc_at(fresh, i));
         line->is_unread = line->is_fresh = true;
         addressees_note_entering(room);
     }

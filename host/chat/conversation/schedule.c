@@ -6,7 +6,11 @@
 #include "chat/conversation/date.h"
 
 enum {
-    IDLE_BUDGET = 3 * 1024 * 1024, /* for those that stay in case they are spoken to again */
+    /* For those that stay in case they are spoken to again. Groups are, all day, so they have a
+     * budget of their own. */
+    IDLE_BUDGET = 3 * 1024 * 1024,
+    IDLE_GROUPS_BUDGET = 16 * 1024 * 1024,
+    WAITING_GROUP_STATE_BYTES = 16 * 1024,
     IDLE_OVERHEAD = 4096,
     MOST_CACHED_STATES = 32,
     DEBOUNCES_AT_MOST = 10, /* so that a busy group is still answered */
@@ -100,16 +104,33 @@ static bool is_settled(const conversation *conversation)
            (!conversation->delivery || conversation->delivery_stage == DELIVERY_WAITING);
 }
 
-static void go_idle(conversation *conversation)
+/* Its type changes only while it is scheduled. */
+static idle_list *idle_list_of(const conversation *conversation)
 {
     chat *chat = conversation->chat;
-    conversation->list = &chat->idle;
+    return conversation->type == CHAT_TYPE_GROUP ? &chat->idle_groups : &chat->idle_others;
+}
+
+static void go_idle(conversation *conversation)
+{
+    idle_list *idle = idle_list_of(conversation);
+    size_t budget = conversation->type == CHAT_TYPE_GROUP ? IDLE_GROUPS_BUDGET : IDLE_BUDGET;
+    conversation->list = &idle->first;
     conversation->idle_bytes =
         IDLE_OVERHEAD + conversation->context.bytes + state_cache_bytes(&conversation->states);
-    chat->idle_bytes += conversation->idle_bytes;
-    DL_APPEND(chat->idle, conversation);
-    while (chat->idle_bytes > IDLE_BUDGET)
-        conversation_free(chat->idle);
+    idle->bytes += conversation->idle_bytes;
+    DL_APPEND(idle->first, conversation);
+    while (idle->bytes > budget)
+        conversation_free(idle->first);
+}
+
+/* One that waits for an alarm is in no budget. A group's talk goes on meanwhile. */
+static bool may_keep_states(const conversation *conversation)
+{
+    if (!conversation->alarm && conversation->delivery_stage != DELIVERY_WAITING)
+        return true;
+    return conversation->type == CHAT_TYPE_GROUP &&
+           state_cache_bytes(&conversation->states) <= WAITING_GROUP_STATE_BYTES;
 }
 
 static void rest(conversation *conversation)
@@ -119,7 +140,7 @@ static void rest(conversation *conversation)
         states_end_all(conversation);
     if (settled)
         conversation->chat->callbacks->answer_settlers(conversation, false);
-    if (conversation->alarm || conversation->delivery_stage == DELIVERY_WAITING)
+    if (!may_keep_states(conversation))
         state_cache_trim(&conversation->states, 0);
     if (conversation->alarm)
         context_unload(&conversation->context);
@@ -173,7 +194,7 @@ void conversation_unschedule(conversation *conversation)
     if (conversation->list)
         DL_DELETE(*conversation->list, conversation);
     conversation->list = NULL;
-    conversation->chat->idle_bytes -= conversation->idle_bytes;
+    idle_list_of(conversation)->bytes -= conversation->idle_bytes;
     conversation->idle_bytes = 0;
 }
 

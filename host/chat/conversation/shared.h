@@ -92,6 +92,12 @@ typedef struct media_budget {
     int64_t share; /* the bytes that one who had always waited would be owed */
 } media_budget;
 
+/* Conversations that may be dropped, the longest idle first. */
+typedef struct idle_list {
+    conversation *first;
+    size_t bytes;
+} idle_list;
+
 struct chat {
     const config *config;
     host_clock *clock;
@@ -105,8 +111,8 @@ struct chat {
 
     conversation *conversations; /* those in memory, by stream id */
     conversation *scheduled;     /* those to look at when the loop next comes round */
-    conversation *idle;          /* those that may be dropped, the longest idle first */
-    size_t idle_bytes;
+    idle_list idle_groups;
+    idle_list idle_others;
     media_budget media;
     timer *schedule_timer;
     struct request *requests;
