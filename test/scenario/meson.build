@@ -5,6 +5,7 @@ test(
     'test-scenario',
     'erasing.c',
     'test_chats.c',
+    'test_chatter.c',
     'test_commands.c',
     'test_context.c',
     'test_controls.c',

@@ -8,6 +8,7 @@
 typedef struct scripted {
     const ndfc_value *replies;
     size_t used;
+    bool names_fields; /* so its calls lack the other params */
 } scripted;
 
 typedef struct pending {
@@ -71,7 +72,8 @@ static void send_call(void *context, hook_call *call)
             plugin->used < ndfc_count(reply) ? ndfc_at(reply, plugin->used++) : ndfc_last(reply);
     if (ndfc_get_bool(reply, "counts"))
         reply = with_counts(call, reply);
-    check_call(call);
+    if (!plugin->names_fields)
+        check_call(call);
     call->sent = outcome_of(reply) != HOOK_ABSENT;
     call->pid = (int)(plugin - plugins) + 1;
     if (call->sent)
@@ -102,7 +104,8 @@ void plugin_with(const char *manifest_text, const char *replies, bool required)
     ndfc_error error;
     cr_assert(hooks_check_manifest(world.hooks, keep(manifest), &error), "%s", error.text);
     cr_assert_lt(plugin_count, NDFC_COUNT(plugins));
-    plugins[plugin_count] = (scripted){with_files(replies)};
+    plugins[plugin_count] =
+        (scripted){with_files(replies), .names_fields = strstr(manifest_text, "'fields'")};
     const ndfc_value *rules = keep(config_chat_rules(world.config, manifest, NULL, NULL));
     hooks_join(world.hooks, manifest,
                &(hook_member_settings){required, 0, &transport, &plugins[plugin_count++], rules});

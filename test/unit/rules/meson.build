@@ -5,6 +5,7 @@ test(
     'fixtures.c',
     'test_alerts.c',
     'test_attention.c',
+    'test_attention_rooms.c',
     'test_bypass.c',
     'test_feelings.c',
     'test_guard.c',
