@@ -13,6 +13,8 @@ typedef struct store_view {
     int64_t unread_count;
     int64_t unread_seq;  /* of the last unread message */
     int64_t mention_seq; /* of the last that mentions the bot or replies to it, or 0 */
+    uint64_t sender;     /* a hash of who sent the last */
+    int64_t other_seq;   /* of the last that somebody else sent, or 0 */
     int64_t history_seq; /* of the last message in the history, or 0 */
     int64_t history_limit;
 } store_view;

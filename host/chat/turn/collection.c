@@ -1,5 +1,6 @@
 #include "chat/turn/collection.h"
 
+#include "base/dice.h"
 #include "chat/conversation/notification.h"
 #include "chat/turn/phases.h"
 #include "chat/turn/recognition.h"
@@ -83,12 +84,16 @@ static void add_to_subject(subject *subject, const message_row *row)
     subject->seq = row->seq;
 }
 
-static void add_to_view(store_view *view, const message_row *row)
+static void add_to_view(store_view *view, int64_t seq, const ndfc_value *message)
 {
-    view->unread_count += row->seq > view->unread_seq;
-    view->unread_seq = row->seq;
-    if (message_mentions_bot(row->message) || message_reply_to_bot(row->message))
-        view->mention_seq = row->seq;
+    uint64_t sender = dice_mix_text(0, message_sender_id(message));
+    if (sender != view->sender)
+        view->other_seq = view->unread_seq;
+    view->sender = sender;
+    view->unread_count += seq > view->unread_seq;
+    view->unread_seq = seq;
+    if (message_mentions_bot(message) || message_reply_to_bot(message))
+        view->mention_seq = seq;
 }
 
 /* Only the latest stay unread. The gate has refused the others, or a cooldown has held them.
@@ -106,6 +111,8 @@ static int64_t flush_excess(run *run)
             view->history_seq = seq;
         if (seq == view->mention_seq)
             view->mention_seq = 0;
+        if (seq == view->other_seq)
+            view->other_seq = 0;
     }
     return seq;
 }
@@ -137,7 +144,8 @@ static void choose_unreads(run *run)
     else if (conversation->session.cooldown_ms <= run->trace.began_ms)
         read_all_rows(run);
     for (size_t i = 0; i < collection->rows.count; i++)
-        add_to_view(&collection->view, &collection->rows.items[i]);
+        add_to_view(&collection->view, collection->rows.items[i].seq,
+                    collection->rows.items[i].message);
     int64_t flushed_seq = flush_excess(run);
     keep_view(run);
     for (size_t i = 0; i < collection->rows.count; i++) {
@@ -241,6 +249,18 @@ void collection_read_earlier(run *run)
     if (rows.count)
         subject->first_seq = rows.items[0].seq;
     message_rows_clear(&rows);
+}
+
+/* That view has no id, since the store holds other messages. They are numbered from 1 instead. */
+void collection_replace_take(run *run, ndfc_value *messages)
+{
+    collection *collection = &run->turn->collection;
+    ndfc_replace_take(&run->subject.unreads, messages);
+    collection->lacks_earlier = false;
+    collection->view = (store_view){0};
+    for (size_t i = 0; i < ndfc_count(messages); i++)
+        add_to_view(&collection->view, (int64_t)i + 1, ndfc_at(messages, i));
+    turn_set_sender(run);
 }
 
 void collection_save(run *run)

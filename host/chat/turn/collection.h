@@ -40,6 +40,9 @@ extern const step collection_steps[];
 /* Adds the earlier unread messages to the subject, if it lacks them. */
 void collection_read_earlier(run *run);
 
+/* Makes these the turn's messages, as a plugin has asked. */
+void collection_replace_take(run *run, ndfc_value *messages);
+
 /* Moves the flushed messages into history, and notes in the session how far the turn has read. It
  * must be followed by a checkpoint. */
 void collection_save(run *run);

@@ -48,17 +48,6 @@ static ndfc_value *latest_and(const run *run, const ndfc_value *ids)
     return latest;
 }
 
-static bool is_mentioned(const run *run)
-{
-    const collection *collection = &run->turn->collection;
-    bool found = collection->lacks_earlier && collection->view.mention_seq;
-    for (size_t i = 0; !found && i < ndfc_count(run->subject.unreads); i++) {
-        const ndfc_value *message = ndfc_at(run->subject.unreads, i);
-        found = message_mentions_bot(message) || message_reply_to_bot(message);
-    }
-    return found;
-}
-
 static ndfc_value *describe_view(const collection *collection)
 {
     const store_view *view = &collection->view;
@@ -74,12 +63,15 @@ static ndfc_value *describe_view(const collection *collection)
 
 ndfc_value *gate_supply(run *run, const char *field)
 {
+    const collection *collection = &run->turn->collection;
     if (strcmp(field, FIELD_LATEST) == 0)
         return latest_and(run, NULL);
     if (strcmp(field, FIELD_MENTIONED) == 0)
-        return ndfc_bool(is_mentioned(run));
+        return ndfc_bool(collection->view.mention_seq);
+    if (strcmp(field, FIELD_ONE_SENDER) == 0)
+        return ndfc_bool(!collection->view.other_seq);
     if (strcmp(field, FIELD_VIEW) == 0)
-        return describe_view(&run->turn->collection);
+        return describe_view(collection);
     if (strcmp(field, FIELD_UNREADS) != 0)
         return NULL;
     collection_read_earlier(run);

@@ -96,9 +96,7 @@ static void take_unreads(run *run, const seam *seam)
         gate_is_faced(run)) {
         refuse(run, seam, "left no message in fetch_unreads");
     } else if (seam_changed(seam, FIELD_MESSAGES)) {
-        ndfc_replace_take(&run->subject.unreads, hook_without_images(messages));
-        turn_set_sender(run);
-        run->turn->collection.view.id = 0; /* The gate is shown other messages than the view has. */
+        collection_replace_take(run, hook_without_images(messages));
     }
 }
 

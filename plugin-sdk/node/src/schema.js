@@ -4,7 +4,7 @@
 export const COMMON = { stream_id: false, platform: false, chat_type: false, sender_id: false, sender_name: false, now: false, roll: false };
 
 export const EVENTS = {
-  preprocess: { unreads: false, history: false, history_text: false, page: false, proceed: true, reason: true, mutations: true, force_stop_minutes: true, persona: true, persona_time: false, fresh: false, latest: false, mentioned: false, view: false, focus: true, ask_again_seconds: true, unanswered: true, silent_on_failure: false },
+  preprocess: { unreads: false, history: false, history_text: false, page: false, proceed: true, reason: true, mutations: true, force_stop_minutes: true, persona: true, persona_time: false, fresh: false, latest: false, mentioned: false, one_sender: false, view: false, focus: true, ask_again_seconds: true, unanswered: true, silent_on_failure: false },
   fetch_unreads: { messages: true },
   format_unread_line: { message: false, time_format: false, formatted_line: true },
   flush_unreads: { messages: false, flushed_count: true },

@@ -407,10 +407,12 @@ export interface Events {
     readonly persona_time?: number | null;
     /** How many of `unreads`, the last ones, are new to the gate. It is 0 when the gate is asked again. */
     readonly fresh?: number | null;
-    /** The fresh messages, or the last of `unreads` if none is fresh. The host need read no earlier message for this or the next two, so in a busy group they cost far less than `unreads` and `history`. */
+    /** The fresh messages, or the last of `unreads` if none is fresh. The host need read no earlier message for this or the next three, so in a busy group they cost far less than `unreads` and `history`. */
     readonly latest?: Message[] | null;
     /** Whether any of `unreads` mentions the bot or replies to it. */
     readonly mentioned?: boolean | null;
+    /** Whether all of `unreads` have the same sender. */
+    readonly one_sender?: boolean | null;
     /** Given in a group. */
     readonly view?: View | null;
     /** The ids of the unread messages that later handlers are to judge. Default: all. */

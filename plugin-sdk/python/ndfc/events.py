@@ -58,10 +58,12 @@ class Preprocess(Event):
     again."""
     latest = Readable[list[shapes.Message] | None]()
     """The fresh messages, or the last of `unreads` if none is fresh. The host need read no earlier
-    message for this or the next two, so in a busy group they cost far less than `unreads` and
+    message for this or the next three, so in a busy group they cost far less than `unreads` and
     `history`."""
     mentioned = Readable[bool | None]()
     """Whether any of `unreads` mentions the bot or replies to it."""
+    one_sender = Readable[bool | None]()
+    """Whether all of `unreads` have the same sender."""
     view = Readable[shapes.View | None]()
     """Given in a group."""
     focus = Writable[list[str] | None]()
