@@ -133,3 +133,15 @@ def test_hung_plugins_leave_small_talk_unanswered(start_host: Any, model: Any) -
         os.kill(pid, signal.SIGCONT)
     assert "The gate has no verdict, since subagent failed" in trace["reason"]
     assert not model.requests
+
+
+def test_a_run_of_small_talk_takes_one_call_of_the_gate_each(start_host: Any, model: Any) -> None:
+    stage = shipped(start_host, model, "[context]\nmax_unread = 3\nhistory_messages = 2\n")
+    for number in range(8):
+        trace = stage.say("group", f"chatter {number}.", sender=["ada", "bo"][number % 2])
+        asked = [step["plugin"] for step in trace["steps"] if step.get("event") == "preprocess"]
+        assert asked == (["attention"] if number else ["guard", "attention", "attention"])
+    explained = stage.host.cli("why", "test:group", "--turns", "8").stdout
+    assert explained.count("refused at the gate") == 8
+    assert all(explained.count(f"chatter {number}.") == 1 for number in range(8))
+    assert stage.host.replay("test:group")["differences"] == []
