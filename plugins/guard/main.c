@@ -1,5 +1,6 @@
 /* guard: whom the bot never answers, and how much it may say and spend. */
 #include <stdlib.h>
+#include <string.h>
 
 #include <ndfc.h>
 
@@ -93,6 +94,14 @@ static ndfc_answer check_turn(ndfc_call *call)
     return ask_take(call, limits_at_gate(settings_of(call), params), turn_counted);
 }
 
+static ndfc_answer note_speakers(ndfc_call *call)
+{
+    ndfc_value *state = thread_restart(ndfc_params(call));
+    if (state)
+        ndfc_keep_state_take(call, state);
+    return ndfc_pass(call);
+}
+
 static ndfc_answer task_chosen(ndfc_call *call, const ndfc_value *refused)
 {
     if (!refused)
@@ -183,13 +192,24 @@ static ndfc_answer count_usage(ndfc_call *call)
     return ask_take(call, budgets_spend(settings_of(call), params), usage_counted);
 }
 
-static void on_only_in(ndfc_plugin *plugin, const char *chat_type, const char *event, int weight,
-                       ndfc_handler *handler, const char *fields)
+static ndfc_subscription *on_only_in(ndfc_plugin *plugin, const char *chat_type, const char *event,
+                                     int weight, ndfc_handler *handler, const char *fields)
 {
     ndfc_subscription *subscription = ndfc_on(plugin, event, weight, handler);
     ndfc_only_fields(subscription, fields);
     if (chat_type)
         ndfc_only_when_take(subscription, "chat_type", ndfc_text(chat_type));
+    return subscription;
+}
+
+/* max_group_rounds refuses nothing while several people's messages are unread, as they are for most
+ * of a busy group's day. Such talk ends a streak, which matters only once a turn reads it. */
+static void watch_for_loops(ndfc_plugin *plugin)
+{
+    ndfc_subscription *gate = on_only_in(plugin, "group", "preprocess", WEIGHT, check_turn,
+                                         "platform chat_type sender_id now latest");
+    ndfc_only_when_take(gate, "one_sender", ndfc_bool(true));
+    on_only_in(plugin, "group", "flush_unreads", WEIGHT, note_speakers, "messages");
 }
 
 /* A rule that is off subscribes to nothing. With the defaults, a private chat makes no call. */
@@ -210,7 +230,10 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         {"comment", ndfc_set_anywhere(plugin, "max_rounds")},
     };
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
-        if (kinds[i].follows_replies || bans || hourly || budgets)
+        bool checks_all = bans || hourly || budgets;
+        if (!checks_all && kinds[i].follows_replies && strcmp(kinds[i].chat_type, "group") == 0)
+            watch_for_loops(plugin);
+        else if (checks_all || kinds[i].follows_replies)
             on_only_in(plugin, kinds[i].chat_type, "preprocess", WEIGHT, check_turn,
                        hourly ? "platform chat_type sender_id now latest unreads"
                               : "platform chat_type sender_id now latest");

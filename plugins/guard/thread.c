@@ -48,6 +48,16 @@ ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
     return next;
 }
 
+ndfc_value *thread_restart(const ndfc_value *params)
+{
+    const ndfc_value *messages = ndfc_get(params, "messages");
+    const char *last = ndfc_get_text(ndfc_last(messages), "sender_id");
+    for (size_t i = 0; i < ndfc_count(messages); i++)
+        if (!ndfc_is(ndfc_at(messages, i), "sender_id", last))
+            return NDFC_MAP({"rounds", ndfc_int(0)}, {"unanswered", ndfc_bool(true)});
+    return NULL;
+}
+
 /* Only the id counts, since anyone can take a name. */
 static bool is_exempt(const ndfc_value *config, const char *platform, const char *sender)
 {

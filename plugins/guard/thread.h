@@ -12,6 +12,9 @@ const char *thread_ignores(const ndfc_value *config, const ndfc_value *params);
 ndfc_value *thread_update(const ndfc_value *config, const ndfc_value *state,
                           const ndfc_value *params);
 
+/* At `flush_unreads`: the state after a turn that reads several people, or NULL for any other. */
+ndfc_value *thread_restart(const ndfc_value *params);
+
 /* Given that state, why the bot has had enough rounds, or NULL. */
 ndfc_value *thread_refuses(const ndfc_value *config, const ndfc_value *state,
                            const ndfc_value *params);

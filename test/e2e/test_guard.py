@@ -105,6 +105,7 @@ def test_two_bots_stop_at_the_round_limit(start_host, model):
     assert len(stage.sent) == len(model.requests) == 30
     assert "max_group_rounds" in last["reason"]
     assert stage.say("group", "hello", mentions_bot=True)["outcome"] == "replied"
+    assert stage.say("group", "ping", sender="robot", mentions_bot=True)["outcome"] == "replied"
 
 
 @pytest.mark.parametrize("chat_type", ["private", "group"])
