@@ -9,11 +9,6 @@
 void store_note_writer(store *store, int64_t conversation, const char *sender, const char *name)
 {
     const sql_argument *writer = WITH(NUMBER(conversation), TEXT(sender), TEXT(name), NOW(store));
-    if (sql_number(store,
-                   "SELECT 1 FROM writers WHERE platform = " PLATFORM_OF_CONVERSATION
-                   " AND sender = ?2 AND conversation = ?1 AND name = ?3 AND time > ?4 - 60000",
-                   writer))
-        return;
     sql_write(store,
               "UPDATE writers SET is_latest = false"
               " WHERE platform = " PLATFORM_OF_CONVERSATION " AND sender = ?2 AND is_latest",

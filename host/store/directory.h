@@ -15,8 +15,7 @@
     " OR " id " IN (SELECT conversation FROM pages"                                        \
     "  WHERE instr(fold(text_of(body, 'title')), fold(" text "))))"
 
-/* Notes that this person has written just now. The time is kept to within a minute, so most of a
- * lively talk writes nothing. */
+/* Notes that this person has written just now. */
 void store_note_writer(store *store, int64_t conversation, const char *sender, const char *name);
 
 int64_t store_count_conversations(store *store, const store_filter *filter);

@@ -97,6 +97,8 @@ int64_t store_add_message(store *store, int64_t conversation, const message_row 
                         VALUE(row->message)));
     if (seq && state == MESSAGE_HISTORY)
         store_forget_view(store, conversation);
+    if (store->last_seq && seq > store->last_seq)
+        store->last_seq = seq;
     if (seq)
         word_index_note_message(store, conversation, seq, row->message);
     return seq;
@@ -135,7 +137,9 @@ message_row store_latest_with_id(store *store, int64_t conversation, const char 
 
 int64_t store_last_seq(store *store)
 {
-    return sql_number(store, "SELECT max(seq) FROM messages", NULL);
+    if (!store->last_seq || store->role != STORE_WRITER)
+        store->last_seq = sql_number(store, "SELECT max(seq) FROM messages", NULL);
+    return store->last_seq;
 }
 
 int64_t store_last_settled(store *store, int64_t conversation)
@@ -249,11 +253,12 @@ message_rows store_later_holding(store *store, int64_t conversation, int64_t aft
 bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
                    const ndfc_value *intake)
 {
-    return sql_write(store,
-                     "UPDATE messages SET state = ?1, body = coalesce(?2, body), intake = ?3,"
-                     " posted = coalesce(posted, iif(?2 IS NULL, NULL, body))"
-                     " WHERE seq = ?4 AND state = 'new'",
-                     WITH(TEXT(states[state]), VALUE(changed), VALUE(intake), NUMBER(seq)));
+    bool was_new = sql_write(
+        store, "UPDATE OR FAIL messages SET state = ?, intake = ? WHERE seq = ? AND state = 'new'",
+        WITH(TEXT(states[state]), VALUE(intake), NUMBER(seq)));
+    if (was_new && changed)
+        store_edit_message(store, seq, changed);
+    return was_new;
 }
 
 void store_edit_message(store *store, int64_t seq, const ndfc_value *message)
@@ -273,7 +278,7 @@ void store_replace_posted(store *store, int64_t seq, const ndfc_value *message)
 void store_flush_message(store *store, int64_t conversation, const char *id)
 {
     sql_write(store,
-              "UPDATE messages SET state = 'history'"
+              "UPDATE OR FAIL messages SET state = 'history'"
               " WHERE conversation = ? AND id = ? AND state = 'unread'",
               WITH(NUMBER(conversation), TEXT(id)));
 }

@@ -5,9 +5,13 @@
 void store_set_record(store *store, int64_t seq, record_status status, int64_t retry_count,
                       const char *error)
 {
-    sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)",
-              WITH(NUMBER(seq), NOW(store), TEXT(record_status_name(status)), NUMBER(retry_count),
-                   TEXT(error)));
+    const sql_argument *record = WITH(NUMBER(seq), NOW(store), TEXT(record_status_name(status)),
+                                      NUMBER(retry_count), TEXT(error));
+    /* A message that had no record was never listed as unanswered. */
+    if (status == RECORD_STATUS_PASS &&
+        sql_write(store, "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?)", record))
+        return;
+    sql_write(store, "REPLACE INTO records VALUES (?, ?, ?, ?, ?)", record);
     if (status == RECORD_STATUS_PASS)
         store_dismiss(store, seq);
     else

@@ -25,6 +25,12 @@ ndfc_value *store_revised_seqs(store *store, int64_t conversation, int64_t after
                     WITH(NUMBER(conversation), NUMBER(after), NUMBER(last), NUMBER(limit)));
 }
 
+bool store_is_revised_after(store *store, int64_t conversation, int64_t turn)
+{
+    return sql_number(store, "SELECT 1 FROM revisions WHERE conversation = ? AND turn > ? LIMIT 1",
+                      WITH(NUMBER(conversation), NUMBER(turn)));
+}
+
 ndfc_value *store_next_revision(store *store, int64_t conversation, int64_t after)
 {
     if (!sql_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'revisions'", NULL))

@@ -18,6 +18,7 @@ ndfc_value *store_changes_to(store *store, int64_t seq);
 ndfc_value *store_revised_seqs(store *store, int64_t conversation, int64_t after, int64_t last,
                                int64_t limit);
 
+bool store_is_revised_after(store *store, int64_t conversation, int64_t turn);
 int64_t store_last_revision(store *store);
 
 /* For a replay: {stream_id, message, seq}, as it read when that revision was the last; or NULL. */

@@ -1,5 +1,8 @@
 /* Running SQL, for the files of this folder. A statement is prepared once and found again by the
- * address of its text, which must be a literal. A BLOB holds one msgpack value. */
+ * address of its text, which must be a literal. A BLOB holds one msgpack value.
+ *
+ * Frequent statements say OR FAIL. Any failure rolls the whole transaction back, so SQLite need not
+ * copy the pages that they change in order to undo them alone. */
 #ifndef HOST_STORE_SQL_H
 #define HOST_STORE_SQL_H
 
@@ -44,6 +47,8 @@ struct store {
     bool commit_is_urgent;
     store_waiter *waiters;  /* for the open transaction */
     store_waiter *settling; /* those of the last transaction that have yet to be called */
+
+    int64_t last_seq; /* of the messages, or 0 if it must be read again */
 
     int64_t hits_expired; /* in the open transaction */
     bool hits_are_behind; /* more have expired than one transaction may delete */

@@ -139,6 +139,7 @@ void store_clear_cache(store *store)
 {
     free(store->views);
     store->views = NULL;
+    store->last_seq = 0;
     for (size_t i = 0; i < STORE_CACHE_SLOTS; i++) {
         store->cache[i].id = 0;
         ndfc_replace_take(&store->cache[i].value, NULL);

@@ -75,13 +75,14 @@ static const char version_1[] =
     "    ON CONFLICT DO UPDATE SET total = total - old.amount;"
     "  DELETE FROM counters WHERE key = old.key AND total = 0; END;";
 
-/* The bodies of the triggers that take a message's or a document's words out of the index. */
-#define MAKE_STALE(scope, key)                                                          \
-    " BEGIN UPDATE word_blocks SET body = NULL WHERE typeof(body) != 'null' AND id = (" \
-    "  SELECT id FROM word_blocks WHERE scope = " scope " AND last >= " key             \
+/* The bodies of the triggers that take a message or a document out of the vectors and the index. */
+#define UNINDEX(item, scope, key) \
+    " BEGIN DELETE FROM vectors WHERE item = " item ";" \
+    " UPDATE word_blocks SET body = NULL WHERE typeof(body) != 'null' AND id = (" \
+    "  SELECT id FROM word_blocks WHERE scope = " scope " AND last >= " key \
     "  ORDER BY last LIMIT 1); END;"
-#define UNINDEX_MESSAGE MAKE_STALE("old.conversation", "old.seq")
-#define UNINDEX_DOCUMENT MAKE_STALE("-old.shelf", "old.id")
+#define UNINDEX_MESSAGE UNINDEX("old.seq", "old.conversation", "old.seq")
+#define UNINDEX_DOCUMENT UNINDEX("-old.id", "-old.shelf", "old.id")
 
 static const char version_2[] =
     /* Finds one person's state in every conversation, for `forget`. */
@@ -213,17 +214,6 @@ static const char version_2[] =
     "CREATE INDEX documents_in_order ON documents (shelf);"
     "CREATE INDEX documents_by_name ON documents (shelf, name);"
 
-    /* No vector outlasts its text. */
-    "CREATE TRIGGER message_vector_changed AFTER UPDATE OF state, body ON messages"
-    "  WHEN new.state NOT IN ('unread', 'history') OR new.body != old.body"
-    "  BEGIN DELETE FROM vectors WHERE item = old.seq; END;"
-    "CREATE TRIGGER message_vector_deleted AFTER DELETE ON messages"
-    "  BEGIN DELETE FROM vectors WHERE item = old.seq; END;"
-    "CREATE TRIGGER document_vector_changed AFTER UPDATE ON documents"
-    "  BEGIN DELETE FROM vectors WHERE item = -old.id; END;"
-    "CREATE TRIGGER document_vector_deleted AFTER DELETE ON documents"
-    "  BEGIN DELETE FROM vectors WHERE item = -old.id; END;"
-
     /* The word index (word_index.h). All history begins as stale. A new part of a document extends
      * its shelf's last row if that is stale. */
     "CREATE TABLE word_blocks (id INTEGER PRIMARY KEY, scope INTEGER NOT NULL,"
@@ -232,9 +222,14 @@ static const char version_2[] =
     "INSERT INTO word_blocks (scope, last) SELECT * FROM (SELECT id,"
     "  (SELECT max(seq) FROM messages WHERE conversation = c.id) AS last FROM conversations c)"
     "  WHERE last;"
-    "CREATE TRIGGER message_words_changed AFTER UPDATE OF state, body ON messages"
-    "  WHEN new.body != old.body OR (new.state IN ('new', 'unread', 'history'))"
-    "   != (old.state IN ('new', 'unread', 'history'))" UNINDEX_MESSAGE
+
+    /* Neither a vector nor an indexed word outlasts its text. Every message passes the second
+       trigger, so it has no IN of three, for which SQLite would build a table each time. */
+    "CREATE TRIGGER message_words_changed AFTER UPDATE OF body ON messages"
+    "  WHEN new.body != old.body" UNINDEX_MESSAGE
+    "CREATE TRIGGER message_hidden_or_shown AFTER UPDATE OF state ON messages"
+    "  WHEN (new.state IN ('unread', 'history'))"
+    "   != (old.state IN ('unread', 'history') OR old.state = 'new')" UNINDEX_MESSAGE
     "CREATE TRIGGER message_words_deleted AFTER DELETE ON messages" UNINDEX_MESSAGE
     "CREATE TRIGGER document_words_changed AFTER UPDATE ON documents" UNINDEX_DOCUMENT
     "CREATE TRIGGER document_words_deleted AFTER DELETE ON documents" UNINDEX_DOCUMENT

@@ -252,7 +252,7 @@ static void talk(driver *self, size_t first, size_t conversations, size_t turns,
 static void write_small_talk(driver *self, size_t group)
 {
     small_talk line = small_talk_next();
-    size_t id = FIRST_USER + line.member;
+    size_t id = FIRST_USER + (group * SMALL_TALK_MEMBERS) + line.member;
     queue_take(self, ndfc_format("{\"time\":%ld,\"self_id\":" ACCOUNT ",\"post_type\":\"message\","
                                  "\"message_type\":\"group\",\"sub_type\":\"normal\",\"font\":0,"
                                  "\"message_id\":%zu,\"group_id\":%zu,\"user_id\":%zu,"

@@ -9,7 +9,7 @@ enum {
     RARE_WORDS = 5000,
 };
 
-static const char *const names[] = {"Ada",  "Bruno",  "Chen", "Dara",
+static const char *const names[SMALL_TALK_MEMBERS] = {"Ada",  "Bruno",  "Chen", "Dara",
                                     "Emil", "Fatima", "Goro", "Ivy"};
 static const char *const words[] = {
     "the",    "a",     "and",    "of",    "to",      "is",    "it",     "that",

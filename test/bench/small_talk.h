@@ -5,6 +5,10 @@
 
 #include <stddef.h>
 
+enum {
+    SMALL_TALK_MEMBERS = 8
+};
+
 typedef struct small_talk {
     size_t member;
     const char *name;

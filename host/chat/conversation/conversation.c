@@ -68,6 +68,7 @@ static void restore(conversation *conversation, const ndfc_value *row)
     unpack(&conversation->context, window_fields, ndfc_get(memory, "window"));
     unpack(&conversation->summary, summary_fields, ndfc_get(memory, "summary"));
     conversation->parked_turn = ndfc_share(ndfc_get(memory, "turn"));
+    conversation->may_hold_blobs = true;
     state_cache_restore(&conversation->states, ndfc_get(row, "early_calls"));
 
     /* If it was saved in what is now the future, the clock has been set back since. */

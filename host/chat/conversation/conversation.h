@@ -55,6 +55,17 @@ typedef enum delivery_stage {
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;
 
+enum {
+    NOTED_WRITERS = 16
+};
+
+/* Someone who has written lately. The id and the name are hashes. */
+typedef struct noted_writer {
+    uint64_t id;
+    uint64_t name;
+    int64_t time_ms;
+} noted_writer;
+
 struct conversation {
     chat *chat;
     int64_t id;
@@ -84,6 +95,7 @@ struct conversation {
     int64_t batch_left;    /* how many runs of the batch have yet to begin */
     int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;
+    noted_writer writers[NOTED_WRITERS]; /* see people.c */
     int64_t rate_second; /* the latest second in which anything was posted */
     int64_t rate_posts;  /* how many posts that second has had */
 
@@ -94,6 +106,8 @@ struct conversation {
     arrivals arrivals;
     bool has_unasked;        /* there may be unread messages that the gate has not seen */
     int undone_turns;        /* in a row, since messages changed under them */
+    bool is_corrected; /* it is known that no edit or recall has yet to reach the context */
+    bool may_hold_blobs; /* for its turn (store/holds.h) */
     ndfc_value *parked_turn; /* packed: left by the last host, or waiting to try again */
 
     /* Delivery */

@@ -1,5 +1,9 @@
 #include "chat/conversation/people.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/dice.h"
 #include "store/directory.h"
 #include "store/people.h"
 
@@ -33,16 +37,38 @@ int64_t people_number(const conversation *conversation, const char *id, const ch
     return meet(conversation, id, name, false);
 }
 
-void people_note(const conversation *conversation, const ndfc_value *message)
+/* Someone who keeps writing under one name is stored once a minute, so that most of a lively talk
+ * costs no statement. A newcomer takes the place of whoever was stored longest ago. */
+static void note_writer(conversation *conversation, const char *id, const char *name)
+{
+    noted_writer writer = {dice_mix_text(0, id), dice_mix_text(0, name),
+                           clock_now_ms(conversation->chat->clock)};
+    noted_writer *place = conversation->writers;
+    for (size_t i = 1; i < NOTED_WRITERS && place->id != writer.id; i++)
+        if (conversation->writers[i].id == writer.id ||
+            conversation->writers[i].time_ms < place->time_ms)
+            place = &conversation->writers[i];
+    if (place->id == writer.id && place->name == writer.name &&
+        llabs(writer.time_ms - place->time_ms) < MINUTE_MS)
+        return;
+    *place = writer;
+    store_note_writer(conversation->chat->store, conversation->id, id, name);
+    meet(conversation, id, name, true);
+}
+
+void people_forget_writers(conversation *conversation)
+{
+    memset(conversation->writers, 0, sizeof conversation->writers);
+}
+
+void people_note(conversation *conversation, const ndfc_value *message)
 {
     const ndfc_value *quote = message_reply_to_bot(message) ? NULL : message_quoted(message);
     const ndfc_value *mentions = message_mentions(message);
     if (message_from_bot(message))
         return;
     if (*message_sender_id(message))
-        store_note_writer(conversation->chat->store, conversation->id, message_sender_id(message),
-                          message_sender_name(message));
-    meet(conversation, message_sender_id(message), message_sender_name(message), true);
+        note_writer(conversation, message_sender_id(message), message_sender_name(message));
     people_number(conversation, quote_sender_id(quote), quote_sender_name(quote));
     for (size_t i = 0; i < ndfc_count(mentions); i++)
         people_number(conversation, mention_id(ndfc_at(mentions, i)),

@@ -11,7 +11,10 @@ bool people_have_labels(const conversation *conversation);
 int64_t people_number(const conversation *conversation, const char *id, const char *name);
 
 /* Notes everyone whom a stored message names, and the name that its sender now writes under. */
-void people_note(const conversation *conversation, const ndfc_value *message);
+void people_note(conversation *conversation, const ndfc_value *message);
+
+/* After an erasure, so that whoever writes next is stored anew. */
+void people_forget_writers(conversation *conversation);
 
 /* These give NULL for somebody unknown, and the last also for one whose name is. */
 char *people_id_of(const conversation *conversation, int64_t number);

@@ -35,9 +35,12 @@ static void sweep_piece(void *context)
 /* A turn cannot go on without its tools, however long the model or the host has been down. */
 static void hold_briefs(const chat *chat)
 {
-    for (const conversation *each = chat->conversations; each; each = each->hh.next)
-        if (each->session.brief && (each->runs[LANE_TURN] || each->parked_turn))
-            store_hold_blob(chat->store, HOLDER_TURN, each->id, each->session.brief);
+    for (conversation *each = chat->conversations; each; each = each->hh.next) {
+        if (!each->session.brief || !(each->runs[LANE_TURN] || each->parked_turn))
+            continue;
+        store_hold_blob(chat->store, HOLDER_TURN, each->id, each->session.brief);
+        each->may_hold_blobs = true;
+    }
 }
 
 static void begin_sweep(void *context)

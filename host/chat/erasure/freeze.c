@@ -1,5 +1,6 @@
 #include "chat/erasure/freeze.h"
 
+#include "chat/conversation/people.h"
 #include "chat/conversation/mute.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
@@ -162,6 +163,7 @@ void freeze_end(conversation *conversation, const erasure *erasure)
     conversation->in_batch = false;
     conversation->has_unasked = true;
     conversation->has_replies = true;
+    people_forget_writers(conversation);
     if (erasure->is_whole)
         conversation->session.timer_ms = 0;
     conversation_save(conversation, NULL);

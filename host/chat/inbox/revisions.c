@@ -37,6 +37,7 @@ static void note(conversation *conversation, const message_row *row, const ndfc_
     bool is_too_late = conversation->parked_turn || (turn && turn->subject.unreads);
     store_add_revision(conversation->chat->store, conversation->id, row->seq,
                        conversation->session.turns + 1 + is_too_late, change);
+    conversation->is_corrected = false;
     if (turn && outdates(turn, row, change))
         turn->subject.is_outdated = true;
 }

@@ -51,6 +51,7 @@ bool review_stash(run *run, const ndfc_value *given, ndfc_value **stashed, ndfc_
 {
     if (!attachments_stash(run->chat, given, stashed, error))
         return false;
+    run->conversation->may_hold_blobs |= ndfc_count(*stashed) > 0;
     if (run->kind->lane == LANE_TURN)
         store_hold(run->chat->store, HOLDER_TURN, run->conversation->id, *stashed);
     else

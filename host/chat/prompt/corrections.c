@@ -40,8 +40,14 @@ static char *line_now(const run *run, const message_row *row)
 ndfc_value *corrections_due(const run *run)
 {
     store *store = run->chat->store;
-    const session *session = &run->conversation->session;
-    ndfc_value *seqs = store_revised_seqs(store, run->conversation->id, session->corrected_turn,
+    conversation *conversation = run->conversation;
+    const session *session = &conversation->session;
+    if (!conversation->is_corrected)
+        conversation->is_corrected =
+            !store_is_revised_after(store, conversation->id, session->corrected_turn);
+    if (conversation->is_corrected)
+        return NULL;
+    ndfc_value *seqs = store_revised_seqs(store, conversation->id, session->corrected_turn,
                                           this_turn(run), MAX_MESSAGES);
     ndfc_value *lines = NULL;
     for (size_t i = 0; i < ndfc_count(seqs); i++) {

@@ -97,6 +97,13 @@ static void undo(run *run)
                  "A message was recalled or edited while the turn was being prepared.");
 }
 
+static void release_blobs(conversation *conversation)
+{
+    if (conversation->may_hold_blobs)
+        store_release(conversation->chat->store, HOLDER_TURN, conversation->id);
+    conversation->may_hold_blobs = false;
+}
+
 void turn_finish(run *run, seam *seam)
 {
     (void)seam;
@@ -118,7 +125,7 @@ void turn_finish(run *run, seam *seam)
     turn->phase = WAIT_USER;
     run->over = true;
     if (run->trace.outcome) {
-        store_release(run->chat->store, HOLDER_TURN, run->conversation->id);
+        release_blobs(run->conversation);
         write_trace(run);
     }
     turn_checkpoint(run);
