@@ -137,8 +137,13 @@ message_row store_latest_with_id(store *store, int64_t conversation, const char 
 
 int64_t store_last_seq(store *store)
 {
-    if (!store->last_seq || store->role != STORE_WRITER)
-        store->last_seq = sql_number(store, "SELECT max(seq) FROM messages", NULL);
+    return sql_number(store, "SELECT max(seq) FROM messages", NULL);
+}
+
+int64_t store_last_added_seq(store *store)
+{
+    if (!store->last_seq)
+        store->last_seq = store_last_seq(store);
     return store->last_seq;
 }
 

@@ -55,6 +55,9 @@ message_row store_message_at(store *store, int64_t seq);
 message_row store_latest_with_id(store *store, int64_t conversation, const char *id);
 
 int64_t store_last_seq(store *store);
+
+/* The same with no statement, for the host that adds them. That message may have been deleted. */
+int64_t store_last_added_seq(store *store);
 /* No message of the conversation up to this seq is new or unread. */
 int64_t store_last_settled(store *store, int64_t conversation);
 

@@ -52,9 +52,13 @@ reply_row store_reply(store *store, int64_t id)
 
 reply_row store_next_reply(store *store, int64_t conversation)
 {
-    return typed_take(sql_row(
-        store, SELECT_ROWS " WHERE conversation = ? AND " IS_QUEUED " ORDER BY r.id LIMIT 1",
-        WITH(NUMBER(conversation))));
+    ndfc_value *rows = sql_rows(
+        store, SELECT_ROWS " WHERE conversation = ? AND " IS_QUEUED " ORDER BY r.id LIMIT 2",
+        WITH(NUMBER(conversation)));
+    bool is_last = ndfc_count(rows) == 1;
+    reply_row row = typed_take(sql_first_take(rows));
+    row.is_last = is_last;
+    return row;
 }
 
 ndfc_value *store_replies_sending(store *store)

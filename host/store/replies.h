@@ -15,6 +15,7 @@ typedef struct reply_row {
     int64_t attempts;
     char *error;
     ndfc_value *body;
+    bool is_last; /* from store_next_reply: no other is queued behind it */
 } reply_row;
 
 void reply_row_clear(reply_row *row);

@@ -10,11 +10,13 @@ enum {
     GLANCE_CONVERSATIONS = 10,
 };
 
-static void add_to_row(store *store, int64_t conversation, const charge *charge)
+/* It adds to the row of all calls, and to the conversation's if there is one. */
+void store_add_charge(store *store, int64_t conversation, const charge *charge)
 {
     sql_write(store,
-              "INSERT INTO spending VALUES (NULL, ?1, ?2,"
-              "  date(?1 / 1000, 'unixepoch', 'localtime'), ?3, 1, ?7, ?8 IS NULL, ?4, ?5, ?6, ?8)"
+              "INSERT OR FAIL INTO spending SELECT NULL, ?1, id,"
+              "  date(?1 / 1000, 'unixepoch', 'localtime'), ?3, 1, ?7, ?8 IS NULL, ?4, ?5, ?6, ?8"
+              " FROM (SELECT 0 AS id UNION ALL SELECT ?2 WHERE ?2) WHERE true"
               " ON CONFLICT DO UPDATE SET calls = calls + 1,"
               "  estimated_calls = estimated_calls + ?7,"
               "  unpriced_calls = unpriced_calls + (?8 IS NULL),"
@@ -24,13 +26,6 @@ static void add_to_row(store *store, int64_t conversation, const charge *charge)
                    NUMBER(charge->prompt_tokens), NUMBER(charge->completion_tokens),
                    NUMBER(charge->cached_tokens), NUMBER(charge->is_estimated),
                    {charge->is_priced ? SQL_REAL : SQL_NULL, .real = charge->cost}));
-}
-
-void store_add_charge(store *store, int64_t conversation, const charge *charge)
-{
-    add_to_row(store, EVERYWHERE, charge);
-    if (conversation)
-        add_to_row(store, conversation, charge);
 }
 
 /* The sum of no costs is NULL, so what has no price never reads as free. */

@@ -48,7 +48,7 @@ struct store {
     store_waiter *waiters;  /* for the open transaction */
     store_waiter *settling; /* those of the last transaction that have yet to be called */
 
-    int64_t last_seq; /* of the messages, or 0 if it must be read again */
+    int64_t last_seq; /* of the messages that were added, or 0 if it must be read again */
 
     int64_t hits_expired; /* in the open transaction */
     bool hits_are_behind; /* more have expired than one transaction may delete */

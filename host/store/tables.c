@@ -76,10 +76,10 @@ static const char version_1[] =
     "  DELETE FROM counters WHERE key = old.key AND total = 0; END;";
 
 /* The bodies of the triggers that take a message or a document out of the vectors and the index. */
-#define UNINDEX(item, scope, key) \
-    " BEGIN DELETE FROM vectors WHERE item = " item ";" \
+#define UNINDEX(item, scope, key)                                                 \
+    " BEGIN DELETE FROM vectors WHERE item = " item ";"                           \
     " UPDATE word_blocks SET body = NULL WHERE typeof(body) != 'null' AND id = (" \
-    "  SELECT id FROM word_blocks WHERE scope = " scope " AND last >= " key \
+    "  SELECT id FROM word_blocks WHERE scope = " scope " AND last >= " key       \
     "  ORDER BY last LIMIT 1); END;"
 #define UNINDEX_MESSAGE UNINDEX("old.seq", "old.conversation", "old.seq")
 #define UNINDEX_DOCUMENT UNINDEX("-old.id", "-old.shelf", "old.id")

@@ -62,7 +62,8 @@ int64_t store_flush_oldest(store *store, int64_t conversation)
                              " WHERE conversation = ? AND state = 'unread'"
                              " AND state IN ('new', 'unread')",
                              WITH(NUMBER(conversation)));
-    sql_write(store, "UPDATE OR FAIL messages SET state = 'history' WHERE seq = ?", WITH(NUMBER(seq)));
+    sql_write(store, "UPDATE OR FAIL messages SET state = 'history' WHERE seq = ?",
+              WITH(NUMBER(seq)));
     return seq;
 }
 

@@ -5,8 +5,6 @@
 #include <ndfc/json.h>
 #include <ndfc/text.h>
 
-#include "proto/codec.h"
-
 enum {
     MAX_DEPTH = 19, /* the host takes a free-form map of 20 levels, and a notice is put in one */
     CHUNK_BYTES = 3 * 16 * 1024,
@@ -39,14 +37,9 @@ static ndfc_buffer pruned(const char *text, size_t size)
 
 bool frame_read(const char *text, size_t size, ndfc_value **frame, ndfc_error *error)
 {
-    bool is_read = ndfc_json_read(text, size, frame, error);
-    if (is_read && codec_depth(*frame) <= MAX_DEPTH)
-        return true;
     ndfc_buffer shallow = pruned(text, size);
-    if (shallow.size) {
-        ndfc_free(*frame);
-        is_read = ndfc_json_read(shallow.data, shallow.size, frame, error);
-    }
+    bool is_read = shallow.size ? ndfc_json_read(shallow.data, shallow.size, frame, error)
+                                : ndfc_json_read(text, size, frame, error);
     free(shallow.data);
     return is_read;
 }

@@ -10,7 +10,7 @@ enum {
 };
 
 static const char *const names[SMALL_TALK_MEMBERS] = {"Ada",  "Bruno",  "Chen", "Dara",
-                                    "Emil", "Fatima", "Goro", "Ivy"};
+                                                      "Emil", "Fatima", "Goro", "Ivy"};
 static const char *const words[] = {
     "the",    "a",     "and",    "of",    "to",      "is",    "it",     "that",
     "we",     "my",    "was",    "for",   "dinner",  "train", "late",   "again",

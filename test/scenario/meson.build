@@ -41,6 +41,7 @@ test(
     'test_retries.c',
     'test_revisions.c',
     'test_search.c',
+    'test_statements.c',
     'test_summary.c',
     'test_timers.c',
     'test_tools.c',

@@ -219,7 +219,7 @@ int64_t conversation_horizon(const conversation *conversation, const ndfc_value 
         return ndfc_get_int(recorded, "horizon");
     message_row next =
         conversation->new_messages ? store_next_new(store, conversation->id) : (message_row){0};
-    int64_t horizon = next.seq ? next.seq - 1 : store_last_seq(store);
+    int64_t horizon = next.seq ? next.seq - 1 : store_last_added_seq(store);
     message_row_clear(&next);
     return horizon;
 }

@@ -96,8 +96,8 @@ struct conversation {
     int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;
     noted_writer writers[NOTED_WRITERS]; /* see people.c */
-    int64_t rate_second; /* the latest second in which anything was posted */
-    int64_t rate_posts;  /* how many posts that second has had */
+    int64_t rate_second;                 /* the latest second in which anything was posted */
+    int64_t rate_posts;                  /* how many posts that second has had */
 
     /* The turn */
     session session;
@@ -106,12 +106,12 @@ struct conversation {
     arrivals arrivals;
     bool has_unasked;        /* there may be unread messages that the gate has not seen */
     int undone_turns;        /* in a row, since messages changed under them */
-    bool is_corrected; /* it is known that no edit or recall has yet to reach the context */
-    bool may_hold_blobs; /* for its turn (store/holds.h) */
+    bool is_corrected;       /* it is known that no edit or recall has yet to reach the context */
+    bool may_hold_blobs;     /* for its turn (store/holds.h) */
     ndfc_value *parked_turn; /* packed: left by the last host, or waiting to try again */
 
     /* Delivery */
-    bool has_replies; /* some may be queued */
+    bool has_replies; /* some may be queued, besides that of `delivery` */
     int64_t sends;    /* since it was loaded */
     struct delivery *delivery;
     delivery_stage delivery_stage;

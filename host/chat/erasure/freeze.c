@@ -1,7 +1,7 @@
 #include "chat/erasure/freeze.h"
 
-#include "chat/conversation/people.h"
 #include "chat/conversation/mute.h"
+#include "chat/conversation/people.h"
 #include "chat/conversation/recovery.h"
 #include "chat/conversation/schedule.h"
 #include "chat/outbox/delivery.h"

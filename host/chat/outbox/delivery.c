@@ -32,6 +32,7 @@ typedef struct delivery {
     seam_scope scope;
     state_changes states;
     seam seam;
+    bool is_sent;
 } delivery;
 
 static const ndfc_value *adapter_of(const conversation *conversation)
@@ -54,6 +55,7 @@ static void mark(const delivery *delivery, reply_state state, const char *error)
 static void delivery_free(delivery *delivery)
 {
     conversation *conversation = delivery->conversation;
+    conversation->has_replies |= !delivery->is_sent;
     clock_cancel(conversation->chat->clock, &delivery->pause);
     store_cancel(conversation->chat->store, delivery->waiter);
     seam_close(&delivery->seam);
@@ -149,6 +151,7 @@ static void note_sent(delivery *delivery)
                                      ndfc_get_text(sent, FIELD_MESSAGE_ID)),
     };
     mark(delivery, REPLY_STATE_SENT, "");
+    delivery->is_sent = true;
     outbox_add_to_history(delivery->conversation, &row);
     message_row_clear(&row);
     finish(delivery);
@@ -301,6 +304,7 @@ void delivery_advance(conversation *conversation)
     delivery *delivery = ndfc_alloc(sizeof *delivery);
     *delivery = (struct delivery){conversation, row, reply_unpack(row.body)};
     conversation->delivery = delivery;
+    conversation->has_replies = !row.is_last;
     int64_t typing_ms = chat_duration_ms(delivery->reply.delay_ms / SECOND_MS, MAX_TYPING_MS);
     if (stale) { /* The loop serves others before the rest expire. */
         conversation->delivery_stage = DELIVERY_PAUSING;

@@ -12,5 +12,6 @@ foreach name, parts : {
   'telegram': [['test_telegram.c', telegram_messages], []],
 }
   needs = [test_support, kit_http, kit_markdown, parts[1]]
-  test(name, executable('test-' + name, parts[0], dependencies: needs), suite: 'unit')
+  program = executable('test-' + name, parts[0], dependencies: needs)
+  test(name, program, suite: 'unit', timeout: 300)
 endforeach

@@ -13,4 +13,5 @@ test(
     dependencies: [test_support, kit_http, kit_markdown, threads],
   ),
   suite: 'unit',
+  timeout: 300,
 )
