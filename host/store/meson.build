@@ -12,6 +12,7 @@ core_sources += files(
   'functions.c',
   'holds.c',
   'listings.c',
+  'log_writes.c',
   'messages.c',
   'migrate.c',
   'people.c',

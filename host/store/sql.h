@@ -42,6 +42,7 @@ struct store {
     struct statement *statements;
     ndfc_buffer scratch[SQL_MOST_ARGUMENTS]; /* in which each argument's value is encoded */
 
+    bool has_log; /* It has none in memory, or on a file system that cannot share one. */
     bool in_transaction;
     timer *commit_timer;
     bool commit_is_urgent;

@@ -8,6 +8,7 @@
 
 #include "base/log.h"
 #include "store/functions.h"
+#include "store/log_writes.h"
 #include "store/migrate.h"
 #include "store/shrink.h"
 #include "store/sql.h"
@@ -90,6 +91,8 @@ static bool configure(store *store, ndfc_error *error)
         return ndfc_fail(error, "%s", store_explain(store->database));
     if (!writing)
         return true;
+    store->has_log =
+        sql_number(store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", NULL);
     return migrate_apply(store->database, &store_migrations, error) &&
            (store_watch_views(store) || ndfc_fail(error, "%s", store_explain(store->database)));
 }
@@ -221,8 +224,11 @@ static void roll_back(store *store, const char *failure)
 void store_commit(store *store)
 {
     bool wrote = store->in_transaction;
-    if (wrote)
+    if (wrote) {
+        log_writes *writes = store->has_log ? log_writes_gather(store->database) : NULL;
         sql_write(store, "COMMIT", NULL);
+        log_writes_end(writes);
+    }
     char *failure = store->failure;
     store->failure = NULL;
     store->in_transaction = false;
