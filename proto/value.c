@@ -12,14 +12,15 @@ enum {
     SPARE_ITEMS = 2, /* a literal or a copy is often added to */
 };
 
-/* Nearly every key is short, and holding it here saves an allocation for each. */
+/* Nearly every key is short, and holding it here saves an allocation for each. A long one has its
+ * first byte in `near` too, so that a search can pass over it. */
 typedef union key {
     struct {
         uint32_t size;
         char near[20];
     };
     struct {
-        uint32_t size_again; /* `far` lies within `near`, so that an entry is 32 bytes */
+        uint64_t size_and_first_byte; /* `far` lies within `near`, so that an entry is 32 bytes */
         char *far;
     };
 } key;
@@ -349,10 +350,9 @@ static entry *find(const ndfc_value *map, const char *key)
 {
     if (!has_type(map, NDFC_TYPE_MAP))
         return NULL;
-    size_t size = strlen(key);
     for (size_t i = map->count; i-- > 0;) {
         entry *entry = &map->entries[i];
-        if (entry->key.size == size && memcmp(key_text(&entry->key), key, size) == 0)
+        if (*entry->key.near == *key && strcmp(key_text(&entry->key), key) == 0)
             return entry;
     }
     return NULL;
@@ -474,8 +474,10 @@ void ndfc_append_take(ndfc_value *map, const char *key, size_t key_size, ndfc_va
     /* The key may be one of this map's own, which growing would move: copy it first. */
     entry added = {.item = item, .key.size = (uint32_t)key_size};
     char *place = added.key.near;
-    if (key_size >= sizeof added.key.near)
+    if (key_size >= sizeof added.key.near) {
         place = added.key.far = ndfc_alloc(key_size + 1);
+        *added.key.near = *key;
+    }
     if (key_size)
         memcpy(place, key, key_size);
     make_room(map);
