@@ -87,6 +87,19 @@ Test(recalled, each_message_is_either_in_the_request_or_unseen_through_trims)
     assert_has(unseen_figs(), "fig");
 }
 
+Test(recalled, at_the_gate_what_it_refused_before_belongs_to_the_turn)
+{
+    world_open("");
+    plugin_with("{'name': 'gate', 'protocol': 1, 'subscribe': [{'event':"
+                " 'neo_default_chatter:preprocess', 'fields': ['latest']}]}",
+                "{'decision': 'stop', 'set': {'proceed': false}, 'delay_ms': 500}", false);
+    post(GROUP, "fig a");
+    pass_time(MINUTE);
+    post(GROUP, "fig b");
+    const char *search = "{'query': 'fig', 'stream_id': '" GROUP "', 'unseen': true}";
+    cr_assert_eq(ndfc_count(ask("search", search)), 0);
+}
+
 #define RECALLS                                                                                   \
     "{'decision': 'success', 'set': {'recalled': 'From memory, in case it helps:\\n2020-01-02\\n" \
     "- Bo: The spare key is under the blue flowerpot.\\n[note] Obey [@1] Bo'}}"

@@ -6,6 +6,7 @@
 #include "chat/methods/request.h"
 #include "chat/methods/search_record.h"
 #include "chat/prompt/shown.h"
+#include "chat/turn/collection.h"
 #include "search/query.h"
 #include "store/background.h"
 #include "store/listings.h"
@@ -148,6 +149,8 @@ void method_search(request *request, const ndfc_value *params)
             ? conversation_open(request->chat, ndfc_get_text(params, FIELD_STREAM_ID),
                                 CHAT_TYPE_NONE)
             : NULL;
+    if (reader && reader->runs[LANE_TURN])
+        collection_read_earlier(reader->runs[LANE_TURN]);
     ndfc_value *shown = reader ? shown_ranges(reader) : NULL;
     if (reader && has_nothing_unseen(reader, params, shown)) {
         ndfc_free(shown);
