@@ -93,8 +93,10 @@ static bool configure(store *store, ndfc_error *error)
         return true;
     store->has_log =
         sql_number(store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", NULL);
-    return migrate_apply(store->database, &store_migrations, error) &&
-           (store_watch_views(store) || ndfc_fail(error, "%s", store_explain(store->database)));
+    if (!migrate_apply(store->database, &store_migrations, error))
+        return false;
+    wipe_old_file(store); /* It changes temp_store, which would drop the views' triggers. */
+    return store_watch_views(store) || ndfc_fail(error, "%s", store_explain(store->database));
 }
 
 static store *open_database(const char *path, host_clock *clock, store_role role, ndfc_error *error)
@@ -122,10 +124,7 @@ static store *open_database(const char *path, host_clock *clock, store_role role
 
 store *store_open(const char *path, host_clock *clock, ndfc_error *error)
 {
-    store *store = open_database(path, clock, STORE_WRITER, error);
-    if (store)
-        wipe_old_file(store);
-    return store;
+    return open_database(path, clock, STORE_WRITER, error);
 }
 
 store *store_open_reading(const char *path, host_clock *clock, ndfc_error *error)
@@ -236,8 +235,7 @@ void store_commit(store *store)
     store->hits_expired = 0;
     clock_cancel(store->clock, &store->commit_timer);
 
-    /* A waiter may wait again, for the next transaction, or cancel one that has yet to be called.
-     */
+    /* A waiter may wait again, for the next transaction, or cancel one that is yet to be told. */
     for (store_waiter *waiter = store->waiters; waiter; waiter = waiter->next)
         waiter->list = &store->settling;
     DL_CONCAT(store->settling, store->waiters);

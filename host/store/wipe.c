@@ -27,8 +27,7 @@ enum {
 };
 
 /* Any other page in use starts with a page number, whose first byte is below 2 in a file of fewer
- * pages than this. The exception is the map that auto-vacuum keeps, whose pages have fixed places.
- */
+ * pages than this. The exception is auto-vacuum's map, whose pages have fixed places. */
 static const int64_t most_pages = (int64_t)1 << 25;
 
 /* It lies behind the system's own sqlite3_file. */

@@ -7,8 +7,10 @@
 
 #include "base/dice.h"
 #include "base/scratch.h"
+#include "store/messages.h"
 #include "store/shrink.h"
 #include "store/sql.h"
+#include "store/views.h"
 #include "store/wipe.h"
 #include "test/support/manual_clock.h"
 #include "test/support/values.h"
@@ -95,6 +97,32 @@ Test(wipe, a_shrinking_file_keeps_its_map_and_no_copies)
     cr_expect_not(holds_secret(path));
     cr_expect_eq(sql_number(store, "SELECT count(*) FROM t", NULL), 4000);
     cr_expect_str_eq(ndfc_as_text(keep(sql_row(store, "PRAGMA integrity_check", NULL))), "ok");
+    store_close(store);
+    manual_clock_free(clock);
+    scratch_free(folder);
+    free_kept();
+}
+
+Test(wipe, a_file_that_was_just_rewritten_still_forgets_a_view_whose_message_changes)
+{
+    char *folder = scratch_new(NULL);
+    const char *path = keep_text(ndfc_format("%s/ndfc.db", folder));
+    host_clock *clock = manual_clock_new(1);
+    store *store = store_open(path, clock, NULL);
+    message_row row = {.origin = ORIGIN_LIVE, .message = NDFC_MAP({"id", ndfc_text("m1")})};
+    int64_t seq = store_add_message(store, 1, &row);
+    message_row_clear(&row);
+    cr_assert(store_take_in(store, seq, MESSAGE_UNREAD, NULL, NULL));
+    store_commit(store);
+    sqlite3_exec(store->database, "PRAGMA auto_vacuum = NONE; VACUUM", NULL, NULL, NULL);
+    cr_assert_not(shrink_is_possible(store));
+    store_close(store);
+
+    store = store_open(path, clock, NULL);
+    cr_assert(shrink_is_possible(store));
+    store_keep_view(store, &(store_view){.conversation = 1, .unread_seq = seq});
+    store_recall_message(store, seq);
+    cr_expect_eq(store_last_view(store, 1).id, 0);
     store_close(store);
     manual_clock_free(clock);
     scratch_free(folder);
