@@ -7,13 +7,15 @@ enum {
     SLOTS = 16384
 };
 
-/* A message that is new, or unread beyond the view, is in no view yet. The triggers are temporary,
- * since other programs that write to the file lack the function. store_add_message reports new
- * history itself, which spares every other insert a trigger. */
+/* A message that is new, or unread beyond the view, is in no view yet. History may be in one
+ * whatever its seq, so it is reported as 0. The triggers are temporary, since other programs that
+ * write to the file lack the function. store_add_message reports new history itself, which spares
+ * every other insert a trigger. */
 static const char triggers[] =
     "CREATE TEMP TRIGGER view_changed AFTER UPDATE OF state, body ON messages"
     "  WHEN old.state != 'new' OR new.state = 'history' BEGIN"
-    "  SELECT change_view(old.conversation, iif(new.state = 'history', 0, old.seq)); END;"
+    "  SELECT change_view(old.conversation,"
+    "   iif('history' IN (old.state, new.state), 0, old.seq)); END;"
     "CREATE TEMP TRIGGER view_shortened AFTER DELETE ON messages BEGIN"
     "  SELECT change_view(old.conversation, 0); END;";
 

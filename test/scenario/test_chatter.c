@@ -224,6 +224,21 @@ Test(chatter, a_view_follows_another_only_where_the_rest_is_unchanged)
     cr_assert_gt(followers, ndfc_count(calls) / 2);
 }
 
+Test(chatter, no_view_follows_one_whose_history_has_lost_a_message_later_than_the_unread)
+{
+    world_open("");
+    plugin("preprocess", "{'decision': 'stop', 'set': {'proceed': false, 'ask_again_seconds': 9}}");
+    talk(1);
+    post_with(GROUP, "an old remark", "{'time': 1000}");
+    pass_time(MINUTE);
+    cr_assert_eq(ndfc_count(ndfc_get(ndfc_last(calls_of("preprocess")), "history")), 1);
+    ask("recall", "{'stream_id': 't:group', 'message_id': 'm2'}");
+    talk(1);
+    const ndfc_value *gate = ndfc_last(calls_of("preprocess"));
+    cr_assert_eq(ndfc_count(ndfc_get(gate, "history")), 0);
+    cr_assert_eq(ndfc_get_int(ndfc_get(gate, "view"), "follows"), 0);
+}
+
 Test(chatter, more_groups_stay_in_memory_than_private_chats_have_room_for)
 {
     enum {
