@@ -173,13 +173,14 @@ static ndfc_answer attend_to_latest(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-/* This comes next, unless that has stopped the event. It acts only if that could not. */
+/* This follows attend_to_latest, which has either stopped the event, set `focus`, or been unable to
+ * judge. A room that is up to date does not tell which, since the host may have lost an answer. */
 static ndfc_answer attend_to_all(ndfc_call *call)
 {
     attention *self = ndfc_context(ndfc_plugin_of(call));
     const ndfc_value *gate = ndfc_params(call);
     room room = rooms_remove(&self->rooms, ndfc_get_text(gate, "stream_id"));
-    if (is_up_to_date(&room, gate)) {
+    if (ndfc_get(gate, "focus") && is_up_to_date(&room, gate)) {
         rooms_add_take(&self->rooms, ndfc_get_text(gate, "stream_id"), room);
         return ndfc_pass(call);
     }
@@ -213,7 +214,7 @@ static ndfc_answer start(ndfc_call *call)
     on_gate_in_groups(plugin, attend_to_latest,
                       "view latest now fresh proceed mutations ask_again_seconds");
     on_gate_in_groups(plugin, attend_to_all,
-                      "view unreads history now fresh proceed mutations ask_again_seconds");
+                      "view unreads history focus now fresh proceed mutations ask_again_seconds");
     ndfc_on(plugin, "on_erase", 0, forget_rooms);
     return ndfc_pass(call);
 }

@@ -44,6 +44,10 @@ room rooms_remove(rooms *rooms, const char *stream)
 
 void rooms_add_take(rooms *rooms, const char *stream, room room)
 {
+    if (!room.view) {
+        room_clear(&room);
+        return;
+    }
     kept_room *kept = ndfc_alloc(sizeof *kept);
     *kept = (kept_room){ndfc_strdup(stream), room};
     HASH_ADD_KEYPTR(hh, rooms->kept, kept->stream, strlen(stream), kept);

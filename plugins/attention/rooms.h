@@ -18,7 +18,7 @@ typedef struct rooms {
 /* Hands the stream's room to the caller. It is all zero if there is none. */
 room rooms_remove(rooms *rooms, const char *stream);
 
-/* The stream must have none. */
+/* The stream must have none. A room without a view is dropped, since nothing can follow it. */
 void rooms_add_take(rooms *rooms, const char *stream, room room);
 
 void rooms_clear(rooms *rooms);

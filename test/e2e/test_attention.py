@@ -3,10 +3,12 @@
 import os
 import signal
 import time
+from contextlib import closing
 from typing import Any
 
 import pytest
-from harness import ROOT, wait_until
+import sdk_stage
+from harness import BUILD, ROOT, wait_until
 from mock_model import Gate, error, prompt_text, say, text
 from rules_stage import Stage, is_verdict_request, verdict
 
@@ -145,3 +147,18 @@ def test_a_run_of_small_talk_takes_one_call_of_the_gate_each(start_host: Any, mo
     assert explained.count("refused at the gate") == 8
     assert all(explained.count(f"chatter {number}.") == 1 for number in range(8))
     assert stage.host.replay("test:group")["differences"] == []
+
+
+def test_a_repeated_call_gets_the_same_verdict(tmp_path: Any) -> None:
+    gate = {
+        "stream_id": "test:group",
+        "view": {"id": 1, "unread_count": 1, "history_limit": 2},
+        "unreads": [{"id": "m1", "sender_id": "ada", "text": "nice day"}],
+        "fresh": 1,
+    }
+    with closing(sdk_stage.Stage([BUILD / "plugins/attention/attention"], tmp_path)) as stage:
+        options = stage.call("hello")["options"]
+        stage.call("init", {"config": {option["name"]: option["default"] for option in options}})
+        for _ in range(2):
+            reply = stage.call("neo_default_chatter:preprocess", gate, subscription=1)
+            assert (reply["decision"], reply["set"]["proceed"]) == ("stop", False)

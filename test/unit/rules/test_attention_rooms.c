@@ -100,6 +100,13 @@ Test(attention_rooms, one_that_follows_the_views_is_the_same_as_one_read_afresh)
     ndfc_free(history);
 }
 
+Test(attention_rooms, one_without_a_view_is_not_kept)
+{
+    rooms rooms = {0};
+    rooms_add_take(&rooms, "a", room_read(json("{'unreads': [{'text': 'hm'}]}"), json("[]")));
+    cr_assert_eq(rooms.bytes, 0);
+}
+
 Test(attention_rooms, past_the_bound_the_one_that_was_used_longest_ago_goes)
 {
     const room large = {.bytes = ROOMS_MAX_BYTES * 2 / 5, .view = 1};
