@@ -221,6 +221,7 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
     bool budgets = false;
     for (size_t i = 0; budget_option(i); i++)
         budgets |= ndfc_set_anywhere(plugin, budget_option(i));
+    bool checks_all = bans || hourly || budgets;
     const struct {
         const char *chat_type;
         bool follows_replies;
@@ -230,7 +231,6 @@ static void subscribe(ndfc_plugin *plugin, const ndfc_value *config)
         {"comment", ndfc_set_anywhere(plugin, "max_rounds")},
     };
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
-        bool checks_all = bans || hourly || budgets;
         if (!checks_all && kinds[i].follows_replies && strcmp(kinds[i].chat_type, "group") == 0)
             watch_for_loops(plugin);
         else if (checks_all || kinds[i].follows_replies)
