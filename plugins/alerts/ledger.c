@@ -8,16 +8,17 @@ enum {
     HOUR = 60 * 60,
     BURST = 5,          /* messages that may go at once */
     LONGEST_REPEAT = 6, /* times repeat_minutes */
-    KEPT_UNTOLD = 7 * 24 * HOUR,
+    UNTOLD_END_KEPT_SECONDS = 7 * 24 * HOUR,
 };
 
-/* One kind and subject. It stays for a while after an outage, to recognise the next as a repeat. */
+/* The record of one trouble, which is known by its kind and subject. It is kept for a while after
+ * an outage, so that the next one is recognised as a repeat. */
 typedef struct entry {
     ndfc_value *trouble; /* as it last stood */
     double began;        /* 0 between outages */
-    double ended;        /* 0 while it stands */
-    bool is_told;        /* the owner believes that it stands */
-    bool was_due;        /* it should have been told */
+    double ended;        /* 0 while the outage lasts */
+    bool is_told;        /* the owner knows of it, and not of its end */
+    bool was_due;        /* its time to be told has come, whether or not it was */
     bool has_grown;      /* its count has risen since it was told */
 
     int64_t told_rank; /* These three are about the last time that it was told. */
@@ -28,7 +29,7 @@ typedef struct entry {
 struct ledger {
     const ndfc_value *config;
     double started;
-    double paid_until; /* each message adds its share of the hour */
+    double paid_until; /* the rate limit: each message moves this on by seconds_per_message */
     entry *entries;
     size_t count;
 };
@@ -92,22 +93,22 @@ void ledger_free(ledger *ledger)
 
 /* What a trouble is like */
 
-/* One that cannot pass by itself within moments is told at once. */
-static const struct gravity {
+/* A higher rank is worse. An urgent state will not end by itself soon, so it is told at once. */
+static const struct severity {
     const char *state;
     int64_t rank;
     bool is_urgent;
-} gravities[] = {
+} severities[] = {
     {"nearly", 1, true}, {"cheaper", 2, true},      {"spent", 3, true},    {"exited", 2, false},
     {"quota", 3, true},  {"unauthorized", 3, true}, {"unpriced", 1, true},
 };
 
-static struct gravity gravity_of(const entry *entry)
+static struct severity severity_of(const entry *entry)
 {
-    for (size_t i = 0; i < NDFC_COUNT(gravities); i++)
-        if (ndfc_is(entry->trouble, "state", gravities[i].state))
-            return gravities[i];
-    return (struct gravity){.rank = 1};
+    for (size_t i = 0; i < NDFC_COUNT(severities); i++)
+        if (ndfc_is(entry->trouble, "state", severities[i].state))
+            return severities[i];
+    return (struct severity){.rank = 1};
 }
 
 static int64_t count_of(const ndfc_value *trouble)
@@ -115,7 +116,8 @@ static int64_t count_of(const ndfc_value *trouble)
     return ndfc_get_int(ndfc_get(trouble, "data"), "count");
 }
 
-/* A pile of things to do, such as drafts, is gone because the owner has dealt with it. */
+/* A trouble with a count, such as waiting drafts, ends because the owner has dealt with it, so its
+ * end is no news to them. */
 static bool has_end_to_tell(const entry *entry)
 {
     return !count_of(entry->trouble) && (entry->is_told || entry->was_due);
@@ -150,23 +152,25 @@ static double due_time(const ledger *ledger, const entry *entry)
         return INFINITY;
     if (entry->ended)
         return entry->ended + grace_of(ledger);
-    struct gravity gravity = gravity_of(entry);
+    struct severity severity = severity_of(entry);
     /* After a start, everything is given time to connect. */
-    double ripe = gravity.is_urgent ? 0 : fmax(entry->began, ledger->started) + grace_of(ledger);
-    if (gravity.rank > entry->told_rank)
-        return ripe;
-    return !entry->is_told || entry->has_grown ? fmax(ripe, quiet_until(ledger, entry)) : INFINITY;
+    double earliest =
+        severity.is_urgent ? 0 : fmax(entry->began, ledger->started) + grace_of(ledger);
+    if (severity.rank > entry->told_rank)
+        return earliest;
+    return !entry->is_told || entry->has_grown ? fmax(earliest, quiet_until(ledger, entry))
+                                               : INFINITY;
 }
 
-static double share_of_hour(const ledger *ledger)
+static double seconds_per_message(const ledger *ledger)
 {
     return HOUR / fmax(ndfc_get_float(ledger->config, "hourly_limit"), 1);
 }
 
-static double free_time(const ledger *ledger)
+static double next_allowed_time(const ledger *ledger)
 {
     double burst = fmin(BURST, fmax(ndfc_get_float(ledger->config, "hourly_limit"), 1));
-    return ledger->paid_until - (burst - 1) * share_of_hour(ledger);
+    return ledger->paid_until - (burst - 1) * seconds_per_message(ledger);
 }
 
 double ledger_next_time(const ledger *ledger, bool is_reachable, double now)
@@ -177,7 +181,7 @@ double ledger_next_time(const ledger *ledger, bool is_reachable, double now)
         if (due > now)
             next = fmin(next, due);
         else if (is_reachable)
-            next = fmin(next, free_time(ledger));
+            next = fmin(next, next_allowed_time(ledger));
     }
     return next;
 }
@@ -191,15 +195,16 @@ static void close_outage(entry *entry)
 }
 
 /* Closes the outages that have ended with nothing to tell, and forgets those that are long past. */
-static void tidy(ledger *ledger, double now)
+static void drop_stale(ledger *ledger, double now)
 {
     size_t kept = 0;
     for (size_t i = 0; i < ledger->count; i++) {
         entry *each = &ledger->entries[i];
         if (each->ended && now >= each->ended + grace_of(ledger) &&
-            (!has_end_to_tell(each) || now >= each->ended + KEPT_UNTOLD))
+            (!has_end_to_tell(each) || now >= each->ended + UNTOLD_END_KEPT_SECONDS))
             close_outage(each);
-        /* One that comes back soon after it may be told again is still a repeat. */
+        /* An entry is kept for twice its quiet time, so that a trouble which returns just after
+         * that time still counts as a repeat. */
         double forgotten = 2 * quiet_until(ledger, each) - each->told_at;
         if (each->began || (each->tellings && now < forgotten))
             ledger->entries[kept++] = *each;
@@ -209,7 +214,7 @@ static void tidy(ledger *ledger, double now)
     ledger->count = kept;
 }
 
-static size_t place_of(ledger *ledger, const ndfc_value *trouble)
+static size_t index_of(ledger *ledger, const ndfc_value *trouble)
 {
     const char *kind = ndfc_get_text(trouble, "kind");
     const char *subject = ndfc_get_text(trouble, "subject");
@@ -232,14 +237,14 @@ static void note_standing(entry *entry, const ndfc_value *trouble, double now)
 
 void ledger_observe(ledger *ledger, const ndfc_value *troubles, double now)
 {
-    tidy(ledger, now);
+    drop_stale(ledger, now);
     bool *is_listed = ndfc_alloc((ledger->count + ndfc_count(troubles) + 1) * sizeof *is_listed);
     for (size_t i = 0; i < ndfc_count(troubles); i++) {
         if (is_ignored(ledger, ndfc_at(troubles, i)))
             continue;
-        size_t place = place_of(ledger, ndfc_at(troubles, i));
-        note_standing(&ledger->entries[place], ndfc_at(troubles, i), now);
-        is_listed[place] = true;
+        size_t index = index_of(ledger, ndfc_at(troubles, i));
+        note_standing(&ledger->entries[index], ndfc_at(troubles, i), now);
+        is_listed[index] = true;
     }
     for (size_t i = 0; i < ledger->count; i++) {
         entry *each = &ledger->entries[i];
@@ -256,8 +261,8 @@ void ledger_observe(ledger *ledger, const ndfc_value *troubles, double now)
 void ledger_drop(ledger *ledger, const ndfc_value *troubles)
 {
     for (size_t i = 0; i < ndfc_count(troubles); i++) {
-        size_t place = place_of(ledger, ndfc_at(troubles, i));
-        close_outage(&ledger->entries[place]);
+        size_t index = index_of(ledger, ndfc_at(troubles, i));
+        close_outage(&ledger->entries[index]);
     }
 }
 
@@ -269,7 +274,7 @@ static ndfc_value *tell(entry *entry, double now)
                  {"trouble", ndfc_share(entry->trouble)}, {"began", ndfc_float(entry->began)},
                  {"ended", ndfc_float(entry->ended)});
     if (!entry->ended || !entry->is_told) {
-        int64_t rank = gravity_of(entry).rank;
+        int64_t rank = severity_of(entry).rank;
         entry->told_rank = rank > entry->told_rank ? rank : entry->told_rank;
         entry->told_at = now;
         entry->tellings++;
@@ -283,9 +288,9 @@ static ndfc_value *tell(entry *entry, double now)
 
 ndfc_value *ledger_take_news(ledger *ledger, bool is_reachable, double now)
 {
-    tidy(ledger, now);
+    drop_stale(ledger, now);
     ndfc_value *news = ndfc_list();
-    bool may_tell = is_reachable && now >= free_time(ledger);
+    bool may_tell = is_reachable && now >= next_allowed_time(ledger);
     for (size_t i = 0; i < ledger->count; i++) {
         entry *each = &ledger->entries[i];
         if (now < due_time(ledger, each))
@@ -295,6 +300,6 @@ ndfc_value *ledger_take_news(ledger *ledger, bool is_reachable, double now)
             ndfc_push_take(news, tell(each, now));
     }
     if (ndfc_count(news))
-        ledger->paid_until = fmax(ledger->paid_until, now) + share_of_hour(ledger);
+        ledger->paid_until = fmax(ledger->paid_until, now) + seconds_per_message(ledger);
     return news;
 }

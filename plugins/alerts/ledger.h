@@ -5,8 +5,9 @@
  * long, so shorter gaps belong to one outage. The same trouble is told again only after
  * `repeat_minutes`, which grow while it keeps coming back, or if it gets worse.
  *
- * Nothing is written ahead. What is due while the owner cannot be told stays here, and if it has
- * ended by the time that they can, they get one line that says it was and is over. */
+ * No message is queued in advance. While the owner cannot be reached, what is due stays in the
+ * ledger. If it has ended by the time that they can be, one line tells both its start and its end.
+ */
 #ifndef PLUGINS_ALERTS_LEDGER_H
 #define PLUGINS_ALERTS_LEDGER_H
 

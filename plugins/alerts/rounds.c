@@ -39,7 +39,7 @@ struct alert_rounds {
     size_t lookups;   /* how many owners' chats the host has yet to name */
 };
 
-static void begin(void *context);
+static void begin_round(void *context);
 
 static double now_seconds(void)
 {
@@ -48,7 +48,7 @@ static double now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void rest(alert_rounds *self, double seconds)
+static void schedule_round(alert_rounds *self, double seconds)
 {
     self->is_busy = false;
     ndfc_timer_cancel(self->timer);
@@ -56,7 +56,7 @@ static void rest(alert_rounds *self, double seconds)
     if (isinf(seconds))
         return;
     double milliseconds = ceil(fmin(fmax(seconds, 0), LONGEST_SLEEP_SECONDS) * 1000);
-    self->timer = ndfc_after(self->plugin, (int64_t)milliseconds, begin, self);
+    self->timer = ndfc_after(self->plugin, (int64_t)milliseconds, begin_round, self);
 }
 
 static bool is_temporary(const alert_rounds *self)
@@ -70,7 +70,7 @@ static void end_round(alert_rounds *self)
     double next = self->has_changed ? now : INFINITY;
     for (const owner *each = self->owners; each < self->owners + self->owner_count; each++)
         next = fmin(next, ledger_next_time(each->ledger, each->stream, now));
-    rest(self, next - now);
+    schedule_round(self, next - now);
 }
 
 /* Saving and sending */
@@ -82,7 +82,7 @@ static void on_sent(void *context, const ndfc_value *answer, const char *error)
     (void)answer;
     alert_rounds *self = context;
     if (error && is_temporary(self)) {
-        rest(self, RETRY_SECONDS);
+        schedule_round(self, RETRY_SECONDS);
         return;
     }
     if (error)
@@ -101,7 +101,7 @@ static void on_saved(void *context, const ndfc_value *answer, const char *error)
     alert_rounds *self = context;
     if (error) {
         ndfc_replace_take(&self->saved, NULL);
-        rest(self, RETRY_SECONDS);
+        schedule_round(self, RETRY_SECONDS);
     } else if (ndfc_count(self->letters)) {
         ndfc_ask_take(self->plugin, "send", ndfc_share(ndfc_at(self->letters, 0)), on_sent, self);
     } else {
@@ -152,7 +152,7 @@ static void on_found(void *context, const ndfc_value *answer, const char *error)
         return;
     /* A platform may have gone down since its answer, and must not be given the news of that. */
     if (self->has_changed) {
-        rest(self, 0);
+        schedule_round(self, 0);
         return;
     }
     double now = now_seconds();
@@ -186,7 +186,7 @@ static void on_loaded(void *context, const ndfc_value *saved, const char *error)
 {
     alert_rounds *self = context;
     if (error) {
-        rest(self, RETRY_SECONDS);
+        schedule_round(self, RETRY_SECONDS);
         return;
     }
     const ndfc_value *letters = ndfc_get(saved, "letters");
@@ -196,10 +196,10 @@ static void on_loaded(void *context, const ndfc_value *saved, const char *error)
         each->ledger = ledger_new(ndfc_config(self->plugin),
                                   ndfc_get(ndfc_get(saved, "ledgers"), each->name), now_seconds());
     take_in_events(self);
-    rest(self, 0);
+    schedule_round(self, 0);
 }
 
-static void begin(void *context)
+static void begin_round(void *context)
 {
     alert_rounds *self = context;
     self->timer = NULL;
@@ -222,7 +222,7 @@ void rounds_observe(alert_rounds *self, const ndfc_value *params)
         take_in_events(self);
     self->has_changed = true;
     if (!self->is_busy)
-        rest(self, 0);
+        schedule_round(self, 0);
 }
 
 /* The owners */

@@ -2,8 +2,9 @@
  *
  *     find each owner's chat -> take the news -> save the ledgers and the letters -> send each
  *
- * A letter is saved with the ledger that counts it as told, and carries a token for `once`. So
- * whenever the plugin or the host is killed, it is sent after the restart, and only once. */
+ * A letter is one message to one owner. It is saved with the ledger that counts it as told, and
+ * carries a token for `once`. So whenever the plugin or the host is killed, it is sent after the
+ * restart, and only once. */
 #ifndef PLUGINS_ALERTS_ROUNDS_H
 #define PLUGINS_ALERTS_ROUNDS_H
 

@@ -45,10 +45,11 @@ static void add_line(ndfc_buffer *message, const ndfc_value *phrases, const ndfc
     ndfc_set_all(values, trouble);
     ndfc_set_take(values, "began", time_text(phrases, ndfc_get_float(item, "began")));
     ndfc_set_take(values, "ended", time_text(phrases, ndfc_get_float(item, "ended")));
-    const char *whose = ndfc_has(values, "stream_id") ? "budget_of_chat" : "budget_of_all";
+    bool is_of_chat = ndfc_has(values, "stream_id");
+    const char *whose = is_of_chat ? "budget_of_chat" : "budget_of_all";
     ndfc_set_take(values, "budget",
                   ndfc_text_take(ndfc_render(ndfc_get_text(phrases, whose), values)));
-    const char *where = ndfc_has(values, "stream_id") ? "where_of_chat" : "where_of_all";
+    const char *where = is_of_chat ? "where_of_chat" : "where_of_all";
     ndfc_set(values, "where", ndfc_get(phrases, where));
     char *line = ndfc_render(pattern_of(phrases, item), values);
     ndfc_buffer_join(message, "\n", line);

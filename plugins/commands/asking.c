@@ -5,14 +5,14 @@
 #include "plugins/commands/commands.h"
 #include "plugins/words/words.h"
 
-typedef struct question {
+typedef struct request {
     ndfc_call *call;
-    sequel *then;
-} question;
+    continuation *then;
+} request;
 
 static void answered(void *context, const ndfc_value *answer, const char *error)
 {
-    question asked = *(question *)context;
+    request asked = *(request *)context;
     free(context);
     if (error)
         ndfc_refuse(asked.call, "%s", error);
@@ -20,15 +20,16 @@ static void answered(void *context, const ndfc_value *answer, const char *error)
         asked.then(asked.call, answer);
 }
 
-ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then)
+ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, continuation *then)
 {
-    question *asked = ndfc_alloc(sizeof *asked);
-    *asked = (question){call, then};
+    request *asked = ndfc_alloc(sizeof *asked);
+    *asked = (request){call, then};
     ndfc_ask_take(ndfc_plugin_of(call), method, params, answered, asked);
     return ndfc_defer(call);
 }
 
-ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then)
+ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params,
+                          continuation *then)
 {
     params = params ? params : ndfc_map();
     ndfc_set(params, "stream_id", ndfc_get(ndfc_params(call), "stream_id"));
@@ -71,7 +72,7 @@ static const struct {
     {"second", "seconds", 1},
 };
 
-ndfc_value *exact_span_of(const ndfc_plugin *plugin, double seconds)
+ndfc_value *exact_duration_text(const ndfc_plugin *plugin, double seconds)
 {
     seconds = fmax(1, round(seconds));
     size_t unit = 0;
@@ -82,10 +83,10 @@ ndfc_value *exact_span_of(const ndfc_plugin *plugin, double seconds)
                                       NDFC_MAP({"count", ndfc_textf("%.0f", count)})));
 }
 
-ndfc_value *span_of(const ndfc_plugin *plugin, double seconds)
+ndfc_value *duration_text(const ndfc_plugin *plugin, double seconds)
 {
     size_t unit = 0;
     while (unit + 1 < NDFC_COUNT(units) && seconds < 2 * units[unit].seconds)
         unit++;
-    return exact_span_of(plugin, round(seconds / units[unit].seconds) * units[unit].seconds);
+    return exact_duration_text(plugin, round(seconds / units[unit].seconds) * units[unit].seconds);
 }

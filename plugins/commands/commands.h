@@ -9,12 +9,13 @@ ndfc_handler command_help, command_why, command_cost;                      /* re
 ndfc_handler command_forgetme;                                             /* forgetme.c */
 
 /* Goes on with the host's answer. */
-typedef ndfc_answer sequel(ndfc_call *call, const ndfc_value *answer);
+typedef ndfc_answer continuation(ndfc_call *call, const ndfc_value *answer);
 
 /* Asks the host, and defers the call. An error fails the call, so that it is logged and its text
- * stays out of the chat. The second adds the call's `stream_id`, and its params may be NULL. */
-ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then);
-ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params, sequel *then);
+ * stays out of the chat. ask_here_take adds the call's `stream_id`, and its params may be NULL. */
+ndfc_answer ask_take(ndfc_call *call, const char *method, ndfc_value *params, continuation *then);
+ndfc_answer ask_here_take(ndfc_call *call, const char *method, ndfc_value *params,
+                          continuation *then);
 
 /* A phrase with `values`, which may be NULL, and {prefix} filled in. */
 char *phrase_take(const ndfc_plugin *plugin, const char *key, ndfc_value *values);
@@ -23,8 +24,9 @@ ndfc_answer say_take(ndfc_call *call, const char *key, ndfc_value *values);
 /* Whether the text, in any letter case and width, is in any language's list of this key. */
 bool is_listed(const ndfc_plugin *plugin, const char *key, const char *text);
 
-/* A length of time in words, such as "5 minutes". The first rounds it to a unit that suits it. */
-ndfc_value *span_of(const ndfc_plugin *plugin, double seconds);
-ndfc_value *exact_span_of(const ndfc_plugin *plugin, double seconds);
+/* A length of time in words, such as "5 minutes". duration_text rounds it to a unit that suits it.
+ */
+ndfc_value *duration_text(const ndfc_plugin *plugin, double seconds);
+ndfc_value *exact_duration_text(const ndfc_plugin *plugin, double seconds);
 
 #endif

@@ -14,21 +14,21 @@ static const char *args_of(const ndfc_call *call)
     return ndfc_get_text(ndfc_params(call), "args");
 }
 
-static ndfc_answer has_reset(ndfc_call *call, const ndfc_value *answer)
+static ndfc_answer on_reset(ndfc_call *call, const ndfc_value *answer)
 {
     (void)answer;
     return say_take(call, "reset_done", NULL);
 }
 
-/* It cannot be undone, and `/reset password` or `/reset @Bob` asks for something else. A mention of
- * the bot, by a name that the host does not know, may follow. */
+/* A reset cannot be undone, and someone who writes `/reset password` or `/reset @Bob` means
+ * something else. So the only argument that is allowed is a mention of the bot. */
 ndfc_answer command_reset(ndfc_call *call)
 {
     const char *args = args_of(call);
     if (*args &&
         !(*args == '@' && ndfc_get_bool(ndfc_get(ndfc_params(call), "message"), "mentions_bot")))
         return say_take(call, "reset_usage", NULL);
-    return ask_here_take(call, "reset", NULL, has_reset);
+    return ask_here_take(call, "reset", NULL, on_reset);
 }
 
 /* Mutes */
@@ -53,13 +53,14 @@ static double mute_seconds(const ndfc_call *call)
     return is_plain && seconds >= 0.001 && seconds <= LONGEST_MUTE_SECONDS ? seconds : 0;
 }
 
-static ndfc_answer has_muted(ndfc_call *call, const ndfc_value *answer)
+static ndfc_answer on_muted(ndfc_call *call, const ndfc_value *answer)
 {
     (void)answer;
     if (!*args_of(call))
         return say_take(call, "mute_done", NULL);
-    return say_take(call, "mute_done_for",
-                    NDFC_MAP({"span", exact_span_of(ndfc_plugin_of(call), mute_seconds(call))}));
+    return say_take(
+        call, "mute_done_for",
+        NDFC_MAP({"span", exact_duration_text(ndfc_plugin_of(call), mute_seconds(call))}));
 }
 
 ndfc_answer command_mute(ndfc_call *call)
@@ -70,10 +71,10 @@ ndfc_answer command_mute(ndfc_call *call)
     return ask_here_take(call, "mute",
                          NDFC_MAP({"by", ndfc_share(ndfc_get(ndfc_params(call), "sender_name"))},
                                   {"seconds", seconds > 0 ? ndfc_float(seconds) : NULL}),
-                         has_muted);
+                         on_muted);
 }
 
-static ndfc_answer has_unmuted(ndfc_call *call, const ndfc_value *answer)
+static ndfc_answer on_unmuted(ndfc_call *call, const ndfc_value *answer)
 {
     return say_take(call, ndfc_get_bool(answer, "was_muted") ? "unmute_done" : "unmute_needless",
                     NULL);
@@ -81,7 +82,7 @@ static ndfc_answer has_unmuted(ndfc_call *call, const ndfc_value *answer)
 
 ndfc_answer command_unmute(ndfc_call *call)
 {
-    return ask_here_take(call, "unmute", NULL, has_unmuted);
+    return ask_here_take(call, "unmute", NULL, on_unmuted);
 }
 
 /* Personas */
@@ -91,7 +92,7 @@ static const ndfc_value *personas_of(const ndfc_call *call)
     return ndfc_get(ndfc_setup(ndfc_plugin_of(call)), "personas");
 }
 
-/* An id comes before a name that is shown, since only ids are sure to differ. */
+/* Ids are tried before names, since two personas may have the same name. */
 static const ndfc_value *find_persona(const ndfc_value *personas, const char *written)
 {
     static const char *const keys[] = {"id", "name"};
@@ -130,7 +131,7 @@ static ndfc_answer show_persona(ndfc_call *call, const ndfc_value *controls)
     return say_of_personas(call, has_others ? "persona_now" : "persona_only", controls);
 }
 
-static ndfc_answer has_set_persona(ndfc_call *call, const ndfc_value *controls)
+static ndfc_answer on_persona_set(ndfc_call *call, const ndfc_value *controls)
 {
     return say_of_personas(call, "persona_done", controls);
 }
@@ -146,5 +147,5 @@ ndfc_answer command_persona(ndfc_call *call)
         return say_of_personas(call, "persona_unknown", NULL);
     return ask_here_take(call, "set_persona",
                          NDFC_MAP({"persona", ndfc_share(ndfc_get(persona, "id"))}),
-                         has_set_persona);
+                         on_persona_set);
 }

@@ -1,4 +1,4 @@
-/* /forgetme. The time at which it asked is the sender's state, so only they can confirm. */
+/* /forgetme. The time of the question is kept in the sender's state, so only they can confirm. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +21,7 @@ static ndfc_value *counter_of(const ndfc_value *params)
     return ndfc_textf("commands:forgetme:%.8s", digest);
 }
 
-static ndfc_answer has_erased(ndfc_call *call, const ndfc_value *answer)
+static ndfc_answer on_erased(ndfc_call *call, const ndfc_value *answer)
 {
     (void)answer;
     return say_take(call, "forgetme_done", NULL);
@@ -35,7 +35,7 @@ static ndfc_answer erase_if_allowed(ndfc_call *call, const ndfc_value *count)
     return ask_take(call, "erase",
                     NDFC_MAP({"platform", ndfc_share(ndfc_get(params, "platform"))},
                              {"sender_id", ndfc_share(ndfc_get(params, "sender_id"))}),
-                    has_erased);
+                    on_erased);
 }
 
 ndfc_answer command_forgetme(ndfc_call *call)
@@ -45,8 +45,8 @@ ndfc_answer command_forgetme(ndfc_call *call)
     const ndfc_value *asked = ndfc_get(ndfc_sender_state(call), "asked");
     const char *args = ndfc_get_text(params, "args");
     double now = ndfc_get_float(params, "now");
-    double patience = ndfc_get_float(ndfc_config(plugin), "confirm_seconds");
-    bool is_open = asked && now - ndfc_as_float(asked) <= patience;
+    double confirm_seconds = ndfc_get_float(ndfc_config(plugin), "confirm_seconds");
+    bool is_open = asked && now - ndfc_as_float(asked) <= confirm_seconds;
 
     ndfc_keep_sender_state_take(call, NULL);
     if (is_listed(plugin, "no_words", args))
@@ -57,5 +57,6 @@ ndfc_answer command_forgetme(ndfc_call *call)
                                  {"limit", ndfc_int(MOST_IN_AN_HOUR)}),
                         erase_if_allowed);
     ndfc_keep_sender_state_take(call, NDFC_MAP({"asked", ndfc_float(now)}));
-    return say_take(call, "forgetme_question", NDFC_MAP({"span", exact_span_of(plugin, patience)}));
+    return say_take(call, "forgetme_question",
+                    NDFC_MAP({"span", exact_duration_text(plugin, confirm_seconds)}));
 }

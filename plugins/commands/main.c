@@ -9,7 +9,7 @@
 enum {
     WEIGHT = -100, /* so that any other plugin's command of the same name wins */
     ERASURE_MS = 10 * 60 * 1000,
-    AT_ONCE = 256,
+    MAX_IN_FLIGHT = 256,
 };
 
 typedef struct command {
@@ -86,7 +86,7 @@ int main(void)
     ndfc_manifest_take(plugin, "state_version", ndfc_int(1));
     ndfc_manifest_take(plugin, "pure_init", ndfc_bool(true));
     ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
-    ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(AT_ONCE));
+    ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_IN_FLIGHT));
     ndfc_on_start(plugin, start);
     return ndfc_run(plugin);
 }

@@ -84,7 +84,7 @@ static ndfc_answer explain_traces(ndfc_call *call, const ndfc_value *traces)
     double age = ndfc_get_float(ndfc_params(call), "now") - ndfc_get_float(trace, "time");
     return say_take(
         call, *quoted ? "why_quoted" : "why_last",
-        NDFC_MAP({"span", span_of(plugin, age)}, {"reason", reason_for(plugin, trace)}));
+        NDFC_MAP({"span", duration_text(plugin, age)}, {"reason", reason_for(plugin, trace)}));
 }
 
 static ndfc_answer explain_controls(ndfc_call *call, const ndfc_value *controls)
@@ -94,7 +94,7 @@ static ndfc_answer explain_controls(ndfc_call *call, const ndfc_value *controls)
     if (mute)
         return say_take(call, ndfc_get(mute, "until") ? "why_mute_for" : "why_mute",
                         NDFC_MAP({"by", ndfc_share(ndfc_get(mute, "by"))},
-                                 {"span", span_of(ndfc_plugin_of(call), left)}));
+                                 {"span", duration_text(ndfc_plugin_of(call), left)}));
     if (ndfc_get_bool(controls, "answering"))
         return say_take(call, "why_answering", NULL);
     return ask_here_take(call, "traces", NDFC_MAP({"limit", ndfc_int(TRACES_READ)}),
@@ -119,14 +119,14 @@ static ndfc_value *sum_in_words(const ndfc_plugin *plugin, const ndfc_value *cos
 }
 
 /* Holds today's sum while the month's is asked for. */
-typedef struct bill {
+typedef struct cost_report {
     ndfc_call *call;
     ndfc_value *today;
-} bill;
+} cost_report;
 
 static void add_month(void *context, const ndfc_value *costs, const char *error)
 {
-    bill whole = *(bill *)context;
+    cost_report whole = *(cost_report *)context;
     free(context);
     if (error)
         ndfc_refuse(whole.call, "%s", error);
@@ -139,8 +139,8 @@ static void add_month(void *context, const ndfc_value *costs, const char *error)
 
 static ndfc_answer add_today(ndfc_call *call, const ndfc_value *costs)
 {
-    bill *whole = ndfc_alloc(sizeof *whole);
-    *whole = (bill){call, sum_in_words(ndfc_plugin_of(call), costs)};
+    cost_report *whole = ndfc_alloc(sizeof *whole);
+    *whole = (cost_report){call, sum_in_words(ndfc_plugin_of(call), costs)};
     ndfc_ask_take(ndfc_plugin_of(call), "costs",
                   NDFC_MAP({"stream_id", ndfc_share(ndfc_get(ndfc_params(call), "stream_id"))},
                            {"days", ndfc_int(COST_DAYS)}),

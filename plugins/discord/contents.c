@@ -6,31 +6,24 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/files.h"
+#include "plugins/kit/incoming.h"
 #include "proto/prefix.h"
 
 enum {
     MAX_ITEMS = 32, /* the host takes no more pictures, or attachments */
 };
 
-typedef struct gathering {
+typedef struct contents {
     const discord_scene *scene;
     ndfc_value *images;
     ndfc_value *attachments;
-} gathering;
+} contents;
 
 static void push_take(ndfc_value *list, ndfc_value *item)
 {
     if (ndfc_count(list) < MAX_ITEMS)
         ndfc_push(list, item);
     ndfc_free(item);
-}
-
-static ndfc_value *attachment_new(const char *kind, const char *name)
-{
-    ndfc_value *attachment = NDFC_MAP({"kind", ndfc_text(kind)});
-    if (*name)
-        ndfc_set_take(attachment, "name", discord_name(name));
-    return attachment;
 }
 
 /* Files */
@@ -44,27 +37,22 @@ static ndfc_value *with_url_take(ndfc_value *item, const char *url, int64_t size
     return item;
 }
 
-static bool has_type(const ndfc_value *file, const char *start)
-{
-    return has_prefix(ndfc_get_text(file, "content_type"), start);
-}
-
 /* Any small file is fetched, and the host sees whether it is text. */
-static void add_file(gathering *found, const ndfc_value *file)
+static void add_file(contents *found, const ndfc_value *file)
 {
     const char *name = ndfc_get_text(file, "filename");
     int64_t max_bytes = found->scene->max_bytes;
+    const char *type = ndfc_get_text(file, "content_type");
     ndfc_value *item;
-    if (has_type(file, "image/png") || has_type(file, "image/jpeg") ||
-        has_type(file, "image/webp") || has_type(file, "image/gif")) {
+    if (kit_incoming_is_picture(type)) {
         item = ndfc_map();
-    } else if (has_type(file, "audio/")) {
-        item = attachment_new("audio", name);
-    } else if (has_type(file, "video/")) {
-        item = attachment_new("video", name);
+    } else if (has_prefix(type, "audio/")) {
+        item = kit_incoming_attachment("audio", name);
+    } else if (has_prefix(type, "video/")) {
+        item = kit_incoming_attachment("video", name);
         max_bytes = 0;
     } else {
-        item = attachment_new("file", name);
+        item = kit_incoming_attachment("file", name);
         max_bytes = max_bytes < KIT_SMALL_FILE_BYTES ? max_bytes : KIT_SMALL_FILE_BYTES;
     }
     ndfc_value *list = ndfc_has(item, "kind") ? found->attachments : found->images;
@@ -75,11 +63,11 @@ static void add_file(gathering *found, const ndfc_value *file)
 /* Cards */
 
 /* Empties `lines`. */
-static void add_card(gathering *found, const char *name, ndfc_buffer *lines,
+static void add_card(contents *found, const char *name, ndfc_buffer *lines,
                      const ndfc_value *message)
 {
     char *text = ndfc_buffer_finish(lines);
-    ndfc_value *card = attachment_new("card", name);
+    ndfc_value *card = kit_incoming_attachment("card", name);
     if (*text)
         ndfc_set_take(card, "text",
                       discord_words_text(found->scene, text, ndfc_get(message, "mentions")));
@@ -90,7 +78,7 @@ static void add_card(gathering *found, const char *name, ndfc_buffer *lines,
 }
 
 /* An embed's own addresses are a stranger's, so its picture comes from Discord's copy. */
-static void add_embed(gathering *found, const ndfc_value *embed, const ndfc_value *message)
+static void add_embed(contents *found, const ndfc_value *embed, const ndfc_value *message)
 {
     bool is_picture = ndfc_is(embed, "type", "image");
     const char *copy =
@@ -112,7 +100,7 @@ static void add_embed(gathering *found, const ndfc_value *embed, const ndfc_valu
     add_card(found, ndfc_get_text(embed, "title"), &lines, message);
 }
 
-static void add_poll(gathering *found, const ndfc_value *message)
+static void add_poll(contents *found, const ndfc_value *message)
 {
     const ndfc_value *poll = ndfc_get(message, "poll");
     const ndfc_value *answers = ndfc_get(poll, "answers");
@@ -136,7 +124,7 @@ static void add_component_words(ndfc_buffer *lines, const ndfc_value *holder)
 
 /* Messages */
 
-static void add_all(gathering *found, const ndfc_value *message)
+static void add_all(contents *found, const ndfc_value *message)
 {
     const ndfc_value *files = ndfc_get(message, "attachments");
     for (size_t i = 0; i < ndfc_count(files); i++)
@@ -145,7 +133,7 @@ static void add_all(gathering *found, const ndfc_value *message)
     const ndfc_value *stickers = ndfc_get(message, "sticker_items");
     for (size_t i = 0; i < ndfc_count(stickers); i++)
         push_take(found->attachments,
-                  attachment_new("sticker", ndfc_get_text(ndfc_at(stickers, i), "name")));
+                  kit_incoming_attachment("sticker", ndfc_get_text(ndfc_at(stickers, i), "name")));
 
     const ndfc_value *embeds = ndfc_get(message, "embeds");
     for (size_t i = 0; i < ndfc_count(embeds); i++)
@@ -159,7 +147,7 @@ static void add_all(gathering *found, const ndfc_value *message)
 }
 
 /* Discord does not say who wrote it. Its words are not the sender's, and call nobody. */
-static void add_forward(gathering *found, const ndfc_value *original)
+static void add_forward(contents *found, const ndfc_value *original)
 {
     ndfc_value *text = discord_words_text(found->scene, ndfc_get_text(original, "content"),
                                           ndfc_get(original, "mentions"));
@@ -169,7 +157,7 @@ static void add_forward(gathering *found, const ndfc_value *original)
 
 void discord_contents_add(ndfc_value *body, const discord_scene *scene, const ndfc_value *message)
 {
-    gathering found = {scene, ndfc_list(), ndfc_list()};
+    contents found = {scene, ndfc_list(), ndfc_list()};
     const ndfc_value *snapshots = ndfc_get(message, "message_snapshots");
     for (size_t i = 0; i < ndfc_count(snapshots); i++)
         add_forward(&found, ndfc_get(ndfc_at(snapshots, i), "message"));

@@ -12,7 +12,7 @@ enum {
     PRIVATE_THREAD = 12,
     AMONG_OTHER_PEOPLE = 2, /* where a command is used */
     MAX_PRIVATE_CHANNELS = 2000,
-    MAX_HEARD = 50,
+    MAX_ACTIVE_STREAMS = 50,
     MAX_CHANNELS = 2000, /* of a server, with its threads */
     MAX_ASKED = 1000,
     ASK_AGAIN_SECONDS = 60,
@@ -49,7 +49,7 @@ static void guild_free(guild *guild)
     ndfc_free(guild->roles);
     ndfc_free(guild->channels);
     ndfc_free(guild->parents);
-    ndfc_free(guild->heard);
+    ndfc_free(guild->active_streams);
     free(guild);
 }
 
@@ -246,8 +246,8 @@ static void note_message(const directory *directory, guild *guild, const ndfc_va
         note_parent(guild, channel, "");
     ndfc_value *chat = directory_chat(directory, guild->id, channel);
     if (chat)
-        latest_set_take(&guild->heard, MAX_HEARD, ndfc_get_text(chat, "stream_id"),
-                        ndfc_bool(true));
+        latest_set_take(&guild->active_streams, MAX_ACTIVE_STREAMS,
+                        ndfc_get_text(chat, "stream_id"), ndfc_bool(true));
     ndfc_free(chat);
 }
 

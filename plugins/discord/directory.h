@@ -12,12 +12,12 @@
 
 typedef struct guild {
     discord_id id;
-    discord_id owner;          /* empty until the server itself is known */
-    discord_id system_channel; /* where Discord announces newcomers; may be empty */
-    ndfc_value *roles;         /* by id: {name, is_admin, is_ours} */
-    ndfc_value *channels;      /* their names by id, or NULL until they are known */
-    ndfc_value *parents;       /* by id: a thread's channel, and "" for any other channel */
-    ndfc_value *heard;         /* the latest streams that had a message, as keys */
+    discord_id owner;           /* empty until the server itself is known */
+    discord_id system_channel;  /* where Discord announces newcomers; may be empty */
+    ndfc_value *roles;          /* by id: {name, is_admin, is_ours} */
+    ndfc_value *channels;       /* their names by id, or NULL until they are known */
+    ndfc_value *parents;        /* by id: a thread's channel, and "" for any other channel */
+    ndfc_value *active_streams; /* the latest streams that had a message, as keys */
     UT_hash_handle hh;
 } guild;
 

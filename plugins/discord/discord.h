@@ -27,11 +27,11 @@ typedef struct event {
     bool was_held;
     job *job;     /* keeps the saved position before it while it is held; or NULL */
     bool is_late; /* it is a message from the history */
-    int64_t gaps; /* if it stands for the end of a catch-up, as in bookmarks_close_gaps */
+    int64_t gaps; /* not 0 if it marks the end of a catch-up; see bookmarks_close_gaps */
     struct event *prev, *next;
 } event;
 
-/* gateway.c's */
+/* The state of one connection, which gateway.c keeps. */
 typedef struct connection {
     kit_websocket *socket;
     ndfc_timer *heartbeat;
@@ -132,7 +132,7 @@ void commands_watch(discord *bot);
 
 void dial_begin(void *context);
 void dial_count_identify(discord *bot);
-void dial_keep_gap(discord *bot); /* between now and the next identify */
+void dial_keep_gap(discord *bot); /* delays the next identify by Discord's least gap */
 
 /* gateway.c */
 
@@ -172,7 +172,8 @@ typedef struct progress {
     int64_t gaps;
 } progress;
 
-job *jobs_add(discord *bot, job *beside); /* at its position, or with NULL at the present one */
+/* The new job has the position of `beside`, or the present one if that is NULL. */
+job *jobs_add(discord *bot, job *beside);
 void jobs_remove(discord *bot, job *job);
 
 /* The job ends once the host has all that the poster now holds of this stream. */

@@ -15,7 +15,7 @@
 enum {
     MAX_MESSAGES = 100, /* the most that Discord gives, and the most that is caught up */
     SPACING_MS = 50,    /* between channels, which leaves half of the rate to replies */
-    PATIENCE_MS = 120 * 1000,
+    MAX_WAIT_MS = 120 * 1000,
     CODE_UNKNOWN_CHANNEL = 10003,
 };
 
@@ -42,14 +42,14 @@ static hold *find(const discord *bot, const char *channel)
 static hold *hold_new(discord *bot, const char *guild, const char *channel)
 {
     hold *hold = ndfc_alloc(sizeof *hold);
-    *hold = (struct hold){bot, .give_up_at = kit_now(bot->plugin) + PATIENCE_MS};
+    *hold = (struct hold){bot, .give_up_at = kit_now(bot->plugin) + MAX_WAIT_MS};
     discord_id_read(guild, hold->guild);
     discord_id_read(channel, hold->channel);
     HASH_ADD_STR(bot->holds, channel, hold);
     return hold;
 }
 
-/* An event that the gateway did not send, with the fields by which its own name the channel. */
+/* Makes up an event for the held channel, which it names as the gateway's events do. */
 static event *event_in(const hold *hold, const char *type, const ndfc_value *fields)
 {
     ndfc_value *data = ndfc_map();
@@ -93,7 +93,8 @@ static void get_take(hold *hold, char *path, int64_t delay_ms,
                              });
 }
 
-/* False if the answer is the last word. With a refused token the hold stays until a reload. */
+/* Asks again after a temporary failure, and returns false if the answer is final. With a refused
+ * token the hold stays until a reload. */
 static bool tries_again(hold *hold, const api_answer *answer, asking *ask)
 {
     if (answer->status == 401) {

@@ -16,7 +16,7 @@
 #include "plugins/kit/clock.h"
 
 enum {
-    PATIENCE_MS = 15 * 1000, /* an event that has waited this long is read as it is */
+    MAX_WAIT_MS = 15 * 1000, /* an event that has waited this long is read as it is */
 };
 
 event *event_new(const discord *bot, const char *type, const ndfc_value *data)
@@ -52,7 +52,7 @@ static void tell_take(void *context, const char *method, ndfc_value *params)
         placeholders_post_take(bot, event->data, place, params);
     else
         kit_place_fill_take(place, method, params);
-    if (!is_message) /* whose job comes with its bookmark */
+    if (!is_message) /* A message gets its job in move_bookmark. */
         jobs_await(jobs_add(bot, event->job), stream_id, (progress){0});
     free(stream_id);
 }
@@ -111,7 +111,7 @@ static void set_in_position_take(discord *bot, const char *key, ndfc_value *valu
     ndfc_replace_take(&bot->position, position);
 }
 
-static void pass(discord *bot, const event *event)
+static void advance_position(discord *bot, const event *event)
 {
     bool is_new_session = event->session != ndfc_get(bot->position, "session");
     set_in_position_take(bot, "session", ndfc_share(event->session));
@@ -134,17 +134,17 @@ static void read_first(discord *bot)
     if (event->job)
         jobs_remove(bot, event->job);
     if (!event->was_held)
-        pass(bot, event);
+        advance_position(bot, event);
     event_free(&bot->events, event);
 }
 
-static bool holds_first(discord *bot)
+static bool set_first_aside(discord *bot)
 {
     event *event = bot->events;
     if (event->was_held || !holds_wants(bot, event))
         return false;
     event->job = jobs_add(bot, NULL);
-    pass(bot, event);
+    advance_position(bot, event);
     DL_DELETE(bot->events, event);
     holds_add(bot, event);
     return true;
@@ -163,10 +163,10 @@ static void on_looked_up(void *context, const api_answer *answer)
     intake_advance(bot);
 }
 
-static bool looks_up(discord *bot, const event *event)
+static bool waits_for_lookup(discord *bot, const event *event)
 {
     int64_t now = kit_now(bot->plugin);
-    if (bot->lookup || now > event->queued_at + PATIENCE_MS)
+    if (bot->lookup || now > event->queued_at + MAX_WAIT_MS)
         return bot->lookup != NULL;
     bot->lookup = directory_wanted(bot->directory, event->type, event->data, (double)now / 1000);
     if (bot->lookup)
@@ -186,9 +186,9 @@ void intake_advance(discord *bot)
 {
     while (bot->events) {
         directory_note(bot->directory, bot->events->type, bot->events->data);
-        if (holds_first(bot))
+        if (set_first_aside(bot))
             continue;
-        if (bot->http && looks_up(bot, bot->events))
+        if (bot->http && waits_for_lookup(bot, bot->events))
             return;
         read_first(bot);
     }

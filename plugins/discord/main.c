@@ -14,7 +14,7 @@
 #include "plugins/kit/options.h"
 
 enum {
-    SORTING_MS = 20 * 1000, /* for keep_as_history; a bot whose message it misses gets an answer */
+    HISTORY_CHECK_MS = 20 * 1000, /* If keep_as_history times out, a bot gets an answer. */
 };
 
 static void declare_options(ndfc_plugin *plugin)
@@ -137,7 +137,7 @@ int main(void)
     declare_options(bot.plugin);
     ndfc_subscription *received = ndfc_on(bot.plugin, "on_message_received", 500, keep_as_history);
     ndfc_only_fields(received, "message");
-    ndfc_deadline(received, SORTING_MS);
+    ndfc_deadline(received, HISTORY_CHECK_MS);
     ndfc_only_when_take(received, "platform", ndfc_text("discord"));
     ndfc_only_when_take(received, "chat_type", ndfc_text("group"));
     return ndfc_run(bot.plugin);

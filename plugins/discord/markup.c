@@ -108,7 +108,7 @@ static void add_words(ndfc_buffer *out, const writer *writer, const char *at, co
     }
 }
 
-/* Code knows no backslash, so backticks that could end it are kept apart. */
+/* A backslash escapes nothing in code, so a zero-width space parts backticks that could end it. */
 static void add_code(ndfc_buffer *out, const char *code, size_t longest_run)
 {
     size_t run = 0;

@@ -6,6 +6,7 @@
 #include <ndfc/text.h>
 
 #include "plugins/discord/contents.h"
+#include "plugins/kit/incoming.h"
 #include "plugins/kit/instant.h"
 #include "proto/prefix.h"
 
@@ -37,12 +38,6 @@ static bool is_talk(const ndfc_value *message)
            type == MESSAGE_MENU_ANSWER;
 }
 
-static bool is_empty(const ndfc_value *body)
-{
-    return !ndfc_get_text(body, "text")[0] && !ndfc_get(body, "images") &&
-           !ndfc_get(body, "attachments");
-}
-
 static ndfc_value *text_of(const discord_scene *scene, const ndfc_value *message)
 {
     return discord_words_text(scene, ndfc_get_text(message, "content"),
@@ -69,7 +64,7 @@ static void add_quote(ndfc_value *post, const discord_scene *scene, const ndfc_v
                  {"text", text_of(scene, replied)});
     discord_contents_add(quote, scene, replied);
     ndfc_set_take(post, "reply_to_bot", ndfc_bool(is_ours(scene, replied)));
-    if (!is_empty(quote))
+    if (!kit_incoming_is_empty(quote))
         ndfc_set(post, "quoted", quote);
     ndfc_free(quote);
 }
@@ -91,7 +86,7 @@ static ndfc_value *post_of(const discord_scene *scene, const ndfc_value *message
 
     ndfc_value *post =
         discord_words(scene, ndfc_get_text(message, "content"), ndfc_get(message, "mentions"));
-    ndfc_value *extra = NDFC_MAP({"username", discord_name(ndfc_get_text(author, "username"))},
+    ndfc_value *extra = NDFC_MAP({"username", kit_incoming_name(ndfc_get_text(author, "username"))},
                                  {"mentioned", ndfc_share(ndfc_get(post, "mentioned"))});
     ndfc_unset(post, "mentioned");
     if (ndfc_count(ndfc_get(post, "mentions")) == 0)
@@ -115,7 +110,7 @@ static ndfc_value *post_of(const discord_scene *scene, const ndfc_value *message
         ndfc_set_take(post, "sender_role", ndfc_text(rank));
     discord_contents_add(post, scene, message);
     add_quote(post, scene, message);
-    if (is_empty(post))
+    if (kit_incoming_is_empty(post))
         ndfc_replace_take(&post, NULL);
     return post;
 }

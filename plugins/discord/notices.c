@@ -42,8 +42,8 @@ static bool is_another(const reading *reading, const char *user)
     return *user && strcmp(user, reading->reader->directory->me) != 0;
 }
 
-static void read_passage(const reading *reading, const char *channel, const char *kind,
-                         const ndfc_value *user, const ndfc_value *member)
+static void read_join_or_leave(const reading *reading, const char *channel, const char *kind,
+                               const ndfc_value *user, const ndfc_value *member)
 {
     if (is_another(reading, discord_id_in(user, "id")))
         tell_take(reading, chat_of(reading, channel), kind, discord_id_in(user, "id"),
@@ -109,7 +109,7 @@ static void read_own_member(const reading *reading, const ndfc_value *member)
     if (before > reader->now)
         ndfc_set_all(streams, ndfc_get(known, "streams"));
     if (until > reader->now && guild)
-        ndfc_set_all(streams, guild->heard);
+        ndfc_set_all(streams, guild->active_streams);
     for (size_t i = 0; i < ndfc_count(streams); i++)
         tell_timeout(reading, ndfc_key_at(streams, i), until);
     keep_timeout(reading, until, streams);
@@ -148,8 +148,8 @@ static void read_message(const reading *reading)
     if (chat && ndfc_get_int(event, "type") != MESSAGE_USER_JOIN)
         spread_timeout(reading, ndfc_get_text(chat, "stream_id"));
     else if (!reading->reader->sees_members && !reading->reader->is_late)
-        read_passage(reading, channel, "joined", ndfc_get(event, "author"),
-                     ndfc_get(event, "member"));
+        read_join_or_leave(reading, channel, "joined", ndfc_get(event, "author"),
+                           ndfc_get(event, "member"));
     ndfc_free(chat);
 }
 
@@ -158,15 +158,15 @@ void discord_notices_read(dispatch_reader *reader, const char *type, const ndfc_
 {
     reading reading = {reader, event, event_id, discord_id_in(event, "guild_id")};
     const guild *guild = directory_guild(reader->directory, reading.guild);
-    const char *lobby = guild ? guild->system_channel : "";
+    const char *system_channel = guild ? guild->system_channel : "";
     if (strcmp(type, "MESSAGE_CREATE") == 0)
         read_message(&reading);
     else if (strcmp(type, "MESSAGE_REACTION_ADD") == 0)
         read_reaction(&reading);
     else if (strcmp(type, "GUILD_MEMBER_ADD") == 0)
-        read_passage(&reading, lobby, "joined", ndfc_get(event, "user"), event);
+        read_join_or_leave(&reading, system_channel, "joined", ndfc_get(event, "user"), event);
     else if (strcmp(type, "GUILD_MEMBER_REMOVE") == 0)
-        read_passage(&reading, lobby, "left", ndfc_get(event, "user"), NULL);
+        read_join_or_leave(&reading, system_channel, "left", ndfc_get(event, "user"), NULL);
     else if (strcmp(type, "GUILD_MEMBER_UPDATE") == 0)
         read_own_member(&reading, event);
     else if (strcmp(type, "GUILD_CREATE") == 0)

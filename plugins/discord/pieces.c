@@ -9,6 +9,7 @@
 #include "plugins/discord/markup.h"
 #include "plugins/discord/message.h"
 #include "plugins/kit/cut.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_UNITS = 2000,
@@ -23,8 +24,8 @@ enum {
 static bool starts_with_block(const char *text)
 {
     const char *after_number = text + strspn(text, "0123456789");
-    return *text == '>' || !strncmp(text, "- ", 2) || !strncmp(text, "```", 3) ||
-           (after_number > text && !strncmp(after_number, ". ", 2));
+    return *text == '>' || has_prefix(text, "- ") || has_prefix(text, "```") ||
+           (after_number > text && has_prefix(after_number, ". "));
 }
 
 static ndfc_value *text_pieces(const ndfc_value *delivery, const char *user)

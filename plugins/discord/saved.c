@@ -1,12 +1,12 @@
 /* What the adapter keeps with the host, in one value for each bot.
  *
  * The position in it is never ahead of what the host has stored. After a restart Discord sends
- * again all that follows it, and the host recognises duplicates by their ids. So it may lag, and is
- * saved at leisure. The same holds for the bookmarks. */
+ * again all that follows it, and the host recognises duplicates by their ids. So it may lag, and
+ * need not be saved at once. The same holds for the bookmarks. */
 #include "plugins/discord/discord.h"
 
 enum {
-    LEISURE_MS = 1000,
+    SAVE_DELAY_MS = 1000,
 };
 
 static ndfc_value *key_of(const discord *bot)
@@ -77,5 +77,5 @@ void saved_store_next(discord *bot)
 void saved_store_soon(discord *bot)
 {
     if (!bot->saved.timer)
-        bot->saved.timer = ndfc_after(bot->plugin, LEISURE_MS, on_due, bot);
+        bot->saved.timer = ndfc_after(bot->plugin, SAVE_DELAY_MS, on_due, bot);
 }

@@ -10,8 +10,8 @@ enum {
     UPLOAD_BYTES_PER_MS = 100,
     PIECE_MS = 60 * 1000, /* what the deliverer leaves for a piece */
     LEAST_TIMEOUT_MS = 100,
-    MAX_DOUBTS = 3,
-    DOUBT_PAUSE_MS = 500,
+    MAX_UNSURE_TRIES = 3,
+    RETRY_PAUSE_MS = 500,
 };
 
 /* The tries at one piece, in its own form or a simpler one. */
@@ -21,7 +21,7 @@ typedef struct attempt {
     discord_chat chat;
     char *placeholder; /* of the slash command that it answers, or NULL */
     int64_t deadline;
-    int doubts; /* tries that may have arrived */
+    int unsure_tries; /* tries that may have arrived */
 } attempt;
 
 static void attempt_free(void *context)
@@ -34,19 +34,19 @@ static void attempt_free(void *context)
 
 static void try_piece(attempt *attempt);
 
-static bool is_in_doubt(const api_answer *answer)
+static bool may_have_arrived(const api_answer *answer)
 {
     return !answer->never_sent && !api_is_final(answer) &&
            (answer->status < 300 || answer->status >= 500);
 }
 
-/* Whether there is another way to send a piece that has not been confirmed. */
-static bool finds_other_way(attempt *attempt, const api_answer *answer)
+/* After a failure, gets the attempt ready for another try. Returns false if none is allowed. */
+static bool prepare_retry(attempt *attempt, const api_answer *answer)
 {
     discord *bot = attempt->piece->context;
-    if (is_in_doubt(answer) || attempt->doubts > 0)
-        return ++attempt->doubts < MAX_DOUBTS &&
-               kit_now(bot->plugin) + DOUBT_PAUSE_MS < attempt->deadline;
+    if (may_have_arrived(answer) || attempt->unsure_tries > 0)
+        return ++attempt->unsure_tries < MAX_UNSURE_TRIES &&
+               kit_now(bot->plugin) + RETRY_PAUSE_MS < attempt->deadline;
 
     if (attempt->placeholder) {
         api_call_take(bot, (api_call){.method = "DELETE", .path = attempt->placeholder});
@@ -66,17 +66,17 @@ static void on_sent(void *context, const api_answer *answer)
 {
     attempt *attempt = context;
     kit_piece *piece = attempt->piece;
-    /* At a placeholder it is the command's own token that has run out. */
+    /* A 401 for a placeholder is about the slash command's own token, and not about the bot's. */
     if (answer->status == 401 && !attempt->placeholder) {
         gateway_refuse_token(piece->context);
-    } else if (!answer->is_ok && finds_other_way(attempt, answer)) {
+    } else if (!answer->is_ok && prepare_retry(attempt, answer)) {
         try_piece(attempt);
         return;
     }
     const char *id = discord_id_in(answer->result, "id");
     if (answer->is_ok)
         kit_piece_sent(piece, *id ? id : NULL);
-    else if (attempt->doubts > 0)
+    else if (attempt->unsure_tries > 0)
         kit_piece_unknown(piece, answer->problem.text);
     else if (api_is_final(answer))
         kit_piece_rejected(piece, answer->problem.text);
@@ -111,7 +111,7 @@ static void try_piece(attempt *attempt)
             .body = placeholder ? discord_piece_answer(attempt->form)
                                 : discord_piece_message(attempt->form, reply_id, piece->index),
             .files = ndfc_share(ndfc_get(attempt->form, "files")),
-            .delay_ms = attempt->doubts > 0 ? DOUBT_PAUSE_MS : 0,
+            .delay_ms = attempt->unsure_tries > 0 ? RETRY_PAUSE_MS : 0,
             .timeout_ms = timeout_for(bot, attempt),
             .answered = on_sent,
             .dropped = attempt_free,

@@ -80,7 +80,8 @@ static bool has_our_mark(const ndfc_value *command)
 }
 
 /* Gives the slash commands that stay, and adds a step for each of ours that does not. */
-static ndfc_value *weed(const ndfc_value *declared, const ndfc_value *existing, ndfc_value *steps)
+static ndfc_value *plan_deletions(const ndfc_value *declared, const ndfc_value *existing,
+                                  ndfc_value *steps)
 {
     ndfc_value *kept = ndfc_list();
     for (size_t i = 0; i < ndfc_count(existing); i++) {
@@ -102,7 +103,7 @@ ndfc_value *slash_plan(const ndfc_value *declared, const ndfc_value *existing)
     ndfc_value *names = ndfc_list();
     ndfc_value *steps = ndfc_list();
     ndfc_value *taken = ndfc_list();
-    ndfc_value *kept = weed(declared, existing, steps);
+    ndfc_value *kept = plan_deletions(declared, existing, steps);
     size_t count = ndfc_count(kept);
     for (size_t i = 0; i < ndfc_count(declared); i++) {
         const ndfc_value *wanted = ndfc_at(declared, i);

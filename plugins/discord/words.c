@@ -6,31 +6,20 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/kit/incoming.h"
 #include "proto/prefix.h"
 
 enum {
-    MAX_NAME_BYTES = 512,
-    MAX_TEXT_BYTES = 64 * 1024,
     MAX_MENTIONS = 256,
     MAX_TAG_BYTES = 320,
 };
-
-ndfc_value *discord_name(const char *name)
-{
-    return ndfc_text_sized(name, ndfc_text_fit(name, MAX_NAME_BYTES));
-}
-
-static ndfc_value *fitted_text(const char *text)
-{
-    return ndfc_text_sized(text, ndfc_text_fit(text, MAX_TEXT_BYTES));
-}
 
 ndfc_value *discord_person_name(const ndfc_value *user, const ndfc_value *member)
 {
     const char *name = ndfc_get_text(member, "nick");
     if (!*name)
         name = ndfc_get_text(user, "global_name");
-    return discord_name(*name ? name : ndfc_get_text(user, "username"));
+    return kit_incoming_name(*name ? name : ndfc_get_text(user, "username"));
 }
 
 typedef struct reading {
@@ -123,9 +112,9 @@ static bool add_tag(reading *reading, const char *tag)
         void (*add)(struct reading *reading, const char *id);
     } kinds[] = {{"@", add_user}, {"@!", add_user}, {"@&", add_role}, {"#", add_channel}};
     for (size_t i = 0; i < NDFC_COUNT(kinds); i++) {
-        size_t size = strlen(kinds[i].sign);
-        if (strncmp(tag, kinds[i].sign, size) == 0 && discord_is_id(tag + size)) {
-            kinds[i].add(reading, tag + size);
+        const char *id = after_prefix(tag, kinds[i].sign);
+        if (id && discord_is_id(id)) {
+            kinds[i].add(reading, id);
             return true;
         }
     }
@@ -149,15 +138,15 @@ static const char *read_bracket(reading *reading, const char *bracket)
 ndfc_value *discord_words(const discord_scene *scene, const char *content, const ndfc_value *users)
 {
     reading reading = {scene, users, .mentions = ndfc_list(), .mentioned = ndfc_list()};
-    for (const char *at = content; *at && reading.text.size < MAX_TEXT_BYTES;) {
+    for (const char *at = content; *at && reading.text.size < KIT_MAX_TEXT_BYTES;) {
         size_t size = strcspn(at, "<");
         ndfc_buffer_add(&reading.text, at, size);
         at = at[size] ? read_bracket(&reading, at + size) : at + size;
     }
     char *text = ndfc_buffer_finish(&reading.text);
-    ndfc_value *words =
-        NDFC_MAP({"text", fitted_text(text)}, {"mentions_bot", ndfc_bool(reading.mentions_me)},
-                 {"mentions", reading.mentions}, {"mentioned", reading.mentioned});
+    ndfc_value *words = NDFC_MAP({"text", kit_incoming_text(text)},
+                                 {"mentions_bot", ndfc_bool(reading.mentions_me)},
+                                 {"mentions", reading.mentions}, {"mentioned", reading.mentioned});
     free(text);
     return words;
 }

@@ -13,9 +13,6 @@ typedef struct discord_scene {
     int64_t max_bytes;   /* of a file to download */
 } discord_scene;
 
-/* Cut to what the host takes. */
-ndfc_value *discord_name(const char *name);
-
 /* The nickname in that server, or else the display name, or else the user name. */
 ndfc_value *discord_person_name(const ndfc_value *user, const ndfc_value *member);
 

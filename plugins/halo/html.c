@@ -7,6 +7,8 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 typedef struct reader {
     ndfc_buffer text;
     char gap;         /* what separates the next word from the last: 0, a space or a line feed */
@@ -98,7 +100,7 @@ char *html_generator(const char *html, size_t size, const char *product)
         xmlChar *name = is_among(node, " meta ") ? xmlGetProp(node, BAD_CAST "name") : NULL;
         xmlChar *content =
             xmlStrEqual(name, BAD_CAST "generator") ? xmlGetProp(node, BAD_CAST "content") : NULL;
-        if (content && strncmp((char *)content, product, strlen(product)) == 0)
+        if (content && has_prefix((char *)content, product))
             found = ndfc_strdup((char *)content + strlen(product));
         xmlFree(content);
         xmlFree(name);

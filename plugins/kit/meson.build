@@ -11,6 +11,7 @@ kit = declare_dependency(
     'deliverer.c',
     'files.c',
     'folder.c',
+    'incoming.c',
     'instant.c',
     'lines.c',
     'options.c',

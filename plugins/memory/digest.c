@@ -18,27 +18,28 @@ static const double weakest_shares[DIGEST_KINDS] = {
     [DIGEST_MESSAGE] = 0.15,
 };
 
-/* What a hit's relevance must be. One word in common may be chance or the same thing in other
- * words, so the best few get the benefit of the doubt. */
-typedef struct bar {
+/* The least relevance that a hit needs. A weak match may be chance, or may be the same thing said
+ * in other words. So the first `few` hits need only `for_few`, and the rest need `for_any`. */
+typedef struct threshold {
     double for_any;
     double for_few;
     size_t few;
-} bar;
+} threshold;
 
-static const bar question_bars[DIGEST_KINDS] = {
+static const threshold question_thresholds[DIGEST_KINDS] = {
     [DIGEST_KNOWLEDGE] = {0.55, 0.2, 3},
     [DIGEST_NOTE] = {0.4, 0.03, 2},
     [DIGEST_MESSAGE] = {0.3, 0.03, 8},
 };
 
-static const bar remark_bars[DIGEST_KINDS] = {
+static const threshold remark_thresholds[DIGEST_KINDS] = {
     [DIGEST_KNOWLEDGE] = {INFINITY, 0.45, 2},
     [DIGEST_NOTE] = {INFINITY, 0.3, 2},
     [DIGEST_MESSAGE] = {INFINITY, 0.4, 3},
 };
 
-/* What each kind may take first. What they leave goes to the best of the rest. */
+/* The share of the token budget that each kind may fill first. What is left over goes to the best
+ * remaining hits of any kind. */
 static const double first_shares[DIGEST_KINDS] = {
     [DIGEST_KNOWLEDGE] = 0.4,
     [DIGEST_NOTE] = 0.2,
@@ -156,7 +157,7 @@ static void clear_entry(entry *entry)
     free(entry->folded);
 }
 
-/* The folded words of the turn's own messages. To have asked the same before tells nothing. */
+/* The folded texts of the turn's own messages. A hit that only repeats one of them is left out. */
 static ndfc_value *known_words(const digest_order *order)
 {
     ndfc_value *known = NDFC_LIST(ndfc_text(""));
@@ -168,18 +169,19 @@ static ndfc_value *known_words(const digest_order *order)
     return known;
 }
 
-static bool clears(const bar *bar, const ndfc_value *hit, size_t taken)
+static bool is_relevant_enough(const threshold *threshold, const ndfc_value *hit, size_t taken)
 {
-    return ndfc_get_float(hit, "relevance") >= (taken < bar->few ? bar->for_few : bar->for_any);
+    return ndfc_get_float(hit, "relevance") >=
+           (taken < threshold->few ? threshold->for_few : threshold->for_any);
 }
 
 double digest_least_relevance(bool is_remark)
 {
     static const double rounding = 0.005; /* the host rounds a relevance after it has chosen */
-    const bar *bars = is_remark ? remark_bars : question_bars;
+    const threshold *thresholds = is_remark ? remark_thresholds : question_thresholds;
     double least = INFINITY;
     for (digest_kind kind = 0; kind < DIGEST_KINDS; kind++)
-        least = fmin(least, bars[kind].for_few);
+        least = fmin(least, thresholds[kind].for_few);
     return least - rounding;
 }
 
@@ -187,7 +189,7 @@ double digest_least_relevance(bool is_remark)
 static size_t read_hits(const digest_order *order, const ndfc_value *hits, entry *entries)
 {
     ndfc_value *known = known_words(order);
-    const bar *bars = order->is_remark ? remark_bars : question_bars;
+    const threshold *thresholds = order->is_remark ? remark_thresholds : question_thresholds;
     double best[DIGEST_KINDS] = {0};
     size_t taken[DIGEST_KINDS] = {0};
     size_t count = 0;
@@ -195,7 +197,8 @@ static size_t read_hits(const digest_order *order, const ndfc_value *hits, entry
         const ndfc_value *hit = ndfc_at(hits, i);
         digest_kind kind = kind_of(hit);
         double score = ndfc_get_float(hit, "score");
-        if (score < weakest_shares[kind] * best[kind] || !clears(&bars[kind], hit, taken[kind]))
+        if (score < weakest_shares[kind] * best[kind] ||
+            !is_relevant_enough(&thresholds[kind], hit, taken[kind]))
             continue;
         entry entry = read_hit(order, hit);
         if (ndfc_holds_text(known, entry.folded)) {

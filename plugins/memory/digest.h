@@ -16,7 +16,7 @@ typedef struct digest_order {
     const ndfc_value *language;
     const char *stream; /* the conversation that reads it */
     const char *query;
-    const ndfc_value *unreads; /* whose words it has before it; may be NULL */
+    const ndfc_value *unreads; /* the messages that the model sees already; may be NULL */
     int64_t max_tokens;
     bool is_remark; /* the query asks nothing */
 } digest_order;

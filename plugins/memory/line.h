@@ -11,7 +11,8 @@ char *line_flatten(const char *text);
  * long, it is the stretch that has most of the query's words. */
 char *line_words(const ndfc_value *message, const char *query);
 
-/* Who wrote it. No name ends the head early, or passes for the bot's `you`. */
+/* The sender's name, which stands before a colon. A name that holds a colon itself, or equals the
+ * bot's word `you`, is put in quotation marks. */
 char *line_speaker(const ndfc_value *message, const char *you);
 
 /* A document's part keeps its lines, and the further ones are indented. */

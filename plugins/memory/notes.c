@@ -1,4 +1,5 @@
-/* The tool is no action, so the model is asked again after it, and the person gets an answer. */
+/* The tool is not declared as an `action`, so the model is asked again after it, and the person
+ * still gets an answer. */
 #include "plugins/memory/notes.h"
 
 #include <stdlib.h>

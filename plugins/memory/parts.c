@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "plugins/kit/cut.h"
+#include "proto/prefix.h"
 
 enum {
     LEVELS = 6,
@@ -37,7 +38,7 @@ bool parts_can_read(const char *path)
 
 /* Parts */
 
-/* Where they are too long, the outer ones are left out. */
+/* The headings above a part, joined. If that is too long, the outer ones are left out. */
 static char *heading_path(const cutter *cutter)
 {
     ndfc_buffer path = {0};
@@ -241,8 +242,8 @@ ndfc_value *parts_of_file(const char *path, const char *bytes, size_t size, ndfc
         return NULL;
     }
     char *text = ndfc_format("%.*s", (int)size, size ? bytes : "");
-    size_t start = strlen(byte_order_mark);
-    ndfc_value *parts = cut(path, text + (strncmp(text, byte_order_mark, start) == 0 ? start : 0));
+    size_t start = has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    ndfc_value *parts = cut(path, text + start);
     free(text);
     return parts;
 }

@@ -20,8 +20,8 @@ enum {
     MOST_LISTED_SIZE = 1800,
 };
 
-/* It is saved while the store may hold knowledge. Without it and a folder, there is nothing to do.
- */
+/* This key is set while the store may hold knowledge. If it is not set and no folder is configured,
+ * there is nothing to store or to delete. */
 static const char in_use_key[] = "memory:has_knowledge";
 
 typedef struct sync_state {
@@ -161,7 +161,7 @@ static void store_volume(void *context)
                   volume_stored, sync);
 }
 
-static bool may_pass(const sync_state *sync)
+static bool is_temporary(const sync_state *sync)
 {
     return strcmp(ndfc_error_code(sync->plugin), NDFC_CODE_AGAIN) == 0;
 }
@@ -170,7 +170,7 @@ static void volume_stored(void *context, const ndfc_value *answer, const char *e
 {
     (void)answer;
     sync_state *sync = context;
-    if (error && may_pass(sync)) {
+    if (error && is_temporary(sync)) {
         ndfc_after(sync->plugin, RETRY_MS, store_volume, sync);
         return;
     }
@@ -194,7 +194,8 @@ static void file_read(void *context, const ndfc_value *parts, const char *error)
     store_volume(sync);
 }
 
-/* It runs from a timer, so that a long row of such files does not deepen the stack. */
+/* Handles a file that is gone or cannot be read. It runs from a timer, so that many such files in a
+ * row do not deepen the stack. */
 static void skip_reading(void *context)
 {
     sync_state *sync = context;
@@ -281,7 +282,7 @@ static void read_page(sync_state *sync);
 /* Returns whether there is an error, after which the start is tried again. */
 static bool has_failed(sync_state *sync, const char *error)
 {
-    if (error && !may_pass(sync))
+    if (error && !is_temporary(sync))
         ndfc_log("the knowledge cannot be brought up to date: %s", error);
     else if (error)
         ndfc_after(sync->plugin, RETRY_MS, begin, sync);

@@ -9,8 +9,8 @@ typedef struct topic_rule {
     ndfc_value *small_talk;
     ndfc_value *names; /* the bot's */
     ndfc_value *asking;
-    ndfc_value *asking_first; /* in a clause, as is the next */
-    ndfc_value *asking_last;
+    ndfc_value *asking_first; /* words that make a question at the start of a clause */
+    ndfc_value *asking_last;  /* and at its end */
 } topic_rule;
 
 /* Whether it has nothing but small talk, the bot's names, emoji and punctuation. */

@@ -20,7 +20,7 @@ static const ndfc_value *message_at(const ndfc_value *rows, size_t index)
 }
 
 /* The length of the sender's name if `who` has it, so that "Ann Lee" outranks "Ann"; or else 0. */
-static size_t naming_of(const ndfc_value *message, const char *who)
+static size_t named_length(const ndfc_value *message, const char *who)
 {
     const char *given = ndfc_get_text(message, "sender_name");
     char *name = ndfc_text_fold(*given ? given : ndfc_get_text(message, "sender_id"));
@@ -42,7 +42,7 @@ asker asker_find(const ndfc_value *rows, const ndfc_value *trigger, const char *
     size_t end = ndfc_count(rows);
     while (end > 0 && !ndfc_is(message_at(rows, end - 1), "id", ndfc_get_text(trigger, "id")))
         end--;
-    size_t naming = 0;
+    size_t longest_name = 0;
     for (; end > 0; end--) {
         const ndfc_value *message = message_at(rows, end - 1);
         if (ndfc_get_bool(message, "from_bot") ||
@@ -52,14 +52,14 @@ asker asker_find(const ndfc_value *rows, const ndfc_value *trigger, const char *
         bool is_read = ndfc_is(row, "state", "unread") || ndfc_is(row, "state", "history");
         if (!is_read || !addresses_bot(message))
             continue;
-        size_t length = naming_of(message, who);
-        if (!addresses_bot(asker.message) || length > naming) {
+        size_t length = named_length(message, who);
+        if (!addresses_bot(asker.message) || length > longest_name) {
             asker.message = message;
-            naming = length;
+            longest_name = length;
         }
         asker.is_certain &= has_same_sender(message, trigger);
         asker.has_rival |= !has_same_sender(message, asker.message);
     }
-    asker.has_rival &= naming == 0;
+    asker.has_rival &= longest_name == 0;
     return asker;
 }

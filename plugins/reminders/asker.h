@@ -8,7 +8,7 @@
 typedef struct asker {
     const ndfc_value *message;
     bool is_certain; /* Nobody but the trigger's sender has just addressed the bot. */
-    bool has_rival;  /* Somebody else has too, and the model has named neither. */
+    bool has_rival;  /* Several people have, and the model has named none of them. */
 } asker;
 
 /* `rows` are the latest of the method `messages`. Of the messages that address the bot, shortly

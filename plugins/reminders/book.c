@@ -82,7 +82,7 @@ char *book_remind(const ndfc_value *language, const ndfc_value *params)
 
 /* Setting */
 
-/* A text on one line cannot pass for a further reminder, or for another message. */
+/* Line breaks are removed, so that the text cannot pass for a further reminder or message. */
 static char *on_one_line(const char *text)
 {
     ndfc_buffer line = {0};
@@ -100,7 +100,9 @@ static char *on_one_line(const char *text)
     return ndfc_buffer_finish(&line);
 }
 
-/* A turn that is tried again has a later `now`, so a delay is known by the message that asked. */
+/* Whether the job is this very reminder, set already. A turn that is tried again has a later `now`
+ * and so a later due time. A delay is therefore compared by its length and by the message that
+ * asked for it. */
 static bool is_repeated(const book *book, const ndfc_value *job, const char *text, const when *when)
 {
     const ndfc_value *data = data_of(job);

@@ -47,7 +47,7 @@ static bool read_clock(const char **text, struct tm *time)
            read_format(text, " %H:%M:%S", time) || read_format(text, " %H:%M", time);
 }
 
-/* strptime takes 30 February. */
+/* strptime accepts a date that does not exist, such as 30 February. */
 static bool is_date(struct tm time)
 {
     struct tm date = {.tm_year = time.tm_year, .tm_mon = time.tm_mon, .tm_mday = time.tm_mday};

@@ -32,7 +32,7 @@ static void read_failure(api_answer *answer, const satori *bot, const http_respo
     /* Koishi's 403 may be about the token or the account, and not about what was asked. */
     bool is_about_login =
         strcmp(words, "invalid token") == 0 || strcmp(words, "login not found") == 0;
-    answer->may_pass =
+    answer->is_temporary =
         response->never_sent || status == 401 || status == 429 || (status == 403 && is_about_login);
     answer->status = (status >= 300 && status < 500) || status == 501 ? status : 0;
     answer->retry_after_ms = response->retry_after_ms;

@@ -82,7 +82,7 @@ ndfc_value *ids_message(const char *id)
     const char *sign = strrchr(id, '@');
     bool has_time =
         sign && strlen(sign + 1) == TIME_DIGITS && strspn(sign + 1, "0123456789") == TIME_DIGITS;
-    if (after_prefix(id, EVENT_MARK))
+    if (has_prefix(id, EVENT_MARK))
         return ndfc_text("");
     return ndfc_text_sized(id, has_time ? (size_t)(sign - id) : strlen(id));
 }
@@ -158,7 +158,7 @@ ndfc_value *ids_read_stream(const char *stream_id)
         return NULL;
     const char *channel = after_prefix(strchr(rest, ':'), ":group:");
     const char *person = after_prefix(strchr(rest, ':'), ":private:");
-    ndfc_value *chat = person && after_prefix(stream_id, IDS_ANY_ACCOUNT)
+    ndfc_value *chat = person && has_prefix(stream_id, IDS_ANY_ACCOUNT)
                            ? NDFC_MAP({"platform", ids_unescape(person, strcspn(person, "/"))})
                            : read_account(rest);
     ndfc_value *peer = NULL;

@@ -14,7 +14,7 @@
 #include "plugins/satori/logins.h"
 
 /* One event, with the parts that most types need. An id that is missing is empty. */
-typedef struct news {
+typedef struct reading {
     const incoming_setting *setting;
     const ndfc_value *event;
     ndfc_value *account;
@@ -22,7 +22,7 @@ typedef struct news {
     ndfc_value *message_id;
     ndfc_value *params; /* at first {stream_id, chat_type} */
     const char *problem;
-} news;
+} reading;
 
 /* Servers from before version 1.2 of the protocol call it `id`. */
 int64_t incoming_number(const ndfc_value *event)
@@ -31,35 +31,35 @@ int64_t incoming_number(const ndfc_value *event)
     return ndfc_type_of(number) == NDFC_TYPE_INT ? ndfc_as_int(number) : -1;
 }
 
-static ndfc_value *event_id(const news *self)
+static ndfc_value *event_id(const reading *self)
 {
     return ids_event(incoming_number(self->event), ndfc_get_int(self->event, "timestamp"));
 }
 
-static ndfc_value *person_of(const news *self, const ndfc_value *user_id)
+static ndfc_value *person_of(const reading *self, const ndfc_value *user_id)
 {
     return ids_person(ndfc_get_text(self->account, "platform"), ndfc_as_text(user_id));
 }
 
 /* Two of the bot's accounts in one chat would otherwise answer each other for ever. */
-static bool is_from_bot(const news *self)
+static bool is_from_bot(const reading *self)
 {
     return ndfc_equal(self->user_id, ndfc_get(self->account, "id")) ||
            logins_find(self->setting->logins, ndfc_get_text(self->account, "platform"),
                        ndfc_as_text(self->user_id));
 }
 
-static void set_name(const news *self, ndfc_value *map, const char *key)
+static void set_name(const reading *self, ndfc_value *map, const char *key)
 {
     content_set_name(map, key, chats_part(self->event, "member"), chats_part(self->event, "user"));
 }
 
-static const char *content_of(const news *self)
+static const char *content_of(const reading *self)
 {
     return ndfc_get_text(ndfc_get(self->event, "message"), "content");
 }
 
-static ndfc_value *fields_of(const news *self, const char *content)
+static ndfc_value *fields_of(const reading *self, const char *content)
 {
     const ndfc_value *user = ndfc_get(ndfc_get(self->event, "login"), "user");
     content_setting setting = {self->account, ndfc_get_text(self->setting->bot, "name"),
@@ -87,7 +87,7 @@ static const char *role_among(const ndfc_value *roles)
     return has_role(roles, "admin") || has_role(roles, "administrator") ? "admin" : "member";
 }
 
-static bool post_content(news *self, const char *content)
+static bool post_content(reading *self, const char *content)
 {
     if (!ndfc_size(self->user_id))
         self->problem = "it names no sender";
@@ -120,7 +120,7 @@ static bool post_content(news *self, const char *content)
     return true;
 }
 
-static bool read_message(news *self)
+static bool read_message(reading *self)
 {
     return post_content(self, content_of(self));
 }
@@ -139,7 +139,7 @@ static void add_words(ndfc_buffer *line, const ndfc_value *values)
 }
 
 /* A slash command becomes the line that one would type for it. It comes without its slash. */
-static bool read_command(news *self)
+static bool read_command(reading *self)
 {
     const ndfc_value *argv = ndfc_get(self->event, "argv");
     const char *prefix = ndfc_get_text(self->setting->bot, "command_prefix");
@@ -159,7 +159,7 @@ static bool read_command(news *self)
     return is_read;
 }
 
-static bool read_deletion(news *self)
+static bool read_deletion(reading *self)
 {
     ndfc_unset(self->params, "chat_type");
     ndfc_set(self->params, "message_id", self->message_id);
@@ -167,7 +167,7 @@ static bool read_deletion(news *self)
 }
 
 /* An update with no content is about something else, such as a link's preview. */
-static bool read_edit(news *self)
+static bool read_edit(reading *self)
 {
     ndfc_value *fields = fields_of(self, content_of(self));
     ndfc_set(self->params, "text", ndfc_get(fields, "text"));
@@ -177,7 +177,7 @@ static bool read_edit(news *self)
 
 /* Notices */
 
-static bool notify_take(news *self, const char *kind, ndfc_value *data)
+static bool notify_take(reading *self, const char *kind, ndfc_value *data)
 {
     ndfc_value *event = ndfc_copy(self->event);
     /* On Telegram, Koishi's address for the login's avatar holds the bot's token. */
@@ -196,7 +196,7 @@ static bool notify_take(news *self, const char *kind, ndfc_value *data)
     return true;
 }
 
-static ndfc_value *data_with_operator(const news *self)
+static ndfc_value *data_with_operator(const reading *self)
 {
     ndfc_value *data = ndfc_map();
     ndfc_value *by = ids_of(ndfc_get(self->event, "operator"));
@@ -206,18 +206,18 @@ static ndfc_value *data_with_operator(const news *self)
     return data;
 }
 
-static bool read_arrival(news *self)
+static bool read_arrival(reading *self)
 {
     return !is_from_bot(self) && notify_take(self, "joined", data_with_operator(self));
 }
 
-static bool read_departure(news *self)
+static bool read_departure(reading *self)
 {
     return notify_take(self, "left", data_with_operator(self));
 }
 
 /* Older servers give the emoji as the message's content. */
-static bool read_reaction(news *self)
+static bool read_reaction(reading *self)
 {
     if (is_from_bot(self))
         return false;
@@ -231,7 +231,7 @@ static bool read_reaction(news *self)
     return notify_take(self, "reaction", data);
 }
 
-static bool read_request(news *self)
+static bool read_request(reading *self)
 {
     ndfc_value *fields = fields_of(self, content_of(self));
     ndfc_value *data = NDFC_MAP({"message_id", ndfc_share(self->message_id)},
@@ -244,7 +244,7 @@ static bool read_request(news *self)
 static const struct kind {
     const char *type;
     const char *method;
-    bool (*read)(news *self); /* completes the params; false if the host need not know */
+    bool (*read)(reading *self); /* completes the params; false if the host need not know */
 } kinds[] = {
     {"message-created", "post", read_message},
     {"message", "post", read_message},
@@ -260,7 +260,7 @@ static const struct kind {
     {"guild-member-request", "notify", read_request},
 };
 
-static incoming read_as(const struct kind *kind, news *self)
+static incoming read_as(const struct kind *kind, reading *self)
 {
     if (!self->account)
         return (incoming){.problem = "it names no account"};
@@ -279,8 +279,8 @@ incoming incoming_read(const incoming_setting *setting, const ndfc_value *event)
         if (++kind == kinds + NDFC_COUNT(kinds))
             return (incoming){0};
 
-    news self = {setting, event, logins_account_of(event), ids_of(chats_part(event, "user")),
-                 ids_of(ndfc_get(event, "message"))};
+    reading self = {setting, event, logins_account_of(event), ids_of(chats_part(event, "user")),
+                    ids_of(ndfc_get(event, "message"))};
     incoming result = read_as(kind, &self);
     ndfc_free(self.account);
     ndfc_free(self.user_id);

@@ -124,7 +124,7 @@ static void explain_refused(const char *stream_id, const ndfc_value *files)
     }
 }
 
-static void hand_on(intake *self, const ndfc_value *event)
+static void forward_event(intake *self, const ndfc_value *event)
 {
     satori *bot = self->bot;
     size_t max_bytes = kit_media_max_bytes(bot->plugin);
@@ -161,7 +161,7 @@ static void on_event(intake *self, const ndfc_value *event)
     if (logins_follow(&self->bot->logins, event))
         report_logins(self->bot);
     /* The event goes first, or the position could be saved without it. */
-    hand_on(self, event);
+    forward_event(self, event);
     if (!position_see(&self->position, seen))
         return;
     self->saved = -1;

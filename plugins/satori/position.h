@@ -15,6 +15,7 @@ enum {
     POSITION_SIGHTINGS = 128, /* more than the 100 events that satori-python keeps */
 };
 
+/* What is remembered of an event, to recognise it if the server sends it again. */
 typedef struct sighting {
     int64_t number;
     int64_t time;

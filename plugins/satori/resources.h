@@ -11,7 +11,7 @@ typedef struct resources {
 } resources;
 
 /* Gives `file` the "data" of a data: address, or a "url" for kit_media, or neither if `source` is
- * not to be fetched. A `limit` of 0 is none but max_bytes. */
+ * not to be fetched. With a `limit` of 0, only max_bytes applies. */
 void resources_locate(const resources *self, ndfc_value *file, const char *source, size_t limit);
 
 #endif

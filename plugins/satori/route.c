@@ -48,7 +48,8 @@ static void on_created(void *context, const api_answer *answer)
     }
     ndfc_value *channel = NDFC_MAP({"channel_id", ids_of(answer->result)});
     /* Nothing has been sent, so silence allows another try. */
-    api_answer failure = {.may_pass = answer->may_pass || (!answer->is_done && !answer->status),
+    api_answer failure = {.is_temporary =
+                              answer->is_temporary || (!answer->is_done && !answer->status),
                           .retry_after_ms = answer->retry_after_ms};
     ndfc_fail(&failure.problem, "the Satori server opened no private chat: %s",
               answer->is_done ? "its answer names no channel" : answer->problem.text);
@@ -80,7 +81,7 @@ static const ndfc_value *account_for(const satori *bot, const ndfc_value *chat, 
     const char *platform = ndfc_get_text(chat, "platform");
     const char *id = ndfc_has(chat, "id") ? ndfc_get_text(chat, "id") : NULL;
     const ndfc_value *login = logins_find(bot->logins, platform, id);
-    failure->may_pass = chat != NULL;
+    failure->is_temporary = chat != NULL;
     if (!chat)
         ndfc_fail(&failure->problem, IDS_STREAM_FORM);
     else if (!bot->is_connected)

@@ -38,8 +38,8 @@ const ndfc_value *intake_referrer(const satori *bot, const char *stream_id);
 typedef struct api_answer {
     bool is_done; /* the server has said so; `result` may still be nil */
     const ndfc_value *result;
-    int status;    /* of a refusal, after which nothing was done; otherwise 0 */
-    bool may_pass; /* it was not carried out, and a later try may be */
+    int status;        /* of a refusal, after which nothing was done; otherwise 0 */
+    bool is_temporary; /* it was not carried out, and a later try may be */
     int64_t retry_after_ms;
     ndfc_error problem;
 } api_answer;

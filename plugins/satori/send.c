@@ -20,7 +20,7 @@ typedef struct sending {
     kit_piece *piece;
     ndfc_value *route;
     ndfc_value *content;
-    bool is_bare; /* it has been refused with its quote or its referrer */
+    bool omits_quote; /* and the referrer, since the server has refused it with them */
     bool has_tried_upload;
 } sending;
 
@@ -34,7 +34,7 @@ static void sending_free(sending *self)
 /* For what did not arrive. With no answer the adapter has hung up, and the piece is gone. */
 static void give_up(sending *self, const api_answer *answer)
 {
-    if (answer && answer->may_pass)
+    if (answer && answer->is_temporary)
         kit_piece_failed(self->piece, answer->retry_after_ms, answer->problem.text);
     else if (answer)
         kit_piece_rejected(self->piece, answer->problem.text);
@@ -43,13 +43,13 @@ static void give_up(sending *self, const api_answer *answer)
 
 static const char *quoted_by(const sending *self)
 {
-    bool quotes = self->piece->index == 0 && !self->is_bare;
+    bool quotes = self->piece->index == 0 && !self->omits_quote;
     return quotes ? ndfc_get_text(self->piece->params, "reply_to") : "";
 }
 
 static const ndfc_value *referrer_of(const sending *self)
 {
-    return self->is_bare ? NULL : ndfc_get(self->route, "referrer");
+    return self->omits_quote ? NULL : ndfc_get(self->route, "referrer");
 }
 
 static api_answered on_sent;
@@ -73,7 +73,7 @@ static void on_sent(void *context, const api_answer *answer)
     bool is_refused = answer && (answer->status == 400 || answer->status == 404);
     if (is_refused && (*quoted_by(self) || referrer_of(self))) {
         /* The quoted message may be gone, or the time for a passive reply over. */
-        self->is_bare = true;
+        self->omits_quote = true;
         create_message(self);
         return;
     }
@@ -82,7 +82,7 @@ static void on_sent(void *context, const api_answer *answer)
         upload(self, data);
         return;
     }
-    if (!answer || answer->may_pass || answer->status) {
+    if (!answer || answer->is_temporary || answer->status) {
         give_up(self, answer);
         return;
     }
@@ -102,7 +102,7 @@ static void on_sent(void *context, const api_answer *answer)
 static void on_uploaded(void *context, const api_answer *answer)
 {
     sending *self = context;
-    if (!answer || answer->may_pass) {
+    if (!answer || answer->is_temporary) {
         give_up(self, answer);
         return;
     }

@@ -9,7 +9,7 @@
 #include "plugins/words/words.h"
 
 enum {
-    LONGEST_WISH = 200 /* bytes; the rest of the model's words is not read */
+    LONGEST_QUERY = 200 /* bytes; the rest of the model's words is not read */
 };
 
 /* Matching */
@@ -37,14 +37,14 @@ static bool holds(const choice_rule *rule, const char *text, const char *word, b
     return false;
 }
 
-/* How many bytes of the wish's words are among the meanings. `missing` is set if some are not. */
-static size_t words_found(const choice_rule *rule, const char *wish, const ndfc_value *meanings,
+/* How many bytes of the query's words are among the meanings. `missing` is set if some are not. */
+static size_t words_found(const choice_rule *rule, const char *query, const ndfc_value *meanings,
                           bool *missing)
 {
     size_t found = 0;
-    for (const char *at = wish; *at; at += strspn(at, " ")) {
+    for (const char *at = query; *at; at += strspn(at, " ")) {
         char *word = ndfc_must(strndup(at, strcspn(at, " ")));
-        bool negated = is_negated(rule, wish, at);
+        bool negated = is_negated(rule, query, at);
         bool is_held = false;
         for (size_t i = 0; i < ndfc_count(meanings) && !is_held; i++)
             is_held = holds(rule, ndfc_as_text(ndfc_at(meanings, i)), word, negated);
@@ -58,42 +58,42 @@ static size_t words_found(const choice_rule *rule, const char *wish, const ndfc_
     return found;
 }
 
-/* How many bytes of the meanings stand whole in the wish, spaces aside. */
-static size_t meanings_found(const choice_rule *rule, const char *wish, const ndfc_value *meanings)
+/* How many bytes of the meanings stand whole in the query, spaces aside. */
+static size_t meanings_found(const choice_rule *rule, const char *query, const ndfc_value *meanings)
 {
     size_t found = 0;
     for (size_t i = 0; i < ndfc_count(meanings); i++) {
         const char *meaning = ndfc_as_text(ndfc_at(meanings, i));
-        if (holds(rule, wish, meaning, false))
+        if (holds(rule, query, meaning, false))
             for (const char *byte = meaning; *byte; byte++)
                 found += *byte != ' ';
     }
     return found;
 }
 
-/* A sticker fits if it has all of the wish, or the wish has all of one of its meanings. One shared
- * word is not enough: an angry dog is no happy dog. What covers more of the wish fits better, and
- * then what has a whole meaning in it. */
-static size_t fit(const choice_rule *rule, const char *wish, const ndfc_value *meanings)
+/* A sticker fits if it has all of the query, or the query has all of one of its meanings. One
+ * shared word is not enough: an angry dog is no happy dog. What covers more of the query fits
+ * better, and then what has a whole meaning in it. */
+static size_t fit(const choice_rule *rule, const char *query, const ndfc_value *meanings)
 {
     bool missing = false;
-    size_t words = words_found(rule, wish, meanings, &missing);
-    size_t whole = meanings_found(rule, wish, meanings);
+    size_t words = words_found(rule, query, meanings, &missing);
+    size_t whole = meanings_found(rule, query, meanings);
     if (missing && !whole)
         return 0;
     return 2 * (words > whole ? words : whole) + (whole > 0);
 }
 
 static ndfc_value *best_fits(const choice_rule *rule, const ndfc_value *stickers,
-                             const ndfc_value *wishes)
+                             const ndfc_value *queries)
 {
     ndfc_value *best = ndfc_list();
     size_t best_score = 1;
     for (size_t i = 0; i < ndfc_count(stickers); i++) {
         const ndfc_value *sticker = ndfc_at(stickers, i);
         size_t score = 0;
-        for (size_t j = 0; j < ndfc_count(wishes); j++)
-            score += fit(rule, ndfc_as_text(ndfc_at(wishes, j)), ndfc_get(sticker, "meanings"));
+        for (size_t j = 0; j < ndfc_count(queries); j++)
+            score += fit(rule, ndfc_as_text(ndfc_at(queries, j)), ndfc_get(sticker, "meanings"));
         if (score > best_score) {
             best_score = score;
             ndfc_replace_take(&best, ndfc_list());
@@ -107,10 +107,10 @@ static ndfc_value *best_fits(const choice_rule *rule, const ndfc_value *stickers
 const ndfc_value *choice_pick(const choice_rule *rule, const ndfc_value *stickers,
                               const char *words, const ndfc_value *state, double roll)
 {
-    char *start = ndfc_must(strndup(words, ndfc_text_fit(words, LONGEST_WISH)));
-    ndfc_value *wishes = ndfc_list();
-    meanings_add_words(wishes, start);
-    ndfc_value *best = best_fits(rule, stickers, wishes);
+    char *start = ndfc_must(strndup(words, ndfc_text_fit(words, LONGEST_QUERY)));
+    ndfc_value *queries = ndfc_list();
+    meanings_add_words(queries, start);
+    ndfc_value *best = best_fits(rule, stickers, queries);
     ndfc_value *fresh = ndfc_list();
     for (size_t i = 0; i < ndfc_count(best); i++)
         if (!ndfc_equal(ndfc_get(ndfc_at(best, i), "path"), ndfc_get(state, "last")))
@@ -120,14 +120,15 @@ const ndfc_value *choice_pick(const choice_rule *rule, const ndfc_value *sticker
     const ndfc_value *picked = ndfc_at(equals, (size_t)(roll * (double)ndfc_count(equals)));
     ndfc_free(fresh);
     ndfc_free(best);
-    ndfc_free(wishes);
+    ndfc_free(queries);
     free(start);
     return picked;
 }
 
 /* The rate */
 
-/* A time ahead of `now` counts for one window too, so a clock that is set back blocks no longer. */
+/* A time ahead of `now` counts only within one window too, so a clock that is set back cannot block
+ * stickers for long. */
 static ndfc_value *recent_times(const choice_rule *rule, const ndfc_value *state, double now)
 {
     const ndfc_value *times = ndfc_get(state, "times");

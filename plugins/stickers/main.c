@@ -21,8 +21,8 @@ static ndfc_answer decline(ndfc_call *call, const char *phrase)
     return ndfc_success(call);
 }
 
-/* A spent rate is refused here. To take the tool away instead would change the start of the prompt,
- * which providers cache. */
+/* Past the limit, the call is refused and the tool stays. Taking the tool away would change the
+ * start of the prompt, which providers cache. */
 static ndfc_answer send_sticker(ndfc_call *call)
 {
     ndfc_plugin *plugin = ndfc_plugin_of(call);

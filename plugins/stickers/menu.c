@@ -27,7 +27,8 @@ static void count_meaning(entry **entries, const ndfc_value *meaning)
     found->count++;
 }
 
-/* Equals go by their hash, so that a list that is cut does not hold only the alphabet's start. */
+/* Meanings with equal counts are ordered by their hash, so that a list that is cut short does not
+ * hold only the start of the alphabet. */
 static int by_count(const entry *left, const entry *right)
 {
     if (left->count != right->count)

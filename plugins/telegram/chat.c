@@ -7,19 +7,21 @@
 
 #include <ndfc/text.h>
 
+#include "proto/prefix.h"
+
 /* Telegram's message ids have 31 bits. */
 static const int64_t moved_id_base = 10000000000;
 
 /* Reads a number other than 0 that follows `prefix`, and moves *text past it. */
 static bool read_number(const char **text, const char *prefix, int64_t *number)
 {
-    size_t size = strlen(prefix);
-    if (strncmp(*text, prefix, size) != 0)
+    const char *digits = after_prefix(*text, prefix);
+    if (!digits)
         return false;
 
     char *end;
     errno = 0;
-    *number = strtoll(*text + size, &end, 10);
+    *number = strtoll(digits, &end, 10);
     if (errno != 0 || *number == 0)
         return false;
     *text = end;

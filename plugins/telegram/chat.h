@@ -38,7 +38,7 @@ bool chat_is_group(chat_address address);
 ndfc_value *chat_params(chat_address address);
 ndfc_value *chat_arguments(chat_address address);
 
-/* Whether that was news. */
+/* Notes that a group has become a supergroup. Returns false if that was known already. */
 bool chat_note_move(account *account, int64_t group, int64_t supergroup);
 
 /* The host's id for a message, and Telegram's: 0 if the chat can have no such message. */

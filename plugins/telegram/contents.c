@@ -6,16 +6,14 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/files.h"
+#include "plugins/kit/incoming.h"
 #include "plugins/telegram/people.h"
-#include "plugins/telegram/words.h"
 #include "proto/items.h"
 #include "proto/prefix.h"
 
 static ndfc_value *attachment_new(const char *kind, const char *name, const char *text)
 {
-    ndfc_value *attachment = NDFC_MAP({"kind", ndfc_text(kind)});
-    if (name[0])
-        ndfc_set_take(attachment, "name", words_name(name));
+    ndfc_value *attachment = kit_incoming_attachment(kind, name);
     if (text[0])
         ndfc_set_take(attachment, "text", ndfc_text(text));
     return attachment;
@@ -48,17 +46,6 @@ static const ndfc_value *largest_size(const ndfc_value *sizes, int64_t max_bytes
     return best;
 }
 
-static bool has_type(const ndfc_value *file, const char *start)
-{
-    return has_prefix(ndfc_get_text(file, "mime_type"), start);
-}
-
-static bool is_picture(const ndfc_value *file)
-{
-    return has_type(file, "image/png") || has_type(file, "image/jpeg") ||
-           has_type(file, "image/webp") || has_type(file, "image/gif");
-}
-
 static ndfc_value *sound_of(const ndfc_value *file, int64_t max_bytes)
 {
     ndfc_buffer title = {0};
@@ -77,7 +64,7 @@ static ndfc_value *sound_of(const ndfc_value *file, int64_t max_bytes)
  * fetched, and the host sees whether it is text. */
 static ndfc_value *document_of(const ndfc_value *file, int64_t max_bytes)
 {
-    if (has_type(file, "audio/"))
+    if (has_prefix(ndfc_get_text(file, "mime_type"), "audio/"))
         return sound_of(file, max_bytes);
     return with_file_take(attachment_new("file", ndfc_get_text(file, "file_name"), ""), file,
                           max_bytes < KIT_SMALL_FILE_BYTES ? max_bytes : KIT_SMALL_FILE_BYTES);
@@ -194,7 +181,8 @@ void contents_add(ndfc_value *post, const ndfc_value *message, int64_t max_bytes
 {
     const ndfc_value *sizes = ndfc_get(message, "photo");
     const ndfc_value *document = ndfc_get(message, "document");
-    if (sizes || (is_picture(document) && fits(document, max_bytes))) {
+    bool is_picture = kit_incoming_is_picture(ndfc_get_text(document, "mime_type"));
+    if (sizes || (is_picture && fits(document, max_bytes))) {
         const ndfc_value *file = sizes ? largest_size(sizes, max_bytes) : document;
         items_push_under_take(post, "images", with_file_take(ndfc_map(), file, max_bytes));
         return;

@@ -31,7 +31,7 @@ static bool admit(telegram *bot, const ndfc_value *event)
     return false;
 }
 
-/* Telegram says it in both chats, in either order. */
+/* When a group becomes a supergroup, Telegram says so in both chats, in either order. */
 static void note_move(telegram *bot, const ndfc_value *message)
 {
     int64_t chat = ndfc_get_int(ndfc_get(message, "chat"), "id");
@@ -116,7 +116,7 @@ static void take_notices(telegram *bot, const ndfc_value *update)
 {
     ndfc_value *notices = notice_list(&bot->account, update, time(NULL));
     for (size_t i = 0; i < ndfc_count(notices); i++)
-        if (notice_is_news(bot->passages, ndfc_at(notices, i)))
+        if (notice_is_news(bot->recent_joins, ndfc_at(notices, i)))
             jobs_add_take(bot, "notify", ndfc_share(ndfc_at(notices, i)), "");
     if (ndfc_has(update, "my_chat_member"))
         note_mute(bot, update, ndfc_is(ndfc_at(notices, 0), "kind", "muted"));
@@ -138,7 +138,7 @@ static void take_update(telegram *bot, const ndfc_value *update)
     if (!admit(bot, event))
         return;
 
-    notice_forget(bot->passages, ndfc_get_int(event, "date"));
+    notice_forget(bot->recent_joins, ndfc_get_int(event, "date"));
     if (ndfc_has(update, "message"))
         take_message(bot, event);
     else if (ndfc_has(update, "edited_message"))

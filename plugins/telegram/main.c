@@ -92,7 +92,7 @@ static void stop(void *context)
     ndfc_free(bot->account.moves);
     ndfc_free(bot->account.people);
     ndfc_free(bot->loading_me);
-    ndfc_free(bot->passages);
+    ndfc_free(bot->recent_joins);
     ndfc_free(bot->mutes);
     free(bot->token);
     free(bot->base_url);

@@ -2,6 +2,7 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/kit/incoming.h"
 #include "plugins/telegram/contents.h"
 #include "plugins/telegram/people.h"
 #include "plugins/telegram/words.h"
@@ -34,12 +35,6 @@ static ndfc_value *body_of(const ndfc_value *message, int64_t max_bytes)
     return body;
 }
 
-static bool is_empty(const ndfc_value *body)
-{
-    return !ndfc_get_text(body, "text")[0] && !ndfc_get(body, "images") &&
-           !ndfc_get(body, "attachments");
-}
-
 /* Of a message in another chat or topic, the words come only in `quote`. */
 static ndfc_value *external_quote(const ndfc_value *external, int64_t max_bytes)
 {
@@ -70,7 +65,7 @@ static void add_quote(ndfc_value *post, const account *account, const ndfc_value
 
     if (quote && ndfc_get(message, "quote"))
         ndfc_set_take(quote, "text", words_of(ndfc_get(message, "quote")));
-    if (!is_empty(quote))
+    if (!kit_incoming_is_empty(quote))
         ndfc_set(post, "quoted", quote);
     ndfc_free(quote);
 }
@@ -78,7 +73,7 @@ static void add_quote(ndfc_value *post, const account *account, const ndfc_value
 ndfc_value *message_to_post(const account *account, const ndfc_value *message, int64_t max_bytes)
 {
     ndfc_value *post = body_of(message, max_bytes);
-    if (is_empty(post)) {
+    if (kit_incoming_is_empty(post)) {
         ndfc_free(post);
         return NULL;
     }

@@ -34,7 +34,7 @@ static void add_take(reading *reading, const char *kind, const ndfc_value *perso
     ndfc_push_take(reading->notices, notice);
 }
 
-static void add_passage(reading *reading, const char *kind, const ndfc_value *person)
+static void add_join_or_leave(reading *reading, const char *kind, const ndfc_value *person)
 {
     if (!person || people_is_me(reading->account, person))
         return;
@@ -55,8 +55,8 @@ static void read_service_message(reading *reading)
 {
     const ndfc_value *newcomers = ndfc_get(reading->event, "new_chat_members");
     for (size_t i = 0; i < ndfc_count(newcomers); i++)
-        add_passage(reading, "joined", ndfc_at(newcomers, i));
-    add_passage(reading, "left", ndfc_get(reading->event, "left_chat_member"));
+        add_join_or_leave(reading, "joined", ndfc_at(newcomers, i));
+    add_join_or_leave(reading, "left", ndfc_get(reading->event, "left_chat_member"));
 }
 
 static bool is_present(const ndfc_value *member)
@@ -70,7 +70,8 @@ static void read_member(reading *reading)
 {
     const ndfc_value *member = ndfc_get(reading->event, "new_chat_member");
     if (is_present(member) != is_present(ndfc_get(reading->event, "old_chat_member")))
-        add_passage(reading, is_present(member) ? "joined" : "left", ndfc_get(member, "user"));
+        add_join_or_leave(reading, is_present(member) ? "joined" : "left",
+                          ndfc_get(member, "user"));
 }
 
 static bool is_silenced(const ndfc_value *member)
@@ -115,7 +116,7 @@ static void read_request(reading *reading)
              NDFC_MAP({"text", ndfc_text(ndfc_get_text(reading->event, "bio"))}));
 }
 
-/* Makes the update's field of this name the event to read, if it is there. */
+/* If the update has a field of this name, that becomes the event to read. */
 static bool has_event(reading *reading, const ndfc_value *update, const char *name)
 {
     reading->event = ndfc_get(update, name);

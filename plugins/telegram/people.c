@@ -7,6 +7,7 @@
 
 #include <ndfc/text.h>
 
+#include "plugins/kit/incoming.h"
 #include "plugins/telegram/words.h"
 
 enum {
@@ -32,7 +33,7 @@ ndfc_value *people_name(const ndfc_value *person)
     ndfc_buffer_join(&name, " ", ndfc_get_text(person, "title"));
     ndfc_buffer_join(&name, " ", ndfc_get_text(person, "first_name"));
     ndfc_buffer_join(&name, " ", ndfc_get_text(person, "last_name"));
-    ndfc_value *shown = name.size ? words_name(name.data) : people_id(person);
+    ndfc_value *shown = name.size ? kit_incoming_name(name.data) : people_id(person);
     free(name.data);
     return shown;
 }
@@ -52,7 +53,8 @@ const ndfc_value *people_author(const ndfc_value *origin)
 ndfc_value *people_author_name(const ndfc_value *origin)
 {
     const ndfc_value *author = people_author(origin);
-    return author ? people_name(author) : words_name(ndfc_get_text(origin, "sender_user_name"));
+    return author ? people_name(author)
+                  : kit_incoming_name(ndfc_get_text(origin, "sender_user_name"));
 }
 
 const char *people_role(const ndfc_value *member)

@@ -9,7 +9,8 @@ ndfc_value *people_id(const ndfc_value *person);
 ndfc_value *people_name(const ndfc_value *person);
 bool people_is_me(const account *account, const ndfc_value *person);
 
-/* The author in a MessageOrigin, which is NULL if they hide, and their name, which is known. */
+/* The author in a MessageOrigin, or NULL if they hide their account. Their name is known in either
+ * case. */
 const ndfc_value *people_author(const ndfc_value *origin);
 ndfc_value *people_author_name(const ndfc_value *origin);
 

@@ -85,7 +85,8 @@ static ndfc_value *entity_of(const ndfc_value *span, int64_t shift)
     return entity;
 }
 
-/* Gives false if a link's address would be lost. A link cannot hold code, so there it wins. */
+/* Gives false if a link's address would be lost. Telegram allows no code inside a link, so there
+ * the code style is dropped. */
 static bool add_entities(ndfc_value *entities, const ndfc_value *spans, int64_t shift)
 {
     int64_t link_end = 0;
@@ -228,7 +229,7 @@ ndfc_value *pieces_arguments(const ndfc_value *piece, chat_address address, cons
     return arguments;
 }
 
-/* The links follow their words, if there is room. */
+/* Removes the styles. Each link's address is written after its words, if there is room. */
 static void drop_entities(ndfc_value *piece)
 {
     ndfc_value *words = words_of(piece);

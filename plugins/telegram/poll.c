@@ -61,7 +61,7 @@ void poll_save(telegram *bot, ndfc_asked *saved)
     ndfc_value *state = NDFC_MAP({"offset", ndfc_int(bot->offset)});
     put_unless_empty_take(state, "jobs", jobs_to_save(bot));
     put_unless_empty_take(state, "moves", ndfc_copy(bot->account.moves));
-    put_unless_empty_take(state, "passages", ndfc_copy(bot->passages));
+    put_unless_empty_take(state, "passages", ndfc_copy(bot->recent_joins));
     put_unless_empty_take(state, "mutes", ndfc_copy(bot->mutes));
     bot->has_saved_jobs = ndfc_has(state, "jobs");
     ndfc_ask_take(bot->plugin, "save",
@@ -84,7 +84,7 @@ static void on_loaded(void *context, const ndfc_value *state, const char *error)
     /* The first release saved the bare offset. */
     bot->offset = ndfc_as_int(ndfc_has(state, "offset") ? ndfc_get(state, "offset") : state);
     bot->account = (account){ndfc_share(bot->loading_me), map_in(state, "moves"), ndfc_map()};
-    bot->passages = map_in(state, "passages");
+    bot->recent_joins = map_in(state, "passages");
     bot->mutes = map_in(state, "mutes");
     bot->has_saved_jobs = ndfc_has(state, "jobs");
     jobs_restore(bot, ndfc_get(state, "jobs"));

@@ -12,144 +12,147 @@ enum {
     KEEP_MS = 5 * 60 * 1000,
     RETRY_MS = 30 * 1000,
     FORGET_MS = 60 * 60 * 1000,
-    PATIENCE_MS = 2000, /* of a message; the lookup itself goes on */
+    MAX_WAIT_MS = 2000, /* how long a message waits; the lookup goes on after that */
 };
 
-typedef struct asker {
+typedef struct waiter {
     int64_t user;
     roles_told *told;
     void *context;
-    struct asker *prev, *next;
-} asker;
+    struct waiter *prev, *next;
+} waiter;
 
-typedef struct roster {
+typedef struct admin_list {
     telegram *bot;
     int64_t chat;
     ndfc_value *roles; /* under users' ids; NULL if they are not known */
     int64_t expires_at;
     bool is_loading;
     bool has_failed;
-    ndfc_timer *patience; /* while messages wait for the lookup */
-    asker *askers;
-    struct roster *prev, *next;
-} roster;
+    ndfc_timer *wait_timer; /* while messages wait for the lookup */
+    waiter *waiters;
+    struct admin_list *prev, *next;
+} admin_list;
 
-static void roster_free(telegram *bot, roster *roster)
+static void admin_list_free(telegram *bot, admin_list *admin_list)
 {
-    asker *asker, *next;
-    DL_FOREACH_SAFE (roster->askers, asker, next)
-        free(asker);
-    DL_DELETE(bot->rosters, roster);
-    ndfc_timer_cancel(roster->patience);
-    ndfc_free(roster->roles);
-    free(roster);
+    waiter *waiter, *next;
+    DL_FOREACH_SAFE (admin_list->waiters, waiter, next)
+        free(waiter);
+    DL_DELETE(bot->admin_lists, admin_list);
+    ndfc_timer_cancel(admin_list->wait_timer);
+    ndfc_free(admin_list->roles);
+    free(admin_list);
 }
 
-static roster *roster_of(telegram *bot, int64_t chat)
+static admin_list *admin_list_of(telegram *bot, int64_t chat)
 {
-    roster *roster, *next;
-    DL_FOREACH_SAFE (bot->rosters, roster, next) {
-        if (roster->chat == chat)
-            return roster;
-        if (!roster->is_loading && kit_now(bot->plugin) > roster->expires_at + FORGET_MS)
-            roster_free(bot, roster);
+    admin_list *admin_list, *next;
+    DL_FOREACH_SAFE (bot->admin_lists, admin_list, next) {
+        if (admin_list->chat == chat)
+            return admin_list;
+        if (!admin_list->is_loading && kit_now(bot->plugin) > admin_list->expires_at + FORGET_MS)
+            admin_list_free(bot, admin_list);
     }
     return NULL;
 }
 
-static const char *role_of(const roster *roster, int64_t user)
+static const char *role_of(const admin_list *admin_list, int64_t user)
 {
     char *id = ndfc_format("%" PRId64, user);
-    const char *role = ndfc_get_text(roster->roles, id);
+    const char *role = ndfc_get_text(admin_list->roles, id);
     free(id);
-    if (!roster->roles)
+    if (!admin_list->roles)
         return NULL;
     return role[0] ? role : "member";
 }
 
-static void note_member(roster *roster, const ndfc_value *member)
+static void note_member(admin_list *admin_list, const ndfc_value *member)
 {
     ndfc_value *id = people_id(ndfc_get(member, "user"));
-    ndfc_set_take(roster->roles, ndfc_as_text(id), ndfc_text(people_role(member)));
-    if (ndfc_is(roster->roles, ndfc_as_text(id), "member"))
-        ndfc_unset(roster->roles, ndfc_as_text(id));
-    people_remember(&roster->bot->account, ndfc_get(member, "user"));
+    ndfc_set_take(admin_list->roles, ndfc_as_text(id), ndfc_text(people_role(member)));
+    if (ndfc_is(admin_list->roles, ndfc_as_text(id), "member"))
+        ndfc_unset(admin_list->roles, ndfc_as_text(id));
+    people_remember(&admin_list->bot->account, ndfc_get(member, "user"));
     ndfc_free(id);
 }
 
-static void tell_askers(void *context)
+static void tell_waiters(void *context)
 {
-    roster *roster = context;
-    roster->patience = NULL;
-    while (roster->askers) {
-        asker *asker = roster->askers;
-        DL_DELETE(roster->askers, asker);
-        asker->told(asker->context, role_of(roster, asker->user));
-        free(asker);
+    admin_list *admin_list = context;
+    admin_list->wait_timer = NULL;
+    while (admin_list->waiters) {
+        waiter *waiter = admin_list->waiters;
+        DL_DELETE(admin_list->waiters, waiter);
+        waiter->told(waiter->context, role_of(admin_list, waiter->user));
+        free(waiter);
     }
 }
 
 static void on_admins(void *context, const api_answer *answer)
 {
-    roster *roster = context;
+    admin_list *admin_list = context;
     bool has_failed = ndfc_type_of(answer->result) != NDFC_TYPE_LIST;
-    if (has_failed && !roster->has_failed && !answer->has_moved)
-        ndfc_log("messages of chat %" PRId64 " go without their sender's role: %s", roster->chat,
+    if (has_failed && !admin_list->has_failed && !answer->has_moved)
+        ndfc_log("messages of chat %" PRId64 " go without their sender's role: %s",
+                 admin_list->chat,
                  answer->result ? "Telegram gave no list of admins" : answer->problem.text);
-    roster->is_loading = false;
-    roster->has_failed = has_failed;
-    roster->expires_at = kit_now(roster->bot->plugin) + (has_failed ? RETRY_MS : KEEP_MS);
-    roster->roles = has_failed ? NULL : ndfc_map();
+    admin_list->is_loading = false;
+    admin_list->has_failed = has_failed;
+    admin_list->expires_at = kit_now(admin_list->bot->plugin) + (has_failed ? RETRY_MS : KEEP_MS);
+    admin_list->roles = has_failed ? NULL : ndfc_map();
     for (size_t i = 0; !has_failed && i < ndfc_count(answer->result); i++)
-        note_member(roster, ndfc_at(answer->result, i));
-    ndfc_timer_cancel(roster->patience);
-    tell_askers(roster);
+        note_member(admin_list, ndfc_at(answer->result, i));
+    ndfc_timer_cancel(admin_list->wait_timer);
+    tell_waiters(admin_list);
 }
 
 /* An old list is not used meanwhile, since it may name someone who is an admin no more. */
-static void load(roster *roster)
+static void load(admin_list *admin_list)
 {
-    ndfc_replace_take(&roster->roles, NULL);
-    roster->is_loading = true;
-    if (!roster->has_failed)
-        roster->patience = ndfc_after(roster->bot->plugin, PATIENCE_MS, tell_askers, roster);
-    api_call_take(roster->bot, (api_call){
-                                   .method = "getChatAdministrators",
-                                   .arguments = NDFC_MAP({"chat_id", ndfc_int(roster->chat)}),
-                                   .repeatable = true,
-                                   .answered = on_admins,
-                                   .context = roster,
-                               });
+    ndfc_replace_take(&admin_list->roles, NULL);
+    admin_list->is_loading = true;
+    if (!admin_list->has_failed)
+        admin_list->wait_timer =
+            ndfc_after(admin_list->bot->plugin, MAX_WAIT_MS, tell_waiters, admin_list);
+    api_call_take(admin_list->bot,
+                  (api_call){
+                      .method = "getChatAdministrators",
+                      .arguments = NDFC_MAP({"chat_id", ndfc_int(admin_list->chat)}),
+                      .repeatable = true,
+                      .answered = on_admins,
+                      .context = admin_list,
+                  });
 }
 
 void roles_ask(telegram *bot, int64_t chat, int64_t user, roles_told *told, void *context)
 {
-    roster *roster = roster_of(bot, chat);
-    if (!roster) {
-        roster = ndfc_alloc(sizeof *roster);
-        *roster = (struct roster){.bot = bot, .chat = chat};
-        DL_APPEND(bot->rosters, roster);
+    admin_list *admin_list = admin_list_of(bot, chat);
+    if (!admin_list) {
+        admin_list = ndfc_alloc(sizeof *admin_list);
+        *admin_list = (struct admin_list){.bot = bot, .chat = chat};
+        DL_APPEND(bot->admin_lists, admin_list);
     }
-    if (!roster->is_loading && kit_now(bot->plugin) >= roster->expires_at)
-        load(roster);
-    if (!roster->patience) {
-        told(context, role_of(roster, user));
+    if (!admin_list->is_loading && kit_now(bot->plugin) >= admin_list->expires_at)
+        load(admin_list);
+    if (!admin_list->wait_timer) {
+        told(context, role_of(admin_list, user));
         return;
     }
-    asker *asker = ndfc_alloc(sizeof *asker);
-    *asker = (struct asker){user, told, context};
-    DL_APPEND(roster->askers, asker);
+    waiter *waiter = ndfc_alloc(sizeof *waiter);
+    *waiter = (struct waiter){user, told, context};
+    DL_APPEND(admin_list->waiters, waiter);
 }
 
 void roles_note_change(telegram *bot, const ndfc_value *change)
 {
-    roster *roster = roster_of(bot, ndfc_get_int(ndfc_get(change, "chat"), "id"));
-    if (roster && roster->roles)
-        note_member(roster, ndfc_get(change, "new_chat_member"));
+    admin_list *admin_list = admin_list_of(bot, ndfc_get_int(ndfc_get(change, "chat"), "id"));
+    if (admin_list && admin_list->roles)
+        note_member(admin_list, ndfc_get(change, "new_chat_member"));
 }
 
 void roles_free_all(telegram *bot)
 {
-    while (bot->rosters)
-        roster_free(bot, bot->rosters);
+    while (bot->admin_lists)
+        admin_list_free(bot, bot->admin_lists);
 }

@@ -27,11 +27,11 @@ typedef struct telegram {
     bool is_unsaved;     /* the offset or the jobs have changed, so a save must precede that poll */
     bool has_saved_jobs; /* the saved state holds some, which may be done by now */
     ndfc_timer *grace;   /* until a round goes on without its slow jobs */
-    ndfc_value *passages; /* who came or went a moment ago, as notice.h describes */
-    ndfc_value *mutes;    /* for each chat that has muted the bot: the update, and who was told */
+    ndfc_value *recent_joins; /* who has just joined or left, as notice.h describes */
+    ndfc_value *mutes; /* for each chat that has muted the bot: the update, and who was told */
     int64_t last_refused_chat;
     struct job *jobs;
-    struct roster *rosters;
+    struct admin_list *admin_lists;
 } telegram;
 
 /* api.c */

@@ -6,23 +6,9 @@
 #include <ndfc/text.h>
 
 #include "plugins/kit/cut.h"
+#include "plugins/kit/incoming.h"
 #include "plugins/telegram/chat.h"
 #include "proto/prefix.h"
-
-enum {
-    MAX_NAME_BYTES = 512,
-    MAX_TEXT_BYTES = 64 * 1024, /* the host's default; links or rich blocks can pass it */
-};
-
-static ndfc_value *cut_to(const char *text, size_t bytes)
-{
-    return ndfc_text_sized(text, ndfc_text_fit(text, bytes));
-}
-
-ndfc_value *words_name(const char *name)
-{
-    return cut_to(name, MAX_NAME_BYTES);
-}
 
 static const char *written(const ndfc_value *message)
 {
@@ -112,7 +98,7 @@ ndfc_value *words_of(const ndfc_value *message)
     add_with_links(&words, written(message), words_entities(message));
     if (words.size == 0)
         add_rich(&words, ndfc_get(message, "rich_message"), "");
-    ndfc_value *text = cut_to(words.data ? words.data : "", MAX_TEXT_BYTES);
+    ndfc_value *text = kit_incoming_text(words.data ? words.data : "");
     free(words.data);
     return text;
 }

@@ -7,9 +7,6 @@
 /* Plain text, in which a link behind words follows them in brackets. */
 ndfc_value *words_of(const ndfc_value *message);
 
-/* A name, cut to what the host takes: it would refuse the whole message for a longer one. */
-ndfc_value *words_name(const char *name);
-
 const ndfc_value *words_entities(const ndfc_value *message);
 ndfc_value *words_under(const ndfc_value *message, const ndfc_value *entity);
 

@@ -5,6 +5,7 @@
 
 #include "plugins/kit/url.h"
 #include "plugins/words/words.h"
+#include "proto/prefix.h"
 
 enum {
     MAX_NESTING = 8,
@@ -61,7 +62,7 @@ static void hide(masker *masker, const char *at, size_t size)
 
 bool markdown_is_address(const char *text)
 {
-    return kit_is_web_address(text) || !strncasecmp(text, "mailto:", 7);
+    return kit_is_web_address(text) || has_prefix_in_any_case(text, "mailto:");
 }
 
 /* Fences */
@@ -92,7 +93,7 @@ static bool opens_code(const char *at)
 {
     if (is_bare_fence(at))
         return *at == '`' || next_fence(at);
-    return !strncmp(at, "```", 3) && isalpha((unsigned char)at[run_size(at)]) &&
+    return has_prefix(at, "```") && isalpha((unsigned char)at[run_size(at)]) &&
            !has_more_backticks(at) && next_fence(at);
 }
 
@@ -159,7 +160,8 @@ static bool opens(const char *run, size_t size, int32_t before)
                        (before >= 0x80 && !words_is_letter(before));
     if (*run == '~')
         return size == 2 && follows_gap && (is_word_start(after) || is_among(after, "*_$"));
-    /* Two underscores around one word are a name in Python, and one before a bracket is an arm. */
+    /* Two underscores around one word are a name in Python, and one before a bracket is the arm of
+     * a figure, as in _(:з」∠)_. */
     if (*run == '_' && (after == '(' || (size > 1 && *skip_name(run + size) == '_')))
         return false;
     return follows_gap && is_word_start(after);
@@ -207,7 +209,7 @@ static bool is_escape(const masker *masker, const char *at)
     return is_among(at[1], "*`|#~");
 }
 
-/* As in (*´ω`*). */
+/* Whether this backtick is part of a face, as in (*´ω`*). */
 static bool is_eyebrow(const masker *masker, const char *at)
 {
     size_t before = (size_t)(at - masker->text);
@@ -243,7 +245,7 @@ static bool is_false_link(const char *after_bracket)
 /* Masks the mark at `at`, if it is one, and gives its size. */
 static size_t mask_inline(masker *masker, const char *at)
 {
-    if (at >= masker->address_end && (markdown_is_address(at) || !strncmp(at, ":\\", 2)))
+    if (at >= masker->address_end && (markdown_is_address(at) || has_prefix(at, ":\\")))
         masker->address_end = address_end(at);
 
     if (is_chat(masker, at))
@@ -318,7 +320,7 @@ static const char *mask_line_start(masker *masker, const char *line)
         masker->fence_size = run_size(at);
         return at + masker->fence_size;
     }
-    if (!masker->fence && !strncmp(at, "```", 3) && !has_more_backticks(at)) {
+    if (!masker->fence && has_prefix(at, "```") && !has_more_backticks(at)) {
         hide(masker, at, run_size(at));
         return at + run_size(at);
     }

@@ -7,7 +7,7 @@ import { liveList } from "../parts/live.js";
 import { members } from "../parts/chat/members.js";
 import { notes } from "../parts/directory/notes.js";
 import { playgroundAddress } from "../parts/chat/old-chats.js";
-import { person } from "../parts/directory/person.js";
+import { stateCard } from "../parts/directory/person.js";
 import { activityBadge, thread } from "../parts/chat/thread.js";
 import { chatName, platformName, platformOf } from "../parts/who.js";
 import { address, card, empty, heading } from "../parts/widgets.js";
@@ -24,7 +24,7 @@ function details(stream_id, refresh) {
   const summary = h("summary", "", t("This conversation's own settings"));
   const own = h("details", { class: "folded", toggle: refresh }, summary, settings.node);
   const mood = h("div");
-  const showMood = liveList(mood, (/** @type {PluginState} */ row) => person(row, false));
+  const showMood = liveList(mood, stateCard);
   const playground = h("a", { class: "button", hidden: true }, t("Continue in the playground"));
   const node = h(
     "div",

@@ -7,7 +7,7 @@ import { liveList } from "../parts/live.js";
 import { chatLabel, dropNames, platformName, platformOf } from "../parts/who.js";
 import { noteList } from "../parts/directory/notes.js";
 import { growing } from "../parts/paging.js";
-import { confirmedToForget, person as stateCard } from "../parts/directory/person.js";
+import { confirmedToForget, stateCard } from "../parts/directory/person.js";
 import { address, counter, empty, fact, heading } from "../parts/widgets.js";
 import { ago, count, t } from "../parts/words.js";
 
@@ -128,7 +128,7 @@ export function person(query, refresh) {
   const cards = h("div", "states");
   const notebook = noteList(who, refresh);
   notebook.node.className = "card flush";
-  const showCards = liveList(cards, (/** @type {PluginState} */ row) => stateCard(row, true));
+  const showCards = liveList(cards, stateCard);
   const places = section(t("Where they write"), placeList, liveList(placeList, placeRow), refresh);
   const states = section(t("What plugins have stored"), cards, showCards, refresh);
   const notes = section(t("Notes from their words"), notebook.node, notebook.show, refresh);

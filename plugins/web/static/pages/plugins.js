@@ -29,7 +29,8 @@ const healths = {
   unauthorized: [t("Unauthorized"), "bad"],
 };
 
-/** The process that would bring the answer is the one that ends. @param {number} pid */
+/** Reloading the web plugin loses the answer, so this waits for its new process.
+ * @param {number} pid */
 async function reloadOurselves(pid) {
   const failure = await ask("reload", { name: "web" }).catch((error) => error);
   for (let tries = 0; tries < 100; tries++) {

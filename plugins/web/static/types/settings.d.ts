@@ -26,7 +26,6 @@ interface Section {
   plugin?: string;
   options: Setting[];
   stamp?: string;
-  in_file?: boolean;
   removable?: boolean;
   /** The console's own: what the host says of the plugin, if that is bundled. */
   bundled?: BundledPlugin;

@@ -3,7 +3,7 @@ import { h } from "../../public/dom.js";
 import { action, confirmed, toast } from "../actions.js";
 import { ask } from "../host.js";
 import { marked } from "./marks.js";
-import { chatLabel, chatLink, personLink, personName, platformName } from "../who.js";
+import { chatLabel, chatLink, personName, platformName } from "../who.js";
 import { address, bar } from "../widgets.js";
 import { ago, t } from "../words.js";
 
@@ -72,21 +72,20 @@ async function forget({ plugin, stream_id, sender_id }) {
 }
 
 /**
- * With no sender, it is the bot's own state in a conversation.
+ * What a plugin has stored about a person in one conversation. A row with no sender is the bot's
+ * own state there.
  * @param {PluginState} row
- * @param {boolean} namesStream The card is headed by the conversation, and not by the person.
  */
-export function person(row, namesStream) {
+export function stateCard(row) {
   const { plugin, stream_id, sender_id } = row;
   const forgetter = action(t("Forget"), "plain small", () => forget(row));
-  forgetter.ariaLabel = `${t("Forget")} ${namesStream ? `${plugin} ${stream_id}` : sender_id}`;
-  const who = () => (sender_id ? personLink(stream_id, sender_id) : t("The bot"));
-  const title = h("h2", "clip", namesStream ? chatLink(stream_id) : who());
+  forgetter.ariaLabel = `${t("Forget")} ${plugin} ${stream_id}`;
+  const title = h("h2", "clip", sender_id ? chatLink(stream_id) : t("The bot"));
   return h(
     "article",
     "card person",
     h("header", "", title, !!sender_id && forgetter),
-    h("p", "byline", namesStream && plugin, ago(row.time)),
+    h("p", "byline", !!sender_id && plugin, ago(row.time)),
     contents(row),
   );
 }

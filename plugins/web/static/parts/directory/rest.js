@@ -1,4 +1,4 @@
-// A busy host changes all the time, and some answers cost it too much to be asked for as often.
+// A busy host changes all the time, and some questions cost it too much to ask at every change.
 
 const REST_PER_WORK = 10;
 

@@ -72,10 +72,9 @@ export function announceSaved(warnings, off = []) {
   for (const warning of warnings) toast(said(warning), "warning");
 }
 
-/** Whether it was done. @param {string} name A bundled plugin. @param {boolean} on */
+/** @param {string} name A bundled plugin. @param {boolean} on */
 export async function switchPlugin(name, on) {
   const { problems, warnings } = await saveSettings({ plugins: { [name]: on } });
   for (const { text } of problems) toast(said(text), "bad");
   if (!problems.length) announceSaved(warnings);
-  return !problems.length;
 }
