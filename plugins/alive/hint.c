@@ -63,10 +63,13 @@ char *hint_state(const ndfc_value *language, const feelings *feelings, const hin
     };
     ndfc_value *values =
         NDFC_MAP({"sender", words_quote(person->name, QUOTED_SIZE)}, {"facts", facts});
+    const char *separator = ndfc_get_text(language, "between_sentences");
     ndfc_buffer hint = {0};
     for (size_t i = 0; i < NDFC_COUNT(keys); i++) {
+        if (!*keys[i])
+            continue;
         char *sentence = ndfc_render(ndfc_get_text(language, keys[i]), values);
-        ndfc_buffer_join(&hint, ndfc_get_text(language, "between_sentences"), sentence);
+        ndfc_buffer_join(&hint, separator, sentence);
         free(sentence);
     }
     ndfc_free(values);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/alive/byte_set.h"
 #include "plugins/words/pattern.h"
 #include "plugins/words/words.h"
 
@@ -192,19 +193,28 @@ static bool asks(const impressions *rules, span marks)
         return true;
     const char *rest = marks.start + marks.size;
     rest += strspn(rest, " ");
-    ndfc_value *start = ndfc_text_sized(rest, ndfc_text_fit(rest, THING_SIZE));
-    char *folded = ndfc_text_fold(ndfc_as_text(start));
+    char *folded = words_fold_start(rest, THING_SIZE);
     bool tagged = words_starting(rules->question_tags, folded);
     free(folded);
-    ndfc_free(start);
     return tagged;
+}
+
+static bool has_cue(const impressions *rules, const char *folded)
+{
+    byte_set bytes = byte_set_of(folded);
+    for (size_t i = 0; i < ndfc_count(rules->cues); i++) {
+        const char *cue = ndfc_as_text(ndfc_at(rules->cues, i));
+        if (byte_set_has_all(&bytes, cue) && words_find(folded, folded, cue))
+            return true;
+    }
+    return false;
 }
 
 ndfc_value *impressions_find(const impressions *rules, const char *message, const char *folded)
 {
     span text = {message, ndfc_text_fit(message, MESSAGE_SIZE)};
     ndfc_value *found = ndfc_list();
-    if (!words_any(rules->cues, folded))
+    if (!has_cue(rules, folded))
         return found;
     for (size_t at = 0; pattern_find(rules->clause, text, at) == PATTERN_FOUND;) {
         span clause = pattern_group(rules->clause, 1);

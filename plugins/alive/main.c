@@ -22,6 +22,8 @@ typedef struct alive {
     ndfc_value *tone_lists;
     ndfc_value *abbreviations;
     impressions *impressions;
+    char *pace_hint;
+    char *pace_hint_with_tool;
 } alive;
 
 static const alive *self_of(const ndfc_call *call)
@@ -31,8 +33,7 @@ static const alive *self_of(const ndfc_call *call)
 
 static bool is_on(const ndfc_call *call, const char *setting)
 {
-    const ndfc_value *config = ndfc_call_config(call);
-    return ndfc_get_bool(config, "enabled") && ndfc_get_bool(config, setting);
+    return ndfc_get_bool(ndfc_call_config(call), setting);
 }
 
 static feelings feelings_of(const ndfc_call *call)
@@ -107,15 +108,17 @@ static char *describe_state(const ndfc_call *call)
 static ndfc_answer add_hints(ndfc_call *call)
 {
     const alive *self = self_of(call);
-    if (!is_on(call, "state_hint") && !is_on(call, "pace_hint"))
+    bool tells_state = is_on(call, "state_hint");
+    bool tells_pace = is_on(call, "pace_hint");
+    if (!is_on(call, "enabled") || (!tells_state && !tells_pace))
         return ndfc_pass(call);
-    ndfc_value *values = ndfc_map();
-    ndfc_set_all(values, ndfc_get(ndfc_params(call), "values"));
+    ndfc_value *values = ndfc_copy(ndfc_get(ndfc_params(call), "values"));
     ndfc_value *lines = NDFC_LIST(ndfc_text(ndfc_get_text(values, "extra")));
-    if (is_on(call, "state_hint"))
+    if (tells_state)
         ndfc_push_take(lines, ndfc_text_take(describe_state(call)));
-    if (is_on(call, "pace_hint") && !ndfc_is(ndfc_params(call), "chat_type", "comment"))
-        ndfc_push_take(lines, ndfc_text_take(hint_pace(self->language, pace_tool(call))));
+    if (tells_pace && !ndfc_is(ndfc_params(call), "chat_type", "comment"))
+        ndfc_push_take(
+            lines, ndfc_text(pace_has_tool(call) ? self->pace_hint_with_tool : self->pace_hint));
     ndfc_set_take(values, "extra", ndfc_text_take(ndfc_text_join(lines, "\n")));
     ndfc_free(lines);
     ndfc_change_take(call, "values", values);
@@ -176,9 +179,12 @@ static ndfc_answer start(ndfc_call *call)
     const ndfc_value *bot = ndfc_get(ndfc_setup(plugin), "bot");
     const ndfc_value *phrases = ndfc_get(ndfc_setup(plugin), "phrases");
     ndfc_error error;
+    const ndfc_value *language = words_language(ndfc_setup(plugin));
     alive *self = ndfc_context(plugin);
     *self = (alive){
-        .language = words_language(ndfc_setup(plugin)),
+        .language = language,
+        .pace_hint = hint_pace(language, NULL),
+        .pace_hint_with_tool = hint_pace(language, pace_tool_name(plugin)),
         .tone_lists = tone_lists(phrases),
         .abbreviations = words_of_phrases(phrases, "abbreviations"),
         .impressions = impressions_new(phrases, bot, &error),
@@ -204,5 +210,7 @@ int main(void)
     ndfc_free(self.tone_lists);
     ndfc_free(self.abbreviations);
     impressions_free(self.impressions);
+    free(self.pace_hint);
+    free(self.pace_hint_with_tool);
     return status;
 }

@@ -16,7 +16,7 @@ static const char parameters[] =
     "{\"type\": \"object\", \"properties\": {\"seconds\": {\"type\": \"number\", "
     "\"minimum\": 0.2, \"maximum\": 8, \"default\": 0.6}}}";
 
-static const char *tool_name(const ndfc_plugin *plugin)
+const char *pace_tool_name(const ndfc_plugin *plugin)
 {
     return ndfc_get_text(ndfc_config(plugin), "pace_tool_name");
 }
@@ -54,7 +54,7 @@ static ndfc_answer begin_pause(ndfc_call *call)
 /* A turn may pause twice with the same arguments, so this repeated call is allowed. */
 static ndfc_answer allow_repeat(ndfc_call *call)
 {
-    if (!ndfc_is(ndfc_get(ndfc_params(call), "call"), "name", tool_name(ndfc_plugin_of(call))))
+    if (!ndfc_is(ndfc_get(ndfc_params(call), "call"), "name", pace_tool_name(ndfc_plugin_of(call))))
         return ndfc_pass(call);
     ndfc_change_take(call, "is_duplicate", ndfc_bool(false));
     return ndfc_success(call);
@@ -62,7 +62,7 @@ static ndfc_answer allow_repeat(ndfc_call *call)
 
 static ndfc_answer look_for_tool(ndfc_call *call)
 {
-    const char *name = tool_name(ndfc_plugin_of(call));
+    const char *name = pace_tool_name(ndfc_plugin_of(call));
     bool offered = ndfc_find(ndfc_get(ndfc_params(call), "tool_registry"), "name", name) ||
                    ndfc_find(ndfc_get(ndfc_params(call), "extra_tools"), "name", name);
     if (offered != ndfc_get_bool(ndfc_state(call), "pace_tool")) {
@@ -77,8 +77,8 @@ static ndfc_answer look_for_tool(ndfc_call *call)
 void pace_start(ndfc_plugin *plugin)
 {
     if (ndfc_get_bool(ndfc_config(plugin), "self_pace_tool")) {
-        ndfc_tool(plugin, tool_name(plugin), ndfc_phrase(plugin, "pace_description"), parameters,
-                  begin_pause);
+        ndfc_tool(plugin, pace_tool_name(plugin), ndfc_phrase(plugin, "pace_description"),
+                  parameters, begin_pause);
         /* A pause must not hold up the calls that would share its frame. */
         ndfc_manifest_take(plugin, "batch", ndfc_bool(false));
         ndfc_manifest_take(plugin, "max_in_flight", ndfc_int(MAX_PAUSES));
@@ -93,9 +93,8 @@ void pace_start(ndfc_plugin *plugin)
     }
 }
 
-const char *pace_tool(const ndfc_call *call)
+bool pace_has_tool(const ndfc_call *call)
 {
-    const ndfc_plugin *plugin = ndfc_plugin_of(call);
-    bool exists = ndfc_get_bool(ndfc_state(call), "pace_tool");
-    return exists && ndfc_get_bool(ndfc_params(call), "has_tools") ? tool_name(plugin) : NULL;
+    return ndfc_get_bool(ndfc_state(call), "pace_tool") &&
+           ndfc_get_bool(ndfc_params(call), "has_tools");
 }

@@ -7,7 +7,9 @@
 /* Offers the tool, or else watches for one of its name, as the settings say. */
 void pace_start(ndfc_plugin *plugin);
 
-/* Its name if this conversation's model has it, else NULL. */
-const char *pace_tool(const ndfc_call *call);
+const char *pace_tool_name(const ndfc_plugin *plugin);
+
+/* Whether the model of this call's conversation is offered the tool. */
+bool pace_has_tool(const ndfc_call *call);
 
 #endif

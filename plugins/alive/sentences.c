@@ -72,8 +72,10 @@ static bool is_layout(const char *line)
 static void look_ahead(scan *scan)
 {
     int32_t point = 0;
-    for (const char *at = scan->text; *at; at += words_point(at, &point)) {
-        if (words_is_letter(words_point_at(at))) {
+    size_t size = 0;
+    for (const char *at = scan->text; *at; at += size) {
+        size = words_point(at, &point);
+        if (words_is_letter(point)) {
             scan->last_letter = at;
             continue;
         }

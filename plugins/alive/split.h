@@ -13,8 +13,7 @@ typedef struct split_rules {
 
 /* A list of {text, delay_ms}: a sentence each, or several where there are too many, so that the
  * parts are of like size. Joined, they are `text` to the byte, and no cut changes how its
- * Markdown reads. The first is not delayed: the model
- * has taken that time already. */
+ * Markdown reads. The first is not delayed, since the model has taken that time already. */
 ndfc_value *split_reply(const split_rules *rules, const char *text);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plugins/alive/byte_set.h"
 #include "plugins/words/words.h"
 #include "proto/prefix.h"
 
@@ -28,11 +29,14 @@ static bool is_denied(const ndfc_value *lists, const char *text, const char *at)
     return words_ending(denials, text, at);
 }
 
-static bool affirms(const ndfc_value *lists, const char *key, const char *text)
+static bool affirms(const ndfc_value *lists, const char *key, const char *text,
+                    const byte_set *bytes)
 {
     const ndfc_value *words = ndfc_get(lists, key);
     for (size_t i = 0; i < ndfc_count(words); i++) {
         const char *word = ndfc_as_text(ndfc_at(words, i));
+        if (!byte_set_has_all(bytes, word))
+            continue;
         for (const char *at = words_find(text, text, word); at; at = words_find(text, at + 1, word))
             if (!is_denied(lists, text, at))
                 return true;
@@ -42,16 +46,18 @@ static bool affirms(const ndfc_value *lists, const char *key, const char *text)
 
 tone tone_of(const ndfc_value *lists, const char *folded)
 {
-    if (affirms(lists, "pity", folded))
+    byte_set bytes = byte_set_of(folded);
+    if (affirms(lists, "pity", folded, &bytes))
         return TONE_PITY;
-    if (affirms(lists, "insult", folded))
+    if (affirms(lists, "insult", folded, &bytes))
         return TONE_INSULT;
-    return affirms(lists, "praise", folded) ? TONE_PRAISE : TONE_PLAIN;
+    return affirms(lists, "praise", folded, &bytes) ? TONE_PRAISE : TONE_PLAIN;
 }
 
 bool tone_is_distress(const ndfc_value *lists, const char *folded)
 {
-    return affirms(lists, "distress", folded);
+    byte_set bytes = byte_set_of(folded);
+    return affirms(lists, "distress", folded, &bytes);
 }
 
 bool tone_allows_silence(const ndfc_value *lists, const ndfc_value *unreads, size_t max_chars)
