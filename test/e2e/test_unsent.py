@@ -2,7 +2,7 @@
 
 import json
 
-from mock_model import error, prompt_text, say
+from mock_model import Gate, error, prompt_text, say
 
 STREAM = "test:1"
 
@@ -70,3 +70,26 @@ def test_unanswered_messages_are_listed_answered_and_dismissed(start_host, model
     assert output(host, "unanswered", "dismiss", spam["id"]) == "Dismissed 1 message.\n"
     assert host.status()["chat"]["unanswered"] == 0
     assert_replays(host)
+
+
+def test_an_id_that_is_not_unanswered_is_refused_and_nothing_is_done(start_host, model):
+    host = start_host("[reply]\nmax_retries = 0")
+    host.adapter()
+    model.script(error(400, "no such model"))
+    talk(host, "one")
+    [failed] = json.loads(output(host, "unanswered", "--json"))
+    for command in ("dismiss", "answer"):
+        for unknown in (0, 99):
+            done = host.cli("unanswered", command, failed["id"], unknown)
+            assert (done.returncode, done.stdout) == (1, "")
+            assert f"there is no unanswered message {unknown}" in done.stderr
+        done = host.cli("unanswered", command, failed["id"], "--stream", STREAM)
+        assert (done.returncode, "--stream goes with --all" in done.stderr) == (2, True)
+    assert json.loads(output(host, "unanswered", "--json")) == [failed]
+
+    gate = Gate()
+    model.script(gate.hold())
+    assert output(host, "unanswered", "answer", failed["id"]) == "Answering 1 message.\n"
+    done = host.cli("unanswered", "dismiss", failed["id"])
+    gate.open()
+    assert (done.returncode, "is being tried again" in done.stderr) == (1, True)

@@ -4,7 +4,6 @@
 
 #include "cli/client/lookup.h"
 #include "cli/client/remote.h"
-#include "cli/flags.h"
 #include "cli/output/display.h"
 #include "cli/output/table.h"
 #include "cli/replies/unsent.h"
@@ -35,28 +34,43 @@ static cli_exit list(cli_call *call)
     return table_show_take(call, &message_table, items);
 }
 
+/* The methods pass over an id that they cannot act on, so a mistyped one is refused here. */
+static cli_exit add_id(cli_call *call, size_t index, ndfc_value *ids)
+{
+    int64_t id = 0;
+    if (unsent_read_id(call, index, &id) != CLI_OK)
+        return CLI_MISUSED;
+    ndfc_value *params = NDFC_MAP({"before", ndfc_int(id + 1)}, {"limit", ndfc_int(1)});
+    ndfc_value *page = remote_ask_take(call, "unanswered", params);
+    if (!page)
+        return CLI_FAILED;
+
+    const ndfc_value *found = ndfc_at(ndfc_get(page, "items"), 0);
+    cli_exit status = CLI_OK;
+    if (!found || ndfc_get_int(found, "id") != id)
+        status = cli_fail("there is no unanswered message %" PRId64, id);
+    else if (ndfc_is(found, "status", "PENDING"))
+        status = cli_fail("message %" PRId64 " is being tried again", id);
+    else
+        ndfc_push_take(ids, ndfc_int(id));
+    ndfc_free(page);
+    return status;
+}
+
+/* Sets the params that say which messages the command is for. */
 static cli_exit choose(cli_call *call, ndfc_value *params)
 {
-    bool all = ndfc_get_bool(call->flags, "all");
-    if (all == (ndfc_count(call->arguments) > 0))
-        return cli_misuse(call, "%s takes either IDs or --all", call->command->name);
-    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
-        return CLI_FAILED;
-    ndfc_set(params, "stream_id", ndfc_get(call->flags, "stream"));
-    if (all) {
+    cli_exit status = unsent_check_choice(call);
+    if (ndfc_get_bool(call->flags, "all")) {
+        ndfc_set(params, "stream_id", ndfc_get(call->flags, "stream"));
         ndfc_set_take(params, "through", ndfc_int(INT64_MAX));
-        return CLI_OK;
+        return status;
     }
     ndfc_value *ids = ndfc_list();
     ndfc_set_take(params, "ids", ids);
-    for (size_t i = 0; cli_argument(call, i); i++) {
-        int64_t id = 0;
-        if (!flags_number(cli_argument(call, i), &id))
-            return cli_misuse(call, "an ID is a number from the listing, not \"%s\"",
-                              cli_argument(call, i));
-        ndfc_push_take(ids, ndfc_int(id));
-    }
-    return CLI_OK;
+    for (size_t i = 0; status == CLI_OK && cli_argument(call, i); i++)
+        status = add_id(call, i, ids);
+    return status;
 }
 
 static cli_exit decide(cli_call *call, const char *method, const char *done)

@@ -49,12 +49,20 @@ ndfc_value *unsent_list(cli_call *call, const char *const *states, const char *s
     return sorted;
 }
 
+cli_exit unsent_read_id(const cli_call *call, size_t index, int64_t *id)
+{
+    const char *word = cli_argument(call, index);
+    if (!flags_number(word, id) || *id == INT64_MAX)
+        return cli_misuse(call, "an ID is a number from the listing, not \"%s\"", word);
+    return CLI_OK;
+}
+
 cli_exit unsent_find(cli_call *call, const char *const *states, size_t index, ndfc_value **reply)
 {
     const char *word = cli_argument(call, index);
     int64_t id = 0;
-    if (!flags_number(word, &id) || id == INT64_MAX)
-        return cli_misuse(call, "an ID is a number from the listing, not \"%s\"", word);
+    if (unsent_read_id(call, index, &id) != CLI_OK)
+        return CLI_MISUSED;
     ndfc_value *params = NDFC_MAP({"before", ndfc_int(id + 1)}, {"limit", ndfc_int(1)});
     ndfc_value *page = remote_ask_take(call, "replies", params);
     if (!page)
@@ -75,16 +83,22 @@ cli_exit unsent_find(cli_call *call, const char *const *states, size_t index, nd
     return status;
 }
 
-static cli_exit choose(cli_call *call, const char *const *states, ndfc_value **replies)
+cli_exit unsent_check_choice(cli_call *call)
 {
     bool all = ndfc_get_bool(call->flags, "all");
     if (all == (ndfc_count(call->arguments) > 0))
         return cli_misuse(call, "%s takes either IDs or --all", call->command->name);
     if (!all && ndfc_has(call->flags, "stream"))
         return cli_misuse(call, "--stream goes with --all");
-    if (!lookup_check_stream(call, ndfc_get(call->flags, "stream")))
-        return CLI_FAILED;
-    if (all) {
+    return lookup_check_stream(call, ndfc_get(call->flags, "stream")) ? CLI_OK : CLI_FAILED;
+}
+
+static cli_exit choose(cli_call *call, const char *const *states, ndfc_value **replies)
+{
+    cli_exit status = unsent_check_choice(call);
+    if (status != CLI_OK)
+        return status;
+    if (ndfc_get_bool(call->flags, "all")) {
         *replies = unsent_list(call, states, ndfc_get_text(call->flags, "stream"));
         return *replies ? CLI_OK : CLI_FAILED;
     }
@@ -92,7 +106,7 @@ static cli_exit choose(cli_call *call, const char *const *states, ndfc_value **r
     *replies = ndfc_map(); /* so that an id given twice counts once */
     for (size_t i = 0; cli_argument(call, i); i++) {
         ndfc_value *reply = NULL;
-        cli_exit status = unsent_find(call, states, i, &reply);
+        status = unsent_find(call, states, i, &reply);
         if (status != CLI_OK)
             return status;
         ndfc_set_take(*replies, cli_argument(call, i), reply);
