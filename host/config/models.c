@@ -102,11 +102,10 @@ static bool add_model(config *config, const char *task, const ini_section *secti
     return true;
 }
 
-static bool check_fallback(const config *config, const ini_section *section, ndfc_error *error)
+static bool check_fallback(const config *config, const model_config *model,
+                           const ini_section *section, ndfc_error *error)
 {
-    const char *task = document_name_below(section, "model");
-    const model_config *model = task ? config_model(config, task) : NULL;
-    if (!model || !*model->fallback)
+    if (!*model->fallback)
         return true;
     const model_config *fallback = config_model(config, model->fallback);
     return (fallback && fallback != model) ||
@@ -130,17 +129,16 @@ bool config_task_transcribes(const config *config, const model_config *model)
            !config_task_serves(config, model, "vision");
 }
 
-static void check_speech(const config *config, const ini_section *section, ndfc_value *warnings)
+static void check_speech(const config *config, const model_config *model,
+                         const ini_section *section, ndfc_value *warnings)
 {
-    const char *task = document_name_below(section, "model");
-    const model_config *model = task ? config_model(config, task) : NULL;
-    if (!model || !config_task_serves(config, model, "speech"))
+    if (!config_task_serves(config, model, "speech"))
         return;
     if (!config_task_transcribes(config, model))
         section_warn(section, NULL, warnings,
                      "fallback has [model.%s] both transcribe speech and chat, and one model "
                      "seldom does both",
-                     task);
+                     document_name_below(section, "model"));
     else if (strcasecmp(model->api, "chat") != 0)
         section_warn(section, document_entry(section, "api"), warnings,
                      "api has no effect on speech, which always goes to /audio/transcriptions");
@@ -162,11 +160,10 @@ bool config_task_embeds(const config *config, const model_config *model)
     return each == model && !config_task_serves(config, model, config->chatter.actor_task_name);
 }
 
-static void check_embedding(const config *config, const ini_section *section, ndfc_value *warnings)
+static void check_embedding(const config *config, const model_config *model,
+                            const ini_section *section, ndfc_value *warnings)
 {
-    const char *task = document_name_below(section, "model");
-    const model_config *model = task ? config_model(config, task) : NULL;
-    if (!model || !config_task_embeds(config, model))
+    if (!config_task_embeds(config, model))
         return;
     if (*model->fallback && !config_falls_back_to_twin(config, model))
         section_warn(section, document_entry(section, "fallback"), warnings,
@@ -183,7 +180,7 @@ static void check_spelling(const config *config, const ini_section *section, ndf
 {
     const char *task = document_name_below(section, "model");
     ndfc_value *known = NDFC_LIST(ndfc_text(CONFIG_EMBEDDING_TASK), ndfc_text(CONFIG_SUMMARY_TASK));
-    const char *meant = task ? nearest_name(task, known) : NULL;
+    const char *meant = nearest_name(task, known);
     if (meant && !config_model(config, meant))
         section_warn(section, NULL, warnings,
                      "the host does not use [model.%s] by itself; did you mean [model.%s]?", task,
@@ -210,10 +207,13 @@ bool models_read(config *config, ndfc_value *warnings, ndfc_error *error)
                          config->file, config->models[0].task, actor);
     }
     for (const ini_section *section = sections; section; section = section->hh.next) {
-        if (!check_fallback(config, section, error))
+        const model_config *model = config_model(config, document_name_below(section, "model"));
+        if (!model)
+            continue;
+        if (!check_fallback(config, model, section, error))
             return false;
-        check_speech(config, section, warnings);
-        check_embedding(config, section, warnings);
+        check_speech(config, model, section, warnings);
+        check_embedding(config, model, section, warnings);
         check_spelling(config, section, warnings);
     }
     return true;

@@ -1,5 +1,5 @@
-/* Compares the files before and after some changes: has another hand been there, and does anything
- * name what is no longer there? */
+/* Compares the files before and after some changes. It finds the settings that somebody else has
+ * changed meanwhile, and those that name a persona or a model that is no longer there. */
 #include "config/env_file.h"
 #include "config/problems.h"
 #include "config/source.h"

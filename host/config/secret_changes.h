@@ -10,7 +10,8 @@
 ndfc_value *secret_changes_store(config_candidate *candidate, const ini_document *document,
                                  const ndfc_value *changes, ndfc_error *error);
 
-/* Once the candidate has its config, this leaves in `given_up` what that no longer names. */
+/* Once the candidate has its config, this keeps in `given_up` only the variables which that config
+ * no longer names. */
 void secret_changes_settle(config_candidate *candidate);
 
 #endif

@@ -13,8 +13,8 @@ enum {
     LONGEST_WORD = 15 /* in a name; keys and tokens have longer ones */
 };
 
-/* They are listed here because other plugins have already started, and inherited the environment,
- * when a plugin's manifest names its own. */
+/* The variables that bundled plugins read by default. The host must know them in advance: by the
+ * time that a manifest names one, other plugins have started and would have inherited it. */
 static const struct {
     const char *section;
     const char *key;

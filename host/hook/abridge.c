@@ -47,7 +47,7 @@ static ndfc_value *abridged_lines(const char *text, size_t start, size_t end)
     return lines;
 }
 
-/* Each text is empty or ends with a line break. */
+/* The lines that differ between two texts, each of which is empty or ends with a line break. */
 static ndfc_value *difference(const char *part, const char *old, const char *new)
 {
     size_t start = 0;

@@ -95,7 +95,7 @@ const ndfc_value *hooks_command_names(const hooks *hooks)
 
 /* The listing */
 
-/* An entry of the index. One that has lost its name goes by an alias. */
+/* Describes an entry of the index. If another plugin has won its name, it goes by an alias. */
 static ndfc_value *describe(const hooks *hooks, const ndfc_value *entry)
 {
     ndfc_value *names = names_of(entry);

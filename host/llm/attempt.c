@@ -17,40 +17,38 @@ enum {
     MAX_REFUSED_TOOLS = 16,
 };
 
-/* It has one form, whatever the task's `api`. */
+/* What every request to the endpoint has in common. `url_key` names one of its address's URLs. */
+static http_request post_to(const endpoint *endpoint, const char *url_key, size_t max_bytes)
+{
+    const char *key = ndfc_get_text(endpoint->address, "key");
+    return (http_request){
+        .url = ndfc_get_text(endpoint->address, url_key),
+        .bearer = *key ? key : NULL,
+        .timeout_ms = HTTP_NO_TIMEOUT, /* call.c enforces it, on the host's clock. */
+        .max_bytes = max_bytes,
+        .repeatable = true,
+    };
+}
+
+/* Requests for a transcript or for vectors have OpenAI's form, whatever the task's `api` is. */
 static http_transfer *send_audio(const endpoint *endpoint, const ndfc_value *audio,
                                  http_client *http, http_responded *responded, void *context)
 {
-    const char *key = ndfc_get_text(endpoint->address, "key");
     ndfc_value *form = audio_form(audio, ndfc_get_text(endpoint->address, "model"), endpoint->body);
-    http_request post = {
-        .url = ndfc_get_text(endpoint->address, "audio_url"),
-        .bearer = *key ? key : NULL,
-        .form = form,
-        .timeout_ms = HTTP_NO_TIMEOUT,
-        .max_bytes = MAX_RESPONSE_BYTES,
-        .repeatable = true,
-    };
+    http_request post = post_to(endpoint, "audio_url", MAX_RESPONSE_BYTES);
+    post.form = form;
     http_transfer *transfer = http_send(http, &post, responded, context);
     ndfc_free(form);
     return transfer;
 }
 
-/* So has this. */
 static http_transfer *send_texts(const endpoint *endpoint, const ndfc_value *texts, unsigned quirks,
                                  http_client *http, http_responded *responded, void *context)
 {
-    const char *key = ndfc_get_text(endpoint->address, "key");
     ndfc_value *body = embedding_request(texts, ndfc_get_text(endpoint->address, "model"),
                                          endpoint->body, quirks & QUIRK_NO_BASE64);
-    http_request post = {
-        .url = ndfc_get_text(endpoint->address, "embedding_url"),
-        .bearer = *key ? key : NULL,
-        .json = body,
-        .timeout_ms = HTTP_NO_TIMEOUT,
-        .max_bytes = MAX_VECTOR_BYTES,
-        .repeatable = true,
-    };
+    http_request post = post_to(endpoint, "embedding_url", MAX_VECTOR_BYTES);
+    post.json = body;
     http_transfer *transfer = http_send(http, &post, responded, context);
     ndfc_free(body);
     return transfer;
@@ -78,18 +76,13 @@ http_transfer *attempt_send(attempt *attempt, endpoint *endpoint, const model_re
     fitted.tools = attempt->tools;
     request_body body = {0};
     request_write_body(&body, &fitted, &target);
-    const ndfc_value *headers = ndfc_get(endpoint->address, "headers");
-    const char *key = ndfc_get_text(endpoint->address, "key");
-    http_request post = {
-        .url = ndfc_get_text(endpoint->address, "url"),
-        .bearer = *key && !headers ? key : NULL,
-        .headers = headers,
-        .json_text = &body.text,
-        .json_parts = body.parts,
-        .timeout_ms = HTTP_NO_TIMEOUT, /* the call enforces it, on the host's clock */
-        .max_bytes = target.quirks & QUIRK_STREAM ? MAX_STREAM_BYTES : MAX_RESPONSE_BYTES,
-        .repeatable = true,
-    };
+    http_request post = post_to(
+        endpoint, "url", target.quirks & QUIRK_STREAM ? MAX_STREAM_BYTES : MAX_RESPONSE_BYTES);
+    post.headers = ndfc_get(endpoint->address, "headers");
+    if (post.headers)
+        post.bearer = NULL; /* The key is in one of those headers. */
+    post.json_text = &body.text;
+    post.json_parts = body.parts;
     http_transfer *transfer = http_send(http, &post, responded, context);
     ndfc_free(body.parts);
     return transfer;
@@ -161,7 +154,7 @@ bool attempt_adapt(attempt *attempt, endpoint *endpoint, const model_request *re
         toolbox_blame(&endpoint->toolbox, attempt->tools, read->fault.reason.text, endpoint->task))
         return true;
     unsigned quirks = worth_trying(attempt, endpoint, request, &read->fault);
-    attempt->quirks |= quirks & -quirks; /* the first of them */
+    attempt->quirks |= quirks & -quirks; /* This keeps only the lowest bit. */
     return quirks != 0;
 }
 

@@ -83,8 +83,8 @@ static bool shares_model(const endpoint *one, const endpoint *other)
     return one != other && ndfc_is(one->address, "origin", ndfc_get_text(other->address, "origin"));
 }
 
-/* Whether it stays back for more urgent calls that wait for the same model under another task. Only
- * a call with a deadline does, so that none waits for ever. */
+/* Whether the call stays back for more urgent calls that wait for the same model under another
+ * task. Only a call with a deadline does, so that none waits for ever. */
 static bool gives_way(const model_call *call)
 {
     if (call->place.priority >= MODEL_PRIORITY_USUAL || !call->deadline)
@@ -210,8 +210,9 @@ static void note_failure(model_call *call, const char *reason)
                   ndfc_textf("[model.%s] %s", endpoint->task, reason));
 }
 
-/* The rehearsal is never a fallback, since its reply would show the failure in the chat. Nor is
- * another model one for vectors, which could not be compared with the task's own. */
+/* The rehearsal is never a fallback, since its reply would show the failure in the chat. For
+ * vectors, a different model is none either, since its vectors cannot be compared with the task's.
+ */
 static endpoint *fallback_of(const endpoint *failed, bool embeds)
 {
     endpoint *next = client_endpoint(failed->client, failed->fallback);
@@ -316,7 +317,7 @@ static void give_up(model_call *call, const char *reason)
     end(call, MODEL_FAILED, &read);
 }
 
-/* A model that has once taken as long to answer is only slow. */
+/* The wait counts as a failure only if the model has never taken this long to answer. */
 static bool is_overdue(const model_call *call)
 {
     const endpoint *endpoint = call->endpoint;

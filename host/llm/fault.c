@@ -57,7 +57,7 @@ static char *describe(const ndfc_value *error)
     return ndfc_buffer_finish(&text);
 }
 
-/* All that a sign may be looked for in. A code stands as "code=1301;", so that it matches whole. */
+/* The text that signs.c searches. A code stands as "code=1301;", so that it matches whole. */
 static char *words_of(const ndfc_value *error, const char *said)
 {
     static const char *const keys[] = {"code", "status_code", "type", "param", "loc"};

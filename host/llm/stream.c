@@ -55,7 +55,7 @@ static void end_event(reader *reader)
     free(data);
 }
 
-/* Some relays leave out the blank line between events. No JSON goes on like this. */
+/* Some relays leave out the blank line between events. In one JSON value, no { or [ follows a }. */
 static void end_if_whole(reader *reader, const char *next)
 {
     const ndfc_buffer *earlier = &reader->lines.data;
@@ -75,13 +75,13 @@ static void add_bare(reader *reader, const char *line, const char *end)
 
 static void read_line(reader *reader, const char *line, const char *value, const char *end)
 {
-    bool is_error = has_prefix(line, "error:"); /* as older llama-servers write */
+    bool is_error_line = has_prefix(line, "error:"); /* as older llama-servers write */
     if (line == end) {
         end_event(reader);
-    } else if (has_prefix(line, "data:") || is_error) {
+    } else if (has_prefix(line, "data:") || is_error_line) {
         end_if_whole(reader, value);
         sse_add_data(&reader->lines, value, end);
-        reader->names_error = reader->names_error || is_error;
+        reader->names_error = reader->names_error || is_error_line;
         reader->is_stream = true;
     } else if (has_prefix(line, "event:")) {
         end_if_whole(reader, "{");

@@ -138,7 +138,8 @@ static void add_properties(ndfc_value *all, const ndfc_value *schema)
         items_add_like_take(all, properties, i, ndfc_share(ndfc_at(properties, i)));
 }
 
-/* The top may offer no choice, so it gets the properties of every branch. */
+/* Providers allow no anyOf, oneOf or allOf at the top, so the top gets the properties of every
+ * branch. */
 ndfc_value *tool_schema_mended(const ndfc_value *schema)
 {
     ndfc_value *top = mended(schema, 0, false);

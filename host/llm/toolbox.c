@@ -44,9 +44,9 @@ static ndfc_value *fit(const toolbox *box, const ndfc_value *given, unsigned qui
         const ndfc_value *tool = ndfc_at(tools, i);
         const char *name = name_of(tool);
         bool is_plain = quirks & QUIRK_PLAIN_TOOLS || ndfc_has(box->refused, name);
-        bool is_out = ndfc_get_bool(box->refused, name) ||
-                      (quirks & QUIRK_ONLY_ACTIONS && !schema_is_action(name));
-        if (!is_out)
+        bool is_left_out = ndfc_get_bool(box->refused, name) ||
+                           (quirks & QUIRK_ONLY_ACTIONS && !schema_is_action(name));
+        if (!is_left_out)
             ndfc_push_take(fitted, fitted_tool(tool, is_plain));
     }
     ndfc_value *json =
@@ -93,10 +93,10 @@ static const ndfc_value *blamed(const ndfc_value *tools, const char *error)
     return first_quoted(tools, error);
 }
 
-static char *workaround(const char *name, bool is_out)
+static char *workaround(const char *name, bool is_left_out)
 {
     return ndfc_format("refuses the parameters of the tool %s, which %s", name,
-                       is_out ? "is now left out" : "are now simplified");
+                       is_left_out ? "is now left out" : "are now simplified");
 }
 
 bool toolbox_blame(toolbox *box, const ndfc_value *fitted, const char *error, const char *task)
@@ -107,13 +107,13 @@ bool toolbox_blame(toolbox *box, const ndfc_value *fitted, const char *error, co
     bool may_change = *name && !schema_is_action(name) && ndfc_count(box->refused) < MAX_REFUSED;
     /* It is judged as it was sent, since another request may have met the same error meanwhile. */
     ndfc_value *plain = fitted_tool(tool, true);
-    bool is_out = ndfc_equal(plain, tool);
-    bool is_news = is_out ? !ndfc_get_bool(box->refused, name) : !ndfc_has(box->refused, name);
-    if (may_change && is_news) {
+    bool is_left_out = ndfc_equal(plain, tool);
+    bool is_new = is_left_out ? !ndfc_get_bool(box->refused, name) : !ndfc_has(box->refused, name);
+    if (may_change && is_new) {
         box->refused = box->refused ? box->refused : ndfc_map();
-        ndfc_set_take(box->refused, name, ndfc_bool(is_out));
+        ndfc_set_take(box->refused, name, ndfc_bool(is_left_out));
         ndfc_replace_take(&box->given, NULL);
-        char *sentence = workaround(name, is_out);
+        char *sentence = workaround(name, is_left_out);
         log_warning("[model.%s] %s (%s)", task, sentence, error);
         free(sentence);
     }

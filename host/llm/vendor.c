@@ -61,7 +61,7 @@ static void add_stand_ins(ndfc_value *message, unsigned quirks)
 }
 
 /* `origin` is NULL where no vendor fields are to return. */
-static ndfc_value *outgoing(const ndfc_value *item, const char *origin, unsigned quirks)
+static ndfc_value *message_to_send(const ndfc_value *item, const char *origin, unsigned quirks)
 {
     bool may_lack = quirks & (QUIRK_ALWAYS_REASONING | QUIRK_SIGNED_CALLS) &&
                     message_has_role(item, "assistant");
@@ -99,6 +99,7 @@ ndfc_value *vendor_return(const ndfc_value *items, const char *origin, unsigned 
     size_t first = first_returned(items, quirks);
     ndfc_value *messages = ndfc_list_sized(ndfc_count(items));
     for (size_t i = 0; i < ndfc_count(items); i++)
-        ndfc_push_take(messages, outgoing(ndfc_at(items, i), i >= first ? origin : NULL, quirks));
+        ndfc_push_take(messages,
+                       message_to_send(ndfc_at(items, i), i >= first ? origin : NULL, quirks));
     return messages;
 }

@@ -49,8 +49,8 @@ static bool is_in_technical_line(scan *scan)
     return is_technical;
 }
 
-/* A name that starts with n goes on with a vowel, as in docs\notes or a\neq b. So do a few words
- * that may well start a line. */
+/* Whether the n more likely starts a name, as in docs\notes or a\neq b. There a vowel follows it.
+ * The listed words start with a vowel too, but they may well start a line. */
 static bool starts_name(const char *at)
 {
     static const char *const words[] = {"a ",  "an ", "and ", "also ", "or ", "if ",

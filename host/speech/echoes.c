@@ -70,7 +70,7 @@ static bool is_in_notes(const char *notes, const char *words, size_t size)
     return starts && sentence_size(notes, found) == size;
 }
 
-/* Someone may have asked for it. */
+/* A sentence that tells the time stays, since someone may have asked for it. */
 static bool tells_time(const char *sentence, size_t size)
 {
     const char *colon = memchr(sentence, ':', size);

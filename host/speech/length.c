@@ -46,7 +46,7 @@ static bool holds_sentence(const char *round, size_t size)
     return has_word && has_end && size >= MIN_SENTENCE_SIZE;
 }
 
-/* A wide table is full of it. */
+/* Spaces and dashes are no loop, since a wide table is full of them. */
 static bool is_padding(const char *round, size_t size)
 {
     while (size && strchr(" -", round[size - 1]))

@@ -36,7 +36,7 @@ static size_t size_of_tag(const char *at)
     return 0;
 }
 
-/* Its letters up to the first attribute, without a namespace. */
+/* Sets the tag's word to its letters up to the first attribute, without a namespace. */
 static void spell(tag *tag, const char *at)
 {
     size_t length = 0;
@@ -121,7 +121,7 @@ tag tag_at(const char *at)
     return tag;
 }
 
-/* Vec<ToolCall> */
+/* Whether it is the parameter of a type in code, as in Vec<ToolCall>. */
 static bool is_type(const tag *tag, const char *text, const char *at)
 {
     return at > text && is_word_byte(at[-1]) && tag->size > 3 && *at == '<' &&

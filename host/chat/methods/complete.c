@@ -121,7 +121,7 @@ void method_complete(request *request, const ndfc_value *params)
 {
     static const char *const overrides[] = {FIELD_TEMPERATURE, FIELD_MAX_TOKENS};
     chat *chat = request->chat;
-    const char *stream = text_or(params, FIELD_STREAM_ID, NULL);
+    const char *stream = optional_text(params, FIELD_STREAM_ID);
     chat_config settings = config_chat(chat->config, stream);
     if (!settings.enabled) {
         request_refuse_as_off(request, stream);

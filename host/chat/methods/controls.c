@@ -15,8 +15,6 @@ enum {
     MAX_NAME_SIZE = 256
 };
 
-static const int64_t longest_mute_ms = (int64_t)100 * 365 * DAY_MS;
-
 static ndfc_value *controls_of(const conversation *conversation)
 {
     bool answering = conversation->runs[LANE_TURN] || conversation->parked_turn;
@@ -58,7 +56,7 @@ void method_reset(request *request, const ndfc_value *params)
 void method_mute(request *request, const ndfc_value *params)
 {
     const ndfc_value *seconds = ndfc_get(params, FIELD_SECONDS);
-    int64_t length_ms = chat_duration_ms(ndfc_as_float(seconds), longest_mute_ms);
+    int64_t length_ms = chat_duration_ms(ndfc_as_float(seconds), LONGEST_MUTE_MS);
     if (seconds && !length_ms) {
         request_refuse(request, "seconds must be above 0; leave it out for a mute with no end");
         return;

@@ -12,7 +12,7 @@
 #include "store/messages.h"
 
 enum {
-    MOST_NOTES = 200 /* in parts. A reset deletes them all in one callback. */
+    MOST_NOTES = 200 /* Each part counts. A reset deletes them all in one callback. */
 };
 
 /* A plugin may still be at work on a message when a reset or an erasure takes it away. */
@@ -27,7 +27,7 @@ static bool is_source_gone(const conversation *conversation, const ndfc_value *p
                                             ndfc_get_text(params, FIELD_SENDER_ID));
 }
 
-/* Otherwise it refuses the request. */
+/* If the note may not be added, this refuses the request. */
 static bool may_add_note(request *request, const conversation *conversation,
                          const document_key *key, const ndfc_value *params)
 {
@@ -44,7 +44,8 @@ static bool may_add_note(request *request, const conversation *conversation,
     return false;
 }
 
-/* Somebody else has changed or deleted it. A change that is asked for twice is no conflict. */
+/* Whether somebody else has changed or deleted the document. A change that is asked for twice is no
+ * conflict. */
 static bool has_conflict(store *store, const document_key *key, const ndfc_value *params)
 {
     if (!ndfc_get(params, FIELD_IF_TEXT))

@@ -31,8 +31,8 @@ static size_t size_of(const job *job)
     return size;
 }
 
-/* If it has none, this refuses the request. */
-static bool has_room(request *request, const conversation *conversation, const job *job)
+/* Whether the conversation can take the job. If it cannot, this refuses the request. */
+static bool may_queue(request *request, const conversation *conversation, const job *job)
 {
     const config *config = request->chat->config;
     int64_t waiting = conversation->jobs[job_lane(job)];
@@ -54,19 +54,12 @@ static bool has_room(request *request, const conversation *conversation, const j
     return false;
 }
 
-static void take_on(request *request, conversation *conversation, job *job)
+static void accept_job(request *request, conversation *conversation, job *job)
 {
     /* A replay takes its jobs from the recording, which has this one already. */
     if (!request->chat->replayer)
         job_add_take(conversation, job);
     request_answer_when_stored_take(request, ndfc_map());
-}
-
-static void add_job_take(request *request, conversation *conversation, job *job)
-{
-    if (has_room(request, conversation, job))
-        take_on(request, conversation, job);
-    job_clear(job);
 }
 
 static bool check_send(const chat *chat, const ndfc_value *params, ndfc_error *error)
@@ -93,11 +86,11 @@ static void add_send(request *request, const ndfc_value *params, const char *onc
         .verbatim = ndfc_get_bool(params, FIELD_VERBATIM),
         .aside = ndfc_get_bool(params, FIELD_ASIDE),
     };
-    if (has_room(request, conversation, &send)) {
+    if (may_queue(request, conversation, &send)) {
         attachments_stash(chat, ndfc_get(params, FIELD_ATTACHMENTS), &send.attachments, NULL);
         if (once)
             store_add_hit(chat->store, once_counter, 1, once_lasts_ms, once);
-        take_on(request, conversation, &send);
+        accept_job(request, conversation, &send);
     }
     job_clear(&send);
 }
@@ -130,7 +123,9 @@ void method_resume(request *request, const ndfc_value *params)
         .source = ndfc_strdup(source ? source : "plugin"),
         .text = copy_of(params, FIELD_TEXT),
     };
-    add_job_take(request, conversation, &resume);
+    if (may_queue(request, conversation, &resume))
+        accept_job(request, conversation, &resume);
+    job_clear(&resume);
 }
 
 static bool is_being_answered(const conversation *conversation, const message_row *row)
@@ -148,9 +143,9 @@ static void add_trigger(request *request, conversation *conversation, const mess
         .seqs = NDFC_LIST(ndfc_int(row->seq)),
         .message_id = ndfc_strdup(message_id(row->message)),
     };
-    if (has_room(request, conversation, &manual)) {
+    if (may_queue(request, conversation, &manual)) {
         store_set_record(request->chat->store, row->seq, RECORD_STATUS_PENDING, 0, "");
-        take_on(request, conversation, &manual);
+        accept_job(request, conversation, &manual);
     }
     job_clear(&manual);
 }

@@ -4,6 +4,9 @@
 
 #include "chat/methods/request.h"
 
+/* No mute is longer than a century. A platform's mute with no end is stored as one that long. */
+#define LONGEST_MUTE_MS ((int64_t)100 * 365 * DAY_MS)
+
 typedef void chat_method(request *request, const ndfc_value *params);
 
 chat_method method_post, method_recall, method_edit;    /* post.c */
@@ -27,7 +30,7 @@ chat_method method_commands;
 /* Answers those who asked `settle`, or refuses them if the conversation is `interrupted`. */
 void methods_answer_settlers(conversation *conversation, bool interrupted);
 
-/* More of the chat_callbacks, from erase.c and complete.c. */
+/* The other folders reach these through chat_callbacks. They are in erase.c and complete.c. */
 void methods_answer_erasers(chat *chat, int64_t erasure, const ndfc_value *removed,
                             const char *error);
 void methods_forget_completions(conversation *conversation);

@@ -10,10 +10,7 @@
 #include "store/conversations.h"
 #include "store/values.h"
 
-/* A mute with no end is stored as one that ends in a century. */
-static const int64_t longest_mute_ms = (int64_t)100 * 365 * DAY_MS;
-
-/* Remembers the id for a day. */
+/* Whether a notice with this id has come within the last day. If not, the id is remembered. */
 static bool is_duplicate(const conversation *conversation, const char *id)
 {
     store *store = conversation->chat->store;
@@ -35,10 +32,10 @@ static void set_mute(conversation *conversation, int64_t until_ms)
 
 static void note_mute(conversation *conversation, notice_kind kind, const ndfc_value *data)
 {
-    int64_t length_ms = chat_duration_ms(ndfc_get_float(data, "seconds"), longest_mute_ms);
+    int64_t length_ms = chat_duration_ms(ndfc_get_float(data, "seconds"), LONGEST_MUTE_MS);
     if (kind == NOTICE_KIND_MUTED)
         set_mute(conversation,
-                 chat_now_ms(conversation->chat) + (length_ms ? length_ms : longest_mute_ms));
+                 chat_now_ms(conversation->chat) + (length_ms ? length_ms : LONGEST_MUTE_MS));
     else if (kind == NOTICE_KIND_UNMUTED)
         set_mute(conversation, 0);
 }

@@ -10,11 +10,6 @@
 #include "proto/secret.h"
 #include "store/background.h"
 
-enum {
-    USUAL_LIMIT = 50,
-    MAX_LIMIT = 500,
-};
-
 ndfc_value *report_rows_take(ndfc_value *rows, ndfc_value *(*change)(const ndfc_value *row))
 {
     ndfc_replace_take(&rows, ndfc_transform(rows, change));
@@ -85,7 +80,6 @@ bool report_has_method(const char *method)
 static ndfc_value *read_report(store *store, const char *method, const ndfc_value *params,
                                ndfc_error *error)
 {
-    int64_t limit = ndfc_get_int(params, FIELD_LIMIT);
     report_query query = {store, params, .error = error};
     query.filter = (store_filter){
         .stream = optional_text(params, FIELD_STREAM_ID),
@@ -96,11 +90,9 @@ static ndfc_value *read_report(store *store, const char *method, const ndfc_valu
         .plugin = optional_text(params, FIELD_PLUGIN),
         .sender = optional_text(params, FIELD_SENDER_ID),
         .before = ndfc_get(params, FIELD_BEFORE) ? ndfc_get_int(params, FIELD_BEFORE) : INT64_MAX,
-        .limit = limit > 0 ? limit : USUAL_LIMIT,
+        .limit = request_limit(params),
         .offset = ndfc_get_int(params, FIELD_OFFSET),
     };
-    if (limit > MAX_LIMIT)
-        query.filter.limit = MAX_LIMIT;
     return find(method)->read(&query);
 }
 

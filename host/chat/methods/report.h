@@ -1,6 +1,5 @@
-/* The methods that only read: conversations, messages, traces, trace, activity, records, replies
- * and state, and the totals for `status`. They need nothing but a store, so they also work while
- * the host is down. */
+/* The methods that only read, which the table in report.c lists. They need nothing but a store, so
+ * they also work while the host is down. */
 #ifndef HOST_CHAT_METHODS_REPORT_H
 #define HOST_CHAT_METHODS_REPORT_H
 

@@ -7,6 +7,19 @@
 
 #include "chat/conversation/conversation.h"
 
+enum {
+    USUAL_LIMIT = 50,
+    MAX_LIMIT = 500,
+};
+
+int64_t request_limit(const ndfc_value *params)
+{
+    int64_t limit = ndfc_get_int(params, FIELD_LIMIT);
+    if (limit <= 0)
+        return USUAL_LIMIT;
+    return limit < MAX_LIMIT ? limit : MAX_LIMIT;
+}
+
 request *request_new(chat *chat, chat_answered *answered, void *context)
 {
     request *request = ndfc_alloc(sizeof *request);

@@ -23,9 +23,9 @@ struct request {
     store_waiter *waiter;
     plugin_call *call;
     model_call *asking;
-    int64_t began_us;
-    int64_t erasure; /* the id of the one that it waits for, or 0 */
-    lane lane;       /* whose trace records that call */
+    int64_t began_us; /* when that model call began */
+    lane lane;        /* the lane whose trace records that model call */
+    int64_t erasure;  /* the id of the erasure that it waits for, or 0 */
 
     request **list;
     request *prev, *next;
@@ -33,6 +33,9 @@ struct request {
 
 request *request_new(chat *chat, chat_answered *answered, void *context);
 void request_move(request *request, struct request **list);
+
+/* How many rows a listing or a search with these params gives at most. */
+int64_t request_limit(const ndfc_value *params);
 
 /* The conversation that `params` names. If there is none, this refuses the request. */
 conversation *request_conversation(request *request, const ndfc_value *params);

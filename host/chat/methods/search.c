@@ -14,8 +14,6 @@
 #include "store/word_index.h"
 
 enum {
-    USUAL_LIMIT = 50,
-    MAX_LIMIT = 500,
     MAX_NAMES = 256, /* in `linked`, and in `shelves` */
 };
 
@@ -49,12 +47,11 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
 {
     const ndfc_value *params = ndfc_get(asked, "params");
     const char *stream = optional_text(params, FIELD_STREAM_ID);
-    int64_t limit = ndfc_get_int(params, FIELD_LIMIT);
     search_request request = {
         .query = ndfc_get_text(params, FIELD_QUERY),
         .linked = ndfc_get(params, FIELD_LINKED),
         .shelves = ndfc_get(params, FIELD_SHELVES),
-        .limit = limit > 0 ? (size_t)limit : USUAL_LIMIT,
+        .limit = (size_t)request_limit(params),
         .min_relevance = ndfc_get_float(params, FIELD_MIN_RELEVANCE),
         .nearby = ndfc_get_bool(params, FIELD_NEARBY),
         .notes = ndfc_get_bool(params, FIELD_NOTES),
@@ -62,8 +59,6 @@ static ndfc_value *read_results(store *store, const ndfc_value *asked, ndfc_erro
         .left_out = ndfc_get(asked, "left_out"),
         .meaning = ndfc_get(asked, "meaning"),
     };
-    if (limit > MAX_LIMIT)
-        request.limit = MAX_LIMIT;
     int64_t most_documents = ndfc_get_int(params, FIELD_DOCUMENT_LIMIT);
     request.document_limit = most_documents > 0 && (size_t)most_documents < request.limit
                                  ? (size_t)most_documents
@@ -118,9 +113,7 @@ static void begin_search(request *request, const ndfc_value *asked)
     request->asking =
         query_embed(request->chat, ndfc_get_text(params, FIELD_QUERY),
                     optional_text(params, FIELD_STREAM_ID), &noted, query_embedded, request);
-    request->kept = request->kept ? request->kept : ndfc_map();
-    ndfc_set(request->kept, "asked", asked);
-    ndfc_set_take(request->kept, "noted", noted);
+    request->kept = NDFC_MAP({"asked", ndfc_share(asked)}, {"noted", noted});
     if (!request->asking)
         begin_reading(request, NULL);
 }

@@ -13,8 +13,8 @@
 #include "store/revisions.h"
 #include "store/values.h"
 
-/* A score and a relevance are stored as whole numbers of these parts, and the plugin gets them
- * rounded likewise. */
+/* A score and a relevance are multiplied by these and stored as whole numbers. The plugin gets them
+ * rounded in the same way, so that a replay gives it the same values. */
 static const double score_parts = 10000;
 static const double relevance_parts = 100;
 
@@ -29,9 +29,11 @@ typedef struct recorder {
     ndfc_value *reading; /* {key}, and once it is answered `revision` and `hits`; or NULL */
 } recorder;
 
-/* A hit in short. Messages stay in the store, and revisions tell how they read. Documents do not,
- * so knowledge is kept once for all traces. A note stays in the trace, where an erasure finds it.
- * Intake's record lasts as long as its message, so that has only the note's id. */
+/* What a trace keeps of the message or the document that a search has found.
+ * - A message is kept as its seq, since its revisions tell how it read at the time.
+ * - Knowledge has no revisions, so it is kept as a blob, which all traces share.
+ * - A note is copied into the trace, where an erasure finds it. But what intake records lasts as
+ *   long as its message, so there only the note's id is kept. */
 
 static ndfc_value *pack_item(const recorder *recorder, const ndfc_value *hit)
 {
@@ -169,8 +171,8 @@ static void answer_as_recorded(request *request, const ndfc_value *reading)
     request_answer_take(request, hits);
 }
 
-/* The limit and the shelves are no part of it, so that a replay with another budget, or without the
- * folder of knowledge, still gets what was found. */
+/* The key leaves out the limit and the shelves, so that a replay with another budget, or without
+ * the folder of knowledge, still gets what was found. */
 static char *key_of(const ndfc_value *params)
 {
     char *links = ndfc_text_join(ndfc_get(params, FIELD_LINKED), "\n");

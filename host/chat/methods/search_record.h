@@ -8,8 +8,8 @@
 
 #include "chat/methods/request.h"
 
-/* Has the request's answer recorded, whenever it comes. In a replay it answers the request from the
- * recording if it can, and then returns false. */
+/* Arranges for the request's answer to be recorded when it comes. In a replay it answers the
+ * request from the recording if it can, and then returns false. */
 bool search_record_begin(request *request, const ndfc_value *params);
 
 #endif

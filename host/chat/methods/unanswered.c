@@ -1,20 +1,13 @@
-/* `answer_again` and `dismiss`: the operator's say over messages that went unanswered. */
+/* `answer_again` and `dismiss`: what the operator can do with unanswered messages. */
 #include "chat/conversation/job.h"
 #include "chat/conversation/mute.h"
 #include "chat/methods/methods.h"
+#include "proto/items.h"
 #include "store/records.h"
 
 enum {
     MAX_IDS = 1000
 };
-
-static bool holds_number(const ndfc_value *list, int64_t number)
-{
-    for (size_t i = 0; i < ndfc_count(list); i++)
-        if (ndfc_as_int(ndfc_at(list, i)) == number)
-            return true;
-    return false;
-}
 
 /* The failed messages that `params` names, by conversation. NULL if this has refused the request.
  */
@@ -38,7 +31,7 @@ static ndfc_value *choose(request *request, const ndfc_value *params)
     ndfc_value *chosen = ndfc_list();
     for (size_t i = 0; i < ndfc_count(rows); i++) {
         const ndfc_value *row = ndfc_at(rows, i);
-        if ((through || holds_number(ids, ndfc_get_int(row, "seq"))) &&
+        if ((through || items_hold(ids, ndfc_get(row, "seq"))) &&
             (!stream || ndfc_is(row, "stream", stream)))
             ndfc_push(chosen, row);
     }

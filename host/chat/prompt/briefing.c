@@ -57,8 +57,9 @@ static bool choose_task(run *run)
     return before != NULL;
 }
 
-/* A refresh keeps the context, unless a plugin has a say in the history that opened it. Nor can
- * a line be corrected that a plugin may have written. */
+/* Decides whether the turn opens a new session. A refresh keeps the context, unless a plugin writes
+ * the history. An edit or a recall keeps it too, unless a plugin may have written the line that
+ * would have to be corrected. */
 static void examine(run *run, seam *seam)
 {
     (void)seam;

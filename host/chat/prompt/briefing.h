@@ -10,13 +10,13 @@ typedef struct briefing {
     ndfc_value *(*own_tools)(const chat *chat); /* declares the host's built-in actions */
     brief brief;
     bool opens_session;
-    int64_t epoch;           /* the chat's, when it began */
-    ndfc_value *history;     /* the messages */
-    int64_t history_seq;     /* of the first of them, or 0 */
-    bool skips_history;      /* there may be more than it takes */
+    int64_t epoch;           /* the chat's epoch when the briefing began */
+    ndfc_value *history;     /* the earlier messages that the model has yet to read */
+    int64_t history_seq;     /* the seq of the first of them, or 0 */
+    bool skips_history;      /* There may be more such messages than `history` holds. */
     ndfc_value *corrections; /* new lines for the context */
-    char *history_text;      /* and the section of the prompt that holds them, or NULL */
-    char *summary;           /* as the request under way has it, or NULL */
+    char *history_text;      /* the section of the prompt that holds the history, or NULL */
+    char *summary;           /* the summary in the request that is under way, or NULL */
 } briefing;
 
 extern const packed_field briefing_fields[];

@@ -68,12 +68,10 @@ static char *corrected(const char *text, const ndfc_value *by_id)
 {
     ndfc_buffer out = {0};
     while (*text) {
-        const char *end = line_end(text);
-        char *line = ndfc_format("%.*s", (int)(end - text), text);
+        char *line = line_next(&text);
         char *id = line_id(line);
         ndfc_buffer_add_text(&out, id && ndfc_has(by_id, id) ? ndfc_get_text(by_id, id) : line);
-        ndfc_buffer_add_text(&out, *end ? "\n" : "");
-        text = end + (*end != '\0');
+        ndfc_buffer_add_text(&out, text[-1] == '\n' ? "\n" : "");
         free(id);
         free(line);
     }

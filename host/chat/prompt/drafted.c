@@ -12,7 +12,7 @@ enum {
 
 static const double answer_share = 0.2;
 
-/* An edited one is known by the message that it answers. */
+/* An edited draft has other words, so it is recognised by the message that it answers. */
 bool drafted_last_turn(const session *session, const ndfc_value *message)
 {
     if (!message_is_scripted(message) || !*message_text(message))

@@ -4,7 +4,7 @@
 
 #include <ndfc/text.h>
 
-/* Each place has the rules of those before it, but only the first has more lines than one. */
+/* Each place has the rules of those before it, but only IN_WORDS keeps line breaks. */
 typedef enum line_place {
     IN_WORDS,  /* further lines are indented, and what looks like a label gets round brackets */
     IN_REMARK, /* a line break becomes a space */

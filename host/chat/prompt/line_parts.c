@@ -7,12 +7,14 @@
 #include "proto/prefix.h"
 #include "speech/labels.h"
 
-const char *line_end(const char *text)
+char *line_next(const char **text)
 {
-    const char *end = strchrnul(text, '\n');
+    const char *start = *text;
+    const char *end = strchrnul(start, '\n');
     while (*end && end[1] == ' ')
         end = strchrnul(end + 1, '\n');
-    return end;
+    *text = end + (*end != '\0');
+    return ndfc_format("%.*s", (int)(end - start), start);
 }
 
 line_parts line_parse(const char *line)
@@ -48,8 +50,8 @@ char *line_id(const char *line)
 void line_add_heads(ndfc_buffer *heads, const char *text)
 {
     while (*text) {
-        const char *end = line_end(text);
-        char *line = ndfc_format("%.*s", (int)strcspn(text, "\n"), text);
+        char *line = line_next(&text);
+        line[strcspn(line, "\n")] = '\0';
         line_parts parts = line_parse(line);
         if (parts.words) {
             const char *quote = memchr(parts.name, '"', (size_t)(parts.words - parts.name));
@@ -57,6 +59,5 @@ void line_add_heads(ndfc_buffer *heads, const char *text)
             ndfc_buffer_printf(heads, "%.*s\n", size, parts.name);
         }
         free(line);
-        text = end + (*end != '\0');
     }
 }

@@ -12,8 +12,9 @@ typedef struct line_parts {
     const char *words;
 } line_parts;
 
-/* The end of the text's first line, to which the indented lines that follow it belong. */
-const char *line_end(const char *text);
+/* Copies the text's first line, with the indented lines that continue it, and moves `*text` past
+ * the line break after them. */
+char *line_next(const char **text);
 
 /* The text must end where the line does. */
 line_parts line_parse(const char *line);

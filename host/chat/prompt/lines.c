@@ -133,7 +133,7 @@ static size_t find_mention(const char *text, const ndfc_value *mentions, const b
     return longest;
 }
 
-/* `@33003` or `@Bo` becomes `[@2] Bo`, if the message really mentions him. */
+/* `@33003` or `@Bo` becomes `[@2] Bo`, if the message really mentions that person. */
 static void add_words(line *line, const ndfc_value *message, bool *is_shown)
 {
     const ndfc_value *mentions = message_mentions(message);
@@ -204,7 +204,7 @@ static void add_mark(line *line, const char *phrase, const char *id)
     free(mark);
 }
 
-/* Those whom the text does not show. */
+/* Names in the head those who are mentioned but do not appear in the text. */
 static void add_mentioned(line *line, const ndfc_value *mentions, const bool *is_shown)
 {
     for (size_t i = 0; i < ndfc_count(mentions); i++) {

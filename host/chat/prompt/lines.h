@@ -12,7 +12,7 @@
 #include "chat/conversation/shared.h"
 
 /* Its images are numbered from `first_image`. One from another day than `now_ms` shows its date.
- * The second is for history, which shows less of quotes and attachments. */
+ * lines_of is for history, which shows less of quotes and attachments. */
 char *line_of(const conversation *conversation, const ndfc_value *message, int64_t first_image,
               int64_t now_ms);
 ndfc_value *lines_of(const conversation *conversation, const ndfc_value *messages, int64_t now_ms);

@@ -7,7 +7,7 @@
 /* Trims the context if it is full, and readies the summary of what has left. */
 void prompt_fit(run *run);
 
-/* The same for a copy of the context. Returns whether anything went. */
+/* Trims this context if it is full. It may be a copy. Returns whether anything went. */
 bool prompt_trim(run *run, context *context);
 
 /* Makes the prompt shorter, after a model has refused it. False if nothing could go. */
@@ -20,8 +20,8 @@ ndfc_value *prompt_messages(run *run);
 ndfc_value *prompt_payloads(run *run);
 ndfc_value *prompt_tools(run *run);
 
-/* Where the store holds the prompt, so that a trace need not repeat it. methods/report.c puts it
- * together again. */
+/* Where the store holds the prompt, so that a trace need not repeat it. methods/reports/thread.c
+ * puts it together again. */
 ndfc_value *prompt_places(const run *run);
 
 #endif

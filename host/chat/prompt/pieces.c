@@ -21,7 +21,7 @@ typedef struct entry {
     UT_hash_handle hh;
 } entry;
 
-/* One way through the messages serves both to list the pieces and to leave some out. */
+/* One pass over the messages, which either lists their pieces or leaves some of them out. */
 typedef struct walk {
     entry *set;
     const char *stand_in;
@@ -126,12 +126,10 @@ static ndfc_value *walk_lines(walk *walk, const char *text)
 {
     ndfc_buffer kept = {0};
     while (*text) {
-        const char *end = line_end(text);
-        char *line = ndfc_format("%.*s", (int)(end - text), text);
+        char *line = line_next(&text);
         walk_line(walk, line, &kept);
         free(line);
-        ndfc_buffer_add_text(&kept, *end ? "\n" : "");
-        text = end + (*end != '\0');
+        ndfc_buffer_add_text(&kept, text[-1] == '\n' ? "\n" : "");
     }
     return ndfc_text_take(ndfc_buffer_finish(&kept));
 }
@@ -166,7 +164,8 @@ static ndfc_value *without_arguments(const ndfc_value *call)
         {"function", NDFC_MAP({"name", ndfc_share(name)}, {"arguments", ndfc_text("{}")})});
 }
 
-/* Its calls stay, without their arguments, so that their results still have them. */
+/* Treats the whole message as one piece. If it is left out, its calls stay without their arguments,
+ * so that each result still follows a call. */
 static void walk_whole(walk *walk, piece_kind kind, ndfc_value *message)
 {
     const ndfc_value *calls = ndfc_get(message, "tool_calls");

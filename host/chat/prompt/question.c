@@ -165,7 +165,7 @@ static char *finish_notes(const run *run, const char *extra)
     return notes;
 }
 
-/* All that is for this turn alone. */
+/* The part of the question that later turns do not see. */
 static char *write_extra(const question *question)
 {
     ndfc_buffer extra = {0};
@@ -198,7 +198,7 @@ static ndfc_value *propose_payload(run *run)
         {FIELD_SKIP, ndfc_bool(false)});
 }
 
-/* The latest that fit, each with the number of its placeholder. */
+/* The latest images that fit, each with the number of its placeholder. */
 static ndfc_value *choose_images(const run *run)
 {
     ndfc_value *all = ndfc_list();

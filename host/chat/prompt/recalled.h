@@ -9,8 +9,8 @@
 /* Takes the field `recalled` from the user prompt's seam, as it is to stand in the question. */
 void recalled_take(run *run, const seam *seam);
 
-/* Has later trims of the session leave room for as much. This turn's trim cannot, since its search
- * was told what would stay. */
+/* Makes later trims of the session leave room for a recalled text of this size. This turn's trim
+ * must not, since the search has already been told which messages stay in the context. */
 void recalled_keep_room(run *run);
 
 /* Takes it out of the question again. False if there was none. */

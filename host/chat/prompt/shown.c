@@ -29,8 +29,7 @@ static int64_t first_seq_by_id(const conversation *conversation, const passage *
     ndfc_value *message = ndfc_json(ndfc_as_text(question->json));
     int64_t seq = 0;
     for (const char *text = ndfc_get_text(message, "content"); *text && !seq;) {
-        const char *end = line_end(text);
-        char *line = ndfc_format("%.*s", (int)(end - text), text);
+        char *line = line_next(&text);
         char *id = line_id(line);
         message_row row = {0};
         if (id)
@@ -39,7 +38,6 @@ static int64_t first_seq_by_id(const conversation *conversation, const passage *
         message_row_clear(&row);
         free(id);
         free(line);
-        text = end + (*end != '\0');
     }
     ndfc_free(message);
     return seq;
@@ -83,8 +81,8 @@ static ndfc_value *ranges_of(const conversation *conversation, const context *co
     return ranges;
 }
 
-/* The context is trimmed only once the question is in it. What is about to go must be found now,
- * or this turn would have it from neither. */
+/* The context is trimmed only after the question is added, so this tries both on a copy. Otherwise
+ * a message that is about to be trimmed would be missing from both the search and the context. */
 static ndfc_value *ranges_with_question(run *turn)
 {
     const context *now = &turn->conversation->context;

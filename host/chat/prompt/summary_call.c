@@ -74,15 +74,16 @@ static void add_chat_lines(const chat *chat, ndfc_value *lines, const char *text
 {
     const char *mark = chat_phrase(chat, "note_mark");
     while (*text) {
-        const char *end = line_end(text);
-        if (end > text && (!*mark || !has_prefix(text, mark)))
-            ndfc_push_take(lines, ndfc_text_sized(text, (size_t)(end - text)));
-        text = end + (*end != '\0');
+        char *line = line_next(&text);
+        if (*line && (!*mark || !has_prefix(line, mark)))
+            ndfc_push_take(lines, ndfc_text(line));
+        free(line);
     }
 }
 
-/* Also notes when the first of them was written. A summary is dropped when its oldest part passes
- * keep_history_days, so one that began with nearly so old a part would be paid for in vain. */
+/* Gives the batch's messages, and notes when the first was written. A summary is dropped once its
+ * oldest part passes keep_history_days, so a new one starts with messages of at most half that age.
+ */
 static ndfc_value *read_batch(conversation *conversation, const ndfc_value *batch)
 {
     chat *chat = conversation->chat;
@@ -272,7 +273,8 @@ static void take_outcome(conversation *conversation)
     ndfc_replace_take(&summary->outcome, NULL);
 }
 
-/* The batches may hold the old words of such a message, and only the next turn finds that out. */
+/* A batch may hold the old words of an edited or recalled message, and only the next turn finds
+ * that out. */
 static bool has_unseen_revisions(const conversation *conversation)
 {
     ndfc_value *seqs = store_revised_seqs(conversation->chat->store, conversation->id,

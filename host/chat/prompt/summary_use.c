@@ -15,14 +15,15 @@ enum {
     MAX_BATCHES = 4
 };
 
-/* Once the context takes the first part of its room, the oldest passages that take the second are
- * queued. A trim takes a little more than half, so that summary covers it as a rule. */
+/* Both are shares of the context's room. Once it is `nearly_full`, the oldest passages that take
+ * `queued_ahead` are queued. A trim removes a little more than half, so as a rule the summary
+ * already covers what it removes. */
 static const double nearly_full = 0.8;
 static const double queued_ahead = 0.6;
 
 /* Queuing */
 
-/* The oldest batch may be with the model, so it is the next that makes way. */
+/* If too many batches wait, the second oldest is dropped, since the model may have the oldest. */
 static void queue(run *run, int64_t first, int64_t end)
 {
     conversation *conversation = run->conversation;
@@ -43,7 +44,7 @@ static void queue(run *run, int64_t first, int64_t end)
     summary->queued_end = end;
 }
 
-/* It takes whole exchanges, and never the latest. */
+/* Queues whole exchanges, and never the latest one. */
 static void queue_ahead(run *run, double share)
 {
     const context *context = &run->conversation->context;

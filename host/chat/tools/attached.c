@@ -65,7 +65,7 @@ static void pass_on(run *run, seam *seam)
     }
 }
 
-/* The action's own result stands, unless the model would then believe what is not so. */
+/* The action's own result stands, unless review did not let its reply go out. */
 static void report(run *run, const seam *seam)
 {
     (void)seam;

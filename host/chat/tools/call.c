@@ -19,7 +19,7 @@ static void prepare(run *run, seam *seam)
     (void)seam;
     tools *tools = run->tools;
     if (tools->index > 0 && !tools->running)
-        run->kind->checkpoint(run); /* What the last call said need not wait for this one. */
+        run->kind->checkpoint(run); /* This sends the last call's reply without delay. */
     const ndfc_value *call = call_current(run);
     const ndfc_value *tool = ndfc_find(briefing_brief(run)->registry, FIELD_NAME, call_name(run));
     call_state_clear(&tools->call);

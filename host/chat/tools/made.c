@@ -17,7 +17,7 @@ static const ndfc_value *named(const ndfc_value *list, const char *name)
     return ndfc_find(list, FIELD_NAME, name);
 }
 
-/* Those of both lists, but for the ones in `left_out`. None are NULL. */
+/* The attachments of both lists that are not in `left_out`, or NULL if there are none. */
 static ndfc_value *joined(const ndfc_value *first, const ndfc_value *second,
                           const ndfc_value *left_out)
 {
@@ -108,7 +108,7 @@ static bool declines(const ndfc_value *choice, const char *text)
     return mentions(text, "none") || (ndfc_type_of(choice) == NDFC_TYPE_LIST && !*text);
 }
 
-/* Those that the text names, as far as one reply can carry them. */
+/* The attachments that the text names, as far as one reply can carry them. */
 static ndfc_value *named_in(const run *run, const char *text)
 {
     ndfc_value *all = joined(run->tools->made.spare, run->tools->made.offered, NULL);

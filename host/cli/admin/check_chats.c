@@ -16,8 +16,8 @@ enum {
     MOST_NAMED = 10,
 };
 
-/* A section for one chat that an allowlist has forgotten. A wider one may be for those that are on.
- */
+/* Warns of a section for a single chat that another section switches off. A wider section gets no
+ * warning, since it may be meant for the chats that are on. */
 static void warn_if_off(const config *config, const char *section, ndfc_value *warnings)
 {
     const char *pattern = section + strlen("chat.");
@@ -31,7 +31,7 @@ static void warn_if_off(const config *config, const char *section, ndfc_value *w
                                   section, decider));
 }
 
-/* The latest, or NULL if no host has run yet. */
+/* The latest conversations, or NULL if no host has run yet. */
 static ndfc_value *stored_conversations(cli_call *call)
 {
     char *folder = paths_state_dir(call->state_dir);

@@ -87,7 +87,7 @@ static cli_exit join_host(cli_call *call)
     return code;
 }
 
-/* With none */
+/* With no host running */
 
 typedef struct start {
     const cli_call *call;

@@ -26,7 +26,8 @@ static const char *finish_reason(const ndfc_value *body)
     return filtered ? "content_filter" : "length";
 }
 
-/* With neither, the item is only the id of something that the provider has not stored. */
+/* Without its content, plain or encrypted, the item is only the id of something that the provider
+ * has not stored. */
 static bool can_return(const ndfc_value *reasoning)
 {
     return *ndfc_get_text(reasoning, "encrypted_content") ||

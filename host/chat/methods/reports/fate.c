@@ -5,7 +5,8 @@
 #include "chat/outbox/reply.h"
 #include "store/replies.h"
 
-/* An approved draft has gone on as rows of its own. The first that is not sent speaks for them. */
+/* Approving a draft queues a new row for each of its parts. This replaces `row` with the first of
+ * those that is not sent, or else with the last. */
 static void follow_parts(store *store, const reply *draft, reply_row *row)
 {
     int64_t count = ndfc_count(draft->parts) ? (int64_t)ndfc_count(draft->parts) : 1;
@@ -41,9 +42,13 @@ static ndfc_value *fate_of(store *store, const ndfc_value *written)
 static int weight_of(const ndfc_value *fate)
 {
     reply_state state = reply_state_named(ndfc_get_text(fate, FIELD_STATE));
-    if (!fate || state == REPLY_STATE_REJECTED)
-        return fate != NULL;
-    return state == REPLY_STATE_SENT ? 2 : 3 + (state == REPLY_STATE_DRAFT);
+    if (!fate)
+        return 0;
+    if (state == REPLY_STATE_REJECTED)
+        return 1;
+    if (state == REPLY_STATE_SENT)
+        return 2;
+    return state == REPLY_STATE_DRAFT ? 4 : 3;
 }
 
 void report_add_fate(store *store, ndfc_value *trace)

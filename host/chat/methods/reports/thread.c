@@ -217,7 +217,7 @@ static void restore_prompt(ndfc_value *step, store *store, int64_t conversation,
     ndfc_free(brief);
 }
 
-/* The same for the number of its summary. */
+/* A step also stores only the number of its summary. This replaces it with the text. */
 static void restore_summary(ndfc_value *step, store *store, int64_t conversation)
 {
     ndfc_value *summary = summary_read(store, conversation, ndfc_get_int(step, "summary"));
