@@ -2,13 +2,9 @@
 
 #include <stdlib.h>
 
-#include "proto/fields.h"
-#include "store/documents.h"
 #include "store/erasure_parts.h"
 #include "store/messages.h"
-#include "store/redaction.h"
 #include "store/sql.h"
-#include "store/timers.h"
 
 int64_t store_add_erasure(store *store, const char *platform, const char *sender)
 {
@@ -192,67 +188,4 @@ void erasure_finish(erasure *erasure)
         erasure->files.erased(erasure->files.context);
     sql_write(erasure->store, "DELETE FROM erasures WHERE id = ?", WITH(NUMBER(erasure->id)));
     erasure->store->is_erasing = false;
-}
-
-/* The preview */
-
-static void add_one(ndfc_value *counts, const char *name)
-{
-    ndfc_set_take(counts, name, ndfc_int(ndfc_get_int(counts, name) + 1));
-}
-
-static const char *kind_of_message(const erasure *erasure, const ndfc_value *message)
-{
-    if (redaction_is_theirs(erasure, message))
-        return "messages";
-    if (redaction_is_for_them(erasure, message))
-        return "answers";
-    return redaction_changes(erasure, message) ? "quotes" : NULL;
-}
-
-static void count_messages(const erasure *erasure, ndfc_value *counts)
-{
-    const char *sql = "SELECT seq, stream, body FROM messages"
-                      " CROSS JOIN conversations c ON c.id = conversation WHERE seq > ?"
-                      " AND instr(body, ?) AND instr(stream, ? || ':') = 1 ORDER BY seq LIMIT 500";
-    ndfc_value *streams = ndfc_map();
-    int64_t seq = 0;
-    do {
-        ndfc_value *rows =
-            sql_marked_rows(erasure->store, sql,
-                            WITH(NUMBER(seq), VALUE(erasure->sender), TEXT(erasure->platform)));
-        for (size_t i = 0; i < ndfc_count(rows); i++) {
-            const char *kind = kind_of_message(erasure, ndfc_get(ndfc_at(rows, i), "body"));
-            if (!kind)
-                continue;
-            add_one(counts, kind);
-            add_one(streams, ndfc_get_text(ndfc_at(rows, i), "stream"));
-        }
-        seq = ndfc_get_int(ndfc_last(rows), "seq");
-        ndfc_free(rows);
-    } while (seq);
-    ndfc_set_take(counts, "conversations", ndfc_int((int64_t)ndfc_count(streams)));
-    ndfc_free(streams);
-}
-
-ndfc_value *erasure_preview(store *store, const char *platform, const char *sender)
-{
-    const char *states = "SELECT count(*) FROM states JOIN conversations ON id = conversation"
-                         " WHERE sender = ?2 AND sender != '' AND instr(stream, ?1 || ':') = 1";
-    const char *jobs = "SELECT count(*) FROM timers WHERE sender = ?2"
-                       " AND (stream = '' OR instr(stream, ?1 || ':') = 1)";
-    const char *notes = "SELECT count(*) FROM documents JOIN shelves s ON s.id = shelf"
-                        " JOIN conversations c ON c.id = conversation"
-                        " WHERE sender = ?2 AND instr(stream, ?1 || ':') = 1";
-    const sql_argument *person = WITH(TEXT(platform), TEXT(sender));
-    ndfc_value *counts =
-        NDFC_MAP({"messages", ndfc_int(0)}, {"answers", ndfc_int(0)}, {"quotes", ndfc_int(0)},
-                 {"states", ndfc_int(sql_number(store, states, person))},
-                 {"jobs", ndfc_int(store_has_timers(store) ? sql_number(store, jobs, person) : 0)});
-    ndfc_set_take(counts, "notes",
-                  ndfc_int(store_has_documents(store) ? sql_number(store, notes, person) : 0));
-    erasure erasure = {store, .platform = (char *)platform, .sender = ndfc_text(sender)};
-    count_messages(&erasure, counts);
-    ndfc_free(erasure.sender);
-    return counts;
 }

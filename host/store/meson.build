@@ -7,6 +7,7 @@ core_sources += files(
   'documents.c',
   'erasure.c',
   'erasure_parts.c',
+  'erasure_preview.c',
   'erasure_rows.c',
   'export.c',
   'functions.c',

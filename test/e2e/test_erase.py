@@ -338,6 +338,26 @@ def test_export_gives_every_message_in_order_with_files_on_request(start_host):
     assert "no conversation" in host.cli("export", "test:none").stderr
 
 
+def test_the_preview_counts_the_states_jobs_and_notes_that_then_go(start_host, tmp_path):
+    (tmp_path / "keeper.py").write_text(KEEPER)
+    host = start_host("", [f"{sys.executable} {tmp_path}/keeper.py", "alive"], env=SDK_ENV)
+    host.adapter()
+    host.adapter("away")
+    shared = "test:private:shared"
+    for stream in (PRIVATE, "test:private:1", shared, GROUP, AWAY):
+        speak(host, stream, "hello")
+    for stream in (shared, GROUP, "test:private:bo"):
+        speak(host, stream, "zed, is that you?", BO)
+    for stream in (PRIVATE, shared, GROUP):
+        host.ask("schedule", name="keeper", key=stream, stream_id=stream, cron="0 9 1 1 *")
+        host.ask("save_document", stream_id=stream, parts=["The cat is Tofu."])
+
+    preview = host.ask("preview_erase", platform="test", sender_id="zed")
+    removed = erase(host)
+    for kind in ("states", "jobs", "notes"):
+        assert preview[kind] == removed[kind] > 0, kind
+
+
 def test_bad_requests_name_their_cause(start_host):
     host = start_host()
     for person in ("zed", ":zed", "test:"):

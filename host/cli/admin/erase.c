@@ -61,7 +61,9 @@ static cli_exit preview(cli_call *call, store *store, const char *platform, cons
         ndfc_free(counts);
         return cli_fail("%s", store_error(store));
     }
-    report_take(call, counts, "This would erase, with their files and the turns' details:");
+    report_take(
+        call, counts,
+        "This would erase, with their files, the turns' details and whatever else names them:");
     return cli_misuse(call, "nothing was erased. Add --yes to do it; it cannot be undone");
 }
 
