@@ -2,6 +2,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #include <uthash.h>
 #include <utlist.h>
@@ -186,10 +187,12 @@ static void tell_peers(const dialler *dialler, size_t peers)
         dialler->base.handlers.peers_changed(dialler->base.context, peers);
 }
 
+/* The socket stays open for as long as `watcher` does. Closing a watcher takes its number out of
+ * the loop's epoll set, even if another socket has that number by then. */
 static void lose_peer(dialler *dialler)
 {
     uv_poll_stop(&dialler->watcher);
-    wire_stream_close(&dialler->stream);
+    shutdown(dialler->stream.socket, SHUT_RDWR);
     give_up_calls(dialler);
     end_unsent(&dialler->wakeup);
     tell_peers(dialler, 0);

@@ -35,7 +35,6 @@ void wire_stream_drop(wire_stream *stream, size_t size);
 /* Gives the peer WIRE_LINGER_MS to read all that was queued. Nothing can be written afterwards. */
 void wire_stream_linger(wire_stream *stream);
 
-/* May be called again. */
 void wire_stream_close(wire_stream *stream);
 
 #endif

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -288,6 +289,44 @@ Test(dialled, no_callback_follows_a_close_from_a_callback)
     uv_run(&loop, UV_RUN_DEFAULT);
     cr_assert_eq(finished, 1);
     cr_assert_eq(hangups, 0);
+}
+
+static void count_readable(uv_poll_t *watcher, int status, int ready)
+{
+    (void)status;
+    (void)ready;
+    uv_poll_stop(watcher);
+    events++;
+}
+
+Test(dialled, closing_after_the_peer_has_gone_spares_the_sockets_opened_meanwhile)
+{
+    enum {
+        OTHERS = 8 /* more than the two wires have freed */
+    };
+    wire_close(answerer);
+    answerer = NULL;
+    run_until(&hangups, 1);
+    int others[OTHERS];
+    uv_poll_t watchers[OTHERS];
+    for (size_t i = 0; i < OTHERS; i++) {
+        others[i] = eventfd(0, 0);
+        uv_poll_init(&loop, &watchers[i], others[i]);
+        uv_poll_start(&watchers[i], UV_READABLE, count_readable);
+    }
+    uv_run(&loop, UV_RUN_NOWAIT);
+
+    wire_close(asker);
+    asker = NULL;
+    for (size_t i = 0; i < OTHERS; i++)
+        eventfd_write(others[i], 1);
+    uv_run(&loop, UV_RUN_NOWAIT);
+    cr_expect_eq(events, OTHERS);
+    for (size_t i = 0; i < OTHERS; i++) {
+        uv_close((uv_handle_t *)&watchers[i], NULL);
+        close(others[i]);
+    }
+    uv_run(&loop, UV_RUN_DEFAULT);
 }
 
 Test(dialled, a_socket_of_another_role_or_none_is_refused_with_its_path)
