@@ -163,24 +163,17 @@ static bool needs_own_frame(const sent_frame *sent, const hook_call *call, const
            !schema_events[call->event].effects && sent->process == sent->dispatcher->process;
 }
 
-/* Puts a call of a batch back in the queue, to be sent by itself. */
-static void send_alone(dispatcher *dispatcher, pending_call *pending)
-{
-    pending->call->suspect = true;
-    pending_call_move(pending, &dispatcher->queue);
-    if (dispatcher->stalled_us)
-        schedule_expiry(dispatcher, expiry_us(dispatcher, pending));
-    schedule_sending(dispatcher);
-}
-
 static void finish_list(sent_frame *sent, pending_call **calls, const ndfc_value *frame)
 {
     while (*calls) {
         const ndfc_value *reply = sent->count > 1 ? ndfc_at(frame, (*calls)->index) : frame;
-        if (needs_own_frame(sent, (*calls)->call, reply))
-            send_alone(sent->dispatcher, *calls);
-        else
+        if (needs_own_frame(sent, (*calls)->call, reply)) {
+            (*calls)->call->suspect = true;
+            pending_call_move(*calls, &sent->dispatcher->queue);
+            schedule_sending(sent->dispatcher);
+        } else {
             pending_call_finish(*calls, HOOK_ANSWERED, reply, NULL);
+        }
     }
 }
 
@@ -258,19 +251,6 @@ static void count_timeout(dispatcher *dispatcher, const sent_frame *sent)
         dispatcher->handlers.stuck(dispatcher->context);
 }
 
-/* One slow call may have held up the whole batch, so each that can be repeated gets another try. */
-static void split_late_batch(sent_frame *sent)
-{
-    if (sent->count == 1 || sent->is_partly_answered)
-        return;
-    pending_call *each, *next;
-    DL_FOREACH_SAFE (sent->calls, each, next) {
-        const schema_shape *shape = &schema_events[each->call->event];
-        if (!shape->effects && !shape->notification && !shape->direct)
-            send_alone(sent->dispatcher, each);
-    }
-}
-
 static void on_deadline(void *context)
 {
     sent_frame *sent = context;
@@ -279,10 +259,8 @@ static void on_deadline(void *context)
         return; /* the calls end when the process does */
     wire_cancel(sent->call);
     remove_sent_frame(sent);
-    if (sent->process == sent->dispatcher->process) {
+    if (sent->process == sent->dispatcher->process)
         count_timeout(sent->dispatcher, sent);
-        split_late_batch(sent);
-    }
     pending_call_finish_all(&sent->calls, HOOK_LATE, NULL);
     sent_frame_free(sent);
 }

@@ -4,8 +4,8 @@
  * flight. A deadline counts from sending; a call that waits is given up only when the plugin has
  * been down or stuck for as long as that deadline. So a busy plugin is slow, but never skipped.
  *
- * A slow call does not cost the others of its batch their answers. A plugin may answer a batch in
- * parts, and the calls of one that is late as a whole are tried once more, each by itself. */
+ * A plugin may answer a batch in parts, so that a slow call holds up no other. A late call is not
+ * sent again from here, since its handler has probably run. */
 #ifndef HOST_PLUGIN_DISPATCHER_H
 #define HOST_PLUGIN_DISPATCHER_H
 

@@ -143,24 +143,13 @@ Test(batches, only_the_rest_is_late_and_at_the_first_deadline)
     cr_expect_str_eq(ended.data, "1 a;3 c;2 late;");
 }
 
-Test(batches, the_calls_of_one_that_is_late_as_a_whole_are_tried_singly)
+Test(batches, no_call_of_one_that_is_late_as_a_whole_is_sent_again)
 {
-    send_together(EVENT_REVIEW_REPLY, 3);
-    pass(DEADLINE_MS);
-    expect_last_frame("{'call': 1}");
-    answer("'a'");
-    pass(DEADLINE_MS);
-    expect_last_frame("{'call': 3}");
-    answer("'c'");
-    cr_expect_str_eq(ended.data, "1 a;2 late;3 c;");
-}
-
-Test(batches, a_late_call_with_effects_or_a_late_notification_is_not_repeated)
-{
+    add_call(EVENT_ON_MESSAGE_RECEIVED);
     add_call(EVENT_DELIVER);
     add_call(EVENT_ON_TURN_END);
     pass(0);
     pass(DEADLINE_MS);
-    cr_expect_str_eq(ended.data, "1 late;2 late;");
+    cr_expect_str_eq(ended.data, "1 late;2 late;3 late;");
     cr_expect_eq(frame_count, 2);
 }
