@@ -6,7 +6,7 @@
 #include "plugins/kit/upgrade.h"
 
 enum {
-    MAX_CONNECTIONS = 512,
+    MAX_CONNECTIONS = 4096,
     MAX_REQUEST_BYTES = 16 * 1024,
     IDLE_SECONDS = 30,
 };

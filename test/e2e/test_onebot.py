@@ -163,7 +163,6 @@ def test_it_does_not_listen_without_a_token_that_it_should_have(start_host, sett
 
 def test_nonsense_harms_no_later_message(stage):
     host = stage.start()
-    idle = [socket.create_connection(("127.0.0.1", stage.port)) for _ in range(540)]
     client = stage.dial()
     for frame in ["{", "[]", '{"echo": 1}', '{"post_type": "message"}', b"\xff", "[" * 5000]:
         client.socket.send(frame)
@@ -175,6 +174,16 @@ def test_nonsense_harms_no_later_message(stage):
     )
     assert text_of(client.next()) == "echo: in three frames"
     assert host.plugin("onebot")["restarts"] == 0
+
+
+def test_idle_connections_that_take_every_place_keep_no_client_out(stage):
+    host = stage.start()
+    host.stop()
+    host.start(wrapper=["prlimit", "--nofile=256:256"])  # which leaves 192 places
+    idle = [socket.create_connection(("127.0.0.1", stage.port)) for _ in range(260)]
+    client = stage.dial()
+    client.say("hello")
+    assert text_of(client.next()) == "echo: hello"
     for connection in idle:
         connection.close()
 
