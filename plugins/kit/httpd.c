@@ -13,6 +13,7 @@ enum {
     DEFAULT_CONNECTION_BYTES = 32 * 1024,
     GRACE_MS = 1000,        /* so that in a burst, a request has the time to arrive and be read */
     OTHER_DESCRIPTORS = 64, /* what the plugin needs beside its connections */
+    LAST_RUNS = 5,          /* enough to accept, read, answer and write, one step in each */
 };
 
 typedef struct unproven {
@@ -209,7 +210,8 @@ void kit_httpd_free(kit_httpd *httpd)
 {
     if (!httpd)
         return;
-    MHD_run(httpd->daemon);
+    for (int i = 0; i < LAST_RUNS; i++)
+        MHD_run(httpd->daemon);
     uv_close((uv_handle_t *)&httpd->sockets, close_timer);
     MHD_stop_daemon(httpd->daemon);
     uv_timer_stop(&httpd->timer);

@@ -20,6 +20,8 @@ enum {
     LONGEST_NAME = 200,
 };
 
+static const char too_many[] = "try again: too many files are being fetched";
+
 typedef struct download {
     web *web;
     request *request;
@@ -142,7 +144,6 @@ static void take_turn(web *web)
     if (!next || web->is_reading_file || web->bytes_going_out >= MOST_BYTES_GOING_OUT)
         return;
     DL_DELETE(web->downloads, next);
-    request_on_hang_up(next->request, NULL, NULL);
     web->is_reading_file = true;
     ndfc_ask_take(web->plugin, "image", NDFC_MAP({"ref", ndfc_int(next->ref)}), on_read, next);
 }
@@ -154,16 +155,21 @@ static void turn_away(download *download, const char *reason)
     download_free(download);
 }
 
-static void on_hang_up(void *download)
+static bool make_room(web *web)
 {
-    turn_away(download, "try again: too many files are being fetched");
+    if (web->download_count < MOST_DOWNLOADS)
+        return true;
+    download *each, *next;
+    DL_FOREACH_SAFE (web->downloads, each, next)
+        if (request_has_hung_up(each->request))
+            turn_away(each, too_many);
+    return web->download_count < MOST_DOWNLOADS;
 }
 
 static void enqueue(download *download, const char *name)
 {
     download->name = ndfc_text_repair(name, strlen(name));
     DL_APPEND(download->web->downloads, download);
-    request_on_hang_up(download->request, on_hang_up, download);
     take_turn(download->web);
 }
 
@@ -181,8 +187,8 @@ static download *download_new(web *web, request *request)
     int64_t ref = 0;
     if (!request_number(request, "ref", &ref))
         return NULL;
-    if (web->download_count >= MOST_DOWNLOADS) {
-        respond_refusal(request, NDFC_CODE_AGAIN, "try again: too many files are being fetched");
+    if (!make_room(web)) {
+        respond_refusal(request, NDFC_CODE_AGAIN, too_many);
         return NULL;
     }
     web->download_count++;

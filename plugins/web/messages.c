@@ -10,7 +10,7 @@ enum {
 };
 
 /* Responds, and is false, if the request cannot be taken. */
-static bool may_wait(const web *web, request *request, const char *conversation, double seconds)
+static bool may_wait(web *web, request *request, const char *conversation, double seconds)
 {
     if (!conversation || !*conversation) {
         respond_error(request, MHD_HTTP_BAD_REQUEST, "conversation must be a text, and not empty");
@@ -21,7 +21,7 @@ static bool may_wait(const web *web, request *request, const char *conversation,
                       LONGEST_WAIT_SECONDS);
         return false;
     }
-    if (seconds > 0 && web->waiter_count >= MOST_WAITERS) {
+    if (seconds > 0 && !waiters_make_room(web)) {
         char *error = ndfc_format("try again: %d requests are waiting already", MOST_WAITERS);
         respond_refusal(request, NDFC_CODE_AGAIN, error);
         free(error);

@@ -1,9 +1,8 @@
 #include "plugins/web/server.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <uv.h>
 
 #include "plugins/kit/httpd.h"
 
@@ -16,7 +15,6 @@ enum {
 };
 
 struct server {
-    uv_loop_t *loop;
     kit_httpd *httpd;
     server_handlers handlers;
     size_t buffered;
@@ -33,13 +31,11 @@ struct request {
     const char *body_setting;
     size_t received;
     bool is_crowded_out;
+    bool is_whole;
     ndfc_value *added_headers;
     struct MHD_Response *response;
     unsigned status;
     bool is_suspended;
-    uv_poll_t *watch; /* for a hang-up, or NULL */
-    void (*hung_up)(void *context);
-    void *hang_up_context;
 };
 
 static const char *const usual_headers[][2] = {
@@ -111,7 +107,11 @@ static void serve(request *request)
         MHD_suspend_connection(request->connection);
 }
 
-/* Runs for the headers, for each piece of the body, at its end, and again after a suspension. */
+/* Runs for the headers, for each piece of the body, twice at its end, and after a suspension.
+ *
+ * libmicrohttpd notes that it has no more to read only after the first call at the end. If that
+ * call suspended it, it would read on when resumed, and drop a client that has closed its sending
+ * side. */
 static enum MHD_Result advance(void *context, struct MHD_Connection *connection, const char *path,
                                const char *method, const char *version, const char *data,
                                size_t *size, void **own)
@@ -129,6 +129,8 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
         begin(request);
     } else if (*size) {
         return receive(request, data, size) ? MHD_YES : MHD_NO;
+    } else if (!request->is_whole) {
+        request->is_whole = true;
     } else if (!request->response) {
         serve(request);
     }
@@ -159,7 +161,6 @@ server *server_new(struct uv_loop_s *loop, const kit_listen *address, server_han
                    ndfc_error *error)
 {
     server *server = ndfc_alloc(sizeof *server);
-    server->loop = loop;
     server->handlers = handlers;
     kit_httpd_options options = {
         .max_connections = SERVER_MOST_CONNECTIONS,
@@ -252,46 +253,17 @@ ndfc_value *request_bytes(const request *request)
     return ndfc_bytes(request->body.data, request->body.size);
 }
 
-/* Watching the client */
+/* The client */
 
 void request_distrust(request *request)
 {
     kit_httpd_distrust(request->server->httpd, request->connection);
 }
 
-static void free_watch(uv_handle_t *watch)
-{
-    free(watch);
-}
-
-static void end_watch(request *request)
-{
-    if (request->watch)
-        uv_close((uv_handle_t *)request->watch, free_watch);
-    request->watch = NULL;
-}
-
-static void on_hang_up(uv_poll_t *watch, int status, int events)
-{
-    (void)status;
-    (void)events;
-    request *request = watch->data;
-    end_watch(request);
-    request->hung_up(request->hang_up_context);
-}
-
 /* libmicrohttpd does not look at a connection while it is suspended. */
-void request_on_hang_up(request *request, void (*hung_up)(void *context), void *context)
+bool request_has_hung_up(const request *request)
 {
-    end_watch(request);
-    if (!hung_up)
-        return;
-    request->hung_up = hung_up;
-    request->hang_up_context = context;
-    request->watch = ndfc_alloc(sizeof *request->watch);
-    request->watch->data = request;
-    uv_poll_init(request->server->loop, request->watch, kit_httpd_socket(request->connection));
-    uv_poll_start(request->watch, UV_DISCONNECT, on_hang_up);
+    return poll(&(struct pollfd){kit_httpd_socket(request->connection), POLLRDHUP}, 1, 0) > 0;
 }
 
 /* Responding */
@@ -304,7 +276,6 @@ void request_add_header(request *request, const char *name, const char *value)
 static void respond_take(request *request, unsigned status, const char *type,
                          struct MHD_Response *response)
 {
-    end_watch(request);
     request->status = status;
     request->response = ndfc_must(response);
     request_add_header(request, "Content-Type", type);

@@ -56,9 +56,9 @@ ndfc_value *request_bytes(const request *request);
  * be given its response at once. */
 void request_distrust(request *request);
 
-/* From `serve` on: `hung_up` runs once if the client closes its side before the response, which is
- * still owed. NULL ends the watch. */
-void request_on_hang_up(request *request, void (*hung_up)(void *context), void *context);
+/* Whether its client has gone, or has only closed its sending side and still reads. TCP does not
+ * tell the two apart, so cut such a request short only when its place is needed. */
+bool request_has_hung_up(const request *request);
 
 /* For the response that follows. */
 void request_add_header(request *request, const char *name, const char *value);

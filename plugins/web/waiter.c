@@ -3,8 +3,9 @@
  *
  *     the turns -> the queued replies -> the reply being sent -> the messages -> sleep
  *
- * A fetch begins at the third. The order is that of a reply's own way, so one that moves on between
- * two steps is not missed. A turn's end or a delivery in the conversation ends the sleep. */
+ * A fetch begins at the third, until it has a reply and waits for the rest of that turn. The order
+ * is that of a reply's own way, so one that moves on between two steps is not missed. A turn's end
+ * or a delivery in the conversation ends the sleep. */
 #include "plugins/web/waiter.h"
 
 #include <stdlib.h>
@@ -24,16 +25,18 @@ typedef struct waiter {
     web *web;
     request *request;
     char *stream_id;
-    char *message_id; /* of a post; NULL for a fetch */
+    char *message_id; /* whose turn it waits for; NULL while a fetch waits for any reply */
+    bool is_fetch;
     bool is_duplicate;
     bool is_history;  /* the bot's own words, which start no turn */
-    ndfc_value *turn; /* the trace of the turn that read the post */
+    ndfc_value *turn; /* the trace of the turn that read that message */
     bool is_past;     /* that turn is not among those read, and none is under way */
     int64_t after;    /* a fetch's cursor */
 
     ndfc_timer *deadline; /* NULL once the time is up */
     ndfc_timer *next_look;
     int64_t look_after_ms; /* 0 unless this round has seen one of its replies on the way */
+    bool has_slept;
     bool is_asking;
     bool is_stale; /* something has changed since this round began */
     struct waiter *prev, *next;
@@ -75,7 +78,7 @@ static bool should_continue(waiter *waiter, const char *error)
     const char *code = ndfc_error_code(waiter->web->plugin);
     waiter->is_asking = false;
     /* To a fetch, a conversation that has not begun is one with no replies. */
-    if (!error || (!waiter->message_id && strcmp(code, NDFC_CODE_NOT_FOUND) == 0))
+    if (!error || (waiter->is_fetch && strcmp(code, NDFC_CODE_NOT_FOUND) == 0))
         return true;
     respond_refusal(waiter->request, code, error);
     waiter_free(waiter);
@@ -94,7 +97,7 @@ static bool is_wanted(const waiter *waiter, const ndfc_value *message)
 {
     const ndfc_value *extra = ndfc_get(message, "extra");
     return ndfc_get_bool(message, "from_bot") && ndfc_has(extra, "reply_id") &&
-           wants_reply_to(waiter, ndfc_get_text(extra, "trigger_id"));
+           (waiter->is_fetch || wants_reply_to(waiter, ndfc_get_text(extra, "trigger_id")));
 }
 
 static ndfc_value *describe_reply(const waiter *waiter, const ndfc_value *row)
@@ -134,6 +137,14 @@ static ndfc_value *describe_post_take(const waiter *waiter, ndfc_value *replies)
                     {"replies", replies});
 }
 
+static ndfc_value *describe_fetch_take(const waiter *waiter, const ndfc_value *rows,
+                                       ndfc_value *replies)
+{
+    int64_t cursor = ndfc_count(rows) ? ndfc_get_int(ndfc_last(rows), "seq") : waiter->after;
+    return NDFC_MAP({"replies", replies}, {"cursor", ndfc_int(cursor)},
+                    {"more", ndfc_bool(ndfc_count(rows) == ROWS_READ)});
+}
+
 /* The round, from its last step to its first */
 
 static void on_look(void *context)
@@ -145,6 +156,7 @@ static void on_look(void *context)
 
 static void sleep_until_change(waiter *waiter)
 {
+    waiter->has_slept = true;
     if (waiter->is_stale)
         begin_round(waiter);
     else if (waiter->look_after_ms)
@@ -161,16 +173,28 @@ static bool is_recalled(const waiter *waiter, const ndfc_value *rows)
 
 static bool is_complete(const waiter *waiter, const ndfc_value *rows, const ndfc_value *replies)
 {
+    if (waiter->is_fetch && ndfc_count(rows) == ROWS_READ)
+        return true;
     if (!waiter->message_id)
-        return ndfc_count(replies) || ndfc_count(rows) == ROWS_READ;
+        return ndfc_count(replies);
     if (waiter->look_after_ms)
         return false;
     if (!waiter->turn)
         return waiter->is_past && ndfc_count(replies);
     /* A turn that the recall or the edit of a message has undone is taken again. */
     if (ndfc_is(waiter->turn, "outcome", "recalled"))
-        return is_recalled(waiter, rows);
+        return waiter->is_fetch || is_recalled(waiter, rows);
     return !ndfc_is(waiter->turn, "outcome", "retry");
+}
+
+/* So a client that was waiting gets a reply that comes in parts as a whole. */
+static void follow_first_reply(waiter *waiter, const ndfc_value *replies)
+{
+    const char *message_id = ndfc_get_text(ndfc_at(replies, 0), "reply_to");
+    if (waiter->message_id || !waiter->has_slept || !*message_id)
+        return;
+    waiter->message_id = ndfc_strdup(message_id);
+    waiter->is_stale = true;
 }
 
 static void on_messages(void *context, const ndfc_value *rows, const char *error)
@@ -179,24 +203,21 @@ static void on_messages(void *context, const ndfc_value *rows, const char *error
     if (!should_continue(waiter, error))
         return;
     ndfc_value *replies = pick_replies(waiter, rows);
+    follow_first_reply(waiter, replies);
     if (waiter->deadline && !is_complete(waiter, rows, replies)) {
         ndfc_free(replies);
         sleep_until_change(waiter);
         return;
     }
-    int64_t cursor = ndfc_count(rows) ? ndfc_get_int(ndfc_last(rows), "seq") : waiter->after;
-    respond_json_take(waiter->request,
-                      waiter->message_id
-                          ? describe_post_take(waiter, replies)
-                          : NDFC_MAP({"replies", replies}, {"cursor", ndfc_int(cursor)},
-                                     {"more", ndfc_bool(ndfc_count(rows) == ROWS_READ)}));
+    respond_json_take(waiter->request, waiter->is_fetch ? describe_fetch_take(waiter, rows, replies)
+                                                        : describe_post_take(waiter, replies));
     waiter_free(waiter);
 }
 
 static void read_messages(waiter *waiter)
 {
     ndfc_value *params = NDFC_MAP({"limit", ndfc_int(ROWS_READ)});
-    if (!waiter->message_id)
+    if (waiter->is_fetch)
         ndfc_set_take(params, "after", ndfc_int(waiter->after));
     ask_take(waiter, "messages", params, on_messages);
 }
@@ -262,7 +283,7 @@ static void on_turns(void *context, const ndfc_value *turns, const char *error)
             ndfc_replace_take(&waiter->turn, ndfc_share(ndfc_at(turns, i)));
     if (waiter->turn || !waiter->deadline)
         read_outbox(waiter, "queued", on_queued);
-    else if (waiter->is_duplicate)
+    else if (waiter->is_duplicate || waiter->is_fetch)
         ask_take(waiter, "controls", ndfc_map(), on_controls);
     else
         sleep_until_change(waiter);
@@ -285,18 +306,20 @@ static void begin_round(waiter *waiter)
 /* Beginning and ending */
 
 /* Its place is free at once. The rest waits for the round, since an ask may be open. */
-static void on_hang_up(void *context)
+static void end_wait(void *context)
 {
     drop_deadline(context);
     begin_round(context);
 }
 
-static void on_deadline(void *context)
+bool waiters_make_room(web *web)
 {
-    waiter *waiter = context;
-    waiter->deadline = NULL;
-    waiter->web->waiter_count--;
-    begin_round(waiter);
+    if (web->waiter_count < MOST_WAITERS)
+        return true;
+    for (waiter *waiter = web->waiters; waiter; waiter = waiter->next)
+        if (waiter->deadline && request_has_hung_up(waiter->request))
+            end_wait(waiter);
+    return web->waiter_count < MOST_WAITERS;
 }
 
 static waiter *waiter_new(web *web, request *request, const char *conversation, double seconds)
@@ -305,9 +328,8 @@ static waiter *waiter_new(web *web, request *request, const char *conversation, 
     *waiter = (struct waiter){web, request, ndfc_format("web:%s", conversation)};
     DL_APPEND(web->waiters, waiter);
     if (seconds > 0) {
-        waiter->deadline = ndfc_after(web->plugin, (int64_t)(seconds * 1000), on_deadline, waiter);
+        waiter->deadline = ndfc_after(web->plugin, (int64_t)(seconds * 1000), end_wait, waiter);
         web->waiter_count++;
-        request_on_hang_up(request, on_hang_up, waiter);
     }
     return waiter;
 }
@@ -316,6 +338,7 @@ void waiter_fetch(web *web, request *request, const char *conversation, double s
                   int64_t after)
 {
     waiter *waiter = waiter_new(web, request, conversation, seconds);
+    waiter->is_fetch = true;
     waiter->after = after;
     begin_round(waiter);
 }

@@ -7,7 +7,7 @@ import socket
 import subprocess
 
 import pytest
-from harness import BUILD, PATIENCE, ROOT, wait_until
+from harness import BUILD, PATIENCE, ROOT
 from mock_model import Gate, call, error, say
 from web_stage import API_TOKEN, TOKEN, Web
 
@@ -257,8 +257,8 @@ def test_crowds_are_bounded_and_a_reload_answers_those_who_wait(start_host):
     waiting = [web.send("GET", "/api/replies?conversation=c&wait=120") for _ in range(140)]
     version = web.get("/console/changes").json["version"]
     watcher = web.send("GET", f"/console/changes?seen={version}")
-    body = {"conversation": "d", "wait": 1}  # refused by the host while there is room
-    wait_until(lambda: web.post("/api/messages", body).status == 503)
+    web.wait_until_full(waiting)
+    assert web.post("/api/messages", {"conversation": "d", "wait": 1}).status == 503
     assert web.get("/metrics").status == 200
     web.host.ask("reload", name="web")
     assert {web.receive(each).status for each in waiting} == {503}

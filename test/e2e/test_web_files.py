@@ -1,12 +1,12 @@
 """Pictures, sounds and files through the web plugin's API."""
 
-import contextlib
 import json
 import socket
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
+from harness import wait_until
 from mock_model import prompt_text
 from sample_files import picture, sound
 from web_stage import API_TOKEN, Web
@@ -136,22 +136,37 @@ def test_large_posts_that_arrive_together_are_bounded(start_host):
     assert web.post("/api/messages", body).status == 400
 
 
-def test_downloads_take_turns_and_a_hang_up_or_a_reload_ends_those_that_wait(start_host):
+def test_downloads_take_turns_and_a_reload_ends_those_that_wait(start_host):
     web = Web(start_host)
     data = bytes(9 * 2**20)
     [listed] = send(web, "c", {"kind": "file", "name": "big", "data": data})
     connections = [web.send("GET", listed["path"]) for _ in range(8)]
+    for connection in connections:
+        connection.sock.shutdown(socket.SHUT_WR)
     assert web.say("meanwhile", conversation="other")["outcome"] == "replied"
     with ThreadPoolExecutor(len(connections)) as readers:
         assert all(each.body == data for each in readers.map(web.receive, connections))
 
     connections = [web.send("GET", listed["path"]) for _ in range(8)]
     web.say("meanwhile", conversation="other")
-    hung_up = web.send("GET", listed["path"])
-    hung_up.sock.shutdown(socket.SHUT_WR)
-    with contextlib.closing(hung_up):
-        assert hung_up.sock.recv(12) in (b"", b"HTTP/1.1 503")
     web.host.ask("reload", name="web")
     for connection in connections:
         connection.close()
     assert web.get(listed["path"]).body == data
+
+
+def test_downloads_that_are_hung_up_leave_their_places(start_host):
+    web = Web(start_host)
+    [listed] = send(web, "c", {"kind": "file", "name": "big", "data": bytes(9 * 2**20)})
+    missing = "/api/attachment?conversation=c&seq=1&ref=999"
+    unread = [web.send("GET", listed["path"]) for _ in range(4)]  # These hold up the rest.
+    for connection in unread:
+        assert connection.sock.recv(1)
+    waiting = [web.send("GET", listed["path"]) for _ in range(70)]
+    web.wait_until_full(waiting)
+    assert web.get(missing).status == 503
+    for connection in waiting:
+        connection.close()
+    wait_until(lambda: web.get(missing).status == 404)
+    for connection in unread:
+        connection.close()

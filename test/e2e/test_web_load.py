@@ -23,6 +23,14 @@ def begin_post(web, text):
     return web.send("POST", "/api/messages", {"conversation": "c", "message": message, "wait": 120})
 
 
+def begin_poll(web):
+    """By the time that later fetches have been answered, it has found that there is no reply."""
+    poll = web.send("GET", LONG_POLL)
+    for _ in range(3):
+        web.get("/api/replies?conversation=c")
+    return poll
+
+
 def wait_stored(web, count):
     wait_until(lambda: web.host.ask("conversations")["total"])
     wait_until(lambda: len(web.host.ask("messages", stream_id="web:c")) == count)
@@ -34,27 +42,42 @@ def test_a_post_returns_when_its_own_turn_ends_though_the_next_is_under_way(star
     model.script(first_turn.hold(say("one") + say("two")), second_turn.hold(say("three")))
     first = begin_post(web, "first")
     model.wait_requests(1)
-    poll = web.send("GET", LONG_POLL)
+    poll = begin_poll(web)
     second = begin_post(web, "second")
     wait_stored(web, 2)
 
     first_turn.open()
     answer = web.receive(first).json
     assert (answer["outcome"], texts(answer)) == ("replied", ["one", "two"])
-    assert texts(web.receive(poll).json)[0] == "one"
+    assert texts(web.receive(poll).json) == ["one", "two"]
     assert web.say("first", id="first", wait=120) == answer | {"duplicate": True}
     second_turn.open()
     assert texts(web.receive(second).json) == ["three"]
 
 
-def test_a_post_waits_for_every_part_of_its_reply(start_host):
+def test_a_post_and_a_long_poll_wait_for_every_part_of_a_reply(start_host):
     web = Web(start_host)
     parts = [{"text": text, "delay_ms": 50} for text in ("one", "two", "three")]
     web.host.attach(
         {"name": "splitter", "subscribe": [{"event": "review_reply"}]},
         lambda *_: {"decision": "success", "set": {"parts": parts}},
     )
+    poll = begin_poll(web)
     assert texts(web.say("hello", wait=120)) == ["one", "two", "three"]
+    assert texts(web.receive(poll).json) == ["one", "two", "three"]
+
+
+def test_a_client_that_closes_only_its_sending_side_gets_its_replies(start_host, model):
+    web = Web(start_host)
+    gate = Gate()
+    model.script(gate.hold())
+    waiting = [web.send("GET", LONG_POLL) for _ in range(9)] + [begin_post(web, "hello")]
+    model.wait_requests(1)
+    for connection in waiting:
+        connection.sock.shutdown(socket.SHUT_WR)
+    web.say("meanwhile", conversation="other")
+    gate.open()
+    assert [texts(web.receive(each).json) for each in waiting] == [["echo: hello"]] * 10
 
 
 def test_a_post_gets_its_replies_again_when_its_turn_is_long_past(start_host):
@@ -67,14 +90,10 @@ def test_a_post_gets_its_replies_again_when_its_turn_is_long_past(start_host):
 
 def test_long_polls_that_are_hung_up_leave_their_places(start_host):
     web = Web(start_host)
-    descriptors = f"/proc/{web.host.plugin('web')['pid']}/fd"
-    web.say("hello", conversation="other")
-    at_rest = len(os.listdir(descriptors))
     polls = [web.send("GET", LONG_POLL) for _ in range(140)]
-    wait_until(lambda: web.get("/api/replies?conversation=other&wait=1").status == 503)
+    web.wait_until_full(polls)
     for poll in polls:
         poll.close()
-    wait_until(lambda: len(os.listdir(descriptors)) <= at_rest)
 
     polls = [web.send("GET", LONG_POLL) for _ in range(128)]
     web.say("hello", wait=0)

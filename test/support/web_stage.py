@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import select
 from dataclasses import dataclass
 from email.message import Message
 
@@ -52,6 +53,11 @@ class Web:
             body = response.read()
         connection.close()
         return Response(response.status, response.headers, body)
+
+    @staticmethod
+    def wait_until_full(connections):
+        """Until one of these, which would all wait, has been turned away."""
+        assert select.select([each.sock for each in connections], [], [], PATIENCE)[0]
 
     def request(self, method, path, body=None, **options):
         return self.receive(self.send(method, path, body, **options))
