@@ -31,8 +31,7 @@ def field_row(model: schema.Schema, field: schema.Field) -> str:
 
 def shape_row(kind: str, shape: schema.Shape) -> str:
     fields = f"{kind}_{shape.name}" if shape.fields else "NULL"
-    known = ("effects", "direct", "notification")
-    flags = "".join(f", .{flag} = 1" for flag in known if flag in shape.flags)
+    flags = "".join(f", .{flag} = 1" for flag in ("effects", "direct") if flag in shape.flags)
     count = f".count = {len(shape.fields)}"
     return f'{{"{shape.wire_name}", "{shape.name}", {fields}, {count}{flags}}}'
 

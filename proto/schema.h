@@ -34,9 +34,8 @@ typedef struct schema_shape {
     const char *short_name; /* without the prefix */
     const schema_field *fields;
     size_t count;
-    bool effects;      /* a call that may have arrived is never repeated */
-    bool direct;       /* goes to one plugin, which need not subscribe */
-    bool notification; /* nothing waits for its answers */
+    bool effects; /* a call that may have arrived is never repeated */
+    bool direct;  /* goes to one plugin, which need not subscribe */
 } schema_shape;
 
 /* Each table ends with a NULL name. */
