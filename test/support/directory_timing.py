@@ -1,5 +1,5 @@
 """Times the listings of people and conversations in a store of a million messages, which starts at
-version 1: python3 test/support/directory_timing.py
+version 1: build-venv/bin/python test/support/directory_timing.py
 
 Its 997 people write all over its 1,000 groups, which is far worse than a real store."""
 

@@ -1,5 +1,5 @@
 """Times search by meaning in the store of search_timing.py, with a random vector for each message:
-python3 test/support/meaning_timing.py [DIMENSIONS]"""
+build-venv/bin/python test/support/meaning_timing.py [DIMENSIONS]"""
 
 import collections
 import contextlib

@@ -1,5 +1,5 @@
 """Times indexing and searching in a store of a million messages, which starts at version 1:
-python3 test/support/search_timing.py"""
+build-venv/bin/python test/support/search_timing.py"""
 
 import contextlib
 import itertools
