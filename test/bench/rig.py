@@ -16,7 +16,7 @@ from typing import Any
 import machine
 from systems import BUILD, PROGRAMS, System
 
-START_SECONDS = 120
+PATIENCE_SECONDS = 120
 QUIET_SECONDS, QUIET_CPU_MS = 0.5, 1  # longer than the word index waits before it does its work
 PIPES: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
@@ -78,9 +78,12 @@ class Rig:
         before, wanted = self.clocks(), self.ask_store(count) + messages
         print("chatter", groups, messages, at_once, a_second, file=self.driver.stdin, flush=True)
         timing = read_line(self.driver)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (stored := self.ask_store(count)) != wanted:
+            if time.monotonic() > deadline:
+                raise Failure(f"{stored} messages are stored, and {wanted} were written")
+            time.sleep(0.05)
         self.wait_for_quiet()
-        if (stored := self.ask_store(count)) != wanted:
-            raise Failure(f"{stored} messages are stored, and {wanted} were written")
         return self.round_since(before, timing)
 
     def wait_for_quiet(self) -> None:
@@ -156,7 +159,7 @@ def rig_for(system: System) -> Iterator[Rig]:
             running(command, cwd=folder, env=environment, stdout=output, stderr=output)
         )
         try:
-            deadline = time.monotonic() + START_SECONDS
+            deadline = time.monotonic() + PATIENCE_SECONDS
             while not (machine.is_listening(port) and system.ready_text in log.read_text()):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise Failure("it did not start")
