@@ -1,9 +1,11 @@
-/* nng's protocols on a libuv loop, shared by the host and the C SDK.
+/* nng's protocols on a libuv loop.
  *
- * A wire that listens is an nng socket, whose threads only queue a completion and wake the loop.
- * One that dials is a plain socket, and needs neither nng nor threads. Every callback here runs on
- * the loop, and never from inside the call that began the operation. A frame is one encoded value.
- * Requests are never sent twice. Paths have no "ipc://". */
+ * Only the host listens. A wire that listens is an nng socket, whose threads only queue a
+ * completion and wake the loop. The C SDK and the command line dial. A wire that dials is a plain
+ * socket, and needs neither nng nor threads.
+ *
+ * Every callback here runs on the loop, and never from inside the call that began the operation. A
+ * frame is one encoded value. Requests are never sent twice. Paths have no "ipc://". */
 #ifndef PROTO_WIRE_H
 #define PROTO_WIRE_H
 
@@ -43,8 +45,8 @@ wire *wire_dial(struct uv_loop_s *loop, wire_role role, const char *path,
  * from a callback. The memory is released on the loop's next pass. Accepts NULL. */
 void wire_close(wire *wire);
 
-/* Of a wire that listens: how many peers it has, and the process id of its first peer and of the
- * one that made a request, or 0 if that is unknown. */
+/* These are only for a wire that listens. They give the number of its peers, the process id of its
+ * first peer, and that of the peer that made a request. An unknown process id is 0. */
 size_t wire_peers(const wire *wire);
 int wire_peer_pid(wire *wire);
 int wire_request_pid(const wire_request *request);

@@ -92,7 +92,7 @@ static void take_answer(dialler *dialler, uint32_t id, wire_frame *frame)
     end_call(call, frame);
 }
 
-/* Those that the callbacks add wait for the loop's next pass. */
+/* Calls that the callbacks add meanwhile wait for the loop's next pass. */
 static void end_unsent(uv_async_t *wakeup)
 {
     dialler *dialler = wakeup->data;

@@ -16,8 +16,9 @@
 #include "proto/wire_workaround.h"
 
 enum {
-    MOST_READ_AHEAD = 256,         /* frames that nng reads while the loop is busy */
-    MOST_READ_BYTES = 1024 * 1024, /* of frames that are not yet handled; one more is read */
+    MOST_READ_AHEAD = 256, /* frames that nng reads while the loop is busy */
+    /* Reading pauses once the frames that are not yet handled hold this many bytes. */
+    MOST_READ_BYTES = 1024 * 1024,
     LINGER_NS = WIRE_LINGER_MS * 1000 * 1000,
     HANG_UP_NS = 2000 * 1000 * 1000, /* at the close, for the peer's last frames to be read */
 };
@@ -43,7 +44,7 @@ typedef struct slot {
     struct slot *next;
     nng_pipe pipe; /* that a request came through */
 
-    /* Of a call. */
+    /* These are used only for a call. */
     bool open;      /* its completion is still to be handled */
     bool abandoned; /* `exchange` was closed to end it */
 } slot;
@@ -172,7 +173,8 @@ static void on_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
         listener->peers++;
     if (admitted && event == NNG_PIPE_EV_REM_POST && --listener->peers == 0)
         uv_cond_signal(&listener->all_gone);
-    /* Not at ADD_PRE: what is published then would not yet reach the pipe. */
+    /* A new peer is announced at ADD_POST, since what is published at ADD_PRE would not reach
+     * it. */
     if (admitted &&
         (event == NNG_PIPE_EV_REM_POST || (event == NNG_PIPE_EV_ADD_POST && listener->peers > 0))) {
         completion *item = ndfc_alloc(sizeof *item);
@@ -332,7 +334,8 @@ void wire_publish(wire *wire, const char *event, const ndfc_value *params)
 static void handle_peers(listener *listener, completion *item)
 {
     if (listener->base.role == WIRE_REQ && item->peers == 0 && !listener->peer_gone) {
-        /* To the back of the queue, so that the peer's last answers are heard first. */
+        /* The news goes to the back of the queue, so that the peer's last answers are handled
+         * first. */
         listener->peer_gone = true;
         end_open_calls(listener);
         lock_and_queue_completion(listener, item);
@@ -344,7 +347,7 @@ static void handle_peers(listener *listener, completion *item)
         listener->base.handlers.peers_changed(listener->base.context, peers);
 }
 
-/* Reading has paused for large frames, and they are now handled and freed. */
+/* Resumes the reading that paused for large frames, now that they are handled and freed. */
 static void read_on(listener *listener)
 {
     uv_mutex_lock(&listener->lock);

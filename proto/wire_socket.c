@@ -112,7 +112,8 @@ bool wire_socket_stop_reading(const wire_socket *socket)
         int descriptor = (int)strtol(entry->d_name, NULL, 10);
         if (!was_accepted_at(descriptor, socket->address))
             continue;
-        /* Through a copy, since nng's threads may close the number and use it again. */
+        /* This works on a copy, since nng's threads may close the descriptor and reuse its
+         * number. */
         int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
         if (copy < 0)
             continue;
@@ -127,7 +128,7 @@ void wire_socket_close(wire_socket *socket)
 {
     nng_close(socket->nng);
     free(socket->address);
-    /* Only now: a listener removes its file by the path that it was given. */
+    /* The folder closes last, since a listener removes its file by the path that it was given. */
     if (socket->folder >= 0)
         close(socket->folder);
 }

@@ -25,8 +25,8 @@ static inline void wire_workaround_ignore_leak(const nng_msg *message)
     (void)message;
 }
 
-/* Nor does it free a listener that closes just as a peer connects. That loses about 4 KiB, and
- * cannot be prevented either. */
+/* Before 1.6, nng also never frees a listener that closes just as a peer connects. That loses about
+ * 4 KiB, and cannot be prevented either. */
 static inline int wire_workaround_create_listener(nng_listener *listener, nng_socket socket,
                                                   const char *url)
 {

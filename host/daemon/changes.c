@@ -24,11 +24,11 @@ typedef struct change {
 
 struct changes {
     host *host;
-    change *queue; /* The first is in hand. */
+    change *queue; /* The first is the one being handled. */
     bool is_busy;
     bool wants_reload;
 
-    /* Of the one in hand. */
+    /* These belong to the change being handled. */
     config_candidate candidate;
     ndfc_value *warnings;
     ndfc_value *refusal;
@@ -52,9 +52,9 @@ static bool has_exited(int pid)
     return pid > 0 && kill(pid, 0) != 0 && errno == ESRCH;
 }
 
-/* Gives the refusal that waits for this change, or NULL, and drops those that are too old. An asker
- * with no pid has hung up already and will not hear it either, so then the refusal goes on waiting.
- */
+/* Returns the refusal that is kept for this change, or NULL, and drops those that are too old. An
+ * asker with no pid has already hung up and will not hear it either, so in that case the refusal
+ * stays in the list. */
 static ndfc_value *take_unheard(changes *changes, const change *change)
 {
     ndfc_value *refusal = NULL;
@@ -136,7 +136,8 @@ static void on_trial_ended(void *context, const ndfc_value *failure)
         const ndfc_value *asked = ndfc_get(changes->queue->params, "changes");
         changes->refusal = proposal_refusal_take(problem_of_plugin(failure, asked), NULL);
     }
-    /* With neither, a file was edited by hand meanwhile, and the change starts over from there. */
+    /* If the change was neither kept nor refused, a file was edited by hand during the trial. The
+     * change then starts over from the edited file. */
     if (changes->was_kept || changes->refusal)
         answer_first(changes);
     else
@@ -144,7 +145,8 @@ static void on_trial_ended(void *context, const ndfc_value *failure)
     advance(changes);
 }
 
-/* Gives whether the first in the queue is now on trial. If not, it can be answered. */
+/* Returns true if the first change in the queue is now on trial, and false if it can be answered at
+ * once. */
 static bool begin_trial(changes *changes)
 {
     static const trial_handlers handlers = {keep, on_trial_ended};

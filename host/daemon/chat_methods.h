@@ -7,7 +7,7 @@
 
 typedef struct chat_methods chat_methods;
 
-/* Once *chat is NULL they are refused. */
+/* The methods are refused once *chat is NULL. */
 chat_methods *chat_methods_offer(control *control, chat *const *chat);
 void chat_methods_free(chat_methods *methods); /* after the control socket */
 

@@ -57,7 +57,7 @@ static void on_drained(void *context)
         clock_arm(host->clock, &host->stop_timer, 0, stop_now, host);
 }
 
-/* Asked a second time, it no longer waits for the chat. */
+/* A second request to stop no longer waits for the chat to drain. */
 static void stop(host *host)
 {
     if (host->state >= HOST_DRAINING) {

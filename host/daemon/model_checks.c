@@ -34,7 +34,7 @@ typedef struct running_check {
 
 /* Where a key may go */
 
-/* The scheme, host and port. */
+/* The length of the URL's scheme, host and port. */
 static size_t origin_size(const char *url)
 {
     const char *mark = strstr(url, "://");
@@ -157,7 +157,7 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal)
     uv_close((uv_handle_t *)process, release);
 }
 
-/* The order holds keys, so it goes by a file that is only in memory and has no name. */
+/* The order holds API keys, so the child reads it from an unnamed file in memory. */
 static int open_input(const ndfc_value *order)
 {
     int input = memfd_create("check-model", MFD_CLOEXEC);

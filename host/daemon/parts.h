@@ -20,7 +20,7 @@ typedef enum host_state {
 
 typedef struct changes changes;
 
-/* In the order in which they are made. */
+/* The parts, roughly in the order in which they are made. */
 typedef struct host {
     const daemon_options *options;
     char *config_file;
@@ -41,7 +41,7 @@ typedef struct host {
     broadcast *broadcast;
     troubles *troubles;
     model *model;
-    chat *chat; /* NULL again once the host is stopping */
+    chat *chat; /* NULL again once the plugins have stopped */
     supervisor *supervisor;
     chat_methods *chat_methods;
     struct running_check *model_checks;
@@ -81,7 +81,8 @@ void settings_offer(host *host);
 
 /* changes.c */
 changes *changes_offer(host *host);
-bool changes_put_off_reload(changes *changes); /* If a change is in hand, it reloads afterwards. */
+/* Returns true if a change is being handled. The config is then reloaded after it. */
+bool changes_put_off_reload(changes *changes);
 void changes_free(changes *changes);
 
 #endif

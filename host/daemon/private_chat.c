@@ -4,7 +4,7 @@
 #include "daemon/parts.h"
 #include "store/conversations.h"
 
-/* The conversation that was used last, or else the first account's. */
+/* Picks the person's conversation that was used last, or else the one with the first account. */
 static ndfc_value *choose_stream(store *store, const ndfc_value *patterns, const ndfc_value *id)
 {
     ndfc_value *values = NDFC_MAP({"id", ndfc_share(id)});

@@ -42,8 +42,8 @@ static ndfc_value *add_switches(const host *host, const config *config, const nd
     return refusal;
 }
 
-/* The switches start from the list in the file, as the other changes leave it. If those are not
- * valid, that is found and reported afterwards. */
+/* Plugins are switched on and off in the list that the file holds after the other changes. If those
+ * changes are not valid, make_candidate reports that later. */
 static ndfc_value *resolve_switches(const host *host, const ndfc_value *switches,
                                     ndfc_value *changes)
 {
@@ -57,7 +57,8 @@ static ndfc_value *resolve_switches(const host *host, const ndfc_value *switches
     return refusal;
 }
 
-/* Those of the plugins that run or try to, and then those of the other bundled ones. */
+/* The manifests of the plugins that run or are trying to, followed by those of the other bundled
+ * plugins. */
 static ndfc_value *all_manifests(const host *host)
 {
     ndfc_value *manifests = supervisor_manifests(host->supervisor);
@@ -71,8 +72,8 @@ static ndfc_value *all_manifests(const host *host)
     return manifests;
 }
 
-/* A value is checked also while its plugin is off or down, but no other fault of such a plugin's
- * stands in the way. */
+/* A changed value is checked even while its plugin is off or down. Other faults in such a plugin's
+ * settings do not block the change. */
 static bool check_values(const config *config, const ndfc_value *changes,
                          const ndfc_value *manifests, ndfc_error *error)
 {

@@ -30,7 +30,7 @@ static void on_probe_ended(void *context, const ndfc_value *manifest, const proc
     }
 }
 
-/* One that does not answer keeps a manifest that holds only its name. */
+/* A plugin that does not answer is left with a manifest that holds only its name. */
 static void learn_manifests(supervisor *supervisor)
 {
     ndfc_value *names = paths_bundled_plugins();
@@ -63,7 +63,7 @@ bool supervisor_await_bundled(supervisor *supervisor, void (*done)(void *context
     return true;
 }
 
-/* What starts a plugin of this name under `config`, as configured_entries has it; or NULL. */
+/* The item of configured_entries that starts a plugin of this name under `config`, or NULL. */
 static ndfc_value *entry_for(const supervisor *supervisor, const config *config, const char *name)
 {
     ndfc_value *entries = configured_entries(supervisor, config);

@@ -14,7 +14,9 @@
 
 enum {
     READ_SIZE = 16 * 1024,
-    READS_AT_EXIT = 64, /* more than a pipe holds; a process that left the group may write on */
+    /* This is more than a pipe holds. It is bounded because a process that has left the group may
+     * go on writing. */
+    READS_AT_EXIT = 64,
 };
 
 typedef enum pipe_use {
@@ -42,7 +44,7 @@ static void close_end(int *descriptor)
     *descriptor = -1;
 }
 
-/* Whether there may be more. */
+/* Returns whether there may be more to read. */
 static bool read_output(child *child)
 {
     char bytes[READ_SIZE];

@@ -6,8 +6,8 @@
 #include "plugin/plugin.h"
 #include "plugin/spec.h"
 
-/* The key is the section, else the spec; so a [process.guard]
- * with a command takes the place of the bundled guard, and a spec given twice runs once. */
+/* An entry's key is the NAME of its [process.NAME], or else its spec. So a [process.guard] with a
+ * command takes the place of the bundled guard, and a spec that is given twice runs once. */
 static void add_specs(ndfc_value *entries, const ndfc_value *specs)
 {
     for (size_t i = 0; i < ndfc_count(specs); i++) {
@@ -133,7 +133,8 @@ static bool is_outdated(const plugin *plugin)
     return manifest && settings_differ(plugin, manifest, plugin->candidate_settings);
 }
 
-/* Its process has the settings that count, so a start that failed with others no longer matters. */
+/* The serving process already has the current settings, so a start that failed with other settings
+ * is forgotten. */
 static void forget_other_settings(plugin *plugin)
 {
     if (plugin->candidate || !plugin->has_failed ||

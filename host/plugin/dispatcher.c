@@ -40,7 +40,7 @@ struct dispatcher {
     sent_frame *sent_frames;
     bool draining;
 
-    /* Of the process that serves. */
+    /* These describe the process that serves. */
     process *process;
     size_t window;
     size_t in_flight;
@@ -50,7 +50,7 @@ struct dispatcher {
     int timeouts;
     int64_t last_timeout_us;
 
-    int64_t stalled_us; /* since when it is down or stuck; else 0 */
+    int64_t stalled_us; /* when the plugin went down or got stuck, or 0 */
     timer *expiry_timer;
     int64_t expiry_due_us;
 };

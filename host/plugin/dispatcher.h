@@ -18,7 +18,7 @@ enum {
 
 typedef struct dispatcher dispatcher;
 
-/* Its context is a dispatcher. */
+/* The context of this transport is a dispatcher. */
 extern const hook_transport dispatcher_transport;
 
 /* Either may be NULL. Neither may free the dispatcher. */
@@ -38,7 +38,8 @@ void dispatcher_free(dispatcher *dispatcher);
 /* Further calls go to this ready process, or with NULL they wait. Those in flight stay. */
 void dispatcher_set_process(dispatcher *dispatcher, process *process);
 
-/* No call will be added: `drained` now also runs for the process that serves. */
+/* Says that no more calls will be added. From now on `drained` also runs for the process that
+ * serves. */
 void dispatcher_drain(dispatcher *dispatcher);
 
 /* Whether a call is in flight to the process, or waits for it. */

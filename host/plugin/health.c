@@ -44,7 +44,7 @@ static void review(const plugin *plugin)
 {
     trouble found = {kind_of(plugin), plugin->name};
     if (!plugin->serving && !plugin->has_failed)
-        return; /* It is on its way up, and what was known of it stands. */
+        return; /* It is still starting, so its trouble is left as it was. */
     if (!plugin->serving) {
         found.state = "exited";
         found.detail = plugin->spec ? plugin->last_end : "left, and was started by hand";
@@ -75,7 +75,7 @@ void health_on_serving(plugin *plugin)
         hooks_forget_error(plugin->supervisor->setup.hooks, plugin->name);
     }
     plugin->has_failed = plugin->has_crashed = plugin->has_refused = false;
-    /* An adapter may bring an owner within reach. */
+    /* Troubles are announced again, since this plugin may be able to pass them on to an owner. */
     if (ndfc_get(plugin->manifest, "platform") ||
         ndfc_find(ndfc_get(plugin->manifest, "subscribe"), "event", "on_trouble"))
         troubles_announce(plugin->supervisor->setup.troubles);
@@ -179,7 +179,7 @@ ndfc_value *supervisor_private_chats(const supervisor *supervisor, const char *p
     const plugin *adapter = supervisor->plugins;
     while (adapter && (adapter->leaving || !ndfc_is(adapter->manifest, "platform", platform)))
         adapter = adapter->next;
-    /* One that has never served is known only by its name. */
+    /* An adapter that has never served has no manifest, so it is looked up by its name. */
     const plugin *named = adapter ? NULL : supervisor_find(supervisor, platform);
     adapter = named && !named->manifest ? named : adapter;
     *may_pass = adapter && (!adapter->serving || troubles_find(supervisor->setup.troubles,

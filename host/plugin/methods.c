@@ -14,7 +14,8 @@ enum {
     MOST_WATCHED_FILES = 1000,
 };
 
-/* The plugin that the request names. With NULL, the request has been refused. */
+/* Finds the plugin that the request names. If there is none, it refuses the request and returns
+ * NULL. */
 static plugin *named_plugin(const supervisor *supervisor, control_request *request,
                             const ndfc_value *params)
 {

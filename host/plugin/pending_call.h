@@ -16,11 +16,13 @@ pending_call *pending_call_new(hook_call *call, int64_t now_us, pending_call **l
 void pending_call_move(pending_call *pending, struct pending_call **list);
 void pending_call_free(pending_call *pending); /* without ending its call */
 
-/* A call that waited through a reload was made for the old manifest. Points it at the subscription
- * of this one; false if there is none any more. */
+/* A call that has waited through a reload was made for the old manifest. This points it at the
+ * matching subscription in `manifest`, and returns false if the plugin no longer handles the
+ * event. */
 bool pending_call_retarget(pending_call *pending, const ndfc_value *manifest);
 
-/* An upper bound on its encoded size. One that is too deep for a batch counts as a whole frame. */
+/* An upper bound on the call's encoded size. A call that is nested too deeply for a batch counts as
+ * a whole frame. */
 size_t pending_call_size_bound(const pending_call *pending);
 
 /* Each of these ends calls and frees their records. */

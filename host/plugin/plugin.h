@@ -50,7 +50,9 @@ typedef struct plugin {
 
     char *last_error;
     int64_t last_error_ms;
-    char *last_end; /* for its trouble: the same, less any line that may quote a chat */
+    /* Like last_error, but without any line that may quote a chat. The plugin's trouble shows
+     * this. */
+    char *last_end;
     char *health;
     char *detail;
     ndfc_value *private_chats; /* as it last reported them, or NULL */
@@ -73,7 +75,8 @@ struct supervisor {
     bool announced; /* `ready` or `misconfigured` has run */
     char *problem;  /* for `misconfigured` */
 
-    dispatcher *hold; /* with no process: turns wait in it while a required plugin is missing */
+    /* A dispatcher with no process, in which calls wait while a required plugin is missing. */
+    dispatcher *hold;
     char *hold_detail;
 
     ndfc_value *bundled;    /* their manifests by name; NULL until they are asked for */
@@ -87,13 +90,16 @@ struct supervisor {
 
 /* supervisor.c */
 void supervisor_schedule(supervisor *supervisor); /* runs plugin_advance for each, soon */
-plugin *supervisor_find(const supervisor *supervisor, const char *name); /* not one that leaves */
+/* This passes over a plugin that is leaving. */
+plugin *supervisor_find(const supervisor *supervisor, const char *name);
 bool supervisor_is_starting(const supervisor *supervisor);
-void supervisor_use_config(supervisor *supervisor, const config *config); /* for what starts next */
+/* Only the processes that start from now on get this config. */
+void supervisor_use_config(supervisor *supervisor, const config *config);
 
 /* plugin.c */
 plugin *plugin_new(supervisor *supervisor, const char *name);
-void plugin_set_command(plugin *plugin, const char *spec, const char *directory); /* and start it */
+/* This also starts the plugin. */
+void plugin_set_command(plugin *plugin, const char *spec, const char *directory);
 void plugin_reload(plugin *plugin);
 void plugin_leave(plugin *plugin);
 void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [process.NAME] */
@@ -118,7 +124,8 @@ ndfc_value *candidate_init_params(const supervisor *supervisor, const ndfc_value
 void restart_reject(plugin *plugin, const char *problem);
 void restart_on_ended(void *context, process *process, const process_end *end);
 void restart_on_stuck(void *context);
-bool restart_is_behind(const plugin *plugin); /* it has served steadily since its last failure */
+/* Whether the plugin has served steadily since its last failure. */
+bool restart_is_behind(const plugin *plugin);
 
 /* health.c */
 void health_review(supervisor *supervisor); /* brings the plugins' troubles up to date */
@@ -128,12 +135,15 @@ bool health_raise(plugin *plugin, const ndfc_value *params, ndfc_error *error); 
 
 /* configured.c. An entry is {key, spec, section?}, for a plugin that is to run. */
 ndfc_value *configured_entries(const supervisor *supervisor, const config *config);
-plugin *configured_start(supervisor *supervisor, const ndfc_value *entry); /* unless it runs so */
-void configured_drop(supervisor *supervisor, const ndfc_value *entries); /* those not among them */
+/* Starts the entry's plugin, unless it already has that command. */
+plugin *configured_start(supervisor *supervisor, const ndfc_value *entry);
+/* Stops the configured plugins that are not among `entries`. */
+void configured_drop(supervisor *supervisor, const ndfc_value *entries);
 void configured_apply(supervisor *supervisor);
 
 /* probe.c. With `settings` the process gets a dry init, and without them only hello. `manifest` is
- * NULL if it gave none, and `failure` if all went well. `ended` runs only if it was started. */
+ * NULL if the process gave none, and `failure` is NULL if all went well. `ended` runs only if
+ * probe_start returns true. */
 typedef void probe_ended(void *context, const ndfc_value *manifest, const process_end *failure);
 bool probe_start(supervisor *supervisor, const char *spec, const char *directory,
                  const ndfc_value *settings, probe_ended *ended, void *context);

@@ -14,7 +14,9 @@
 enum {
     HELLO_MS = 10 * 1000,
     INIT_MS = 30 * 1000,
-    BY_HAND_MS = 60 * 1000, /* to connect; after that it may sit at a breakpoint for ever */
+    /* A plugin that is started by hand has this long to connect. After that it has no deadline,
+     * since it may be stopped at a breakpoint. */
+    BY_HAND_MS = 60 * 1000,
     LEAVE_MS = 3000,
     /* The end of a process shows as an exit and as a hang-up, in either order. The exit tells why,
      * and the hang-up comes after the last answers, so each waits this long for the other. */
@@ -230,7 +232,7 @@ static void ask_take(process *process, const char *event, ndfc_value *params,
     ndfc_free(frame);
 }
 
-/* Whether the handshake goes on, with `manifest` as the process's. */
+/* Returns whether the handshake goes on. If it does, `manifest` becomes the process's manifest. */
 static bool accept_answer(process *process, const ndfc_value *frame, const char *problem,
                           const ndfc_value *manifest)
 {

@@ -14,11 +14,12 @@
 typedef struct process_env {
     struct uv_loop_s *loop;
     host_clock *clock;
-    const ndfc_value *secret_variables; /* names that no process inherits; set it as you like */
+    /* The names of the variables that no process inherits. The owner may change it at any time. */
+    const ndfc_value *secret_variables;
 
-    /* Short enough for a socket address, however deep the folder. */
+    /* These paths are short enough for a socket address, however deep the folder lies. */
     char *folder;
-    char *control_path; /* NDFC_CONTROL; listening there is up to you */
+    char *control_path; /* NDFC_CONTROL; the owner listens there */
     char *events_path;  /* NDFC_EVENTS; likewise */
 
     int descriptor;
@@ -33,11 +34,12 @@ void process_env_free(process_env *env);
 typedef struct process process;
 
 typedef struct process_end {
-    const char *reason;     /* follows the plugin's name: "exited with status 1" */
-    const char *refusal;    /* its own words, if it refused to start; or NULL */
-    const char *last_lines; /* that it printed: indented, each after a newline; or "" */
-    bool killed;            /* from outside or by process_kill, and so by no fault of a call */
-    bool clean;             /* it exited in time, with status 0, after process_stop */
+    const char *reason;  /* follows the plugin's name: "exited with status 1" */
+    const char *refusal; /* its own words, if it refused to start; or NULL */
+    /* The last lines that it printed, indented and each after a newline, or "". */
+    const char *last_lines;
+    bool killed; /* from outside or by process_kill, and so by no fault of a call */
+    bool clean;  /* it exited in time, with status 0, after process_stop */
 } process_end;
 
 typedef struct process_handlers {
@@ -59,14 +61,16 @@ typedef struct process_plan {
 process *process_start(process_env *env, const process_plan *plan, ndfc_error *error);
 void process_init(process *process, const ndfc_value *params);
 
-/* Both close the wire, with every call on it. The first lets the process leave by itself. */
+/* Both close the wire, which drops every call on it. process_stop lets the process exit by
+ * itself. */
 void process_stop(process *process);
 void process_kill(process *process, const char *reason);
 
 /* Gives it to another owner. */
 void process_set_handlers(process *process, const process_handlers *handlers, void *context);
 
-/* Once it is ready, with what its answer to init replaced. */
+/* NULL until it has answered hello. Once it is ready, this includes what its answer to init
+ * replaced. */
 const ndfc_value *process_manifest(const process *process);
 
 /* The `note` in its answer to init, or "". */

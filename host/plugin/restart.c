@@ -54,7 +54,8 @@ static void restart_after(plugin *plugin, int64_t delay_ms)
         log_info("plugin %s starts again in %" PRId64 " s", plugin->name, delay_ms / 1000);
 }
 
-/* NULL if there is none. Node follows an error with its stack and then its own version. */
+/* Finds the last line that says something about the failure, or NULL. Node follows an error with
+ * its stack and then its own version, so those lines are passed over. */
 static const char *last_telling_line(const char *lines)
 {
     const char *found = NULL;
@@ -105,7 +106,8 @@ static void fail_to_start(plugin *plugin, const process_end *end)
         restart_after(plugin, next_back_off_ms(plugin, LONGEST_BACK_OFF_MS));
 }
 
-/* For what is wrong with the config or the command line, and not with the plugin. */
+/* Rejects a candidate because the config or the command line is wrong, and not the plugin
+ * itself. */
 void restart_reject(plugin *plugin, const char *problem)
 {
     supervisor *supervisor = plugin->supervisor;

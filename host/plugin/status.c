@@ -12,8 +12,8 @@ static const char *state_of(const plugin *plugin)
     return plugin->manifest ? "restarting" : "starting";
 }
 
-/* The failure of a process stands in place of that of a call, if it is later or the plugin is down.
- */
+/* `last_error` holds the failure of a call. The failure of a process replaces that if it is later,
+ * or if the plugin is down. */
 static void add_own_error(const plugin *plugin, ndfc_value *status)
 {
     double time = (double)plugin->last_error_ms / 1000;

@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "plugin/plugin.h"
 
-/* Not a name that a plugin can have. */
+/* No plugin can have this name. */
 static const char hold_name[] = "(required)";
 static const char *const held_events[] = {"on_message_received", "on_chatter_step", "review_reply"};
 
@@ -51,8 +51,9 @@ static const char *missing_plugin(const supervisor *supervisor)
     return NULL;
 }
 
-/* It is not yet known which events such a plugin handles. So a placeholder with the highest weight
- * holds each message, each turn and each reply. When it is removed, their events start over. */
+/* Nobody knows yet which events the missing plugin handles. So a placeholder with the highest
+ * weight holds each message, each turn and each reply. When the placeholder is removed, those
+ * events start over. */
 static void begin_hold(supervisor *supervisor, const char *missing)
 {
     log_warning("plugin %s is required and has not started: messages are stored, and get no "
@@ -134,7 +135,8 @@ static void on_step(void *context)
     note_expected(supervisor);
     if (supervisor->trial)
         trial_advance(supervisor->trial);
-    /* What a config that is only being tried calls required must not release a held message. */
+    /* The hold is not reviewed during a trial. A config that may yet be refused must not release a
+     * held message. */
     if (supervisor->trial) {
         health_review(supervisor);
         return;

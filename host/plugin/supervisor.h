@@ -35,8 +35,7 @@ typedef struct supervisor_setup {
 
 supervisor *supervisor_new(const supervisor_setup *setup);
 
-/* Answers attach, declare, report, trouble, troubles, reload, add_plugin and remove_plugin there.
- */
+/* Adds the methods of methods.c, such as attach, reload and report, to the control socket. */
 void supervisor_offer(supervisor *supervisor, control *control);
 
 /* Whether this config suits the plugins that it would keep, and names only ones that exist. */
@@ -65,8 +64,9 @@ void supervisor_try(supervisor *supervisor, const config *config, int waiter, nd
 ndfc_value *supervisor_status(const supervisor *supervisor);    /* the `plugins` of status */
 ndfc_value *supervisor_manifests(const supervisor *supervisor); /* also of those that are down */
 
-/* The functions below know the bundled plugins once this has given false, or `done` has run. Only
- * the first call starts any process. */
+/* Learns the manifests of the bundled plugins, which the next two functions need. Returns false if
+ * they are known already. Otherwise `done` runs once they are. Only the first call starts any
+ * process. */
 bool supervisor_await_bundled(supervisor *supervisor, void (*done)(void *context), void *context);
 
 /* Each as {manifest, on, fixed?}, in the order of their names. */

@@ -17,7 +17,9 @@ struct trial {
     const config *fresh;
     const trial_handlers *handlers;
     void *context;
-    int waiting_session; /* 0 for none. Each process of a plugin's leads a session. */
+    /* The session of the process that waits for the outcome, or 0. Each plugin process leads a
+     * session of its own. */
+    int waiting_session;
     ndfc_value *old_entries;
     ndfc_value *entries;
     ndfc_value *ailing; /* by name, the last error of each plugin that was not well beforehand */
@@ -33,7 +35,7 @@ const config *trial_old_config(const trial *trial)
     return trial->old;
 }
 
-/* Whom it concerns */
+/* The plugins that it concerns */
 
 typedef enum difference {
     DIFFERS_NOT,
@@ -86,8 +88,8 @@ static bool waits_for_outcome(const trial *trial, const plugin *plugin)
                        (plugin->candidate && process_pid(plugin->candidate) == session));
 }
 
-/* NULL if it can be tried. One that was crashing or hanging anyway is not waited for, unless its
- * own settings change. */
+/* Why the plugin is left out of the trial, or NULL if it is not. One that was already crashing or
+ * hanging is not waited for, unless its own settings change. */
 static const char *why_untried(const trial *trial, const plugin *plugin)
 {
     if (plugin_is_attached(plugin))
@@ -100,8 +102,9 @@ static const char *why_untried(const trial *trial, const plugin *plugin)
 
 /* Failures */
 
-/* Whether `text` names an entry of the map `after` that differs from `before`, or else one that
- * does not. With a `parent` the entries are its sections, and are named as [PARENT.NAME]. */
+/* Whether `text` names an entry of the map `after` that differs from `before`. With `changed`
+ * false, it looks for one that is the same instead. With a `parent`, the entries are its sections
+ * and are named as [PARENT.NAME]. */
 static bool names_entry(const char *text, const char *parent, const ndfc_value *before,
                         const ndfc_value *after, bool changed)
 {
@@ -116,8 +119,9 @@ static bool names_entry(const char *text, const char *parent, const ndfc_value *
     return names;
 }
 
-/* Whether `text` names a setting whose value changes, or else one whose value stays. If it names
- * sections below the plugin's own, the keys in it are theirs, so the sections decide. */
+/* Whether `text` names a setting whose value changes or, with `changed` false, one whose value
+ * stays. If the text names a section below the plugin's own, any key in it belongs to that section,
+ * so whole sections are compared instead. */
 static bool names_setting(const trial *trial, const ndfc_value *manifest, const char *text,
                           bool changed)
 {
@@ -251,14 +255,15 @@ static void restart_concerned(trial *trial, bool connected)
     }
 }
 
-/* If one of these fails, its old process has served all along. */
+/* These plugins start beside their old processes, which go on serving if a new one fails. */
 static void restart_overlapping(trial *trial)
 {
     supervisor_use_config(trial->supervisor, trial->fresh);
     restart_concerned(trial, false);
 }
 
-/* They may hold a port or a platform that a new one needs. */
+/* Plugins that the config drops stop first, since they may hold a port or a platform that a new one
+ * needs. */
 static void stop_dropped(trial *trial)
 {
     configured_drop(trial->supervisor, trial->entries);
@@ -280,7 +285,7 @@ static void (*const stages[])(trial *trial) = {
     check_dry, restart_overlapping, stop_dropped, start_new, restart_connected,
 };
 
-/* Its course */
+/* Running the trial */
 
 static void undo(trial *trial)
 {

@@ -13,7 +13,7 @@ typedef struct ban {
 } ban;
 
 bool ban_is_changed_by(const ndfc_value *event, int64_t account);
-bool ban_needs_role(const ndfc_value *event); /* it bans the whole group */
+bool ban_needs_role(const ndfc_value *event); /* true for a ban of the whole group */
 
 /* A group's ban has no set end, and its lifting goes unreported while the client is away. It is
  * over if this message, which is clearly later, comes from an ordinary member. */

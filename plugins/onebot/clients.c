@@ -14,7 +14,7 @@
 #include "plugins/onebot/websocket.h"
 
 enum {
-    BUSY_BYTES = 16 << 20, /* with this much unsent, a further file waits in the host's outbox */
+    BUSY_BYTES = 16 << 20, /* While this much is unsent, further files wait in the host's outbox. */
 };
 
 typedef struct open_action {

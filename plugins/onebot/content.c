@@ -142,7 +142,7 @@ static void read_sticker(content *self, const ndfc_value *data)
     attach_take(self, sticker);
 }
 
-/* QQ's summaries for any picture and for any moving one say nothing. */
+/* QQ gives every picture, and every animated one, a stock summary that says nothing about it. */
 static bool has_telling_summary(const ndfc_value *data)
 {
     return *ndfc_get_text(data, "summary") && !ndfc_is(data, "summary", "[图片]") &&

@@ -13,8 +13,10 @@
 #include "plugins/onebot/uploads.h"
 
 enum {
-    UPLOAD_WAIT_MS = 2000, /* for the message about the same file, which tells more */
-    ASKING_TIMEOUTS = 3,   /* after that many times lookup_timeout_ms, an event asks no more */
+    /* The notice of a file waits this long for the message about the same file, which tells
+     * more. */
+    UPLOAD_WAIT_MS = 2000,
+    ASKING_TIMEOUTS = 3, /* after that many times lookup_timeout_ms, an event asks no more */
 };
 
 typedef struct waiting {
@@ -93,7 +95,8 @@ static void end_take(events *self, waiting *item, incoming news)
     fill_take(self, place, news);
 }
 
-/* Remembers a file that is about to be posted. False if it has been, in the other way. */
+/* Remembers a file that is about to be posted. Returns false if it was already posted, as a notice
+ * where this is a message, or the other way round. */
 static bool is_first_report(events *self, const ndfc_value *post, bool is_notice)
 {
     bool has_words = *ndfc_get_text(ndfc_get(post, "message"), "text");
@@ -112,7 +115,8 @@ static incoming read_again(const waiting *item, reader *reader)
 
 static lookups_found on_found;
 
-/* Reads the event with the answers so far, until it has a question to wait for, or none at all. */
+/* Reads the event again with the answers so far. It stops when a question has to be waited for, or
+ * when none is left and the event is handed on. */
 static void advance(events *self, waiting *item)
 {
     while (item->open == 0) {

@@ -10,7 +10,7 @@
 
 /* The last two are for all the forwards of one event together. */
 enum {
-    MAX_DEPTH = 3, /* what frame.c leaves of one that comes with its content */
+    MAX_DEPTH = 3, /* frame.c cuts off whatever is nested deeper */
     MAX_MESSAGES = 100,
     MAX_BYTES = 8000,
 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    PATIENCE = 3,    /* silences in a row that are waited out, once the client has answered */
+    PATIENCE = 3,    /* Once the client has answered, this many timeouts in a row are waited out. */
     SLOW_FACTOR = 3, /* for what the client has to download */
     MAX_OPEN = 1024,
 };

@@ -79,7 +79,7 @@ static ndfc_value *message_of(const ndfc_value *piece, int64_t quoted, int64_t m
     return message;
 }
 
-/* A client may make a path of the name. */
+/* A client may use the name as a path, so folders are left out of it. */
 static ndfc_value *upload_name(const char *name)
 {
     for (const char *slash; (slash = strpbrk(name, "/\\"));)

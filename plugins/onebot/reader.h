@@ -25,7 +25,8 @@ typedef struct reader {
 /* The answer to this action, or NULL if there is none, or none yet. */
 const ndfc_value *reader_look_up_take(reader *self, const char *action, ndfc_value *params);
 
-/* The first of these keys, which have spaces between them, to hold a text; or "". */
+/* `keys` has spaces between its names. Returns the first text under them that is not empty, or
+ * "". */
 const char *reader_first_text(const ndfc_value *map, const char *keys);
 
 /* The same for an http(s) address. Clients also name files on their own disk, which stay unread. */

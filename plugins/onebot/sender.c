@@ -95,7 +95,8 @@ static void check_quote(sending *self, const ndfc_value *answer)
     ndfc_free(action);
 }
 
-/* An exception that comes late is more likely one of waiting for QQ, which may have the message. */
+/* Whether an unknown quote may have caused this failure. A late exception more likely comes from
+ * waiting for QQ, which may then have the message. */
 static bool may_be_for_quote(const sending *self, const ndfc_value *answer)
 {
     int64_t took_ms = kit_now(self->sender->plugin) - self->sent_at;

@@ -21,12 +21,12 @@ typedef struct uploads {
 
 void uploads_clear(uploads *self);
 
-/* Each `post` below holds the params of one. */
+/* Each `post` below is the params of the host's method `post`. */
 
 bool uploads_is_file(const ndfc_value *post);
 void uploads_add(uploads *self, const ndfc_value *post, bool is_notice, int64_t now_ms);
 
-/* Whether this file was already reported in the other way. */
+/* Whether this file was already reported by a message if `is_notice`, and otherwise by a notice. */
 bool uploads_is_double(const uploads *self, const ndfc_value *post, bool is_notice, int64_t now_ms);
 
 /* Whether two posts hold the same person's same file. */

@@ -41,7 +41,7 @@ char *access_random_word(size_t size)
 
 /* Files of one line */
 
-/* Trimmed. NULL, with errno, if it cannot be read. */
+/* Returns the file's first line, trimmed, or NULL with errno set if it cannot be read. */
 static char *read_line(const char *path)
 {
     FILE *file = fopen(path, "re");
@@ -172,7 +172,7 @@ role access_role(const access_control *auth, const request *request)
     return ndfc_get_int(auth->sessions, session.text) > time(NULL) ? ROLE_OPERATOR : ROLE_ANONYMOUS;
 }
 
-/* Ends the request's session and starts `fresh`, unless that is empty. Responds. */
+/* Ends the request's session, starts `fresh` unless that is empty, and responds. */
 static void replace_session(access_control *auth, request *request, const char *fresh)
 {
     ndfc_value *sessions = ndfc_map();

@@ -2,7 +2,8 @@
 #include "plugins/web/web.h"
 
 enum {
-    /* Not every change has an event, a plugin's crash for one, so an open page looks this often. */
+    /* Some changes, such as a plugin's crash, have no event, so an open page also looks this
+     * often. */
     WATCH_MS = 5000,
 };
 

@@ -16,7 +16,8 @@ static ndfc_answer on_turn_end(ndfc_call *call)
     return ndfc_pass(call);
 }
 
-/* The host keeps a trace of a notice only if a plugin has seen it, and a thread shows that. */
+/* The host keeps a trace of a notice only if a plugin has seen it, and the console's thread needs
+ * that trace to show the notice. */
 static ndfc_answer on_notice(ndfc_call *call)
 {
     return ndfc_pass(call);

@@ -4,8 +4,8 @@
 
 #include <ndfc/value.h>
 
-/* Lacks only `stream_id`. NULL for what the host itself would accept but this API must not. The
- * host checks the types. */
+/* Returns all the params but `stream_id`, or NULL for a body that this API must refuse although the
+ * host would accept it. The types are left for the host to check. */
 ndfc_value *posted_params(const ndfc_value *body, ndfc_error *error);
 
 #endif

@@ -10,7 +10,8 @@ enum {
     IDLE_SECONDS = 30,
     /* No response can start while a body is arriving, so some excess is read and thrown away. */
     MOST_DRAINED = 16 * SERVER_USUAL_BODY,
-    /* Of all the bodies in memory together. It keeps out only those over the usual size. */
+    /* This bounds all the bodies in memory together. Only a body over the usual size is refused for
+     * it. */
     MOST_BUFFERED = 2 * SERVER_LARGEST_BODY,
 };
 

@@ -43,10 +43,12 @@ const char *request_header(const request *request, const char *name);
 const char *request_cookie(const request *request, const char *name);
 const char *request_argument(const request *request, const char *name);
 
-/* A whole number from 0 in the query, or 0 if it is absent. Otherwise responds, and is false. */
+/* Reads a whole number of 0 or more from the query, or 0 if it is absent. For anything else it
+ * responds with an error and returns false. */
 bool request_number(request *request, const char *name, int64_t *number);
 
-/* The body as a JSON object, which an empty one stands for too. Otherwise responds: NULL. */
+/* Returns the body as a JSON object. An empty body counts as {}. For anything else it responds with
+ * an error and returns NULL. */
 ndfc_value *request_json(request *request);
 
 /* The body as bytes. */

@@ -187,7 +187,8 @@ static bool is_complete(const waiter *waiter, const ndfc_value *rows, const ndfc
     return !ndfc_is(waiter->turn, "outcome", "retry");
 }
 
-/* So a client that was waiting gets a reply that comes in parts as a whole. */
+/* A fetch that has waited for its first reply goes on to wait for the rest of that turn, so that it
+ * gets all the parts of a reply together. */
 static void follow_first_reply(waiter *waiter, const ndfc_value *replies)
 {
     const char *message_id = ndfc_get_text(ndfc_at(replies, 0), "reply_to");
@@ -305,7 +306,8 @@ static void begin_round(waiter *waiter)
 
 /* Beginning and ending */
 
-/* Its place is free at once. The rest waits for the round, since an ask may be open. */
+/* The waiter's place is free at once. It responds and is freed only at the end of a round, since a
+ * request to the host may still be open. */
 static void end_wait(void *context)
 {
     drop_deadline(context);

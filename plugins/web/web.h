@@ -6,7 +6,8 @@
 #include "plugins/web/server.h"
 
 enum {
-    /* Of each kind. The other connections stay free for requests that are answered at once. */
+    /* These limit each kind of request that waits. The other connections stay free for requests
+     * that are answered at once. */
     MOST_WATCHERS = SERVER_MOST_CONNECTIONS / 8,
     MOST_DOWNLOADS = SERVER_MOST_CONNECTIONS / 4,
     MOST_WAITERS = SERVER_MOST_CONNECTIONS / 2,
@@ -27,7 +28,7 @@ typedef struct web {
     size_t waiter_count;    /* those whose time is not up */
 
     struct download *downloads; /* of downloads.c: those that wait for their turn */
-    size_t download_count;      /* with those under way */
+    size_t download_count;      /* those that wait and those under way */
     size_t bytes_going_out;
     bool is_reading_file;
 } web;
@@ -42,7 +43,7 @@ void files_serve(web *web, request *request);
 void console_ask(web *web, request *request);
 bool console_takes_file(const request *request); /* its body is the param `data`, not JSON */
 
-/* changes.c: when they should ask again */
+/* changes.c: tells the pages when to ask again */
 void changes_watch(web *web, request *request);
 void changes_note(web *web);
 void changes_release_watchers(web *web);

@@ -16,7 +16,9 @@ struct channel {
     int descriptor; /* a copy of libcurl's, which may still be watched by `multi`; or -1 */
     channel_ready *ready;
     void *context;
-    uv_timer_t later; /* reports from outside `multi`, which the owner may then free */
+    /* The result is reported from this timer, outside libcurl's callbacks, so that the owner may
+     * free the channel. */
+    uv_timer_t later;
     const char *error;
     char outgoing[4096]; /* OpenSSL wants a blocked write repeated from the same address */
 };

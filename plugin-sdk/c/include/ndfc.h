@@ -79,10 +79,10 @@ ndfc_value *ndfc_option_take(ndfc_plugin *plugin, const char *name, ndfc_value *
 void ndfc_option_range(ndfc_value *option, double least, double greatest);
 ndfc_value *ndfc_by_chat(ndfc_value *option); /* [chat.PATTERN] may set it; returns `option` */
 
-/* Any other key of the manifest: "version", "description", "section", "state_version", "batch",
- * "max_in_flight", "reload", "idempotent", "pure_init". "batch" starts true; a frame is in flight
- * until all its calls are answered, so raise "max_in_flight" if you defer calls for long.
- * Those two also work in the start function. */
+/* Sets any other key of the manifest: "version", "description", "section", "state_version",
+ * "batch", "max_in_flight", "reload", "idempotent", "pure_init" or "dry_init". "batch" starts true.
+ * A frame is in flight until all its calls are answered, so raise "max_in_flight" if you defer
+ * calls for long. "batch" and "max_in_flight" can also be set in the start function. */
 void ndfc_manifest_take(ndfc_plugin *plugin, const char *key, ndfc_value *value);
 
 /* Runs for `init`. Answer with ndfc_pass, or with ndfc_refuse to say why you cannot start. */

@@ -52,7 +52,7 @@ const char *ndfc_error_code(const ndfc_plugin *plugin)
     return plugin->error_code ? plugin->error_code : "";
 }
 
-/* Takes them all at once, since a callback may ask again. */
+/* The list is emptied first, since a callback may add a new request to it. */
 static void fail_all(ndfc_plugin *plugin, ask **asks, const char *error, const char *code)
 {
     ask *failed = *asks;

@@ -264,7 +264,8 @@ static void on_attached(void *context, const ndfc_value *answer, const char *err
 int ndfc_run(ndfc_plugin *plugin)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    /* Otherwise glibc raises this to the size of the first picture freed, and keeps the rest. */
+    /* Left alone, glibc raises this threshold to the size of the first picture that is freed, and
+     * then keeps the memory of later pictures. */
     mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
     watch_signals(plugin);
     plugin->control_path = find_control();

@@ -5,7 +5,7 @@ import { fileURLToPath, URL } from "node:url";
 
 /** @typedef {import("../types/index.js").OutgoingAttachment} Attachment */
 
-/** @type {WeakSet<object>} By this they are known among what a tool returns. */
+/** @type {WeakSet<object>} Tells attachments from the other things that a tool returns. */
 const made = new WeakSet();
 
 /**

@@ -229,7 +229,8 @@ export class Plugin {
   }
 
   /**
-   * For the fake host: forgets what earlier starts have declared, and lets it in.
+   * For the fake host: forgets what earlier starts have declared, and returns the private functions
+   * that answer a frame and stop the plugin.
    * @param {Plugin} plugin
    */
   static rewind(plugin) {

@@ -12,7 +12,7 @@ Source = bytes | bytearray | memoryview | str | os.PathLike[str]
 
 
 class _Attachment(dict[str, Any]):
-    """A type of its own, by which it is known among what a tool returns."""
+    """Its type tells an attachment from the other things that a tool returns."""
 
 
 def _make(kind: OutgoingKind, source: Source, name: str | None) -> OutgoingAttachment:

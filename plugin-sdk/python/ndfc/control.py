@@ -128,7 +128,7 @@ class SyncHost(Methods[Any]):
             return self._exchange(request)
 
     def _exchange(self, request: bytes) -> Any:
-        # Put back only after a whole exchange, so that no late answer meets the next request.
+        # The link is kept only after a whole exchange, so no late answer meets the next request.
         link = vars(self._own).pop("link", None) or _dial()
         try:
             link.sendall(request)

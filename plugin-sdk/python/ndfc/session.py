@@ -68,7 +68,7 @@ class Session:
             self._ended.set_result(status)
 
     def _hold_lifeline(self) -> None:
-        """A thread of its own, so that not even a handler that hangs outlives the host."""
+        """Waits for stdin to close, on its own thread, so that a hung handler cannot delay it."""
         with contextlib.suppress(OSError):
             while os.read(0, 4096):
                 pass
