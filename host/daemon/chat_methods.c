@@ -9,12 +9,13 @@ struct chat_methods {
     bool needs_pid; /* which costs a system call */
 };
 
-static void on_answer(void *context, const ndfc_value *answer, const char *error, const char *code)
+void chat_methods_relay(void *request, const ndfc_value *answer, const char *error,
+                        const char *code)
 {
     if (error)
-        control_refuse_with_code(context, code, error);
+        control_refuse_with_code(request, code, error);
     else
-        control_answer_take(context, ndfc_share(answer));
+        control_answer_take(request, ndfc_share(answer));
 }
 
 static void ask(void *context, control_request *request, const ndfc_value *params)
@@ -25,7 +26,7 @@ static void ask(void *context, control_request *request, const ndfc_value *param
         return;
     }
     int pid = method->needs_pid ? control_request_pid(request) : 0;
-    chat_ask_from(*method->chat, pid, method->name, params, on_answer, request);
+    chat_ask_from(*method->chat, pid, method->name, params, chat_methods_relay, request);
 }
 
 chat_methods *chat_methods_offer(control *control, chat *const *chat)

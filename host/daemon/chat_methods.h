@@ -11,4 +11,8 @@ typedef struct chat_methods chat_methods;
 chat_methods *chat_methods_offer(control *control, chat *const *chat);
 void chat_methods_free(chat_methods *methods); /* after the control socket */
 
+/* A callback for chat_ask that passes the chat's answer or refusal on to a control_request. */
+void chat_methods_relay(void *request, const ndfc_value *answer, const char *error,
+                        const char *code);
+
 #endif

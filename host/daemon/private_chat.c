@@ -25,15 +25,6 @@ static ndfc_value *choose_stream(store *store, const ndfc_value *patterns, const
     return chosen;
 }
 
-static void on_looked_up(void *request, const ndfc_value *answer, const char *error,
-                         const char *code)
-{
-    if (error)
-        control_refuse_with_code(request, code, error);
-    else
-        control_answer_take(request, ndfc_share(answer));
-}
-
 static void private_chat(void *context, control_request *request, const ndfc_value *params)
 {
     const host *host = context;
@@ -48,7 +39,7 @@ static void private_chat(void *context, control_request *request, const ndfc_val
         control_answer_take(request,
                             NDFC_MAP({"stream_id", choose_stream(host->store, patterns, id)}));
     else if (patterns && host->chat)
-        chat_ask(host->chat, "last_private_chat", params, on_looked_up, request);
+        chat_ask(host->chat, "last_private_chat", params, chat_methods_relay, request);
     else if (may_pass || host->state != HOST_READY)
         control_refuse_with_code(request, NDFC_CODE_AGAIN, error.text);
     else

@@ -31,7 +31,7 @@ bool plugin_is_attached(const plugin *plugin)
            (plugin->candidate && !process_pid(plugin->candidate));
 }
 
-static bool is_required(const plugin *plugin)
+bool plugin_is_required(const plugin *plugin)
 {
     const process_config *own = plugin_process_config(plugin);
     return own && own->required;
@@ -42,7 +42,7 @@ void plugin_join(plugin *plugin)
     const process_config *own = plugin_process_config(plugin);
     ndfc_value *rules =
         config_chat_rules(plugin->supervisor->setup.config, plugin->manifest, NULL, NULL);
-    hook_member_settings settings = {is_required(plugin), own ? own->timeout_ms : 0,
+    hook_member_settings settings = {plugin_is_required(plugin), own ? own->timeout_ms : 0,
                                      &dispatcher_transport, plugin->dispatcher, rules};
     hooks_join(plugin->supervisor->setup.hooks, plugin->manifest, &settings);
     ndfc_free(rules);
@@ -168,7 +168,7 @@ static bool stops_first(const plugin *plugin)
 static bool has_detached(const plugin *plugin)
 {
     return !plugin->spec && !plugin->serving && !plugin->candidate &&
-           !(plugin->manifest && is_required(plugin));
+           !(plugin->manifest && plugin_is_required(plugin));
 }
 
 void plugin_advance(plugin *plugin)

@@ -106,6 +106,7 @@ void plugin_join(plugin *plugin); /* tells hooks of its manifest and its [proces
 const process_config *plugin_process_config(const plugin *plugin);
 const ndfc_value *plugin_manifest(const plugin *plugin); /* the best that is known, or NULL */
 bool plugin_is_attached(const plugin *plugin);
+bool plugin_is_required(const plugin *plugin);
 host_clock *plugin_clock(const plugin *plugin);
 
 /* `place` is &serving or &candidate, which may hold NULL. */

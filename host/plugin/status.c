@@ -27,12 +27,11 @@ static void add_own_error(const plugin *plugin, ndfc_value *status)
 static ndfc_value *describe(const plugin *plugin)
 {
     const process *process = plugin->serving ? plugin->serving : plugin->candidate;
-    const process_config *own = plugin_process_config(plugin);
     const ndfc_value *manifest = plugin_manifest(plugin);
     ndfc_value *status = NDFC_MAP(
         {"name", ndfc_text(plugin->name)}, {"pid", ndfc_int(process ? process_pid(process) : 0)},
         {"state", ndfc_text(state_of(plugin))}, {"restarts", ndfc_int(plugin->restarts)},
-        {"required", ndfc_bool(own && own->required)},
+        {"required", ndfc_bool(plugin_is_required(plugin))},
         {"attached", ndfc_bool(plugin_is_attached(plugin))},
         {"platform", ndfc_text(ndfc_get_text(manifest, "platform"))},
         {"health", ndfc_text(plugin->health)}, {"detail", ndfc_text(plugin->detail)});
