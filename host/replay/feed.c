@@ -11,12 +11,18 @@ enum {
     MOST_HISTORY = 1000
 };
 
+/* Brings the message's files and people into the scratch store. */
+static void import_contents(const feed *feed, message_row *row)
+{
+    ndfc_replace_take(&row->message, ndfc_copy(row->message));
+    images_import(feed->conversation->chat, row->message, feed->source);
+    people_note(feed->conversation, row->message);
+}
+
 static void copy(const feed *feed, message_row *row)
 {
     conversation *conversation = feed->conversation;
-    ndfc_replace_take(&row->message, ndfc_copy(row->message));
-    images_import(conversation->chat, row->message, feed->source);
-    people_note(conversation, row->message);
+    import_contents(feed, row);
     if (row->origin == ORIGIN_OWN)
         outbox_add_to_history(conversation, row);
     else if (store_add_message(conversation->chat->store, conversation->id, row))
@@ -45,9 +51,7 @@ void feed_history(feed *feed, int64_t reset_seq, int64_t last_seq)
         store_history_between(feed->source, feed->source_id, reset_seq, last_seq, MOST_HISTORY);
     for (message_row *row = rows.items; row != rows.items + rows.count; row++) {
         row->origin = row->origin == ORIGIN_LIVE ? ORIGIN_PAST : row->origin;
-        ndfc_replace_take(&row->message, ndfc_copy(row->message));
-        images_import(conversation->chat, row->message, feed->source);
-        people_note(conversation, row->message);
+        import_contents(feed, row);
         store_add_message(conversation->chat->store, conversation->id, row);
     }
     message_rows_clear(&rows);

@@ -29,7 +29,9 @@ void recording_close(recording *recording);
 
 void recording_load(recorded_run *run, const ndfc_value *trace);
 void recording_play_side(recording *recording, const ndfc_value *trace);
-void recording_wind_to(recording *recording, double unix_seconds); /* never back */
+
+/* Moves the clock forward to this time. An earlier time changes nothing. */
+void recording_wind_to(recording *recording, double unix_seconds);
 
 /* The `tool` step of this call, or NULL. */
 const ndfc_value *recording_tool_step(const recording *recording, const ndfc_value *call);

@@ -1,4 +1,5 @@
-/* A host of its own for the replay: a scratch folder and database, and the plugins, sealed. */
+/* A host of its own for the replay: a scratch folder, a database in memory, and the plugins,
+ * started in replay mode. */
 #include "replay/replay.h"
 
 #include <signal.h>

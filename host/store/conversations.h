@@ -10,7 +10,8 @@
 #define STORE_MUTED_UNTIL \
     "(SELECT body FROM saved WHERE key = '" STORE_MUTE_KEY "' || stream) AS muted_until"
 
-/* That is the platform's mute. This one is the method `mute`'s: {by, until_ms}. */
+/* The key above is for a platform's mute. This one is for the method `mute`, and holds {by,
+ * until_ms}. */
 #define STORE_OWN_MUTE_KEY "host:mute:"
 #define STORE_OWN_MUTE \
     "(SELECT body FROM saved WHERE key = '" STORE_OWN_MUTE_KEY "' || stream) AS mute"
@@ -42,7 +43,8 @@ void store_set_job(store *store, int64_t job, const ndfc_value *body);
 void store_remove_job(store *store, int64_t job);
 void store_remove_jobs(store *store, int64_t conversation, const char *lane);
 
-/* [{number, time, role, tokens, json}], from `first` up to but not including `end`. */
+/* [{number, time, role, tokens, json, first_seq, gap_seq}], from `first` up to but not including
+ * `end`. */
 ndfc_value *store_passages(store *store, int64_t conversation, int64_t first, int64_t end);
 void store_add_passage(store *store, int64_t conversation, int64_t number, int64_t role,
                        int64_t tokens, const char *json, int64_t first_seq, int64_t gap_seq);

@@ -142,8 +142,9 @@ static ndfc_value *next_reader(const erasure *erasure)
                    WITH(NUMBER(erasure->conversation), NUMBER(store_last_seq(erasure->store))));
 }
 
-/* A reader may be on another platform, where the person's id is somebody else's. So it is cleared
- * of nobody, which leaves it without its context and the details of its traces. */
+/* Gives the person's own conversations, and then their readers. A reader may be on another
+ * platform, where the same id is somebody else's. So for readers the sender is replaced by an id
+ * that matches nobody, and they lose only their context and the details of their traces. */
 static ndfc_value *next_conversation(erasure *erasure)
 {
     ndfc_value *row = erasure->set_aside ? NULL : next_of_theirs(erasure);

@@ -39,7 +39,7 @@ typedef struct erasure {
     int64_t first_seq; /* no earlier message concerns them */
     int64_t last_seq;  /* what they post after this one is new, and stays */
     bool is_whole;     /* it is their private chat, which goes altogether */
-    int64_t kept_job;  /* that of a command under way, which must stay */
+    int64_t kept_job;  /* The job of a command under way, which must not be deleted. */
 
     erasure_phase phase;
     size_t part;

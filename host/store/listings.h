@@ -35,8 +35,8 @@ ndfc_value *store_list_states_after(store *store, const store_filter *filter, co
 /* The stream id of the private chat in which this person wrote last, or NULL. */
 ndfc_value *store_last_private_chat(store *store, const char *platform, const char *sender);
 
-/* {waiting, replies, records, unanswered, turns, tokens, costs}. Replies that were sent and records
- * that passed are not counted. */
+/* {waiting, replies, records, unanswered, behind_retries, turns, tokens, costs, unindexed}. Replies
+ * that were sent and records that passed are not counted. */
 ndfc_value *store_totals(store *store);
 
 #endif

@@ -31,7 +31,8 @@ static int write_held(log_writes *self)
                 : SQLITE_OK;
 }
 
-/* Only frames that follow one another are held. After the last one SQLite has the file back. */
+/* Collects consecutive frames into one write. After the commit's last frame, the file gets its own
+ * methods back. */
 static int write_frames(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)
 {
     log_writes *self = (log_writes *)file->pMethods;

@@ -56,7 +56,8 @@ message_row store_latest_with_id(store *store, int64_t conversation, const char 
 
 int64_t store_last_seq(store *store);
 
-/* The same with no statement, for the host that adds them. That message may have been deleted. */
+/* Like store_last_seq, but remembered, so only the process that adds messages may use it. That
+ * message may have been deleted since. */
 int64_t store_last_added_seq(store *store);
 /* No message of the conversation up to this seq is new or unread. */
 int64_t store_last_settled(store *store, int64_t conversation);
@@ -82,11 +83,13 @@ message_rows store_latest(store *store, int64_t conversation, int64_t limit);
 message_rows store_history_between(store *store, int64_t conversation, int64_t after, int64_t last,
                                    int64_t limit);
 
-/* The bot's own, `among` the first messages with a seq above `after` and up to `last`. */
+/* Looks at the first `among` messages with a seq above `after` and up to `last`, and gives the
+ * bot's own. */
 message_rows store_own_among(store *store, int64_t conversation, int64_t after, int64_t last,
                              int64_t among);
 
-/* Those with a seq above `after` that hold this text in any field. It looks `among` the latest. */
+/* Looks at the latest `among` messages with a seq above `after`, and gives those that hold this
+ * text in any field. */
 message_rows store_later_holding(store *store, int64_t conversation, int64_t after,
                                  const char *text, int64_t among);
 
@@ -95,7 +98,8 @@ message_rows store_later_holding(store *store, int64_t conversation, int64_t aft
 bool store_take_in(store *store, int64_t seq, message_state state, const ndfc_value *changed,
                    const ndfc_value *intake);
 
-/* The first keeps the message as it was posted, for a replay. The second does not. */
+/* Both replace a message. store_edit_message keeps the posted version for a replay, and
+ * store_replace_posted discards it. */
 void store_edit_message(store *store, int64_t seq, const ndfc_value *message);
 void store_replace_posted(store *store, int64_t seq, const ndfc_value *message);
 

@@ -27,7 +27,8 @@ reply_row store_next_reply(store *store, int64_t conversation); /* the oldest th
 
 ndfc_value *store_replies_sending(store *store); /* their ids */
 
-/* The ids of those with any queued, starting with the one whose reply is the oldest. */
+/* The stream ids of the conversations that have queued replies, starting with the one whose reply
+ * is the oldest. */
 ndfc_value *store_streams_with_replies(store *store);
 
 /* The ids of the conversation's replies in this state, which must not be `sent`. */

@@ -18,7 +18,8 @@ typedef struct charge {
 /* `conversation` is 0 for a call that was made for none. */
 void store_add_charge(store *store, int64_t conversation, const charge *charge);
 
-/* What today's calls have used in one conversation, or with no stream in all. */
+/* What today's calls have used in one conversation, or in all if `stream` is NULL: in tokens, and
+ * in millionths of the prices' currency. */
 int64_t store_tokens_today(store *store, const char *stream, const char *except_task);
 int64_t store_millionths_today(store *store, const char *stream);
 

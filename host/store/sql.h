@@ -42,7 +42,8 @@ struct store {
     struct statement *statements;
     ndfc_buffer scratch[SQL_MOST_ARGUMENTS]; /* in which each argument's value is encoded */
 
-    bool has_log; /* It has none in memory, or on a file system that cannot share one. */
+    /* False for a database in memory, or on a file system that cannot share a write-ahead log. */
+    bool has_log;
     bool in_transaction;
     timer *commit_timer;
     bool commit_is_urgent;
@@ -54,7 +55,8 @@ struct store {
     int64_t hits_expired; /* in the open transaction */
     bool hits_are_behind; /* more have expired than one transaction may delete */
 
-    bool is_erasing; /* so a blob that is stored again must be spared */
+    /* An erasure is under way, and must spare any blob that is stored again meanwhile. */
+    bool is_erasing;
 
     char *failure;           /* spoils the open transaction */
     char *last_error;        /* until a write is stored again */
@@ -129,8 +131,9 @@ ndfc_value *sql_marked_rows(store *store, const char *sql, const sql_argument *a
 ndfc_value *sql_intact_rows(store *store, const char *sql, const sql_argument *arguments);
 ndfc_value *sql_intact_row(store *store, const char *sql, const sql_argument *arguments);
 
-/* Like sql_marked_rows, with one row in memory at a time, until `visit` returns false. That may run
- * other statements, if this one has no VALUE. */
+/* Like sql_marked_rows, with one row in memory at a time, until `visit` returns false. `visit` may
+ * run other statements only if this one has no VALUE argument, since they share the buffers for
+ * those. */
 typedef bool sql_visitor(void *context, const ndfc_value *row);
 void sql_visit(store *store, const char *sql, const sql_argument *arguments, sql_visitor *visit,
                void *context);

@@ -44,7 +44,7 @@ store_waiter *store_yield(store *store, store_settled *settled, void *context);
 /* Commits right after this callback, even if nobody waits. */
 void store_hurry(store *store);
 
-/* Commits now. For the end of a run, and for a caller outside the loop. */
+/* Commits now. It is for shutting down, and for callers outside the loop. */
 void store_commit(store *store);
 
 /* `failed` runs after a rollback and before the waiters. Memory then holds changes that the file

@@ -91,7 +91,7 @@ static const char version_2[] =
     /* Lists one plugin's state in every conversation. */
     "CREATE INDEX states_by_plugin ON states (plugin);"
 
-    /* Work that one of a conversation's lanes has yet to do: intake, turn or delivery. */
+    /* Work that one of a conversation's lanes has yet to do (chat/conversation/job.h). */
     "ALTER TABLE chores RENAME TO jobs;"
     "ALTER TABLE jobs ADD COLUMN lane TEXT NOT NULL DEFAULT 'turn';"
     "DROP INDEX chores_in_order;"
@@ -148,7 +148,7 @@ static const char version_2[] =
     "  cached_tokens INTEGER NOT NULL, cost REAL, UNIQUE (conversation, day, task));"
     "CREATE INDEX spending_by_day ON spending (day);"
 
-    /* The blobs that a job, a reply or a conversation's turn has yet to send (holds.h). */
+    /* The blobs that a job, a reply or a conversation's turn still needs (holds.h). */
     "CREATE TABLE holds (holder TEXT NOT NULL, id INTEGER NOT NULL, blob INTEGER NOT NULL,"
     "  PRIMARY KEY (holder, id, blob)) WITHOUT ROWID;"
     "CREATE INDEX holds_by_blob ON holds (blob);"

@@ -7,7 +7,8 @@
 #include "search/vector.h"
 #include "store/sql.h"
 
-/* A row for each item's signs would take a search longer to read than to score. */
+/* Signs are stored in blocks. With a row for each item, a search would spend longer reading them
+ * than scoring them. */
 enum {
     MOST_WIDTH = sizeof(int64_t) + VECTOR_MOST_SIGN_BYTES,
     BLOCK_ENTRIES = 72, /* So many of the widest fill a page. */
@@ -36,7 +37,7 @@ ndfc_value *vectors_next_scope(store *store, bool shelves, int64_t id)
                    WITH(NUMBER(id)));
 }
 
-/* Only indexes are read, but for the messages that prove to have no vector. */
+/* These read only indexes. A message's own row is read only if it has no vector. */
 #define MESSAGE_KEYS                                                                            \
     "SELECT seq AS key FROM messages INDEXED BY messages_in_order WHERE conversation = ?2 AND " \
     "seq > ?3"

@@ -62,7 +62,7 @@ typedef struct reading {
     int64_t after;
 } reading;
 
-/* Where so many bytes will not reach, they are spent on the latest messages. */
+/* If `bytes` is too little for the whole range, this skips its oldest messages. */
 static void pass_over_oldest(reading *reading, int64_t last, int64_t bytes)
 {
     static const char sql[] = "SELECT seq FROM messages INDEXED BY messages_in_order"
@@ -143,7 +143,8 @@ void word_index_on_work(store *store, void (*wake)(void *context), void *context
     sqlite3_update_hook(store->database, wake ? row_changed : NULL, store);
 }
 
-/* The seq is scrambled, or conversations that take turns might never be the one. */
+/* Messages are picked by a hash of their seq. With the plain seq, one of several conversations that
+ * write in rotation might never be picked. */
 void word_index_note_message(store *store, int64_t conversation, int64_t seq,
                              const ndfc_value *message)
 {

@@ -33,14 +33,16 @@ void word_index_read(word_reader *reader, int64_t scope, int64_t after);
 /* `wake` runs when there is new work, from inside a statement, so it must not use the store. */
 void word_index_on_work(store *store, void (*wake)(void *context), void *context);
 
-/* A statement that makes work of a conversation's messages after its last row, up to a seq. */
+/* A statement that queues a conversation's messages for the indexer, from its last row up to a
+ * seq. */
 #define WORD_INDEX_MARK "INSERT OR IGNORE INTO word_blocks (scope, last) VALUES (?, ?)"
 
-/* Does that for about one message in 128, and more often for long ones. The sweep does the rest. */
+/* Runs that statement for about one message in 128, and more often for long ones. The sweep queues
+ * the rest. */
 void word_index_note_message(store *store, int64_t conversation, int64_t seq,
                              const ndfc_value *message);
 
-/* Makes work of the rows that a reader has found damaged. */
+/* Marks as stale the rows that a reader has found damaged. */
 void word_index_mend(store *store, const ndfc_value *damaged);
 
 /* Does the next piece of work, and returns whether there is more. Let the loop run in between. */

@@ -81,7 +81,8 @@ static void read_names(line *line, const ndfc_value *message, const roster *rost
     if (ends.has_at && !line_is_to_bot(line) && !is_everyone(ends.first))
         add_addressee(line, 0, NAMING_SURE);
 
-    /* Where the name is only like the bot's, it is the person's whose name it is. */
+    /* A name that is surely another person's, and only resembles the bot's, does not address the
+     * bot. */
     if (line->names_others == NAMING_SURE && line->names_bot &&
         !naming_is_in(roster->bot_names, message))
         line->names_bot = NAMING_NONE;
@@ -135,7 +136,8 @@ void addressees_find(room *room, const ndfc_value *bot_names)
 {
     roster roster = {.bot_names = ndfc_copy(bot_names)};
     const line *last_heard = NULL;
-    bool was_stale = false; /* `last_heard` was, and the bot's lines after it depend on it */
+    /* Whether `last_heard` was stale. The bot's lines after it depend on it. */
+    bool was_stale = false;
     for (size_t i = 0; i < room->count; i++) {
         line *line = &room->lines[i];
         if (!line->is_bots)
@@ -156,8 +158,8 @@ static bool have_one_speaker(const line *left, const line *right)
     return line_is_from(right, left->sender);
 }
 
-/* A line knows the first line's speaker by that line alone, until they speak again. Beyond that,
- * only the order of its addressees depends on it. */
+/* Until the first line's speaker speaks again, later lines know their name only from that line, so
+ * those may lose an addressee. In lines after that, only the order of the addressees can change. */
 void addressees_note_leaving(room *room)
 {
     const line *first = room->lines;

@@ -4,7 +4,7 @@
 
 #include "plugins/attention/room.h"
 
-/* Works that out for the stale lines. `bot_names` are folded. */
+/* Works out the addressees of the stale lines. `bot_names` are folded. */
 void addressees_find(room *room, const ndfc_value *bot_names);
 
 /* Marks the lines whose addressees may change when the first line leaves the room, and when the

@@ -11,16 +11,16 @@ typedef enum standing {
     STANDING_TURNED_AWAY,
     STANDING_TO_OTHER,
 
-    STANDING_AFTER_BOT, /* From here on there is doubt. */
+    STANDING_AFTER_BOT, /* From here on, the message may be for the bot. */
     STANDING_AFTER_COMMAND,
     STANDING_IN_EXCHANGE,
     STANDING_NAMES_BOT,
     STANDING_MENTIONS_BOT,
 
-    STANDING_CALLS_BOT, /* This one has none. */
+    STANDING_CALLS_BOT, /* This one is certainly for the bot. */
 } standing;
 
-/* Of the line at `index`, by what came before it. `config` is the plugin's. */
+/* The standing of the line at `index`, judged by what came before it. `config` is the plugin's. */
 standing exchange_standing(const room *room, size_t index, const ndfc_value *config);
 
 bool standing_may_be_for_bot(standing standing);

@@ -46,7 +46,7 @@ static char *words_of(const ndfc_value *message)
     return trimmed;
 }
 
-/* The one in a link has a letter after it. */
+/* A question mark with a letter right after it is part of a link, and does not count. */
 static bool has_question_mark(const char *text)
 {
     for (const char *at = strchr(text, '?'); at; at = strchr(at + 1, '?'))
@@ -83,7 +83,7 @@ static speech read_speech(const char *said, const lull_words *words)
     return found;
 }
 
-/* From then on the line has its `words` too. */
+/* Works out the line's `speech` and `words` at the first call. */
 static speech speech_of(line *line, const lull_words *words)
 {
     if (!line->words) {

@@ -1,5 +1,6 @@
 /* attention: follows who is talking to whom in a group, so that the sub-agent is asked only where
- * there is doubt. Its state is the ids of the unread questions that a lull has had judged. */
+ * there is doubt. Its state is the ids of the unread questions that were already judged in a
+ * lull. */
 #include <math.h>
 #include <stdlib.h>
 

@@ -53,7 +53,8 @@ static int64_t count_unread(const room *room)
     return count;
 }
 
-/* False if a line of the history stands after one that has gone to the history's end. */
+/* Moves the oldest `count` unread lines into history. The host puts them at the history's end, so
+ * this returns false if a line that was history already follows one of them. */
 static bool move_to_history(room *room, int64_t count)
 {
     bool has_moved = false;

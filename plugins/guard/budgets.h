@@ -13,8 +13,8 @@ enum {
     BUDGET_WINDOW_SECONDS = 24 * 60 * 60
 };
 
-/* A limit over all conversations that a chat sets anew is that chat's own, and the plugin's holds
- * beside it. A chat that sets it to 0 is held to neither. */
+/* If a chat sets its own value for a limit over all conversations, that value limits the chat
+ * alone, and the plugin's limit applies as well. A chat that sets it to 0 is held to neither. */
 typedef struct guard_settings {
     const ndfc_value *own;  /* those of [plugin.guard] */
     const ndfc_value *chat; /* those that hold in the call's chat */
@@ -41,8 +41,8 @@ ndfc_value *budget_of_unpriced(const char *task);
  * counts what the day has already used. The host keeps no such sum for a sender. */
 ndfc_value *budget_measure(const ndfc_value *budget);
 
-/* The last mark that this total has reached, or NULL. One that was in trouble keeps its first mark
- * until it is well below it, so that a total which hovers there is no news. */
+/* The last mark that this total has reached, or NULL. A budget that was in trouble keeps its first
+ * mark until the total is well below it, so that a total which hovers there raises no new alert. */
 const ndfc_value *budget_mark(const ndfc_value *budget, int64_t total, bool was_in_trouble);
 
 #endif

@@ -65,7 +65,8 @@ static ndfc_answer check_comment(ndfc_call *call)
     return reason ? veto_take(call, "ignore", ndfc_bool(true), ndfc_text(reason)) : ndfc_pass(call);
 }
 
-/* A spent budget owes its messages an answer. A limit by the hour or on a sender does not. */
+/* Messages that a spent budget refuses are listed as unanswered. Those refused by the hourly limit
+ * or by a sender's budget are not. */
 static ndfc_answer turn_counted(ndfc_call *call, const ndfc_value *refused)
 {
     if (!refused)
@@ -203,7 +204,8 @@ static ndfc_subscription *on_only_in(ndfc_plugin *plugin, const char *chat_type,
 }
 
 /* max_group_rounds refuses nothing while several people's messages are unread, as they are for most
- * of a busy group's day. Such talk ends a streak, which matters only once a turn reads it. */
+ * of a busy group's day. So the gate calls guard only when all are from one sender. Talk among
+ * several ends a streak, and that is noted at `flush_unreads`, when a turn reads it. */
 static void watch_for_loops(ndfc_plugin *plugin)
 {
     ndfc_subscription *gate = on_only_in(plugin, "group", "preprocess", WEIGHT, check_turn,

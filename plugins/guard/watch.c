@@ -115,9 +115,9 @@ static double strictest(const watch *self, const char *option)
     return least;
 }
 
-/* The budget as the settings have it now, or NULL if it is off. What a chat sets comes only with a
- * call about that chat. Until the next one its budget stays as it was, unless it must have been
- * raised, and then it is taken to be the strictest that is left. */
+/* The budget under the present settings, or NULL if it is off. A chat's own settings come only with
+ * a call about that chat, so until the next call its budget stays as it was. But if every limit now
+ * set is higher than its old one, it must have been raised, and the lowest of them is assumed. */
 static ndfc_value *as_now_set(const watch *self, const ndfc_value *old)
 {
     if (!ndfc_has(old, "option"))
@@ -172,7 +172,8 @@ static void read_all(void *context)
     ndfc_free(raised);
 }
 
-/* One that has just been set or lowered may be spent already. */
+/* Reads the budgets over all conversations, since one that has just been set or lowered may be
+ * spent already. */
 static void read_overall(watch *self)
 {
     ndfc_value *requests = budgets_check((guard_settings){self->config, self->config}, NULL);

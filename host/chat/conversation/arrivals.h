@@ -14,15 +14,15 @@ typedef struct arrivals {
     ndfc_value *notes; /* about messages that were ignored among them */
 } arrivals;
 
-/* `intake` is NULL for one that an earlier host took in. */
+/* `intake` is NULL for a message that was taken in before the conversation was loaded. */
 void arrivals_add(arrivals *arrivals, int64_t seq, const trace *intake);
 void arrivals_add_note_take(arrivals *arrivals, char *note);
 
-/* Whether there is any that the turn under way has not collected. */
+/* Whether any message in the queue has yet to be collected by the turn under way. */
 bool arrivals_are_waiting(const arrivals *arrivals);
 
-/* Moves the steps of the next `limit`, up to the trace's horizon, to the start of that trace.
- * Returns the last one's seq, or 0. They stay in the queue until they are removed. */
+/* Collects up to `limit` messages, none beyond the trace's horizon, and moves their intake steps to
+ * that trace. Returns the last one's seq, or 0. They stay in the queue until arrivals_remove. */
 int64_t arrivals_collect(arrivals *arrivals, int64_t limit, trace *trace);
 
 void arrivals_remove(arrivals *arrivals, int64_t first_seq, int64_t last_seq);

@@ -20,8 +20,8 @@ typedef struct passage {
     int64_t tokens;
     ndfc_value *json;
 
-    /* Of a question: the first message that it shows. If it skips earlier ones, `gap_seq` is the
-     * last that was shown before them. */
+    /* In a question, `first_seq` is the first message that it shows. If messages before that were
+     * skipped, `gap_seq` is the last one that was shown before the gap. */
     int64_t first_seq;
     int64_t gap_seq;
 } passage;
@@ -45,9 +45,14 @@ typedef struct context {
 /* False if retention has deleted any of it; the window is then emptied. */
 bool context_load(context *context, store *store, int64_t conversation);
 void context_save(context *context, store *store, int64_t conversation);
-void context_unload(context *context); /* frees the memory of one that is saved */
+
+/* Frees the passages in memory. Save them first, or they are lost. */
+void context_unload(context *context);
+
 void context_empty(context *context);
-context context_copy(const context *original); /* to try a change on; context_unload frees it */
+
+/* Makes a copy on which to try a change. Free it with context_unload. */
+context context_copy(const context *original);
 
 void context_add_take(context *context, passage_role role, ndfc_value *message);
 bool context_ends_with(const context *context, passage_role role);
@@ -59,7 +64,7 @@ void context_replace(context *context, size_t index, const ndfc_value *message);
 /* Removes all that follows the last question. Here too the window moves on to a copy. */
 void context_take_back_answer(context *context);
 
-/* Leaves passages out, starting with the first or the second. At least one must stay. */
+/* Takes `count` passages out of the window. `index` must be 0 or 1, and at least one must stay. */
 void context_remove(context *context, size_t index, size_t count);
 
 #endif

@@ -13,8 +13,7 @@
 #include "config/chats.h"
 #include "store/messages.h"
 
-/* What is kept from one turn to the next. Only the turn lane changes it. Times are Unix
- * milliseconds, or 0 for none. */
+/* What is kept from one turn to the next. Times are Unix milliseconds, or 0 for none. */
 typedef struct session {
     int64_t turns;          /* traced so far */
     int64_t seen_seq;       /* the last message that a turn has collected */
@@ -29,15 +28,21 @@ typedef struct session {
     bool history_by_plugin;
     int64_t recalled_tokens; /* the most that one of its turns has recalled */
     char *persona;
-    char *task;             /* that a plugin chose for the turn that made the brief, or NULL */
-    bool has_usual_persona; /* nothing had chosen it, so it changes with the chat's */
+
+    /* The model task that a plugin chose for the turn that made the brief, or NULL. */
+    char *task;
+
+    /* Nothing chose `persona`, so it changes when the chat's persona does. */
+    bool has_usual_persona;
 
     /* What its last turn has only drafted (prompt/drafted.h) */
     ndfc_value *drafts; /* a hash of each text, or NULL */
     char *drafted_for;  /* the id of the message that led to them, or NULL */
 
     ndfc_value *withheld; /* the hashes of the prompt's pieces that the provider refuses */
-    int64_t bad_question; /* the passage of the last one that was refused, until an answer comes */
+
+    /* The passage of the last question that the provider refused. An answer clears it. */
+    int64_t bad_question;
 
     int64_t timer_ms; /* from pass_and_wait */
     int64_t timers_in_a_row;
@@ -50,7 +55,10 @@ typedef struct session {
 /* How far the reply at the head of the outbox has come. */
 typedef enum delivery_stage {
     DELIVERY_NONE,
-    DELIVERY_PAUSING, /* before a part or attachments, or between two lots that expire */
+
+    /* It waits before a part or its attachments, or between two batches of expiring replies. */
+    DELIVERY_PAUSING,
+
     DELIVERY_SENDING, /* marked as `sending`, and perhaps with the adapter */
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;
@@ -104,19 +112,24 @@ struct conversation {
     context context;
     summary summary;
     arrivals arrivals;
-    bool has_unasked;        /* there may be unread messages that the gate has not seen */
-    int undone_turns;        /* in a row, since messages changed under them */
-    bool is_corrected;       /* it is known that no edit or recall has yet to reach the context */
-    bool may_hold_blobs;     /* for its turn (store/holds.h) */
-    ndfc_value *parked_turn; /* packed: left by the last host, or waiting to try again */
+    bool has_unasked; /* there may be unread messages that the gate has not seen */
+
+    /* How many turns in a row were undone because a message was edited or recalled. */
+    int undone_turns;
+
+    bool is_corrected;   /* Every edit and recall is known to have reached the context. */
+    bool may_hold_blobs; /* Its turn may hold blobs (store/holds.h). */
+
+    /* A packed turn that a restart interrupted, or that waits for its next try; or NULL. */
+    ndfc_value *parked_turn;
 
     /* Delivery */
-    bool has_replies; /* some may be queued, besides that of `delivery` */
+    bool has_replies; /* Replies may be queued, besides the one in `delivery`. */
     int64_t sends;    /* since it was loaded */
     struct delivery *delivery;
     delivery_stage delivery_stage;
 
-    /* The scheduler's */
+    /* Scheduling (schedule.c) */
     bool is_frozen; /* A person is being erased from it, so no lane acts. */
     timer *alarm;
     struct request *settlers;
@@ -149,7 +162,8 @@ bool conversation_is_muted(const conversation *conversation); /* by the platform
 /* The id of the persona that answers: the one chosen, if the config still has it, or its own. */
 const char *conversation_persona(const conversation *conversation);
 
-/* The last message that intake is through with; or the horizon that a trace has `recorded`. */
+/* The seq of the last message that intake has finished with. In a replay, it is the horizon of the
+ * `recorded` trace. */
 int64_t conversation_horizon(const conversation *conversation, const ndfc_value *recorded);
 
 /* Whether the message is from before the last reset, or has been put aside. */

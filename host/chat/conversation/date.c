@@ -14,8 +14,8 @@ enum {
 
 static const char first_start_key[] = "host:first_start";
 
-/* A first start that lies in the future was noted by a wrong clock. Keeping it would make history
- * of every message. */
+/* A first start that lies in the future was noted by a wrong clock. If it were kept, every new
+ * message would count as history. */
 void chat_save_identity(chat *chat)
 {
     if (!chat->first_start_ms || chat->first_start_ms > chat->start_ms)

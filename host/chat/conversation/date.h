@@ -10,7 +10,7 @@ void chat_note_start(chat *chat);
 /* Stores the tag and the time of the first start. */
 void chat_save_identity(chat *chat);
 
-/* The date. If it has jumped, every deadline first moves with it. */
+/* The time in Unix milliseconds. If the clock has jumped, every deadline is first moved with it. */
 int64_t chat_now_ms(chat *chat);
 
 #endif

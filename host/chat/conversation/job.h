@@ -28,18 +28,22 @@ typedef struct job {
     bool verbatim;
     bool aside;
 
-    char *source; /* resume; a timer's plugin; for a notice, the plugin that replied */
+    /* Who asked for a resume, whose timer it is, or which plugin replied to a notice. */
+    char *source;
 
-    /* manual: the messages. One from `trigger` has its id too, and in store version 1 only that. */
+    /* manual: the seqs of the messages. A job from `trigger` also has its message's id. One that
+     * store version 1 left has only the id. */
     ndfc_value *seqs;
     char *message_id;
 
     int64_t seq; /* sent and edit: the message */
 
-    /* sent: when, whom it answered, and the params of on_message_sent */
+    /* sent: when the reply went out, the message that it answered, and the params of
+     * on_message_sent. A notice keeps its own params in `event`, and whom it is about in
+     * `trigger`. */
     int64_t sent_ms;
     ndfc_value *trigger;
-    ndfc_value *event; /* With `trigger`, it also holds a notice and whom that is about. */
+    ndfc_value *event;
 
     /* A command has its message in `trigger` and `seq`, and its params in `event`. If it is
      * refused, `text` is the reply and `source` the reason. */
@@ -54,7 +58,9 @@ void job_add_take(conversation *conversation, job *job);
 
 /* The lane's oldest job. It stays in the store until job_finish. */
 job job_next(conversation *conversation, lane lane);
-void job_finish(conversation *conversation, job *job); /* accepts no job */
+
+/* Deletes the job from the store, and clears it. A job whose id is 0 is only cleared. */
+void job_finish(conversation *conversation, job *job);
 
 void job_save(conversation *conversation, const job *job); /* after a change to it */
 void jobs_drop(conversation *conversation, lane lane);

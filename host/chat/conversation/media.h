@@ -1,13 +1,13 @@
 /* The budget for media, [limits] media_bytes, which all conversations share.
  *
- * Pictures and sounds stay in the store until a run is granted its claim for their size. It keeps
- * that while it shows them to plugins and to a model. A run with no media claims nothing, and never
- * waits.
+ * Pictures and sounds stay in the store until a run has been granted a claim for their size. The
+ * run keeps the claim while it shows them to plugins and to a model. A run with no media claims
+ * nothing, and never waits.
  *
- * A conversation has one turn, and so one claim, at a time. Those that wait are served as if
- * they shared the bytes granted meanwhile in equal parts: a small one goes before large ones, and a
- * large one is passed over only until its share has reached its size. One that is larger than the
- * whole budget is granted alone. */
+ * A conversation has one turn, and so one claim, at a time. The queue is fair by bytes: each grant
+ * credits every waiting claim with an equal part of its size, and the claim that is closest to
+ * being covered goes next. So small claims go first, but cannot hold a large one back for ever. A
+ * claim that is larger than the whole budget is granted alone. */
 #ifndef HOST_CHAT_CONVERSATION_MEDIA_H
 #define HOST_CHAT_CONVERSATION_MEDIA_H
 

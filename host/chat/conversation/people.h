@@ -16,7 +16,7 @@ void people_note(conversation *conversation, const ndfc_value *message);
 /* After an erasure, so that whoever writes next is stored anew. */
 void people_forget_writers(conversation *conversation);
 
-/* These give NULL for somebody unknown, and the last also for one whose name is. */
+/* Both give NULL for an unknown person. people_name_of also does if only the name is unknown. */
 char *people_id_of(const conversation *conversation, int64_t number);
 char *people_name_of(const conversation *conversation, const char *id);
 

@@ -90,7 +90,8 @@ void chat_store_failed(void *context, const char *error)
     (void)error;
     chat *chat = context;
     int64_t now_us = clock_ticks_us(chat->clock);
-    timer *probe = chat->recovery_timer; /* Posts that keep failing must not put it off. */
+    /* A probe that is already due is kept, or posts that keep failing would delay it for ever. */
+    timer *probe = chat->recovery_timer;
     chat->recovery_timer = NULL;
     chat_halt(chat);
     chat->recovery_timer = probe;

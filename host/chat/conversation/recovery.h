@@ -17,7 +17,7 @@ void chat_halt(chat *chat);
  * write again. */
 void chat_store_failed(void *context, const char *error);
 
-/* Call it when something with effects has ended. */
+/* Ends a drain if no delivery and no call with effects is under way. Call it when one has ended. */
 void chat_check_drained(chat *chat);
 
 #endif

@@ -111,7 +111,8 @@ static bool is_too_late(const run *run, const message_row *row)
            (message_is_scripted(row->message) || machine_seam((struct run *)run, EVENT_PREPROCESS));
 }
 
-/* The latest rows, of which `count` are in time if there are so many. */
+/* Reads the latest rows, and enough further ones that `count` are left without those that are too
+ * late. */
 static message_rows read_history(const run *run, int64_t count)
 {
     for (int64_t spare = 0;; spare = 2 * spare + 1) {

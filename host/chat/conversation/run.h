@@ -61,10 +61,14 @@ typedef struct subject {
     int64_t seq;              /* of the last of them */
     ndfc_value *earlier_seqs; /* of the others, or NULL */
     bool is_named;            /* an operator has chosen them */
-    int64_t first_seq;        /* of the first, until its question is written; 0 after `trigger` */
-    ndfc_value *trigger;      /* the message on whose behalf tools run */
-    bool trigger_chosen;      /* a handler chose that message */
-    bool is_outdated;         /* a message that it has read has since been recalled or edited */
+
+    /* The seq of the first, until the question is written. It is 0 for messages that an operator
+     * named. */
+    int64_t first_seq;
+
+    ndfc_value *trigger; /* the message on whose behalf tools run */
+    bool trigger_chosen; /* a handler chose that message */
+    bool is_outdated;    /* a message that it has read has since been recalled or edited */
 } subject;
 
 struct run {
@@ -83,7 +87,7 @@ struct run {
     state_changes states;
     struct claim *claim; /* for the media that it holds or waits to read; or NULL */
 
-    /* Its pending operation, where that is no call to a plugin. */
+    /* Its pending operation, unless that is a call to a plugin. */
     store_waiter *waiter;
     const struct notification *awaited;
     model_call *asking;
@@ -91,7 +95,8 @@ struct run {
     ndfc_value *model_step;
     void (*answered)(run *run, const model_answer *answer);
 
-    /* The parts that the folders above give it. Each knows only its own and those below it. */
+    /* The parts that the folders above this one add to a run. A folder uses only its own part and
+     * those of the folders below it. */
     struct review *review;
     struct intake *intake;
     struct briefing *briefing;
@@ -110,13 +115,14 @@ void run_free(run *run);
 /* Readies the run for calls to plugins. Its trace must be open. */
 void run_open(run *run, work_id work);
 
-/* The horizon for a run that begins now: intake is through with every message up to it. */
+/* The horizon for a run that begins now (see conversation_horizon). */
 int64_t run_horizon(const run *run, const ndfc_value *recorded);
 
 /* Makes this message's sender the one that events are about. `message` may be NULL. */
 void run_set_sender(run *run, const ndfc_value *message, int64_t now_ms);
 
-/* For tables of steps: whether it has no outcome yet, and a copy of its job's `event`. */
+/* These two serve in tables of steps. The first tells whether the run has no outcome yet, and the
+ * second copies its job's `event`. */
 bool run_is_undecided(const run *run);
 ndfc_value *run_job_event(run *run);
 

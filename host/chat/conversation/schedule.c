@@ -6,8 +6,8 @@
 #include "chat/conversation/date.h"
 
 enum {
-    /* For those that stay in case they are spoken to again. Groups are, all day, so they have a
-     * budget of their own. */
+    /* Idle conversations stay in memory, up to this many bytes, in case more messages come. Groups
+     * get messages all day, so they have a budget of their own. */
     IDLE_BUDGET = 3 * 1024 * 1024,
     IDLE_GROUPS_BUDGET = 16 * 1024 * 1024,
     WAITING_GROUP_STATE_BYTES = 16 * 1024,
@@ -104,7 +104,8 @@ static bool is_settled(const conversation *conversation)
            (!conversation->delivery || conversation->delivery_stage == DELIVERY_WAITING);
 }
 
-/* Its type changes only while it is scheduled. */
+/* A conversation's type changes only while it is scheduled, so never while it is in one of these
+ * lists. */
 static idle_list *idle_list_of(const conversation *conversation)
 {
     chat *chat = conversation->chat;
@@ -124,7 +125,8 @@ static void go_idle(conversation *conversation)
         conversation_free(idle->first);
 }
 
-/* One that waits for an alarm is in no budget. A group's talk goes on meanwhile. */
+/* A conversation that waits for an alarm or a delivery counts against no idle budget, so it drops
+ * its cached states. A group keeps them if they are small, since its talk goes on meanwhile. */
 static bool may_keep_states(const conversation *conversation)
 {
     if (!conversation->alarm && conversation->delivery_stage != DELIVERY_WAITING)

@@ -4,7 +4,7 @@
 
 #include "chat/conversation/shared.h"
 
-/* Has it look for something to do when the loop next comes round. */
+/* Makes the conversation look for work when the loop next comes round. */
 void conversation_schedule(conversation *conversation);
 
 /* Takes it off the list of the scheduled, or of the idle. */

@@ -89,7 +89,7 @@ typedef struct media_budget {
     int64_t granted;     /* in bytes */
     struct claim *queue; /* those that wait, the one that is due first at the head */
     int64_t waiting;
-    int64_t share; /* the bytes that one who had always waited would be owed */
+    int64_t share; /* The bytes credited so far to a claim that had been waiting from the start. */
 } media_budget;
 
 /* Conversations that may be dropped, the longest idle first. */
@@ -119,7 +119,9 @@ struct chat {
     struct notification *notifications; /* those that concern no conversation */
     struct allowance *allowances;       /* of the adapters that have attachments to send */
     ndfc_value *known_commands;         /* see command/known.h */
-    int64_t usages;                     /* how many on_model_usage has announced */
+
+    /* How many on_model_usage events have been sent. It makes their ids unique. */
+    int64_t usages;
 
     bool started; /* the plugins are up */
     bool running; /* runs and deliveries may begin */

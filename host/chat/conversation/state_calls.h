@@ -35,7 +35,10 @@ typedef struct state_call {
     carried_state of_sender;
     bool is_stored;     /* it is in `early_calls` */
     bool awaits_repeat; /* its work was interrupted, and has not come to it again */
-    bool is_outdated;   /* a reset has deleted the states that it carries, so its reply has none */
+
+    /* A reset has deleted the states that it carries, so those in its reply are discarded. */
+    bool is_outdated;
+
     struct state_call *prev, *next;
 } state_call;
 
@@ -49,7 +52,9 @@ void state_calls_mark_early(state_call *calls, work_id work, const char *plugin)
 /* The work is interrupted: its stored calls now await their repeats, and its others go. */
 void state_calls_interrupt(state_call **calls, work_id work);
 
-/* These two return whether `early_calls` must be stored again. NULL matches any. */
+/* state_calls_end removes the calls of finished work. state_calls_forget empties the states that
+ * calls were given, where a NULL plugin or sender matches any. Both return whether `early_calls`
+ * must be stored again. */
 bool state_calls_end(state_call **calls, work_id work);
 bool state_calls_forget(state_call *calls, const char *plugin, const char *sender);
 

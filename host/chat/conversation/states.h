@@ -39,12 +39,14 @@ typedef struct state_changes {
 void states_begin(state_changes *changes, conversation *conversation, work_id work,
                   seam_scope *scope);
 
-/* For a turn that was interrupted: intake may have gone on, up to this message, unnoted. */
+/* For a turn that is taken up again. Intake may have changed states for messages up to `seq` with
+ * no overlap being noted, so this assumes that it did. */
 void states_assume_overlap(state_changes *changes, int64_t seq);
 
 void states_note_erasure(state_changes *changes, const erasure *erasure);
 
-/* For a replay: the states that the work has changed, or NULL; and how to change them again. */
+/* For a replay. states_changed lists the states that the work has changed, or gives NULL.
+ * states_repeat stores such a list again. */
 ndfc_value *states_changed(const state_changes *changes);
 void states_repeat(conversation *conversation, const ndfc_value *changed);
 
@@ -69,7 +71,7 @@ void states_forget(conversation *conversation, const char *plugin, const char *s
 
 void state_cache_restore(state_cache *cache, const ndfc_value *early_calls);
 
-/* Lets go of the states that the store holds too, if the cache has more than `most`. */
+/* If the cache has more than `most` states, this frees all that have no unsaved change. */
 void state_cache_trim(state_cache *cache, size_t most);
 size_t state_cache_bytes(const state_cache *cache); /* roughly */
 void state_cache_clear(state_cache *cache);

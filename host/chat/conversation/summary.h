@@ -24,7 +24,7 @@ typedef struct summary {
     int64_t queued_end; /* the context's passages before this one have been in a batch */
     bool is_outdated;   /* it may hold what no model may read now, so the next turn forgets it */
 
-    /* Of the oldest batch */
+    /* How the calls for the oldest batch have gone. */
     int64_t failures;
     int64_t overflows;
     int64_t turns_to_wait;

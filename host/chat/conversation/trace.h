@@ -73,11 +73,11 @@ extern const packed_field trace_fields[];
 void trace_open(trace *trace, uint64_t seed, const ndfc_value *recorded);
 void trace_clear(trace *trace);
 
-/* Adds a step, and lends it to be filled in. */
+/* Adds a step, and returns it for the caller to fill in. The trace owns it. */
 ndfc_value *trace_step(trace *trace, const char *kind);
 void trace_note(trace *trace, const char *format, ...) NDFC_PRINTF(2, 3);
 
-/* False if it has too many already. */
+/* Returns false, and adds nothing, if the trace has too many readings already. */
 bool trace_add_reading(trace *trace, const ndfc_value *reading);
 
 /* Adds the steps of one message's intake, and moves the trace's start back to make room. */

@@ -7,7 +7,7 @@
 
 bool echo_has_own_id(const conversation *conversation, const ndfc_value *message);
 
-/* Goes by the words, for an echo that comes before its id is known, or in pieces. */
+/* Recognises an echo by its words, for one that comes before its id is known, or in pieces. */
 bool echo_repeats_reply(const conversation *conversation, const ndfc_value *message);
 
 #endif

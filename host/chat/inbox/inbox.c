@@ -44,7 +44,8 @@ static bool is_duplicate(const conversation *conversation, const ndfc_value *mes
     return found;
 }
 
-/* A file that no message refers to would be out of an erasure's reach, so none such is stored. */
+/* An erasure finds files through their messages. So the files of a duplicate, or of a quote that
+ * will be dropped, are not stored. */
 static void store_files(const conversation *conversation, ndfc_value *message)
 {
     if (has_files(message_quoted(message)))
@@ -56,7 +57,7 @@ static void store_files(const conversation *conversation, ndfc_value *message)
         images_drop(message);
 }
 
-/* The fields of the schema alone, with the defaults filled in. */
+/* Builds the message to store, with only the schema's fields and with defaults filled in. */
 static ndfc_value *normalise(conversation *conversation, const ndfc_value *posted, int64_t now_ms)
 {
     static const char *const optional[] = {FIELD_REPLY_TO_BOT, FIELD_REPLY_TO, FIELD_SENDER_ROLE,
@@ -166,7 +167,7 @@ static bool admit(conversation *conversation, const ndfc_value *posted, bool is_
     bool added = store_add_message(chat->store, conversation->id, &row);
     if (added)
         people_note(conversation, row.message);
-    /* This may be the first way to reach them with an alert. */
+    /* An owner's private chat may be the first place to which an alert can be sent. */
     if (added && conversation->type == CHAT_TYPE_PRIVATE && is_from_owner(conversation, posted))
         troubles_announce(chat->troubles);
     if (added && live)
@@ -177,7 +178,7 @@ static bool admit(conversation *conversation, const ndfc_value *posted, bool is_
     return added;
 }
 
-/* Whether a message under the id of `first` is another one. */
+/* Whether `posted`, which has the same id as `first`, is a different message. */
 static bool differs(const ndfc_value *first, const ndfc_value *posted, bool has_exact_time)
 {
     double apart_ms = fabs(message_time(posted) - message_time(first)) * SECOND_MS;

@@ -23,7 +23,7 @@ typedef struct intake {
     run run;
     message_row row;
     ndfc_value *changed; /* the message as plugins left it, if that differs */
-    bool is_muted;       /* the bot was, when this began */
+    bool is_muted;       /* The bot was muted when this run began. */
     bool is_command;
 } intake;
 

@@ -81,7 +81,8 @@ static const step edit_steps[] = {
     {0},
 };
 
-/* An edit must not make a command, so such an edit waits until its message has been taken in. */
+/* An edit must not turn a message into a command. So an edit that looks like one waits until its
+ * message has been taken in. */
 static bool waits_for_message(const chat *chat, const job *job)
 {
     if (job->kind != CAUSE_EDIT || !known_commands_exist(chat))

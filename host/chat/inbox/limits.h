@@ -12,7 +12,8 @@ bool limits_check_schedule(const ndfc_value *params, ndfc_error *error);
 bool limits_check_document(const ndfc_value *params, ndfc_error *error);
 bool limits_check_notice(const config *config, const ndfc_value *params, ndfc_error *error);
 
-/* Counts a post against the conversation's rate. A refusal may pass later. */
+/* Checks the conversation's backlog, and counts a post against its rate. A post that is refused
+ * here may be accepted later. */
 bool limits_has_room(conversation *conversation, int64_t now_ms, ndfc_error *error);
 
 #endif

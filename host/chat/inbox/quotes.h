@@ -11,11 +11,13 @@
  * lacks. One that was recalled or withheld is not quoted. The message must have been stashed. */
 void quotes_resolve(const conversation *conversation, ndfc_value *message);
 
-/* Takes out a quote that quotes_resolve would, before its files are stored. */
+/* Removes a quote that quotes_resolve would remove. Call it before stashing, so that the quote's
+ * files are not stored. */
 void quotes_drop_if_gone(const conversation *conversation, ndfc_value *message);
 
-/* For a message that is about to be taken in, and so follows the one that it quotes. If plugins
- * have rewritten that one, the quote must not bring back what they took out. */
+/* Call it just before a message is taken in, when the one that it quotes already has been. If
+ * plugins rewrote that one, the quote is rebuilt, so that it does not bring back what they took
+ * out. */
 void quotes_follow_rewrite(const conversation *conversation, message_row *quoting);
 
 /* Takes out the quote of a message that a reset has hidden since this one was posted. */

@@ -4,7 +4,8 @@
 #include "store/revisions.h"
 
 enum {
-    MAX_UNDONE_TURNS = 2,    /* in a row, or whoever kept editing could silence the bot */
+    /* No more turns in a row are undone, or someone who kept editing could silence the bot. */
+    MAX_UNDONE_TURNS = 2,
     QUOTING_LOOKBACK = 1000, /* the latest messages, among which quotes are taken out */
 };
 

@@ -16,7 +16,8 @@ void revisions_edit(conversation *conversation, int64_t seq, const char *text);
 void revisions_recall(conversation *conversation, const message_row *row);
 void revisions_withhold(conversation *conversation, const message_row *row);
 
-/* Makes the changes to a copy of a message that was read before them, and is about to be stored. */
+/* Applies the message's edits to a copy that was read before them, so that storing the copy does
+ * not undo them. */
 void revisions_catch_up(const chat *chat, int64_t seq, ndfc_value **message);
 
 /* Makes a change that another store has noted. */

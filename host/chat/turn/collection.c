@@ -96,8 +96,8 @@ static void add_to_view(store_view *view, int64_t seq, const ndfc_value *message
         view->mention_seq = seq;
 }
 
-/* Only the latest stay unread. The gate has refused the others, or a cooldown has held them.
- * Returns the seq of the last that has gone. */
+/* Moves the oldest unread messages into history until [context] max_unread are left. The gate has
+ * refused them, or a cooldown has held them. Returns the seq of the last one moved, or 0. */
 static int64_t flush_excess(run *run)
 {
     collection *collection = &run->turn->collection;
@@ -117,7 +117,8 @@ static int64_t flush_excess(run *run)
     return seq;
 }
 
-/* History beyond the horizon is not shown yet, and the next view could not tell of it. */
+/* Keeps a group's view for the next turn. It is forgotten again if there is history beyond the
+ * horizon, because this turn does not show that and a following view could not add it. */
 static void keep_view(run *run)
 {
     store *store = run->chat->store;
@@ -224,7 +225,8 @@ const step collection_steps[] = {
     {0},
 };
 
-/* The latest are not read again, since the turn is undone if one of them has changed. */
+/* The messages already in the subject are not read again, since the turn is undone if one of them
+ * has changed. */
 void collection_read_earlier(run *run)
 {
     collection *collection = &run->turn->collection;
@@ -251,7 +253,8 @@ void collection_read_earlier(run *run)
     message_rows_clear(&rows);
 }
 
-/* That view has no id, since the store holds other messages. They are numbered from 1 instead. */
+/* These messages are not the stored ones, so their view has no id, and they are numbered from 1 in
+ * place of seqs. */
 void collection_replace_take(run *run, ndfc_value *messages)
 {
     collection *collection = &run->turn->collection;

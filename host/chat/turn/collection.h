@@ -15,13 +15,18 @@ typedef struct collection {
     message_rows rows; /* the unread, while they are being collected */
     size_t row_index;  /* the item that recognition.h is at */
     size_t item_index;
-    bool has_waited;     /* for an item, so that the rows may be out of date */
+
+    /* The turn has waited for a picture or an attachment, so `rows` may be out of date. */
+    bool has_waited;
+
     ndfc_value *arrived; /* the messages that no earlier turn has collected */
     int64_t fresh;       /* how many of the turn's messages the gate has not seen */
     bool is_addressed;   /* some message that the gate has not seen is for the bot */
     bool is_fetched;     /* fetch_unreads has run */
     bool delays_address; /* a message for the bot has arrived since the turn began */
-    bool is_gate_void;   /* so a model call of the gate's was failed */
+
+    /* A message for the bot overtook one of the gate's model calls, so its verdict is void. */
+    bool is_gate_void;
 
     store_view view;    /* the last one while the rows are read, and then this turn's */
     int64_t follows;    /* the id of the view that this turn's only adds to, or 0 */
@@ -34,7 +39,7 @@ typedef struct collection {
     int64_t recheck_ms;
 } collection;
 
-/* They leave the messages in the run's subject. */
+/* These steps leave the turn's messages in the run's subject. */
 extern const step collection_steps[];
 
 /* Adds the earlier unread messages to the subject, if it lacks them. */

@@ -131,7 +131,7 @@ void turn_finish(run *run, seam *seam)
     turn_checkpoint(run);
 }
 
-/* Its messages are put aside, so that they cannot hold up the conversation for ever. */
+/* The turn's messages become history, so that they cannot hold up the conversation for ever. */
 void turn_give_up(run *run, const char *problem)
 {
     const review *review = run->review;

@@ -161,7 +161,8 @@ static bool only_pause(const ndfc_value *calls)
     return ndfc_count(calls) > 0;
 }
 
-/* In a group, such text is as often the model's reason for keeping quiet. */
+/* This applies only to private chats. In a group, text beside a pause is just as often the model's
+ * reason for keeping quiet. */
 ndfc_value *exit_calls_with_text(run *run, const ndfc_value *calls)
 {
     generation *generation = &run->turn->generation;

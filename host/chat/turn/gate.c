@@ -35,7 +35,8 @@ static int64_t count_fresh(const run *run)
     return run->turn->collection.fresh < count ? run->turn->collection.fresh : count;
 }
 
-/* The fresh messages, or else the last one; and those with these ids. */
+/* The messages that the gate has not seen, or the last message if it has seen all. Those with these
+ * `ids` are added. */
 static ndfc_value *latest_and(const run *run, const ndfc_value *ids)
 {
     const ndfc_value *unreads = run->subject.unreads;

@@ -92,8 +92,14 @@ extern const step cooldown_steps[];
 void cooldown_try_waking(run *run, const ndfc_value *message);
 
 /* From ending.c */
-void turn_finish(run *run, seam *seam); /* with what was decided; untraced if nothing was */
-void turn_retry(run *run, seam *seam);  /* for the reason in the review's `rejection` */
+
+/* Ends the turn with the outcome that was decided. With no outcome, no trace is written. */
+void turn_finish(run *run, seam *seam);
+
+/* Parks the turn for another try, or fails it if none is left. The review's `rejection` says
+ * why. */
+void turn_retry(run *run, seam *seam);
+
 void turn_give_up(run *run, const char *problem);
 
 #endif

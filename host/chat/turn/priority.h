@@ -5,7 +5,8 @@
 
 #include "chat/conversation/run.h"
 
-/* Of the calls that this run makes, or a plugin makes for it. `run` may be NULL. */
+/* The priority of the model calls that this run makes, or that a plugin makes for it. `run` may be
+ * NULL. */
 model_priority priority_of(run *run);
 
 /* Tells the turn under way of a message that has arrived since it began. */
@@ -14,7 +15,7 @@ void priority_note_arrival(run *turn, const ndfc_value *message);
 /* Whether its gate should do without a model, since a message for the bot waits behind it. */
 bool priority_is_overtaken(run *run);
 
-/* Voids the verdict that the gate is about to give, since one of its calls was failed for that. */
+/* Voids the verdict that the gate is about to give, since one of its model calls was overtaken. */
 void priority_void_gate(run *run);
 
 #endif

@@ -15,7 +15,7 @@ void recognition_find(run *run);
 /* The row that holds that item, or NULL. */
 message_row *recognition_row(const run *run);
 
-/* They take one item, and find the next. */
+/* These steps put one item into words, and then find the next. */
 extern const step recognition_steps[];
 
 #endif

@@ -37,7 +37,8 @@ void records_note_refusal(const run *run)
     free(safe);
 }
 
-/* Their records stay as they are, since those attempts did fail. */
+/* Takes the sender's earlier messages off the unanswered list, if the prompt showed them. Their
+ * records stay as they are, since those attempts did fail. */
 static void note_earlier_answered(run *run)
 {
     store *store = run->chat->store;

@@ -65,7 +65,8 @@ static bool has_piece(const run *run, const ndfc_value *message, const ndfc_valu
     return found;
 }
 
-/* Plugins then get no such message among the history, to put to the same provider. */
+/* Marks the stored messages that hold this piece as withheld. Plugins then no longer get them as
+ * history, and so cannot send them to the same provider. */
 static void withhold_messages(const run *run, const ndfc_value *piece)
 {
     store *store = run->chat->store;
@@ -177,8 +178,9 @@ bool refusal_drops_recalled(run *run, const model_answer *answer)
     return true;
 }
 
-/* A request that is called bad in words that we do not know is more likely to have a wrong setting
- * than a refused line. Its words are searched only once a second turn has met the same. */
+/* When a provider rejects a request for a reason that we do not recognise, a wrong setting is more
+ * likely than a refused line. So the text is searched only when a second turn is rejected that
+ * way. */
 bool refusal_take(run *run, const model_answer *answer)
 {
     refusal_search *search = &run->turn->search;

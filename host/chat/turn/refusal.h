@@ -15,8 +15,12 @@ typedef struct refusal_search {
     int64_t refused;      /* the fewest that were refused; more than there are, if not known */
     int64_t trying;
     int64_t tries;
-    bool tries_all;  /* next, since a piece was just withheld */
-    bool tries_one;  /* after that: a refused piece is most often the newest, or next to another */
+    bool tries_all; /* The next try keeps all the suspects, since a piece was just withheld. */
+
+    /* Then a try adds only one, since a refused piece is most often the newest, or next to
+     * another. */
+    bool tries_one;
+
     bool is_filter;  /* the provider has said that it refuses content */
     bool has_system; /* the lines of the system prompt are suspects too */
 } refusal_search;
@@ -31,8 +35,9 @@ ndfc_value *refusal_sendable_messages(run *run);
  * Other turns recall other lines, so to search among them would cost many tries each time. */
 bool refusal_drops_recalled(run *run, const model_answer *answer);
 
-/* These take the answer to the turn's request, which may begin a search, and the answer to a try.
- * True if the turn is to go on with that answer, be it a failure. */
+/* refusal_take takes the answer to the turn's request, and may begin a search. refusal_take_try
+ * takes the answer to a try. Both return true if the turn is to go on with that answer, even if it
+ * is a failure. */
 bool refusal_take(run *run, const model_answer *answer);
 bool refusal_take_try(run *run, const model_answer *answer);
 

@@ -1,5 +1,5 @@
 /* The turn lane's runs. A turn is one way through the state machine, from WAIT_USER back to
- * WAIT_USER. Each phase is a table of steps in a file of its own. */
+ * WAIT_USER. Each phase is a table of steps, and phases.h lists the tables. */
 #ifndef HOST_CHAT_TURN_TURN_H
 #define HOST_CHAT_TURN_TURN_H
 
