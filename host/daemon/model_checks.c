@@ -228,8 +228,9 @@ static void join_or_start(host *host, control_request *request, const ndfc_value
     ndfc_error error;
     if (check ? check->asker_count == MOST_ASKERS : count == MOST_CHECKS) {
         ndfc_fail(&error,
-                  "too many checks are under way (%d at most); try again when one has ended",
-                  MOST_CHECKS);
+                  "too many checks are under way (%d at most, each asked for %d times at most); "
+                  "try again when one has ended",
+                  MOST_CHECKS, MOST_ASKERS);
         control_refuse_with_code(request, NDFC_CODE_AGAIN, error.text);
         return;
     }

@@ -99,8 +99,8 @@ export const sentences = {
   "the check ended early, with exit code {}; see the log": "测试提前结束，退出码 {}；请查看日志",
   "the check ended early, with signal {}; see the log": "测试被信号 {} 提前终止；请查看日志",
   "cannot start the check: {}": "无法开始测试：{}",
-  "too many checks are under way ({} at most); try again when one has ended":
-    "正在进行的测试太多（最多 {} 个）；请等其中一个结束再试",
+  "too many checks are under way ({} at most, each asked for {} times at most); try again when one has ended":
+    "正在进行的测试太多（最多 {} 个，每个最多请求 {} 次）；请等其中一个结束再试",
 
   // The endpoint and the key
   "{} answers in {} s, with api = {}.": "{1} 用时 {2} 秒作答（api = {3}）。",
