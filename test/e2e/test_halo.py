@@ -359,5 +359,5 @@ def test_a_reply_brings_what_it_quotes_and_its_author_s_rank(start, halo, model)
         "text": "foxes climb",
     }
     assert [(m.get("quoted"), m.get("sender_role")) for m in others] == [(None, None)] * 3
-    prompt = prompt_text(model.requests[-1])
-    assert "foxes climb" in prompt and ADA["name"] not in prompt
+    prompts = "".join(map(prompt_text, model.requests))
+    assert "foxes climb" in prompts and ADA["name"] not in prompts

@@ -21,8 +21,10 @@ export async function call(path, body) {
   const post = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const giveUp = () => Promise.reject(new Unreachable());
   const response = await fetch(path, body && post).catch(giveUp);
-  isSignedOut = response.status === 401;
-  if (isSignedOut) location.replace(`login${location.hash}`);
+  if (response.status === 401) {
+    isSignedOut = true; // It stays so, although a slower request may still succeed.
+    location.replace(`login${location.hash}`);
+  }
   const answer = await response.json().catch(giveUp);
   if (response.status === 503) throw new TemporaryRefusal(answer.error);
   if (answer.code === "not_found") throw new NotFound(answer.error);
