@@ -132,6 +132,7 @@ void conversation_free(conversation *conversation)
     ndfc_free(conversation->parked_turn);
     ndfc_free(conversation->identity);
     ndfc_free(conversation->mute);
+    free(conversation->writers);
     free(conversation->persona);
     free(conversation->stream);
     free(conversation);

@@ -63,17 +63,6 @@ typedef enum delivery_stage {
     DELIVERY_WAITING, /* to be tried again */
 } delivery_stage;
 
-enum {
-    NOTED_WRITERS = 16
-};
-
-/* Someone who has written lately. The id and the name are hashes. */
-typedef struct noted_writer {
-    uint64_t id;
-    uint64_t name;
-    int64_t time_ms;
-} noted_writer;
-
 struct conversation {
     chat *chat;
     int64_t id;
@@ -103,9 +92,10 @@ struct conversation {
     int64_t batch_left;    /* how many runs of the batch have yet to begin */
     int64_t first_post_ms; /* of the messages for the next turn, for debouncing */
     int64_t last_post_ms;
-    noted_writer writers[NOTED_WRITERS]; /* see people.c */
-    int64_t rate_second;                 /* the latest second in which anything was posted */
-    int64_t rate_posts;                  /* how many posts that second has had */
+    struct noted_writer *writers; /* see people.c */
+    size_t writer_count;
+    int64_t rate_second; /* the latest second in which anything was posted */
+    int64_t rate_posts;  /* how many posts that second has had */
 
     /* The turn */
     session session;

@@ -1,11 +1,21 @@
 #include "chat/conversation/people.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/dice.h"
 #include "store/directory.h"
 #include "store/people.h"
+
+enum {
+    NOTED_WRITERS = 16
+};
+
+/* Someone who has written lately. The id and the name are hashes. */
+typedef struct noted_writer {
+    uint64_t id;
+    uint64_t name;
+    int64_t time_ms;
+} noted_writer;
 
 bool people_have_labels(const conversation *conversation)
 {
@@ -37,17 +47,31 @@ int64_t people_number(const conversation *conversation, const char *id, const ch
     return meet(conversation, id, name, false);
 }
 
+/* Once all places are taken, a newcomer gets that of whoever was stored longest ago. */
+static noted_writer *place_of(conversation *conversation, uint64_t id)
+{
+    noted_writer *writers = conversation->writers;
+    size_t count = conversation->writer_count;
+    size_t oldest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (writers[i].id == id)
+            return &writers[i];
+        oldest = writers[i].time_ms < writers[oldest].time_ms ? i : oldest;
+    }
+    if (count == NOTED_WRITERS)
+        return &writers[oldest];
+    conversation->writers = ndfc_resize(writers, ++conversation->writer_count, sizeof *writers);
+    conversation->writers[count] = (noted_writer){0};
+    return &conversation->writers[count];
+}
+
 /* Someone who keeps writing under one name is stored once a minute, so that most of a lively talk
- * costs no statement. A newcomer takes the place of whoever was stored longest ago. */
+ * costs no statement. */
 static void note_writer(conversation *conversation, const char *id, const char *name)
 {
     noted_writer writer = {dice_mix_text(0, id), dice_mix_text(0, name),
                            clock_now_ms(conversation->chat->clock)};
-    noted_writer *place = conversation->writers;
-    for (size_t i = 1; i < NOTED_WRITERS && place->id != writer.id; i++)
-        if (conversation->writers[i].id == writer.id ||
-            conversation->writers[i].time_ms < place->time_ms)
-            place = &conversation->writers[i];
+    noted_writer *place = place_of(conversation, writer.id);
     if (place->id == writer.id && place->name == writer.name &&
         llabs(writer.time_ms - place->time_ms) < MINUTE_MS)
         return;
@@ -58,7 +82,7 @@ static void note_writer(conversation *conversation, const char *id, const char *
 
 void people_forget_writers(conversation *conversation)
 {
-    memset(conversation->writers, 0, sizeof conversation->writers);
+    conversation->writer_count = 0;
 }
 
 void people_note(conversation *conversation, const ndfc_value *message)

@@ -126,17 +126,26 @@ ndfc_value *prompt_tools(run *run)
     return tools ? parsed(tools) : ndfc_list();
 }
 
-ndfc_value *prompt_places(const run *run)
+/* Thousands of turns may wait for the model, so the trace shares the request's copy of the text. */
+static ndfc_value *question_text(const question *question, const ndfc_value *messages)
+{
+    const ndfc_value *last = ndfc_last(messages);
+    bool is_same = question->text && ndfc_size(ndfc_get(last, "content")) &&
+                   ndfc_is(last, "content", question->text);
+    return is_same ? ndfc_share(ndfc_get(last, "content")) : ndfc_text(question->text);
+}
+
+ndfc_value *prompt_places(const run *run, const ndfc_value *messages)
 {
     const conversation *conversation = run->conversation;
     const question *question = run->question;
-    ndfc_value *places =
-        NDFC_MAP({"brief", ndfc_int(conversation->session.brief)},
-                 {"head", ndfc_int(conversation->context.head)},
-                 {"first", ndfc_int(conversation->context.first)},
-                 {"end", ndfc_int(conversation->context.end)},
-                 {"question", ndfc_int(question->passage)}, {"text", ndfc_text(question->text)},
-                 {"images", ndfc_int((int64_t)ndfc_count(question->images))});
+    ndfc_value *places = NDFC_MAP({"brief", ndfc_int(conversation->session.brief)},
+                                  {"head", ndfc_int(conversation->context.head)},
+                                  {"first", ndfc_int(conversation->context.first)},
+                                  {"end", ndfc_int(conversation->context.end)},
+                                  {"question", ndfc_int(question->passage)},
+                                  {"text", question_text(question, messages)},
+                                  {"images", ndfc_int((int64_t)ndfc_count(question->images))});
     if (conversation->session.withheld) {
         ndfc_set(places, "withheld", conversation->session.withheld);
         ndfc_set_take(places, "stand_in", ndfc_text(chat_phrase(run->chat, "withheld")));

@@ -22,6 +22,6 @@ ndfc_value *prompt_tools(run *run);
 
 /* Where the store holds the prompt, so that a trace need not repeat it. methods/reports/thread.c
  * puts it together again. */
-ndfc_value *prompt_places(const run *run);
+ndfc_value *prompt_places(const run *run, const ndfc_value *messages);
 
 #endif

@@ -165,7 +165,7 @@ static ndfc_value *traced_prompt(run *run, const ndfc_value *messages, const ndf
 {
     if (ndfc_count(left_out))
         return NULL;
-    return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run);
+    return run->turn->generation.payloads ? trace_bounded(messages) : prompt_places(run, messages);
 }
 
 /* A chat may be switched off in the middle of a turn, or while a retry waits. */
