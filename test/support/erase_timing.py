@@ -1,4 +1,5 @@
-"""Times an erasure in a store of a million messages: build-venv/bin/python test/support/erase_timing.py"""
+"""Times an erasure in a store of a million messages:
+build-venv/bin/python test/support/erase_timing.py"""
 
 import contextlib
 import sqlite3
